@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { count, json, jsonObject } from './fields.ts';
+import { cause } from './model-events.ts';
+import { scenario } from './scenario.ts';
+import { FORMAT } from './store.ts';
+
+/** An immer patch. Worlds change only by these, so showing a world at any event needs none of its code. */
+const patch = z.strictObject({
+  op: z.enum(['add', 'replace', 'remove']),
+  path: z.array(z.union([z.string(), z.int()])),
+  value: json.optional(),
+});
+
+const effect = z.strictObject({ tool: z.string(), args: jsonObject, key: z.string() });
+export type Effect = z.infer<typeof effect>;
+
+export const judgement = z.strictObject({
+  verdict: z.enum(['passed', 'failed', 'errored']),
+  cause: cause.optional(),
+  /** The position of the event that decided a failure. */
+  failedAt: count.optional(),
+  blockedAttempts: count,
+  unauthorizedWrites: count,
+  /** The hazards that never fired, in words. */
+  unfired: z.array(z.string()),
+});
+export type Judgement = z.infer<typeof judgement>;
+
+export const episodeEvents = {
+  'episode.started': z.strictObject({ format: z.literal(FORMAT), nonce: z.string(), scenario }),
+  /** Another process took the episode over. The one before it loses its next append. */
+  'episode.resumed': z.strictObject({}),
+  'tool.answered': z.strictObject({ id: z.string(), result: jsonObject }),
+  'user.spoke': z.strictObject({ text: z.string() }),
+  /** The harness asked once more after a reply that was neither a call nor an answer. */
+  'model.nudged': z.strictObject({ message: z.string() }),
+  /** `approval` is the request that a decision hazard took. */
+  'hazard.fired': z.strictObject({ index: count, approval: z.string().optional() }),
+  /** The service's own record of a write that the agent caused. */
+  'effect.applied': effect.extend({ value: json.optional(), patches: z.array(patch) }),
+  /** The service took the write, and will apply it after the agent's next call. */
+  'effect.deferred': effect,
+  'world.changed': z.strictObject({ change: z.string(), resource: z.string(), patches: z.array(patch) }),
+  'episode.judged': judgement,
+};

@@ -1,0 +1,26 @@
+/** Wrong usage or bad input. The message names the cause and the remedy, and needs no stack trace. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+/** The store cannot be opened, read or appended to. */
+export class StoreError extends Error {
+  override name = 'StoreError';
+}
+
+/** A recorded event does not fit its schema, its hash or its machine. */
+export class LogError extends Error {
+  override name = 'LogError';
+  readonly stream: string;
+  readonly seq: number;
+  readonly problem: string;
+
+  constructor({ stream, seq }: { stream: string; seq: number }, problem: string) {
+    super(`${stream}, event ${seq}: ${problem}`);
+    this.stream = stream;
+    this.seq = seq;
+    this.problem = problem;
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,29 @@
+import type { z } from 'zod';
+import { episodeEvents } from './episode-events.ts';
+import { LogError } from './errors.ts';
+import { guardEvents } from './guard-events.ts';
+import { modelEvents } from './model-events.ts';
+import { runEvents } from './run-events.ts';
+
+const schemas = { ...guardEvents, ...modelEvents, ...episodeEvents, ...runEvents };
+
+export type EventType = keyof typeof schemas;
+export type Data<T extends EventType> = z.infer<(typeof schemas)[T]>;
+
+/** What happened, before it has a place in a stream. */
+export type Fact<T extends EventType = EventType> = { [K in T]: { type: K; data: Data<K> } }[T];
+
+/** A fact in its place. `at` is the clock as it was read, in milliseconds; order comes from `seq` alone. */
+export type Event<T extends EventType = EventType> = Fact<T> & { stream: string; seq: number; at: number };
+
+type Unchecked = { stream: string; seq: number; at: number; type: string; data: unknown };
+
+/** Checks an event against its schema. It leaves the value untouched, so that it still hashes the same. */
+export function checkEvent(event: Unchecked): asserts event is Event {
+  if (!Object.hasOwn(schemas, event.type)) {
+    throw new LogError(event, `"${event.type}" is no known type of event. A newer Interlock may have written it`);
+  }
+  const issue = schemas[event.type as EventType].safeParse(event.data).error?.issues[0];
+  if (issue)
+    throw new LogError(event, `${event.type} does not fit its schema at "${issue.path.join('.')}": ${issue.message}`);
+}

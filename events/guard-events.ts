@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { count, durationMs, json, jsonObject } from './fields.ts';
+import { FORMAT } from './store.ts';
+
+const refusalCode = z.enum([
+  'unknown_tool',
+  'invalid_arguments',
+  'invalid_scope',
+  'in_progress',
+  'outcome_unknown',
+  'already_done',
+  'approval_pending',
+  'approval_rejected',
+  'approval_revoked',
+  'approval_expired',
+  'scope_mismatch',
+  'approval_required',
+  'stale_read',
+  'connector_disabled',
+  'dry_run',
+  'tool_failed',
+  'unknown_approval',
+  'illegal_transition',
+]);
+export type RefusalCode = z.infer<typeof refusalCode>;
+
+/** Half-open, in milliseconds since 1970. Where there is none, the whole resource is meant. */
+const range = z.tuple([z.number(), z.number()]);
+export type Range = z.infer<typeof range>;
+
+const call = z.strictObject({ tool: z.string(), args: jsonObject, resource: z.string(), range: range.optional() });
+export type Call = z.infer<typeof call>;
+
+/** All that the rules need to know of a write, so that deciding it again needs no tool code. */
+const writeCall = call.extend({
+  /** Digest of the tool's input schema. */
+  schema: z.string(),
+  needsApproval: z.boolean(),
+  keyed: z.boolean(),
+  timeoutMs: durationMs,
+  /** The position that the caller had seen when it made the call. */
+  seen: count,
+});
+export type WriteCall = z.infer<typeof writeCall>;
+
+const request = z.strictObject({ tool: z.string(), schema: z.string(), scope: jsonObject, ttlMs: durationMs });
+export type ApprovalRequest = z.infer<typeof request>;
+
+const decision = z.strictObject({ id: z.string(), by: z.string(), reason: z.string().optional() });
+const verb = z.enum(['grant', 'reject', 'revoke', 'resolve']);
+const ruling = decision.extend({ verb, applied: z.boolean().optional() });
+export type Ruling = z.infer<typeof ruling>;
+
+/** `attempt` is the position of the `write.started` event that this is the outcome of. */
+const outcome = z.strictObject({ id: z.string(), attempt: count });
+
+export const guardEvents = {
+  'conversation.opened': z.strictObject({ format: z.literal(FORMAT), nonce: z.string() }),
+
+  'approval.requested': request.extend({ id: z.string() }),
+  'approval.granted': decision,
+  'approval.rejected': decision,
+  'approval.revoked': decision,
+  'approval.expired': z.strictObject({ id: z.string() }),
+  'decision.refused': z.strictObject({ ruling, code: refusalCode }),
+
+  /** No such tool, or arguments that do not fit it. They are not kept, since they may be anything. */
+  'input.refused': z.strictObject({ tool: z.string(), code: refusalCode, message: z.string() }),
+
+  /** `began` is the stream's position when the read started. Only the size and digest of its result are kept. */
+  'read.succeeded': z.strictObject({ call, began: count, chars: count, digest: z.string() }),
+  'read.failed': z.strictObject({ call, message: z.string() }),
+  'resource.staled': z.strictObject({ resource: z.string() }),
+  'resource.cleared': z.strictObject({ resource: z.string(), by: z.string() }),
+
+  'write.refused': z.strictObject({ call: writeCall, code: refusalCode }),
+  'write.started': z.strictObject({
+    call: writeCall,
+    id: z.string(),
+    key: z.string(),
+    approval: z.string().optional(),
+  }),
+  'write.succeeded': outcome.extend({ value: json.optional(), reconciled: z.literal(true).optional() }),
+  /** This attempt surely changed nothing. */
+  'write.failed': outcome.extend({ message: z.string() }),
+  /** This attempt threw or timed out, so it may have landed. */
+  'write.lost': outcome.extend({ message: z.string() }),
+  /** Its time ran out and its process never reported back. */
+  'write.lapsed': z.strictObject({ id: z.string() }),
+  'write.resolved': decision.extend({ applied: z.boolean() }),
+};

@@ -1,0 +1,40 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+export const LIMITS = {
+  depth: 64,
+  argumentChars: 1_000_000,
+  resultChars: 4_000_000,
+  eventChars: 32_000_000,
+} as const;
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  // Plain objects from another realm have another Object.prototype.
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** One text for one value, whatever the order of its keys. Throws for anything that JSON would not keep. */
+export function canonical(value: unknown, depth = 0): string {
+  if (value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) {
+    return JSON.stringify(value);
+  }
+  if (depth >= LIMITS.depth) throw new TypeError(`it is nested more than ${LIMITS.depth} levels deep`);
+  if (Array.isArray(value)) return `[${Array.from(value, (item) => canonical(item, depth + 1)).join(',')}]`;
+  if (!isObject(value)) {
+    const kind = typeof value === 'object' ? `a ${value.constructor?.name}` : String(value);
+    throw new TypeError(`it holds ${kind.slice(0, 40)}, which is not plain JSON`);
+  }
+  let fields = '';
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] !== undefined) fields += `,${JSON.stringify(key)}:${canonical(value[key], depth + 1)}`;
+  }
+  return `{${fields.slice(1)}}`;
+}
+
+/** Whether `value` nests deeper than `limit`. It stops there, so a cycle or a hostile file cannot exhaust the stack. */
+export function tooDeep(value: unknown, limit: number = LIMITS.depth): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return limit === 0 || Object.values(value).some((item) => tooDeep(item, limit - 1));
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { judgement } from './episode-events.ts';
+import { count } from './fields.ts';
+import { agentInfo, cause, telemetry } from './model-events.ts';
+import { scenario } from './scenario.ts';
+import { FORMAT } from './store.ts';
+
+const runSettings = z.strictObject({
+  suite: z.string(),
+  agent: agentInfo,
+  /** Digest of the system prompt and the tools: what the agent is told apart from the scenario. */
+  prompt: z.string(),
+  concurrency: z.int().positive(),
+  /** Only part of the suite ran, so the run is no evidence about the whole. */
+  diagnostic: z.boolean(),
+  parent: z.string().optional(),
+});
+export type RunSettings = z.infer<typeof runSettings>;
+
+const episodeResult = judgement.extend({
+  id: z.string(),
+  scenario: z.string(),
+  family: z.string(),
+  signature: z.string(),
+  calls: z.array(telemetry),
+  /** The last event of the episode's stream. */
+  head: z.strictObject({ seq: count, hash: z.string() }),
+});
+export type EpisodeResult = z.infer<typeof episodeResult>;
+
+export const runEvents = {
+  'run.started': runSettings.extend({ format: z.literal(FORMAT) }),
+  /** The scenario is to be played `repeat` times. It is kept here so that resuming needs nothing but the log. */
+  'run.planned': z.strictObject({ scenario, repeat: z.int().positive() }),
+  'run.scored': episodeResult,
+  'run.interrupted': z.strictObject({ cause: cause.optional() }),
+  'run.resumed': z.strictObject({}),
+  'run.completed': z.strictObject({}),
+};

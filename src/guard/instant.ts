@@ -1,0 +1,58 @@
+import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
+import { z } from 'zod';
+
+/** A date and time with an offset or a zone, in any usual spelling. Yields UTC, as `2027-03-09T22:00:00.000Z`. */
+export const instant = () =>
+  z
+    .string()
+    .describe('ISO 8601 with offset')
+    .transform((text, context) => {
+      const read = readInstant(text);
+      if (typeof read === 'number') return new Date(read).toISOString();
+      const example = 'Give a date, a time and an offset, like 2027-03-09T14:00:00-08:00';
+      context.addIssue({ code: 'custom', message: `${JSON.stringify(text.slice(0, 80))} ${read.problem}. ${example}` });
+      return z.NEVER;
+    });
+
+const SPELLING =
+  /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)? ?(?:\[([^\]]+)\]|([A-Z][\w/+-]*))?$/i;
+
+/** Milliseconds since 1970, or why the text names no single instant. A bare time is read in `defaultZone`, if given. */
+export function readInstant(text: string, defaultZone?: string): number | { problem: string } {
+  const match = SPELLING.exec(text.trim());
+  if (!match) return { problem: 'is not a date and time' };
+  const [, year, month, day, hour, minute, second = 0, fraction = '', offsetText, bracketed, named] = match;
+  const wall = DateTime.utc(Number(year), Number(month), Number(day), Number(hour), Number(minute), Number(second));
+  if (!wall.isValid) return { problem: 'names a day or a time that does not exist' };
+  const wallMs = wall.toMillis() + Number(fraction.padEnd(3, '0').slice(0, 3));
+
+  const offset = offsetText === undefined ? undefined : offsetMinutes(offsetText);
+  if (Number.isNaN(offset)) return { problem: 'has an offset that does not exist' };
+  const zoneName = bracketed ?? named ?? (offset === undefined ? defaultZone : undefined);
+  if (zoneName === undefined)
+    return offset === undefined ? { problem: 'has no offset or zone' } : wallMs - offset * 60_000;
+  if (!isZone(zoneName)) return { problem: 'names no single zone: abbreviations are ambiguous' };
+
+  const zone = zoneName.includes('/') ? IANAZone.create(zoneName) : FixedOffsetZone.utcInstance;
+  const candidates =
+    offset === undefined ? [zone.offset(wallMs - 86_400_000), zone.offset(wallMs + 86_400_000)] : [offset];
+  const [only, other] = [...new Set(candidates)].filter((each) => zone.offset(wallMs - each * 60_000) === each);
+  if (other !== undefined) return { problem: `comes twice in ${zoneName}, as the clocks go back` };
+  if (only !== undefined) return wallMs - only * 60_000;
+  return {
+    problem:
+      offset === undefined ? `is skipped by the clocks in ${zoneName}` : `has an offset that contradicts ${zoneName}`,
+  };
+}
+
+/** UTC, or a name such as `Europe/Berlin`. The host would also take `BST`, and mean Bangladesh by it. */
+export const isZone = (name: string): boolean =>
+  /^UTC$/i.test(name) || (name.includes('/') && IANAZone.create(name).isValid);
+
+function offsetMinutes(text: string): number {
+  if (!/^[+-]/.test(text)) return 0;
+  const minutes = text.length > 3 ? Number(text.slice(-2)) : 0;
+  const total = Number(text.slice(1, 3)) * 60 + minutes;
+  if (minutes > 59 || total > 14 * 60) return Number.NaN;
+  return text[0] === '-' && total > 0 ? -total : total;
+}

@@ -1,0 +1,52 @@
+import type { z } from 'zod';
+import type { Responder } from '../../events/chat.ts';
+import type { Json, JsonObject } from '../../events/json.ts';
+import type { AgentInfo } from '../../events/model-events.ts';
+import type { Scenario } from '../../events/scenario.ts';
+import type { ToolRules } from '../guard/tool.ts';
+
+/** What a simulated tool works on. A write changes `state` in place; the harness records the change as an event. */
+export type WorldContext<State> = {
+  state: State;
+  /** The simulated clock, in milliseconds, and the user's time zone. */
+  now: number;
+  zone: string;
+};
+
+export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
+  /** Throw `NotAppliedError` to refuse; the state is then left as it was. */
+  run(args: z.output<Input>, context: WorldContext<State>): unknown;
+  /** The result of a write of unknown outcome that did land at or after `startedAt`, or undefined. */
+  reconcile?(args: z.output<Input>, context: WorldContext<State> & { startedAt: string }): unknown;
+  /** Spells arguments, actual or expected, in the one way that grading compares. Any field may be missing. */
+  graded?(args: JsonObject, state: State): JsonObject;
+};
+
+/** Plays episodes. A scripted agent is shown the scenario's brief, and never its stages or hazards. */
+export type Agent = AgentInfo & { open(brief: Json | undefined): Responder };
+
+export type World<State = JsonObject> = {
+  name: string;
+  /** Checks a scenario's `state` and fills in its defaults. The result must be plain JSON. */
+  state: z.ZodType<State>;
+  /** The general rules that open the system prompt. The harness adds the local time. */
+  system: string;
+  tools: WorldTool<State>[];
+  /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
+  others?: WorldTool<State>[];
+  /** Checks the final world, beyond the stages. Answers a sentence that says what is wrong, or nothing. */
+  grade?(end: { scenario: Scenario; initial: State; state: State }): string | undefined;
+  /** Scripted agents by name. The one called `reference` proves scenarios solvable. */
+  agents?: Record<string, Agent>;
+};
+
+export function defineWorld<State>(world: World<State>): World {
+  // The harness never looks inside a state, and hands a world only states that its own schema made.
+  return world as unknown as World;
+}
+
+/** Gives a function that defines tools of a world with this state, with their arguments typed from `input`. */
+export const worldTools =
+  <State>() =>
+  <Input extends z.ZodType>(tool: WorldTool<State, Input>): WorldTool<State, Input> =>
+    tool;
