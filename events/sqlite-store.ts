@@ -1,0 +1,133 @@
+import type { Database } from 'better-sqlite3';
+import { MEMORY, memoryStore } from './memory-store.ts';
+import { openFile, patiently } from './sqlite-file.ts';
+import type { Row, Store, StreamInfo } from './store.ts';
+import { closedError, isNewRow } from './store-rules.ts';
+
+/** A store in one file, which the processes of one machine may share. The file and its folders are made if missing. */
+export async function sqliteStore(path: string): Promise<Store> {
+  if (path === MEMORY) return memoryStore();
+  const db = await openFile(path);
+  const sql = await patiently(path, () => prepare(db));
+  let inserting: Promise<unknown> | undefined;
+  let syncing = false;
+
+  const use = <T>(work: () => T): Promise<T> =>
+    patiently(path, () => {
+      if (!db.open) throw closedError(path);
+      return work();
+    });
+
+  /** Our own insert may hold the lock for longer than we would wait for a stranger. */
+  const inTurn = <T>(write: () => Promise<T>): Promise<T> =>
+    inserting ? inserting.then(() => inTurn(write)) : write();
+
+  function setSync(sync: boolean): void {
+    if (sync !== syncing) db.exec(`PRAGMA synchronous = ${sync ? 'FULL' : 'NORMAL'}`);
+    syncing = sync;
+  }
+
+  function append(rows: readonly Row[], sync: boolean): boolean {
+    setSync(sync);
+    return sql.append.immediate(rows);
+  }
+
+  function saveCheckpoint(stream: string, text: string): void {
+    setSync(false);
+    sql.saveCheckpoint.run(stream, text);
+  }
+
+  /** Uses a connection of its own, so that no other call sees or joins the transaction. */
+  async function insert(batches: AsyncIterable<readonly Row[]>): Promise<number> {
+    const own = await openFile(await use(() => db.name));
+    try {
+      const { insertBatch } = await use(() => prepare(own));
+      await use(() => own.exec('PRAGMA synchronous = FULL; BEGIN IMMEDIATE'));
+      let count = 0;
+      for await (const batch of batches) count += await use(() => insertBatch(batch));
+      await use(() => own.exec('COMMIT'));
+      return count;
+    } finally {
+      own.close(); // Rolls back what was not committed.
+    }
+  }
+
+  return {
+    append: (rows, sync) => inTurn(() => use(() => append(rows, sync))),
+    read: (stream, after, limit) => use(() => sql.read(stream, after, limit)),
+    streams: (prefix) => use(() => sql.streams.all({ prefix })),
+    insert: (batches) =>
+      inTurn(() => {
+        const count = insert(batches).finally(() => {
+          inserting = undefined;
+        });
+        inserting = count.catch(() => {});
+        return count;
+      }),
+    loadCheckpoint: (stream) => use(() => sql.loadCheckpoint.get(stream)),
+    saveCheckpoint: (stream, text) => inTurn(() => use(() => saveCheckpoint(stream, text))),
+    close: () => patiently(path, () => void db.close()),
+  };
+}
+
+const LAST_SEQ = 0xffffffff;
+const UP_TO_LAST = `e.id <= (s.id << 32 | ${LAST_SEQ})`;
+const VERSION = `(SELECT e.id & ${LAST_SEQ} FROM events e WHERE e.id > (s.id << 32) AND ${UP_TO_LAST} ORDER BY e.id DESC LIMIT 1)`;
+
+type Tip = { id?: number | bigint; version: number };
+
+function prepare(db: Database) {
+  const tip = db.prepare<[string], Tip>(`SELECT id, ifnull(${VERSION}, 0) AS version FROM streams s WHERE name = ?`);
+  const addStream = db.prepare('INSERT INTO streams (name) VALUES (?)');
+  const addEvent = db.prepare('INSERT INTO events (id, at, type, json, hash) VALUES (? << 32 | ?, ?, ?, ?, unhex(?))');
+  // With a bare `LIMIT ?`, SQLite would compile the statement anew for each call.
+  const page = db
+    .prepare<[string, number, number], [number, number, string, string, string]>(
+      `SELECT seq, at, type, json, lower(hex(hash)) FROM streams s CROSS JOIN events e
+       WHERE name = ? AND e.id > (s.id << 32 | min(?, ${LAST_SEQ})) AND ${UP_TO_LAST}
+       ORDER BY e.id LIMIT CAST(? AS INTEGER)`,
+    )
+    .raw();
+
+  const tipOf = (stream: string): Tip => tip.get(stream) ?? { version: 0 };
+
+  const read = (stream: string, after: number, limit: number): Row[] =>
+    page.all(stream, after, limit).map(([seq, at, type, json, hash]) => ({ stream, seq, at, type, json, hash }));
+
+  function add(to: Tip, row: Row): void {
+    to.id ??= addStream.run(row.stream).lastInsertRowid;
+    addEvent.run(to.id, row.seq, row.at, row.type, row.json, row.hash);
+    to.version = row.seq;
+  }
+
+  return {
+    read,
+    append: db.transaction((rows: readonly Row[]): boolean => {
+      const first = rows[0];
+      if (!first) return true;
+      const to = tipOf(first.stream);
+      if (to.version !== first.seq - 1) return false;
+      for (const row of rows) add(to, row);
+      return true;
+    }),
+    insertBatch(rows: readonly Row[]): number {
+      const tips = new Map<string, Tip>();
+      let count = 0;
+      for (const row of rows) {
+        const to = tips.get(row.stream) ?? tipOf(row.stream);
+        tips.set(row.stream, to);
+        if (!isNewRow(row, to.version, () => read(row.stream, row.seq - 1, 1)[0]?.hash)) continue;
+        add(to, row);
+        count++;
+      }
+      return count;
+    },
+    // No text holds the byte ff, so the range is exactly the names with the prefix.
+    streams: db.prepare<{ prefix: string }, StreamInfo>(
+      `SELECT name AS stream, ifnull(${VERSION}, 0) AS version FROM streams s
+       WHERE name >= :prefix AND name < :prefix || x'ff' ORDER BY +id`,
+    ),
+    loadCheckpoint: db.prepare<[string], string>('SELECT text FROM checkpoints WHERE stream = ?').pluck(),
+    saveCheckpoint: db.prepare('INSERT OR REPLACE INTO checkpoints VALUES (?, ?)'),
+  };
+}
