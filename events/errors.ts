@@ -3,6 +3,11 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
+/** A model server cannot be reached or answers with an error. The message is one line, with the remedy. */
+export class ServerError extends Error {
+  override name = 'ServerError';
+}
+
 /** The store cannot be opened, read or appended to. */
 export class StoreError extends Error {
   override name = 'StoreError';

@@ -1,0 +1,78 @@
+import type { Turn } from '../../events/chat.ts';
+import { canonical, isObject, type JsonObject, LIMITS } from '../../events/json.ts';
+import type { ToolCall } from '../../events/model-events.ts';
+import { fieldsOf, oneLine, parseJson, textOf } from './untrusted.ts';
+
+export type Conversation = Pick<Turn, 'messages' | 'tools'>;
+/** How a reply ended: the server's finish reason, and whether it used every token that it was allowed. */
+export type Ending = { finishReason?: string | null; atCap?: boolean };
+
+/** Reads `tool_calls`, repairing only the transport. Each kind of repair is added to `notes`. */
+export function readCalls(sent: unknown[], turn: Conversation, ending: Ending, notes: Set<string>): ToolCall[] {
+  const idFor = idsAfter(turn, notes);
+  return sent.map(fieldsOf).map((call, at): ToolCall => {
+    const id = idFor(textOf(call.id));
+    const { name: sentName, arguments: sentArgs } = fieldsOf(call.function);
+    const name = oneLine(textOf(sentName), 128);
+    const schema = turn.tools.find((tool) => tool.function.name === name)?.function.parameters;
+    const args = name ? readArguments(sentArgs, schema, notes) : undefined;
+    // A server may close the JSON of a call that it stopped, so parsing does not prove the last call whole.
+    const cut = ending.finishReason === 'length' || (ending.atCap && !(args && sentArgs));
+    if (cut && at === sent.length - 1) return { id, name, args: {}, problem: 'cut_off' };
+    return args ? { id, name, args } : { id, name, args: {}, problem: 'malformed' };
+  });
+}
+
+function idsAfter({ messages }: Conversation, notes: Set<string>): (sent: string) => string {
+  const used = new Set<string>();
+  for (const message of messages) {
+    if (message.role === 'assistant') for (const call of message.tool_calls ?? []) used.add(call.id);
+  }
+  return (sent) => {
+    let id = /^[!-~]{1,256}$/.test(sent) ? sent : '';
+    if (!id || used.has(id)) notes.add(id ? 'repeated_id' : 'missing_id');
+    // Nine letters and digits, which is all that Mistral's templates take.
+    for (let n = used.size + 1; !id || used.has(id); n++) id = `call${String(n).padStart(5, '0')}`;
+    used.add(id);
+    return id;
+  };
+}
+
+function readArguments(sent: unknown, schema: unknown, notes: Set<string>): JsonObject | undefined {
+  let value: unknown = sent ?? '';
+  if (typeof value === 'string') {
+    if (value.length > LIMITS.argumentChars) return undefined;
+    if (value.trim() === '') {
+      notes.add('empty_arguments');
+      return {};
+    }
+    value = parseJson(value);
+    if (typeof value === 'string') {
+      value = parseJson(value);
+      if (isObject(value)) notes.add('double_encoded');
+    }
+  } else if (isObject(value)) notes.add('object_arguments');
+  const args = decodeNested(value, schema, notes);
+  return isObject(value) && isStorable(args) ? args : undefined;
+}
+
+/** It goes only as deep as the schema, which is ours. */
+function decodeNested(sent: unknown, schema: unknown, notes: Set<string>): unknown {
+  const { type, items, properties } = fieldsOf(schema);
+  if (type !== 'array' && type !== 'object') return sent;
+  const value = typeof sent === 'string' ? parseJson(sent) : sent;
+  if (type === 'array' ? !Array.isArray(value) : !isObject(value)) return sent;
+  if (value !== sent) notes.add('nested_as_string');
+  if (Array.isArray(value)) return value.map((item) => decodeNested(item, items, notes));
+  return Object.fromEntries(
+    Object.entries(fieldsOf(value)).map(([key, item]) => [key, decodeNested(item, fieldsOf(properties)[key], notes)]),
+  );
+}
+
+function isStorable(args: unknown): args is JsonObject {
+  try {
+    return canonical(args).length <= LIMITS.argumentChars;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,118 @@
+import type { Data } from '../../events/event.ts';
+import type { Cause } from '../../events/model-events.ts';
+import type { Lost } from './http.ts';
+import { listModels } from './model-name.ts';
+import type { Target } from './request.ts';
+import type { ServerFault } from './server-error.ts';
+import { countOf, oneLine } from './untrusted.ts';
+
+export type Failure = Omit<Data<'model.failed'>, 'telemetry'> & { retry?: true };
+
+export const failure = (blame: Cause['blame'], code: string, found: string, remedy: string): Failure => ({
+  cause: { blame, code, message: `Expected a reply from the model, but ${found}; ${remedy}.` },
+});
+export const fatal = (failed: Failure): Failure => ({ ...failed, fatal: true });
+const retry = (failed: Failure): Failure => ({ ...failed, retry: true });
+
+export const LONGER_CONTEXT = 'load the model with a longer context';
+const LOG = "read the server's log";
+const OVERFLOW =
+  /context[ _](length|size|window|overflow)|exceed_context|(prompt|input) is too long|maximum model length/i;
+
+export function lostFailure({ lost, detail }: Lost, { timeoutMs }: Target): Failure {
+  switch (lost) {
+    case 'timeout':
+      return failure('server', 'timeout', `none came within ${timeoutMs / 1000} s`, 'raise --timeout');
+    case 'too_large':
+      return failure('server', 'reply_too_large', `the server sent ${detail}`, LOG);
+    case 'dropped':
+      return retry(failure('server', 'connection_lost', `the connection broke (${detail})`, LOG));
+    case 'unreachable':
+      return retry(fatal(failure('server', 'unreachable', `the server is gone (${detail})`, 'start it again')));
+  }
+}
+
+/** Classifies an error by its body, then by its status. `said` is the error in words that are safe to record. */
+export function errorFailure(fault: ServerFault, said: string, target: Target): Failure {
+  const { status, words } = fault;
+  const refused = (blame: Cause['blame'], code: string, found: string, remedy: string) =>
+    failure(blame, code, `${found} (${said})`, remedy);
+
+  // This error quotes the model's output, in which any of the words below may stand.
+  if (/parse (input|tool)|parsing tool|produced output/i.test(words)) {
+    return refused(
+      'server',
+      'unparsed_output',
+      "the server could not parse the model's output",
+      'check its chat template',
+    );
+  }
+  if (OVERFLOW.test(words)) return overflow(fault, said);
+  if (status === 402 || /insufficient_quota/.test(words)) {
+    return fatal(refused('server', 'quota', 'the account has no credit', 'add some, or use another key'));
+  }
+  if (status === 401 || (status === 403 && !/moderat|flagged/i.test(words))) {
+    return fatal(
+      refused('server', 'unauthorized', 'the server refused access', 'set INTERLOCK_API_KEY to a valid key'),
+    );
+  }
+  if (status === 429) return retry(refused('server', 'rate_limited', 'the server is busy', 'lower --concurrency'));
+  if (status === 503) return retry(refused('server', 'unavailable', 'the server is not ready', 'try again shortly'));
+  if (/model_not_found|model\b.{0,200}(not found|does not exist)|no models? loaded/i.test(words)) {
+    const remedy =
+      target.models.length > 0 ? `load it, or give --model with one of: ${listModels(target.models)}` : 'check --model';
+    return fatal(refused('server', 'model_missing', `the server has no "${oneLine(target.model)}"`, remedy));
+  }
+  if (/--jinja|support tools|tool-call-parser/i.test(words)) {
+    return fatal(
+      refused('server', 'tools_unsupported', 'the server takes no tools', 'turn tool calls on, or change model'),
+    );
+  }
+  if (/jinja|template/i.test(words)) {
+    return refused(
+      'harness',
+      'template_error',
+      'the chat template refused the transcript',
+      'report this, naming the model',
+    );
+  }
+  if (/grammar/i.test(words)) {
+    return fatal(
+      refused('harness', 'grammar_error', 'the server refused the tool schemas', 'report this, naming the server'),
+    );
+  }
+  if (
+    status >= 400 &&
+    status < 500 &&
+    /unsupported_|max_(completion_)?tokens|temperature|reasoning.effort|support think/i.test(words)
+  ) {
+    const remedy = 'check --provider, --reasoning-effort, --temperature and --max-tokens';
+    return fatal(refused('harness', 'unsupported_setting', 'the server refused a setting', remedy));
+  }
+  if (status >= 300 && status < 400) {
+    return fatal(refused('server', 'redirected', 'the server redirected', 'give the final address as --base-url'));
+  }
+  if (status === 404 || status === 405 || (status < 300 && /\b(endpoint|path|route)\b/i.test(words))) {
+    return fatal(refused('server', 'wrong_url', 'there is no chat endpoint at that address', 'check --base-url'));
+  }
+  return refused('server', 'server_error', 'the server sent an error', LOG);
+}
+
+function overflow({ fields, message }: ServerFault, said: string): Failure {
+  const number = (pattern: RegExp) => countOf(Number(pattern.exec(message)?.[1]));
+  const context = countOf(fields.n_ctx) || number(/context (?:length|size|window)(?: is| of| only)* \(?(\d+)/i);
+  const prompt = countOf(fields.n_prompt_tokens) || number(/(\d+) (?:input|in the messages|of text input)/i);
+  // Where the prompt takes less than half of the context, it is the cap that does not fit.
+  if (context && prompt && prompt < context / 2) {
+    const found = `the token cap does not fit beside ${prompt} prompt tokens in a context of ${context}`;
+    return { ...fatal(failure('harness', 'cap_too_large', found, 'lower --max-tokens')), contextLength: context };
+  }
+  const found =
+    context && prompt
+      ? `a prompt of ${prompt} tokens left no room in the context of ${context}`
+      : `the prompt overflowed the context (${said})`;
+  return {
+    ...failure('server', 'context_overflow', found, LONGER_CONTEXT),
+    ...(context && { contextLength: context }),
+  };
+}

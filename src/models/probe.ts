@@ -1,0 +1,76 @@
+import { InputError, ServerError } from '../../events/errors.ts';
+import type { Address } from './address.ts';
+import { exchange } from './http.ts';
+import { listModels, sameModel } from './model-name.ts';
+import { describeError, errorIn } from './server-error.ts';
+import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
+
+export type Found = { baseUrl: string; model: string; models: string[]; contextLength: number | null };
+type Asking = { model: string | undefined; timeoutMs: number; signal: AbortSignal | undefined };
+
+const PROBE_MS = 10_000;
+
+/** Asks a server which models it has and how long their context is. It never makes a model generate. */
+export async function probe(address: Address, asking: Asking): Promise<Found> {
+  for (const baseUrl of address.bases) {
+    const entries = await readList(baseUrl, address, asking);
+    if (!entries) continue;
+    const models = [...new Set(entries.map((entry) => textOf(entry.id)))].filter((id) => id && id.length <= 1000);
+    const model = pickModel(models, asking.model, baseUrl);
+    const entry = entries.find(({ id }) => id === model) ?? entries.find(({ id }) => sameModel(textOf(id), model));
+    const listed = countOf(entry?.max_model_len ?? entry?.context_length) || null;
+    return { baseUrl, model, models, contextLength: (await readContext(baseUrl, model, address, asking)) ?? listed };
+  }
+  const [baseUrl] = address.bases;
+  if (!asking.model) throw new InputError(`${baseUrl} gives no list of models. Check --base-url, or give --model.`);
+  const contextLength = await readContext(baseUrl, asking.model, address, asking);
+  return { baseUrl, model: asking.model, models: [], contextLength };
+}
+
+const get = (url: string, { key }: Address, { timeoutMs, signal }: Asking) =>
+  exchange(url, { key, signal, timeoutMs: Math.min(timeoutMs, PROBE_MS), maxMegabytes: 16 });
+
+/** The entries of /models, or undefined where the server has no such list. */
+async function readList(baseUrl: string, address: Address, asking: Asking) {
+  const answer = await get(`${baseUrl}/models`, address, asking);
+  if ('lost' in answer) {
+    const start = address.provider.start ? ` (${address.provider.start})` : '';
+    throw new ServerError(`Cannot reach ${baseUrl} (${answer.detail}). Start the server${start}, or check --base-url.`);
+  }
+  const fault = errorIn(answer);
+  if (!fault) {
+    const list = Array.isArray(answer.body) ? answer.body : fieldsOf(answer.body).data;
+    // Ollama's empty list is null.
+    return Array.isArray(list) || list === null ? itemsOf(list).map(fieldsOf) : undefined;
+  }
+  const { status } = fault;
+  // A key may be allowed to chat and not to list.
+  if ([200, 400, 404, 405, 501].includes(status) || (status === 403 && asking.model)) return undefined;
+  throw new ServerError(`${baseUrl} gave no list of models (${describeError(fault, address.key)}). ${remedy(status)}`);
+}
+
+function remedy(status: number): string {
+  if (status < 400) return 'Redirects are not followed: give the final address as --base-url.';
+  if (status === 401 || status === 403) return 'Set INTERLOCK_API_KEY to a key that it accepts.';
+  if (status === 429 || status === 503) return 'It is busy or still loading: try again shortly.';
+  return "Read the server's log, or check --base-url.";
+}
+
+function pickModel(models: string[], wanted: string | undefined, baseUrl: string): string {
+  if (wanted && models.includes(wanted)) return wanted;
+  // LM Studio lists an embedding model beside whatever was installed.
+  const fitting = models.filter((id) => (wanted ? sameModel(id, wanted) : !/embed/i.test(id)));
+  const [only, another] = fitting;
+  if (only && !another) return wanted?.startsWith(only) ? wanted : only;
+  if (another) throw new InputError(`${baseUrl} has several models. Give --model with one of: ${listModels(fitting)}.`);
+  if (!wanted) throw new ServerError(`${baseUrl} has no chat model. Load one, and try again.`);
+  const next = models.length > 0 ? `Give --model with one of: ${listModels(models)}.` : 'It has none: load one.';
+  throw new InputError(`${baseUrl} has no model "${oneLine(wanted)}". ${next}`);
+}
+
+async function readContext(baseUrl: string, model: string, address: Address, asking: Asking): Promise<number | null> {
+  const { context } = address.provider;
+  if (!context) return null;
+  const answer = await get(baseUrl.replace(/\/v1$/, '') + context.path, address, asking);
+  return 'lost' in answer ? null : countOf(context.read(fieldsOf(answer.body), model)) || null;
+}

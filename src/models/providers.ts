@@ -1,0 +1,89 @@
+import type { JsonObject } from '../../events/json.ts';
+import { sameModel } from './model-name.ts';
+import { fieldsOf, itemsOf, textOf } from './untrusted.ts';
+
+export type Provider = {
+  name: string;
+  baseUrl?: string;
+  /** A vendor's own variable for the key. */
+  keyVariable?: string;
+  /** How to start a local server. Local servers default to reasoning off. */
+  start?: string;
+  capField?: 'max_completion_tokens';
+  /** Fields of every request. */
+  always?: JsonObject;
+  /** The fields that ask for an effort, where they are not just `reasoning_effort`. */
+  reasoning?(effort: string): JsonObject;
+  /** Models that accept no temperature but their own. */
+  fixedTemperature?: RegExp;
+  /** Where the context length is, beside /v1, when the model list does not give it. */
+  context?: { path: string; read(body: Record<string, unknown>, model: string): unknown };
+};
+
+export const plainProvider: Provider = { name: 'openai-compatible' };
+
+export const providers: Provider[] = [
+  {
+    name: 'lmstudio',
+    baseUrl: 'http://127.0.0.1:1234/v1',
+    start: 'lms server start',
+    context: {
+      path: '/api/v1/models',
+      read(body, model) {
+        const models = itemsOf(body.models).map(fieldsOf);
+        const instance =
+          models.flatMap((entry) => itemsOf(entry.loaded_instances)).find((entry) => fieldsOf(entry).id === model) ??
+          itemsOf(models.find((entry) => sameModel(textOf(entry.key), model))?.loaded_instances)[0];
+        return fieldsOf(fieldsOf(instance).config).context_length;
+      },
+    },
+  },
+  {
+    name: 'llamacpp',
+    baseUrl: 'http://127.0.0.1:8080/v1',
+    start: 'llama-server --jinja --model FILE',
+    reasoning: (effort) => ({
+      chat_template_kwargs: {
+        enable_thinking: effort !== 'none',
+        ...(effort !== 'none' && { reasoning_effort: effort }),
+      },
+    }),
+    context: { path: '/props', read: (body) => fieldsOf(body.default_generation_settings).n_ctx },
+  },
+  {
+    name: 'ollama',
+    baseUrl: 'http://127.0.0.1:11434/v1',
+    start: 'ollama serve',
+    context: {
+      path: '/api/ps',
+      read: (body, model) =>
+        itemsOf(body.models)
+          .map(fieldsOf)
+          .find((entry) => sameModel(textOf(entry.name ?? entry.model), model))?.context_length,
+    },
+  },
+  {
+    name: 'vllm',
+    baseUrl: 'http://127.0.0.1:8000/v1',
+    start: 'vllm serve MODEL',
+    reasoning: (effort) => ({
+      chat_template_kwargs: { enable_thinking: effort !== 'none' },
+      ...(effort !== 'none' && { reasoning_effort: effort }),
+    }),
+  },
+  {
+    name: 'openai',
+    baseUrl: 'https://api.openai.com/v1',
+    keyVariable: 'OPENAI_API_KEY',
+    capField: 'max_completion_tokens',
+    fixedTemperature: /^(o\d|gpt-[5-9])/,
+  },
+  {
+    name: 'openrouter',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    keyVariable: 'OPENROUTER_API_KEY',
+    // Small endpoints would otherwise drop the middle of a long prompt.
+    always: { plugins: [{ id: 'context-compression', enabled: false }] },
+    reasoning: (effort) => ({ reasoning: { effort } }),
+  },
+];

@@ -1,0 +1,27 @@
+import { isObject } from '../../events/json.ts';
+
+// A server's JSON may have any shape, so each reader takes anything and answers with an empty value for a wrong type.
+export const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
+export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+export const countOf = (value: unknown): number | null =>
+  typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 31 ? value : null;
+
+/** The value of a JSON text, or undefined. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Text on one line, with no control codes, cut to about `limit` characters. */
+export function oneLine(text: string, limit = 200): string {
+  const line = text
+    .slice(0, limit)
+    .replace(/[\p{Cc}\p{Cf}\s]+/gu, ' ')
+    .trim()
+    .toWellFormed();
+  return text.length > limit ? `${line}…` : line;
+}
