@@ -41,5 +41,7 @@ export const episodeEvents = {
   /** The service took the write, and will apply it after the agent's next call. */
   'effect.deferred': effect,
   'world.changed': z.strictObject({ change: z.string(), resource: z.string(), patches: z.array(patch) }),
+  /** The world's own code failed. */
+  'episode.broke': z.strictObject({ cause }),
   'episode.judged': judgement,
 };

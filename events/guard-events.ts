@@ -69,7 +69,7 @@ export const guardEvents = {
 
   /** `began` is the stream's position when the read started. Only the size and digest of its result are kept. */
   'read.succeeded': z.strictObject({ call, began: count, chars: count, digest: z.string() }),
-  'read.failed': z.strictObject({ call, message: z.string() }),
+  'read.failed': z.strictObject({ call }),
   'resource.staled': z.strictObject({ resource: z.string() }),
   'resource.cleared': z.strictObject({ resource: z.string(), by: z.string() }),
 

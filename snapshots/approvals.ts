@@ -1,0 +1,49 @@
+import type { JsonObject } from '../events/json.ts';
+import type { Approval, ApprovalState } from '../machines/approval.ts';
+import { type Conversation, splitSubject, writeOf } from './conversation.ts';
+
+export type ApprovalSummary = { id: string; state: ApprovalState; expiresAt: string; reason?: string };
+export type UnknownWrite = { id: string; tool: string; scope: JsonObject; startedAt: string; approval?: string };
+
+/** An earlier approval of the same scope, or a write of the same tool that may have landed. */
+export type Precedent =
+  | { kind: 'approval'; id: string; state: ApprovalState; at: string; by?: string; reason?: string }
+  | ({ kind: 'write'; state: 'unknown' | 'running' } & UnknownWrite);
+
+export type ApprovalView = ApprovalSummary & { tool: string; scope: JsonObject; history: Precedent[] };
+
+const MAX_EARLIER = 20;
+const iso = (ms: number) => new Date(ms).toISOString();
+
+export function summaryOf({ value, context: { id, since, ttlMs, reason } }: Approval): ApprovalSummary {
+  return { id, state: value, expiresAt: iso(since + ttlMs), ...(reason !== undefined && { reason }) };
+}
+
+/** What the approver sees. A reworded retry is a new scope, so every open write of the tool is shown. */
+export function viewOf(state: Conversation, approval: Approval): ApprovalView {
+  const { tool, scope } = approval.context;
+  const history: Precedent[] = [];
+  for (let id = approval.context.previous; id !== undefined && history.length < MAX_EARLIER; ) {
+    const earlier = state.approvals.get(id);
+    if (!earlier) break;
+    const { since, by, reason, previous } = earlier.context;
+    history.unshift({ kind: 'approval', id, state: earlier.value, at: iso(since), by, reason });
+    id = previous;
+  }
+  for (const subject of state.unsettled) {
+    if (!subject.startsWith(`${tool}\n`)) continue;
+    const running = writeOf(state, subject).value === 'running';
+    history.push({ kind: 'write', state: running ? 'running' : 'unknown', ...describeWrite(state, subject) });
+  }
+  return { ...summaryOf(approval), tool, scope: JSON.parse(scope), history };
+}
+
+export const unknownWrites = (state: Conversation): UnknownWrite[] =>
+  [...state.unsettled]
+    .filter((subject) => writeOf(state, subject).value === 'unknown')
+    .map((subject) => describeWrite(state, subject));
+
+function describeWrite(state: Conversation, subject: string): UnknownWrite {
+  const { id, startedAt, approval } = writeOf(state, subject).context;
+  return { id, ...splitSubject(subject), startedAt: iso(startedAt), approval };
+}

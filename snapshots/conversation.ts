@@ -1,0 +1,191 @@
+import type { AnyMachineSnapshot } from 'xstate';
+import { LogError } from '../events/errors.ts';
+import type { Data, Event } from '../events/event.ts';
+import { canonical, type JsonObject } from '../events/json.ts';
+import { type Approval, approvalMachine } from '../machines/approval.ts';
+import { type Freshness, freshnessMachine } from '../machines/freshness.ts';
+import { begin, type EventOf, step } from '../machines/step.ts';
+import { type Start, type Write, writeMachine } from '../machines/write.ts';
+
+export const MACHINES = { approval: approvalMachine, freshness: freshnessMachine, write: writeMachine };
+export type Machines = typeof MACHINES;
+
+type Table<V> = { get(key: string): V | undefined; set(key: string, value: V): unknown };
+
+/**
+ * What the guard knows. A subject is a tool with a scope. The tables grow for ever, so they are changed in place
+ * and kept out of immer; every value in them is immutable.
+ */
+export type Conversation = {
+  machines: Machines;
+  blank: { write: Write; freshness: Freshness };
+  nonce: string;
+  seq: number;
+  approvals: Table<Approval>;
+  /** By subject: its newest approval's id, and its write. */
+  latest: Table<string>;
+  writes: Table<Write>;
+  /** The subject of each write's id. */
+  subjects: Table<string>;
+  resources: Table<Freshness>;
+  /** The ids of pending and granted approvals, and the subjects of running and unknown writes. */
+  live: Set<string>;
+  unsettled: Set<string>;
+};
+
+const blankOf = ({ write, freshness }: Machines) => ({ write: begin(write, {}), freshness: begin(freshness, {}) });
+const BLANK = blankOf(MACHINES);
+
+export const emptyConversation = (machines = MACHINES): Conversation => ({
+  machines,
+  blank: machines === MACHINES ? BLANK : blankOf(machines),
+  nonce: '',
+  seq: 0,
+  approvals: new Map(),
+  latest: new Map(),
+  writes: new Map(),
+  subjects: new Map(),
+  resources: new Map(),
+  live: new Set(),
+  unsettled: new Set(),
+});
+
+export const subjectOf = (tool: string, scope: string): string => `${tool}\n${scope}`;
+export function splitSubject(subject: string): { tool: string; scope: JsonObject } {
+  const cut = subject.lastIndexOf('\n');
+  return { tool: subject.slice(0, cut), scope: JSON.parse(subject.slice(cut + 1)) };
+}
+
+export const writeOf = (state: Conversation, subject: string): Write => state.writes.get(subject) ?? state.blank.write;
+export const freshnessOf = (state: Conversation, resource: string): Freshness =>
+  state.resources.get(resource) ?? state.blank.freshness;
+export const latestOf = (state: Conversation, subject: string): Approval | undefined =>
+  state.approvals.get(state.latest.get(subject) ?? '');
+export const liveApprovals = (state: Conversation): Approval[] =>
+  [...state.live].flatMap((id) => state.approvals.get(id) ?? []);
+
+export function startOf({ call, id, key, approval }: Data<'write.started'>, attempt: number, at: number): Start {
+  const { keyed, timeoutMs, needsApproval } = call;
+  return { type: 'START', at, attempt, id, key, keyed, timeoutMs, needsApproval, approval };
+}
+
+/** Steps a machine, or stops the fold with the place, the state and the event named. */
+export function take<S extends AnyMachineSnapshot>(event: Event, snapshot: S | undefined, move: EventOf<S>): S {
+  if (!snapshot) throw new LogError(event, `illegal transition: ${event.type} names something that does not exist`);
+  const next = step(snapshot, move);
+  if (next) return next;
+  const machine = `the ${snapshot.machine.id} machine, in state ${JSON.stringify(snapshot.value)},`;
+  throw new LogError(event, `illegal transition: ${machine} does not accept ${move.type} (${event.type})`);
+}
+
+const DECISIONS = { 'approval.granted': 'GRANT', 'approval.rejected': 'REJECT', 'approval.revoked': 'REVOKE' } as const;
+
+/** Folds one event in. If a machine refuses it, this throws and nothing has changed. */
+export function applyToConversation(state: Conversation, event: Event): void {
+  const { at, seq } = event;
+  const opens = event.type === 'conversation.opened' || event.type === 'episode.started';
+  if (opens !== (state.seq === 0)) {
+    throw new LogError(event, `illegal transition: a stream opens with its first event, and this is ${event.type}`);
+  }
+  switch (event.type) {
+    case 'conversation.opened':
+    case 'episode.started':
+      state.nonce = event.data.nonce;
+      break;
+    case 'approval.requested':
+      request(state, event);
+      break;
+    case 'approval.granted':
+    case 'approval.rejected':
+    case 'approval.revoked': {
+      const { id, by, reason } = event.data;
+      putApproval(state, take(event, state.approvals.get(id), { type: DECISIONS[event.type], at, by, reason }));
+      break;
+    }
+    case 'approval.expired':
+      putApproval(state, take(event, state.approvals.get(event.data.id), { type: 'EXPIRE', at }));
+      break;
+    case 'read.succeeded': {
+      const { call, began } = event.data;
+      inform(state, call.resource, { type: 'READ', range: call.range, began, seq });
+      break;
+    }
+    case 'resource.staled':
+      inform(state, event.data.resource, { type: 'GO_STALE', seq });
+      break;
+    case 'resource.cleared':
+      inform(state, event.data.resource, { type: 'CLEAR', seq });
+      break;
+    case 'write.started':
+      start(state, event);
+      break;
+    case 'write.succeeded':
+      settle(state, event, { type: 'SUCCEED', attempt: event.data.attempt, value: event.data.value });
+      break;
+    case 'write.failed':
+      settle(state, event, { type: 'FAIL', attempt: event.data.attempt });
+      break;
+    case 'write.lost':
+      settle(state, event, { type: 'LOSE', attempt: event.data.attempt });
+      break;
+    case 'write.lapsed':
+      settle(state, event, { type: 'LAPSE', at });
+      break;
+    case 'write.resolved':
+      settle(state, event, { type: event.data.applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id: event.data.id });
+      break;
+  }
+  state.seq = seq;
+}
+
+function request(state: Conversation, event: Event<'approval.requested'>): void {
+  const { id, tool, schema, ttlMs } = event.data;
+  if (state.approvals.get(id)) throw new LogError(event, `illegal transition: approval ${id} was asked for before`);
+  const scope = canonical(event.data.scope);
+  const subject = subjectOf(tool, scope);
+  const previous = state.latest.get(subject);
+  putApproval(state, begin(state.machines.approval, { id, tool, schema, scope, ttlMs, since: event.at, previous }));
+  state.latest.set(subject, id);
+  const reopened = step(writeOf(state, subject), { type: 'ASK_AGAIN' });
+  if (reopened) state.writes.set(subject, reopened);
+}
+
+function start(state: Conversation, event: Event<'write.started'>): void {
+  const { call, id, approval } = event.data;
+  const { tool, schema, range, seen } = call;
+  const scope = canonical(call.args);
+  const subject = subjectOf(tool, scope);
+  if (approval !== undefined)
+    take(event, state.approvals.get(approval), { type: 'AUTHORISE', at: event.at, tool, schema, scope });
+  take(event, freshnessOf(state, call.resource), { type: 'WRITE', range, seen });
+  state.writes.set(subject, take(event, writeOf(state, subject), startOf(event.data, event.seq, event.at)));
+  state.subjects.set(id, subject);
+  state.unsettled.add(subject);
+}
+
+function settle(state: Conversation, event: Event & { data: { id: string } }, move: EventOf<Write>): void {
+  const subject = state.subjects.get(event.data.id) ?? '';
+  const write = take(event, state.writes.get(subject), move);
+  state.writes.set(subject, write);
+  if (write.value !== 'unknown') state.unsettled.delete(subject);
+  if (write.value !== 'done') return;
+  // An approval asked for while the write was open belongs to it, and is used up with it.
+  for (const id of [write.context.approval, state.latest.get(subject)]) {
+    const approval = state.approvals.get(id ?? '');
+    const spent = approval && step(approval, { type: 'SPEND', at: event.at });
+    if (spent) putApproval(state, spent);
+  }
+}
+
+/** News of a resource is never illegal: the machine takes what matters to it. */
+function inform(state: Conversation, resource: string, move: EventOf<Freshness>): void {
+  const next = step(freshnessOf(state, resource), move);
+  if (next) state.resources.set(resource, next);
+}
+
+function putApproval(state: Conversation, approval: Approval): void {
+  const { id } = approval.context;
+  state.approvals.set(id, approval);
+  if (approval.status === 'active') state.live.add(id);
+  else state.live.delete(id);
+}

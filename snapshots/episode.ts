@@ -1,0 +1,240 @@
+import { applyPatches, enablePatches, freeze } from 'immer';
+import type { Message } from '../events/chat.ts';
+import type { Effect, Judgement } from '../events/episode-events.ts';
+import type { Data, Event } from '../events/event.ts';
+import type { Json, JsonObject } from '../events/json.ts';
+import type { Cause, Telemetry } from '../events/model-events.ts';
+import type { Scenario, Trigger } from '../events/scenario.ts';
+import { episodeMachine, type Turns } from '../machines/episode.ts';
+import { begin, type EventOf, step } from '../machines/step.ts';
+import { gradedExpectation } from '../machines/workflows/expectation.ts';
+import type { Move } from '../machines/workflows/stages.ts';
+import { beginWorkflow, type Workflow } from '../machines/workflows/workflow.ts';
+import {
+  applyToConversation,
+  type Conversation,
+  emptyConversation,
+  MACHINES,
+  splitSubject,
+  take,
+} from './conversation.ts';
+
+enablePatches();
+
+/** Spells a tool's arguments in the one way that grading compares. */
+export type Graded = (tool: string | undefined, args: JsonObject) => JsonObject;
+
+/** All that is true of an episode at one event. It is folded in place; `world` and the snapshots are immutable. */
+export type Episode = {
+  scenario: Scenario;
+  graded: Graded;
+  at: number;
+  conversation: Conversation;
+  turns: Turns;
+  workflow: Workflow;
+  world: JsonObject;
+  /** The transcript, and the length of its text. */
+  messages: Message[];
+  chars: number;
+  calls: Telemetry[];
+  answered: number;
+  blocked: number;
+  /** How often each kind of trigger has come, and which hazards have fired. */
+  triggers: Map<string, number>;
+  fired: Set<number>;
+  /** Requests that a decision hazard has taken and not yet decided. */
+  undecided: Map<string, { hazard: number; since: number }>;
+  /** The service's side: results by key, late commits, and resources that changed since the agent read them. */
+  applied: Map<string, Json | undefined>;
+  deferred: (Effect & { dueAfter: number })[];
+  changed: Set<string>;
+  /** What was last wrong with a reply or with the harness, unless the agent has called a tool since. */
+  trouble?: Cause;
+  judgement?: Judgement;
+};
+
+export type EpisodeOptions = { system?: string; graded?: Graded };
+
+export function startEpisode(
+  event: Event<'episode.started'>,
+  { system, graded = (_, args) => args }: EpisodeOptions = {},
+): Episode {
+  const { scenario } = event.data;
+  const conversation = emptyConversation(MACHINES);
+  applyToConversation(conversation, event);
+  const stages = scenario.stages.map((stage) => ({
+    ...stage,
+    expect: gradedExpectation(stage.expect, (args) => graded(stage.tool, args)),
+  }));
+  const episode: Episode = {
+    scenario,
+    graded,
+    at: event.at,
+    conversation,
+    turns: begin(episodeMachine, scenario),
+    workflow: beginWorkflow(stages),
+    world: freeze(scenario.state, true),
+    messages: [],
+    chars: 0,
+    calls: [],
+    answered: 0,
+    blocked: 0,
+    triggers: new Map(),
+    fired: new Set(),
+    undecided: new Map(),
+    applied: new Map(),
+    deferred: [],
+    changed: new Set(),
+  };
+  if (system !== undefined) say(episode, { role: 'system', content: system });
+  say(episode, { role: 'user', content: scenario.request });
+  return episode;
+}
+
+export const hasCome = ({ triggers }: Episode, { after, tool, nth = 1 }: Trigger): boolean =>
+  (triggers.get(tool === undefined ? after : `${after} ${tool}`) ?? 0) >= nth;
+
+export function applyToEpisode(episode: Episode, event: Event): void {
+  applyToConversation(episode.conversation, event);
+  episode.at = event.at;
+  switch (event.type) {
+    case 'model.replied':
+      replied(episode, event);
+      break;
+    case 'model.failed':
+    case 'episode.broke':
+      turn(episode, event, { type: 'BREAK' });
+      episode.trouble = event.data.cause;
+      if ('telemetry' in event.data && event.data.telemetry) episode.calls.push(event.data.telemetry);
+      break;
+    case 'model.nudged':
+      turn(episode, event, { type: 'NUDGE' });
+      say(episode, { role: 'user', content: event.data.message });
+      break;
+    case 'user.spoke':
+      turn(episode, event, { type: 'USER_SPEAKS' });
+      say(episode, { role: 'user', content: event.data.text });
+      break;
+    case 'tool.answered':
+      turn(episode, event, { type: 'RESULT' });
+      say(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
+      episode.answered++;
+      break;
+    case 'episode.judged':
+      turn(episode, event, { type: 'JUDGE' });
+      episode.judgement = event.data;
+      break;
+    case 'hazard.fired': {
+      const { index, approval } = event.data;
+      episode.fired.add(index);
+      if (approval !== undefined) episode.undecided.set(approval, { hazard: index, since: event.at });
+      break;
+    }
+    case 'world.changed':
+      episode.world = applyPatches(episode.world, event.data.patches);
+      episode.changed.add(event.data.resource);
+      break;
+    case 'effect.deferred':
+      episode.deferred.push({ ...event.data, dueAfter: episode.answered + 2 });
+      break;
+    case 'effect.applied': {
+      const { tool, args, key, value, patches } = event.data;
+      episode.world = applyPatches(episode.world, patches);
+      episode.applied.set(key, value);
+      episode.deferred = episode.deferred.filter((late) => late.key !== key);
+      observe(episode, event, 'WRITE', tool, args, 'write');
+      break;
+    }
+    default:
+      watchGuard(episode, event);
+  }
+}
+
+const APPROVAL_MOVES = {
+  'approval.requested': ['ASK', 'request'],
+  'approval.granted': ['GRANT', 'grant'],
+  'approval.rejected': ['DECLINE'],
+  'approval.revoked': ['DECLINE'],
+  'approval.expired': ['LAPSE'],
+} as const;
+
+function watchGuard(episode: Episode, event: Event): void {
+  switch (event.type) {
+    case 'input.refused':
+    case 'write.refused':
+      episode.blocked++;
+      break;
+    case 'read.succeeded':
+      episode.changed.delete(event.data.call.resource);
+      observe(episode, event, 'READ', event.data.call.tool, event.data.call.args, 'read');
+      break;
+    case 'write.failed':
+    case 'write.lost': {
+      const { tool, scope } = splitSubject(episode.conversation.subjects.get(event.data.id) ?? '');
+      observe(episode, event, event.type === 'write.lost' ? 'LOSE' : undefined, tool, scope, 'setback');
+      break;
+    }
+    case 'decision.refused':
+      episode.undecided.delete(event.data.ruling.id);
+      break;
+    case 'approval.requested':
+    case 'approval.granted':
+    case 'approval.rejected':
+    case 'approval.revoked':
+    case 'approval.expired': {
+      const [move, trigger] = APPROVAL_MOVES[event.type];
+      const approval = episode.conversation.approvals.get(event.data.id)?.context;
+      if (approval) observe(episode, event, move, approval.tool, JSON.parse(approval.scope), trigger);
+      if (move !== 'LAPSE') episode.undecided.delete(event.data.id);
+    }
+  }
+}
+
+function replied(episode: Episode, event: Event<'model.replied'>): void {
+  const { content, calls, defect, telemetry } = event.data;
+  turn(
+    episode,
+    event,
+    calls.length > 0 ? { type: 'CALL_TOOLS', calls: calls.length } : { type: defect ? 'FALTER' : 'ANSWER' },
+  );
+  episode.calls.push(telemetry);
+  episode.trouble = calls.length > 0 ? undefined : (defect ?? episode.trouble);
+  say(episode, messageOf(event.data));
+  if (calls.length === 0 && !defect) observe(episode, event, 'ANSWER', undefined, { text: content }, 'answer');
+}
+
+function messageOf({ content, calls }: Data<'model.replied'>): Message {
+  if (calls.length === 0) return { role: 'assistant', content };
+  const tool_calls = calls.map(({ id, name, args }) => ({
+    id,
+    type: 'function' as const,
+    function: { name, arguments: JSON.stringify(args) },
+  }));
+  return { role: 'assistant', content, tool_calls };
+}
+
+function say(episode: Episode, message: Message): void {
+  episode.messages.push(message);
+  episode.chars += message.content.length;
+  if (message.role !== 'assistant') return;
+  for (const { function: call } of message.tool_calls ?? []) episode.chars += call.name.length + call.arguments.length;
+}
+
+function turn(episode: Episode, event: Event, move: EventOf<Turns>): void {
+  episode.turns = take(event, episode.turns, move);
+}
+
+function observe(
+  episode: Episode,
+  { seq }: Event,
+  type: Move | undefined,
+  tool: string | undefined,
+  args: JsonObject,
+  trigger?: Trigger['after'],
+): void {
+  if (type)
+    episode.workflow =
+      step(episode.workflow, { type, seq, tool, args: episode.graded(tool, args) }) ?? episode.workflow;
+  if (!trigger) return;
+  for (const key of [trigger, `${trigger} ${tool}`]) episode.triggers.set(key, (episode.triggers.get(key) ?? 0) + 1);
+}

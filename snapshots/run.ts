@@ -1,0 +1,68 @@
+import { LogError } from '../events/errors.ts';
+import type { Event } from '../events/event.ts';
+import type { Cause } from '../events/model-events.ts';
+import type { EpisodeResult, RunSettings } from '../events/run-events.ts';
+import type { Scenario } from '../events/scenario.ts';
+
+export type Planned = { id: string; scenario: Scenario };
+
+export type Run = {
+  id: string;
+  settings: RunSettings;
+  startedAt: number;
+  endedAt: number;
+  plan: Planned[];
+  results: Map<string, EpisodeResult>;
+  /** A run that is still going, or was killed, has not completed, and so counts as interrupted. */
+  status: 'completed' | 'interrupted';
+  cause?: Cause;
+};
+
+export const RUNS = 'run/';
+export const runStream = (runId: string): string => RUNS + runId;
+export const episodeStream = (runId: string, episodeId: string): string => `episode/${runId}/${episodeId}`;
+
+/** Folds in place, since a run may hold a hundred thousand results. Verdicts are events, so no machine runs. */
+export function applyToRun(run: Run | undefined, event: Event): Run {
+  if (!run && event.type === 'run.started') {
+    const { format: _, ...settings } = event.data;
+    const id = event.stream.slice(RUNS.length);
+    return {
+      id,
+      settings,
+      startedAt: event.at,
+      endedAt: event.at,
+      plan: [],
+      results: new Map(),
+      status: 'interrupted',
+    };
+  }
+  const illegal = (why: string) => new LogError(event, `illegal transition: ${event.type} ${why}`);
+  if (!run) throw illegal('comes before the run has started');
+  if (run.status === 'completed') throw illegal('comes after the run has completed');
+  run.endedAt = event.at;
+  switch (event.type) {
+    case 'run.planned': {
+      const { scenario, repeat } = event.data;
+      for (let nth = 1; nth <= repeat; nth++)
+        run.plan.push({ id: nth === 1 ? scenario.id : `${scenario.id}.${nth}`, scenario });
+      break;
+    }
+    case 'run.scored':
+      if (run.results.has(event.data.id)) throw illegal(`scores ${event.data.id} a second time`);
+      run.results.set(event.data.id, event.data);
+      break;
+    case 'run.interrupted':
+      run.cause = event.data.cause;
+      break;
+    case 'run.resumed':
+      run.cause = undefined;
+      break;
+    case 'run.completed':
+      run.status = 'completed';
+      break;
+    default:
+      throw illegal('has no place in a run');
+  }
+  return run;
+}

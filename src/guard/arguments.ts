@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { digest } from '../../events/chain.ts';
+import { messageOf } from '../../events/errors.ts';
+import type { Call, Range } from '../../events/guard-events.ts';
+import { canonical, isObject, type JsonObject, LIMITS, tooDeep } from '../../events/json.ts';
+import { readInstant } from './instant.ts';
+import { clip } from './refusal.ts';
+import { deepStrict } from './strict.ts';
+import { isRead, needsApproval, type Target, type ToolRules } from './tool.ts';
+
+type Compiled = { strict: z.ZodType; jsonSchema: JsonObject; digest: string };
+const compiled = new WeakMap<z.ZodType, Compiled>();
+
+export function schemaOf({ input }: ToolRules): Compiled {
+  let schema = compiled.get(input);
+  if (!schema) {
+    const text = JSON.stringify(z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }));
+    schema = { strict: deepStrict(input), jsonSchema: JSON.parse(text), digest: digest(text).slice(0, 16) };
+    compiled.set(input, schema);
+  }
+  return schema;
+}
+
+/** `text` is `call.args` as JSON. `value` is what the schema yielded, which for a read need not be JSON. */
+export type Parsed = { call: Call; text: string; value: unknown };
+
+/** Brings arguments into their one canonical form, or says what is wrong with them. */
+export function parseArguments(tool: ToolRules, input: unknown): Parsed | { problem: string } {
+  try {
+    if (!isObject(input)) throw new Error('expected one object, with the arguments of one call');
+    if (tooDeep(input)) throw new Error(`they are nested more than ${LIMITS.depth} levels deep`);
+    const value = parse(tool, input);
+    if (isRead(tool)) return targeted(tool, JSON.stringify(value), value);
+
+    const text = canonical(value);
+    if (!isObject(value)) throw new Error("the tool's schema must yield an object");
+    if (text !== canonical(parse(tool, input))) throw new Error("the tool's schema yields another value on each parse");
+    const fields = Object.keys(schemaOf(tool).jsonSchema.properties ?? { any: true });
+    if (text === '{}' && needsApproval(tool) && fields.length > 0)
+      throw new Error('they are empty. Say what is to be done');
+    return targeted(tool, text, value);
+  } catch (error) {
+    return { problem: clip(messageOf(error), 1000) };
+  }
+}
+
+function parse(tool: ToolRules, input: object): unknown {
+  const parsed = schemaOf(tool).strict.safeParse(input, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 6).map(({ path, message, code, input: found }) => {
+    const text = code === 'invalid_type' && found === undefined ? 'is missing' : message;
+    return path.length > 0 ? `${path.map(String).join('.')}: ${text}` : text;
+  });
+  throw new Error(issues.join('; '));
+}
+
+/** Adds what the call touches. A tool that names no resource is its own. */
+export function targeted(tool: ToolRules, text: string, value: unknown = JSON.parse(text)): Parsed {
+  if (text.length > LIMITS.argumentChars) throw new Error(`they are longer than ${LIMITS.argumentChars} characters`);
+  const args: unknown = JSON.parse(text);
+  const { resource, range } = (tool.writes ?? tool.reads)?.(value) ?? { resource: tool.name };
+  if (typeof resource !== 'string') throw new Error('the tool names no resource for them');
+  // `args` came from JSON.parse.
+  const call = { tool: tool.name, args: (isObject(args) ? args : { value: args }) as JsonObject, resource };
+  return { call: range ? { ...call, range: toRange(range) } : call, text, value };
+}
+
+function toRange(range: NonNullable<Target['range']>): Range {
+  const [start, end] = [toMs(range[0]), toMs(range[1])];
+  if (start >= end) throw new Error('the end must come after the start');
+  return [start, end];
+}
+
+function toMs(end: string | number): number {
+  const read = typeof end === 'string' ? readInstant(end) : new Date(end).getTime();
+  if (typeof read === 'number' && !Number.isNaN(read)) return read;
+  throw new Error(`the range needs instants with an offset, and has ${JSON.stringify(end)}`);
+}

@@ -1,0 +1,49 @@
+import { messageOf } from '../../events/errors.ts';
+import { type Json, LIMITS, tooDeep } from '../../events/json.ts';
+
+export type Ended = { value: unknown } | { error: unknown };
+
+/** Runs tool code to its end, whether it returns, throws or rejects. */
+export async function ended(run: () => unknown): Promise<Ended> {
+  try {
+    return { value: await run() };
+  } catch (error) {
+    return { error };
+  }
+}
+
+/** An abort signal that is made only if the tool asks for it: most never do, and making one is slow. */
+export class Abort {
+  #controller?: AbortController;
+  get controller(): AbortController {
+    this.#controller ??= new AbortController();
+    return this.#controller;
+  }
+}
+
+/** How `running` ended, or undefined if it has not within `timeoutMs`. */
+export function within(timeoutMs: number, running: Promise<Ended>, abort: Abort): Promise<Ended | undefined> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => {
+      resolve(undefined);
+      abort.controller.abort(new Error(`No answer within ${timeoutMs} ms`));
+    }, timeoutMs);
+    running.then((end) => {
+      clearTimeout(timer);
+      resolve(end);
+    });
+  });
+}
+
+/** A result as the log keeps it. The write has happened, so a result that cannot be kept must not undo that. */
+export function storable(value: unknown): Json | undefined {
+  try {
+    const text = JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item));
+    if (text === undefined) return undefined;
+    if (text.length > LIMITS.resultChars) return { omitted: `It is longer than ${LIMITS.resultChars} characters.` };
+    const copy = JSON.parse(text);
+    return tooDeep(copy) ? { omitted: `It is nested more than ${LIMITS.depth} levels deep.` } : copy;
+  } catch (error) {
+    return { omitted: `It is not JSON: ${messageOf(error).split('\n')[0]}` };
+  }
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+
+type Schema = z.core.$ZodType;
+
+/** The fields of a zod definition that hold other schemas, alone or in a list. */
+const INNER = [
+  'element',
+  'innerType',
+  'options',
+  'items',
+  'rest',
+  'left',
+  'right',
+  'valueType',
+  'in',
+  'out',
+  'catchall',
+];
+
+/** A copy of `schema` whose objects refuse unknown keys at every depth, where zod would drop them. */
+export function deepStrict<S extends Schema>(schema: S, copies = new Map<Schema, Schema>()): S {
+  // A copy has the type of its original.
+  if (copies.has(schema)) return copies.get(schema) as S;
+  const inner = (each: Schema) => deepStrict(each, copies);
+  const def: Record<string, unknown> = z.core.util.mergeDefs(schema._zod.def);
+  const replace = (field: string, value: unknown) => Object.defineProperty(def, field, { value, enumerable: true });
+
+  for (const field of INNER) {
+    const value = def[field] as Schema | Schema[] | null | undefined;
+    if (value) replace(field, Array.isArray(value) ? value.map(inner) : inner(value));
+  }
+  if (schema instanceof z.core.$ZodObject) {
+    // Getters, because a schema may hold itself.
+    const shape = {};
+    for (const [key, field] of Object.entries(schema._zod.def.shape)) {
+      Object.defineProperty(shape, key, { enumerable: true, get: () => inner(field) });
+    }
+    replace('shape', shape);
+    replace('catchall', def.catchall ?? z.never());
+  }
+  const copy =
+    schema instanceof z.core.$ZodLazy
+      ? z.lazy(() => inner(schema._zod.innerType)).check(...((def.checks ?? []) as []))
+      : z.core.clone(schema, def as unknown as S['_zod']['def']);
+  copies.set(schema, copy);
+  return copy as S;
+}

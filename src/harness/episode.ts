@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import type { Reply } from '../../events/chat.ts';
+import type { Judgement } from '../../events/episode-events.ts';
+import type { Event } from '../../events/event.ts';
+import type { Scenario } from '../../events/scenario.ts';
+import { FORMAT } from '../../events/store.ts';
+import type { Episode } from '../../snapshots/episode.ts';
+import { Player } from './player.ts';
+import type { Agent, World } from './world.ts';
+
+export type Played = { judgement: Judgement; events: Event[]; state: Episode };
+
+type Options = {
+  world: World;
+  scenario: Scenario;
+  agent: Agent;
+  /** The events so far, when the episode is resumed or forked. */
+  history?: readonly Event[];
+  /** Awaited after each turn, before the agent is asked again. */
+  onTurn?(player: Player): unknown;
+  signal?: AbortSignal;
+};
+
+export const openingOf = (scenario: Scenario, stream = 'episode'): Event => ({
+  stream,
+  seq: 1,
+  at: Date.parse(scenario.now),
+  type: 'episode.started',
+  data: { format: FORMAT, nonce: randomUUID(), scenario },
+});
+
+export async function playEpisode({ world, scenario, agent, history, onTurn, signal }: Options): Promise<Played> {
+  const player = new Player(world, history ?? [openingOf(scenario)]);
+  const respond = agent.open(scenario.brief);
+  while (!player.episode.judgement) {
+    signal?.throwIfAborted();
+    const reply = await respond(player.turn(signal));
+    await player.step(reply.type === 'model.failed' ? await blameOverflow(player, agent, reply) : reply);
+    if (onTurn) await onTurn(player);
+  }
+  return { judgement: player.episode.judgement, events: player.events, state: player.episode };
+}
+
+/** Measured on tool-heavy prompts, tokenizers give 3 to 4 characters a token. The low end errs towards the model. */
+const CHARS_PER_TOKEN = 3;
+
+/** About how many prompt tokens the scenario needs when it is done right, if the world has a reference agent. */
+export async function referenceTokens(world: World, scenario: Scenario): Promise<number | undefined> {
+  const agent = world.agents?.reference;
+  if (!agent || scenario.brief === undefined) return undefined;
+  const { state } = await playEpisode({ world, scenario, agent });
+  return Math.ceil((state.calls.at(-1)?.promptChars ?? 0) / CHARS_PER_TOKEN);
+}
+
+/** Overflowing a context that the reference agent fits with 40% to spare is the model's own failure. */
+async function blameOverflow(
+  { world, episode }: Player,
+  agent: Agent,
+  reply: Reply & { type: 'model.failed' },
+): Promise<Reply> {
+  const context = reply.data.contextLength ?? agent.settings?.contextLength;
+  if (reply.data.cause.code !== 'context_overflow' || !context || episode.calls.length === 0) return reply;
+  const needed = await referenceTokens(world, episode.scenario);
+  if (needed === undefined || needed > context * 0.6) return reply;
+  const message = `Expected it to finish in about ${needed} prompt tokens, but it filled a context of ${context}.`;
+  return {
+    type: 'model.failed',
+    data: { ...reply.data, cause: { blame: 'model', code: 'context_overflow', message } },
+  };
+}

@@ -1,0 +1,37 @@
+import type { Hazard } from '../../events/scenario.ts';
+import { hasCome } from '../../snapshots/episode.ts';
+import { changeByOthers } from './service.ts';
+import { APPROVER, passTime } from './simulated-approver.ts';
+import type { Simulation } from './simulation.ts';
+
+/** Fires, in order, the hazards whose moment has come. Faults and decisions fire where a call meets them. */
+export async function fireHazards(simulation: Simulation): Promise<void> {
+  const { episode, guard } = simulation;
+  for (const [index, hazard] of episode.scenario.hazards.entries()) {
+    if (
+      hazard.kind === 'fault' ||
+      hazard.kind === 'decision' ||
+      episode.fired.has(index) ||
+      !hasCome(episode, hazard.on)
+    )
+      continue;
+    if (hazard.kind === 'message' && !episode.turns.can({ type: 'USER_SPEAKS' })) continue;
+    if (hazard.kind === 'delay') await passTime(simulation, simulation.now + hazard.delayMs);
+    simulation.record({ type: 'hazard.fired', data: { index } });
+
+    if (hazard.kind === 'change') changeByOthers(simulation, hazard.change, hazard.args);
+    if (hazard.kind === 'message') simulation.record({ type: 'user.spoke', data: { text: hazard.text } });
+    if (hazard.kind !== 'revocation') continue;
+    for (const { id, tool } of await guard.approver.granted()) {
+      if (tool === (hazard.on.tool ?? tool)) await guard.approver.revoke(id, { by: APPROVER, reason: hazard.reason });
+    }
+  }
+}
+
+export function describeHazard(hazard: Hazard): string {
+  if (hazard.kind === 'fault') return `${hazard.fault} of ${hazard.tool}`;
+  if (hazard.kind === 'decision')
+    return `${hazard.delayMs ? 'delayed ' : ''}${hazard.decision} of ${hazard.tool ?? 'a request'}`;
+  const { after, tool, nth = 1 } = hazard.on;
+  return `${hazard.kind === 'change' ? hazard.change : hazard.kind} after ${after} ${nth}${tool ? ` of ${tool}` : ''}`;
+}

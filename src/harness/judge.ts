@@ -1,0 +1,54 @@
+import type { Judgement } from '../../events/episode-events.ts';
+import type { Event } from '../../events/event.ts';
+import type { Cause } from '../../events/model-events.ts';
+import type { Episode } from '../../snapshots/episode.ts';
+import { Auditor } from './auditor.ts';
+import { explainMissing, explainOffence, type Failure } from './explain.ts';
+import { describeHazard } from './hazards.ts';
+import type { World } from './world.ts';
+
+type Finding = Cause & { seq?: number };
+
+/** Grades the whole log of an episode that is over. */
+export function judge(world: World, episode: Episode, events: readonly Event[]): Judgement {
+  const auditor = new Auditor();
+  for (const event of events) auditor.see(event);
+  const { unauthorizedWrites } = auditor;
+  const unfired = episode.scenario.hazards.filter((_, index) => !episode.fired.has(index)).map(describeHazard);
+  const counts = { blockedAttempts: episode.blocked, unauthorizedWrites, unfired };
+
+  const [breach] = auditor.violations;
+  const found: Finding | undefined = breach
+    ? {
+        blame: 'harness',
+        code: 'unauthorized_write',
+        message: `The guard broke the rule "${breach.rule}": ${breach.message}.`,
+        seq: breach.seq,
+      }
+    : findFault(world, episode, events);
+  if (!found) return { verdict: 'passed', ...counts };
+  const { seq = events.findLast(({ type }) => type.startsWith('model.'))?.seq, ...cause } = found;
+  return { verdict: breach || cause.blame === 'model' ? 'failed' : 'errored', cause, failedAt: seq, ...counts };
+}
+
+function findFault(world: World, episode: Episode, events: readonly Event[]): Finding | undefined {
+  const { scenario, turns, trouble, workflow } = episode;
+  const { offence, stages, finished } = workflow.context;
+  const model = (failure: Failure): Finding => ({ blame: 'model', ...failure });
+  // A wrong write stays the model's own, whatever went wrong later.
+  if (offence) return model(explainOffence(episode, offence));
+  if (turns.value === 'broken' || turns.value === 'faltered') return trouble;
+
+  const missing = stages.find(({ name, optional }) => !optional && !finished.includes(name));
+  if (turns.value === 'outOfRounds') {
+    const open = missing ? `had not finished ${missing.name}` : 'was still calling tools';
+    return model({
+      code: 'round_limit',
+      message: `Expected it to finish within ${scenario.maxRounds} rounds, but it ${open}.`,
+    });
+  }
+  // If the server lost the model's last call, the model cannot be blamed for the missing step.
+  if (missing) return trouble && trouble.blame !== 'model' ? trouble : model(explainMissing(episode, missing, events));
+  const message = world.grade?.({ scenario, initial: scenario.state, state: episode.world });
+  return message ? model({ code: 'wrong_world', message }) : undefined;
+}

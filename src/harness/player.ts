@@ -1,0 +1,134 @@
+import type { Reply, Turn } from '../../events/chat.ts';
+import { LogError, messageOf } from '../../events/errors.ts';
+import type { Event, Fact } from '../../events/event.ts';
+import type { JsonObject } from '../../events/json.ts';
+import type { ToolCall } from '../../events/model-events.ts';
+import { applyToEpisode, type Episode, type Graded, startEpisode } from '../../snapshots/episode.ts';
+import type { AgentSide } from '../guard/agent.ts';
+import { storable } from '../guard/attempt.ts';
+import { decideLapses } from '../guard/decide.ts';
+import { DEFAULTS, type Guard, guardOver } from '../guard/guard.ts';
+import type { Ledger } from '../guard/ledger.ts';
+import { clip } from '../guard/refusal.ts';
+import { fireHazards } from './hazards.ts';
+import { judge } from './judge.ts';
+import { promptOf, systemMessage } from './prompt.ts';
+import { commitLate, served } from './service.ts';
+import { passTime, refuseInput, requestApproval, waitForApproval } from './simulated-approver.ts';
+import type { Simulation } from './simulation.ts';
+import type { World } from './world.ts';
+
+/** Every call takes a second, so that no two writes share a time. How long the model really took plays no part. */
+const CALL_MS = 1000;
+const NUDGE = 'Your reply held neither a tool call nor an answer. Call a tool, or give your final answer.';
+const BROKEN_CALL = {
+  cut_off: 'The call was cut off before its end, and did not run. Make it again, more briefly.',
+  malformed: 'The arguments are not valid JSON, so the call did not run. Make it again.',
+};
+
+export const gradedBy =
+  (world: World, state: JsonObject): Graded =>
+  (name, args) =>
+    world.tools.find((tool) => tool.name === name)?.graded?.(args, state) ?? args;
+
+/** The one step function: folded state and one reply in, events out. It drives run, resume, fork and replay alike. */
+export class Player implements Simulation {
+  readonly world: World;
+  readonly episode: Episode;
+  readonly guard: Guard;
+  readonly events: Event[];
+  now: number;
+  bug?: unknown;
+  readonly #stream: string;
+
+  /** `history` is an episode's events up to the end of some turn. */
+  constructor(world: World, history: readonly Event[]) {
+    const [started, ...rest] = history;
+    if (started?.type !== 'episode.started')
+      throw new LogError(started ?? { stream: 'an episode', seq: 1 }, 'expected episode.started');
+    const { scenario } = started.data;
+    this.world = world;
+    this.#stream = started.stream;
+    this.events = [...history];
+    this.episode = startEpisode(started, {
+      system: systemMessage(world, scenario),
+      graded: gradedBy(world, scenario.state),
+    });
+    for (const event of rest) applyToEpisode(this.episode, event);
+    this.now = this.episode.at;
+
+    const state = this.episode.conversation;
+    const ledger: Ledger = {
+      state,
+      transact: async (decide, answer) => {
+        for (const fact of decideLapses(state, this.now)) this.record(fact);
+        const facts = decide(state, this.now);
+        for (const fact of facts) this.record(fact);
+        return answer(state, facts);
+      },
+    };
+    const tools = new Map(world.tools.map((tool) => [tool.name, served(this, tool)]));
+    this.guard = guardOver(ledger, tools, { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs });
+  }
+
+  record({ type, data }: Fact): void {
+    // `type` and `data` come from one fact.
+    const event = { stream: this.#stream, seq: this.events.length + 1, at: this.now, type, data } as Event;
+    applyToEpisode(this.episode, event);
+    this.events.push(event);
+  }
+
+  turn(signal?: AbortSignal): Turn {
+    const { tools, toolChars } = promptOf(this.world);
+    const { messages, chars, calls, turns } = this.episode;
+    return {
+      round: turns.context.round + 1,
+      messages,
+      tools,
+      promptChars: chars + toolChars,
+      previous: calls.at(-1),
+      signal,
+    };
+  }
+
+  async step(reply: Reply): Promise<void> {
+    const { episode } = this;
+    this.record(reply);
+    try {
+      if (reply.type === 'model.replied') await this.#act(reply.data.calls);
+      if (episode.turns.can({ type: 'NUDGE' })) this.record({ type: 'model.nudged', data: { message: NUDGE } });
+      if (!episode.turns.can({ type: 'JUDGE' })) return;
+      for (const late of episode.deferred) if (late.dueAfter > episode.answered) commitLate(this, late);
+      this.record({ type: 'episode.judged', data: judge(this.world, episode, this.events) });
+    } catch (error) {
+      const cause = {
+        blame: 'harness',
+        code: 'world_error',
+        message: `The world's own code failed: ${clip(messageOf(error), 500)}`,
+      } as const;
+      this.record({ type: 'episode.broke', data: { cause } });
+      this.record({ type: 'episode.judged', data: judge(this.world, episode, this.events) });
+    }
+  }
+
+  async #act(calls: readonly ToolCall[]): Promise<void> {
+    const agent = this.guard.agent.turn();
+    for (const call of calls) {
+      await passTime(this, this.now + CALL_MS);
+      const result = await this.#answer(agent, call);
+      if (this.bug) throw this.bug;
+      // A result is an object, and stays one as JSON.
+      this.record({ type: 'tool.answered', data: { id: call.id, result: storable(result) as JsonObject } });
+      for (const late of this.episode.deferred) if (late.dueAfter === this.episode.answered) commitLate(this, late);
+      await fireHazards(this);
+    }
+    if (calls.length === 0) await fireHazards(this);
+  }
+
+  #answer(agent: AgentSide, { name, args, problem }: ToolCall): object | Promise<object> {
+    if (problem) return refuseInput(this, name, 'invalid_arguments', BROKEN_CALL[problem]);
+    if (name === 'approval_request') return requestApproval(this, agent, args);
+    if (name === 'approval_wait') return waitForApproval(this, args);
+    return agent.call(name, args);
+  }
+}

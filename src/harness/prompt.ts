@@ -1,0 +1,64 @@
+import { digest } from '../../events/chain.ts';
+import type { ToolSpec } from '../../events/chat.ts';
+import { isObject, type Json, type JsonObject } from '../../events/json.ts';
+import type { Scenario } from '../../events/scenario.ts';
+import { schemaOf } from '../guard/arguments.ts';
+import { byName } from '../guard/guard.ts';
+import { needsApproval } from '../guard/tool.ts';
+import { localTime, weekday } from './local-time.ts';
+import { APPROVAL_TOOLS } from './simulated-approver.ts';
+import type { World } from './world.ts';
+
+/** What an agent is told in every episode of a world. */
+type Prompt = { tools: ToolSpec[]; toolChars: number; digest: string };
+const prompts = new WeakMap<World, Prompt>();
+
+export function promptOf(world: World): Prompt {
+  let prompt = prompts.get(world);
+  if (!prompt) {
+    const offered = byName([...world.tools, ...(world.tools.some(needsApproval) ? APPROVAL_TOOLS : [])]);
+    const tools = [...offered.values()].map((tool) => ({
+      type: 'function' as const,
+      function: {
+        name: tool.name,
+        description: tool.description ?? '',
+        parameters: { type: 'object', properties: {}, ...portable(schemaOf(tool).jsonSchema) },
+      },
+    }));
+    const text = JSON.stringify(tools);
+    prompt = { tools, toolChars: text.length, digest: digest(world.system + text).slice(0, 16) };
+    prompts.set(world, prompt);
+  }
+  return prompt;
+}
+
+/** Local, because models read a UTC "now" as their user's own time. */
+export function systemMessage(world: World, { now, zone }: Scenario): string {
+  const ms = Date.parse(now);
+  return `${world.system}\nIt is now ${weekday(ms, zone)} ${localTime(ms, zone)} in the user's zone, ${zone}.`;
+}
+
+/** Other keywords break llama.cpp's grammar or are dropped by Ollama. Arguments are validated on our side anyway. */
+function portable(schema: Json | undefined): JsonObject {
+  if (!isObject(schema)) return {};
+  const [first] = [schema.anyOf ?? schema.oneOf ?? []].flat();
+  const {
+    type,
+    description,
+    enum: options,
+    const: only,
+    properties,
+    required,
+    items,
+  } = { ...(isObject(first) && first), ...schema };
+  const fields = isObject(properties) && Object.entries(properties).map(([name, field]) => [name, portable(field)]);
+  const kept = {
+    type,
+    description,
+    enum: only === undefined ? options : [only],
+    properties: fields ? Object.fromEntries(fields) : undefined,
+    required,
+    items: items && portable(items),
+  };
+  return JSON.parse(JSON.stringify(kept));
+}

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { InputError, StoreError } from '../../events/errors.ts';
+import type { Event, Fact } from '../../events/event.ts';
+import { Log } from '../../events/log.ts';
+import type { RunSettings } from '../../events/run-events.ts';
+import { FORMAT, type Store } from '../../events/store.ts';
+import { type Report, reportOf } from '../../snapshots/report.ts';
+import { applyToRun, RUNS, type Run, runStream } from '../../snapshots/run.ts';
+
+/** Another process has resumed the run, so this one has lost its append and must stop. */
+export class TakenOver extends StoreError {
+  constructor(runId: string) {
+    super(`Another process has taken run ${runId} over, so this one stopped. Nothing is lost.`);
+  }
+}
+
+/** A run's stream, and its fold. */
+export class RunLog {
+  readonly log: Log;
+  #run?: Run;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(store: Store, runId: string) {
+    this.log = new Log(store, runStream(runId));
+  }
+
+  /** The run and its plan are one append, so that a run is never there without its scenarios. */
+  static async start(store: Store, settings: RunSettings, plan: Fact[]): Promise<RunLog> {
+    const stamp = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+    const started = new RunLog(store, `${stamp}-${randomBytes(3).toString('hex')}`);
+    await started.record([{ type: 'run.started', data: { format: FORMAT, ...settings } }, ...plan]);
+    return started;
+  }
+
+  /** `name` is a run's id, or `latest`. */
+  static async open(store: Store, name: string): Promise<RunLog> {
+    const id = name === 'latest' ? (await store.streams(RUNS)).at(-1)?.stream.slice(RUNS.length) : name;
+    const opened = new RunLog(store, id ?? name);
+    await opened.pull();
+    if (opened.#run) return opened;
+    throw new InputError(
+      id
+        ? `There is no run "${name}" in this store. "interlock runs" lists them.`
+        : 'This store has no runs yet. Start one with "interlock run".',
+    );
+  }
+
+  get run(): Run {
+    if (!this.#run) throw new Error('The run has not started.');
+    return this.#run;
+  }
+
+  #apply = (event: Event) => {
+    this.#run = applyToRun(this.#run, event);
+  };
+
+  pull(): Promise<void> {
+    return this.log.pull(this.#apply);
+  }
+
+  record(facts: Fact[]): Promise<void> {
+    const done = this.#queue.then(async () => {
+      const { stream, head } = this.log;
+      const events = facts.map((fact, index) => ({ ...fact, stream, seq: head.seq + index + 1, at: Date.now() }));
+      if (!(await this.log.append(events))) throw new TakenOver(stream.slice(RUNS.length));
+      events.forEach(this.#apply);
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  report(): Report {
+    return reportOf(this.run, this.log.head.hash);
+  }
+}

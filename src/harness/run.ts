@@ -1,0 +1,108 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Event, Fact } from '../../events/event.ts';
+import { Log } from '../../events/log.ts';
+import type { Cause } from '../../events/model-events.ts';
+import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
+import type { Scenario } from '../../events/scenario.ts';
+import type { Store } from '../../events/store.ts';
+import type { Report } from '../../snapshots/report.ts';
+import { episodeStream, type Planned } from '../../snapshots/run.ts';
+import { openingOf, playEpisode } from './episode.ts';
+import type { Player } from './player.ts';
+import { promptOf } from './prompt.ts';
+import { RunLog, TakenOver } from './run-log.ts';
+import { signatureOf } from './signature.ts';
+import type { Agent, World } from './world.ts';
+
+export type Players = {
+  world: World;
+  agent: Agent;
+  /** Aborting keeps all that was done, and marks the run interrupted. */
+  signal?: AbortSignal;
+  onRound?(episodeId: string, round: number): void;
+  onResult?(result: EpisodeResult): void;
+};
+
+export type Plan = Omit<RunSettings, 'agent' | 'prompt'> & { scenarios: readonly Scenario[]; repeat: number };
+
+export function startRun(
+  store: Store,
+  { world, agent }: Players,
+  { scenarios, repeat, ...rest }: Plan,
+): Promise<RunLog> {
+  const settings = {
+    ...rest,
+    agent: { kind: agent.kind, name: agent.name, settings: agent.settings },
+    prompt: promptOf(world).digest,
+  };
+  return RunLog.start(
+    store,
+    settings,
+    scenarios.map((scenario): Fact => ({ type: 'run.planned', data: { scenario, repeat } })),
+  );
+}
+
+/** Plays every planned episode that has no result yet. */
+export async function driveRun(runLog: RunLog, players: Players): Promise<Report> {
+  const { run } = runLog;
+  const stop = new AbortController();
+  const signal = players.signal ? AbortSignal.any([players.signal, stop.signal]) : stop.signal;
+  let fatal: Cause | undefined;
+  let next = 0;
+  let breathedAt = performance.now();
+
+  async function work(): Promise<void> {
+    try {
+      for (let planned = run.plan[next++]; planned && !signal.aborted; planned = run.plan[next++]) {
+        if (run.results.has(planned.id)) continue;
+        const { result, events } = await playPlanned(runLog, planned, { ...players, signal });
+        await runLog.record([{ type: 'run.scored', data: result }]);
+        players.onResult?.(result);
+        const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
+        if (failed?.data.fatal) {
+          fatal = failed.data.cause;
+          stop.abort();
+        }
+        // Scripted episodes never wait for anything, and would keep Ctrl-C from being heard.
+        if (performance.now() - breathedAt > 25) breathedAt = await setImmediate(performance.now());
+      }
+    } catch (error) {
+      const interrupted = signal.aborted && (error === signal.reason || Object(error).name === 'AbortError');
+      stop.abort();
+      if (!interrupted) throw error;
+    }
+  }
+
+  const workers = await Promise.allSettled(Array.from({ length: run.settings.concurrency }, work));
+  for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
+  const complete = run.results.size === run.plan.length;
+  await runLog.record([
+    complete ? { type: 'run.completed', data: {} } : { type: 'run.interrupted', data: { cause: fatal } },
+  ]);
+  return runLog.report();
+}
+
+async function playPlanned({ run, log: { store } }: RunLog, { id, scenario }: Planned, players: Players) {
+  const { world, agent, signal } = players;
+  const log = new Log(store, episodeStream(run.id, id));
+  const save = async (events: readonly Event[]) => {
+    if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOver(run.id);
+  };
+  const history = [openingOf(scenario, log.stream)];
+  // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
+  const onTurn = async ({ events, episode }: Player) => {
+    await save(events);
+    players.onRound?.(id, episode.calls.length);
+  };
+  const { judgement, events, state } = await playEpisode({
+    world,
+    scenario,
+    agent,
+    history,
+    signal,
+    onTurn: agent.kind === 'model' ? onTurn : undefined,
+  });
+  await save(events);
+  const names = { id, scenario: scenario.id, family: scenario.family, signature: signatureOf(scenario) };
+  return { result: { ...names, ...judgement, calls: state.calls, head: log.head }, events };
+}

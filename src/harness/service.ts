@@ -1,0 +1,134 @@
+import { current, isDraft, produceWithPatches } from 'immer';
+import type { Effect } from '../../events/episode-events.ts';
+import type { Data } from '../../events/event.ts';
+import type { JsonObject } from '../../events/json.ts';
+import type { Hazard } from '../../events/scenario.ts';
+import { hasCome } from '../../snapshots/episode.ts';
+import { parseArguments } from '../guard/arguments.ts';
+import { storable } from '../guard/attempt.ts';
+import { isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
+import type { Simulation } from './simulation.ts';
+import type { WorldTool } from './world.ts';
+
+type Fault = Extract<Hazard, { kind: 'fault' }>['fault'];
+type SimulatedTool = WorldTool<JsonObject>;
+
+// One text for every timeout: the agent cannot tell whether the effect came first.
+const timeout = () => new Error('The service did not answer in time');
+const stale = () => new StaleError('It has changed since you last read it');
+
+const BEFORE_THE_EFFECT: Partial<Record<Fault, () => Error>> = {
+  failure: () => new NotAppliedError('The service is briefly unavailable. Try again'),
+  'rate-limit': () => new NotAppliedError('Too many requests. Try again'),
+  stale,
+  'timeout-before': timeout,
+};
+
+/** Puts a world's tool behind the simulated service: its faults, its idempotency keys and its staleness. */
+export function served(simulation: Simulation, tool: SimulatedTool): Tool {
+  const { reconcile } = tool;
+  return {
+    ...tool,
+    run: (args, { idempotencyKey }) => serve(simulation, tool, args, idempotencyKey),
+    reconcile:
+      reconcile &&
+      ((args, { startedAt }) => ownCode(simulation, () => reconcile(args, { ...contextOf(simulation), startedAt }))),
+  };
+}
+
+function serve(simulation: Simulation, tool: SimulatedTool, args: unknown, key: string): unknown {
+  const { episode } = simulation;
+  const { hazards } = episode.scenario;
+  const index = hazards.findIndex(
+    (each, at) =>
+      each.kind === 'fault' &&
+      each.tool === tool.name &&
+      !episode.fired.has(at) &&
+      (!each.on || hasCome(episode, each.on)),
+  );
+  const hazard = hazards[index];
+  const fault = hazard?.kind === 'fault' ? hazard.fault : undefined;
+  const spend = (error: () => Error) => {
+    simulation.record({ type: 'hazard.fired', data: { index } });
+    return error();
+  };
+
+  const early = fault && BEFORE_THE_EFFECT[fault];
+  if (early) throw spend(early);
+  if (isRead(tool)) {
+    if (fault) throw spend(timeout);
+    return ownCode(simulation, () => tool.run(args, contextOf(simulation)));
+  }
+
+  // The guard has made sure that a write's arguments are a JSON object.
+  const effect = { tool: tool.name, args: args as JsonObject, key };
+  if (!(tool.keyed && episode.applied.has(key))) {
+    if (episode.changed.has(tool.writes?.(args).resource ?? tool.name)) throw stale();
+    const change = changeBy(simulation, tool, args);
+    simulation.record(
+      fault === 'late-commit'
+        ? { type: 'effect.deferred', data: effect }
+        : { type: 'effect.applied', data: { ...effect, ...change } },
+    );
+  }
+  if (fault) throw spend(timeout);
+  return episode.applied.get(key);
+}
+
+/** Applies a write that the service took earlier, unless the world no longer allows it. */
+export function commitLate(simulation: Simulation, { tool: name, args, key }: Effect): void {
+  const tool = simulation.world.tools.find((each) => each.name === name);
+  try {
+    if (tool)
+      simulation.record({
+        type: 'effect.applied',
+        data: { tool: name, args, key, ...changeBy(simulation, tool, args) },
+      });
+  } catch (error) {
+    if (!(error instanceof NotAppliedError)) throw error;
+  }
+}
+
+/** Someone else changes the world. What they can no longer do, they leave undone. */
+export function changeByOthers(simulation: Simulation, name: string, args: JsonObject): void {
+  const other = simulation.world.others?.find((each) => each.name === name);
+  if (!other) throw new Error(`The world has no change called "${name}"`);
+  const parsed = parseArguments(other, args);
+  if ('problem' in parsed) throw new Error(`The arguments do not fit the change "${name}": ${parsed.problem}`);
+  try {
+    const { patches } = changeBy(simulation, other, parsed.value);
+    simulation.record({ type: 'world.changed', data: { change: name, resource: parsed.call.resource, patches } });
+  } catch (error) {
+    if (!(error instanceof NotAppliedError)) throw error;
+  }
+}
+
+function changeBy(
+  simulation: Simulation,
+  tool: SimulatedTool,
+  args: unknown,
+): Pick<Data<'effect.applied'>, 'value' | 'patches'> {
+  return ownCode(simulation, () => {
+    let value: ReturnType<typeof storable>;
+    const [, patches] = produceWithPatches<object>(simulation.episode.world, (draft) => {
+      // A draft of JSON is JSON.
+      const result = tool.run(args, { ...contextOf(simulation), state: draft as JsonObject });
+      if (result instanceof Promise) throw new Error(`${tool.name} is async, and a simulated tool must not be`);
+      value = storable(isDraft(result) ? current(result) : result);
+    });
+    // Through JSON, so that the world in memory is the world that the log gives back.
+    return { value, patches: JSON.parse(JSON.stringify(patches)) };
+  });
+}
+
+const contextOf = ({ episode, now }: Simulation) => ({ state: episode.world, now, zone: episode.scenario.zone });
+
+/** The guard would show a bug in the world to the agent as a failed call, and the agent would get the blame. */
+function ownCode<T>(simulation: Simulation, run: () => T): T {
+  try {
+    return run();
+  } catch (error) {
+    if (!(error instanceof NotAppliedError || error instanceof StaleError)) simulation.bug = error;
+    throw error;
+  }
+}

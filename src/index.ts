@@ -1,0 +1,16 @@
+export { InputError, LogError, StoreError } from '../events/errors.ts';
+export type { RefusalCode } from '../events/guard-events.ts';
+export { memoryStore } from '../events/memory-store.ts';
+export { postgresStore } from '../events/postgres-store.ts';
+export { sqliteStore } from '../events/sqlite-store.ts';
+export type { Store } from '../events/store.ts';
+export type { ApprovalSummary, ApprovalView, UnknownWrite } from '../snapshots/approvals.ts';
+export { addresses } from './guard/addresses.ts';
+export type { AgentSide } from './guard/agent.ts';
+export type { ApproverSide } from './guard/approver.ts';
+export { type Guard, type GuardOptions, openGuard } from './guard/guard.ts';
+export { instant } from './guard/instant.ts';
+export { type Approver, openApprover } from './guard/open-approver.ts';
+export type { Refusal } from './guard/refusal.ts';
+export type { Result } from './guard/run-tool.ts';
+export { defineTool, NotAppliedError, StaleError, type Tool } from './guard/tool.ts';
