@@ -23,3 +23,6 @@ export function checkFormat(name: string, format: number): void {
 
 export const closedError = (name: string): StoreError =>
   new StoreError(`The store ${name} is closed. Open it again, or close it only after its last use.`);
+
+export const missingError = (name: string): InputError =>
+  new InputError(`There is no store at ${name}. Check the location, or record a run there first.`);

@@ -1,0 +1,129 @@
+import type { PoolClient } from 'pg';
+import { FORMAT, type Row } from './store.ts';
+import { checkFormat, isNewRow, missingError } from './store-rules.ts';
+
+/** Begins a transaction once every other that began this way has ended. */
+export const BEGIN_ALONE = `BEGIN; SELECT pg_advisory_xact_lock(hashtext('interlock'), hashtext(current_schema()))`;
+
+// `writer` is a random mark of the call that added a row. Two processes can build the same row, hash and all, so
+// only this mark can tell a caller whose reply was lost that the row is its own.
+const SCHEMA = `
+  CREATE TABLE interlock_format AS SELECT ${FORMAT} AS format;
+  CREATE TABLE interlock_streams (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name text COLLATE "C" NOT NULL UNIQUE,
+    version integer NOT NULL
+  );
+  CREATE TABLE interlock_events (
+    stream bigint,
+    at float8 NOT NULL,
+    seq integer,
+    writer uuid NOT NULL,
+    type text NOT NULL,
+    json text NOT NULL,
+    hash bytea NOT NULL,
+    PRIMARY KEY (stream, seq)
+  );
+  CREATE TABLE interlock_checkpoints (stream text COLLATE "C" PRIMARY KEY, text text NOT NULL);
+  CREATE FUNCTION interlock_refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'events are append-only'; END $$;
+  CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON interlock_events EXECUTE FUNCTION interlock_refuse()`;
+
+export async function setUp(client: PoolClient, name: string, create: boolean): Promise<void> {
+  const exists = async () =>
+    (await client.query(`SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'interlock_format'`))
+      .rowCount;
+  if (!(await exists())) {
+    if (!create) throw missingError(name);
+    await client.query(BEGIN_ALONE);
+    if (!(await exists())) await client.query(SCHEMA);
+    await client.query('COMMIT');
+  }
+  const { rows } = await client.query<{ format: number }>('SELECT format FROM interlock_format');
+  for (const { format } of rows) checkFormat(name, format);
+}
+
+const idOf = (name: string) => `(SELECT id FROM interlock_streams WHERE name = ${name})`;
+
+const ADD_EVENTS = `
+  INSERT INTO interlock_events (stream, writer, seq, at, type, json, hash)
+  SELECT tip.id, $1, seq, at, type, json, decode(hash, 'hex')
+  FROM unnest($2::text[], $3::integer[], $4::float8[], $5::text[], $6::text[], $7::text[]) r (name, seq, at, type, json, hash)
+  JOIN tip ON tip.name = r.name`;
+
+const eventValues = (writer: string, rows: readonly Row[]) => [
+  writer,
+  rows.map((row) => row.stream),
+  rows.map((row) => row.seq),
+  rows.map((row) => (Object.is(row.at, -0) ? '-0' : row.at)),
+  rows.map((row) => row.type),
+  rows.map((row) => row.json),
+  rows.map((row) => row.hash),
+];
+
+const START = {
+  name: 'start',
+  text: `WITH tip AS (
+    INSERT INTO interlock_streams (name, version) VALUES ($8, $9::integer + $10::integer) ON CONFLICT DO NOTHING RETURNING id, name
+  ) ${ADD_EVENTS}`,
+};
+const EXTEND = {
+  name: 'extend',
+  text: `WITH tip AS (
+    UPDATE interlock_streams SET version = version + $10 WHERE name = $8 AND version = $9 RETURNING id, name
+  ) ${ADD_EVENTS}`,
+};
+
+/** One statement, which adds nothing unless the stream ends just before `first`. */
+export async function appendRows(client: PoolClient, writer: string, first: Row, rows: readonly Row[]) {
+  const values = [...eventValues(writer, rows), first.stream, first.seq - 1, rows.length];
+  return (await client.query({ ...(first.seq === 1 ? START : EXTEND), values })).rowCount === rows.length;
+}
+
+export async function wroteRow(client: PoolClient, writer: string, { stream, seq }: Row): Promise<boolean> {
+  const text = `SELECT FROM interlock_events WHERE stream = ${idOf('$1')} AND seq = $2 AND writer = $3`;
+  return (await client.query(text, [stream, seq, writer])).rowCount === 1;
+}
+
+export async function readRows(client: PoolClient, stream: string, after: number, limit: number): Promise<Row[]> {
+  const text = `SELECT $1::text AS stream, seq, at, type, json, encode(hash, 'hex') AS hash FROM interlock_events
+    WHERE stream = ${idOf('$1')} AND seq > $2::bigint ORDER BY seq LIMIT $3`;
+  return (await client.query<Row>({ name: 'read', text, values: [stream, after, limit] })).rows;
+}
+
+/** Adds the rows that are new, inside the caller's transaction, and answers them. */
+export async function insertRows(client: PoolClient, writer: string, rows: readonly Row[]): Promise<Row[]> {
+  // The idle update locks a stream against appends until the transaction ends.
+  const locked = await client.query<[string, number]>({
+    text: `INSERT INTO interlock_streams AS s (name, version) SELECT unnest($1::text[]), 0
+      ON CONFLICT (name) DO UPDATE SET version = s.version RETURNING name, version`,
+    values: [[...new Set(rows.map((row) => row.stream))]],
+    rowMode: 'array',
+  });
+  const versions = new Map(locked.rows);
+  const versionOf = (row: Row) => versions.get(row.stream) ?? 0;
+  const taken = rows.filter((row) => row.seq <= versionOf(row));
+  const stored = await client.query<[string, string]>({
+    text: `SELECT r.seq || ' ' || r.name,
+        (SELECT encode(hash, 'hex') FROM interlock_events WHERE stream = ${idOf('r.name')} AND seq = r.seq)
+      FROM unnest($1::text[], $2::integer[]) r (name, seq)`,
+    values: [taken.map((row) => row.stream), taken.map((row) => row.seq)],
+    rowMode: 'array',
+  });
+  const hashes = new Map(stored.rows);
+  const fresh: Row[] = [];
+  for (const row of rows) {
+    const place = `${row.seq} ${row.stream}`;
+    if (!isNewRow(row, versionOf(row), () => hashes.get(place))) continue;
+    hashes.set(place, row.hash);
+    versions.set(row.stream, row.seq);
+    fresh.push(row);
+  }
+  await client.query(
+    `WITH tip AS (
+      INSERT INTO interlock_streams (name, version) SELECT * FROM unnest($8::text[], $9::integer[])
+      ON CONFLICT (name) DO UPDATE SET version = excluded.version RETURNING id, name
+    ) ${ADD_EVENTS}`,
+    [...eventValues(writer, fresh), [...versions.keys()], [...versions.values()]],
+  );
+  return fresh;
+}
