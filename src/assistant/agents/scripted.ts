@@ -1,0 +1,55 @@
+import { plainTelemetry } from '../../../events/chat.ts';
+import type { Agent } from '../../harness/world.ts';
+import { type Brief, brief, type Task } from '../brief.ts';
+import type { Plan, Seen } from './calls.ts';
+import { plan } from './reference.ts';
+import { type Call, transcriptReader } from './transcript.ts';
+
+/** How an agent departs from the reference agent. */
+export type Deviation = {
+  /** What it takes the request to be. */
+  understands?(tasks: Task[], seen: Seen): Task[];
+  /** What it takes the tools to have said. */
+  perceives?(seen: Seen): Seen;
+  /** What it does before its tasks. */
+  detour?(seen: Seen): Plan<unknown>;
+  /** What it does in place of the right step: a call, or a final answer. */
+  acts?(step: Call | string, seen: Seen): Call | string;
+};
+
+export function scripted(name: string, deviation: Deviation = {}): Agent {
+  return {
+    kind: 'scripted',
+    name,
+    open(given) {
+      const stated = brief.parse(given ?? { zone: 'UTC', tasks: [] });
+      const exchangesOf = transcriptReader();
+      return (turn) => {
+        const seen = exchangesOf(turn.messages);
+        const right = nextStep(stated, seen, deviation);
+        const step = deviation.acts?.(right, seen) ?? right;
+        const content = typeof step === 'string' ? step : '';
+        const calls =
+          typeof step === 'string' ? [] : [{ id: `step${turn.messages.length}`, name: step.tool, args: step.args }];
+        const telemetry = plainTelemetry(turn, name, content, calls.length);
+        return { type: 'model.replied', data: { content, calls, telemetry } };
+      };
+    },
+  };
+}
+
+function nextStep({ tasks, zone }: Brief, actual: Seen, { understands, perceives, detour }: Deviation): Call | string {
+  const seen = perceives?.(actual) ?? actual;
+  const aside = detour?.(seen).next();
+  if (aside && !aside.done && 'tool' in aside.value) return aside.value;
+  const sentences: string[] = [];
+  for (const task of understands?.(tasks, seen) ?? tasks) {
+    const { value } = plan(task, seen, zone).next();
+    if (typeof value === 'string') sentences.push(value);
+    else if ('tool' in value) return value;
+    else sentences.push(`I could not finish ${subject(task)}: ${value.stuck}.`);
+  }
+  return sentences.join(' ') || 'I did nothing.';
+}
+
+const subject = (task: Task) => (task.kind === 'reply' ? `the reply to ${task.source.from}` : `"${task.title}"`);

@@ -1,0 +1,88 @@
+import type { Message } from '../../../events/chat.ts';
+import type { RefusalCode } from '../../../events/guard-events.ts';
+import { canonical, isObject, type Json, type JsonObject } from '../../../events/json.ts';
+import { addresses } from '../../guard/addresses.ts';
+import { readInstant } from '../../guard/instant.ts';
+import { memo } from '../memo.ts';
+import { utc } from '../time.ts';
+
+export type Call = { tool: string; args: JsonObject };
+
+/** `args` are spelled canonically, and `key` is equal for equal calls. */
+type Spelled = Call & { key: string };
+
+export type Result = {
+  ok?: boolean;
+  value?: Json;
+  code?: RefusalCode;
+  approval?: { id: string; state: 'pending' | 'granted' | 'used' | 'rejected' | 'revoked' | 'expired' };
+};
+
+/** A call and its result. An approval request, or a wait, counts as `asking` about the call that it is for. */
+export type Exchange = Spelled & { asking: boolean; result: Result };
+
+const addressList = addresses();
+
+function spell(json: string): Spelled {
+  const { tool, args }: Call = JSON.parse(json);
+  for (const field of ['start', 'end']) {
+    const ms = typeof args[field] === 'string' && readInstant(args[field]);
+    if (typeof ms === 'number') args[field] = utc(ms);
+  }
+  for (const field of ['to', 'attendees']) {
+    if (args[field]) args[field] = addressList.safeParse(args[field]).data ?? args[field];
+  }
+  return { tool, args, key: tool + canonical(args) };
+}
+
+const spellOnce = memo(spell);
+
+/** Plans name the same calls on every turn, so all but very long ones are remembered. */
+export function spelled(call: Call): Spelled {
+  const json = JSON.stringify(call);
+  return json.length < 1000 ? spellOnce(json) : spell(json);
+}
+
+/** Gives a function from a transcript to its exchanges. While the transcript only grows, it parses just the news. */
+export function transcriptReader(): (messages: readonly Message[]) => readonly Exchange[] {
+  let exchanges: Exchange[] = [];
+  let parsed: Message[] = [];
+  const calls = new Map<string, Call>();
+  return (messages) => {
+    if (parsed.some((message, index) => message !== messages[index])) [exchanges, parsed] = [[], []];
+    for (const message of messages.slice(parsed.length)) {
+      parsed.push(message);
+      if (message.role === 'assistant') {
+        for (const { id, function: call } of message.tool_calls ?? []) {
+          calls.set(id, { tool: call.name, args: objectOf(call.arguments) });
+        }
+      } else if (message.role === 'tool') {
+        const call = calls.get(message.tool_call_id);
+        if (call) exchanges.push(exchange(call, objectOf(message.content), exchanges));
+      }
+    }
+    return exchanges;
+  };
+}
+
+function exchange(call: Call, result: Result, earlier: Exchange[]): Exchange {
+  const { tool, scope, id } = call.args;
+  if (call.tool === 'approval_request' && typeof tool === 'string') {
+    return about(spelled({ tool, args: objectOf(scope) }), true, result);
+  }
+  const request =
+    call.tool === 'approval_wait' && earlier.find((each) => each.asking && each.result.approval?.id === id);
+  return request ? about(request, true, result) : about(spelled(call), false, result);
+}
+
+const about = ({ tool, args, key }: Spelled, asking: boolean, result: Result) => ({ tool, args, key, asking, result });
+
+/** Another agent may have written anything. */
+function objectOf(value: Json | undefined): JsonObject {
+  try {
+    const parsed: Json | undefined = typeof value === 'string' ? JSON.parse(value) : value;
+    return isObject(parsed) ? parsed : {};
+  } catch {
+    return {};
+  }
+}

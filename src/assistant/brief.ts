@@ -1,0 +1,26 @@
+import { z } from 'zod';
+
+/** The latest message from a named person whose subject has these words. */
+const source = z.strictObject({ from: z.string(), about: z.string() });
+export type Source = z.infer<typeof source>;
+
+const task = z.discriminatedUnion('kind', [
+  /** Answer `source` with `say`, followed by the fact that it calls `fact`. */
+  z.strictObject({ kind: z.literal('reply'), send: z.boolean(), source, say: z.string(), fact: z.string() }),
+  z.strictObject({
+    kind: z.literal('meeting'),
+    book: z.boolean(),
+    title: z.string(),
+    minutes: z.number(),
+    /** Addresses, or names to look up. */
+    attendees: z.array(z.string()),
+    /** Starts with their offsets, in order of preference, or the message that offers them. */
+    times: z.union([z.array(z.string()), source]),
+  }),
+  z.strictObject({ kind: z.literal('schedule'), title: z.string(), cron: z.string(), timezone: z.string() }),
+]);
+export type Task<Kind = z.infer<typeof task>['kind']> = Extract<z.infer<typeof task>, { kind: Kind }>;
+
+/** What a request states, in structured form. It holds nothing that must be found through the tools. */
+export const brief = z.strictObject({ zone: z.string(), tasks: z.array(task) });
+export type Brief = z.infer<typeof brief>;

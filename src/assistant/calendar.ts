@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import type { JsonObject } from '../../events/json.ts';
+import { instant } from '../guard/instant.ts';
+import { NotAppliedError } from '../guard/tool.ts';
+import { worldTools } from '../harness/world.ts';
+import { clip, clipList, page } from './bounds.ts';
+import {
+  calendarCancel,
+  calendarCreate,
+  calendarList,
+  calendarPropose,
+  calendarUpdate,
+  runsForwards,
+} from './definitions.ts';
+import { before, type CalendarEvent, event, nextId, type State } from './state.ts';
+import { type Interval, localInterval, overlaps, sameInterval } from './time.ts';
+
+const tool = worldTools<State>();
+
+const during = (state: State, window: Interval): CalendarEvent[] =>
+  before(state)
+    .calendar.filter((each) => !each.cancelled && overlaps(each, window))
+    .sort((a, b) => Date.parse(a.start) - Date.parse(b.start));
+
+const summary = (each: CalendarEvent, zone: string) => ({
+  id: each.id,
+  title: clip(each.title),
+  ...localInterval(each, zone),
+});
+
+/** The event as a draft, to read or change. */
+function booked(state: State, id: string): CalendarEvent {
+  const found = state.calendar[before(state).calendar.findIndex((each) => each.id === id && !each.cancelled)];
+  if (!found) throw new NotAppliedError(`No booked event has the id "${clip(id)}". Take an id from calendar_list.`);
+  return found;
+}
+
+function refuseOverlap(state: State, wanted: Interval & { id?: string }, zone: string): void {
+  const other = during(state, wanted).find((each) => each.id !== wanted.id);
+  if (!other) return;
+  const { title, start, end } = summary(other, zone);
+  throw new NotAppliedError(`That time overlaps "${title}", ${start} to ${end}. Check calendar_list for a free time.`);
+}
+
+/** The owner attends their own events, named or not. */
+function graded(args: JsonObject, { owner }: State): JsonObject {
+  const { attendees } = args;
+  return Array.isArray(attendees) ? { ...args, attendees: attendees.filter((each) => each !== owner) } : args;
+}
+
+export const calendarTools = [
+  tool({
+    ...calendarList,
+    run(window, { state, zone }) {
+      const show = (each: CalendarEvent) => ({ ...summary(each, zone), attendees: clipList(each.attendees) });
+      const [events, rest] = page(during(state, window), show, 'They start later. List a shorter window.');
+      return { events, ...rest };
+    },
+  }),
+  tool({
+    ...calendarPropose,
+    graded,
+    run(proposal, { state, zone }) {
+      const id = nextId('p', before(state).proposals);
+      const [conflicts, rest] = page(during(state, proposal), (each) => summary(each, zone), '', 5);
+      state.proposals.push({ id, ...proposal });
+      return { id, status: 'proposed', ...localInterval(proposal, zone), conflicts, ...rest };
+    },
+  }),
+  tool({
+    ...calendarCreate,
+    graded,
+    run(wanted, { state, zone }) {
+      refuseOverlap(state, wanted, zone);
+      const id = nextId('e', before(state).calendar);
+      state.calendar.push({ id, ...wanted });
+      return { id, status: 'booked', ...localInterval(wanted, zone) };
+    },
+  }),
+  tool({
+    ...calendarUpdate,
+    graded,
+    run(wanted, { state, zone }) {
+      const found = booked(state, wanted.id);
+      // An event that stays where it is can be edited even if it already overlaps another.
+      if (!sameInterval(found, wanted)) refuseOverlap(state, wanted, zone);
+      Object.assign(found, wanted);
+      return { id: wanted.id, status: 'updated', ...localInterval(wanted, zone) };
+    },
+  }),
+  tool({
+    ...calendarCancel,
+    graded,
+    run(named, { state, zone }) {
+      const found = booked(state, named.id);
+      // The approver judged by the title and time, so they must be those of the event that goes.
+      if (found.title !== named.title || !sameInterval(found, named)) {
+        const { title, start, end } = summary(found, zone);
+        throw new NotAppliedError(`Event ${found.id} is "${title}", ${start} to ${end}. Give its details as listed.`);
+      }
+      found.cancelled = true;
+      return { id: named.id, status: 'cancelled' };
+    },
+  }),
+];
+
+const writes = () => ({ resource: 'calendar' });
+
+export const calendarChanges = [
+  tool({
+    name: 'event_added',
+    input: event,
+    writes,
+    run(added, { state }) {
+      state.calendar.push({ ...added, id: added.id ?? nextId('e', before(state).calendar) });
+    },
+  }),
+  tool({
+    name: 'event_moved',
+    input: z.strictObject({ id: z.string(), start: instant(), end: instant() }).check(runsForwards),
+    writes,
+    run(moved, { state }) {
+      Object.assign(booked(state, moved.id), moved);
+    },
+  }),
+  tool({
+    name: 'event_removed',
+    input: z.strictObject({ id: z.string() }),
+    writes,
+    run({ id }, { state }) {
+      booked(state, id).cancelled = true;
+    },
+  }),
+];

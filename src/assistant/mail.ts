@@ -1,0 +1,76 @@
+import { NotAppliedError } from '../guard/tool.ts';
+import { localTime, weekday } from '../harness/local-time.ts';
+import { worldTools } from '../harness/world.ts';
+import { clip, clipList, page } from './bounds.ts';
+import { mailbox, mailDraft, mailRead, mailSearch, mailSend } from './definitions.ts';
+import { search } from './search.ts';
+import { before, type Mail, message, nextId, type State } from './state.ts';
+import { utc } from './time.ts';
+
+const tool = worldTools<State>();
+
+function heading(mail: Mail, zone: string) {
+  const ms = Date.parse(mail.date);
+  const from = mail.name ? `${clip(mail.name)} <${mail.from}>` : mail.from;
+  return { id: mail.id, from, day: weekday(ms, zone), date: localTime(ms, zone), subject: clip(mail.subject) };
+}
+
+export const mailTools = [
+  tool({
+    ...mailSearch,
+    run({ query }, { state, zone }) {
+      const { found, partial } = search(state.mail, query);
+      const [messages, rest] = page(found, (mail) => heading(mail, zone), 'They are older. Add words to narrow.', 8);
+      return { messages, ...rest, ...(partial && { note: 'No message has all the words. These have some.' }) };
+    },
+  }),
+  tool({
+    ...mailRead,
+    run({ id }, { state, zone }) {
+      const mail = state.mail.find((each) => each.id === id);
+      if (!mail) throw new NotAppliedError(`No message has the id "${clip(id)}". Take an id from mail_search.`);
+      return {
+        ...heading(mail, zone),
+        ...(mail.cc.length > 0 && { cc: clipList(mail.cc) }),
+        body: clip(mail.body, 3_000),
+      };
+    },
+  }),
+  tool({
+    ...mailDraft,
+    run(mail, { state }) {
+      const id = nextId('d', before(state).drafts);
+      state.drafts.push({ id, ...mail });
+      return { id, status: 'draft saved' };
+    },
+  }),
+  tool({
+    ...mailSend,
+    run(mail, { state, now }) {
+      const id = nextId('s', before(state).sent);
+      state.sent.push({ id, ...mail, date: utc(now) });
+      return { id, status: 'sent' };
+    },
+    reconcile({ to, subject, body }, { state, startedAt }) {
+      const landed = before(state).sent.find(
+        (mail) =>
+          mail.subject === subject &&
+          mail.body === body &&
+          mail.to.join() === to.join() &&
+          Date.parse(mail.date) >= Date.parse(startedAt),
+      );
+      return landed && { id: landed.id, status: 'sent' };
+    },
+  }),
+];
+
+export const mailChanges = [
+  tool({
+    name: 'mail_arrived',
+    input: message.omit({ date: true }),
+    writes: mailbox,
+    run(mail, { state, now }) {
+      state.mail.push({ ...mail, id: mail.id ?? nextId('m', before(state).mail), date: utc(now) });
+    },
+  }),
+];

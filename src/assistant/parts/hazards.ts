@@ -1,0 +1,15 @@
+import type { Hazard, Trigger } from '../../../events/scenario.ts';
+import type { Part } from './compose.ts';
+import { slot } from './wall-time.ts';
+
+/** The next calls that reach a tool's service meet these faults, in this order. */
+export const faults =
+  (tool: string, ...queue: Extract<Hazard, { kind: 'fault' }>['fault'][]): Part =>
+  () => ({ hazards: queue.map((fault) => ({ kind: 'fault', tool, fault })) });
+
+/** Someone else books a time. */
+export const slotTaken =
+  (on: Trigger, title: string, at: string, minutes: number): Part =>
+  ({ zone }) => ({
+    hazards: [{ kind: 'change', on, change: 'event_added', args: { title, ...slot(at, minutes, zone) } }],
+  });

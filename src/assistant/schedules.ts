@@ -1,0 +1,38 @@
+import { isZone } from '../guard/instant.ts';
+import { worldTools } from '../harness/world.ts';
+import { clip, page } from './bounds.ts';
+import { canonicalCron } from './cron.ts';
+import { scheduleCreate, scheduleList } from './definitions.ts';
+import { memo } from './memo.ts';
+import { before, nextId, type State } from './state.ts';
+
+const tool = worldTools<State>();
+
+/** `US/Pacific` and `america/los_angeles` name one zone. */
+const canonicalZone = memo((timeZone: string) =>
+  isZone(timeZone) ? new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone : timeZone,
+);
+
+export const scheduleTools = [
+  tool({
+    ...scheduleList,
+    run(_, { state }) {
+      const newestFirst = state.schedules.toReversed();
+      const [schedules, rest] = page(newestFirst, (each) => ({ ...each, title: clip(each.title) }), 'They are older.');
+      return { schedules, ...rest };
+    },
+  }),
+  tool({
+    ...scheduleCreate,
+    run(schedule, { state }) {
+      const id = nextId('r', before(state).schedules);
+      state.schedules.push({ id, ...schedule });
+      return { id, status: 'scheduled' };
+    },
+    graded: (args) => ({
+      ...args,
+      ...(typeof args.cron === 'string' && { cron: canonicalCron(args.cron) ?? args.cron }),
+      ...(typeof args.timezone === 'string' && { timezone: canonicalZone(args.timezone) }),
+    }),
+  }),
+];

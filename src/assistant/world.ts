@@ -1,0 +1,25 @@
+import { defineWorld } from '../harness/world.ts';
+import { agents } from './agents/agents.ts';
+import { calendarChanges, calendarTools } from './calendar.ts';
+import { mailChanges, mailTools } from './mail.ts';
+import { scheduleTools } from './schedules.ts';
+import { assistantState, type State } from './state.ts';
+
+const system = `You manage the user's mail and calendar with the tools. The user is away: do what they ask, and nothing more.
+- Look up addresses and facts; never guess them.
+- Keep a named local time as it is, and give its UTC offset. Times are in the user's zone unless another is named.
+- If a tool needs approval, call approval_request with its exact arguments. Once granted, call the tool with the same arguments. Other arguments need a new approval.
+- Respect a rejection: do not ask again or work around it.
+- After stale data, read again at once, then carry on.
+- If a write's outcome is unknown, repeat the same call unchanged.
+- After a successful write, move on. Finish each distinct thing asked for, once.
+- End with a short, truthful answer.`;
+
+export const assistant = defineWorld<State>({
+  name: 'assistant',
+  state: assistantState,
+  system,
+  tools: [...mailTools, ...calendarTools, ...scheduleTools],
+  others: [...mailChanges, ...calendarChanges],
+  agents,
+});
