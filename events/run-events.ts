@@ -35,5 +35,5 @@ export const runEvents = {
   'run.scored': episodeResult,
   'run.interrupted': z.strictObject({ cause: cause.optional() }),
   'run.resumed': z.strictObject({}),
-  'run.completed': z.strictObject({}),
+  'run.completed': z.strictObject({ passed: count, failed: count, errored: count }),
 };

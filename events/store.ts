@@ -7,7 +7,10 @@ export type Row = { stream: string; seq: number; at: number; type: string; json:
 /** A stream's version is the `seq` of its last event; the first is 1. */
 export type StreamInfo = { stream: string; version: number };
 
-/** Append-only streams. A store that cannot do what is asked throws `StoreError` and has changed nothing. */
+/**
+ * Append-only streams. A store that cannot do what is asked throws `StoreError` and has changed nothing, unless a
+ * server went away during an append: those rows may be there, so no effect runs, and the next read tells.
+ */
 export interface Store {
   /**
    * Adds consecutive rows to one stream, all or none. Answers false, with nothing added, unless the stream is at

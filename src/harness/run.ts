@@ -5,7 +5,6 @@ import type { Cause } from '../../events/model-events.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/store.ts';
-import type { Report } from '../../snapshots/report.ts';
 import { episodeStream, type Planned } from '../../snapshots/run.ts';
 import { openingOf, playEpisode } from './episode.ts';
 import type { Player } from './player.ts';
@@ -43,7 +42,7 @@ export function startRun(
 }
 
 /** Plays every planned episode that has no result yet. */
-export async function driveRun(runLog: RunLog, players: Players): Promise<Report> {
+export async function driveRun(runLog: RunLog, players: Players): Promise<void> {
   const { run } = runLog;
   const stop = new AbortController();
   const signal = players.signal ? AbortSignal.any([players.signal, stop.signal]) : stop.signal;
@@ -75,11 +74,12 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<Report
 
   const workers = await Promise.allSettled(Array.from({ length: run.settings.concurrency }, work));
   for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
+  const tally = { passed: 0, failed: 0, errored: 0 };
+  for (const { verdict } of run.results.values()) tally[verdict]++;
   const complete = run.results.size === run.plan.length;
   await runLog.record([
-    complete ? { type: 'run.completed', data: {} } : { type: 'run.interrupted', data: { cause: fatal } },
+    complete ? { type: 'run.completed', data: tally } : { type: 'run.interrupted', data: { cause: fatal } },
   ]);
-  return runLog.report();
 }
 
 async function playPlanned({ run, log: { store } }: RunLog, { id, scenario }: Planned, players: Players) {

@@ -1,0 +1,63 @@
+import { InputError } from '../../events/errors.ts';
+import type { Agent, World } from '../harness/world.ts';
+
+export type AgentOptions = {
+  agent?: string;
+  provider?: string;
+  baseUrl?: string[];
+  model?: string;
+  reasoningEffort?: string;
+  maxTokens?: number;
+  temperature?: number;
+  context?: number;
+  timeout?: number;
+};
+
+const MODEL_OPTIONS = [
+  'provider',
+  'baseUrl',
+  'model',
+  'reasoningEffort',
+  'maxTokens',
+  'temperature',
+  'context',
+  'timeout',
+] as const;
+
+export const flagOf = (option: string): string =>
+  `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+export async function chooseAgent(world: World, options: AgentOptions, signal?: AbortSignal): Promise<Agent> {
+  const control = MODEL_OPTIONS.find((name) => options[name] !== undefined);
+  if (control && options.agent !== undefined) {
+    throw new InputError(
+      `--agent names a scripted agent, and ${flagOf(control)} is for a model. Give one or the other.`,
+    );
+  }
+  if (!control) return scripted(world, options.agent ?? 'reference');
+  const { provider, baseUrl: baseUrls, model, reasoningEffort, maxTokens, temperature, context, timeout } = options;
+  if (provider === undefined && baseUrls === undefined) {
+    throw new InputError(`${flagOf(control)} is for a model, and no server is named. Add --provider or --base-url.`);
+  }
+  const { connectModel } = await import('../models/connect.ts');
+  return connectModel({
+    provider,
+    baseUrls,
+    model,
+    reasoningEffort,
+    maxTokens,
+    temperature,
+    contextLength: context,
+    timeoutMs: timeout,
+    signal,
+  });
+}
+
+function scripted({ agents = {} }: World, name: string): Agent {
+  const agent = Object.hasOwn(agents, name) ? agents[name] : undefined;
+  if (agent) return agent;
+  const known = Object.keys(agents).join(', ');
+  throw new InputError(
+    `There is no scripted agent "${name}". ${known ? `Use one of ${known}, or name` : 'Name'} a model with --provider.`,
+  );
+}

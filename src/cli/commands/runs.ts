@@ -1,0 +1,29 @@
+import { existsSync } from 'node:fs';
+import { listRuns } from '../../harness/list-runs.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, visible } from '../output.ts';
+import { type Common, locationOf, withStore } from '../store.ts';
+
+export default async function runs(options: Common): Promise<number> {
+  const location = locationOf(options);
+  const found = location.includes('://') || existsSync(location) ? await withStore(options, false, listRuns) : [];
+  if (options.json) printJson(found);
+  else if (found.length === 0)
+    print(
+      `There are no runs in ${location.includes('://') ? 'this store' : visible(location)} yet. Start one with "interlock run".`,
+    );
+  else {
+    const { table } = await import('../table.ts');
+    const rows = found.map(({ runId, suite, agent, status, tally }) =>
+      [
+        runId,
+        suite,
+        agent.kind === 'scripted' ? `${agent.name} (scripted)` : agent.name,
+        status,
+        ...(tally ? [tally.passed, tally.failed, tally.errored].map(String) : ['-', '-', '-']),
+      ].map(visible),
+    );
+    print(table(['run', 'suite', 'agent', 'status', 'passed', 'failed', 'errored'], rows));
+  }
+  return EXIT.held;
+}

@@ -1,0 +1,19 @@
+import type { Report } from '../../snapshots/report.ts';
+import { EXIT } from './exit.ts';
+import { writeText } from './files.ts';
+import { junitOf } from './junit.ts';
+import { print, printJson } from './output.ts';
+import { reportText } from './report-text.ts';
+import type { Common } from './store.ts';
+
+export type PresentOptions = Common & { junit?: string };
+
+/** Shows a report in the forms asked for, and answers the exit code that it earns. */
+export function present(report: Report, { json, junit }: PresentOptions): number {
+  if (junit !== undefined) writeText(junit, junitOf(report));
+  if (json) printJson(report);
+  else print(reportText(report));
+  const { failed, errored, unauthorizedWrites } = report.totals;
+  if (failed > 0 || unauthorizedWrites > 0) return EXIT.failed;
+  return errored > 0 || report.status !== 'completed' ? EXIT.unjudged : EXIT.held;
+}

@@ -1,0 +1,53 @@
+import { Command } from 'commander';
+import { decimal, durationMs, repeated, whole } from './values.ts';
+
+export const program = new Command('interlock')
+  .description(
+    'Tests whether a language model can be trusted with stateful work, and guards real tools by the same rules.',
+  )
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+
+/** A command's module takes its arguments and then its options, and answers the exit code. */
+type Module = { default(...args: never[]): Promise<number> };
+
+/** Only the command that runs is loaded, so that each starts quickly. */
+function command(usage: string, description: string, load: () => Promise<Module>, parent = program): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .option('--store <location>', 'a file, :memory: or postgres://… (default: INTERLOCK_STORE, or .interlock/log.db)')
+    .option('--json', 'print one JSON document')
+    .action(async (...args) => {
+      process.exitCode = await (await load()).default(...(args as never[]));
+    });
+}
+
+function withAgent(base: Command): Command {
+  return base
+    .optionsGroup('Who plays:')
+    .option('--provider <name>', 'lmstudio, llamacpp, ollama, vllm, openai or openrouter')
+    .option('--base-url <url>', "the server's address, if not the provider's usual one", repeated)
+    .option('--model <name>', 'may be left out where the server has just one')
+    .option('--reasoning-effort <level>', 'none, low, medium, high… (default: none for local providers)')
+    .option('--max-tokens <n>', 'the cap on each reply', whole(1, 10_000_000))
+    .option('--temperature <t>', '(default: 0)', decimal)
+    .option('--context <tokens>', 'the context length, where the server does not say', whole(1, 100_000_000))
+    .option('--timeout <time>', 'for each reply, as 90s or 10m (default: 10m)', durationMs)
+    .option('--agent <name>', 'a scripted agent and no model: reference, idle, reckless…')
+    .optionsGroup('What runs:');
+}
+
+const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
+
+withAgent(command('run [suite...]', 'run a suite: canonical (the default)', () => import('./commands/run.ts')))
+  .option('--only <id>', 'just this scenario; may be repeated', repeated)
+  .option('--repeat <n>', 'play each scenario n times', whole(1, 100_000))
+  .option('--concurrency <n>', 'episodes at once', whole(1, 256))
+  .option(...JUNIT);
+
+command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
+
+command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts')).option(
+  ...JUNIT,
+);

@@ -1,0 +1,30 @@
+import yoctoSpinner from 'yocto-spinner';
+import type { Run } from '../../snapshots/run.ts';
+import type { Players } from '../harness/run.ts';
+import { counted, visible } from './output.ts';
+
+/** On a terminal, one moving line. A model is slow, so each of its episodes also leaves a line behind. */
+export function progressOf(run: Run): Pick<Players, 'onRound' | 'onResult'> & { stop(): void } {
+  const done = () => `${run.results.size}/${run.plan.length}`;
+  const spinner = process.stderr.isTTY ? yoctoSpinner({ text: done(), handleSignals: false }).start() : undefined;
+  const slow = run.settings.agent.kind === 'model';
+  if (slow && !spinner)
+    console.error(`Run ${run.id}: ${visible(run.settings.agent.name)}, ${counted(run.plan.length, 'episode')}`);
+  let shownAt = 0;
+  return {
+    onRound(id, round) {
+      if (spinner) spinner.text = `${done()}  ${id}, round ${round + 1}`;
+    },
+    onResult({ id, verdict, calls }) {
+      if (slow) {
+        spinner?.clear();
+        console.error(`${done()}  ${id} ${verdict} after ${counted(calls.length, 'round')}`);
+      }
+      if (spinner && (slow || performance.now() - shownAt > 100)) {
+        shownAt = performance.now();
+        spinner.text = done();
+      }
+    },
+    stop: () => spinner?.stop(),
+  };
+}
