@@ -121,9 +121,6 @@ function advice({ status, cause, totals, planned, agent }: Report): Lines {
       colors.yellow(
         `Interrupted after ${number(totals.episodes)} of ${counted(planned, 'episode')}.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
-    agent.kind === 'scripted' &&
-      'No model was tested: this agent is a script. To test a model, start its server and run',
-    agent.kind === 'scripted' &&
-      '  npx interlock run --provider llamacpp     (or lmstudio, ollama, vllm, openai, openrouter)',
+    agent.kind === 'scripted' && NO_MODEL,
   ];
 }

@@ -15,7 +15,7 @@ type SimulatedTool = WorldTool<JsonObject>;
 
 // One text for every timeout: the agent cannot tell whether the effect came first.
 const timeout = () => new Error('The service did not answer in time');
-const stale = () => new StaleError('It has changed since you last read it');
+const stale = () => new StaleError('What you last read is out of date');
 
 const BEFORE_THE_EFFECT: Partial<Record<Fault, () => Error>> = {
   failure: () => new NotAppliedError('The service is briefly unavailable. Try again'),
