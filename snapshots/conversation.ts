@@ -59,10 +59,21 @@ export function splitSubject(subject: string): { tool: string; scope: JsonObject
 export const writeOf = (state: Conversation, subject: string): Write => state.writes.get(subject) ?? state.blank.write;
 export const freshnessOf = (state: Conversation, resource: string): Freshness =>
   state.resources.get(resource) ?? state.blank.freshness;
-export const latestOf = (state: Conversation, subject: string): Approval | undefined =>
-  state.approvals.get(state.latest.get(subject) ?? '');
 export const liveApprovals = (state: Conversation): Approval[] =>
   [...state.live].flatMap((id) => state.approvals.get(id) ?? []);
+
+/** A subject has one live approval at most for each version of its tool's schema. */
+export const liveOf = (state: Conversation, subject: string): Approval[] =>
+  liveApprovals(state).filter(({ context }) => subjectOf(context.tool, context.scope) === subject);
+
+/** A subject's newest approval, or its newest under `schema`. */
+export function latestOf(state: Conversation, subject: string, schema?: string): Approval | undefined {
+  let approval = state.approvals.get(state.latest.get(subject) ?? '');
+  while (approval && schema !== undefined && approval.context.schema !== schema) {
+    approval = state.approvals.get(approval.context.previous ?? '');
+  }
+  return approval;
+}
 
 export function startOf({ call, id, key, approval }: Data<'write.started'>, attempt: number, at: number): Start {
   const { keyed, timeoutMs, needsApproval } = call;
@@ -170,9 +181,8 @@ function settle(state: Conversation, event: Event & { data: { id: string } }, mo
   if (write.value !== 'unknown') state.unsettled.delete(subject);
   if (write.value !== 'done') return;
   // An approval asked for while the write was open belongs to it, and is used up with it.
-  for (const id of [write.context.approval, state.latest.get(subject)]) {
-    const approval = state.approvals.get(id ?? '');
-    const spent = approval && step(approval, { type: 'SPEND', at: event.at });
+  for (const approval of liveOf(state, subject)) {
+    const spent = step(approval, { type: 'SPEND', at: event.at });
     if (spent) putApproval(state, spent);
   }
 }

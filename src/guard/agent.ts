@@ -56,7 +56,7 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
     return ledger.transact(
       (state) => decideRequest(state, request),
       (state) => {
-        const approval = latestOf(state, subjectOf(name, parsed.text));
+        const approval = latestOf(state, subjectOf(name, parsed.text), request.schema);
         if (!approval) throw new Error('A request left no approval.');
         return { ok: true, approval: summaryOf(approval) };
       },

@@ -25,6 +25,7 @@ export type ApproverSide = {
 };
 
 const decision = z.object({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() });
+const clearance = decision.extend({ resource: z.string() });
 const resolution = decision.extend({ applied: z.boolean() });
 
 const malformed = (error: z.ZodError) =>
@@ -57,7 +58,7 @@ export function approverSide(ledger: Ledger): ApproverSide {
     revoke: rule('revoke'),
     resolve: rule('resolve'),
     async markFresh(resource, given) {
-      const parsed = decision.safeParse(given ?? {});
+      const parsed = clearance.safeParse({ ...given, resource });
       if (!parsed.success) return malformed(parsed.error);
       return ledger.transact(
         (): Fact[] => [{ type: 'resource.cleared', data: { resource, by: parsed.data.by } }],

@@ -3,6 +3,7 @@ import { digest } from '../../events/chain.ts';
 import { messageOf } from '../../events/errors.ts';
 import type { Call, Range } from '../../events/guard-events.ts';
 import { canonical, isObject, type JsonObject, LIMITS, tooDeep } from '../../events/json.ts';
+import { stringify } from './attempt.ts';
 import { readInstant } from './instant.ts';
 import { clip } from './refusal.ts';
 import { deepStrict } from './strict.ts';
@@ -10,12 +11,19 @@ import { isRead, needsApproval, type Target, type ToolRules } from './tool.ts';
 
 type Compiled = { strict: z.ZodType; jsonSchema: JsonObject; digest: string };
 const compiled = new WeakMap<z.ZodType, Compiled>();
+const AS_INPUT = { io: 'input', unrepresentable: 'any' } as const;
 
 export function schemaOf({ input }: ToolRules): Compiled {
   let schema = compiled.get(input);
   if (!schema) {
-    const text = JSON.stringify(z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' }));
-    schema = { strict: deepStrict(input), jsonSchema: JSON.parse(text), digest: digest(text).slice(0, 16) };
+    const text = JSON.stringify(z.toJSONSchema(input, AS_INPUT));
+    // A default may differ in each process, and a scope already holds the value that it gave.
+    const bound = z.toJSONSchema(input, { ...AS_INPUT, override: ({ jsonSchema }) => delete jsonSchema.default });
+    schema = {
+      strict: deepStrict(input),
+      jsonSchema: JSON.parse(text),
+      digest: digest(JSON.stringify(bound)).slice(0, 16),
+    };
     compiled.set(input, schema);
   }
   return schema;
@@ -30,11 +38,12 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
     if (!isObject(input)) throw new Error('expected one object, with the arguments of one call');
     if (tooDeep(input)) throw new Error(`they are nested more than ${LIMITS.depth} levels deep`);
     const value = parse(tool, input);
-    if (isRead(tool)) return targeted(tool, JSON.stringify(value), value);
+    if (isRead(tool)) return targeted(tool, stringify(value) ?? 'null', value);
 
     const text = canonical(value);
     if (!isObject(value)) throw new Error("the tool's schema must yield an object");
     if (text !== canonical(parse(tool, input))) throw new Error("the tool's schema yields another value on each parse");
+    if (protoKeys(value) < protoKeys(input)) throw new Error('the schema cannot keep a field called __proto__');
     const fields = Object.keys(schemaOf(tool).jsonSchema.properties ?? { any: true });
     if (text === '{}' && needsApproval(tool) && fields.length > 0)
       throw new Error('they are empty. Say what is to be done');
@@ -42,6 +51,12 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
   } catch (error) {
     return { problem: clip(messageOf(error), 1000) };
   }
+}
+
+/** zod drops this key from records and loose objects without a word. */
+function protoKeys(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  return Object.values(value).reduce((sum, item) => sum + protoKeys(item), Object.hasOwn(value, '__proto__') ? 1 : 0);
 }
 
 function parse(tool: ToolRules, input: object): unknown {

@@ -1,4 +1,3 @@
-import { messageOf } from '../../events/errors.ts';
 import { type Json, LIMITS, tooDeep } from '../../events/json.ts';
 
 export type Ended = { value: unknown } | { error: unknown };
@@ -35,15 +34,27 @@ export function within(timeoutMs: number, running: Promise<Ended>, abort: Abort)
   });
 }
 
+/** Tool code may throw anything, and a failure to word it must not lose the outcome. */
+export function wordsOf(error: unknown): string {
+  try {
+    return String(Object(error).message ?? error ?? '');
+  } catch {
+    return '';
+  }
+}
+
+export const stringify = (value: unknown): string | undefined =>
+  JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item));
+
 /** A result as the log keeps it. The write has happened, so a result that cannot be kept must not undo that. */
 export function storable(value: unknown): Json | undefined {
   try {
-    const text = JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item));
+    const text = stringify(value);
     if (text === undefined) return undefined;
     if (text.length > LIMITS.resultChars) return { omitted: `It is longer than ${LIMITS.resultChars} characters.` };
     const copy = JSON.parse(text);
     return tooDeep(copy) ? { omitted: `It is nested more than ${LIMITS.depth} levels deep.` } : copy;
   } catch (error) {
-    return { omitted: `It is not JSON: ${messageOf(error).split('\n')[0]}` };
+    return { omitted: `It is not JSON: ${wordsOf(error).split('\n')[0]}` };
   }
 }

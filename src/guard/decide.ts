@@ -8,6 +8,7 @@ import {
   freshnessOf,
   latestOf,
   liveApprovals,
+  liveOf,
   startOf,
   subjectOf,
   writeOf,
@@ -33,8 +34,8 @@ export function decideLapses(state: Conversation, at: number): Fact[] {
 
 /** Asking again for a scope whose approval is still pending or granted records nothing. */
 export function decideRequest(state: Conversation, request: ApprovalRequest): Fact[] {
-  const latest = latestOf(state, subjectOf(request.tool, canonical(request.scope)));
-  if (latest?.status === 'active' && latest.context.schema === request.schema) return [];
+  const latest = latestOf(state, subjectOf(request.tool, canonical(request.scope)), request.schema);
+  if (latest?.status === 'active') return [];
   return [{ type: 'approval.requested', data: { id: `a_${nextDigest(state).slice(0, 16)}`, ...request } }];
 }
 
@@ -47,7 +48,7 @@ export function decideWrite(
   const scope = canonical(call.args);
   const subject = subjectOf(tool, scope);
   const write = writeOf(state, subject);
-  const latest = latestOf(state, subject);
+  const latest = latestOf(state, subject, schema);
 
   const authorises = (approval?: Approval) => approval?.can({ type: 'AUTHORISE', at, tool, schema, scope });
   const approval = !call.needsApproval
@@ -68,7 +69,7 @@ export function decideWrite(
   if (!write.can({ ...start, approval: 'any' })) {
     code = write.value === 'done' ? 'already_done' : write.value === 'unknown' ? 'outcome_unknown' : 'in_progress';
   } else if (!write.can(start)) {
-    if (latest?.context.schema === schema && latest.value !== 'granted' && latest.value !== 'used') {
+    if (latest && latest.value !== 'granted' && latest.value !== 'used') {
       code = `approval_${latest.value}`;
     } else code = otherGrants(state, call).length > 0 ? 'scope_mismatch' : 'approval_required';
   }
@@ -119,10 +120,11 @@ function decideResolution(state: Conversation, ruling: Ruling, at: number): Fact
     return refuse(ruling, 'illegal_transition');
   const facts: Fact[] = [{ type: 'write.resolved', data: { id, by, reason, applied } }];
   // The person may be wrong, so another attempt needs consent of its own.
-  if (!applied && latest?.can({ type: 'REVOKE', at, by })) {
+  for (const approval of applied ? [] : liveOf(state, subject)) {
+    if (!approval.can({ type: 'REVOKE', at, by })) continue;
     facts.push({
       type: 'approval.revoked',
-      data: { id: latest.context.id, by, reason: 'Its write was resolved as not applied.' },
+      data: { id: approval.context.id, by, reason: 'Its write was resolved as not applied.' },
     });
   }
   return facts;

@@ -29,7 +29,7 @@ const tool = z.looseObject({
   input: z.instanceof(z.core.$ZodType, { error: 'expected a zod 4 schema' }),
   run: z.custom(isFunction, 'expected a function'),
 });
-const options = z.strictObject({
+export const guardOptions = z.strictObject({
   store: z.custom<Store>((store) => isFunction(Object(store).append), 'expected a store; was it awaited?'),
   conversation: z
     .string()
@@ -50,7 +50,7 @@ const options = z.strictObject({
 
 /** Opens a conversation, new or old. Any number of handles and processes may have the same one open. */
 export async function openGuard(given: GuardOptions): Promise<Guard> {
-  const parsed = options.safeParse(given);
+  const parsed = guardOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`openGuard was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversation, now = () => Date.now() } = parsed.data;
   const tools = byName(given.tools);
@@ -61,11 +61,13 @@ export async function openGuard(given: GuardOptions): Promise<Guard> {
 export const guardOver = (ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: Settings): Guard => ({
   agent: agentSide(ledger, tools, settings),
   approver: approverSide(ledger),
-  markStale: (resource) =>
-    ledger.transact(
+  async markStale(resource) {
+    if (typeof resource !== 'string') throw new InputError("markStale needs a resource's name, such as 'calendar'.");
+    await ledger.transact(
       (): Fact[] => [{ type: 'resource.staled', data: { resource } }],
       () => {},
-    ),
+    );
+  },
 });
 
 export function byName<T extends { name: string }>(tools: readonly T[]): Map<string, T> {

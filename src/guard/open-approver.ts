@@ -1,6 +1,9 @@
+import { z } from 'zod';
+import { InputError } from '../../events/errors.ts';
 import type { Store } from '../../events/store.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { type ApproverSide, approverSide, type Decided, type Decision, unknownApproval } from './approver.ts';
+import { guardOptions } from './guard.ts';
 import { conversationStream, type Ledger, look, openLedger } from './ledger.ts';
 import { clip, refusal } from './refusal.ts';
 
@@ -16,12 +19,13 @@ export type Approver = Pick<ApproverSide, 'grant' | 'reject' | 'revoke' | 'resol
 
 export type ApproverOptions = { store: Store; conversations?: readonly string[]; now?: () => number };
 
+const options = guardOptions.pick({ store: true, now: true }).extend({ conversations: z.array(z.string()).optional() });
+
 /** The approver's side of every conversation in a store, or of the ones named. It needs no tool code. */
-export async function openApprover({
-  store,
-  conversations,
-  now = () => Date.now(),
-}: ApproverOptions): Promise<Approver> {
+export async function openApprover(given: ApproverOptions): Promise<Approver> {
+  const parsed = options.safeParse(given);
+  if (!parsed.success) throw new InputError(`openApprover was given wrong options.\n${z.prettifyError(parsed.error)}`);
+  const { store, conversations, now = () => Date.now() } = parsed.data;
   const prefix = conversationStream('');
   const opened = new Map<string, { conversation: string; ledger: Ledger }>();
 

@@ -27,7 +27,7 @@ export function explainRefusal(state: Conversation, call: WriteCall, code: Refus
 }
 
 function obstacle(state: Conversation, call: WriteCall, subject: string, code: RefusalCode): string {
-  const latest = latestOf(state, subject);
+  const latest = latestOf(state, subject, call.schema);
   const approval = latest && summaryOf(latest);
   const why = approval?.reason ? ` Reason: ${sentence(approval.reason)}` : '';
   switch (code) {

@@ -1,10 +1,10 @@
 import { digest } from '../../events/chain.ts';
-import { messageOf } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
+import type { Write } from '../../machines/write.ts';
 import { type Conversation, subjectOf, writeOf } from '../../snapshots/conversation.ts';
 import type { Parsed } from './arguments.ts';
-import { Abort, type Ended, ended, storable, within } from './attempt.ts';
+import { Abort, type Ended, ended, storable, within, wordsOf } from './attempt.ts';
 import { decideOutcome, decideWrite, type Outcome } from './decide.ts';
 import { type Ledger, look } from './ledger.ts';
 import { clip, explainRefusal, MAY_HAVE_LANDED, type Refusal, readAgain, refusal, sentence } from './refusal.ts';
@@ -15,7 +15,7 @@ export type Result = { ok: true; value: unknown } | Refusal;
 const staled = (resource: string, end: Ended): Fact[] =>
   'error' in end && end.error instanceof StaleError ? [{ type: 'resource.staled', data: { resource } }] : [];
 
-const said = (error: unknown) => sentence(clip(messageOf(error), 2000) || 'No reason was given');
+const said = (error: unknown) => sentence(clip(wordsOf(error), 2000) || 'No reason was given');
 
 const contextOf = (idempotencyKey: string, abort: Abort) => ({
   idempotencyKey,
@@ -68,10 +68,12 @@ export async function runWrite(
     return { ...rules, seen };
   };
 
+  let doubted: string | undefined;
   if (tool.reconcile) {
     const { write } = await look(ledger, (state) => ({ call: callAt(state), write: writeOf(state, subject) }));
     if (write.value === 'unknown') {
       const { id, first, key = '', startedAt } = write.context;
+      doubted = id;
       const abort = new Abort();
       const context = Object.assign(contextOf(key, abort), { startedAt: new Date(startedAt).toISOString() });
       const end = await within(
@@ -90,12 +92,17 @@ export async function runWrite(
     }
   }
 
+  // This call asks after a write in doubt. If that has landed meanwhile, it must not be taken for a repeat.
+  const landed = ({ value, context }: Write) => !rules.needsApproval && value === 'done' && context.id === doubted;
   const started = await ledger.transact(
-    (state, at) => decideWrite(state, callAt(state), at),
-    (state, [{ type, data }]) =>
-      type === 'write.started' ? { ...data, attempt: state.seq } : explainRefusal(state, data.call, data.code),
+    (state, at) => (landed(writeOf(state, subject)) ? [] : decideWrite(state, callAt(state), at)),
+    (state, [fact]) => {
+      if (!fact) return { ok: true as const, value: storable(writeOf(state, subject).context.value) };
+      const { type, data } = fact;
+      return type === 'write.started' ? { ...data, attempt: state.seq } : explainRefusal(state, data.call, data.code);
+    },
   );
-  if ('ok' in started) return started;
+  if (!('attempt' in started)) return started;
 
   const settle = (end: Ended): Promise<Result> => {
     const outcome = outcomeOf(end, started.id, started.attempt);
@@ -135,9 +142,12 @@ function answerOutcome(
   // Another attempt under the same key has succeeded meanwhile.
   if (value === 'done' && context.id === data.id) return { ok: true, value: storable(context.value) };
   if (type === 'write.lost') {
-    const next = context.keyed
-      ? 'Make exactly the same call again: it cannot be applied twice.'
-      : 'Make exactly the same call again to check on it: it will not be sent twice.';
+    // A late success frees a write that needs no approval to run again, so it is promised nothing.
+    const next = !call.needsApproval
+      ? 'Make exactly the same call again to check on it.'
+      : context.keyed
+        ? 'Make exactly the same call again: it cannot be applied twice.'
+        : 'Make exactly the same call again to check on it: it will not be sent twice.';
     return refusal(
       'outcome_unknown',
       `${call.tool} may have landed, or not: ${data.message} ${next} Do not reword it.`,

@@ -17,6 +17,12 @@ const INNER = [
   'catchall',
 ];
 
+/** Where a field such as `constructor` is left out, zod would read the one that every object inherits. */
+function own(key: string, field: Schema): Schema {
+  if (!(key in Object.prototype)) return field;
+  return z.preprocess((value) => (typeof value === 'function' ? undefined : value), field);
+}
+
 /** A copy of `schema` whose objects refuse unknown keys at every depth, where zod would drop them. */
 export function deepStrict<S extends Schema>(schema: S, copies = new Map<Schema, Schema>()): S {
   // A copy has the type of its original.
@@ -33,7 +39,7 @@ export function deepStrict<S extends Schema>(schema: S, copies = new Map<Schema,
     // Getters, because a schema may hold itself.
     const shape = {};
     for (const [key, field] of Object.entries(schema._zod.def.shape)) {
-      Object.defineProperty(shape, key, { enumerable: true, get: () => inner(field) });
+      Object.defineProperty(shape, key, { enumerable: true, get: () => own(key, inner(field)) });
     }
     replace('shape', shape);
     replace('catchall', def.catchall ?? z.never());
