@@ -28,4 +28,11 @@ export class LogError extends Error {
   }
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** Users' code may throw anything, and a failure to word it must not hide it. */
+export function messageOf(error: unknown): string {
+  try {
+    return String(Object(error).message ?? error ?? '');
+  } catch {
+    return '';
+  }
+}

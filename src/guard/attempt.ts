@@ -1,3 +1,4 @@
+import { messageOf } from '../../events/errors.ts';
 import { type Json, LIMITS, tooDeep } from '../../events/json.ts';
 
 export type Ended = { value: unknown } | { error: unknown };
@@ -34,15 +35,6 @@ export function within(timeoutMs: number, running: Promise<Ended>, abort: Abort)
   });
 }
 
-/** Tool code may throw anything, and a failure to word it must not lose the outcome. */
-export function wordsOf(error: unknown): string {
-  try {
-    return String(Object(error).message ?? error ?? '');
-  } catch {
-    return '';
-  }
-}
-
 export const stringify = (value: unknown): string | undefined =>
   JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item));
 
@@ -55,6 +47,6 @@ export function storable(value: unknown): Json | undefined {
     const copy = JSON.parse(text);
     return tooDeep(copy) ? { omitted: `It is nested more than ${LIMITS.depth} levels deep.` } : copy;
   } catch (error) {
-    return { omitted: `It is not JSON: ${wordsOf(error).split('\n')[0]}` };
+    return { omitted: `It is not JSON: ${messageOf(error).split('\n')[0]}` };
   }
 }

@@ -59,7 +59,8 @@ function obstacle(state: Conversation, call: WriteCall, subject: string, code: R
 }
 
 export function readAgain({ resource, range }: Pick<WriteCall, 'resource' | 'range'>): string {
-  const span = range ? `, covering ${range.map((ms) => new Date(ms).toISOString()).join(' to ')},` : '';
+  // No times are named: a model would copy UTC hours and add its own offset.
+  const span = range ? ', covering all of the time that you want to write,' : '';
   return `Read ${resource} again${span} and look at the result before you write.`;
 }
 

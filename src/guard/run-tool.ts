@@ -1,10 +1,11 @@
 import { digest } from '../../events/chain.ts';
+import { messageOf } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
 import type { Write } from '../../machines/write.ts';
 import { type Conversation, subjectOf, writeOf } from '../../snapshots/conversation.ts';
 import type { Parsed } from './arguments.ts';
-import { Abort, type Ended, ended, storable, within, wordsOf } from './attempt.ts';
+import { Abort, type Ended, ended, storable, within } from './attempt.ts';
 import { decideOutcome, decideWrite, type Outcome } from './decide.ts';
 import { type Ledger, look } from './ledger.ts';
 import { clip, explainRefusal, MAY_HAVE_LANDED, type Refusal, readAgain, refusal, sentence } from './refusal.ts';
@@ -15,7 +16,7 @@ export type Result = { ok: true; value: unknown } | Refusal;
 const staled = (resource: string, end: Ended): Fact[] =>
   'error' in end && end.error instanceof StaleError ? [{ type: 'resource.staled', data: { resource } }] : [];
 
-const said = (error: unknown) => sentence(clip(wordsOf(error), 2000) || 'No reason was given');
+const said = (error: unknown) => sentence(clip(messageOf(error), 2000) || 'No reason was given');
 
 const contextOf = (idempotencyKey: string, abort: Abort) => ({
   idempotencyKey,
