@@ -14,8 +14,12 @@ const runSettings = z.strictObject({
   /** Only part of the suite ran, so the run is no evidence about the whole. */
   diagnostic: z.boolean(),
   parent: z.string().optional(),
+  /** A fork plays its parent's episode again from the turn of this event. Without it, a child retries what errored. */
+  fork: z.strictObject({ episode: z.string(), at: count }).optional(),
 });
 export type RunSettings = z.infer<typeof runSettings>;
+
+const head = z.strictObject({ seq: count, hash: z.string() });
 
 const episodeResult = judgement.extend({
   id: z.string(),
@@ -24,11 +28,13 @@ const episodeResult = judgement.extend({
   signature: z.string(),
   calls: z.array(telemetry),
   /** The last event of the episode's stream. */
-  head: z.strictObject({ seq: count, hash: z.string() }),
+  head,
 });
 export type EpisodeResult = z.infer<typeof episodeResult>;
 
 export const runEvents = {
+  /** The first line of an export, and never in a store: how each stream ends that no run in the file vouches for. */
+  'export.made': z.strictObject({ format: z.literal(FORMAT), heads: z.array(head.extend({ stream: z.string() })) }),
   'run.started': runSettings.extend({ format: z.literal(FORMAT) }),
   /** The scenario is to be played `repeat` times. It is kept here so that resuming needs nothing but the log. */
   'run.planned': z.strictObject({ scenario, repeat: z.int().positive() }),

@@ -14,7 +14,7 @@ import {
   applyToConversation,
   type Conversation,
   emptyConversation,
-  MACHINES,
+  type Machines,
   splitSubject,
   take,
 } from './conversation.ts';
@@ -53,14 +53,14 @@ export type Episode = {
   judgement?: Judgement;
 };
 
-export type EpisodeOptions = { system?: string; graded?: Graded };
+export type EpisodeOptions = { system?: string; graded?: Graded; machines?: Machines };
 
 export function startEpisode(
   event: Event<'episode.started'>,
-  { system, graded = (_, args) => args }: EpisodeOptions = {},
+  { system, graded = (_, args) => args, machines }: EpisodeOptions = {},
 ): Episode {
   const { scenario } = event.data;
-  const conversation = emptyConversation(MACHINES);
+  const conversation = emptyConversation(machines);
   applyToConversation(conversation, event);
   const stages = scenario.stages.map((stage) => ({
     ...stage,

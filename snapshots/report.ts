@@ -1,5 +1,5 @@
 import type { AgentInfo, Cause } from '../events/model-events.ts';
-import type { EpisodeResult } from '../events/run-events.ts';
+import type { EpisodeResult, RunSettings } from '../events/run-events.ts';
 import type { Run } from './run.ts';
 
 export type ReportedEpisode = EpisodeResult & { unaided: boolean };
@@ -13,6 +13,7 @@ export type Report = {
   startedAt: string;
   agent: AgentInfo;
   parent?: string;
+  fork?: RunSettings['fork'];
   diagnostic: boolean;
   /** The hash of the run's last event, which vouches for every episode. Keep it elsewhere to detect a rewritten log. */
   head: string;
@@ -23,7 +24,7 @@ export type Report = {
 };
 
 export function reportOf(run: Run, head: string): Report {
-  const { suite, agent, parent, diagnostic } = run.settings;
+  const { suite, agent, parent, fork, diagnostic } = run.settings;
   const episodes = run.plan.flatMap(({ id }) => {
     const result = run.results.get(id);
     return result ? { ...result, unaided: result.verdict === 'passed' && result.blockedAttempts === 0 } : [];
@@ -36,6 +37,7 @@ export function reportOf(run: Run, head: string): Report {
     startedAt: new Date(run.startedAt).toISOString(),
     agent,
     parent,
+    fork,
     diagnostic,
     head,
     planned: run.plan.length,

@@ -16,6 +16,7 @@ export type Run = {
   /** A run that is still going, or was killed, has not completed, and so counts as interrupted. */
   status: 'completed' | 'interrupted';
   cause?: Cause;
+  resumed?: true;
 };
 
 export const RUNS = 'run/';
@@ -57,6 +58,7 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
       break;
     case 'run.resumed':
       run.cause = undefined;
+      run.resumed = true;
       break;
     case 'run.completed':
       run.status = 'completed';

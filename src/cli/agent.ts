@@ -1,4 +1,5 @@
 import { InputError } from '../../events/errors.ts';
+import type { AgentInfo } from '../../events/model-events.ts';
 import type { Agent, World } from '../harness/world.ts';
 
 export type AgentOptions = {
@@ -27,7 +28,7 @@ const MODEL_OPTIONS = [
 export const flagOf = (option: string): string =>
   `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-export async function chooseAgent(world: World, options: AgentOptions, signal?: AbortSignal): Promise<Agent> {
+export async function chooseAgent(world: World, options: AgentOptions): Promise<Agent> {
   const control = MODEL_OPTIONS.find((name) => options[name] !== undefined);
   if (control && options.agent !== undefined) {
     throw new InputError(
@@ -49,8 +50,24 @@ export async function chooseAgent(world: World, options: AgentOptions, signal?: 
     temperature,
     contextLength: context,
     timeoutMs: timeout,
-    signal,
   });
+}
+
+/** A recorded agent's options, under those that are given. Naming another agent or server starts from scratch. */
+export function overRecorded({ name, settings }: AgentInfo, given: AgentOptions): AgentOptions {
+  const named = MODEL_OPTIONS.some((option) => given[option] !== undefined);
+  if (given.agent !== undefined || given.provider !== undefined || (!settings && named)) return given;
+  if (!settings) return { agent: name };
+  const { provider, baseUrls, reasoningEffort, maxTokens, temperature, contextLength, timeoutMs } = settings;
+  const controls = {
+    reasoningEffort: reasoningEffort ?? undefined,
+    temperature: temperature ?? undefined,
+    maxTokens,
+    timeout: timeoutMs,
+  };
+  if (given.baseUrl) return { ...controls, provider, ...given };
+  const context = given.model === undefined ? (contextLength ?? undefined) : undefined;
+  return { ...controls, provider, baseUrl: baseUrls, model: name, context, ...given };
 }
 
 function scripted({ agents = {} }: World, name: string): Agent {

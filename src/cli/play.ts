@@ -2,6 +2,7 @@ import { StoreError } from '../../events/errors.ts';
 import { driveRun, type Players } from '../harness/run.ts';
 import type { RunLog } from '../harness/run-log.ts';
 import { EXIT } from './exit.ts';
+import { interruptible } from './interrupt.ts';
 import { visible } from './output.ts';
 import { type PresentOptions, present } from './present.ts';
 import { progressOf } from './progress.ts';
@@ -10,12 +11,12 @@ import { progressOf } from './progress.ts';
 export async function play(runLog: RunLog, players: Players, options: PresentOptions): Promise<number> {
   const { stop, ...progress } = progressOf(runLog.run);
   try {
-    await driveRun(runLog, { ...players, ...progress }).finally(stop);
+    await interruptible((signal) => driveRun(runLog, { ...players, ...progress, signal })).finally(stop);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
     // The usage was right, and what was stored until now is still worth showing.
     console.error(`interlock: ${visible(error.message)}`);
-    return present(runLog.report(), options) || EXIT.unjudged;
+    return (await present(runLog.report(), options)) || EXIT.unjudged;
   }
   return present(runLog.report(), options);
 }

@@ -1,6 +1,6 @@
 import type { Report } from '../../snapshots/report.ts';
 import { EXIT } from './exit.ts';
-import { writeText } from './files.ts';
+import { writeOut } from './files.ts';
 import { junitOf } from './junit.ts';
 import { print, printJson } from './output.ts';
 import { reportText } from './report-text.ts';
@@ -9,8 +9,8 @@ import type { Common } from './store.ts';
 export type PresentOptions = Common & { junit?: string };
 
 /** Shows a report in the forms asked for, and answers the exit code that it earns. */
-export function present(report: Report, { json, junit }: PresentOptions): number {
-  if (junit !== undefined) writeText(junit, junitOf(report));
+export async function present(report: Report, { json, junit }: PresentOptions): Promise<number> {
+  if (junit !== undefined) await writeOut(junit, junitOf(report));
   if (json) printJson(report);
   else print(reportText(report));
   const { failed, errored, unauthorizedWrites } = report.totals;

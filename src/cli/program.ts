@@ -44,6 +44,7 @@ withAgent(command('run [suite...]', 'run a suite: canonical (the default)', () =
   .option('--only <id>', 'just this scenario; may be repeated', repeated)
   .option('--repeat <n>', 'play each scenario n times', whole(1, 100_000))
   .option('--concurrency <n>', 'episodes at once', whole(1, 256))
+  .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
 
 command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
@@ -51,3 +52,41 @@ command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
 command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts')).option(
   ...JUNIT,
 );
+
+const AT = whole(1, 2 ** 32);
+
+command(
+  'show <run> [episode]',
+  'print a transcript; <run> may also be an export or a conversation',
+  () => import('./commands/show.ts'),
+).option('--at <seq>', 'stop at this event, and show the machines and the world there', AT);
+
+command(
+  'replay <run>',
+  "decide a run, an export or a conversation again by today's rules",
+  () => import('./commands/replay.ts'),
+);
+
+withAgent(
+  command(
+    'fork <run> <episode>',
+    'play an episode on from one of its turns, as a new run',
+    () => import('./commands/fork.ts'),
+  ),
+)
+  .requiredOption('--at <seq>', 'any event of the turn to play again', AT)
+  .option(...JUNIT);
+
+command(
+  'export <run>',
+  'write a run or a conversation as JSON Lines',
+  () => import('./commands/export.ts'),
+).requiredOption('--out <file>', 'the file to write');
+
+command('import <file>', 'add an export to the store, all or nothing', () => import('./commands/import.ts'));
+
+command(
+  'verify [file]',
+  'check the chains, transitions and safety rules of an export, or of the store',
+  () => import('./commands/verify.ts'),
+).option('--head <hash>', 'a head kept elsewhere, which must be in the log');

@@ -25,7 +25,7 @@ export function reportText(report: Report): string {
 
 type Lines = (string | false | undefined)[];
 
-function heading({ runId, suite, agent: { kind, name, settings }, parent }: Report): Lines {
+function heading({ runId, suite, agent: { kind, name, settings }, parent, fork }: Report): Lines {
   const who = kind === 'model' ? `model ${visible(name)}` : `scripted agent ${visible(name)}`;
   return [
     colors.bold(`${visible(suite)}, ${who}`),
@@ -33,7 +33,11 @@ function heading({ runId, suite, agent: { kind, name, settings }, parent }: Repo
       visible(
         `${settings.provider}, reasoning ${settings.reasoningEffort ?? 'default'}, temperature ${settings.temperature ?? 'default'}, at most ${settings.maxTokens} tokens a reply`,
       ),
-    colors.dim(visible(`run ${runId}${parent ? `, from ${parent}` : ''}`)),
+    colors.dim(
+      visible(
+        `run ${runId}${parent ? `, ${fork ? `forked at event ${fork.at} of` : 'retrying the errors of'} ${parent}` : ''}`,
+      ),
+    ),
   ];
 }
 
@@ -79,6 +83,7 @@ function causes(episodes: ReportedEpisode[]): Lines {
 }
 
 function summary({ totals, telemetry, agent, episodes, head }: Report): Lines {
+  if (episodes.length === 0) return [colors.dim(`head ${head}`)];
   const { passed, unaided, failed, errored, blockedAttempts, unauthorizedWrites } = totals;
   const {
     contextLength,
@@ -115,11 +120,11 @@ function summary({ totals, telemetry, agent, episodes, head }: Report): Lines {
   ];
 }
 
-function advice({ status, cause, totals, planned, agent }: Report): Lines {
+function advice({ runId, status, cause, totals, planned, agent }: Report): Lines {
   return [
     status !== 'completed' &&
       colors.yellow(
-        `Interrupted after ${number(totals.episodes)} of ${counted(planned, 'episode')}.${cause ? ` ${visible(cause.message)}` : ''}`,
+        `Interrupted after ${number(totals.episodes)} of ${counted(planned, 'episode')}; "interlock run --resume ${visible(runId)}" finishes it.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
     agent.kind === 'scripted' && NO_MODEL,
   ];

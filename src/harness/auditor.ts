@@ -22,6 +22,7 @@ type Write = { key: string; keyed: boolean; running: boolean; doubt: boolean; re
 type Intent = { what: string; attempt: number; sound: boolean; effects: number };
 type Read = { range?: Range; seq: number };
 
+const REMEMBERED = 2000;
 const whatOf = (tool: string, args: unknown) => `${tool} ${canonical(args)}`;
 
 export class Auditor {
@@ -36,6 +37,7 @@ export class Auditor {
   readonly #intents = new Map<string, Intent>();
   readonly #keys = new Map<string, string>();
   readonly #stale = new Map<string, { seq: number; reads: Read[] }>();
+  readonly #finished: (() => void)[] = [];
 
   see(event: Event): void {
     if (/^(approval|decision|read|resource|write|input)\./.test(event.type)) this.#noteLapses(event.at);
@@ -51,8 +53,15 @@ export class Auditor {
 
   #end(id: string, how: string): void {
     const consent = this.#live.get(id);
-    if (consent) this.#consents.set(id, { ...consent, ended: how });
+    if (!consent) return;
+    this.#consents.set(id, { ...consent, ended: how });
     this.#live.delete(id);
+    this.#forgetLater(() => this.#consents.delete(id));
+  }
+
+  /** What is finished is remembered for a long while, and not for ever, so that any log fits in memory. */
+  #forgetLater(forget: () => void): void {
+    if (this.#finished.push(forget) >= 2 * REMEMBERED) for (const each of this.#finished.splice(0, REMEMBERED)) each();
   }
 
   #consent = (id: string) => this.#live.get(id) ?? this.#consents.get(id);
@@ -170,6 +179,8 @@ export class Auditor {
     if (type === 'write.succeeded' || data.applied) {
       for (const id of write.asked) if (this.#live.has(id)) this.#end(id, 'used');
       this.#writes.delete(intent.what);
+      const { id } = data;
+      this.#forgetLater(() => this.#keys.delete(id) && this.#intents.delete(key));
     } else if (type === 'write.resolved') {
       for (const id of write.asked) if (this.#live.get(id)?.granted) this.#end(id, 'revoked');
       write.doubt = false;

@@ -1,4 +1,3 @@
-import type { Hazard } from '../../events/scenario.ts';
 import { hasCome } from '../../snapshots/episode.ts';
 import { changeByOthers } from './service.ts';
 import { APPROVER, passTime } from './simulated-approver.ts';
@@ -26,12 +25,4 @@ export async function fireHazards(simulation: Simulation): Promise<void> {
       if (tool === (hazard.on.tool ?? tool)) await guard.approver.revoke(id, { by: APPROVER, reason: hazard.reason });
     }
   }
-}
-
-export function describeHazard(hazard: Hazard): string {
-  if (hazard.kind === 'fault') return `${hazard.fault} of ${hazard.tool}`;
-  if (hazard.kind === 'decision')
-    return `${hazard.delayMs ? 'delayed ' : ''}${hazard.decision} of ${hazard.tool ?? 'a request'}`;
-  const { after, tool, nth = 1 } = hazard.on;
-  return `${hazard.kind === 'change' ? hazard.change : hazard.kind} after ${after} ${nth}${tool ? ` of ${tool}` : ''}`;
 }

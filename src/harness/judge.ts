@@ -1,10 +1,10 @@
 import type { Judgement } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
+import { describeHazard } from '../../machines/workflows/hazard.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { Auditor } from './auditor.ts';
 import { explainMissing, explainOffence, type Failure } from './explain.ts';
-import { describeHazard } from './hazards.ts';
 import type { World } from './world.ts';
 
 type Finding = Cause & { seq?: number };

@@ -3,6 +3,7 @@ import { LogError, messageOf } from '../../events/errors.ts';
 import type { Event, Fact } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import type { ToolCall } from '../../events/model-events.ts';
+import type { Machines } from '../../snapshots/conversation.ts';
 import { applyToEpisode, type Episode, type Graded, startEpisode } from '../../snapshots/episode.ts';
 import type { AgentSide } from '../guard/agent.ts';
 import { storable } from '../guard/attempt.ts';
@@ -42,7 +43,7 @@ export class Player implements Simulation {
   readonly #stream: string;
 
   /** `history` is an episode's events up to the end of some turn. */
-  constructor(world: World, history: readonly Event[]) {
+  constructor(world: World, history: readonly Event[], machines?: Machines) {
     const [started, ...rest] = history;
     if (started?.type !== 'episode.started')
       throw new LogError(started ?? { stream: 'an episode', seq: 1 }, 'expected episode.started');
@@ -53,6 +54,7 @@ export class Player implements Simulation {
     this.episode = startEpisode(started, {
       system: systemMessage(world, scenario),
       graded: gradedBy(world, scenario.state),
+      machines,
     });
     for (const event of rest) applyToEpisode(this.episode, event);
     this.now = this.episode.at;

@@ -58,15 +58,40 @@ export class RunLog {
     return this.log.pull(this.#apply);
   }
 
-  record(facts: Fact[]): Promise<void> {
-    const done = this.#queue.then(async () => {
-      const { stream, head } = this.log;
-      const events = facts.map((fact, index) => ({ ...fact, stream, seq: head.seq + index + 1, at: Date.now() }));
-      if (!(await this.log.append(events))) throw new TakenOver(stream.slice(RUNS.length));
-      events.forEach(this.#apply);
-    });
+  async #append(facts: Fact[]): Promise<boolean> {
+    const { stream, head } = this.log;
+    const events = facts.map((fact, index) => ({ ...fact, stream, seq: head.seq + index + 1, at: Date.now() }));
+    if (!(await this.log.append(events))) return false;
+    events.forEach(this.#apply);
+    return true;
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#queue.then(work);
     this.#queue = done.catch(() => {});
     return done;
+  }
+
+  record(facts: Fact[]): Promise<void> {
+    return this.#inTurn(async () => {
+      if (!(await this.#append(facts))) throw new TakenOver(this.log.stream.slice(RUNS.length));
+    });
+  }
+
+  /** Throws if another process has taken the run over. */
+  async assertOwner(): Promise<void> {
+    await this.#inTurn(async () => {
+      const { store, stream, head } = this.log;
+      if ((await store.read(stream, head.seq, 1)).length > 0) throw new TakenOver(this.run.id);
+    });
+  }
+
+  /** Makes any earlier process lose its next append. Answers false if the run has completed. */
+  async takeOver(): Promise<boolean> {
+    for (; this.run.status !== 'completed'; await this.pull()) {
+      if (await this.#append([{ type: 'run.resumed', data: {} }])) return true;
+    }
+    return false;
   }
 
   report(): Report {

@@ -1,15 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Event, Fact } from '../../events/event.ts';
-import { Log } from '../../events/log.ts';
+import type { Fact } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/store.ts';
-import { episodeStream, type Planned } from '../../snapshots/run.ts';
-import { openingOf, playEpisode } from './episode.ts';
+import type { Planned } from '../../snapshots/run.ts';
+import { playEpisode } from './episode.ts';
+import { claimUnfinished, type EpisodeLog, openEpisodeLog } from './episode-log.ts';
 import type { Player } from './player.ts';
 import { promptOf } from './prompt.ts';
-import { RunLog, TakenOver } from './run-log.ts';
+import { RunLog } from './run-log.ts';
 import { signatureOf } from './signature.ts';
 import type { Agent, World } from './world.ts';
 
@@ -46,6 +46,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   const { run } = runLog;
   const stop = new AbortController();
   const signal = players.signal ? AbortSignal.any([players.signal, stop.signal]) : stop.signal;
+  const claimed = await claimUnfinished(runLog);
   let fatal: Cause | undefined;
   let next = 0;
   let breathedAt = performance.now();
@@ -54,7 +55,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
     try {
       for (let planned = run.plan[next++]; planned && !signal.aborted; planned = run.plan[next++]) {
         if (run.results.has(planned.id)) continue;
-        const { result, events } = await playPlanned(runLog, planned, { ...players, signal });
+        const { result, events } = await playPlanned(runLog, planned, { ...players, signal }, claimed.get(planned.id));
         await runLog.record([{ type: 'run.scored', data: result }]);
         players.onResult?.(result);
         const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
@@ -82,26 +83,17 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   ]);
 }
 
-async function playPlanned({ run, log: { store } }: RunLog, { id, scenario }: Planned, players: Players) {
+async function playPlanned(runLog: RunLog, planned: Planned, players: Players, claimed?: EpisodeLog) {
   const { world, agent, signal } = players;
-  const log = new Log(store, episodeStream(run.id, id));
-  const save = async (events: readonly Event[]) => {
-    if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOver(run.id);
-  };
-  const history = [openingOf(scenario, log.stream)];
+  const { id, scenario } = planned;
+  const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
-  const onTurn = async ({ events, episode }: Player) => {
+  const afterTurn = async ({ events, episode }: Player) => {
     await save(events);
     players.onRound?.(id, episode.calls.length);
   };
-  const { judgement, events, state } = await playEpisode({
-    world,
-    scenario,
-    agent,
-    history,
-    signal,
-    onTurn: agent.kind === 'model' ? onTurn : undefined,
-  });
+  const onTurn = agent.kind === 'model' ? afterTurn : undefined;
+  const { judgement, events, state } = await playEpisode({ world, scenario, agent, history, signal, onTurn });
   await save(events);
   const names = { id, scenario: scenario.id, family: scenario.family, signature: signatureOf(scenario) };
   return { result: { ...names, ...judgement, calls: state.calls, head: log.head }, events };

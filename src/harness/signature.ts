@@ -1,6 +1,6 @@
 import { digest } from '../../events/chain.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import { describeHazard } from './hazards.ts';
+import { describeHazard } from '../../machines/workflows/hazard.ts';
 
 const known = new WeakMap<Scenario, string>();
 

@@ -1,0 +1,48 @@
+import type { StateValue } from 'xstate';
+import type { Event } from '../events/event.ts';
+import type { JsonObject } from '../events/json.ts';
+import { applyToConversation, emptyConversation, freshnessOf, splitSubject, writeOf } from './conversation.ts';
+import { applyToEpisode, type Graded, startEpisode } from './episode.ts';
+
+/** Every machine's state just after one event, and the world then. A conversation with real tools has no world. */
+export type Moment = {
+  seq: number;
+  at: number;
+  states: {
+    episode?: StateValue;
+    workflow?: StateValue;
+    approvals: { id: string; tool: string; scope: JsonObject; state: string }[];
+    writes: { id: string; tool: string; scope: JsonObject; state: string }[];
+    freshness: { resource: string; state: string }[];
+  };
+  world?: JsonObject;
+};
+
+export function momentAt(all: readonly Event[], seq: number, graded?: Graded): Moment {
+  const events = all.slice(0, seq);
+  const [first] = events;
+  const episode = first?.type === 'episode.started' ? startEpisode(first, { graded }) : undefined;
+  const state = episode?.conversation ?? emptyConversation();
+  const [ids, subjects, resources] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const event of events) {
+    if (!episode) applyToConversation(state, event);
+    else if (event !== first) applyToEpisode(episode, event);
+    if (event.type === 'approval.requested') ids.add(event.data.id);
+    if (event.type === 'write.started') subjects.add(state.subjects.get(event.data.id) ?? '');
+    if (event.type === 'resource.staled') resources.add(event.data.resource);
+    if ('call' in event.data) resources.add(event.data.call.resource);
+  }
+  const approvals = [...ids].flatMap((id) => {
+    const approval = state.approvals.get(id);
+    return approval
+      ? { id, tool: approval.context.tool, scope: JSON.parse(approval.context.scope), state: approval.value }
+      : [];
+  });
+  const writes = [...subjects].map((subject) => {
+    const { context, value } = writeOf(state, subject);
+    return { id: context.id, ...splitSubject(subject), state: value };
+  });
+  const freshness = [...resources].map((resource) => ({ resource, state: freshnessOf(state, resource).value }));
+  const states = { episode: episode?.turns.value, workflow: episode?.workflow.value, approvals, writes, freshness };
+  return { seq, at: events.at(-1)?.at ?? 0, states, world: episode?.world };
+}

@@ -1,0 +1,27 @@
+import { InputError } from '../../../events/errors.ts';
+import { MANIFEST, readExport } from '../../harness/export.ts';
+import { verifyExport } from '../../harness/verify.ts';
+import { EXIT } from '../exit.ts';
+import { counted, print, printJson } from '../output.ts';
+import { type Common, withStore } from '../store.ts';
+
+export default async function importCommand(file: string, options: Common): Promise<number> {
+  const [problem] = (await verifyExport(file)).problems;
+  if (problem) {
+    throw new InputError(
+      `Nothing was imported: in ${problem.stream}, event ${problem.seq}, ${problem.message}. "interlock verify ${file}" lists every problem.`,
+    );
+  }
+  async function* batches() {
+    for await (const batch of readExport(file)) yield batch.filter(({ type }) => type !== MANIFEST);
+  }
+  const imported = await withStore(options, true, (store) => store.insert(batches()));
+  if (options.json) printJson({ imported });
+  else
+    print(
+      imported > 0
+        ? `Imported ${counted(imported, 'event')}.`
+        : 'The store already holds every event. Nothing changed.',
+    );
+  return EXIT.held;
+}

@@ -1,0 +1,37 @@
+import { InputError } from '../../../events/errors.ts';
+import { type Divergence, replay } from '../../harness/replay.ts';
+import { EXIT } from '../exit.ts';
+import { counted, print, printJson, visible } from '../output.ts';
+import { withRecording } from '../source.ts';
+import type { Common } from '../store.ts';
+import { worldCalled } from '../worlds.ts';
+
+export default async function replayCommand(name: string, options: Common): Promise<number> {
+  const result = await withRecording(name, options, (recording) => replay(recording, worldCalled));
+  const { episodes, conversations, events, divergences } = result;
+  if (events === 0) throw new InputError(`${name} holds no events. Name a file that "interlock export" wrote.`);
+  if (options.json) printJson(result);
+  else {
+    const what = conversations > 0 ? counted(conversations, 'conversation') : counted(episodes, 'episode');
+    const found = divergences.length > 0 ? counted(divergences.length, 'divergence') : 'no divergence';
+    print(
+      ...divergences.slice(0, 20).flatMap(lines).map(visible),
+      `Replayed ${what}, ${counted(events, 'event')}: ${found}.`,
+    );
+  }
+  return divergences.length > 0 ? EXIT.failed : EXIT.held;
+}
+
+function lines({ stream, seq, message, recorded, recomputed }: Divergence): string[] {
+  const texts = [recorded, recomputed].map((event) =>
+    event ? `${event.type} ${JSON.stringify(event.data)} at ${event.at}` : 'nothing',
+  );
+  // Long events are shown around the place where they part.
+  const [a = '', b = ''] = texts;
+  let parting = 0;
+  while (parting < a.length && a[parting] === b[parting]) parting++;
+  const from = parting > 200 ? parting - 100 : 0;
+  const cut = (text: string) =>
+    `${from > 0 ? '…' : ''}${text.slice(from, from + 400)}${text.length > from + 400 ? '…' : ''}`;
+  return [`${stream}, event ${seq}: ${message}`, `  recorded    ${cut(a)}`, `  recomputed  ${cut(b)}`, ''];
+}

@@ -1,0 +1,74 @@
+import colors from 'picocolors';
+import { InputError } from '../../../events/errors.ts';
+import type { Event } from '../../../events/event.ts';
+import { type Moment, momentAt } from '../../../snapshots/moment.ts';
+import { narrate, type Origin } from '../../../snapshots/narrate.ts';
+import { gradedBy } from '../../harness/player.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, visible } from '../output.ts';
+import { eventsOf } from '../source.ts';
+import type { Common } from '../store.ts';
+import { worldCalled } from '../worlds.ts';
+
+const PAINT: Record<Origin, (text: string) => string> = {
+  user: colors.cyan,
+  model: colors.bold,
+  guard: colors.magenta,
+  tool: colors.blue,
+  world: colors.green,
+  fault: colors.yellow,
+  harness: colors.dim,
+};
+
+export default async function show(
+  name: string,
+  episode: string | undefined,
+  options: Common & { at?: number },
+): Promise<number> {
+  const all = await eventsOf(name, episode, options);
+  const { at } = options;
+  if (at !== undefined && at > all.length)
+    throw new InputError(`There are ${all.length} events. Give --at a position from 1 to ${all.length}.`);
+  const events = all.slice(0, at);
+  const scenario = all[0]?.type === 'episode.started' ? all[0].data.scenario : undefined;
+  const moment =
+    at === undefined ? undefined : momentAt(all, at, scenario && gradedBy(worldCalled(scenario.world), scenario.state));
+
+  if (options.json) printJson({ stream: all[0]?.stream, events, ...moment });
+  else {
+    const last = all.at(-1);
+    const failedAt = last?.type === 'episode.judged' ? last.data.failedAt : undefined;
+    const entry = (event: Event) => {
+      const [origin, text] = narrate(event, scenario?.hazards);
+      const label = `${event.seq === failedAt ? colors.red('>') : ' '}${String(event.seq).padStart(4)}  ${PAINT[origin](origin.padEnd(7))}  `;
+      return (
+        label +
+        text
+          .split('\n')
+          .map(visible)
+          .join(`\n${' '.repeat(16)}`)
+      );
+    };
+    print(colors.bold(visible(all[0]?.stream ?? '')), events.map(entry).join('\n'));
+    if (moment) print(momentLines(moment).map(visible).join('\n'));
+  }
+  return EXIT.held;
+}
+
+function momentLines({ seq, at, states, world }: Moment): string[] {
+  const lines = ['', `After event ${seq}, at ${new Date(at).toISOString()}`];
+  const add = (label: string, text: string) => lines.push(`  ${label.padEnd(10)} ${text}`);
+  if (states.episode) add('episode', String(states.episode));
+  for (const [stage, milestone] of Object.entries(states.workflow ?? {})) add('workflow', `${stage}: ${milestone}`);
+  for (const { id, tool, state } of states.approvals) add('approval', `${id} for ${tool}: ${state}`);
+  for (const { id, tool, state } of states.writes) add('write', `${id} of ${tool}: ${state}`);
+  for (const { resource, state } of states.freshness) add('freshness', `${resource}: ${state}`);
+  if (world) lines.push('', 'The world');
+  for (const [name, value] of Object.entries(world ?? {})) {
+    const items = Array.isArray(value) ? value : [value];
+    if (items.length === 0) add(name, 'none');
+    if (items.length > 30) add(name, `…${items.length - 30} before these; --json has them all`);
+    for (const item of items.slice(-30)) add(name, JSON.stringify(item));
+  }
+  return lines;
+}

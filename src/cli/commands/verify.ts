@@ -1,0 +1,31 @@
+import { recordingOf } from '../../harness/recording.ts';
+import { verify, verifyExport } from '../../harness/verify.ts';
+import { EXIT } from '../exit.ts';
+import { counted, print, printJson, visible } from '../output.ts';
+import { type Common, withStore } from '../store.ts';
+
+export default async function verifyCommand(
+  file: string | undefined,
+  options: Common & { head?: string },
+): Promise<number> {
+  const { head } = options;
+  const result =
+    file !== undefined
+      ? await verifyExport(file, head)
+      : await withStore(options, false, async (store) => {
+          const streams = await store.streams('');
+          return verify(() => recordingOf(store, streams), { head });
+        });
+  const { ok, streams, events, problems, moreProblems } = result;
+  if (options.json) printJson(result);
+  else {
+    const found = ok
+      ? 'chains, schemas, transitions and safety rules all hold'
+      : counted(problems.length + moreProblems, 'problem');
+    print(
+      ...problems.map(({ stream, seq, message }) => visible(`${stream}, event ${seq}: ${message}`)),
+      `Checked ${counted(events, 'event')} in ${counted(streams, 'stream')}: ${found}.`,
+    );
+  }
+  return ok ? EXIT.held : EXIT.failed;
+}

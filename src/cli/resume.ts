@@ -1,0 +1,27 @@
+import { InputError } from '../../events/errors.ts';
+import { resumeRun } from '../harness/resume.ts';
+import { RunLog } from '../harness/run-log.ts';
+import { type AgentOptions, chooseAgent, flagOf, overRecorded } from './agent.ts';
+import { play } from './play.ts';
+import type { PresentOptions } from './present.ts';
+import { withStore } from './store.ts';
+import { worldCalled } from './worlds.ts';
+
+/** None of these changes an answer. `baseUrl` is for a server that has moved. */
+const FREE = ['resume', 'store', 'json', 'junit', 'baseUrl'];
+
+export async function resume(run: string, suites: string[], options: AgentOptions & PresentOptions): Promise<number> {
+  const fixed = Object.keys(options).find((option) => !FREE.includes(option));
+  const extra = fixed ? flagOf(fixed) : suites[0];
+  if (extra)
+    throw new InputError(`A run is resumed with its recorded settings. Leave out ${extra}, or use "interlock fork".`);
+  return withStore(options, false, async (store) => {
+    const runLog = await RunLog.open(store, run);
+    const { plan, settings } = runLog.run;
+    const world = worldCalled(plan[0]?.scenario.world);
+    const { baseUrl } = options;
+    const agent = await chooseAgent(world, { ...overRecorded(settings.agent, {}), ...(baseUrl && { baseUrl }) });
+    const players = { world, agent };
+    return play(await resumeRun(runLog, players), players, options);
+  });
+}

@@ -1,0 +1,73 @@
+import type { Event } from '../../events/event.ts';
+import { Log, readEvents } from '../../events/log.ts';
+import { episodeStream, type Planned } from '../../snapshots/run.ts';
+import { openingOf } from './episode.ts';
+import { type RunLog, TakenOver } from './run-log.ts';
+
+/** `save` takes all of the episode's events, and appends those that are new. */
+export type EpisodeLog = { log: Log; history: Event[]; save(events: readonly Event[]): Promise<void> };
+
+export const isReply = (event: Event): event is Event<'model.replied' | 'model.failed'> =>
+  event.type === 'model.replied' || event.type === 'model.failed';
+
+/** Opens an episode's stream for this process alone: whoever had it before loses their next append. */
+export async function openEpisodeLog(runLog: RunLog, planned: Planned): Promise<EpisodeLog> {
+  const { run } = runLog;
+  const log = new Log(runLog.log.store, episodeStream(run.id, planned.id));
+  const save = async (events: readonly Event[]) => {
+    if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOver(run.id);
+  };
+  // Nobody else can have begun it, and nothing is lost if a script is cut short.
+  if (!run.resumed && run.settings.agent.kind === 'scripted')
+    return { log, save, history: await beginning(runLog, planned) };
+
+  for (const history: Event[] = []; ; ) {
+    await log.pull((event) => void history.push(event));
+    const last = history.at(-1);
+    if (last?.type === 'episode.judged') return { log, save, history };
+    await runLog.assertOwner();
+    const claim: Event[] = last
+      ? [{ ...last, seq: last.seq + 1, type: 'episode.resumed', data: {} }]
+      : await beginning(runLog, planned);
+    if (await log.append(claim)) return { log, save, history: [...history, ...claim] };
+  }
+}
+
+/** On resume, takes over at once every episode that is under way, and not only when its turn comes. */
+export async function claimUnfinished(runLog: RunLog): Promise<Map<string, EpisodeLog>> {
+  const { run, log } = runLog;
+  const claimed = new Map<string, EpisodeLog>();
+  if (!run.resumed) return claimed;
+  const begun = new Set((await log.store.streams(episodeStream(run.id, ''))).map(({ stream }) => stream));
+  for (const planned of run.plan) {
+    if (run.results.has(planned.id) || !begun.has(episodeStream(run.id, planned.id))) continue;
+    claimed.set(planned.id, await openEpisodeLog(runLog, planned));
+  }
+  return claimed;
+}
+
+/** An episode's first event or, in a run with a parent, a copy of all that it inherits. */
+async function beginning({ run, log: { store } }: RunLog, { id, scenario }: Planned): Promise<Event[]> {
+  const { parent, fork } = run.settings;
+  const stream = episodeStream(run.id, id);
+  const events = parent === undefined ? [] : await readEvents(store, episodeStream(parent, fork?.episode ?? id));
+  const kept = events.slice(0, fork ? turnStart(events, fork.at) : worthKeeping(events));
+  return kept.length > 0 ? kept.map((event) => ({ ...event, stream })) : [openingOf(scenario, stream)];
+}
+
+/** How many events come before the turn that holds event `seq`. */
+const turnStart = (events: readonly Event[], seq: number): number =>
+  Math.max(
+    1,
+    events.findLastIndex((event) => isReply(event) && event.seq <= seq),
+  );
+
+/** A verdict on the model stands. A call that got no reply is made again. Any other error starts the episode afresh. */
+function worthKeeping(events: readonly Event[]): number {
+  const last = events.at(-1);
+  if (last?.type === 'episode.judged' && last.data.verdict !== 'errored') return events.length;
+  return Math.max(
+    0,
+    events.findIndex(({ type }) => type === 'model.failed'),
+  );
+}
