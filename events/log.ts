@@ -21,13 +21,17 @@ export class Log {
     this.head = head;
   }
 
-  /** Hands over every event after the head, checked. The head passes an event only once `apply` has taken it. */
-  async pull(apply: (event: Event) => void): Promise<void> {
+  /**
+   * Hands over every event after the head and up to position `last`, checked. The head passes an event only once
+   * `apply` has taken it, which it may do with a promise.
+   */
+  async pull(apply: (event: Event) => unknown, last = Number.POSITIVE_INFINITY): Promise<void> {
     for (let more = true; more; ) {
-      const rows = await this.store.read(this.stream, this.head.seq, PAGE);
+      const rows = await this.store.read(this.stream, this.head.seq, Math.min(PAGE, last - this.head.seq));
       for (const row of rows) {
         checkLink(this.head, row);
-        apply(openRow(row));
+        const taken = apply(openRow(row));
+        if (taken instanceof Promise) await taken;
         this.head = { seq: row.seq, hash: row.hash };
       }
       more = rows.length === PAGE;

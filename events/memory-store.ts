@@ -1,11 +1,13 @@
-import type { Row, Store } from './store.ts';
-import { closedError, isNewRow } from './store-rules.ts';
+import type { Row, Stamp, Store } from './store.ts';
+import { canExtend, closedError, isNewRow } from './store-rules.ts';
 
 export const MEMORY = ':memory:';
 
 /** A store that lasts as long as the process. */
 export function memoryStore(): Store {
-  let contents: { streams: Map<string, Row[]>; checkpoints: Map<string, string> } | undefined = {
+  let contents:
+    | { streams: Map<string, Row[]>; checkpoints: Map<string, Stamp & { texts: Map<string, string> }> }
+    | undefined = {
     streams: new Map(),
     checkpoints: new Map(),
   };
@@ -59,9 +61,17 @@ export function memoryStore(): Store {
       for (const [stream, rows] of fresh) extend(stream, rows);
       return count;
     },
-    loadCheckpoint: async (stream) => open().checkpoints.get(stream),
-    async saveCheckpoint(stream, text) {
-      open().checkpoints.set(stream, text);
+    async loadCheckpoint(stream, key) {
+      const stored = open().checkpoints.get(stream);
+      return stored && { rules: stored.rules, seq: stored.seq, text: stored.texts.get(key) };
+    },
+    async saveCheckpoint(stream, checkpoint, base) {
+      const stored = base === undefined ? undefined : open().checkpoints.get(stream);
+      if (base !== undefined && !canExtend(stored, checkpoint, base)) return false;
+      const texts = stored?.texts ?? new Map<string, string>();
+      for (const [key, text] of checkpoint.entries) texts.set(key, text);
+      open().checkpoints.set(stream, { rules: checkpoint.rules, seq: checkpoint.seq, texts });
+      return true;
     },
     async close() {
       contents = undefined;

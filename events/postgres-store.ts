@@ -1,7 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import type { PoolClient } from 'pg';
 import { connectServer, type Server } from './postgres-server.ts';
-import { appendRows, BEGIN_ALONE, insertRows, readRows, setUp, wroteRow } from './postgres-tables.ts';
+import {
+  appendRows,
+  BEGIN_ALONE,
+  insertRows,
+  loadCheckpoint,
+  readRows,
+  saveCheckpoint,
+  setUp,
+  wroteRow,
+} from './postgres-tables.ts';
 import type { Row, Store, StreamInfo } from './store.ts';
 import { closedError } from './store-rules.ts';
 
@@ -104,14 +113,10 @@ function storeOn(server: Server): Store {
       const pattern = `${prefix.replace(/[\\%_]/g, '\\$&')}%`;
       return (await retried((client) => client.query<StreamInfo>(text, [pattern]))).rows;
     },
-    async loadCheckpoint(stream) {
-      const text = 'SELECT text FROM interlock_checkpoints WHERE stream = $1';
-      return (await retried((client) => client.query<{ text: string }>(text, [stream]))).rows[0]?.text;
-    },
-    async saveCheckpoint(stream, checkpoint) {
-      const text = 'INSERT INTO interlock_checkpoints VALUES ($1, $2) ON CONFLICT (stream) DO UPDATE SET text = $2';
-      await retried((client) => client.query(text, [stream, checkpoint]));
-    },
+    loadCheckpoint: (stream, key) => retried((client) => loadCheckpoint(client, stream, key)),
+    // A cache is not worth waiting for a server that has gone away.
+    saveCheckpoint: (stream, checkpoint, base) =>
+      call(() => server.once((client) => saveCheckpoint(client, stream, checkpoint, base))),
     close() {
       closing ??= Promise.allSettled(running).then(server.end);
       return closing;

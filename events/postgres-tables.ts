@@ -1,6 +1,6 @@
 import type { PoolClient } from 'pg';
-import { FORMAT, type Row } from './store.ts';
-import { checkFormat, isNewRow, missingError } from './store-rules.ts';
+import { type Checkpoint, FORMAT, type Row, type Stamp } from './store.ts';
+import { canExtend, checkFormat, isNewRow, missingError } from './store-rules.ts';
 
 /** Begins a transaction once every other that began this way has ended. */
 export const BEGIN_ALONE = `BEGIN; SELECT pg_advisory_xact_lock(hashtext('interlock'), hashtext(current_schema()))`;
@@ -24,7 +24,22 @@ const SCHEMA = `
     hash bytea NOT NULL,
     PRIMARY KEY (stream, seq)
   );
-  CREATE TABLE interlock_checkpoints (stream text COLLATE "C" PRIMARY KEY, text text NOT NULL);
+  CREATE TABLE interlock_checkpoints (stream text COLLATE "C" PRIMARY KEY, rules text NOT NULL, seq integer NOT NULL);
+  CREATE TABLE interlock_checkpoint_entries (
+    stream text COLLATE "C",
+    key text COLLATE "C",
+    text text NOT NULL,
+    PRIMARY KEY (stream, key)
+  );
+  CREATE FUNCTION interlock_drop_checkpoint() RETURNS trigger LANGUAGE plpgsql SET search_path FROM CURRENT AS $$ BEGIN
+    IF TG_OP = 'TRUNCATE' THEN DELETE FROM interlock_checkpoints;
+    ELSE DELETE FROM interlock_checkpoints WHERE stream = OLD.stream;
+    END IF;
+    RETURN NULL;
+  END $$;
+  CREATE TRIGGER entry_lost AFTER DELETE OR UPDATE OF stream, key ON interlock_checkpoint_entries
+    FOR EACH ROW EXECUTE FUNCTION interlock_drop_checkpoint();
+  CREATE TRIGGER entries_lost AFTER TRUNCATE ON interlock_checkpoint_entries EXECUTE FUNCTION interlock_drop_checkpoint();
   CREATE FUNCTION interlock_refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'events are append-only'; END $$;
   CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON interlock_events EXECUTE FUNCTION interlock_refuse()`;
 
@@ -126,4 +141,34 @@ export async function insertRows(client: PoolClient, writer: string, rows: reado
     [...eventValues(writer, fresh), [...versions.keys()], [...versions.values()]],
   );
   return fresh;
+}
+
+export async function loadCheckpoint(client: PoolClient, stream: string, key: string) {
+  const text = `SELECT rules, seq, (SELECT text FROM interlock_checkpoint_entries WHERE stream = $1 AND key = $2) AS text
+    FROM interlock_checkpoints WHERE stream = $1`;
+  const { rows } = await client.query<Stamp & { text: string | null }>({ name: 'entry', text, values: [stream, key] });
+  return rows[0] && { ...rows[0], text: rows[0].text ?? undefined };
+}
+
+export async function saveCheckpoint(client: PoolClient, stream: string, checkpoint: Checkpoint, base?: number) {
+  const { rules, seq, entries } = checkpoint;
+  await client.query('BEGIN; SET LOCAL synchronous_commit = off');
+  await client.query(`SELECT pg_advisory_xact_lock(hashtext(current_schema() || ' checkpoint'), hashtext($1))`, [
+    stream,
+  ]);
+  const stamp = 'SELECT rules, seq FROM interlock_checkpoints WHERE stream = $1 FOR UPDATE';
+  if (base === undefined) await client.query('DELETE FROM interlock_checkpoint_entries WHERE stream = $1', [stream]);
+  else if (!canExtend((await client.query<Stamp>(stamp, [stream])).rows[0], checkpoint, base)) {
+    await client.query('ROLLBACK');
+    return false;
+  }
+  await client.query(
+    `WITH stamp AS (
+      INSERT INTO interlock_checkpoints VALUES ($1, $2, $3) ON CONFLICT (stream) DO UPDATE SET rules = $2, seq = $3
+    ) INSERT INTO interlock_checkpoint_entries SELECT $1, * FROM unnest($4::text[], $5::text[])
+      ON CONFLICT (stream, key) DO UPDATE SET text = excluded.text`,
+    [stream, rules, seq, entries.map(([key]) => key), entries.map(([, text]) => text)],
+  );
+  await client.query('COMMIT');
+  return true;
 }

@@ -10,6 +10,9 @@ const APPLICATION_ID = 0x494c434b; // "ILCK"
 const LOCK_WAIT_MS = 5000;
 const SMALLEST_DATABASE_BYTES = 512;
 
+// A lost entry would pass for one that never was, and counting the entries would cost their number.
+const DROP_CHECKPOINT = 'DELETE FROM checkpoints WHERE stream = old.stream';
+
 // An event's key is its stream's id above its seq, so a stream's events lie together and need no second index.
 // `at` is ANY because a REAL column turns -0 into 0.
 const SCHEMA = `
@@ -23,7 +26,10 @@ const SCHEMA = `
     json TEXT NOT NULL,
     hash BLOB NOT NULL
   ) STRICT;
-  CREATE TABLE checkpoints (stream TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
+  CREATE TABLE checkpoints (stream TEXT PRIMARY KEY, rules TEXT NOT NULL, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE checkpoint_entries (stream TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (stream, key)) STRICT;
+  CREATE TRIGGER entry_deleted AFTER DELETE ON checkpoint_entries BEGIN ${DROP_CHECKPOINT}; END;
+  CREATE TRIGGER entry_moved AFTER UPDATE OF stream, key ON checkpoint_entries BEGIN ${DROP_CHECKPOINT}; END;
   CREATE TRIGGER events_no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
   CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
   PRAGMA application_id = ${APPLICATION_ID};

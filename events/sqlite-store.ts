@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import { MEMORY, memoryStore } from './memory-store.ts';
 import { openFile, patiently } from './sqlite-file.ts';
-import type { Row, Store, StreamInfo } from './store.ts';
-import { closedError, isNewRow } from './store-rules.ts';
+import type { Checkpoint, Row, Stamp, Store, StreamInfo } from './store.ts';
+import { canExtend, closedError, isNewRow } from './store-rules.ts';
 
 /** A store in one file, which the processes of one machine may share. The file and its folders are made if missing. */
 export async function sqliteStore(path: string): Promise<Store> {
@@ -32,9 +32,9 @@ export async function sqliteStore(path: string): Promise<Store> {
     return sql.append.immediate(rows);
   }
 
-  function saveCheckpoint(stream: string, text: string): void {
+  function saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): boolean {
     setSync(false);
-    sql.saveCheckpoint.run(stream, text);
+    return sql.saveCheckpoint.immediate(stream, checkpoint, base);
   }
 
   /** Uses a connection of its own, so that no other call sees or joins the transaction. */
@@ -64,8 +64,8 @@ export async function sqliteStore(path: string): Promise<Store> {
         inserting = count.catch(() => {});
         return count;
       }),
-    loadCheckpoint: (stream) => use(() => sql.loadCheckpoint.get(stream)),
-    saveCheckpoint: (stream, text) => inTurn(() => use(() => saveCheckpoint(stream, text))),
+    loadCheckpoint: (stream, key) => use(() => sql.loadCheckpoint(stream, key)),
+    saveCheckpoint: (stream, checkpoint, base) => inTurn(() => use(() => saveCheckpoint(stream, checkpoint, base))),
     close: () => patiently(path, () => void db.close()),
   };
 }
@@ -127,7 +127,31 @@ function prepare(db: Database) {
       `SELECT name AS stream, ifnull(${VERSION}, 0) AS version FROM streams s
        WHERE name >= :prefix AND name < :prefix || x'ff' ORDER BY +id`,
     ),
-    loadCheckpoint: db.prepare<[string], string>('SELECT text FROM checkpoints WHERE stream = ?').pluck(),
-    saveCheckpoint: db.prepare('INSERT OR REPLACE INTO checkpoints VALUES (?, ?)'),
+    ...prepareCheckpoints(db),
+  };
+}
+
+function prepareCheckpoints(db: Database) {
+  const load = db.prepare<[string, string], Stamp & { text: string | null }>(
+    `SELECT rules, seq, (SELECT text FROM checkpoint_entries WHERE stream = c.stream AND key = ?) AS text
+     FROM checkpoints c WHERE stream = ?`,
+  );
+  const clear = db.prepare('DELETE FROM checkpoint_entries WHERE stream = ?');
+  const put = db.prepare(
+    'INSERT INTO checkpoint_entries VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text',
+  );
+  const stamp = db.prepare('INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?)');
+  return {
+    loadCheckpoint(stream: string, key: string) {
+      const found = load.get(key, stream);
+      return found && { ...found, text: found.text ?? undefined };
+    },
+    saveCheckpoint: db.transaction((stream: string, checkpoint: Checkpoint, base?: number): boolean => {
+      if (base === undefined) clear.run(stream);
+      else if (!canExtend(load.get('', stream), checkpoint, base)) return false;
+      for (const [key, text] of checkpoint.entries) put.run(stream, key, text);
+      stamp.run(stream, checkpoint.rules, checkpoint.seq);
+      return true;
+    }),
   };
 }

@@ -1,5 +1,5 @@
 import { InputError, StoreError } from './errors.ts';
-import { FORMAT, type Row } from './store.ts';
+import { FORMAT, type Row, type Stamp } from './store.ts';
 
 /** Whether an inserted row extends a stream at `version`. `storedHash` is asked only about a position that is taken. */
 export function isNewRow(row: Row, version: number, storedHash: () => string | undefined): boolean {
@@ -26,3 +26,7 @@ export const closedError = (name: string): StoreError =>
 
 export const missingError = (name: string): InputError =>
   new InputError(`There is no store at ${name}. Check the location, or record a run there first.`);
+
+/** Whether the changes since position `base` bring the `stored` checkpoint up to `next`. */
+export const canExtend = (stored: Stamp | undefined, next: Stamp, base: number): boolean =>
+  stored?.rules === next.rules && base <= stored.seq && stored.seq <= next.seq;

@@ -7,6 +7,10 @@ export type Row = { stream: string; seq: number; at: number; type: string; json:
 /** A stream's version is the `seq` of its last event; the first is 1. */
 export type StreamInfo = { stream: string; version: number };
 
+/** Which rules made a checkpoint, and at which position. */
+export type Stamp = { rules: string; seq: number };
+export type Checkpoint = Stamp & { entries: readonly (readonly [key: string, text: string])[] };
+
 /**
  * Append-only streams. A store that cannot do what is asked throws `StoreError` and has changed nothing, unless a
  * server went away during an append: those rows may be there, so no effect runs, and the next read tells.
@@ -26,8 +30,15 @@ export interface Store {
    * hash is skipped. One with another hash, or one that leaves a gap, throws `InputError`.
    */
   insert(batches: AsyncIterable<readonly Row[]>): Promise<number>;
-  /** A stream has at most one checkpoint. It is a cache, and the store does not look inside. */
-  loadCheckpoint(stream: string): Promise<string | undefined>;
-  saveCheckpoint(stream: string, text: string): Promise<void>;
+  /**
+   * One entry of a stream's checkpoint, with the stamp as it was at the same moment. A checkpoint is a cache, and the
+   * store does not look inside. One that has lost an entry counts as gone, so no `text` means that none was saved.
+   */
+  loadCheckpoint(stream: string, key: string): Promise<(Stamp & { text?: string }) | undefined>;
+  /**
+   * Replaces the stream's checkpoint, all or none. With `base`, it adds to it instead, and answers false, with nothing
+   * changed, unless the stored one has the same rules and a position from `base` to the new one.
+   */
+  saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): Promise<boolean>;
   close(): Promise<void>;
 }

@@ -6,10 +6,12 @@ import { type Approval, approvalMachine } from '../machines/approval.ts';
 import { type Freshness, freshnessMachine } from '../machines/freshness.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
 import { type Start, type Write, writeMachine } from '../machines/write.ts';
+import { LiveIndex } from './live-index.ts';
 
 export const MACHINES = { approval: approvalMachine, freshness: freshnessMachine, write: writeMachine };
 export type Machines = typeof MACHINES;
 
+/** In a state that came from a checkpoint, `get` may throw to have its key loaded. So read first, and change last. */
 type Table<V> = { get(key: string): V | undefined; set(key: string, value: V): unknown };
 
 /**
@@ -31,6 +33,7 @@ export type Conversation = {
   /** The ids of pending and granted approvals, and the subjects of running and unknown writes. */
   live: Set<string>;
   unsettled: Set<string>;
+  index: LiveIndex;
 };
 
 const blankOf = ({ write, freshness }: Machines) => ({ write: begin(write, {}), freshness: begin(freshness, {}) });
@@ -48,6 +51,7 @@ export const emptyConversation = (machines = MACHINES): Conversation => ({
   resources: new Map(),
   live: new Set(),
   unsettled: new Set(),
+  index: new LiveIndex(),
 });
 
 export const subjectOf = (tool: string, scope: string): string => `${tool}\n${scope}`;
@@ -63,8 +67,7 @@ export const liveApprovals = (state: Conversation): Approval[] =>
   [...state.live].flatMap((id) => state.approvals.get(id) ?? []);
 
 /** A subject has one live approval at most for each version of its tool's schema. */
-export const liveOf = (state: Conversation, subject: string): Approval[] =>
-  liveApprovals(state).filter(({ context }) => subjectOf(context.tool, context.scope) === subject);
+export const liveOf = (state: Conversation, subject: string): Approval[] => state.index.of(subject);
 
 /** A subject's newest approval, or its newest under `schema`. */
 export function latestOf(state: Conversation, subject: string, schema?: string): Approval | undefined {
@@ -155,9 +158,9 @@ function request(state: Conversation, event: Event<'approval.requested'>): void 
   const scope = canonical(event.data.scope);
   const subject = subjectOf(tool, scope);
   const previous = state.latest.get(subject);
+  const reopened = step(writeOf(state, subject), { type: 'ASK_AGAIN' });
   putApproval(state, begin(state.machines.approval, { id, tool, schema, scope, ttlMs, since: event.at, previous }));
   state.latest.set(subject, id);
-  const reopened = step(writeOf(state, subject), { type: 'ASK_AGAIN' });
   if (reopened) state.writes.set(subject, reopened);
 }
 
@@ -193,9 +196,10 @@ function inform(state: Conversation, resource: string, move: EventOf<Freshness>)
   if (next) state.resources.set(resource, next);
 }
 
-function putApproval(state: Conversation, approval: Approval): void {
-  const { id } = approval.context;
+export function putApproval(state: Conversation, approval: Approval): void {
+  const { id, tool, scope } = approval.context;
   state.approvals.set(id, approval);
+  state.index.put(subjectOf(tool, scope), approval);
   if (approval.status === 'active') state.live.add(id);
   else state.live.delete(id);
 }

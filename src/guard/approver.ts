@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Fact } from '../../events/event.ts';
 import type { Ruling } from '../../events/guard-events.ts';
+import type { Approval } from '../../machines/approval.ts';
 import { type ApprovalView, type UnknownWrite, unknownWrites, viewOf } from '../../snapshots/approvals.ts';
 import { type Conversation, liveApprovals } from '../../snapshots/conversation.ts';
 import { decideRuling } from './decide.ts';
@@ -35,12 +36,16 @@ const malformed = (error: z.ZodError) =>
   );
 
 export function approverSide(ledger: Ledger): ApproverSide {
-  const list = (wanted: 'pending' | 'granted') => () =>
-    look(ledger, (state) =>
-      liveApprovals(state)
-        .filter(({ value }) => value === wanted)
-        .map((approval) => viewOf(state, approval)),
-    );
+  const list = (wanted: 'pending' | 'granted') => () => {
+    // The answer is asked for again after each key that has to be loaded, and goes on where it stopped.
+    const views: ApprovalView[] = [];
+    let left: Approval[] | undefined;
+    return look(ledger, (state) => {
+      left ??= liveApprovals(state).filter(({ value }) => value === wanted);
+      for (let next = left[views.length]; next; next = left[views.length]) views.push(viewOf(state, next));
+      return views;
+    });
+  };
 
   const rule = (verb: Ruling['verb']) => async (id: string, given: Decision) => {
     const parsed = (verb === 'resolve' ? resolution : decision).safeParse(given ?? {});

@@ -7,7 +7,6 @@ import {
   type Conversation,
   freshnessOf,
   latestOf,
-  liveApprovals,
   liveOf,
   startOf,
   subjectOf,
@@ -21,10 +20,9 @@ const nextDigest = (state: Conversation) => digest(`${state.nonce}:${state.seq +
 
 /** Recorded before every other decision, so that what was seen to lapse stays lapsed whatever the clock does next. */
 export function decideLapses(state: Conversation, at: number): Fact[] {
-  const facts: Fact[] = [];
-  for (const id of state.live) {
-    if (state.approvals.get(id)?.can({ type: 'EXPIRE', at })) facts.push({ type: 'approval.expired', data: { id } });
-  }
+  const facts: Fact[] = state.index
+    .overdue((approval) => approval.can({ type: 'EXPIRE', at }))
+    .map(({ context: { id } }) => ({ type: 'approval.expired', data: { id } }));
   for (const subject of state.unsettled) {
     const write = writeOf(state, subject);
     if (write.can({ type: 'LAPSE', at })) facts.push({ type: 'write.lapsed', data: { id: write.context.id } });
@@ -55,7 +53,7 @@ export function decideWrite(
     ? undefined
     : authorises(latest)
       ? latest
-      : liveApprovals(state).find(authorises);
+      : state.index.granted().find(authorises);
   const fresh = freshnessOf(state, call.resource).can({ type: 'WRITE', range, seen });
 
   const made = nextDigest(state);
@@ -77,9 +75,7 @@ export function decideWrite(
 }
 
 export const otherGrants = (state: Conversation, { tool, schema }: WriteCall): Approval[] =>
-  liveApprovals(state).filter(
-    ({ value, context }) => value === 'granted' && context.tool === tool && context.schema === schema,
-  );
+  state.index.granted().filter(({ context }) => context.tool === tool && context.schema === schema);
 
 export type Outcome = Fact<'write.succeeded' | 'write.failed' | 'write.lost'>;
 const OUTCOMES = { 'write.succeeded': 'SUCCEED', 'write.failed': 'FAIL', 'write.lost': 'LOSE' } as const;

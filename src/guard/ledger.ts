@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { checkEvent, type Event, type EventType, type Fact } from '../../events/event.ts';
-import { Log } from '../../events/log.ts';
+import { checkEvent, type EventType, type Fact } from '../../events/event.ts';
 import { FORMAT, type Store } from '../../events/store.ts';
-import { applyToConversation, type Conversation, emptyConversation, MACHINES } from '../../snapshots/conversation.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
+import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
 import { decideLapses } from './decide.ts';
 
 /** A conversation's state, and the only way to add to it. */
@@ -10,7 +10,7 @@ export interface Ledger {
   readonly state: Conversation;
   /**
    * Records what has lapsed, then the facts that `decide` gives for the newest state, then resolves to `answer`.
-   * `decide` may be asked several times, and must change nothing.
+   * Both may be asked several times, and must change nothing. Only they may look into the state's tables.
    */
   transact<F extends Fact[], A>(
     decide: (state: Conversation, at: number) => F,
@@ -34,11 +34,9 @@ export async function openLedger(
   store: Store,
   stream: string,
   now: () => number,
-  machines = MACHINES,
+  options: FoldOptions = {},
 ): Promise<Ledger> {
-  const log = new Log(store, stream);
-  const state = emptyConversation(machines);
-  const apply = (event: Event) => applyToConversation(state, event);
+  const fold = await CheckpointedFold.open(store, stream, options);
   let queue: Promise<unknown> = Promise.resolve();
 
   function clock(): number {
@@ -47,33 +45,35 @@ export async function openLedger(
     throw new TypeError(`now() must give milliseconds since 1970, as Date.now does, and gave ${at}.`);
   }
 
-  async function record(facts: Fact[], at: number): Promise<boolean> {
-    const events = facts.map((fact, index) => ({ ...fact, stream, seq: state.seq + index + 1, at }));
+  function record(facts: Fact[], at: number): Promise<boolean> {
+    const events = facts.map((fact, index) => ({ ...fact, stream, seq: fold.state.seq + index + 1, at }));
     // An event that could not be read back would lock everyone out of the conversation.
     for (const event of events) checkEvent(event);
     const sync = facts.some(({ type }) => SYNCED.has(type));
-    if (!(await log.append(events, sync))) return false;
-    events.forEach(apply);
-    return true;
+    return fold.append(events, sync);
   }
 
-  await log.pull(apply);
-  while (state.seq === 0) {
+  while (fold.state.seq === 0) {
     await record([{ type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } }], clock());
-    await log.pull(apply);
+    await fold.catchUp();
   }
 
   return {
-    state,
+    get state() {
+      return fold.state;
+    },
     transact(decide, answer) {
       const done = queue.then(async () => {
         for (;;) {
-          await log.pull(apply);
+          await fold.catchUp();
+          const { state } = fold;
           const at = clock();
           const lapses = decideLapses(state, at);
           if (lapses.length > 0 && !(await record(lapses, at))) continue;
-          const facts = decide(state, at);
-          if (facts.length === 0 || (await record(facts, at))) return answer(state, facts);
+          const facts = await fold.ask((newest) => decide(newest, at));
+          // The whole log was folded meanwhile, so `at` may be long past.
+          if (fold.state !== state) continue;
+          if (facts.length === 0 || (await record(facts, at))) return fold.ask((newest) => answer(newest, facts));
         }
       });
       queue = done.catch(() => {});

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../events/errors.ts';
+import { InputError, LogError } from '../../events/errors.ts';
 import type { Store } from '../../events/store.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { type ApproverSide, approverSide, type Decided, type Decision, unknownApproval } from './approver.ts';
@@ -13,6 +13,8 @@ export type Approver = Pick<ApproverSide, 'grant' | 'reject' | 'revoke' | 'resol
   pending(): Promise<Placed<ApprovalView>[]>;
   granted(): Promise<Placed<ApprovalView>[]>;
   unknown(): Promise<Placed<UnknownWrite>[]>;
+  /** Conversations whose log cannot be read. The lists above leave them out. */
+  damaged(): Promise<Placed<{ message: string }>[]>;
   /** Staleness belongs to one conversation, which must be named where there are several. */
   markFresh(resource: string, decision: Decision & { conversation?: string }): Promise<Decided>;
 };
@@ -27,35 +29,49 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
   if (!parsed.success) throw new InputError(`openApprover was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversations, now = () => Date.now() } = parsed.data;
   const prefix = conversationStream('');
-  const opened = new Map<string, { conversation: string; ledger: Ledger }>();
+  const opened = new Map<string, Ledger>();
+  const damage = new Map<string, LogError>();
 
-  /** Conversations may begin at any time, so they are listed anew. Those with no news and nothing open are left out. */
-  async function current(wanted = (ledger: Ledger) => ledger.state.live.size + ledger.state.unsettled.size > 0) {
-    const found = [];
+  /** Visits each healthy conversation. They may begin, or be repaired, at any time, so they are listed anew. */
+  async function each<T>(visit: (ledger: Ledger, conversation: string) => T[] | Promise<T[]>): Promise<T[]> {
+    const found: T[][] = [];
     for (const { stream, version } of await store.streams(prefix)) {
       const conversation = stream.slice(prefix.length);
       if (conversations && !conversations.includes(conversation)) continue;
-      const each = opened.get(stream) ?? { conversation, ledger: await openLedger(store, stream, now) };
-      opened.set(stream, each);
-      if (each.ledger.state.seq < version) await look(each.ledger, () => {});
-      if (wanted(each.ledger)) found.push(each);
+      try {
+        const ledger = opened.get(stream) ?? (await openLedger(store, stream, now));
+        opened.set(stream, ledger);
+        if (ledger.state.seq < version) await look(ledger, () => {});
+        found.push(await visit(ledger, conversation));
+        damage.delete(conversation);
+      } catch (error) {
+        if (!(error instanceof LogError)) throw error;
+        if (!damage.has(conversation)) process.emitWarning(`A damaged conversation is left out. ${error.message}`);
+        damage.set(conversation, error);
+        opened.delete(stream);
+      }
     }
-    return found;
+    return found.flat();
   }
 
   const list =
     <T>(of: (side: ApproverSide) => Promise<T[]>) =>
-    async (): Promise<Placed<T>[]> => {
-      const all = [];
-      for (const { conversation, ledger } of await current()) {
-        for (const item of await of(approverSide(ledger))) all.push({ ...item, conversation });
-      }
-      return all;
-    };
+    (): Promise<Placed<T>[]> =>
+      each(async (ledger, conversation) => {
+        if (ledger.state.live.size + ledger.state.unsettled.size === 0) return [];
+        return (await of(approverSide(ledger))).map((item) => ({ ...item, conversation }));
+      });
 
   async function owning(id: string, rule: (side: ApproverSide) => Promise<Decided>): Promise<Decided> {
-    const [owner] = await current(({ state }) => !!(state.approvals.get(id) ?? state.subjects.get(id)));
-    return owner ? rule(approverSide(owner.ledger)) : unknownApproval(clip(String(id), 100));
+    const knows = (ledger: Ledger) => look(ledger, (state) => state.approvals.get(id) ?? state.subjects.get(id));
+    const owner =
+      (await each((ledger) => (ledger.state.live.has(id) ? [ledger] : [])))[0] ??
+      (await each(async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
+    if (owner) return rule(approverSide(owner));
+    // The id may belong to a conversation that cannot be read.
+    const [error] = damage.values();
+    if (error) throw error;
+    return unknownApproval(clip(String(id), 100));
   }
 
   return {
@@ -66,10 +82,18 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     reject: (id, decision) => owning(id, (side) => side.reject(id, decision)),
     revoke: (id, decision) => owning(id, (side) => side.revoke(id, decision)),
     resolve: (id, decision) => owning(id, (side) => side.resolve(id, decision)),
+    async damaged() {
+      await each(() => []);
+      return [...damage].map(([conversation, { message }]) => ({ conversation, message }));
+    },
     async markFresh(resource, decision) {
-      const all = await current(() => true);
+      const healthy = await each((ledger, conversation) => [{ conversation, ledger }]);
+      const all = [...healthy, ...[...damage].map(([conversation, error]) => ({ conversation, error }))];
       const [only, other] = all.filter(({ conversation }) => conversation === (decision?.conversation ?? conversation));
-      if (only && !other) return approverSide(only.ledger).markFresh(resource, decision);
+      if (only && !other) {
+        if ('error' in only) throw only.error;
+        return approverSide(only.ledger).markFresh(resource, decision);
+      }
       const names = clip(all.map(({ conversation }) => conversation).join(', '), 500);
       return refusal(
         'invalid_arguments',

@@ -42,7 +42,7 @@ export async function runRead(ledger: Ledger, tool: Tool, { call, value }: Parse
     () =>
       refusal(
         stale.length > 0 ? 'stale_read' : 'tool_failed',
-        `${tool.name} failed: ${said(end.error)} You may call it again.`,
+        `${tool.name} failed: ${said(end.error)}${stale.length > 0 ? ' Read it again.' : ''}`,
       ),
   );
 }
@@ -96,7 +96,10 @@ export async function runWrite(
   // This call asks after a write in doubt. If that has landed meanwhile, it must not be taken for a repeat.
   const landed = ({ value, context }: Write) => !rules.needsApproval && value === 'done' && context.id === doubted;
   const started = await ledger.transact(
-    (state, at) => (landed(writeOf(state, subject)) ? [] : decideWrite(state, callAt(state), at)),
+    (state, at) => {
+      const call = callAt(state);
+      return landed(writeOf(state, subject)) ? [] : decideWrite(state, call, at);
+    },
     (state, [fact]) => {
       if (!fact) return { ok: true as const, value: storable(writeOf(state, subject).context.value) };
       const { type, data } = fact;

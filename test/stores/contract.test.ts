@@ -98,24 +98,42 @@ describe.for(STORE_KINDS)('a %s store', (kind) => {
       others = Promise.all([
         store.append(rows('b', 1), true),
         store.insert(batches(rows('c', 1))),
-        store.saveCheckpoint('b', 'kept'),
+        store.saveCheckpoint('b', checkpoint(1, { k: 'kept' })),
       ]);
       seen = await store.read('a', 0, 9);
       throw new Error('torn');
     }
     await expect(store.insert(failing())).rejects.toThrow('torn');
     expect(seen).toEqual([]);
-    expect(await others).toEqual([true, 1, undefined]);
+    expect(await others).toEqual([true, 1, true]);
     expect((await store.streams('')).map(({ stream }) => stream).sort()).toEqual(['b', 'c']);
-    expect(await store.loadCheckpoint('b')).toBe('kept');
+    expect(await store.loadCheckpoint('b', 'k')).toMatchObject({ text: 'kept' });
   });
 
-  test('keeps the latest checkpoint of each stream', async (context) => {
+  const checkpoint = (seq, texts, rules = 'r') => ({ rules, seq, entries: Object.entries(texts) });
+
+  test('replaces the checkpoint of one stream whole', async (context) => {
     const store = await freshStore(kind, context);
-    await store.saveCheckpoint('a', 'old');
-    await store.saveCheckpoint('a', 'new');
-    expect([await store.loadCheckpoint('a'), await store.loadCheckpoint('b')]).toEqual(['new', undefined]);
+    await store.saveCheckpoint('a', checkpoint(9, { k: 'old', gone: 'old' }, 'other'));
+    await store.saveCheckpoint('c', checkpoint(1, { k: 'apart' }));
+    await store.saveCheckpoint('a', checkpoint(5, { k: 'new' }));
+    expect(await store.loadCheckpoint('a', 'k')).toEqual({ rules: 'r', seq: 5, text: 'new' });
+    expect(await store.loadCheckpoint('a', 'gone')).toEqual({ rules: 'r', seq: 5 });
+    expect(await store.loadCheckpoint('b', 'k')).toBeUndefined();
+    expect(await store.loadCheckpoint('c', 'k')).toMatchObject({ text: 'apart' });
     expect(await store.streams('')).toEqual([]);
+  });
+
+  test('adds only to a checkpoint of the same rules, between the base and the new position', async (context) => {
+    const store = await freshStore(kind, context);
+    expect(await store.saveCheckpoint('a', checkpoint(5, { no: '' }), 0)).toBe(false);
+    await store.saveCheckpoint('a', checkpoint(5, { k: 'old', kept: 'kept' }));
+    expect(await store.saveCheckpoint('a', checkpoint(9, { no: '' }), 6)).toBe(false);
+    expect(await store.saveCheckpoint('a', checkpoint(4, { no: '' }), 3)).toBe(false);
+    expect(await store.saveCheckpoint('a', checkpoint(9, { no: '' }, 'other'), 5)).toBe(false);
+    expect(await store.saveCheckpoint('a', checkpoint(9, { k: 'new' }), 5)).toBe(true);
+    const found = await Promise.all(['k', 'kept', 'no'].map((key) => store.loadCheckpoint('a', key)));
+    expect(found).toEqual(['new', 'kept', undefined].map((text) => ({ rules: 'r', seq: 9, text })));
   });
 
   test('may be closed twice, and then refuses every call', async (context) => {
@@ -127,8 +145,8 @@ describe.for(STORE_KINDS)('a %s store', (kind) => {
       () => store.read('a', 0, 1),
       () => store.streams(''),
       () => store.insert(batches()),
-      () => store.loadCheckpoint('a'),
-      () => store.saveCheckpoint('a', ''),
+      () => store.loadCheckpoint('a', 'k'),
+      () => store.saveCheckpoint('a', checkpoint(1, {})),
     ]) {
       const error = await call().catch((error) => error);
       expect(error).toBeInstanceOf(StoreError);

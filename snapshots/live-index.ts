@@ -1,0 +1,77 @@
+import type { Approval } from '../machines/approval.ts';
+
+/** `order` counts requests. */
+type Item = { approval: Approval; order: number };
+
+/** Finds pending and granted approvals without a look at every one. Each answer is in the order of the requests. */
+export class LiveIndex {
+  #requests = 0;
+  readonly #bySubject = new Map<string, Item[]>();
+  readonly #granted = new Set<Item>();
+  readonly #byEnd = new Sorted(({ context }) => context.since + context.ttlMs);
+  readonly #byStart = new Sorted(({ context }) => context.since);
+
+  put(subject: string, approval: Approval): void {
+    const items = this.#bySubject.get(subject) ?? [];
+    const old = items.find((item) => item.approval.context.id === approval.context.id);
+    const kept = items.filter((item) => item !== old);
+    if (old) for (const each of [this.#granted, this.#byEnd, this.#byStart]) each.delete(old);
+    if (approval.status === 'active') {
+      const item = { approval, order: old?.order ?? this.#requests++ };
+      kept.push(item);
+      this.#byEnd.add(item);
+      this.#byStart.add(item);
+      if (approval.value === 'granted') this.#granted.add(item);
+    }
+    if (kept.length > 0) this.#bySubject.set(subject, kept);
+    else this.#bySubject.delete(subject);
+  }
+
+  of(subject: string): Approval[] {
+    return inOrder(this.#bySubject.get(subject) ?? []);
+  }
+
+  granted(): Approval[] {
+    return inOrder(this.#granted);
+  }
+
+  /** Those that end first lapse first, and those that began last if the clock jumps back. Each search ends at a no. */
+  overdue(lapsed: (approval: Approval) => boolean): Approval[] {
+    if (this.#bySubject.size === 0) return [];
+    const early = this.#byEnd.items.findIndex(({ approval }) => !lapsed(approval));
+    if (early < 0) return inOrder(this.#byEnd.items);
+    const late = this.#byStart.items.findLastIndex(({ approval }) => !lapsed(approval));
+    return inOrder(new Set([...this.#byEnd.items.slice(0, early), ...this.#byStart.items.slice(late + 1)]));
+  }
+}
+
+const inOrder = (items: Iterable<Item>): Approval[] =>
+  [...items].sort((a, b) => a.order - b.order).map(({ approval }) => approval);
+
+class Sorted {
+  readonly items: Item[] = [];
+  readonly #timeOf: (approval: Approval) => number;
+
+  constructor(timeOf: (approval: Approval) => number) {
+    this.#timeOf = timeOf;
+  }
+
+  add(item: Item): void {
+    this.items.splice(this.#place(item), 0, item);
+  }
+
+  delete(item: Item): void {
+    this.items.splice(this.#place(item), 1);
+  }
+
+  #place({ approval, order }: Item): number {
+    let low = 0;
+    for (let high = this.items.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      const other = this.items[middle];
+      if (other && (this.#timeOf(other.approval) - this.#timeOf(approval) || other.order - order) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

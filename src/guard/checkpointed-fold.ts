@@ -1,0 +1,161 @@
+import { LogError } from '../../events/errors.ts';
+import type { Event } from '../../events/event.ts';
+import { Log } from '../../events/log.ts';
+import type { Store } from '../../events/store.ts';
+import { keyOf, NotLoaded, ROOT, SavedState } from '../../snapshots/checkpoint.ts';
+import { applyToConversation, type Conversation, MACHINES, type Machines } from '../../snapshots/conversation.ts';
+import { rulesOf } from './checkpoint-rules.ts';
+
+/** With a `checkpointEvery` of `Infinity`, nothing is saved. */
+export type FoldOptions = { machines?: Machines; checkpointEvery?: number };
+
+/** A root larger than this is saved less often, in proportion. */
+const ROOT_CHARS = 16_384;
+
+/** Thrown out of a pull once another handle's newer checkpoint has taken the place of our state. */
+const OVERTAKEN = Symbol('overtaken');
+
+/** A conversation folded from its checkpoint, or from its start on any doubt. It takes one call at a time. */
+export class CheckpointedFold {
+  readonly #log: Log;
+  readonly #machines: Machines;
+  readonly #every: number;
+  #saved: SavedState;
+  /** The position of the checkpoint that our changes add to. Without one, the next save replaces it whole. */
+  #base: number | undefined;
+  #due: number;
+  /** Our own events, stored but not yet folded. They outlast a lookup that fails. */
+  #unfolded: Event[] = [];
+
+  private constructor(store: Store, stream: string, { machines = MACHINES, checkpointEvery = 64 }: FoldOptions) {
+    this.#log = new Log(store, stream);
+    this.#machines = machines;
+    this.#every = this.#due = checkpointEvery;
+    this.#saved = new SavedState(stream, machines, rulesOf(machines), true);
+  }
+
+  static async open(store: Store, stream: string, options: FoldOptions): Promise<CheckpointedFold> {
+    const fold = new CheckpointedFold(store, stream, options);
+    await fold.#restore();
+    await fold.catchUp();
+    return fold;
+  }
+
+  get state(): Conversation {
+    return this.#saved.state;
+  }
+
+  /** Folds what others have appended. Saving happens here, so it never comes between an intent and its effect. */
+  async catchUp(): Promise<void> {
+    if (this.#unfolded.length > 0) await this.#foldOwn();
+    try {
+      await this.#log.pull((event) => this.#attempt((state) => applyToConversation(state, event), true));
+    } catch (error) {
+      if (error !== OVERTAKEN) throw error;
+      return this.catchUp();
+    }
+    if (this.state.seq >= this.#due) await this.#save();
+  }
+
+  /** Answers false, with nothing stored, if someone else appended first. */
+  async append(events: readonly Event[], sync: boolean): Promise<boolean> {
+    if (!(await this.#log.append(events, sync))) return false;
+    this.#unfolded = events.toReversed();
+    await this.#foldOwn();
+    return true;
+  }
+
+  /** Puts `question` to the state, again after each key that has to be loaded. The position stays as it is. */
+  ask<A>(question: (state: Conversation) => A): A | Promise<A> {
+    return this.#attempt(question, false);
+  }
+
+  async #foldOwn(): Promise<void> {
+    for (let event = this.#unfolded.at(-1); event; event = this.#unfolded.at(-1)) {
+      const loading = this.ask((state) => applyToConversation(state, event));
+      if (loading) await loading;
+      this.#unfolded.pop();
+    }
+  }
+
+  #attempt<A>(work: (state: Conversation) => A, mayJump: boolean): A | Promise<A> {
+    try {
+      return work(this.state);
+    } catch (error) {
+      if (!(error instanceof NotLoaded)) throw error;
+      return this.#load(error, mayJump).then(() => this.#attempt(work, mayJump));
+    }
+  }
+
+  /** A checkpoint that cannot be read counts as none. If the store is broken, reading the log will say so. */
+  #read(name: string) {
+    return this.#log.store.loadCheckpoint(this.#log.stream, keyOf(name)).catch(() => undefined);
+  }
+
+  /** Moves on to the stored checkpoint, if that is sound, ahead of us, and made from this log. */
+  async #restore(): Promise<boolean> {
+    const { store, stream } = this.#log;
+    const found = await this.#read(ROOT);
+    if (!found || found.seq <= this.state.seq) return false;
+    const saved = new SavedState(stream, this.#machines, rulesOf(this.#machines), false);
+    const head = saved.restore(found);
+    if (!head || (await store.read(stream, head.seq - 1, 1))[0]?.hash !== head.hash) return false;
+    this.#saved = saved;
+    this.#log.head = head;
+    this.#base = head.seq;
+    this.#due = head.seq + this.#interval(found.text);
+    return true;
+  }
+
+  /** A key that we lack has not changed since our base, so any entry saved up to our position holds its value. */
+  async #load({ name, fill }: NotLoaded, mayJump: boolean): Promise<void> {
+    const found = await this.#read(name);
+    if (found?.rules === this.#saved.rules && found.seq >= (this.#base ?? 0)) {
+      if (found.text === undefined) return fill(undefined);
+      const entry = this.#saved.unseal(name, found.text);
+      if (entry && entry.seq <= this.state.seq) return fill(entry.data);
+      if (entry && mayJump && (await this.#restore())) throw OVERTAKEN;
+    }
+    await this.#foldFromStart();
+  }
+
+  async #foldFromStart(): Promise<void> {
+    const { store, stream } = this.#log;
+    const { seq } = this.state;
+    const saved = new SavedState(stream, this.#machines, rulesOf(this.#machines), true);
+    await new Log(store, stream).pull((event) => applyToConversation(saved.state, event), seq);
+    if (saved.state.seq < seq) throw new LogError({ stream, seq: saved.state.seq + 1 }, 'it is missing');
+    this.#saved = saved;
+    this.#base = undefined;
+    this.#due = Math.min(this.#due, this.#every);
+  }
+
+  #interval(root = ''): number {
+    return this.#every * Math.max(1, root.length / ROOT_CHARS);
+  }
+
+  /** Never fails. After a setback the next try waits as long as this one was large, so the cost per event stays flat. */
+  async #save(): Promise<void> {
+    const { store, stream, head } = this.#log;
+    let wait = this.#every;
+    const write = async (base?: number) => {
+      const checkpoint = this.#saved.checkpoint(head, base === undefined);
+      const interval = this.#interval(checkpoint.entries[0]?.[1]);
+      wait = Math.max(interval, checkpoint.entries.length);
+      if (!(await store.saveCheckpoint(stream, checkpoint, base))) return false;
+      if (base === this.#base) wait = interval;
+      this.#saved.saved();
+      this.#base = head.seq;
+      return true;
+    };
+    try {
+      if (!(await write(this.#base)) && this.#saved.complete) {
+        const stored = await this.#read(ROOT);
+        if (stored?.rules !== this.#saved.rules || stored.seq < head.seq) await write();
+      }
+    } catch {
+      // The log holds everything, so the next open is only slower.
+    }
+    this.#due = head.seq + wait;
+  }
+}
