@@ -1,0 +1,58 @@
+import { setImmediate } from 'node:timers/promises';
+import { MACHINES, type Machines } from '../../../snapshots/conversation.ts';
+import { type Bounds, describeBounds, FULL } from './bounds.ts';
+import { watchForDead } from './dead.ts';
+import { type Counterexample, search } from './search.ts';
+
+type Options = { bounds?: Bounds[]; machines?: Machines };
+
+type Findings = {
+  searches: (Bounds & { states: number; edges: number })[];
+  states: number;
+  edges: number;
+  /** The first one ends the search. Its `events` are a whole conversation. */
+  violations: Counterexample[];
+  /** Known only of a search that ran to its end. */
+  dead?: { states: string[]; transitions: string[] };
+  transitions: { covered: number; total: number };
+};
+
+/** Visits every state that the guard can reach within each of the bounds. See docs/exhaustive.md. */
+export async function exhaust({ bounds = FULL, machines = MACHINES }: Options = {}) {
+  const watch = watchForDead(machines);
+  const searches: Findings['searches'] = [];
+  const violations: Counterexample[] = [];
+  for (const each of bounds) {
+    await setImmediate();
+    const { violation, ...size } = search(each, watch.machines);
+    searches.push({ ...each, ...size });
+    if (violation && violations.push(violation)) break;
+  }
+  const sum = (field: 'states' | 'edges') => searches.reduce((total, each) => total + each[field], 0);
+  const { dead, transitions } = watch.result();
+  const json: Findings = { searches, states: sum('states'), edges: sum('edges'), violations, transitions };
+  if (violations.length === 0) json.dead = dead;
+  const ok = violations.length + dead.states.length + dead.transitions.length === 0;
+  return { ok, lines: linesOf(json), json };
+}
+
+function linesOf({ searches, violations, dead, transitions, ...total }: Findings): string[] {
+  const size = ({ states, edges }: typeof total) =>
+    `${states.toLocaleString('en')} states, ${edges.toLocaleString('en')} edges`;
+  const lines = [
+    ...searches.flatMap((each) => [`${each.name}: ${size(each)}`, `  ${describeBounds(each)}`]),
+    `In all: ${size(total)}.`,
+    ...violations.flatMap(({ rule, message, steps }) => [
+      `The rule "${rule}" is broken: ${message}. The shortest path:`,
+      ...steps.map((step, index) => `  ${index + 1}. ${step}`),
+    ]),
+  ];
+  if (!dead) return lines;
+  return [
+    ...lines,
+    'No edge breaks a rule, and from every state each write can still be finished.',
+    `Transitions taken: ${transitions.covered} of ${transitions.total}.`,
+    `Dead states: ${dead.states.join('; ') || 'none'}.`,
+    `Dead transitions: ${dead.transitions.join('; ') || 'none'}.`,
+  ];
+}
