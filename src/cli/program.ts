@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { decimal, durationMs, repeated, whole } from './values.ts';
 
 export const program = new Command('interlock')
@@ -83,6 +83,13 @@ command(
   () => import('./commands/export.ts'),
 ).requiredOption('--out <file>', 'the file to write');
 
+command('fuzz', 'search for a sequence of actions that breaks a safety rule', () => import('./commands/fuzz.ts'))
+  .option('--commands <n>', 'how many to try (default: 20000)', whole(1, 1e10))
+  .option('--seed <n>', 'repeats an earlier search (default: a random one)', whole(0, 2 ** 31 - 1))
+  .option('--canaries', 'also break each rule and each named guard in turn, and require the fuzzer to notice')
+  .option('--exhaustive', 'also visit every state of the machines, within stated bounds')
+  .option('--out <dir>', 'where to save counterexamples (default: .interlock/fuzz, and none of canaries)');
+
 command('import <file>', 'add an export to the store, all or nothing', () => import('./commands/import.ts'));
 
 command(
@@ -90,3 +97,16 @@ command(
   'check the chains, transitions and safety rules of an export, or of the store',
   () => import('./commands/verify.ts'),
 ).option('--head <hash>', 'a head kept elsewhere, which must be in the log');
+
+command('chart [machine]', 'draw a state machine; with no name, list them', () => import('./commands/chart.ts'))
+  .addOption(
+    new Option('--format <format>', '(default: by the extension of --out, or mermaid)').choices([
+      'svg',
+      'mermaid',
+      'json',
+    ]),
+  )
+  .option('--out <file>', 'the file to write')
+  .option('--run <run>', 'mark the path taken in a run, an export or a conversation')
+  .option('--episode <id>', 'which episode; the machine "workflow" is its own')
+  .option('--at <seq>', 'stop at this event', AT);

@@ -1,0 +1,96 @@
+import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import { type Guard, guardOf, guardText } from './guards.ts';
+
+/** A machine as plain data, which every format renders. The root's id is empty, and any other's is its path. */
+export type State = {
+  id: string;
+  name: string;
+  type: AnyStateNode['type'];
+  description?: string;
+  initial: boolean;
+  entry: string[];
+  states: State[];
+  transitions: Transition[];
+};
+
+export type Transition = {
+  id: string;
+  /** Empty for a transition that needs no event. */
+  event: string;
+  guard?: Guard;
+  /** Taken only if the guards of the earlier transitions for this event fail. */
+  otherwise: boolean;
+  targets: string[];
+  actions: string[];
+  description?: string;
+};
+
+export const graphOf = (machine: AnyStateMachine): State => stateOf(machine.root);
+
+export const stateId = (node: AnyStateNode): string => node.path.map((key) => key.replace(/[.\\]/g, '\\$&')).join('.');
+
+const placeOf = (transition: AnyTransitionDefinition) =>
+  (transition.source.transitions.get(transition.eventType) ?? transition.source.always ?? []).indexOf(transition);
+
+/** `granted:SPEND:0`: the source, the event, and its place among the source's transitions for that event. */
+export const transitionId = (transition: AnyTransitionDefinition): string =>
+  `${stateId(transition.source)}:${transition.eventType}:${placeOf(transition)}`;
+
+const actionName = (action: unknown): string =>
+  typeof action === 'string' ? action : (Object(action).type ?? 'unnamed');
+
+function stateOf(node: AnyStateNode): State {
+  return {
+    id: stateId(node),
+    name: node.key,
+    type: node.type,
+    description: node.description,
+    initial: node.parent?.type === 'compound' && node.parent.initial.target.includes(node),
+    entry: node.entry.map(actionName),
+    states: Object.values<AnyStateNode>(node.states).map(stateOf),
+    transitions: [...node.transitions.values(), node.always ?? []].flat().map((transition) => ({
+      id: transitionId(transition),
+      event: transition.eventType,
+      guard: transition.guard ? guardOf(transition.guard) : undefined,
+      otherwise: !transition.guard && placeOf(transition) > 0,
+      targets: transition.target?.map(stateId) ?? [],
+      actions: transition.actions.map(actionName),
+      description: transition.description,
+    })),
+  };
+}
+
+export function labelOf({ event, guard, otherwise }: Transition): [event: string, condition: string] {
+  return [event || 'always', guard ? `[${guardText(guard)}]` : otherwise ? '[else]' : ''];
+}
+
+/** Transitions that share a line. With no `from`, they leave any child of the state. */
+export type Arrow = { from?: State; to: State; transitions: Transition[] };
+
+const targetAmong = (states: State[], { targets }: Transition) =>
+  targets.length === 1 ? states.find(({ id }) => id === targets[0]) : undefined;
+
+/** The lines between a state's children. */
+export function arrowsIn(parent: State): Arrow[] {
+  if (parent.type !== 'compound') return [];
+  return [...parent.states, undefined].flatMap((from) => {
+    const arrows = new Map<State, Arrow>();
+    for (const transition of (from ?? parent).transitions) {
+      const to = targetAmong(parent.states, transition);
+      if (to && to !== from)
+        arrows.set(to, { from, to, transitions: [...(arrows.get(to)?.transitions ?? []), transition] });
+    }
+    return [...arrows.values()];
+  });
+}
+
+/** Transitions with no line, which are listed in their state: those that stay in it, or that cross levels. */
+export function listedIn(state: State, parent?: State): { transition: Transition; leads: string }[] {
+  const drawn = [state, parent].flatMap((each) => (each ? arrowsIn(each) : [])).flatMap((arrow) => arrow.transitions);
+  return state.transitions
+    .filter((transition) => !drawn.includes(transition))
+    .map((transition) => {
+      const others = transition.targets.filter((target) => target !== state.id);
+      return { transition, leads: others.length > 0 ? `→ ${others.join(', ')}` : '↻' };
+    });
+}

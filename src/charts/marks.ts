@@ -1,0 +1,46 @@
+import type { Refused } from './refused.ts';
+import type { Frame } from './trace.ts';
+
+type Mark = 'visited' | 'current' | 'taken' | 'last' | 'refused';
+
+/** Marks by the id of a state or a transition. */
+export type Marks = { classes: Map<string, Mark[]>; caption: string };
+
+/** So that no mark depends on colour. */
+export const GLYPHS: Record<Mark, string> = { visited: '✓', current: '●', taken: '✓', last: '', refused: '✕' };
+
+export const classesOf = (marks: Marks | undefined, id: string): Mark[] => marks?.classes.get(id) ?? [];
+
+/** The paths of all of a machine's instances, or of one, to the last of `frames`. */
+export function marksOf(frames: readonly Frame[], machine: string, instance?: string): Marks {
+  const wanted = (each: { machine: string; instance: string }) =>
+    each.machine === machine && each.instance === (instance ?? each.instance);
+  const steps = frames.flatMap((frame) => frame.steps.filter(wanted));
+  const now = new Map(steps.map((step) => [step.instance, step.states]));
+  const final = frames.at(-1);
+  const refused = final?.refused && wanted(final.refused) ? final.refused : undefined;
+
+  const classes = new Map<string, Mark[]>();
+  const mark = (name: Mark, ids: string[] = []) => {
+    for (const id of new Set(ids)) classes.set(id, [...(classes.get(id) ?? []), name]);
+  };
+  mark(
+    'visited',
+    steps.flatMap((step) => [...step.from, ...step.states]),
+  );
+  mark('current', [...now.values()].flat());
+  mark(
+    'taken',
+    steps.flatMap((step) => step.transitions),
+  );
+  mark('last', steps.findLast((step) => step.transitions.length > 0)?.transitions);
+  mark('refused', refused?.transitions.length ? refused.transitions : refused?.states);
+
+  const count = now.size === 1 ? '' : now.size === 0 ? ': not used' : `: ${now.size} instances together`;
+  return { classes, caption: `After event ${final?.seq ?? 0}${count}.${refused ? ` ${refusalText(refused)}` : ''}` };
+}
+
+function refusalText({ event, states, guards }: Refused): string {
+  if (guards.length === 0) return `Refused: ${states.join(', ')} has no ${event} transition.`;
+  return `Refused: ${event} fails [${guards.join('] and [')}].`;
+}

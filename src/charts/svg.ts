@@ -1,0 +1,98 @@
+import type { State } from './graph.ts';
+import { layOut } from './layout.ts';
+import { classesOf, GLYPHS, type Marks } from './marks.ts';
+import { type Block, type Box, type Edge, GUTTER, PAD } from './shapes.ts';
+import { CSS } from './style.ts';
+import { type Line, printable, wrap } from './text.ts';
+
+const xml = (text: string) => printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+
+const LEGEND = `${GLYPHS.current} now, ${GLYPHS.taken} on the path, ${GLYPHS.refused} refused.`;
+
+/**
+ * Each state is a `.state[data-state]` and each transition a `.transition[data-transition]`. Marks are classes on
+ * these and nothing else, so a page can move them. There are no ids, so a page can hold many charts.
+ */
+export async function svgOf(root: State, marks?: Marks): Promise<string> {
+  const box = await layOut(root);
+  const footer = marks ? [marks.caption, LEGEND].flatMap((text) => wrap(text, 'event', box.width - 2 * PAD)) : [];
+  const frame = { ...box, height: footer.reduce((sum, line) => sum + line.height, box.height + (marks ? PAD : 0)) };
+  const [width, height] = [frame.width + 2, frame.height + 2];
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" class="chart" data-machine="${xml(root.name)}" role="img" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`,
+    `<title>State chart: ${xml(root.name)}</title>`,
+    `<style>\n${CSS}\n</style>`,
+    ...drawBox({ ...frame, x: 1, y: 1 }, marks),
+    ...drawLines(footer, box.height, () => PAD + 1),
+    '</svg>\n',
+  ].join('\n');
+}
+
+function drawLines(lines: Line[], top: number, left: (line: Line, index: number) => number): string[] {
+  let y = top;
+  return lines.map((line, index) => {
+    const { text, style, height } = line;
+    y += height;
+    return `<text class="${style}" x="${Math.round(left(line, index))}" y="${y - 3}">${xml(text)}</text>`;
+  });
+}
+
+const drawGlyphs = (names: (keyof typeof GLYPHS)[], x: number, y: number) =>
+  names.map((name) => `<text class="mark if-${name}" x="${x}" y="${y}">${GLYPHS[name]}</text>`);
+
+function drawBox(box: Box, marks?: Marks, parent?: Box): string[] {
+  const { kind, state, x, y, width, height } = box;
+  if (kind === 'start')
+    return [`<circle class="start" cx="${x + width / 2}" cy="${y + height / 2}" r="${width / 2}"/>`];
+  const moved = <T extends { x: number; y: number }>(item: T): T => ({ ...item, x: item.x + x, y: item.y + y });
+  const rect = (name: string, inset: number) =>
+    `<rect class="${name}" x="${x + inset}" y="${y + inset}" width="${width - 2 * inset}" height="${height - 2 * inset}" rx="${8 - inset}"/>`;
+  const leaf = state?.states.length === 0;
+  const classes = [
+    kind,
+    box.boxes.length > 0 && 'holder',
+    parent?.state?.type === 'parallel' && 'region',
+    state?.initial && 'initial',
+    state?.type === 'final' && 'final',
+    ...(state ? classesOf(marks, state.id) : []),
+  ];
+  return [
+    `<g class="${classes.filter(Boolean).join(' ')}"${state ? ` data-state="${xml(state.id)}"` : ''}>`,
+    rect('box', 0),
+    ...(state?.type === 'final' ? [rect('ring', 3)] : []),
+    ...(leaf ? drawGlyphs(['visited', 'current', 'refused'], x + width - PAD - 9, y + PAD + 10) : []),
+    ...box.blocks.flatMap((block) => drawBlock(moved(block), marks)),
+    ...box.boxes.flatMap((child) => drawBox(moved(child), marks, box)),
+    ...box.edges.flatMap(({ strokes, labels }) =>
+      drawEdge({ strokes: strokes.map((points) => points.map(moved)), labels: labels.map(moved) }, marks),
+    ),
+    '</g>',
+  ];
+}
+
+function drawBlock({ x, y, width, lines, transition }: Block, marks?: Marks, trail?: string): string[] {
+  if (!transition) return drawLines(lines, y, () => x);
+  const left = (line: Line | undefined, index: number) =>
+    trail ? x + Math.max((width - (line?.width ?? 0)) / 2, index === 0 ? GUTTER : 0) : x + GUTTER;
+  return [
+    `<g class="${['transition', ...classesOf(marks, transition.id)].join(' ')}" data-transition="${xml(transition.id)}">`,
+    ...(trail ? [`<path class="trail" d="${trail}"/>`] : []),
+    ...drawGlyphs(['taken', 'refused'], Math.round(left(lines[0], 0)) - GUTTER + 1, y + 11),
+    ...drawLines(lines, y, left),
+    '</g>',
+  ];
+}
+
+function drawEdge({ strokes, labels }: Edge, marks?: Marks): string[] {
+  const [from, tip] = strokes.flat().slice(-2);
+  if (!from || !tip) return [];
+  const [dx, dy] = [Math.sign(tip.x - from.x), Math.sign(tip.y - from.y)];
+  const barb = (side: number) => `${tip.x - 7 * dx + side * dy} ${tip.y - 7 * dy - side * dx}`;
+  const head = `M${barb(4)}L${tip.x} ${tip.y}L${barb(-4)}`;
+  const line = strokes.map((points) => `M${points.map(({ x, y }) => `${x} ${y}`).join('L')}`).join('');
+  return [
+    `<path class="line" d="${line}"/>`,
+    `<path class="head" d="${head}Z"/>`,
+    ...labels.flatMap((label) => drawBlock(label, marks, line + head)),
+  ];
+}

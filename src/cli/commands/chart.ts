@@ -1,0 +1,84 @@
+import { extname } from 'node:path';
+import type { AnyStateMachine } from 'xstate';
+import { InputError } from '../../../events/errors.ts';
+import { CHARTS, workflowOf } from '../../charts/catalogue.ts';
+import { graphOf } from '../../charts/graph.ts';
+import { jsonOf } from '../../charts/json.ts';
+import { type Marks, marksOf } from '../../charts/marks.ts';
+import { mermaidOf } from '../../charts/mermaid.ts';
+import { svgOf } from '../../charts/svg.ts';
+import { EXIT } from '../exit.ts';
+import { writeOut } from '../files.ts';
+import { print, printJson, visible } from '../output.ts';
+import type { Common } from '../store.ts';
+
+const FORMATS = { svg: svgOf, mermaid: mermaidOf, json: jsonOf };
+type Format = keyof typeof FORMATS;
+const EXTENSIONS: Record<string, Format> = { '.svg': 'svg', '.mmd': 'mermaid', '.mermaid': 'mermaid', '.json': 'json' };
+
+type Options = Common & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
+type Chosen = { machine: AnyStateMachine; marks?: Marks };
+
+const NAMES = [...CHARTS.keys()];
+
+export default async function chart(name: string | undefined, options: Options): Promise<number> {
+  const { out, run, episode, at, json } = options;
+  if (name === undefined) {
+    if ((out ?? run ?? episode ?? at) !== undefined)
+      throw new InputError(`Name the machine to draw: ${NAMES.join(', ')}.`);
+    if (json) printJson(NAMES);
+    else print(...NAMES);
+    return EXIT.held;
+  }
+  if (run === undefined && (name === 'workflow' || (episode ?? at) !== undefined))
+    throw new InputError('"workflow", --episode and --at need --run: a run, an export or a conversation.');
+
+  const format = formatOf(options);
+  const { machine, marks }: Chosen = run === undefined ? { machine: called(name) } : await marked(name, run, options);
+  const text = await FORMATS[format]({ ...graphOf(machine), ...(format !== 'json' && { name }) }, marks);
+  if (out !== undefined) {
+    await writeOut(out, text);
+    if (json) printJson({ name, format, out });
+    else print(`Wrote ${visible(out)}`);
+  } else if (format === 'json') printJson(JSON.parse(text));
+  else if (json) printJson({ name, format, text });
+  else print(text.trimEnd());
+  return EXIT.held;
+}
+
+function formatOf({ format, out, json }: Options): Format {
+  const implied = out === undefined ? (json ? 'json' : 'mermaid') : EXTENSIONS[extname(out).toLowerCase()];
+  const chosen = format ?? implied;
+  if (chosen) return chosen;
+  throw new InputError(`Cannot tell a format from "${out}". End it in .svg, .mmd or .json, or give --format.`);
+}
+
+function called(name: string): AnyStateMachine {
+  const machine = CHARTS.get(name);
+  if (machine) return machine;
+  throw new InputError(
+    `There is no machine called "${name}". There are: ${NAMES.join(', ')}, and with --run, workflow.`,
+  );
+}
+
+async function marked(name: string, run: string, options: Options): Promise<Chosen> {
+  const [{ eventsOf }, { worldCalled }, { gradedBy }, { trace }] = await Promise.all([
+    import('../source.ts'),
+    import('../worlds.ts'),
+    import('../../harness/player.ts'),
+    import('../../charts/trace.ts'),
+  ]);
+  const events = await eventsOf(run, options.episode, options);
+  const { at = events.length } = options;
+  if (at > events.length)
+    throw new InputError(`There are ${events.length} events. Give --at a position from 1 to ${events.length}.`);
+
+  const scenario = events[0]?.type === 'episode.started' ? events[0].data.scenario : undefined;
+  const usable = ['approval', 'freshness', 'write', ...(scenario ? ['episode', 'workflow'] : [])];
+  const own = scenario && (name === 'workflow' || (name === scenario.id && !usable.includes(name)));
+  if (!own && !usable.includes(name))
+    throw new InputError(`${events[0]?.stream} has no machine called "${name}". It has: ${usable.join(', ')}.`);
+  const machine = own ? workflowOf(scenario) : called(name);
+  const frames = trace(events.slice(0, at), scenario && gradedBy(worldCalled(scenario.world), scenario.state));
+  return { machine, marks: marksOf([...frames], machine.id) };
+}
