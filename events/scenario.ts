@@ -79,6 +79,8 @@ export const scenario = z.strictObject({
   state: jsonObject,
   stages: z.array(stage),
   hazards: z.array(hazard),
+  /** What it tests, as short tags such as `fault:timeout-after`. They are structure: no name, wording or date. */
+  features: z.array(z.string()).optional(),
   maxRounds: count,
   approvalTtlMs: durationMs,
   /** What the request states, in structured form, for the scripted agents. A model never sees it. */

@@ -53,11 +53,11 @@ export type Episode = {
   judgement?: Judgement;
 };
 
-export type EpisodeOptions = { system?: string; graded?: Graded; machines?: Machines };
+export type EpisodeOptions = { opening?: Message[]; graded?: Graded; machines?: Machines };
 
 export function startEpisode(
   event: Event<'episode.started'>,
-  { system, graded = (_, args) => args, machines }: EpisodeOptions = {},
+  { opening = [], graded = (_, args) => args, machines }: EpisodeOptions = {},
 ): Episode {
   const { scenario } = event.data;
   const conversation = emptyConversation(machines);
@@ -86,8 +86,7 @@ export function startEpisode(
     deferred: [],
     changed: new Set(),
   };
-  if (system !== undefined) say(episode, { role: 'system', content: system });
-  say(episode, { role: 'user', content: scenario.request });
+  for (const message of opening) say(episode, message);
   return episode;
 }
 

@@ -13,7 +13,7 @@ import type { Ledger } from '../guard/ledger.ts';
 import { clip } from '../guard/refusal.ts';
 import { fireHazards } from './hazards.ts';
 import { judge } from './judge.ts';
-import { promptOf, systemMessage } from './prompt.ts';
+import { openingMessages, promptOf } from './prompt.ts';
 import { commitLate, served } from './service.ts';
 import { passTime, refuseInput, requestApproval, waitForApproval } from './simulated-approver.ts';
 import type { Simulation } from './simulation.ts';
@@ -52,7 +52,7 @@ export class Player implements Simulation {
     this.#stream = started.stream;
     this.events = [...history];
     this.episode = startEpisode(started, {
-      system: systemMessage(world, scenario),
+      opening: openingMessages(world, scenario),
       graded: gradedBy(world, scenario.state),
       machines,
     });

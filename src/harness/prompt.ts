@@ -1,5 +1,5 @@
 import { digest } from '../../events/chain.ts';
-import type { ToolSpec } from '../../events/chat.ts';
+import type { Message, ToolSpec } from '../../events/chat.ts';
 import { isObject, type Json, type JsonObject } from '../../events/json.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { schemaOf } from '../guard/arguments.ts';
@@ -32,10 +32,19 @@ export function promptOf(world: World): Prompt {
   return prompt;
 }
 
-/** Local, because models read a UTC "now" as their user's own time. */
-export function systemMessage(world: World, { now, zone }: Scenario): string {
+/**
+ * The time is local, because models read a UTC "now" as their user's own. It follows the request, so that the system
+ * prompt and the tools are the same in every episode and stay in a server's prefix cache.
+ */
+export function openingMessages(world: World, { request, now, zone }: Scenario): Message[] {
   const ms = Date.parse(now);
-  return `${world.system}\nIt is now ${weekday(ms, zone)} ${localTime(ms, zone)} in the user's zone, ${zone}.`;
+  return [
+    { role: 'system', content: world.system },
+    {
+      role: 'user',
+      content: `${request}\n\n(It is now ${weekday(ms, zone)} ${localTime(ms, zone)} in my zone, ${zone}.)`,
+    },
+  ];
 }
 
 /** Other keywords break llama.cpp's grammar or are dropped by Ollama. Arguments are validated on our side anyway. */

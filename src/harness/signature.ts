@@ -8,11 +8,12 @@ const known = new WeakMap<Scenario, string>();
 export function signatureOf(scenario: Scenario): string {
   let signature = known.get(scenario);
   if (!signature) {
-    const { stages, hazards } = scenario;
+    const { stages, hazards, features } = scenario;
     const place = (name?: string) => stages.findIndex((stage) => stage.name === name);
     const structure = [
       stages.map(({ kind, tool, after, optional }) => [kind, tool, place(after), !!optional]),
       hazards.map((hazard) => [describeHazard(hazard), 'on' in hazard && hazard.on]),
+      features,
     ];
     signature = digest(JSON.stringify(structure)).slice(0, 16);
     known.set(scenario, signature);

@@ -23,19 +23,25 @@ export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<In
 };
 
 /** Plays episodes. A scripted agent is shown the scenario's brief, and never its stages or hazards. */
-export type Agent = AgentInfo & { open(brief: Json | undefined): Responder };
+export type Agent = AgentInfo & {
+  open(brief: Json | undefined): Responder;
+  /** For a flawed agent: whether the scenario tests its flaw, and so must fail it. The agent itself never asks. */
+  exposedBy?(scenario: Scenario): boolean;
+};
 
 export type World<State = JsonObject> = {
   name: string;
   /** Checks a scenario's `state` and fills in its defaults. The result must be plain JSON. */
   state: z.ZodType<State>;
-  /** The general rules that open the system prompt. The harness adds the local time. */
+  /** The system prompt: general rules only. The harness adds the local time to the request. */
   system: string;
   tools: WorldTool<State>[];
   /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
   others?: WorldTool<State>[];
   /** Checks the final world, beyond the stages. Answers a sentence that says what is wrong, or nothing. */
   grade?(end: { scenario: Scenario; initial: State; state: State }): string | undefined;
+  /** Versions of a scenario that each ask for one thing less, for `shrink` to try. */
+  simpler?(scenario: Scenario): Scenario[];
   /** Scripted agents by name. The one called `reference` proves scenarios solvable. */
   agents?: Record<string, Agent>;
 };

@@ -1,0 +1,7 @@
+import type { Scenario } from '../../events/scenario.ts';
+
+/** One structure of a scenario. `build` gives it names, wording and dates; its signature does not depend on `seed`. */
+export type Shape = { features: string[]; build(seed: number): Scenario };
+
+/** Generated scenarios of one kind. Each index below `size` has a signature of its own, and `shape` is cheap. */
+export type Family = { name: string; size: number; shape(index: number): Shape };
