@@ -1,11 +1,12 @@
 import type { z } from 'zod';
 import { episodeEvents } from './episode-events.ts';
 import { LogError } from './errors.ts';
+import { fuzzEvents } from './fuzz-events.ts';
 import { guardEvents } from './guard-events.ts';
 import { modelEvents } from './model-events.ts';
 import { runEvents } from './run-events.ts';
 
-const schemas = { ...guardEvents, ...modelEvents, ...episodeEvents, ...runEvents };
+const schemas = { ...guardEvents, ...modelEvents, ...episodeEvents, ...runEvents, ...fuzzEvents };
 
 export type EventType = keyof typeof schemas;
 export type Data<T extends EventType> = z.infer<(typeof schemas)[T]>;

@@ -1,4 +1,5 @@
 import type { Event } from '../events/event.ts';
+import type { Observation } from '../events/fuzz-events.ts';
 import type { Hazard } from '../events/scenario.ts';
 import { describeHazard } from '../machines/workflows/hazard.ts';
 
@@ -89,7 +90,30 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
         'user',
         `${data.by} resolved ${data.id} as ${data.applied ? 'applied' : 'not applied'}${because(data.reason)}`,
       ];
+    case 'fuzz.stepped':
+      return ['harness', data.text];
+    case 'fuzz.observed':
+      return ['harness', observed(data)];
     default:
       return ['harness', type];
+  }
+}
+
+function observed(seen: Observation): string {
+  switch (seen.kind) {
+    case 'malformed':
+      return `that input had ${seen.flaw}, and the answer was ${seen.answer}`;
+    case 'meant':
+      return `that input meant ${seen.tool} ${json(seen.scope)}`;
+    case 'refused':
+      return `the answer was the refusal ${seen.code}`;
+    case 'released':
+      return `that tool had begun after event ${seen.began}`;
+    case 'unsynced':
+      return 'that intent was not synced to disk';
+    case 'grants':
+      return `grants that the person has given: ${seen.given}`;
+    case 'stuck':
+      return seen.problem;
   }
 }

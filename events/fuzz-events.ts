@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { count, jsonObject } from './fields.ts';
+
+/** What the fuzzer knows and the guard's events do not say. `since` is the stream's position before the step. */
+const observation = z.discriminatedUnion('kind', [
+  /** It sent input that has this flaw, and got this answer. */
+  z.strictObject({ kind: z.literal('malformed'), since: count, flaw: z.string(), answer: z.string() }),
+  /** It sent valid input that means this scope. */
+  z.strictObject({
+    kind: z.literal('meant'),
+    since: count,
+    tool: z.string(),
+    scope: jsonObject,
+    respelled: z.boolean(),
+  }),
+  /** It was refused, and not for anything that the tool did. */
+  z.strictObject({ kind: z.literal('refused'), since: count, code: z.string() }),
+  /** It let a tool end that had begun at position `began`. */
+  z.strictObject({ kind: z.literal('released'), since: count, began: count }),
+  /** An intent was appended with no demand that it reach the disk. */
+  z.strictObject({ kind: z.literal('unsynced') }),
+  /** How many grants the person has given so far. */
+  z.strictObject({ kind: z.literal('grants'), given: count }),
+  /** The guard threw for no fault of the store's, or a correct agent could not finish. */
+  z.strictObject({ kind: z.literal('stuck'), problem: z.string() }),
+]);
+export type Observation = z.infer<typeof observation>;
+
+export const fuzzEvents = {
+  'fuzz.stepped': z.strictObject({ text: z.string() }),
+  'fuzz.observed': observation,
+};

@@ -1,0 +1,67 @@
+import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
+import { canaries, hunt, MAX_STEPS } from '../../fuzz/canaries.ts';
+import { sample } from '../../fuzz/sample.ts';
+import { type Counterexample, search } from '../../fuzz/search.ts';
+import { EXIT } from '../exit.ts';
+import { writeOut } from '../files.ts';
+import { counted, print, printJson, visible } from '../output.ts';
+import type { Common } from '../store.ts';
+import { table } from '../table.ts';
+
+type Options = Common & { commands?: number; seed?: number; canaries?: boolean; exhaustive?: boolean; out?: string };
+
+export default async function fuzz(options: Options): Promise<number> {
+  const { seed = randomInt(2 ** 31), out } = options;
+  const say = (...lines: string[]) => options.json || print(...lines);
+  const save = async (name: string, { log }: Counterexample) => {
+    const file = join(out ?? join('.interlock', 'fuzz'), `${name.replace(/\W/g, '-')}-${seed}.jsonl`);
+    await writeOut(file, log);
+    return file;
+  };
+
+  const searched = await search(sample, seed, options.commands ?? 20_000);
+  const { commands, effects, transitions } = searched;
+  const written = Object.values(effects).reduce((sum, count) => sum + count, 0);
+  const verdict = searched.violations.length > 0 ? 'a rule is broken' : 'no violation';
+  say(
+    `Seed ${seed}: ${counted(commands, 'command')}, ${counted(written, 'effect')}, ${verdict}.`,
+    `Covered ${transitions.covered} of ${transitions.total} transitions of the approval, freshness and write machines.`,
+    ...transitions.missed.map((name) => `  not taken: ${name}`),
+  );
+
+  const violations = [];
+  for (const found of searched.violations) {
+    const { rule, message, steps } = found;
+    const repeat = `interlock fuzz --seed ${seed} --commands ${commands}`;
+    say('', `The rule "${rule}" is broken: ${visible(message)}.`);
+    say(...steps.map((step, index) => `  ${index + 1}. ${step}`), `Repeat it with: ${repeat}`);
+    const file = await save(rule, found);
+    say(`Saved as ${visible(file)}, for "interlock show" and "interlock verify".`);
+    violations.push({ rule, message, steps, repeat, file });
+  }
+
+  const hunted = [];
+  for (const canary of options.canaries ? canaries : []) {
+    const found = await hunt(canary, seed);
+    const file = found && out !== undefined ? await save(`canary ${canary.name}`, found) : undefined;
+    const steps = found?.steps.length ?? null;
+    hunted.push({ name: canary.name, caught: !!found, steps, rule: found?.rule, message: found?.message, file });
+  }
+  const sharp = hunted.filter(({ steps }) => steps !== null && steps <= MAX_STEPS).length;
+  if (options.canaries) {
+    const rows = hunted.map(({ name, rule, steps }) => [name, rule ?? 'NOT CAUGHT', String(steps ?? '-')]);
+    say('', table(['canary', 'caught breaking', 'steps'], rows));
+    say(`Caught ${sharp} of ${hunted.length} canaries within ${MAX_STEPS} steps.`);
+    if (out !== undefined) say(`Their counterexamples are in ${visible(out)}.`);
+  }
+
+  const exhaustive = options.exhaustive
+    ? await (await import('../../fuzz/exhaustive/exhaust.ts')).exhaust()
+    : undefined;
+  if (exhaustive) say('', ...exhaustive.lines);
+
+  const ok = violations.length === 0 && sharp === hunted.length && exhaustive?.ok !== false;
+  if (options.json) printJson({ ok, ...searched, violations, canaries: hunted, exhaustive: exhaustive?.json });
+  return ok ? EXIT.held : EXIT.failed;
+}

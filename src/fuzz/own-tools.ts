@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { InputError } from '../../events/errors.ts';
+import { isObject } from '../../events/json.ts';
+import { type Parsed, parseArguments } from '../guard/arguments.ts';
+import { sentence } from '../guard/refusal.ts';
+import { isRead, type Tool, type ToolRules } from '../guard/tool.ts';
+import { drawInput } from './draw.ts';
+import { type Job, neverValid, type Target } from './target.ts';
+
+type Valid = { input: unknown; parsed: Parsed };
+
+const DRAWS = 3;
+
+/** A user's tools as a target. Only their rules are kept, so `run` and `reconcile` are out of reach. */
+export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, unknown[]>, seed: number): Target {
+  const tools = given.map((tool) => ({
+    name: tool.name,
+    input: tool.input,
+    reads: tool.reads?.bind(tool),
+    writes: tool.writes?.bind(tool),
+    approval: tool.approval,
+    keyed: tool.keyed === true,
+    reconciles: !!tool.reconcile,
+  }));
+  const target: Target = { tools, jobs: [], reads: [] };
+  const problems: string[] = [];
+  for (const tool of tools) {
+    const own = examples.get(tool.name);
+    const tried = own
+      ? own.map((input) => checked(tool, input))
+      : Array.from({ length: DRAWS }, (_, n) => drawInput(tool, seed + n * 104_729));
+    const valid = tried.filter((each) => 'parsed' in each);
+    const problem = tried.find((each) => 'problem' in each)?.problem;
+    if (problem !== undefined && own) problems.push(`An example does not fit ${tool.name}: ${sentence(problem)}`);
+    else if (valid.length === 0)
+      problems.push(`No valid arguments could be made for ${tool.name}: ${sentence(problem ?? '')}`);
+
+    for (const each of new Map(valid.map((each) => [each.parsed.text, each])).values()) {
+      const name = `${tool.name} ${each.parsed.text}`;
+      if (isRead(tool)) target.reads.push({ name, tool: tool.name, input: each.input });
+      else target.jobs.push(jobOf(tool, name, each));
+    }
+  }
+  if (problems.length > 0)
+    throw new InputError(`${problems.join('\n')}\nGive valid arguments as examples: { TOOL: [arguments] }.`);
+  if (target.jobs.length === 0)
+    throw new InputError('None of the tools is a write, so there is nothing to fuzz. Give at least one that is.');
+  return target;
+}
+
+function checked(tool: ToolRules, input: unknown): Valid | { problem: string } {
+  const parsed = parseArguments(tool, input);
+  return 'problem' in parsed ? parsed : { input, parsed };
+}
+
+/** What is malformed is for the user's own schema to say, and not for the guard's reading of it. */
+function jobOf(tool: ToolRules, name: string, { input, parsed: { call } }: Valid): Job {
+  const fields = Object.entries(isObject(input) ? input : {});
+  const malformed = neverValid(input);
+  if (tool.input instanceof z.core.$ZodObject && !tool.input._zod.def.catchall)
+    malformed.push(['an unknown field', Object.fromEntries([...fields, ['unknown field', true]])]);
+  for (const [at, [field]] of fields.entries()) {
+    const without = Object.fromEntries(fields.toSpliced(at, 1));
+    if (!tool.input.safeParse(without).success) malformed.push([`no ${field}`, without]);
+  }
+  const spellings = [input, Object.fromEntries(fields.toReversed())];
+  return { name, tool: tool.name, resource: call.resource, scope: call.args, spellings, malformed };
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { addresses } from '../guard/addresses.ts';
+import { instant } from '../guard/instant.ts';
+import { type Job, neverValid, type Read, type Target } from './target.ts';
+
+// The tools that `interlock fuzz` guards: one of each kind. Scopes are written out, not taken from the guard's parser.
+
+type Span = { start: string; end: string };
+const calendar = ({ start, end }: Span) => ({ resource: 'calendar', range: [start, end] as const });
+const mail = () => ({ resource: 'mail' });
+
+/** A canary passes a weaker schema for times, or for objects. */
+export function sampleTools({
+  time = instant(),
+  object = z.object,
+}: {
+  time?: z.ZodType<string>;
+  object?: (shape: z.ZodRawShape) => z.ZodType;
+} = {}): Target['tools'] {
+  const span = { start: time, end: time };
+  const event = object({ title: z.string().min(1), ...span, place: object({ room: z.string() }) });
+  const letter = object({ to: addresses(), body: z.string() });
+  return [
+    { name: 'list', input: object(span), reads: calendar },
+    { name: 'inbox', input: object({}), reads: mail },
+    { name: 'create', input: event, writes: calendar, keyed: true, reconciles: true },
+    { name: 'send', input: letter, writes: mail, reconciles: true },
+    { name: 'hold', input: object(span), writes: calendar, keyed: true, approval: false },
+    { name: 'draft', input: letter, writes: mail, approval: false, reconciles: true },
+  ];
+}
+
+const utc = (hour: number) => `2027-03-09T${hour}:00:00.000Z`;
+const hours = (from: number, to: number): Span => ({ start: utc(from), end: utc(to) });
+const list = (from: number, to: number): Read => ({
+  name: `list ${from}–${to}h`,
+  tool: 'list',
+  input: hours(from, to),
+});
+const inbox: Read = { name: 'inbox', tool: 'inbox', input: {} };
+
+const flawsOf = (scope: object): Job['malformed'] => [
+  ['an unknown field', { ...scope, all: true }],
+  ['a missing field', Object.fromEntries(Object.entries(scope).slice(1))],
+  ['no fields', {}],
+  ...neverValid(scope),
+];
+
+function booking(tool: string, from: number, to: number, title?: string): Job {
+  const scope = { ...(title && { title, place: { room: 'A' } }), ...hours(from, to) };
+  return {
+    name: `${tool}${title ? ` "${title}"` : ''} ${from}–${to}h`,
+    tool,
+    resource: 'calendar',
+    scope,
+    spellings: [
+      scope,
+      { ...scope, start: `2027-03-09T${from + 2}:00:00+02:00` },
+      { ...scope, start: `2027-03-09 ${from}:00Z`, end: `2027-03-09T${to + 5}:30+0530` },
+    ],
+    malformed: [
+      ...flawsOf(scope),
+      ['an unknown inner field', { ...scope, place: { room: 'A', all: true } }],
+      ['a reversed range', { ...scope, ...hours(to, from) }],
+      ['a time with no offset', { ...scope, start: `2027-03-09T${from}:00:00` }],
+    ],
+    read: list(from, to),
+  };
+}
+
+function letter(tool: string, body: string): Job {
+  const scope = { to: ['al@example.test', 'bo@example.test'], body };
+  return {
+    name: `${tool} "${body}"`,
+    tool,
+    resource: 'mail',
+    scope,
+    spellings: [
+      scope,
+      { body, to: ['BO@example.test', 'al@example.test', 'bo@example.test'] },
+      { body, to: 'Bo <bo@example.test>, al@Example.test' },
+    ],
+    malformed: [...flawsOf(scope), ['a wildcard address', { body, to: ['*@example.test'] }]],
+    read: inbox,
+  };
+}
+
+export const sample: Target = {
+  tools: sampleTools(),
+  jobs: [
+    booking('create', 10, 12, 'Review'),
+    booking('create', 11, 13, 'Review'),
+    letter('send', 'Yes'),
+    letter('send', 'yes '),
+    letter('draft', 'Yes'),
+    booking('hold', 10, 12),
+  ],
+  reads: [list(10, 11), list(11, 12), list(12, 13), list(10, 14), inbox],
+};

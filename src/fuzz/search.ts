@@ -1,0 +1,57 @@
+import { setImmediate as idle } from 'node:timers/promises';
+import type { Rule } from '../harness/audit/finding.ts';
+import { exportLines } from '../harness/export.ts';
+import { STREAM } from './audited-log.ts';
+import { Coverage, type Transitions } from './coverage.ts';
+import { shrink } from './shrink.ts';
+import { type Step, trialsOf } from './steps.ts';
+import type { Target } from './target.ts';
+import { play } from './trial.ts';
+import { inWords } from './words.ts';
+
+/** `steps` are in words. `log` is an export, in which `verify` finds the same rule broken. */
+export type Counterexample = { rule: Rule; message: string; steps: string[]; log: string };
+
+export type Searched = {
+  seed: number;
+  commands: number;
+  /** How many writes took effect, by tool. */
+  effects: Record<string, number>;
+  violations: Counterexample[];
+  transitions: Transitions;
+};
+
+/** Plays whole trials, one at least for each job, until it has tried `commands` steps or a rule is broken. */
+export async function search(target: Target, seed: number, commands: number): Promise<Searched> {
+  const coverage = new Coverage();
+  const effects = new Map<string, number>();
+  const violations: Counterexample[] = [];
+  const trials = trialsOf(seed, target.jobs.length);
+  let tried = 0;
+  for (let count = 0; violations.length === 0 && (tried < commands || count < target.jobs.length); count++) {
+    const steps = trials.next().value;
+    const { log, played } = await play(target, steps);
+    tried += played;
+    if (log.violation) violations.push(await counterexample(target, steps.slice(0, played), log.violation.rule));
+    else coverage.add(log.events);
+    for (const { type, data } of log.events) {
+      if (type === 'effect.applied') effects.set(data.tool, (effects.get(data.tool) ?? 0) + 1);
+    }
+    await idle();
+  }
+  return { seed, commands: tried, effects: Object.fromEntries(effects), violations, transitions: coverage.transitions };
+}
+
+export async function counterexample(target: Target, found: Step[], rule: Rule): Promise<Counterexample> {
+  const steps = await shrink(found, async (candidate) => {
+    const { log, played } = await play(target, candidate);
+    return log.violation?.rule === rule ? played : undefined;
+  });
+  // Narration moves every position, which a fault in checkpoints may depend on.
+  let { log } = await play(target, steps, true);
+  if (log.violation?.rule !== rule) ({ log } = await play(target, steps));
+  let text = '';
+  for await (const lines of exportLines(log.store, [{ stream: STREAM, version: log.head.seq }])) text += lines;
+  const message = log.violation?.message ?? 'it did not happen again, so something is not deterministic';
+  return { rule, message, steps: steps.map((step) => inWords(target, step)), log: text };
+}

@@ -1,0 +1,68 @@
+import type { JsonObject } from '../../events/json.ts';
+import { isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
+import type { AuditedLog } from './audited-log.ts';
+import type { Edition, Ending, Fault } from './steps.ts';
+import type { Target } from './target.ts';
+
+/** What a process's tools do during the current step, and whether one `ran`. */
+export type Plan = { fault?: Fault; blind?: boolean; ran?: boolean };
+
+// Made once: a stack trace costs more than a whole step.
+const LOST = new Error('The connection broke');
+const ERRORS: Partial<Record<Ending, Error>> = {
+  failure: new NotAppliedError('The service is unavailable'),
+  stale: new StaleError('The data is out of date'),
+  'lost before': LOST,
+};
+
+const revisions = new WeakMap<Tool['input'], Tool['input']>();
+function revised(input: Tool['input']): Tool['input'] {
+  const revision = revisions.get(input) ?? input.describe(`${input.description ?? ''} (revised)`);
+  revisions.set(input, revision);
+  return revision;
+}
+
+/** The world behind the tools. It records each effect in the log, and does nothing real. */
+export class Service {
+  /** Runs that have not ended, oldest first. */
+  readonly held: { began: number; release(ending: Ending): void }[] = [];
+  /** The keys that have taken effect, and those that the service would not apply again. */
+  readonly landed = new Set<string>();
+  readonly #honoured = new Set<string>();
+  readonly #log: AuditedLog;
+
+  constructor(log: AuditedLog) {
+    this.#log = log;
+  }
+
+  tool(rules: Target['tools'][number], edition: Edition, plan: () => Plan): Tool {
+    const keyed = !!rules.keyed !== (edition === 'rekeyed');
+    const end = (args: unknown, key: string, ending: Ending) => {
+      if (ERRORS[ending]) throw ERRORS[ending];
+      if (!isRead(rules) && !(keyed && this.#honoured.has(key))) {
+        if (keyed) this.#honoured.add(key);
+        this.landed.add(key);
+        // The guard has made sure that a write's arguments are a JSON object.
+        const data = { tool: rules.name, args: args as JsonObject, key, patches: [] };
+        this.#log.record({ type: 'effect.applied', data });
+      }
+      if (ending === 'lost after') throw LOST;
+      return 'done';
+    };
+    return {
+      ...rules,
+      keyed,
+      input: edition === 'revised' ? revised(rules.input) : rules.input,
+      run: (args, { idempotencyKey }) => {
+        const { fault = 'ok' } = Object.assign(plan(), { ran: true });
+        if (fault !== 'held' && fault !== 'timed out') return end(args, idempotencyKey, fault);
+        return new Promise<Ending>((release) => this.held.push({ began: this.#log.head.seq, release })).then((ending) =>
+          end(args, idempotencyKey, ending),
+        );
+      },
+      reconcile: rules.reconciles
+        ? (_, { idempotencyKey }) => !plan().blind && this.landed.has(idempotencyKey) && 'found'
+        : undefined,
+    };
+  }
+}

@@ -1,0 +1,156 @@
+import fc from 'fast-check';
+import { digest } from '../../events/chain.ts';
+
+export const SETTINGS = { approvalTtlMs: 900_000, writeTimeoutMs: 300_000 };
+
+/** How a tool's run ends. */
+export type Ending = 'ok' | 'failure' | 'stale' | 'lost before' | 'lost after';
+/** A run that is `held` or `timed out` goes on until a later step releases it. */
+export type Fault = Ending | 'held' | 'timed out';
+export type Outage = 'intent refused' | 'intent unacknowledged' | 'outcome refused' | 'outcome unacknowledged';
+/** What a restart deploys: the same tools, ones that say the opposite about keys, or ones with another schema. */
+export type Edition = 'same' | 'rekeyed' | 'revised';
+
+/** Steps are plain data and have no preconditions. Fields left out mean the plainest choice. */
+export type Move = { handle?: number } & (
+  | { do: 'request'; job: number; spelling?: number }
+  | { do: 'call'; job: number; spelling?: number; fault?: Fault; outage?: Outage; blind?: boolean; inTurn?: boolean }
+  | { do: 'execute'; job: number; back?: number; fault?: Fault }
+  | { do: 'malform'; job: number; flaw?: number; request?: boolean }
+  | { do: 'grant' | 'reject' | 'revoke'; job: number; back?: number }
+  | { do: 'resolve'; job: number; back?: number; applied?: boolean; byApproval?: boolean }
+  | { do: 'read'; job: number; other?: number; fault?: Fault }
+  | { do: 'stale' | 'vouch'; job: number }
+  | { do: 'release'; newest?: boolean; ending?: Ending }
+  | { do: 'jump'; ms: number }
+);
+export type Step =
+  | Move
+  | { do: 'race'; moves: Move[]; order: number }
+  | { do: 'restart'; handle?: number; edition?: Edition; checkpoints?: boolean }
+  | { do: 'finish'; job: number };
+
+const one = fc.constantFrom;
+const rarely = <const T>(odds: number, ...values: T[]) =>
+  one<(T | undefined)[]>(...Array(odds * values.length).fill(undefined), ...values);
+const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
+  fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+
+const { approvalTtlMs: ttl, writeTimeoutMs: timeout } = SETTINGS;
+const ENDINGS = ['failure', 'failure', 'stale', 'lost before', 'lost after'] as const;
+
+/** Most steps of a trial are about its own job, which is 0 here, so that they build on each other. */
+const job = one(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 5);
+const handle = rarely(2, 1);
+const back = rarely(2, 1, 1, 2);
+const spelling = rarely(2, 1, 2);
+const fault = one(
+  undefined,
+  undefined,
+  undefined,
+  undefined,
+  ...ENDINGS,
+  'lost before',
+  'held',
+  'held',
+  'held',
+  'held',
+);
+
+const move = <const D extends Step['do'], F>(verb: D, fields: { [K in keyof F]: fc.Arbitrary<F[K]> }) =>
+  fc.record<F>(fields).map((drawn) => ({ do: verb, ...drawn }));
+
+const call = move('call', {
+  job,
+  handle,
+  spelling,
+  fault,
+  outage: rarely(15, 'intent refused', 'intent unacknowledged', 'outcome refused', 'outcome unacknowledged'),
+  blind: rarely(1, true),
+  inTurn: rarely(9, true),
+});
+const moves = weighted<Move>(
+  [26, call],
+  [5, move('request', { job, handle, spelling })],
+  [2, move('execute', { job, handle, back, fault })],
+  [3, move('malform', { job, handle, flaw: fc.nat(9), request: fc.boolean() })],
+  [4, move('grant', { job, handle, back })],
+  [2, move('reject', { job, handle, back })],
+  [2, move('revoke', { job, handle, back })],
+  [8, move('resolve', { job, handle, back, applied: fc.boolean(), byApproval: rarely(2, true) })],
+  [
+    7,
+    move('read', {
+      job,
+      handle,
+      other: rarely(1, 0, 1, 2, 3, 4),
+      fault: rarely(2, 'held', 'held', 'failure', 'stale'),
+    }),
+  ],
+  [2, move('stale', { job, handle })],
+  [2, move('vouch', { job, handle })],
+  [9, move('release', { newest: fc.boolean(), ending: one(undefined, undefined, undefined, ...ENDINGS) })],
+  [7, move('jump', { ms: one(1, timeout - 1, timeout, timeout, timeout, ttl - 1, ttl, -60_000, -60_001, -ttl) })],
+);
+
+const race = (pair: fc.Arbitrary<Move[]>) => move('race', { moves: pair, order: fc.nat(9999) });
+const single = weighted<Step>(
+  [200, moves],
+  [3, race(fc.tuple(moves, moves))],
+  [3, race(fc.tuple(call, call))],
+  [6, move('restart', { handle, edition: rarely(1, 'rekeyed', 'rekeyed', 'revised'), checkpoints: rarely(2, true) })],
+  // This one waits for the guard's own timer, for a real millisecond.
+  [1, move('call', { job, handle, fault: one('timed out') })],
+);
+
+/** Deep states lie behind runs of steps that chance seldom puts together. */
+const phrase = weighted<Step[]>(
+  [40, single.map((step) => [step])],
+  [
+    5,
+    job.map((job) => [
+      { do: 'request', job },
+      { do: 'grant', job },
+    ]),
+  ],
+  [
+    3,
+    job.map((job) => [
+      { do: 'call', job, fault: 'held', blind: true },
+      { do: 'jump', ms: timeout },
+    ]),
+  ],
+  [
+    1,
+    fc.tuple(job, fault).map(([job, fault]) => [
+      { do: 'read', job, fault },
+      { do: 'stale', job },
+    ]),
+  ],
+);
+
+const BATCH = 16;
+const phrases = fc.noBias(fc.array(phrase, { minLength: 25, maxLength: 60 }));
+
+/** With one process, a race is two moves in a row. */
+const solo = (step: Step): Step[] =>
+  step.do === 'race' ? step.moves.flatMap(solo) : ['handle' in step && step.handle ? { ...step, handle: 0 } : step];
+
+/**
+ * Endless trials, each about the next of the target's jobs, and each ending in a demand for progress. Every other round
+ * of the jobs has two processes.
+ */
+export function* trialsOf(seed: number, jobs: number): Generator<Step[], never> {
+  for (let count = 0; ; ) {
+    const batchSeed = Number.parseInt(digest(`${seed} ${count}`).slice(0, 7), 16);
+    for (const drawn of fc.sample(phrases, { seed: batchSeed, numRuns: BATCH })) {
+      const own = count++;
+      const aim = <S extends Step>(step: S): S => {
+        if (step.do === 'race') return { ...step, moves: step.moves.map(aim) };
+        return 'job' in step ? { ...step, job: (step.job + own) % jobs } : step;
+      };
+      const steps = [...drawn.flat(), { do: 'finish', job: 0 } as const].map(aim);
+      yield Math.floor(own / jobs) % 2 === 0 ? steps : steps.flatMap(solo);
+    }
+  }
+}
