@@ -16,7 +16,7 @@ const AS_INPUT = { io: 'input', unrepresentable: 'any' } as const;
 export function schemaOf({ input }: ToolRules): Compiled {
   let schema = compiled.get(input);
   if (!schema) {
-    const text = JSON.stringify(z.toJSONSchema(input, AS_INPUT));
+    const text = JSON.stringify(z.toJSONSchema(input, { ...AS_INPUT, override: listRequired }));
     // A default may differ in each process, and a scope already holds the value that it gave.
     const bound = z.toJSONSchema(input, { ...AS_INPUT, override: ({ jsonSchema }) => delete jsonSchema.default });
     schema = {
@@ -28,6 +28,22 @@ export function schemaOf({ input }: ToolRules): Compiled {
   }
   return schema;
 }
+
+/** zod lists no preprocessed field, such as `addresses()`, as required, though it refuses a call without it. */
+const listRequired: NonNullable<z.core.ToJSONSchemaParams['override']> = ({ zodSchema, jsonSchema }) => {
+  if (!(zodSchema instanceof z.core.$ZodObject)) return;
+  const needed = (key: string, field: z.core.$ZodType) => {
+    try {
+      return field instanceof z.core.$ZodPipe && !z.object({ [key]: field }).safeParse({}).success;
+    } catch {
+      return true;
+    }
+  };
+  const required = Object.entries(zodSchema._zod.def.shape)
+    .filter(([key, field]) => jsonSchema.required?.includes(key) || needed(key, field))
+    .map(([key]) => key);
+  if (required.length > 0) jsonSchema.required = required;
+};
 
 /** `text` is `call.args` as JSON. `value` is what the schema yielded, which for a read need not be JSON. */
 export type Parsed = { call: Call; text: string; value: unknown };
