@@ -48,7 +48,8 @@ const numberOf = (value: Json | undefined) => (typeof value === 'number' ? value
 function drawn(root: JsonObject, refusals: ReadonlyMap<string, number>, seed: number): Json {
   function draw(schema: JsonObject, path: string, outer: number, depth: number): Json {
     if (depth > MAX_DEPTH) return null;
-    const retries = refusals.get(path) ?? 0;
+    // A list may be refused as a whole for one of its items.
+    const retries = (refusals.get(path) ?? 0) + (refusals.get(/^(.+)\/\d+$/.exec(path)?.[1] ?? '?') ?? 0);
     const salt = [...path].reduce((sum, char) => (sum * 31 + char.charCodeAt(0)) | 0, outer);
     const take = <T>(arbitrary: fc.Arbitrary<T>) =>
       // One run gives one value.

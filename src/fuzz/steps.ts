@@ -43,6 +43,7 @@ const ENDINGS = ['failure', 'failure', 'stale', 'lost before', 'lost after'] as 
 const job = one(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 5);
 const handle = rarely(2, 1);
 const back = rarely(2, 1, 1, 2);
+const ending = one(undefined, undefined, undefined, ...ENDINGS);
 const spelling = rarely(2, 1, 2);
 const fault = one(
   undefined,
@@ -89,7 +90,7 @@ const moves = weighted<Move>(
   ],
   [2, move('stale', { job, handle })],
   [2, move('vouch', { job, handle })],
-  [9, move('release', { newest: fc.boolean(), ending: one(undefined, undefined, undefined, ...ENDINGS) })],
+  [9, move('release', { newest: fc.boolean(), ending })],
   [7, move('jump', { ms: one(1, timeout - 1, timeout, timeout, timeout, ttl - 1, ttl, -60_000, -60_001, -ttl) })],
 );
 
@@ -103,29 +104,23 @@ const single = weighted<Step>(
   [1, move('call', { job, handle, fault: one('timed out') })],
 );
 
+const about = (...steps: Move[]) => job.map((job) => steps.map((step) => ('job' in step ? { ...step, job } : step)));
+const ask: Move = { do: 'request', job: 0 };
+const hang: Move = { do: 'call', job: 0, fault: 'held', blind: true };
+const wait: Move = { do: 'jump', ms: timeout };
+const release = move('release', { newest: one(true), ending });
+
 /** Deep states lie behind runs of steps that chance seldom puts together. */
 const phrase = weighted<Step[]>(
-  [40, single.map((step) => [step])],
-  [
-    5,
-    job.map((job) => [
-      { do: 'request', job },
-      { do: 'grant', job },
-    ]),
-  ],
-  [
-    3,
-    job.map((job) => [
-      { do: 'call', job, fault: 'held', blind: true },
-      { do: 'jump', ms: timeout },
-    ]),
-  ],
+  [80, single.map((step) => [step])],
+  [10, about(ask, { do: 'grant', job: 0 })],
+  [3, about(hang, wait)],
+  [3, fc.tuple(about(hang, wait), release).map((steps) => steps.flat())],
   [
     1,
-    fc.tuple(job, fault).map(([job, fault]) => [
-      { do: 'read', job, fault },
-      { do: 'stale', job },
-    ]),
+    fc
+      .tuple(about({ do: 'read', job: 0, fault: 'held' }, { do: 'stale', job: 0 }), release)
+      .map((steps) => steps.flat()),
   ],
 );
 
