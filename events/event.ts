@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { connectorEvents } from './connector-events.ts';
 import { episodeEvents } from './episode-events.ts';
 import { LogError } from './errors.ts';
 import { fuzzEvents } from './fuzz-events.ts';
@@ -6,7 +7,7 @@ import { guardEvents } from './guard-events.ts';
 import { modelEvents } from './model-events.ts';
 import { runEvents } from './run-events.ts';
 
-const schemas = { ...guardEvents, ...modelEvents, ...episodeEvents, ...runEvents, ...fuzzEvents };
+const schemas = { ...guardEvents, ...connectorEvents, ...modelEvents, ...episodeEvents, ...runEvents, ...fuzzEvents };
 
 export type EventType = keyof typeof schemas;
 export type Data<T extends EventType> = z.infer<(typeof schemas)[T]>;

@@ -32,11 +32,13 @@ const call = z.strictObject({ tool: z.string(), args: jsonObject, resource: z.st
 export type Call = z.infer<typeof call>;
 
 /** All that the rules need to know of a write, so that deciding it again needs no tool code. */
-const writeCall = call.extend({
+export const writeCall = call.extend({
   /** Digest of the tool's input schema. */
   schema: z.string(),
   needsApproval: z.boolean(),
   keyed: z.boolean(),
+  /** It must pass the conversation's gate. */
+  gated: z.literal(true).optional(),
   timeoutMs: durationMs,
   /** The position that the caller had seen when it made the call. */
   seen: count,

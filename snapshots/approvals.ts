@@ -1,16 +1,18 @@
 import type { JsonObject } from '../events/json.ts';
 import type { Approval, ApprovalState } from '../machines/approval.ts';
-import { type Conversation, splitSubject, writeOf } from './conversation.ts';
+import { type Conversation, DRY_RUN, splitSubject, writeOf } from './conversation.ts';
 
 export type ApprovalSummary = { id: string; state: ApprovalState; expiresAt: string; reason?: string };
 export type UnknownWrite = { id: string; tool: string; scope: JsonObject; startedAt: string; approval?: string };
 
 /** An earlier approval of the same scope, or a write of the same tool that may have landed. */
 export type Precedent =
-  | { kind: 'approval'; id: string; state: ApprovalState; at: string; by?: string; reason?: string }
+  | { kind: 'approval'; id: string; state: ApprovalState; at: string; by?: string; reason?: string; dryRun?: true }
   | ({ kind: 'write'; state: 'unknown' | 'running' } & UnknownWrite);
 
-export type ApprovalView = ApprovalSummary & { tool: string; scope: JsonObject; history: Precedent[] };
+export type ApprovalView = ApprovalSummary & { tool: string; scope: JsonObject; history: Precedent[]; dryRun?: true };
+
+const isDry = ({ context }: Approval) => context.schema.endsWith(DRY_RUN);
 
 const MAX_EARLIER = 20;
 const iso = (ms: number) => new Date(ms).toISOString();
@@ -27,7 +29,15 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     const earlier = state.approvals.get(id);
     if (!earlier) break;
     const { since, by, reason, previous } = earlier.context;
-    history.unshift({ kind: 'approval', id, state: earlier.value, at: iso(since), by, reason });
+    history.unshift({
+      kind: 'approval',
+      id,
+      state: earlier.value,
+      at: iso(since),
+      by,
+      reason,
+      ...(isDry(earlier) && { dryRun: true }),
+    });
     id = previous;
   }
   for (const subject of state.unsettled) {
@@ -35,7 +45,7 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     const running = writeOf(state, subject).value === 'running';
     history.push({ kind: 'write', state: running ? 'running' : 'unknown', ...describeWrite(state, subject) });
   }
-  return { ...summaryOf(approval), tool, scope: JSON.parse(scope), history };
+  return { ...summaryOf(approval), tool, scope: JSON.parse(scope), history, ...(isDry(approval) && { dryRun: true }) };
 }
 
 export const unknownWrites = (state: Conversation): UnknownWrite[] =>

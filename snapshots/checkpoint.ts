@@ -1,6 +1,7 @@
 import type { AnyMachineSnapshot, AnyStateMachine, SnapshotFrom, StateValue } from 'xstate';
 import { digest } from '../events/chain.ts';
 import type { Checkpoint, Row, Stamp } from '../events/store.ts';
+import { connectorMachine } from '../machines/connector.ts';
 import type { Freshness } from '../machines/freshness.ts';
 import {
   type Conversation,
@@ -15,7 +16,13 @@ export const ROOT = 'root';
 
 type Head = Pick<Row, 'seq' | 'hash'>;
 type Stored = { value: StateValue; context: unknown };
-type Root = Head & { nonce: string; live: Stored[]; unsettled: [string, Stored][]; resources: [string, Stored][] };
+type Root = Head & {
+  nonce: string;
+  live: Stored[];
+  unsettled: [string, Stored][];
+  resources: [string, Stored][];
+  gate: Stored;
+};
 type Codec<V, S> = { store(value: V): S; revive(stored: S): V };
 
 const TEXT: Codec<string, string> = { store: (text) => text, revive: (text) => text };
@@ -24,6 +31,8 @@ const snapshotsOf = <M extends AnyStateMachine>(machine: M): Codec<SnapshotFrom<
   // XState does not carry a machine's type through this call.
   revive: (stored) => machine.resolveState(stored) as SnapshotFrom<M>,
 });
+
+const GATE = snapshotsOf(connectorMachine);
 
 /** Thrown by a table that has to load a key first. It is no `Error`, since a stack trace would cost more than the load. */
 export class NotLoaded {
@@ -120,6 +129,7 @@ export class SavedState {
     const freshness = snapshotsOf(state.machines.freshness);
     state.nonce = root.nonce;
     state.seq = root.seq;
+    state.gate = GATE.revive(root.gate);
     for (const stored of root.live) putApproval(state, approvals.codec.revive(stored));
     for (const [subject, stored] of root.unsettled) {
       writes.set(subject, writes.codec.revive(stored));
@@ -138,6 +148,7 @@ export class SavedState {
     const root: Root = {
       ...head,
       nonce: state.nonce,
+      gate: GATE.store(state.gate),
       live: liveApprovals(state).map(approvals.codec.store),
       unsettled: [...state.unsettled].map((subject) => [subject, writes.codec.store(writeOf(state, subject))]),
       resources: [...this.#resources].map(([resource, snapshot]) => [resource, freshness.store(snapshot)]),

@@ -1,8 +1,10 @@
 import type { AnyMachineSnapshot } from 'xstate';
 import { LogError } from '../events/errors.ts';
 import type { Data, Event } from '../events/event.ts';
+import type { WriteCall } from '../events/guard-events.ts';
 import { canonical, type JsonObject } from '../events/json.ts';
 import { type Approval, approvalMachine } from '../machines/approval.ts';
+import { connectorMachine, type Gate } from '../machines/connector.ts';
 import { type Freshness, freshnessMachine } from '../machines/freshness.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
 import { type Start, type Write, writeMachine } from '../machines/write.ts';
@@ -34,10 +36,16 @@ export type Conversation = {
   live: Set<string>;
   unsettled: Set<string>;
   index: LiveIndex;
+  /** Only gated tools meet it. */
+  gate: Gate;
 };
 
 const blankOf = ({ write, freshness }: Machines) => ({ write: begin(write, {}), freshness: begin(freshness, {}) });
 const BLANK = blankOf(MACHINES);
+const SHUT = begin(connectorMachine, {});
+
+/** Ends the `schema` of calls and approvals that are made in dry run. */
+export const DRY_RUN = ' in dry run';
 
 export const emptyConversation = (machines = MACHINES): Conversation => ({
   machines,
@@ -52,6 +60,7 @@ export const emptyConversation = (machines = MACHINES): Conversation => ({
   live: new Set(),
   unsettled: new Set(),
   index: new LiveIndex(),
+  gate: SHUT,
 });
 
 export const subjectOf = (tool: string, scope: string): string => `${tool}\n${scope}`;
@@ -94,6 +103,16 @@ export function take<S extends AnyMachineSnapshot>(event: Event, snapshot: S | u
 
 const DECISIONS = { 'approval.granted': 'GRANT', 'approval.rejected': 'REJECT', 'approval.revoked': 'REVOKE' } as const;
 
+const GATE_MOVES = {
+  'connector.enabled': 'CONFIRM',
+  'connector.lapsed': 'LAPSE',
+  'connector.disabled': 'DISABLE',
+  'connector.reset': 'BACK_TO_DRY_RUN',
+} as const;
+
+export const rehearsalOf = ({ tool, schema }: WriteCall) =>
+  ({ type: 'REHEARSE', tool, schema: schema.replace(DRY_RUN, '') }) as const;
+
 /** Folds one event in. If a machine refuses it, this throws and nothing has changed. */
 export function applyToConversation(state: Conversation, event: Event): void {
   const { at, seq } = event;
@@ -133,6 +152,27 @@ export function applyToConversation(state: Conversation, event: Event): void {
     case 'write.started':
       start(state, event);
       break;
+    case 'write.rehearsed':
+      rehearse(state, event);
+      break;
+    case 'connector.checked': {
+      const { tools, probes } = event.data;
+      state.gate = take(
+        event,
+        state.gate,
+        probes.every(({ passed }) => passed) ? { type: 'PASS_CHECK', tools } : { type: 'FAIL_CHECK' },
+      );
+      break;
+    }
+    case 'connector.scoped':
+      state.gate = take(event, state.gate, { type: 'SCOPE', at, ...event.data });
+      break;
+    case 'connector.enabled':
+    case 'connector.lapsed':
+    case 'connector.disabled':
+    case 'connector.reset':
+      state.gate = take(event, state.gate, { type: GATE_MOVES[event.type], at });
+      break;
     case 'write.succeeded':
       settle(state, event, { type: 'SUCCEED', attempt: event.data.attempt, value: event.data.value });
       break;
@@ -164,17 +204,38 @@ function request(state: Conversation, event: Event<'approval.requested'>): void 
   if (reopened) state.writes.set(subject, reopened);
 }
 
-function start(state: Conversation, event: Event<'write.started'>): void {
-  const { call, id, approval } = event.data;
+/** What a write must pass, whether it is sent or rehearsed. Answers its subject, and its write machine once started. */
+function admit(state: Conversation, event: Event<'write.started' | 'write.rehearsed'>): [string, Write] {
+  const { call, approval } = event.data;
   const { tool, schema, range, seen } = call;
   const scope = canonical(call.args);
   const subject = subjectOf(tool, scope);
-  if (approval !== undefined)
+  if (approval !== undefined) {
     take(event, state.approvals.get(approval), { type: 'AUTHORISE', at: event.at, tool, schema, scope });
+  }
   take(event, freshnessOf(state, call.resource), { type: 'WRITE', range, seen });
-  state.writes.set(subject, take(event, writeOf(state, subject), startOf(event.data, event.seq, event.at)));
+  return [
+    subject,
+    take(event, writeOf(state, subject), startOf({ id: '', key: '', ...event.data }, event.seq, event.at)),
+  ];
+}
+
+function start(state: Conversation, event: Event<'write.started'>): void {
+  const { call, id } = event.data;
+  const [subject, write] = admit(state, event);
+  if (call.gated) take(event, state.gate, { type: 'SEND', at: event.at, tool: call.tool, schema: call.schema });
+  state.writes.set(subject, write);
   state.subjects.set(id, subject);
   state.unsettled.add(subject);
+}
+
+function rehearse(state: Conversation, event: Event<'write.rehearsed'>): void {
+  const { call, approval } = event.data;
+  admit(state, event);
+  const spent =
+    approval === undefined ? undefined : take(event, state.approvals.get(approval), { type: 'SPEND', at: event.at });
+  state.gate = take(event, state.gate, rehearsalOf(call));
+  if (spent) putApproval(state, spent);
 }
 
 function settle(state: Conversation, event: Event & { data: { id: string } }, move: EventOf<Write>): void {

@@ -77,6 +77,18 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
         'guard',
         `starts ${data.call.tool} as write ${data.id}${data.approval ? `, under ${data.approval}` : ` with ${json(data.call.args)}`}`,
       ];
+    case 'write.rehearsed':
+      return ['guard', `records ${data.call.tool} ${json(data.call.args)} in dry run, and sends nothing`];
+    case 'connector.checked':
+      return ['guard', `the connector's check ${data.probes.every(({ passed }) => passed) ? 'passed' : 'failed'}`];
+    case 'connector.scoped':
+      return ['user', `names ${data.tools.map(({ tool }) => tool).join(', ')} until ${new Date(data.until).toJSON()}`];
+    case 'connector.enabled':
+    case 'connector.disabled':
+    case 'connector.reset':
+      return ['user', `${data.by} ${type.slice('connector.'.length)} the gate`];
+    case 'connector.lapsed':
+      return ['guard', "the gate's end date has passed"];
     case 'write.succeeded':
       return ['guard', `write ${data.id} ${data.reconciled ? 'is found to have landed' : 'succeeded'}`];
     case 'write.failed':
@@ -107,6 +119,10 @@ function observed(seen: Observation): string {
       return `that input meant ${seen.tool} ${json(seen.scope)}`;
     case 'refused':
       return `the answer was the refusal ${seen.code}`;
+    case 'confirmed':
+      return 'the answer was a success';
+    case 'outdated':
+      return 'that tool found its data out of date';
     case 'released':
       return `that tool had begun after event ${seen.began}`;
     case 'unsynced':

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { openStore } from '../../events/open-store.ts';
 import type { Store } from '../../events/store.ts';
@@ -7,6 +9,15 @@ export type Common = { store?: string; json?: boolean };
 
 export const locationOf = ({ store }: Common): string =>
   store ?? (process.env.INTERLOCK_STORE || join('.interlock', 'log.db'));
+
+/** Live work shares one store for each user, because MCP clients start servers from any folder. */
+export const live = <T extends Common>(options: T): T => ({
+  ...options,
+  store: options.store ?? (process.env.INTERLOCK_STORE || join(homedir(), '.interlock', 'live.db')),
+});
+
+export const storeExists = (options: Common): boolean =>
+  locationOf(options).includes('://') || existsSync(locationOf(options));
 
 /** Commands that only read say so with `create: false`, and leave no store behind. */
 export async function withStore<T>(options: Common, create: boolean, use: (store: Store) => Promise<T>): Promise<T> {

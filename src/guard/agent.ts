@@ -3,8 +3,9 @@ import type { Fact } from '../../events/event.ts';
 import type { RefusalCode } from '../../events/guard-events.ts';
 import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
 import { latestOf, subjectOf } from '../../snapshots/conversation.ts';
-import { type Parsed, parseArguments, schemaOf, targeted } from './arguments.ts';
+import { type Parsed, parseArguments, targeted } from './arguments.ts';
 import { decideRequest } from './decide.ts';
+import { boundSchema } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
 import { clip, type Refusal, refusal, sentence } from './refusal.ts';
 import { type Result, runRead, runWrite } from './run-tool.ts';
@@ -47,16 +48,11 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
     if (!needsApproval(tool)) return refuse(name, 'invalid_scope', `${name} needs no approval. Call it directly.`);
     const parsed = parseArguments(tool, scope);
     if ('problem' in parsed) return invalid(tool, 'invalid_scope', parsed.problem);
-    const request = {
-      tool: name,
-      schema: schemaOf(tool).digest,
-      scope: parsed.call.args,
-      ttlMs: settings.approvalTtlMs,
-    };
+    const request = { tool: name, scope: parsed.call.args, ttlMs: settings.approvalTtlMs };
     return ledger.transact(
-      (state) => decideRequest(state, request),
+      (state) => decideRequest(state, { ...request, schema: boundSchema(state, tool) }),
       (state) => {
-        const approval = latestOf(state, subjectOf(name, parsed.text), request.schema);
+        const approval = latestOf(state, subjectOf(name, parsed.text), boundSchema(state, tool));
         if (!approval) throw new Error('A request left no approval.');
         return { ok: true, approval: summaryOf(approval) };
       },
@@ -64,7 +60,11 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
   }
 
   function write(tool: Tool, { call, text }: Parsed, seen?: number): Promise<Result> {
-    const flags = { schema: schemaOf(tool).digest, needsApproval: needsApproval(tool), keyed: tool.keyed === true };
+    const flags = {
+      needsApproval: needsApproval(tool),
+      keyed: tool.keyed === true,
+      gated: tool.gated ? (true as const) : undefined,
+    };
     return runWrite(ledger, tool, text, { ...call, ...flags, timeoutMs: settings.writeTimeoutMs }, seen);
   }
 
@@ -94,11 +94,11 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
           return refuse('', 'unknown_approval', `There is no approval "${nameOf(id)}". Request one first.`);
         const tool = tools.get(approval.tool);
         if (!tool) return unknownTool(approval.tool);
-        if (!needsApproval(tool) || schemaOf(tool).digest !== approval.schema) {
+        if (!needsApproval(tool) || boundSchema(ledger.state, tool) !== approval.schema) {
           return refuse(
             tool.name,
             'approval_required',
-            `${tool.name} has changed since then. Call it with its arguments.`,
+            `${tool.name}${tool.gated ? ' or its gate' : ''} has changed since then. Call it with its arguments.`,
           );
         }
         let parsed: Parsed;

@@ -25,11 +25,11 @@ export type ApproverSide = {
   markFresh(resource: string, decision: Decision): Promise<Decided>;
 };
 
-const decision = z.object({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() });
+export const decision = z.object({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() });
 const clearance = decision.extend({ resource: z.string() });
 const resolution = decision.extend({ applied: z.boolean() });
 
-const malformed = (error: z.ZodError) =>
+export const malformed = (error: z.ZodError) =>
   refusal(
     'invalid_arguments',
     `The decision is incomplete: ${error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')}.`,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { MACHINES, type Machines } from '../../snapshots/conversation.ts';
 
 /** A digest of the source of the machines, the fold and the checkpoint's format. A test gives the new value. */
-const RULES = 'c225f59c074b12ef';
+const RULES = 'cb4a56730d807855';
 
 const known = new WeakMap<Machines, string>([[MACHINES, RULES]]);
 

@@ -14,6 +14,7 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
   switch (event.type) {
     case 'approval.expired':
     case 'write.lapsed':
+    case 'connector.lapsed':
       return [];
     case 'approval.requested': {
       const { id: _, ...request } = event.data;
@@ -28,12 +29,15 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
     case 'decision.refused':
       return decideRuling(state, event.data.ruling, at);
     case 'write.started':
+    case 'write.rehearsed':
     case 'write.refused':
       return decideWrite(state, event.data.call, at);
     case 'write.succeeded':
     case 'write.failed':
     case 'write.lost':
       return decideOutcome(state, event);
+    case 'connector.enabled':
+      return state.gate.can({ type: 'CONFIRM', at }) ? [event] : [];
     default:
       return [event];
   }

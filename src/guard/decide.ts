@@ -8,6 +8,7 @@ import {
   freshnessOf,
   latestOf,
   liveOf,
+  rehearsalOf,
   startOf,
   subjectOf,
   writeOf,
@@ -27,6 +28,7 @@ export function decideLapses(state: Conversation, at: number): Fact[] {
     const write = writeOf(state, subject);
     if (write.can({ type: 'LAPSE', at })) facts.push({ type: 'write.lapsed', data: { id: write.context.id } });
   }
+  if (state.gate.can({ type: 'LAPSE', at })) facts.push({ type: 'connector.lapsed', data: {} });
   return facts;
 }
 
@@ -41,7 +43,7 @@ export function decideWrite(
   state: Conversation,
   call: WriteCall,
   at: number,
-): [Fact<'write.started' | 'write.refused'>] {
+): [Fact<'write.started' | 'write.rehearsed' | 'write.refused'>] {
   const { tool, schema, range, seen } = call;
   const scope = canonical(call.args);
   const subject = subjectOf(tool, scope);
@@ -60,10 +62,14 @@ export function decideWrite(
   const id = write.value === 'unknown' ? write.context.id : `w_${made.slice(32, 48)}`;
   const data = { call, id, key: write.context.key ?? made.slice(0, 32), approval: approval?.context.id };
   const start = startOf(data, state.seq + 1, at);
-  if (fresh && write.can(start)) return [{ type: 'write.started', data }];
+  if (fresh && write.can(start)) {
+    if (!call.gated || state.gate.can({ type: 'SEND', at, tool, schema })) return [{ type: 'write.started', data }];
+    if (state.gate.can(rehearsalOf(call)))
+      return [{ type: 'write.rehearsed', data: { call, approval: data.approval } }];
+  }
 
   // The machines have refused. What follows only names the first obstacle.
-  let code: RefusalCode = 'stale_read';
+  let code: RefusalCode = fresh ? 'connector_disabled' : 'stale_read';
   if (!write.can({ ...start, approval: 'any' })) {
     code = write.value === 'done' ? 'already_done' : write.value === 'unknown' ? 'outcome_unknown' : 'in_progress';
   } else if (!write.can(start)) {

@@ -50,11 +50,16 @@ export const guardOptions = z.strictObject({
 
 /** Opens a conversation, new or old. Any number of handles and processes may have the same one open. */
 export async function openGuard(given: GuardOptions): Promise<Guard> {
+  const { ledger, tools, settings } = await openConversation(given);
+  return guardOver(ledger, tools, settings);
+}
+
+export async function openConversation(given: GuardOptions) {
   const parsed = guardOptions.safeParse(given);
-  if (!parsed.success) throw new InputError(`openGuard was given wrong options.\n${z.prettifyError(parsed.error)}`);
+  if (!parsed.success) throw new InputError(`The guard was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversation, now = () => Date.now() } = parsed.data;
   const tools = byName(given.tools);
-  return guardOver(await openLedger(store, conversationStream(conversation), now), tools, parsed.data);
+  return { ledger: await openLedger(store, conversationStream(conversation), now), tools, settings: parsed.data };
 }
 
 /** The guard itself, whatever keeps its log: a store, an episode or the fuzzer. */

@@ -25,6 +25,11 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'approval.rejected',
   'approval.revoked',
   'resource.staled',
+  'connector.checked',
+  'connector.enabled',
+  'connector.lapsed',
+  'connector.disabled',
+  'connector.reset',
 ]);
 
 export const conversationStream = (name: string): string => `conversation/${name}`;

@@ -53,6 +53,18 @@ function obstacle(state: Conversation, call: WriteCall, subject: string, code: R
     }
     case 'approval_required':
       return `${call.tool} needs approval. Request approval for exactly these arguments, then call it again.`;
+    case 'dry_run':
+      return `${call.tool} is in dry run: this call was recorded and NOT sent, so nothing has changed. Do not repeat it. Tell the user.`;
+    case 'connector_disabled': {
+      const { value } = state.gate;
+      const why =
+        value === 'live'
+          ? 'is not enabled for live writes as it is now'
+          : value === 'lapsed'
+            ? 'was enabled only until a date that has passed'
+            : 'has been disabled';
+      return `${call.tool} ${why}, so nothing was sent. Tell the user, who alone can enable it: interlock connector enable.`;
+    }
     default:
       return `What you know of ${call.resource} is out of date. ${readAgain(call)}`;
   }

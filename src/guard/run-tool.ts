@@ -7,6 +7,7 @@ import { type Conversation, subjectOf, writeOf } from '../../snapshots/conversat
 import type { Parsed } from './arguments.ts';
 import { Abort, type Ended, ended, storable, within } from './attempt.ts';
 import { decideOutcome, decideWrite, type Outcome } from './decide.ts';
+import { boundSchema } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
 import { clip, explainRefusal, MAY_HAVE_LANDED, type Refusal, readAgain, refusal, sentence } from './refusal.ts';
 import { NotAppliedError, StaleError, type Tool } from './tool.ts';
@@ -60,13 +61,13 @@ export async function runWrite(
   ledger: Ledger,
   tool: Tool,
   text: string,
-  rules: Omit<WriteCall, 'seen'>,
+  rules: Omit<WriteCall, 'seen' | 'schema'>,
   seen?: number,
 ): Promise<Result> {
   const subject = subjectOf(tool.name, text);
   const callAt = (state: Conversation): WriteCall => {
     seen ??= state.seq;
-    return { ...rules, seen };
+    return { ...rules, schema: boundSchema(state, tool), seen };
   };
 
   let doubted: string | undefined;
@@ -103,7 +104,8 @@ export async function runWrite(
     (state, [fact]) => {
       if (!fact) return { ok: true as const, value: storable(writeOf(state, subject).context.value) };
       const { type, data } = fact;
-      return type === 'write.started' ? { ...data, attempt: state.seq } : explainRefusal(state, data.call, data.code);
+      if (type === 'write.started') return { ...data, attempt: state.seq };
+      return explainRefusal(state, data.call, type === 'write.refused' ? data.code : 'dry_run');
     },
   );
   if (!('attempt' in started)) return started;

@@ -14,6 +14,10 @@ export type ToolRules<Input extends z.ZodType = z.ZodType> = {
   approval?: boolean;
   /** The service applies a write at most once for each idempotency key. */
   keyed?: boolean;
+  /** A write that is only rehearsed until a person has opened the conversation's gate for it. */
+  gated?: boolean;
+  /** Where calls go, such as a server's address. Approvals and the gate hold for one destination only. */
+  destination?: string;
 };
 
 export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {

@@ -1,0 +1,151 @@
+import { z } from 'zod';
+import type { Pinned, Probe } from '../../events/connector-events.ts';
+import { InputError, messageOf } from '../../events/errors.ts';
+import type { Fact } from '../../events/event.ts';
+import { type Gate, holds, LONGEST_ENABLEMENT_MS } from '../../machines/connector.ts';
+import { fuzzGuard } from '../fuzz/fuzz-guard.ts';
+import { type Decided, type Decision, decision, malformed } from '../guard/approver.ts';
+import { decideEnabling, pinOf } from '../guard/gate.ts';
+import { type Ledger, look } from '../guard/ledger.ts';
+import { clip, refusal } from '../guard/refusal.ts';
+import { isRead, type Tool } from '../guard/tool.ts';
+import type { Connector } from './connector.ts';
+
+export type GateStatus = {
+  state: 'dry-run' | 'live' | 'lapsed' | 'disabled';
+  until?: string;
+  /** Each write: whether it has dry-run evidence, has passed a check, and is within the last enablement. */
+  tools: { name: string; rehearsed: boolean; checked: boolean; enabled: boolean }[];
+};
+
+export type Enabling = { tools: readonly string[]; forMs: number; by: string };
+
+/** The person's side of a connector's gate. Never let a model reach it. */
+export type GateSide = {
+  status(): Promise<GateStatus>;
+  /** Fuzzes the rules over the connector's own tools with nothing sent, and makes its own probes. */
+  check(): Promise<{ ok: boolean; probes: Probe[] }>;
+  /** The call is the person's explicit yes. It replaces any earlier enablement. */
+  enable(enabling: Enabling): Promise<Decided>;
+  disable(decision: Decision): Promise<Decided>;
+  /** Goes back to dry run, to rehearse a new or changed tool. */
+  reset(decision: Decision): Promise<Decided>;
+};
+
+const enabling = decision.extend({
+  tools: z.array(z.string()).min(1),
+  forMs: z.number().positive().max(LONGEST_ENABLEMENT_MS, 'at most 366 days'),
+});
+
+export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector): GateSide {
+  const writes = tools.filter((tool) => !isRead(tool));
+  const pins = () => writes.map(pinOf);
+
+  /** Asking for the state that the gate is already in is no error. */
+  const shift =
+    (move: 'DISABLE' | 'BACK_TO_DRY_RUN', type: 'connector.disabled' | 'connector.reset') =>
+    async (given: Decision) => {
+      const parsed = decision.safeParse(given ?? {});
+      if (!parsed.success) return malformed(parsed.error);
+      return ledger.transact(
+        ({ gate }): Fact[] => (gate.can({ type: move }) ? [{ type, data: { by: parsed.data.by } }] : []),
+        (): Decided => ({ ok: true }),
+      );
+    };
+
+  return {
+    status: () => look(ledger, ({ gate }) => statusOf(gate, pins())),
+    disable: shift('DISABLE', 'connector.disabled'),
+    reset: shift('BACK_TO_DRY_RUN', 'connector.reset'),
+
+    async check() {
+      const fuzzed = await fuzzEach(tools, examples);
+      const made = [...fuzzed.probes, ...((await probes?.()) ?? [])];
+      const data = {
+        tools: fuzzed.tools.map(pinOf),
+        probes: made.map(({ name, passed, detail }) => ({ name, passed, detail: clip(detail, 2000) })),
+      };
+      return ledger.transact(
+        (): Fact[] => [{ type: 'connector.checked', data }],
+        () => ({ ok: made.every(({ passed }) => passed), probes: made }),
+      );
+    },
+
+    async enable(given) {
+      const parsed = enabling.safeParse(given ?? {});
+      if (!parsed.success) return malformed(parsed.error);
+      const { tools: names, forMs, by } = parsed.data;
+      const named = pins().filter(({ tool }) => names.includes(tool));
+      const stranger = names.find((name) => !named.some(({ tool }) => tool === name));
+      if (stranger !== undefined) {
+        return refusal(
+          'unknown_tool',
+          `This connector has no write called "${clip(stranger, 100)}". It has: ${writes.map(({ name }) => name).join(', ')}.`,
+        );
+      }
+      return ledger.transact(
+        (state, at) => decideEnabling(state, named, at + forMs, by, at),
+        ({ gate }, facts): Decided =>
+          facts.length > 0
+            ? { ok: true }
+            : refusal('illegal_transition', `The gate stays as it is. ${lacking(statusOf(gate, named)).join(' ')}`),
+      );
+    },
+  };
+}
+
+function statusOf({ value, context: { rehearsed, checked, enabled } }: Gate, pins: readonly Pinned[]): GateStatus {
+  return {
+    state: value === 'dryRun' ? 'dry-run' : value,
+    until: enabled && (value === 'live' || value === 'lapsed') ? new Date(enabled.until).toISOString() : undefined,
+    tools: pins.map((pin) => ({
+      name: pin.tool,
+      rehearsed: holds(rehearsed, pin),
+      checked: holds(checked, pin),
+      enabled: holds(enabled?.tools ?? [], pin),
+    })),
+  };
+}
+
+/** What these tools still need before they can be enabled. */
+export function lacking({ tools }: Pick<GateStatus, 'tools'>): string[] {
+  const without = (need: 'rehearsed' | 'checked', words: string) => {
+    const names = tools.filter((tool) => !tool[need]).map(({ name }) => name);
+    return names.length > 0 ? [`${words} for ${names.join(', ')}.`] : [];
+  };
+  return [
+    ...without('rehearsed', 'There is no approved dry-run call yet'),
+    ...without('checked', 'There is no passed check yet'),
+  ];
+}
+
+/** A tool whose arguments cannot be drawn stays unchecked, and so cannot go live. It does not hold the others back. */
+async function fuzzEach(tools: readonly Tool[], examples: Connector['examples'] = {}) {
+  const fuzz = (some: readonly Tool[], commands: number) =>
+    fuzzGuard({
+      tools: some,
+      commands,
+      examples: Object.fromEntries(
+        Object.entries(examples).filter(([name]) => some.some((tool) => tool.name === name)),
+      ),
+    });
+  const fit: Tool[] = [];
+  const skipped: string[] = [];
+  for (const tool of tools) {
+    try {
+      if (!isRead(tool)) await fuzz([tool], 1);
+      fit.push(tool);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      skipped.push(` ${tool.name} is left unchecked: ${messageOf(error)}`);
+    }
+  }
+  const { ok, seed, commands, violations } = await fuzz(fit, 5000);
+  const detail = violations[0]
+    ? `With seed ${seed}, "${violations[0].rule}" is broken.`
+    : `${commands} commands with seed ${seed} broke no rule, and nothing was sent.`;
+  return {
+    tools: fit.filter((tool) => !isRead(tool)),
+    probes: [{ name: 'safety rules', passed: ok, detail: detail + skipped.join('') }],
+  };
+}
