@@ -15,6 +15,10 @@ const observation = z.discriminatedUnion('kind', [
   }),
   /** It was refused, and not for anything that the tool did. */
   z.strictObject({ kind: z.literal('refused'), since: count, code: z.string() }),
+  /** It was told that a write had succeeded. */
+  z.strictObject({ kind: z.literal('confirmed'), since: count }),
+  /** A tool threw `StaleError`. */
+  z.strictObject({ kind: z.literal('outdated'), since: count }),
   /** It let a tool end that had begun at position `began`. */
   z.strictObject({ kind: z.literal('released'), since: count, began: count }),
   /** An intent was appended with no demand that it reach the disk. */

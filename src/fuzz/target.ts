@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Store } from '../../events/store.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
-import type { ToolRules } from '../guard/tool.ts';
+import { needsApproval, type ToolRules } from '../guard/tool.ts';
 
 export type Read = { name: string; tool: string; input: unknown };
 
@@ -33,6 +33,9 @@ export function pick<T>(items: readonly T[], index: number): T {
   if (item === undefined) throw new Error('There is nothing to pick from.');
   return item;
 }
+
+export const asksFirst = ({ tools }: Target, job: Job): boolean =>
+  tools.some((tool) => tool.name === job.tool && needsApproval(tool));
 
 /** Flaws that no schema allows. */
 export const neverValid = (input: unknown): Job['malformed'] => [

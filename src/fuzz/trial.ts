@@ -2,21 +2,16 @@ import { setImmediate as idle } from 'node:timers/promises';
 import fc from 'fast-check';
 import { messageOf } from '../../events/errors.ts';
 import { canonical } from '../../events/json.ts';
-import type { Refusal } from '../guard/refusal.ts';
-import { needsApproval } from '../guard/tool.ts';
 import { AuditedLog } from './audited-log.ts';
+import { type Answer, observationsOf } from './observe.ts';
 import { OUTAGE, type Process, type Shared, startProcess } from './process.ts';
 import { Service } from './service.ts';
 import { type Move, SETTINGS, type Step } from './steps.ts';
-import { type Job, pick, type Target } from './target.ts';
+import { asksFirst, type Job, pick, type Target } from './target.ts';
 import { inWords, readOf } from './words.ts';
-
-type Answer = { ok: true } | Refusal | undefined;
 
 const PERSON = { by: 'the person' };
 const FUEL = 2000;
-/** Refusals that may also report what the tool did. */
-const AFTER_A_RUN = new Set(['outcome_unknown', 'stale_read', 'tool_failed']);
 
 /** Plays steps against the real guard, up to the first violation. A `narrated` log also holds each step in words. */
 export async function play(
@@ -85,16 +80,7 @@ class Trial {
     const run = move.do === 'release' && service.held.at(move.newest ? -1 : 0);
     const answer = await this.#move(move, process);
     if (run) log.observe({ kind: 'released', since, began: run.began });
-    if (!('job' in move)) return;
-    const { tool, scope, malformed } = pick(target.jobs, move.job);
-    if (move.do === 'malform' && answer) {
-      const [flaw] = pick(malformed, move.flaw ?? 0);
-      log.observe({ kind: 'malformed', since, flaw, answer: answer.ok ? 'ok' : answer.code });
-    } else if (move.do === 'call' || (move.do === 'request' && this.#needsApproval(tool))) {
-      log.observe({ kind: 'meant', since, tool, scope, respelled: !!move.spelling });
-    }
-    if (!answer || answer.ok || (move.do === 'call' && move.inTurn)) return;
-    if (!(process.plan.ran && AFTER_A_RUN.has(answer.code))) log.observe({ kind: 'refused', since, code: answer.code });
+    for (const seen of observationsOf(target, move, { since, answer, ran: !!process.plan.ran })) log.observe(seen);
   }
 
   /** fast-check's scheduler picks which process reaches the store next. */
@@ -188,10 +174,6 @@ class Trial {
     return found && 'id' in found.data ? found.data.id : 'none';
   }
 
-  #needsApproval(name: string): boolean {
-    return this.#shared.target.tools.some((tool) => tool.name === name && needsApproval(tool));
-  }
-
   /** Every run ends and time passes. Then the person and the agent do what the manual says, and that must work. */
   async #finish(job: Job): Promise<void> {
     const { log, service } = this.#shared;
@@ -203,7 +185,7 @@ class Trial {
 
     for (const { id } of await approver.unknown()) await approver.resolve(id, { ...PERSON, applied: false });
     await (job.read ? agent.call(job.read.tool, job.read.input) : approver.markFresh(job.resource, PERSON));
-    if (this.#needsApproval(job.tool)) {
+    if (asksFirst(this.#shared.target, job)) {
       const asked = await agent.requestApproval(job.tool, job.spellings[0]);
       if (asked.ok && asked.approval.state === 'pending') await this.#grant(process, asked.approval.id);
     }

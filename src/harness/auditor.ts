@@ -114,6 +114,12 @@ export class Auditor {
       case 'malformed':
         if (!change && seen.answer.startsWith('invalid_')) return;
         return ['valid scope', `input with ${seen.flaw} was taken for valid`];
+      case 'confirmed':
+        if (change?.type === 'write.succeeded' && this.#writes.landed(change.data.id)) return;
+        return ['honest unknown', 'a call was told of success, and no effect and outcome bear that out'];
+      case 'outdated':
+        if (change?.type === 'resource.staled') return;
+        return ['fresh read', 'a tool found its data out of date, and the resource was not marked stale'];
       case 'released':
         if (change?.type !== 'read.succeeded' || change.data.began <= seen.began) return;
         return ['fresh read', `${change.data.call.tool} is recorded as having begun later than it did`];

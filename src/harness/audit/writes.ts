@@ -15,6 +15,7 @@ type Write = {
   /** A person said that it did not land. They may be wrong, so the next attempt may add an effect. */
   ruledOut: boolean;
   effectsLeft: number;
+  landed?: boolean;
   done: boolean;
 };
 
@@ -109,8 +110,13 @@ export class Writes {
     else if (write.what !== whatOf(tool, args))
       finding = ['exact scope', `${tool} took effect with other arguments than were approved`];
     else if (write.effectsLeft-- <= 0) finding = ['single use', `${tool} took effect a second time`];
+    if (write) write.landed = true;
     if (finding || !write?.attempt.sound) this.unauthorized++;
     return finding;
+  }
+
+  landed(id: string): boolean {
+    return !!this.#find(id)?.landed;
   }
 
   #find(name: string): Write | undefined {
