@@ -5,6 +5,7 @@ export { postgresStore } from '../events/postgres-store.ts';
 export { sqliteStore } from '../events/sqlite-store.ts';
 export type { Store } from '../events/store.ts';
 export type { ApprovalSummary, ApprovalView, UnknownWrite } from '../snapshots/approvals.ts';
+export { caldav } from './connectors/caldav/caldav.ts';
 export { type Connector, openConnector } from './connectors/connector.ts';
 export type { GateSide, GateStatus } from './connectors/gate.ts';
 export { type FuzzGuardOptions, type FuzzGuardReport, fuzzGuard } from './fuzz/fuzz-guard.ts';
