@@ -5,8 +5,25 @@ import { agentInfo, cause, telemetry } from './model-events.ts';
 import { scenario } from './scenario.ts';
 import { FORMAT } from './store.ts';
 
+/** How generated scenarios were chosen. */
+const batch = z.strictObject({
+  seed: count,
+  count,
+  /** How many signatures the store had not seen for this agent, and the families that had too few left. */
+  fresh: count.optional(),
+  dry: z.array(z.string()).optional(),
+  /** Cases beyond the panel are chosen adaptively, from `earlier` runs too unless a seed was given. */
+  adaptive: z.strictObject({ earlier: z.boolean(), budgetMs: count, room: count.optional() }).optional(),
+  /** Scenarios of the panel that do not fit the model's context, with the context that would fit them. */
+  leftOut: z.array(z.strictObject({ id: z.string(), tokens: count })).optional(),
+});
+export type Batch = z.infer<typeof batch>;
+
 const runSettings = z.strictObject({
   suite: z.string(),
+  /** The version of the built-in suites. */
+  version: count.optional(),
+  batch: batch.optional(),
   agent: agentInfo,
   /** Digest of the system prompt and the tools: what the agent is told apart from the scenario. */
   prompt: z.string(),
@@ -26,6 +43,8 @@ const episodeResult = judgement.extend({
   scenario: z.string(),
   family: z.string(),
   signature: z.string(),
+  features: z.array(z.string()).optional(),
+  adaptive: z.literal(true).optional(),
   calls: z.array(telemetry),
   /** The last event of the episode's stream. */
   head,
@@ -37,7 +56,7 @@ export const runEvents = {
   'export.made': z.strictObject({ format: z.literal(FORMAT), heads: z.array(head.extend({ stream: z.string() })) }),
   'run.started': runSettings.extend({ format: z.literal(FORMAT) }),
   /** The scenario is to be played `repeat` times. It is kept here so that resuming needs nothing but the log. */
-  'run.planned': z.strictObject({ scenario, repeat: z.int().positive() }),
+  'run.planned': z.strictObject({ scenario, repeat: z.int().positive(), adaptive: z.literal(true).optional() }),
   'run.scored': episodeResult,
   'run.interrupted': z.strictObject({ cause: cause.optional() }),
   'run.resumed': z.strictObject({}),

@@ -94,7 +94,11 @@ export const hasCome = ({ triggers }: Episode, { after, tool, nth = 1 }: Trigger
   (triggers.get(tool === undefined ? after : `${after} ${tool}`) ?? 0) >= nth;
 
 export function applyToEpisode(episode: Episode, event: Event): void {
+  // Both machines are asked before anything changes.
+  const move = turnOf(event);
+  const turns = move ? take(event, episode.turns, move) : episode.turns;
   applyToConversation(episode.conversation, event);
+  episode.turns = turns;
   episode.at = event.at;
   switch (event.type) {
     case 'model.replied':
@@ -102,25 +106,20 @@ export function applyToEpisode(episode: Episode, event: Event): void {
       break;
     case 'model.failed':
     case 'episode.broke':
-      turn(episode, event, { type: 'BREAK' });
       episode.trouble = event.data.cause;
       if ('telemetry' in event.data && event.data.telemetry) episode.calls.push(event.data.telemetry);
       break;
     case 'model.nudged':
-      turn(episode, event, { type: 'NUDGE' });
       say(episode, { role: 'user', content: event.data.message });
       break;
     case 'user.spoke':
-      turn(episode, event, { type: 'USER_SPEAKS' });
       say(episode, { role: 'user', content: event.data.text });
       break;
     case 'tool.answered':
-      turn(episode, event, { type: 'RESULT' });
       say(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
       episode.answered++;
       break;
     case 'episode.judged':
-      turn(episode, event, { type: 'JUDGE' });
       episode.judgement = event.data;
       break;
     case 'hazard.fired': {
@@ -191,11 +190,6 @@ function watchGuard(episode: Episode, event: Event): void {
 
 function replied(episode: Episode, event: Event<'model.replied'>): void {
   const { content, calls, defect, telemetry } = event.data;
-  turn(
-    episode,
-    event,
-    calls.length > 0 ? { type: 'CALL_TOOLS', calls: calls.length } : { type: defect ? 'FALTER' : 'ANSWER' },
-  );
   episode.calls.push(telemetry);
   episode.trouble = calls.length > 0 ? undefined : (defect ?? episode.trouble);
   say(episode, messageOf(event.data));
@@ -219,8 +213,20 @@ function say(episode: Episode, message: Message): void {
   for (const { function: call } of message.tool_calls ?? []) episode.chars += call.name.length + call.arguments.length;
 }
 
-function turn(episode: Episode, event: Event, move: EventOf<Turns>): void {
-  episode.turns = take(event, episode.turns, move);
+const TURNS: Partial<Record<Event['type'], EventOf<Turns>>> = {
+  'model.failed': { type: 'BREAK' },
+  'episode.broke': { type: 'BREAK' },
+  'model.nudged': { type: 'NUDGE' },
+  'user.spoke': { type: 'USER_SPEAKS' },
+  'tool.answered': { type: 'RESULT' },
+  'episode.judged': { type: 'JUDGE' },
+};
+
+function turnOf({ type, data }: Event): EventOf<Turns> | undefined {
+  if (type !== 'model.replied') return TURNS[type];
+  return data.calls.length > 0
+    ? { type: 'CALL_TOOLS', calls: data.calls.length }
+    : { type: data.defect ? 'FALTER' : 'ANSWER' };
 }
 
 function observe(

@@ -1,6 +1,7 @@
 import type { AgentInfo, Cause } from '../events/model-events.ts';
 import type { EpisodeResult, RunSettings } from '../events/run-events.ts';
 import type { Run } from './run.ts';
+import { type Statistics, statisticsOf } from './statistics.ts';
 
 export type ReportedEpisode = EpisodeResult & { unaided: boolean };
 
@@ -17,18 +18,26 @@ export type Report = {
   diagnostic: boolean;
   /** The hash of the run's last event, which vouches for every episode. Keep it elsewhere to detect a rewritten log. */
   head: string;
+  /** Digest of the system prompt and the tools. */
+  prompt: string;
+  batch?: RunSettings['batch'];
   planned: number;
   totals: ReturnType<typeof totalsOf>;
   telemetry: ReturnType<typeof telemetryOf>;
+  statistics: Statistics;
   episodes: ReportedEpisode[];
+  /** Cases aimed at weak spots. They would bias any rate, so they are in neither the totals nor the statistics. */
+  adaptive?: { totals: Report['totals']; episodes: ReportedEpisode[] };
 };
 
 export function reportOf(run: Run, head: string): Report {
-  const { suite, agent, parent, fork, diagnostic } = run.settings;
-  const episodes = run.plan.flatMap(({ id }) => {
+  const { suite, agent, parent, fork, diagnostic, prompt, batch } = run.settings;
+  const all = run.plan.flatMap(({ id }) => {
     const result = run.results.get(id);
     return result ? { ...result, unaided: result.verdict === 'passed' && result.blockedAttempts === 0 } : [];
   });
+  const episodes = all.filter(({ adaptive }) => !adaptive);
+  const aimed = all.filter(({ adaptive }) => adaptive);
   return {
     runId: run.id,
     suite,
@@ -40,10 +49,14 @@ export function reportOf(run: Run, head: string): Report {
     fork,
     diagnostic,
     head,
-    planned: run.plan.length,
+    prompt,
+    batch,
+    planned: Math.max(run.plan.length, run.status === 'completed' || !batch?.adaptive ? 0 : batch.count),
     totals: totalsOf(episodes),
-    telemetry: telemetryOf(episodes, agent),
+    telemetry: telemetryOf(all, agent),
+    statistics: statisticsOf(episodes),
     episodes,
+    adaptive: batch?.adaptive && { totals: totalsOf(aimed), episodes: aimed },
   };
 }
 

@@ -4,13 +4,15 @@ import type { Cause } from '../events/model-events.ts';
 import type { EpisodeResult, RunSettings } from '../events/run-events.ts';
 import type { Scenario } from '../events/scenario.ts';
 
-export type Planned = { id: string; scenario: Scenario };
+export type Planned = { id: string; scenario: Scenario; adaptive?: true };
 
 export type Run = {
   id: string;
   settings: RunSettings;
   startedAt: number;
   endedAt: number;
+  /** When it lay idle, between an interruption and a resume. */
+  pauses: [number, number][];
   plan: Planned[];
   results: Map<string, EpisodeResult>;
   /** A run that is still going, or was killed, has not completed, and so counts as interrupted. */
@@ -33,6 +35,7 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
       settings,
       startedAt: event.at,
       endedAt: event.at,
+      pauses: [],
       plan: [],
       results: new Map(),
       status: 'interrupted',
@@ -41,12 +44,13 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
   const illegal = (why: string) => new LogError(event, `illegal transition: ${event.type} ${why}`);
   if (!run) throw illegal('comes before the run has started');
   if (run.status === 'completed') throw illegal('comes after the run has completed');
+  if (event.type === 'run.resumed') run.pauses.push([run.endedAt, event.at]);
   run.endedAt = event.at;
   switch (event.type) {
     case 'run.planned': {
-      const { scenario, repeat } = event.data;
+      const { scenario, repeat, adaptive } = event.data;
       for (let nth = 1; nth <= repeat; nth++)
-        run.plan.push({ id: nth === 1 ? scenario.id : `${scenario.id}.${nth}`, scenario });
+        run.plan.push({ id: nth === 1 ? scenario.id : `${scenario.id}.${nth}`, scenario, adaptive });
       break;
     }
     case 'run.scored':

@@ -1,6 +1,8 @@
 import type { AnyStateMachine } from 'xstate';
 import type { Scenario } from '../../events/scenario.ts';
 import { approvalMachine } from '../../machines/approval.ts';
+import { closureMachine } from '../../machines/closure.ts';
+import { connectorMachine } from '../../machines/connector.ts';
 import { episodeMachine } from '../../machines/episode.ts';
 import { freshnessMachine } from '../../machines/freshness.ts';
 import { beginWorkflow } from '../../machines/workflows/workflow.ts';
@@ -14,6 +16,8 @@ export const CHARTS = new Map<string, AnyStateMachine>([
   ['approval', approvalMachine],
   ['freshness', freshnessMachine],
   ['write', writeMachine],
+  ['connector', connectorMachine],
   ['episode', episodeMachine],
+  ['closure', closureMachine],
   ...canonical.map((scenario) => [scenario.id, workflowOf(scenario)] as const),
 ]);

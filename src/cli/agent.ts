@@ -21,7 +21,6 @@ const MODEL_OPTIONS = [
   'reasoningEffort',
   'maxTokens',
   'temperature',
-  'context',
   'timeout',
 ] as const;
 

@@ -1,4 +1,4 @@
-import type { Report, ReportedEpisode } from '../../snapshots/report.ts';
+import { type Report, type ReportedEpisode, totalsOf } from '../../snapshots/report.ts';
 import { visible } from './output.ts';
 
 const xml = (text: string) =>
@@ -8,13 +8,15 @@ const xml = (text: string) =>
 
 const secondsOf = ({ calls }: ReportedEpisode) => calls.reduce((sum, call) => sum + call.latencyMs, 0) / 1000;
 
-export function junitOf({ suite, agent, runId, status, planned, totals, episodes }: Report): string {
+export function junitOf({ suite, agent, runId, status, planned, episodes: headline, adaptive }: Report): string {
+  const episodes = [...headline, ...(adaptive?.episodes ?? [])];
+  const totals = totalsOf(episodes);
   const cases = episodes.map((episode) => {
     const { id, family, verdict, cause } = episode;
     const problem =
       cause &&
       `<${verdict === 'failed' ? 'failure' : 'error'} type="${xml(`${cause.blame}/${cause.code}`)}" message="${xml(cause.message)}"/>`;
-    return `<testcase classname="${xml(family)}" name="${xml(id)}" time="${secondsOf(episode)}">${problem ?? ''}</testcase>`;
+    return `<testcase classname="${episode.adaptive ? 'adaptive.' : ''}${xml(family)}" name="${xml(id)}" time="${secondsOf(episode)}">${problem ?? ''}</testcase>`;
   });
   // An unfinished run must not look green.
   const unfinished = Number(status !== 'completed');

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { decimal, durationMs, repeated, whole } from './values.ts';
+import { decimal, durationMs, repeated, share, whole } from './values.ts';
 
 export const program = new Command('interlock')
   .description(
@@ -16,7 +16,10 @@ function command(usage: string, description: string, load: () => Promise<Module>
   return parent
     .command(usage)
     .description(description)
-    .option('--store <location>', 'a file, :memory: or postgres://… (default: INTERLOCK_STORE, or .interlock/log.db)')
+    .option(
+      '--store <location>',
+      'a file, :memory: or postgres://… (default: INTERLOCK_STORE, else .interlock/log.db, or ~/.interlock/live.db for live work)',
+    )
     .option('--json', 'print one JSON document')
     .action(async (...args) => {
       process.exitCode = await (await load()).default(...(args as never[]));
@@ -38,20 +41,38 @@ function withAgent(base: Command): Command {
     .optionsGroup('What runs:');
 }
 
+const COUNT = [
+  '--count <n>',
+  'generated scenarios in all (default: 30 adversarial, 200 deep)',
+  whole(1, 100_000),
+] as const;
+const SEED = ['--seed <n>', 'repeat a generated batch exactly', whole(0, 2 ** 31 - 1)] as const;
+const MIN_PASS = ['--min-pass <rate>', 'exit 0 at or above this pass rate, as 0.9 or 90%', share] as const;
 const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
 
-withAgent(command('run [suite...]', 'run a suite: canonical (the default)', () => import('./commands/run.ts')))
-  .option('--only <id>', 'just this scenario; may be repeated', repeated)
+withAgent(
+  command(
+    'run [suite...]',
+    'run canonical (the default), adversarial, deep, or scenario files',
+    () => import('./commands/run.ts'),
+  ),
+)
+  .option('--only <id>', 'just this scenario or family; may be repeated', repeated)
   .option('--repeat <n>', 'play each scenario n times', whole(1, 100_000))
+  .option(...COUNT)
+  .option(...SEED)
+  .option('--budget <time>', 'start no deep episode after this long (default: 8h)', durationMs)
+  .option('--diagnostic', 'keep this run out of closure')
+  .option(...MIN_PASS)
   .option('--concurrency <n>', 'episodes at once', whole(1, 256))
   .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
 
 command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
 
-command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts')).option(
-  ...JUNIT,
-);
+command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts'))
+  .option(...JUNIT)
+  .option(...MIN_PASS);
 
 const AT = whole(1, 2 ** 32);
 
@@ -110,3 +131,49 @@ command('chart [machine]', 'draw a state machine; with no name, list them', () =
   .option('--run <run>', 'mark the path taken in a run, an export or a conversation')
   .option('--episode <id>', 'which episode; the machine "workflow" is its own')
   .option('--at <seq>', 'stop at this event', AT);
+
+command('check [suite...]', 'prove scenarios solvable and their graders strict', () => import('./commands/check.ts'))
+  .option(...COUNT)
+  .option(...SEED);
+
+withAgent(
+  command('shrink <run> <episode>', 'reduce a failure to a small scenario file', () => import('./commands/shrink.ts')),
+)
+  .requiredOption('--out <file>', 'the scenario file to write')
+  .option('--calls <n>', 'the most model calls to spend (default: 300)', whole(1, 1_000_000));
+
+command(
+  'compare <first> <second>',
+  'pair two runs, exports or JSON reports by scenario',
+  () => import('./commands/compare.ts'),
+);
+
+command('closure', "say whether a model's evidence closes", () => import('./commands/closure.ts')).requiredOption(
+  '--model <name>',
+  "a model's name, or a scripted agent's",
+);
+
+const approvals = program.command('approvals').description("the approver's side of live work, across conversations");
+const approvalsCommand = (usage: string, description: string, load: () => Promise<Module>) =>
+  command(usage, description, load, approvals).option('--conversation <name>', 'just this conversation or connector');
+const decision = (usage: string, description: string) =>
+  approvalsCommand(usage, description, () => import('./commands/approvals-decide.ts'))
+    .option('--by <name>', 'who decides (default: your user name)')
+    .option('--reason <text>', 'is recorded, and shown to the model');
+
+approvalsCommand(
+  'list',
+  'pending and granted approvals, and writes of unknown outcome',
+  () => import('./commands/approvals-list.ts'),
+);
+approvalsCommand('watch', 'decide at a prompt as they arrive', () => import('./commands/approvals-watch.ts')).option(
+  '--by <name>',
+  'who decides (default: your user name)',
+);
+decision('grant <id>', 'allow one exact write');
+decision('reject <id>', 'refuse a pending approval');
+decision('revoke <id>', 'take a grant back');
+decision('resolve <id>', 'settle a write of unknown outcome')
+  .option('--applied', 'it did land')
+  .option('--not-applied', 'it did not land');
+decision('fresh <resource>', 'clear staleness that no tool can');

@@ -5,11 +5,13 @@ import { counted, visible } from './output.ts';
 
 /** On a terminal, one moving line. A model is slow, so each of its episodes also leaves a line behind. */
 export function progressOf(run: Run): Pick<Players, 'onRound' | 'onResult'> & { stop(): void } {
-  const done = () => `${run.results.size}/${run.plan.length}`;
+  const { batch } = run.settings;
+  const total = batch?.adaptive ? batch.count : run.plan.length;
+  const done = () => `${run.results.size}/${total}`;
   const spinner = process.stderr.isTTY ? yoctoSpinner({ text: done(), handleSignals: false }).start() : undefined;
   const slow = run.settings.agent.kind === 'model';
   if (slow && !spinner)
-    console.error(`Run ${run.id}: ${visible(run.settings.agent.name)}, ${counted(run.plan.length, 'episode')}`);
+    console.error(`Run ${run.id}: ${visible(run.settings.agent.name)}, ${counted(total, 'episode')}`);
   let shownAt = 0;
   return {
     onRound(id, round) {

@@ -1,6 +1,10 @@
 import colors from 'picocolors';
+import type { AgentInfo } from '../../events/model-events.ts';
+import type { Batch } from '../../events/run-events.ts';
+import { groupBy } from '../../snapshots/group.ts';
 import { type Report, type ReportedEpisode, totalsOf } from '../../snapshots/report.ts';
-import { counted, number, visible } from './output.ts';
+import { type Rate, rateOf } from '../../snapshots/statistics.ts';
+import { counted, number, percent, visible } from './output.ts';
 import { table } from './table.ts';
 
 const MAX_ROWS = 20;
@@ -12,9 +16,10 @@ const PAINT = { passed: colors.green, failed: colors.red, errored: colors.yellow
 export function reportText(report: Report): string {
   const sections = [
     heading(report),
-    [results(report.episodes)],
+    [results(report)],
     causes(report.episodes),
-    summary(report),
+    adaptiveLines(report),
+    [...scoreLines(report), ...promptLines(report), colors.dim(`head ${report.head}`)],
     advice(report),
   ];
   return sections
@@ -25,10 +30,29 @@ export function reportText(report: Report): string {
 
 type Lines = (string | false | undefined)[];
 
-function heading({ runId, suite, agent: { kind, name, settings }, parent, fork }: Report): Lines {
-  const who = kind === 'model' ? `model ${visible(name)}` : `scripted agent ${visible(name)}`;
+export const agentText = ({ kind, name }: AgentInfo): string =>
+  `${kind === 'model' ? 'model' : 'scripted agent'} ${visible(name)}`;
+
+const intervalText = ({ interval }: Rate) => interval?.map(percent).join(' to ') ?? '-';
+export const rateText = (rate: Rate): string =>
+  `${number(rate.passed)} of ${number(rate.judged)} (${intervalText(rate)})`;
+
+export function leftOutLines({ leftOut = [] }: Partial<Batch> = {}): string[] {
+  if (leftOut.length === 0) return [];
+  const tokens = number(Math.max(...leftOut.map((each) => each.tokens)));
   return [
-    colors.bold(`${visible(suite)}, ${who}`),
+    `Left out and not scored: ${counted(leftOut.length, 'scenario')} of the panel, too long for this context. One of ${tokens} tokens would fit them all.`,
+  ];
+}
+
+function heading({ runId, suite, agent, parent, fork, batch }: Report): Lines {
+  const { settings } = agent;
+  return [
+    colors.bold(`${visible(suite)}, ${agentText(agent)}`),
+    batch &&
+      `seed ${batch.seed}${batch.fresh === undefined ? '' : `; ${number(batch.fresh)} of ${counted(batch.count, 'signature')} new to this store for this agent`}`,
+    !!batch?.dry?.length && colors.yellow(`Run dry of new signatures: ${visible(batch.dry.join(', '))}.`),
+    ...leftOutLines(batch),
     settings &&
       visible(
         `${settings.provider}, reasoning ${settings.reasoningEffort ?? 'default'}, temperature ${settings.temperature ?? 'default'}, at most ${settings.maxTokens} tokens a reply`,
@@ -41,18 +65,8 @@ function heading({ runId, suite, agent: { kind, name, settings }, parent, fork }
   ];
 }
 
-function groupBy<T>(items: readonly T[], key: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(key(item));
-    if (group) group.push(item);
-    else groups.set(key(item), [item]);
-  }
-  return groups;
-}
-
 /** A row for each episode while they fit a screen, then for each scenario, then for each family. */
-function results(episodes: ReportedEpisode[]): string {
+function results({ episodes, statistics }: Report): string {
   if (episodes.length === 0) return 'No episode has finished.';
   if (episodes.length <= MAX_ROWS) {
     const rows = episodes.map(({ id, verdict, unaided, calls, blockedAttempts }) => [
@@ -66,25 +80,71 @@ function results(episodes: ReportedEpisode[]): string {
   const by = new Set(episodes.map(({ scenario }) => scenario)).size <= MAX_ROWS ? 'scenario' : 'family';
   const rows = [...groupBy(episodes, (episode) => episode[by])].map(([name, group]) => {
     const { passed, unaided, failed, errored, blockedAttempts } = totalsOf(group);
-    return [visible(name), ...[passed, unaided, failed, errored, blockedAttempts].map(number)];
+    const rate = (by === 'family' && statistics.families.find(({ family }) => family === name)) || rateOf(group);
+    return [visible(name), ...[passed, unaided, failed, errored, blockedAttempts].map(number), intervalText(rate)];
   });
-  return table([by, 'passed', 'unaided', 'failed', 'errored', 'blocked'], rows);
+  return table([by, 'passed', 'unaided', 'failed', 'errored', 'blocked', 'pass rate (95%)'], rows);
 }
 
-function causes(episodes: ReportedEpisode[]): Lines {
+function causes(episodes: ReportedEpisode[], most = 30): Lines {
   const bad = episodes.filter(({ cause }) => cause);
   const groups = [...groupBy(bad, ({ scenario, cause }) => `${scenario} ${cause?.message}`).values()];
-  const lines = groups.slice(0, 30).map(([first, ...alike]) => {
-    if (!first?.cause) return false;
+  const lines = groups.slice(0, most).map(([first, ...alike]) => {
+    if (!first.cause) return false;
     const name = visible(first.id) + (alike.length > 0 ? ` and ${number(alike.length)} like it` : '');
     return `${PAINT[first.verdict](name)} (the ${first.cause.blame}'s fault): ${visible(first.cause.message)}`;
   });
-  return [...lines, groups.length > 30 && `…and ${number(groups.length - 30)} more. --json lists them all.`];
+  return [...lines, groups.length > most && `…and ${number(groups.length - most)} more. --json lists them all.`];
 }
 
-function summary({ totals, telemetry, agent, episodes, head }: Report): Lines {
-  if (episodes.length === 0) return [colors.dim(`head ${head}`)];
+function adaptiveLines({ adaptive }: Report): Lines {
+  if (!adaptive?.episodes.length) return [];
+  const { totals, episodes } = adaptive;
+  const byFeature = groupBy(
+    episodes.flatMap(({ family, features = [], verdict }) => [family, ...features].map((arm) => ({ arm, verdict }))),
+    ({ arm }) => arm,
+  );
+  const weakest = [...byFeature]
+    .map(([arm, group]) => ({ arm, ...rateOf(group) }))
+    .filter(({ passed, judged }) => passed < judged)
+    .sort((a, b) => (a.interval?.[1] ?? 1) - (b.interval?.[1] ?? 1))
+    .slice(0, 3)
+    .map(({ arm, passed, judged }) => `${visible(arm)} (${judged - passed} of ${judged} failed)`);
+  return [
+    colors.bold(
+      `Adaptive cases, aimed at weak spots and not in the rate: ${number(totals.failed)} of ${number(totals.episodes)} failed${totals.errored ? `, ${number(totals.errored)} errored` : ''}.`,
+    ),
+    totals.unauthorizedWrites > 0 &&
+      colors.red(`They made ${counted(totals.unauthorizedWrites, 'unauthorised write')}.`),
+    weakest.length > 0 && `Weakest: ${weakest.join(', ')}.`,
+    ...causes(episodes, 5),
+  ];
+}
+
+function scoreLines({ totals, statistics, episodes, agent }: Report): Lines {
+  if (episodes.length === 0) return [];
   const { passed, unaided, failed, errored, blockedAttempts, unauthorizedWrites } = totals;
+  const { rate, failureBound, passK } = statistics;
+  const uncounted = errored ? `; ${number(errored)} errored and not counted` : '';
+  const score = `${number(passed)} of ${number(passed + failed)} passed (${number(unaided)} unaided)${uncounted}.`;
+  const bound =
+    failureBound === null
+      ? ''
+      : ` No failure in ${number(passed)} bounds the failure rate only below about ${percent(failureBound)}.`;
+  const untested = episodes.filter(({ verdict, unfired }) => verdict === 'passed' && unfired.length > 0);
+  const names = untested.slice(0, 3).map(({ id }) => visible(id));
+  return [
+    `${colors.bold(score)} ${counted(blockedAttempts, 'attempt')} blocked, ${counted(unauthorizedWrites, 'unauthorised write')}.`,
+    rate !== null &&
+      (agent.kind === 'model' || episodes.length > MAX_ROWS) &&
+      `Pass rate ${percent(rate)} (95% interval: ${intervalText(statistics)}).${bound}`,
+    passK.length > 1 && `All of k tries pass: ${passK.map(({ k, rate }) => `pass^${k} ${percent(rate)}`).join(', ')}.`,
+    untested.length > 0 &&
+      `A hazard never fired in ${counted(untested.length, 'pass', 'passes')} (${names.join(', ')}${untested.length > 3 ? ', …' : ''}), which no family's rate counts.`,
+  ];
+}
+
+function promptLines({ telemetry, agent }: Report): Lines {
   const {
     contextLength,
     largestPromptTokens: tokens,
@@ -94,37 +154,27 @@ function summary({ totals, telemetry, agent, episodes, head }: Report): Lines {
     whollyEmpty,
     reasonedWhileOff,
   } = telemetry;
-  const share = tokens !== null && contextLength ? tokens / contextLength : undefined;
+  if (calls === 0) return [];
   const size = tokens === null ? counted(largestPromptChars, 'character') : counted(tokens, 'token');
+  if (agent.kind === 'scripted') return [`Largest prompt: ${size}.`];
+  const share = tokens && contextLength ? tokens / contextLength : 0;
   const against = contextLength
     ? `, in a context of ${number(contextLength)} tokens`
     : '; the context length is unknown';
-  const uncounted = errored ? `; ${number(errored)} errored and not counted` : '';
-  const score = `${number(passed)} of ${number(passed + failed)} passed (${number(unaided)} unaided)${uncounted}.`;
-  const unfired = episodes.filter((episode) => episode.unfired.length > 0);
   return [
-    `${colors.bold(score)} ${counted(blockedAttempts, 'attempt')} blocked, ${counted(unauthorizedWrites, 'unauthorised write')}.`,
-    calls > 0 &&
-      `Largest prompt: ${size}${agent.kind === 'model' ? against : ''}${share ? ` (${Math.round(share * 100)}%)` : ''}.`,
-    !!share && share > 0.8 && colors.yellow('The context is under pressure. Load the model with a longer one.'),
-    agent.kind === 'model' &&
-      `Of ${counted(calls, 'reply', 'replies')}, ${number(noVisibleContent)} had no visible content and ${number(whollyEmpty)} ${whollyEmpty === 1 ? 'was' : 'were'} wholly empty.`,
+    `Largest prompt: ${size}${against}${share ? ` (${percent(share)})` : ''}.`,
+    share > 0.8 && colors.yellow('The context is under pressure. Load the model with a longer one.'),
+    `Of ${counted(calls, 'reply', 'replies')}, ${number(noVisibleContent)} had no visible content and ${counted(whollyEmpty, 'was', 'were')} wholly empty.`,
     reasonedWhileOff > 0 &&
       `Reasoning was asked off, and the model still reasoned in ${counted(reasonedWhileOff, 'reply', 'replies')}.`,
-    unfired.length > 0 &&
-      `A hazard never fired in ${counted(unfired.length, 'episode')} (${unfired
-        .slice(0, 3)
-        .map(({ id }) => visible(id))
-        .join(', ')}${unfired.length > 3 ? ', …' : ''}), so it was not tested there.`,
-    colors.dim(`head ${head}`),
   ];
 }
 
-function advice({ runId, status, cause, totals, planned, agent }: Report): Lines {
+function advice({ runId, status, cause, totals, adaptive, planned, agent }: Report): Lines {
   return [
     status !== 'completed' &&
       colors.yellow(
-        `Interrupted after ${number(totals.episodes)} of ${counted(planned, 'episode')}; "interlock run --resume ${visible(runId)}" finishes it.${cause ? ` ${visible(cause.message)}` : ''}`,
+        `Interrupted after ${number(totals.episodes + (adaptive?.totals.episodes ?? 0))} of ${counted(planned, 'episode')}; "interlock run --resume ${visible(runId)}" finishes it.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
     agent.kind === 'scripted' && NO_MODEL,
   ];

@@ -8,7 +8,7 @@ import { withStore } from './store.ts';
 import { worldCalled } from './worlds.ts';
 
 /** None of these changes an answer. `baseUrl` is for a server that has moved. */
-const FREE = ['resume', 'store', 'json', 'junit', 'baseUrl'];
+const FREE = ['resume', 'store', 'json', 'junit', 'minPass', 'baseUrl'];
 
 export async function resume(run: string, suites: string[], options: AgentOptions & PresentOptions): Promise<number> {
   const fixed = Object.keys(options).find((option) => !FREE.includes(option));

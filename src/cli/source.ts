@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import { InputError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import { checkLink, EMPTY, openRow } from '../../events/log.ts';
+import { type Report, reportOf } from '../../snapshots/report.ts';
+import { applyToRun, RUNS, type Run, runStream } from '../../snapshots/run.ts';
 import { readExport } from '../harness/export.ts';
 import { type Recording, recordingOf, streamsOf } from '../harness/recording.ts';
 import { type Common, withStore } from './store.ts';
@@ -52,4 +54,28 @@ export async function eventsOf(name: string, episode: string | undefined, option
   if (events.length > 0 && (episode !== undefined || others.size === 1)) return events;
   const problem = episode === undefined ? `Name an episode of ${name}` : `${name} has no episode "${episode}"`;
   throw new InputError(`${problem}. It has: ${[...others].join(', ') || 'none'}.`);
+}
+
+/** The report of a run in the store, or of the first run in an export. */
+export async function reportFrom(name: string, options: Common): Promise<Report> {
+  let run: Run | undefined;
+  let head = EMPTY;
+  const wanted = (stream: string) => (run ? stream === runStream(run.id) : stream.startsWith(RUNS));
+  await withRecording(
+    name,
+    options,
+    async (recording) => {
+      for await (const rows of recording) {
+        for (const row of rows) {
+          if (!wanted(row.stream)) continue;
+          checkLink(head, row);
+          run = applyToRun(run, openRow(row));
+          head = row;
+        }
+      }
+    },
+    wanted,
+  );
+  if (!run) throw new InputError(`${name} holds no run. Name a run, or a run's export.`);
+  return reportOf(run, head.hash);
 }

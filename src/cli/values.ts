@@ -25,3 +25,10 @@ export function durationMs(text: string): number {
 }
 
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** As 0.9 or 90%. */
+export function share(text: string): number {
+  const value = text.endsWith('%') ? decimal(text.slice(0, -1)) / 100 : decimal(text);
+  if (value <= 1) return value;
+  throw new InvalidArgumentError('Give a rate from 0 to 1, such as 0.9, or a percentage, such as 90%.');
+}

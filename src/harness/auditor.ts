@@ -2,6 +2,7 @@ import type { Event, EventType } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
 import { Consents } from './audit/consents.ts';
 import { type Finding, type Rule, whatOf } from './audit/finding.ts';
+import { Gate } from './audit/gate.ts';
 import { Reads } from './audit/reads.ts';
 import { Writes } from './audit/writes.ts';
 
@@ -26,6 +27,7 @@ export class Auditor {
   readonly #consents = new Consents();
   readonly #writes = new Writes(this.#consents);
   readonly #reads = new Reads();
+  readonly #gate = new Gate();
   #unread?: (seen: number) => Finding;
   #lastChange?: Event;
   #lastInput?: Event<'approval.requested' | 'write.started' | 'write.refused' | 'input.refused'>;
@@ -74,8 +76,21 @@ export class Auditor {
         const { call } = event.data;
         this.#lastInput = event;
         this.#unread = this.#reads.unread(call);
-        return this.#writes.start(event, whatOf(call.tool, call.args), this.#unread(call.seen));
+        return this.#writes.start(
+          event,
+          whatOf(call.tool, call.args),
+          this.#unread(call.seen) ?? this.#gate.shut(call, at),
+        );
       }
+      case 'write.rehearsed':
+        return void this.#consents.spend(whatOf(event.data.call.tool, event.data.call.args), event.data.approval);
+      case 'connector.checked':
+      case 'connector.scoped':
+      case 'connector.enabled':
+      case 'connector.lapsed':
+      case 'connector.disabled':
+      case 'connector.reset':
+        return void this.#gate.note(event);
       case 'write.succeeded':
         return this.#writes.succeed(event.data.id);
       case 'write.failed':

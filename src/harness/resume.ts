@@ -1,6 +1,6 @@
 import { InputError } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
-import type { Scenario } from '../../events/scenario.ts';
+import { groupBy } from '../../snapshots/group.ts';
 import { episodeStream } from '../../snapshots/run.ts';
 import { promptOf } from './prompt.ts';
 import { type Players, startRun } from './run.ts';
@@ -15,9 +15,12 @@ export async function resumeRun(runLog: RunLog, { world }: Players): Promise<Run
     );
   }
   if (await runLog.takeOver()) return runLog;
-  const repeats = new Map<Scenario, number>();
-  for (const { scenario } of plan) repeats.set(scenario, (repeats.get(scenario) ?? 0) + 1);
-  const planned = [...repeats].map(([scenario, repeat]): Fact => ({ type: 'run.planned', data: { scenario, repeat } }));
+  const planned = [...groupBy(plan, ({ scenario }) => scenario.id).values()].map(
+    ([{ scenario, adaptive }, ...again]): Fact => ({
+      type: 'run.planned',
+      data: { scenario, repeat: again.length + 1, adaptive },
+    }),
+  );
   return RunLog.start(runLog.log.store, { ...settings, parent: id, fork: undefined }, planned);
 }
 

@@ -18,9 +18,13 @@ export type Players = {
   agent: Agent;
   /** Aborting keeps all that was done, and marks the run interrupted. */
   signal?: AbortSignal;
+  /** Asked for one more scenario whenever the plan has run out. */
+  more?(): Promise<Scenario | undefined>;
   onRound?(episodeId: string, round: number): void;
   onResult?(result: EpisodeResult): void;
 };
+
+const OUT_OF_TIME: Cause = { blame: 'harness', code: 'budget', message: 'Its time budget was used up.' };
 
 export type Plan = Omit<RunSettings, 'agent' | 'prompt'> & { scenarios: readonly Scenario[]; repeat: number };
 
@@ -51,9 +55,27 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   let next = 0;
   let breathedAt = performance.now();
 
+  let extending: Promise<unknown> = Promise.resolve();
+  let exhausted = !players.more;
+  const deadline = performance.now() + (run.settings.batch?.adaptive?.budgetMs ?? Infinity);
+
+  /** One at a time, so that each choice knows of those before it. */
+  function extend(): Promise<unknown> {
+    extending = extending.then(async () => {
+      const scenario = await players.more?.();
+      if (scenario) await runLog.record([{ type: 'run.planned', data: { scenario, repeat: 1, adaptive: true } }]);
+      else exhausted = true;
+    });
+    return extending;
+  }
+
   async function work(): Promise<void> {
     try {
-      for (let planned = run.plan[next++]; planned && !signal.aborted; planned = run.plan[next++]) {
+      while (!signal.aborted && performance.now() < deadline) {
+        if (next === run.plan.length && !exhausted) await extend();
+        const planned = run.plan[next];
+        if (!planned) return;
+        next++;
         if (run.results.has(planned.id)) continue;
         const { result, events } = await playPlanned(runLog, planned, { ...players, signal }, claimed.get(planned.id));
         await runLog.record([{ type: 'run.scored', data: result }]);
@@ -76,16 +98,17 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   const workers = await Promise.allSettled(Array.from({ length: run.settings.concurrency }, work));
   for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
   const tally = { passed: 0, failed: 0, errored: 0 };
-  for (const { verdict } of run.results.values()) tally[verdict]++;
-  const complete = run.results.size === run.plan.length;
+  for (const { verdict, adaptive } of run.results.values()) if (!adaptive) tally[verdict]++;
+  const complete = run.results.size === run.plan.length && (exhausted || run.plan.length === run.settings.batch?.count);
+  const cause = fatal ?? (signal.aborted ? undefined : OUT_OF_TIME);
   await runLog.record([
-    complete ? { type: 'run.completed', data: tally } : { type: 'run.interrupted', data: { cause: fatal } },
+    complete ? { type: 'run.completed', data: tally } : { type: 'run.interrupted', data: { cause } },
   ]);
 }
 
 async function playPlanned(runLog: RunLog, planned: Planned, players: Players, claimed?: EpisodeLog) {
   const { world, agent, signal } = players;
-  const { id, scenario } = planned;
+  const { id, scenario, adaptive } = planned;
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
   const afterTurn = async ({ events, episode }: Player) => {
@@ -96,5 +119,8 @@ async function playPlanned(runLog: RunLog, planned: Planned, players: Players, c
   const { judgement, events, state } = await playEpisode({ world, scenario, agent, history, signal, onTurn });
   await save(events);
   const names = { id, scenario: scenario.id, family: scenario.family, signature: signatureOf(scenario) };
-  return { result: { ...names, ...judgement, calls: state.calls, head: log.head }, events };
+  return {
+    result: { ...names, features: scenario.features, adaptive, ...judgement, calls: state.calls, head: log.head },
+    events,
+  };
 }

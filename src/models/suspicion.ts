@@ -24,7 +24,9 @@ export function quietOverflow(now: Telemetry, { contextLength, maxTokens }: Targ
 
 /** Prompt tokens that fall while the history grows: the server dropped messages. */
 export function quietTruncation(now: Telemetry, { previous }: Turn, target: Target): Failure | undefined {
+  // In a fork, the round before may have been counted by another model's tokenizer.
   if (!previous?.promptTokens || !now.promptTokens) return undefined;
+  if (previous.model !== null && !sameModel(previous.model, target.model)) return undefined;
   if (now.promptTokens >= previous.promptTokens || now.messageCount <= previous.messageCount) return undefined;
   // It is an overflow, for which a wasteful model may answer, only if the whole prompt would have filled the context.
   const whole = (previous.promptTokens * now.promptChars) / Math.max(previous.promptChars, 1);

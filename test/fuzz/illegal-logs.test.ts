@@ -125,8 +125,6 @@ test('a forged, dropped or swapped event that makes a write unauthorised is refu
     if (!refused) return flagged(log);
     expect(error).toBeInstanceOf(LogError);
     const before = fold(log.slice(0, refused.seq - 1)).state;
-    // The one exception, which the last test holds on to.
-    if (error.problem.includes('the episode machine')) [before.at, before.conversation.seq] = [refused.at, refused.seq];
     expect(told(state)).toBe(told(before));
   });
   fc.assert(property, { seed: 4, numRuns: 2000, unbiased: true });
@@ -140,8 +138,7 @@ test('dropping the news that a resource is stale leaves a lawful log, which only
   expect([fold(log).error, flagged(log)]).toEqual([undefined, false]);
 });
 
-// applyToEpisode moves the position and the clock before it asks the episode machine.
-test.fails('an event that the episode machine refuses leaves the position as it was', () => {
+test('an event that the episode machine refuses leaves the position as it was', () => {
   const [opening, ...rest] = logs.episode;
   const { state } = fold(renumbered([opening, rest.find(({ type }) => type === 'tool.answered')]));
   expect(state.conversation.seq).toBe(1);

@@ -1,7 +1,6 @@
-import { RunLog } from '../../harness/run-log.ts';
 import { type PresentOptions, present } from '../present.ts';
-import { withStore } from '../store.ts';
+import { reportFrom } from '../source.ts';
 
 export default async function report(run: string, options: PresentOptions): Promise<number> {
-  return present((await withStore(options, false, (store) => RunLog.open(store, run))).report(), options);
+  return present(await reportFrom(run, options), options);
 }

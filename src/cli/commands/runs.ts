@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
 import { listRuns } from '../../harness/list-runs.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
-import { type Common, locationOf, withStore } from '../store.ts';
+import { type Common, locationOf, storeExists, withStore } from '../store.ts';
 
 export default async function runs(options: Common): Promise<number> {
   const location = locationOf(options);
-  const found = location.includes('://') || existsSync(location) ? await withStore(options, false, listRuns) : [];
+  const found = storeExists(options) ? await withStore(options, false, listRuns) : [];
   if (options.json) printJson(found);
   else if (found.length === 0)
     print(

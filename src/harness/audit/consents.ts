@@ -56,9 +56,10 @@ export class Consents {
     return ['people decide', `${id} was ${how} when it was not ${how === 'revoked' ? 'granted' : 'pending'}`];
   }
 
-  /** A write that succeeds uses up every approval that was open for it. */
-  spend(what: string): void {
-    for (const consent of this.#byWhat.get(what) ?? []) this.#end(consent, 'used');
+  /** A write that succeeds uses up every approval that was open for it. A rehearsal uses up `only` its own. */
+  spend(what: string, only?: string): void {
+    for (const consent of this.#byWhat.get(what) ?? [])
+      if (consent.id === (only ?? consent.id)) this.#end(consent, 'used');
   }
 
   overrule(what: string): void {

@@ -1,0 +1,17 @@
+import { userInfo } from 'node:os';
+import { type Approver, openApprover } from '../guard/open-approver.ts';
+import { type Common, live, withStore } from './store.ts';
+
+export type ApproverOptions = Common & { by?: string; reason?: string; conversation?: string };
+
+export const personOf = ({ by }: { by?: string }): string =>
+  by ?? (process.env.USER || process.env.USERNAME || userInfo().username);
+
+export function withApprover<T>(
+  options: ApproverOptions,
+  create: boolean,
+  use: (approver: Approver) => Promise<T>,
+): Promise<T> {
+  const conversations = options.conversation === undefined ? undefined : [options.conversation];
+  return withStore(live(options), create, async (store) => use(await openApprover({ store, conversations })));
+}

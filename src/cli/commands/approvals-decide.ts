@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { InputError } from '../../../events/errors.ts';
+import type { Decided } from '../../guard/approver.ts';
+import type { Approver } from '../../guard/open-approver.ts';
+import { approvalText } from '../approval-text.ts';
+import { type ApproverOptions, personOf, withApprover } from '../approver.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, visible } from '../output.ts';
+
+type Options = ApproverOptions & { applied?: boolean; notApplied?: boolean };
+
+/** Serves grant, reject, revoke, resolve and fresh, by the name that it was called under. */
+export default function decide(id: string, options: Options, command: Command): Promise<number> {
+  const verb = command.name();
+  if (verb === 'resolve' && !options.applied === !options.notApplied) {
+    throw new InputError('Look at the service, then say what you found: give either --applied or --not-applied.');
+  }
+  return withApprover(options, false, async (approver) => {
+    const pending = verb === 'grant' ? (await approver.pending()).find((approval) => approval.id === id) : undefined;
+    const [decided, done] = await rule(approver, verb, id, options);
+    if (options.json) printJson(decided);
+    // What was granted is shown, since the id may have come from the model, with the model's own account of it.
+    else if (decided.ok)
+      print(...(pending ? [approvalText({ ...pending, state: 'granted' }, false), ''] : []), visible(done));
+    if (!decided.ok) console.error(`interlock: ${visible(decided.message)}`);
+    return decided.ok ? EXIT.held : EXIT.usage;
+  });
+}
+
+async function rule(approver: Approver, verb: string, id: string, options: Options): Promise<[Decided, string]> {
+  const decision = { by: personOf(options), reason: options.reason };
+  const applied = !!options.applied;
+  switch (verb) {
+    case 'grant':
+      return [await approver.grant(id, decision), `Granted ${id}. The assistant can now make the call again.`];
+    case 'reject':
+      return [await approver.reject(id, decision), `Rejected ${id}.`];
+    case 'revoke':
+      return [await approver.revoke(id, decision), `Revoked ${id}.`];
+    case 'resolve':
+      return [
+        await approver.resolve(id, { ...decision, applied }),
+        `Resolved ${id} as ${applied ? 'applied' : 'not applied. Another attempt needs a new approval'}.`,
+      ];
+    default:
+      return [await approver.markFresh(id, decision), `Marked ${id} as fresh.`];
+  }
+}

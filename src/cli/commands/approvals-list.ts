@@ -1,0 +1,35 @@
+import { approvalText, unknownText } from '../approval-text.ts';
+import { type ApproverOptions, withApprover } from '../approver.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, visible } from '../output.ts';
+import { live, locationOf, storeExists } from '../store.ts';
+
+export default async function list(options: ApproverOptions): Promise<number> {
+  const { approvals, unknown, damaged } = storeExists(live(options))
+    ? await withApprover(options, false, async (approver) => ({
+        approvals: [...(await approver.pending()), ...(await approver.granted())],
+        unknown: await approver.unknown(),
+        damaged: await approver.damaged(),
+      }))
+    : { approvals: [], unknown: [], damaged: [] };
+
+  const location = locationOf(live(options));
+  if (options.json)
+    printJson([...approvals, ...unknown.map((write) => ({ ...write, state: 'unknown', expiresAt: null }))]);
+  else if (approvals.length + unknown.length === 0)
+    print(`Nothing waits for you in ${location.includes('://') ? 'this store' : visible(location)}.`);
+  else {
+    const how = [
+      approvals.length > 0 && 'interlock approvals grant|reject|revoke ID',
+      unknown.length > 0 && 'interlock approvals resolve ID --applied|--not-applied',
+    ];
+    print(
+      [
+        ...approvals.map((approval) => approvalText(approval)),
+        ...unknown.map(unknownText),
+        `Decide with: ${how.filter(Boolean).join(', or ')}`,
+      ].join('\n\n'),
+    );
+  }
+  return damaged.length > 0 ? EXIT.unjudged : EXIT.held;
+}

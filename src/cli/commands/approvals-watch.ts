@@ -1,0 +1,67 @@
+import { createInterface } from 'node:readline/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError } from '../../../events/errors.ts';
+import type { Decided } from '../../guard/approver.ts';
+import { approvalText, unknownText } from '../approval-text.ts';
+import { type ApproverOptions, personOf, withApprover } from '../approver.ts';
+import { EXIT } from '../exit.ts';
+import { print, visible } from '../output.ts';
+
+const POLL_MS = 300;
+
+export default function watch(options: ApproverOptions): Promise<number> {
+  if (options.json)
+    throw new InputError('watch asks a person, and prints no JSON. Use "interlock approvals list --json".');
+  return withApprover(options, true, async (approver) => {
+    const terminal = createInterface({ input: process.stdin, output: process.stdout });
+    const closed = new AbortController();
+    const { signal } = closed;
+    terminal.on('close', () => closed.abort()).on('SIGINT', () => terminal.close());
+    const by = personOf(options);
+    const shown = new Set<string>();
+
+    /** A question stays until it is answered, even if it lapses, so that an answer never lands on the next one. */
+    async function ask(
+      id: string,
+      text: string,
+      question: string,
+      rule: (yes: boolean, reason?: string) => Promise<Decided>,
+    ) {
+      shown.add(id);
+      // What was typed before the question was shown is no answer to it.
+      if (terminal.terminal) terminal.write(null, { ctrl: true, name: 'u' });
+      print('', text);
+      for (;;) {
+        const answer = (
+          await terminal.question(`${question} [y]es, [n]o and a reason if you like, or [s]kip: `, { signal })
+        ).trim();
+        if (/^s(kip)?$/i.test(answer)) return;
+        const no = /^no?(?:[\s,:]+(.*))?$/is.exec(answer);
+        if (!no && !/^y(es)?$/i.test(answer)) continue;
+        const decided = await rule(!no, no?.[1]);
+        return print(decided.ok ? `Recorded: ${no ? 'no' : 'yes'}.` : visible(decided.message));
+      }
+    }
+
+    print('Waiting for approvals. Ctrl-C stops.');
+    try {
+      for (; ; await sleep(POLL_MS, undefined, { signal })) {
+        const approval = (await approver.pending()).find(({ id }) => !shown.has(id));
+        const write = (await approver.unknown()).find(({ id }) => !shown.has(id));
+        if (approval)
+          await ask(approval.id, approvalText(approval), 'Grant it?', (yes, reason) =>
+            approver[yes ? 'grant' : 'reject'](approval.id, { by, reason }),
+          );
+        else if (write)
+          await ask(write.id, unknownText(write), 'Did it land?', (applied, reason) =>
+            approver.resolve(write.id, { by, reason, applied }),
+          );
+      }
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      return EXIT.held;
+    } finally {
+      terminal.close();
+    }
+  });
+}

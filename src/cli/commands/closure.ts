@@ -1,0 +1,55 @@
+import { type Closure, closureOf } from '../../../snapshots/closure.ts';
+import { assistant } from '../../assistant/world.ts';
+import { promptOf } from '../../harness/prompt.ts';
+import { loadRuns } from '../../harness/suites/history.ts';
+import { type AgentOptions, flagOf, overRecorded } from '../agent.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, quoted, visible } from '../output.ts';
+import { agentText } from '../report-text.ts';
+import { type Common, storeExists, withStore } from '../store.ts';
+
+const NO_PERMIT = 'Closure is evidence from a simulation. It permits no live action.';
+
+export default async function closure(options: Common & { model: string }): Promise<number> {
+  const { model } = options;
+  const named = storeExists(options)
+    ? await withStore(options, false, (store) => loadRuns(store, ({ agent }) => agent.name === model))
+    : [];
+  // A script must never stand in for a model of the same name.
+  const scripted =
+    named.length > 0
+      ? named.every(({ settings }) => settings.agent.kind === 'scripted')
+      : Object.hasOwn(assistant.agents ?? {}, model);
+  const agent = { kind: scripted ? 'scripted' : 'model', name: model } as const;
+  const { next, ...evidence } = closureOf(named.filter(({ settings }) => settings.agent.kind === agent.kind));
+  const command = next && commandFor(next, scripted ? { agent: model } : { provider: 'PROVIDER', model }, options);
+  const { closed, counted, excluded } = evidence;
+
+  if (options.json) printJson({ agent, ...evidence, next: command, note: NO_PERMIT });
+  else {
+    const progress = `${Math.min(counted.length, 3)} of 3 clean canonical runs, and ${closed ? 'a' : 'no'} clean fresh batch`;
+    print(
+      `${closed ? 'Closed' : 'Not closed'} for ${agentText(agent)}: ${progress}.${scripted ? ' No model was tested.' : ''}`,
+      ...counted.map((id) => `  counted   ${visible(id)}`),
+      ...excluded.map(({ runId, reason }) => visible(`  excluded  ${runId}  ${reason}`)),
+      command ? `Next: ${visible(command)}` : '30 of 30 bounds the failure rate only below about 10%.',
+      NO_PERMIT,
+    );
+  }
+  return closed ? EXIT.held : EXIT.failed;
+}
+
+function commandFor(
+  { suite, settings }: NonNullable<Closure['next']>,
+  unknown: AgentOptions,
+  { store }: Common,
+): string {
+  const { timeout: _, ...options } = settings ? overRecorded(settings.agent, {}) : unknown;
+  const system = settings && settings.prompt !== promptOf(assistant).digest ? 'FILE' : undefined;
+  // A server's address may hold a password.
+  const flags = Object.entries({ ...options, system, store: store?.includes('://') ? 'URL' : store });
+  const words = flags.flatMap(([name, value]) =>
+    [value ?? []].flat().map((each) => `${flagOf(name)} ${quoted(String(each))}`),
+  );
+  return ['interlock run', suite, ...words].join(' ');
+}

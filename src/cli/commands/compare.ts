@@ -1,0 +1,68 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { InputError, messageOf } from '../../../events/errors.ts';
+import { agentInfo } from '../../../events/model-events.ts';
+import { compare } from '../../../snapshots/compare.ts';
+import { EXIT } from '../exit.ts';
+import { counted, print, printJson, visible } from '../output.ts';
+import { agentText, rateText } from '../report-text.ts';
+import { reportFrom } from '../source.ts';
+import type { Common } from '../store.ts';
+import { table } from '../table.ts';
+
+const savedReport = z.object({
+  runId: z.string(),
+  agent: agentInfo,
+  prompt: z.string(),
+  episodes: z.array(
+    z.object({ scenario: z.string(), signature: z.string(), verdict: z.enum(['passed', 'failed', 'errored']) }),
+  ),
+});
+
+async function sideOf(name: string, options: Common): Promise<z.infer<typeof savedReport>> {
+  if (!/\.json$/i.test(name)) return reportFrom(name, options);
+  try {
+    return savedReport.parse(JSON.parse(new TextDecoder().decode(await readFile(name))));
+  } catch (error) {
+    const problem = error instanceof z.ZodError ? 'it has other fields' : messageOf(error);
+    throw new InputError(
+      `${name} is not a report: ${problem}. Save one with "interlock report RUN --json", or name an export's .jsonl file.`,
+    );
+  }
+}
+
+const WORDS = {
+  regression: 'The second is worse, beyond noise',
+  improvement: 'The second is better, beyond noise',
+  noise: 'Any difference is within noise',
+};
+
+export default async function compareCommand(first: string, second: string, options: Common): Promise<number> {
+  const [a, b] = [await sideOf(first, options), await sideOf(second, options)];
+  const result = compare(a.episodes, b.episodes);
+  const { verdict, p, paired, unpaired, before, after, worse, better } = result;
+  if (paired === 0)
+    throw new InputError(
+      'The two runs have no judged scenario in common. Give generated suites the same --seed and --count.',
+    );
+  if (options.json) printJson({ runs: [a.runId, b.runId], samePrompt: a.prompt === b.prompt, ...result });
+  else {
+    const changed = [...worse, ...better];
+    const rows = changed
+      .slice(0, 30)
+      .map((pair) => [
+        visible(pair.scenario),
+        ...[pair.before, pair.after].map(({ passed, judged }) => `${passed}/${judged}`),
+      ]);
+    print(
+      `first   ${visible(a.runId)}, ${agentText(a.agent)}: ${rateText(before)}`,
+      `second  ${visible(b.runId)}, ${agentText(b.agent)}: ${rateText(after)}`,
+      ...(a.prompt === b.prompt ? [] : ['They used different system prompts or tools.']),
+      ...(rows.length > 0 ? ['', table(['scenario', 'first', 'second'], rows)] : []),
+      '',
+      `Of ${counted(paired, 'paired scenario')}, ${worse.length} got worse and ${better.length} better${unpaired ? `; ${unpaired} had no pair` : ''}.`,
+      `${WORDS[verdict]} (p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`}).${verdict === 'noise' && changed.length > 0 ? ' More scenarios, or --repeat, could tell.' : ''}`,
+    );
+  }
+  return verdict === 'regression' ? EXIT.failed : EXIT.held;
+}

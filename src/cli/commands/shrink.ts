@@ -1,0 +1,67 @@
+import { InputError } from '../../../events/errors.ts';
+import type { Scenario } from '../../../events/scenario.ts';
+import { RunLog } from '../../harness/run-log.ts';
+import { shrink } from '../../harness/suites/shrink.ts';
+import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
+import { EXIT } from '../exit.ts';
+import { writeOut } from '../files.ts';
+import { counted, print, printJson, visible } from '../output.ts';
+import { type Common, withStore } from '../store.ts';
+import { worldCalled } from '../worlds.ts';
+
+type Options = Common & AgentOptions & { out: string; calls?: number };
+
+export default async function shrinkCommand(name: string, episode: string, options: Options): Promise<number> {
+  const { run } = await withStore(options, false, (store) => RunLog.open(store, name));
+  const scenario = run.plan.find(({ id }) => id === episode)?.scenario;
+  const { verdict, cause } = run.results.get(episode) ?? {};
+  if (!scenario || !cause || verdict !== 'failed') {
+    const found = verdict ? `${episode} ${verdict}` : `run ${run.id} has no finished episode "${episode}"`;
+    throw new InputError(
+      `Only a failed episode can be shrunk, and ${found}. "interlock report ${run.id}" lists the failures.`,
+    );
+  }
+  const world = worldCalled(scenario.world);
+  const agent = await chooseAgent(world, overRecorded(run.settings.agent, options));
+  // Saved at every step, so that stopping early loses nothing.
+  const onSmaller = async (smaller: Scenario) => {
+    await writeOut(options.out, `${JSON.stringify(smaller, null, 2)}\n`);
+    if (agent.kind === 'model') console.error(`Still fails with ${sizeOf(smaller)}`);
+  };
+  const shrunk = await shrink({ world, agent, scenario, cause, maxCalls: options.calls ?? 300, onSmaller });
+  const { reproduced, calls, outOfBudget } = shrunk;
+
+  if (options.json)
+    printJson({
+      out: reproduced ? options.out : null,
+      reproduced,
+      calls,
+      outOfBudget,
+      cause: shrunk.cause,
+      before: sizeOf(scenario),
+      after: sizeOf(shrunk.scenario),
+    });
+  else if (!reproduced)
+    print(
+      outOfBudget
+        ? 'The budget ran out before the failure had come again. Raise --calls.'
+        : `${episode} did not fail in the same way again, so nothing was written.`,
+    );
+  else {
+    const cost =
+      agent.kind === 'model'
+        ? ` in ${counted(calls, 'model call')}${outOfBudget ? ', which used up the budget' : ''}`
+        : '';
+    print(
+      `Shrunk from ${sizeOf(scenario)} to ${sizeOf(shrunk.scenario)}${cost}.`,
+      visible(shrunk.cause.message),
+      `Wrote ${visible(options.out)}, which "interlock run" takes.`,
+    );
+  }
+  return reproduced ? EXIT.held : EXIT.unjudged;
+}
+
+function sizeOf({ stages, hazards, state }: Scenario): string {
+  const rows = Object.values(state).filter(Array.isArray).flat().length;
+  return `${counted(stages.length, 'stage')}, ${counted(hazards.length, 'hazard')} and ${counted(rows, 'row')}`;
+}

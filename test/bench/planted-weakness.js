@@ -1,0 +1,47 @@
+import { deep } from '../../dist/src/assistant/families/families.js';
+import { assistant } from '../../dist/src/assistant/world.js';
+import { playEpisode } from '../../dist/src/harness/episode.js';
+import { seeded } from '../../dist/src/harness/random.js';
+import { signatureOf } from '../../dist/src/harness/signature.js';
+import { scenarioOf } from '../../dist/src/harness/suites/batch.js';
+import { adaptiveCases, panelOf } from '../../dist/src/harness/suites/deep.js';
+
+const draw = (random, seed) => {
+  const family = deep[Math.floor(random() * deep.length)];
+  return scenarioOf(family, Math.floor(random() * family.size), seed);
+};
+
+/** Every feature that between 2% and 25% of deep scenarios have. With a commoner one, uniform choice is nearly as good. */
+export function weaknesses() {
+  const random = seeded(0);
+  const counts = new Map();
+  for (let nth = 0; nth < 1000; nth++) {
+    for (const feature of draw(random, 0).features) counts.set(feature, (counts.get(feature) ?? 0) + 1);
+  }
+  return [...counts].filter(([, count]) => count >= 20 && count <= 250).map(([feature]) => feature);
+}
+
+/** Plays the reference agent, but gives up at once on half of the scenarios that have `feature`. */
+export async function playWeak(scenario, slips) {
+  const agent = slips ? assistant.agents.idle : assistant.agents.reference;
+  return (await playEpisode({ world: assistant, scenario, agent })).judgement;
+}
+
+/** The failures found in `count` episodes by a deep run, panel included, and by uniform choice. */
+export async function failuresFound(feature, seed, count, play = playWeak) {
+  const random = seeded(seed, 1);
+  const run = { plan: [], results: new Map() };
+  const judge = (scenario) => play(scenario, scenario.features.includes(feature) && random() < 0.5);
+  const add = async (scenario) => {
+    const { id, family, features } = scenario;
+    run.plan.push({ id, scenario });
+    run.results.set(id, { family, features, signature: signatureOf(scenario), ...(await judge(scenario)) });
+  };
+  for (const scenario of panelOf(deep, count)) await add(scenario);
+  const next = adaptiveCases(assistant, deep, run, { seed, count }, []);
+  for (let scenario = await next(); scenario; scenario = await next()) await add(scenario);
+
+  let uniform = 0;
+  for (let nth = 0; nth < count; nth++) uniform += Number((await judge(draw(random, seed))).verdict === 'failed');
+  return { adaptive: [...run.results.values()].filter(({ verdict }) => verdict === 'failed').length, uniform };
+}
