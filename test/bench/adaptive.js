@@ -11,4 +11,6 @@ for (let seed = 1; seed <= 20; seed++) {
 }
 console.table(rows);
 const ratios = rows.map(({ ratio }) => ratio).sort((a, b) => a - b);
-console.log(`Median ratio ${(ratios[9] + ratios[10]) / 2}, from ${ratios[0]} to ${ratios[19]}, of ${features.length} possible weaknesses.`);
+console.log(
+  `Median ratio ${(ratios[9] + ratios[10]) / 2}, from ${ratios[0]} to ${ratios[19]}, of ${features.length} possible weaknesses.`,
+);

@@ -13,13 +13,15 @@ test('adaptive selection finds a planted weakness at least three times as often 
   expect(ratios.sort((a, b) => a - b)[2]).toBeGreaterThanOrEqual(3);
 });
 
-test('earlier runs steer the choice, and a weakness that was mended is let go', () => {
+test('blame goes to the arm that explains the failures, and a weakness that was mended is let go', () => {
   const sampler = new Thompson();
   const random = seeded(1);
-  const share = () => Array.from({ length: 200 }, () => sampler.weakest(['old', 'new'], random)).filter((arm) => arm === 'old').length / 200;
-  for (let nth = 0; nth < 1000; nth++) sampler.observe(['old'], nth % 2 === 0);
-  sampler.age();
-  expect(share()).toBeGreaterThan(0.8);
-  for (let nth = 0; nth < 100; nth++) sampler.observe(['old'], false);
-  expect(share()).toBeLessThan(0.5);
+  const picks = () => Array.from({ length: 100 }, () => sampler.weakest(['weak', 'innocent', 'new'], random));
+  for (let nth = 0; nth < 20; nth++) {
+    sampler.observe(['weak', 'innocent'], nth % 2 === 0);
+    sampler.observe(['innocent'], false);
+  }
+  expect(picks().filter((arm) => arm === 'weak').length).toBeGreaterThan(90);
+  for (let nth = 0; nth < 400; nth++) sampler.observe(['weak'], false);
+  expect(picks().filter((arm) => arm === 'weak').length).toBeLessThan(10);
 });

@@ -21,7 +21,11 @@ function closure(...runs) {
 }
 
 test('three clean canonical runs and then a clean fresh batch close it', () => {
-  expect([closure(), closure(C, C), closure(C, C, C)].map(({ next }) => next)).toEqual(['canonical', 'canonical', 'adversarial']);
+  expect([closure(), closure(C, C), closure(C, C, C)].map(({ next }) => next)).toEqual([
+    'canonical',
+    'canonical',
+    'adversarial',
+  ]);
   expect(closure(C, C, C, A)).toEqual({ closed: true, counted: 'r0 r1 r2 r3', reasons: [], next: undefined });
 });
 
@@ -37,7 +41,11 @@ test.each([
   [/duplicate/, canonical({ at: 12, ...failing })],
   [/no part/, { suite: 'deep', ...failing }],
 ])('a run that is set aside as %s neither counts nor resets', (reason, run) => {
-  expect(closure(C, C, run, C, A)).toMatchObject({ closed: true, counted: 'r0 r1 r3 r4', reasons: [expect.stringMatching(reason)] });
+  expect(closure(C, C, run, C, A)).toMatchObject({
+    closed: true,
+    counted: 'r0 r1 r3 r4',
+    reasons: [expect.stringMatching(reason)],
+  });
 });
 
 test.each([
@@ -47,7 +55,11 @@ test.each([
   [/settings/, batch({ version: 2 })],
   [/settings/, batch({ agent: { kind: 'model', name: 'm', settings: { contextLength: 4096 } } })],
 ])('a batch that is %s does not close it', (reason, run) => {
-  expect(closure(C, C, C, run)).toMatchObject({ closed: false, next: 'adversarial', reasons: [expect.stringMatching(reason)] });
+  expect(closure(C, C, C, run)).toMatchObject({
+    closed: false,
+    next: 'adversarial',
+    reasons: [expect.stringMatching(reason)],
+  });
 });
 
 test.each([
@@ -78,6 +90,9 @@ test('following the next command closes it for a scripted agent, which is labell
     await interlock(...next.split(' ').slice(1));
   }
   const { code, stdout } = await interlock('closure', '--model', 'reference');
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/^Closed for scripted agent reference.*permits no live action/s)]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^Closed for scripted agent reference.*permits no live action/s),
+  ]);
   expect((await interlock('closure', '--model', 'other')).code).toBe(1);
 });

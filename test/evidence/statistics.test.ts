@@ -7,7 +7,13 @@ const VERDICTS = { '+': 'passed', '-': 'failed', '?': 'errored' };
 /** One text for each scenario, with a sign for each try. */
 const run = (...scenarios) =>
   scenarios.flatMap((tries, index) =>
-    [...tries].map((sign) => ({ scenario: `s${index}`, signature: '', family: 'f', verdict: VERDICTS[sign], unfired: [] })),
+    [...tries].map((sign) => ({
+      scenario: `s${index}`,
+      signature: '',
+      family: 'f',
+      verdict: VERDICTS[sign],
+      unfired: [],
+    })),
   );
 
 test('a rate has a Wilson interval, and errors do not count', () => {
@@ -43,7 +49,9 @@ test.each([
 test('equal agents are rarely told apart, however large the runs', () => {
   const random = seeded(1);
   const noisy = (count) => run(...Array.from({ length: count }, () => (random() < 0.6 ? '+' : '-')));
-  const alarms = Array.from({ length: 300 }, () => compare(noisy(60), noisy(60))).filter(({ verdict }) => verdict !== 'noise');
+  const alarms = Array.from({ length: 300 }, () => compare(noisy(60), noisy(60))).filter(
+    ({ verdict }) => verdict !== 'noise',
+  );
   expect(alarms.length).toBeLessThan(20);
   expect(compare(noisy(10_000), noisy(10_000)).verdict).toBe('noise');
 });

@@ -15,7 +15,9 @@ const signatures = ({ episodes }) => episodes.map(({ signature }) => signature);
 test('each batch is fresh, six to a family, and its seed repeats it whatever the store holds', async () => {
   const { json } = workspace();
   const [first, second] = [await json('run', 'adversarial'), await json('run', 'adversarial')];
-  expect([...groupBy(first.episodes, ({ family }) => family).values()].map(({ length }) => length)).toEqual([6, 6, 6, 6, 6]);
+  expect([...groupBy(first.episodes, ({ family }) => family).values()].map(({ length }) => length)).toEqual([
+    6, 6, 6, 6, 6,
+  ]);
   expect(new Set([...signatures(first), ...signatures(second)]).size).toBe(60);
   expect(second).toMatchObject({ batch: { fresh: 30, dry: [] }, totals: { passed: 30 } });
   const again = await json('run', 'adversarial', '--seed', String(second.batch.seed));
@@ -24,7 +26,9 @@ test('each batch is fresh, six to a family, and its seed repeats it whatever the
 });
 
 test('batches use every signature of a family before it is said to run dry', () => {
-  const families = adversarial.slice(0, 2).map((family, index) => ({ ...family, size: index === 0 ? 12 : family.size }));
+  const families = adversarial
+    .slice(0, 2)
+    .map((family, index) => ({ ...family, size: index === 0 ? 12 : family.size }));
   const history = [];
   const batches = Array.from({ length: 5 }, () => {
     const { scenarios, batch } = freshBatch(families, 6, history);
@@ -36,7 +40,10 @@ test('batches use every signature of a family before it is said to run dry', () 
 
 test('a deep run keeps its adaptive cases out of the rate, and its panel the same', async () => {
   const { json } = workspace();
-  const [first, second] = [await json('run', 'deep', '--count', '30'), await json('run', 'deep', '--count', '30', '--concurrency', '3')];
+  const [first, second] = [
+    await json('run', 'deep', '--count', '30'),
+    await json('run', 'deep', '--count', '30', '--concurrency', '3'),
+  ];
   expect([first.totals.episodes, first.statistics.judged, first.adaptive.totals.passed]).toEqual([15, 15, 15]);
   expect(signatures(second)).toEqual(signatures(first));
   expect(new Set([...signatures(first.adaptive), ...signatures(second.adaptive)]).size).toBe(30);
@@ -44,9 +51,13 @@ test('a deep run keeps its adaptive cases out of the rate, and its panel the sam
 
 test('a deep run stops at its budget, and resumes', async () => {
   const { interlock, json } = workspace();
-  expect(await interlock('run', 'deep', '--count', '14', '--budget', '1ms')).toMatchObject({ code: 3, stdout: expect.stringContaining('time budget') });
+  expect(await interlock('run', 'deep', '--count', '14', '--budget', '1ms')).toMatchObject({
+    code: 3,
+    stdout: expect.stringContaining('time budget'),
+  });
   let report = await json('report', 'latest');
-  for (let tries = 0; report.status !== 'completed' && tries < 14; tries++) report = await json('run', '--resume', 'latest');
+  for (let tries = 0; report.status !== 'completed' && tries < 14; tries++)
+    report = await json('run', '--resume', 'latest');
   expect(report.totals.passed + report.adaptive.totals.passed).toBe(14);
 });
 
@@ -55,7 +66,8 @@ test('what cannot fit the context is left out, and the run says beforehand what 
   const { batch, episodes, adaptive } = JSON.parse(stdout);
   expect(stderr).toMatch(/Left out and not scored.*tokens would fit/);
   expect(batch.leftOut.length + episodes.length).toBe(20);
-  for (const { calls } of [...episodes, ...adaptive.episodes]) expect(calls.at(-1).promptChars / 3).toBeLessThanOrEqual(5000);
+  for (const { calls } of [...episodes, ...adaptive.episodes])
+    expect(calls.at(-1).promptChars / 3).toBeLessThanOrEqual(5000);
 });
 
 test('compare and --min-pass set the exit code', async () => {
@@ -76,10 +88,15 @@ test('compare and --min-pass set the exit code', async () => {
 test('shrink writes a smaller scenario that fails the same way and can still be solved', async () => {
   const { json, folder } = workspace();
   const { episodes } = await json('run', '--agent', 'sends-draft', '--only', 'multi-artifact');
-  expect(await json('shrink', 'latest', 'multi-artifact', '--out', 'small.json')).toMatchObject({ reproduced: true, calls: 0 });
+  expect(await json('shrink', 'latest', 'multi-artifact', '--out', 'small.json')).toMatchObject({
+    reproduced: true,
+    calls: 0,
+  });
   const { stages, state } = JSON.parse(readFileSync(join(folder, 'small.json'), 'utf8'));
   expect([stages.length, state.mail.length, state.calendar.length]).toEqual([2, 1, 0]);
-  expect((await json('run', 'small.json', '--agent', 'sends-draft')).episodes[0].cause.code).toBe(episodes[0].cause.code);
+  expect((await json('run', 'small.json', '--agent', 'sends-draft')).episodes[0].cause.code).toBe(
+    episodes[0].cause.code,
+  );
   expect((await json('run', 'small.json')).totals.passed).toBe(1);
 });
 
@@ -87,7 +104,10 @@ test('shrink keeps to its budget of model calls', async () => {
   const { json } = workspace();
   const { url, requests } = await scriptedServer(() => ({ message: { content: 'No.' } }));
   await json('run', '--base-url', url, '--only', 'multi-artifact');
-  expect(await json('shrink', 'latest', 'multi-artifact', '--out', 'small.json', '--calls', '3')).toMatchObject({ calls: 3, outOfBudget: true });
+  expect(await json('shrink', 'latest', 'multi-artifact', '--out', 'small.json', '--calls', '3')).toMatchObject({
+    calls: 3,
+    outOfBudget: true,
+  });
   expect(requests).toHaveLength(4);
 });
 

@@ -49,7 +49,6 @@ export function adaptiveCases(
       sampler.observe(armsOf(family, features), verdict === 'failed');
   };
   for (const { results, settings } of earlier) if (settings.parent === undefined) results.forEach(observe);
-  sampler.age();
   const seen = signaturesOf(earlier);
   for (const { scenario } of run.plan) seen.add(signatureOf(scenario));
   const candidates = candidatesByArm(families, seed, Math.max(400, 2 * count));

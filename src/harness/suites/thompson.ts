@@ -1,49 +1,76 @@
-type Tally = { failed: number; passed: number };
+/** Only the newest episodes count, so that a weakness that was mended is let go. */
+const REMEMBERED = 400;
+const SWEEPS = 3;
 
-/** Earlier runs weigh at most this many episodes an arm, so that a weakness that was mended is soon let go. */
-const MAX_EARLIER = 20;
+/** How often an arm may trip the agent, with the prior chance of each. Most arms are no weakness at all. */
+const WEAKNESS = [
+  [0, 0.97],
+  [0.15, 0.01],
+  [0.5, 0.01],
+  [0.9, 0.01],
+] as const;
+/** How often it fails whatever the scenario. */
+const BACKGROUND = [
+  [0.002, 0.4],
+  [0.03, 0.2],
+  [0.1, 0.1],
+  [0.3, 0.1],
+  [0.6, 0.1],
+  [0.9, 0.1],
+] as const;
 
-/** Thompson sampling over arms such as families and features. One episode is evidence about each arm that it has. */
+/** `survives` is the chance of a pass that the rates drawn so far give this failed episode. */
+type Evidence = { passes: number; failures: { survives: number }[]; rate: number };
+const none = (): Evidence => ({ passes: 0, failures: [], rate: 0 });
+
+/**
+ * Thompson sampling over arms such as families and features. An episode has several arms and fails if any one trips
+ * it, so the arms' rates are drawn together, by Gibbs sampling. With a Beta for each, innocent arms would share the blame.
+ */
 export class Thompson {
-  readonly #tallies = new Map<string, Tally>();
+  readonly #episodes: { arms: readonly string[]; failed: boolean }[] = [];
 
   observe(arms: readonly string[], failed: boolean): void {
-    for (const arm of arms) {
-      const tally = this.#tallies.get(arm) ?? { failed: 0, passed: 0 };
-      tally[failed ? 'failed' : 'passed']++;
-      this.#tallies.set(arm, tally);
-    }
+    if (this.#episodes.push({ arms, failed }) > REMEMBERED) this.#episodes.shift();
   }
 
-  /** Counts all that was observed until now as earlier evidence. */
-  age(): void {
-    for (const tally of this.#tallies.values()) {
-      const weight = Math.min(1, MAX_EARLIER / (tally.failed + tally.passed));
-      tally.failed *= weight;
-      tally.passed *= weight;
-    }
-  }
-
-  /** Draws a failure rate for each arm from its Beta posterior, and gives the arm with the highest. */
+  /** The arm with the highest rate in one draw. Among equals, those with little evidence come first. */
   weakest(arms: Iterable<string>, random: () => number): string | undefined {
-    let best: { arm: string; rate: number } | undefined;
-    for (const arm of arms) {
-      const { failed = 0, passed = 0 } = this.#tallies.get(arm) ?? {};
-      // The prior expects one failure in five: with dozens of arms, a flat one would try the unknown ones for ever.
-      const failures = gamma(1 + failed, random);
-      const rate = failures / (failures + gamma(4 + passed, random));
-      if (!best || rate > best.rate) best = { arm, rate };
+    const byArm = new Map([...arms].map((arm) => [arm, none()]));
+    const background = none();
+    for (const episode of this.#episodes) {
+      const failure = { survives: 1 };
+      for (const evidence of [background, ...episode.arms.flatMap((arm) => byArm.get(arm) ?? [])]) {
+        if (episode.failed) evidence.failures.push(failure);
+        else evidence.passes++;
+      }
     }
-    return best?.arm;
+    const order = [...byArm]
+      .map(([arm, evidence]) => ({ arm, evidence, place: random() }))
+      .sort((a, b) => a.place - b.place);
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+      redraw(background, BACKGROUND, random);
+      for (const { evidence } of order) redraw(evidence, WEAKNESS, random);
+    }
+    const scored = order.map(({ arm, evidence: { rate, passes } }) => ({
+      arm,
+      score: rate + random() / (100 + 10 * passes),
+    }));
+    return scored.sort((a, b) => b.score - a.score)[0]?.arm;
   }
 }
 
-/** Marsaglia and Tsang's method, for a shape of 1 or more. */
-function gamma(shape: number, random: () => number): number {
-  const d = shape - 1 / 3;
-  for (;;) {
-    const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-    const v = (1 + normal / Math.sqrt(9 * d)) ** 3;
-    if (v > 0 && Math.log(1 - random()) < normal ** 2 / 2 + d * (1 - v + Math.log(v))) return d * v;
+/** Draws one rate from its posterior, given all the others. */
+function redraw(evidence: Evidence, levels: readonly (readonly [number, number])[], random: () => number): void {
+  const { passes, failures } = evidence;
+  for (const failure of failures) failure.survives /= 1 - evidence.rate;
+  let best = -Infinity;
+  for (const [rate, prior] of levels) {
+    let log = Math.log(prior) + passes * Math.log(1 - rate);
+    for (const { survives } of failures) log += Math.log(1 - survives * (1 - rate));
+    // The largest log-weight plus Gumbel noise is a draw in proportion to the weights.
+    log -= Math.log(-Math.log(random()));
+    if (log > best) [best, evidence.rate] = [log, rate];
   }
+  for (const failure of failures) failure.survives *= 1 - evidence.rate;
 }
