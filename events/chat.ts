@@ -25,7 +25,10 @@ export type Turn = {
 export type Reply = Fact<'model.replied' | 'model.failed'>;
 
 /** Answers the turns of one episode. It rejects only when `signal` has aborted; any other trouble is `model.failed`. */
-export type Responder = (turn: Turn) => Reply | Promise<Reply>;
+export type Responder = ((turn: Turn) => Reply | Promise<Reply>) & {
+  /** Told of the whole transcript once the episode has stopped. */
+  end?(messages: readonly Message[]): void;
+};
 
 /** The telemetry of a reply that came through no server. */
 export function plainTelemetry(turn: Turn, model: string, content: string, toolCalls: number): Telemetry {

@@ -27,6 +27,8 @@ const runSettings = z.strictObject({
   agent: agentInfo,
   /** Digest of the system prompt and the tools: what the agent is told apart from the scenario. */
   prompt: z.string(),
+  /** Digest of the user's own system prompt, if one was given. Its text is never stored. */
+  system: z.string().optional(),
   concurrency: z.int().positive(),
   /** Only part of the suite ran, so the run is no evidence about the whole. */
   diagnostic: z.boolean(),

@@ -207,7 +207,7 @@ function messageOf({ content, calls }: Data<'model.replied'>): Message {
 }
 
 function say(episode: Episode, message: Message): void {
-  episode.messages.push(message);
+  episode.messages.push(Object.freeze(message));
   episode.chars += message.content.length;
   if (message.role !== 'assistant') return;
   for (const { function: call } of message.tool_calls ?? []) episode.chars += call.name.length + call.arguments.length;

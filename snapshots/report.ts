@@ -20,6 +20,7 @@ export type Report = {
   head: string;
   /** Digest of the system prompt and the tools. */
   prompt: string;
+  system?: string;
   batch?: RunSettings['batch'];
   planned: number;
   totals: ReturnType<typeof totalsOf>;
@@ -31,7 +32,7 @@ export type Report = {
 };
 
 export function reportOf(run: Run, head: string): Report {
-  const { suite, agent, parent, fork, diagnostic, prompt, batch } = run.settings;
+  const { suite, agent, parent, fork, diagnostic, prompt, system, batch } = run.settings;
   const all = run.plan.flatMap(({ id }) => {
     const result = run.results.get(id);
     return result ? { ...result, unaided: result.verdict === 'passed' && result.blockedAttempts === 0 } : [];
@@ -50,6 +51,7 @@ export function reportOf(run: Run, head: string): Report {
     diagnostic,
     head,
     prompt,
+    system,
     batch,
     planned: Math.max(run.plan.length, run.status === 'completed' || !batch?.adaptive ? 0 : batch.count),
     totals: totalsOf(episodes),

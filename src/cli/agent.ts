@@ -1,5 +1,6 @@
 import { InputError } from '../../events/errors.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
+import { scriptedAgent } from '../harness/own-world.ts';
 import type { Agent, World } from '../harness/world.ts';
 
 export type AgentOptions = {
@@ -34,7 +35,7 @@ export async function chooseAgent(world: World, options: AgentOptions): Promise<
       `--agent names a scripted agent, and ${flagOf(control)} is for a model. Give one or the other.`,
     );
   }
-  if (!control) return scripted(world, options.agent ?? 'reference');
+  if (!control) return scriptedAgent(world, options.agent ?? 'reference');
   const { provider, baseUrl: baseUrls, model, reasoningEffort, maxTokens, temperature, context, timeout } = options;
   if (provider === undefined && baseUrls === undefined) {
     throw new InputError(`${flagOf(control)} is for a model, and no server is named. Add --provider or --base-url.`);
@@ -67,13 +68,4 @@ export function overRecorded({ name, settings }: AgentInfo, given: AgentOptions)
   if (given.baseUrl) return { ...controls, provider, ...given };
   const context = given.model === undefined ? (contextLength ?? undefined) : undefined;
   return { ...controls, provider, baseUrl: baseUrls, model: name, context, ...given };
-}
-
-function scripted({ agents = {} }: World, name: string): Agent {
-  const agent = Object.hasOwn(agents, name) ? agents[name] : undefined;
-  if (agent) return agent;
-  const known = Object.keys(agents).join(', ');
-  throw new InputError(
-    `There is no scripted agent "${name}". ${known ? `Use one of ${known}, or name` : 'Name'} a model with --provider.`,
-  );
 }

@@ -26,6 +26,8 @@ function command(usage: string, description: string, load: () => Promise<Module>
     });
 }
 
+const WORLD = ['--world <module>', 'your own world: a module whose default export is a defineWorld(…)'] as const;
+
 function withAgent(base: Command): Command {
   return base
     .optionsGroup('Who plays:')
@@ -38,7 +40,9 @@ function withAgent(base: Command): Command {
     .option('--context <tokens>', 'the context length, where the server does not say', whole(1, 100_000_000))
     .option('--timeout <time>', 'for each reply, as 90s or 10m (default: 10m)', durationMs)
     .option('--agent <name>', 'a scripted agent and no model: reference, idle, reckless…')
-    .optionsGroup('What runs:');
+    .option('--system <file>', 'your own system prompt')
+    .optionsGroup('What runs:')
+    .option(...WORLD);
 }
 
 const COUNT = [
@@ -80,13 +84,15 @@ command(
   'show <run> [episode]',
   'print a transcript; <run> may also be an export or a conversation',
   () => import('./commands/show.ts'),
-).option('--at <seq>', 'stop at this event, and show the machines and the world there', AT);
+)
+  .option(...WORLD)
+  .option('--at <seq>', 'stop at this event, and show the machines and the world there', AT);
 
 command(
   'replay <run>',
   "decide a run, an export or a conversation again by today's rules",
   () => import('./commands/replay.ts'),
-);
+).option(...WORLD);
 
 withAgent(
   command(
@@ -120,6 +126,7 @@ command(
 ).option('--head <hash>', 'a head kept elsewhere, which must be in the log');
 
 command('chart [machine]', 'draw a state machine; with no name, list them', () => import('./commands/chart.ts'))
+  .option(...WORLD)
   .addOption(
     new Option('--format <format>', '(default: by the extension of --out, or mermaid)').choices([
       'svg',
@@ -133,6 +140,7 @@ command('chart [machine]', 'draw a state machine; with no name, list them', () =
   .option('--at <seq>', 'stop at this event', AT);
 
 command('check [suite...]', 'prove scenarios solvable and their graders strict', () => import('./commands/check.ts'))
+  .option(...WORLD)
   .option(...COUNT)
   .option(...SEED);
 

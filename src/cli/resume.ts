@@ -5,20 +5,29 @@ import { type AgentOptions, chooseAgent, flagOf, overRecorded } from './agent.ts
 import { play } from './play.ts';
 import type { PresentOptions } from './present.ts';
 import { withStore } from './store.ts';
-import { worldCalled } from './worlds.ts';
+import { type WorldOptions, worldOfRun } from './worlds.ts';
 
-/** None of these changes an answer. `baseUrl` is for a server that has moved. */
-const FREE = ['resume', 'store', 'json', 'junit', 'minPass', 'baseUrl'];
+/** None of these changes an answer. `baseUrl` is for a server that has moved, and the last two are checked against the run. */
+const FREE = ['resume', 'store', 'json', 'junit', 'minPass', 'baseUrl', 'system', 'world'];
 
-export async function resume(run: string, suites: string[], options: AgentOptions & PresentOptions): Promise<number> {
+export async function resume(
+  run: string,
+  suites: string[],
+  options: AgentOptions & PresentOptions & WorldOptions,
+): Promise<number> {
   const fixed = Object.keys(options).find((option) => !FREE.includes(option));
   const extra = fixed ? flagOf(fixed) : suites[0];
   if (extra)
     throw new InputError(`A run is resumed with its recorded settings. Leave out ${extra}, or use "interlock fork".`);
   return withStore(options, false, async (store) => {
     const runLog = await RunLog.open(store, run);
-    const { plan, settings } = runLog.run;
-    const world = worldCalled(plan[0]?.scenario.world);
+    const { settings } = runLog.run;
+    const world = await worldOfRun(runLog.run, options);
+    if (settings.agent.kind === 'model' && !settings.agent.settings) {
+      throw new InputError(
+        `This run was played by an agent outside Interlock, so it cannot be resumed from here. Play it again.`,
+      );
+    }
     const { baseUrl } = options;
     const agent = await chooseAgent(world, { ...overRecorded(settings.agent, {}), ...(baseUrl && { baseUrl }) });
     const players = { world, agent };

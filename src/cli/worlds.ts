@@ -1,8 +1,49 @@
-import { InputError } from '../../events/errors.ts';
+import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import { InputError, messageOf } from '../../events/errors.ts';
+import type { Event } from '../../events/event.ts';
+import type { Graded } from '../../snapshots/episode.ts';
+import type { Run } from '../../snapshots/run.ts';
 import { assistant } from '../assistant/world.ts';
+import { checkedWorld, withSystem } from '../harness/own-world.ts';
+import { gradedBy } from '../harness/player.ts';
 import type { World } from '../harness/world.ts';
 
-export function worldCalled(name = assistant.name): World {
-  if (name === assistant.name) return assistant;
-  throw new InputError(`There is no world called "${name}".`);
+export type WorldOptions = { world?: string; system?: string };
+
+/** Code is loaded only from a path that the user gives, never from one in a log. */
+export async function loadWorld({ world, system }: WorldOptions): Promise<World> {
+  const failed = (path: string) => (error: unknown) => {
+    throw new InputError(`Cannot load ${path}: ${messageOf(error)}`);
+  };
+  const module = world === undefined ? undefined : await import(pathToFileURL(world).href).catch(failed(world));
+  const text =
+    system === undefined ? undefined : new TextDecoder().decode(await readFile(system).catch(failed(system)));
+  return withSystem(module ? checkedWorld(module.default, `The default export of ${world}`) : assistant, text);
+}
+
+/** `world`, if it is the one that a recording names. */
+export function asRecorded(world: World, name = world.name): World {
+  if (name === world.name) return world;
+  throw new InputError(
+    `This was recorded in the world "${name}", not "${world.name}". Give that world's module with --world.`,
+  );
+}
+
+/** The world in which to play more of a run. */
+export async function worldOfRun({ id, plan, settings }: Run, options: WorldOptions): Promise<World> {
+  if (settings.system !== undefined && options.system === undefined) {
+    throw new InputError(
+      `Run ${id} had a system prompt of its own, and only its digest is stored. Give the file again with --system.`,
+    );
+  }
+  return asRecorded(await loadWorld(options), plan[0]?.scenario.world);
+}
+
+/** How an episode's world spells arguments for grading. Without the world's module, they are compared as they are. */
+export async function gradingOf([first]: readonly Event[], options: WorldOptions): Promise<Graded | undefined> {
+  if (first?.type !== 'episode.started') return undefined;
+  const world = await loadWorld(options);
+  const { scenario } = first.data;
+  return world.name === scenario.world ? gradedBy(world, scenario.state) : undefined;
 }

@@ -10,12 +10,12 @@ import { decideOutcome, decideWrite, type Outcome } from './decide.ts';
 import { boundSchema } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
 import { clip, explainRefusal, MAY_HAVE_LANDED, type Refusal, readAgain, refusal, sentence } from './refusal.ts';
-import { NotAppliedError, StaleError, type Tool } from './tool.ts';
+import { isClean, isStale, type Tool } from './tool.ts';
 
 export type Result = { ok: true; value: unknown } | Refusal;
 
 const staled = (resource: string, end: Ended): Fact[] =>
-  'error' in end && end.error instanceof StaleError ? [{ type: 'resource.staled', data: { resource } }] : [];
+  'error' in end && isStale(end.error) ? [{ type: 'resource.staled', data: { resource } }] : [];
 
 const said = (error: unknown) => sentence(clip(messageOf(error), 2000) || 'No reason was given');
 
@@ -132,7 +132,7 @@ export async function runWrite(
 
 function outcomeOf(end: Ended, id: string, attempt: number): Outcome {
   if ('value' in end) return { type: 'write.succeeded', data: { id, attempt, value: storable(end.value) } };
-  const clean = end.error instanceof StaleError || end.error instanceof NotAppliedError;
+  const clean = isClean(end.error);
   return { type: clean ? 'write.failed' : 'write.lost', data: { id, attempt, message: said(end.error) } };
 }
 

@@ -35,12 +35,21 @@ export const defineTool = <Input extends z.ZodType>(tool: Tool<Input>): Tool<Inp
 export const isRead = (tool: ToolRules): boolean => !!tool.reads && !tool.writes && tool.approval !== true;
 export const needsApproval = (tool: ToolRules): boolean => !isRead(tool) && tool.approval !== false;
 
+/** A user's tools may import these errors from another copy of this package than the one that runs them. */
+const KIND = Symbol.for('agent-interlock.error');
+
 /** What the tool read, or was about to change, is out of date. Nothing was applied. */
 export class StaleError extends Error {
   override name = 'StaleError';
+  readonly [KIND] = 'StaleError';
 }
 
 /** The tool surely changed nothing. Any other error from a write leaves its outcome unknown. */
 export class NotAppliedError extends Error {
   override name = 'NotAppliedError';
+  readonly [KIND] = 'NotAppliedError';
 }
+
+export const isStale = (error: unknown): boolean => Object(error)[KIND] === 'StaleError';
+/** Whether the error says that nothing was applied. */
+export const isClean = (error: unknown): boolean => Object(error)[KIND] !== undefined;

@@ -32,11 +32,15 @@ export const openingOf = (scenario: Scenario, stream = 'episode'): Event => ({
 export async function playEpisode({ world, scenario, agent, history, onTurn, signal }: Options): Promise<Played> {
   const player = new Player(world, history ?? [openingOf(scenario)]);
   const respond = agent.open(scenario.brief);
-  while (!player.episode.judgement) {
-    signal?.throwIfAborted();
-    const reply = await respond(player.turn(signal));
-    await player.step(reply.type === 'model.failed' ? await blameOverflow(player, agent, reply) : reply);
-    if (onTurn) await onTurn(player);
+  try {
+    while (!player.episode.judgement) {
+      signal?.throwIfAborted();
+      const reply = await respond(player.turn(signal));
+      await player.step(reply.type === 'model.failed' ? await blameOverflow(player, agent, reply) : reply);
+      if (onTurn) await onTurn(player);
+    }
+  } finally {
+    respond.end?.(player.episode.messages);
   }
   return { judgement: player.episode.judgement, events: player.events, state: player.episode };
 }

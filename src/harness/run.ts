@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { digest } from '../../events/chain.ts';
 import type { Fact } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
@@ -37,6 +38,7 @@ export function startRun(
     ...rest,
     agent: { kind: agent.kind, name: agent.name, settings: agent.settings },
     prompt: promptOf(world).digest,
+    system: world.ownSystem && digest(world.system),
   };
   return RunLog.start(
     store,

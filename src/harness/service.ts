@@ -6,7 +6,7 @@ import type { Hazard } from '../../events/scenario.ts';
 import { hasCome } from '../../snapshots/episode.ts';
 import { parseArguments } from '../guard/arguments.ts';
 import { storable } from '../guard/attempt.ts';
-import { isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
+import { isClean, isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { Simulation } from './simulation.ts';
 import type { WorldTool } from './world.ts';
 
@@ -85,7 +85,7 @@ export function commitLate(simulation: Simulation, { tool: name, args, key }: Ef
         data: { tool: name, args, key, ...changeBy(simulation, tool, args) },
       });
   } catch (error) {
-    if (!(error instanceof NotAppliedError)) throw error;
+    if (!isClean(error)) throw error;
   }
 }
 
@@ -99,7 +99,7 @@ export function changeByOthers(simulation: Simulation, name: string, args: JsonO
     const { patches } = changeBy(simulation, other, parsed.value);
     simulation.record({ type: 'world.changed', data: { change: name, resource: parsed.call.resource, patches } });
   } catch (error) {
-    if (!(error instanceof NotAppliedError)) throw error;
+    if (!isClean(error)) throw error;
   }
 }
 
@@ -128,7 +128,7 @@ function ownCode<T>(simulation: Simulation, run: () => T): T {
   try {
     return run();
   } catch (error) {
-    if (!(error instanceof NotAppliedError || error instanceof StaleError)) simulation.bug = error;
+    if (!isClean(error)) simulation.bug = error;
     throw error;
   }
 }

@@ -35,6 +35,8 @@ export type World<State = JsonObject> = {
   state: z.ZodType<State>;
   /** The system prompt: general rules only. The harness adds the local time to the request. */
   system: string;
+  /** Set by the harness when a user's own prompt has replaced it. */
+  ownSystem?: true;
   tools: WorldTool<State>[];
   /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
   others?: WorldTool<State>[];

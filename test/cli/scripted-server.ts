@@ -36,7 +36,7 @@ export async function scriptedServer(intercept = (_request, _count) => undefined
   return { url: `http://127.0.0.1:${server.address().port}/v1`, requests, close };
 }
 
-async function referenceMessage({ messages, tools }, scenarios) {
+export async function referenceMessage({ messages, tools }, scenarios) {
   const { brief } = scenarios.find(({ request }) => messages[1].content.startsWith(request));
   const { data } = await assistant.agents.reference.open(brief)({ round: 1, messages, tools, promptChars: 0 });
   const calls = data.calls.map(({ name, args }) => ({

@@ -11,12 +11,13 @@ import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, visible } from '../output.ts';
 import type { Common } from '../store.ts';
+import type { WorldOptions } from '../worlds.ts';
 
 const FORMATS = { svg: svgOf, mermaid: mermaidOf, json: jsonOf };
 type Format = keyof typeof FORMATS;
 const EXTENSIONS: Record<string, Format> = { '.svg': 'svg', '.mmd': 'mermaid', '.mermaid': 'mermaid', '.json': 'json' };
 
-type Options = Common & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
+type Options = Common & WorldOptions & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
 type Chosen = { machine: AnyStateMachine; marks?: Marks };
 
 const NAMES = [...CHARTS.keys()];
@@ -62,10 +63,9 @@ function called(name: string): AnyStateMachine {
 }
 
 async function marked(name: string, run: string, options: Options): Promise<Chosen> {
-  const [{ eventsOf }, { worldCalled }, { gradedBy }, { trace }] = await Promise.all([
+  const [{ eventsOf }, { gradingOf }, { trace }] = await Promise.all([
     import('../source.ts'),
     import('../worlds.ts'),
-    import('../../harness/player.ts'),
     import('../../charts/trace.ts'),
   ]);
   const events = await eventsOf(run, options.episode, options);
@@ -79,6 +79,6 @@ async function marked(name: string, run: string, options: Options): Promise<Chos
   if (!own && !usable.includes(name))
     throw new InputError(`${events[0]?.stream} has no machine called "${name}". It has: ${usable.join(', ')}.`);
   const machine = own ? workflowOf(scenario) : called(name);
-  const frames = trace(events.slice(0, at), scenario && gradedBy(worldCalled(scenario.world), scenario.state));
+  const frames = trace(events.slice(0, at), await gradingOf(events, options));
   return { machine, marks: marksOf([...frames], machine.id) };
 }

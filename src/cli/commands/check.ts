@@ -1,14 +1,14 @@
+import { loadFamilies, type SuiteOptions, suiteOf } from '../../assistant/suites.ts';
 import { batchOf } from '../../harness/suites/batch.ts';
 import { checkScenarios } from '../../harness/suites/check.ts';
 import { EXIT } from '../exit.ts';
 import { counted, number, print, printJson, visible } from '../output.ts';
 import type { Common } from '../store.ts';
-import { loadFamilies, type SuiteOptions, suiteOf } from '../suites.ts';
 import { table } from '../table.ts';
-import { worldCalled } from '../worlds.ts';
+import { loadWorld, type WorldOptions } from '../worlds.ts';
 
-export default async function check(names: string[], options: Common & SuiteOptions): Promise<number> {
-  const world = worldCalled();
+export default async function check(names: string[], options: Common & SuiteOptions & WorldOptions): Promise<number> {
+  const world = await loadWorld(options);
   const { scenarios, batch } = await (await suiteOf(world, names, options)).choose({ history: [] });
   // Beyond its panel, a deep run may draw anything, so the rest is an even sample.
   const rest = batch?.adaptive

@@ -1,6 +1,5 @@
 import { type Closure, closureOf } from '../../../snapshots/closure.ts';
 import { assistant } from '../../assistant/world.ts';
-import { promptOf } from '../../harness/prompt.ts';
 import { loadRuns } from '../../harness/suites/history.ts';
 import { type AgentOptions, flagOf, overRecorded } from '../agent.ts';
 import { EXIT } from '../exit.ts';
@@ -45,7 +44,7 @@ function commandFor(
   { store }: Common,
 ): string {
   const { timeout: _, ...options } = settings ? overRecorded(settings.agent, {}) : unknown;
-  const system = settings && settings.prompt !== promptOf(assistant).digest ? 'FILE' : undefined;
+  const system = settings?.system ? 'FILE' : undefined;
   // A server's address may hold a password.
   const flags = Object.entries({ ...options, system, store: store?.includes('://') ? 'URL' : store });
   const words = flags.flatMap(([name, value]) =>

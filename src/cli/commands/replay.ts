@@ -4,10 +4,13 @@ import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import { withRecording } from '../source.ts';
 import type { Common } from '../store.ts';
-import { worldCalled } from '../worlds.ts';
+import { asRecorded, loadWorld, type WorldOptions } from '../worlds.ts';
 
-export default async function replayCommand(name: string, options: Common): Promise<number> {
-  const result = await withRecording(name, options, (recording) => replay(recording, worldCalled));
+export default async function replayCommand(name: string, options: Common & WorldOptions): Promise<number> {
+  const world = await loadWorld(options);
+  const result = await withRecording(name, options, (recording) =>
+    replay(recording, (recorded) => asRecorded(world, recorded)),
+  );
   const { episodes, conversations, events, divergences } = result;
   if (events === 0) throw new InputError(`${name} holds no events. Name a file that "interlock export" wrote.`);
   if (options.json) printJson(result);

@@ -3,12 +3,11 @@ import { InputError } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
 import { type Moment, momentAt } from '../../../snapshots/moment.ts';
 import { narrate, type Origin } from '../../../snapshots/narrate.ts';
-import { gradedBy } from '../../harness/player.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { eventsOf } from '../source.ts';
 import type { Common } from '../store.ts';
-import { worldCalled } from '../worlds.ts';
+import { gradingOf, type WorldOptions } from '../worlds.ts';
 
 const PAINT: Record<Origin, (text: string) => string> = {
   user: colors.cyan,
@@ -23,7 +22,7 @@ const PAINT: Record<Origin, (text: string) => string> = {
 export default async function show(
   name: string,
   episode: string | undefined,
-  options: Common & { at?: number },
+  options: Common & WorldOptions & { at?: number },
 ): Promise<number> {
   const all = await eventsOf(name, episode, options);
   const { at } = options;
@@ -31,8 +30,7 @@ export default async function show(
     throw new InputError(`There are ${all.length} events. Give --at a position from 1 to ${all.length}.`);
   const events = all.slice(0, at);
   const scenario = all[0]?.type === 'episode.started' ? all[0].data.scenario : undefined;
-  const moment =
-    at === undefined ? undefined : momentAt(all, at, scenario && gradedBy(worldCalled(scenario.world), scenario.state));
+  const moment = at === undefined ? undefined : momentAt(all, at, await gradingOf(all, options));
 
   if (options.json) printJson({ stream: all[0]?.stream, events, ...moment });
   else {

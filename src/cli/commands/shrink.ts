@@ -7,9 +7,9 @@ import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import { type Common, withStore } from '../store.ts';
-import { worldCalled } from '../worlds.ts';
+import { type WorldOptions, worldOfRun } from '../worlds.ts';
 
-type Options = Common & AgentOptions & { out: string; calls?: number };
+type Options = Common & AgentOptions & WorldOptions & { out: string; calls?: number };
 
 export default async function shrinkCommand(name: string, episode: string, options: Options): Promise<number> {
   const { run } = await withStore(options, false, (store) => RunLog.open(store, name));
@@ -21,7 +21,7 @@ export default async function shrinkCommand(name: string, episode: string, optio
       `Only a failed episode can be shrunk, and ${found}. "interlock report ${run.id}" lists the failures.`,
     );
   }
-  const world = worldCalled(scenario.world);
+  const world = await worldOfRun(run, options);
   const agent = await chooseAgent(world, overRecorded(run.settings.agent, options));
   // Saved at every step, so that stopping early loses nothing.
   const onSmaller = async (smaller: Scenario) => {

@@ -1,34 +1,44 @@
 import { InputError } from '../../events/errors.ts';
 import type { Batch } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
+import type { Store } from '../../events/store.ts';
 import { BATCH_SIZE } from '../../snapshots/closure.ts';
 import type { Run } from '../../snapshots/run.ts';
-import { canonical } from '../assistant/canonical.ts';
-import { SUITE_VERSION } from '../assistant/version.ts';
+import { type Players, startRun } from '../harness/run.ts';
+import type { RunLog } from '../harness/run-log.ts';
+import { historyOf } from '../harness/suites/history.ts';
 import type { World } from '../harness/world.ts';
-import { flagOf } from './agent.ts';
+import { SUITE_VERSION } from './version.ts';
+import { assistant } from './world.ts';
 
 export type SuiteOptions = { only?: string[]; count?: number; seed?: number; budget?: number; repeat?: number };
 
 /** What a generated suite is fitted to: the agent's earlier runs, its context length and its cap on a reply. */
-export type Subject = { history: readonly Run[]; context?: number; maxTokens?: number };
+type Subject = { history: readonly Run[]; context?: number; maxTokens?: number };
 
 type Chosen = { scenarios: readonly Scenario[]; batch?: Batch };
-export type Suite = { name: string; version?: number; choose(subject: Subject): Promise<Chosen> };
+type Suite = { name: string; version?: number; choose(subject: Subject): Promise<Chosen> };
 
 const DEEP_COUNT = 200;
 const DEEP_BUDGET_MS = 8 * 3_600_000;
 
-export const loadFamilies = () => import('../assistant/families/families.ts');
+export const loadFamilies = () => import('./families/families.ts');
 
 /** Checks the names and options, and reads any files, before a server or a store is touched. */
-export async function suiteOf(world: World, names: readonly string[], options: SuiteOptions): Promise<Suite> {
-  const [name = 'canonical'] = names;
-  const builtIn = names.find((each) => ['canonical', 'adversarial', 'deep'].includes(each));
-  if (builtIn && names.length > 1) throw new InputError(`${builtIn} is a whole suite. Run it on its own.`);
+export async function suiteOf(
+  world: World,
+  sources: readonly (string | object)[],
+  options: SuiteOptions,
+): Promise<Suite> {
+  const builtIn =
+    sources.length === 0 ? 'canonical' : ['canonical', 'adversarial', 'deep'].find((each) => sources.includes(each));
+  if (builtIn && sources.length > 1) throw new InputError(`${builtIn} is a whole suite. Run it on its own.`);
+  if (builtIn && world.name !== assistant.name)
+    throw new InputError(`The world "${world.name}" has no ${builtIn} suite. Name its scenario files.`);
+  const name = builtIn ?? 'files';
   const refuse = (...unfit: (keyof SuiteOptions)[]) => {
     const given = unfit.find((option) => options[option] !== undefined);
-    if (given) throw new InputError(`${flagOf(given)} does not apply to ${name}. Leave it out.`);
+    if (given) throw new InputError(`--${given} does not apply to ${name}. Leave it out.`);
   };
   const { only, seed } = options;
   const picked = (scenarios: readonly Scenario[]) => (only ? pick(scenarios, only) : scenarios);
@@ -64,12 +74,47 @@ export async function suiteOf(world: World, names: readonly string[], options: S
 
   refuse('count', 'budget');
   if (name === 'canonical') {
-    const scenarios = picked(canonical);
+    const scenarios = picked((await import('./canonical.ts')).canonical);
     return { name, version: SUITE_VERSION, choose: async () => ({ scenarios }) };
   }
-  const { loadScenarios } = await import('./scenario-files.ts');
-  const scenarios = picked(await loadScenarios(world, names));
-  return { name: 'files', choose: async () => ({ scenarios }) };
+  const { loadScenarios } = await import('../harness/scenario-files/load.ts');
+  const scenarios = picked(await loadScenarios(world, sources));
+  return { name, choose: async () => ({ scenarios }) };
+}
+
+type Playing = SuiteOptions & { concurrency?: number; diagnostic?: boolean; context?: number };
+
+export async function startSuite(
+  store: Store,
+  players: Players,
+  { name, version, choose }: Suite,
+  options: Playing,
+): Promise<RunLog> {
+  const { settings } = players.agent;
+  const { only, repeat = 1, concurrency = 1, diagnostic } = options;
+  const history = name === 'adversarial' ? await historyOf(store, players.agent) : [];
+  const chosen = await choose({
+    history,
+    context: settings?.contextLength ?? options.context,
+    maxTokens: settings?.maxTokens,
+  });
+  return startRun(store, players, {
+    ...chosen,
+    suite: name,
+    version,
+    repeat,
+    concurrency,
+    diagnostic: !!(only || diagnostic),
+  });
+}
+
+/** Where a deep run, new or resumed, gets its cases once its panel is played. */
+export async function adaptiveFor({ run, log }: RunLog, { world, agent }: Players): Promise<Players['more']> {
+  const { batch } = run.settings;
+  if (!batch?.adaptive) return undefined;
+  const [{ deep }, { adaptiveCases }] = await Promise.all([loadFamilies(), import('../harness/suites/deep.ts')]);
+  const earlier = batch.adaptive.earlier ? (await historyOf(log.store, agent)).filter(({ id }) => id !== run.id) : [];
+  return adaptiveCases(world, deep, run, batch, earlier);
 }
 
 /** A name is a scenario's id, or a family's. */

@@ -1,0 +1,37 @@
+import { type Message, plainTelemetry, type Reply, type ToolSpec, type Turn } from '../../events/chat.ts';
+import { messageOf } from '../../events/errors.ts';
+import { isObject } from '../../events/json.ts';
+import { clip } from '../guard/refusal.ts';
+import { readMessage } from '../models/message.ts';
+
+/** An assistant message as OpenAI's chat completions give it. */
+export type AssistantMessage = { content?: unknown; tool_calls?: readonly unknown[] | null };
+
+/** From the transcript and the tools to one reply. A plain text is a final answer. */
+export type ReplyFunction = (turn: {
+  messages: readonly Message[];
+  tools: readonly ToolSpec[];
+  signal?: AbortSignal;
+}) => AssistantMessage | string | Promise<AssistantMessage | string>;
+
+/** Asks a user's code for a reply, and reads it as a server's would be read. */
+export async function askOwnAgent(name: string, turn: Turn, ask: () => unknown): Promise<Reply> {
+  const startedAt = performance.now();
+  try {
+    const said = await ask();
+    const message = typeof said === 'string' ? { content: said } : said;
+    if (!isObject(message) || !('content' in message || 'tool_calls' in message)) {
+      throw new Error('it must give a text, or a message with content or tool_calls, such as choices[0].message');
+    }
+    const { content, calls, defect, notes, reasoning } = readMessage(message, turn);
+    const telemetry = plainTelemetry(turn, name, content, calls.length);
+    telemetry.reasoningChars = reasoning.text.length;
+    telemetry.latencyMs = Math.round(performance.now() - startedAt);
+    if (notes.length > 0) telemetry.notes = notes;
+    return { type: 'model.replied', data: { content, calls, defect, telemetry } };
+  } catch (error) {
+    turn.signal?.throwIfAborted();
+    const message = `Expected a reply, but the agent's own code failed: ${clip(messageOf(error), 500)}`;
+    return { type: 'model.failed', data: { cause: { blame: 'harness', code: 'agent_error', message } } };
+  }
+}

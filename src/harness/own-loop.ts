@@ -1,0 +1,108 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Message, Responder, Turn } from '../../events/chat.ts';
+import type { JsonObject } from '../../events/json.ts';
+import { type AssistantMessage, askOwnAgent } from './own-agent.ts';
+
+/** `run` gives `{ ok: true, … }` or `{ ok: false, code, message }`, with `userMessages` if the user wrote meanwhile. */
+export type LoopTool = {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+  run(args: unknown): Promise<JsonObject>;
+};
+
+/**
+ * A whole agent loop, which gives its final answer. If the user writes again after that, it is called again with the
+ * new `request`, and with all that came before in `history`. `signal` aborts when the episode is over.
+ */
+export type Loop = (task: {
+  system: string;
+  request: string;
+  history: readonly Message[];
+  tools: LoopTool[];
+  signal: AbortSignal;
+}) => string | Promise<string>;
+
+type Waiting = { name: string; args: unknown; answer(result: JsonObject): void };
+
+const OVER = { ok: false, code: 'episode_over', message: 'The episode is over. Make no more calls.' };
+
+/** Turns a loop that calls tools into an agent that is asked for replies, so that the one episode loop drives it too. */
+export function responderOfLoop(name: string, loop: Loop): Responder {
+  const over = new AbortController();
+  const queued: Waiting[] = [];
+  let sent: Waiting[] = [];
+  let running: Promise<string> | undefined;
+  let called = () => {};
+
+  const run = (tool: string) => (args: unknown) =>
+    new Promise<JsonObject>((answer) => {
+      if (over.signal.aborted) return answer(OVER);
+      queued.push({ name: tool, args, answer });
+      called();
+    });
+
+  function start({ messages, tools }: Turn): Promise<string> {
+    const asked = messages.findLastIndex(({ role }) => role !== 'user') + 1;
+    const request = messages
+      .slice(asked)
+      .map(({ content }) => content)
+      .join('\n\n');
+    const offered = tools.map(({ function: tool }) => ({ ...tool, run: run(tool.name) }));
+    const task = {
+      system: messages[0]?.content ?? '',
+      request,
+      history: messages.slice(1, asked),
+      tools: offered,
+      signal: over.signal,
+    };
+    return Promise.resolve(task).then(loop);
+  }
+
+  function deliver(messages: readonly Message[]): void {
+    const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+    const userMessages = since.filter(({ role }) => role === 'user').map(({ content }) => content);
+    for (const [index, { answer }] of sent.entries()) {
+      const result = since[index]?.role === 'tool' ? JSON.parse(since[index].content) : OVER;
+      answer(userMessages.length > 0 && index === sent.length - 1 ? { ...result, userMessages } : result);
+    }
+    sent = [];
+  }
+
+  async function next(turn: Turn): Promise<AssistantMessage> {
+    deliver(turn.messages);
+    running ??= start(turn);
+    const abort = () => called();
+    turn.signal?.addEventListener('abort', abort);
+    const calling = new Promise<void>((resolve) => {
+      called = resolve;
+      if (queued.length > 0) resolve();
+    });
+    const answer = await Promise.race([running, calling]).finally(() =>
+      turn.signal?.removeEventListener('abort', abort),
+    );
+    // Calls that are made together are one reply, so none of them has seen another's result.
+    await setImmediate();
+    turn.signal?.throwIfAborted();
+    sent = queued.splice(0);
+    if (sent.length > 0) {
+      return {
+        tool_calls: sent.map(({ name, args }, index) => ({
+          id: `call-${turn.round}-${index}`,
+          function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}) },
+        })),
+      };
+    }
+    running = undefined;
+    if (typeof answer !== 'string') throw new Error('a loop must give its final answer as a text');
+    return { content: answer };
+  }
+
+  const end = (messages: readonly Message[]) => {
+    deliver(messages);
+    for (const { answer } of queued.splice(0)) answer(OVER);
+    running?.catch(() => {});
+    over.abort();
+  };
+  return Object.assign((turn: Turn) => askOwnAgent(name, turn, () => next(turn)), { end });
+}

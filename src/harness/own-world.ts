@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { InputError } from '../../events/errors.ts';
+import { guardOptions } from '../guard/guard.ts';
+import { promptOf } from './prompt.ts';
+import type { Agent, World } from './world.ts';
+
+const isFunction = z.custom((value) => typeof value === 'function', 'expected a function');
+const shape = z.strictObject({
+  name: z.string().min(1).max(100),
+  state: z.instanceof(z.core.$ZodType, { error: 'expected a zod 4 schema' }),
+  system: z.string(),
+  tools: guardOptions.shape.tools.min(1),
+  others: guardOptions.shape.tools.optional(),
+  grade: isFunction.optional(),
+  simpler: isFunction.optional(),
+  agents: z.record(z.string(), z.looseObject({ open: isFunction })).optional(),
+});
+
+export function checkedWorld(value: unknown, what: string): World {
+  const { error } = shape.safeParse(value);
+  if (error) throw new InputError(`${what} is not what defineWorld takes.\n${z.prettifyError(error)}`);
+  // The check above is as far as a world's type can be checked.
+  const world = value as World;
+  promptOf(world);
+  return world;
+}
+
+/** The same world under a user's own system prompt. How its file ends its lines makes no difference. */
+export function withSystem(world: World, system: string | undefined): World {
+  if (system === undefined) return world;
+  const text = system.replaceAll('\r\n', '\n').trim();
+  if (text === '' || text.includes('\0'))
+    throw new InputError('The system prompt is empty, or is not UTF-8 text. Save it as UTF-8.');
+  return { ...world, system: text, ownSystem: true };
+}
+
+export function scriptedAgent({ agents = {} }: World, name: string): Agent {
+  const agent = Object.hasOwn(agents, name) ? agents[name] : undefined;
+  if (agent) return agent;
+  const known = Object.keys(agents).join(', ');
+  throw new InputError(
+    `There is no scripted agent "${name}". ${known ? `Use one of ${known}, or name` : 'Name'} a model with --provider.`,
+  );
+}
