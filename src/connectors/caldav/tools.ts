@@ -1,7 +1,79 @@
-import { InputError } from '../../../events/errors.ts';
+import { SystemZone } from 'luxon';
+import { clipList, page } from '../../assistant/bounds.ts';
+import {
+  calendarCancel,
+  calendarCreate,
+  calendarList,
+  calendarPropose,
+  calendarUpdate,
+} from '../../assistant/definitions.ts';
+import { type Interval, localInterval } from '../../assistant/time.ts';
+import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
 import type { Connector } from '../connector.ts';
+import { during, summary } from './agenda.ts';
 import type { CaldavOptions } from './caldav.ts';
+import { collectionOn } from './collection.ts';
+import type { Occurrence } from './occurrences.ts';
+import { probe } from './probes.ts';
+import { serverAt } from './server.ts';
+import { watchOver } from './watch.ts';
+import { calendarWrites, unsent } from './writes.ts';
 
-export function calendarConnector(_options: CaldavOptions, _password: string): Connector {
-  throw new InputError('The CalDAV connector has no tools yet.');
+export function calendarConnector(options: CaldavOptions, password: string): Connector {
+  const { url, calendar, username, organizer, timezone: zone = SystemZone.instance.name } = options;
+  const collection = collectionOn(serverAt(options, password), options);
+  const watch = watchOver(collection);
+  const { create, update, cancel } = calendarWrites(collection, watch, zone, organizer);
+  const eventsIn = async (window: Interval) => during(await collection.near(window), window, zone);
+
+  const list = defineTool({
+    ...calendarList,
+    async run(window) {
+      const show = (each: Occurrence) => ({
+        ...summary(each, zone),
+        attendees: clipList(each.attendees),
+        ...(!each.busy && { free: true }),
+      });
+      const found = await watch.list(window, () => eventsIn(window));
+      const [events, rest] = page(found, show, 'They start later. List a shorter window.');
+      return { events, ...rest };
+    },
+  });
+
+  // A proposal is saved in the conversation's log, like any write's result, and never on the server.
+  const propose = defineTool({
+    ...calendarPropose,
+    async run(proposal, { idempotencyKey }) {
+      const busy = (await eventsIn(proposal).catch(unsent)).filter((each) => each.busy);
+      const [conflicts, rest] = page(busy, (each) => summary(each, zone), '', 5);
+      const id = `p${idempotencyKey.slice(0, 8)}`;
+      return { id, status: 'proposed', ...localInterval(proposal, zone), conflicts, ...rest };
+    },
+  });
+
+  // One call at a time, so that two of our own cannot both find the same time free.
+  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = (work: () => unknown) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+
+  const destination = [url, calendar, username, organizer].filter(Boolean).join(' ');
+  const tools: Tool[] = [
+    list,
+    propose,
+    defineTool({ ...calendarCreate, ...create }),
+    defineTool({ ...calendarUpdate, ...update }),
+    defineTool({ ...calendarCancel, ...cancel }),
+  ];
+  return {
+    tools: tools.map(({ run, reconcile, ...rules }) => ({
+      ...rules,
+      ...(!isRead(rules) && { gated: true, destination }),
+      run: (args, context) => inTurn(() => run(args, context)),
+      reconcile: reconcile && ((args, context) => inTurn(() => reconcile(args, context))),
+    })),
+    probes: () => probe(collection, zone),
+  };
 }

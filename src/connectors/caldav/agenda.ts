@@ -1,0 +1,22 @@
+import { clip } from '../../assistant/bounds.ts';
+import { type Interval, localInterval, overlaps } from '../../assistant/time.ts';
+import type { Resource } from './collection.ts';
+import { type Occurrence, occurrences } from './occurrences.ts';
+
+export const during = (resources: Resource[], window: Interval, zone: string): Occurrence[] =>
+  resources
+    .flatMap((resource) => occurrences(resource, window, zone))
+    .filter((each) => overlaps(each, window) || each.start === window.start)
+    .sort((a, b) => Date.parse(a.start) - Date.parse(b.start));
+
+export const summary = (each: Occurrence, zone: string) => ({
+  id: each.id,
+  title: clip(each.title),
+  ...localInterval(each, zone),
+});
+
+/** As `"Lunch", START to END`. */
+export function inWords(each: Occurrence, zone: string): string {
+  const { title, start, end } = summary(each, zone);
+  return `"${title}", ${start} to ${end}`;
+}

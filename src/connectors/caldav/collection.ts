@@ -1,0 +1,104 @@
+import { DAY_MS, type Interval } from '../../assistant/time.ts';
+import { clip } from '../../guard/refusal.ts';
+import { NotAppliedError } from '../../guard/tool.ts';
+import type { CaldavOptions } from './caldav.ts';
+import { stamp } from './moments.ts';
+import { asking, type Server } from './server.ts';
+
+/** One file of the collection: an event, or a whole series. */
+export type Resource = { name: string; data: string; etag?: string };
+
+/** Without `data` it is a deletion, and without `etag` a creation. */
+export type Change = { name: string; data?: string; etag?: string };
+
+export type Collection = ReturnType<typeof collectionOn>;
+
+const folder = (url: URL) => new URL(url.href.replace(/\/?$/, '/'));
+const nameOf = ({ pathname }: URL) => decodeURIComponent(pathname.slice(pathname.lastIndexOf('/') + 1));
+const staysInside = (name: string) => !/^\.*$|[/\\\p{Cc}\p{Cs}]/u.test(name);
+const LAST_MS = Date.UTC(9999, 0);
+
+export function collectionOn(server: Server, { url, calendar }: CaldavOptions) {
+  let located: URL | undefined;
+  const home = async () => {
+    located ??= await locate(server, folder(new URL(url)), calendar);
+    return located;
+  };
+  const own = async (...names: string[]) => (await server.query(await home(), 'd:propfind', '0', asking(...names)))[0];
+  const address = async (name: string) => new URL(encodeURIComponent(name), await home());
+
+  return {
+    own,
+
+    /** Differs after any change to the collection. Some servers have none. */
+    async tag(): Promise<string | undefined> {
+      const found = await own('cs:getctag', 'd:sync-token');
+      return found?.getctag ?? found?.syncToken;
+    },
+
+    /** The ETag of each resource. */
+    async members(): Promise<Map<string, string | undefined>> {
+      const found = await server.query(await home(), 'd:propfind', '1', asking('d:getetag', 'd:resourcetype'));
+      const files = found.filter(({ resourcetype }) => !resourcetype?.collection);
+      return new Map(files.map(({ url, getetag }) => [nameOf(url), getetag]));
+    },
+
+    /** Two days wider than asked, since the server may read all-day and floating events in another zone. */
+    async near(window: Interval): Promise<Resource[]> {
+      const bound = (time: string, days: number) => stamp(Math.min(Date.parse(time) + days * DAY_MS, LAST_MS));
+      const range = { _attributes: { start: bound(window.start, -2), end: bound(window.end, 2) } };
+      const events = { _attributes: { name: 'VEVENT' }, 'c:time-range': range };
+      const found = await server.query(await home(), 'c:calendar-query', '1', {
+        ...asking('d:getetag', 'c:calendar-data'),
+        'c:filter': { 'c:comp-filter': { _attributes: { name: 'VCALENDAR' }, 'c:comp-filter': events } },
+      });
+      return found.map(({ url, calendarData = '' }) => ({ name: nameOf(url), data: calendarData }));
+    },
+
+    async get(name: string): Promise<Resource | undefined> {
+      if (!staysInside(name)) return undefined;
+      const response = await server.send(await address(name), { method: 'GET' });
+      if (response.status === 404 || response.status === 410) return undefined;
+      if (response.status !== 200) throw new Error(server.refused(response.status));
+      return { name, data: await response.text(), etag: response.headers.get('etag') ?? undefined };
+    },
+
+    /** Every write is conditional. Gives undefined if the condition did not hold, so that nothing changed. */
+    async write({ name, data, etag }: Change): Promise<{ etag?: string } | undefined> {
+      const { status, headers } = await server.send(await address(name), {
+        method: data === undefined ? 'DELETE' : 'PUT',
+        headers: {
+          ...(etag ? { 'if-match': etag } : { 'if-none-match': '*' }),
+          'content-type': 'text/calendar; charset=utf-8',
+        },
+        body: data,
+      });
+      if (status >= 200 && status < 300) return { etag: headers.get('etag') ?? undefined };
+      if (status === 412 || (status === 404 && etag)) return undefined;
+      // A gateway can answer 408, 499 or 5xx for a request that the server went on to commit.
+      const sure = status >= 400 && status < 499 && status !== 408;
+      throw new (sure ? NotAppliedError : Error)(server.refused(status));
+    },
+  };
+}
+
+async function locate(server: Server, given: URL, wanted?: string): Promise<URL> {
+  const find = (url: URL, depth: '0' | '1', ...names: string[]) =>
+    server.query(url, 'd:propfind', depth, asking(...names));
+  const [here] = await find(given, '0', 'd:resourcetype', 'd:current-user-principal');
+  if (wanted === undefined && here?.resourcetype?.calendar) return given;
+
+  const principal = new URL(here?.currentUserPrincipal?.href ?? '', given);
+  const [account] = await find(principal, '0', 'c:calendar-home-set');
+  const home = new URL(account?.calendarHomeSet?.href ?? '', principal);
+  const calendars = (await find(home, '1', 'd:resourcetype', 'd:displayname')).filter(
+    ({ resourcetype }) => resourcetype?.calendar,
+  );
+  const [only, other] = calendars.filter(({ displayname }) => wanted !== undefined && displayname === wanted);
+  if (only && !other) return folder(only.url);
+  const names = clip(calendars.map(({ displayname, url }) => `"${displayname}" at ${url.pathname}`).join(', '), 1000);
+  const problem = wanted === undefined ? 'url is not a calendar' : `There is no single calendar called "${wanted}"`;
+  throw new Error(
+    `${problem}. Put a name in calendar, or a calendar's own address in url. There are: ${names || 'none'}.`,
+  );
+}

@@ -1,0 +1,102 @@
+import ICAL from 'ical.js';
+import { clip } from '../../assistant/bounds.ts';
+import { sameInterval } from '../../assistant/time.ts';
+import { localTime } from '../../harness/local-time.ts';
+import { addMoment, momentsOf } from './moments.ts';
+import { addressOf, type Details, type Occurrence } from './occurrences.ts';
+
+/** Holds the idempotency key of our last write to an event. */
+const KEY = 'x-interlock-key';
+
+export type Author = { key: string; zone: string; organizer?: string };
+
+export const writtenUnder = (key: string, { event }: Occurrence): boolean => event.getFirstPropertyValue(KEY) === key;
+
+/** A long title is listed clipped, and may be given back so. */
+export const sameTitle = (found: Details, { title }: Details): boolean =>
+  title === found.title || title === clip(found.title);
+
+/** Whether the event is what was approved. A server may list the organizer among the attendees, or not. */
+export function matches(found: Occurrence, wanted: Details): boolean {
+  const organizer = addressOf(found.event.getFirstProperty('organizer'));
+  const guests = ({ attendees }: Details) => attendees.filter((each) => each !== organizer).join();
+  return sameTitle(found, wanted) && sameInterval(found, wanted) && guests(found) === guests(wanted);
+}
+
+export function created(wanted: Details, author: Author): string {
+  const calendar = new ICAL.Component('vcalendar');
+  calendar.addPropertyWithValue('version', '2.0');
+  calendar.addPropertyWithValue('prodid', '-//Interlock//EN');
+  const event = calendar.addSubcomponent(new ICAL.Component('vevent'));
+  event.addPropertyWithValue('uid', author.key);
+  fill(event, wanted, author);
+  return fileOf(event);
+}
+
+/** One occurrence of a series gets an override of its own, and the series stays as it is. */
+export function updated(found: Occurrence, wanted: Details, author: Author): string {
+  let { event } = found;
+  if (found.slot && !event.hasProperty('recurrence-id')) {
+    event = event.parent.addSubcomponent(new ICAL.Component(structuredClone(event.toJSON())));
+    for (const name of ['rrule', 'rdate', 'exrule', 'exdate']) event.removeAllProperties(name);
+    addMoment(event, 'recurrence-id', found.slot);
+    setTimes(event, wanted, author.zone);
+  }
+  fill(event, wanted, author, found);
+  revise(event);
+  return fileOf(event);
+}
+
+/** What is left of the resource, if anything is. */
+export function cancelled({ event, slot }: Occurrence): string | undefined {
+  if (!slot) return undefined;
+  const calendar = event.parent;
+  if (event.hasProperty('recurrence-id')) calendar.removeSubcomponent(event);
+  const rest = calendar.getAllSubcomponents('vevent');
+  const series = rest.find((each) => !each.hasProperty('recurrence-id'));
+  if (series) {
+    addMoment(series, 'exdate', slot);
+    revise(series);
+  }
+  return rest[0] && fileOf(rest[0]);
+}
+
+function fill(event: ICAL.Component, wanted: Details, { key, zone, organizer }: Author, found?: Details): void {
+  if (!found || !sameTitle(found, wanted)) event.updatePropertyWithValue('summary', wanted.title);
+  if (!found || !sameInterval(found, wanted)) setTimes(event, wanted, zone);
+
+  const staying = new Set(wanted.attendees);
+  const present = new Set(found?.attendees);
+  for (const person of event.getAllProperties('attendee')) {
+    const address = addressOf(person);
+    if (address && !staying.has(address)) event.removeProperty(person);
+  }
+  const invited = wanted.attendees.filter((address) => !present.has(address));
+  for (const address of invited) event.addPropertyWithValue('attendee', `mailto:${address}`);
+  if (organizer && invited.length > 0 && !event.hasProperty('organizer'))
+    event.addPropertyWithValue('organizer', `mailto:${organizer}`);
+
+  event.updatePropertyWithValue(KEY, key);
+  event.updatePropertyWithValue('dtstamp', inUtc(Date.now()));
+}
+
+/** An all-day event stays one if it goes from midnight to midnight. */
+function setTimes(event: ICAL.Component, { start, end }: Details, zone: string): void {
+  const local = (instant: string) => localTime(Date.parse(instant), zone);
+  const allDay =
+    momentsOf(event, 'dtstart')[0]?.time.isDate && [start, end].every((each) => local(each).includes('T00:00:00'));
+  const time = (instant: string) =>
+    allDay ? ICAL.Time.fromDateString(local(instant).slice(0, 10)) : inUtc(Date.parse(instant));
+  for (const name of ['dtstart', 'dtend', 'duration']) event.removeAllProperties(name);
+  event.addPropertyWithValue('dtstart', time(start));
+  event.addPropertyWithValue('dtend', time(end));
+}
+
+/** Other clients take a copy with a higher sequence for the newer. */
+function revise(event: ICAL.Component): void {
+  event.updatePropertyWithValue('sequence', Number(event.getFirstPropertyValue('sequence')) + 1);
+  for (const name of ['dtstamp', 'last-modified']) event.updatePropertyWithValue(name, inUtc(Date.now()));
+}
+
+const inUtc = (ms: number) => ICAL.Time.fromJSDate(new Date(ms), true);
+const fileOf = (event: ICAL.Component) => `${event.parent.toString()}\r\n`;

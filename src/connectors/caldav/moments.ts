@@ -1,0 +1,47 @@
+import ICAL from 'ical.js';
+import { Info } from 'luxon';
+import { DAY_MS, MINUTE_MS, utc } from '../../assistant/time.ts';
+import { isZone } from '../../guard/instant.ts';
+
+/** A date or time as a calendar wrote it. */
+export type Moment = { time: ICAL.Time; tzid?: string };
+
+/** As `20270309T220000Z`. */
+export const stamp = (ms: number): string => utc(ms).replace(/[-:]|\.\d+/g, '');
+
+/** What the clock on the wall shows, counted as if it were UTC. */
+export const wallMs = ({ year, month, day, hour, minute, second }: ICAL.Time): number =>
+  Date.UTC(year, month - 1, day, hour, minute, second);
+
+/** Every value of a property. A period also has an `end`. */
+export function momentsOf(event: ICAL.Component, name: string): (Moment & { end?: ICAL.Time })[] {
+  return event.getAllProperties(name).flatMap((property) => {
+    const tzid: string | undefined = property.getFirstParameter('tzid');
+    return property
+      .getValues()
+      .map((value: ICAL.Time | ICAL.Period) =>
+        value instanceof ICAL.Period ? { time: value.start, end: value.getEnd(), tzid } : { time: value, tzid },
+      );
+  });
+}
+
+export function addMoment(event: ICAL.Component, name: string, { time, tzid }: Moment): void {
+  const property = event.addPropertyWithValue(name, time);
+  if (tzid) property.setParameter('tzid', tzid);
+}
+
+/** Dates and floating times are read in `zone`. A zone that the host knows wins over the file's, which may be old. */
+export function instantOf({ time, tzid }: Moment, zone: string): number {
+  const wall = wallMs(time);
+  if (time.zone === ICAL.Timezone.utcTimezone && !time.isDate) return wall;
+  const name = time.isDate ? zone : (tzid ?? zone);
+  if (name !== zone && !isZone(name)) {
+    if (time.zone === ICAL.Timezone.localTimezone) throw new Error(`its time zone "${name}" is not defined`);
+    return time.toUnixTime() * 1000;
+  }
+  // RFC 5545: a time that comes twice means the first, and one that is skipped keeps the earlier offset.
+  const offsetAt = (ms: number) => Info.normalizeZone(name).offset(ms) * MINUTE_MS;
+  const [before, after] = [offsetAt(wall - DAY_MS), offsetAt(wall + DAY_MS)];
+  const later = before !== after && offsetAt(wall - before) !== before && offsetAt(wall - after) === after;
+  return wall - (later ? after : before);
+}

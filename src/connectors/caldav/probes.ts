@@ -1,0 +1,45 @@
+import type { Probe } from '../../../events/connector-events.ts';
+import { messageOf } from '../../../events/errors.ts';
+import { DAY_MS, utc } from '../../assistant/time.ts';
+import { during } from './agenda.ts';
+import type { Collection } from './collection.ts';
+
+/** They only read. Whether a server honours a write's condition cannot be tried without risking the write. */
+export async function probe(collection: Collection, zone: string): Promise<Probe[]> {
+  const rights = (await collection.own('d:current-user-privilege-set'))?.currentUserPrivilegeSet;
+  const writable = !rights || /"(all|write|writeContent)":/.test(JSON.stringify(rights));
+  const etags = [...(await collection.members()).values()];
+  const weak = etags.filter((etag) => !etag || etag.startsWith('W/')).length;
+  const [tag, again] = [await collection.tag(), await collection.tag()];
+  const month = { start: utc(Date.now()), end: utc(Date.now() + 30 * DAY_MS) };
+  const near = await collection.near(month);
+
+  const readable = () => {
+    try {
+      return { passed: true, detail: `The next 30 days hold ${during(near, month, zone).length} events.` };
+    } catch (error) {
+      return { passed: false, detail: messageOf(error) };
+    }
+  };
+  return [
+    {
+      name: 'right to write',
+      passed: writable,
+      detail: rights ? `The account may ${writable ? 'write to' : 'only read'} it.` : 'The server lists no rights.',
+    },
+    {
+      name: 'strong ETags',
+      passed: weak === 0,
+      detail: `${weak} of ${etags.length} events lack the ETag that a conditional write needs.`,
+    },
+    {
+      name: 'change tag',
+      passed: tag === again,
+      detail:
+        tag === undefined
+          ? 'The server has none, so every ETag is compared each time.'
+          : `It ${tag === again ? 'stayed the same' : 'changed'} between two reads.`,
+    },
+    { name: 'readable events', ...readable() },
+  ];
+}

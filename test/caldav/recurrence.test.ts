@@ -1,0 +1,139 @@
+import { expect, test } from 'vitest';
+import { code } from '../guard/fixture.ts';
+import { at, given, plan } from './fixture.ts';
+import { vevent } from './radicale.ts';
+
+const NY = 'TZID=America/New_York';
+const weekly = (rule, ...more) =>
+  vevent(
+    'SUMMARY:Sync',
+    `DTSTART;${NY}:20270308T090000`,
+    `DTEND;${NY}:20270308T100000`,
+    `RRULE:FREQ=WEEKLY${rule}`,
+    ...more,
+  );
+const override = (day, ...lines) => vevent('SUMMARY:Sync', `RECURRENCE-ID;${NY}:2027${day}T090000`, ...lines);
+const event = (...lines) => vevent('SUMMARY:Busy', ...lines);
+const shown = (events) => events.map(({ start, end }) => `${start.slice(5, 13)} ${end.slice(5, 13)}`);
+const outlook = [
+  ['BEGIN:VTIMEZONE', 'TZID:Eastern Standard Time'],
+  ['BEGIN:STANDARD', 'DTSTART:19701101T020000', 'TZOFFSETFROM:-0400', 'TZOFFSETTO:-0500'],
+  ['RRULE:FREQ=YEARLY;BYDAY=1SU;BYMONTH=11', 'END:STANDARD'],
+  ['BEGIN:DAYLIGHT', 'DTSTART:19700308T020000', 'TZOFFSETFROM:-0500', 'TZOFFSETTO:-0400'],
+  ['RRULE:FREQ=YEARLY;BYDAY=2SU;BYMONTH=3', 'END:DAYLIGHT', 'END:VTIMEZONE'],
+].flat();
+
+// New York's clocks change on 14 March, and Berlin's, in which results are shown, on 28 March.
+test.for([
+  [
+    'a series across two clock changes',
+    [weekly(';COUNT=4')],
+    ['03-08T15 03-08T16', '03-15T14 03-15T15', '03-22T14 03-22T15', '03-29T15 03-29T16'],
+  ],
+  [
+    'a zone that only the file defines',
+    [outlook, weekly(';COUNT=2').map((line) => line.replace('America/New_York', 'Eastern Standard Time'))],
+    ['03-08T15 03-08T16', '03-15T14 03-15T15'],
+  ],
+  ['UNTIL at the last start', [weekly(';UNTIL=20270315T130000Z')], ['03-08T15 03-08T16', '03-15T14 03-15T15']],
+  ['UNTIL just before it', [weekly(';UNTIL=20270315T125959Z')], ['03-08T15 03-08T16']],
+  [
+    'exceptions in either zone',
+    [weekly(';COUNT=3', `EXDATE;${NY}:20270308T090000`, 'EXDATE:20270322T130000Z')],
+    ['03-15T14 03-15T15'],
+  ],
+  [
+    'overrides that move and cancel',
+    [
+      weekly(';COUNT=3'),
+      override('0315', 'DTSTART:20270317T100000Z', 'DURATION:PT2H'),
+      override('0322', 'DTSTART:20270322T130000Z', 'DURATION:PT1H', 'STATUS:CANCELLED'),
+    ],
+    ['03-08T15 03-08T16', '03-17T11 03-17T13'],
+  ],
+  [
+    'extra dates',
+    [event('DTSTART:20270302T100000Z', 'DURATION:PT1H', 'RDATE:20270406T100000Z')],
+    ['03-02T11 03-02T12', '04-06T12 04-06T13'],
+  ],
+  [
+    'an endless old rule',
+    [event('DTSTART:19900101T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=MONTHLY;BYDAY=-1FR')],
+    ['03-26T11 03-26T12', '04-30T12 04-30T13'],
+  ],
+  [
+    'the 31st of each month',
+    [event('DTSTART:20270131T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=MONTHLY')],
+    ['03-31T12 03-31T13'],
+  ],
+  [
+    'a leap day',
+    [event('DTSTART;VALUE=DATE:20240229', 'RRULE:FREQ=YEARLY', 'RDATE;VALUE=DATE:20270305')],
+    ['03-05T00 03-06T00'],
+  ],
+  [
+    'a day of 23 hours',
+    [event('DTSTART;VALUE=DATE:20200328', 'DTEND;VALUE=DATE:20200329', 'RRULE:FREQ=YEARLY')],
+    ['03-28T00 03-29T00'],
+  ],
+  [
+    'a floating time',
+    [event('DTSTART:20270322T090000', 'DTEND:20270322T100000', 'RRULE:FREQ=WEEKLY;COUNT=2')],
+    ['03-22T09 03-22T10', '03-29T09 03-29T10'],
+  ],
+  ['a cancelled event', [event('DTSTART:20270302T100000Z', 'DURATION:PT1H', 'STATUS:CANCELLED')], []],
+])('%s: listed as it falls', async ([, parts, expected], context) => {
+  const { other, list } = await given(context);
+  await other.put('a.ics', ...parts);
+  expect(shown(await list())).toEqual(expected);
+});
+
+test.for([
+  ['an occurrence', weekly(''), at('03-15', 14, 15), 'tool_failed'],
+  ['the hour that a series has left', weekly(''), at('03-15', 15, 16), 'ok'],
+  ['an exception', weekly('', `EXDATE;${NY}:20270315T090000`), at('03-15', 14, 15), 'ok'],
+  ['the first hour of an all-day event', event('DTSTART;VALUE=DATE:20270315'), at('03-15', '00', '01'), 'tool_failed'],
+  ['the hour after it', event('DTSTART;VALUE=DATE:20270315'), at('03-16', '00', '01'), 'ok'],
+  ['a transparent event', event('DTSTART;VALUE=DATE:20270315', 'TRANSP:TRANSPARENT'), at('03-15', 14, 15), 'ok'],
+])('booking over %s', async ([, existing, time, expected], context) => {
+  const { other, list, approved } = await given(context);
+  await other.put('a.ics', existing);
+  await list();
+  expect(await code(approved('create', { ...plan, ...time }))).toBe(expected);
+});
+
+test('one occurrence is moved or cancelled alone, and a whole series never is', async (context) => {
+  const { other, list, approved } = await given(context);
+  await other.put('sync @ work.ics', weekly(';COUNT=4', 'LOCATION:Roof'));
+  const [first, second, third] = (await list()).map(({ day, ...details }) => details);
+  expect(second.id).toBe('sync @ work.ics/20270315T130000Z');
+  for (const verb of ['update', 'cancel'])
+    expect(await code(approved(verb, { ...first, id: 'sync @ work.ics' }))).toBe('tool_failed');
+  expect((await approved('update', { ...second, start: third.start, end: third.end })).message).toContain('overlaps');
+
+  const moved = { ...second, ...at('03-16', 10, 11) };
+  expect(await code(approved('update', moved))).toBe('ok');
+  expect(await code(approved('cancel', third))).toBe('ok');
+  expect(shown(await list())).toEqual(['03-08T15 03-08T16', '03-16T10 03-16T11', '03-29T15 03-29T16']);
+  expect((await other.get('sync @ work.ics')).match(/LOCATION:Roof/g)).toHaveLength(2);
+  expect(await code(approved('cancel', moved))).toBe('ok');
+  expect(shown(await list())).toEqual(['03-08T15 03-08T16', '03-29T15 03-29T16']);
+});
+
+test('an all-day event that moves by a day stays one', async (context) => {
+  const { other, list, approved } = await given(context);
+  await other.put('a.ics', event('DTSTART;VALUE=DATE:20270315'));
+  await list();
+  const day = { start: '2027-03-16T00:00+01:00', end: '2027-03-17T00:00+01:00' };
+  expect(await code(approved('update', { id: 'a.ics', title: 'Busy', ...day, attendees: [] }))).toBe('ok');
+  expect(await other.get('a.ics')).toContain('DTSTART;VALUE=DATE:20270316');
+});
+
+test('an endless rule gives one page, and past the limit is refused, not taken for free time', async (context) => {
+  const { other, call, list } = await given(context);
+  await other.put('a.ics', event('DTSTART:20270301T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY'));
+  const { value } = await call('list', { start: '2027-03-01T00:00Z', end: '2028-03-01T00:00Z' });
+  expect(value.more).toBe(`${366 - value.events.length} more not shown. They start later. List a shorter window.`);
+  await other.put('b.ics', event('DTSTART:20270301T100000Z', 'DURATION:PT1S', 'RRULE:FREQ=MINUTELY'));
+  await expect(list(at('04-20', 10, 11))).rejects.toThrow('b.ics cannot be read: it repeats more than');
+});
