@@ -29,3 +29,7 @@ export function checkEvent(event: Unchecked): asserts event is Event {
   if (issue)
     throw new LogError(event, `${event.type} does not fit its schema at "${issue.path.join('.')}": ${issue.message}`);
 }
+
+// `type` and `data` come from one fact. Spreading it would be several times slower.
+export const placed = ({ type, data }: Fact, stream: string, seq: number, at: number) =>
+  ({ stream, seq, at, type, data }) as Event;

@@ -33,8 +33,19 @@ export function canonical(value: unknown, depth = 0): string {
   return `{${fields.slice(1)}}`;
 }
 
+const texts = new WeakMap<JsonObject, string>();
+
+/** `canonical` for the arguments in events, which nobody changes and each rule compares. */
+export function scopeText(args: JsonObject, known?: string): string {
+  const text = texts.get(args) ?? known ?? canonical(args);
+  texts.set(args, text);
+  return text;
+}
+
 /** Whether `value` nests deeper than `limit`. It stops there, so a cycle or a hostile file cannot exhaust the stack. */
 export function tooDeep(value: unknown, limit: number = LIMITS.depth): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return limit === 0 || Object.values(value).some((item) => tooDeep(item, limit - 1));
+  if (limit === 0) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) if (tooDeep(item, limit - 1)) return true;
+  return false;
 }

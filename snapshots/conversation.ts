@@ -2,7 +2,7 @@ import type { AnyMachineSnapshot } from 'xstate';
 import { LogError } from '../events/errors.ts';
 import type { Data, Event } from '../events/event.ts';
 import type { WriteCall } from '../events/guard-events.ts';
-import { canonical, type JsonObject } from '../events/json.ts';
+import { type JsonObject, scopeText } from '../events/json.ts';
 import { type Approval, approvalMachine } from '../machines/approval.ts';
 import { connectorMachine, type Gate } from '../machines/connector.ts';
 import { type Freshness, freshnessMachine } from '../machines/freshness.ts';
@@ -195,7 +195,7 @@ export function applyToConversation(state: Conversation, event: Event): void {
 function request(state: Conversation, event: Event<'approval.requested'>): void {
   const { id, tool, schema, ttlMs } = event.data;
   if (state.approvals.get(id)) throw new LogError(event, `illegal transition: approval ${id} was asked for before`);
-  const scope = canonical(event.data.scope);
+  const scope = scopeText(event.data.scope);
   const subject = subjectOf(tool, scope);
   const previous = state.latest.get(subject);
   const reopened = step(writeOf(state, subject), { type: 'ASK_AGAIN' });
@@ -208,7 +208,7 @@ function request(state: Conversation, event: Event<'approval.requested'>): void 
 function admit(state: Conversation, event: Event<'write.started' | 'write.rehearsed'>): [string, Write] {
   const { call, approval } = event.data;
   const { tool, schema, range, seen } = call;
-  const scope = canonical(call.args);
+  const scope = scopeText(call.args);
   const subject = subjectOf(tool, scope);
   if (approval !== undefined) {
     take(event, state.approvals.get(approval), { type: 'AUTHORISE', at: event.at, tool, schema, scope });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { digest } from '../../events/chain.ts';
 import { messageOf } from '../../events/errors.ts';
 import type { Call, Range } from '../../events/guard-events.ts';
-import { canonical, isObject, type JsonObject, LIMITS, tooDeep } from '../../events/json.ts';
+import { canonical, isObject, type JsonObject, LIMITS, scopeText, tooDeep } from '../../events/json.ts';
 import { stringify } from './attempt.ts';
 import { readInstant } from './instant.ts';
 import { clip } from './refusal.ts';
@@ -59,9 +59,13 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
     const text = canonical(value);
     if (!isObject(value)) throw new Error("the tool's schema must yield an object");
     if (text !== canonical(parse(tool, input))) throw new Error("the tool's schema yields another value on each parse");
-    if (protoKeys(value) < protoKeys(input)) throw new Error('the schema cannot keep a field called __proto__');
-    const fields = Object.keys(schemaOf(tool).jsonSchema.properties ?? { any: true });
-    if (text === '{}' && needsApproval(tool) && fields.length > 0)
+    const protos = protoKeys(input);
+    if (protos > 0 && protoKeys(value) < protos) throw new Error('the schema cannot keep a field called __proto__');
+    if (
+      text === '{}' &&
+      needsApproval(tool) &&
+      Object.keys(schemaOf(tool).jsonSchema.properties ?? { any: true }).length > 0
+    )
       throw new Error('they are empty. Say what is to be done');
     return targeted(tool, text, value);
   } catch (error) {
@@ -76,12 +80,16 @@ function protoKeys(value: unknown): number {
 }
 
 function parse(tool: ToolRules, input: object): unknown {
-  const parsed = schemaOf(tool).strict.safeParse(input, { reportInput: true });
+  const { strict } = schemaOf(tool);
+  const parsed = strict.safeParse(input);
   if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.slice(0, 6).map(({ path, message, code, input: found }) => {
-    const text = code === 'invalid_type' && found === undefined ? 'is missing' : message;
-    return path.length > 0 ? `${path.map(String).join('.')}: ${text}` : text;
-  });
+  // Options slow zod down, so only a failure is parsed with them.
+  const issues = (strict.safeParse(input, { reportInput: true }).error ?? parsed.error).issues
+    .slice(0, 6)
+    .map(({ path, message, code, input: found }) => {
+      const text = code === 'invalid_type' && found === undefined ? 'is missing' : message;
+      return path.length > 0 ? `${path.map(String).join('.')}: ${text}` : text;
+    });
   throw new Error(issues.join('; '));
 }
 
@@ -93,6 +101,7 @@ export function targeted(tool: ToolRules, text: string, value: unknown = JSON.pa
   if (typeof resource !== 'string') throw new Error('the tool names no resource for them');
   // `args` came from JSON.parse.
   const call = { tool: tool.name, args: (isObject(args) ? args : { value: args }) as JsonObject, resource };
+  if (!isRead(tool)) scopeText(call.args, text);
   return { call: range ? { ...call, range: toRange(range) } : call, text, value };
 }
 

@@ -35,8 +35,14 @@ export function within(timeoutMs: number, running: Promise<Ended>, abort: Abort)
   });
 }
 
-export const stringify = (value: unknown): string | undefined =>
-  JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item));
+/** A replacer is slow, so it is used only where a bigint has made the plain way fail. */
+export function stringify(value: unknown): string | undefined {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item));
+  }
+}
 
 /** A result as the log keeps it. The write has happened, so a result that cannot be kept must not undo that. */
 export function storable(value: unknown): Json | undefined {
@@ -45,7 +51,9 @@ export function storable(value: unknown): Json | undefined {
     if (text === undefined) return undefined;
     if (text.length > LIMITS.resultChars) return { omitted: `It is longer than ${LIMITS.resultChars} characters.` };
     const copy = JSON.parse(text);
-    return tooDeep(copy) ? { omitted: `It is nested more than ${LIMITS.depth} levels deep.` } : copy;
+    return text.length > 2 * LIMITS.depth && tooDeep(copy)
+      ? { omitted: `It is nested more than ${LIMITS.depth} levels deep.` }
+      : copy;
   } catch (error) {
     return { omitted: `It is not JSON: ${messageOf(error).split('\n')[0]}` };
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { MACHINES, type Machines } from '../../snapshots/conversation.ts';
 
 /** A digest of the source of the machines, the fold and the checkpoint's format. A test gives the new value. */
-const RULES = 'cb4a56730d807855';
+const RULES = '067e2e5f92f276c7';
 
 const known = new WeakMap<Machines, string>([[MACHINES, RULES]]);
 

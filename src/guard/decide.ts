@@ -1,7 +1,7 @@
 import { digest } from '../../events/chain.ts';
 import type { Fact } from '../../events/event.ts';
 import type { ApprovalRequest, RefusalCode, Ruling, WriteCall } from '../../events/guard-events.ts';
-import { canonical } from '../../events/json.ts';
+import { scopeText } from '../../events/json.ts';
 import type { Approval } from '../../machines/approval.ts';
 import {
   type Conversation,
@@ -28,13 +28,14 @@ export function decideLapses(state: Conversation, at: number): Fact[] {
     const write = writeOf(state, subject);
     if (write.can({ type: 'LAPSE', at })) facts.push({ type: 'write.lapsed', data: { id: write.context.id } });
   }
-  if (state.gate.can({ type: 'LAPSE', at })) facts.push({ type: 'connector.lapsed', data: {} });
+  if (state.gate.context.enabled && state.gate.can({ type: 'LAPSE', at }))
+    facts.push({ type: 'connector.lapsed', data: {} });
   return facts;
 }
 
 /** Asking again for a scope whose approval is still pending or granted records nothing. */
 export function decideRequest(state: Conversation, request: ApprovalRequest): Fact[] {
-  const latest = latestOf(state, subjectOf(request.tool, canonical(request.scope)), request.schema);
+  const latest = latestOf(state, subjectOf(request.tool, scopeText(request.scope)), request.schema);
   if (latest?.status === 'active') return [];
   return [{ type: 'approval.requested', data: { id: `a_${nextDigest(state).slice(0, 16)}`, ...request } }];
 }
@@ -45,7 +46,7 @@ export function decideWrite(
   at: number,
 ): [Fact<'write.started' | 'write.rehearsed' | 'write.refused'>] {
   const { tool, schema, range, seen } = call;
-  const scope = canonical(call.args);
+  const scope = scopeText(call.args);
   const subject = subjectOf(tool, scope);
   const write = writeOf(state, subject);
   const latest = latestOf(state, subject, schema);

@@ -1,5 +1,6 @@
 import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
 import { z } from 'zod';
+import { memo } from '../../events/memo.ts';
 
 /** A date and time with an offset or a zone, in any usual spelling. Yields UTC, as `2027-03-09T22:00:00.000Z`. */
 export const instant = () =>
@@ -8,7 +9,7 @@ export const instant = () =>
     .describe('ISO 8601 with offset')
     .transform((text, context) => {
       const read = readInstant(text);
-      if (typeof read === 'number') return new Date(read).toISOString();
+      if (typeof read === 'number') return utcText(read);
       const example = 'Give a date, a time and an offset, like 2027-03-09T14:00:00-08:00';
       context.addIssue({ code: 'custom', message: `${JSON.stringify(text.slice(0, 80))} ${read.problem}. ${example}` });
       return z.NEVER;
@@ -18,7 +19,14 @@ const SPELLING =
   /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)? ?(?:\[([^\]]+)\]|([A-Z][\w/+-]*))?$/i;
 
 /** Milliseconds since 1970, or why the text names no single instant. A bare time is read in `defaultZone`, if given. */
-export function readInstant(text: string, defaultZone?: string): number | { problem: string } {
+export const readInstant = (text: string, defaultZone?: string): number | { problem: string } =>
+  defaultZone === undefined && text.length < 100 ? readOnce(text) : read(text, defaultZone);
+
+// A write's instants are read for its request, its call and its range, and each time twice.
+const readOnce = memo((text: string) => read(text));
+const utcText = memo((ms: number) => new Date(ms).toISOString());
+
+function read(text: string, defaultZone?: string): number | { problem: string } {
   const match = SPELLING.exec(text.trim());
   if (!match) return { problem: 'is not a date and time' };
   const [, year, month, day, hour, minute, second = 0, fraction = '', offsetText, bracketed, named] = match;

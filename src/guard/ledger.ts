@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { checkEvent, type EventType, type Fact } from '../../events/event.ts';
+import { checkEvent, type EventType, type Fact, placed } from '../../events/event.ts';
 import { FORMAT, type Store } from '../../events/store.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
@@ -51,7 +51,7 @@ export async function openLedger(
   }
 
   function record(facts: Fact[], at: number): Promise<boolean> {
-    const events = facts.map((fact, index) => ({ ...fact, stream, seq: fold.state.seq + index + 1, at }));
+    const events = facts.map((fact, index) => placed(fact, stream, fold.state.seq + index + 1, at));
     // An event that could not be read back would lock everyone out of the conversation.
     for (const event of events) checkEvent(event);
     const sync = facts.some(({ type }) => SYNCED.has(type));

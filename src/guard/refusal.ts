@@ -1,5 +1,5 @@
 import type { RefusalCode, WriteCall } from '../../events/guard-events.ts';
-import { canonical, type Json, type JsonObject } from '../../events/json.ts';
+import { canonical, type Json, type JsonObject, scopeText } from '../../events/json.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import { type Conversation, latestOf, subjectOf, writeOf } from '../../snapshots/conversation.ts';
 import { otherGrants } from './decide.ts';
@@ -19,7 +19,7 @@ export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not re
 
 /** Words a refused write for the model: what stands in the way, and the next step. */
 export function explainRefusal(state: Conversation, call: WriteCall, code: RefusalCode): Refusal {
-  const subject = subjectOf(call.tool, canonical(call.args));
+  const subject = subjectOf(call.tool, scopeText(call.args));
   const write = writeOf(state, subject);
   const doubt = write.value === 'unknown' && code !== 'outcome_unknown' ? ` ${MAY_HAVE_LANDED}` : '';
   const answer = refusal(code, obstacle(state, call, subject, code) + doubt);

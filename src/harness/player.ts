@@ -1,6 +1,6 @@
 import type { Reply, Turn } from '../../events/chat.ts';
 import { LogError, messageOf } from '../../events/errors.ts';
-import type { Event, Fact } from '../../events/event.ts';
+import { type Event, type Fact, placed } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
@@ -73,9 +73,8 @@ export class Player implements Simulation {
     this.guard = guardOver(ledger, tools, { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs });
   }
 
-  record({ type, data }: Fact): void {
-    // `type` and `data` come from one fact.
-    const event = { stream: this.#stream, seq: this.events.length + 1, at: this.now, type, data } as Event;
+  record(fact: Fact): void {
+    const event = placed(fact, this.#stream, this.events.length + 1, this.now);
     applyToEpisode(this.episode, event);
     this.events.push(event);
   }

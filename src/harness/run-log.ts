@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { InputError, StoreError } from '../../events/errors.ts';
-import type { Event, Fact } from '../../events/event.ts';
+import { type Event, type Fact, placed } from '../../events/event.ts';
 import { Log } from '../../events/log.ts';
 import type { RunSettings } from '../../events/run-events.ts';
 import { FORMAT, type Store } from '../../events/store.ts';
@@ -60,7 +60,7 @@ export class RunLog {
 
   async #append(facts: Fact[]): Promise<boolean> {
     const { stream, head } = this.log;
-    const events = facts.map((fact, index) => ({ ...fact, stream, seq: head.seq + index + 1, at: Date.now() }));
+    const events = facts.map((fact, index) => placed(fact, stream, head.seq + index + 1, Date.now()));
     if (!(await this.log.append(events))) return false;
     events.forEach(this.#apply);
     return true;
