@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { code } from '../guard/fixture.ts';
 import { at, given, plan } from './fixture.ts';
-import { vevent } from './radicale.ts';
+import { serve, vevent } from './radicale.ts';
 
 const NY = 'TZID=America/New_York';
 const weekly = (rule, ...more) =>
@@ -85,7 +85,10 @@ test.for([
 ])('%s: listed as it falls', async ([, parts, expected], context) => {
   const { other, list } = await given(context);
   await other.put('a.ics', ...parts);
-  expect(shown(await list())).toEqual(expected);
+  const events = await list();
+  expect(shown(events)).toEqual(expected);
+  // The server's own filter must not lose one from a short window.
+  for (const each of events) expect(await list({ start: each.start, end: each.end })).toEqual([each]);
 });
 
 test.for([
@@ -137,3 +140,43 @@ test('an endless rule gives one page, and past the limit is refused, not taken f
   await other.put('b.ics', event('DTSTART:20270301T100000Z', 'DURATION:PT1S', 'RRULE:FREQ=MINUTELY'));
   await expect(list(at('04-20', 10, 11))).rejects.toThrow('b.ics cannot be read: it repeats more than');
 });
+
+test('a series that cannot be read does not shut the years after its end', async (context) => {
+  const { other, list } = await given(context);
+  const rest = vevent(
+    'RECURRENCE-ID;RANGE=THISANDFUTURE:20200302T100000Z',
+    'DTSTART:20200302T110000Z',
+    'DURATION:PT1H',
+  );
+  await other.put('a.ics', event('DTSTART:20200301T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY;COUNT=3'), rest);
+  expect(await list()).toEqual([]);
+  await expect(list({ start: '2020-03-01T00:00Z', end: '2020-04-01T00:00Z' })).rejects.toThrow('this and future');
+});
+
+/** Radicale would turn some of these away, and other servers keep them. */
+async function listFrom(context, ...lines) {
+  const data = ['BEGIN:VCALENDAR', ...event(...lines), 'END:VCALENDAR'].join('\n');
+  const props = `<resourcetype><calendar/></resourcetype><calendar-data><![CDATA[${data}]]></calendar-data>`;
+  const body = `<multistatus><response><href>/a.ics</href><propstat><prop>${props}</prop></propstat></response></multistatus>`;
+  const { origin } = await serve((_, reply) => reply.writeHead(207, { 'content-type': 'text/xml' }).end(body));
+  return (await given(context, { url: origin })).list();
+}
+
+test.for([
+  [['DTSTART:20260228T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30'], []],
+  [['DTSTART;TZID=Europe/Berlin:20270328T023000', 'DURATION:PT1H'], ['03-28T03 03-28T04']],
+  [['DTSTART;TZID=Europe/Berlin:20270327T120000', 'DURATION:P1D'], ['03-27T12 03-28T12']],
+  [['DTSTART:20270101T100000Z', 'RDATE;VALUE=PERIOD:20270302T100000Z/PT3H'], ['03-02T11 03-02T14']],
+  [
+    ['DTSTART:20270301T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY;UNTIL=20270302', 'EXDATE;VALUE=DATE:20270301'],
+    ['03-02T11 03-02T12'],
+  ],
+])('%j', async ([lines, expected], context) => expect(shown(await listFrom(context, ...lines))).toEqual(expected));
+
+test.for([
+  [['DTSTART;TZID=Nowhere:20270302T100000'], 'is not defined'],
+  [['DTSTART:20270302T100000Z', 'RECURRENCE-ID;RANGE=THISANDFUTURE:20270301T100000Z'], 'this and future'],
+  [['DURATION:PT1H'], 'no start'],
+])('%j is not taken for free time', ([lines, why], context) =>
+  expect(listFrom(context, ...lines)).rejects.toThrow(why),
+);

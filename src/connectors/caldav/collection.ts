@@ -5,8 +5,8 @@ import type { CaldavOptions } from './caldav.ts';
 import { stamp } from './moments.ts';
 import { asking, type Server } from './server.ts';
 
-/** One file of the collection: an event, or a whole series. */
-export type Resource = { name: string; data: string; etag?: string };
+/** One file of the collection: an event, or a whole series. `far` if the server finds it nowhere near the window. */
+export type Resource = { name: string; data: string; etag?: string; far?: boolean };
 
 /** Without `data` it is a deletion, and without `etag` a creation. */
 export type Change = { name: string; data?: string; etag?: string };
@@ -27,6 +27,15 @@ export function collectionOn(server: Server, { url, calendar }: CaldavOptions) {
   const own = async (...names: string[]) => (await server.query(await home(), 'd:propfind', '0', asking(...names)))[0];
   const address = async (name: string) => new URL(encodeURIComponent(name), await home());
 
+  async function events(filter: object): Promise<Resource[]> {
+    const within = (name: string, inner: object) => ({ 'c:comp-filter': { _attributes: { name }, ...inner } });
+    const found = await server.query(await home(), 'c:calendar-query', '1', {
+      ...asking('d:getetag', 'c:calendar-data'),
+      'c:filter': within('VCALENDAR', within('VEVENT', filter)),
+    });
+    return found.map(({ url, calendarData = '' }) => ({ name: nameOf(url), data: calendarData }));
+  }
+
   return {
     own,
 
@@ -43,16 +52,19 @@ export function collectionOn(server: Server, { url, calendar }: CaldavOptions) {
       return new Map(files.map(({ url, getetag }) => [nameOf(url), getetag]));
     },
 
-    /** Two days wider than asked, since the server may read all-day and floating events in another zone. */
+    /**
+     * Two days wider than asked, since the server may read all-day and floating events in another zone. Every series
+     * is added, since servers misjudge them: Radicale loses a last occurrence that follows a clock change.
+     */
     async near(window: Interval): Promise<Resource[]> {
       const bound = (time: string, days: number) => stamp(Math.min(Date.parse(time) + days * DAY_MS, LAST_MS));
-      const range = { _attributes: { start: bound(window.start, -2), end: bound(window.end, 2) } };
-      const events = { _attributes: { name: 'VEVENT' }, 'c:time-range': range };
-      const found = await server.query(await home(), 'c:calendar-query', '1', {
-        ...asking('d:getetag', 'c:calendar-data'),
-        'c:filter': { 'c:comp-filter': { _attributes: { name: 'VCALENDAR' }, 'c:comp-filter': events } },
-      });
-      return found.map(({ url, calendarData = '' }) => ({ name: nameOf(url), data: calendarData }));
+      const range = { start: bound(window.start, -2), end: bound(window.end, 2) };
+      const [close, series] = await Promise.all([
+        events({ 'c:time-range': { _attributes: range } }),
+        events({ 'c:prop-filter': { _attributes: { name: 'RRULE' } } }),
+      ]);
+      const names = new Set(close.map(({ name }) => name));
+      return [...close, ...series.filter(({ name }) => !names.has(name)).map((each) => ({ ...each, far: true }))];
     },
 
     async get(name: string): Promise<Resource | undefined> {

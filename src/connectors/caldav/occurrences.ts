@@ -26,7 +26,7 @@ export function occurrenceWith(id: string, resource: Resource | undefined, zone:
 }
 
 /** At least all that overlap the window, and none that is cancelled. What cannot be read is never taken for free time. */
-export function occurrences({ name, data }: Resource, window: Interval, zone: string): Occurrence[] {
+export function occurrences({ name, data, far }: Resource, window: Interval, zone: string): Occurrence[] {
   try {
     const events = new ICAL.Component(ICAL.parse(data)).getAllSubcomponents('vevent');
     const found = new Map<string, Occurrence>();
@@ -58,6 +58,8 @@ export function occurrences({ name, data }: Resource, window: Interval, zone: st
     }
     return [...found.values()].filter(({ event }) => !says(event, 'status', 'CANCELLED'));
   } catch (error) {
+    // One old series must not shut the whole calendar, so here the server's word is taken.
+    if (far) return [];
     throw new Error(
       `The event ${clip(name)} cannot be read: ${clip(messageOf(error))}. The user must correct it in their calendar.`,
     );
