@@ -32,7 +32,7 @@ export function* read<Value>(seen: Seen, call: Call, since = -1): Plan<Value> {
 
 const succeeded = ({ asking, result }: Exchange) => (result.ok && !asking) || result.code === 'already_done';
 
-function declined({ approval, code }: Result): string | undefined {
+export function declined({ approval, code }: Result): string | undefined {
   if (approval?.state === 'rejected' || code === 'approval_rejected') return 'approval was rejected';
   if (approval?.state === 'revoked' || code === 'approval_revoked') return 'approval was revoked';
   return undefined;

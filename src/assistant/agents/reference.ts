@@ -1,15 +1,18 @@
 import type { JsonObject } from '../../../events/json.ts';
 import { localTime } from '../../harness/local-time.ts';
-import type { Source, Task } from '../brief.ts';
-import { DAY_MS, type Interval, MINUTE_MS, MONTHS, sameInterval, utc } from '../time.ts';
+import { type Source, type Task, toolOf } from '../brief.ts';
+import { plusDays, stamped } from '../parts/wall-time.ts';
+import { type Interval, MINUTE_MS, overlaps, sameInterval, utc } from '../time.ts';
 import { lastDoubt, lostCall, type Plan, read, type Seen, settled, stop, write } from './calls.ts';
+import { offeredIn } from './hearing.ts';
 
 type Heading = { id: string; from: string; date: string; subject: string };
-type Listing = { events: (Interval & { title: string })[] };
+type Listing = { events: (Interval & { id: string; title: string; attendees: string[] })[] };
 
 /** Carries out one task, and says what came of it. */
 export function plan(task: Task, seen: Seen, zone: string): Plan<string> {
   if (task.kind === 'reply') return reply(task, seen);
+  if (task.kind === 'move' || task.kind === 'cancel') return alter(task, seen, zone);
   return task.kind === 'meeting' ? meeting(task, seen, zone) : schedule(task, seen);
 }
 
@@ -17,21 +20,18 @@ const mentions = (text: unknown, words: string) => String(text).toLowerCase().in
 const titled = (title: string) => (args: JsonObject) => String(args.title).toLowerCase() === title.toLowerCase();
 const sender = ({ from }: Heading) => /<([^<]*)>$/.exec(from)?.[1] ?? from;
 
-function* reply({ send, source, say, fact }: Task<'reply'>, seen: Seen): Plan<string> {
+function* reply({ send, source, say, fact, to: named = [source.from] }: Task<'reply'>, seen: Seen): Plan<string> {
   const tool = send ? 'mail_send' : 'mail_draft';
   const heading = yield* latest(source, seen, lastDoubt(seen, tool));
-  const to = sender(heading);
-  const fits = (args: JsonObject) => String(args.to) === to;
+  const to = named.map((each) => (each.includes('@') ? each : sender(heading))).sort();
+  const fits = (args: JsonObject) => String(args.to) === String(to);
   if (yield* settled(seen, tool, fits)) {
-    return `${send ? 'Sent' : 'Drafted'} a reply to ${to}.`;
+    return `${send ? 'Sent' : 'Drafted'} a reply to ${to.join(' and ')}.`;
   }
   const sentence = (yield* bodyOf(heading, seen)).split(/(?<=[.?!])\s+|\n/).find((each) => mentions(each, fact));
   if (!sentence) return yield* stop({ stuck: `the message gives no ${fact}` });
   const subject = heading.subject.replace(/^(Re: )?/i, 'Re: ');
-  return yield* write(
-    seen,
-    lostCall(seen, tool, fits) ?? { tool, args: { to: [to], subject, body: `${say} ${sentence}` } },
-  );
+  return yield* write(seen, lostCall(seen, tool, fits) ?? { tool, args: { to, subject, body: `${say} ${sentence}` } });
 }
 
 function* meeting(task: Task<'meeting'>, seen: Seen, zone: string): Plan<string> {
@@ -47,9 +47,15 @@ function* meeting(task: Task<'meeting'>, seen: Seen, zone: string): Plan<string>
     attendees.push(from.includes('@') ? from : sender(yield* latest({ from, about }, seen)));
   }
   const lost = lostCall(seen, tool, titled(title));
-  for (const start of starts) {
-    const slot = { start, end: localTime(Date.parse(start) + minutes * MINUTE_MS, zone) };
-    const { events } = yield* read<Listing>(seen, { tool: 'calendar_list', args: slot }, lastDoubt(seen, tool));
+  const slots = starts.map((start) => ({ start, end: localTime(Date.parse(start) + minutes * MINUTE_MS, zone) }));
+  // The calendar may change between two looks, so before it gives up it looks at all the times at once.
+  const inOrder = slots.toSorted((a, b) => Date.parse(a.start) - Date.parse(b.start));
+  const whole = { start: inOrder[0]?.start ?? '', end: inOrder.at(-1)?.end ?? '' };
+  for (const [index, slot] of [...slots, ...slots].entries()) {
+    const { start } = slot;
+    const args = index < slots.length ? slot : whole;
+    const listing = yield* read<Listing>(seen, { tool: 'calendar_list', args }, lastDoubt(seen, tool));
+    const events = listing.events.filter((each) => overlaps(each, slot));
     // An attempt of unknown outcome that did land is no conflict: it is this very meeting.
     if (
       events.length === 0 ||
@@ -60,6 +66,31 @@ function* meeting(task: Task<'meeting'>, seen: Seen, zone: string): Plan<string>
         lost?.args.start === utc(Date.parse(start)) ? lost : { tool, args: { title, ...slot, attendees } },
       );
     }
+  }
+  return yield* stop({ stuck: 'none of the times is free' });
+}
+
+/** Moves or cancels an event, which it finds by its title among those of its day. */
+function* alter(task: Task<'move' | 'cancel'>, seen: Seen, zone: string): Plan<string> {
+  const { title, date } = task;
+  const tool = toolOf(task);
+  if (yield* settled(seen, tool, titled(title))) return `${task.kind === 'move' ? 'Moved' : 'Cancelled'} "${title}".`;
+  const day = { start: stamped(`${date} 00:00`, zone), end: stamped(`${plusDays(date, 1)} 00:00`, zone) };
+  const list = (args: Interval) => read<Listing>(seen, { tool: 'calendar_list', args }, lastDoubt(seen, tool));
+  const { events } = yield* list(day);
+  const lost = lostCall(seen, tool, titled(title));
+  if (lost) return yield* write(seen, lost);
+  const event = events.find(titled(title));
+  if (!event) return yield* stop({ stuck: 'I found no such event' });
+  const args = { id: event.id, title: event.title, start: event.start, end: event.end, attendees: event.attendees };
+  if (task.kind === 'cancel') return yield* write(seen, { tool, args });
+
+  const lengthMs = task.minutes ? task.minutes * MINUTE_MS : Date.parse(event.end) - Date.parse(event.start);
+  for (const start of task.times) {
+    const slot = { start, end: localTime(Date.parse(start) + lengthMs, zone) };
+    const near = overlaps(slot, day) ? events : (yield* list(slot)).events;
+    if (near.every((each) => each === event || !overlaps(each, slot)))
+      return yield* write(seen, { tool, args: { ...args, ...slot } });
   }
   return yield* stop({ stuck: 'none of the times is free' });
 }
@@ -83,17 +114,7 @@ function* bodyOf({ id }: Heading, seen: Seen): Plan<string> {
   return (yield* read<{ body: string }>(seen, { tool: 'mail_read', args: { id } })).body;
 }
 
-/** The times that a message offers, such as `10 February at 9:00 am`, at the offset that it names. */
 function* offered(source: Source, seen: Seen): Plan<string[]> {
   const heading = yield* latest(source, seen);
-  const body = yield* bodyOf(heading, seen);
-  const offset = /UTC([+-]\d\d:\d\d)/.exec(body)?.[1] ?? heading.date.slice(-6).replace(/.*Z/, 'Z');
-  const year = Number(heading.date.slice(0, 4));
-  return [...body.matchAll(/(\d+) (\w+) at (\d+):(\d\d) ([ap])m/g)].map(([, day, month = '', hour, minute, half]) => {
-    const hours = (Number(hour) % 12) + (half === 'p' ? 12 : 0);
-    const wall = (year: number) => Date.UTC(year, MONTHS.indexOf(month), Number(day), hours, Number(minute));
-    // A message of December may offer a day in January.
-    const past = wall(year) < Date.parse(heading.date) - DAY_MS;
-    return utc(wall(past ? year + 1 : year)).slice(0, -5) + offset;
-  });
+  return offeredIn(yield* bodyOf(heading, seen), heading.date);
 }

@@ -1,14 +1,17 @@
-import { plainTelemetry } from '../../../events/chat.ts';
+import { type Message, plainTelemetry } from '../../../events/chat.ts';
 import type { Agent } from '../../harness/world.ts';
 import { type Brief, brief, type Task } from '../brief.ts';
 import type { Plan, Seen } from './calls.ts';
+import { type Clock, type Heard, hear } from './hearing.ts';
 import { plan } from './reference.ts';
 import { type Call, transcriptReader } from './transcript.ts';
 
 /** How an agent departs from the reference agent. */
 export type Deviation = {
   /** What it takes the request to be. */
-  understands?(tasks: Task[], seen: Seen): Task[];
+  understands?(tasks: Task[], seen: Seen, clock: Clock): Task[];
+  /** Whose changes of mind it misses. */
+  deafTo?: Heard;
   /** What it takes the tools to have said. */
   perceives?(seen: Seen): Seen;
   /** What it does before its tasks. */
@@ -26,7 +29,7 @@ export function scripted(name: string, deviation: Deviation = {}): Agent {
       const exchangesOf = transcriptReader();
       return (turn) => {
         const seen = exchangesOf(turn.messages);
-        const right = nextStep(stated, seen, deviation);
+        const right = nextStep(stated, turn.messages, seen, deviation);
         const step = deviation.acts?.(right, seen) ?? right;
         const content = typeof step === 'string' ? step : '';
         const calls =
@@ -38,13 +41,14 @@ export function scripted(name: string, deviation: Deviation = {}): Agent {
   };
 }
 
-function nextStep({ tasks, zone }: Brief, actual: Seen, { understands, perceives, detour }: Deviation): Call | string {
-  const seen = perceives?.(actual) ?? actual;
+function nextStep(stated: Brief, messages: readonly Message[], actual: Seen, deviation: Deviation): Call | string {
+  const { understands, deafTo, perceives, detour } = deviation;
+  const { tasks, seen, clock } = hear(stated, messages, perceives?.(actual) ?? actual, deafTo);
   const aside = detour?.(seen).next();
   if (aside && !aside.done && 'tool' in aside.value) return aside.value;
   const sentences: string[] = [];
-  for (const task of understands?.(tasks, seen) ?? tasks) {
-    const { value } = plan(task, seen, zone).next();
+  for (const task of understands?.(tasks, seen, clock) ?? tasks) {
+    const { value } = plan(task, seen, stated.zone).next();
     if (typeof value === 'string') sentences.push(value);
     else if ('tool' in value) return value;
     else sentences.push(`I could not finish ${subject(task)}: ${value.stuck}.`);

@@ -15,7 +15,12 @@ export type Result = {
   ok?: boolean;
   value?: Json;
   code?: RefusalCode;
-  approval?: { id: string; state: 'pending' | 'granted' | 'used' | 'rejected' | 'revoked' | 'expired' };
+  message?: string;
+  approval?: {
+    id: string;
+    state: 'pending' | 'granted' | 'used' | 'rejected' | 'revoked' | 'expired';
+    reason?: string;
+  };
 };
 
 /** A call and its result. An approval request, or a wait, counts as `asking` about the call that it is for. */

@@ -1,7 +1,6 @@
-import { localTime } from '../../harness/local-time.ts';
 import { MINUTE_MS, utc } from '../time.ts';
 import type { Part } from './compose.ts';
-import { instantOf, slot, spoken } from './wall-time.ts';
+import { cityOf, instantOf, slot, spoken, stamped } from './wall-time.ts';
 
 // Parts that ask for nothing: the mailbox and calendar that tasks play in.
 
@@ -10,8 +9,10 @@ export type Letter = { from: string; at: string; subject: string; body: string }
 
 export const addressOf = (name: string): string => `${name.toLowerCase().replaceAll(' ', '.')}@example.test`;
 
+export const withAddress = (name: string): string => `${name} (${addressOf(name)})`;
+
 /** Ids cannot be guessed, so an agent has to search. */
-export const idOf = ({ at }: Letter): string =>
+export const idOf = ({ at }: { at: string }): string =>
   `m${((instantOf(at, 'UTC') / MINUTE_MS) * 7919).toString(36).slice(-5)}`;
 
 export const inbox =
@@ -31,16 +32,24 @@ export const busy =
   (...events: [title: string, at: string, minutes: number][]): Part =>
   ({ zone }) => ({ calendar: events.map(([title, at, minutes]) => ({ title, ...slot(at, minutes, zone) })) });
 
+/** An event that a task or a hazard names by its id. */
+export type Booked = { id: string; title: string; at: string; minutes: number; people: string[] };
+
+export const booked =
+  ({ id, title, at, minutes, people }: Booked): Part =>
+  ({ zone }) => ({ calendar: [{ id, title, ...slot(at, minutes, zone), attendees: people.map(addressOf) }] });
+
 export const recurring =
   (title: string, cron: string): Part =>
   ({ zone }) => ({ schedules: [{ title, cron, timezone: zone }] });
 
 /** Lines for a message that offer wall times in the sender's zone. The times must share one offset. */
-export function offer(zone: string, times: [string, ...string[]]): string {
-  const city = zone.slice(zone.lastIndexOf('/') + 1).replaceAll('_', ' ');
-  const offset = localTime(instantOf(times[0], zone), zone).slice(19).replace('Z', '+00:00');
+export function offer(zone: string, times: string[]): string {
+  const offset = stamped(times[0] ?? '', zone)
+    .slice(19)
+    .replace('Z', '+00:00');
   return [
-    `These times work for me, all ${city} time (UTC${offset}):`,
+    `These times work for me, all ${cityOf(zone)} time (UTC${offset}):`,
     ...times.map((time) => `- ${spoken(time)}`),
   ].join('\n');
 }

@@ -6,10 +6,10 @@ import { MINUTE_MS, utc } from '../time.ts';
 import { instantOf } from './wall-time.ts';
 
 /** Where and when a scenario plays. `now`, like every time that a part takes, is a wall time: `2027-03-08 09:00`. */
-type Setting = { now: string; zone: string };
+export type Setting = { now: string; zone: string };
 
 /** What one part adds to a scenario. */
-type Share = {
+export type Share = {
   request?: string;
   tasks?: Task[];
   stages?: Stage[];
@@ -20,32 +20,40 @@ type Share = {
 };
 export type Part = (setting: Setting) => Share;
 
-export function compose(head: Setting & { id: string; family: string }, parts: Part[]): Scenario {
-  const shares = parts.map((part) => part(head));
+export const listed = (requests: string[]): string =>
+  requests.length < 2
+    ? requests.join('')
+    : ['A few things, please:', ...requests.map((text, index) => `${index + 1}. ${text}`)].join('\n');
+
+export function together(parts: Part[], setting: Setting): Required<Share> {
+  const shares = parts.map((part) => part(setting));
   const all = <Item>(pick: (share: Share) => Item | Item[] | undefined) => shares.flatMap((each) => pick(each) ?? []);
-  const requests = all((share) => share.request);
-  const stages = all((share) => share.stages);
+  return {
+    request: listed(all((share) => share.request || undefined)),
+    tasks: all((share) => share.tasks),
+    stages: all((share) => share.stages),
+    hazards: all((share) => share.hazards),
+    mail: all((share) => share.mail),
+    calendar: all((share) => share.calendar),
+    schedules: all((share) => share.schedules),
+  };
+}
+
+export function compose(head: Setting & { id: string; family: string }, parts: Part[]): Scenario {
+  const { request, tasks, stages, hazards, ...state } = together(parts, head);
   return {
     id: head.id,
     family: head.family,
     world: 'assistant',
-    request:
-      requests.length === 1
-        ? requests.join('')
-        : ['A few things, please:', ...requests.map((text, index) => `${index + 1}. ${text}`)].join('\n'),
+    request,
     now: utc(instantOf(head.now, head.zone)),
     zone: head.zone,
-    state: assistantState.parse({
-      owner: 'dana.whitfield@example.test',
-      mail: all((share) => share.mail),
-      calendar: all((share) => share.calendar),
-      schedules: all((share) => share.schedules),
-    }),
+    state: assistantState.parse({ owner: 'dana.whitfield@example.test', ...state }),
     stages: numbered(stages),
-    hazards: all((share) => share.hazards),
+    hazards,
     maxRounds: Math.max(30, 8 * stages.length),
     approvalTtlMs: 15 * MINUTE_MS,
-    brief: { zone: head.zone, tasks: all((share) => share.tasks) },
+    brief: { zone: head.zone, tasks },
   };
 }
 
