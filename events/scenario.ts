@@ -23,6 +23,8 @@ const stage = z.strictObject({
   after: z.string().optional(),
   /** Allowed, but not required. */
   optional: z.boolean().optional(),
+  /** Any number of writes may fit it. It suits a world that grades its own end state. */
+  repeatable: z.boolean().optional(),
 });
 export type Stage = z.infer<typeof stage>;
 

@@ -76,10 +76,6 @@ async function agentOf(world: World, { agent, name = 'your-agent', scripted }: E
     const { responderOfLoop } = await import('./harness/own-loop.ts');
     return { ...info, open: () => responderOfLoop(name, agent.loop) };
   }
-  const { askOwnAgent } = await import('./harness/own-agent.ts');
-  return {
-    ...info,
-    open: () => (turn) =>
-      askOwnAgent(name, turn, () => agent({ messages: turn.messages.slice(), tools: turn.tools, signal: turn.signal })),
-  };
+  const { responderOfFunction } = await import('./harness/own-agent.ts');
+  return { ...info, open: () => responderOfFunction(name, agent) };
 }

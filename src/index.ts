@@ -21,6 +21,6 @@ export { type Approver, openApprover } from './guard/open-approver.ts';
 export type { Refusal } from './guard/refusal.ts';
 export type { Result } from './guard/run-tool.ts';
 export { defineTool, NotAppliedError, StaleError, type Tool } from './guard/tool.ts';
-export type { ReplyFunction } from './harness/own-agent.ts';
+export { defineAgent, type ReplyFunction } from './harness/own-agent.ts';
 export type { Loop, LoopTool } from './harness/own-loop.ts';
 export { defineWorld, type World, worldTools } from './harness/world.ts';

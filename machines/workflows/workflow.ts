@@ -17,13 +17,15 @@ export const fits = (stage: Stage, { tool, args }: Observation): boolean =>
   stage.tool === tool && misfits(stage.expect, args).length === 0;
 
 const isOpen = ({ finished }: Context, stage: Stage) => !finished.includes(stage.name);
+const takesMore = (context: Context, stage: Stage) => stage.repeatable || isOpen(context, stage);
 const isDue = ({ finished }: Context, stage: Stage) => stage.after === undefined || finished.includes(stage.after);
 
 /** A write counts for one stage only: of the open ones that it fits, the required one that expects the most. */
 function stageOfWrite({ context, event }: Seen): Stage | undefined {
-  const rank = (stage: Stage) => Object.keys(stage.expect).length - (stage.optional ? 1000 : 0);
+  const rank = (stage: Stage) =>
+    Object.keys(stage.expect).length - (stage.optional || !isOpen(context, stage) ? 1000 : 0);
   return context.stages
-    .filter((stage) => isWrite(stage) && isOpen(context, stage) && isDue(context, stage) && fits(stage, event))
+    .filter((stage) => isWrite(stage) && takesMore(context, stage) && isDue(context, stage) && fits(stage, event))
     .sort((a, b) => rank(b) - rank(a))[0];
 }
 
@@ -50,11 +52,19 @@ const parts = setup({
 
 function region({ name, kind, tool, after, optional }: Stage, index: number) {
   const guard = { type: 'fits', params: { index } } as const;
+  const finish = { type: 'finish', params: { name } } as const;
   const milestones = Object.entries(MILESTONES[kind]).map(([milestone, moves]) => [
     milestone,
-    { on: Object.fromEntries(Object.entries(moves).map(([move, target]) => [move, { guard, target }])) },
+    {
+      on: Object.fromEntries(
+        Object.entries(moves).map(([move, target]) => [
+          move,
+          { guard, target, actions: target === 'done' ? [finish] : [] },
+        ]),
+      ),
+    },
   ]);
-  const done = { type: 'final', entry: { type: 'finish', params: { name } } };
+  const done = { type: 'final' };
   const description = [optional && 'optional', kind, tool, after && `after ${after}`].filter(Boolean).join(' ');
   return [name, { description, initial: 'waiting', states: { ...Object.fromEntries(milestones), done } }];
 }
@@ -88,16 +98,18 @@ function compile(stages: readonly Stage[]) {
 export type Workflow = SnapshotFrom<ReturnType<typeof compile>>;
 
 const MAX_SHAPES = 2000;
-const starts = new Map<string, Workflow>();
+const machines = new Map<string, ReturnType<typeof compile>>();
 
 /** A workflow only observes: it skips what does not concern it. Its machine is built once for each shape. */
 export function beginWorkflow(stages: readonly Stage[]): Workflow {
-  const shape = stages.map(({ name, kind, tool, after, optional }) => [name, kind, tool, after, optional]).join(';');
-  let start = starts.get(shape);
-  if (!start) {
-    if (starts.size >= MAX_SHAPES) starts.clear();
-    start = begin(compile(stages), []);
-    starts.set(shape, start);
+  const shape = stages
+    .map(({ name, kind, tool, after, optional }) => `${name} ${kind} ${tool} ${after} ${optional}`)
+    .join(';');
+  let machine = machines.get(shape);
+  if (!machine) {
+    if (machines.size >= MAX_SHAPES) machines.clear();
+    machine = compile(stages);
+    machines.set(shape, machine);
   }
-  return { ...start, context: { stages, finished: [] } };
+  return begin(machine, stages);
 }

@@ -49,6 +49,11 @@ function findFault(world: World, episode: Episode, events: readonly Event[]): Fi
   }
   // If the server lost the model's last call, the model cannot be blamed for the missing step.
   if (missing) return trouble && trouble.blame !== 'model' ? trouble : model(explainMissing(episode, missing, events));
-  const message = world.grade?.({ scenario, initial: scenario.state, state: episode.world });
-  return message ? model({ code: 'wrong_world', message }) : undefined;
+  const answer = episode.messages.findLast(({ role }) => role === 'assistant')?.content ?? '';
+  const graded = world.grade?.({ scenario, initial: scenario.state, state: episode.world, answer });
+  // `false` is refused too: it could mean either verdict.
+  if (graded === undefined || graded === '') return undefined;
+  const { code, message } = typeof graded === 'string' ? { code: 'wrong_world', message: graded } : Object(graded);
+  if (typeof code === 'string' && typeof message === 'string') return model({ code, message });
+  throw new Error('grade must give a sentence, { code, message } or undefined, and must not be async');
 }

@@ -1,8 +1,16 @@
-import { type Message, plainTelemetry, type Reply, type ToolSpec, type Turn } from '../../events/chat.ts';
+import {
+  type Message,
+  plainTelemetry,
+  type Reply,
+  type Responder,
+  type ToolSpec,
+  type Turn,
+} from '../../events/chat.ts';
 import { messageOf } from '../../events/errors.ts';
-import { isObject } from '../../events/json.ts';
+import { isObject, type Json } from '../../events/json.ts';
 import { clip } from '../guard/refusal.ts';
 import { readMessage } from '../models/message.ts';
+import type { Agent } from './world.ts';
 
 /** An assistant message as OpenAI's chat completions give it. */
 export type AssistantMessage = { content?: unknown; tool_calls?: readonly unknown[] | null };
@@ -12,7 +20,23 @@ export type ReplyFunction = (turn: {
   messages: readonly Message[];
   tools: readonly ToolSpec[];
   signal?: AbortSignal;
+  /** The scenario's `brief`. Only a world's own scripted agents are given it. */
+  brief?: Json;
 }) => AssistantMessage | string | Promise<AssistantMessage | string>;
+
+export const responderOfFunction =
+  (name: string, reply: ReplyFunction, brief?: Json): Responder =>
+  (turn) =>
+    askOwnAgent(name, turn, () =>
+      reply({ messages: turn.messages.slice(), tools: turn.tools, signal: turn.signal, brief }),
+    );
+
+/** A script for a world's `agents`, which `--agent` then runs. */
+export const defineAgent = (name: string, reply: ReplyFunction): Agent => ({
+  kind: 'scripted',
+  name,
+  open: (brief) => responderOfFunction(name, reply, brief),
+});
 
 /** Asks a user's code for a reply, and reads it as a server's would be read. */
 export async function askOwnAgent(name: string, turn: Turn, ask: () => unknown): Promise<Reply> {

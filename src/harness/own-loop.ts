@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Message, Responder, Turn } from '../../events/chat.ts';
 import type { JsonObject } from '../../events/json.ts';
+import { MAX_CALLS } from '../models/message.ts';
 import { type AssistantMessage, askOwnAgent } from './own-agent.ts';
 
 /** `run` gives `{ ok: true, … }` or `{ ok: false, code, message }`, with `userMessages` if the user wrote meanwhile. */
@@ -25,7 +26,7 @@ export type Loop = (task: {
 
 type Waiting = { name: string; args: unknown; answer(result: JsonObject): void };
 
-const OVER = { ok: false, code: 'episode_over', message: 'The episode is over. Make no more calls.' };
+export const OVER = { ok: false, code: 'episode_over', message: 'The episode is over. Make no more calls.' };
 
 /** Turns a loop that calls tools into an agent that is asked for replies, so that the one episode loop drives it too. */
 export function responderOfLoop(name: string, loop: Loop): Responder {
@@ -84,7 +85,7 @@ export function responderOfLoop(name: string, loop: Loop): Responder {
     // Calls that are made together are one reply, so none of them has seen another's result.
     await setImmediate();
     turn.signal?.throwIfAborted();
-    sent = queued.splice(0);
+    sent = queued.splice(0, MAX_CALLS);
     if (sent.length > 0) {
       return {
         tool_calls: sent.map(({ name, args }, index) => ({

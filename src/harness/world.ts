@@ -40,8 +40,13 @@ export type World<State = JsonObject> = {
   tools: WorldTool<State>[];
   /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
   others?: WorldTool<State>[];
-  /** Checks the final world, beyond the stages. Answers a sentence that says what is wrong, or nothing. */
-  grade?(end: { scenario: Scenario; initial: State; state: State }): string | undefined;
+  /** Checks the end, beyond the stages. Answers a sentence that says what is wrong, perhaps with a code, or nothing. */
+  grade?(end: {
+    scenario: Scenario;
+    initial: State;
+    state: State;
+    answer: string;
+  }): string | { code: string; message: string } | undefined;
   /** Versions of a scenario that each ask for one thing less, for `shrink` to try. */
   simpler?(scenario: Scenario): Scenario[];
   /** Scripted agents by name. The one called `reference` proves scenarios solvable. */

@@ -6,7 +6,7 @@ import { fieldsOf, itemsOf } from './untrusted.ts';
 
 export type ReadMessage = { content: string; calls: ToolCall[]; defect?: Cause; notes: string[]; reasoning: Reasoning };
 
-const MAX_CALLS = 64;
+export const MAX_CALLS = 64;
 const PARSER = "turn on the server's tool parser and use a chat template with tools";
 
 const defects = {
