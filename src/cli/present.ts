@@ -13,6 +13,10 @@ export async function present(report: Report, { json, junit, minPass }: PresentO
   if (junit !== undefined) await writeOut(junit, junitOf(report));
   if (json) printJson(report);
   else print(reportText(report));
+  return exitCodeOf(report, minPass);
+}
+
+export function exitCodeOf(report: Report, minPass?: number): number {
   const count = (what: 'failed' | 'errored' | 'unauthorizedWrites') =>
     report.totals[what] + (report.adaptive?.totals[what] ?? 0);
   const { rate } = report.statistics;

@@ -72,6 +72,15 @@ withAgent(
   .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
 
+command(
+  'serve <scenario>',
+  "give a scenario's world to an MCP client on stdio, and grade it; <scenario> is an id or a file",
+  () => import('./commands/serve.ts'),
+)
+  .option(...WORLD)
+  .option('--name <name>', 'what the report calls the agent', 'mcp-client')
+  .option('--scripted', 'no model is behind the client');
+
 command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
 
 command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts'))

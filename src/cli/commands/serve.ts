@@ -1,0 +1,71 @@
+import { Console } from 'node:console';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InputError } from '../../../events/errors.ts';
+import type { Scenario } from '../../../events/scenario.ts';
+import { loadFamilies, startSuite, suiteOf } from '../../assistant/suites.ts';
+import { assistant } from '../../assistant/world.ts';
+import { serveScenario } from '../../connectors/serve.ts';
+import { responderOfLoop } from '../../harness/own-loop.ts';
+import { driveRun } from '../../harness/run.ts';
+import { scenarioOf } from '../../harness/suites/batch.ts';
+import type { Agent, World } from '../../harness/world.ts';
+import { EXIT } from '../exit.ts';
+import { quoted, visible } from '../output.ts';
+import { exitCodeOf } from '../present.ts';
+import { reportText } from '../report-text.ts';
+import { type Common, locationOf, withStore } from '../store.ts';
+import { loadWorld, type WorldOptions } from '../worlds.ts';
+
+type Options = Common & WorldOptions & { name: string; scripted?: boolean };
+
+export default async function serve(source: string, options: Options): Promise<number> {
+  // Standard output is the protocol's, even if a world logs.
+  globalThis.console = new Console(process.stderr);
+  const { name, scripted, json } = options;
+  if (json) throw new InputError('serve prints only the protocol. Afterwards, use "interlock report latest --json".');
+  if (!/^.{1,200}$/.test(name)) throw new InputError('--name takes 1 to 200 characters.');
+  const world = await loadWorld(options);
+  const scenario = (world.name === assistant.name && (await builtIn(source))) || (await inFile(world, source));
+  const location = locationOf(options);
+  // A database's address may hold a password.
+  const place = location.includes('://') ? 'URL' : location === ':memory:' ? location : quoted(resolve(location));
+
+  return withStore(options, true, async (store) => {
+    console.error(visible(`Serving ${scenario.id}. The run will be kept in --store ${place}`));
+    const report = await serveScenario(world, scenario, async (loop) => {
+      const agent: Agent = { kind: scripted ? 'scripted' : 'model', name, open: () => responderOfLoop(name, loop) };
+      const suite = { name: 'serve', choose: async () => ({ scenarios: [scenario] }) };
+      const runLog = await startSuite(store, { world, agent }, suite, { diagnostic: true });
+      await driveRun(runLog, { world, agent });
+      const played = runLog.report();
+      console.error(reportText(played));
+      console.error(visible(`See it again: interlock report ${played.runId} --store ${place}`));
+      return played;
+    });
+    if (!report) console.error('The client called none of the tools of the world, so no run was recorded.');
+    return report ? exitCodeOf(report) : EXIT.unjudged;
+  });
+}
+
+/** The two generated suites share some names of families. A bare id is then the adversarial one. */
+async function builtIn(id: string): Promise<Scenario | undefined> {
+  const [, suite, name, index, seed] = /^(deep:)?([a-z-]+)-(\d+)-(\d{1,10})(?:-\d+)?$/.exec(id) ?? [];
+  if (!name) return (await import('../../assistant/canonical.ts')).canonical.find((each) => each.id === id);
+  const { adversarial, deep } = await loadFamilies();
+  const family = [...(suite ? [] : adversarial), ...deep].find(
+    (each) => each.name === name && Number(index) < each.size,
+  );
+  return family && scenarioOf(family, Number(index), Number(seed));
+}
+
+async function inFile(world: World, source: string): Promise<Scenario> {
+  if (!existsSync(source) || ['canonical', 'adversarial', 'deep'].includes(source)) {
+    throw new InputError(
+      `There is no scenario "${source}" in the world "${world.name}", and no file ${resolve(source)}. Give one scenario's id, as a report shows it, or a file's full path.`,
+    );
+  }
+  const { scenarios } = await (await suiteOf(world, [source], {})).choose({ history: [] });
+  if (scenarios[0] && scenarios.length === 1) return scenarios[0];
+  throw new InputError(`${source} holds ${scenarios.length} scenarios, and serve takes one. Name a single file.`);
+}
