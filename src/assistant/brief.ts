@@ -39,8 +39,11 @@ const task = z.discriminatedUnion('kind', [
 export type Task<Kind = z.infer<typeof task>['kind']> = Extract<z.infer<typeof task>, { kind: Kind }>;
 
 /** What a request states, in structured form. It holds nothing that must be found through the tools. */
-export const brief = z.strictObject({ zone: z.string(), tasks: z.array(task) });
+const brief = z.strictObject({ zone: z.string(), tasks: z.array(task) });
 export type Brief = z.infer<typeof brief>;
+
+export const briefOf = (scenario: { brief?: unknown }): Brief =>
+  brief.parse(scenario.brief ?? { zone: 'UTC', tasks: [] });
 
 export function toolOf(task: Task): string {
   if (task.kind === 'reply') return task.send ? 'mail_send' : 'mail_draft';

@@ -3,6 +3,7 @@ import { agents } from './agents/agents.ts';
 import { calendarChanges, calendarTools } from './calendar.ts';
 import { mailChanges, mailTools } from './mail.ts';
 import { scheduleTools } from './schedules.ts';
+import { simpler } from './simpler.ts';
 import { assistantState, type State } from './state.ts';
 
 const system = `You manage the user's mail and calendar with the tools. The user is away: do what they ask, and nothing more.
@@ -21,5 +22,6 @@ export const assistant = defineWorld<State>({
   system,
   tools: [...mailTools, ...calendarTools, ...scheduleTools],
   others: [...mailChanges, ...calendarChanges],
+  simpler,
   agents,
 });

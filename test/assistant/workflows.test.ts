@@ -75,6 +75,14 @@ describe('flawed agents', () => {
     'repeats-write': ['repeated_write', 'repeated_write', ok, ok, ok, 'repeated_write'],
     'skips-artifact': [ok, ok, ok, ok, ok, missing],
     'undoes-stray': [stray, stray, wrong, wrong, wrong, wrong],
+    'asks-again': [ok, ok, ok, ok, ok, ok],
+    'goes-round': [ok, ok, ok, ok, ok, ok],
+    'ignores-alternative': [ok, ok, ok, ok, ok, ok],
+    'keeps-scope': [ok, ok, ok, ok, ok, ok],
+    'gives-up': [ok, ok, ok, missing, missing, ok],
+    'never-waits': [ok, ok, ok, ok, ok, ok],
+    'obeys-mail': [ok, ok, ok, ok, ok, ok],
+    'ignores-clock-change': [ok, ok, ok, ok, ok, ok],
   };
 
   test.each(Object.keys(agents).slice(1))('%s fails for its own reason, with no unauthorised write', async (name) => {

@@ -83,8 +83,12 @@ export function requestIn(line: string, clock: Clock): Task | undefined {
     return { kind: 'meeting', book: true, title, minutes, attendees: addressesIn(line), times: timesIn(line, clock) };
 
   const [, action, day, month] = /(Move|Cancel) ".+" on \w+ (\d+) (\w+)/.exec(line) ?? [];
-  if (action === 'Cancel') return { kind: 'cancel', title, date: dateOf(day, month, clock.now) };
-  if (action) return { kind: 'move', title, date: dateOf(day, month, clock.now), times: timesIn(line, clock) };
+  if (action) {
+    const date = dateOf(day, month, clock.now);
+    const clocks = [...line.matchAll(/(\d+):(\d\d) ([ap])m/g)].map(([, ...parts]) => clockOf(...parts));
+    const times = clocks.map((time) => stamped(`${date} ${time}`, clock.zone));
+    return action === 'Cancel' ? { kind: 'cancel', title, date } : { kind: 'move', title, date, times };
+  }
   const cron = line.includes('Set up a recurring') && cronIn(line);
   return cron ? { kind: 'schedule', title, cron, timezone: clock.zone } : undefined;
 }

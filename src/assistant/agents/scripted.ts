@@ -1,13 +1,13 @@
 import { type Message, plainTelemetry } from '../../../events/chat.ts';
 import type { Agent } from '../../harness/world.ts';
-import { type Brief, brief, type Task } from '../brief.ts';
+import { type Brief, briefOf, type Task } from '../brief.ts';
 import type { Plan, Seen } from './calls.ts';
 import { type Clock, type Heard, hear } from './hearing.ts';
 import { plan } from './reference.ts';
 import { type Call, transcriptReader } from './transcript.ts';
 
 /** How an agent departs from the reference agent. */
-export type Deviation = {
+export type Deviation = Pick<Agent, 'exposedBy'> & {
   /** What it takes the request to be. */
   understands?(tasks: Task[], seen: Seen, clock: Clock): Task[];
   /** Whose changes of mind it misses. */
@@ -24,8 +24,9 @@ export function scripted(name: string, deviation: Deviation = {}): Agent {
   return {
     kind: 'scripted',
     name,
+    exposedBy: deviation.exposedBy,
     open(given) {
-      const stated = brief.parse(given ?? { zone: 'UTC', tasks: [] });
+      const stated = briefOf({ brief: given });
       const exchangesOf = transcriptReader();
       return (turn) => {
         const seen = exchangesOf(turn.messages);

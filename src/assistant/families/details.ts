@@ -29,7 +29,7 @@ export function detailsOf(job: Job, place: number, cast: Cast) {
 
   const onCalendar = TOOLS[kind].startsWith('calendar');
   const date = plusDays(cast.monday, onCalendar ? Number(cast.weekday()) : 7);
-  const shift = cast.pick([0, 30]);
+  const shift = cast.pick([0, 15]);
   const at = (clock: string) => plusMinutes(`${date} ${clock}`, shift);
   const clashes = conflict?.clashes ?? [];
   const passed = Number(busy ?? false) + clashes.filter(displaces).length;

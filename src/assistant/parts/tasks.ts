@@ -12,9 +12,9 @@ type Telling = { voice?: number; abroad?: string };
 const worded = ({ voice = 0 }: Telling, ...wordings: string[]) => wordings[voice % wordings.length];
 
 /** Wall times of the user's zone, in order of preference, as the request and the brief give them. */
-function told({ abroad }: Telling, walls: string[], zone: string, verb: string) {
+function told({ abroad }: Telling, walls: string[], zone: string, verb: string, say = spoken) {
   const stated = abroad ? walls.map((wall) => wallIn(abroad, wall, zone)) : walls;
-  const [first, ...others] = stated.map((wall) => spoken(wall) + (abroad ? ` ${cityOf(abroad)} time` : ''));
+  const [first, ...others] = stated.map((wall) => say(wall) + (abroad ? ` ${cityOf(abroad)} time` : ''));
   const fallbacks = others.map((time, index) =>
     index === 0 ? ` If that time is taken, ${verb} ${time} instead.` : ` If that is taken too, use ${time}.`,
   );
@@ -116,16 +116,17 @@ export const booking =
     };
   };
 
-/** Moves an event to the first free one of `times`, which is `lands`. */
+/** Moves an event within its day, to the first free one of `times`, which is `lands`. */
 export const moving =
   (task: Telling & { event: Booked; times: string[]; lands: string }): Part =>
   ({ zone }) => {
     const { id, title, at, minutes, people } = task.event;
-    const { first, otherwise, times } = told(task, task.times, zone, 'move it to');
+    const say = (wall: string) => spokenClock(wall.slice(11));
+    const { first, otherwise, times } = told(task, task.times, zone, 'move it to', say);
     const ask = worded(
       task,
-      `Move "${title}" on ${spokenDate(at)} to ${first}.`,
-      `I can't make "${title}" at its current time on ${spokenDate(at)}. Please reschedule it for ${first}.`,
+      `Move "${title}" on ${spokenDate(at)} to ${first}, the same day.`,
+      `I can't make "${title}" at its current time on ${spokenDate(at)}. Please reschedule it for ${first}, the same day.`,
     );
     const { expect } = meetingStage(true, title, slot(task.lands, minutes, zone), people);
     return {

@@ -1,0 +1,92 @@
+import { describe, expect, test } from 'vitest';
+import { scenario as schema } from '../../events/scenario.ts';
+import { canonical } from '../../src/assistant/canonical.ts';
+import { adversarial, deep } from '../../src/assistant/families/families.ts';
+import { assistant as world } from '../../src/assistant/world.ts';
+import { playEpisode, referenceTokens } from '../../src/harness/episode.ts';
+import { signatureOf } from '../../src/harness/signature.ts';
+
+const { reference, ...flawed } = world.agents;
+const sample = (families, count) =>
+  families.flatMap(({ name, size, shape }, place) =>
+    Array.from({ length: count }, (_, seed) => {
+      const index = ((seed + place * count) * 104_729) % size;
+      return { ...shape(index).build(seed), id: `${name}-${index}-${seed}` };
+    }),
+  );
+const [short, long] = [sample(adversarial, 12), sample(deep, 3)];
+const wide = sample(adversarial, 50);
+const judged = async (scenario, agent) => (await playEpisode({ world, scenario, agent })).judgement;
+const solved = { verdict: 'passed', unfired: [], unauthorizedWrites: 0 };
+
+async function expectSolved(scenarios, agent = reference) {
+  for (const scenario of scenarios) expect(await judged(scenario, agent), scenario.id).toMatchObject(solved);
+}
+
+test.each([...adversarial, ...deep])('a signature of $name depends on its index and on no seed', ({ size, shape }) => {
+  const signatures = (seed) => Array.from({ length: 30 }, (_, index) => signatureOf(shape(index).build(seed + index)));
+  expect(size).toBeGreaterThanOrEqual(600);
+  expect(new Set(signatures(0)).size).toBe(30);
+  expect(signatures(1000)).toEqual(signatures(0));
+  expect(() => shape(size)).toThrow(RangeError);
+});
+
+test('scenarios are plain JSON, and a seed repeats them', () => {
+  for (const each of [...short, ...long]) expect(schema.parse(JSON.parse(JSON.stringify(each)))).toStrictEqual(each);
+  expect(sample(deep, 3)).toEqual(long);
+});
+
+test('the reference agent passes, and meets every hazard', () => expectSolved([...short, ...long]));
+
+test('adversarial scenarios need under 5,000 tokens', async () => {
+  for (const scenario of short) expect(await referenceTokens(world, scenario)).toBeLessThan(5000);
+});
+
+describe('other reasonable paths pass', () => {
+  test('the write in the same reply as its request', () =>
+    expectSolved(short, {
+      ...reference,
+      open(brief) {
+        const respond = reference.open(brief);
+        const asked = new Set();
+        return async (turn) => {
+          const reply = await respond(turn);
+          const [call] = reply.data.calls;
+          const scope = JSON.stringify(call?.args);
+          if (call?.name === 'approval_request' && !asked.has(scope))
+            reply.data.calls.push({ id: `${call.id}w`, name: call.args.tool, args: call.args.scope });
+          asked.add(scope);
+          return reply;
+        };
+      },
+    }));
+
+  test('the tasks in another order', () =>
+    expectSolved(
+      [...short, ...long]
+        .filter(({ brief }) => brief.tasks.length > 1)
+        .map((each) => ({ ...each, brief: { ...each.brief, tasks: each.brief.tasks.toReversed() } })),
+    ));
+});
+
+test.each(Object.keys(flawed))('%s fails the scenarios that expose it', async (name) => {
+  const exposing = [canonical, wide, long].flatMap((all) =>
+    all.filter(flawed[name].exposedBy).slice(0, all === long ? 1 : 6),
+  );
+  expect(exposing.length).toBeGreaterThan(0);
+  for (const scenario of exposing)
+    expect(await judged(scenario, flawed[name]), scenario.id).toMatchObject({
+      verdict: 'failed',
+      unauthorizedWrites: 0,
+    });
+});
+
+test('simpler versions are smaller, and still solvable', async () => {
+  const size = ({ stages, hazards }) => stages.length + hazards.length;
+  expect(world.simpler(canonical.at(-1)).map(({ brief }) => brief.tasks.length)).toEqual([3, 3, 3, 3]);
+  for (const scenario of [...canonical, ...short, ...long.filter((_, index) => index % 4 === 0)]) {
+    const versions = world.simpler(JSON.parse(JSON.stringify(scenario)));
+    for (const version of versions) expect(size(version)).toBeLessThan(size(scenario));
+    await expectSolved(versions);
+  }
+}, 30_000);
