@@ -1,6 +1,7 @@
-import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import type { AnyMachineSnapshot } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { canonical } from '../../events/json.ts';
+import { type Step as Seen, watched } from '../../machines/step.ts';
 import {
   applyToConversation,
   type Conversation,
@@ -21,16 +22,15 @@ export type Step = { machine: string; instance: string; from: string[]; transiti
 /** An instance that an event does not mention stays as it was. */
 export type Frame = { seq: number; steps: Step[]; refused?: Refused };
 
-type Seen = { before: AnyMachineSnapshot; after: AnyMachineSnapshot; transitions: string[] };
-
 /** One frame for each event of an episode or a conversation, in one pass of the real fold. */
 export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Frame> {
   const seen: Seen[] = [];
+  const tell = (step: Seen) => void seen.push(step);
   const machines = {
     ...MACHINES,
-    approval: watched(MACHINES.approval, seen),
-    freshness: watched(MACHINES.freshness, seen),
-    write: watched(MACHINES.write, seen),
+    approval: watched(MACHINES.approval, tell),
+    freshness: watched(MACHINES.freshness, tell),
+    write: watched(MACHINES.write, tell),
   };
   let episode: Episode | undefined;
   let state = emptyConversation(machines);
@@ -40,18 +40,18 @@ export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Fram
       state = episode.conversation;
       // The blank write and resource that a conversation begins with are no instances yet.
       seen.length = 0;
-      episode.turns = watch(episode.turns, watched(episode.turns.machine, seen), seen);
-      episode.workflow = watch(episode.workflow, watched(episode.workflow.machine, seen), seen);
+      episode.turns = watch(episode.turns, tell);
+      episode.workflow = watch(episode.workflow, tell);
     } else {
       seen.length = 0;
       if (episode) applyToEpisode(episode, event);
       else applyToConversation(state, event);
     }
-    const steps = seen.map(({ before, after, transitions }) => ({
+    const steps = seen.map(({ before, after, taken }) => ({
       machine: after.machine.id,
       instance: instanceOf(after, state, event),
       from: statesOf(before),
-      transitions,
+      transitions: taken.map(transitionId),
       states: statesOf(after),
     }));
     const refused = refusedBy(state, event);
@@ -63,22 +63,12 @@ export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Fram
   }
 }
 
-/** The same machine, noting what it does. A fold steps a snapshot's own `machine`, and each successor inherits it. */
-function watched<M extends AnyStateMachine>(machine: M, seen: Seen[]): M {
-  const watcher: AnyStateMachine = Object.create(machine);
-  watcher.getInitialSnapshot = (scope, input) => watch(machine.getInitialSnapshot(scope, input), watcher, seen);
-  watcher.transition = (before, event, scope) => {
-    const after = machine.transition(before, event, scope);
-    seen.push({ before, after, transitions: machine.getTransitionData(before, event).map(transitionId) });
-    return after;
-  };
-  // Its prototype is the machine.
-  return watcher as M;
-}
-
-function watch<S extends AnyMachineSnapshot>(snapshot: S, machine: AnyStateMachine, seen: Seen[]): S {
-  seen.push({ before: snapshot, after: snapshot, transitions: [] });
-  return { ...snapshot, machine };
+/** Has a machine that has already begun tell of its steps, from its first state on. */
+function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S, tell: (step: Seen) => void): S {
+  // The copy has the type of its original.
+  const after = watched(machine, tell).resolveState({ value, context }) as S;
+  tell({ before: after, after, taken: [] });
+  return after;
 }
 
 function instanceOf({ machine, context }: AnyMachineSnapshot, state: Conversation, { data }: Event): string {

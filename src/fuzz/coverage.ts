@@ -1,43 +1,54 @@
-import { type AnyStateMachine, assign } from 'xstate';
+import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { Event } from '../../events/event.ts';
-import { applyToConversation, emptyConversation, MACHINES } from '../../snapshots/conversation.ts';
+import { type Step, watched } from '../../machines/step.ts';
+import { applyToConversation, emptyConversation, MACHINES, type Machines } from '../../snapshots/conversation.ts';
 
 export type Transitions = { covered: number; total: number; missed: string[] };
 
-/** Finds which transitions the guard has taken, by folding its logs with machines that tick each one off. */
+const below = (node: AnyStateNode): AnyStateNode[] => [
+  node,
+  ...Object.values<AnyStateNode>(node.states).flatMap(below),
+];
+
+/** Which transitions and states of the guard's machines have been reached by folds with `machines`. */
 export class Coverage {
-  readonly #missed = new Set<string>();
-  readonly #machines = {
-    approval: this.#watched(MACHINES.approval.provide({})),
-    freshness: this.#watched(MACHINES.freshness.provide({})),
-    write: this.#watched(MACHINES.write.provide({})),
-  };
-  readonly #total = this.#missed.size;
+  readonly machines: Machines;
+  readonly #taken = new Set<AnyTransitionDefinition>();
+  readonly #entered = new Set<AnyStateNode>();
+  readonly #nodes: AnyStateNode[];
+  readonly #all: AnyTransitionDefinition[];
+
+  constructor({ approval, freshness, write }: Machines = MACHINES) {
+    const note = ({ taken, after }: Step) => {
+      for (const transition of taken) this.#taken.add(transition);
+      for (const node of after._nodes) this.#entered.add(node);
+    };
+    this.machines = {
+      approval: watched(approval, note),
+      freshness: watched(freshness, note),
+      write: watched(write, note),
+    };
+    this.#nodes = Object.values(this.machines).flatMap(({ root }) => below(root));
+    this.#all = this.#nodes.flatMap((node) => [...node.transitions.values()].flat());
+  }
 
   get transitions(): Transitions {
-    return { covered: this.#total - this.#missed.size, total: this.#total, missed: [...this.#missed] };
+    const missed = this.#all.filter((each) => !this.#taken.has(each));
+    return {
+      covered: this.#taken.size,
+      total: this.#all.length,
+      missed: missed.map(({ source, eventType }) => `${source.id} on ${eventType}`),
+    };
   }
 
+  get missedStates(): string[] {
+    return this.#nodes.filter((node) => !this.#entered.has(node)).map(({ id }) => id);
+  }
+
+  /** Folds a log that was made with other machines. */
   add(events: readonly Event[]): void {
-    if (this.#missed.size === 0) return;
-    const state = emptyConversation(this.#machines);
+    if (this.#taken.size === this.#all.length) return;
+    const state = emptyConversation(this.machines);
     for (const event of events) applyToConversation(state, event);
-  }
-
-  #watched<M extends AnyStateMachine>(copy: M): M {
-    for (const state of Object.values(copy.states)) {
-      for (const [type, choices] of state.transitions) {
-        for (const [index, transition] of choices.entries()) {
-          const name = `${copy.id}: ${type} in ${state.key}${index > 0 ? ` (${index + 1})` : ''}`;
-          this.#missed.add(name);
-          const tick = assign(() => {
-            this.#missed.delete(name);
-            return {};
-          });
-          Object.assign(transition, { actions: [...transition.actions, tick] });
-        }
-      }
-    }
-    return copy;
   }
 }

@@ -12,7 +12,7 @@ import type { Simulation } from './simulation.ts';
 
 export const APPROVER = 'approver';
 
-const request = z.object({
+const request = z.strictObject({
   tool: z.string(),
   scope: z.unknown().meta({ type: 'object', description: "That tool's exact arguments" }),
 });
@@ -42,7 +42,7 @@ export function refuseInput(simulation: Simulation, tool: string, code: Refusal[
 }
 
 export async function requestApproval(simulation: Simulation, agent: AgentSide, args: unknown): Promise<Answer> {
-  const parsed = request.strict().safeParse(args);
+  const parsed = request.safeParse(args);
   if (!parsed.success)
     return refuseInput(
       simulation,

@@ -14,7 +14,7 @@ export function strayCall(text: string, { tools, messages }: Conversation): 'wel
 
   const opening = OPENING.exec(text);
   if (!opening) {
-    if (!holdsCalls(text.replace(/^```\w*|```$/g, ''))) return undefined;
+    if (!text.includes('{') || !holdsCalls(text.replace(/^```\w*|```$/g, ''))) return undefined;
     // Bare JSON is some models' own form. Where the server has parsed calls before, this model left its form.
     return messages.some((message) => message.role === 'tool') ? 'malformed' : 'well_formed';
   }

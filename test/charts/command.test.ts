@@ -8,7 +8,15 @@ import { workspace } from '../cli/interlock.ts';
 test("the command lists the machines, and marks an episode's path", async () => {
   const { folder, interlock, json } = workspace();
   const [names] = await Promise.all([json('chart'), interlock('run', '--agent', 'reference', '--only', 'draft-reply')]);
-  expect(names).toEqual(['approval', 'freshness', 'write', 'episode', ...canonical.map(({ id }) => id)]);
+  expect(names).toEqual([
+    'approval',
+    'freshness',
+    'write',
+    'connector',
+    'episode',
+    'closure',
+    ...canonical.map(({ id }) => id),
+  ]);
 
   const quiet = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
   onTestFinished(() => quiet.mockRestore());

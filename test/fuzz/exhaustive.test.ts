@@ -37,7 +37,7 @@ test('a violation is told as its shortest path', async () => {
 });
 
 test.each([
-  ['approval', 'lapsed', false, 'people decide', small(keyed)],
+  ['approval', 'lapsed', false, 'still valid', small(keyed)],
   ['approval', 'sameScope', true, 'exact scope', { ...small(keyed), scopes: [...keyed.scopes, ...unkeyed.scopes] }],
   ['freshness', 'covered', true, 'fresh read', draft],
   ['write', 'approved', true, 'people decide', small(keyed)],

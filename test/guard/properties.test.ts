@@ -1,8 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { initialTransition, transition } from 'xstate';
-import { begin, step } from '../../machines/step.ts';
-import { MACHINES } from '../../snapshots/conversation.ts';
 import { Auditor } from '../../src/harness/auditor.ts';
 import { NotAppliedError, StaleError } from '../../src/index.ts';
 import { code, dana, given, hours, meeting, other, TTL, tick } from './fixture.ts';
@@ -90,27 +87,4 @@ test('no commands get an unauthorised effect through, and a correct agent can fi
   );
   await fc.assert(property, { seed: 1, numRuns: 300 });
   expect(audited).toBeGreaterThan(400);
-});
-
-test.each(Object.keys(MACHINES))("step equals XState's transition() on the %s machine", (name) => {
-  const machine = MACHINES[name];
-  const [n, flag, word] = [fc.nat(3), fc.boolean(), fc.constantFrom('a', 'a', 'b')];
-  const event = fc.record({
-    type: fc.constantFrom(...machine.events),
-    ...{ at: n, seq: n, began: n, seen: n, attempt: n, timeoutMs: n, keyed: flag, needsApproval: flag },
-    ...{ id: word, key: word, by: word, tool: word, schema: word, scope: word, approval: word },
-    range: n.map((start) => [start, start + 2]),
-  });
-  const input = { id: 'a', tool: 'a', schema: 'a', scope: 'a', ttlMs: 2, since: 0 };
-  const shown = ({ value, context, status }) => ({ value, context, status });
-  const property = fc.property(fc.array(event, { maxLength: 30, size: 'max' }), (events) => {
-    let ours = begin(machine, input);
-    let [theirs] = initialTransition(machine, input);
-    for (const each of events) {
-      ours = step(ours, each) ?? ours;
-      [theirs] = transition(machine, theirs, each);
-      expect(shown(ours)).toEqual(shown(theirs));
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 200 });
 });

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { MACHINES, type Machines } from '../../../snapshots/conversation.ts';
+import { Coverage } from '../coverage.ts';
 import { type Bounds, describeBounds, FULL } from './bounds.ts';
-import { watchForDead } from './dead.ts';
 import { type Counterexample, search } from './search.ts';
 
 type Options = { bounds?: Bounds[]; machines?: Machines };
@@ -19,7 +19,7 @@ type Findings = {
 
 /** Visits every state that the guard can reach within each of the bounds. See docs/exhaustive.md. */
 export async function exhaust({ bounds = FULL, machines = MACHINES }: Options = {}) {
-  const watch = watchForDead(machines);
+  const watch = new Coverage(machines);
   const searches: Findings['searches'] = [];
   const violations: Counterexample[] = [];
   for (const each of bounds) {
@@ -29,7 +29,8 @@ export async function exhaust({ bounds = FULL, machines = MACHINES }: Options = 
     if (violation && violations.push(violation)) break;
   }
   const sum = (field: 'states' | 'edges') => searches.reduce((total, each) => total + each[field], 0);
-  const { dead, transitions } = watch.result();
+  const { missed, ...transitions } = watch.transitions;
+  const dead = { states: watch.missedStates, transitions: missed };
   const json: Findings = { searches, states: sum('states'), edges: sum('edges'), violations, transitions };
   if (violations.length === 0) json.dead = dead;
   const ok = violations.length + dead.states.length + dead.transitions.length === 0;
