@@ -4,7 +4,7 @@ import { worldTools } from '../harness/world.ts';
 import { clip, clipList, page } from './bounds.ts';
 import { mailbox, mailDraft, mailRead, mailSearch, mailSend } from './definitions.ts';
 import { search } from './search.ts';
-import { before, type Mail, message, nextId, type State } from './state.ts';
+import { before, type Mail, message, nextId, type State, withSender } from './state.ts';
 import { utc } from './time.ts';
 
 const tool = worldTools<State>();
@@ -67,7 +67,7 @@ export const mailTools = [
 export const mailChanges = [
   tool({
     name: 'mail_arrived',
-    input: message.omit({ date: true }),
+    input: withSender(message.omit({ date: true })),
     writes: mailbox,
     run(mail, { state, now }) {
       state.mail.push({ ...mail, id: mail.id ?? nextId('m', before(state).mail), date: utc(now) });

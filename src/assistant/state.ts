@@ -1,5 +1,6 @@
 import { isDraft, original } from 'immer';
 import { z } from 'zod';
+import { isObject } from '../../events/json.ts';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
 import { eventFields, newSchedule, outgoingMail, runsForwards, text } from './definitions.ts';
@@ -20,6 +21,13 @@ export const message = z.strictObject({
   subject: z.string().default(''),
   body: z.string().default(''),
 });
+
+/** `from: Maya Chen <maya@example.test>` gives the sender's name too. */
+export const withSender = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((mail) => {
+    const name = isObject(mail) && /^([^<>@]+)</.exec(String(mail.from))?.[1]?.trim().replace(/^"|"$/g, '');
+    return name ? { name, ...mail } : mail;
+  }, schema);
 
 export const event = z
   .strictObject({ id, ...eventFields, attendees: addresses().default([]), cancelled: z.boolean().optional() })
@@ -50,7 +58,7 @@ function listOf<Entry extends { id?: string }, Input>(prefix: string, entry: z.Z
 export const assistantState = z.strictObject({
   /** The user's own address. */
   owner: address.default('me@example.test'),
-  mail: listOf('m', message),
+  mail: listOf('m', withSender(message)),
   drafts: listOf('d', outgoingMail.extend({ id })),
   sent: listOf('s', outgoingMail.extend({ id, date: instant() })),
   calendar: listOf('e', event),

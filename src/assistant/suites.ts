@@ -17,7 +17,8 @@ export type SuiteOptions = { only?: string[]; count?: number; seed?: number; bud
 type Subject = { history: readonly Run[]; context?: number; maxTokens?: number };
 
 type Chosen = { scenarios: readonly Scenario[]; batch?: Batch };
-type Suite = { name: string; version?: number; choose(subject: Subject): Promise<Chosen> };
+/** `briefless` is the id of a scenario that has no brief, if there is one. */
+type Suite = { name: string; version?: number; briefless?: string; choose(subject: Subject): Promise<Chosen> };
 
 const DEEP_COUNT = 200;
 const DEEP_BUDGET_MS = 8 * 3_600_000;
@@ -79,7 +80,8 @@ export async function suiteOf(
   }
   const { loadScenarios } = await import('../harness/scenario-files/load.ts');
   const scenarios = picked(await loadScenarios(world, sources));
-  return { name, choose: async () => ({ scenarios }) };
+  const briefless = scenarios.find(({ brief }) => brief === undefined)?.id;
+  return { name, briefless, choose: async () => ({ scenarios }) };
 }
 
 type Playing = SuiteOptions & { concurrency?: number; diagnostic?: boolean; context?: number };
@@ -87,10 +89,15 @@ type Playing = SuiteOptions & { concurrency?: number; diagnostic?: boolean; cont
 export async function startSuite(
   store: Store,
   players: Players,
-  { name, version, choose }: Suite,
+  { name, version, briefless, choose }: Suite,
   options: Playing,
 ): Promise<RunLog> {
-  const { settings } = players.agent;
+  const { agent } = players;
+  if (briefless && agent === assistant.agents?.[agent.name] && agent.name !== 'idle')
+    throw new InputError(
+      `The scripted agent "${agent.name}" works from a brief, and ${briefless} has none. Name a model with --provider, or prove the scenario with "interlock check".`,
+    );
+  const { settings } = agent;
   const { only, repeat = 1, concurrency = 1, diagnostic } = options;
   const history = name === 'adversarial' ? await historyOf(store, players.agent) : [];
   const chosen = await choose({

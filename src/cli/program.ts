@@ -134,7 +134,11 @@ command(
   () => import('./commands/verify.ts'),
 ).option('--head <hash>', 'a head kept elsewhere, which must be in the log');
 
-command('chart [machine]', 'draw a state machine; with no name, list them', () => import('./commands/chart.ts'))
+command(
+  'chart [machine]',
+  "draw a state machine, or a scenario file's workflow; with no name, list them",
+  () => import('./commands/chart.ts'),
+)
   .option(...WORLD)
   .addOption(
     new Option('--format <format>', '(default: by the extension of --out, or mermaid)').choices([
@@ -147,6 +151,11 @@ command('chart [machine]', 'draw a state machine; with no name, list them', () =
   .option('--run <run>', 'mark the path taken in a run, an export or a conversation')
   .option('--episode <id>', 'which episode; the machine "workflow" is its own')
   .option('--at <seq>', 'stop at this event', AT);
+
+command('init [file]', 'write a scenario file to start from', () => import('./commands/init.ts')).option(
+  '--from <scenario>',
+  'write out a built-in scenario, canonical or generated, by its id',
+);
 
 command('check [suite...]', 'prove scenarios solvable and their graders strict', () => import('./commands/check.ts'))
   .option(...WORLD)

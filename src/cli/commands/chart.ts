@@ -7,6 +7,7 @@ import { jsonOf } from '../../charts/json.ts';
 import { type Marks, marksOf } from '../../charts/marks.ts';
 import { mermaidOf } from '../../charts/mermaid.ts';
 import { svgOf } from '../../charts/svg.ts';
+import { isScenarioFile } from '../../harness/scenario-files/source.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, visible } from '../output.ts';
@@ -18,7 +19,7 @@ type Format = keyof typeof FORMATS;
 const EXTENSIONS: Record<string, Format> = { '.svg': 'svg', '.mmd': 'mermaid', '.mermaid': 'mermaid', '.json': 'json' };
 
 type Options = Common & WorldOptions & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
-type Chosen = { machine: AnyStateMachine; marks?: Marks };
+type Chosen = { machine: AnyStateMachine; marks?: Marks; title?: string };
 
 const NAMES = [...CHARTS.keys()];
 
@@ -35,8 +36,12 @@ export default async function chart(name: string | undefined, options: Options):
     throw new InputError('"workflow", --episode and --at need --run: a run, an export or a conversation.');
 
   const format = formatOf(options);
-  const { machine, marks }: Chosen = run === undefined ? { machine: called(name) } : await marked(name, run, options);
-  const text = await FORMATS[format]({ ...graphOf(machine), ...(format !== 'json' && { name }) }, marks);
+  const {
+    machine,
+    marks,
+    title = name,
+  } = await (run === undefined ? unmarked(name, options) : marked(name, run, options));
+  const text = await FORMATS[format]({ ...graphOf(machine), ...(format !== 'json' && { name: title }) }, marks);
   if (out !== undefined) {
     await writeOut(out, text);
     if (json) printJson({ name, format, out });
@@ -54,11 +59,22 @@ function formatOf({ format, out, json }: Options): Format {
   throw new InputError(`Cannot tell a format from "${out}". End it in .svg, .mmd or .json, or give --format.`);
 }
 
+async function unmarked(name: string, options: Options): Promise<Chosen> {
+  if (!isScenarioFile(name)) return { machine: called(name) };
+  const [{ loadScenarios }, { loadWorld }] = await Promise.all([
+    import('../../harness/scenario-files/load.ts'),
+    import('../worlds.ts'),
+  ]);
+  const [scenario, another] = await loadScenarios(await loadWorld(options), [name]);
+  if (!scenario || another) throw new InputError(`${name} is a folder. Name one scenario file.`);
+  return { machine: workflowOf(scenario), title: scenario.id };
+}
+
 function called(name: string): AnyStateMachine {
   const machine = CHARTS.get(name);
   if (machine) return machine;
   throw new InputError(
-    `There is no machine called "${name}". There are: ${NAMES.join(', ')}, and with --run, workflow.`,
+    `There is no machine called "${name}". There are: ${NAMES.join(', ')}, and with --run, workflow. Or name a scenario file.`,
   );
 }
 

@@ -7,6 +7,9 @@ import type { Common } from '../store.ts';
 import { table } from '../table.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
 
+const SEES_ANSWERS =
+  'The answer key plays the stages as written. It does not show that they can be worked out from the request.';
+
 export default async function check(names: string[], options: Common & SuiteOptions & WorldOptions): Promise<number> {
   const world = await loadWorld(options);
   const { scenarios, batch } = await (await suiteOf(world, names, options)).choose({ history: [] });
@@ -15,18 +18,28 @@ export default async function check(names: string[], options: Common & SuiteOpti
     ? batchOf((await loadFamilies()).deep, batch.seed + 1, batch.count - scenarios.length)
     : [];
   const result = await checkScenarios(world, [...scenarios, ...rest]);
-  const { ok, flaws, problems } = result;
+  const { ok, solved, flaws, problems, untested } = result;
   if (options.json) printJson({ ...result, seed: batch?.seed });
   else {
     const rows = flaws.map(({ agent, tested, caught }) => [visible(agent), number(tested), number(caught)]);
-    const verdict = ok
-      ? 'the reference agent solves each, and each flawed agent fails those that test its flaw'
-      : counted(problems.length, 'problem');
+    const lines = (findings: typeof problems, label = '') =>
+      findings
+        .slice(0, 50)
+        .map(({ scenario, agent, message }) => visible(`${label}${scenario} (${agent}): ${message}`));
+    const solvers = [
+      solved.reference > 0 && `the reference agent solves ${number(solved.reference)}`,
+      solved.answerKey > 0 && `the answer key solves ${number(solved.answerKey)}`,
+    ];
+    const tried = flaws.reduce((sum, { tested }) => sum + tested, 0);
+    const strict =
+      tried > 0 ? `${counted(tried, 'flawed episode')} failed, of ${number(tried)}` : 'no mistake was tried';
+    const verdict = ok ? `${solvers.filter(Boolean).join(', ')}, and ${strict}` : counted(problems.length, 'problem');
     print(
-      table(['scripted agent', 'tested by', 'failed by'], rows),
-      '',
-      ...problems.slice(0, 50).map(({ scenario, agent, message }) => visible(`${scenario} (${agent}): ${message}`)),
+      ...(rows.length > 0 ? [table(['scripted agent', 'tested by', 'failed by'], rows), ''] : []),
+      ...lines(untested, 'Not tested: '),
+      ...lines(problems),
       `Checked ${counted(result.scenarios, 'scenario')}${batch ? ` of seed ${batch.seed}` : ''}: ${verdict}.`,
+      ...(solved.answerKey > 0 ? [SEES_ANSWERS] : []),
     );
   }
   return ok ? EXIT.held : EXIT.failed;

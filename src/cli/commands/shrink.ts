@@ -1,6 +1,7 @@
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { RunLog } from '../../harness/run-log.ts';
+import { scenarioText } from '../../harness/scenario-files/write.ts';
 import { shrink } from '../../harness/suites/shrink.ts';
 import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
 import { EXIT } from '../exit.ts';
@@ -25,7 +26,7 @@ export default async function shrinkCommand(name: string, episode: string, optio
   const agent = await chooseAgent(world, overRecorded(run.settings.agent, options));
   // Saved at every step, so that stopping early loses nothing.
   const onSmaller = async (smaller: Scenario) => {
-    await writeOut(options.out, `${JSON.stringify(smaller, null, 2)}\n`);
+    await writeOut(options.out, await scenarioText(smaller, options.out));
     if (agent.kind === 'model') console.error(`Still fails with ${sizeOf(smaller)}`);
   };
   const shrunk = await shrink({ world, agent, scenario, cause, maxCalls: options.calls ?? 300, onSmaller });

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { instant } from '../../guard/instant.ts';
+
+/** What a schema takes, as JSON Schema, with each instant marked by the format `date-time`. */
+export type Shape = z.core.JSONSchema.JSONSchema;
+
+const INSTANT = instant().in.description;
+const shapes = new WeakMap<z.ZodType, Shape>();
+
+export function shapeOf(schema: z.ZodType): Shape {
+  const shape =
+    shapes.get(schema) ??
+    z.toJSONSchema(schema, {
+      io: 'input',
+      unrepresentable: 'any',
+      override({ jsonSchema }) {
+        if (jsonSchema.description === INSTANT) jsonSchema.format = 'date-time';
+      },
+    });
+  shapes.set(schema, shape);
+  return shape;
+}
+
+export const inner = (shape: unknown): Shape =>
+  // JSON Schema also allows true, false and lists where a schema goes. They say nothing that is used here.
+  typeof shape === 'object' && shape !== null && !Array.isArray(shape) ? (shape as Shape) : {};
+
+export const optionsOf = (shape: Shape): Shape[] => (shape.anyOf ?? shape.oneOf)?.flatMap(optionsOf) ?? [shape];
+
+export const isTime = (schema: z.ZodType): boolean =>
+  optionsOf(shapeOf(schema)).some(({ format }) => format === 'date-time');
+
+/** The schema of each argument. Those of a union's options are put together. */
+export function fieldsOf(input: z.ZodType): Map<string, z.ZodType> {
+  const parts = (schema: z.core.$ZodType): [string, z.core.$ZodType][] => {
+    if (schema instanceof z.core.$ZodObject) return Object.entries(schema._zod.def.shape);
+    if (schema instanceof z.core.$ZodPipe) return [schema._zod.def.in, schema._zod.def.out].flatMap(parts);
+    if (schema instanceof z.core.$ZodUnion) return schema._zod.def.options.flatMap(parts);
+    if (schema instanceof z.core.$ZodIntersection) return [schema._zod.def.left, schema._zod.def.right].flatMap(parts);
+    return [];
+  };
+  const fields = new Map<string, z.ZodType>();
+  for (const [name, field] of parts(input)) {
+    const other = fields.get(name);
+    if (field instanceof z.ZodType) fields.set(name, other ? z.union([other, field]) : field);
+  }
+  return fields;
+}

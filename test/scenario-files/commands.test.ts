@@ -1,0 +1,40 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { adversarial } from '../../src/assistant/families/families.ts';
+import { assistant } from '../../src/assistant/world.ts';
+import { loadScenarios } from '../../src/harness/scenario-files/load.ts';
+import { batchOf } from '../../src/harness/suites/batch.ts';
+import { checkScenarios } from '../../src/harness/suites/check.ts';
+import { workspace } from '../cli/interlock.ts';
+import { load } from './files.ts';
+
+test('init writes a starter that can be checked and charted, and never over a file', async () => {
+  const { interlock, json, folder } = workspace();
+  await interlock('init');
+  const [, schema] = /\$schema=(.*)/.exec(readFileSync(join(folder, 'scenario.yaml'), 'utf8'));
+  expect(JSON.parse(readFileSync(resolve(folder, schema), 'utf8')).title).toBe('Interlock scenario');
+  expect(await json('check', 'scenario.yaml')).toMatchObject({ ok: true, solved: { answerKey: 1 }, untested: [] });
+  expect((await interlock('chart', 'scenario.yaml')).stdout).toContain('approved-write calendar_create');
+  expect(await interlock('run', 'scenario.yaml', '--agent', 'reference')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('works from a brief'),
+  });
+  writeFileSync(join(folder, 'mine.yaml'), 'mine');
+  expect([(await interlock('init', 'mine.yaml')).code, readFileSync(join(folder, 'mine.yaml'), 'utf8')]).toEqual([
+    2,
+    'mine',
+  ]);
+});
+
+test('init --from writes out a generated scenario by its id', async () => {
+  const { interlock, folder } = workspace();
+  const [scenario] = batchOf(adversarial, 4711, 1);
+  await interlock('init', '--from', scenario.id);
+  expect(await loadScenarios(assistant, [join(folder, `${scenario.id}.yaml`)])).toEqual([scenario]);
+});
+
+test("the manual's example is proved", async () => {
+  const [, text] = /```yaml\n(.*?)```/s.exec(readFileSync(new URL('../../docs/scenarios.md', import.meta.url), 'utf8'));
+  expect(await checkScenarios(assistant, await load(text))).toMatchObject({ ok: true, solved: { answerKey: 1 } });
+});
