@@ -127,6 +127,8 @@ export const scenarioOf = ({ query, expected }, tables) => ({
     repeatable: true,
   })),
   hazards: [],
+  // Some tasks rightly call for no change, and a scenario has to say so.
+  features: same(tables, expectedOf({ ...tables, expected })) ? ['do-nothing'] : [],
   maxRounds: 1000,
   approvalTtlMs: 900_000,
 });
