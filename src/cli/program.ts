@@ -32,7 +32,11 @@ function withAgent(base: Command): Command {
   return base
     .optionsGroup('Who plays:')
     .option('--provider <name>', 'lmstudio, llamacpp, ollama, vllm, openai or openrouter')
-    .option('--base-url <url>', "the server's address, if not the provider's usual one", repeated)
+    .option(
+      '--base-url <url>',
+      "the server's address, if not the usual one; repeat it to spread a run over several",
+      repeated,
+    )
     .option('--model <name>', 'may be left out where the server has just one')
     .option('--reasoning-effort <level>', 'none, low, medium, high… (default: none for local providers)')
     .option('--max-tokens <n>', 'the cap on each reply', whole(1, 10_000_000))
@@ -68,7 +72,7 @@ withAgent(
   .option('--budget <time>', 'start no deep episode after this long (default: 8h)', durationMs)
   .option('--diagnostic', 'keep this run out of closure')
   .option(...MIN_PASS)
-  .option('--concurrency <n>', 'episodes at once', whole(1, 256))
+  .option('--concurrency <n>', 'episodes at once (default: one for each server)', whole(1, 256))
   .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
 
@@ -203,3 +207,33 @@ decision('resolve <id>', 'settle a write of unknown outcome')
   .option('--applied', 'it did land')
   .option('--not-applied', 'it did not land');
 decision('fresh <resource>', 'clear staleness that no tool can');
+
+const CONFIG = ['--config <file>', 'a JSON file with the usual "mcpServers" map'] as const;
+const mcp = command('mcp', 'guard real tools, as an MCP server on stdio', () => import('./commands/mcp.ts'))
+  .option(...CONFIG)
+  .allowExcessArguments(false);
+command(
+  'setup <client-config>',
+  "put the servers of a client's config behind the guard",
+  () => import('./commands/mcp-setup.ts'),
+  mcp,
+).option('--out <file>', 'the config to write (default: ~/.interlock/mcp.json)');
+
+const connector = program.command('connector').description("the gate before a connector's live writes");
+const gate = (usage: string, description: string) =>
+  command(usage, description, () => import('./commands/connector.ts'), connector).requiredOption(...CONFIG);
+const shut = (usage: string, description: string) =>
+  command(usage, description, () => import('./commands/connector-shut.ts'), connector)
+    .option(...CONFIG)
+    .option('--by <name>', 'who decides (default: your user name)');
+
+gate('status <name>', 'say what going live still needs');
+gate('check <name>', 'fuzz the rules over its tools, with nothing sent');
+gate('enable <name>', 'send its approved writes for real')
+  .requiredOption('--tools <a,b>', 'the writes to enable, in place of any earlier ones')
+  .requiredOption('--for <time>', 'how long, as 12h or 7d', durationMs)
+  .option('--yes', 'do not ask')
+  .option('--by <name>', 'who decides (default: your user name)');
+shut('disable <name>', 'refuse its writes at once');
+shut('reset <name>', 'go back to dry run');
+gate('reopen <name> <id>', 'ask again for a write that was rejected or revoked');

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { InputError } from '../../../events/errors.ts';
+import { type Config, type Entry, readConfig } from '../../connectors/config.ts';
+import { openConnector } from '../../connectors/connector.ts';
+import { conversationStream } from '../../guard/ledger.ts';
+import { personOf } from '../approver.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, visible } from '../output.ts';
+import { type Common, live, withStore } from '../store.ts';
+
+/** Serves disable and reset. Neither starts a server, and a connector that the store knows needs no sound file. */
+export default function shut(name: string, options: Common & { config?: string; by?: string }, command: Command) {
+  return withStore(live(options), true, async (store) => {
+    const stream = conversationStream(name);
+    if (!(await store.streams(stream)).some((known) => known.stream === stream)) {
+      if (!options.config) throw new InputError(`The store has no connector "${name}". Check the name and --store.`);
+      entryOf(await readConfig(options.config), name);
+    }
+    const { gate } = await openConnector({ store, conversation: name, tools: [] });
+    const disabling = command.name() === 'disable';
+    const decided = await gate[disabling ? 'disable' : 'reset']({ by: personOf(options) });
+    if (!decided.ok) throw new InputError(decided.message);
+    const state = disabling ? 'disabled: no write starts' : 'in dry run: no write is sent';
+    if (options.json) printJson({ ok: true, name, state: (await gate.status()).state });
+    else print(`${visible(name)} is ${state}, in running proxies too.`);
+    return EXIT.held;
+  });
+}
+
+export function entryOf({ file, entries }: Config, name: string): Entry {
+  const entry = entries.find((each) => each.name === name);
+  if (entry) return entry;
+  throw new InputError(`${file} has no connector "${name}". It has: ${entries.map((each) => each.name).join(', ')}.`);
+}

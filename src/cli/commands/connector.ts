@@ -1,0 +1,142 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import { InputError, ServerError } from '../../../events/errors.ts';
+import { readConfig } from '../../connectors/config.ts';
+import { nextStep, type Spell } from '../../connectors/mcp/advice.ts';
+import { Guarded } from '../../connectors/mcp/guarded.ts';
+import { boundSchema } from '../../guard/gate.ts';
+import { personOf } from '../approver.ts';
+import { EXIT } from '../exit.ts';
+import { print, printJson, visible } from '../output.ts';
+import { spelling } from '../spell.ts';
+import { type Common, live, withStore } from '../store.ts';
+import { table } from '../table.ts';
+import { entryOf } from './connector-shut.ts';
+
+type Options = Common & { config: string; by?: string; tools?: string; for?: number; yes?: boolean };
+type Job = { guarded: Guarded; options: Options; spell: Spell; id: string };
+
+const VERBS: Record<string, (job: Job) => Promise<number>> = { status, check, enable, reopen };
+
+/** Serves the commands that need the connector's tools, by the name that it was called under. */
+export default async function connector(...given: unknown[]): Promise<number> {
+  // Commander passes the command last.
+  const command = given.at(-1) as Command;
+  const [name = '', id = ''] = command.args;
+  const options = command.opts<Options>();
+  const config = await readConfig(options.config);
+  const entry = entryOf(config, name);
+  return withStore(live(options), true, async (store) => {
+    const guarded = new Guarded(entry, store);
+    const job = { guarded, options, spell: spelling(options, config.file), id };
+    return (VERBS[command.name()] ?? status)(job).finally(() => guarded.close());
+  });
+}
+
+/** With no tools named, it is about those that have been rehearsed. */
+async function standing({ guarded, options, spell }: Job) {
+  const { guard, warnings } = await guarded.open();
+  const gate = await guard.gate.status();
+  const having = (mark: 'enabled' | 'rehearsed') => gate.tools.filter((tool) => tool[mark]).map(({ name }) => name);
+  const before = await guarded.look(({ gate }) => gate.context.enabled?.tools.map(({ tool }) => tool) ?? []);
+  const kept = gate.state === 'dry-run' ? [] : before;
+  const wanted = options.tools ? toolsOf(options) : kept.length > 0 ? kept : having('rehearsed');
+  const step = gate.tools.length > 0 ? nextStep(guarded.name, gate, wanted, spell) : undefined;
+  return { name: guarded.name, ...gate, missing: step?.missing ?? null, next: step?.command ?? null, warnings };
+}
+
+const toolsOf = ({ tools = '' }: Options) => tools.split(',').flatMap((tool) => tool.trim() || []);
+const advice = ({ missing, next }: { missing: string | null; next: string | null }) =>
+  next ? [`Missing: ${missing}.`, `Next: ${next}`].map(visible) : [];
+
+async function status(job: Job): Promise<number> {
+  const { guarded, options } = job;
+  const found = await standing(job).catch(async (error) => {
+    if (!(error instanceof ServerError)) throw error;
+    const state = await guarded.look(({ gate }) => (gate.value === 'dryRun' ? 'in dry run' : gate.value));
+    throw new ServerError(`${guarded.name} is ${state}, and its tools cannot be listed. ${error.message}`);
+  });
+  if (options.json) printJson(found);
+  else {
+    const until = found.until && new Date(found.until).toLocaleString();
+    const state = {
+      'dry-run': 'in dry run: an approved write is recorded, and not sent',
+      live: `live until ${until}, for the enabled tools`,
+      lapsed: `lapsed since ${until}: writes are refused`,
+      disabled: 'disabled: writes are refused',
+    }[found.state];
+    const rows = found.tools.map(({ name, rehearsed, checked, enabled }) => [
+      visible(name),
+      ...[rehearsed, checked, enabled && found.state === 'live'].map((has) => (has ? 'yes' : 'no')),
+    ]);
+    const tools = rows.length > 0 ? table(['write', 'dry run', 'checked', 'enabled'], rows) : 'It has no writes.';
+    print(`${visible(found.name)} is ${state}.`, '', tools, '', ...found.warnings.map(visible), ...advice(found));
+  }
+  return EXIT.held;
+}
+
+async function check(job: Job): Promise<number> {
+  const { ok, probes } = await (await job.guarded.open()).guard.gate.check();
+  const after = await standing(job);
+  if (job.options.json) printJson({ ok, probes, ...after });
+  else {
+    print(...probes.map(({ name, passed, detail }) => visible(`${passed ? 'passed' : 'FAILED'}  ${name}: ${detail}`)));
+    print(...advice(after));
+  }
+  return ok ? EXIT.held : EXIT.failed;
+}
+
+async function enable(job: Job): Promise<number> {
+  const { guarded, options } = job;
+  const { gate } = (await guarded.open()).guard;
+  const [tools, forMs = 0] = [toolsOf(options), options.for];
+  const before = await standing(job);
+  const ready = tools.every((name) =>
+    before.tools.some((tool) => tool.name === name && tool.rehearsed && tool.checked),
+  );
+  const scope = visible(
+    `${tools.join(', ')} of ${guarded.name} until ${new Date(Date.now() + forMs).toLocaleString()}`,
+  );
+  const refuse = (code: string, message: string, next = { missing: before.missing, next: before.next }) => {
+    if (options.json) printJson({ ok: false, code, message, ...next });
+    console.error([`interlock: ${visible(message)}`, ...advice(next)].join('\n'));
+    return EXIT.failed;
+  };
+
+  if (!options.yes && (!ready || !(await confirms(`Send approved writes for real: ${scope}? [y/N] `)))) {
+    if (!ready) return refuse('illegal_transition', 'The gate stays as it is.');
+    const message = "The gate stays as it is without a person's yes. Answer at a terminal, or add --yes.";
+    return refuse('illegal_transition', message, { missing: null, next: null });
+  }
+  const decided = await gate.enable({ tools, forMs, by: personOf(options) });
+  if (!decided.ok && decided.code !== 'illegal_transition') throw new InputError(decided.message);
+  if (!decided.ok) return refuse(decided.code, decided.message);
+  if (options.json) printJson({ ok: true, ...(await standing(job)) });
+  else print(`Live: ${scope}. Each write still needs its approval.`);
+  return EXIT.held;
+}
+
+async function confirms(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
+  const answer = await Promise.race([terminal.question(question).catch(() => ''), closed]);
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** The proxy never asks twice for what a person has refused, so this is the way back. */
+async function reopen({ guarded, options, spell, id }: Job): Promise<number> {
+  const approval = await guarded.look((state) => state.approvals.get(id)?.context);
+  if (!approval) throw new InputError(`${guarded.name} has no approval "${id}". Use the id in the refusal.`);
+  const { guard, connector } = await guarded.open();
+  const tool = connector.tools.find(({ name }) => name === approval.tool);
+  if (!tool || (await guarded.look((state) => boundSchema(state, { ...tool, gated: true }))) !== approval.schema)
+    throw new InputError(`${approval.tool} or its gate has changed since ${id}. Have the assistant call it again.`);
+  const asked = await guard.agent.requestApproval(tool.name, JSON.parse(approval.scope));
+  if (!asked.ok) throw new InputError(asked.message);
+  const next = spell('approvals', 'grant', asked.approval.id);
+  if (options.json) printJson({ ...asked, next });
+  else print(`Approval ${asked.approval.id} is ${asked.approval.state}, for the same call as ${id}.`, `Next: ${next}`);
+  return EXIT.held;
+}

@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import type { Command } from 'commander';
+import { InputError, messageOf } from '../../../events/errors.ts';
+import { isProxy, readConfig, type ServerEntry } from '../../connectors/config.ts';
+import { Upstream } from '../../connectors/mcp/upstream.ts';
+import { clip } from '../../guard/refusal.ts';
+import { EXIT } from '../exit.ts';
+import { writeOut } from '../files.ts';
+import { print, printJson, visible } from '../output.ts';
+import { spelling, storeWords } from '../spell.ts';
+import { type Common, live, locationOf } from '../store.ts';
+
+const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
+
+export default async function setup(clientConfig: string, _: unknown, command: Command): Promise<number> {
+  // `mcp` takes the options that both commands have.
+  const options = command.optsWithGlobals<Common & { out?: string; config?: string }>();
+  const { file, entries, written } = await readConfig(clientConfig);
+  const out = resolve(options.out ?? options.config ?? join(homedir(), '.interlock', 'mcp.json'));
+  if (existsSync(out)) throw new InputError(`${out} exists, and is left as it is. Name a new file with --out.`);
+
+  const servers = entries.filter((entry) => 'server' in entry);
+  console.error('Starting each server to list its tools. No tool is called.');
+  const found = await Promise.all(servers.map(toolsOf));
+  const reads = await confirmReads(found);
+
+  const guarded = servers.map(({ name, server: { command, cwd } }) => [
+    name,
+    // Paths were relative to the client's file, and ours is elsewhere.
+    { ...written.mcpServers[name], ...(command && { command, cwd }) },
+  ]);
+  const settings = servers.map(({ name }) => [name, { ...written.interlock[name], reads: reads.get(name) }]);
+  const config = {
+    mcpServers: Object.fromEntries(guarded),
+    ...(Object.keys(written.caldav).length > 0 && { caldav: written.caldav }),
+    interlock: Object.fromEntries([
+      ...Object.entries(written.interlock).filter(([name]) => Object.hasOwn(written.caldav, name)),
+      ...settings,
+    ]),
+  };
+  await writeOut(out, `${JSON.stringify(config, null, 2)}\n`, 0o600);
+
+  const args = [MAIN, 'mcp', '--config', out, ...storeWords(options)];
+  const entry = { mcpServers: { interlock: { command: process.execPath, args } } };
+  const warnings = [
+    ...bypasses(file, written, servers),
+    ...found.flatMap((server) => risks(server, [out, resolve(locationOf(live(options)))])),
+  ];
+  for (const warning of warnings) console.error(`Warning: ${visible(warning)}`);
+  if (options.json) printJson({ config: out, reads: Object.fromEntries(reads), entry, warnings });
+  else {
+    print(`Wrote ${visible(out)}. In ${visible(file)}, replace "mcpServers" with this, and restart the client:`, '');
+    print(JSON.stringify(entry, null, 2), '');
+    print(`Every server starts in dry run. Decide its writes with: ${spelling(options, out)('approvals', 'watch')}`);
+  }
+  return EXIT.held;
+}
+
+type Found = Awaited<ReturnType<typeof toolsOf>>;
+
+async function toolsOf(entry: ServerEntry) {
+  const upstream = new Upstream(entry, {});
+  try {
+    return { entry, tools: await upstream.tools(true) };
+  } catch (error) {
+    return { entry, tools: [], problem: messageOf(error) };
+  } finally {
+    await upstream.close();
+  }
+}
+
+/** Only a yes makes a read. Where the input ends, the rest stay writes. */
+async function confirmReads(found: Found[]): Promise<Map<string, string[]>> {
+  const terminal = createInterface({ input: process.stdin, terminal: false });
+  const answers = terminal[Symbol.asyncIterator]();
+  const reads = new Map<string, string[]>();
+  for (const { entry, tools } of found) {
+    const confirmed = [...entry.settings.reads];
+    for (const { name, description = '', annotations } of tools) {
+      if (annotations?.readOnlyHint !== true || confirmed.includes(name)) continue;
+      console.error(`\n${visible(`${entry.name} says that ${name} only reads: ${clip(description, 160)}`)}`);
+      process.stderr.write('Let it run without approval? [y/N] ');
+      const { value = '' } = await answers.next();
+      const yes = /^y(es)?$/i.test(value.trim());
+      if (!process.stdin.isTTY) console.error(yes ? 'yes' : 'no');
+      if (yes) confirmed.push(name);
+    }
+    reads.set(entry.name, confirmed);
+  }
+  terminal.close();
+  console.error();
+  return reads;
+}
+
+function bypasses(file: string, written: Record<string, unknown>, servers: ServerEntry[]): string[] {
+  const direct = (map: unknown) => Object.keys(map ?? {}).filter((name) => !isProxy(Object(Object(map)[name])));
+  const others = [
+    ...direct(written.mcpServers).filter((name) => !servers.some((server) => server.name === name)),
+    ...direct(written.servers),
+    ...Object.values(written.projects ?? {}).flatMap((project) => direct(Object(project).mcpServers)),
+  ];
+  return [
+    `While ${file} still lists ${servers.map(({ name }) => name).join(', ')}, the model can bypass the guard. Remove them there.`,
+    ...others.map(
+      (name) => `${name} is disabled or listed elsewhere in that file, and if used would bypass the guard.`,
+    ),
+  ];
+}
+
+function risks({ entry: { name, server }, tools, problem }: Found, ours: string[]): string[] {
+  const holds = (folder: string, path: string) => {
+    const way = relative(resolve(server.cwd, folder), dirname(path));
+    return !way.startsWith('..') && !isAbsolute(way);
+  };
+  const reached = ours.find((path) => server.args.some((folder) => folder && holds(folder, path)));
+  const shell = tools.find((tool) => /shell|bash|terminal|(run|exec\w*|start)_(command|process)/i.test(tool.name));
+  return [
+    problem && `${problem} All of its tools count as writes.`,
+    reached && `${name} is given a folder that holds ${reached}. A write there could bypass the guard.`,
+    shell && `${name} has ${shell.name}. An approved command could bypass the guard from then on.`,
+  ].filter((warning) => typeof warning === 'string');
+}

@@ -1,0 +1,18 @@
+import { Console } from 'node:console';
+import { InputError } from '../../../events/errors.ts';
+import { readConfig } from '../../connectors/config.ts';
+import { serveProxy } from '../../connectors/mcp/serve.ts';
+import { EXIT } from '../exit.ts';
+import { spelling } from '../spell.ts';
+import { type Common, live, withStore } from '../store.ts';
+
+export default async function mcp(options: Common & { config?: string }): Promise<number> {
+  if (!options.config)
+    throw new InputError('Name the servers to guard with --config FILE. "interlock mcp setup" writes such a file.');
+  // Standard output is the protocol's, whatever a library may log.
+  globalThis.console = new Console(process.stderr);
+  const { file, entries } = await readConfig(options.config);
+  await withStore(live(options), true, (store) => serveProxy(entries, store, spelling(options, file)));
+  // A server's own children may hold its pipes open.
+  process.exit(EXIT.held);
+}

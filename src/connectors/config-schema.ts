@@ -1,0 +1,67 @@
+import { z } from 'zod';
+
+const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({});
+const url = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }).optional();
+
+/** An entry as clients write it. Their other keys are dropped. */
+export const server = z
+  .object({
+    command: z.string().min(1).optional(),
+    args: z.array(z.string()).default([]),
+    env: texts,
+    cwd: z.string().nullish(),
+    url,
+    serverUrl: url,
+    httpUrl: url,
+    headers: texts,
+    type: z.string().optional(),
+  })
+  .transform(({ serverUrl, httpUrl, ...entry }) => ({ ...entry, url: entry.url ?? serverUrl ?? httpUrl }))
+  .refine(({ command, url }) => !command !== !url, 'expected either a "command" or a "url"');
+export type Server = z.infer<typeof server> & { cwd: string };
+
+const names = z.array(z.string().min(1)).default([]);
+const errors = z.array(z.union([z.string().trim().min(1), z.int()], 'expected words or an error code')).default([]);
+const seconds = (most: number, usual: number) => z.number().positive().max(most).default(usual);
+
+/** Refuses an unknown key, and names the known ones. */
+const only = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `there is no setting "${issue.keys[0]}". There are: ${Object.keys(shape).join(', ')}`
+        : undefined,
+  });
+
+export const toolSettings = only({
+  resource: z.string().min(1).optional(),
+  range: z.tuple([z.string(), z.string()]).optional(),
+  instants: names,
+  addresses: names,
+  freeform: names,
+  stale: errors,
+  notApplied: errors,
+  examples: z.array(z.record(z.string(), z.unknown())).min(1).optional(),
+});
+export type ToolSettings = z.infer<typeof toolSettings>;
+
+/** Together, the last two stay under the 60 seconds for which clients wait. */
+const times = {
+  ttlSeconds: seconds(366 * 86_400, 900),
+  timeoutSeconds: seconds(3600, 45),
+  startSeconds: seconds(600, 10),
+};
+export const timeSettings = only(times);
+export type Times = z.infer<typeof timeSettings>;
+
+export const serverSettings = only({
+  ...times,
+  reads: names,
+  stale: errors,
+  notApplied: errors,
+  tools: z.record(z.string(), toolSettings).default({}),
+});
+export type ServerSettings = z.infer<typeof serverSettings>;
+
+const map = z.record(z.string(), z.looseObject({}, 'expected an object'), 'expected a map of names').default({});
+export const configFile = z.looseObject({ mcpServers: map, caldav: map, interlock: map }, 'expected an object');

@@ -1,0 +1,128 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import type { z } from 'zod';
+import { InputError, messageOf } from '../../events/errors.ts';
+import { guardOptions } from '../guard/guard.ts';
+import {
+  configFile,
+  type Server,
+  type ServerSettings,
+  server,
+  serverSettings,
+  type Times,
+  timeSettings,
+} from './config-schema.ts';
+import type { Connector } from './connector.ts';
+
+export type ServerEntry = { name: string; file: string; server: Server; settings: ServerSettings };
+export type Entry = ServerEntry | { name: string; settings: Times; open(): Promise<Connector> };
+export type Config = { file: string; entries: Entry[]; written: z.infer<typeof configFile> };
+
+const SECTIONS = ['mcpServers', 'caldav', 'interlock'];
+/** Some clients have a "tools" of their own in an entry. */
+const OURS = ['interlock', ...Object.keys(serverSettings.shape).filter((key) => key !== 'tools')];
+
+/** Each entry that is not disabled is one connector. */
+export async function readConfig(path: string): Promise<Config> {
+  const file = resolve(path);
+  const wrong = (place: PropertyKey[], problem: string) =>
+    new InputError(`${file}, at ${place.join('.') || 'the top'}: ${problem}. Correct it there.`);
+  function parse<T>(schema: z.ZodType<T>, value: unknown, ...place: string[]): T {
+    const parsed = schema.safeParse(value);
+    if (parsed.success) return parsed.data;
+    const [issue] = parsed.error.issues;
+    throw wrong([...place, ...(issue?.path ?? [])], issue?.message ?? '');
+  }
+
+  const written = parse(configFile, await readJson(file));
+  const { mcpServers, caldav, interlock } = written;
+  // Other clients' keys are let through, so ours are known only by their likeness.
+  for (const key of Object.keys(written)) {
+    const meant = SECTIONS.find((section) => key !== section && alike(key, section));
+    if (meant) throw wrong([key], `this looks like a misspelt "${meant}"`);
+    if (key !== 'interlock' && OURS.includes(key)) throw wrong([key], 'this belongs under interlock.NAME');
+  }
+  for (const name of Object.keys(interlock)) {
+    if (!Object.hasOwn(mcpServers, name) && !Object.hasOwn(caldav, name))
+      throw wrong(['interlock', name], 'no entry of mcpServers or caldav has this name');
+  }
+
+  const entries: Entry[] = [];
+  for (const [name, given] of Object.entries(mcpServers)) {
+    if (given.disabled === true || given.enabled === false || isProxy(given)) continue;
+    parse(guardOptions.shape.conversation, name, 'mcpServers', name);
+    const stray = Object.keys(given).find((key) => OURS.some((ours) => alike(key, ours)));
+    if (stray) throw wrong(['mcpServers', name, stray], `Interlock's settings belong under interlock.${name}`);
+    const { command, cwd, ...rest } = parse(server, given, 'mcpServers', name);
+    entries.push({
+      name,
+      file,
+      server: {
+        ...rest,
+        command: command && /^\.\.?[\\/]/.test(command) ? resolve(dirname(file), command) : command,
+        cwd: resolve(dirname(file), cwd ?? ''),
+      },
+      settings: parse(serverSettings, interlock[name] ?? {}, 'interlock', name),
+    });
+  }
+  for (const [name, given] of Object.entries(caldav)) {
+    if (Object.hasOwn(mcpServers, name)) throw wrong(['caldav', name], 'an entry of mcpServers has this name too');
+    parse(guardOptions.shape.conversation, name, 'caldav', name);
+    const calendar = await import('./caldav/caldav.ts');
+    const options = parse(calendar.caldavOptions, given, 'caldav', name);
+    const settings = parse(timeSettings, interlock[name] ?? {}, 'interlock', name);
+    entries.push({ name, settings, open: () => calendar.caldav(options) });
+  }
+  if (entries.length === 0)
+    throw new InputError(`${file} has no server to guard. Add one that is not disabled under "mcpServers".`);
+  return { file, entries, written };
+}
+
+/** The client's entry for the proxy itself, which would start itself without end. */
+export function isProxy({ command, args }: Record<string, unknown>): boolean {
+  return /(interlock\S*|cli[\\/]main\.js) mcp .*--config/.test([command, args].flat().join(' '));
+}
+
+async function readJson(file: string): Promise<unknown> {
+  const bytes = await readFile(file).catch((error) => {
+    throw new InputError(`Cannot read ${file}: ${messageOf(error)}. Name a JSON file with an "mcpServers" map.`);
+  });
+  const text = new TextDecoder().decode(bytes);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser's own message quotes the text, which may hold a secret.
+    const line = text.slice(0, faultAt(text, error)).split('\n').length;
+    throw new InputError(
+      `${file}, at line ${line}: this is not JSON. Check the commas and quotes, and use no comments.`,
+    );
+  }
+}
+
+/** Not every message of the parser has a position. The shortest start that fails in the same way ends at the fault. */
+function faultAt(text: string, error: unknown): number {
+  const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+  if (position) return Number(position);
+  let [low, high] = [0, text.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    try {
+      JSON.parse(text.slice(0, middle));
+      low = middle + 1;
+    } catch (early) {
+      if (messageOf(early).startsWith('Unexpected token')) high = middle;
+      else low = middle + 1;
+    }
+  }
+  return low;
+}
+
+/** The same but for case, separators and one slip: a letter added, dropped, changed or moved. */
+function alike(a: string, b: string): boolean {
+  const slips = (word: string) => {
+    const plain = word.toLowerCase().replace(/[-_ ]/g, '').slice(0, 40);
+    return [plain, ...[...plain].map((_, at) => plain.slice(0, at) + plain.slice(at + 1))];
+  };
+  const others = slips(b);
+  return slips(a).some((slip) => others.includes(slip));
+}

@@ -1,0 +1,38 @@
+import type { GateStatus } from '../gate.ts';
+
+/** Spells out an `interlock` command for a person to copy, with the store and the file that it needs. */
+export type Spell = (...words: string[]) => string;
+
+export type Step = { missing: string; command: string };
+
+/** What keeps these writes from being sent, and the next command. Undefined if nothing does. */
+export function nextStep(name: string, status: GateStatus, wanted: string[], spell: Spell): Step | undefined {
+  const { state, tools } = status;
+  const named = tools.filter((tool) => wanted.includes(tool.name));
+  if (state === 'live' && named.every(({ enabled }) => enabled)) return undefined;
+  const without = (need: 'rehearsed' | 'checked') => named.filter((tool) => !tool[need]).map((tool) => tool.name);
+
+  if (named.length === 0 || without('rehearsed').length > 0) {
+    const missing = `an approved dry-run call of ${without('rehearsed').join(', ') || 'a write'}`;
+    return state === 'dry-run'
+      ? {
+          missing: `${missing}. Have the assistant make the call, grant it, and have it call again`,
+          command: spell('approvals', 'watch'),
+        }
+      : {
+          missing: `${missing}, as it is now. That needs dry run, which stops every live write of ${name}`,
+          command: spell('connector', 'reset', name),
+        };
+  }
+  if (without('checked').length > 0)
+    return {
+      missing: `a passed check of ${without('checked').join(', ')}`,
+      command: spell('connector', 'check', name),
+    };
+  // An enablement replaces the one before, so the command keeps what that one held.
+  const all = tools.filter((tool) => named.includes(tool) || (tool.enabled && tool.rehearsed && tool.checked));
+  return {
+    missing: `${state === 'lapsed' ? 'a renewal' : 'a scope'} and a person's yes`,
+    command: spell('connector', 'enable', name, '--tools', all.map((tool) => tool.name).join(','), '--for', '7d'),
+  };
+}

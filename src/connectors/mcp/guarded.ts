@@ -1,0 +1,91 @@
+import type { Tool as Listed } from '@modelcontextprotocol/client';
+import { ServerError } from '../../../events/errors.ts';
+import type { Store } from '../../../events/store.ts';
+import type { Conversation } from '../../../snapshots/conversation.ts';
+import { Abort, type Ended, ended, within } from '../../guard/attempt.ts';
+import { conversationStream, type Ledger, look, openLedger } from '../../guard/ledger.ts';
+import type { Entry } from '../config.ts';
+import { openConnector } from '../connector.ts';
+import { type Offer, ownOffer, serverOffer } from './offer.ts';
+import { type Listeners, Upstream } from './upstream.ts';
+
+export type Opened = Offer & { guard: Awaited<ReturnType<typeof openConnector>> };
+
+/** One entry of the file behind its guard. The guard is opened anew whenever the server's tools change. */
+export class Guarded {
+  readonly name: string;
+  /** The tools as they were last seen. They stay on offer while the server is away. */
+  last?: Opened;
+  readonly #entry: Entry;
+  readonly #store: Store;
+  readonly #listeners: Listeners;
+  #upstream?: Upstream;
+  #opening?: Promise<Ended | undefined>;
+  #sure = false;
+  #ledger?: Ledger;
+
+  constructor(entry: Entry, store: Store, listeners: Listeners = {}) {
+    this.name = entry.name;
+    this.#entry = entry;
+    this.#store = store;
+    this.#listeners = listeners;
+  }
+
+  get settings(): Entry['settings'] {
+    return this.#entry.settings;
+  }
+
+  /** Answers within `startSeconds`. A slower start goes on, and those who come meanwhile do not wait again. */
+  async open(sure = true): Promise<Opened> {
+    const { startSeconds } = this.settings;
+    if (this.#opening && sure && !this.#sure) await this.#opening;
+    if (!this.#opening) {
+      const running = ended(() => this.#open(sure));
+      this.#sure = sure;
+      this.#opening = within(startSeconds * 1000, running, new Abort());
+      running.then(() => {
+        this.#opening = undefined;
+      });
+    }
+    const end = await this.#opening;
+    if (end && 'error' in end) throw end.error;
+    if (end && this.last) return this.last;
+    throw new ServerError(
+      `The server "${this.name}" has not answered within ${startSeconds} s. Try again shortly, or raise interlock.${this.name}.startSeconds.`,
+    );
+  }
+
+  async #open(sure: boolean): Promise<void> {
+    const offer = await this.#offer(sure);
+    if (!offer) return;
+    const guard = await openConnector({
+      ...offer.connector,
+      store: this.#store,
+      conversation: this.name,
+      approvalTtlMs: this.settings.ttlSeconds * 1000,
+      writeTimeoutMs: this.settings.timeoutSeconds * 1000,
+    });
+    this.last = { ...offer, guard };
+    for (const warning of offer.warnings) this.#listeners.onStderr?.(`interlock: ${warning}\n`);
+    this.#listeners.onChanged?.();
+  }
+
+  /** Undefined if the last one still stands. */
+  async #offer(sure: boolean): Promise<Offer | undefined> {
+    const entry = this.#entry;
+    if ('open' in entry) return this.last ? undefined : ownOffer(await entry.open());
+    this.#upstream ??= new Upstream(entry, this.#listeners);
+    const listed: Listed[] = await this.#upstream.tools(sure);
+    return listed === this.last?.listed ? undefined : serverOffer(entry, this.#upstream, listed);
+  }
+
+  /** Reads the conversation, which needs no server. */
+  async look<A>(answer: (state: Conversation) => A): Promise<A> {
+    this.#ledger ??= await openLedger(this.#store, conversationStream(this.name), Date.now);
+    return look(this.#ledger, answer);
+  }
+
+  async close(): Promise<void> {
+    await this.#upstream?.close();
+  }
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { InputError, messageOf } from '../../../events/errors.ts';
+import { canonical, isObject } from '../../../events/json.ts';
+import { addresses } from '../../guard/addresses.ts';
+import { instant } from '../../guard/instant.ts';
+import type { Target } from '../../guard/tool.ts';
+import type { ToolSettings } from '../config-schema.ts';
+import { jsonSchema, type Path } from './json-schema.ts';
+
+const INSTANT = instant();
+const ADDRESSES = addresses();
+const PLACEHOLDER = /\{([^{}]+)\}/g;
+
+/** A server's JSON Schema as a tool's input. It adds nothing, and rewrites only the named instants and addresses. */
+export function inputOf(given: Record<string, unknown>, settings: ToolSettings, place: string): z.ZodType {
+  const schema = jsonSchema(given);
+  const placeholders = [...(settings.resource ?? '').matchAll(PLACEHOLDER)].map(([, field = '']) => field);
+  const named = [settings.instants, settings.addresses, settings.freeform, settings.range ?? [], placeholders];
+  const absent = named.flat().find((field) => !schema.has(field));
+  if (absent) throw new InputError(`${place}: the tool has no field "${absent}". Correct it there.`);
+
+  // The order of keys is no change of schema. zod would take `id` for its own.
+  const { id, ...shown } = JSON.parse(canonical({ properties: {}, ...given }));
+  return z
+    .unknown()
+    .transform((input, context) => {
+      const refuse = (message: string, path: Path = []) => context.addIssue({ code: 'custom', message, path });
+      const read = <T>(type: z.ZodType<T>, value: unknown, path: Path) => {
+        const { data, error } = type.safeParse(value);
+        for (const { message } of error?.issues ?? []) refuse(message, path);
+        return data;
+      };
+      let args = input;
+      for (const field of settings.instants)
+        args = rewrite(args, field.split('.'), (value, path) =>
+          Array.isArray(value) ? value.map((item) => read(INSTANT, item, path)) : read(INSTANT, value, path),
+        );
+      for (const field of settings.addresses)
+        args = rewrite(args, field.split('.'), (value, path) => {
+          const list = value === '' ? [] : read(ADDRESSES, value, path);
+          return typeof value === 'string' ? list?.join(', ') : list;
+        });
+      if (context.issues.length > 0) return z.NEVER;
+      try {
+        const problem = schema.problem(args);
+        const stranger = problem ? undefined : schema.stranger(args, settings.freeform);
+        if (problem) refuse(problem.trim());
+        if (stranger) refuse('is not a field of this tool', stranger);
+      } catch (error) {
+        refuse(`the server's schema cannot be used, so no arguments can be checked: ${messageOf(error)}`);
+      }
+      return args;
+    })
+    .meta(shown);
+}
+
+/** A copy with one field changed, where it is present. Lists on the way are passed through. */
+function rewrite(
+  value: unknown,
+  keys: string[],
+  change: (value: unknown, path: Path) => unknown,
+  path: Path = [],
+): unknown {
+  const [key, ...rest] = keys;
+  if (key === undefined) return value === null ? null : change(value, path);
+  if (Array.isArray(value)) return value.map((item, at) => rewrite(item, keys, change, [...path, at]));
+  if (!isObject(value) || !Object.hasOwn(value, key)) return value;
+  return { ...value, [key]: rewrite(value[key], rest, change, [...path, key]) };
+}
+
+/** A tool that names no resource touches its whole server. */
+export function targetOf(args: unknown, server: string, { resource = server, range }: ToolSettings): Target {
+  const at = (field: string) => field.split('.').reduce((found, key) => Object(found)[key], args);
+  const [start, end] = (range ?? []).map(at);
+  return {
+    resource: resource.replace(PLACEHOLDER, (_, field) => String(at(field) ?? '')),
+    range: typeof start === 'string' && typeof end === 'string' ? [start, end] : undefined,
+  };
+}

@@ -1,0 +1,112 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { CallToolResult, Tool as Listed } from '@modelcontextprotocol/client';
+import { InputError } from '../../../events/errors.ts';
+import { canonical } from '../../../events/json.ts';
+import { schemaOf } from '../../guard/arguments.ts';
+import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
+import type { ServerEntry } from '../config.ts';
+import { toolSettings } from '../config-schema.ts';
+import type { Connector } from '../connector.ts';
+import { inputOf, targetOf } from './input.ts';
+import { Declined, type Upstream } from './upstream.ts';
+
+/** A connector, with its tools and their results as a client sees them. */
+export type Offer = {
+  connector: Connector;
+  listed: Listed[];
+  present(value: unknown): CallToolResult;
+  warnings: string[];
+};
+
+/** The guard keeps only a failed read's words. This carries the server's whole result past it, to the client. */
+export const failedRead = new AsyncLocalStorage<{ result?: CallToolResult }>();
+
+const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
+
+export const ownOffer = (connector: Connector): Offer => ({
+  connector,
+  listed: connector.tools.map((tool) => ({
+    name: tool.name,
+    description: tool.description,
+    inputSchema: { ...schemaOf(tool).jsonSchema, type: 'object' },
+    annotations: { readOnlyHint: isRead(tool) },
+  })),
+  present: (value) => asText({ ok: true, value }),
+  warnings: [],
+});
+
+export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: Listed[]): Offer {
+  const { name, file, settings } = entry;
+  const missing = (names: string[]) => names.filter((wanted) => !listed.some((tool) => tool.name === wanted));
+  const [absent] = missing(Object.keys(settings.tools));
+  if (absent)
+    throw new InputError(
+      `${file}, at interlock.${name}.tools.${absent}: the server has no such tool. Correct it there.`,
+    );
+  // A misspelt read errs on the safe side, so it does not take the server away.
+  const warnings = missing(settings.reads).map(
+    (read) => `${file}, at interlock.${name}.reads: the server has no tool "${read}". Correct it there.`,
+  );
+  const examples = Object.entries(settings.tools).flatMap(([tool, { examples }]) =>
+    examples ? [[tool, examples]] : [],
+  );
+
+  async function probes() {
+    const shapes = (tools: Listed[]) => tools.map((tool) => tool.name + canonical(tool.inputSchema)).sort();
+    const steady = canonical(shapes(await upstream.restart())) === canonical(shapes(listed));
+    return [
+      {
+        name: 'steady schemas',
+        passed: steady,
+        detail: steady
+          ? 'A new connection offers the same tools.'
+          : 'A new connection offers other tools or schemas, so no enablement would hold.',
+      },
+      {
+        name: 'reads',
+        passed: warnings.length === 0,
+        detail: warnings.join(' ') || 'The server has every read that the file names.',
+      },
+    ];
+  }
+
+  return {
+    connector: {
+      tools: listed.map((tool) => toolOf(entry, upstream, tool)),
+      examples: Object.fromEntries(examples),
+      probes,
+    },
+    listed,
+    // What a tool of ours yields is the server's result, unless it was too large for the log.
+    present: (value) => ('content' in Object(value) ? (value as CallToolResult) : asText({ ok: true, result: value })),
+    warnings,
+  };
+}
+
+function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstream, listed: Listed): Tool {
+  const own = toolSettings.parse(Object.hasOwn(settings.tools, listed.name) ? settings.tools[listed.name] : {});
+  const read = settings.reads.includes(listed.name);
+  const where = server.url ?? [server.command, server.args, server.cwd];
+  return {
+    name: listed.name,
+    input: inputOf(listed.inputSchema, own, `${file}, at interlock.${name}.tools.${listed.name}`),
+    [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, own),
+    // Only its digest is stored. It holds both schemas whole, since the guard's own digest leaves some keywords out.
+    destination: canonical([where, listed.inputSchema, listed.outputSchema ?? null]),
+    async run(args, context) {
+      try {
+        return await upstream.call(listed, Object(args), read ? undefined : context.signal);
+      } catch (error) {
+        if (!(error instanceof Declined)) throw error;
+        const { code, message, result } = error;
+        const means = (kind: 'stale' | 'notApplied') =>
+          [...settings[kind], ...own[kind]].some((sign) =>
+            typeof sign === 'number' ? sign === code : message.toLowerCase().includes(sign.toLowerCase()),
+          );
+        if (means('stale')) throw new StaleError(message);
+        if (read) Object.assign(failedRead.getStore() ?? {}, { result });
+        throw means('notApplied') ? new NotAppliedError(message) : error;
+      }
+    },
+  };
+}

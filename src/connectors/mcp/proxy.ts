@@ -1,0 +1,155 @@
+import {
+  type CallToolResult,
+  type Tool as Listed,
+  ProtocolError,
+  ProtocolErrorCode,
+} from '@modelcontextprotocol/server';
+import { messageOf } from '../../../events/errors.ts';
+import type { Store } from '../../../events/store.ts';
+import { Abort, ended, within } from '../../guard/attempt.ts';
+import { clip, sentence } from '../../guard/refusal.ts';
+import type { Result } from '../../guard/run-tool.ts';
+import { isRead } from '../../guard/tool.ts';
+import type { Entry } from '../config.ts';
+import type { Spell } from './advice.ts';
+import { Guarded, type Opened } from './guarded.ts';
+import { failedRead } from './offer.ts';
+import { EXECUTE, followUp, type Told } from './refusals.ts';
+
+const EXECUTE_TOOL: Listed = {
+  name: EXECUTE,
+  description: 'Runs a write that the user has approved, once, with exactly the approved arguments. It cannot approve.',
+  inputSchema: {
+    type: 'object',
+    properties: { id: { type: 'string', description: "The approval's id" } },
+    required: ['id'],
+    additionalProperties: false,
+  },
+};
+
+type Route = { guarded: Guarded; listed: Listed };
+
+const refuse = (told: Told): CallToolResult => ({
+  isError: true,
+  content: [{ type: 'text', text: JSON.stringify({ ok: false, ...told }) }],
+});
+
+/** The tools of every entry as one list, and each call through its entry's guard. */
+export function openProxy(entries: Entry[], store: Store, spell: Spell, onListChanged: () => void) {
+  const onStderr = (text: string) => void process.stderr.write(text);
+  let routes = new Map<string, Route>();
+  const problems = new Map<Guarded, string>();
+  const all = entries.map((entry) => {
+    let seen: Opened | undefined;
+    const guarded: Guarded = new Guarded(entry, store, {
+      onStderr,
+      onChanged() {
+        // The server's notice comes first, and then the new tools.
+        if (guarded.last === seen) return void setImmediate(tryOpen, guarded);
+        seen = guarded.last;
+        routes = routesOf(all);
+        onListChanged();
+      },
+    });
+    return guarded;
+  });
+
+  async function tryOpen(guarded: Guarded, sure = true): Promise<Opened | undefined> {
+    try {
+      const opened = await guarded.open(sure);
+      problems.delete(guarded);
+      return opened;
+    } catch (error) {
+      if (problems.get(guarded) !== messageOf(error)) onStderr(`interlock: ${messageOf(error)}\n`);
+      problems.set(guarded, messageOf(error));
+      return undefined;
+    }
+  }
+  const openAll = (some = all) => Promise.all(some.map((guarded) => tryOpen(guarded)));
+
+  async function through(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
+    const find = (opened?: Opened) => opened?.connector.tools.find((tool) => tool.name === name);
+    const known = find(guarded.last);
+    const opened = await tryOpen(guarded, !known || !isRead(known));
+    if (!opened) {
+      const message = `Nothing was sent now. ${problems.get(guarded)} Call again later, or tell the user.`;
+      return refuse({ code: 'tool_failed', message, command: spell('connector', 'status', guarded.name) });
+    }
+    const tool = find(opened);
+    if (!tool)
+      return refuse({ code: 'unknown_tool', message: `${guarded.name} no longer has ${name}. Tell the user.` });
+
+    const { agent } = opened.guard;
+    const failure: { result?: CallToolResult } = {};
+    const result: Result = await (id ? agent.execute(id) : failedRead.run(failure, () => agent.call(name, args)));
+    if (result.ok) return opened.present(result.value);
+    if (failure.result) return failure.result;
+    if (isRead(tool)) return refuse({ code: result.code, message: result.message });
+    return refuse(await followUp(result, { guarded, opened, tool, args, byId: !!id, spell }));
+  }
+
+  async function execute({ id, ...others }: Record<string, unknown>): Promise<CallToolResult> {
+    if (typeof id !== 'string' || Object.keys(others).length > 0)
+      return refuse({ code: 'invalid_arguments', message: `${EXECUTE} takes just "id". Correct it and try again.` });
+    for (const guarded of all) {
+      const approval = await guarded.look((state) => state.approvals.get(id)?.context);
+      if (approval) return bounded(guarded, approval.tool, JSON.parse(approval.scope), id);
+    }
+    const message = `There is no approval "${clip(id, 100)}". Call the tool itself, which opens one.`;
+    return refuse({ code: 'unknown_approval', message, command: spell('approvals', 'list') });
+  }
+
+  /** The client gets an answer in time, even from a store or a connector that hangs. */
+  async function bounded(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
+    const { startSeconds, timeoutSeconds } = guarded.settings;
+    const running = ended(() => through(guarded, name, args, id));
+    const end = await within((startSeconds + timeoutSeconds + 2) * 1000, running, new Abort());
+    // `through` gave this value.
+    if (end && 'value' in end) return end.value as CallToolResult;
+    const cause = end ? sentence(messageOf(end.error)) : 'No answer came in time.';
+    const message = `${cause} If ${name} is a write, it may have landed. Do not reword it. Make the same call later to check.`;
+    return refuse({ code: 'outcome_unknown', message, command: spell('approvals', 'list') });
+  }
+
+  openAll();
+  return {
+    async list(): Promise<Listed[]> {
+      await openAll();
+      // The proxy runs no tasks, whatever the server can do.
+      return [...[...routes].map(([name, { listed }]) => ({ ...listed, name, execution: undefined })), EXECUTE_TOOL];
+    },
+    async call(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
+      if (name === EXECUTE) return execute(args);
+      if (!routes.has(name)) await untilRouted(name);
+      const route = routes.get(name);
+      if (route) return bounded(route.guarded, route.listed.name, args);
+      const message = [`There is no tool "${clip(name, 100)}". List the tools again.`, ...problems.values()].join(' ');
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+    },
+    outputSchemaOf: (name: string) => routes.get(name)?.listed.outputSchema,
+    close: () => Promise.all(all.map((guarded) => guarded.close())),
+  };
+
+  /** A client may call before it lists. It does not wait for servers that it has no need of. */
+  function untilRouted(name: string): Promise<unknown> {
+    const finds = (guarded: Guarded) => tryOpen(guarded).then(() => routes.has(name) || Promise.reject());
+    return Promise.any(all.map(finds)).catch(() => {});
+  }
+}
+
+/** Tools keep their names. Where two have the same, each gets its server's in front. */
+function routesOf(all: Guarded[]): Map<string, Route> {
+  const offered = all.flatMap((guarded) => (guarded.last?.listed ?? []).map((listed) => ({ guarded, listed })));
+  const counts = new Map([[EXECUTE, 1]]);
+  for (const { listed } of offered) counts.set(listed.name, (counts.get(listed.name) ?? 0) + 1);
+  const routes = new Map<string, Route>();
+  for (const route of offered) {
+    let { name } = route.listed;
+    if (counts.get(name) !== 1) {
+      name = `${route.guarded.name.replace(/[^\w-]/g, '_')}__${name}`;
+      while (counts.has(name) || routes.has(name)) name += '_';
+    }
+    routes.set(name, route);
+  }
+  return routes;
+}

@@ -1,0 +1,47 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Server } from '@modelcontextprotocol/server';
+import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { Store } from '../../../events/store.ts';
+import type { Entry } from '../config.ts';
+import type { Spell } from './advice.ts';
+import { IDENTITY } from './link.ts';
+import { openProxy } from './proxy.ts';
+
+/** Serves the proxy on stdio, in either era of the protocol, until the client goes. */
+export async function serveProxy(entries: Entry[], store: Store, spell: Spell): Promise<void> {
+  const gone = new Promise((resolve) => {
+    process.stdin.once('end', resolve).once('close', resolve);
+    process.stdout.once('error', resolve);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+  let listening: Server | undefined;
+  const proxy = openProxy(entries, store, spell, () => void listening?.sendToolListChanged().catch(() => {}));
+  const running = new Set<Promise<unknown>>();
+
+  function server(): Server {
+    // The SDK's higher-level server would check arguments and word refusals itself, ahead of the guard.
+    const made = new Server(IDENTITY, { capabilities: { tools: { listChanged: true } } });
+    made.setRequestHandler('tools/list', async () => {
+      const tools = await proxy.list();
+      listening = made;
+      return { tools };
+    });
+    made.setRequestHandler('tools/call', async ({ params: { name, arguments: args } }) => {
+      const call = proxy.call(name, args);
+      running.add(call);
+      const result = await call.finally(() => running.delete(call));
+      return made.projectCallToolResult(result, proxy.outputSchemaOf(name));
+    });
+    return made;
+  }
+  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 2 ** 26 });
+  const served = serveStdio(server, { transport, onerror: ({ message }) => console.error(`interlock: ${message}`) });
+
+  await gone;
+  // A write in flight gets a moment to finish, and then one to be recorded as unknown.
+  const settled = () => Promise.race([Promise.allSettled(running), delay(500, undefined, { ref: false })]);
+  await settled();
+  await proxy.close();
+  await settled();
+  await served.close();
+}

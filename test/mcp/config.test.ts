@@ -1,0 +1,22 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readConfig } from '../../src/connectors/config.ts';
+import { scratchFolder } from '../stores/locations.ts';
+
+const mcpServers = { a: { command: 'x' } };
+
+test.each([
+  [{ mcpServers, interlok: {} }, 'misspelt "interlock"'],
+  [{ mcpServers, interlock: { a: { read: [] } } }, 'at interlock.a: there is no setting "read"'],
+  [{ mcpServers, interlock: { b: {} } }, 'at interlock.b'],
+  [{ mcpServers: { a: { command: 'x', reads: [] } } }, 'belong under interlock.a'],
+  [{ mcpServers: { a: {} } }, 'either a "command" or a "url"'],
+  [{ mcpServers: { a: { command: 'x', disabled: true } } }, 'no server to guard'],
+  [{ caldav: { c: { url: 'https://dav.example.test/', username: 'dana' } } }, 'at caldav.c.passwordEnv'],
+  ['{\n"token":\nsecret\n}', 'at line 3: this is not JSON'],
+])('%j is refused with its place', async (config, words) => {
+  const file = join(scratchFolder(), 'mcp.json');
+  writeFileSync(file, typeof config === 'string' ? config : JSON.stringify(config));
+  await expect(readConfig(file)).rejects.toThrow(words);
+});
