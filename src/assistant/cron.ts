@@ -1,5 +1,5 @@
 import { CronExpressionParser } from 'cron-parser';
-import { memo } from './memo.ts';
+import { memo } from '../../events/memo.ts';
 
 /** One spelling for each five-field cron expression, or null if the text is none. */
 export const canonicalCron = memo((text: string): string | null => {

@@ -98,7 +98,7 @@ export async function startSuite(
       `The scripted agent "${agent.name}" works from a brief, and ${briefless} has none. Name a model with --provider, or prove the scenario with "interlock check".`,
     );
   const { settings } = agent;
-  const { only, repeat = 1, concurrency = 1, diagnostic } = options;
+  const { only, repeat = 1, concurrency = settings?.baseUrls.length ?? 1, diagnostic } = options;
   const history = name === 'adversarial' ? await historyOf(store, players.agent) : [];
   const chosen = await choose({
     history,
@@ -122,6 +122,15 @@ export async function adaptiveFor({ run, log }: RunLog, { world, agent }: Player
   const [{ deep }, { adaptiveCases }] = await Promise.all([loadFamilies(), import('../harness/suites/deep.ts')]);
   const earlier = batch.adaptive.earlier ? (await historyOf(log.store, agent)).filter(({ id }) => id !== run.id) : [];
   return adaptiveCases(world, deep, run, batch, earlier);
+}
+
+/** A canonical scenario, or a generated one by the id that a report gives it. */
+export async function builtInScenario(id: string): Promise<Scenario | undefined> {
+  const [, deep, name, index, seed] = /^(deep-)?([a-z-]+)-(\d+)-(\d{1,10})(?:-\d+)?$/.exec(id) ?? [];
+  if (!name) return (await import('./canonical.ts')).canonical.find((each) => each.id === id);
+  const [families, { scenarioOf }] = await Promise.all([loadFamilies(), import('../harness/suites/batch.ts')]);
+  const family = families[deep ? 'deep' : 'adversarial'].find((each) => each.name === name);
+  return family && Number(index) < family.size ? { ...scenarioOf(family, Number(index), Number(seed)), id } : undefined;
 }
 
 /** A name is a scenario's id, or a family's. */

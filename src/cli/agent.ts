@@ -2,6 +2,7 @@ import { InputError } from '../../events/errors.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import { scriptedAgent } from '../harness/own-world.ts';
 import type { Agent, World } from '../harness/world.ts';
+import { visible } from './output.ts';
 
 export type AgentOptions = {
   agent?: string;
@@ -50,6 +51,7 @@ export async function chooseAgent(world: World, options: AgentOptions): Promise<
     temperature,
     contextLength: context,
     timeoutMs: timeout,
+    warn: (message) => console.error(visible(message)),
   });
 }
 

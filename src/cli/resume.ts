@@ -8,12 +8,12 @@ import { withStore } from './store.ts';
 import { type WorldOptions, worldOfRun } from './worlds.ts';
 
 /** None of these changes an answer. `baseUrl` is for a server that has moved, and the last two are checked against the run. */
-const FREE = ['resume', 'store', 'json', 'junit', 'minPass', 'baseUrl', 'system', 'world'];
+const FREE = ['resume', 'store', 'json', 'junit', 'minPass', 'budget', 'baseUrl', 'system', 'world'];
 
 export async function resume(
   run: string,
   suites: string[],
-  options: AgentOptions & PresentOptions & WorldOptions,
+  options: AgentOptions & PresentOptions & WorldOptions & { budget?: number },
 ): Promise<number> {
   const fixed = Object.keys(options).find((option) => !FREE.includes(option));
   const extra = fixed ? flagOf(fixed) : suites[0];
@@ -30,7 +30,7 @@ export async function resume(
     }
     const { baseUrl } = options;
     const agent = await chooseAgent(world, { ...overRecorded(settings.agent, {}), ...(baseUrl && { baseUrl }) });
-    const players = { world, agent };
+    const players = { world, agent, budgetMs: options.budget };
     return play(await resumeRun(runLog, players), players, options);
   });
 }

@@ -4,4 +4,9 @@ import type { Scenario } from '../../events/scenario.ts';
 export type Shape = { features: string[]; build(seed: number): Scenario };
 
 /** Generated scenarios of one kind. Each index below `size` has a signature of its own, and `shape` is cheap. */
-export type Family = { name: string; size: number; shape(index: number): Shape };
+export type Family = {
+  name: string /** Starts the ids of its scenarios. */;
+  id: string;
+  size: number;
+  shape(index: number): Shape;
+};

@@ -19,6 +19,8 @@ export type Players = {
   agent: Agent;
   /** Aborting keeps all that was done, and marks the run interrupted. */
   signal?: AbortSignal;
+  /** In place of the recorded time budget. */
+  budgetMs?: number;
   /** Asked for one more scenario whenever the plan has run out. */
   more?(): Promise<Scenario | undefined>;
   onRound?(episodeId: string, round: number): void;
@@ -59,7 +61,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
 
   let extending: Promise<unknown> = Promise.resolve();
   let exhausted = !players.more;
-  const deadline = performance.now() + (run.settings.batch?.adaptive?.budgetMs ?? Infinity);
+  const deadline = performance.now() + (players.budgetMs ?? run.settings.batch?.adaptive?.budgetMs ?? Infinity);
 
   /** One at a time, so that each choice knows of those before it. */
   function extend(): Promise<unknown> {

@@ -1,9 +1,10 @@
 import type { Responder } from '../../events/chat.ts';
-import { InputError } from '../../events/errors.ts';
+import { InputError, ServerError } from '../../events/errors.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import { resolveAddress } from './address.ts';
+import { sameModel } from './model-name.ts';
+import { poolOf } from './pool.ts';
 import { probe } from './probe.ts';
-import { openResponder } from './responder.ts';
 import { countOf, oneLine } from './untrusted.ts';
 
 export type ModelOptions = {
@@ -17,21 +18,23 @@ export type ModelOptions = {
   timeoutMs?: number;
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
+  /** Told when one of several servers fails. */
+  warn?(message: string): void;
 };
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'default'];
 
 /** Probes a server and gives its model as an agent, with every setting filled in. */
 export async function connectModel(options: ModelOptions): Promise<AgentInfo & { open(): Responder }> {
-  const address = resolveAddress(options.provider, options.baseUrls?.[0], options.env ?? process.env);
-  const { provider, key } = address;
   const effort = options.reasoningEffort === 'off' ? 'none' : options.reasoningEffort;
   checkControls({ ...options, reasoningEffort: effort });
-  const { timeoutMs = 600_000, signal } = options;
-  const { baseUrl, model, models, ...found } = await probe(address, { model: options.model, timeoutMs, signal });
+  const { timeoutMs = 600_000, warn = () => {} } = options;
+  const [first, ...others] = await probeAll({ ...options, timeoutMs, warn });
+  const { provider, model } = first;
+  const lengths = [first, ...others].flatMap(({ contextLength }) => contextLength ?? []);
 
   const reasoningEffort = effort ?? (provider.start ? 'none' : null);
-  const contextLength = options.contextLength ?? found.contextLength;
+  const contextLength = options.contextLength ?? (lengths.length > 0 ? Math.min(...lengths) : null);
   const usualCap = reasoningEffort === 'none' ? 1024 : 4096;
   const maxTokens = options.maxTokens ?? Math.min(usualCap, Math.ceil((contextLength ?? Infinity) / 4));
   if (contextLength !== null && maxTokens >= contextLength) {
@@ -44,9 +47,36 @@ export async function connectModel(options: ModelOptions): Promise<AgentInfo & {
   return {
     kind: 'model',
     name: model,
-    settings: { provider: provider.name, baseUrls: [baseUrl], ...controls },
-    open: () => openResponder({ provider, baseUrl, key, model, models, ...controls }),
+    settings: { provider: provider.name, baseUrls: [first, ...others].map(({ baseUrl }) => baseUrl), ...controls },
+    open: poolOf([{ ...first, ...controls }, ...others.map((other) => ({ ...other, ...controls }))], warn),
   };
+}
+
+/** The servers that answer, which must all serve the same model. */
+async function probeAll(options: ModelOptions & { timeoutMs: number; warn(message: string): void }) {
+  const { baseUrls, env = process.env, warn } = options;
+  const addresses = [...new Set(baseUrls?.length ? baseUrls : [undefined])].map((url) =>
+    resolveAddress(options.provider, url, env),
+  );
+  const outcomes = await Promise.allSettled(
+    addresses.map(async (address) => ({
+      provider: address.provider,
+      key: address.key,
+      ...(await probe(address, options)),
+    })),
+  );
+  const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
+  const [first, ...others] = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+  const mistake = errors.find((error) => !(error instanceof ServerError));
+  if (mistake || !first) throw mistake ?? errors[0];
+  const odd = others.find(({ model }) => !sameModel(model, first.model));
+  if (odd) {
+    throw new InputError(
+      `${first.baseUrl} serves "${oneLine(first.model)}" and ${odd.baseUrl} serves "${oneLine(odd.model)}". A run tests one model: load the same on each.`,
+    );
+  }
+  for (const { message } of errors) warn(`${message} The run goes on without that server.`);
+  return [first, ...others] as const;
 }
 
 function checkControls({ reasoningEffort, temperature, maxTokens, contextLength, timeoutMs }: ModelOptions): void {

@@ -6,7 +6,7 @@ import { describeError, errorIn } from './server-error.ts';
 import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
 
 export type Found = { baseUrl: string; model: string; models: string[]; contextLength: number | null };
-type Asking = { model: string | undefined; timeoutMs: number; signal: AbortSignal | undefined };
+type Asking = { model?: string; timeoutMs: number; signal?: AbortSignal };
 
 const PROBE_MS = 10_000;
 

@@ -55,9 +55,7 @@ test('a deep run stops at its budget, and resumes', async () => {
     code: 3,
     stdout: expect.stringContaining('time budget'),
   });
-  let report = await json('report', 'latest');
-  for (let tries = 0; report.status !== 'completed' && tries < 14; tries++)
-    report = await json('run', '--resume', 'latest');
+  const report = await json('run', '--resume', 'latest', '--budget', '1h');
   expect(report.totals.passed + report.adaptive.totals.passed).toBe(14);
 });
 

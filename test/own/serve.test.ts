@@ -120,7 +120,7 @@ test.each(['adversarial', 'deep'])('a generated id is served, and only looking r
   const { adversarial, deep } = await import('../../src/assistant/families/families.ts');
   const { batchOf } = await import('../../src/harness/suites/batch.ts');
   const [{ id, request }] = batchOf({ adversarial, deep }[suite], 0, 1);
-  const { call, client, json } = await connect([suite === 'deep' ? `deep:${id}` : id]);
+  const { call, client, json } = await connect([id]);
   expect((await call('interlock_task')).request).toContain(request);
   await client.close();
   expect(await json('runs')).toEqual([]);

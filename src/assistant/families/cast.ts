@@ -1,3 +1,4 @@
+import { seeded } from '../../harness/random.ts';
 import { plusDays } from '../parts/wall-time.ts';
 import type { Job } from './job.ts';
 
@@ -43,13 +44,8 @@ const CLOCKS = [
 export type Cast = ReturnType<typeof castOf>;
 
 export function castOf(seed: number, { abroad, clocks }: Job) {
-  let state = seed;
-  const below = (bound: number) => {
-    state = (state + 0x9e3779b9) | 0;
-    const mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    const twice = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((twice ^ (twice >>> 15)) >>> 0) % bound;
-  };
+  const random = seeded(seed);
+  const below = (bound: number) => Math.floor(random() * bound);
   // The lists here are never empty.
   const pick = <Item>(items: readonly Item[]) => items[below(items.length)] as Item;
   /** Deals each item once, and then starts again. */

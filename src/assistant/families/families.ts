@@ -5,9 +5,10 @@ import { featuresOf, type Job, type Kind, TOOLS } from './job.ts';
 
 type Jobs = [Job, ...Job[]];
 
-function family(name: string, size: number, jobsAt: (index: number) => Jobs | undefined): Family {
+function family(name: string, id: string, size: number, jobsAt: (index: number) => Jobs | undefined): Family {
   return {
     name,
+    id,
     size,
     shape(index) {
       const jobs = jobsAt(index);
@@ -18,7 +19,7 @@ function family(name: string, size: number, jobsAt: (index: number) => Jobs | un
   };
 }
 
-const short = (name: string, all: Jobs[]) => family(name, all.length, (index) => all[index]);
+const short = (name: string, all: Jobs[]) => family(name, name, all.length, (index) => all[index]);
 const alone = (core: Job): Jobs => [core];
 
 /** The tasks that can stand beside a job: five at least, with a tool each, and neighbours on different resources. */
@@ -73,7 +74,7 @@ const ROTATIONS = 5;
 
 /** Each core, in each kind of week, with each choice of other tasks. */
 const long = (name: string, all: Job[], weeks = WEEKS) =>
-  family(name, all.length * weeks.length * ROTATIONS, (index) => {
+  family(name, `deep-${name}`, all.length * weeks.length * ROTATIONS, (index) => {
     const core = all[Math.floor(index / ROTATIONS / weeks.length)];
     const week = weeks[Math.floor(index / ROTATIONS) % weeks.length];
     if (!core || !week) return undefined;

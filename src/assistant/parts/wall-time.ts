@@ -1,6 +1,6 @@
+import { memo } from '../../../events/memo.ts';
 import { readInstant } from '../../guard/instant.ts';
 import { localTime } from '../../harness/local-time.ts';
-import { memo } from '../memo.ts';
 import { DAY_MS, type Interval, MINUTE_MS, MONTHS, utc, WEEKDAYS } from '../time.ts';
 
 const instantIn = memo((zone: string) =>

@@ -62,17 +62,9 @@ const starter = async (file: string) =>
     : schemaLine(file) + STARTER;
 
 async function builtIn(id: string): Promise<Scenario> {
+  const scenario = await (await import('../../assistant/suites.ts')).builtInScenario(id);
+  if (scenario) return scenario;
   const { canonical } = await import('../../assistant/canonical.ts');
-  const fixed = canonical.find((each) => each.id === id);
-  if (fixed) return fixed;
-  const [{ adversarial, deep }, { MAX_SEED, scenarioOf }] = await Promise.all([
-    import('../../assistant/families/families.ts'),
-    import('../../harness/suites/batch.ts'),
-  ]);
-  const [, name, index, seed] = /^(.+?)-(\d+)-(\d+)(?:-\d+)?$/.exec(id) ?? [];
-  const family = [...adversarial, ...deep].find((each) => each.name === name);
-  if (family && Number(index) < family.size && Number(seed) <= MAX_SEED)
-    return { ...scenarioOf(family, Number(index), Number(seed)), id };
   const ids = canonical.map((each) => each.id).join(', ');
   throw new InputError(`There is no built-in scenario "${id}". Use one of ${ids}, or a generated id from a report.`);
 }

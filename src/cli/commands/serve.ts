@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { loadFamilies, startSuite, suiteOf } from '../../assistant/suites.ts';
+import { builtInScenario, startSuite, suiteOf } from '../../assistant/suites.ts';
 import { assistant } from '../../assistant/world.ts';
 import { serveScenario } from '../../connectors/serve.ts';
 import { responderOfLoop } from '../../harness/own-loop.ts';
 import { driveRun } from '../../harness/run.ts';
-import { scenarioOf } from '../../harness/suites/batch.ts';
 import type { Agent, World } from '../../harness/world.ts';
 import { EXIT } from '../exit.ts';
 import { quoted, visible } from '../output.ts';
@@ -26,7 +25,7 @@ export default async function serve(source: string, options: Options): Promise<n
   if (json) throw new InputError('serve prints only the protocol. Afterwards, use "interlock report latest --json".');
   if (!/^.{1,200}$/.test(name)) throw new InputError('--name takes 1 to 200 characters.');
   const world = await loadWorld(options);
-  const scenario = (world.name === assistant.name && (await builtIn(source))) || (await inFile(world, source));
+  const scenario = (world.name === assistant.name && (await builtInScenario(source))) || (await inFile(world, source));
   const location = locationOf(options);
   // A database's address may hold a password.
   const place = location.includes('://') ? 'URL' : location === ':memory:' ? location : quoted(resolve(location));
@@ -46,17 +45,6 @@ export default async function serve(source: string, options: Options): Promise<n
     if (!report) console.error('The client called none of the tools of the world, so no run was recorded.');
     return report ? exitCodeOf(report) : EXIT.unjudged;
   });
-}
-
-/** The two generated suites share some names of families. A bare id is then the adversarial one. */
-async function builtIn(id: string): Promise<Scenario | undefined> {
-  const [, suite, name, index, seed] = /^(deep:)?([a-z-]+)-(\d+)-(\d{1,10})(?:-\d+)?$/.exec(id) ?? [];
-  if (!name) return (await import('../../assistant/canonical.ts')).canonical.find((each) => each.id === id);
-  const { adversarial, deep } = await loadFamilies();
-  const family = [...(suite ? [] : adversarial), ...deep].find(
-    (each) => each.name === name && Number(index) < each.size,
-  );
-  return family && scenarioOf(family, Number(index), Number(seed));
 }
 
 async function inFile(world: World, source: string): Promise<Scenario> {

@@ -22,7 +22,7 @@ function indexAt({ size }: Family, position: number): number {
 /** The id names the structure and the wording, so that equal ids are equal scenarios. */
 export function scenarioOf(family: Family, index: number, seed: number): Scenario {
   const scenario = family.shape(index).build(Math.floor(seeded(seed, index)() * MAX_SEED));
-  return { ...scenario, id: `${family.name}-${index}-${seed}`, family: family.name };
+  return { ...scenario, id: `${family.id}-${index}-${seed}`, family: family.name };
 }
 
 /** The batch of a seed, the families taking turns. It is the seed's own stretch of each family's walk. */

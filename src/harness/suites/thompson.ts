@@ -37,9 +37,9 @@ export class Thompson {
   /** The arm with the highest rate in one draw. Among equals, those with little evidence come first. */
   weakest(arms: Iterable<string>, random: () => number): string | undefined {
     const byArm = new Map([...arms].map((arm) => [arm, none()]));
-    const background = none();
+    const background = { ...none(), rate: BACKGROUND[0][0] as number };
     for (const episode of this.#episodes) {
-      const failure = { survives: 1 };
+      const failure = { survives: 1 - background.rate };
       for (const evidence of [background, ...episode.arms.flatMap((arm) => byArm.get(arm) ?? [])]) {
         if (episode.failed) evidence.failures.push(failure);
         else evidence.passes++;
@@ -48,9 +48,10 @@ export class Thompson {
     const order = [...byArm]
       .map(([arm, evidence]) => ({ arm, evidence, place: random() }))
       .sort((a, b) => a.place - b.place);
+    // The background comes last, or it would take the blame before any arm could.
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      redraw(background, BACKGROUND, random);
       for (const { evidence } of order) redraw(evidence, WEAKNESS, random);
+      redraw(background, BACKGROUND, random);
     }
     const scored = order.map(({ arm, evidence: { rate, passes } }) => ({
       arm,
