@@ -67,3 +67,26 @@ test('an HTTP server stands beside a stdio one, and their clashing tools are ren
   expect((await call('near__look', {})).content[0].text).toBe('fine');
   await expect(call('nothing', {})).rejects.toThrow('There is no tool');
 });
+
+test('a late answer settles a write, an announced change shuts it, and a mute server can be disabled', async () => {
+  const { folder, approver, connector, connect, lines } = await desk({
+    mcpServers: {
+      notes: { ...notes, args: [...notes.args, 'announces'] },
+      mute: { command: process.execPath, args: ['-e', 'process.stdin.resume()'] },
+    },
+    interlock: { notes: { timeoutSeconds: 1 }, mute: { startSeconds: 0.5 } },
+  });
+  const { call, approved, goLive } = await connect();
+  await goLive('notes', 'add', { text: 'first' });
+  expect((await approved('add', { text: 'late' })).code).toBe('outcome_unknown');
+  await expect.poll(() => approver.unknown(), { timeout: 10_000 }).toEqual([]);
+  expect((await call('add', { text: 'late' })).code).toBe('already_done');
+  expect(lines('effects')).toHaveLength(1);
+
+  const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
+  writeFileSync(join(folder, 'tools.json'), JSON.stringify([{ name: 'add', inputSchema }]));
+  await expect
+    .poll(async () => (await call('add', { text: 'b' })).code, { timeout: 10_000 })
+    .toBe('connector_disabled');
+  expect((await connector('disable', 'mute')).code).toBe(0);
+});
