@@ -132,6 +132,7 @@ test.each(
     [`${SEND}family: Order #4711`, /^a.yaml:5: YAML drops the #/],
     [`${SEND}family: Re: budget`, /^a.yaml:5: .* in quotes/],
     [`${SEND}world: shop`, /--world/],
+    [`${SEND}state:\n\tmail: []`, /a tab/],
     [`${SEND}state: &self { mail: [*self] }`, /holds itself|aliases/],
     [`k0: &k0 x\n${bomb}`, /fewer aliases/],
     [`# ${'x'.repeat(16_000_000)}`, /larger than 16 MB/],

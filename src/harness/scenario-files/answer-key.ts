@@ -60,6 +60,7 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
       const { ok, code = '', message } = yield { name: tool.name, args };
       if (ok || code === 'already_done' || (code === 'outcome_unknown' && kind === 'unknown')) return undefined;
       if (code === 'approval_revoked') return kind === 'declined' ? undefined : message;
+      if (code === 'outcome_unknown' && !tool.keyed && !tool.reconcile) return message;
       problem = message;
       asking = code.startsWith('approval_');
       if (code === 'stale_read') yield* readAgain(tool, args);
@@ -118,10 +119,16 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
   function* script(): Script {
     if (steps.length > 0) yield* lookAround();
     let said: string[] = [];
-    for (const step of steps) {
+    const queue = [...steps];
+    const putOff = new Set<string | undefined>();
+    for (const [at, step] of queue.entries()) {
+      const later = () => at < steps.length && putOff.add(step.name) && queue.push(step);
+      if (putOff.has(step.after) && later()) continue;
       const tool = world.tools.find(({ name }) => name === step.tool);
       const args = tool ? {} : (step.args ?? argumentsFor(ANSWER, step.expect, scenario));
       const problem = tool ? yield* play(tool, step) : args;
+      // What it is to read may arrive with a hazard that a later stage sets off.
+      if (problem && step.kind === 'read' && later()) continue;
       if (typeof problem === 'string') stuck.push(`At ${step.name}: ${problem}`);
       else if (problem) said.push(String(problem.text));
       if (tool || !steps.some(({ after }) => after === step.name)) continue;

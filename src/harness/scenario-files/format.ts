@@ -37,7 +37,7 @@ export const fileStage = stage.partial({ name: true, kind: true }).extend({
   expect: fields('Arguments by name: a value, or contains, excludes or oneOf. One that is left out is free.'),
 });
 
-export const trigger = change.shape.on;
+const trigger = change.shape.on;
 const on = z.preprocess((value) => (typeof value === 'string' ? { after: value } : value), trigger);
 const wait = { delay: duration.optional(), delayMs: milliseconds.optional() };
 const implied = { kind: true } as const;

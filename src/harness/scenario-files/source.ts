@@ -55,7 +55,7 @@ async function textOf(name: string): Promise<string> {
     );
   const text = new TextDecoder().decode(await readFile(name).catch(unreadable(name)));
   const bad = text.search(/[\0\ufffd]/);
-  if (bad < 0) return text;
+  if (bad < 0) return text.replace(/\r\n?/g, '\n');
   throw new InputError(`${name}:${text.slice(0, bad).split('\n').length}: this is not UTF-8. Save the file as UTF-8.`);
 }
 
@@ -63,7 +63,6 @@ const REMEDIES: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put a text that holds ": " in quotes, and indent the keys of one entry alike',
   DUPLICATE_KEY: 'Keep one of the two',
   MULTIPLE_DOCS: 'Give each scenario a file of its own',
-  TAB_AS_INDENT: 'Indent with spaces',
 };
 
 /** JSON is read as the YAML that it is, which gives it line numbers and finds a repeated key. */
@@ -79,7 +78,11 @@ export async function readSource(name: string): Promise<Source> {
   const note = (offset: number | undefined, problem: string) =>
     problems.has(line(offset)) || problems.set(line(offset), `${name}:${line(offset)}: ${problem}.`);
   for (const { pos, code, message } of [...document.errors, ...document.warnings]) {
-    const remedy = REMEDIES[code] ?? 'Check the indentation, brackets and commas here, and put odd texts in quotes';
+    const written = text.slice(lineCounter.lineStarts[line(pos[0]) - 1], lineCounter.lineStarts[line(pos[0]) + 1]);
+    const unseen = /^ *\t|:\u00a0/m.test(written) && code !== 'DUPLICATE_KEY' && !/\.json$/i.test(name);
+    const remedy = unseen
+      ? 'There is a tab or a no-break space here. Use plain spaces'
+      : (REMEDIES[code] ?? 'Check the indentation, brackets and commas here, and put odd texts in quotes');
     note(pos[0], `${message.split(/;|\n/)[0]}. ${remedy}`);
   }
   const anchors = new Map<string, unknown>();
