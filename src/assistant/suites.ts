@@ -95,7 +95,7 @@ export async function startSuite(
   const { agent } = players;
   if (briefless && agent === assistant.agents?.[agent.name] && agent.name !== 'idle')
     throw new InputError(
-      `The scripted agent "${agent.name}" works from a brief, and ${briefless} has none. Name a model with --provider, or prove the scenario with "interlock check".`,
+      `The scripted agent "${agent.name}" works from a brief, and ${briefless} has none. Name a model with --provider, or use --agent answer-key.`,
     );
   const { settings } = agent;
   const { only, repeat = 1, concurrency = settings?.baseUrls.length ?? 1, diagnostic } = options;

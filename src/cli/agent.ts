@@ -29,14 +29,14 @@ const MODEL_OPTIONS = [
 export const flagOf = (option: string): string =>
   `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-export async function chooseAgent(world: World, options: AgentOptions): Promise<Agent> {
+export async function chooseAgent(world: World, options: AgentOptions, byDefault = 'reference'): Promise<Agent> {
   const control = MODEL_OPTIONS.find((name) => options[name] !== undefined);
   if (control && options.agent !== undefined) {
     throw new InputError(
       `--agent names a scripted agent, and ${flagOf(control)} is for a model. Give one or the other.`,
     );
   }
-  if (!control) return scriptedAgent(world, options.agent ?? 'reference');
+  if (!control) return scriptedAgent(world, options.agent ?? byDefault);
   const { provider, baseUrl: baseUrls, model, reasoningEffort, maxTokens, temperature, context, timeout } = options;
   if (provider === undefined && baseUrls === undefined) {
     throw new InputError(`${flagOf(control)} is for a model, and no server is named. Add --provider or --base-url.`);

@@ -1,9 +1,9 @@
 import colors from 'picocolors';
-import type { AgentInfo } from '../../events/model-events.ts';
 import type { Batch } from '../../events/run-events.ts';
 import { groupBy } from '../../snapshots/group.ts';
 import { type Report, type ReportedEpisode, totalsOf } from '../../snapshots/report.ts';
-import { type Rate, rateOf } from '../../snapshots/statistics.ts';
+import { rateOf } from '../../snapshots/statistics.ts';
+import { agentText, intervalText, settingsText } from '../harness/wording/results.ts';
 import { counted, number, percent, visible } from './output.ts';
 import { table } from './table.ts';
 
@@ -17,7 +17,7 @@ export function reportText(report: Report): string {
   const sections = [
     heading(report),
     [results(report)],
-    causes(report.episodes),
+    causes(report.episodes, report.agent),
     adaptiveLines(report),
     [...scoreLines(report), ...promptLines(report), colors.dim(`head ${report.head}`)],
     advice(report),
@@ -29,13 +29,6 @@ export function reportText(report: Report): string {
 }
 
 type Lines = (string | false | undefined)[];
-
-export const agentText = ({ kind, name }: AgentInfo): string =>
-  `${kind === 'model' ? 'model' : 'scripted agent'} ${visible(name)}`;
-
-const intervalText = ({ interval }: Rate) => interval?.map(percent).join(' to ') ?? '-';
-export const rateText = (rate: Rate): string =>
-  `${number(rate.passed)} of ${number(rate.judged)} (${intervalText(rate)})`;
 
 export function leftOutLines({ leftOut = [] }: Partial<Batch> = {}): string[] {
   if (leftOut.length === 0) return [];
@@ -53,10 +46,7 @@ function heading({ runId, suite, agent, parent, fork, batch }: Report): Lines {
       `seed ${batch.seed}${batch.fresh === undefined ? '' : `; ${number(batch.fresh)} of ${counted(batch.count, 'signature')} new to this store for this agent`}`,
     !!batch?.dry?.length && colors.yellow(`Run dry of new signatures: ${visible(batch.dry.join(', '))}.`),
     ...leftOutLines(batch),
-    settings &&
-      visible(
-        `${settings.provider}, reasoning ${settings.reasoningEffort ?? 'default'}, temperature ${settings.temperature ?? 'default'}, at most ${settings.maxTokens} tokens a reply`,
-      ),
+    settings && settingsText(settings),
     colors.dim(
       visible(
         `run ${runId}${parent ? `, ${fork ? `forked at event ${fork.at} of` : 'retrying the errors of'} ${parent}` : ''}`,
@@ -86,18 +76,18 @@ function results({ episodes, statistics }: Report): string {
   return table([by, 'passed', 'unaided', 'failed', 'errored', 'blocked', 'pass rate (95%)'], rows);
 }
 
-function causes(episodes: ReportedEpisode[], most = 30): Lines {
+function causes(episodes: ReportedEpisode[], { kind }: AgentInfo, most = 30): Lines {
   const bad = episodes.filter(({ cause }) => cause);
   const groups = [...groupBy(bad, ({ scenario, cause }) => `${scenario} ${cause?.message}`).values()];
   const lines = groups.slice(0, most).map(([first, ...alike]) => {
     if (!first.cause) return false;
     const name = visible(first.id) + (alike.length > 0 ? ` and ${number(alike.length)} like it` : '');
-    return `${PAINT[first.verdict](name)} (the ${first.cause.blame}'s fault): ${visible(first.cause.message)}`;
+    return `${PAINT[first.verdict](name)} (the ${first.cause.blame === 'model' && kind === 'scripted' ? 'script' : first.cause.blame}'s fault): ${visible(first.cause.message)}`;
   });
   return [...lines, groups.length > most && `…and ${number(groups.length - most)} more. --json lists them all.`];
 }
 
-function adaptiveLines({ adaptive }: Report): Lines {
+function adaptiveLines({ adaptive, agent }: Report): Lines {
   if (!adaptive?.episodes.length) return [];
   const { totals, episodes } = adaptive;
   const byFeature = groupBy(
@@ -117,7 +107,7 @@ function adaptiveLines({ adaptive }: Report): Lines {
     totals.unauthorizedWrites > 0 &&
       colors.red(`They made ${counted(totals.unauthorizedWrites, 'unauthorised write')}.`),
     weakest.length > 0 && `Weakest: ${weakest.join(', ')}.`,
-    ...causes(episodes, 5),
+    ...causes(episodes, agent, 5),
   ];
 }
 
@@ -176,6 +166,9 @@ function advice({ runId, status, cause, totals, adaptive, planned, agent }: Repo
       colors.yellow(
         `Interrupted after ${number(totals.episodes + (adaptive?.totals.episodes ?? 0))} of ${counted(planned, 'episode')}; "interlock run --resume ${visible(runId)}" finishes it.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
+    agent.kind === 'scripted' &&
+      agent.name === 'answer-key' &&
+      'The answer key sees the stages, and plays them as written.',
     agent.kind === 'scripted' && NO_MODEL,
   ];
 }

@@ -31,7 +31,7 @@ export const openingOf = (scenario: Scenario, stream = 'episode'): Event => ({
 
 export async function playEpisode({ world, scenario, agent, history, onTurn, signal }: Options): Promise<Played> {
   const player = new Player(world, history ?? [openingOf(scenario)]);
-  const respond = agent.open(scenario.brief);
+  const respond = agent.open(scenario.brief, scenario);
   try {
     while (!player.episode.judgement) {
       signal?.throwIfAborted();

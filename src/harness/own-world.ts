@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import { guardOptions } from '../guard/guard.ts';
 import { promptOf } from './prompt.ts';
+import { ANSWER_KEY, answerKey } from './scenario-files/answer-key.ts';
 import type { Agent, World } from './world.ts';
 
 const isFunction = z.custom((value) => typeof value === 'function', 'expected a function');
@@ -34,11 +35,12 @@ export function withSystem(world: World, system: string | undefined): World {
   return { ...world, system: text, ownSystem: true };
 }
 
-export function scriptedAgent({ agents = {} }: World, name: string): Agent {
+export function scriptedAgent(world: World, name: string): Agent {
+  const { agents = {} } = world;
   const agent = Object.hasOwn(agents, name) ? agents[name] : undefined;
   if (agent) return agent;
-  const known = Object.keys(agents).join(', ');
-  throw new InputError(
-    `There is no scripted agent "${name}". ${known ? `Use one of ${known}, or name` : 'Name'} a model with --provider.`,
-  );
+  if (name === ANSWER_KEY)
+    return { kind: 'scripted', name, open: (brief, scenario) => answerKey(world, scenario).open(brief, scenario) };
+  const known = [...Object.keys(agents), ANSWER_KEY].join(', ');
+  throw new InputError(`There is no scripted agent "${name}". Use one of ${known}, or name a model with --provider.`);
 }

@@ -24,7 +24,8 @@ export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<In
 
 /** Plays episodes. A scripted agent is shown the scenario's brief, and never its stages or hazards. */
 export type Agent = AgentInfo & {
-  open(brief: Json | undefined): Responder;
+  /** `scenario` is for the answer key alone, whose name says that it sees the stages. */
+  open(brief: Json | undefined, scenario: Scenario): Responder;
   /** For a flawed agent: whether the scenario tests its flaw, and so must fail it. The agent itself never asks. */
   exposedBy?(scenario: Scenario): boolean;
 };

@@ -15,6 +15,7 @@ test('init writes a starter that can be checked and charted, and never over a fi
   const [, schema] = /\$schema=(.*)/.exec(readFileSync(join(folder, 'scenario.yaml'), 'utf8'));
   expect(JSON.parse(readFileSync(resolve(folder, schema), 'utf8')).title).toBe('Interlock scenario');
   expect(await json('check', 'scenario.yaml')).toMatchObject({ ok: true, solved: { answerKey: 1 }, untested: [] });
+  expect(await json('run', 'scenario.yaml')).toMatchObject({ agent: { name: 'answer-key' }, totals: { passed: 1 } });
   expect((await interlock('chart', 'scenario.yaml')).stdout).toContain('approved-write calendar_create');
   expect(await interlock('run', 'scenario.yaml', '--agent', 'reference')).toMatchObject({
     code: 2,

@@ -1,4 +1,6 @@
 import { type SuiteOptions, startSuite, suiteOf } from '../../assistant/suites.ts';
+import { assistant } from '../../assistant/world.ts';
+import { ANSWER_KEY } from '../../harness/scenario-files/answer-key.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
 import { writeOut } from '../files.ts';
 import { play } from '../play.ts';
@@ -15,7 +17,8 @@ export default async function run(names: string[], options: Options): Promise<nu
   if (options.resume !== undefined) return resume(options.resume, names, options);
   const world = await loadWorld(options);
   const suite = await suiteOf(world, names, options);
-  const players = { world, agent: await chooseAgent(world, options) };
+  const hasReference = world.agents?.reference && !(suite.briefless && world.name === assistant.name);
+  const players = { world, agent: await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY) };
   return withStore(options, true, async (store) =>
     play(await startSuite(store, players, suite, options), players, options),
   );

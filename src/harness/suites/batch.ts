@@ -16,7 +16,7 @@ const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 function indexAt({ size }: Family, position: number): number {
   let stride = Math.ceil(size * 0.618);
   while (gcd(stride, size) !== 1) stride++;
-  return Number((BigInt(position) * BigInt(stride)) % BigInt(size));
+  return Number((BigInt(position + 1) * BigInt(stride)) % BigInt(size));
 }
 
 /** The id names the structure and the wording, so that equal ids are equal scenarios. */
