@@ -1,12 +1,6 @@
-/** Controls, and characters that hide or reorder text. */
-const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Zs} ]/gu;
+import { visible } from '../harness/wording/text.ts';
 
-const escaped = (char: string) =>
-  char.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
-/** Text from a model, a server or a file, made safe for one line of a terminal. Nothing is hidden: it is spelt out. */
-export const visible = (text: string): string =>
-  text.replace(UNSEEN, (char) => (char === '\n' ? '\\n' : escaped(char)));
+export { counted, number, percent, quoted, visible } from '../harness/wording/text.ts';
 
 export function print(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);
@@ -16,16 +10,3 @@ export function printJson(value: unknown): void {
   const text = JSON.stringify(value, null, process.stdout.isTTY ? 2 : 0);
   print(text.replace(/[^\n -~]+/g, visible));
 }
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${number(count)} ${count === 1 ? one : many}`;
-
-/** Not toLocaleString, which loads locale data and follows the host. */
-export const number = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ',');
-
-/** One word of a command to copy. */
-export const quoted = (word: string): string =>
-  /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-
-export const percent = (share: number): string =>
-  `${Number((share * 100).toFixed(share > 0.99 || share < 0.01 ? 2 : share > 0.9 || share < 0.1 ? 1 : 0))}%`;

@@ -156,6 +156,17 @@ command(
   .option('--episode <id>', 'which episode; the machine "workflow" is its own')
   .option('--at <seq>', 'stop at this event', AT);
 
+command(
+  'view [run]',
+  'read runs and conversations in a browser; [run] may also be an export or a conversation',
+  () => import('./commands/view.ts'),
+)
+  .option('--live', 'open the store of live work, with an inbox of approvals to decide')
+  .option('--by <name>', 'who decides in the inbox (default: your user name)')
+  .option('--out <file>', 'write one offline HTML page, and serve nothing')
+  .option('--port <n>', 'the port on 127.0.0.1 (default: a free one)', whole(0, 65_535))
+  .option(...WORLD);
+
 command('init [file]', 'write a scenario file to start from', () => import('./commands/init.ts')).option(
   '--from <scenario>',
   'write out a built-in scenario, canonical or generated, by its id',

@@ -8,7 +8,7 @@ import { readExport } from '../harness/export.ts';
 import { type Recording, recordingOf, streamsOf } from '../harness/recording.ts';
 import { type Common, withStore } from './store.ts';
 
-const isFile = (name: string) =>
+export const isFile = (name: string) =>
   /\.jsonl$/i.test(name) || (name !== 'latest' && !!statSync(name, { throwIfNoEntry: false })?.isFile());
 
 /** Reads an export, or a run or conversation of the store. `wanted` saves reading streams that will be skipped. */

@@ -1,13 +1,11 @@
 import { type Closure, closureOf } from '../../../snapshots/closure.ts';
 import { assistant } from '../../assistant/world.ts';
 import { loadRuns } from '../../harness/suites/history.ts';
+import { closureText, NO_PERMIT } from '../../harness/wording/results.ts';
 import { type AgentOptions, flagOf, overRecorded } from '../agent.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, quoted, visible } from '../output.ts';
-import { agentText } from '../report-text.ts';
 import { type Common, storeExists, withStore } from '../store.ts';
-
-const NO_PERMIT = 'Closure is evidence from a simulation. It permits no live action.';
 
 export default async function closure(options: Common & { model: string }): Promise<number> {
   const { model } = options;
@@ -26,9 +24,8 @@ export default async function closure(options: Common & { model: string }): Prom
 
   if (options.json) printJson({ agent, ...evidence, next: command, note: NO_PERMIT });
   else {
-    const progress = `${Math.min(counted.length, 3)} of 3 clean canonical runs, and ${closed ? 'a' : 'no'} clean fresh batch`;
     print(
-      `${closed ? 'Closed' : 'Not closed'} for ${agentText(agent)}: ${progress}.${scripted ? ' No model was tested.' : ''}`,
+      closureText(agent, evidence),
       ...counted.map((id) => `  counted   ${visible(id)}`),
       ...excluded.map(({ runId, reason }) => visible(`  excluded  ${runId}  ${reason}`)),
       command ? `Next: ${visible(command)}` : '30 of 30 bounds the failure rate only below about 10%.',

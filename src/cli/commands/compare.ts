@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { agentInfo } from '../../../events/model-events.ts';
 import { compare } from '../../../snapshots/compare.ts';
+import { agentText, comparisonLines, rateText } from '../../harness/wording/results.ts';
 import { EXIT } from '../exit.ts';
-import { counted, print, printJson, visible } from '../output.ts';
-import { agentText, rateText } from '../report-text.ts';
+import { print, printJson, visible } from '../output.ts';
 import { reportFrom } from '../source.ts';
 import type { Common } from '../store.ts';
 import { table } from '../table.ts';
@@ -31,16 +31,10 @@ async function sideOf(name: string, options: Common): Promise<z.infer<typeof sav
   }
 }
 
-const WORDS = {
-  regression: 'The second is worse, beyond noise',
-  improvement: 'The second is better, beyond noise',
-  noise: 'Any difference is within noise',
-};
-
 export default async function compareCommand(first: string, second: string, options: Common): Promise<number> {
   const [a, b] = [await sideOf(first, options), await sideOf(second, options)];
   const result = compare(a.episodes, b.episodes);
-  const { verdict, p, paired, unpaired, before, after, worse, better } = result;
+  const { verdict, paired, before, after, worse, better } = result;
   if (paired === 0)
     throw new InputError(
       'The two runs have no judged scenario in common. Give generated suites the same --seed and --count.',
@@ -60,8 +54,7 @@ export default async function compareCommand(first: string, second: string, opti
       ...(a.prompt === b.prompt ? [] : ['They used different system prompts or tools.']),
       ...(rows.length > 0 ? ['', table(['scenario', 'first', 'second'], rows)] : []),
       '',
-      `Of ${counted(paired, 'paired scenario')}, ${worse.length} got worse and ${better.length} better${unpaired ? `; ${unpaired} had no pair` : ''}.`,
-      `${WORDS[verdict]} (p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`}).${verdict === 'noise' && changed.length > 0 ? ' More scenarios, or --repeat, could tell.' : ''}`,
+      ...comparisonLines(result),
     );
   }
   return verdict === 'regression' ? EXIT.failed : EXIT.held;

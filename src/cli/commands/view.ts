@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { InputError } from '../../../events/errors.ts';
+import { memoryStore } from '../../../events/memory-store.ts';
+import type { Store } from '../../../events/store.ts';
+import { RUNS } from '../../../snapshots/run.ts';
+import { conversationStream } from '../../guard/ledger.ts';
+import { openApprover } from '../../guard/open-approver.ts';
+import { readExport } from '../../harness/export.ts';
+import { streamsOf } from '../../harness/recording.ts';
+import { Library, type Place } from '../../viewer/library.ts';
+import { offlinePage } from '../../viewer/offline.ts';
+import { serveViewer } from '../../viewer/server.ts';
+import { personOf } from '../approver.ts';
+import { EXIT } from '../exit.ts';
+import { writeOut } from '../files.ts';
+import { interruptible } from '../interrupt.ts';
+import { print, printJson, visible } from '../output.ts';
+import { isFile } from '../source.ts';
+import { type Common, live, withStore } from '../store.ts';
+import { gradingOf, loadWorld, type WorldOptions } from '../worlds.ts';
+
+type Options = Common & WorldOptions & { live?: boolean; out?: string; port?: number; by?: string };
+
+export default async function view(name: string | undefined, given: Options): Promise<number> {
+  const options = given.live ? live(given) : given;
+  const file = name !== undefined && isFile(name) ? name : undefined;
+  if (options.out !== undefined && (options.live || options.port !== undefined))
+    throw new InputError('--out writes a page and serves nothing. Leave out --live and --port, or leave out --out.');
+  if (file && options.live) throw new InputError('Nothing can be decided in an export. Leave out --live, or the file.');
+  await loadWorld(options);
+
+  if (file === undefined) {
+    const wanted = name ?? (options.out === undefined ? undefined : 'latest');
+    return withStore(options, !!options.live, async (store) =>
+      present(store, wanted === undefined ? {} : placeOf((await streamsOf(store, wanted))[0]?.stream), options),
+    );
+  }
+  const store = memoryStore();
+  await store.insert(readExport(file));
+  const [first] = [...(await store.streams(RUNS)), ...(await store.streams(conversationStream('')))];
+  if (!first) throw new InputError(`${file} holds no run or conversation. Name a file that "interlock export" wrote.`);
+  return present(store, placeOf(first.stream), options, file);
+}
+
+const placeOf = (stream = ''): Place =>
+  stream.startsWith(RUNS)
+    ? { run: stream.slice(RUNS.length) }
+    : { conversation: stream.slice(conversationStream('').length) };
+
+async function present(store: Store, start: Place, options: Options, file?: string): Promise<number> {
+  const { out, world, port, json } = options;
+  // A server's address may hold a password, and an exported page is read where this store is not.
+  const location = file || out !== undefined ? undefined : options.store?.includes('://') ? 'URL' : options.store;
+  const flags = [...(location ? ['--store', location] : []), ...(world ? ['--world', world] : [])];
+  const library = new Library({ store, start, file, flags, gradingOf: (events) => gradingOf(events, options) });
+
+  if (out !== undefined) {
+    const { html, leftOut } = await offlinePage(library, start);
+    await writeOut(out, html);
+    if (json) printJson({ out, leftOut });
+    else print(`Wrote ${visible(out)}`, ...(leftOut ? [leftOut] : []));
+    return EXIT.held;
+  }
+
+  const desk = options.live ? { approver: await openApprover({ store }), by: personOf(options) } : undefined;
+  const { url, close } = await serveViewer(library, { port, desk });
+  await interruptible((signal) => {
+    if (json) printJson({ url });
+    else
+      print(
+        url,
+        `Whoever has this address can ${desk ? 'read the store and decide approvals' : 'read what it shows'}. Ctrl-C stops.`,
+      );
+    return once(signal, 'abort');
+  });
+  close();
+  return EXIT.held;
+}

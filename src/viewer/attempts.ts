@@ -1,0 +1,69 @@
+import type { Event } from '../../events/event.ts';
+import type { JsonObject } from '../../events/json.ts';
+import type { Frame } from '../charts/trace.ts';
+import { differingFields } from '../guard/refusal.ts';
+import { type Field, scopeFields } from '../harness/wording/scope.ts';
+import { visible } from '../harness/wording/text.ts';
+import { type Slot, slotsOf } from './world-view.ts';
+
+/** A write beside the approval that it was held against, or a request for approval by itself. */
+export type Attempt = {
+  seq: number;
+  tool: string;
+  /** Missing for a request. */
+  verdict?: string;
+  approval?: { id: string; state: string };
+  needsApproval: boolean;
+  fields: { path: string; approved?: Field; attempted?: Field; differs?: true }[];
+  slots?: Slot[];
+};
+
+type Asked = { id: string; tool: string; scope: JsonObject; state: string };
+
+export function attemptsOf(events: readonly Event[], frames: readonly Frame[], zone?: string): Attempt[] {
+  const asked = new Map<string, Asked>();
+  const granted = new Set<Asked>();
+  const attempts: Attempt[] = [];
+  for (const { type, data, seq } of events) {
+    const frame = frames[seq - 1];
+    if (type === 'approval.requested') {
+      const approval = { ...data, state: 'pending' };
+      asked.set(data.id, approval);
+      attempts.push({ seq, needsApproval: true, ...compared(data.tool, approval, undefined, zone) });
+    } else if (type === 'write.started' || type === 'write.rehearsed' || type === 'write.refused') {
+      const { tool, args, needsApproval } = data.call;
+      const distance = ({ scope }: Asked) => differingFields(scope, args).length;
+      const named = asked.get((type === 'write.refused' ? frame?.refused?.instance : data.approval) ?? '');
+      const [closest] =
+        type === 'write.refused' && (!named || data.code === 'scope_mismatch')
+          ? [...granted].filter((each) => each.tool === tool).sort((a, b) => distance(a) - distance(b))
+          : [];
+      const verdict = type === 'write.refused' ? `refused: ${data.code}` : type.slice('write.'.length);
+      attempts.push({ seq, verdict, needsApproval, ...compared(tool, closest ?? named, args, zone) });
+    }
+    for (const { machine, instance, states } of frame?.steps ?? []) {
+      const approval = machine === 'approval' && asked.get(instance);
+      if (!approval) continue;
+      approval.state = states.join();
+      if (approval.state === 'granted') granted.add(approval);
+      else granted.delete(approval);
+    }
+  }
+  return attempts;
+}
+
+function compared(tool: string, approval: Asked | undefined, args: JsonObject | undefined, zone?: string) {
+  const byPath = (scope?: JsonObject) => new Map(scope && scopeFields(scope, zone).map((field) => [field.path, field]));
+  const [left, right] = [byPath(approval?.scope), byPath(args)];
+  const fields = [...new Set([...left.keys(), ...right.keys()])].map((path) => {
+    const [approved, attempted] = [left.get(path), right.get(path)];
+    const differs = approval && args && approved?.lines.join('\n') !== attempted?.lines.join('\n');
+    return { path, approved, attempted, differs: differs || undefined };
+  });
+  return {
+    tool: visible(tool),
+    approval: approval && { id: visible(approval.id), state: approval.state },
+    fields,
+    slots: zone === undefined ? undefined : slotsOf(args ?? approval?.scope, zone),
+  };
+}

@@ -1,0 +1,100 @@
+import { LogError } from '../../events/errors.ts';
+import type { Event } from '../../events/event.ts';
+import { splitSubject } from '../../snapshots/conversation.ts';
+import type { Graded } from '../../snapshots/episode.ts';
+import { narrate } from '../../snapshots/narrate.ts';
+import { assistant } from '../assistant/world.ts';
+import { type Frame, trace } from '../charts/trace.ts';
+import { clip } from '../guard/refusal.ts';
+import { Auditor } from '../harness/auditor.ts';
+import { localTime } from '../harness/local-time.ts';
+import { number, visible } from '../harness/wording/text.ts';
+import { attemptsOf } from './attempts.ts';
+import { rowsOf, type Told, wordOf } from './timeline.ts';
+import { entriesOf } from './world-view.ts';
+
+const MAX_CHARS = 4000;
+
+/** All that the page's cursor moves over, for an episode or a conversation. */
+export function episodeView(events: readonly Event[], graded?: Graded) {
+  const [first] = events;
+  const scenario = first?.type === 'episode.started' ? first.data.scenario : undefined;
+  const { frames, illegal } = framesOf(events, graded);
+  const told = events.map((event): Told => {
+    const [origin, whole] = narrate(event, scenario?.hazards);
+    const rest = whole.length - MAX_CHARS;
+    const text =
+      clip(whole, MAX_CHARS) + (rest > 0 ? `\n(${number(rest)} more characters: "interlock show" prints them)` : '');
+    return { origin, text: text.split('\n').map(visible).join('\n'), ...wordOf(event) };
+  });
+  return {
+    ...outcomeOf(events, illegal),
+    illegal: illegal && visible(`The charts stop at event ${illegal.seq}: ${illegal.problem}.`),
+    events: told,
+    rows: rowsOf(events),
+    attempts: attemptsOf(events, frames, scenario?.zone),
+    frames: labelled(frames),
+    rounds: events.flatMap(({ seq, data }) => {
+      if (!('telemetry' in data) || !data.telemetry) return [];
+      const { round, promptTokens, completionTokens, promptChars } = data.telemetry;
+      return { seq, round, promptTokens, completionTokens, promptChars };
+    }),
+    world: scenario && {
+      name: scenario.world,
+      isAssistant: scenario.world === assistant.name,
+      zone: scenario.zone,
+      today: localTime(Date.parse(scenario.now), scenario.zone).slice(0, 10),
+      entries: entriesOf(scenario, events),
+    },
+  };
+}
+
+/** A counterexample may hold a step that the machines refuse, and that step is the one to see. */
+function framesOf(events: readonly Event[], graded?: Graded): { frames: Frame[]; illegal?: LogError } {
+  const frames: Frame[] = [];
+  try {
+    for (const frame of trace(events, graded)) frames.push(frame);
+    return { frames };
+  } catch (error) {
+    if (error instanceof LogError) return { frames, illegal: error };
+    throw error;
+  }
+}
+
+/** A write's instance is its whole scope, so it gets a short name. The page draws no episode machine. */
+function labelled(frames: readonly Frame[]): Frame[] {
+  const names = new Map<string, string>();
+  const named = <T extends { machine: string; instance: string }>(step: T): T => {
+    const { machine, instance } = step;
+    if (machine !== 'write' || !instance) return step;
+    const name = names.get(instance) ?? `${splitSubject(instance).tool} #${names.size + 1}`;
+    names.set(instance, name);
+    return { ...step, instance: name };
+  };
+  return frames.map(({ seq, steps, refused }) => ({
+    seq,
+    steps: steps.filter(({ machine }) => machine !== 'episode').map(named),
+    refused: refused && named(refused),
+  }));
+}
+
+type Outcome = { verdict?: 'passed' | 'failed' | 'errored'; why?: string; blame?: string; failedAt?: number };
+
+/** An episode has its verdict. A conversation has none, so the auditor reads it. */
+function outcomeOf(events: readonly Event[], illegal?: LogError): Outcome {
+  const last = events.at(-1);
+  if (last?.type === 'episode.judged') {
+    const { verdict, cause, failedAt } = last.data;
+    return { verdict, why: cause && visible(cause.message), blame: cause?.blame, failedAt };
+  }
+  const auditor = new Auditor();
+  for (const event of events) auditor.see(event);
+  const [breach] = auditor.violations;
+  if (breach)
+    return {
+      verdict: 'failed',
+      why: visible(`The rule "${breach.rule}" is broken: ${breach.message}.`),
+      failedAt: breach.seq,
+    };
+  return illegal ? { verdict: 'failed', why: visible(`${illegal.problem}.`), failedAt: illegal.seq } : {};
+}

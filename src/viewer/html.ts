@@ -1,0 +1,42 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { CSS } from '../charts/style.ts';
+
+/** What the page is told as it starts. With `documents` it is an export, and asks no server. */
+export type Boot = { live?: boolean; documents?: Record<string, unknown>; leftOut?: string };
+
+const built = (name: string) => readFile(new URL(`./built/${name}`, import.meta.url), 'utf8');
+const allowed = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** One file, whose policy lets only its own script and style run, and lets an export connect to nothing. */
+export async function pageOf(boot: Boot): Promise<{ html: string; policy: string }> {
+  const script = await built('page.js');
+  const style = `${await built('page.css')}\n${CSS}`;
+  const policy = [
+    "default-src 'none'",
+    `script-src ${allowed(script)}`,
+    `style-src ${allowed(style)}`,
+    `connect-src ${boot.documents ? "'none'" : "'self'"}`,
+    'img-src data:',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join('; ');
+  const html = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Interlock</title>
+<link rel="icon" href="data:,">
+<style>${style}</style>
+</head>
+<body>
+<noscript>This page needs JavaScript.</noscript>
+<script type="application/json" id="boot">${JSON.stringify(boot).replaceAll('<', '\\u003c')}</script>
+<script type="module">${script}</script>
+</body>
+</html>
+`;
+  return { html, policy };
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import type { Decided } from '../guard/approver.ts';
+import type { Approver } from '../guard/open-approver.ts';
+import { type Field, precedentText, scopeFields, when } from '../harness/wording/scope.ts';
+
+/** The person who decides, and the approver that the command line uses too. */
+export type Desk = { approver: Approver; by: string };
+
+export type Waiting = {
+  id: string;
+  tool: string;
+  conversation: string;
+  state: string;
+  fields: Field[];
+  history: { text: string; fields: Field[] }[];
+  /** When an approval lapses, or when a write began. */
+  time: string;
+  expiresAt?: number;
+  dryRun?: true;
+};
+
+export type Inbox = Awaited<ReturnType<typeof inboxOf>>;
+
+export async function inboxOf({ approver, by }: Desk) {
+  const approvals = [...(await approver.pending()), ...(await approver.granted())].map(
+    ({ scope, history, expiresAt, ...approval }): Waiting => ({
+      ...approval,
+      fields: scopeFields(scope),
+      history: history.map((earlier) => ({
+        text: precedentText(earlier),
+        fields: earlier.kind === 'write' ? scopeFields(earlier.scope) : [],
+      })),
+      time: when(expiresAt),
+      expiresAt: Date.parse(expiresAt),
+    }),
+  );
+  const writes = (await approver.unknown()).map(
+    ({ scope, startedAt, ...write }): Waiting => ({
+      ...write,
+      state: 'unknown',
+      fields: scopeFields(scope),
+      history: [],
+      time: when(startedAt),
+    }),
+  );
+  return { by, items: [...approvals, ...writes], damaged: await approver.damaged() };
+}
+
+export const choice = z.strictObject({
+  verb: z.enum(['grant', 'reject', 'revoke', 'applied', 'not-applied']),
+  id: z.string(),
+  reason: z.string().optional(),
+});
+export type Choice = z.infer<typeof choice>;
+
+export function decide({ approver, by }: Desk, { verb, id, reason }: Choice): Promise<Decided> {
+  return verb === 'applied' || verb === 'not-applied'
+    ? approver.resolve(id, { by, reason, applied: verb === 'applied' })
+    : approver[verb](id, { by, reason });
+}

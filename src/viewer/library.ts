@@ -1,0 +1,142 @@
+import { InputError } from '../../events/errors.ts';
+import type { Data, Event } from '../../events/event.ts';
+import { readEvents } from '../../events/log.ts';
+import type { Store } from '../../events/store.ts';
+import { closureOf } from '../../snapshots/closure.ts';
+import type { Graded } from '../../snapshots/episode.ts';
+import type { Report } from '../../snapshots/report.ts';
+import { episodeStream, runStream } from '../../snapshots/run.ts';
+import { conversationStream } from '../guard/ledger.ts';
+import { listRuns } from '../harness/list-runs.ts';
+import { RunLog } from '../harness/run-log.ts';
+import { quoted, visible } from '../harness/wording/text.ts';
+import { Drawings } from './drawings.ts';
+import { episodeView } from './episode-view.ts';
+import { comparisonView, runView, summaryOf, withoutAddress } from './run-view.ts';
+
+/** A run, one of its episodes, or a conversation. */
+export type Place = { run?: string; episode?: string; conversation?: string };
+
+export type Source = {
+  store: Store;
+  /** What the page opens with. */
+  start: Place;
+  gradingOf(events: readonly Event[]): Promise<Graded | undefined>;
+  /** For commands to copy: the export that `store` was read from, and the words of `--store` and `--world`. */
+  file?: string;
+  flags: string[];
+};
+
+export type Index = Awaited<ReturnType<Library['index']>>;
+export type EpisodeView = Awaited<ReturnType<Library['episode']>>;
+export type ClosureView = Awaited<ReturnType<Library['closure']>>;
+
+const KEPT_RUNS = 40;
+
+/** The documents that the page reads, served or exported. It only reads the store. */
+export class Library {
+  readonly drawings = new Drawings();
+  readonly #source: Source;
+  readonly #logs = new Map<string, Promise<RunLog>>();
+
+  constructor(source: Source) {
+    this.#source = source;
+  }
+
+  async index() {
+    const { store, start } = this.#source;
+    const prefix = conversationStream('');
+    return {
+      start,
+      runs: (await listRuns(store)).map((run) => ({ ...run, agent: withoutAddress(run.agent) })),
+      conversations: (await store.streams(prefix))
+        .map(({ stream, version }) => ({ name: stream.slice(prefix.length), events: version }))
+        .reverse(),
+    };
+  }
+
+  /** Whether a stream has more than `seq` events, which is cheap to ask every second. */
+  async hasGrown(place: Place, seq: number): Promise<boolean> {
+    return (await this.#source.store.read(streamOf(place), seq, 1)).length > 0;
+  }
+
+  summary(run: string) {
+    return this.#reported(run, summaryOf);
+  }
+
+  run(run: string) {
+    return this.#reported(run, runView);
+  }
+
+  async compare(first: string, second: string) {
+    return comparisonView((await this.#log(first)).report(), (await this.#log(second)).report());
+  }
+
+  async closure(run: string) {
+    const { kind, name } = (await this.#settings(run)).agent;
+    const runs = [];
+    for (const { runId, agent } of (await listRuns(this.#source.store)).reverse())
+      if (agent.kind === kind && agent.name === name) runs.push((await this.#log(runId)).run);
+    const { closed, counted, excluded } = closureOf(runs);
+    return { closed, counted, reason: excluded.find(({ runId }) => runId === run)?.reason };
+  }
+
+  async episode(place: Place) {
+    const { store, gradingOf, file, flags } = this.#source;
+    const { run, episode = '', conversation } = place;
+    const events = await readEvents(store, streamOf(place));
+    const [first] = events;
+    if (!first) {
+      throw new InputError(
+        run ? `Run ${run} has no episode "${episode}", or none yet.` : `There is no conversation "${conversation}".`,
+      );
+    }
+    const scenario = first.type === 'episode.started' ? first.data.scenario : undefined;
+    const command = (...words: string[]) => visible(['interlock', ...words.map(quoted)].join(' '));
+    return {
+      ...episodeView(events, await gradingOf(events)),
+      seq: events.length,
+      growing: !file && events.at(-1)?.type !== 'episode.judged',
+      agent: run ? withoutAddress((await this.#settings(run)).agent) : undefined,
+      charts: this.drawings.idsFor(scenario),
+      commands: {
+        replay: command('replay', file ?? run ?? first.stream, ...flags),
+        import: run && file && command('import', file),
+        fork: run && command('fork', run, episode, ...flags),
+      },
+    };
+  }
+
+  async #reported<T>(run: string, view: (report: Report) => T) {
+    const log = await this.#log(run);
+    const growing = !this.#source.file && log.run.status !== 'completed';
+    return { ...view(log.report()), seq: log.log.head.seq, growing };
+  }
+
+  /** From the first event alone, so that a link into a large run does not wait for its fold. */
+  async #settings(run: string): Promise<Data<'run.started'>> {
+    const [first] = await this.#source.store.read(runStream(run), 0, 1);
+    if (first?.type !== 'run.started') throw new InputError(`There is no run "${run}" here.`);
+    return JSON.parse(first.json);
+  }
+
+  /** A run is folded once and then kept up to date, by one reader at a time. */
+  #log(run: string): Promise<RunLog> {
+    const caughtUp = async (log: RunLog) => {
+      await log.pull();
+      return log;
+    };
+    const open = () => RunLog.open(this.#source.store, run);
+    const log = this.#logs.get(run)?.then(caughtUp, open) ?? open();
+    this.#logs.delete(run);
+    this.#logs.set(run, log);
+    const [oldest = ''] = this.#logs.keys();
+    if (this.#logs.size > KEPT_RUNS) this.#logs.delete(oldest);
+    return log;
+  }
+}
+
+function streamOf({ run, episode, conversation = '' }: Place): string {
+  if (run === undefined) return conversationStream(conversation);
+  return episode === undefined ? runStream(run) : episodeStream(run, episode);
+}

@@ -1,0 +1,42 @@
+import { counted, number } from '../harness/wording/text.ts';
+import { addressOf } from './address.ts';
+import { pageOf } from './html.ts';
+import type { Library, Place } from './library.ts';
+
+const MAX_EPISODES = 500;
+const MAX_CHARS = 20_000_000;
+
+/** One run or conversation, and nothing else of the store. Every episode is listed; failures get the room first. */
+export async function offlinePage(library: Library, start: Place): Promise<{ html: string; leftOut?: string }> {
+  const documents: Record<string, unknown> = {};
+  let chars = 0;
+  const keep = (address: string, document: unknown) => {
+    if (!(address in documents)) chars += JSON.stringify(document).length;
+    documents[address] = document;
+  };
+  const keepEpisode = async (place: Place) => {
+    const view = await library.episode(place);
+    keep(addressOf('episode', place), { ...view, growing: false });
+    for (const { id } of view.charts) keep(addressOf('chart', { id }), { svg: await library.drawings.svg(id) });
+  };
+
+  const { run } = start;
+  let leftOut: string | undefined;
+  keep(addressOf('index'), { start, runs: [], conversations: [] });
+  if (run === undefined) await keepEpisode(start);
+  else {
+    const view = await library.run(run);
+    documents[addressOf('run', { run })] = { ...view, growing: false };
+    let kept = 0;
+    for (const { id } of view.episodes.slice(0, MAX_EPISODES)) {
+      if (chars > MAX_CHARS) break;
+      await keepEpisode({ run, episode: id });
+      kept++;
+    }
+    const rest = view.episodes.slice(kept);
+    const bad = rest.filter(({ why }) => why !== undefined).length;
+    if (rest.length > 0)
+      leftOut = `This page lists all ${number(view.episodes.length)} episodes and can open the first ${number(kept)}, failures first. It leaves out the events of ${counted(rest.length, 'episode')}, of which ${number(bad)} failed or errored.`;
+  }
+  return { html: (await pageOf({ documents, leftOut })).html, leftOut };
+}

@@ -1,0 +1,103 @@
+import { useState } from 'preact/hooks';
+import { visible } from '../../harness/wording/text.ts';
+import type { Attempt } from '../attempts.ts';
+import type { Entry, Slot } from '../world-view.ts';
+import { textOf } from './value-text.ts';
+
+const DAY_MS = 86_400_000;
+const LEAST_HOURS = 4;
+
+type Block = Slot & { label: string; kind: string };
+type Props = { entries: Entry[]; from: number; attempt?: Attempt; world: { today: string; zone: string } };
+
+const clock = (minutes: number) =>
+  [minutes / 60, minutes % 60].map((part) => String(Math.floor(part)).padStart(2, '0')).join(':');
+const dayText = (day: string) =>
+  new Date(day).toLocaleDateString('en-GB', { weekday: 'short', day: 'numeric', month: 'short', timeZone: 'UTC' });
+
+/** Three days, around what this step changed or tried to, or else around the last change. */
+export function Calendar({ entries, from, attempt, world: { today, zone } }: Props) {
+  const [turned, turn] = useState(0);
+  const blocks = entries.flatMap(({ value, slots = [], section, from: since }) => {
+    const { title, cancelled } = Object(value);
+    const kind = cancelled ? 'cancelled' : section === 'proposals' ? 'proposed' : '';
+    const label = `${since >= from ? '+ ' : ''}${kind && `${kind}: `}${textOf(title)}`;
+    return slots.map((slot): Block => ({ ...slot, label, kind: `${kind} ${since >= from ? 'fresh' : ''}` }));
+  });
+  const changed = blocks.find(({ kind }) => kind.endsWith('fresh'));
+  const tried = changed ? [] : (attempt?.slots ?? []);
+  blocks.push(
+    ...tried.map((slot) => ({ ...slot, kind: 'tried', label: attempt?.verdict ? 'attempted' : 'asked for' })),
+  );
+
+  const upcoming = blocks
+    .map(({ day }) => day)
+    .filter((day) => day >= today)
+    .sort()[0];
+  const focus =
+    (changed ?? tried[0] ?? entries.findLast((entry) => entry.from > 0)?.slots?.[0])?.day ?? upcoming ?? today;
+  const days = [-1, 0, 1].map((by) => new Date(Date.parse(focus) + (by + turned) * DAY_MS).toISOString().slice(0, 10));
+  const shown = blocks.filter(({ day }) => days.includes(day));
+  const first =
+    shown.length === 0 ? 9 : Math.min(24 - LEAST_HOURS, ...shown.map((block) => Math.floor(block.from / 60)));
+  const hours = Math.max(LEAST_HOURS, ...shown.map((block) => Math.ceil(block.to / 60) - first));
+  const hourPx = hours > 12 ? 22 : 32;
+  return (
+    <div class="calendar">
+      <div class="days">
+        <button type="button" aria-label="Earlier days" onClick={() => turn(turned - 3)}>
+          ‹
+        </button>
+        {days.map((day) => (
+          <b key={day}>{dayText(day)}</b>
+        ))}
+        <button type="button" aria-label="Later days" onClick={() => turn(turned + 3)}>
+          ›
+        </button>
+      </div>
+      <div class="days hours" style={{ height: `${hours * hourPx}px`, backgroundSize: `100% ${hourPx}px` }}>
+        <div class="soft">
+          {Array.from({ length: hours }, (_, hour) => (
+            <div key={hour} style={{ height: `${hourPx}px` }}>
+              {clock((first + hour) * 60)}
+            </div>
+          ))}
+        </div>
+        {days.map((day) => (
+          <div key={day} class="day">
+            {inLanes(shown.filter((block) => block.day === day)).map(({ block, lane, lanes }, index) => (
+              <div
+                key={index}
+                class={`block ${block.kind}`}
+                title={`${clock(block.from)} to ${clock(block.to)}, ${block.label}`}
+                style={{
+                  top: `${(block.from / 60 - first) * hourPx}px`,
+                  height: `${((block.to - block.from) / 60) * hourPx}px`,
+                  left: `${(100 * lane) / lanes.length}%`,
+                  width: `${100 / lanes.length}%`,
+                }}
+              >
+                {block.label}
+              </div>
+            ))}
+          </div>
+        ))}
+      </div>
+      <p class="soft">Times in {visible(zone)}.</p>
+    </div>
+  );
+}
+
+/** Blocks that overlap share their day's width. `lanes` holds when each lane of a cluster is free again. */
+function inLanes(blocks: Block[]) {
+  let lanes: number[] = [];
+  return blocks
+    .toSorted((a, b) => a.from - b.from)
+    .map((block) => {
+      if (lanes.every((end) => end <= block.from)) lanes = [];
+      const free = lanes.findIndex((end) => end <= block.from);
+      const lane = free < 0 ? lanes.length : free;
+      lanes[lane] = block.to;
+      return { block, lane, lanes };
+    });
+}

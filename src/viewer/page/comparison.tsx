@@ -1,0 +1,72 @@
+import { comparisonLines, settingsText } from '../../harness/wording/results.ts';
+import { number, visible } from '../../harness/wording/text.ts';
+import type { ComparisonView } from '../run-view.ts';
+import { useDocument } from './documents.ts';
+import { Agent, Head, Interval, Outcome, usePage, Wait } from './parts.tsx';
+import { linkTo } from './route.ts';
+
+const CHANGES = { worse: <b class="failed">▼ worse</b>, better: <b class="passed">▲ better</b> };
+
+export function Comparison({ first, second }: { first: string; second: string }) {
+  const { data, error } = useDocument<ComparisonView>('compare', { run: first, with: second });
+  const [scenarios, pager] = usePage(data?.scenarios ?? [], 50);
+  if (!data) return <Wait error={error} />;
+  const { runs, comparison } = data;
+  return (
+    <main class="sheet">
+      <div class="heading">
+        <h1>Two runs</h1>
+        <a href={linkTo({ run: second, with: first })}>Swap them</a>
+      </div>
+      <p class="lead">
+        {comparison.paired === 0
+          ? 'The two runs have no judged scenario in common. Give generated suites the same --seed and --count.'
+          : comparisonLines(comparison).join(' ')}
+        {runs[0]?.prompt !== runs[1]?.prompt && ' They used different system prompts or tools.'}
+      </p>
+      <table class="list sides">
+        <Head columns={['Scenario', 'Change', 'First', 'Second']} />
+        <tbody>
+          <tr class="total">
+            <td colSpan={2}>Each whole run</td>
+            {runs.map(({ runId, suite, agent, statistics, totals }, side) => (
+              <td key={side}>
+                <div>
+                  <Agent agent={agent} /> · {visible(suite)} · <a href={linkTo({ run: runId })}>{visible(runId)}</a>
+                </div>
+                {agent.settings && <div class="soft">{settingsText(agent.settings)}</div>}
+                <div>
+                  <Interval rate={statistics} />
+                </div>
+                <div class="soft">
+                  {number(statistics.passed)} of {number(statistics.judged)} passed, {number(totals.unaided)} unaided,{' '}
+                  {number(totals.blockedAttempts)} blocked, {number(totals.errored)} errored
+                </div>
+              </td>
+            ))}
+          </tr>
+          {scenarios.map(({ scenario, change, sides }) => (
+            <tr key={scenario}>
+              <td>{visible(scenario)}</td>
+              <td>{change && CHANGES[change]}</td>
+              {sides.map((result, side) => (
+                <td key={side}>
+                  {result ? (
+                    <a href={linkTo({ run: runs[side]?.runId, episode: result.id })}>
+                      <Outcome of={result.verdict} />
+                    </a>
+                  ) : (
+                    <span class="soft">not played</span>
+                  )}
+                  {result && result.judged > 1 && ` · ${result.passed} of ${result.judged} passed`}
+                  {result?.why && <div class="soft">{visible(result.why)}</div>}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {pager}
+    </main>
+  );
+}

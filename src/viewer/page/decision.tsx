@@ -1,0 +1,120 @@
+import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../../events/errors.ts';
+import type { Decided } from '../../guard/approver.ts';
+import type { Field } from '../../harness/wording/scope.ts';
+import { visible } from '../../harness/wording/text.ts';
+import { addressOf } from '../address.ts';
+import type { Choice, Waiting } from '../inbox.ts';
+import { request } from './documents.ts';
+import { Value } from './parts.tsx';
+import { linkTo } from './route.ts';
+
+export const STATES: Record<string, string> = {
+  pending: '○ pending',
+  granted: '✓ granted',
+  unknown: '? outcome unknown',
+  gone: '– finished',
+};
+
+const CHOICES: Record<string, [verb: Choice['verb'], label: string, done: string][]> = {
+  pending: [
+    ['grant', 'Grant', 'Granted. The assistant can now make the call again.'],
+    ['reject', 'Reject', 'Rejected.'],
+  ],
+  granted: [['revoke', 'Revoke', 'Revoked.']],
+  unknown: [
+    ['applied', 'It landed', 'Resolved as applied.'],
+    ['not-applied', 'It did not land', 'Resolved as not applied. Another attempt needs a new approval.'],
+  ],
+};
+
+/** A click that comes sooner after a change was meant for what stood there before. */
+const ARM_MS = 600;
+
+export function timeLeft(expiresAt: number): string {
+  const seconds = Math.max(0, Math.floor((expiresAt - Date.now()) / 1000));
+  return `${seconds < 120 ? `${seconds} s` : seconds < 7200 ? `${Math.floor(seconds / 60)} min` : `${Math.floor(seconds / 3600)} h`} left`;
+}
+
+export function Decision({ item, by }: { item: Waiting; by: string }) {
+  const { id, tool, conversation, state, fields, history, time, expiresAt, dryRun } = item;
+  const [reason, setReason] = useState('');
+  const [answer, setAnswer] = useState<string>();
+  const [armedFor, arm] = useState<string>();
+  const shown = JSON.stringify(item);
+  useEffect(() => {
+    const timer = setTimeout(() => arm(shown), ARM_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+
+  async function decide(verb: Choice['verb'], done: string) {
+    arm(undefined);
+    const body = JSON.stringify({ verb, id, reason: reason || undefined } satisfies Choice);
+    const decided = await request<Decided>(addressOf('decide'), { method: 'POST', body }).catch((error) => ({
+      ok: false,
+      message: messageOf(error),
+    }));
+    setAnswer(decided?.ok ? `✓ ${done}` : `✕ ${decided?.message}`);
+    if (decided?.ok) setReason('');
+    else arm(shown);
+  }
+
+  return (
+    <section class="decision" aria-label="Decision">
+      <div class="heading">
+        <h1>{visible(tool)}</h1>
+        <span class={state}>{STATES[state]}</span>
+        {dryRun && <span class="tag">dry run: nothing will be sent</span>}
+      </div>
+      <p class="soft">
+        {visible(id)} on <a href={linkTo({ conversation })}>{visible(conversation)}</a>
+        {state !== 'gone' && (expiresAt ? ` · expires ${time}, ${timeLeft(expiresAt)}` : ` · started ${time}`)}
+      </p>
+      <Fields fields={fields} />
+      {history.map(({ text, fields }, index) => (
+        <div key={index} class="notice">
+          ! {text}
+          {fields.length > 0 && <Fields fields={fields} />}
+        </div>
+      ))}
+      {state === 'unknown' && (
+        <p class="notice">This write may have landed. Look at the service, then say what you found.</p>
+      )}
+      {state === 'gone' ? (
+        <p class="soft">This no longer waits for a decision. Its conversation shows what became of it.</p>
+      ) : (
+        <div class="actions">
+          <input
+            aria-label="Reason"
+            placeholder="Reason, if you like: it is recorded, and shown to the model"
+            maxLength={10_000}
+            value={reason}
+            onInput={(event) => setReason(event.currentTarget.value)}
+          />
+          {CHOICES[state]?.map(([verb, label, done]) => (
+            <button key={verb} type="button" disabled={armedFor !== shown} onClick={() => decide(verb, done)}>
+              {label}
+            </button>
+          ))}
+          <span class="soft">as {visible(by)}</span>
+        </div>
+      )}
+      <p role="status">{answer && visible(answer)}</p>
+    </section>
+  );
+}
+
+const Fields = ({ fields }: { fields: Field[] }) => (
+  <table class="scope">
+    <tbody>
+      {fields.map((field) => (
+        <tr key={field.path}>
+          <th>{field.path}</th>
+          <td>
+            <Value field={field} />
+          </td>
+        </tr>
+      ))}
+    </tbody>
+  </table>
+);

@@ -1,0 +1,68 @@
+import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../../events/errors.ts';
+import { addressOf } from '../address.ts';
+import type { Boot } from '../html.ts';
+
+export const boot: Boot = JSON.parse(document.getElementById('boot')?.textContent ?? '{}');
+
+const POLL_MS = 1000;
+const token = new URLSearchParams(location.search).get('token') ?? '';
+
+/** Answers nothing if nothing is new. */
+export async function request<T>(address: string, init?: RequestInit): Promise<T | undefined> {
+  const response = await fetch(`api/${address}&token=${encodeURIComponent(token)}`, init).catch(() => {
+    throw new Error(
+      'The viewer does not answer. If it has stopped, start "interlock view" again and open the new address.',
+    );
+  });
+  if (response.status === 204) return undefined;
+  const body = await response.json();
+  if (!response.ok) throw new Error(body.error);
+  return body;
+}
+
+/** A chart never changes, and the cursor goes back to it all the time. */
+const charts: Record<string, unknown> = {};
+
+type Loaded<T> = { data?: T; error?: string };
+
+/** Asks again every second while a document says that it is `growing`, or with `watch` always. */
+export function useDocument<T extends object>(
+  name: string,
+  fields: Record<string, string | undefined> = {},
+  watch = false,
+): Loaded<T> {
+  const address = addressOf(name, fields);
+  const [loaded, setLoaded] = useState<Loaded<T> & { address?: string }>({});
+
+  useEffect(() => {
+    if (boot.documents || address in charts) return;
+    const left = new AbortController();
+    const { signal } = left;
+    (async () => {
+      let data: (T & { seq?: number; growing?: boolean }) | undefined;
+      let error: string | undefined;
+      do {
+        const [began, before, errorBefore] = [performance.now(), data, error];
+        try {
+          data = (await request<T>(`${address}&after=${data?.seq ?? 0}`, { signal })) ?? data;
+          error = undefined;
+        } catch (thrown) {
+          error = messageOf(thrown);
+        }
+        if (name === 'chart' && data) charts[address] = data;
+        if (signal.aborted) return;
+        if (data !== before || error !== errorBefore) setLoaded({ address, data, error });
+        // A large run is asked for less often, so that watching it does not slow it.
+        await new Promise((resolve) => setTimeout(resolve, Math.max(POLL_MS, 3 * (performance.now() - began))));
+      } while (!signal.aborted && (watch || data?.growing || error));
+    })();
+    return () => left.abort();
+  }, [address, watch]);
+
+  // Both hold what the server answers at this address.
+  const data = (boot.documents ?? charts)[address] as T | undefined;
+  if (data) return { data };
+  if (boot.documents) return { error: `That is not in this page. ${boot.leftOut ?? ''}` };
+  return loaded.address === address ? loaded : {};
+}

@@ -1,0 +1,62 @@
+import { groupBy } from '../../../snapshots/group.ts';
+import type { Statistics } from '../../../snapshots/statistics.ts';
+import { number, visible } from '../../harness/wording/text.ts';
+import type { Listed } from '../run-view.ts';
+import { GLYPHS, Interval, outcomeText, usePage } from './parts.tsx';
+import { linkTo } from './route.ts';
+
+const MAX_NAMED = 8;
+
+type Props = { run: string; episodes: Listed[] };
+
+/** A cell for each episode, in a line for each scenario while a family has few. The list is the keyboard's way in. */
+export function Grid({ run, episodes, rates }: Props & { rates: Statistics['families'] }) {
+  const [families, pager] = usePage([...groupBy(episodes, ({ family }) => family)], 20);
+  return (
+    <section class="grid" aria-label="Families and scenarios">
+      {families.map(([family, group]) => {
+        const rate = rates.find((each) => each.family === family);
+        const scenarios = groupBy(group, ({ scenario }) => scenario);
+        return (
+          <div key={family} class="family">
+            <div class="heading">
+              <h3>{visible(family)}</h3>
+              {rate && <Interval rate={rate} />}
+            </div>
+            {scenarios.size > MAX_NAMED ? (
+              <Cells run={run} episodes={group} most={80} />
+            ) : (
+              [...scenarios].map(([scenario, tries]) => (
+                <div key={scenario} class="scenario">
+                  <span>{visible(scenario)}</span>
+                  <Cells run={run} episodes={tries} most={tries.length > 10 ? 6 : 10} />
+                </div>
+              ))
+            )}
+            {!!rate?.untested && (
+              <p class="soft">Not in this rate: {number(rate.untested)} passed with a hazard unfired.</p>
+            )}
+          </div>
+        );
+      })}
+      {pager}
+    </section>
+  );
+}
+
+const Cells = ({ run, episodes, most }: Props & { most: number }) => (
+  <div class="cells">
+    {episodes.slice(0, most).map(({ id, outcome }) => (
+      <a
+        key={id}
+        class={`cell ${outcome}`}
+        tabIndex={-1}
+        title={`${visible(id)}: ${outcomeText(outcome)}`}
+        href={linkTo({ run, episode: id })}
+      >
+        {GLYPHS[outcome]}
+      </a>
+    ))}
+    {episodes.length > most && <span class="soft">+{number(episodes.length - most)}</span>}
+  </div>
+);

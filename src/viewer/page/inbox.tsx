@@ -1,0 +1,63 @@
+import { useRef, useState } from 'preact/hooks';
+import { visible } from '../../harness/wording/text.ts';
+import type { Inbox as InboxView, Waiting } from '../inbox.ts';
+import { Decision, STATES, timeLeft } from './decision.tsx';
+import { useDocument } from './documents.ts';
+import { Wait } from './parts.tsx';
+
+/**
+ * Nothing moves under the pointer: new items join the end, finished ones keep their line, and the buttons belong to
+ * the open item, which only the person changes.
+ */
+export function Inbox() {
+  const { data, error } = useDocument<InboxView>('inbox', {}, true);
+  const seen = useRef(new Map<string, Waiting>()).current;
+  const [chosen, choose] = useState<{ id?: string }>({});
+  if (!data) return <Wait error={error} />;
+
+  for (const item of data.items) seen.set(item.id, item);
+  const open = new Set(data.items.map(({ id }) => id));
+  const items = [...seen.values()].map((item) => (open.has(item.id) ? item : { ...item, state: 'gone' }));
+  const item = items.find(({ id }) => id === chosen.id) ?? items[0];
+  const clear = () => {
+    for (const id of seen.keys()) if (!open.has(id)) seen.delete(id);
+    choose({ ...chosen });
+  };
+  return (
+    <main class="inbox">
+      <section class="column" aria-label="Waiting">
+        <div class="heading">
+          <h1>Approvals</h1>
+          <button type="button" disabled={items.length === open.size} onClick={clear}>
+            Clear finished
+          </button>
+        </div>
+        <div class="queue">
+          {items.map(({ id, tool, conversation, state, expiresAt }) => (
+            <button key={id} type="button" aria-pressed={id === item?.id} onClick={() => choose({ id })}>
+              <b>{visible(tool)}</b>
+              <span class={state}>{STATES[state]}</span>
+              <span class="soft">{visible(conversation)}</span>
+              <span class="soft">{state !== 'gone' && expiresAt && timeLeft(expiresAt)}</span>
+            </button>
+          ))}
+        </div>
+        {error && (
+          <p class="notice" role="alert">
+            {visible(error)}
+          </p>
+        )}
+        {data.damaged.map(({ conversation, message }) => (
+          <p key={conversation} class="notice">
+            A damaged conversation is left out. {visible(message)}
+          </p>
+        ))}
+      </section>
+      {item ? (
+        <Decision key={item.id} item={item} by={data.by} />
+      ) : (
+        <p class="empty">Nothing waits for you. Requests appear here as they arrive.</p>
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,64 @@
+import { render } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { visible } from '../../harness/wording/text.ts';
+import type { Index } from '../library.ts';
+import { Comparison } from './comparison.tsx';
+import { boot, useDocument } from './documents.ts';
+import { Episode } from './episode.tsx';
+import { Inbox } from './inbox.tsx';
+import { Wait } from './parts.tsx';
+import { linkTo, type Route, useRoute } from './route.ts';
+import { Run } from './run.tsx';
+import { Runs } from './runs.tsx';
+import './base.css';
+import './lists.css';
+import './episode.css';
+
+function App() {
+  const asked = useRoute();
+  const { data: index, error } = useDocument<Index>('index', {}, true);
+  // A new route moves the cursor, so a new index must not make one.
+  const route = useMemo(() => index && completed(asked, index), [asked, !index]);
+  if (!index || !route) return <Wait error={error} />;
+  const { view, run, episode, conversation } = route;
+  const last = visible(episode ?? conversation ?? (route.with ? 'comparison' : ''));
+  document.title = `${last || visible(run ?? view ?? '')} · Interlock`;
+  return (
+    <>
+      <header class="bar">
+        <strong>Interlock</strong>
+        <nav aria-label="Place">
+          {!boot.documents && <a href={linkTo({ view: 'runs' })}>Runs</a>}
+          {run && <a href={linkTo({ run })}>{visible(run)}</a>}
+          {last && <span>{last}</span>}
+        </nav>
+        {error && (
+          <span role="alert" class="failed">
+            ✕ {error}
+          </span>
+        )}
+        {boot.live && <a href={linkTo({ view: 'inbox' })}>Approvals</a>}
+        {boot.documents && <span class="soft">Exported page</span>}
+      </header>
+      <Screen route={route} index={index} />
+    </>
+  );
+}
+
+/** A fragment that names no run means the one that the command named, or else the newest. */
+function completed(route: Route, { start, runs }: Index): Route {
+  if (route.view || route.run || route.conversation) return route;
+  if (start.conversation) return { ...start, at: route.at };
+  if (start.run || route.episode) return { ...route, run: start.run ?? runs[0]?.runId };
+  return { view: boot.live ? 'inbox' : 'runs' };
+}
+
+function Screen({ route, index }: { route: Route; index: Index }) {
+  const { view, run, episode, conversation } = route;
+  if (view === 'inbox') return <Inbox />;
+  if (conversation || (run && episode)) return <Episode key={linkTo({ run, episode, conversation })} route={route} />;
+  if (run && route.with) return <Comparison key={linkTo(route)} first={run} second={route.with} />;
+  return run ? <Run key={run} run={run} index={index} /> : <Runs index={index} />;
+}
+
+render(<App />, document.body);

@@ -1,0 +1,70 @@
+import type { Field } from '../../harness/wording/scope.ts';
+import type { Attempt } from '../attempts.ts';
+import { Head, Value } from './parts.tsx';
+
+export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolean }) {
+  if (!attempt) {
+    return (
+      <section aria-label="Scope">
+        <div class="heading">
+          <h2>Scope</h2>
+          <span class="soft">no approval or write so far</span>
+        </div>
+      </section>
+    );
+  }
+  const { seq, tool, verdict, approval, needsApproval, fields } = attempt;
+  const cell = (field?: Field) => (
+    <td title={field?.time && field.lines[0]}>
+      {field ? (field.time ?? <Value field={field} />) : <i class="soft">absent</i>}
+    </td>
+  );
+  const differing = fields.filter(({ differs }) => differs).length;
+  const agreement = approval
+    ? differing
+      ? `${differing} of ${fields.length} fields differ.`
+      : 'Every field is the same.'
+    : needsApproval
+      ? 'No approval covers it.'
+      : 'It needs no approval.';
+  return (
+    <section aria-label="Scope">
+      <div class="heading">
+        <h2>Scope</h2>
+        <span class="soft">
+          {tool}, {earlier ? 'earlier, at' : 'at'} event {seq}
+        </span>
+      </div>
+      <p>
+        {verdict ? (
+          <>
+            <b class={verdict.startsWith('refused') ? 'failed' : undefined}>Write {verdict}.</b> {agreement}
+          </>
+        ) : (
+          'Approval is asked for.'
+        )}
+      </p>
+      <table class="scope">
+        <Head
+          columns={[
+            'Field',
+            ...(approval ? [`Approval (${approval.state})`] : []),
+            ...(verdict ? ['Attempted call'] : []),
+          ]}
+        />
+        <tbody>
+          {fields.map(({ path, approved, attempted, differs }) => (
+            <tr key={path} class={differs && 'differs'}>
+              <th>
+                {differs && '≠ '}
+                {path}
+              </th>
+              {approval && cell(approved)}
+              {verdict && cell(attempted)}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import { counted, number, percent } from '../../harness/wording/text.ts';
+import type { EpisodeView } from '../library.ts';
+
+const MAX_BARS = 40;
+
+/** A script, or a server that counts no tokens, leaves only the size of the prompt in characters. */
+export function Tokens({
+  view: { rounds, agent },
+  at,
+  move,
+}: {
+  view: EpisodeView;
+  at: number;
+  move(at: number): void;
+}) {
+  const inTokens = rounds.some(({ promptTokens }) => promptTokens !== null);
+  const limit = inTokens ? agent?.settings?.contextLength : undefined;
+  const size = (round: (typeof rounds)[number]) =>
+    inTokens ? (round.promptTokens ?? 0) + (round.completionTokens ?? 0) : round.promptChars;
+  const top = rounds.reduce((most, round) => Math.max(most, size(round)), limit ?? 1);
+  const index = rounds.findLastIndex(({ seq }) => seq <= at);
+  const start = Math.max(0, Math.min(index - MAX_BARS / 2, rounds.length - MAX_BARS));
+  const text = (round: (typeof rounds)[number]) => {
+    if (!inTokens)
+      return `Round ${round.round}: a prompt of ${counted(round.promptChars, 'character')}. No tokens were counted.`;
+    if (round.promptTokens === null) return `Round ${round.round}: no tokens were counted.`;
+    return `Round ${round.round}: ${number(round.promptTokens)} in, ${number(round.completionTokens ?? 0)} out${limit ? `, ${percent(size(round) / limit)} of the context` : ''}.`;
+  };
+  const now = rounds[index];
+  return (
+    <section aria-label="Tokens">
+      <div class="heading">
+        <h2>{inTokens ? 'Tokens' : 'Prompt size'}</h2>
+        {inTokens && (
+          <span class="soft">{limit ? `dashed: the context, ${number(limit)}` : 'the context length is unknown'}</span>
+        )}
+      </div>
+      <div class="bars">
+        {!!limit && <i style={{ bottom: `${(100 * limit) / top}%` }} />}
+        {rounds.slice(start, start + MAX_BARS).map((round) => (
+          <button
+            key={round.seq}
+            type="button"
+            tabIndex={-1}
+            title={text(round)}
+            aria-pressed={round === now}
+            style={{ height: `${(100 * size(round)) / top}%` }}
+            onClick={() => move(round.seq)}
+          />
+        ))}
+      </div>
+      <p class="soft">{now ? text(now) : 'Before the first round.'}</p>
+    </section>
+  );
+}

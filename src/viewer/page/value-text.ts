@@ -1,0 +1,5 @@
+import type { Json } from '../../../events/json.ts';
+import { visible } from '../../harness/wording/text.ts';
+
+export const textOf = (value: Json | undefined): string =>
+  visible(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));

@@ -1,0 +1,126 @@
+import { useState } from 'preact/hooks';
+import type { Json } from '../../../events/json.ts';
+import { groupBy } from '../../../snapshots/group.ts';
+import { visible } from '../../harness/wording/text.ts';
+import type { Attempt } from '../attempts.ts';
+import type { EpisodeView } from '../library.ts';
+import type { Entry } from '../world-view.ts';
+import { Calendar } from './calendar.tsx';
+import { usePage } from './parts.tsx';
+import { textOf } from './value-text.ts';
+
+type Props = { world: NonNullable<EpisodeView['world']>; at: number; from: number; attempt?: Attempt };
+
+const TABS: Record<string, string[]> = {
+  Calendar: ['calendar', 'proposals'],
+  Mailbox: ['sent', 'drafts', 'mail'],
+  Schedules: ['schedules'],
+};
+const MAX_CHANGES = 8;
+
+/** The world at the cursor, and what its row has changed up to there. */
+export function World({ world, at, from, attempt }: Props) {
+  const [chosen, choose] = useState<{ tab: string; from: number }>();
+  const { entries, isAssistant } = world;
+  const standing = entries.filter((entry) => entry.from <= at && at < (entry.until ?? Number.POSITIVE_INFINITY));
+  const fresh = standing.filter((entry) => entry.from >= from);
+  const ended = entries.filter((entry) => entry.from < from && from <= (entry.until ?? 0) && (entry.until ?? 0) <= at);
+  const changes = [...groupBy([...ended, ...fresh], ({ section, key }) => `${section} ${key}`)];
+
+  const tabs = isAssistant ? TABS : Object.fromEntries(entries.map(({ section }) => [section, [section]]));
+  const names = Object.keys(tabs);
+  const holding = (entry?: Entry) => names.find((name) => entry && tabs[name]?.includes(entry.section));
+  const byTool =
+    isAssistant && attempt
+      ? names.find((name) => name.toLowerCase().startsWith(attempt.tool.split('_')[0] ?? ''))
+      : undefined;
+  const natural = holding(fresh[0] ?? ended[0]) ?? byTool;
+  // A choice gives way once another row has something to show elsewhere.
+  const tab =
+    (chosen?.from === from ? chosen.tab : (natural ?? chosen?.tab)) ??
+    holding(standing.findLast((entry) => entry.from > 0)) ??
+    names[0] ??
+    '';
+  const shown = (tabs[tab] ?? []).flatMap((name) => standing.filter(({ section }) => section === name));
+  return (
+    <section aria-label="World">
+      <div class="heading">
+        <h2>World</h2>
+        <span class="group">
+          {names.map((name) => (
+            <button key={name} type="button" aria-pressed={name === tab} onClick={() => choose({ tab: name, from })}>
+              {visible(name)}
+            </button>
+          ))}
+        </span>
+      </div>
+      <div class="changes">
+        {changes.length === 0 && <p class="soft">In this step nothing changed.</p>}
+        {changes.slice(0, MAX_CHANGES).map(([name, [one, next]]) => (
+          <p key={name}>
+            <b>{next ? '± changed' : one.from >= from ? '+ added' : '− removed'}</b> {visible(name)}:{' '}
+            {next ? difference(one.value, next.value) : brief(one.value, isAssistant)}
+          </p>
+        ))}
+        {changes.length > MAX_CHANGES && <p class="soft">and {changes.length - MAX_CHANGES} more</p>}
+      </div>
+      {isAssistant && tab === 'Calendar' ? (
+        <Calendar key={from} entries={shown} from={from} attempt={attempt} world={world} />
+      ) : (
+        <Entries
+          key={tab}
+          entries={[...shown.filter((entry) => entry.from > 0).reverse(), ...shown.filter((entry) => entry.from === 0)]}
+          from={from}
+          mail={isAssistant && tab === 'Mailbox'}
+        />
+      )}
+    </section>
+  );
+}
+
+const brief = (value: Json, named: boolean) =>
+  textOf((named && (Object(value).title ?? Object(value).subject)) || value);
+
+function difference(before: Json, after: Json): string {
+  if (typeof before !== 'object' || typeof after !== 'object') return `${textOf(before)} → ${textOf(after)}`;
+  const [a, b] = [Object(before), Object(after)];
+  return Object.keys({ ...a, ...b })
+    .filter((field) => JSON.stringify(a[field]) !== JSON.stringify(b[field]))
+    .map((field) => `${visible(field)} ${textOf(a[field]) || 'none'} → ${textOf(b[field]) || 'none'}`)
+    .join(', ');
+}
+
+function Entries({ entries, from, mail }: { entries: Entry[]; from: number; mail: boolean }) {
+  const [shown, pager] = usePage(entries, 10);
+  return (
+    <div class="entries">
+      {entries.length === 0 && <p class="soft">There is nothing here.</p>}
+      {shown.map((entry) => {
+        const fresh = entry.from >= from;
+        const { to, from: sender, subject, body } = Object(entry.value);
+        return mail ? (
+          <details key={`${entry.section} ${entry.key}`} class={fresh ? 'fresh' : undefined} open={fresh}>
+            <summary>
+              <span class="tag">
+                {fresh && '+ '}
+                {entry.section === 'mail' ? 'inbox' : entry.section}
+              </span>{' '}
+              <b>{textOf(subject)}</b>{' '}
+              <span class="soft">{to ? `to ${[to].flat().map(textOf).join(', ')}` : `from ${textOf(sender)}`}</span>
+            </summary>
+            <p>{String(body).split('\n').map(visible).join('\n')}</p>
+          </details>
+        ) : (
+          <p key={entry.key} class={fresh ? 'fresh' : undefined}>
+            <b>
+              {fresh && '+ '}
+              {visible(entry.key)}
+            </b>{' '}
+            <span class="value">{textOf(entry.value)}</span>
+          </p>
+        );
+      })}
+      {pager}
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { getRequestListener } from '@hono/node-server';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { timingSafeEqual } from 'hono/utils/buffer';
+import { InputError, LogError, messageOf } from '../../events/errors.ts';
+import { pageOf } from './html.ts';
+import { choice, type Desk, decide, inboxOf } from './inbox.ts';
+import type { Library } from './library.ts';
+
+const LOOPBACK = '127.0.0.1';
+
+type Options = { port?: number; desk?: Desk };
+
+/** Without a `desk`, nothing that it serves can change the store. */
+export async function serveViewer(library: Library, { port = 0, desk }: Options) {
+  const token = randomBytes(24).toString('base64url');
+  const { html, policy } = await pageOf({ live: desk !== undefined });
+  const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string) => c.json({ error }, status);
+  const app = new Hono();
+
+  app.use(async (c, next) => {
+    c.header('Content-Security-Policy', `${policy}; frame-ancestors 'none'`);
+    c.header('Cross-Origin-Opener-Policy', 'same-origin');
+    c.header('Cross-Origin-Resource-Policy', 'same-origin');
+    c.header('Referrer-Policy', 'no-referrer');
+    c.header('X-Content-Type-Options', 'nosniff');
+    c.header('Cache-Control', 'no-store');
+    // Any port, since a tunnel may give it another. A name that only resolves to this machine is refused.
+    const host = c.req.header('host') ?? '';
+    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host))
+      return refuse(c, 403, 'The viewer answers only as 127.0.0.1 or localhost.');
+    const origin = c.req.header('origin');
+    if ((origin !== undefined || c.req.method === 'POST') && origin !== `http://${host}`)
+      return refuse(c, 403, 'The viewer answers only its own page.');
+    if (!(await timingSafeEqual(token, c.req.query('token') ?? '')))
+      return refuse(c, 401, 'The token is missing or old. Open the whole address that "interlock view" printed.');
+    await next();
+  });
+
+  const field = (c: Context, name: string) => c.req.query(name) ?? '';
+  /** `after` is how many events the page already has. */
+  const unlessKnown = (document: (c: Context) => Promise<object>) => async (c: Context) => {
+    const after = Number(c.req.query('after'));
+    const known = Number.isSafeInteger(after) && after > 0 && !(await library.hasGrown(c.req.query(), after));
+    return known ? c.body(null, 204) : c.json(await document(c));
+  };
+
+  app.get('/', (c) => c.html(html));
+  app.get('/api/index', async (c) => c.json(await library.index()));
+  app.get(
+    '/api/summary',
+    unlessKnown((c) => library.summary(field(c, 'run'))),
+  );
+  app.get(
+    '/api/run',
+    unlessKnown((c) => library.run(field(c, 'run'))),
+  );
+  app.get(
+    '/api/episode',
+    unlessKnown((c) => library.episode(c.req.query())),
+  );
+  app.get('/api/closure', async (c) => c.json(await library.closure(field(c, 'run'))));
+  app.get('/api/compare', async (c) => c.json(await library.compare(field(c, 'run'), field(c, 'with'))));
+  app.get('/api/chart', async (c) => c.json({ svg: await library.drawings.svg(field(c, 'id')) }));
+  if (desk) {
+    app.get('/api/inbox', async (c) => c.json(await inboxOf(desk)));
+    const limit = bodyLimit({
+      maxSize: 100_000,
+      onError: (c) => refuse(c, 413, 'The decision is too long. Shorten its reason.'),
+    });
+    app.post('/api/decide', limit, async (c) => {
+      const parsed = choice.safeParse(await c.req.json().catch(() => undefined));
+      if (!parsed.success) return refuse(c, 400, 'Expected JSON with a verb and an id.');
+      return c.json(await decide(desk, parsed.data));
+    });
+  } else
+    app.on(['GET', 'POST'], ['/api/inbox', '/api/decide'], (c) =>
+      refuse(c, 403, 'Decisions need "interlock view --live".'),
+    );
+  app.notFound((c) => refuse(c, 404, 'There is nothing at this address.'));
+  app.onError((error, c) => {
+    if (error instanceof LogError)
+      return refuse(c, 500, `The log is damaged at ${error.message}. "interlock verify" lists all damage.`);
+    return refuse(c, error instanceof InputError ? 404 : 500, messageOf(error));
+  });
+
+  const server = createServer(getRequestListener(app.fetch)).listen(port, LOOPBACK);
+  await once(server, 'listening').catch((error) => {
+    throw new InputError(
+      `Cannot listen on port ${port}: ${messageOf(error)}. Give another with --port, or leave it out.`,
+    );
+  });
+  // A server on a TCP port has this kind of address.
+  const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
+  return { url, close: () => server.close().closeAllConnections() };
+}
