@@ -1,9 +1,10 @@
 import colors from 'picocolors';
+import type { AgentInfo } from '../../events/model-events.ts';
 import type { Batch } from '../../events/run-events.ts';
 import { groupBy } from '../../snapshots/group.ts';
 import { type Report, type ReportedEpisode, totalsOf } from '../../snapshots/report.ts';
 import { rateOf } from '../../snapshots/statistics.ts';
-import { agentText, intervalText, settingsText } from '../harness/wording/results.ts';
+import { agentText, faultText, intervalText, settingsText } from '../harness/wording/results.ts';
 import { counted, number, percent, visible } from './output.ts';
 import { table } from './table.ts';
 
@@ -82,7 +83,7 @@ function causes(episodes: ReportedEpisode[], { kind }: AgentInfo, most = 30): Li
   const lines = groups.slice(0, most).map(([first, ...alike]) => {
     if (!first.cause) return false;
     const name = visible(first.id) + (alike.length > 0 ? ` and ${number(alike.length)} like it` : '');
-    return `${PAINT[first.verdict](name)} (the ${first.cause.blame === 'model' && kind === 'scripted' ? 'script' : first.cause.blame}'s fault): ${visible(first.cause.message)}`;
+    return `${PAINT[first.verdict](name)} (${faultText(first.cause.blame, kind)}): ${visible(first.cause.message)}`;
   });
   return [...lines, groups.length > most && `…and ${number(groups.length - most)} more. --json lists them all.`];
 }

@@ -1,4 +1,4 @@
-import type { AgentInfo } from '../../../events/model-events.ts';
+import type { AgentInfo, Cause } from '../../../events/model-events.ts';
 import type { Closure } from '../../../snapshots/closure.ts';
 import type { Comparison } from '../../../snapshots/compare.ts';
 import type { Rate } from '../../../snapshots/statistics.ts';
@@ -6,6 +6,9 @@ import { counted, number, percent, visible } from './text.ts';
 
 export const agentText = ({ kind, name }: AgentInfo): string =>
   `${kind === 'model' ? 'model' : 'scripted agent'} ${visible(name)}`;
+
+export const faultText = (blame: Cause['blame'], kind?: AgentInfo['kind']): string =>
+  `the ${blame === 'model' && kind === 'scripted' ? 'script' : blame}'s fault`;
 
 export const intervalText = ({ interval }: Rate): string => interval?.map(percent).join(' to ') ?? '-';
 export const rateText = (rate: Rate): string =>
