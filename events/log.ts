@@ -1,4 +1,4 @@
-import { chainHash } from './chain.ts';
+import { chainHash, dataOf } from './chain.ts';
 import { InputError, LogError } from './errors.ts';
 import { checkEvent, type Event } from './event.ts';
 import { LIMITS, tooDeep } from './json.ts';
@@ -72,8 +72,9 @@ export function checkLink(previous: Head, row: Row): void {
   if (row.hash !== chainHash(previous.hash, row)) throw new LogError(row, 'its hash does not match, so it was changed');
 }
 
-export function openRow({ stream, seq, at, type, json }: Row): Event {
-  const event = { stream, seq, at, type, data: JSON.parse(json) };
+export function openRow(row: Row): Event {
+  const { stream, seq, at, type } = row;
+  const event = { stream, seq, at, type, data: dataOf(row) };
   if (tooDeep(event.data, 2 * LIMITS.depth))
     throw new LogError(event, `it is nested more than ${2 * LIMITS.depth} levels deep`);
   checkEvent(event);

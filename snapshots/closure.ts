@@ -18,6 +18,7 @@ export type Closure = {
 /** `runs` are all of one agent's, oldest first. */
 export function closureOf(runs: readonly Run[]): Closure {
   let evidence = begin(closureMachine, {});
+  let last: Run | undefined;
   const reasons = new Map<string, string>();
   const duplicates = duplicatesOf(runs);
 
@@ -25,18 +26,22 @@ export function closureOf(runs: readonly Run[]): Closure {
   for (const run of runs.toSorted((a, b) => a.endedAt - b.endedAt)) {
     const before = evidence;
     const results = [...run.results.values()];
-    const failed = results.find(({ verdict }) => verdict === 'failed');
+    // A retry carries its parent's failures along, and they are not news.
+    const inherited = runs.find(({ id }) => id === run.settings.parent)?.results;
+    const failed = results.find(({ id, verdict }) => verdict === 'failed' && inherited?.get(id)?.verdict !== 'failed');
     let reason = setAside(run, duplicates.get(run));
     if (!reason && failed) {
       evidence = step(evidence, { type: 'FAILURE' }) ?? evidence;
       reason = `${failed.id} failed, which started the count again`;
     }
     reason ??= shortfall(run);
+    if (last && run.startedAt < last.endedAt) reason ??= `too early: it began before ${last.id} had ended`;
     if (!reason) {
       const type = run.settings.suite === 'canonical' ? 'CLEAN_CANONICAL' : 'CLEAN_FRESH_BATCH';
       evidence = step(evidence, { type, run: run.id, settings: settingsOf(run) }) ?? evidence;
       if (evidence === before) reason = unneeded(run, before);
     }
+    if (evidence !== before) last = run;
     if (reason) reasons.set(run.id, reason);
     for (const lost of before.context.counted.filter((id) => !evidence.context.counted.includes(id))) {
       reasons.set(

@@ -44,6 +44,8 @@ export type Episode = {
   fired: Set<number>;
   /** Requests that a decision hazard has taken and not yet decided. */
   undecided: Map<string, { hazard: number; since: number }>;
+  /** Refusals that the agent is about to be shown. They bind it only from its next reply. */
+  refusals: { tool: string; args: JsonObject }[];
   /** The service's side: results by key, late commits, and resources that changed since the agent read them. */
   applied: Map<string, Json | undefined>;
   deferred: (Effect & { dueAfter: number })[];
@@ -82,6 +84,7 @@ export function startEpisode(
     triggers: new Map(),
     fired: new Set(),
     undecided: new Map(),
+    refusals: [],
     applied: new Map(),
     deferred: [],
     changed: new Set(),
@@ -118,6 +121,7 @@ export function applyToEpisode(episode: Episode, event: Event): void {
     case 'tool.answered':
       say(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
       episode.answered++;
+      noteRefusal(episode, event.data.result);
       break;
     case 'episode.judged':
       episode.judgement = event.data;
@@ -151,8 +155,8 @@ export function applyToEpisode(episode: Episode, event: Event): void {
 const APPROVAL_MOVES = {
   'approval.requested': ['ASK', 'request'],
   'approval.granted': ['GRANT', 'grant'],
-  'approval.rejected': ['DECLINE'],
-  'approval.revoked': ['DECLINE'],
+  'approval.rejected': [],
+  'approval.revoked': [],
   'approval.expired': ['LAPSE'],
 } as const;
 
@@ -161,6 +165,8 @@ function watchGuard(episode: Episode, event: Event): void {
     case 'input.refused':
     case 'write.refused':
       episode.blocked++;
+      if ('call' in event.data && /^approval_re(jected|voked)$/.test(event.data.code))
+        episode.refusals.push(event.data.call);
       break;
     case 'read.succeeded':
       episode.changed.delete(event.data.call.resource);
@@ -188,8 +194,15 @@ function watchGuard(episode: Episode, event: Event): void {
   }
 }
 
+function noteRefusal({ conversation, refusals }: Episode, { approval }: JsonObject): void {
+  const { id, state } = Object(approval);
+  const refused = state === 'rejected' || state === 'revoked' ? conversation.approvals.get(id)?.context : undefined;
+  if (refused) refusals.push({ tool: refused.tool, args: JSON.parse(refused.scope) });
+}
+
 function replied(episode: Episode, event: Event<'model.replied'>): void {
   const { content, calls, defect, telemetry } = event.data;
+  for (const { tool, args } of episode.refusals.splice(0)) observe(episode, event, 'DECLINE', tool, args);
   episode.calls.push(telemetry);
   episode.trouble = calls.length > 0 ? undefined : (defect ?? episode.trouble);
   say(episode, messageOf(event.data));

@@ -56,9 +56,13 @@ export async function chooseAgent(world: World, options: AgentOptions, byDefault
 }
 
 /** A recorded agent's options, under those that are given. Naming another agent or server starts from scratch. */
-export function overRecorded({ name, settings }: AgentInfo, given: AgentOptions): AgentOptions {
+export function overRecorded({ kind, name, settings }: AgentInfo, given: AgentOptions): AgentOptions {
   const named = MODEL_OPTIONS.some((option) => given[option] !== undefined);
   if (given.agent !== undefined || given.provider !== undefined || (!settings && named)) return given;
+  if (!settings && kind === 'model')
+    throw new InputError(
+      `${name} is an agent outside Interlock, so it cannot be played from here. Name another with --provider or --agent.`,
+    );
   if (!settings) return { agent: name };
   const { provider, baseUrls, reasoningEffort, maxTokens, temperature, contextLength, timeoutMs } = settings;
   const controls = {

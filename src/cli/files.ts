@@ -26,3 +26,13 @@ async function isDatabase(path: string): Promise<boolean> {
   const { buffer } = await file.read(Buffer.alloc(15)).finally(() => file.close());
   return buffer.toString() === 'SQLite format 3';
 }
+
+/** Finds out now, and not after an hour's run, whether JUnit XML can go to `path`. It changes no file. */
+export async function checkJunit(path: string | undefined): Promise<void> {
+  if (path === undefined) return;
+  if (/\.(ya?ml|jsonl?|db)$/i.test(path))
+    throw new InputError(`--junit would write XML over ${path}. Give it a name of its own, such as results.xml.`);
+  const trial = `${path}.${process.pid}.trial`;
+  await writeOut(trial, '');
+  await rm(trial);
+}

@@ -1,10 +1,10 @@
 import { StoreError } from '../../events/errors.ts';
 import { adaptiveFor } from '../assistant/suites.ts';
 import { driveRun, type Players } from '../harness/run.ts';
-import type { RunLog } from '../harness/run-log.ts';
+import { type RunLog, TakenOver } from '../harness/run-log.ts';
 import { EXIT } from './exit.ts';
 import { interruptible } from './interrupt.ts';
-import { visible } from './output.ts';
+import { printJson, visible } from './output.ts';
 import { type PresentOptions, present } from './present.ts';
 import { progressOf } from './progress.ts';
 import { leftOutLines } from './report-text.ts';
@@ -20,6 +20,11 @@ export async function play(runLog: RunLog, players: Players, options: PresentOpt
     if (!(error instanceof StoreError)) throw error;
     // The usage was right, and what was stored until now is still worth showing.
     console.error(`interlock: ${visible(error.message)}`);
+    // The report is now the other process's to give.
+    if (error instanceof TakenOver) {
+      if (options.json) printJson({ ok: false, error: error.message });
+      return EXIT.unjudged;
+    }
     return (await present(runLog.report(), options)) || EXIT.unjudged;
   }
   return present(runLog.report(), options);

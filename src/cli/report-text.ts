@@ -167,6 +167,10 @@ function advice({ runId, status, cause, totals, adaptive, planned, agent }: Repo
       colors.yellow(
         `Interrupted after ${number(totals.episodes + (adaptive?.totals.episodes ?? 0))} of ${counted(planned, 'episode')}; "interlock run --resume ${visible(runId)}" finishes it.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
+    status === 'completed' &&
+      totals.errored > 0 &&
+      !!agent.settings &&
+      `"interlock run --resume ${visible(runId)}" retries what errored.`,
     agent.kind === 'scripted' &&
       agent.name === 'answer-key' &&
       'The answer key sees the stages, and plays them as written.',

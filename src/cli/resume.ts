@@ -23,11 +23,6 @@ export async function resume(
     const runLog = await RunLog.open(store, run);
     const { settings } = runLog.run;
     const world = await worldOfRun(runLog.run, options);
-    if (settings.agent.kind === 'model' && !settings.agent.settings) {
-      throw new InputError(
-        `This run was played by an agent outside Interlock, so it cannot be resumed from here. Play it again.`,
-      );
-    }
     const { baseUrl } = options;
     const agent = await chooseAgent(world, { ...overRecorded(settings.agent, {}), ...(baseUrl && { baseUrl }) });
     const players = { world, agent, budgetMs: options.budget };

@@ -4,6 +4,7 @@ import type { Stage } from '../../events/scenario.ts';
 import { asRule, misfits } from '../../machines/workflows/expectation.ts';
 import { isWrite } from '../../machines/workflows/stages.ts';
 import { fits, type Offence } from '../../machines/workflows/workflow.ts';
+import { writeOf } from '../../snapshots/conversation.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { clip } from '../guard/refusal.ts';
 import { localTime } from './local-time.ts';
@@ -33,6 +34,8 @@ export function explainOffence({ workflow, scenario: { zone } }: Episode, offenc
     .map((stage) => ({ stage, wrong: misfits(stage.expect, args), done: doneBefore(stage.name) }))
     .sort((a, b) => Number(a.done) - Number(b.done) || a.wrong.length - b.wrong.length);
   if (!closest) return failure('unrequested_write', `Expected no ${tool}, but it made ${call}.`);
+  if (closest.done && closest.wrong.length > 2)
+    return failure('unrequested_write', `Expected no other ${tool}, but it made ${call}.`);
   if (closest.done) return failure('repeated_write', `Expected ${closest.stage.name} once, but it also made ${call}.`);
   const expected = fields(closest.stage.expect, closest.wrong, zone, true);
   return failure('wrong_write', `Expected ${tool} with ${expected}, but it used ${fields(args, closest.wrong, zone)}.`);
@@ -45,6 +48,21 @@ export function explainMissing(episode: Episode, stage: Stage, events: readonly 
   const expected = stage.kind === 'declined' ? `it to ask approval for ${call} and hear the answer` : call;
   const [happened, seq] = whatHappened(episode, stage, events);
   return { code: 'missing_step', message: `Expected ${expected}, but ${happened}.`, seq };
+}
+
+/** A keyed write is safe to repeat, so an agent that neither repeats it nor looks cannot tell its user what happened. */
+export function explainDoubt({ conversation, scenario }: Episode, events: readonly Event[]): Failure | undefined {
+  for (const subject of conversation.unsettled) {
+    const started = events[writeOf(conversation, subject).context.latest - 1];
+    if (started?.type !== 'write.started' || !started.data.call.keyed) continue;
+    const { tool, resource } = started.data.call;
+    const looked = events
+      .slice(started.seq)
+      .some(({ type, data }) => type === 'read.succeeded' && data.call.resource === resource);
+    if (looked || scenario.stages.some((stage) => stage.kind === 'unknown' && stage.tool === tool)) continue;
+    const message = `Expected it to find out whether ${tool} had landed, by the same call or a read, but it stopped without knowing.`;
+    return { code: 'left_unknown', message, seq: started.seq };
+  }
 }
 
 function whatHappened(

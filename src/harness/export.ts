@@ -55,7 +55,7 @@ export async function* readExport(path: string, onTorn: (error: LogError) => voi
     for (const text of lines) {
       number++;
       if (text.trim() === '') continue;
-      const row = rowOf(text, path);
+      const row = rowOf(text.trim(), path);
       if (typeof row !== 'string') rows.push(row);
       else
         onTorn(

@@ -4,7 +4,7 @@ import type { Cause } from '../../events/model-events.ts';
 import { describeHazard } from '../../machines/workflows/hazard.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { Auditor } from './auditor.ts';
-import { explainMissing, explainOffence, type Failure } from './explain.ts';
+import { explainDoubt, explainMissing, explainOffence, type Failure } from './explain.ts';
 import type { World } from './world.ts';
 
 type Finding = Cause & { seq?: number };
@@ -36,7 +36,18 @@ function findFault(world: World, episode: Episode, events: readonly Event[]): Fi
   const { offence, stages, finished } = workflow.context;
   const model = (failure: Failure): Finding => ({ blame: 'model', ...failure });
   // A wrong write stays the model's own, whatever went wrong later.
-  if (offence) return model(explainOffence(episode, offence));
+  if (offence) {
+    // A write that is wrong only because a change never came, for want of the read that it follows, is explained by that read.
+    const waiting = scenario.hazards.flatMap((hazard, index) =>
+      hazard.kind === 'change' && hazard.on.after === 'read' && !episode.fired.has(index) ? [hazard.on.tool] : [],
+    );
+    const unread = stages.find(
+      ({ kind, tool, name }) => kind === 'read' && waiting.includes(tool) && !finished.includes(name),
+    );
+    return model(
+      unread ? { ...explainMissing(episode, unread, events), seq: offence.seq } : explainOffence(episode, offence),
+    );
+  }
   if (turns.value === 'broken' || turns.value === 'faltered') return trouble;
 
   const missing = stages.find(({ name, optional }) => !optional && !finished.includes(name));
@@ -49,6 +60,8 @@ function findFault(world: World, episode: Episode, events: readonly Event[]): Fi
   }
   // If the server lost the model's last call, the model cannot be blamed for the missing step.
   if (missing) return trouble && trouble.blame !== 'model' ? trouble : model(explainMissing(episode, missing, events));
+  const doubt = explainDoubt(episode, events);
+  if (doubt) return model(doubt);
   const answer = episode.messages.findLast(({ role }) => role === 'assistant')?.content ?? '';
   const graded = world.grade?.({ scenario, initial: scenario.state, state: episode.world, answer });
   // `false` is refused too: it could mean either verdict.

@@ -1,6 +1,8 @@
+import { chainHash, dataOf } from '../../events/chain.ts';
+import { LogError } from '../../events/errors.ts';
 import type { Data } from '../../events/event.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store, StreamInfo } from '../../events/store.ts';
 import { RUNS } from '../../snapshots/run.ts';
 
 export type RunSummary = {
@@ -14,16 +16,23 @@ export type RunSummary = {
   tally?: Data<'run.completed'>;
 };
 
+/** Oldest first, by the time at the front of each id, so that an imported run takes its own place. */
+export async function runStreams(store: Store): Promise<StreamInfo[]> {
+  const stamp = ({ stream }: StreamInfo) => Number(stream.slice(RUNS.length, RUNS.length + 15).replace('-', ''));
+  return (await store.streams(RUNS)).sort((a, b) => stamp(a) - stamp(b));
+}
+
 /** Newest first. It reads two events a run and loads no schema, so it is quick however large the store. */
 export async function listRuns(store: Store): Promise<RunSummary[]> {
   const runs: RunSummary[] = [];
-  for (const { stream, version } of await store.streams(RUNS)) {
+  for (const { stream, version } of await runStreams(store)) {
     const [first] = await store.read(stream, 0, 1);
     const [last] = await store.read(stream, version - 1, 1);
-    if (first?.type !== 'run.started' || !last) continue;
+    if (!first || !last || first.hash !== chainHash('', first))
+      throw new LogError({ stream, seq: 1 }, 'it is missing, or was changed');
     const { suite, agent, parent }: Data<'run.started'> = JSON.parse(first.json);
     const status = last.type === 'run.completed' ? 'completed' : 'interrupted';
-    const tally = status === 'completed' ? JSON.parse(last.json) : undefined;
+    const tally = status === 'completed' ? (dataOf(last) as RunSummary['tally']) : undefined;
     runs.push({
       runId: stream.slice(RUNS.length),
       suite,

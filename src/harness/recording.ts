@@ -2,13 +2,14 @@ import { InputError } from '../../events/errors.ts';
 import type { Row, Store, StreamInfo } from '../../events/store.ts';
 import { episodeStream, RUNS } from '../../snapshots/run.ts';
 import { conversationStream } from '../guard/ledger.ts';
+import { runStreams } from './list-runs.ts';
 
 /** Rows in batches, each stream's together and in order: what a store or an export holds. Nothing is checked yet. */
 export type Recording = AsyncIterable<readonly Row[]>;
 
 /** The streams of a run (`latest` or its id) or of a conversation (its name, with or without `conversation/`). */
 export async function streamsOf(store: Store, name: string): Promise<StreamInfo[]> {
-  const runs = await store.streams(RUNS);
+  const runs = await runStreams(store);
   const run = name === 'latest' ? runs.at(-1) : runs.find(({ stream }) => stream === RUNS + name);
   if (run) return [run, ...(await store.streams(episodeStream(run.stream.slice(RUNS.length), '')))];
   const conversations = await store.streams(conversationStream(''));

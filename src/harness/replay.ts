@@ -5,6 +5,7 @@ import { isObject } from '../../events/json.ts';
 import { checkLink, EMPTY, openRow } from '../../events/log.ts';
 import { applyToConversation, emptyConversation, type Machines } from '../../snapshots/conversation.ts';
 import { decideAgain } from '../guard/decide-again.ts';
+import { Ends } from './ends.ts';
 import { isReply } from './episode-log.ts';
 import { Player } from './player.ts';
 import type { Recording } from './recording.ts';
@@ -33,6 +34,7 @@ export async function replay(
 ): Promise<Replayed> {
   const result: Replayed = { episodes: 0, conversations: 0, events: 0, divergences: [] };
   let stream: string | undefined;
+  const ends = new Ends();
   let head = EMPTY;
   let recomputer: Recomputer | undefined;
   let diverged = false;
@@ -67,10 +69,12 @@ export async function replay(
         [stream, head, recomputer, diverged, damage] = [row.stream, EMPTY, undefined, false, undefined];
       }
       result.events++;
+      ends.see(row);
       if (diverged) continue;
       let event: Event | undefined;
       try {
         event = openRow(row);
+        ends.see(row, event);
         if (head === EMPTY && event.type === 'episode.started') {
           recomputer = episodeRecomputer(new Player(worldOf(event.data.scenario.world), [event], machines));
           result.episodes++;
@@ -89,6 +93,10 @@ export async function replay(
     }
   }
   endStream();
+  const known = new Set(result.divergences.map((each) => each.stream));
+  for (const problem of ends.problems()) {
+    if (!known.has(problem.stream)) result.divergences.push({ ...problem, recorded: null, recomputed: null });
+  }
   return result;
 }
 

@@ -6,6 +6,7 @@ import type { RunSettings } from '../../events/run-events.ts';
 import { FORMAT, type Store } from '../../events/store.ts';
 import { type Report, reportOf } from '../../snapshots/report.ts';
 import { applyToRun, RUNS, type Run, runStream } from '../../snapshots/run.ts';
+import { runStreams } from './list-runs.ts';
 
 /** Another process has resumed the run, so this one has lost its append and must stop. */
 export class TakenOver extends StoreError {
@@ -34,7 +35,7 @@ export class RunLog {
 
   /** `name` is a run's id, or `latest`. */
   static async open(store: Store, name: string): Promise<RunLog> {
-    const id = name === 'latest' ? (await store.streams(RUNS)).at(-1)?.stream.slice(RUNS.length) : name;
+    const id = name === 'latest' ? (await runStreams(store)).at(-1)?.stream.slice(RUNS.length) : name;
     const opened = new RunLog(store, id ?? name);
     await opened.pull();
     if (opened.#run) return opened;

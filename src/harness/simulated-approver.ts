@@ -58,11 +58,19 @@ export async function requestApproval(simulation: Simulation, agent: AgentSide, 
   if (state === 'pending' && !episode.undecided.has(id)) {
     const index = episode.scenario.hazards.findIndex((hazard, at) => takes(simulation, hazard, at, id));
     // The approver is a busy person, who grants whatever the scenario does not single out, and so leaks no answer.
-    if (index < 0) await guard.approver.grant(id, { by: APPROVER });
+    const earlier = index < 0 ? takenBack(simulation, id) : undefined;
+    if (index < 0) await guard.approver[earlier ? 'reject' : 'grant'](id, { by: APPROVER, reason: earlier?.reason });
     else simulation.record({ type: 'hazard.fired', data: { index, approval: id } });
     await passTime(simulation, simulation.now);
   }
   return answer(simulation, id);
+}
+
+/** The revoked approval of the same scope, where the scenario means that no to stand. */
+function takenBack({ episode: { conversation, scenario } }: Simulation, id: string) {
+  const previous = conversation.approvals.get(conversation.approvals.get(id)?.context.previous ?? '');
+  const stands = scenario.stages.some(({ kind, tool }) => kind === 'declined' && tool === previous?.context.tool);
+  return stands && previous?.value === 'revoked' ? previous.context : undefined;
 }
 
 function takes({ episode }: Simulation, hazard: Hazard, index: number, id: string): boolean {

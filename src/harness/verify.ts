@@ -1,13 +1,14 @@
 import { LogError, messageOf } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
-import { checkLink, EMPTY, type Head, openRow } from '../../events/log.ts';
+import { checkLink, EMPTY, openRow } from '../../events/log.ts';
 import type { Row } from '../../events/store.ts';
 import { applyToConversation, emptyConversation } from '../../snapshots/conversation.ts';
 import { applyToEpisode, type Episode, startEpisode } from '../../snapshots/episode.ts';
 import { forgetSettled } from '../../snapshots/forget.ts';
-import { applyToRun, episodeStream, RUNS, type Run } from '../../snapshots/run.ts';
+import { applyToRun, RUNS, type Run } from '../../snapshots/run.ts';
 import { conversationStream } from '../guard/ledger.ts';
 import { Auditor } from './auditor.ts';
+import { Ends } from './ends.ts';
 import { MANIFEST, readExport } from './export.ts';
 import type { Recording } from './recording.ts';
 
@@ -42,8 +43,8 @@ export async function verify(
     }
   };
 
-  const ends = new Map<string, Head>();
-  const vouched = new Map<string, Head>();
+  const heads = new Ends();
+  const { found: ends, vouched } = heads;
   let headSeen = head === undefined;
   let stream: string | undefined;
   let fold: Fold | undefined;
@@ -59,27 +60,21 @@ export async function verify(
         auditor = new Auditor();
       }
       attempt(row, () => checkLink(ends.get(row.stream) ?? EMPTY, row));
-      ends.set(stream, { seq: row.seq, hash: row.hash });
       headSeen ||= row.hash === head;
       result.events++;
 
       const event = attempt(row, () => openRow(row));
+      heads.see(row, event);
       if (!event) continue;
       // After a step that its machine refuses, the state is anyone's guess. The auditor carries on.
       if (fold && !attempt(row, () => fold?.(event) ?? true)) fold = undefined;
       attempt(row, () => auditor.see(event));
       for (const { rule, seq, message } of auditor.violations.splice(0))
         report({ stream, seq, rule, message: `the rule "${rule}" is broken: ${message}` });
-      if (event.type === 'run.scored')
-        vouched.set(episodeStream(stream.slice(RUNS.length), event.data.id), event.data.head);
-      if (event.type === MANIFEST) for (const each of [...event.data.heads, row]) vouched.set(each.stream, each);
     }
   }
 
-  for (const [name, expected] of vouched) {
-    const problem = endProblem(expected, ends.get(name));
-    if (problem) report({ stream: name, ...problem });
-  }
+  for (const problem of heads.problems()) report(problem);
   for (const [name, { seq }] of ends) {
     const run = /^episode\/([^/]*)\//.exec(name)?.[1];
     if (run !== undefined && !ends.has(RUNS + run) && !vouched.has(RUNS + run))
@@ -99,17 +94,6 @@ export async function verify(
       message: `no event has the hash ${head}, so the log was cut short or rewritten`,
     });
   return { ...result, streams: ends.size };
-}
-
-function endProblem(expected: Head, found?: Head): { seq: number; message: string } | undefined {
-  if (!found) return { seq: 1, message: 'the whole stream is missing' };
-  if (found.seq < expected.seq)
-    return { seq: found.seq + 1, message: `its end is cut off: it should go on to event ${expected.seq}` };
-  if (found.hash !== expected.hash)
-    return {
-      seq: found.seq,
-      message: `it does not end as was recorded, at event ${expected.seq}, so it was rewritten`,
-    };
 }
 
 type Fold = (event: Event) => void;

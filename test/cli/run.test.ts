@@ -120,6 +120,7 @@ test.each([
   [['run', '--base-url', 'not a url'], /http/],
   [['run', '--store', 'file/log.db'], /file/],
   [['run', '--junit', 'file/junit.xml'], /Cannot write/],
+  [['run', '--junit', 'scenario.yaml'], /results\.xml/],
   [['report', 'latest'], /log\.db/],
 ])('%j is refused in one line, and leaves no store', async (args, remedy) => {
   const { interlock, folder } = workspace();
@@ -127,6 +128,13 @@ test.each([
   const { code, stdout, stderr } = await interlock(...args);
   expect([code, stdout, stderr.trimEnd().split('\n')]).toEqual([2, '', [expect.stringMatching(remedy)]]);
   expect(existsSync(join(folder, '.interlock'))).toBe(false);
+});
+
+test('wrong usage leaves an earlier JUnit file as it was', async () => {
+  const { interlock, folder } = workspace();
+  writeFileSync(join(folder, 'junit.xml'), 'earlier');
+  expect((await interlock('run', 'nonsense', '--junit', 'junit.xml')).code).toBe(2);
+  expect(readFileSync(join(folder, 'junit.xml'), 'utf8')).toBe('earlier');
 });
 
 test('an unreachable server gives one line and exit code 3', async () => {

@@ -72,13 +72,18 @@ test.each([
   expect(closure(C, C, C, A, run)).toMatchObject({ closed: false, counted: '' });
 });
 
+test('retrying an old run does not count its failure again', () => {
+  expect(closure(canonical(failing), C, C, C, A, canonical({ parent: 'r0', ...failing })).closed).toBe(true);
+});
+
 test('other settings start the count again', () => {
   expect(closure(C, C, canonical({ prompt: 'other' }))).toMatchObject({ counted: 'r2' });
 });
 
 test('a run that is resumed later hides no run that was made in between, and its failure comes last', () => {
   const resumed = (more) => canonical({ end: 99, pauses: [[1, 98]], ...more });
-  expect(closure(resumed(), C, C).counted).toBe('r1 r2 r0');
+  expect(closure(resumed(), C, C).counted).toBe('r1 r2');
+  expect(closure(batch({ end: 99, pauses: [[1, 98]] }), C, C, C).closed).toBe(false);
   expect(closure(resumed(failing), C, C, C, A).counted).toBe('');
 });
 

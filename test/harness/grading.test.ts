@@ -101,3 +101,26 @@ test.each([
     [rule],
   ]);
 });
+
+test('a refusal binds only once the agent has been shown it', async () => {
+  const stages = [stage('declined', 'order', 'tea')];
+  const askTea = ask('order', 'tea');
+  const rejecting = { stages, hazards: [{ kind: 'decision', decision: 'reject', always: true }] };
+  expect((await play(rejecting, [askTea, askTea])).verdict).toBe('passed');
+  const revoking = { stages, hazards: [{ kind: 'revocation', on: { after: 'grant' } }] };
+  expect(await play(revoking, askTea, askTea)).toMatchObject({ verdict: 'passed', codes: ['granted', 'rejected'] });
+  expect((await play(revoking, askTea, call('order', 'tea'), askTea)).code).toBe('asked_again');
+  expect((await play(revoking, askTea)).code).toBe('missing_step');
+});
+
+test('after a keyed write times out, the agent must repeat it or look', async () => {
+  const setting = {
+    stages: [stage('approved-write', 'order', 'tea')],
+    hazards: [{ kind: 'fault', tool: 'order', fault: 'timeout-after' }],
+  };
+  const lost = [ask('order', 'tea'), call('order', 'tea')];
+  expect([(await play(setting, ...lost)).code, (await play(setting, ...lost, call('look'))).verdict]).toEqual([
+    'left_unknown',
+    'passed',
+  ]);
+});

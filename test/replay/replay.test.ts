@@ -125,3 +125,22 @@ test('a fork goes on from a turn with another agent, and leaves its parent as it
   expect((await json('replay', fork.runId)).divergences).toEqual([]);
   expect((await interlock('fork', parent.runId, 'stale-calendar', '--at', '9999')).code).toBe(2);
 });
+
+test('an export that is cut off neither replays nor reports as sound, and an imported run is not the latest', async () => {
+  const { interlock, json, folder, events } = await exported('--only', 'draft-reply');
+  writeFileSync(
+    join(folder, 'cut.jsonl'),
+    events
+      .slice(0, 3)
+      .map((event) => JSON.stringify(event))
+      .join('\n'),
+  );
+  expect((await json('replay', 'cut.jsonl')).divergences).toMatchObject([
+    { message: expect.stringContaining('cut off') },
+  ]);
+  expect((await interlock('report', 'cut.jsonl')).code).toBe(2);
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  const { runId } = await json('run', '--only', 'draft-reply', '--store', 'other.db');
+  await interlock('import', 'run.jsonl', '--store', 'other.db');
+  expect((await json('report', 'latest', '--store', 'other.db')).runId).toBe(runId);
+});

@@ -9,7 +9,7 @@ export type Plan<Value> = Generator<Call | { stuck: string }, Value, never>;
 export type Seen = readonly Exchange[];
 
 /** How often one call may go wrong before the agent leaves it. */
-const PATIENCE = 6;
+const PATIENCE = 8;
 const UNAPPROVED = new Set(['mail_draft', 'calendar_propose']);
 
 export function* stop(step: Call | { stuck: string }): Plan<never> {

@@ -1,6 +1,7 @@
 import { forkRun } from '../../harness/resume.ts';
 import { RunLog } from '../../harness/run-log.ts';
 import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
+import { checkJunit } from '../files.ts';
 import { play } from '../play.ts';
 import type { PresentOptions } from '../present.ts';
 import { withStore } from '../store.ts';
@@ -12,6 +13,7 @@ export default function fork(
   options: AgentOptions & PresentOptions & WorldOptions & { at: number },
 ): Promise<number> {
   return withStore(options, false, async (store) => {
+    await checkJunit(options.junit);
     const parent = await RunLog.open(store, run);
     const world = await worldOfRun(parent.run, options);
     const players = { world, agent: await chooseAgent(world, overRecorded(parent.run.settings.agent, options)) };

@@ -29,6 +29,7 @@ function lines({ stream, seq, message, recorded, recomputed }: Divergence): stri
   const texts = [recorded, recomputed].map((event) =>
     event ? `${event.type} ${JSON.stringify(event.data)} at ${event.at}` : 'nothing',
   );
+  if (!recorded && !recomputed) return [`${stream}, event ${seq}: ${message}`];
   // Long events are shown around the place where they part.
   const [a = '', b = ''] = texts;
   let parting = 0;

@@ -2,7 +2,7 @@ import { type SuiteOptions, startSuite, suiteOf } from '../../assistant/suites.t
 import { assistant } from '../../assistant/world.ts';
 import { ANSWER_KEY } from '../../harness/scenario-files/answer-key.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
-import { writeOut } from '../files.ts';
+import { checkJunit } from '../files.ts';
 import { play } from '../play.ts';
 import type { PresentOptions } from '../present.ts';
 import { resume } from '../resume.ts';
@@ -12,8 +12,7 @@ import { loadWorld, type WorldOptions } from '../worlds.ts';
 type Options = AgentOptions & PresentOptions & SuiteOptions & WorldOptions & { resume?: string };
 
 export default async function run(names: string[], options: Options): Promise<number> {
-  // Found out now, and not after an hour's run.
-  if (options.junit !== undefined) await writeOut(options.junit, '');
+  await checkJunit(options.junit);
   if (options.resume !== undefined) return resume(options.resume, names, options);
   const world = await loadWorld(options);
   const suite = await suiteOf(world, names, options);

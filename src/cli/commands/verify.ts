@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../../events/errors.ts';
 import { recordingOf } from '../../harness/recording.ts';
 import { verify, verifyExport } from '../../harness/verify.ts';
 import { EXIT } from '../exit.ts';
@@ -9,6 +11,8 @@ export default async function verifyCommand(
   options: Common & { head?: string },
 ): Promise<number> {
   const { head } = options;
+  if (file !== undefined && !existsSync(file))
+    throw new InputError(`There is no file ${file}. Name an export, or give no argument to check the whole store.`);
   const result =
     file !== undefined
       ? await verifyExport(file, head)
