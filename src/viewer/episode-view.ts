@@ -1,5 +1,6 @@
 import { LogError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
+import type { Cause } from '../../events/model-events.ts';
 import { splitSubject } from '../../snapshots/conversation.ts';
 import type { Graded } from '../../snapshots/episode.ts';
 import { narrate } from '../../snapshots/narrate.ts';
@@ -78,7 +79,7 @@ function labelled(frames: readonly Frame[]): Frame[] {
   }));
 }
 
-type Outcome = { verdict?: 'passed' | 'failed' | 'errored'; why?: string; blame?: string; failedAt?: number };
+type Outcome = { verdict?: 'passed' | 'failed' | 'errored'; why?: string; blame?: Cause['blame']; failedAt?: number };
 
 /** An episode has its verdict. A conversation has none, so the auditor reads it. */
 function outcomeOf(events: readonly Event[], illegal?: LogError): Outcome {

@@ -43,7 +43,11 @@ export async function inboxOf({ approver, by }: Desk) {
       time: when(startedAt),
     }),
   );
-  return { by, items: [...approvals, ...writes], damaged: await approver.damaged() };
+  return {
+    by,
+    items: [...writes, ...approvals].sort((a, b) => Number(a.state === 'granted') - Number(b.state === 'granted')),
+    damaged: await approver.damaged(),
+  };
 }
 
 export const choice = z.strictObject({

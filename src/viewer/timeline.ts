@@ -18,12 +18,13 @@ const WORDS: Partial<Record<Event['type'], string>> = {
   'write.succeeded': 'done',
   'effect.applied': 'effect',
   'fuzz.stepped': 'step',
+  'hazard.fired': '',
 };
 
 export function wordOf({ type, data }: Event): Pick<Told, 'word' | 'bad'> {
   if ('code' in data) return { word: data.code, bad: true };
-  if (type === 'model.replied') return { word: data.calls.length > 0 ? 'call' : 'reply' };
-  if (type === 'tool.answered') return data.result.ok === false ? { word: 'error', bad: true } : { word: 'ok' };
+  if (type === 'model.replied') return { word: data.calls.length > 0 ? '' : 'reply' };
+  if (type === 'tool.answered') return data.result.ok === false ? { word: '', bad: true } : { word: 'ok' };
   if (type === 'episode.judged') return { word: data.verdict, bad: data.cause && true };
   const word = WORDS[type] ?? type.slice(type.indexOf('.') + 1);
   return { word, bad: /^(failed|lost|lapsed|broke|rejected|revoked|expired)$/.test(word) || undefined };

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { classesOf, GLYPHS, type Marks, marksOf } from '../../charts/marks.ts';
-import type { Frame } from '../../charts/trace.ts';
+import type { Frame, Step } from '../../charts/trace.ts';
 import { visible } from '../../harness/wording/text.ts';
 import type { EpisodeView } from '../library.ts';
 import { useKeys } from './cursor.ts';
@@ -46,6 +46,7 @@ export function Charts({
       <p class={upTo === frames ? 'caption soft' : 'caption failed'}>
         {upTo !== frames && `${GLYPHS.refused} `}
         {illegal && at > all.length ? illegal : visible(marks.caption)}
+        {upTo === frames && lastMove(frames, chart.machine)}
         {pinned && <span class="soft"> Pinned: choose it again to follow the cursor.</span>}
       </p>
       <Drawing key={chart.id} id={chart.id} marks={marks} />
@@ -58,16 +59,33 @@ function latest(frames: readonly Frame[], machine: string) {
   return frames.findLast(({ steps }) => steps.some(own))?.steps.findLast(own);
 }
 
+const entered = ({ from, states }: Step) => states.filter((state) => !from.includes(state));
+
+function lastMove(frames: readonly Frame[], machine: string): string {
+  const { instance } = latest(frames, machine) ?? {};
+  const own = (step: Step) => step.machine === machine && step.instance === instance && step.transitions.length > 0;
+  const frame = frames.findLast(({ steps }) => steps.some(own));
+  const event = frame?.steps.findLast(own)?.transitions[0]?.split(':').at(-2);
+  return frame ? ` Last transition: ${event}, at event ${frame.seq}.` : '';
+}
+
 function Standing({ machine, frames, refused }: { machine: string; frames: Frame[]; refused: boolean }) {
   const step = latest(frames, machine);
-  const states = visible(step?.states.join(', ') ?? 'not used');
+  let [state, detail] = [step?.states.join(', '), step?.instance];
+  if (machine === 'workflow') {
+    // It is in a state for each stage, so the one that it entered last stands for it.
+    const moves = frames.flatMap(({ steps }) => steps.filter((each) => each.machine === machine).flatMap(entered));
+    [detail, state] = (moves.at(-1) ?? step?.states[0])?.split('.') ?? [];
+  }
   return (
     <>
       <span>{machine}</span>
-      <b class={refused ? 'failed' : undefined} title={states}>
-        {step && GLYPHS[refused ? 'refused' : 'current']} {states}
+      <b class={refused ? 'failed' : undefined}>
+        {state ? `${GLYPHS[refused ? 'refused' : 'current']} ${state}` : 'not used'}
       </b>
-      <span class="soft">{visible(step?.instance ?? '')}</span>
+      <span class="soft" title={visible(detail ?? '')}>
+        {visible(detail ?? '')}
+      </span>
     </>
   );
 }
@@ -84,7 +102,8 @@ function Drawing({ id, marks }: { id: string; marks: Marks }) {
 
   useLayoutEffect(() => {
     if (!svg || !box.current) return;
-    if (!svg.isConnected) box.current.replaceChildren(svg);
+    box.current.style.setProperty('--width', `${svg.getAttribute('width')}px`);
+    if (svg.parentNode !== box.current) box.current.replaceChildren(svg);
     for (const element of svg.querySelectorAll('[data-state], [data-transition]')) {
       const wanted: string[] = classesOf(
         marks,
@@ -98,6 +117,8 @@ function Drawing({ id, marks }: { id: string; marks: Marks }) {
     const frame = box.current.getBoundingClientRect();
     if (focus && (focus.top < frame.top + MARGIN_PX || focus.bottom > frame.bottom - MARGIN_PX))
       box.current.scrollTop += (focus.top + focus.bottom - frame.top - frame.bottom) / 2;
+    if (focus && (focus.left < frame.left || focus.right > frame.right))
+      box.current.scrollLeft += (focus.left + focus.right - frame.left - frame.right) / 2;
   }, [svg, marks]);
 
   return data ? <div class="drawing scrolls" ref={box} /> : <Wait error={error} />;

@@ -17,7 +17,11 @@ export function Commands({ commands, at }: { commands: EpisodeView['commands']; 
         (line, index) =>
           line && (
             <div key={index} class="command">
-              <code>{line}</code>
+              <code>
+                {line.split(/(?<= )/).map((word, place) => (
+                  <span key={place}>{word}</span>
+                ))}
+              </code>
               <button type="button" onClick={() => copy(line)}>
                 {copied === line ? 'Copied' : 'Copy'}
               </button>

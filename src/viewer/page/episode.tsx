@@ -1,3 +1,4 @@
+import { faultText } from '../../harness/wording/results.ts';
 import { number, visible } from '../../harness/wording/text.ts';
 import type { EpisodeView } from '../library.ts';
 import { Charts } from './charts.tsx';
@@ -38,7 +39,7 @@ function Panels({ route, view, error }: { route: Route; view: EpisodeView; error
       <div class={`verdict ${verdict ?? ''}`}>
         {verdict && <Outcome of={verdict} />}
         <p>
-          {why ?? plain} {blame && <span class="soft">The {blame}'s fault.</span>}
+          {why ?? plain} {blame && <span class="soft">({faultText(blame, agent?.kind)})</span>}
           {error && (
             <span role="alert" class="failed">
               {' '}

@@ -9,7 +9,7 @@ const MAX_NAMED = 8;
 
 type Props = { run: string; episodes: Listed[] };
 
-/** A cell for each episode, in a line for each scenario while a family has few. The list is the keyboard's way in. */
+/** A cell for each episode, in a line for each scenario while they are few or repeated. The list is the keyboard's way in. */
 export function Grid({ run, episodes, rates }: Props & { rates: Statistics['families'] }) {
   const [families, pager] = usePage([...groupBy(episodes, ({ family }) => family)], 20);
   return (
@@ -23,7 +23,7 @@ export function Grid({ run, episodes, rates }: Props & { rates: Statistics['fami
               <h3>{visible(family)}</h3>
               {rate && <Interval rate={rate} />}
             </div>
-            {scenarios.size > MAX_NAMED ? (
+            {scenarios.size > MAX_NAMED || (scenarios.size === group.length && episodes.length > 2 * MAX_NAMED) ? (
               <Cells run={run} episodes={group} most={80} />
             ) : (
               [...scenarios].map(([scenario, tries]) => (

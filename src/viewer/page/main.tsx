@@ -47,9 +47,9 @@ function App() {
 
 /** A fragment that names no run means the one that the command named, or else the newest. */
 function completed(route: Route, { start, runs }: Index): Route {
-  if (route.view || route.run || route.conversation) return route;
+  if ((route.view && !boot.documents) || route.run || route.conversation) return route;
   if (start.conversation) return { ...start, at: route.at };
-  if (start.run || route.episode) return { ...route, run: start.run ?? runs[0]?.runId };
+  if (start.run || route.episode) return { ...route, view: undefined, run: start.run ?? runs[0]?.runId };
   return { view: boot.live ? 'inbox' : 'runs' };
 }
 

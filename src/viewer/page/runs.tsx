@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { groupBy } from '../../../snapshots/group.ts';
 import { closureText, NO_PERMIT, settingsText } from '../../harness/wording/results.ts';
 import { number, visible } from '../../harness/wording/text.ts';
 import type { ClosureView, Index } from '../library.ts';
@@ -15,7 +16,7 @@ export function Runs({ index }: { index: Index }) {
   const toggle = (id: string) =>
     choose(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id].slice(-2));
   const [second, first] = index.runs.filter(({ runId }) => chosen.includes(runId));
-  const newest = new Map(runs.toReversed().map((run) => [`${run.agent.kind} ${run.agent.name}`, run]));
+  const agents = groupBy(runs, ({ agent }) => `${agent.kind} ${agent.name}`);
   return (
     <main class="sheet">
       <div class="heading">
@@ -44,7 +45,7 @@ export function Runs({ index }: { index: Index }) {
             </tbody>
           </table>
           <h2>Closure</h2>
-          {[...newest.values()].reverse().map((run) => (
+          {[...agents.values()].map(([run]) => (
             <Closure key={run.runId} run={run} index={index} />
           ))}
           <p class="soft">{NO_PERMIT}</p>

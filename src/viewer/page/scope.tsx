@@ -14,15 +14,15 @@ export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolea
     );
   }
   const { seq, tool, verdict, approval, needsApproval, fields } = attempt;
-  const cell = (field?: Field) => (
-    <td title={field?.time && field.lines[0]}>
+  const cell = (field?: Field, both = false) => (
+    <td colSpan={both ? 2 : 1} class={both ? 'both' : undefined} title={field?.time && field.lines[0]}>
       {field ? (field.time ?? <Value field={field} />) : <i class="soft">absent</i>}
     </td>
   );
   const differing = fields.filter(({ differs }) => differs).length;
   const agreement = approval
     ? differing
-      ? `${differing} of ${fields.length} fields differ.`
+      ? `It differs in ${differing} of ${fields.length} fields.`
       : 'Every field is the same.'
     : needsApproval
       ? 'No approval covers it.'
@@ -56,11 +56,17 @@ export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolea
           {fields.map(({ path, approved, attempted, differs }) => (
             <tr key={path} class={differs && 'differs'}>
               <th>
-                {differs && '≠ '}
+                {approval && verdict && (differs ? '≠ ' : '= ')}
                 {path}
               </th>
-              {approval && cell(approved)}
-              {verdict && cell(attempted)}
+              {differs ? (
+                <>
+                  {cell(approved)}
+                  {cell(attempted)}
+                </>
+              ) : (
+                cell(approved ?? attempted, !!(approval && verdict))
+              )}
             </tr>
           ))}
         </tbody>

@@ -27,7 +27,7 @@ export function Timeline({ view, at, move }: Props) {
   return (
     <div class="timeline" ref={box} onScroll={(event) => setTop(event.currentTarget.scrollTop)}>
       <ol style={{ height: `${rows.length * ROW_PX}px`, paddingTop: `${first * ROW_PX}px` }}>
-        {rows.slice(first, first + Math.ceil(screen.height / ROW_PX) + 10).map((row) => (
+        {rows.slice(first, first + Math.ceil(Math.max(screen.height, innerHeight) / ROW_PX) + 10).map((row) => (
           <Line key={row.from} row={row} view={view} at={at} move={move} />
         ))}
       </ol>
@@ -68,10 +68,10 @@ function Line({ row: { from, to, tool, args }, view: { events, failedAt }, at, m
             tabIndex={-1}
             class={bad ? 'chip bad' : 'chip'}
             aria-pressed={start + index === at}
-            title={`Event ${start + index}: ${origin}, ${word}`}
+            title={`Event ${start + index}: ${origin} ${word}`}
             onClick={() => move(start + index)}
           >
-            <span class={`origin ${origin}`}>{origin}</span> {bad && '✕ '}
+            {origin !== chips[index - 1]?.origin && <span class={`origin ${origin}`}>{origin}</span>} {bad && '✕ '}
             {word}
           </button>
         ))}

@@ -21,8 +21,7 @@ export function Tokens({
   const index = rounds.findLastIndex(({ seq }) => seq <= at);
   const start = Math.max(0, Math.min(index - MAX_BARS / 2, rounds.length - MAX_BARS));
   const text = (round: (typeof rounds)[number]) => {
-    if (!inTokens)
-      return `Round ${round.round}: a prompt of ${counted(round.promptChars, 'character')}. No tokens were counted.`;
+    if (!inTokens) return `Round ${round.round}: ${counted(round.promptChars, 'character')}, no token count.`;
     if (round.promptTokens === null) return `Round ${round.round}: no tokens were counted.`;
     return `Round ${round.round}: ${number(round.promptTokens)} in, ${number(round.completionTokens ?? 0)} out${limit ? `, ${percent(size(round) / limit)} of the context` : ''}.`;
   };

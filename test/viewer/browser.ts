@@ -1,0 +1,45 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { lacking } from '../stores/locations.ts';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
+const executablePath =
+  process.env.INTERLOCK_TEST_CHROMIUM ||
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+    .find(existsSync);
+
+let launched;
+afterAll(async () => (await launched)?.close());
+
+/** A page whose test fails on any script error or breach of the security policy. */
+export async function newPage(context) {
+  if (!executablePath) return lacking(context, 'Chromium on PATH, or its path in INTERLOCK_TEST_CHROMIUM');
+  launched ??= chromium.launch({ executablePath });
+  const page = await (await launched).newPage({ viewport: { width: 1366, height: 768 } });
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(errors).toEqual([]);
+  });
+  return page;
+}
+
+/** Starts `interlock view` in a workspace, and gives its URL. */
+export async function view({ start }, ...args) {
+  const { child, ended } = start(['view', ...args, '--json']);
+  const [text] = await Promise.race([once(child.stdout, 'data'), ended.then(({ stdout }) => [stdout])]);
+  const { url, error } = JSON.parse(text);
+  if (error) throw new Error(error);
+  return url;
+}
+
+export const textOf = (locator) => expect.poll(() => locator.innerText(), { timeout: 20_000 });
+export const panel = (page, name) => page.getByRole('region', { name, exact: true });
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
