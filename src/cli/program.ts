@@ -231,11 +231,12 @@ command(
 ).option('--out <file>', 'the config to write (default: ~/.interlock/mcp.json)');
 
 const connector = program.command('connector').description("the gate before a connector's live writes");
+const GATE_CONFIG = [CONFIG[0], "the proxy's config (default: ~/.interlock/mcp.json)"] as const;
 const gate = (usage: string, description: string) =>
-  command(usage, description, () => import('./commands/connector.ts'), connector).requiredOption(...CONFIG);
+  command(usage, description, () => import('./commands/connector.ts'), connector).option(...GATE_CONFIG);
 const shut = (usage: string, description: string) =>
   command(usage, description, () => import('./commands/connector-shut.ts'), connector)
-    .option(...CONFIG)
+    .option(...GATE_CONFIG)
     .option('--by <name>', 'who decides (default: your user name)');
 
 gate('status <name>', 'say what going live still needs');

@@ -16,13 +16,23 @@ export function storeWords(options: Common): string[] {
   return path === join(homedir(), '.interlock', 'live.db') ? [] : ['--store', path];
 }
 
+/** The same, to end a command with. */
+export const storeText = (options: Common): string =>
+  storeWords(options)
+    .map((text) => ` ${word(text)}`)
+    .join('');
+
+/** The file that `mcp setup` writes, and that the gate's commands read unless they are given another. */
+export const usualConfig = (): string => join(homedir(), '.interlock', 'mcp.json');
+
 export function spelling(options: Common, config: string): Spell {
-  const store = storeWords(options);
-  // Windows' own shell knows only double quotes.
-  const word = (text: string) => {
-    if (/^\w[\w,-]*$/.test(text)) return text;
-    return process.platform === 'win32' && /^[\w .:\\/()-]+$/.test(text) ? `"${text}"` : quoted(text);
-  };
+  const file = config === usualConfig() ? [] : ['--config', config];
   return (...words) =>
-    ['interlock', ...words, ...(words[0] === 'approvals' ? [] : ['--config', config]), ...store].map(word).join(' ');
+    ['interlock', ...words, ...(words[0] === 'approvals' ? [] : file)].map(word).join(' ') + storeText(options);
+}
+
+function word(text: string): string {
+  if (/^(--)?\w[\w,-]*$/.test(text)) return text;
+  // Windows' own shell knows only double quotes.
+  return process.platform === 'win32' && /^[\w .:\\/()-]+$/.test(text) ? `"${text}"` : quoted(text);
 }

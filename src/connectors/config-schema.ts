@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+/** A variable in `env` or `headers`, with its name and its fallback. */
+export const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
+
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({});
 const url = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }).optional();
 

@@ -7,7 +7,7 @@ import { fuzzGuard } from '../fuzz/fuzz-guard.ts';
 import { type Decided, type Decision, decision, malformed } from '../guard/approver.ts';
 import { decideEnabling, pinOf } from '../guard/gate.ts';
 import { type Ledger, look } from '../guard/ledger.ts';
-import { clip, refusal } from '../guard/refusal.ts';
+import { clip, refusal, sentence } from '../guard/refusal.ts';
 import { isRead, type Tool } from '../guard/tool.ts';
 import type { Connector } from './connector.ts';
 
@@ -77,12 +77,8 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
       const { tools: names, forMs, by } = parsed.data;
       const named = pins().filter(({ tool }) => names.includes(tool));
       const stranger = names.find((name) => !named.some(({ tool }) => tool === name));
-      if (stranger !== undefined) {
-        return refusal(
-          'unknown_tool',
-          `This connector has no write called "${clip(stranger, 100)}". It has: ${writes.map(({ name }) => name).join(', ')}.`,
-        );
-      }
+      const offered = writes.map(({ name }) => name);
+      if (stranger !== undefined) return refusal('unknown_tool', noSuchWrite(stranger, offered));
       return ledger.transact(
         (state, at) => decideEnabling(state, named, at + forMs, by, at),
         ({ gate }, facts): Decided =>
@@ -93,6 +89,9 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     },
   };
 }
+
+export const noSuchWrite = (name: string, writes: string[]): string =>
+  `This connector has no write called "${clip(name, 100)}". It has: ${writes.join(', ')}.`;
 
 function statusOf({ value, context: { rehearsed, checked, enabled } }: Gate, pins: readonly Pinned[]): GateStatus {
   return {
@@ -108,7 +107,7 @@ function statusOf({ value, context: { rehearsed, checked, enabled } }: Gate, pin
 }
 
 /** What these tools still need before they can be enabled. */
-export function lacking({ tools }: Pick<GateStatus, 'tools'>): string[] {
+function lacking({ tools }: Pick<GateStatus, 'tools'>): string[] {
   const without = (need: 'rehearsed' | 'checked', words: string) => {
     const names = tools.filter((tool) => !tool[need]).map(({ name }) => name);
     return names.length > 0 ? [`${words} for ${names.join(', ')}.`] : [];
@@ -131,15 +130,20 @@ async function fuzzEach(tools: readonly Tool[], examples: Connector['examples'] 
     });
   const fit: Tool[] = [];
   const skipped: string[] = [];
-  for (const tool of tools) {
+  for (const tool of tools.toSorted((a, b) => Number(isRead(a)) - Number(isRead(b)))) {
+    if (isRead(tool) && fit.length === 0) break;
     try {
-      if (!isRead(tool)) await fuzz([tool], 1);
+      // A read can only be fuzzed beside a write.
+      await fuzz(isRead(tool) ? [...fit.slice(0, 1), tool] : [tool], 1);
       fit.push(tool);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      skipped.push(` ${tool.name} is left unchecked: ${messageOf(error)}`);
+      skipped.push(` ${tool.name} is left unchecked: ${sentence(messageOf(error).split('\n')[0] ?? '')}`);
     }
   }
+  if (skipped.length > 0)
+    skipped.push(' Give valid arguments as examples: in a config file, under interlock.NAME.tools.TOOL.examples.');
+  if (fit.length === 0) throw new InputError(`There is no write to check.${skipped.join('')}`);
   const { ok, seed, commands, violations } = await fuzz(fit, 5000);
   const detail = violations[0]
     ? `With seed ${seed}, "${violations[0].rule}" is broken.`

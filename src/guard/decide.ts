@@ -110,6 +110,9 @@ export function decideRuling(state: Conversation, ruling: Ruling, at: number): F
     : refuse(ruling, 'illegal_transition');
 }
 
+/** The reason of a revocation that is no objection to the write. */
+export const RESOLVED_NOT_APPLIED = 'Its write was resolved as not applied.';
+
 function decideResolution(state: Conversation, ruling: Ruling, at: number): Fact[] {
   const { by, reason, applied = false } = ruling;
   const named = state.approvals.get(ruling.id)?.context;
@@ -127,7 +130,7 @@ function decideResolution(state: Conversation, ruling: Ruling, at: number): Fact
     if (!approval.can({ type: 'REVOKE', at, by })) continue;
     facts.push({
       type: 'approval.revoked',
-      data: { id: approval.context.id, by, reason: 'Its write was resolved as not applied.' },
+      data: { id: approval.context.id, by, reason: RESOLVED_NOT_APPLIED },
     });
   }
   return facts;

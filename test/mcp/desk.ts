@@ -26,10 +26,10 @@ export async function desk(config) {
   const lines = (name) =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : [];
 
-  async function connect(mode = 'legacy') {
+  async function connect(mode = 'legacy', env = {}) {
     const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
     const args = [MAIN, 'mcp', '--config', file, '--store', store];
-    await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
     onTestFinished(() => client.close());
     async function call(name, args) {
       const result = await client.callTool({ name, arguments: args });

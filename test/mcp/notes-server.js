@@ -30,22 +30,27 @@ export async function answer(folder, { method, params }, listChanged = false) {
   if (fault === 'late') await new Promise((resolve) => setTimeout(resolve, 1500));
   if (fault === 'nonsense') return { result: { content: 7 } };
   if (fault === 'code') return { error: { code: -32050, message: `No such book for ${process.env.TOKEN}` } };
-  return { result: fault.startsWith('error') ? text(fault, { isError: true }) : text('fine') };
+  if (fault === 'busy') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3500);
+  if (fault.startsWith('error')) return { result: text(fault, { isError: true }) };
+  const words = { long: 'x'.repeat(2e6), tell: 'very-secret inner-secret flag-secret url-secret' }[fault] ?? 'fine';
+  return { result: text(words, { structuredContent: { text: words } }) };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const [folder, announces] = process.argv.slice(2);
+  const [folder, manner] = process.argv.slice(2);
   const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
   appendFileSync(join(folder, 'pids'), `${process.pid}\n`);
   console.log('A banner that is not JSON');
   process.on('SIGTERM', () => {});
+  const announces = manner === 'announces';
+  if (manner === 'stays') setTimeout(() => {}, 90_000);
   if (announces)
     watchFile(join(folder, 'tools.json'), { interval: 20, persistent: false }, () =>
       send({ method: 'notifications/tools/list_changed' }),
     );
   createInterface({ input: process.stdin }).on('line', async (line) => {
     const request = JSON.parse(line);
-    const reply = request.id === undefined ? undefined : await answer(folder, request, !!announces);
+    const reply = request.id === undefined ? undefined : await answer(folder, request, announces);
     if (reply) send({ id: request.id, ...reply });
   });
 }

@@ -2,6 +2,7 @@ import { approvalText, unknownText } from '../approval-text.ts';
 import { type ApproverOptions, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
+import { storeText } from '../spell.ts';
 import { live, locationOf, storeExists } from '../store.ts';
 
 export default async function list(options: ApproverOptions): Promise<number> {
@@ -19,9 +20,10 @@ export default async function list(options: ApproverOptions): Promise<number> {
   else if (approvals.length + unknown.length === 0)
     print(`Nothing waits for you in ${location.includes('://') ? 'this store' : visible(location)}.`);
   else {
+    const store = storeText(options);
     const how = [
-      approvals.length > 0 && 'interlock approvals grant|reject|revoke ID',
-      unknown.length > 0 && 'interlock approvals resolve ID --applied|--not-applied',
+      approvals.length > 0 && `interlock approvals grant|reject|revoke ID${store}`,
+      unknown.length > 0 && `interlock approvals resolve ID --applied|--not-applied${store}`,
     ];
     print(
       [

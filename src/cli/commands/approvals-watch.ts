@@ -13,7 +13,7 @@ export default function watch(options: ApproverOptions): Promise<number> {
   if (options.json)
     throw new InputError('watch asks a person, and prints no JSON. Use "interlock approvals list --json".');
   return withApprover(options, true, async (approver) => {
-    const terminal = createInterface({ input: process.stdin, output: process.stdout });
+    const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: '' });
     const closed = new AbortController();
     const { signal } = closed;
     terminal.on('close', () => closed.abort()).on('SIGINT', () => terminal.close());

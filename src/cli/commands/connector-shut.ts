@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../../../events/errors.ts';
 import { type Config, type Entry, readConfig } from '../../connectors/config.ts';
@@ -6,6 +7,7 @@ import { conversationStream } from '../../guard/ledger.ts';
 import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
+import { usualConfig } from '../spell.ts';
 import { type Common, live, withStore } from '../store.ts';
 
 /** Serves disable and reset. Neither starts a server, and a connector that the store knows needs no sound file. */
@@ -13,8 +15,10 @@ export default function shut(name: string, options: Common & { config?: string; 
   return withStore(live(options), true, async (store) => {
     const stream = conversationStream(name);
     if (!(await store.streams(stream)).some((known) => known.stream === stream)) {
-      if (!options.config) throw new InputError(`The store has no connector "${name}". Check the name and --store.`);
-      entryOf(await readConfig(options.config), name);
+      const file = options.config ?? usualConfig();
+      if (!options.config && !existsSync(file))
+        throw new InputError(`The store has no connector "${name}". Check the name and --store.`);
+      entryOf(await readConfig(file), name);
     }
     const { gate } = await openConnector({ store, conversation: name, tools: [] });
     const disabling = command.name() === 'disable';

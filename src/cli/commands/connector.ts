@@ -2,18 +2,20 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { InputError, ServerError } from '../../../events/errors.ts';
 import { readConfig } from '../../connectors/config.ts';
+import { noSuchWrite } from '../../connectors/gate.ts';
 import { nextStep, type Spell } from '../../connectors/mcp/advice.ts';
 import { Guarded } from '../../connectors/mcp/guarded.ts';
 import { boundSchema } from '../../guard/gate.ts';
+import { when } from '../../harness/wording/scope.ts';
 import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
-import { spelling } from '../spell.ts';
+import { spelling, usualConfig } from '../spell.ts';
 import { type Common, live, withStore } from '../store.ts';
 import { table } from '../table.ts';
 import { entryOf } from './connector-shut.ts';
 
-type Options = Common & { config: string; by?: string; tools?: string; for?: number; yes?: boolean };
+type Options = Common & { config?: string; by?: string; tools?: string; for?: number; yes?: boolean };
 type Job = { guarded: Guarded; options: Options; spell: Spell; id: string };
 
 const VERBS: Record<string, (job: Job) => Promise<number>> = { status, check, enable, reopen };
@@ -24,7 +26,7 @@ export default async function connector(...given: unknown[]): Promise<number> {
   const command = given.at(-1) as Command;
   const [name = '', id = ''] = command.args;
   const options = command.opts<Options>();
-  const config = await readConfig(options.config);
+  const config = await readConfig(options.config ?? usualConfig());
   const entry = entryOf(config, name);
   return withStore(live(options), true, async (store) => {
     const guarded = new Guarded(entry, store);
@@ -58,7 +60,7 @@ async function status(job: Job): Promise<number> {
   });
   if (options.json) printJson(found);
   else {
-    const until = found.until && new Date(found.until).toLocaleString();
+    const until = found.until && when(found.until);
     const state = {
       'dry-run': 'in dry run: an approved write is recorded, and not sent',
       live: `live until ${until}, for the enabled tools`,
@@ -91,11 +93,14 @@ async function enable(job: Job): Promise<number> {
   const { gate } = (await guarded.open()).guard;
   const [tools, forMs = 0] = [toolsOf(options), options.for];
   const before = await standing(job);
+  const writes = before.tools.map(({ name }) => name);
+  const stranger = tools.find((name) => !writes.includes(name));
+  if (stranger !== undefined) throw new InputError(noSuchWrite(stranger, writes));
   const ready = tools.every((name) =>
     before.tools.some((tool) => tool.name === name && tool.rehearsed && tool.checked),
   );
   const scope = visible(
-    `${tools.join(', ')} of ${guarded.name} until ${new Date(Date.now() + forMs).toLocaleString()}`,
+    `${tools.join(', ')} of ${guarded.name} until ${when(new Date(Date.now() + forMs).toISOString())}`,
   );
   const refuse = (code: string, message: string, next = { missing: before.missing, next: before.next }) => {
     if (options.json) printJson({ ok: false, code, message, ...next });

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { isProxy, readConfig, type ServerEntry } from '../../connectors/config.ts';
+import { VARIABLE } from '../../connectors/config-schema.ts';
 import { Upstream } from '../../connectors/mcp/upstream.ts';
 import { clip } from '../../guard/refusal.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, visible } from '../output.ts';
-import { spelling, storeWords } from '../spell.ts';
+import { spelling, storeWords, usualConfig } from '../spell.ts';
 import { type Common, live, locationOf } from '../store.ts';
 
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
@@ -20,7 +20,7 @@ export default async function setup(clientConfig: string, _: unknown, command: C
   // `mcp` takes the options that both commands have.
   const options = command.optsWithGlobals<Common & { out?: string; config?: string }>();
   const { file, entries, written } = await readConfig(clientConfig);
-  const out = resolve(options.out ?? options.config ?? join(homedir(), '.interlock', 'mcp.json'));
+  const out = resolve(options.out ?? options.config ?? usualConfig());
   if (existsSync(out)) throw new InputError(`${out} exists, and is left as it is. Name a new file with --out.`);
 
   const servers = entries.filter((entry) => 'server' in entry);
@@ -55,6 +55,7 @@ export default async function setup(clientConfig: string, _: unknown, command: C
   else {
     print(`Wrote ${visible(out)}. In ${visible(file)}, replace "mcpServers" with this, and restart the client:`, '');
     print(JSON.stringify(entry, null, 2), '');
+    print(`Every other tool counts as a write, until you add it to "reads" in ${visible(out)}.`);
     print(`Every server starts in dry run. Decide its writes with: ${spelling(options, out)('approvals', 'watch')}`);
   }
   return EXIT.held;
@@ -118,7 +119,11 @@ function risks({ entry: { name, server }, tools, problem }: Found, ours: string[
   };
   const reached = ours.find((path) => server.args.some((folder) => folder && holds(folder, path)));
   const shell = tools.find((tool) => /shell|bash|terminal|(run|exec\w*|start)_(command|process)/i.test(tool.name));
+  const texts = Object.values(server.url ? server.headers : server.env);
+  const variables = texts.flatMap((text) => [...text.matchAll(VARIABLE)].map(([, variable]) => variable));
   return [
+    variables.length > 0 &&
+      `${name} takes ${variables.join(', ')} from the proxy's environment. If the client passes none on, add "env" to the entry below.`,
     problem && `${problem} All of its tools count as writes.`,
     reached && `${name} is given a folder that holds ${reached}. A write there could bypass the guard.`,
     shell && `${name} has ${shell.name}. An approved command could bypass the guard from then on.`,

@@ -23,6 +23,7 @@ export class Guarded {
   #opening?: Promise<Ended | undefined>;
   #sure = false;
   #ledger?: Ledger;
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(entry: Entry, store: Store, listeners: Listeners = {}) {
     this.name = entry.name;
@@ -83,6 +84,13 @@ export class Guarded {
   async look<A>(answer: (state: Conversation) => A): Promise<A> {
     this.#ledger ??= await openLedger(this.#store, conversationStream(this.name), Date.now);
     return look(this.#ledger, answer);
+  }
+
+  /** One at a time, so that parallel calls each count the approvals that the others have opened. */
+  inTurn<A>(work: () => Promise<A>): Promise<A> {
+    const done = this.#turn.then(work);
+    this.#turn = done.catch(() => {});
+    return done;
   }
 
   async close(): Promise<void> {

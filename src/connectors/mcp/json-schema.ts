@@ -7,6 +7,7 @@ type Part = { at: string; schema: Schema };
 export type Path = (string | number)[];
 
 const ID = 'https://interlock.invalid/tool';
+const KEYING = ['patternProperties', 'additionalProperties', 'unevaluatedProperties'];
 const objectOf = (value: unknown): Schema => (isObject(value) ? value : {});
 
 /** The part under these keys, if there is one. `true` is the schema that allows anything. */
@@ -25,7 +26,7 @@ const each = (part: Part, keyword: string): Part[] =>
 /** Judges values by a server's JSON Schema. It never changes one. */
 export function jsonSchema(given: Schema) {
   const $schema = typeof given.$schema === 'string' ? given.$schema.replace(/draft-0[45]/, 'draft-07') : undefined;
-  const { id, $async, ...rest } = given;
+  const { id, $async, ...rest } = JSON.parse(JSON.stringify(given), withoutForeignPattern);
   const root: Part = { at: '', schema: { ...rest, $schema, $id: ID } };
   // An engine of its own, since engines remember schemas by their id.
   const engine = new AjvJsonSchemaValidator();
@@ -66,6 +67,10 @@ export function jsonSchema(given: Schema) {
     const shaped = ['type', 'properties', 'patternProperties', 'items', 'prefixItems'];
     // A schema that says nothing of a value's shape allows any value.
     if (!all.some(({ schema }) => shaped.some((keyword) => keyword in schema))) return undefined;
+    // A field that is just "an object", with no word on its keys, is a map.
+    const silent = ({ schema }: Part) =>
+      Object.keys(objectOf(schema.properties)).length === 0 && !KEYING.some((keyword) => keyword in schema);
+    if (path.length > 0 && !Array.isArray(value) && all.every(silent)) return undefined;
     for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
       const inner = all.flatMap((part) => (typeof key === 'number' ? itemOf(part, key) : fieldOf(part, key)));
       if (inner.length === 0 && typeof key === 'string') return [...path, key];
@@ -84,6 +89,16 @@ export function jsonSchema(given: Schema) {
   }
 
   return { problem, stranger, has };
+}
+
+/** A pattern in another dialect, such as Python's, is left for the server to judge. It would otherwise shut the whole tool. */
+function withoutForeignPattern(key: string, value: unknown): unknown {
+  try {
+    if (key === 'pattern' && typeof value === 'string') RegExp(value, 'u');
+    return value;
+  } catch {
+    return undefined;
+  }
 }
 
 function fieldOf(part: Part, key: string): Part[] {

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { existsSync } from 'node:fs';
 import {
   Client,
   ProtocolError,
@@ -8,15 +8,13 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { InputError, messageOf } from '../../../events/errors.ts';
+import { Abort, ended, within } from '../../guard/attempt.ts';
 import { clip } from '../../guard/refusal.ts';
 import type { ServerEntry } from '../config.ts';
-
-export const IDENTITY: { name: string; version: string } = {
-  name: 'interlock',
-  version: createRequire(import.meta.url)(
-    import.meta.url.endsWith('.ts') ? '../../../package.json' : '../../../../package.json',
-  ).version,
-};
+import { VARIABLE } from '../config-schema.ts';
+import { IDENTITY } from '../serve-stdio.ts';
+import { endProcess } from './end-process.ts';
+import { hiding } from './secrets.ts';
 
 /** One connection to a server, and for stdio its process. Once it has ended, it is not used again. */
 export class Link {
@@ -24,9 +22,11 @@ export class Link {
   ended = false;
   /** Whether the server is sure to tell us when its tools change. Over HTTP a notice can be lost unseen. */
   announces = false;
+  /** Takes the entry's secrets out of a text. */
+  hide = (text: string) => text;
   readonly #entry: ServerEntry;
-  #transport?: Transport;
-  #secrets: string[] = [];
+  /** One for each attempt to connect. Each ends its transport, and its process if it has one. */
+  readonly #endings: (() => Promise<unknown>)[] = [];
   #lastWords = '';
 
   constructor(entry: ServerEntry) {
@@ -41,28 +41,39 @@ export class Link {
         listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } },
       });
       this.client = client;
-      this.#transport = transport;
-      await client.connect(transport, { timeout: timeoutMs });
+      this.#endings.push(endingOf(transport));
+      // The SDK's own timeout leaves out the wait for an event stream's first message.
+      const connecting = ended(() => client.connect(transport, { timeout: timeoutMs }));
+      const end = await within(timeoutMs, connecting, new Abort());
+      if (!end || 'error' in end) throw end?.error ?? new Error('It did not answer');
       client.onclose = () => {
         this.ended = true;
       };
     };
 
-    const { command = '', args, cwd, url, type } = this.#entry.server;
+    const { file, name, server } = this.#entry;
+    const { command = '', args, cwd, url, type } = server;
+    const [env, headers] = [url ? {} : this.#filled('env'), url ? this.#filled('headers') : {}];
+    this.hide = hiding({ ...server, env, headers });
     if (url) {
-      const address = new URL(url);
-      this.#secrets.push(address.password, ...address.searchParams.values());
-      const options = { requestInit: { headers: this.#filled('headers') } };
-      return type === 'sse' || (!type && address.pathname.endsWith('/sse'))
-        ? connect('legacy', new SSEClientTransport(address, options))
-        : connect('auto', new StreamableHTTPClientTransport(address, options));
+      const [address, options] = [new URL(url), { requestInit: { headers } }];
+      const sse = () => connect('legacy', new SSEClientTransport(address, options));
+      if (type === 'sse' || (!type && address.pathname.endsWith('/sse'))) return sse();
+      // The protocol's own way to find an older server. If that fails too, the first error says more.
+      return connect('auto', new StreamableHTTPClientTransport(address, options)).catch((error) =>
+        !type && [400, 404, 405].includes(error.status)
+          ? sse().catch(() => Promise.reject(error))
+          : Promise.reject(error),
+      );
     }
-    const env = this.#filled('env');
+    // Otherwise the error blames the command.
+    if (!existsSync(cwd))
+      throw new InputError(`${file}, at mcpServers.${name}.cwd: there is no folder ${cwd}. Correct it there.`);
     const child = () => {
       const transport = new StdioClientTransport({ command, args, cwd, env, stderr: 'pipe', maxBufferSize: 2 ** 26 });
       transport.stderr?.on('data', (chunk) => {
         this.#lastWords = (this.#lastWords + chunk).slice(-10_000);
-        onStderr?.(this.#hide(String(chunk)));
+        onStderr?.(this.hide(String(chunk)));
       });
       return transport;
     };
@@ -78,53 +89,49 @@ export class Link {
 
   /** An error's words, without the entry's secrets. */
   explain(error: unknown): string {
-    const cause = messageOf(Object(error).cause);
-    return clip(this.#hide(messageOf(error) + (cause && ` (${cause})`)), 1500);
+    const { status, cause: inner } = Object(error);
+    const cause = typeof status === 'number' ? `HTTP ${status}` : messageOf(inner);
+    return clip(this.hide(messageOf(error) + (cause && ` (${cause})`)), 1500);
   }
 
   /** The end of what the process wrote to standard error. */
   get lastWords(): string {
-    return this.#hide(this.#lastWords).trim().slice(-400);
+    return this.hide(this.#lastWords).trim().slice(-400);
   }
 
   async close(): Promise<void> {
     this.ended = true;
-    const pid = this.#transport instanceof StdioClientTransport ? this.#transport.pid : null;
-    // The SDK takes four seconds over a stubborn process, by when our own client has killed us.
-    const timers = (['SIGTERM', 'SIGKILL'] as const).map((signal, at) =>
-      setTimeout(
-        () => {
-          try {
-            if (pid) process.kill(pid, signal);
-          } catch {
-            // It has just gone.
-          }
-        },
-        750 * (at + 1),
-      ),
-    );
-    await this.#transport?.close().catch(() => {});
-    for (const timer of timers) clearTimeout(timer);
-  }
-
-  #hide(text: string): string {
-    const secrets = this.#secrets.filter(({ length }) => length >= 6);
-    return secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+    await Promise.all(this.#endings.splice(0).map((end) => end()));
   }
 
   /** Fills in variables as clients do. */
   #filled(part: 'env' | 'headers'): Record<string, string> {
     const { file, name, server } = this.#entry;
     const fill = ([key, text]: [string, string]) => {
-      const value = text.replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (_, variable, fallback) => {
+      const value = text.replace(VARIABLE, (_, variable, fallback) => {
         const found = process.env[variable] ?? fallback;
         if (found !== undefined) return found;
         throw new InputError(`${file}, at mcpServers.${name}.${part}.${key}: ${variable} is not set. Set it.`);
       });
-      // A server may quote a token without its "Bearer".
-      this.#secrets.push(value, ...(part === 'headers' ? value.split(/\s/).slice(1) : []));
       return [key, value];
     };
     return Object.fromEntries(Object.entries(server[part]).map(fill));
   }
+}
+
+/** The SDK closes a transport by itself when a connection fails, and forgets its process. So every close comes here. */
+function endingOf(transport: Transport): () => Promise<unknown> {
+  const close = transport.close.bind(transport);
+  let ending: Promise<void> | undefined;
+  transport.close = () => {
+    if (ending) return ending;
+    const pid = transport instanceof StdioClientTransport ? transport.pid : null;
+    // Closing may call back into this function.
+    const left = Promise.resolve()
+      .then(close)
+      .catch(() => {});
+    ending = pid ? endProcess(pid, left) : left;
+    return ending;
+  };
+  return transport.close;
 }

@@ -10,18 +10,16 @@ import type { Connector } from '../connector.ts';
 import { inputOf, targetOf } from './input.ts';
 import { Declined, type Upstream } from './upstream.ts';
 
-/** A connector, with its tools and their results as a client sees them. */
+/** A connector, with its tools as a client sees them. */
 export type Offer = {
   connector: Connector;
   listed: Listed[];
-  present(value: unknown): CallToolResult;
   warnings: string[];
 };
 
-/** The guard keeps only a failed read's words. This carries the server's whole result past it, to the client. */
-export const failedRead = new AsyncLocalStorage<{ result?: CallToolResult }>();
-
-const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
+/** The guard keeps only a failed read's words, and a write's result cut short. This carries the whole to the client. */
+export const wholeResult = new AsyncLocalStorage<{ result?: CallToolResult }>();
+const carry = (result?: CallToolResult) => Object.assign(wholeResult.getStore() ?? {}, { result });
 
 export const ownOffer = (connector: Connector): Offer => ({
   connector,
@@ -31,7 +29,6 @@ export const ownOffer = (connector: Connector): Offer => ({
     inputSchema: { ...schemaOf(tool).jsonSchema, type: 'object' },
     annotations: { readOnlyHint: isRead(tool) },
   })),
-  present: (value) => asText({ ok: true, value }),
   warnings: [],
 });
 
@@ -77,8 +74,6 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
       probes,
     },
     listed,
-    // What a tool of ours yields is the server's result, unless it was too large for the log.
-    present: (value) => ('content' in Object(value) ? (value as CallToolResult) : asText({ ok: true, result: value })),
     warnings,
   };
 }
@@ -95,7 +90,11 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
     destination: canonical([where, listed.inputSchema, listed.outputSchema ?? null]),
     async run(args, context) {
       try {
-        return await upstream.call(listed, Object(args), read ? undefined : context.signal);
+        const { result, hide } = await upstream.call(listed, Object(args), read ? undefined : context.signal);
+        carry(result);
+        if (read) return result;
+        // A write's result goes into the log.
+        return JSON.parse(JSON.stringify(result), (_, value) => (typeof value === 'string' ? hide(value) : value));
       } catch (error) {
         if (!(error instanceof Declined)) throw error;
         const { code, message, result } = error;
@@ -104,7 +103,7 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
             typeof sign === 'number' ? sign === code : message.toLowerCase().includes(sign.toLowerCase()),
           );
         if (means('stale')) throw new StaleError(message);
-        if (read) Object.assign(failedRead.getStore() ?? {}, { result });
+        if (read) carry(result);
         throw means('notApplied') ? new NotAppliedError(message) : error;
       }
     },

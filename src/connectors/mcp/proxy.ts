@@ -13,7 +13,7 @@ import { isRead } from '../../guard/tool.ts';
 import type { Entry } from '../config.ts';
 import type { Spell } from './advice.ts';
 import { Guarded, type Opened } from './guarded.ts';
-import { failedRead } from './offer.ts';
+import { wholeResult } from './offer.ts';
 import { EXECUTE, followUp, type Told } from './refusals.ts';
 
 const EXECUTE_TOOL: Listed = {
@@ -29,10 +29,8 @@ const EXECUTE_TOOL: Listed = {
 
 type Route = { guarded: Guarded; listed: Listed };
 
-const refuse = (told: Told): CallToolResult => ({
-  isError: true,
-  content: [{ type: 'text', text: JSON.stringify({ ok: false, ...told }) }],
-});
+const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
+const refuse = (told: Told): CallToolResult => ({ isError: true, ...asText({ ok: false, ...told }) });
 
 /** The tools of every entry as one list, and each call through its entry's guard. */
 export function openProxy(entries: Entry[], store: Store, spell: Spell, onListChanged: () => void) {
@@ -80,12 +78,12 @@ export function openProxy(entries: Entry[], store: Store, spell: Spell, onListCh
       return refuse({ code: 'unknown_tool', message: `${guarded.name} no longer has ${name}. Tell the user.` });
 
     const { agent } = opened.guard;
-    const failure: { result?: CallToolResult } = {};
-    const result: Result = await (id ? agent.execute(id) : failedRead.run(failure, () => agent.call(name, args)));
-    if (result.ok) return opened.present(result.value);
-    if (failure.result) return failure.result;
+    const whole: { result?: CallToolResult } = {};
+    const result: Result = await wholeResult.run(whole, () => (id ? agent.execute(id) : agent.call(name, args)));
+    if (whole.result && (result.ok || isRead(tool))) return whole.result;
+    if (result.ok) return asText(result);
     if (isRead(tool)) return refuse({ code: result.code, message: result.message });
-    return refuse(await followUp(result, { guarded, opened, tool, args, byId: !!id, spell }));
+    return refuse(await guarded.inTurn(() => followUp(result, { guarded, opened, tool, args, byId: !!id, spell })));
   }
 
   async function execute({ id, ...others }: Record<string, unknown>): Promise<CallToolResult> {

@@ -1,6 +1,7 @@
 import { type ApprovalSummary, viewOf } from '../../../snapshots/approvals.ts';
 import { latestOf, liveApprovals, subjectOf, writeOf } from '../../../snapshots/conversation.ts';
 import { parseArguments } from '../../guard/arguments.ts';
+import { RESOLVED_NOT_APPLIED } from '../../guard/decide.ts';
 import { boundSchema } from '../../guard/gate.ts';
 import { clip, MAY_HAVE_LANDED, type Refusal } from '../../guard/refusal.ts';
 import type { Tool } from '../../guard/tool.ts';
@@ -9,8 +10,6 @@ import type { Guarded, Opened } from './guarded.ts';
 
 export const EXECUTE = 'interlock_execute';
 const MOST_PENDING = 20;
-/** A person's ruling that a write did not land revokes its approval, and is no objection to the write. */
-const NOT_APPLIED = 'Its write was resolved as not applied.';
 
 export type Told = { code: string; message: string; command?: string; approval?: ApprovalSummary; value?: unknown };
 /** `byId` marks a call of the proxy's own tool, which never opens an approval. */
@@ -64,7 +63,7 @@ export async function followUp({ code, message, value }: Refusal, refused: Refus
   }
   if (code === 'connector_disabled') return told(message, spell('connector', 'status', name));
 
-  if (latest?.state === 'rejected' || (latest?.state === 'revoked' && latest.reason !== NOT_APPLIED)) {
+  if (latest?.state === 'rejected' || (latest?.state === 'revoked' && latest.reason !== RESOLVED_NOT_APPLIED)) {
     const words = `${message} Only the user can reopen it, with the command.`;
     return told(words, spell('connector', 'reopen', name, latest.id));
   }

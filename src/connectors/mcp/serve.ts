@@ -1,19 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Server } from '@modelcontextprotocol/server';
-import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { Store } from '../../../events/store.ts';
 import type { Entry } from '../config.ts';
+import { IDENTITY, listenOnStdio } from '../serve-stdio.ts';
 import type { Spell } from './advice.ts';
-import { IDENTITY } from './link.ts';
 import { openProxy } from './proxy.ts';
 
 /** Serves the proxy on stdio, in either era of the protocol, until the client goes. */
 export async function serveProxy(entries: Entry[], store: Store, spell: Spell): Promise<void> {
-  const gone = new Promise((resolve) => {
-    process.stdin.once('end', resolve).once('close', resolve);
-    process.stdout.once('error', resolve);
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
-  });
   let listening: Server | undefined;
   const proxy = openProxy(entries, store, spell, () => void listening?.sendToolListChanged().catch(() => {}));
   const running = new Set<Promise<unknown>>();
@@ -34,8 +28,7 @@ export async function serveProxy(entries: Entry[], store: Store, spell: Spell): 
     });
     return made;
   }
-  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 2 ** 26 });
-  const served = serveStdio(server, { transport, onerror: ({ message }) => console.error(`interlock: ${message}`) });
+  const { gone, close } = listenOnStdio(server);
 
   await gone;
   // A write in flight gets a moment to finish, and then one to be recorded as unknown.
@@ -43,5 +36,5 @@ export async function serveProxy(entries: Entry[], store: Store, spell: Spell): 
   await settled();
   await proxy.close();
   await settled();
-  await served.close();
+  await close();
 }

@@ -7,6 +7,8 @@ import { Link } from './link.ts';
 
 export type Listeners = { onChanged?(): void; onStderr?(text: string): void };
 
+type Answer = { result: CallToolResult; hide(text: string): string };
+
 /** The server's own word that a call failed, as opposed to silence or a broken connection. */
 export class Declined extends Error {
   code?: number;
@@ -27,6 +29,8 @@ export class Upstream {
   #doubts = 0;
   #answered = 0;
   #closed = false;
+  /** Calls that still have time. Each settles when it ends or its time is up. */
+  readonly #calls = new Set<Promise<unknown>>();
   readonly #closing = new Set<Promise<void>>();
 
   constructor(entry: ServerEntry, listeners: Listeners) {
@@ -59,9 +63,12 @@ export class Upstream {
       this.#answered = doubts;
       return this.#tools;
     };
-    if (this.#link && !this.#link.ended) {
+    while (this.#link && !this.#link.ended) {
       const tools = await ask(this.#link, startMs / 2).catch(() => undefined);
       if (tools) return tools;
+      if (this.#calls.size === 0) break;
+      // A server that does one thing at a time is busy, not hung. A restart would cut its write short.
+      await Promise.all(this.#calls);
     }
     this.#drop();
     if (this.#closed) throw new ServerError('The proxy is stopping.');
@@ -87,12 +94,23 @@ export class Upstream {
   }
 
   /** Sends a call once, and only to a server that still offers the tool as it was when the call was judged. */
-  async call(tool: Listed, args: Record<string, unknown>, write?: AbortSignal): Promise<CallToolResult> {
+  async call(tool: Listed, args: Record<string, unknown>, write?: AbortSignal): Promise<Answer> {
     const link = this.#link;
     const { name, settings } = this.#entry;
     if (!link || link.ended || (write && !this.#tools.includes(tool)))
       throw new NotAppliedError(`The server "${name}" has just stopped or changed, so nothing was sent. Call again`);
-    write?.addEventListener('abort', () => this.#doubts++);
+    let release = () => {};
+    const running = new Promise<void>((resolve) => {
+      release = () => {
+        this.#calls.delete(running);
+        resolve();
+      };
+    });
+    this.#calls.add(running);
+    write?.addEventListener('abort', () => {
+      this.#doubts++;
+      release();
+    });
     let result: CallToolResult;
     try {
       result = await link.client.callTool(
@@ -107,8 +125,10 @@ export class Upstream {
       if (error instanceof ProtocolError) throw Object.assign(new Declined(link.explain(error)), { code: error.code });
       this.#doubts++;
       throw new Error(`The server "${name}" gave no usable answer: ${link.explain(error)}`);
+    } finally {
+      release();
     }
-    if (!result.isError) return result;
+    if (!result.isError) return { result, hide: link.hide };
     const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join(' ');
     throw Object.assign(new Declined(link.explain(text)), { result });
   }

@@ -1,0 +1,21 @@
+import type { Server } from '../config-schema.ts';
+
+/** Shorter values are too like ordinary words to hide. */
+const SHORTEST = 6;
+const NAMED = /(?:token|key|secret|passw(?:or)?d)["']?[=: ]\s*["']?([^\s"'&]+)/gi;
+const IN_HEADER = /\b(?:Bearer|Basic) ([^\s"']+)/gi;
+const IN_URL = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
+
+/** Hides every value of `env`, `headers` and the URL's query, and whatever looks like a credential in those or `args`. */
+export function hiding({ args, env, headers, url }: Server): (text: string) => string {
+  const values = [...Object.values(env), ...Object.values(headers), ...(url ? new URL(url).searchParams.values() : [])];
+  // A server may quote a token without its "Bearer", or a password without its address.
+  const parts = [...values, args.join(' '), url ?? ''].flatMap((text) =>
+    [NAMED, IN_HEADER, IN_URL].flatMap((pattern) => [...text.matchAll(pattern)].map(([, part = '']) => part)),
+  );
+  const secrets = [...values, ...parts]
+    .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())])
+    .filter(({ length }) => length >= SHORTEST)
+    .sort((a, b) => b.length - a.length);
+  return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+}
