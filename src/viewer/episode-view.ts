@@ -79,14 +79,26 @@ function labelled(frames: readonly Frame[]): Frame[] {
   }));
 }
 
-type Outcome = { verdict?: 'passed' | 'failed' | 'errored'; why?: string; blame?: Cause['blame']; failedAt?: number };
+type Outcome = {
+  verdict?: 'passed' | 'failed' | 'errored';
+  why?: string;
+  blame?: Cause['blame'];
+  failedAt?: number;
+  unfired?: string[];
+};
 
 /** An episode has its verdict. A conversation has none, so the auditor reads it. */
 function outcomeOf(events: readonly Event[], illegal?: LogError): Outcome {
   const last = events.at(-1);
   if (last?.type === 'episode.judged') {
-    const { verdict, cause, failedAt } = last.data;
-    return { verdict, why: cause && visible(cause.message), blame: cause?.blame, failedAt };
+    const { verdict, cause, failedAt, unfired } = last.data;
+    return {
+      verdict,
+      why: cause && visible(cause.message),
+      blame: cause?.blame,
+      failedAt,
+      unfired: unfired.map(visible),
+    };
   }
   const auditor = new Auditor();
   for (const event of events) auditor.see(event);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../events/errors.ts';
 import type { Data, Event } from '../../events/event.ts';
 import { readEvents } from '../../events/log.ts';
@@ -8,11 +9,12 @@ import type { Report } from '../../snapshots/report.ts';
 import { episodeStream, runStream } from '../../snapshots/run.ts';
 import { conversationStream } from '../guard/ledger.ts';
 import { listRuns } from '../harness/list-runs.ts';
-import { RunLog } from '../harness/run-log.ts';
+
 import { quoted, visible } from '../harness/wording/text.ts';
 import { Drawings } from './drawings.ts';
 import { episodeView } from './episode-view.ts';
-import { comparisonView, runView, summaryOf, withoutAddress } from './run-view.ts';
+import { Folds } from './folds.ts';
+import { comparisonView, runView, type Summary, summaryOf, withoutAddress } from './run-view.ts';
 
 /** A run, one of its episodes, or a conversation. */
 export type Place = { run?: string; episode?: string; conversation?: string };
@@ -31,16 +33,26 @@ export type Index = Awaited<ReturnType<Library['index']>>;
 export type EpisodeView = Awaited<ReturnType<Library['episode']>>;
 export type ClosureView = Awaited<ReturnType<Library['closure']>>;
 
-const KEPT_RUNS = 40;
-
 /** The documents that the page reads, served or exported. It only reads the store. */
 export class Library {
   readonly drawings = new Drawings();
   readonly #source: Source;
-  readonly #logs = new Map<string, Promise<RunLog>>();
+  readonly #folds: Folds;
+  readonly #summaries = new Map<string, Summary & { seq: number; growing: boolean }>();
 
   constructor(source: Source) {
     this.#source = source;
+    this.#folds = new Folds(source.store);
+  }
+
+  /** Does the slow parts while the person is still opening the address. */
+  async prepare(): Promise<void> {
+    const { store, start } = this.#source;
+    const run = start.conversation ? undefined : (start.run ?? (await listRuns(store))[0]?.runId);
+    if (run) await this.#folds.of(run);
+    // Layout blocks, so a page that is loading already goes first.
+    await sleep(1000, undefined, { ref: false });
+    for (const { id } of this.drawings.idsFor()) await this.drawings.svg(id);
   }
 
   async index() {
@@ -60,8 +72,10 @@ export class Library {
     return (await this.#source.store.read(streamOf(place), seq, 1)).length > 0;
   }
 
-  summary(run: string) {
-    return this.#reported(run, summaryOf);
+  async summary(run: string) {
+    const summary = this.#summaries.get(run) ?? (await this.#reported(run, summaryOf));
+    if (!summary.growing) this.#summaries.set(run, summary);
+    return summary;
   }
 
   run(run: string) {
@@ -69,14 +83,16 @@ export class Library {
   }
 
   async compare(first: string, second: string) {
-    return comparisonView((await this.#log(first)).report(), (await this.#log(second)).report());
+    return comparisonView((await this.#folds.of(first)).report(), (await this.#folds.of(second)).report());
   }
 
   async closure(run: string) {
     const { kind, name } = (await this.#settings(run)).agent;
     const runs = [];
-    for (const { runId, agent } of (await listRuns(this.#source.store)).reverse())
-      if (agent.kind === kind && agent.name === name) runs.push((await this.#log(runId)).run);
+    for (const { runId, agent, suite } of (await listRuns(this.#source.store)).reverse()) {
+      const matters = runId === run || suite === 'canonical' || suite === 'adversarial';
+      if (matters && agent.kind === kind && agent.name === name) runs.push((await this.#folds.of(runId)).run);
+    }
     const { closed, counted, excluded } = closureOf(runs);
     return { closed, counted, reason: excluded.find(({ runId }) => runId === run)?.reason };
   }
@@ -108,7 +124,7 @@ export class Library {
   }
 
   async #reported<T>(run: string, view: (report: Report) => T) {
-    const log = await this.#log(run);
+    const log = await this.#folds.of(run);
     const growing = !this.#source.file && log.run.status !== 'completed';
     return { ...view(log.report()), seq: log.log.head.seq, growing };
   }
@@ -118,21 +134,6 @@ export class Library {
     const [first] = await this.#source.store.read(runStream(run), 0, 1);
     if (first?.type !== 'run.started') throw new InputError(`There is no run "${run}" here.`);
     return JSON.parse(first.json);
-  }
-
-  /** A run is folded once and then kept up to date, by one reader at a time. */
-  #log(run: string): Promise<RunLog> {
-    const caughtUp = async (log: RunLog) => {
-      await log.pull();
-      return log;
-    };
-    const open = () => RunLog.open(this.#source.store, run);
-    const log = this.#logs.get(run)?.then(caughtUp, open) ?? open();
-    this.#logs.delete(run);
-    this.#logs.set(run, log);
-    const [oldest = ''] = this.#logs.keys();
-    if (this.#logs.size > KEPT_RUNS) this.#logs.delete(oldest);
-    return log;
   }
 }
 

@@ -83,7 +83,9 @@ describe('runs', () => {
     const server = await scriptedServer((_, count) => (count === 6 ? held : undefined));
     const { ended } = space.start(['run', '--base-url', server.url, '--context', '8000', ...STORE]);
     await expect.poll(() => server.requests.length, { timeout: 20_000 }).toBe(6);
-    await page.goto(await view(space, 'latest', ...STORE));
+    const url = await view(space, 'latest', ...STORE);
+    await page.goto(url);
+    expect(await (await fetch(url.replace('/?', '/api/index?'))).text()).not.toContain(server.url);
     await textOf(page.locator('main')).toContain('unfinished: 1 of 6');
     release();
     await ended;

@@ -71,6 +71,8 @@ async function present(store: Store, start: Place, options: Options, file?: stri
         url,
         `Whoever has this address can ${desk ? 'read the store and decide approvals' : 'read what it shows'}. Ctrl-C stops.`,
       );
+    // Whatever is wrong with the run, the page says so when it asks for it.
+    library.prepare().catch(() => {});
     return once(signal, 'abort');
   });
   close();

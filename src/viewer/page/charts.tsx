@@ -119,7 +119,8 @@ function Drawing({ id, marks }: { id: string; marks: Marks }) {
       box.current.scrollTop += (focus.top + focus.bottom - frame.top - frame.bottom) / 2;
     if (focus && (focus.left < frame.left || focus.right > frame.right))
       box.current.scrollLeft += (focus.left + focus.right - frame.left - frame.right) / 2;
-  }, [svg, marks]);
+    // The caption names the event, so a chart that a person has scrolled stays put until the cursor moves.
+  }, [svg, marks.caption]);
 
   return data ? <div class="drawing scrolls" ref={box} /> : <Wait error={error} />;
 }

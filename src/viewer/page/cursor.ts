@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { EpisodeView } from '../library.ts';
 import type { Row } from '../timeline.ts';
 import { linkTo, type Route } from './route.ts';
@@ -15,12 +15,11 @@ export function useCursor(route: Route, { seq: last, failedAt, rows }: EpisodeVi
   const place = (seq = failedAt ?? last) => Math.min(last, Math.max(1, seq));
   useLayoutEffect(() => choose(linked()), [route]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (chosen === undefined) return;
-    const timer = setTimeout(
-      () => history.replaceState(null, '', linkTo({ ...route, at: String(place(chosen)) })),
-      SETTLE_MS,
-    );
+    const { hash } = location;
+    const link = linkTo({ ...route, at: String(place(chosen)) });
+    const timer = setTimeout(() => location.hash === hash && history.replaceState(null, '', link), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [chosen, route]);
 

@@ -40,6 +40,9 @@ function Panels({ route, view, error }: { route: Route; view: EpisodeView; error
         {verdict && <Outcome of={verdict} />}
         <p>
           {why ?? plain} {blame && <span class="soft">({faultText(blame, agent?.kind)})</span>}
+          {verdict === 'passed' && !!view.unfired?.length && (
+            <span class="soft">A hazard never fired: {view.unfired.join('; ')}.</span>
+          )}
           {error && (
             <span role="alert" class="failed">
               {' '}

@@ -24,12 +24,12 @@ export function Grid({ run, episodes, rates }: Props & { rates: Statistics['fami
               {rate && <Interval rate={rate} />}
             </div>
             {scenarios.size > MAX_NAMED || (scenarios.size === group.length && episodes.length > 2 * MAX_NAMED) ? (
-              <Cells run={run} episodes={group} most={80} />
+              <Cells run={run} episodes={group} most={40} />
             ) : (
               [...scenarios].map(([scenario, tries]) => (
                 <div key={scenario} class="scenario">
                   <span>{visible(scenario)}</span>
-                  <Cells run={run} episodes={tries} most={tries.length > 10 ? 6 : 10} />
+                  <Cells run={run} episodes={tries} most={10} />
                 </div>
               ))
             )}
@@ -57,6 +57,13 @@ const Cells = ({ run, episodes, most }: Props & { most: number }) => (
         {GLYPHS[outcome]}
       </a>
     ))}
-    {episodes.length > most && <span class="soft">+{number(episodes.length - most)}</span>}
+    {episodes.length > most && (
+      <span class="soft rest">
+        In all:{' '}
+        {[...groupBy(episodes, ({ outcome }) => outcomeText(outcome))]
+          .map(([outcome, { length }]) => `${number(length)} ${outcome}`)
+          .join(' · ')}
+      </span>
+    )}
   </div>
 );

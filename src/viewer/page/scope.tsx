@@ -15,7 +15,7 @@ export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolea
   }
   const { seq, tool, verdict, approval, needsApproval, fields } = attempt;
   const cell = (field?: Field, both = false) => (
-    <td colSpan={both ? 2 : 1} class={both ? 'both' : undefined} title={field?.time && field.lines[0]}>
+    <td colSpan={both ? 2 : 1} title={field?.time && field.lines[0]}>
       {field ? (field.time ?? <Value field={field} />) : <i class="soft">absent</i>}
     </td>
   );
@@ -44,7 +44,7 @@ export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolea
           'Approval is asked for.'
         )}
       </p>
-      <table class="scope">
+      <table class={approval && verdict ? 'scope paired' : 'scope'}>
         <Head
           columns={[
             'Field',

@@ -6,6 +6,7 @@ export default defineConfig({
     outDir: '../../../dist/src/viewer/built',
     emptyOutDir: false,
     cssCodeSplit: false,
+    license: { fileName: 'licenses.md' },
     modulePreload: false,
     rolldownOptions: {
       input: 'main.tsx',

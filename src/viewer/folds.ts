@@ -1,0 +1,36 @@
+import type { Store } from '../../events/store.ts';
+import { RunLog } from '../harness/run-log.ts';
+
+const KEPT_EVENTS = 60_000;
+
+/** Runs that are folded once and then kept up to date. The least recently used go when they grow too many. */
+export class Folds {
+  readonly #store: Store;
+  readonly #kept = new Map<string, RunLog>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** One at a time, since two readers of one log would each apply its new events. */
+  of(run: string): Promise<RunLog> {
+    const folded = this.#queue.then(() => this.#fold(run));
+    this.#queue = folded.catch(() => {});
+    return folded;
+  }
+
+  async #fold(run: string): Promise<RunLog> {
+    const opened = this.#kept.get(run) ?? (await RunLog.open(this.#store, run));
+    this.#kept.delete(run);
+    await opened.pull();
+    let events = [...this.#kept.values()].reduce((sum, { log }) => sum + log.head.seq, 0);
+    for (const [oldest, { log }] of this.#kept) {
+      if (events <= KEPT_EVENTS) break;
+      events -= log.head.seq;
+      this.#kept.delete(oldest);
+    }
+    this.#kept.set(run, opened);
+    return opened;
+  }
+}
