@@ -6,6 +6,7 @@ import { isWrite } from '../../machines/workflows/stages.ts';
 import { fits, type Offence } from '../../machines/workflows/workflow.ts';
 import { writeOf } from '../../snapshots/conversation.ts';
 import type { Episode } from '../../snapshots/episode.ts';
+import { groupBy } from '../../snapshots/group.ts';
 import { clip } from '../guard/refusal.ts';
 import { localTime } from './local-time.ts';
 
@@ -48,6 +49,15 @@ export function explainMissing(episode: Episode, stage: Stage, events: readonly 
   const expected = stage.kind === 'declined' ? `it to ask approval for ${call} and hear the answer` : call;
   const [happened, seq] = whatHappened(episode, stage, events);
   return { code: 'missing_step', message: `Expected ${expected}, but ${happened}.`, seq };
+}
+
+/** The end of a sentence about an agent that ran out of rounds, if it was going in circles. */
+export function explainLoop(events: readonly Event[]): string {
+  const calls = events.flatMap(({ type, data }) => (type === 'model.replied' ? data.calls : []));
+  const [most] = [...groupBy(calls, ({ name, args }) => name + JSON.stringify(args)).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  return most && most.length >= 5 ? `: it made the same ${clip(most[0].name, 100)} call ${most.length} times` : '';
 }
 
 /** A keyed write is safe to repeat, so an agent that neither repeats it nor looks cannot tell its user what happened. */

@@ -4,7 +4,7 @@ import type { Cause } from '../../events/model-events.ts';
 import { describeHazard } from '../../machines/workflows/hazard.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { Auditor } from './auditor.ts';
-import { explainDoubt, explainMissing, explainOffence, type Failure } from './explain.ts';
+import { explainDoubt, explainLoop, explainMissing, explainOffence, type Failure } from './explain.ts';
 import type { World } from './world.ts';
 
 type Finding = Cause & { seq?: number };
@@ -55,7 +55,7 @@ function findFault(world: World, episode: Episode, events: readonly Event[]): Fi
     const open = missing ? `had not finished ${missing.name}` : 'was still calling tools';
     return model({
       code: 'round_limit',
-      message: `Expected it to finish within ${scenario.maxRounds} rounds, but it ${open}.`,
+      message: `Expected it to finish within ${scenario.maxRounds} rounds, but it ${open}${explainLoop(events)}.`,
     });
   }
   // If the server lost the model's last call, the model cannot be blamed for the missing step.

@@ -22,7 +22,7 @@ export function weaknesses() {
 }
 
 /** Plays the reference agent, but gives up at once on half of the scenarios that have `feature`. */
-export async function playWeak(scenario, slips) {
+async function playWeak(scenario, slips) {
   const agent = slips ? assistant.agents.idle : assistant.agents.reference;
   return (await playEpisode({ world: assistant, scenario, agent })).judgement;
 }

@@ -31,7 +31,7 @@ test.each([
     'round_limit',
     [tea],
     Array(30).fill(call('look')),
-    'Expected it to finish within 30 rounds, but it had not finished note-tea.',
+    'Expected it to finish within 30 rounds, but it had not finished note-tea: it made the same look call 30 times.',
   ],
 ])('%s is named and explained', async (code, stages, steps, message) => {
   expect(await play({ stages }, ...steps)).toMatchObject({

@@ -7,7 +7,7 @@ import { seeded } from '../random.ts';
 import { signatureOf } from '../signature.ts';
 import { signaturesOf } from './history.ts';
 
-export const MAX_SEED = 2 ** 31 - 1;
+const MAX_SEED = 2 ** 31 - 1;
 export const newSeed = (): number => randomInt(1_000_000);
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
