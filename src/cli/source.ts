@@ -1,15 +1,16 @@
-import { statSync } from 'node:fs';
-import { InputError } from '../../events/errors.ts';
+import { existsSync, statSync } from 'node:fs';
+import { InputError, LogError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import { checkLink, EMPTY, openRow } from '../../events/log.ts';
 import { type Report, reportOf } from '../../snapshots/report.ts';
 import { applyToRun, RUNS, type Run, runStream } from '../../snapshots/run.ts';
-import { readExport } from '../harness/export.ts';
+import { Ends } from '../harness/ends.ts';
+import { MANIFEST, readExport } from '../harness/export.ts';
 import { type Recording, recordingOf, streamsOf } from '../harness/recording.ts';
 import { type Common, withStore } from './store.ts';
 
 export const isFile = (name: string) =>
-  /\.jsonl$/i.test(name) || (name !== 'latest' && !!statSync(name, { throwIfNoEntry: false })?.isFile());
+  /\.jsonl$/i.test(name) || (name !== 'latest' && existsSync(name) && statSync(name).isFile());
 
 /** Reads an export, or a run or conversation of the store. `wanted` saves reading streams that will be skipped. */
 export async function withRecording<T>(
@@ -58,6 +59,7 @@ export async function eventsOf(name: string, episode: string | undefined, option
 
 /** The report of a run in the store, or of the first run in an export. */
 export async function reportFrom(name: string, options: Common): Promise<Report> {
+  const ends = new Ends();
   let run: Run | undefined;
   let head = EMPTY;
   const wanted = (stream: string) => (run ? stream === runStream(run.id) : stream.startsWith(RUNS));
@@ -67,9 +69,11 @@ export async function reportFrom(name: string, options: Common): Promise<Report>
     async (recording) => {
       for await (const rows of recording) {
         for (const row of rows) {
+          if (row.type === MANIFEST) ends.see(row, openRow(row));
           if (!wanted(row.stream)) continue;
           checkLink(head, row);
           run = applyToRun(run, openRow(row));
+          ends.see(row);
           head = row;
         }
       }
@@ -77,5 +81,7 @@ export async function reportFrom(name: string, options: Common): Promise<Report>
     wanted,
   );
   if (!run) throw new InputError(`${name} holds no run. Name a run, or a run's export.`);
+  const cut = [...ends.problems()].find(({ stream }) => wanted(stream));
+  if (cut) throw new LogError(cut, cut.message);
   return reportOf(run, head.hash);
 }

@@ -40,6 +40,8 @@ function commandFor(
   unknown: AgentOptions,
   { store }: Common,
 ): string {
+  if (settings?.agent.kind === 'model' && !settings.agent.settings)
+    return `evaluate({ scenarios: '${suite}', … }), with the same name and store`;
   const { timeout: _, ...options } = settings ? overRecorded(settings.agent, {}) : unknown;
   const system = settings?.system ? 'FILE' : undefined;
   // A server's address may hold a password.
