@@ -24,12 +24,17 @@ export type ReplyFunction = (turn: {
   brief?: Json;
 }) => AssistantMessage | string | Promise<AssistantMessage | string>;
 
-export const responderOfFunction =
-  (name: string, reply: ReplyFunction, brief?: Json): Responder =>
-  (turn) =>
-    askOwnAgent(name, turn, () =>
-      reply({ messages: turn.messages.slice(), tools: turn.tools, signal: turn.signal, brief }),
-    );
+export function responderOfFunction(name: string, reply: ReplyFunction, brief?: Json): Responder {
+  // The agent gets a list of its own. It is copied anew only if the agent has added to it or taken from it.
+  let messages: Message[] = [];
+  let given = 0;
+  return (turn) => {
+    if (messages.length === given) messages.push(...turn.messages.slice(given));
+    else messages = turn.messages.slice();
+    given = messages.length;
+    return askOwnAgent(name, turn, () => reply({ messages, tools: turn.tools, signal: turn.signal, brief }));
+  };
+}
 
 /** A script for a world's `agents`, which `--agent` then runs. */
 export const defineAgent = (name: string, reply: ReplyFunction): Agent => ({

@@ -76,7 +76,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   async function work(): Promise<void> {
     try {
       while (!signal.aborted && performance.now() < deadline) {
-        if (next === run.plan.length && !exhausted) await extend();
+        while (next === run.plan.length && !exhausted) await extend();
         const planned = run.plan[next];
         if (!planned) return;
         next++;
