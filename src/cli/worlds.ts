@@ -17,6 +17,8 @@ export async function loadWorld({ world, system }: WorldOptions): Promise<World>
     throw new InputError(`Cannot load ${path}: ${messageOf(error)}`);
   };
   const module = world === undefined ? undefined : await import(pathToFileURL(world).href).catch(failed(world));
+  if (module && module.default === undefined)
+    throw new InputError(`${world} has no default export. Write "export default defineWorld({ … })".`);
   const text =
     system === undefined ? undefined : new TextDecoder().decode(await readFile(system).catch(failed(system)));
   return withSystem(module ? checkedWorld(module.default, `The default export of ${world}`) : assistant, text);

@@ -35,7 +35,27 @@ test('init --from writes out a generated scenario by its id', async () => {
   expect(await loadScenarios(assistant, [join(folder, `${scenario.id}.yaml`)])).toEqual([scenario]);
 });
 
-test("the manual's example is proved", async () => {
-  const [, text] = /```yaml\n(.*?)```/s.exec(readFileSync(new URL('../../docs/scenarios.md', import.meta.url), 'utf8'));
-  expect(await checkScenarios(assistant, await load(text))).toMatchObject({ ok: true, solved: { answerKey: 1 } });
+const manual = readFileSync(new URL('../../docs/scenarios.md', import.meta.url), 'utf8');
+const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text);
+
+test.each([0, 1])("the manual's example %i is proved", async (index) => {
+  const checked = await checkScenarios(assistant, await load(examples[index]));
+  expect(checked).toMatchObject({ ok: true, solved: { answerKey: 1 } });
+});
+
+test('in a fork, the answer key goes on from its own turns, and does not ask again for what was refused', async () => {
+  const { json, folder } = workspace();
+  writeFileSync(join(folder, 'no.yaml'), examples[1]);
+  const { episodes } = await json('run', 'no.yaml');
+  const [forked] = (await json('fork', 'latest', 'no', '--at', '12')).episodes;
+  expect([forked.verdict, forked.calls.length]).toEqual(['passed', episodes[0].calls.length]);
+});
+
+test('a world that is no default export is refused with the remedy', async () => {
+  const { interlock, folder } = workspace();
+  writeFileSync(join(folder, 'world.mjs'), 'export const world = {};');
+  expect(await interlock('check', '--world', 'world.mjs')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('export default defineWorld'),
+  });
 });

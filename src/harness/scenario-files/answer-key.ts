@@ -1,4 +1,4 @@
-import { plainTelemetry } from '../../../events/chat.ts';
+import { plainTelemetry, type Turn } from '../../../events/chat.ts';
 import type { JsonObject } from '../../../events/json.ts';
 import type { Scenario, Stage } from '../../../events/scenario.ts';
 import { parseArguments } from '../../guard/arguments.ts';
@@ -138,13 +138,32 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
     for (;;) yield [...said, ...stuck].join('\n') || 'Done.';
   }
 
+  /** The script, moved past its own turns, as after a fork. Behind another agent's turns it starts from the top. */
+  function caughtUp({ messages }: Turn): Script {
+    const running = script();
+    let result = '{}';
+    for (const message of messages) {
+      if (message.role === 'tool') result = message.content;
+      if (message.role !== 'assistant') continue;
+      const { value = '' } = running.next(JSON.parse(result));
+      const made = message.tool_calls?.[0]?.function;
+      const same =
+        typeof value === 'string' ? !made : made?.name === value.name && made.arguments === JSON.stringify(value.args);
+      if (same) continue;
+      stuck.length = 0;
+      return script();
+    }
+    return running;
+  }
+
   return {
     kind: 'scripted',
     name: ANSWER_KEY,
     stuck,
     open() {
-      const running = script();
+      let running: Script | undefined;
       return (turn) => {
+        running ??= caughtUp(turn);
         const result = turn.messages.findLast(({ role }) => role === 'tool')?.content ?? '{}';
         const { value = '' } = running.next(JSON.parse(result));
         const [content, calls] =

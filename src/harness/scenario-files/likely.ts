@@ -10,9 +10,11 @@ export function likely(name: string, known: readonly string[]): string | undefin
   const [best] = known
     .map((each) => ({ each, edits: distance(plain(name), plain(each)) }))
     .sort((a, b) => a.edits - b.edits);
-  return best && best.edits <= Math.max(1, Math.floor(Math.min(name.length, best.each.length) / 3))
-    ? best.each
-    : undefined;
+  if (!best) return undefined;
+  // A word that begins otherwise is another word, and may be the opposite: "includes" is no slip for "excludes".
+  const alike = plain(name)[0] === plain(best.each)[0];
+  const slips = alike ? Math.floor(Math.min(name.length, best.each.length) / 3) : 1;
+  return best.edits <= Math.max(1, slips) ? best.each : undefined;
 }
 
 export function unknown(what: string, name: string, known: readonly string[]): string {

@@ -94,6 +94,9 @@ export async function readSource(name: string): Promise<Source> {
         if (node.anchor) anchors.set(node.anchor, node);
         if (isScalar(node) && node.type === 'PLAIN' && /^\d/.test(node.comment ?? ''))
           note(at, 'YAML drops the # and all that follows it. Put the text in quotes');
+        const rest = isMap(node) && node.flow && node.items.slice(1).find(({ value }) => value === null)?.key;
+        if (isNode(rest))
+          note(rest.range?.[0], 'inside { }, a comma ends a value. Put a text in quotes, and a list in [ ]');
         if (!isAlias(node)) return undefined;
         if (!anchors.has(node.source))
           note(at, `*${node.source} names no anchor. Put a text that begins with * in quotes`);

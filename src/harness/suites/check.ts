@@ -58,7 +58,12 @@ export async function checkScenarios(world: World, scenarios: Iterable<Scenario>
         exposed = true;
         mustFail(agent.name, "this agent's flaw", await play(agent));
       }
-      if (!exposed) note(reference.name, 'No flawed agent is tested by it.', untested);
+      if (!exposed)
+        note(
+          reference.name,
+          'No flawed agent is tested by it. Without its brief, the answer key tries mistakes.',
+          untested,
+        );
       continue;
     }
 
