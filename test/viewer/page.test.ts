@@ -45,6 +45,7 @@ describe('runs', () => {
     const at = Number(/Event (\d+)/.exec(await panel(page, 'Timeline').innerText())[1]);
     await page.keyboard.press('2');
     await marked(page, 'svg .current').toEqual(['granted']);
+    expect(await panel(page, 'Scope').innerText()).not.toContain('pending');
     await page.keyboard.press('ArrowLeft');
     await expect.poll(() => page.url()).toMatch(new RegExp(`episode=stale-calendar&at=${at - 1}$`));
     expect(await panel(page, 'World').innerText()).not.toContain('Incident review');

@@ -86,7 +86,7 @@ export function Decision({ item, by }: { item: Waiting; by: string }) {
         <div class="actions">
           <input
             aria-label="Reason"
-            placeholder="Reason, if you like: it is recorded, and shown to the model"
+            placeholder="Reason, if you like: it is recorded, and the model may see it"
             maxLength={10_000}
             value={reason}
             onInput={(event) => setReason(event.currentTarget.value)}

@@ -41,14 +41,14 @@ export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolea
             <b class={verdict.startsWith('refused') ? 'failed' : undefined}>Write {verdict}.</b> {agreement}
           </>
         ) : (
-          'Approval is asked for.'
+          `Approval ${earlier ? 'was' : 'is'} asked for.`
         )}
       </p>
       <table class={approval && verdict ? 'scope paired' : 'scope'}>
         <Head
           columns={[
             'Field',
-            ...(approval ? [`Approval (${approval.state})`] : []),
+            ...(approval ? [verdict ? `Approval (${approval.state})` : 'Asked for'] : []),
             ...(verdict ? ['Attempted call'] : []),
           ]}
         />

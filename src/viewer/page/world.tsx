@@ -55,7 +55,7 @@ export function World({ world, at, from, attempt }: Props) {
         </span>
       </div>
       <div class="changes">
-        {changes.length === 0 && <p class="soft">In this step nothing changed.</p>}
+        {changes.length === 0 && <p class="soft">Up to here in this step, nothing changed.</p>}
         {changes.slice(0, MAX_CHANGES).map(([name, [one, next]]) => (
           <p key={name}>
             <b>{next ? '± changed' : one.from >= from ? '+ added' : '− removed'}</b> {visible(name)}:{' '}
