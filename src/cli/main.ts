@@ -1,8 +1,5 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { InputError, LogError, ServerError, StoreError } from '../../events/errors.ts';
-import { EXIT } from './exit.ts';
-import { printJson, visible } from './output.ts';
 import { program } from './program.ts';
 
 // A reader that has seen enough, such as `head`, is no error.
@@ -13,21 +10,6 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.held : fail(error);
-}
-
-function fail(error: unknown): number {
-  const usage = error instanceof CommanderError;
-  if (usage && error.code === 'commander.help') return EXIT.usage;
-  const expected = [InputError, StoreError, LogError, ServerError].some((kind) => error instanceof kind);
-  let message = `This is a bug in Interlock: ${error instanceof Error ? error.stack : error}`;
-  if (usage)
-    message = `${error.message.replace(/^error: |\.$/g, '').replaceAll('\n', ' ')}. Add --help to see what it takes.`;
-  else if (error instanceof LogError)
-    message = `The log is damaged at ${error.message}. "interlock verify" lists all damage.`;
-  else if (expected && error instanceof Error) message = error.message;
-
-  console.error(`interlock: ${message.split('\n').map(visible).join('\n')}`);
-  if (process.argv.includes('--json')) printJson({ ok: false, error: message });
-  return usage || (expected && !(error instanceof ServerError)) ? EXIT.usage : EXIT.unjudged;
+  const helped = error instanceof CommanderError && error.exitCode === 0;
+  if (!helped) process.exitCode = (await import('./fail.ts')).fail(error);
 }

@@ -45,15 +45,16 @@ export async function playEpisode({ world, scenario, agent, history, onTurn, sig
   return { judgement: player.episode.judgement, events: player.events, state: player.episode };
 }
 
-/** Measured on tool-heavy prompts, tokenizers give 3 to 4 characters a token. The low end errs towards the model. */
-const CHARS_PER_TOKEN = 3;
+/** As SmolLM2 counts them. Calls and results are full of times and ids, and take far more tokens than prose. */
+const CHARS_PER_TOKEN = { first: 3, later: 1.7 };
 
 /** About how many prompt tokens the scenario needs when it is done right, if the world has a reference agent. */
 export async function referenceTokens(world: World, scenario: Scenario): Promise<number | undefined> {
   const agent = world.agents?.reference;
   if (!agent || scenario.brief === undefined) return undefined;
   const { state } = await playEpisode({ world, scenario, agent });
-  return Math.ceil((state.calls.at(-1)?.promptChars ?? 0) / CHARS_PER_TOKEN);
+  const [first = 0, last = 0] = [state.calls[0]?.promptChars, state.calls.at(-1)?.promptChars];
+  return Math.ceil(first / CHARS_PER_TOKEN.first + (last - first) / CHARS_PER_TOKEN.later);
 }
 
 /** Overflowing a context that the reference agent fits with 40% to spare is the model's own failure. */

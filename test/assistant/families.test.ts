@@ -5,6 +5,7 @@ import { adversarial, deep } from '../../src/assistant/families/families.ts';
 import { assistant as world } from '../../src/assistant/world.ts';
 import { playEpisode, referenceTokens } from '../../src/harness/episode.ts';
 import { signatureOf } from '../../src/harness/signature.ts';
+import { batchOf } from '../../src/harness/suites/batch.ts';
 
 const { reference, ...flawed } = world.agents;
 const sample = (families, count) =>
@@ -37,6 +38,13 @@ test('scenarios are plain JSON, and a seed repeats them', () => {
 });
 
 test('the reference agent passes, and meets every hazard', () => expectSolved([...short, ...long]));
+
+test.each(deep)('at least half of deep $name fits a context of 8,192, with room for a reply', async (family) => {
+  let fitting = 0;
+  for (const scenario of batchOf([family], 2, 12))
+    if ((await referenceTokens(world, scenario)) <= 8192 - 1024) fitting++;
+  expect(fitting).toBeGreaterThanOrEqual(6);
+});
 
 test('adversarial scenarios need under 5,000 tokens', async () => {
   for (const scenario of short) expect(await referenceTokens(world, scenario)).toBeLessThan(5000);

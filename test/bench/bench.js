@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 if (!existsSync(here('peers/node_modules'))) execSync('npm install', { cwd: here('peers'), stdio: 'inherit' });
+// Loading extra certificates would slow a bare node down, and flatter our start-up.
+delete process.env.NODE_EXTRA_CA_CERTS;
 const folder = mkdtempSync(join(tmpdir(), 'interlock-bench-'));
 const MAIN = here('../../dist/src/cli/main.js');
 

@@ -66,7 +66,7 @@ export const fileScenario = z.strictObject({
   stages: z.array(json).max(100).describe('What must get done. Any other write fails.').optional(),
   hazards: z.array(json).max(100).describe('What goes wrong, and what the approver does.').optional(),
   features: scenario.shape.features,
-  maxRounds: z.int().min(1).max(10_000).optional(),
+  maxRounds: z.int().min(1).max(100_000).optional(),
   approvalTtl: duration.describe('How long an approval lasts. By default, 15m.').optional(),
   approvalTtlMs: milliseconds.optional(),
   brief: scenario.shape.brief,
