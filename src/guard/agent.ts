@@ -32,12 +32,7 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
       () => refusal(code, message),
     );
 
-  const unknownTool = (name: unknown) =>
-    refuse(
-      name,
-      'unknown_tool',
-      `There is no tool "${nameOf(name)}". Use one of: ${clip([...tools.keys()].join(', '), 1000)}.`,
-    );
+  const unknownTool = (name: unknown) => refuse(name, 'unknown_tool', noSuchTool(name, [...tools.keys()]));
 
   const invalid = (tool: Tool, code: RefusalCode, problem: string) =>
     refuse(tool.name, code, `The arguments do not fit ${tool.name}: ${sentence(problem)} Correct them and try again.`);
@@ -122,3 +117,6 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
 }
 
 const nameOf = (name: unknown) => (typeof name === 'string' ? clip(name, 100) : typeof name);
+
+export const noSuchTool = (name: unknown, names: readonly string[]): string =>
+  `There is no tool "${nameOf(name)}". Use one of: ${clip(names.join(', '), 1000)}.`;

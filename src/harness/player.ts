@@ -5,7 +5,7 @@ import type { JsonObject } from '../../events/json.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
 import { applyToEpisode, type Episode, type Graded, startEpisode } from '../../snapshots/episode.ts';
-import type { AgentSide } from '../guard/agent.ts';
+import { type AgentSide, noSuchTool } from '../guard/agent.ts';
 import { storable } from '../guard/attempt.ts';
 import { decideLapses } from '../guard/decide.ts';
 import { DEFAULTS, type Guard, guardOver } from '../guard/guard.ts';
@@ -130,6 +130,9 @@ export class Player implements Simulation {
     if (problem) return refuseInput(this, name, 'invalid_arguments', BROKEN_CALL[problem]);
     if (name === 'approval_request') return requestApproval(this, agent, args);
     if (name === 'approval_wait') return waitForApproval(this, args);
-    return agent.call(name, args);
+    if (this.world.tools.some((tool) => tool.name === name)) return agent.call(name, args);
+    // The guard's own list would lack the approval tools.
+    const offered = promptOf(this.world).tools.map((tool) => tool.function.name);
+    return refuseInput(this, name, 'unknown_tool', noSuchTool(name, offered));
   }
 }

@@ -76,3 +76,10 @@ test("the user's message follows every result of a reply, and may follow an answ
 test('a hazard that never fired is reported', async () => {
   expect((await play({ stages: tea, hazards: [fault('failure')] })).unfired).toEqual(['failure of order']);
 });
+
+test('a call to no known tool is told of every tool on offer', async () => {
+  const { results } = await play({}, call('nonsense'));
+  expect(results).toMatchObject([
+    { code: 'unknown_tool', message: expect.stringMatching(/look, order.*approval_request/) },
+  ]);
+});
