@@ -3,7 +3,7 @@ import { InputError } from '../events/errors.ts';
 import { memoryStore } from '../events/memory-store.ts';
 import type { Store } from '../events/store.ts';
 import type { Report } from '../snapshots/report.ts';
-import { guardOptions } from './guard/guard.ts';
+import { anyFunction, guardOptions } from './guard/guard.ts';
 import type { ReplyFunction } from './harness/own-agent.ts';
 import type { Loop } from './harness/own-loop.ts';
 import type { Agent, World } from './harness/world.ts';
@@ -28,12 +28,11 @@ export type EvaluateOptions = {
   signal?: AbortSignal;
 };
 
-const isFunction = z.custom((value) => typeof value === 'function');
 const source = z.union([z.string(), z.looseObject({})]);
 const options = z.strictObject({
   scenarios: z.union([source, z.array(source).min(1)], "expected a suite's name, or files or scenarios"),
   agent: z.union(
-    [isFunction, z.strictObject({ loop: isFunction }), z.string()],
+    [anyFunction, z.strictObject({ loop: anyFunction }), z.string()],
     "expected a function, { loop }, or a scripted agent's name",
   ),
   name: z.string().min(1).max(200).optional(),

@@ -2,7 +2,7 @@ import { localTime, weekday } from '../harness/local-time.ts';
 
 export const MINUTE_MS = 60_000;
 export const DAY_MS = 86_400_000;
-export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
+export { WEEKDAYS } from '../harness/local-time.ts';
 export const MONTHS = 'January February March April May June July August September October November December'.split(
   ' ',
 );

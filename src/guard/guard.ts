@@ -24,10 +24,11 @@ export type GuardOptions = Partial<Settings> & {
 export const DEFAULTS: Settings = { approvalTtlMs: 15 * 60_000, writeTimeoutMs: 60_000 };
 
 const isFunction = (value: unknown) => typeof value === 'function';
+export const anyFunction = z.custom(isFunction, 'expected a function');
 const tool = z.looseObject({
   name: z.string().min(1).max(200),
   input: z.instanceof(z.core.$ZodType, { error: 'expected a zod 4 schema' }),
-  run: z.custom(isFunction, 'expected a function'),
+  run: anyFunction,
 });
 export const guardOptions = z.strictObject({
   store: z.custom<Store>((store) => isFunction(Object(store).append), 'expected a store; was it awaited?'),

@@ -2,7 +2,8 @@ import { DateTime, FixedOffsetZone, Info } from 'luxon';
 import { memo } from '../../events/memo.ts';
 
 const QUARTER_MS = 900_000;
-const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+/** From Sunday, as cron counts. */
+export const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
 /** Asking the host for an offset is slow, and clocks change only on a quarter of an hour. */
 const clockOf = memo((zone: string) => {
@@ -11,7 +12,7 @@ const clockOf = memo((zone: string) => {
   );
   return memo((ms: number) => {
     const time = DateTime.fromMillis(ms, { zone: offsetIn(Math.floor(ms / QUARTER_MS)), locale: 'en-US' });
-    return { text: time.toISO({ suppressMilliseconds: true }) ?? '', weekday: WEEKDAYS[time.weekday - 1] ?? '' };
+    return { text: time.toISO({ suppressMilliseconds: true }) ?? '', weekday: WEEKDAYS[time.weekday % 7] ?? '' };
   });
 });
 

@@ -1,20 +1,19 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
-import { guardOptions } from '../guard/guard.ts';
+import { anyFunction, guardOptions } from '../guard/guard.ts';
 import { promptOf } from './prompt.ts';
 import { ANSWER_KEY, answerKey } from './scenario-files/answer-key.ts';
 import type { Agent, World } from './world.ts';
 
-const isFunction = z.custom((value) => typeof value === 'function', 'expected a function');
 const shape = z.strictObject({
   name: z.string().min(1).max(100),
   state: z.instanceof(z.core.$ZodType, { error: 'expected a zod 4 schema' }),
   system: z.string(),
   tools: guardOptions.shape.tools.min(1),
   others: guardOptions.shape.tools.optional(),
-  grade: isFunction.optional(),
-  simpler: isFunction.optional(),
-  agents: z.record(z.string(), z.looseObject({ open: isFunction })).optional(),
+  grade: anyFunction.optional(),
+  simpler: anyFunction.optional(),
+  agents: z.record(z.string(), z.looseObject({ open: anyFunction })).optional(),
 });
 
 export function checkedWorld(value: unknown, what: string): World {
