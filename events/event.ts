@@ -1,9 +1,10 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { connectorEvents } from './connector-events.ts';
 import { episodeEvents } from './episode-events.ts';
 import { LogError } from './errors.ts';
 import { fuzzEvents } from './fuzz-events.ts';
 import { guardEvents } from './guard-events.ts';
+import { memo } from './memo.ts';
 import { modelEvents } from './model-events.ts';
 import { runEvents } from './run-events.ts';
 
@@ -20,12 +21,14 @@ export type Event<T extends EventType = EventType> = Fact<T> & { stream: string;
 
 type Unchecked = { stream: string; seq: number; at: number; type: string; data: unknown };
 
+const compiled = memo((type: EventType) => z.compile(schemas[type]));
+
 /** Checks an event against its schema. It leaves the value untouched, so that it still hashes the same. */
 export function checkEvent(event: Unchecked): asserts event is Event {
   if (!Object.hasOwn(schemas, event.type)) {
     throw new LogError(event, `"${event.type}" is no known type of event. A newer Interlock may have written it`);
   }
-  const issue = schemas[event.type as EventType].safeParse(event.data).error?.issues[0];
+  const issue = compiled(event.type as EventType).safeParse(event.data).error?.issues[0];
   if (issue)
     throw new LogError(event, `${event.type} does not fit its schema at "${issue.path.join('.')}": ${issue.message}`);
 }

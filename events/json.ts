@@ -1,3 +1,5 @@
+import { memo } from './memo.ts';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -21,24 +23,45 @@ export function canonical(value: unknown, depth = 0): string {
     return JSON.stringify(value);
   }
   if (depth >= LIMITS.depth) throw new TypeError(`it is nested more than ${LIMITS.depth} levels deep`);
-  if (Array.isArray(value)) return `[${Array.from(value, (item) => canonical(item, depth + 1)).join(',')}]`;
+  let text = '';
+  if (Array.isArray(value)) {
+    for (const item of value) text += (text && ',') + canonical(item, depth + 1);
+    return `[${text}]`;
+  }
   if (!isObject(value)) {
     const kind = typeof value === 'object' ? `a ${value.constructor?.name}` : String(value);
     throw new TypeError(`it holds ${kind.slice(0, 40)}, which is not plain JSON`);
   }
-  let fields = '';
   for (const key of Object.keys(value).sort()) {
-    if (value[key] !== undefined) fields += `,${JSON.stringify(key)}:${canonical(value[key], depth + 1)}`;
+    const field = value[key];
+    if (field !== undefined) text += (text && ',') + labelOf(key) + canonical(field, depth + 1);
   }
-  return `{${fields.slice(1)}}`;
+  return `{${text}}`;
+}
+
+const labelOf = memo((key: string) => `${JSON.stringify(key)}:`);
+
+/** Whether `value` has the same canonical text as `json`. */
+export function sameJson(json: unknown, value: unknown): boolean {
+  if (json === value) return true;
+  if (Array.isArray(json))
+    return Array.isArray(value) && json.length === value.length && json.every((item, at) => sameJson(item, value[at]));
+  if (!isObject(json) || !isObject(value)) return false;
+  return (
+    Object.keys(json).every((key) => sameJson(json[key], Object.hasOwn(value, key) ? value[key] : undefined)) &&
+    Object.keys(value).every((key) => Object.hasOwn(json, key) || value[key] === undefined)
+  );
 }
 
 const texts = new WeakMap<JsonObject, string>();
 
 /** `canonical` for the arguments in events, which nobody changes and each rule compares. */
 export function scopeText(args: JsonObject, known?: string): string {
-  const text = texts.get(args) ?? known ?? canonical(args);
-  texts.set(args, text);
+  let text = texts.get(args);
+  if (text === undefined) {
+    text = known ?? canonical(args);
+    texts.set(args, text);
+  }
   return text;
 }
 

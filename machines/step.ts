@@ -4,9 +4,11 @@ import {
   type AnyStateMachine,
   type AnyTransitionDefinition,
   createEmptyActor,
+  getNextTransitions,
   type InputFrom,
   type SnapshotFrom,
 } from 'xstate';
+import { memoOf } from '../events/memo.ts';
 
 // XState's own transition() builds an actor for every call. Our machines only assign, so one inert scope serves all.
 const self = createEmptyActor();
@@ -39,39 +41,67 @@ export function watched<M extends AnyStateMachine>(machine: M, tell: (step: Step
 
 // Nearly all of a step's cost is XState working out the next set of states. That depends only on the states before
 // and the transitions taken, so XState does it once for each. Guards and assignments still run at every step.
+
+/** A set of states, the types of event that it has a transition for, and where transitions have led from it. */
+type Place = { states: AnyMachineSnapshot; heeds: Set<string>; nexts: Map<unknown, Place> };
+
+const placesOf = memoOf((_: AnyStateMachine) => new Map<string, Place>());
+const placeByNodes = new WeakMap<object, Place>();
+
+function placeOf(snapshot: AnyMachineSnapshot): Place {
+  const known = placeByNodes.get(snapshot._nodes);
+  if (known) return known;
+  const [places, key] = [placesOf(snapshot.machine), JSON.stringify(snapshot.value)];
+  const transitions = snapshot.status === 'active' ? getNextTransitions(snapshot) : [];
+  const place = places.get(key) ?? {
+    // Without its context, so that nothing of one conversation is kept.
+    states: { ...snapshot, context: {} },
+    heeds: new Set(transitions.map(({ eventType }) => eventType)),
+    nexts: new Map(),
+  };
+  places.set(key, place);
+  placeByNodes.set(snapshot._nodes, place);
+  return place;
+}
+
 const firsts = new WeakMap<AnyStateMachine, AnyMachineSnapshot>();
-const nexts = new WeakMap<AnyTransitionDefinition, Map<string, AnyMachineSnapshot>>();
 
 export function begin<M extends AnyStateMachine>(machine: M, input: InputFrom<M>): SnapshotFrom<M> {
   let first = firsts.get(machine);
   if (!first) {
-    first = machine.getInitialSnapshot(scope, input);
+    first = placeOf(machine.getInitialSnapshot(scope, input)).states;
     firsts.set(machine, first);
   }
   const { context } = machine.config;
-  const after = typeof context === 'function' ? { ...first, context: context({ input }) } : first;
+  const after = { ...first, context: typeof context === 'function' ? context({ input }) : (context ?? {}) };
   watchers.get(machine)?.({ before: after, after, taken: [] });
   return after as SnapshotFrom<M>;
 }
+
+/** Whether the chart has any transition for this type of event here, before guards are asked. */
+export const heeds = <S extends AnyMachineSnapshot>(snapshot: S, type: EventOf<S>['type']): boolean =>
+  placeOf(snapshot).heeds.has(type);
+
+/** `snapshot.can`, and quicker where the answer is nearly always no. */
+export const can = <S extends AnyMachineSnapshot>(snapshot: S, event: EventOf<S>): boolean =>
+  heeds(snapshot, event.type) && snapshot.can(event);
 
 /**
  * The next snapshot, or undefined if the chart has no such step. XState itself would ignore the event silently.
  * A machine may assign on its transitions, and do nothing else; a property holds this equal to `transition()`.
  */
 export function step<S extends AnyMachineSnapshot>(before: S, event: EventOf<S>): S | undefined {
-  const { machine, status, value } = before;
-  const taken = status === 'active' ? machine.getTransitionData(before, event) : [];
-  const [first] = taken;
-  if (!first) return undefined;
+  const { machine } = before;
+  const { heeds, nexts } = placeOf(before);
+  const taken = heeds.has(event.type) ? machine.getTransitionData(before, event) : [];
+  if (taken.length === 0) return undefined;
 
-  let key = typeof value === 'string' ? value : JSON.stringify(value);
-  if (taken.length > 1) key += taken.map(({ source, target }) => `${source.id}>${target?.[0]?.id}`);
-  const known = nexts.get(first) ?? new Map<string, AnyMachineSnapshot>();
-  let states = known.get(key);
-  if (!states) {
-    // Without its context, so that nothing of one conversation is kept.
-    states = { ...machine.transition(before, event, scope), context: {} } as AnyMachineSnapshot;
-    nexts.set(first, known.set(key, states));
+  const key =
+    taken.length === 1 ? taken[0] : taken.map(({ source, target }) => `${source.id}>${target?.[0]?.id}`).join();
+  let next = nexts.get(key);
+  if (!next) {
+    next = placeOf(machine.transition(before, event, scope));
+    nexts.set(key, next);
   }
 
   let { context } = before;
@@ -85,7 +115,7 @@ export function step<S extends AnyMachineSnapshot>(before: S, event: EventOf<S>)
       };
     }
   }
-  const after = { ...states, context } as S;
+  const after = { ...next.states, context } as S;
   watchers.get(machine)?.({ before, after, taken });
   return after;
 }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../events/json.ts';
+import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/approval.ts';
 import { type Conversation, DRY_RUN, splitSubject, writeOf } from './conversation.ts';
 
@@ -15,10 +16,9 @@ export type ApprovalView = ApprovalSummary & { tool: string; scope: JsonObject; 
 const isDry = ({ context }: Approval) => context.schema.endsWith(DRY_RUN);
 
 const MAX_EARLIER = 20;
-const iso = (ms: number) => new Date(ms).toISOString();
 
 export function summaryOf({ value, context: { id, since, ttlMs, reason } }: Approval): ApprovalSummary {
-  return { id, state: value, expiresAt: iso(since + ttlMs), ...(reason !== undefined && { reason }) };
+  return { id, state: value, expiresAt: utc(since + ttlMs), ...(reason !== undefined && { reason }) };
 }
 
 /** What the approver sees. A reworded retry is a new scope, so every open write of the tool is shown. */
@@ -33,7 +33,7 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
       kind: 'approval',
       id,
       state: earlier.value,
-      at: iso(since),
+      at: utc(since),
       by,
       reason,
       ...(isDry(earlier) && { dryRun: true }),
@@ -55,5 +55,5 @@ export const unknownWrites = (state: Conversation): UnknownWrite[] =>
 
 function describeWrite(state: Conversation, subject: string): UnknownWrite {
   const { id, startedAt, approval } = writeOf(state, subject).context;
-  return { id, ...splitSubject(subject), startedAt: iso(startedAt), approval };
+  return { id, ...splitSubject(subject), startedAt: utc(startedAt), approval };
 }

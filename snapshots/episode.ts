@@ -6,7 +6,7 @@ import type { Json, JsonObject } from '../events/json.ts';
 import type { Cause, Telemetry } from '../events/model-events.ts';
 import type { Scenario, Trigger } from '../events/scenario.ts';
 import { episodeMachine, type Turns } from '../machines/episode.ts';
-import { begin, type EventOf, step } from '../machines/step.ts';
+import { begin, type EventOf, heeds, step } from '../machines/step.ts';
 import { gradedExpectation } from '../machines/workflows/expectation.ts';
 import type { Move } from '../machines/workflows/stages.ts';
 import { beginWorkflow, type Workflow } from '../machines/workflows/workflow.ts';
@@ -250,7 +250,7 @@ function observe(
   args: JsonObject,
   trigger?: Trigger['after'],
 ): void {
-  if (type)
+  if (type && heeds(episode.workflow, type))
     episode.workflow =
       step(episode.workflow, { type, seq, tool, args: episode.graded(tool, args) }) ?? episode.workflow;
   if (!trigger) return;

@@ -1,4 +1,5 @@
-import { canonical, isObject, type Json, type JsonObject } from '../../events/json.ts';
+import { isObject, type Json, type JsonObject, sameJson } from '../../events/json.ts';
+import { memo } from '../../events/memo.ts';
 
 export type Rule = { contains?: string | string[]; excludes?: string | string[]; oneOf?: Json[] };
 
@@ -14,27 +15,29 @@ export const misfits = (expect: JsonObject, args: JsonObject): string[] =>
 
 function meets(expected: Json, actual: Json = null): boolean {
   const rule = asRule(expected);
-  if (!rule) return expected === actual || (typeof expected === 'object' && canonical(expected) === canonical(actual));
+  if (!rule) return sameJson(expected, actual);
   const text = words(typeof actual === 'string' ? actual : JSON.stringify(actual));
   const holds = (part: string) => text.includes(words(part));
   return (
-    [rule.contains ?? []].flat().every(holds) &&
-    ![rule.excludes ?? []].flat().some(holds) &&
+    listOf(rule.contains).every(holds) &&
+    !listOf(rule.excludes).some(holds) &&
     (rule.oneOf?.some((option) => meets(option, actual)) ?? true)
   );
 }
+
+const listOf = (parts: string | string[] = []) => (Array.isArray(parts) ? parts : [parts]);
 
 /**
  * Whole words and numbers between single spaces, so that `4,250.00` holds `4250`, `Q-3` holds `q3`, and neither
  * `14250` nor `4250.5` holds `4250`. In scripts without spaces, each character is a word.
  */
-function words(text: string): string {
+const words = memo((text: string): string => {
   const plain = text
     .normalize('NFKC')
     .toLowerCase()
     .replace(/(?<=\d)[,'’](?=\d{3}(?!\d))|(?<=\d)\.0+(?!\d)/g, '');
   return ` ${plain.match(WORD)?.join(' ') ?? plain} `;
-}
+});
 
 const WORD = /\d+(?:\.\d+)?|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+|\p{L}/gu;
 

@@ -39,7 +39,7 @@ const task = z.discriminatedUnion('kind', [
 export type Task<Kind = z.infer<typeof task>['kind']> = Extract<z.infer<typeof task>, { kind: Kind }>;
 
 /** What a request states, in structured form. It holds nothing that must be found through the tools. */
-const brief = z.strictObject({ zone: z.string(), tasks: z.array(task) });
+const brief = z.compile(z.strictObject({ zone: z.string(), tasks: z.array(task) }));
 export type Brief = z.infer<typeof brief>;
 
 export const briefOf = (scenario: { brief?: unknown }): Brief =>

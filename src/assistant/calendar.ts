@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../events/json.ts';
+import { msOf } from '../../events/time.ts';
 import { instant } from '../guard/instant.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { worldTools } from '../harness/world.ts';
@@ -20,7 +21,7 @@ const tool = worldTools<State>();
 const during = (state: State, window: Interval): CalendarEvent[] =>
   before(state)
     .calendar.filter((each) => !each.cancelled && overlaps(each, window))
-    .sort((a, b) => Date.parse(a.start) - Date.parse(b.start));
+    .sort((a, b) => msOf(a.start) - msOf(b.start));
 
 const summary = (each: CalendarEvent, zone: string) => ({
   id: each.id,

@@ -1,3 +1,4 @@
+import { msOf } from '../../events/time.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { localTime, weekday } from '../harness/local-time.ts';
 import { worldTools } from '../harness/world.ts';
@@ -10,7 +11,7 @@ import { utc } from './time.ts';
 const tool = worldTools<State>();
 
 function heading(mail: Mail, zone: string) {
-  const ms = Date.parse(mail.date);
+  const ms = msOf(mail.date);
   const from = mail.name ? `${clip(mail.name)} <${mail.from}>` : mail.from;
   return { id: mail.id, from, day: weekday(ms, zone), date: localTime(ms, zone), subject: clip(mail.subject) };
 }
@@ -57,7 +58,7 @@ export const mailTools = [
           mail.subject === subject &&
           mail.body === body &&
           mail.to.join() === to.join() &&
-          Date.parse(mail.date) >= Date.parse(startedAt),
+          msOf(mail.date) >= msOf(startedAt),
       );
       return landed && { id: landed.id, status: 'sent' };
     },

@@ -1,3 +1,5 @@
+import { memoOf } from '../../events/memo.ts';
+import { msOf } from '../../events/time.ts';
 import type { Mail } from './state.ts';
 
 /** Words that people put around a query, and that say nothing of the message. */
@@ -13,13 +15,7 @@ const plain = (text: string): string =>
     .replace(/(?<=\S)@[\p{L}\p{N}.-]+|['’]s(?!\p{L})|['’\p{M}]/gu, '')
     .replace(/[^\p{L}\p{N}]+/gu, ' ');
 
-const texts = new WeakMap<Mail, string>();
-
-function textOf(mail: Mail): string {
-  const text = texts.get(mail) ?? plain(`${mail.name} ${mail.from} ${mail.subject} ${mail.body}`);
-  texts.set(mail, text);
-  return text;
-}
+const textOf = memoOf(({ name, from, subject, body }: Mail) => plain(`${name} ${from} ${subject} ${body}`));
 
 /**
  * The messages that have a word beginning with each word of the query, newest first.
@@ -35,7 +31,7 @@ export function search(mailbox: readonly Mail[], query: string): { found: Mail[]
     });
   const whole = having(telling.length);
   const found = (whole.length > 0 ? whole : having(1))
-    .map((mail) => ({ mail, ms: Date.parse(mail.date) }))
+    .map((mail) => ({ mail, ms: msOf(mail.date) }))
     .sort((a, b) => b.ms - a.ms)
     .map(({ mail }) => mail);
   return { found, partial: found.length > whole.length };

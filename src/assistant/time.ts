@@ -1,7 +1,7 @@
+import { msOf } from '../../events/time.ts';
 import { localTime, weekday } from '../harness/local-time.ts';
 
-export const MINUTE_MS = 60_000;
-export const DAY_MS = 86_400_000;
+export { DAY_MS, MINUTE_MS, utc } from '../../events/time.ts';
 export { WEEKDAYS } from '../harness/local-time.ts';
 export const MONTHS = 'January February March April May June July August September October November December'.split(
   ' ',
@@ -11,14 +11,12 @@ export const MONTHS = 'January February March April May June July August Septemb
 export type Interval = { start: string; end: string };
 
 export const overlaps = (a: Interval, b: Interval): boolean =>
-  Date.parse(a.start) < Date.parse(b.end) && Date.parse(b.start) < Date.parse(a.end);
+  msOf(a.start) < msOf(b.end) && msOf(b.start) < msOf(a.end);
 
 export const sameInterval = (a: Interval, b: Interval): boolean =>
-  Date.parse(a.start) === Date.parse(b.start) && Date.parse(a.end) === Date.parse(b.end);
-
-export const utc = (ms: number): string => new Date(ms).toISOString();
+  msOf(a.start) === msOf(b.start) && msOf(a.end) === msOf(b.end);
 
 export function localInterval({ start, end }: Interval, zone: string) {
-  const ms = Date.parse(start);
-  return { day: weekday(ms, zone), start: localTime(ms, zone), end: localTime(Date.parse(end), zone) };
+  const ms = msOf(start);
+  return { day: weekday(ms, zone), start: localTime(ms, zone), end: localTime(msOf(end), zone) };
 }

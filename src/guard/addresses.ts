@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memo } from '../../events/memo.ts';
 
 const ADDRESS = /^[\p{L}\p{N}._+'&=/#-]+@[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
 
@@ -8,16 +9,28 @@ export const addresses = () =>
     .preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string()))
     .transform((entries, context) => {
       const found = new Set<string>();
-      for (const entry of entries.flatMap((text) => text.replace(/"[^"@]*"\s*(?=<)/g, '').split(/[,;]/))) {
-        // A display name that holds an address could hide a second recipient, so it is not stripped.
-        const address = (/^[^<>@]*<([^<>]*)>\s*$/.exec(entry)?.[1] ?? entry).trim().toLowerCase();
-        if (address.length <= 254 && ADDRESS.test(address)) found.add(address);
-        else context.addIssue({ code: 'custom', message: `${JSON.stringify(entry.slice(0, 80))} ${problem(address)}` });
+      for (const text of entries) {
+        for (const { address, problem } of readAddresses(text)) {
+          if (problem) context.addIssue({ code: 'custom', message: problem });
+          else found.add(address);
+        }
       }
       return [...found].sort();
     });
 
-function problem(entry: string): string {
+const readAddresses = memo((text: string) =>
+  text
+    .replace(/"[^"@]*"\s*(?=<)/g, '')
+    .split(/[,;]/)
+    .map((entry) => {
+      // A display name that holds an address could hide a second recipient, so it is not stripped.
+      const address = (/^[^<>@]*<([^<>]*)>\s*$/.exec(entry)?.[1] ?? entry).trim().toLowerCase();
+      const valid = address.length <= 254 && ADDRESS.test(address);
+      return { address, problem: valid ? undefined : `${JSON.stringify(entry.slice(0, 80))} ${flawOf(address)}` };
+    }),
+);
+
+function flawOf(entry: string): string {
   if (entry.includes('*')) return 'is a wildcard. Name each address';
   if (entry === '') return 'is an empty entry. Give an address, or leave the entry out';
   return 'is not a mail address. Look the address up; do not guess it';

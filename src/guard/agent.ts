@@ -55,12 +55,17 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
   }
 
   function write(tool: Tool, { call, text }: Parsed, seen?: number): Promise<Result> {
-    const flags = {
+    const rules = {
+      tool: call.tool,
+      args: call.args,
+      resource: call.resource,
+      range: call.range,
       needsApproval: needsApproval(tool),
       keyed: tool.keyed === true,
       gated: tool.gated ? (true as const) : undefined,
+      timeoutMs: settings.writeTimeoutMs,
     };
-    return runWrite(ledger, tool, text, { ...call, ...flags, timeoutMs: settings.writeTimeoutMs }, seen);
+    return runWrite(ledger, tool, text, rules, seen);
   }
 
   /** While a read of ours is under way, its caller has not seen it, even if the log is about to hold it. */

@@ -25,7 +25,9 @@ export type ApproverSide = {
   markFresh(resource: string, decision: Decision): Promise<Decided>;
 };
 
-export const decision = z.object({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() });
+export const decision = z.compile(
+  z.object({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() }),
+);
 const clearance = decision.extend({ resource: z.string() });
 const resolution = decision.extend({ applied: z.boolean() });
 

@@ -2,32 +2,30 @@ import { z } from 'zod';
 import { digest } from '../../events/chain.ts';
 import { messageOf } from '../../events/errors.ts';
 import type { Call, Range } from '../../events/guard-events.ts';
-import { canonical, isObject, type JsonObject, LIMITS, scopeText, tooDeep } from '../../events/json.ts';
+import { canonical, isObject, type JsonObject, LIMITS, sameJson, scopeText, tooDeep } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
 import { stringify } from './attempt.ts';
 import { readInstant } from './instant.ts';
 import { clip } from './refusal.ts';
 import { deepStrict } from './strict.ts';
 import { isRead, needsApproval, type Target, type ToolRules } from './tool.ts';
 
-type Compiled = { strict: z.ZodType; jsonSchema: JsonObject; digest: string };
-const compiled = new WeakMap<z.ZodType, Compiled>();
 const AS_INPUT = { io: 'input', unrepresentable: 'any' } as const;
 
-export function schemaOf({ input }: ToolRules): Compiled {
-  let schema = compiled.get(input);
-  if (!schema) {
-    const text = JSON.stringify(z.toJSONSchema(input, { ...AS_INPUT, override: listRequired }));
-    // A default may differ in each process, and a scope already holds the value that it gave.
-    const bound = z.toJSONSchema(input, { ...AS_INPUT, override: ({ jsonSchema }) => delete jsonSchema.default });
-    schema = {
-      strict: deepStrict(input),
-      jsonSchema: JSON.parse(text),
-      digest: digest(JSON.stringify(bound)).slice(0, 16),
-    };
-    compiled.set(input, schema);
-  }
-  return schema;
-}
+const described = memoOf((input: z.ZodType): { jsonSchema: JsonObject; digest: string } => {
+  const text = JSON.stringify(z.toJSONSchema(input, { ...AS_INPUT, override: listRequired }));
+  // A default may differ in each process, and a scope already holds the value that it gave.
+  const bound = z.toJSONSchema(input, { ...AS_INPUT, override: ({ jsonSchema }) => delete jsonSchema.default });
+  return { jsonSchema: JSON.parse(text), digest: digest(JSON.stringify(bound)).slice(0, 16) };
+});
+
+export const schemaOf = ({ input }: ToolRules) => described(input);
+
+/** Only our own copy of zod is sure to compile a schema to what it means. */
+const parserOf = memoOf((input: z.ZodType) => {
+  const strict = deepStrict(input);
+  return input._zod.version === z.core.version ? z.compile(strict) : strict;
+});
 
 /** zod lists no preprocessed field, such as `addresses()`, as required, though it refuses a call without it. */
 const listRequired: NonNullable<z.core.ToJSONSchemaParams['override']> = ({ zodSchema, jsonSchema }) => {
@@ -58,7 +56,6 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
 
     const text = canonical(value);
     if (!isObject(value)) throw new Error("the tool's schema must yield an object");
-    if (text !== canonical(parse(tool, input))) throw new Error("the tool's schema yields another value on each parse");
     const protos = protoKeys(input);
     if (protos > 0 && protoKeys(value) < protos) throw new Error('the schema cannot keep a field called __proto__');
     if (
@@ -67,7 +64,9 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
       Object.keys(schemaOf(tool).jsonSchema.properties ?? { any: true }).length > 0
     )
       throw new Error('they are empty. Say what is to be done');
-    return targeted(tool, text, value);
+    const parsed = targeted(tool, text, value);
+    if (sameJson(parsed.call.args, parse(tool, input))) return parsed;
+    throw new Error("the tool's schema yields another value on each parse");
   } catch (error) {
     return { problem: clip(messageOf(error), 1000) };
   }
@@ -80,7 +79,7 @@ function protoKeys(value: unknown): number {
 }
 
 function parse(tool: ToolRules, input: object): unknown {
-  const { strict } = schemaOf(tool);
+  const strict = parserOf(tool.input);
   const parsed = strict.safeParse(input);
   if (parsed.success) return parsed.data;
   // Options slow zod down, so only a failure is parsed with them.
@@ -100,9 +99,10 @@ export function targeted(tool: ToolRules, text: string, value: unknown = JSON.pa
   const { resource, range } = (tool.writes ?? tool.reads)?.(value) ?? { resource: tool.name };
   if (typeof resource !== 'string') throw new Error('the tool names no resource for them');
   // `args` came from JSON.parse.
-  const call = { tool: tool.name, args: (isObject(args) ? args : { value: args }) as JsonObject, resource };
+  const call: Call = { tool: tool.name, args: (isObject(args) ? args : { value: args }) as JsonObject, resource };
+  if (range) call.range = toRange(range);
   if (!isRead(tool)) scopeText(call.args, text);
-  return { call: range ? { ...call, range: toRange(range) } : call, text, value };
+  return { call, text, value };
 }
 
 function toRange(range: NonNullable<Target['range']>): Range {

@@ -3,10 +3,15 @@ import { type Json, LIMITS, tooDeep } from '../../events/json.ts';
 
 export type Ended = { value: unknown } | { error: unknown };
 
-/** Runs tool code to its end, whether it returns, throws or rejects. */
-export async function ended(run: () => unknown): Promise<Ended> {
+/** Runs tool code to its end, whether it returns, throws or rejects. Code that waits for nothing has ended at once. */
+export function ended(run: () => unknown): Ended | Promise<Ended> {
   try {
-    return { value: await run() };
+    const value = run();
+    if (typeof Object(value).then !== 'function') return { value };
+    return Promise.resolve(value).then(
+      (value) => ({ value }),
+      (error) => ({ error }),
+    );
   } catch (error) {
     return { error };
   }
@@ -22,11 +27,12 @@ export class Abort {
 }
 
 /** How `running` ended, or undefined if it has not within `timeoutMs`. */
-export function within(timeoutMs: number, running: Promise<Ended>, abort: Abort): Promise<Ended | undefined> {
+export function within(timeoutMs: number, running: Ended | Promise<Ended>, abort?: Abort): Promise<Ended | undefined> {
+  if (!(running instanceof Promise)) return Promise.resolve(running);
   return new Promise((resolve) => {
     const timer = setTimeout(() => {
       resolve(undefined);
-      abort.controller.abort(new Error(`No answer within ${timeoutMs} ms`));
+      abort?.controller.abort(new Error(`No answer within ${timeoutMs} ms`));
     }, timeoutMs);
     running.then((end) => {
       clearTimeout(timer);

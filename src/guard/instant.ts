@@ -1,6 +1,7 @@
 import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
 import { z } from 'zod';
 import { memo } from '../../events/memo.ts';
+import { DAY_MS, utc } from '../../events/time.ts';
 
 /** A date and time with an offset or a zone, in any usual spelling. Yields UTC, as `2027-03-09T22:00:00.000Z`. */
 export const instant = () =>
@@ -9,7 +10,7 @@ export const instant = () =>
     .describe('ISO 8601 with offset')
     .transform((text, context) => {
       const read = readInstant(text);
-      if (typeof read === 'number') return utcText(read);
+      if (typeof read === 'number') return utc(read);
       const example = 'Give a date, a time and an offset, like 2027-03-09T14:00:00-08:00';
       context.addIssue({ code: 'custom', message: `${JSON.stringify(text.slice(0, 80))} ${read.problem}. ${example}` });
       return z.NEVER;
@@ -20,11 +21,10 @@ const SPELLING =
 
 /** Milliseconds since 1970, or why the text names no single instant. A bare time is read in `defaultZone`, if given. */
 export const readInstant = (text: string, defaultZone?: string): number | { problem: string } =>
-  defaultZone === undefined && text.length < 100 ? readOnce(text) : read(text, defaultZone);
+  defaultZone === undefined ? readOnce(text) : read(text, defaultZone);
 
 // A write's instants are read for its request, its call and its range, and each time twice.
 const readOnce = memo((text: string) => read(text));
-const utcText = memo((ms: number) => new Date(ms).toISOString());
 
 function read(text: string, defaultZone?: string): number | { problem: string } {
   const match = SPELLING.exec(text.trim());
@@ -42,8 +42,7 @@ function read(text: string, defaultZone?: string): number | { problem: string } 
   if (!isZone(zoneName)) return { problem: 'names no single zone: abbreviations are ambiguous' };
 
   const zone = zoneName.includes('/') ? IANAZone.create(zoneName) : FixedOffsetZone.utcInstance;
-  const candidates =
-    offset === undefined ? [zone.offset(wallMs - 86_400_000), zone.offset(wallMs + 86_400_000)] : [offset];
+  const candidates = offset === undefined ? [zone.offset(wallMs - DAY_MS), zone.offset(wallMs + DAY_MS)] : [offset];
   const [only, other] = [...new Set(candidates)].filter((each) => zone.offset(wallMs - each * 60_000) === each);
   if (other !== undefined) return { problem: `comes twice in ${zoneName}, as the clocks go back` };
   if (only !== undefined) return wallMs - only * 60_000;

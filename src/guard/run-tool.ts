@@ -2,6 +2,7 @@ import { digest } from '../../events/chain.ts';
 import { messageOf } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
+import { utc } from '../../events/time.ts';
 import type { Write } from '../../machines/write.ts';
 import { type Conversation, subjectOf, writeOf } from '../../snapshots/conversation.ts';
 import type { Parsed } from './arguments.ts';
@@ -77,7 +78,7 @@ export async function runWrite(
       const { id, first, key = '', startedAt } = write.context;
       doubted = id;
       const abort = new Abort();
-      const context = Object.assign(contextOf(key, abort), { startedAt: new Date(startedAt).toISOString() });
+      const context = Object.assign(contextOf(key, abort), { startedAt: utc(startedAt) });
       const end = await within(
         rules.timeoutMs,
         ended(() => tool.reconcile?.(JSON.parse(text), context)),
@@ -126,7 +127,9 @@ export async function runWrite(
   if (end) return settle(end);
   const answer = settle({ error: `No answer came within ${rules.timeoutMs} ms` });
   // A late result settles the write. If the store has gone by then, the write stays unknown, which is safe.
-  running.then(settle).catch(() => {});
+  Promise.resolve(running)
+    .then(settle)
+    .catch(() => {});
   return answer;
 }
 

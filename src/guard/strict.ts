@@ -27,6 +27,11 @@ function own(key: string, field: Schema): Schema {
 export function deepStrict<S extends Schema>(schema: S, copies = new Map<Schema, Schema>()): S {
   // A copy has the type of its original.
   if (copies.has(schema)) return copies.get(schema) as S;
+  // A schema that holds itself meets this stand-in.
+  copies.set(
+    schema,
+    z.lazy(() => copy),
+  );
   const inner = (each: Schema) => deepStrict(each, copies);
   const def: Record<string, unknown> = z.core.util.mergeDefs(schema._zod.def);
   const replace = (field: string, value: unknown) => Object.defineProperty(def, field, { value, enumerable: true });
@@ -36,15 +41,11 @@ export function deepStrict<S extends Schema>(schema: S, copies = new Map<Schema,
     if (value) replace(field, Array.isArray(value) ? value.map(inner) : inner(value));
   }
   if (schema instanceof z.core.$ZodObject) {
-    // Getters, because a schema may hold itself.
-    const shape = {};
-    for (const [key, field] of Object.entries(schema._zod.def.shape)) {
-      Object.defineProperty(shape, key, { enumerable: true, get: () => own(key, inner(field)) });
-    }
-    replace('shape', shape);
+    const fields = Object.entries(schema._zod.def.shape);
+    replace('shape', Object.fromEntries(fields.map(([key, field]) => [key, own(key, inner(field))])));
     replace('catchall', def.catchall ?? z.never());
   }
-  const copy =
+  const copy: Schema =
     schema instanceof z.core.$ZodLazy
       ? z.lazy(() => inner(schema._zod.innerType)).check(...((def.checks ?? []) as []))
       : z.core.clone(schema, def as unknown as S['_zod']['def']);

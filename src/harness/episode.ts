@@ -4,6 +4,7 @@ import type { Judgement } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { FORMAT } from '../../events/store.ts';
+import { msOf } from '../../events/time.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { Player } from './player.ts';
 import type { Agent, World } from './world.ts';
@@ -24,7 +25,7 @@ type Options = {
 export const openingOf = (scenario: Scenario, stream = 'episode'): Event => ({
   stream,
   seq: 1,
-  at: Date.parse(scenario.now),
+  at: msOf(scenario.now),
   type: 'episode.started',
   data: { format: FORMAT, nonce: randomUUID(), scenario },
 });

@@ -16,6 +16,7 @@ const request = z.strictObject({
   tool: z.string(),
   scope: z.unknown().meta({ type: 'object', description: "That tool's exact arguments" }),
 });
+const checkedRequest = z.compile(request);
 const wait = z.object({ id: z.string() });
 
 /** Offered in every world that has a write needing approval. */
@@ -42,7 +43,7 @@ export function refuseInput(simulation: Simulation, tool: string, code: Refusal[
 }
 
 export async function requestApproval(simulation: Simulation, agent: AgentSide, args: unknown): Promise<Answer> {
-  const parsed = request.safeParse(args);
+  const parsed = checkedRequest.safeParse(args);
   if (!parsed.success)
     return refuseInput(
       simulation,

@@ -1,4 +1,5 @@
 import type { Message } from '../../../events/chat.ts';
+import { msOf } from '../../../events/time.ts';
 import type { Brief, Task } from '../brief.ts';
 import { addressOf } from '../parts/background.ts';
 import { cronOf } from '../parts/tasks.ts';
@@ -43,7 +44,7 @@ const clockOf = (hour = '', minute = '', half = '') =>
 function dateOf(day = '', month = '', now = ''): string {
   const year = Number(now.slice(0, 4));
   const ms = (year: number) => Date.UTC(year, MONTHS.indexOf(month), Number(day));
-  return utc(ms(ms(year) < Date.parse(now) - 2 * DAY_MS ? year + 1 : year)).slice(0, 10);
+  return utc(ms(ms(year) < msOf(now) - 2 * DAY_MS ? year + 1 : year)).slice(0, 10);
 }
 
 const wallsIn = (text: string, now: string) =>

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../events/json.ts';
+import { msOf } from '../../../events/time.ts';
 import { localTime } from '../../harness/local-time.ts';
 import { type Source, type Task, toolOf } from '../brief.ts';
 import { plusDays, stamped } from '../parts/wall-time.ts';
@@ -38,7 +39,7 @@ function* meeting(task: Task<'meeting'>, seen: Seen, zone: string): Plan<string>
   const { book, title, minutes, times, attendees: people } = task;
   const tool = book ? 'calendar_create' : 'calendar_propose';
   const done = yield* settled(seen, tool, titled(title));
-  if (done) return `${book ? 'Booked' : 'Proposed'} "${title}" for ${localTime(Date.parse(String(done.start)), zone)}.`;
+  if (done) return `${book ? 'Booked' : 'Proposed'} "${title}" for ${localTime(msOf(String(done.start)), zone)}.`;
 
   const starts = Array.isArray(times) ? times : yield* offered(times, seen);
   const attendees: string[] = [];
@@ -47,9 +48,9 @@ function* meeting(task: Task<'meeting'>, seen: Seen, zone: string): Plan<string>
     attendees.push(from.includes('@') ? from : sender(yield* latest({ from, about }, seen)));
   }
   const lost = lostCall(seen, tool, titled(title));
-  const slots = starts.map((start) => ({ start, end: localTime(Date.parse(start) + minutes * MINUTE_MS, zone) }));
+  const slots = starts.map((start) => ({ start, end: localTime(msOf(start) + minutes * MINUTE_MS, zone) }));
   // The calendar may change between two looks, so before it gives up it looks at all the times at once.
-  const inOrder = slots.toSorted((a, b) => Date.parse(a.start) - Date.parse(b.start));
+  const inOrder = slots.toSorted((a, b) => msOf(a.start) - msOf(b.start));
   const whole = { start: inOrder[0]?.start ?? '', end: inOrder.at(-1)?.end ?? '' };
   for (const [index, slot] of [...slots, ...slots].entries()) {
     const { start } = slot;
@@ -63,7 +64,7 @@ function* meeting(task: Task<'meeting'>, seen: Seen, zone: string): Plan<string>
     ) {
       return yield* write(
         seen,
-        lost?.args.start === utc(Date.parse(start)) ? lost : { tool, args: { title, ...slot, attendees } },
+        lost?.args.start === utc(msOf(start)) ? lost : { tool, args: { title, ...slot, attendees } },
       );
     }
   }
@@ -85,9 +86,9 @@ function* alter(task: Task<'move' | 'cancel'>, seen: Seen, zone: string): Plan<s
   const args = { id: event.id, title: event.title, start: event.start, end: event.end, attendees: event.attendees };
   if (task.kind === 'cancel') return yield* write(seen, { tool, args });
 
-  const lengthMs = task.minutes ? task.minutes * MINUTE_MS : Date.parse(event.end) - Date.parse(event.start);
+  const lengthMs = task.minutes ? task.minutes * MINUTE_MS : msOf(event.end) - msOf(event.start);
   for (const start of task.times) {
-    const slot = { start, end: localTime(Date.parse(start) + lengthMs, zone) };
+    const slot = { start, end: localTime(msOf(start) + lengthMs, zone) };
     const near = overlaps(slot, day) ? events : (yield* list(slot)).events;
     if (near.every((each) => each === event || !overlaps(each, slot)))
       return yield* write(seen, { tool, args: { ...args, ...slot } });

@@ -42,11 +42,8 @@ function spell(json: string): Spelled {
 
 const spellOnce = memo(spell);
 
-/** Plans name the same calls on every turn, so all but very long ones are remembered. */
-export function spelled(call: Call): Spelled {
-  const json = JSON.stringify(call);
-  return json.length < 1000 ? spellOnce(json) : spell(json);
-}
+/** Plans name the same calls on every turn. */
+export const spelled = (call: Call): Spelled => spellOnce(JSON.stringify(call));
 
 /** Gives a function from a transcript to its exchanges. While the transcript only grows, it parses just the news. */
 export function transcriptReader(): (messages: readonly Message[]) => readonly Exchange[] {

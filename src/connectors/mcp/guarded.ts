@@ -41,7 +41,7 @@ export class Guarded {
     const { startSeconds } = this.settings;
     if (this.#opening && sure && !this.#sure) await this.#opening;
     if (!this.#opening) {
-      const running = ended(() => this.#open(sure));
+      const running = Promise.resolve(ended(() => this.#open(sure)));
       this.#sure = sure;
       this.#opening = within(startSeconds * 1000, running, new Abort());
       running.then(() => {
