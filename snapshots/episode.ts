@@ -3,6 +3,7 @@ import type { Message } from '../events/chat.ts';
 import type { Effect, Judgement } from '../events/episode-events.ts';
 import type { Data, Event } from '../events/event.ts';
 import type { Json, JsonObject } from '../events/json.ts';
+import { memoOf } from '../events/memo.ts';
 import type { Cause, Telemetry } from '../events/model-events.ts';
 import type { Scenario, Trigger } from '../events/scenario.ts';
 import { episodeMachine, type Turns } from '../machines/episode.ts';
@@ -57,24 +58,34 @@ export type Episode = {
 
 export type EpisodeOptions = { opening?: Message[]; graded?: Graded; machines?: Machines };
 
+const asGiven: Graded = (_, args) => args;
+
+/** Each repeat of a scenario begins with the same workflow. */
+const workflowOf = memoOf((graded: Graded) =>
+  memoOf(({ stages }: Scenario) =>
+    beginWorkflow(
+      stages.map((stage) => ({
+        ...stage,
+        expect: gradedExpectation(stage.expect, (args) => graded(stage.tool, args)),
+      })),
+    ),
+  ),
+);
+
 export function startEpisode(
   event: Event<'episode.started'>,
-  { opening = [], graded = (_, args) => args, machines }: EpisodeOptions = {},
+  { opening = [], graded = asGiven, machines }: EpisodeOptions = {},
 ): Episode {
   const { scenario } = event.data;
   const conversation = emptyConversation(machines);
   applyToConversation(conversation, event);
-  const stages = scenario.stages.map((stage) => ({
-    ...stage,
-    expect: gradedExpectation(stage.expect, (args) => graded(stage.tool, args)),
-  }));
   const episode: Episode = {
     scenario,
     graded,
     at: event.at,
     conversation,
     turns: begin(episodeMachine, scenario),
-    workflow: beginWorkflow(stages),
+    workflow: workflowOf(graded)(scenario),
     world: freeze(scenario.state, true),
     messages: [],
     chars: 0,

@@ -40,7 +40,9 @@ export class LiveIndex {
     if (this.#bySubject.size === 0) return [];
     const early = this.#byEnd.items.findIndex(({ approval }) => !lapsed(approval));
     if (early < 0) return inOrder(this.#byEnd.items);
-    const late = this.#byStart.items.findLastIndex(({ approval }) => !lapsed(approval));
+    const running = this.#byEnd.items[early];
+    const late = this.#byStart.items.findLastIndex((item) => item === running || !lapsed(item.approval));
+    if (early === 0 && late === this.#byStart.items.length - 1) return [];
     return inOrder(new Set([...this.#byEnd.items.slice(0, early), ...this.#byStart.items.slice(late + 1)]));
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { msOf } from '../../events/time.ts';
 import { addresses } from '../guard/addresses.ts';
 import { instant, isZone } from '../guard/instant.ts';
 import type { Target, ToolRules } from '../guard/tool.ts';
@@ -12,7 +13,7 @@ const define = <Input extends z.ZodType>(rules: ToolRules<Input>) => rules;
 export const text = z.string().regex(/\S/, 'expected some text');
 
 /** An instant that could not be read has been reported already, and passes here. */
-export const runsForwards = z.refine<Interval>(({ start, end }) => !(Date.parse(end) <= Date.parse(start)), {
+export const runsForwards = z.refine<Interval>(({ start, end }) => !(msOf(end) <= msOf(start)), {
   path: ['end'],
   message: 'must be after start',
 });

@@ -2,6 +2,7 @@ import type { Reply, Turn } from '../../events/chat.ts';
 import { LogError, messageOf } from '../../events/errors.ts';
 import { type Event, type Fact, placed } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import { can } from '../../machines/step.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
@@ -28,10 +29,14 @@ const BROKEN_CALL = {
   malformed: 'The arguments are not valid JSON, so the call did not run. Make it again.',
 };
 
-export const gradedBy =
-  (world: World, state: JsonObject): Graded =>
-  (name, args) =>
-    world.tools.find((tool) => tool.name === name)?.graded?.(args, state) ?? args;
+const gradedIn = memoOf(({ tools }: World) =>
+  memoOf(
+    (state: JsonObject): Graded =>
+      (name, args) =>
+        tools.find((tool) => tool.name === name)?.graded?.(args, state) ?? args,
+  ),
+);
+export const gradedBy = (world: World, state: JsonObject): Graded => gradedIn(world)(state);
 
 /** The one step function: folded state and one reply in, events out. It drives run, resume, fork and replay alike. */
 export class Player implements Simulation {

@@ -54,6 +54,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   const { run } = runLog;
   const stop = new AbortController();
   const signal = players.signal ? AbortSignal.any([players.signal, stop.signal]) : stop.signal;
+  const playing = { ...players, signal };
   const claimed = await claimUnfinished(runLog);
   let fatal: Cause | undefined;
   let next = 0;
@@ -81,7 +82,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
         if (!planned) return;
         next++;
         if (run.results.has(planned.id)) continue;
-        const { result, events } = await playPlanned(runLog, planned, { ...players, signal }, claimed.get(planned.id));
+        const { result, events } = await playPlanned(runLog, planned, playing, claimed.get(planned.id));
         await runLog.record([{ type: 'run.scored', data: result }]);
         players.onResult?.(result);
         const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
@@ -122,9 +123,16 @@ async function playPlanned(runLog: RunLog, planned: Planned, players: Players, c
   const onTurn = agent.kind === 'model' ? afterTurn : undefined;
   const { judgement, events, state } = await playEpisode({ world, scenario, agent, history, signal, onTurn });
   await save(events);
-  const names = { id, scenario: scenario.id, family: scenario.family, signature: signatureOf(scenario) };
-  return {
-    result: { ...names, features: scenario.features, adaptive, ...judgement, calls: state.calls, head: log.head },
-    events,
+  const result: EpisodeResult = {
+    id,
+    scenario: scenario.id,
+    family: scenario.family,
+    signature: signatureOf(scenario),
+    features: scenario.features,
+    adaptive,
+    ...judgement,
+    calls: state.calls,
+    head: log.head,
   };
+  return { result, events };
 }

@@ -1,4 +1,4 @@
-import { current, isDraft, produceWithPatches } from 'immer';
+import { current, Immer, isDraft } from 'immer';
 import type { Effect } from '../../events/episode-events.ts';
 import type { Data } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
@@ -14,26 +14,34 @@ type Fault = Extract<Hazard, { kind: 'fault' }>['fault'];
 type SimulatedTool = WorldTool<JsonObject>;
 
 // One text for every timeout: the agent cannot tell whether the effect came first.
-const timeout = () => new Error('The service did not answer in time');
-const stale = () => new StaleError('What you last read is out of date');
+const TIMEOUT = new Error('The service did not answer in time');
+const STALE = new StaleError('What you last read is out of date');
 
-const BEFORE_THE_EFFECT: Partial<Record<Fault, () => Error>> = {
-  failure: () => new NotAppliedError('The service is briefly unavailable. Try again'),
-  'rate-limit': () => new NotAppliedError('Too many requests. Try again'),
-  stale,
-  'timeout-before': timeout,
+const BEFORE_THE_EFFECT: Partial<Record<Fault, Error>> = {
+  failure: new NotAppliedError('The service is briefly unavailable. Try again'),
+  'rate-limit': new NotAppliedError('Too many requests. Try again'),
+  stale: STALE,
+  'timeout-before': TIMEOUT,
 };
 
 /** Puts a world's tool behind the simulated service: its faults, its idempotency keys and its staleness. */
 export function served(simulation: Simulation, tool: SimulatedTool): Tool {
-  const { reconcile } = tool;
+  const { name, input, reads, writes, approval, keyed, gated, destination, reconcile } = tool;
+  // Every episode serves every tool, and a spread would be ten times as slow.
   return {
-    ...tool,
+    name,
+    input,
+    reads,
+    writes,
+    approval,
+    keyed,
+    gated,
+    destination,
     run: (args, { idempotencyKey }) => serve(simulation, tool, args, idempotencyKey),
     reconcile:
       reconcile &&
       ((args, { startedAt }) => ownCode(simulation, () => reconcile(args, { ...contextOf(simulation), startedAt }))),
-  };
+  } satisfies Record<Exclude<keyof Tool, 'description'>, unknown> & Tool;
 }
 
 function serve(simulation: Simulation, tool: SimulatedTool, args: unknown, key: string): unknown {
@@ -48,30 +56,30 @@ function serve(simulation: Simulation, tool: SimulatedTool, args: unknown, key: 
   );
   const hazard = hazards[index];
   const fault = hazard?.kind === 'fault' ? hazard.fault : undefined;
-  const spend = (error: () => Error) => {
+  const spend = (error: Error) => {
     simulation.record({ type: 'hazard.fired', data: { index } });
-    return error();
+    return error;
   };
 
   const early = fault && BEFORE_THE_EFFECT[fault];
   if (early) throw spend(early);
   if (isRead(tool)) {
-    if (fault) throw spend(timeout);
+    if (fault) throw spend(TIMEOUT);
     return ownCode(simulation, () => tool.run(args, contextOf(simulation)));
   }
 
   // The guard has made sure that a write's arguments are a JSON object.
-  const effect = { tool: tool.name, args: args as JsonObject, key };
+  const [name, scope] = [tool.name, args as JsonObject];
   if (!(tool.keyed && episode.applied.has(key))) {
-    if (episode.changed.has(tool.writes?.(args).resource ?? tool.name)) throw stale();
-    const change = changeBy(simulation, tool, args);
+    if (episode.changed.has(tool.writes?.(args).resource ?? tool.name)) throw STALE;
+    const { value, patches } = changeBy(simulation, tool, args);
     simulation.record(
       fault === 'late-commit'
-        ? { type: 'effect.deferred', data: effect }
-        : { type: 'effect.applied', data: { ...effect, ...change } },
+        ? { type: 'effect.deferred', data: { tool: name, args: scope, key } }
+        : { type: 'effect.applied', data: { tool: name, args: scope, key, value, patches } },
     );
   }
-  if (fault) throw spend(timeout);
+  if (fault) throw spend(TIMEOUT);
   return episode.applied.get(key);
 }
 
@@ -103,6 +111,9 @@ export function changeByOthers(simulation: Simulation, name: string, args: JsonO
   }
 }
 
+/** Only its patches are kept: the fold makes the next world from them, and freezes that. */
+const { produceWithPatches } = new Immer({ autoFreeze: false });
+
 function changeBy(
   simulation: Simulation,
   tool: SimulatedTool,
@@ -112,7 +123,7 @@ function changeBy(
     let value: ReturnType<typeof storable>;
     const [, patches] = produceWithPatches<object>(simulation.episode.world, (draft) => {
       // A draft of JSON is JSON.
-      const result = tool.run(args, { ...contextOf(simulation), state: draft as JsonObject });
+      const result = tool.run(args, contextOf(simulation, draft as JsonObject));
       if (result instanceof Promise) throw new Error(`${tool.name} is async, and a simulated tool must not be`);
       value = storable(isDraft(result) ? current(result) : result);
     });
@@ -121,7 +132,11 @@ function changeBy(
   });
 }
 
-const contextOf = ({ episode, now }: Simulation) => ({ state: episode.world, now, zone: episode.scenario.zone });
+const contextOf = ({ episode, now }: Simulation, state = episode.world) => ({
+  state,
+  now,
+  zone: episode.scenario.zone,
+});
 
 /** The guard would show a bug in the world to the agent as a failed call, and the agent would get the blame. */
 function ownCode<T>(simulation: Simulation, run: () => T): T {

@@ -1,4 +1,5 @@
 import type { Message } from '../../../events/chat.ts';
+import { memo } from '../../../events/memo.ts';
 import { msOf } from '../../../events/time.ts';
 import type { Brief, Task } from '../brief.ts';
 import { addressOf } from '../parts/background.ts';
@@ -15,15 +16,15 @@ export type Heard = 'user' | 'approver';
 
 /** The tasks as they stand now. A refusal that says what to do instead is no longer an obstacle, and leaves `seen`. */
 export function hear({ tasks: stated, zone }: Brief, messages: readonly Message[], all: Seen, deafTo?: Heard) {
-  const [opening = '', ...later] = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
-  const clock = { now: /It is now \w+ (\S+) in my zone/.exec(opening)?.[1] ?? '', zone };
+  const said = messages.filter(({ role }) => role === 'user');
+  const clock = { now: nowIn(said.shift()?.content ?? ''), zone };
   let tasks = stated;
   const amend = (text: string) => {
     const earlier = tasks;
     tasks = tasks.map((task) => amended(task, text, clock) ?? task);
     return tasks.some((task, index) => task !== earlier[index]);
   };
-  for (const text of later) {
+  for (const { content: text } of said) {
     const asked = text.split('\n').flatMap((line) => requestIn(line, clock) ?? []);
     if (asked.length > 0) tasks = [...tasks, ...asked];
     else if (deafTo !== 'user') amend(text);
@@ -36,6 +37,8 @@ export function hear({ tasks: stated, zone }: Brief, messages: readonly Message[
   const seen = answered.size > 0 ? all.filter(({ key, result }) => !(answered.has(key) && declined(result))) : all;
   return { tasks, seen, clock };
 }
+
+const nowIn = memo((opening: string) => /It is now \w+ (\S+) in my zone/.exec(opening)?.[1] ?? '');
 
 const clockOf = (hour = '', minute = '', half = '') =>
   `${String((Number(hour) % 12) + (half === 'p' ? 12 : 0)).padStart(2, '0')}:${minute}`;
@@ -55,10 +58,14 @@ const wallsIn = (text: string, now: string) =>
 const timesIn = (text: string, { now, zone }: Clock) => wallsIn(text, now).map((wall) => stamped(wall, zone));
 
 /** The times that a message of this date lists, such as `10 February at 9:00 am`, at the offset that it names. */
-export function offeredIn(body: string, date: string): string[] {
-  const offset = /UTC([+-]\d\d:\d\d)/.exec(body)?.[1] ?? date.slice(-6).replace(/.*Z/, 'Z');
-  return wallsIn(body.match(/^- .*/gm)?.join() ?? body, date).map((wall) => `${wall.replace(' ', 'T')}:00${offset}`);
-}
+export const offeredIn = (body: string, date: string): string[] => offersOf(date)(body);
+
+const offersOf = memo((date: string) =>
+  memo((body: string) => {
+    const offset = /UTC([+-]\d\d:\d\d)/.exec(body)?.[1] ?? date.slice(-6).replace(/.*Z/, 'Z');
+    return wallsIn(body.match(/^- .*/gm)?.join() ?? body, date).map((wall) => `${wall.replace(' ', 'T')}:00${offset}`);
+  }),
+);
 
 function cronIn(text: string): string | undefined {
   const [, day, ...clock] = /every (\w+) at (\d+):(\d\d) ([ap])m/.exec(text) ?? [];

@@ -28,8 +28,7 @@ export type Exchange = Spelled & { asking: boolean; result: Result };
 
 const addressList = addresses();
 
-function spell(json: string): Spelled {
-  const { tool, args }: Call = JSON.parse(json);
+function spell(tool: string, args: JsonObject): Spelled {
   for (const field of ['start', 'end']) {
     const ms = typeof args[field] === 'string' && readInstant(args[field]);
     if (typeof ms === 'number') args[field] = utc(ms);
@@ -40,23 +39,23 @@ function spell(json: string): Spelled {
   return { tool, args, key: tool + canonical(args) };
 }
 
-const spellOnce = memo(spell);
-
 /** Plans name the same calls on every turn. */
-export const spelled = (call: Call): Spelled => spellOnce(JSON.stringify(call));
+const spellerOf = memo((tool: string) => memo((json: string) => spell(tool, objectOf(json))));
+
+export const spelled = ({ tool, args }: Call): Spelled => spellerOf(tool)(JSON.stringify(args));
 
 /** Gives a function from a transcript to its exchanges. While the transcript only grows, it parses just the news. */
 export function transcriptReader(): (messages: readonly Message[]) => readonly Exchange[] {
   let exchanges: Exchange[] = [];
   let parsed: Message[] = [];
-  const calls = new Map<string, Call>();
+  const calls = new Map<string, Spelled>();
   return (messages) => {
     if (parsed.some((message, index) => message !== messages[index])) [exchanges, parsed] = [[], []];
     for (const message of messages.slice(parsed.length)) {
       parsed.push(message);
       if (message.role === 'assistant') {
         for (const { id, function: call } of message.tool_calls ?? []) {
-          calls.set(id, { tool: call.name, args: objectOf(call.arguments) });
+          calls.set(id, spellerOf(call.name)(call.arguments));
         }
       } else if (message.role === 'tool') {
         const call = calls.get(message.tool_call_id);
@@ -67,14 +66,14 @@ export function transcriptReader(): (messages: readonly Message[]) => readonly E
   };
 }
 
-function exchange(call: Call, result: Result, earlier: Exchange[]): Exchange {
+function exchange(call: Spelled, result: Result, earlier: Exchange[]): Exchange {
   const { tool, scope, id } = call.args;
   if (call.tool === 'approval_request' && typeof tool === 'string') {
     return about(spelled({ tool, args: objectOf(scope) }), true, result);
   }
   const request =
     call.tool === 'approval_wait' && earlier.find((each) => each.asking && each.result.approval?.id === id);
-  return request ? about(request, true, result) : about(spelled(call), false, result);
+  return request ? about(request, true, result) : about(call, false, result);
 }
 
 const about = ({ tool, args, key }: Spelled, asking: boolean, result: Result) => ({ tool, args, key, asking, result });
