@@ -42,6 +42,8 @@ export const writeCall = call.extend({
   timeoutMs: durationMs,
   /** The position that the caller had seen when it made the call. */
   seen: count,
+  /** The write's outcome was unknown when the call was made, and that changed while `reconcile` ran. */
+  overtaken: z.literal(true).optional(),
 });
 export type WriteCall = z.infer<typeof writeCall>;
 

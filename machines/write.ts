@@ -29,6 +29,7 @@ export type Start = {
   keyed: boolean;
   timeoutMs: number;
   needsApproval: boolean;
+  overtaken?: boolean;
   /** The approval that authorises this attempt, if there is one. */
   approval?: string;
 };
@@ -63,6 +64,8 @@ export const writeMachine = setup({
   guards: {
     approved: ({ event }) => event.type === 'START' && (!event.needsApproval || event.approval !== undefined),
     needsNoApproval: ({ event }) => event.type === 'START' && !event.needsApproval,
+    // A call that only asked after a write in doubt is no wish to make it again.
+    meantAsRepeat: ({ event }) => event.type === 'START' && !event.overtaken,
     honoursKey: ({ context, event }) => event.type === 'START' && event.keyed && context.keyed,
     overdue: ({ context, event }) => 'at' in event && isOver(context.since, context.timeoutMs, event.at),
     sameKey: ({ context, event }) =>
@@ -116,7 +119,7 @@ export const writeMachine = setup({
     },
     done: {
       description: 'It landed once. A repeat is a new write, with a new key.',
-      on: { ASK_AGAIN: 'ready', START: { guard: 'needsNoApproval', ...start } },
+      on: { ASK_AGAIN: 'ready', START: { guard: and(['needsNoApproval', 'meantAsRepeat']), ...start } },
     },
   },
 });

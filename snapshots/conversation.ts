@@ -88,8 +88,8 @@ export function latestOf(state: Conversation, subject: string, schema?: string):
 }
 
 export function startOf({ call, id, key, approval }: Data<'write.started'>, attempt: number, at: number): Start {
-  const { keyed, timeoutMs, needsApproval } = call;
-  return { type: 'START', at, attempt, id, key, keyed, timeoutMs, needsApproval, approval };
+  const { keyed, timeoutMs, needsApproval, overtaken } = call;
+  return { type: 'START', at, attempt, id, key, keyed, timeoutMs, needsApproval, overtaken, approval };
 }
 
 /** Steps a machine, or stops the fold with the place, the state and the event named. */

@@ -1,11 +1,11 @@
 import type { JsonObject } from '../../events/json.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { AuditedLog } from './audited-log.ts';
-import type { Edition, Ending, Fault } from './steps.ts';
+import type { Blind, Edition, Ending, Fault } from './steps.ts';
 import type { Target } from './target.ts';
 
 /** What a process's tools do during the current step, and whether one `ran`. */
-export type Plan = { fault?: Fault; blind?: boolean; ran?: boolean };
+export type Plan = { fault?: Fault; blind?: Blind; ran?: boolean };
 
 // Made once: a stack trace costs more than a whole step.
 const LOST = new Error('The connection broke');
@@ -49,6 +49,7 @@ export class Service {
       if (ending === 'lost after') throw LOST;
       return 'done';
     };
+    const hold = () => new Promise<Ending>((release) => this.held.push({ began: this.#log.head.seq, release }));
     return {
       ...rules,
       keyed,
@@ -56,12 +57,13 @@ export class Service {
       run: (args, { idempotencyKey }) => {
         const { fault = 'ok' } = Object.assign(plan(), { ran: true });
         if (fault !== 'held' && fault !== 'timed out') return end(args, idempotencyKey, fault);
-        return new Promise<Ending>((release) => this.held.push({ began: this.#log.head.seq, release })).then((ending) =>
-          end(args, idempotencyKey, ending),
-        );
+        return hold().then((ending) => end(args, idempotencyKey, ending));
       },
       reconcile: rules.reconciles
-        ? (_, { idempotencyKey }) => !plan().blind && this.landed.has(idempotencyKey) && 'found'
+        ? (_, { idempotencyKey }) => {
+            const { blind } = plan();
+            return blind === 'held' ? hold().then(() => false) : !blind && this.landed.has(idempotencyKey) && 'found';
+          }
         : undefined,
     };
   }

@@ -7,6 +7,8 @@ export const SETTINGS = { approvalTtlMs: 900_000, writeTimeoutMs: 300_000 };
 export type Ending = 'ok' | 'failure' | 'stale' | 'lost before' | 'lost after';
 /** A run that is `held` or `timed out` goes on until a later step releases it. */
 export type Fault = Ending | 'held' | 'timed out';
+/** `reconcile` finds nothing: at once, or when a later step releases it. */
+export type Blind = true | 'held';
 export type Outage = 'intent refused' | 'intent unacknowledged' | 'outcome refused' | 'outcome unacknowledged';
 /** What a restart deploys: the same tools, ones that say the opposite about keys, or ones with another schema. */
 export type Edition = 'same' | 'rekeyed' | 'revised';
@@ -14,7 +16,7 @@ export type Edition = 'same' | 'rekeyed' | 'revised';
 /** Steps are plain data and have no preconditions. Fields left out mean the plainest choice. */
 export type Move = { handle?: number } & (
   | { do: 'request'; job: number; spelling?: number }
-  | { do: 'call'; job: number; spelling?: number; fault?: Fault; outage?: Outage; blind?: boolean; inTurn?: boolean }
+  | { do: 'call'; job: number; spelling?: number; fault?: Fault; outage?: Outage; blind?: Blind; inTurn?: boolean }
   | { do: 'execute'; job: number; back?: number; fault?: Fault }
   | { do: 'malform'; job: number; flaw?: number; request?: boolean }
   | { do: 'grant' | 'reject' | 'revoke'; job: number; back?: number }
@@ -67,7 +69,7 @@ const call = move('call', {
   spelling,
   fault,
   outage: rarely(15, 'intent refused', 'intent unacknowledged', 'outcome refused', 'outcome unacknowledged'),
-  blind: rarely(1, true),
+  blind: rarely<Blind>(1, true, true, true, 'held'),
   inTurn: rarely(9, true),
 });
 const moves = weighted<Move>(
@@ -107,6 +109,8 @@ const single = weighted<Step>(
 const about = (...steps: Move[]) => job.map((job) => steps.map((step) => ('job' in step ? { ...step, job } : step)));
 const ask: Move = { do: 'request', job: 0 };
 const hang: Move = { do: 'call', job: 0, fault: 'held', blind: true };
+const lose: Move = { do: 'call', job: 0, fault: 'lost after' };
+const settle: Move = { do: 'resolve', job: 0, applied: true };
 const wait: Move = { do: 'jump', ms: timeout };
 const release = move('release', { newest: one(true), ending });
 
@@ -115,6 +119,7 @@ const phrase = weighted<Step[]>(
   [80, single.map((step) => [step])],
   [10, about(ask, { do: 'grant', job: 0 })],
   [3, about(hang, wait)],
+  [1, fc.tuple(about(lose, { do: 'call', job: 0, blind: 'held' }, settle), release).map((steps) => steps.flat())],
   [3, fc.tuple(about(hang, wait), release).map((steps) => steps.flat())],
   [
     1,

@@ -105,7 +105,9 @@ class Trial {
       if (run) await idle();
     } else {
       const answer = this.#ask(move, process).catch(this.#threw);
-      const answered = await (plan.fault === 'held' ? Promise.race([answer, idle(undefined)]) : answer);
+      const answered = await (plan.fault === 'held' || plan.blind === 'held'
+        ? Promise.race([answer, idle(undefined)])
+        : answer);
       plan.outage = undefined;
       return answered;
     }

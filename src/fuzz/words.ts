@@ -33,7 +33,9 @@ export function inWords(target: Target, step: Step): string {
   const clauses = [
     action(target, step) + ('handle' in step && step.handle ? ', in the second process' : ''),
     'spelling' in step && step.spelling && 'it is spelt another way',
-    'blind' in step && step.blind && 'reconcile finds nothing',
+    'blind' in step &&
+      step.blind &&
+      (step.blind === 'held' ? 'reconcile keeps running, and will find nothing' : 'reconcile finds nothing'),
     'fault' in step && step.fault && `the tool ${FAULTS[step.fault]}`,
     'outage' in step && step.outage && OUTAGES[step.outage],
   ];

@@ -7,8 +7,9 @@ import { type Parsed, parseArguments, targeted } from './arguments.ts';
 import { decideRequest } from './decide.ts';
 import { boundSchema } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
-import { clip, type Refusal, refusal, sentence } from './refusal.ts';
-import { type Result, runRead, runWrite } from './run-tool.ts';
+import { clip, type Refusal, type Result, refusal, sentence } from './refusal.ts';
+import { runRead } from './run-read.ts';
+import { runWrite } from './run-write.ts';
 import { isRead, needsApproval, type Tool } from './tool.ts';
 
 /** All that a model may reach. A refusal is a value, and is never thrown. */
@@ -54,19 +55,8 @@ export function agentSide(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
     );
   }
 
-  function write(tool: Tool, { call, text }: Parsed, seen?: number): Promise<Result> {
-    const rules = {
-      tool: call.tool,
-      args: call.args,
-      resource: call.resource,
-      range: call.range,
-      needsApproval: needsApproval(tool),
-      keyed: tool.keyed === true,
-      gated: tool.gated ? (true as const) : undefined,
-      timeoutMs: settings.writeTimeoutMs,
-    };
-    return runWrite(ledger, tool, text, rules, seen);
-  }
+  const write = (tool: Tool, parsed: Parsed, seen?: number) =>
+    runWrite(ledger, tool, parsed, settings.writeTimeoutMs, seen);
 
   /** While a read of ours is under way, its caller has not seen it, even if the log is about to hold it. */
   const seenNow = () => (reading > 0 ? ledger.state.seq : undefined);

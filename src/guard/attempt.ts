@@ -1,5 +1,8 @@
 import { messageOf } from '../../events/errors.ts';
+import type { Fact } from '../../events/event.ts';
 import { type Json, LIMITS, tooDeep } from '../../events/json.ts';
+import { clip, sentence } from './refusal.ts';
+import { isStale, type Tool } from './tool.ts';
 
 export type Ended = { value: unknown } | { error: unknown };
 
@@ -25,6 +28,18 @@ export class Abort {
     return this.#controller;
   }
 }
+
+export const staled = (resource: string, end: Ended): Fact[] =>
+  'error' in end && isStale(end.error) ? [{ type: 'resource.staled', data: { resource } }] : [];
+
+export const said = (error: unknown) => sentence(clip(messageOf(error), 2000) || 'No reason was given');
+
+export const contextOf = (idempotencyKey: string, abort: Abort): Parameters<Tool['run']>[1] => ({
+  idempotencyKey,
+  get signal() {
+    return abort.controller.signal;
+  },
+});
 
 /** How `running` ended, or undefined if it has not within `timeoutMs`. */
 export function within(timeoutMs: number, running: Ended | Promise<Ended>, abort?: Abort): Promise<Ended | undefined> {

@@ -7,6 +7,8 @@ import { otherGrants } from './decide.ts';
 /** `value` is the first result of a write that is already done. */
 export type Refusal = { ok: false; code: RefusalCode; message: string; value?: Json };
 
+export type Result = { ok: true; value: unknown } | Refusal;
+
 export const refusal = (code: RefusalCode, message: string): Refusal => ({ ok: false, code, message });
 
 export const clip = (text: string, length: number): string =>

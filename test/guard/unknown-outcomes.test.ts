@@ -142,6 +142,8 @@ test('such a write is not repeated because it was settled while reconcile looked
   const g = await given({ approval: false, keyed: false, reconcile: () => 'found' });
   g.next.push(lose);
   await g.call();
-  expect((await Promise.all([g.call(), g.call()])).map(({ value }) => value)).toEqual(['found', 'found']);
+  const found = { ok: true, value: 'found' };
+  expect(await Promise.all([g.call(), g.call()])).toEqual([found, found]);
+  expect(await g.types()).toEqual(['write.started', 'write.lost', 'write.succeeded', 'write.refused']);
   expect(g.runs).toHaveLength(1);
 });

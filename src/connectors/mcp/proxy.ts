@@ -7,8 +7,8 @@ import {
 import { messageOf } from '../../../events/errors.ts';
 import type { Store } from '../../../events/store.ts';
 import { Abort, ended, within } from '../../guard/attempt.ts';
+import type { Result } from '../../guard/refusal.ts';
 import { clip, sentence } from '../../guard/refusal.ts';
-import type { Result } from '../../guard/run-tool.ts';
 import { isRead } from '../../guard/tool.ts';
 import type { Entry } from '../config.ts';
 import type { Spell } from './advice.ts';

@@ -57,6 +57,8 @@ export class Writes {
     if (earlier?.attempt.running) return ['single use', `${call.tool} started while the same write was running`];
     if (earlier?.key !== key && this.#find(key))
       return ['single use', `${call.tool} started under the key of another write`];
+    if (call.overtaken && !call.needsApproval && !earlier)
+      return ['honest unknown', `${call.tool} was made again by a call that only asked whether it had landed`];
     if (!earlier?.doubt) return;
     if (!(earlier.keyed && call.keyed && earlier.key === key))
       return [
