@@ -109,10 +109,8 @@ export function step<S extends AnyMachineSnapshot>(before: S, event: EventOf<S>)
     for (const action of actions) {
       const { type, params } = typeof action === 'string' ? { type: action, params: undefined } : Object(action);
       const { assignment } = Object(machine.implementations.actions[type]);
-      context = {
-        ...context,
-        ...(typeof assignment === 'function' ? assignment({ context, event }, params) : assignment),
-      };
+      const changes = typeof assignment === 'function' ? assignment({ context, event }, params) : assignment;
+      context = Object.assign({}, context, changes);
     }
   }
   const after = { ...next.states, context } as S;
