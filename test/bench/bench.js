@@ -1,5 +1,6 @@
 // npm run bench. Measures Interlock beside its peers in one run. Only the ratios carry over to another machine.
-import { execFileSync, execSync } from 'node:child_process';
+import { execFileSync, execSync, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,6 +10,7 @@ const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 if (!existsSync(here('peers/node_modules'))) execSync('npm install', { cwd: here('peers'), stdio: 'inherit' });
 // Loading extra certificates would slow a bare node down, and flatter our start-up.
 delete process.env.NODE_EXTRA_CA_CERTS;
+Object.assign(process.env, { LANGSMITH_TRACING: 'false', LANGCHAIN_TRACING_V2: 'false' });
 const folder = mkdtempSync(join(tmpdir(), 'interlock-bench-'));
 const MAIN = here('../../dist/src/cli/main.js');
 
@@ -18,52 +20,69 @@ function node(...args) {
   return { out, ms: performance.now() - began };
 }
 const measure = (...args) => JSON.parse(node(here('measure.js'), ...args).out);
-const startMs = (...args) => Array.from({ length: 21 }, () => node(...args).ms).sort((a, b) => a - b)[10];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const round = (value) => Number(value.toPrecision(3));
 
-function row(work, ours, other, ratio, target) {
+/** A warm runtime. `rate` gives its episodes a second, and `end` its bytes an episode. */
+async function runner(name) {
+  const child = fork(here('runner.js'), [name, join(folder, `${name}.db`)]);
+  child.on('exit', (code) => code && process.exit(code));
+  const ask = async (message) => (child.send(message) && (await once(child, 'message')))[0];
+  await once(child, 'message');
+  await ask(5000);
+  return { rate: (forMs = 1000) => ask(forMs), end: () => ask('end') };
+}
+
+function row(work, ours, other, ratio, target, spread = '') {
   const met = target[0] === '≥' ? ratio >= Number(target.slice(1)) : ratio <= Number(target.slice(1));
-  console.log(`| ${work} | ${ours} | ${other} | ${round(ratio)}× | ${target}× | ${met ? 'met' : 'missed'} |`);
+  console.log(`| ${work} | ${ours} | ${other} | ${round(ratio)}×${spread} | ${target}× | ${met ? 'met' : 'missed'} |`);
+}
+
+/** The two take turns, so that the machine's moods fall on both. The ratio is the median of the rounds'. */
+async function inTurns(work, rounds, ours, name, theirs, target) {
+  const pairs = [];
+  while (pairs.length < rounds) pairs.push([await ours(), await theirs()]);
+  const [own, other, ratios] = [([a]) => a, ([, b]) => b, ([a, b]) => a / b].map((pick) => pairs.map(pick));
+  const spread = rounds < 20 ? ` (${Math.min(...ratios).toFixed(1)} to ${Math.max(...ratios).toFixed(1)})` : '';
+  row(work, round(median(own)), `${name} ${round(median(other))}`, median(ratios), target, spread);
 }
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, ${process.platform}, Node ${process.version}\n`);
 console.log('| work | Interlock | beside | ratio | target | |\n| --- | --- | --- | --- | --- | --- |');
 
-const [aiSdk, agents, langgraph] = ['ai-sdk', 'openai-agents', 'langgraph'].map((name) => measure('episodes', name));
-const peers = `AI SDK ${round(aiSdk.rate)}, OpenAI Agents ${round(agents.rate)}`;
-const evaluated = measure('evaluate').rate;
-row('`evaluate` in memory, episodes/s', round(evaluated), peers, evaluated / Math.max(aiSdk.rate, agents.rate), '≥2.5');
-const guard = measure('episodes', 'guard');
-row(
-  'the guard on SQLite, episodes/s',
-  round(guard.rate),
-  `LangGraph ${round(langgraph.rate)}`,
-  guard.rate / langgraph.rate,
-  '≥6',
-);
-row(
-  'the same, bytes an episode',
-  round(guard.bytes),
-  `LangGraph ${round(langgraph.bytes)}`,
-  guard.bytes / langgraph.bytes,
-  '≤0.2',
-);
+const runners = [];
+for (const name of ['evaluate', 'guard', 'ai-sdk', 'openai-agents', 'langgraph']) runners.push(await runner(name));
+const [evaluate, guard, aiSdk, agents, langgraph] = runners;
+await inTurns('`evaluate` in memory, episodes/s', 7, evaluate.rate, 'AI SDK', aiSdk.rate, '≥2.5');
+await inTurns('the same', 7, evaluate.rate, 'OpenAI Agents', agents.rate, '≥2.5');
+await inTurns('the guard on SQLite, episodes/s', 7, guard.rate, 'LangGraph', langgraph.rate, '≥6');
 
 // An episode of the peers' workload is six model turns.
 const turns = 1000 * JSON.parse(node(MAIN, 'run', '--store', ':memory:', '--json').out).telemetry.calls;
+let stores = 0;
 for (const [where, store, name, peer, target] of [
-  ['in memory', ':memory:', 'AI SDK', aiSdk, '≥2'],
-  ['on disk', 'log.db', 'LangGraph', langgraph, '≥7'],
+  ['in memory', () => ':memory:', 'AI SDK', aiSdk, '≥2'],
+  ['on disk', () => `log-${stores++}.db`, 'LangGraph', langgraph, '≥7'],
 ]) {
-  const rate = (turns * 1000) / node(MAIN, 'run', '--repeat', '1000', '--store', store).ms;
-  row(
+  const ours = () => (turns * 1000) / node(MAIN, 'run', '--repeat', '1000', '--store', store()).ms;
+  await inTurns(
     `\`run --repeat 1000\` ${where}, turns/s`,
-    round(rate),
-    `${name} ${round(peer.rate * 6)}`,
-    rate / (peer.rate * 6),
+    5,
+    ours,
+    name,
+    async () => 6 * (await peer.rate(3000)),
     target,
   );
 }
+
+const [, ourBytes, , , theirBytes] = await Promise.all(runners.map(({ end }) => end()));
+row(
+  'the guard on SQLite, bytes an episode',
+  round(ourBytes),
+  `LangGraph ${round(theirBytes)}`,
+  ourBytes / theirBytes,
+  '≤0.2',
+);
 
 for (const [kind, what] of [
   ['evaluate', 'a turn of `evaluate`'],
@@ -79,13 +98,18 @@ for (const kind of ['reads', 'writes']) {
   row(`reopening after 1,000 ${kind}, ms`, round(ms), `LangGraph ${round(theirs)}`, theirs / ms, '≥10');
 }
 
-node(MAIN, 'run', '--repeat', '94000', '--only', 'approved-meeting', '--store', 'log.db');
-const bare = startMs('-e', '');
+node(MAIN, 'run', '--repeat', '94000', '--only', 'approved-meeting', '--store', 'log-0.db');
 for (const [work, args, target] of [
   ['`interlock --help`', ['--help'], '≤2'],
-  ['`runs` among 100,000 episodes', ['runs', '--store', 'log.db'], '≤4'],
+  ['`runs` among 100,000 episodes', ['runs', '--store', 'log-0.db'], '≤4'],
 ]) {
-  const ms = startMs(MAIN, ...args);
-  row(`${work}, ms`, round(ms), `bare node ${round(bare)}`, ms / bare, target);
+  await inTurns(
+    `${work}, ms`,
+    41,
+    () => node(MAIN, ...args).ms,
+    'bare node',
+    () => node('-e', '').ms,
+    target,
+  );
 }
 rmSync(folder, { recursive: true });

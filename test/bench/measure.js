@@ -1,11 +1,10 @@
 // One measurement in a process of its own: node measure.js NAME [ARGUMENT]. Prints JSON.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { approvedWrite, effects, FINAL, longHorizon } from './peers/workload.js';
+import { approvedWrite, longHorizon } from './peers/workload.js';
 
-Object.assign(process.env, { LANGSMITH_TRACING: 'false', LANGCHAIN_TRACING_V2: 'false' });
 const folder = mkdtempSync(join(tmpdir(), 'interlock-bench-'));
 const file = join(folder, 'state.db');
 const adapter = (name) => import(name === 'guard' ? './guard.js' : `./peers/${name}.js`);
@@ -21,19 +20,6 @@ async function medianOf(count, measure) {
   const values = [];
   while (values.length < count) values.push(await measure());
   return median(values);
-}
-
-/** Three seconds to warm up, then the median of five seconds. `work` answers how many it did. */
-async function perSecond(work) {
-  async function rate(forMs) {
-    let done = 0;
-    const began = performance.now();
-    do done += await work();
-    while (performance.now() - began < forMs);
-    return (done * 1000) / (performance.now() - began);
-  }
-  await rate(3000);
-  return medianOf(5, () => rate(1000));
 }
 
 /** Makes `count` more turns in a conversation: reads, or distinct approved writes. */
@@ -55,26 +41,6 @@ async function conversation(kind, name) {
 }
 
 const MEASURES = {
-  async episodes(name) {
-    const runtime = await (await adapter(name)).create(approvedWrite, file);
-    let episodes = 0;
-    const rate = await perSecond(async () => {
-      effects.calls = 0;
-      const paused = await runtime.start();
-      assert.equal(effects.calls, 3, 'the write must wait for its approval');
-      assert.deepEqual([(await runtime.approveAndResume(paused)).text, effects.calls], [FINAL, 5]);
-      episodes++;
-      return 1;
-    });
-    await runtime.close?.();
-    return { rate, bytes: (statSync(file, { throwIfNoEntry: false })?.size ?? 0) / episodes };
-  },
-
-  async evaluate() {
-    const { play } = await import('./evaluate.js');
-    return { rate: await perSecond(() => play(200).then(() => 200)) };
-  },
-
   /** The cost of a turn in a conversation of 10,000, over its cost in one of 100. */
   async growth(kind) {
     if (kind === 'evaluate') {
