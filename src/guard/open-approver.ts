@@ -28,6 +28,7 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
   const parsed = options.safeParse(given);
   if (!parsed.success) throw new InputError(`openApprover was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversations, now = () => Date.now() } = parsed.data;
+  const named = conversations && new Set(conversations);
   const prefix = conversationStream('');
   const opened = new Map<string, Ledger>();
   const damage = new Map<string, LogError>();
@@ -37,7 +38,7 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     const found: T[][] = [];
     for (const { stream, version } of await store.streams(prefix)) {
       const conversation = stream.slice(prefix.length);
-      if (conversations && !conversations.includes(conversation)) continue;
+      if (named && !named.has(conversation)) continue;
       try {
         const ledger = opened.get(stream) ?? (await openLedger(store, stream, now));
         opened.set(stream, ledger);
@@ -64,8 +65,10 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
 
   async function owning(id: string, rule: (side: ApproverSide) => Promise<Decided>): Promise<Decided> {
     const knows = (ledger: Ledger) => look(ledger, (state) => state.approvals.get(id) ?? state.subjects.get(id));
+    const holds = (ledger: Ledger) => ledger.state.live.has(id);
     const owner =
-      (await each((ledger) => (ledger.state.live.has(id) ? [ledger] : [])))[0] ??
+      [...opened.values()].find(holds) ??
+      (await each((ledger) => (holds(ledger) ? [ledger] : [])))[0] ??
       (await each(async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
     if (owner) return rule(approverSide(owner));
     // The id may belong to a conversation that cannot be read.

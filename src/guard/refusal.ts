@@ -19,6 +19,9 @@ export const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text
 
 export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not reword it or try another way.';
 
+/** A mismatch is worded against the closest of this many of the newest grants. */
+const MOST_COMPARED = 50;
+
 /** Words a refused write for the model: what stands in the way, and the next step. */
 export function explainRefusal(state: Conversation, call: WriteCall, code: RefusalCode): Refusal {
   const subject = subjectOf(call.tool, scopeText(call.args));
@@ -49,6 +52,7 @@ function obstacle(state: Conversation, call: WriteCall, subject: string, code: R
       return 'Approval for this call has expired. Request approval again for the same arguments.';
     case 'scope_mismatch': {
       const [closest = []] = otherGrants(state, call)
+        .slice(-MOST_COMPARED)
         .map(({ context }) => differingFields(JSON.parse(context.scope), call.args))
         .sort((a, b) => a.length - b.length);
       return `This call differs from the approved one in: ${clip(closest.join(', '), 200)}. Use exactly the approved arguments, or request approval for these.`;

@@ -5,7 +5,8 @@ export type Shape = { features: string[]; build(seed: number): Scenario };
 
 /** Generated scenarios of one kind. Each index below `size` has a signature of its own, and `shape` is cheap. */
 export type Family = {
-  name: string /** Starts the ids of its scenarios. */;
+  name: string;
+  /** Starts the ids of its scenarios. */
   id: string;
   size: number;
   shape(index: number): Shape;
