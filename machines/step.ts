@@ -4,11 +4,10 @@ import {
   type AnyStateMachine,
   type AnyTransitionDefinition,
   createEmptyActor,
-  getNextTransitions,
   type InputFrom,
   type SnapshotFrom,
 } from 'xstate';
-import { memoOf } from '../events/memo.ts';
+import { enabled, placeOf } from './place.ts';
 
 // XState's own transition() builds an actor for every call. Our machines only assign, so one inert scope serves all.
 const self = createEmptyActor();
@@ -39,31 +38,6 @@ export function watched<M extends AnyStateMachine>(machine: M, tell: (step: Step
   return copy;
 }
 
-// Nearly all of a step's cost is XState working out the next set of states. That depends only on the states before
-// and the transitions taken, so XState does it once for each. Guards and assignments still run at every step.
-
-/** A set of states, the types of event that it has a transition for, and where transitions have led from it. */
-type Place = { states: AnyMachineSnapshot; heeds: Set<string>; nexts: Map<unknown, Place> };
-
-const placesOf = memoOf((_: AnyStateMachine) => new Map<string, Place>());
-const placeByNodes = new WeakMap<object, Place>();
-
-function placeOf(snapshot: AnyMachineSnapshot): Place {
-  const known = placeByNodes.get(snapshot._nodes);
-  if (known) return known;
-  const [places, key] = [placesOf(snapshot.machine), JSON.stringify(snapshot.value)];
-  const transitions = snapshot.status === 'active' ? getNextTransitions(snapshot) : [];
-  const place = places.get(key) ?? {
-    // Without its context, so that nothing of one conversation is kept.
-    states: { ...snapshot, context: {} },
-    heeds: new Set(transitions.map(({ eventType }) => eventType)),
-    nexts: new Map(),
-  };
-  places.set(key, place);
-  placeByNodes.set(snapshot._nodes, place);
-  return place;
-}
-
 const firsts = new WeakMap<AnyStateMachine, AnyMachineSnapshot>();
 
 export function begin<M extends AnyStateMachine>(machine: M, input: InputFrom<M>): SnapshotFrom<M> {
@@ -78,24 +52,17 @@ export function begin<M extends AnyStateMachine>(machine: M, input: InputFrom<M>
   return after as SnapshotFrom<M>;
 }
 
-/** Whether the chart has any transition for this type of event here, before guards are asked. */
-export const heeds = <S extends AnyMachineSnapshot>(snapshot: S, type: EventOf<S>['type']): boolean =>
-  placeOf(snapshot).heeds.has(type);
-
-/** `snapshot.can`, and quicker where the answer is nearly always no. */
-export const can = <S extends AnyMachineSnapshot>(snapshot: S, event: EventOf<S>): boolean =>
-  heeds(snapshot, event.type) && snapshot.can(event);
-
 /**
  * The next snapshot, or undefined if the chart has no such step. XState itself would ignore the event silently.
  * A machine may assign on its transitions, and do nothing else; a property holds this equal to `transition()`.
  */
 export function step<S extends AnyMachineSnapshot>(before: S, event: EventOf<S>): S | undefined {
   const { machine } = before;
-  const { heeds, nexts } = placeOf(before);
-  const taken = heeds.has(event.type) ? machine.getTransitionData(before, event) : [];
+  const taken = enabled(before, event);
   if (taken.length === 0) return undefined;
 
+  // Nearly all of a step's cost is XState working out the next states, so it does that once for each way to them.
+  const { nexts } = placeOf(before);
   const key =
     taken.length === 1 ? taken[0] : taken.map(({ source, target }) => `${source.id}>${target?.[0]?.id}`).join();
   let next = nexts.get(key);

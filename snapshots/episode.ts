@@ -7,7 +7,7 @@ import { memoOf } from '../events/memo.ts';
 import type { Cause, Telemetry } from '../events/model-events.ts';
 import type { Scenario, Trigger } from '../events/scenario.ts';
 import { episodeMachine, type Turns } from '../machines/episode.ts';
-import { begin, type EventOf, heeds, step } from '../machines/step.ts';
+import { begin, type EventOf, step } from '../machines/step.ts';
 import { gradedExpectation } from '../machines/workflows/expectation.ts';
 import type { Move } from '../machines/workflows/stages.ts';
 import { beginWorkflow, type Workflow } from '../machines/workflows/workflow.ts';
@@ -261,7 +261,7 @@ function observe(
   args: JsonObject,
   trigger?: Trigger['after'],
 ): void {
-  if (type && heeds(episode.workflow, type))
+  if (type)
     episode.workflow =
       step(episode.workflow, { type, seq, tool, args: episode.graded(tool, args) }) ?? episode.workflow;
   if (!trigger) return;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { MACHINES, type Machines } from '../../snapshots/conversation.ts';
 
 /** A digest of the source of the machines, the fold and the checkpoint's format. A test gives the new value. */
-const RULES = 'e867accf0bc12f9c';
+const RULES = '54cf43e060b648b4';
 
 const known = new WeakMap<Machines, string>([[MACHINES, RULES]]);
 

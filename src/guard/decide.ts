@@ -3,7 +3,6 @@ import type { Fact } from '../../events/event.ts';
 import type { ApprovalRequest, RefusalCode, Ruling, WriteCall } from '../../events/guard-events.ts';
 import { scopeText } from '../../events/json.ts';
 import type { Approval } from '../../machines/approval.ts';
-import { can } from '../../machines/step.ts';
 import {
   type Conversation,
   freshnessOf,
@@ -27,7 +26,7 @@ export function decideLapses(state: Conversation, at: number): Fact[] {
     .map(({ context: { id } }) => ({ type: 'approval.expired', data: { id } }));
   for (const subject of state.unsettled) {
     const write = writeOf(state, subject);
-    if (can(write, { type: 'LAPSE', at })) facts.push({ type: 'write.lapsed', data: { id: write.context.id } });
+    if (write.can({ type: 'LAPSE', at })) facts.push({ type: 'write.lapsed', data: { id: write.context.id } });
   }
   if (state.gate.context.enabled && state.gate.can({ type: 'LAPSE', at }))
     facts.push({ type: 'connector.lapsed', data: {} });

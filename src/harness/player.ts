@@ -4,7 +4,6 @@ import { type Event, type Fact, placed } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
-import { can } from '../../machines/step.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
 import { applyToEpisode, type Episode, type Graded, startEpisode } from '../../snapshots/episode.ts';
 import { type AgentSide, noSuchTool } from '../guard/agent.ts';
@@ -103,8 +102,8 @@ export class Player implements Simulation {
     this.record(reply);
     try {
       if (reply.type === 'model.replied') await this.#act(reply.data.calls);
-      if (can(episode.turns, { type: 'NUDGE' })) this.record({ type: 'model.nudged', data: { message: NUDGE } });
-      if (!can(episode.turns, { type: 'JUDGE' })) return;
+      if (episode.turns.can({ type: 'NUDGE' })) this.record({ type: 'model.nudged', data: { message: NUDGE } });
+      if (!episode.turns.can({ type: 'JUDGE' })) return;
       for (const late of episode.deferred) if (late.dueAfter > episode.answered) commitLate(this, late);
       this.record({ type: 'episode.judged', data: judge(this.world, episode, this.events) });
     } catch (error) {

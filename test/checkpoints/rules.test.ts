@@ -5,7 +5,7 @@ import { MACHINES } from '../../snapshots/conversation.ts';
 import { rulesOf } from '../../src/guard/checkpoint-rules.ts';
 
 const SOURCES = [
-  ...['approval', 'connector', 'deadline', 'freshness', 'step', 'write'].map((name) => `machines/${name}.ts`),
+  ...['approval', 'connector', 'deadline', 'freshness', 'place', 'step', 'write'].map((name) => `machines/${name}.ts`),
   ...['checkpoint', 'conversation', 'live-index'].map((name) => `snapshots/${name}.ts`),
   'events/json.ts',
 ];

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { initialTransition, transition } from 'xstate';
+import { assign, initialTransition, setup, transition } from 'xstate';
 import { begin, step } from '../../machines/step.ts';
 import { CHARTS } from '../../src/charts/catalogue.ts';
 
@@ -17,6 +17,7 @@ const fields = {
     until: n,
     keyed: flag,
     needsApproval: flag,
+    overtaken: flag,
   },
   ...{
     id: word,
@@ -48,8 +49,25 @@ const shown = ({ value, context, status, _nodes }) => ({
   nodes: _nodes.map(({ id }) => id).sort(),
 });
 
-test.each([...CHARTS.keys()])("step equals XState's transition() on %s", (name) => {
-  const machine = CHARTS.get(name);
+// No chart of the product has a transition around parallel regions, which is where their order matters most.
+const note = (name) => ({ type: 'note', params: name });
+const region = (name, guard) => ({
+  initial: 'off',
+  states: { off: { on: { GO: { guard, target: 'on', actions: note(name) } } }, on: { on: { BACK: 'off' } } },
+});
+const nested = setup({
+  guards: { keyed: ({ event }) => event.keyed, early: ({ event }) => event.at < 2 },
+  actions: { note: assign(({ context }, name) => ({ notes: [...context.notes, name] })) },
+}).createMachine({
+  context: { notes: [] },
+  type: 'parallel',
+  on: { GO: { actions: note('around') } },
+  states: { first: region('first', 'keyed'), second: region('second', 'early') },
+});
+const MACHINES = new Map([...CHARTS, ['nested regions', nested]]);
+
+test.each([...MACHINES.keys()])("step and can equal XState's own on %s", (name) => {
+  const machine = MACHINES.get(name);
   const input =
     machine.id === 'workflow'
       ? stages
@@ -62,6 +80,7 @@ test.each([...CHARTS.keys()])("step equals XState's transition() on %s", (name) 
     for (const each of events) {
       const next = step(ours, each);
       if (next) moved++;
+      expect(ours.can(each)).toBe(theirs.status === 'active' && theirs.can(each));
       ours = next ?? ours;
       if (theirs.status === 'active') [theirs] = transition(machine, theirs, each);
       expect(shown(ours)).toEqual(shown(theirs));
