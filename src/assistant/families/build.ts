@@ -6,7 +6,7 @@ import { plusDays, spokenDate } from '../parts/wall-time.ts';
 import { DAY_MS } from '../time.ts';
 import { type Cast, capital, castOf } from './cast.ts';
 import { type Details, detailsOf } from './details.ts';
-import { type Job, TOOLS } from './job.ts';
+import { isKeyed, type Job, TOOLS } from './job.ts';
 import { clashes, setbacks } from './obstacles.ts';
 import { plant } from './planted.ts';
 import { turned } from './turn.ts';
@@ -90,7 +90,7 @@ const beset =
     const asked = stages.pop();
     if (!asked) throw new Error(`A ${kind} task has no stage`);
     // A write without a key cannot be tried again after a timeout, so whether it landed is left to the user.
-    const staysUnknown = faults.at(-1) === 'timeout-before' && ['send', 'draft', 'propose'].includes(kind);
+    const staysUnknown = faults.at(-1) === 'timeout-before' && !isKeyed(kind);
     let outcome = [staysUnknown ? { ...asked, kind: 'unknown' as const } : asked];
     if (turn) {
       const changed = turned(job, turn, details, asked, setting.zone);
