@@ -32,7 +32,7 @@ test('batches use every signature of a family before it is said to run dry', () 
   const history = [];
   const batches = Array.from({ length: 5 }, () => {
     const { scenarios, batch } = freshBatch(families, 6, history);
-    history.push({ settings: { batch }, plan: scenarios.map((scenario) => ({ scenario })) });
+    history.push({ settings: { batch }, plan: scenarios.map((scenario) => ({ scenario })), results: new Map() });
     return [batch.fresh, batch.dry];
   });
   expect(batches).toEqual([...Array(4).fill([6, []]), [3, [families[0].name]]]);

@@ -30,7 +30,8 @@ export async function fitting(world: World, scenarios: readonly Scenario[], room
   return { fit, leftOut };
 }
 
-type Candidate = { family: Family; index: number };
+/** One that several arms have is built only once. */
+type Candidate = { family: Family; index: number; tried?: true };
 const armsOf = (family: string, features: readonly string[] = []) => [`family:${family}`, ...features];
 
 /** Gives the next case of a deep run: a new scenario that has the family or feature that now looks weakest. */
@@ -63,6 +64,8 @@ export function adaptiveCases(
       const arm = sampler.weakest(candidates.keys(), random);
       if (arm === undefined) break;
       for (let next = candidates.get(arm)?.pop(); next; next = candidates.get(arm)?.pop()) {
+        if (next.tried) continue;
+        next.tried = true;
         const scenario = scenarioOf(next.family, next.index, seed);
         const signature = signatureOf(scenario);
         if (seen.has(signature)) continue;
@@ -79,9 +82,9 @@ function candidatesByArm(families: readonly Family[], seed: number, each: number
   const byArm = new Map<string, Candidate[]>();
   for (let nth = 0; nth < each; nth++) {
     for (const family of families) {
-      const index = Math.floor(random() * family.size);
-      for (const arm of armsOf(family.name, family.shape(index).features)) {
-        if (!byArm.get(arm)?.push({ family, index })) byArm.set(arm, [{ family, index }]);
+      const candidate = { family, index: Math.floor(random() * family.size) };
+      for (const arm of armsOf(family.name, family.shape(candidate.index).features)) {
+        if (!byArm.get(arm)?.push(candidate)) byArm.set(arm, [candidate]);
       }
     }
   }

@@ -1,15 +1,32 @@
+import { checkLink, EMPTY, openRow } from '../../../events/log.ts';
 import type { AgentInfo } from '../../../events/model-events.ts';
 import type { Store } from '../../../events/store.ts';
-import type { Run } from '../../../snapshots/run.ts';
+import { applyToRun, type Run, runStream } from '../../../snapshots/run.ts';
 import { listRuns, type RunSummary } from '../list-runs.ts';
-import { RunLog } from '../run-log.ts';
+import { recordingOf } from '../recording.ts';
 import { signatureOf } from '../signature.ts';
 
-/** Oldest first. */
+/**
+ * Oldest first, and without their bulk, since a store only grows: results have no `calls`, and a completed run, whose
+ * results tell all that it planned, has no `plan`.
+ */
 export async function loadRuns(store: Store, wanted: (run: RunSummary) => boolean): Promise<Run[]> {
   const runs = [];
-  for (const { runId } of (await listRuns(store)).filter(wanted).reverse())
-    runs.push((await RunLog.open(store, runId)).run);
+  for (const { runId, status } of (await listRuns(store)).filter(wanted).reverse()) {
+    let run: Run | undefined;
+    let head = EMPTY;
+    for await (const rows of recordingOf(store, [{ stream: runStream(runId), version: Infinity }])) {
+      for (const row of rows) {
+        checkLink(head, row);
+        head = row;
+        if (row.type === 'run.planned' && status === 'completed') continue;
+        const event = openRow(row);
+        if (event.type === 'run.scored') event.data.calls = [];
+        run = applyToRun(run, event);
+      }
+    }
+    if (run) runs.push(run);
+  }
   return runs;
 }
 
@@ -18,5 +35,11 @@ export const historyOf = (store: Store, { kind, name }: AgentInfo): Promise<Run[
   loadRuns(store, ({ agent, suite }) => agent.kind === kind && agent.name === name && suite !== 'canonical');
 
 /** Planned is as good as seen, so that two runs that are started together do not take the same ones. */
-export const signaturesOf = (runs: readonly Run[]): Set<string> =>
-  new Set(runs.flatMap(({ plan }) => plan.map(({ scenario }) => signatureOf(scenario))));
+export function signaturesOf(runs: readonly Run[]): Set<string> {
+  const signatures = new Set<string>();
+  for (const { plan, results } of runs) {
+    for (const { signature } of results.values()) signatures.add(signature);
+    for (const { scenario } of plan) signatures.add(signatureOf(scenario));
+  }
+  return signatures;
+}

@@ -40,10 +40,12 @@ export class Thompson {
     const background = { ...none(), rate: BACKGROUND[0][0] as number };
     for (const episode of this.#episodes) {
       const failure = { survives: 1 - background.rate };
-      for (const evidence of [background, ...episode.arms.flatMap((arm) => byArm.get(arm) ?? [])]) {
-        if (episode.failed) evidence.failures.push(failure);
-        else evidence.passes++;
-      }
+      const add = (evidence?: Evidence) => {
+        if (episode.failed) evidence?.failures.push(failure);
+        else if (evidence) evidence.passes++;
+      };
+      add(background);
+      for (const arm of episode.arms) add(byArm.get(arm));
     }
     const order = [...byArm]
       .map(([arm, evidence]) => ({ arm, evidence, place: random() }))
