@@ -21,8 +21,8 @@ export async function resume(
     throw new InputError(`A run is resumed with its recorded settings. Leave out ${extra}, or use "interlock fork".`);
   return withStore(options, false, async (store) => {
     const runLog = await RunLog.open(store, run);
-    const { settings } = runLog.run;
-    const world = await worldOfRun(runLog.run, options);
+    const { settings, plan } = runLog.run;
+    const world = await worldOfRun(runLog.run, plan[0]?.scenario, options);
     const { baseUrl } = options;
     const agent = await chooseAgent(world, { ...overRecorded(settings.agent, {}), ...(baseUrl && { baseUrl }) });
     const players = { world, agent, budgetMs: options.budget };

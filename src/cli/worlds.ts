@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
+import type { Scenario } from '../../events/scenario.ts';
 import type { Graded } from '../../snapshots/episode.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { assistant } from '../assistant/world.ts';
@@ -32,14 +33,18 @@ export function asRecorded(world: World, name = world.name): World {
   );
 }
 
-/** The world in which to play more of a run. */
-export async function worldOfRun({ id, plan, settings }: Run, options: WorldOptions): Promise<World> {
+/** The world in which to play more of a run, of which `scenario` is any one. */
+export async function worldOfRun(
+  { id, settings }: Pick<Run, 'id' | 'settings'>,
+  scenario: Scenario | undefined,
+  options: WorldOptions,
+): Promise<World> {
   if (settings.system !== undefined && options.system === undefined) {
     throw new InputError(
       `Run ${id} had a system prompt of its own, and only its digest is stored. Give the file again with --system.`,
     );
   }
-  return asRecorded(await loadWorld(options), plan[0]?.scenario.world);
+  return asRecorded(await loadWorld(options), scenario?.world);
 }
 
 /** How an episode's world spells arguments for grading. Without the world's module, they are compared as they are. */

@@ -8,6 +8,7 @@ import { checkFormat } from '../../events/store-rules.ts';
 import { type Recording, recordingOf } from './recording.ts';
 
 export const MANIFEST = 'export.made';
+const MANIFESTS = 'export/';
 
 /** The lines of an export. The first says how each stream ends, so that a file that was cut short shows it. */
 export async function* exportLines(store: Store, streams: readonly StreamInfo[]): AsyncGenerator<string> {
@@ -21,7 +22,7 @@ export async function* exportLines(store: Store, streams: readonly StreamInfo[])
     if (last?.type === 'run.completed') break;
   }
   const manifest = {
-    stream: `export/${streams[0]?.stream}`,
+    stream: MANIFESTS + streams[0]?.stream,
     seq: 1,
     at,
     type: MANIFEST,
@@ -34,7 +35,7 @@ export async function* exportLines(store: Store, streams: readonly StreamInfo[])
 const lineOf = ({ stream, seq, at, type, json, hash }: Row) =>
   `{"stream":${JSON.stringify(stream)},"seq":${seq},"at":${at},"type":${JSON.stringify(type)},"data":${json},"hash":"${hash}"}\n`;
 
-const line = z.strictObject({
+const exported = z.strictObject({
   stream: z.string().regex(/^[^\p{Cc}\p{Cs}]{1,500}$/u),
   seq: z.int().positive(),
   at: z.number().min(-8e15).max(8e15),
@@ -46,16 +47,26 @@ const line = z.strictObject({
   hash: z.string().max(100),
 });
 
-/** Streams an export. A line that is no event goes to `onTorn`, placed after the event before it. */
-export async function* readExport(path: string, onTorn: (error: LogError) => void = raise): Recording {
+type Reading = {
+  /** Gets each line that is no event, placed after the event before it. */
+  onTorn?(error: LogError): void;
+  /** Lines of other streams may be passed over unchecked. */
+  wanted?(stream: string): boolean;
+};
+
+const LEADING_STREAM = /^\{"stream":"([^"\\]*)"/;
+
+export async function* readExport(path: string, { onTorn = raise, wanted }: Reading = {}): Recording {
   let place = { stream: path, seq: 0 };
   let number = 0;
   for await (const lines of linesOf(path)) {
     const rows: Row[] = [];
-    for (const text of lines) {
+    for (const line of lines) {
       number++;
-      if (text.trim() === '') continue;
-      const row = rowOf(text.trim(), path);
+      const text = line.trim();
+      const stream = wanted && LEADING_STREAM.exec(text)?.[1];
+      if (text === '' || (stream && !stream.startsWith(MANIFESTS) && !wanted(stream))) continue;
+      const row = rowOf(text, path);
       if (typeof row !== 'string') rows.push(row);
       else
         onTorn(
@@ -80,7 +91,7 @@ function rowOf(text: string, path: string): Row | string {
   }
   // Before all else, since a newer format may have other fields.
   if (Object(value).type === MANIFEST) checkFormat(path, Number(Object(value).data?.format ?? FORMAT));
-  const parsed = line.safeParse(value);
+  const parsed = exported.safeParse(value);
   if (!parsed.success)
     return parsed.error.issues.map((issue) => `${issue.path.join('.') || 'it'}: ${issue.message}`)[0] ?? '';
   const { stream, seq, at, type, data, hash } = parsed.data;
@@ -92,7 +103,7 @@ async function* linesOf(path: string): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let rest = '';
   try {
-    for await (const chunk of createReadStream(path)) {
+    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 19 })) {
       const lines = decoder.decode(chunk, { stream: true }).split('\n');
       lines[0] = rest + lines[0];
       rest = lines.pop() ?? '';

@@ -22,6 +22,13 @@ export async function runStreams(store: Store): Promise<StreamInfo[]> {
   return (await store.streams(RUNS)).sort((a, b) => stamp(a) - stamp(b));
 }
 
+/** `name` is a run's id, or `latest`. */
+export const runNamed = async (store: Store, name: string): Promise<StreamInfo | undefined> =>
+  name === 'latest' ? (await runStreams(store)).at(-1) : findStream(store, RUNS + name);
+
+export const findStream = async (store: Store, name: string): Promise<StreamInfo | undefined> =>
+  (await store.streams(name)).find(({ stream }) => stream === name);
+
 /** Newest first. It reads two events a run and loads no schema, so it is quick however large the store. */
 export async function listRuns(store: Store): Promise<RunSummary[]> {
   const runs: RunSummary[] = [];

@@ -2,21 +2,30 @@ import { InputError } from '../../events/errors.ts';
 import type { Row, Store, StreamInfo } from '../../events/store.ts';
 import { episodeStream, RUNS } from '../../snapshots/run.ts';
 import { conversationStream } from '../guard/ledger.ts';
-import { runStreams } from './list-runs.ts';
+import { findStream, runNamed } from './list-runs.ts';
 
 /** Rows in batches, each stream's together and in order: what a store or an export holds. Nothing is checked yet. */
 export type Recording = AsyncIterable<readonly Row[]>;
 
-/** The streams of a run (`latest` or its id) or of a conversation (its name, with or without `conversation/`). */
-export async function streamsOf(store: Store, name: string): Promise<StreamInfo[]> {
-  const runs = await runStreams(store);
-  const run = name === 'latest' ? runs.at(-1) : runs.find(({ stream }) => stream === RUNS + name);
-  if (run) return [run, ...(await store.streams(episodeStream(run.stream.slice(RUNS.length), '')))];
-  const conversations = await store.streams(conversationStream(''));
-  const conversation =
-    conversations.find(({ stream }) => stream === conversationStream(name)) ??
-    conversations.find(({ stream }) => stream === name);
-  if (conversation) return [conversation];
+/**
+ * The streams of a run (`latest` or its id) or of a conversation (its name, with or without `conversation/`).
+ * If the run has an episode `only`, its other episodes are left out.
+ */
+export async function streamsOf(store: Store, name: string, only?: string): Promise<StreamInfo[]> {
+  const own = await streamNamed(store, name);
+  if (!own.stream.startsWith(RUNS)) return [own];
+  const episodes = episodeStream(own.stream.slice(RUNS.length), '');
+  const one = only === undefined ? undefined : await findStream(store, episodes + only);
+  return [own, ...(one ? [one] : await store.streams(episodes))];
+}
+
+/** A run's own stream, or a conversation's. */
+export async function streamNamed(store: Store, name: string): Promise<StreamInfo> {
+  const found =
+    (await runNamed(store, name)) ??
+    (await findStream(store, conversationStream(name))) ??
+    (name.startsWith(conversationStream('')) ? await findStream(store, name) : undefined);
+  if (found) return found;
   throw new InputError(`There is no file, run or conversation called "${name}". "interlock runs" lists the runs.`);
 }
 

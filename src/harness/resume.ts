@@ -1,7 +1,8 @@
 import { InputError } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
+import type { Store } from '../../events/store.ts';
 import { groupBy } from '../../snapshots/group.ts';
-import { episodeStream } from '../../snapshots/run.ts';
+import type { PastEpisode } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
 import { type Players, startRun } from './run.ts';
 import { RunLog } from './run-log.ts';
@@ -26,20 +27,13 @@ export async function resumeRun(runLog: RunLog, { world }: Players): Promise<Run
 
 /** A new run of one episode, which goes on from the turn of event `at` of the parent's. */
 export async function forkRun(
-  { run, log: { store } }: RunLog,
+  store: Store,
+  { run, id: episode, scenario, events }: PastEpisode,
   players: Players,
-  episode: string,
   at: number,
 ): Promise<RunLog> {
-  const scenario = run.plan.find(({ id }) => id === episode)?.scenario;
-  const stream = episodeStream(run.id, episode);
-  const version = (await store.streams(stream)).find((each) => each.stream === stream)?.version;
-  if (!scenario || !version)
-    throw new InputError(
-      `Run ${run.id} has not played an episode "${episode}". "interlock report ${run.id}" lists those it has.`,
-    );
-  if (at > version)
-    throw new InputError(`${episode} has ${version} events. Give --at a position from 1 to ${version}.`);
+  if (at > events.length)
+    throw new InputError(`${episode} has ${events.length} events. Give --at a position from 1 to ${events.length}.`);
   const plan = { scenarios: [scenario], repeat: 1, concurrency: 1, diagnostic: true };
   return startRun(store, players, { ...plan, suite: run.settings.suite, parent: run.id, fork: { episode, at } });
 }

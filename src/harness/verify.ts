@@ -18,7 +18,7 @@ export type Verified = { ok: boolean; streams: number; events: number; problems:
 const MAX_PROBLEMS = 200;
 
 export const verifyExport = (path: string, head?: string): Promise<Verified> =>
-  verify((note) => readExport(path, note), { head, file: path });
+  verify((onTorn) => readExport(path, { onTorn }), { head, file: path });
 
 /**
  * Checks chains, schemas, transitions and safety rules, holding one stream's state at a time.

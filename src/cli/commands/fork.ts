@@ -1,5 +1,5 @@
+import { pastEpisode } from '../../harness/past-episode.ts';
 import { forkRun } from '../../harness/resume.ts';
-import { RunLog } from '../../harness/run-log.ts';
 import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
 import { checkJunit } from '../files.ts';
 import { play } from '../play.ts';
@@ -14,9 +14,9 @@ export default function fork(
 ): Promise<number> {
   return withStore(options, false, async (store) => {
     await checkJunit(options.junit);
-    const parent = await RunLog.open(store, run);
-    const world = await worldOfRun(parent.run, options);
+    const parent = await pastEpisode(store, run, episode);
+    const world = await worldOfRun(parent.run, parent.scenario, options);
     const players = { world, agent: await chooseAgent(world, overRecorded(parent.run.settings.agent, options)) };
-    return play(await forkRun(parent, players, episode, options.at), players, options);
+    return play(await forkRun(store, parent, players, options.at), players, options);
   });
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { RunLog } from '../../harness/run-log.ts';
+import { pastEpisode } from '../../harness/past-episode.ts';
 import { scenarioText } from '../../harness/scenario-files/write.ts';
 import { shrink } from '../../harness/suites/shrink.ts';
 import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
@@ -13,16 +13,15 @@ import { type WorldOptions, worldOfRun } from '../worlds.ts';
 type Options = Common & AgentOptions & WorldOptions & { out: string; calls?: number };
 
 export default async function shrinkCommand(name: string, episode: string, options: Options): Promise<number> {
-  const { run } = await withStore(options, false, (store) => RunLog.open(store, name));
-  const scenario = run.plan.find(({ id }) => id === episode)?.scenario;
-  const { verdict, cause } = run.results.get(episode) ?? {};
-  if (!scenario || !cause || verdict !== 'failed') {
-    const found = verdict ? `${episode} ${verdict}` : `run ${run.id} has no finished episode "${episode}"`;
+  const { run, scenario, events } = await withStore(options, false, (store) => pastEpisode(store, name, episode));
+  const { verdict, cause } = events.findLast((event) => event.type === 'episode.judged')?.data ?? {};
+  if (!cause || verdict !== 'failed') {
+    const found = `${episode} ${verdict ?? 'has not finished'}`;
     throw new InputError(
       `Only a failed episode can be shrunk, and ${found}. "interlock report ${run.id}" lists the failures.`,
     );
   }
-  const world = await worldOfRun(run, options);
+  const world = await worldOfRun(run, scenario, options);
   const agent = await chooseAgent(world, overRecorded(run.settings.agent, options));
   // Saved at every step, so that stopping early loses nothing.
   const onSmaller = async (smaller: Scenario) => {
