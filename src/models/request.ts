@@ -13,26 +13,39 @@ export type Target = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 'base
   models: string[];
 };
 
-/** The body of a chat request. `held` has the reasoning of earlier replies, by their place in the transcript. */
-export function requestBody(target: Target, turn: Turn, held: ReadonlyMap<number, Reasoning>): string {
-  const { provider, model, reasoningEffort: effort, temperature } = target;
-  const noThink = effort === 'none' && /qwen/i.test(model);
-  const messages = turn.messages.map((message, at) => {
-    if (message.role === 'assistant') return replay(message, held.get(at));
-    const boundary = message.role === 'user' || (message.role === 'tool' && turn.messages[at + 1]?.role !== 'tool');
-    return noThink && boundary ? { ...message, content: `${message.content}\n/no_think` } : message;
-  });
-  return JSON.stringify({
-    model,
-    messages,
-    ...(turn.tools.length > 0 && { tools: turn.tools }),
-    stream: false,
-    [provider.capField ?? 'max_tokens']: target.maxTokens,
-    ...(temperature !== null && { temperature }),
-    ...(effort && effort !== 'default' && (provider.reasoning?.(effort) ?? { reasoning_effort: effort })),
-    ...provider.always,
-  });
+/**
+ * Makes the bodies of one episode's requests. `held` has the reasoning of earlier replies, by their place in the
+ * transcript. A transcript only grows, so each of its messages is encoded once.
+ */
+export function requestWriter(target: Target, held: ReadonlyMap<number, Reasoning>): (turn: Turn) => Buffer {
+  const noThink = target.reasoningEffort === 'none' && /qwen/i.test(target.model);
+  let encoded = Buffer.alloc(0);
+  let count = 0;
+  return ({ messages, tools }) => {
+    const added = messages.slice(count).map((message, index) => {
+      const at = count + index;
+      if (message.role === 'assistant') return replay(message, held.get(at));
+      const boundary = message.role === 'user' || (message.role === 'tool' && messages[at + 1]?.role !== 'tool');
+      return noThink && boundary ? { ...message, content: `${message.content}\n/no_think` } : message;
+    });
+    count = messages.length;
+    encoded = Buffer.concat([encoded, ...added.map((message) => Buffer.from(`,${JSON.stringify(message)}`))]);
+    return Buffer.concat([
+      Buffer.from(`{"model":${JSON.stringify(target.model)},"messages":[`),
+      encoded.subarray(1),
+      Buffer.from(`],${JSON.stringify(controlsOf(target, tools)).slice(1)}`),
+    ]);
+  };
 }
+
+const controlsOf = ({ provider, maxTokens, temperature, reasoningEffort: effort }: Target, tools: Turn['tools']) => ({
+  ...(tools.length > 0 && { tools }),
+  stream: false,
+  [provider.capField ?? 'max_tokens']: maxTokens,
+  ...(temperature !== null && { temperature }),
+  ...(effort && effort !== 'default' && (provider.reasoning?.(effort) ?? { reasoning_effort: effort })),
+  ...provider.always,
+});
 
 function replay({ role, content, tool_calls }: Message & { role: 'assistant' }, reasoning: Reasoning | undefined) {
   // One name that OpenAI would not take as a tool's fails every later request.
