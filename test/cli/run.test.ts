@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { workspace } from './interlock.ts';
@@ -121,6 +121,8 @@ test.each([
   [['run', '--store', 'file/log.db'], /file/],
   [['run', '--junit', 'file/junit.xml'], /Cannot write/],
   [['run', '--junit', 'scenario.yaml'], /results\.xml/],
+  [['run', '--junit', '.'], /it is a folder/],
+  [['import', '.'], /reads it twice/],
   [['report', 'latest'], /log\.db/],
 ])('%j is refused in one line, and leaves no store', async (args, remedy) => {
   const { interlock, folder } = workspace();
@@ -135,6 +137,15 @@ test('wrong usage leaves an earlier JUnit file as it was', async () => {
   writeFileSync(join(folder, 'junit.xml'), 'earlier');
   expect((await interlock('run', 'nonsense', '--junit', 'junit.xml')).code).toBe(2);
   expect(readFileSync(join(folder, 'junit.xml'), 'utf8')).toBe('earlier');
+});
+
+test.skipIf(process.platform === 'win32')('a file is written through a link to it, and the link stays', async () => {
+  const { interlock, folder } = workspace();
+  writeFileSync(join(folder, 'kept.xml'), 'earlier');
+  symlinkSync('kept.xml', join(folder, 'link.xml'));
+  await interlock('run', '--only', 'draft-reply', '--junit', 'link.xml', '--store', ':memory:');
+  expect(readFileSync(join(folder, 'kept.xml'), 'utf8')).toContain('draft-reply');
+  expect([readlinkSync(join(folder, 'link.xml')), readdirSync(folder)]).toEqual(['kept.xml', ['kept.xml', 'link.xml']]);
 });
 
 test('an unreachable server gives one line and exit code 3', async () => {

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { MACHINES } from '../../snapshots/conversation.ts';
 import { assistant } from '../../src/assistant/world.ts';
@@ -143,4 +144,20 @@ test('an export that is cut off neither replays nor reports as sound, and an imp
   const { runId } = await json('run', '--only', 'draft-reply', '--store', 'other.db');
   await interlock('import', 'run.jsonl', '--store', 'other.db');
   expect((await json('report', 'latest', '--store', 'other.db')).runId).toBe(runId);
+});
+
+test('one episode is shown and forked without reading the rest of its run', async () => {
+  const { interlock, json, folder, file, events } = await exported('--only', 'draft-reply', '--repeat', '2');
+  const shown = await json('show', 'latest', 'draft-reply');
+  const spoilt = ({ stream, seq }) => stream.endsWith('.2') || (stream.startsWith('run/') && seq > 1);
+  writeFileSync(file, events.map((event) => JSON.stringify(event).slice(0, spoilt(event) ? -9 : undefined)).join('\n'));
+  expect(await json('show', 'run.jsonl', 'draft-reply')).toEqual(shown);
+  expect((await interlock('show', 'run.jsonl', 'draft-reply.2')).stderr).toMatch(/torn/);
+  expect((await interlock('show', 'run.jsonl')).stderr).toMatch(/Name an episode.*draft-reply, draft-reply\.2/);
+
+  const db = new Sqlite(join(folder, '.interlock', 'log.db'));
+  db.exec(`DROP TRIGGER events_no_update; UPDATE events SET json = '' WHERE type IN ('run.planned', 'run.scored')`);
+  db.close();
+  expect((await interlock('closure', '--model', 'reference')).stderr).toMatch(/event 2: its hash does not match/);
+  expect((await json('fork', 'latest', 'draft-reply', '--at', '3')).totals.passed).toBe(1);
 });

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { InputError } from '../../../events/errors.ts';
 import { MANIFEST, readExport } from '../../harness/export.ts';
 import { verifyExport } from '../../harness/verify.ts';
@@ -6,6 +7,8 @@ import { counted, print, printJson } from '../output.ts';
 import { type Common, withStore } from '../store.ts';
 
 export default async function importCommand(file: string, options: Common): Promise<number> {
+  if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
+    throw new InputError(`${file} is no plain file, and an import reads it twice. Save the export as a file first.`);
   const [problem] = (await verifyExport(file)).problems;
   if (problem) {
     throw new InputError(
