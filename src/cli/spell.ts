@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Spell } from '../connectors/mcp/advice.ts';
 import { quoted } from './output.ts';
-import { type Common, live, locationOf } from './store.ts';
+import { type Common, live, liveStore, locationOf } from './store.ts';
 
 /** What names this store from any folder: nothing for the default one. A password is left to PGPASSWORD. */
 export function storeWords(options: Common): string[] {
@@ -13,7 +13,7 @@ export function storeWords(options: Common): string[] {
       location.replace(/^([^/]*\/\/[^:/@]*):.*@/, '$1@').replace(/(?<=[?&])\w*password=[^&]*&?/gi, ''),
     ];
   const path = location === ':memory:' ? location : resolve(location);
-  return path === join(homedir(), '.interlock', 'live.db') ? [] : ['--store', path];
+  return path === liveStore() ? [] : ['--store', path];
 }
 
 /** The same, to end a command with. */

@@ -10,10 +10,12 @@ export type Common = { store?: string; json?: boolean };
 export const locationOf = ({ store }: Common): string =>
   store ?? (process.env.INTERLOCK_STORE || join('.interlock', 'log.db'));
 
+export const liveStore = (): string => join(homedir(), '.interlock', 'live.db');
+
 /** Live work shares one store for each user, because MCP clients start servers from any folder. */
 export const live = <T extends Common>(options: T): T => ({
   ...options,
-  store: options.store ?? (process.env.INTERLOCK_STORE || join(homedir(), '.interlock', 'live.db')),
+  store: options.store ?? (process.env.INTERLOCK_STORE || liveStore()),
 });
 
 export const storeExists = (options: Common): boolean =>

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { MACHINES, type Machines } from '../../../snapshots/conversation.ts';
+import { number } from '../../harness/wording/text.ts';
 import { Coverage } from '../coverage.ts';
 import { type Bounds, describeBounds, FULL } from './bounds.ts';
 import { type Counterexample, search } from './search.ts';
@@ -38,8 +39,7 @@ export async function exhaust({ bounds = FULL, machines = MACHINES }: Options = 
 }
 
 function linesOf({ searches, violations, dead, transitions, ...total }: Findings): string[] {
-  const size = ({ states, edges }: typeof total) =>
-    `${states.toLocaleString('en')} states, ${edges.toLocaleString('en')} edges`;
+  const size = ({ states, edges }: typeof total) => `${number(states)} states, ${number(edges)} edges`;
   const lines = [
     ...searches.flatMap((each) => [`${each.name}: ${size(each)}`, `  ${describeBounds(each)}`]),
     `In all: ${size(total)}.`,
