@@ -57,7 +57,7 @@ type Spread = { from: number; chances: number[] };
  * chances that the second run gets as few passes as it did, or as many. With one try each it is McNemar's exact test.
  */
 function tails(pairs: readonly Pair[]): { fewer: number; more: number } {
-  const { from, chances } = pairs.map(dealt).reduce(added, { from: 0, chances: [1] });
+  const { from, chances } = sumOf(pairs.map(dealt));
   const place = pairs.reduce((sum, { after }) => sum + after.passed, 0) - from;
   const sum = (keep: (index: number) => boolean) =>
     chances.reduce((total, chance, index) => (keep(index) ? total + chance : total), 0);
@@ -79,11 +79,18 @@ function dealt({ before, after }: Pair): Spread {
   return trimmed({ from, chances: weights.map((weight) => weight / total) });
 }
 
+/** By halves, since adding one scenario at a time would copy the widest spread for each. */
+function sumOf(spreads: Spread[]): Spread {
+  if (spreads.length < 2) return spreads[0] ?? { from: 0, chances: [1] };
+  const half = spreads.length >> 1;
+  return added(sumOf(spreads.slice(0, half)), sumOf(spreads.slice(half)));
+}
+
 function added(a: Spread, b: Spread): Spread {
   const chances = new Array<number>(a.chances.length + b.chances.length - 1).fill(0);
-  for (const [j, y] of b.chances.entries()) {
-    for (const [i, x] of a.chances.entries()) chances[i + j] = (chances[i + j] ?? 0) + x * y;
-  }
+  b.chances.forEach((y, j) => {
+    for (let i = 0; i < a.chances.length; i++) chances[i + j] = (chances[i + j] ?? 0) + (a.chances[i] ?? 0) * y;
+  });
   return trimmed({ from: a.from + b.from, chances });
 }
 
