@@ -9,6 +9,8 @@ import { type Recording, recordingOf } from './recording.ts';
 
 export const MANIFEST = 'export.made';
 const MANIFESTS = 'export/';
+/** About how much is written or read at a time. */
+const CHUNK = 1 << 18;
 
 /** The lines of an export. The first says how each stream ends, so that a file that was cut short shows it. */
 export async function* exportLines(store: Store, streams: readonly StreamInfo[]): AsyncGenerator<string> {
@@ -28,8 +30,14 @@ export async function* exportLines(store: Store, streams: readonly StreamInfo[])
     type: MANIFEST,
     json: JSON.stringify({ format: FORMAT, heads }),
   };
-  yield lineOf({ ...manifest, hash: chainHash('', manifest) });
-  for await (const rows of recordingOf(store, streams)) yield rows.map(lineOf).join('');
+  let text = lineOf({ ...manifest, hash: chainHash('', manifest) });
+  for await (const rows of recordingOf(store, streams)) {
+    text += rows.map(lineOf).join('');
+    if (text.length < CHUNK) continue;
+    yield text;
+    text = '';
+  }
+  yield text;
 }
 
 const lineOf = ({ stream, seq, at, type, json, hash }: Row) =>
@@ -103,7 +111,7 @@ async function* linesOf(path: string): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let rest = '';
   try {
-    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 19 })) {
+    for await (const chunk of createReadStream(path, { highWaterMark: CHUNK })) {
       const lines = decoder.decode(chunk, { stream: true }).split('\n');
       lines[0] = rest + lines[0];
       rest = lines.pop() ?? '';
