@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { isObject, type Json, type JsonObject } from '../../events/json.ts';
 import { type Parsed, parseArguments, schemaOf } from '../guard/arguments.ts';
 import type { ToolRules } from '../guard/tool.ts';
+import { INSTANT } from '../harness/scenario-files/shape.ts';
 
 const ATTEMPTS = 300;
 const MAX_DEPTH = 12;
@@ -100,7 +101,7 @@ function drawn(root: JsonObject, refusals: ReadonlyMap<string, number>, seed: nu
       case 'null':
         return null;
       default: {
-        const named = schema.description === 'ISO 8601 with offset' ? 'date-time' : String(schema.format);
+        const named = schema.description === INSTANT ? 'date-time' : String(schema.format);
         const format = Object.hasOwn(FORMATS, named) && retries % 2 === 0 ? FORMATS[named] : undefined;
         if (format) return format(n);
         if (typeof schema.pattern === 'string') return take(fc.stringMatching(new RegExp(schema.pattern)));

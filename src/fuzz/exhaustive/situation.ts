@@ -1,4 +1,4 @@
-import type { Event, Fact } from '../../../events/event.ts';
+import { type Event, type Fact, placed } from '../../../events/event.ts';
 import { canonical } from '../../../events/json.ts';
 import { FORMAT } from '../../../events/store.ts';
 import type { Approval } from '../../../machines/approval.ts';
@@ -59,7 +59,7 @@ export function branch({ state: from, log, at, turn }: Situation): Situation {
 
 export function record({ state, log, at }: Situation, facts: Fact[]): void {
   for (const fact of facts) {
-    const event = { ...fact, stream: STREAM, seq: state.seq + 1, at };
+    const event = placed(fact, STREAM, state.seq + 1, at);
     log.push(event);
     applyToConversation(state, event);
   }

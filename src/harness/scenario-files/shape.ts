@@ -4,7 +4,8 @@ import { instant } from '../../guard/instant.ts';
 /** What a schema takes, as JSON Schema, with each instant marked by the format `date-time`. */
 export type Shape = z.core.JSONSchema.JSONSchema;
 
-const INSTANT = instant().in.description;
+/** The description by which an `instant()` is known in JSON Schema. */
+export const INSTANT = instant().in.description;
 const shapes = new WeakMap<z.ZodType, Shape>();
 
 export function shapeOf(schema: z.ZodType): Shape {
