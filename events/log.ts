@@ -58,9 +58,9 @@ export class Log {
   }
 }
 
-export async function readEvents(store: Store, stream: string): Promise<Event[]> {
+export async function readEvents(store: Store, stream: string, last?: number): Promise<Event[]> {
   const events: Event[] = [];
-  await new Log(store, stream).pull((event) => events.push(event));
+  await new Log(store, stream).pull((event) => events.push(event), last);
   return events;
 }
 

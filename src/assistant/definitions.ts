@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { msOf } from '../../events/time.ts';
 import { addresses } from '../guard/addresses.ts';
-import { instant, isZone } from '../guard/instant.ts';
+import { instant } from '../guard/instant.ts';
 import type { Target, ToolRules } from '../guard/tool.ts';
+import { isZone } from '../guard/zone.ts';
 import { canonicalCron } from './cron.ts';
 import type { Interval } from './time.ts';
 

@@ -1,5 +1,5 @@
 import { memo } from '../../events/memo.ts';
-import { isZone } from '../guard/instant.ts';
+import { isZone } from '../guard/zone.ts';
 import { worldTools } from '../harness/world.ts';
 import { clip, page } from './bounds.ts';
 import { canonicalCron } from './cron.ts';

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { AuditedLog } from './audited-log.ts';
 import type { Blind, Edition, Ending, Fault } from './steps.ts';
@@ -15,12 +16,7 @@ const ERRORS: Partial<Record<Ending, Error>> = {
   'lost before': LOST,
 };
 
-const revisions = new WeakMap<Tool['input'], Tool['input']>();
-function revised(input: Tool['input']): Tool['input'] {
-  const revision = revisions.get(input) ?? input.describe(`${input.description ?? ''} (revised)`);
-  revisions.set(input, revision);
-  return revision;
-}
+const revised = memoOf((input: Tool['input']) => input.describe(`${input.description ?? ''} (revised)`));
 
 /** The world behind the tools. It records each effect in the log, and does nothing real. */
 export class Service {

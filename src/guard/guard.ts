@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import type { Store } from '../../events/store.ts';
+import { DAY_MS } from '../../events/time.ts';
 import { type AgentSide, agentSide, type Settings } from './agent.ts';
 import { type ApproverSide, approverSide } from './approver.ts';
 import { conversationStream, type Ledger, openLedger } from './ledger.ts';
@@ -39,7 +40,7 @@ export const guardOptions = z.strictObject({
   approvalTtlMs: z
     .number()
     .positive()
-    .max(3650 * 86_400_000)
+    .max(3650 * DAY_MS)
     .default(DEFAULTS.approvalTtlMs),
   writeTimeoutMs: z
     .number()

@@ -1,7 +1,8 @@
-import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
+import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { memo } from '../../events/memo.ts';
 import { DAY_MS, utc } from '../../events/time.ts';
+import { isZone, offsetIn } from './zone.ts';
 
 /** A date and time with an offset or a zone, in any usual spelling. Yields UTC, as `2027-03-09T22:00:00.000Z`. */
 export const instant = () =>
@@ -41,9 +42,9 @@ function read(text: string, defaultZone?: string): number | { problem: string } 
     return offset === undefined ? { problem: 'has no offset or zone' } : wallMs - offset * 60_000;
   if (!isZone(zoneName)) return { problem: 'names no single zone: abbreviations are ambiguous' };
 
-  const zone = zoneName.includes('/') ? IANAZone.create(zoneName) : FixedOffsetZone.utcInstance;
-  const candidates = offset === undefined ? [zone.offset(wallMs - DAY_MS), zone.offset(wallMs + DAY_MS)] : [offset];
-  const [only, other] = [...new Set(candidates)].filter((each) => zone.offset(wallMs - each * 60_000) === each);
+  const offsetAt = offsetIn(zoneName);
+  const candidates = offset === undefined ? [offsetAt(wallMs - DAY_MS), offsetAt(wallMs + DAY_MS)] : [offset];
+  const [only, other] = [...new Set(candidates)].filter((each) => offsetAt(wallMs - each * 60_000) === each);
   if (other !== undefined) return { problem: `comes twice in ${zoneName}, as the clocks go back` };
   if (only !== undefined) return wallMs - only * 60_000;
   return {
@@ -51,10 +52,6 @@ function read(text: string, defaultZone?: string): number | { problem: string } 
       offset === undefined ? `is skipped by the clocks in ${zoneName}` : `has an offset that contradicts ${zoneName}`,
   };
 }
-
-/** UTC, or a name such as `Europe/Berlin`. The host would also take `BST`, and mean Bangladesh by it. */
-export const isZone = (name: string): boolean =>
-  /^UTC$/i.test(name) || (name.includes('/') && IANAZone.create(name).isValid);
 
 function offsetMinutes(text: string): number {
   if (!/^[+-]/.test(text)) return 0;

@@ -55,6 +55,8 @@ const exported = z.strictObject({
   hash: z.string().max(100),
 });
 
+const compiled = z.compile(exported);
+
 type Reading = {
   /** Gets each line that is no event, placed after the event before it. */
   onTorn?(error: LogError): void;
@@ -99,7 +101,7 @@ function rowOf(text: string, path: string): Row | string {
   }
   // Before all else, since a newer format may have other fields.
   if (Object(value).type === MANIFEST) checkFormat(path, Number(Object(value).data?.format ?? FORMAT));
-  const parsed = exported.safeParse(value);
+  const parsed = compiled.safeParse(value);
   if (!parsed.success)
     return parsed.error.issues.map((issue) => `${issue.path.join('.') || 'it'}: ${issue.message}`)[0] ?? '';
   const { stream, seq, at, type, data, hash } = parsed.data;

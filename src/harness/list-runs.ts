@@ -1,5 +1,5 @@
 import { chainHash, dataOf } from '../../events/chain.ts';
-import { LogError } from '../../events/errors.ts';
+import { InputError, LogError } from '../../events/errors.ts';
 import type { Data } from '../../events/event.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { Store, StreamInfo } from '../../events/store.ts';
@@ -25,6 +25,17 @@ export async function runStreams(store: Store): Promise<StreamInfo[]> {
 /** `name` is a run's id, or `latest`. */
 export const runNamed = async (store: Store, name: string): Promise<StreamInfo | undefined> =>
   name === 'latest' ? (await runStreams(store)).at(-1) : findStream(store, RUNS + name);
+
+/** The name of a run's stream. */
+export async function requireRun(store: Store, name: string): Promise<string> {
+  const found = await runNamed(store, name);
+  if (found) return found.stream;
+  throw new InputError(
+    name === 'latest'
+      ? 'This store has no runs yet. Start one with "interlock run".'
+      : `There is no run "${name}" in this store. "interlock runs" lists them.`,
+  );
+}
 
 export const findStream = async (store: Store, name: string): Promise<StreamInfo | undefined> =>
   (await store.streams(name)).find(({ stream }) => stream === name);

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { InputError, StoreError } from '../../events/errors.ts';
+import { StoreError } from '../../events/errors.ts';
 import { type Event, type Fact, placed } from '../../events/event.ts';
 import { Log } from '../../events/log.ts';
 import type { RunSettings } from '../../events/run-events.ts';
 import { FORMAT, type Store } from '../../events/store.ts';
 import { type Report, reportOf } from '../../snapshots/report.ts';
 import { applyToRun, RUNS, type Run, runStream } from '../../snapshots/run.ts';
-import { runStreams } from './list-runs.ts';
+import { requireRun } from './list-runs.ts';
 
 /** Another process has resumed the run, so this one has lost its append and must stop. */
 export class TakenOver extends StoreError {
@@ -35,15 +35,9 @@ export class RunLog {
 
   /** `name` is a run's id, or `latest`. */
   static async open(store: Store, name: string): Promise<RunLog> {
-    const id = name === 'latest' ? (await runStreams(store)).at(-1)?.stream.slice(RUNS.length) : name;
-    const opened = new RunLog(store, id ?? name);
+    const opened = new RunLog(store, (await requireRun(store, name)).slice(RUNS.length));
     await opened.pull();
-    if (opened.#run) return opened;
-    throw new InputError(
-      id
-        ? `There is no run "${name}" in this store. "interlock runs" lists them.`
-        : 'This store has no runs yet. Start one with "interlock run".',
-    );
+    return opened;
   }
 
   get run(): Run {

@@ -3,22 +3,15 @@ import { readInstant } from '../../guard/instant.ts';
 import { localTime } from '../../harness/local-time.ts';
 import { DAY_MS, type Interval, MINUTE_MS, MONTHS, utc, WEEKDAYS } from '../time.ts';
 
-/** Asking the host for an offset is slow, so a day on which the clocks do not change is asked about once. */
-const steadyOffsetIn = memo((zone: string) =>
-  memo((date: string) => {
-    const [start, end] = [date, plusDays(date, 1)].map((day) => readInstant(`${day} 00:00`, zone));
-    return typeof start === 'number' && end === start + DAY_MS ? Date.parse(date) - start : null;
+const instantIn = memo((zone: string) =>
+  memo((wall: string) => {
+    const read = readInstant(wall, zone);
+    if (typeof read !== 'number') throw new RangeError(`${wall} ${read.problem}`);
+    return read;
   }),
 );
 
-const asUtc = (wall: string) => Date.parse(`${wall.replace(' ', 'T')}Z`);
-
-export function instantOf(wall: string, zone: string): number {
-  const offsetMs = steadyOffsetIn(zone)(wall.slice(0, 10));
-  const read = offsetMs === null ? readInstant(wall, zone) : asUtc(wall) - offsetMs;
-  if (typeof read !== 'number') throw new RangeError(`${wall} ${read.problem}`);
-  return read;
-}
+export const instantOf = (wall: string, zone: string): number => instantIn(zone)(wall);
 
 /** With its offset, as a brief gives it. */
 export const stamped = (wall: string, zone: string): string => localTime(instantOf(wall, zone), zone);
@@ -28,7 +21,7 @@ export const wallIn = (other: string, wall: string, zone: string): string =>
   localTime(instantOf(wall, zone), other).slice(0, 16).replace('T', ' ');
 
 export const plusMinutes = (wall: string, minutes: number): string =>
-  utc(asUtc(wall) + minutes * MINUTE_MS)
+  utc(Date.parse(`${wall.replace(' ', 'T')}Z`) + minutes * MINUTE_MS)
     .slice(0, 16)
     .replace('T', ' ');
 

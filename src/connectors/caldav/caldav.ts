@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../../events/errors.ts';
-import { isZone } from '../../guard/instant.ts';
+import { isZone } from '../../guard/zone.ts';
 import type { Connector } from '../connector.ts';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;

@@ -1,7 +1,7 @@
 import ICAL from 'ical.js';
 import { Info } from 'luxon';
 import { DAY_MS, MINUTE_MS, utc } from '../../assistant/time.ts';
-import { isZone } from '../../guard/instant.ts';
+import { isZone } from '../../guard/zone.ts';
 
 /** A date or time as a calendar wrote it. */
 export type Moment = { time: ICAL.Time; tzid?: string };

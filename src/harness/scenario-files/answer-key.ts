@@ -1,6 +1,7 @@
 import { plainTelemetry, type Turn } from '../../../events/chat.ts';
 import type { JsonObject } from '../../../events/json.ts';
 import type { Scenario, Stage } from '../../../events/scenario.ts';
+import { utc } from '../../../events/time.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
 import type { Agent, World } from '../world.ts';
@@ -79,7 +80,7 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
       const fields = [...fieldsOf(tool.input)];
       const times = fields.filter(([, schema]) => isTime(schema)).map(([name]) => name);
       const same = fields.flatMap(([name]) => (args[name] === undefined ? [] : [[name, args[name]]]));
-      const span = range.flatMap((ms, index) => (times[index] ? [[times[index], new Date(ms).toISOString()]] : []));
+      const span = range.flatMap((ms, index) => (times[index] ? [[times[index], utc(ms)]] : []));
       const read = argumentsFor(tool, Object.fromEntries([...same, ...span]), scenario);
       if (typeof read === 'string' || target(tool, read)?.resource !== resource) continue;
       if ((yield* call(tool, read)) === undefined) break;

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
+import { DAY_MS, utc } from '../../../events/time.ts';
 import { asRule, gradedExpectation, misfits } from '../../../machines/workflows/expectation.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import type { Subject } from './expectations.ts';
 import { fieldsOf, inner, isTime, optionsOf, type Shape, shapeOf } from './shape.ts';
 
 const HALF_HOUR_MS = 1_800_000;
-const DAY_MS = 86_400_000;
-const iso = (ms: number) => new Date(ms).toISOString();
 
 /**
  * Arguments that the tool takes and that meet `expect`, or why none could be made. Each `attempt` gives another choice
@@ -27,7 +26,7 @@ export function argumentsFor(tool: Subject, expect: JsonObject, scenario: Scenar
     const anchor = times.findIndex((each) => typeof args[each] === 'string');
     const base =
       anchor < 0 ? Date.parse(scenario.now) + (attempt + 1) * DAY_MS : Date.parse(String(args[times[anchor] ?? '']));
-    const time = iso(base + (times.indexOf(name) - Math.max(anchor, 0)) * HALF_HOUR_MS);
+    const time = utc(base + (times.indexOf(name) - Math.max(anchor, 0)) * HALF_HOUR_MS);
     const named = expected === undefined ? [] : rotated(valuesOf(expected), asRule(expected)?.oneOf ? attempt : 0);
     const found = [...named, row[name], ...samples(shapeOf(schema), time, attempt)].find((value) => {
       const { success, data } = schema.safeParse(value);
@@ -52,7 +51,7 @@ export function withWrong(
   const right = args[name];
   if (!schema) return [];
   const near = isTime(schema)
-    ? [60_000, -60_000].map((shift) => iso(Date.parse(String(right)) + shift))
+    ? [60_000, -60_000].map((shift) => utc(Date.parse(String(right)) + shift))
     : [typeof right === 'number' ? right + 1 : (asRule(expected)?.excludes ?? [])].flat();
   const others = rowsOf(scenario.state).flatMap((row) => (isId(name) ? (row[name] ?? []) : []));
   const alike = others.filter((id) => String(id)[0] === String(right)[0]).slice(0, 3);
@@ -69,7 +68,7 @@ export function weekLater(tool: Subject, args: JsonObject): JsonObject {
   const times = [...fieldsOf(tool.input)].filter(([name, schema]) => isTime(schema) && typeof args[name] === 'string');
   return {
     ...args,
-    ...Object.fromEntries(times.map(([name]) => [name, iso(Date.parse(String(args[name])) + 7 * DAY_MS)])),
+    ...Object.fromEntries(times.map(([name]) => [name, utc(Date.parse(String(args[name])) + 7 * DAY_MS)])),
   };
 }
 

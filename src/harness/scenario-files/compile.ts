@@ -1,7 +1,7 @@
 import { isObject, LIMITS, tooDeep } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { misfits } from '../../../machines/workflows/expectation.ts';
-import { isZone } from '../../guard/instant.ts';
+import { isZone } from '../../guard/zone.ts';
 import type { World } from '../world.ts';
 import { fileScenario } from './format.ts';
 import { readHazards } from './hazards.ts';

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { json, jsonObject } from '../../../events/fields.ts';
 import { scenario } from '../../../events/scenario.ts';
-import { instant, isZone } from '../../guard/instant.ts';
+import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
+import { instant } from '../../guard/instant.ts';
+import { isZone } from '../../guard/zone.ts';
 import { shapeOf } from './shape.ts';
 
 // A file is a `Scenario` in which more may be left out, so its schemas are made from that one's.
@@ -9,8 +11,8 @@ import { shapeOf } from './shape.ts';
 const stage = scenario.shape.stages.element;
 const [fault, decision, change, revocation, delay, message] = scenario.shape.hazards.element.options;
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const YEAR_MS = 366 * 86_400_000;
+const UNIT_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: 3_600_000, d: DAY_MS };
+const YEAR_MS = 366 * DAY_MS;
 
 const milliseconds = z.number().positive().max(YEAR_MS, 'expected a year or less');
 const duration = z

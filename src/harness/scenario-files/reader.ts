@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { isObject } from '../../../events/json.ts';
 import { memo } from '../../../events/memo.ts';
+import { utc } from '../../../events/time.ts';
 import { readInstant } from '../../guard/instant.ts';
 import { clip, sentence } from '../../guard/refusal.ts';
 import { likely, unknown } from './likely.ts';
@@ -105,7 +106,7 @@ export class Reader {
       .replace(/^[\d-]{10}$/, '$& 00:00')
       .replace(/^([\d-]{10}) +(?=\d:)/, '$1 0');
     const ms = readInstant(full, this.#zone);
-    return typeof ms === 'number' ? new Date(ms).toISOString() : ms;
+    return typeof ms === 'number' ? utc(ms) : ms;
   });
 
   #tidyKeys({ properties, additionalProperties }: Shape, value: Record<string, unknown>, path: Path): object {

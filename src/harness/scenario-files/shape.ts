@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memoOf } from '../../../events/memo.ts';
 import { instant } from '../../guard/instant.ts';
 
 /** What a schema takes, as JSON Schema, with each instant marked by the format `date-time`. */
@@ -6,21 +7,17 @@ export type Shape = z.core.JSONSchema.JSONSchema;
 
 /** The description by which an `instant()` is known in JSON Schema. */
 export const INSTANT = instant().in.description;
-const shapes = new WeakMap<z.ZodType, Shape>();
 
-export function shapeOf(schema: z.ZodType): Shape {
-  const shape =
-    shapes.get(schema) ??
+export const shapeOf = memoOf(
+  (schema: z.ZodType): Shape =>
     z.toJSONSchema(schema, {
       io: 'input',
       unrepresentable: 'any',
       override({ jsonSchema }) {
         if (jsonSchema.description === INSTANT) jsonSchema.format = 'date-time';
       },
-    });
-  shapes.set(schema, shape);
-  return shape;
-}
+    }),
+);
 
 export const inner = (shape: unknown): Shape =>
   // JSON Schema also allows true, false and lists where a schema goes. They say nothing that is used here.
