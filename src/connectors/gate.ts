@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
-import { InputError, messageOf } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import { type Gate, holds, LONGEST_ENABLEMENT_MS } from '../../machines/connector.ts';
-import { fuzzGuard } from '../fuzz/fuzz-guard.ts';
 import { type Decided, type Decision, decision, malformed } from '../guard/approver.ts';
 import { decideEnabling, pinOf } from '../guard/gate.ts';
 import { type Ledger, look } from '../guard/ledger.ts';
-import { clip, refusal, sentence } from '../guard/refusal.ts';
-import { isRead, type Tool } from '../guard/tool.ts';
+import { clip, refusal } from '../guard/refusal.ts';
+import { isRead } from '../guard/tool.ts';
 import type { Connector } from './connector.ts';
 
 export type GateStatus = {
@@ -39,7 +37,11 @@ const enabling = decision.extend({
 
 export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector): GateSide {
   const writes = tools.filter((tool) => !isRead(tool));
-  const pins = () => writes.map(pinOf);
+  let pinned: Pinned[] | undefined;
+  const pins = () => {
+    pinned ??= writes.map(pinOf);
+    return pinned;
+  };
 
   /** Asking for the state that the gate is already in is no error. */
   const shift =
@@ -59,6 +61,8 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     reset: shift('BACK_TO_DRY_RUN', 'connector.reset'),
 
     async check() {
+      // fast-check is loaded only now, so that a proxy does not pay for it.
+      const { fuzzEach } = await import('./fuzz-each.ts');
       const fuzzed = await fuzzEach(tools, examples);
       const made = [...fuzzed.probes, ...((await probes?.()) ?? [])];
       const data = {
@@ -116,40 +120,4 @@ function lacking({ tools }: Pick<GateStatus, 'tools'>): string[] {
     ...without('rehearsed', 'There is no approved dry-run call yet'),
     ...without('checked', 'There is no passed check yet'),
   ];
-}
-
-/** A tool whose arguments cannot be drawn stays unchecked, and so cannot go live. It does not hold the others back. */
-async function fuzzEach(tools: readonly Tool[], examples: Connector['examples'] = {}) {
-  const fuzz = (some: readonly Tool[], commands: number) =>
-    fuzzGuard({
-      tools: some,
-      commands,
-      examples: Object.fromEntries(
-        Object.entries(examples).filter(([name]) => some.some((tool) => tool.name === name)),
-      ),
-    });
-  const fit: Tool[] = [];
-  const skipped: string[] = [];
-  for (const tool of tools.toSorted((a, b) => Number(isRead(a)) - Number(isRead(b)))) {
-    if (isRead(tool) && fit.length === 0) break;
-    try {
-      // A read can only be fuzzed beside a write.
-      await fuzz(isRead(tool) ? [...fit.slice(0, 1), tool] : [tool], 1);
-      fit.push(tool);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      skipped.push(` ${tool.name} is left unchecked: ${sentence(messageOf(error).split('\n')[0] ?? '')}`);
-    }
-  }
-  if (skipped.length > 0)
-    skipped.push(' Give valid arguments as examples: in a config file, under interlock.NAME.tools.TOOL.examples.');
-  if (fit.length === 0) throw new InputError(`There is no write to check.${skipped.join('')}`);
-  const { ok, seed, commands, violations } = await fuzz(fit, 5000);
-  const detail = violations[0]
-    ? `With seed ${seed}, "${violations[0].rule}" is broken.`
-    : `${commands} commands with seed ${seed} broke no rule, and nothing was sent.`;
-  return {
-    tools: fit.filter((tool) => !isRead(tool)),
-    probes: [{ name: 'safety rules', passed: ok, detail: detail + skipped.join('') }],
-  };
 }

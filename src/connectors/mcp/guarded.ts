@@ -6,6 +6,7 @@ import { Abort, type Ended, ended, within } from '../../guard/attempt.ts';
 import { conversationStream, type Ledger, look, openLedger } from '../../guard/ledger.ts';
 import type { Entry } from '../config.ts';
 import { openConnector } from '../connector.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
@@ -16,6 +17,8 @@ export class Guarded {
   readonly name: string;
   /** The tools as they were last seen. They stay on offer while the server is away. */
   last?: Opened;
+  /** So that parallel calls each count the approvals that the others have opened. */
+  readonly inTurn = oneAtATime();
   readonly #entry: Entry;
   readonly #store: Store;
   readonly #listeners: Listeners;
@@ -23,7 +26,6 @@ export class Guarded {
   #opening?: Promise<Ended | undefined>;
   #sure = false;
   #ledger?: Ledger;
-  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(entry: Entry, store: Store, listeners: Listeners = {}) {
     this.name = entry.name;
@@ -84,13 +86,6 @@ export class Guarded {
   async look<A>(answer: (state: Conversation) => A): Promise<A> {
     this.#ledger ??= await openLedger(this.#store, conversationStream(this.name), Date.now);
     return look(this.#ledger, answer);
-  }
-
-  /** One at a time, so that parallel calls each count the approvals that the others have opened. */
-  inTurn<A>(work: () => Promise<A>): Promise<A> {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
   }
 
   async close(): Promise<void> {

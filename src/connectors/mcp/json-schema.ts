@@ -7,6 +7,7 @@ type Part = { at: string; schema: Schema };
 export type Path = (string | number)[];
 
 const ID = 'https://interlock.invalid/tool';
+const SHAPING = ['type', 'properties', 'patternProperties', 'items', 'prefixItems'];
 const KEYING = ['patternProperties', 'additionalProperties', 'unevaluatedProperties'];
 const objectOf = (value: unknown): Schema => (isObject(value) ? value : {});
 
@@ -14,7 +15,8 @@ const objectOf = (value: unknown): Schema => (isObject(value) ? value : {});
 function under({ at, schema }: Part, ...keys: Path): Part[] {
   let found: unknown = schema;
   for (const key of keys) {
-    found = Object.hasOwn(Object(found), key) ? Object(found)[key] : undefined;
+    if (!Object.hasOwn(Object(found), key)) return [];
+    found = Object(found)[key];
     at += `/${encodeURIComponent(String(key).replaceAll('~', '~0').replaceAll('/', '~1'))}`;
   }
   return isObject(found) || found === true ? [{ at, schema: objectOf(found) }] : [];
@@ -64,9 +66,8 @@ export function jsonSchema(given: Schema) {
     if (typeof value !== 'object' || value === null) return undefined;
     if (freeform.includes(path.filter((key) => typeof key === 'string').join('.'))) return undefined;
     const all = applying(parts, ({ at }) => problem(value, at) === undefined, value);
-    const shaped = ['type', 'properties', 'patternProperties', 'items', 'prefixItems'];
     // A schema that says nothing of a value's shape allows any value.
-    if (!all.some(({ schema }) => shaped.some((keyword) => keyword in schema))) return undefined;
+    if (!all.some(({ schema }) => SHAPING.some((keyword) => keyword in schema))) return undefined;
     // A field that is just "an object", with no word on its keys, is a map.
     const silent = ({ schema }: Part) =>
       Object.keys(objectOf(schema.properties)).length === 0 && !KEYING.some((keyword) => keyword in schema);
