@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { during } from '../../src/connectors/caldav/agenda.ts';
 import { code } from '../guard/fixture.ts';
-import { at, given, plan } from './fixture.ts';
+import { at, given, plan, spring } from './fixture.ts';
 import { serve, vevent } from './radicale.ts';
 
 const NY = 'TZID=America/New_York';
@@ -151,6 +153,43 @@ test('a series that cannot be read does not shut the years after its end', async
   await other.put('a.ics', event('DTSTART:20200301T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY;COUNT=3'), rest);
   expect(await list()).toEqual([]);
   await expect(list({ start: '2020-03-01T00:00Z', end: '2020-04-01T00:00Z' })).rejects.toThrow('this and future');
+});
+
+test('series are searched for once, and one that is added, changed or removed later is still seen', async (context) => {
+  const { other, relay, list } = await given(context);
+  const series = (hour) => event(`DTSTART:20270301T${hour}0000Z`, 'DURATION:PT1H', 'RRULE:FREQ=WEEKLY');
+  // The server is made to miss them all, so that only the connector's own copies can give them.
+  const week = async () => {
+    const alter = (body) => body.replace(/(start|end)="2027/g, '$1="2001');
+    relay.next('REPORT', { alter });
+    return shown(await list({ start: '2027-03-08T00:00Z', end: '2027-03-15T00:00Z' }));
+  };
+  await other.put('a.ics', series(10));
+  await list();
+  expect(await week()).toEqual(['03-08T11 03-08T12']);
+  await other.put('b.ics', series(15));
+  await other.put('a.ics', series(12));
+  expect(await week()).toEqual(['03-08T13 03-08T14', '03-08T16 03-08T17']);
+  await other.remove('a.ics');
+  expect(await week()).toEqual(['03-08T16 03-08T17']);
+  expect(relay.requests.filter(({ body }) => body.includes('RRULE'))).toHaveLength(1);
+});
+
+test('an old series, which is entered near the window, gives what it gives when walked from its start', () => {
+  const days = fc.subarray(['MO', 'TU', 'WE', 'TH', 'FR', 'SA', 'SU']);
+  const rule = fc
+    .tuple(fc.constantFrom('DAILY', 'WEEKLY'), fc.integer({ min: 1, max: 5 }), days, fc.constantFrom('MO', 'SU', 'TH'))
+    .map(([freq, n, by, first]) => `FREQ=${freq};INTERVAL=${n};WKST=${first}${by.length ? `;BYDAY=${by}` : ''}`);
+  const starts = (text, day, timed) => {
+    const date = new Date(Date.UTC(2025, 0, day)).toISOString().slice(0, 10).replaceAll('-', '');
+    const start = timed ? `DTSTART;${NY}:${date}T023000` : `DTSTART;VALUE=DATE:${date}`;
+    const data = ['BEGIN:VCALENDAR', ...event(start, `RRULE:${text}`), 'END:VCALENDAR'].join('\n');
+    return during([{ name: 'a.ics', data }], spring, 'Europe/Berlin').map(({ id }) => id);
+  };
+  const agree = (text, day, timed) =>
+    // A rule that counts is always walked.
+    void expect(starts(text, day, timed)).toEqual(starts(`${text};COUNT=9999`, day, timed));
+  fc.assert(fc.property(rule, fc.integer({ min: 1, max: 800 }), fc.boolean(), agree), { seed: 1, numRuns: 200 });
 });
 
 /** Radicale would turn some of these away, and other servers keep them. */

@@ -11,6 +11,9 @@ export type Resource = { name: string; data: string; etag?: string; far?: boolea
 /** Without `data` it is a deletion, and without `etag` a creation. */
 export type Change = { name: string; data?: string; etag?: string };
 
+/** The ETag of each resource, by its name. */
+export type Members = Map<string, string | undefined>;
+
 export type Collection = ReturnType<typeof collectionOn>;
 
 const folder = (url: URL) => new URL(url.href.replace(/\/?$/, '/'));
@@ -45,27 +48,19 @@ export function collectionOn(server: Server, { url, calendar }: CaldavOptions) {
       return found?.getctag ?? found?.syncToken;
     },
 
-    /** The ETag of each resource. */
-    async members(): Promise<Map<string, string | undefined>> {
+    async members(): Promise<Members> {
       const found = await server.query(await home(), 'd:propfind', '1', asking('d:getetag', 'd:resourcetype'));
       const files = found.filter(({ resourcetype }) => !resourcetype?.collection);
       return new Map(files.map(({ url, getetag }) => [nameOf(url), getetag]));
     },
 
-    /**
-     * Two days wider than asked, since the server may read all-day and floating events in another zone. Every series
-     * is added, since servers misjudge them: Radicale loses a last occurrence that follows a clock change.
-     */
-    async near(window: Interval): Promise<Resource[]> {
+    /** Two days wider than asked, since the server may read all-day and floating events in another zone. */
+    around(window: Interval): Promise<Resource[]> {
       const bound = (time: string, days: number) => stamp(Math.min(Date.parse(time) + days * DAY_MS, LAST_MS));
-      const range = { start: bound(window.start, -2), end: bound(window.end, 2) };
-      const [close, series] = await Promise.all([
-        events({ 'c:time-range': { _attributes: range } }),
-        events({ 'c:prop-filter': { _attributes: { name: 'RRULE' } } }),
-      ]);
-      const names = new Set(close.map(({ name }) => name));
-      return [...close, ...series.filter(({ name }) => !names.has(name)).map((each) => ({ ...each, far: true }))];
+      return events({ 'c:time-range': { _attributes: { start: bound(window.start, -2), end: bound(window.end, 2) } } });
     },
+
+    series: (): Promise<Resource[]> => events({ 'c:prop-filter': { _attributes: { name: 'RRULE' } } }),
 
     async get(name: string): Promise<Resource | undefined> {
       if (!staysInside(name)) return undefined;

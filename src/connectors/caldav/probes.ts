@@ -3,16 +3,18 @@ import { messageOf } from '../../../events/errors.ts';
 import { DAY_MS, utc } from '../../assistant/time.ts';
 import { during } from './agenda.ts';
 import type { Collection } from './collection.ts';
+import { nearIn } from './near.ts';
 
 /** They only read. Whether a server honours a write's condition cannot be tried without risking the write. */
 export async function probe(collection: Collection, zone: string): Promise<Probe[]> {
   const rights = (await collection.own('d:current-user-privilege-set'))?.currentUserPrivilegeSet;
   const writable = !rights || /"(all|write|writeContent)":/.test(JSON.stringify(rights));
-  const etags = [...(await collection.members()).values()];
+  const members = await collection.members();
+  const etags = [...members.values()];
   const weak = etags.filter((etag) => !etag || etag.startsWith('W/')).length;
   const [tag, again] = [await collection.tag(), await collection.tag()];
   const month = { start: utc(Date.now()), end: utc(Date.now() + 30 * DAY_MS) };
-  const near = await collection.near(month);
+  const near = await nearIn(collection)(month, members);
 
   const readable = () => {
     try {

@@ -14,7 +14,8 @@ export function* repeats(given: ICAL.Recur, first: Moment, [from, to]: [number, 
 
   // ical.js gets UNTIL wrong in a zone that the file does not define, and counts days that do not exist.
   const rule = Object.assign(given.clone(), { until: null, count: null });
-  const iterator = rule.iterator(Object.assign(first.time.clone(), { zone: ICAL.Timezone.localTimezone }));
+  const origin = first.time.clone().adjust(daysToSkip(given, Math.min(from, horizon) - wallMs(first.time)), 0, 0, 0);
+  const iterator = rule.iterator(Object.assign(origin, { zone: ICAL.Timezone.localTimezone }));
   const sameDay = rule.freq === 'YEARLY' && Object.keys(rule.parts).every((part) => part === 'BYMONTH');
 
   // It also searches for ever for a day that never comes. This is the one method that it calls at each step.
@@ -34,4 +35,12 @@ export function* repeats(given: ICAL.Recur, first: Moment, [from, to]: [number, 
     if (past(start)) return;
     yield start;
   }
+}
+
+/** A plain daily or weekly rule is the same in every period, so an old one can begin a period short of what is wanted. */
+function daysToSkip({ freq, interval, count, parts }: ICAL.Recur, aheadMs: number): number {
+  const plain = !count && Object.keys(parts).every((part) => part === 'BYDAY');
+  if (!plain || (freq !== 'DAILY' && freq !== 'WEEKLY')) return 0;
+  const period = 7 * interval;
+  return Math.max(0, Math.floor(aheadMs / DAY_MS / period) - 1) * period;
 }

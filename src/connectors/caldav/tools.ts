@@ -10,6 +10,7 @@ import {
 import { type Interval, localInterval } from '../../assistant/time.ts';
 import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
 import type { Connector } from '../connector.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { during, summary } from './agenda.ts';
 import type { CaldavOptions } from './caldav.ts';
 import { collectionOn } from './collection.ts';
@@ -24,7 +25,7 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
   const collection = collectionOn(serverAt(options, password), options);
   const watch = watchOver(collection);
   const { create, update, cancel } = calendarWrites(collection, watch, zone, organizer);
-  const eventsIn = async (window: Interval) => during(await collection.near(window), window, zone);
+  const eventsIn = async (window: Interval) => during(await watch.near(window), window, zone);
 
   const list = defineTool({
     ...calendarList,
@@ -34,7 +35,7 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
         attendees: clipList(each.attendees),
         ...(!each.busy && { free: true }),
       });
-      const found = await watch.list(window, () => eventsIn(window));
+      const found = await watch.list(window, (near) => during(near, window, zone));
       const [events, rest] = page(found, show, 'They start later. List a shorter window.');
       return { events, ...rest };
     },
@@ -52,12 +53,7 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
   });
 
   // One call at a time, so that two of our own cannot both find the same time free.
-  let last: Promise<unknown> = Promise.resolve();
-  const inTurn = (work: () => unknown) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
+  const inTurn = oneAtATime();
 
   const destination = [url, calendar, username, organizer].filter(Boolean).join(' ');
   const tools: Tool[] = [

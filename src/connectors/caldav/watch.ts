@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Interval } from '../../assistant/time.ts';
 import { StaleError } from '../../guard/tool.ts';
-import type { Collection } from './collection.ts';
+import type { Collection, Members, Resource } from './collection.ts';
+import { nearIn } from './near.ts';
 
 type Span = readonly [start: number, end: number];
 const ALL_TIME: Span = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
@@ -10,17 +11,22 @@ export type Watch = ReturnType<typeof watchOver>;
 
 /** What this process knows of the collection, and which times were listed since someone else last changed it. */
 export function watchOver(collection: Collection) {
-  let known: { tag?: string; members: Map<string, string | undefined> } | undefined;
+  let known: { tag?: string; members: Members } | undefined;
   let listed: Span[] = [];
+  const nearOf = nearIn(collection);
 
   /** Our own writes move the tag too, so when it has moved the ETags say whether anyone else wrote. */
-  async function catchUp(): Promise<void> {
+  async function catchUp(): Promise<Members> {
     const tag = await collection.tag();
-    if (tag !== undefined && tag === known?.tag) return;
+    if (tag !== undefined && tag === known?.tag) return known.members;
     const members = await collection.members();
     if (!isDeepStrictEqual(members, known?.members)) listed = [];
     known = { tag, members };
+    return members;
   }
+
+  /** The tag is taken first, so that a change during the read counts as one after it. */
+  const near = async (window: Interval) => nearOf(window, await catchUp());
 
   const covered = ({ start, end }: Interval) =>
     listed.some(([from, to]) => from <= Date.parse(start) && Date.parse(end) <= to);
@@ -32,10 +38,10 @@ export function watchOver(collection: Collection) {
   }
 
   return {
-    /** The tag is taken first, so that a change during the read counts as one after it. */
-    async list<T>(window: Interval, read: () => Promise<T>): Promise<T> {
-      await catchUp();
-      const result = await read();
+    near,
+
+    async list<T>(window: Interval, read: (resources: Resource[]) => T): Promise<T> {
+      const result = read(await near(window));
       const [start, end] = [Date.parse(window.start), Date.parse(window.end)];
       const touches = ([from, to]: Span) => from <= end && start <= to;
       const joined = [start, end, ...listed.filter(touches).flat()];

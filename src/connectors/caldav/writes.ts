@@ -113,7 +113,7 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
     const { wanted } = plan;
     const { resource, found } = await look(plan);
     if (found && plan.landed(found)) return undefined;
-    const near = await collection.near(wanted);
+    const near = await watch.near(wanted);
     // Asked last, so that it vouches for all that was just fetched, and as close to the write as can be.
     await watch.demandFresh(wanted);
     const data = plan.edit(found, () => during(near, wanted, zone).filter(({ id, busy }) => busy && id !== wanted.id));
