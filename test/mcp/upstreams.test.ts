@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { plan, spring } from '../caldav/fixture.ts';
 import { freshCalendar, PASSWORD, serve } from '../caldav/radicale.ts';
+import { workspace } from '../cli/interlock.ts';
 import { desk, notes } from './desk.ts';
 import { TOOLS } from './notes-server.js';
 import { sse } from './sdk-server.js';
@@ -32,6 +33,27 @@ test.skipIf(process.platform === 'win32')('a stubborn server under a wrapper end
   });
   expect((await connector('status', 'notes')).stdout).toContain('notes is in dry run');
   await expect.poll(() => running(lines('pids'))).toEqual([]);
+});
+
+test("a secret stays out of a server's standard error when it comes in pieces, in lines or as JSON", async () => {
+  const env = { TOKEN: 'very-secret', KEY: 'first-secret\nsecond-secret', PASSWORD: 'a"quoted-secret' };
+  const script = `
+    const { TOKEN, KEY, PASSWORD } = process.env;
+    process.stderr.write('token ' + TOKEN.slice(0, 7));
+    setTimeout(() => console.error(TOKEN.slice(7), KEY, JSON.stringify(PASSWORD), 'end'), 300);`;
+  const { file, store } = await desk({
+    mcpServers: { loud: { command: process.execPath, args: ['-e', script], env } },
+  });
+  const { child, ended } = workspace().start(['mcp', '--config', file, '--store', store]);
+  let said = '';
+  child.stderr.on('data', (text) => {
+    said += text;
+  });
+  await expect.poll(() => said, { timeout: 20_000 }).toContain('cannot be reached');
+  child.stdin.end();
+  await ended;
+  expect(said).toContain('token [hidden] [hidden]\n[hidden] "[hidden]" end\n');
+  expect(said).not.toContain('-secret');
 });
 
 test('a busy server is not restarted under its write, a long result arrives whole, and secrets stay out', async () => {

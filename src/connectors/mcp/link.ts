@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import {
   Client,
   ProtocolError,
@@ -71,10 +73,16 @@ export class Link {
       throw new InputError(`${file}, at mcpServers.${name}.cwd: there is no folder ${cwd}. Correct it there.`);
     const child = () => {
       const transport = new StdioClientTransport({ command, args, cwd, env, stderr: 'pipe', maxBufferSize: 2 ** 26 });
-      transport.stderr?.on('data', (chunk) => {
-        this.#lastWords = (this.#lastWords + chunk).slice(-10_000);
-        onStderr?.(this.hide(String(chunk)));
-      });
+      const { stderr } = transport;
+      if (stderr instanceof Readable) {
+        stderr.setEncoding('utf8').on('data', (text) => {
+          this.#lastWords = (this.#lastWords + text).slice(-10_000);
+        });
+        // By the line, since a chunk may end in the middle of a secret.
+        createInterface({ input: stderr, crlfDelay: Infinity }).on('line', (line) =>
+          onStderr?.(`${this.hide(line)}\n`),
+        );
+      }
       return transport;
     };
     try {

@@ -13,9 +13,11 @@ export function hiding({ args, env, headers, url }: Server): (text: string) => s
   const parts = [...values, args.join(' '), url ?? ''].flatMap((text) =>
     [NAMED, IN_HEADER, IN_URL].flatMap((pattern) => [...text.matchAll(pattern)].map(([, part = '']) => part)),
   );
-  const secrets = [...values, ...parts]
-    .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())])
+  // A value of several lines, such as a private key, may be quoted a line at a time.
+  const secrets = [...values, ...parts, ...values.flatMap((value) => value.split(/[\r\n]+/).map((line) => line.trim()))]
+    .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)])
     .filter(({ length }) => length >= SHORTEST)
     .sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+  const distinct = [...new Set(secrets)];
+  return (text) => distinct.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
 }
