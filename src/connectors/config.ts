@@ -42,7 +42,8 @@ export async function readConfig(path: string): Promise<Config> {
     if (meant) throw wrong([key], `this looks like a misspelt "${meant}"`);
     if (key !== 'interlock' && OURS.includes(key)) throw wrong([key], 'this belongs under interlock.NAME');
   }
-  for (const name of Object.keys(interlock)) {
+  const settingsOf = new Map(Object.entries(interlock));
+  for (const name of settingsOf.keys()) {
     if (!Object.hasOwn(mcpServers, name) && !Object.hasOwn(caldav, name))
       throw wrong(['interlock', name], 'no entry of mcpServers or caldav has this name');
   }
@@ -62,7 +63,7 @@ export async function readConfig(path: string): Promise<Config> {
         command: command && /^\.\.?[\\/]/.test(command) ? resolve(dirname(file), command) : command,
         cwd: resolve(dirname(file), cwd ?? ''),
       },
-      settings: parse(serverSettings, interlock[name] ?? {}, 'interlock', name),
+      settings: parse(serverSettings, settingsOf.get(name) ?? {}, 'interlock', name),
     });
   }
   for (const [name, given] of Object.entries(caldav)) {
@@ -70,12 +71,18 @@ export async function readConfig(path: string): Promise<Config> {
     parse(guardOptions.shape.conversation, name, 'caldav', name);
     const calendar = await import('./caldav/caldav.ts');
     const options = parse(calendar.caldavOptions, given, 'caldav', name);
-    const settings = parse(timeSettings, interlock[name] ?? {}, 'interlock', name);
+    const settings = parse(timeSettings, settingsOf.get(name) ?? {}, 'interlock', name);
     entries.push({ name, settings, open: () => calendar.caldav(options) });
   }
   if (entries.length === 0)
     throw new InputError(`${file} has no server to guard. Add one that is not disabled under "mcpServers".`);
   return { file, entries, written };
+}
+
+export function entryOf({ file, entries }: Config, name: string): Entry {
+  const entry = entries.find((each) => each.name === name);
+  if (entry) return entry;
+  throw new InputError(`${file} has no connector "${name}". It has: ${entries.map((each) => each.name).join(', ')}.`);
 }
 
 /** The client's entry for the proxy itself, which would start itself without end. */

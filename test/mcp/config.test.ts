@@ -20,3 +20,16 @@ test.each([
   writeFileSync(file, typeof config === 'string' ? config : JSON.stringify(config));
   await expect(readConfig(file)).rejects.toThrow(words);
 });
+
+test('a connector may have a name that every object has', async () => {
+  const file = join(scratchFolder(), 'mcp.json');
+  const calendar = { url: 'https://dav.example.test/', username: 'dana', passwordEnv: 'PASSWORD' };
+  writeFileSync(
+    file,
+    JSON.stringify({ mcpServers: { constructor: { command: 'x' } }, caldav: { toString: calendar } }),
+  );
+  expect((await readConfig(file)).entries).toMatchObject([
+    { name: 'constructor', settings: { ttlSeconds: 900 } },
+    { name: 'toString', settings: { ttlSeconds: 900 } },
+  ]);
+});

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../../../events/errors.ts';
-import { type Config, type Entry, readConfig } from '../../connectors/config.ts';
+import { entryOf, readConfig } from '../../connectors/config.ts';
 import { openConnector } from '../../connectors/connector.ts';
 import { conversationStream } from '../../guard/ledger.ts';
 import { personOf } from '../approver.ts';
@@ -29,10 +29,4 @@ export default function shut(name: string, options: Common & { config?: string; 
     else print(`${visible(name)} is ${state}, in running proxies too.`);
     return EXIT.held;
   });
-}
-
-export function entryOf({ file, entries }: Config, name: string): Entry {
-  const entry = entries.find((each) => each.name === name);
-  if (entry) return entry;
-  throw new InputError(`${file} has no connector "${name}". It has: ${entries.map((each) => each.name).join(', ')}.`);
 }

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { InputError, ServerError } from '../../../events/errors.ts';
-import { readConfig } from '../../connectors/config.ts';
+import { entryOf, readConfig } from '../../connectors/config.ts';
 import { noSuchWrite } from '../../connectors/gate.ts';
 import { nextStep, type Spell } from '../../connectors/mcp/advice.ts';
 import { Guarded } from '../../connectors/mcp/guarded.ts';
@@ -13,7 +13,6 @@ import { print, printJson, visible } from '../output.ts';
 import { spelling, usualConfig } from '../spell.ts';
 import { type Common, live, withStore } from '../store.ts';
 import { table } from '../table.ts';
-import { entryOf } from './connector-shut.ts';
 
 type Options = Common & { config?: string; by?: string; tools?: string; for?: number; yes?: boolean };
 type Job = { guarded: Guarded; options: Options; spell: Spell; id: string };

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../../../events/errors.ts';
-import { isProxy, readConfig, type ServerEntry } from '../../connectors/config.ts';
-import { VARIABLE } from '../../connectors/config-schema.ts';
+import { readConfig, type ServerEntry } from '../../connectors/config.ts';
 import { Upstream } from '../../connectors/mcp/upstream.ts';
+import { bypasses, type Found, risks } from '../../connectors/mcp/warnings.ts';
 import { clip } from '../../guard/refusal.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
@@ -61,9 +61,7 @@ export default async function setup(clientConfig: string, _: unknown, command: C
   return EXIT.held;
 }
 
-type Found = Awaited<ReturnType<typeof toolsOf>>;
-
-async function toolsOf(entry: ServerEntry) {
+async function toolsOf(entry: ServerEntry): Promise<Found> {
   const upstream = new Upstream(entry, {});
   try {
     return { entry, tools: await upstream.tools(true) };
@@ -95,37 +93,4 @@ async function confirmReads(found: Found[]): Promise<Map<string, string[]>> {
   terminal.close();
   console.error();
   return reads;
-}
-
-function bypasses(file: string, written: Record<string, unknown>, servers: ServerEntry[]): string[] {
-  const direct = (map: unknown) => Object.keys(map ?? {}).filter((name) => !isProxy(Object(Object(map)[name])));
-  const others = [
-    ...direct(written.mcpServers).filter((name) => !servers.some((server) => server.name === name)),
-    ...direct(written.servers),
-    ...Object.values(written.projects ?? {}).flatMap((project) => direct(Object(project).mcpServers)),
-  ];
-  return [
-    `While ${file} still lists ${servers.map(({ name }) => name).join(', ')}, the model can bypass the guard. Remove them there.`,
-    ...others.map(
-      (name) => `${name} is disabled or listed elsewhere in that file, and if used would bypass the guard.`,
-    ),
-  ];
-}
-
-function risks({ entry: { name, server }, tools, problem }: Found, ours: string[]): string[] {
-  const holds = (folder: string, path: string) => {
-    const way = relative(resolve(server.cwd, folder), dirname(path));
-    return !way.startsWith('..') && !isAbsolute(way);
-  };
-  const reached = ours.find((path) => server.args.some((folder) => folder && holds(folder, path)));
-  const shell = tools.find((tool) => /shell|bash|terminal|(run|exec\w*|start)_(command|process)/i.test(tool.name));
-  const texts = Object.values(server.url ? server.headers : server.env);
-  const variables = texts.flatMap((text) => [...text.matchAll(VARIABLE)].map(([, variable]) => variable));
-  return [
-    variables.length > 0 &&
-      `${name} takes ${variables.join(', ')} from the proxy's environment. If the client passes none on, add "env" to the entry below.`,
-    problem && `${problem} All of its tools count as writes.`,
-    reached && `${name} is given a folder that holds ${reached}. A write there could bypass the guard.`,
-    shell && `${name} has ${shell.name}. An approved command could bypass the guard from then on.`,
-  ].filter((warning) => typeof warning === 'string');
 }
