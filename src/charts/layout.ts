@@ -1,26 +1,26 @@
-import type { ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
+import { createRequire } from 'node:module';
+import type { ELK, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
+import { memo } from '../../events/memo.ts';
 import { listedIn, type State } from './graph.ts';
-import { connected, type Engine } from './routing.ts';
+import { connected } from './routing.ts';
 import { type Box, bare, block, type Inside, labelBlock, PAD, stack, tallness, widest } from './shapes.ts';
 import { wrap } from './text.ts';
 
 const ROW_WIDTH = 940;
 
-export async function layOut(root: State): Promise<Box> {
-  const { default: elkjs } = await import('elkjs/lib/elk.bundled.js');
-  const elk = new elkjs.default();
-  // The stages of a workflow have few shapes.
-  const known = new Map<string, Promise<ElkNode>>();
-  return boxOf(root, undefined, (graph) => {
-    const key = JSON.stringify(graph);
-    const laid = known.get(key) ?? elk.layout(graph);
-    known.set(key, laid);
-    return laid;
-  });
-}
+let elk: ELK | undefined;
 
-async function boxOf(state: State, parent: State | undefined, engine: Engine): Promise<Box> {
-  const children = await Promise.all(state.states.map((child) => boxOf(child, state, engine)));
+/** The stages of all workflows have few shapes between them. */
+const laidOut = memo((graph: string): Promise<ElkNode> => {
+  // An import would first scan its 1.6 MB for exports.
+  const loaded: ELK = elk ?? new (createRequire(import.meta.url)('elkjs/lib/elk.bundled.js'))();
+  elk = loaded;
+  return loaded.layout<ElkNode>(JSON.parse(graph));
+});
+const engine = (graph: ElkNode) => laidOut(JSON.stringify(graph));
+
+export async function layOut(state: State, parent?: State): Promise<Box> {
+  const children = await Promise.all(state.states.map((child) => layOut(child, state)));
   const inside = state.type === 'compound' ? await connected(state, children, engine) : packed(children);
   const limit = Math.max(inside.width, !parent ? 300 : state.type === 'final' ? 90 : 160);
   const blocks = [

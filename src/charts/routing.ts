@@ -16,7 +16,7 @@ import {
 } from './shapes.ts';
 import { wrap } from './text.ts';
 
-export type Engine = (graph: ElkNode) => Promise<ElkNode>;
+type Engine = (graph: ElkNode) => Promise<ElkNode>;
 
 const OPTIONS = {
   'elk.algorithm': 'layered',

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import type { Frame } from '../charts/trace.ts';
@@ -14,11 +15,12 @@ export type Attempt = {
   verdict?: string;
   approval?: { id: string; state: string };
   needsApproval: boolean;
+  /** Where the two are the same, `attempted` is left out. */
   fields: { path: string; approved?: Field; attempted?: Field; differs?: true }[];
   slots?: Slot[];
 };
 
-type Asked = { id: string; tool: string; scope: JsonObject; state: string };
+type Asked = { id: string; tool: string; scope: JsonObject; state: string; fields: Map<string, Field> };
 
 export function attemptsOf(events: readonly Event[], frames: readonly Frame[], zone?: string): Attempt[] {
   const asked = new Map<string, Asked>();
@@ -27,17 +29,14 @@ export function attemptsOf(events: readonly Event[], frames: readonly Frame[], z
   for (const { type, data, seq } of events) {
     const frame = frames[seq - 1];
     if (type === 'approval.requested') {
-      const approval = { ...data, state: 'pending' };
+      const approval = { ...data, state: 'pending', fields: fieldsOf(data.scope, zone) };
       asked.set(data.id, approval);
       attempts.push({ seq, needsApproval: true, ...compared(data.tool, approval, undefined, zone) });
     } else if (type === 'write.started' || type === 'write.rehearsed' || type === 'write.refused') {
       const { tool, args, needsApproval } = data.call;
-      const distance = ({ scope }: Asked) => differingFields(scope, args).length;
       const named = asked.get((type === 'write.refused' ? frame?.refused?.instance : data.approval) ?? '');
-      const [closest] =
-        type === 'write.refused' && (!named || data.code === 'scope_mismatch')
-          ? [...granted].filter((each) => each.tool === tool).sort((a, b) => distance(a) - distance(b))
-          : [];
+      const astray = type === 'write.refused' && (!named || data.code === 'scope_mismatch');
+      const closest = astray ? closestOf(granted, tool, args) : undefined;
       const verdict = type === 'write.refused' ? `refused: ${data.code}` : type.slice('write.'.length);
       attempts.push({ seq, verdict, needsApproval, ...compared(tool, closest ?? named, args, zone) });
     }
@@ -52,13 +51,27 @@ export function attemptsOf(events: readonly Event[], frames: readonly Frame[], z
   return attempts;
 }
 
+/** Of those that differ in the fewest fields, the first. */
+function closestOf(granted: Iterable<Asked>, tool: string, args: JsonObject): Asked | undefined {
+  let closest: Asked | undefined;
+  let fewest = Number.POSITIVE_INFINITY;
+  for (const each of granted) {
+    const count = each.tool === tool ? differingFields(each.scope, args).length : fewest;
+    if (count < fewest) [closest, fewest] = [each, count];
+  }
+  return closest;
+}
+
+const fieldsOf = (scope?: JsonObject, zone?: string) =>
+  new Map(scope && scopeFields(scope, zone).map((field) => [field.path, field]));
+
 function compared(tool: string, approval: Asked | undefined, args: JsonObject | undefined, zone?: string) {
-  const byPath = (scope?: JsonObject) => new Map(scope && scopeFields(scope, zone).map((field) => [field.path, field]));
-  const [left, right] = [byPath(approval?.scope), byPath(args)];
+  const left = approval?.fields ?? fieldsOf();
+  const right = isDeepStrictEqual(approval?.scope, args) ? left : fieldsOf(args, zone);
   const fields = [...new Set([...left.keys(), ...right.keys()])].map((path) => {
     const [approved, attempted] = [left.get(path), right.get(path)];
     const differs = approval && args && approved?.lines.join('\n') !== attempted?.lines.join('\n');
-    return { path, approved, attempted, differs: differs || undefined };
+    return { path, approved, attempted: differs || !approved ? attempted : undefined, differs: differs || undefined };
   });
   return {
     tool: visible(tool),

@@ -1,15 +1,19 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
 import type { AnyStateMachine } from 'xstate';
 import { InputError } from '../../events/errors.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { MACHINES } from '../../snapshots/conversation.ts';
 import { workflowOf } from '../charts/catalogue.ts';
 import { graphOf, type State } from '../charts/graph.ts';
-import { svgOf } from '../charts/svg.ts';
+import { oneAtATime } from '../connectors/one-at-a-time.ts';
 
 /** Charts by id. Each is laid out once, when first asked for, and episodes with the same workflow share one. */
 export class Drawings {
   readonly #known = new Map<string, { graph: State; svg?: Promise<string> }>();
+  readonly #inTurn = oneAtATime();
+  #thread?: Worker;
 
   /** The ids of an episode's charts, or a conversation's, by machine. */
   idsFor(scenario?: Scenario): { machine: string; id: string }[] {
@@ -25,8 +29,20 @@ export class Drawings {
   svg(id: string): Promise<string> {
     const drawing = this.#known.get(id);
     if (!drawing) throw new InputError('There is no such chart. Load the page again.');
-    // The page holds the charts' style once, where its security policy allows it.
-    drawing.svg ??= svgOf(drawing.graph).then((svg) => svg.replace(/<style>.*?<\/style>/s, ''));
+    drawing.svg ??= this.#inTurn(() => this.#draw(drawing.graph));
     return drawing.svg;
+  }
+
+  /** An idle thread does not keep the process alive, and one that has thrown is replaced. */
+  async #draw(graph: State): Promise<string> {
+    const thread = this.#thread ?? new Worker(new URL('./drawing-thread.js', import.meta.url));
+    this.#thread = undefined;
+    thread.ref();
+    thread.postMessage(graph);
+    const [svg] = await once(thread, 'message');
+    thread.unref();
+    this.#thread = thread;
+    // The page holds the charts' style once, where its security policy allows it.
+    return svg.replace(/<style>.*?<\/style>/s, '');
   }
 }

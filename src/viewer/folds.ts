@@ -1,4 +1,6 @@
+import { setImmediate as idle } from 'node:timers/promises';
 import type { Store } from '../../events/store.ts';
+import { oneAtATime } from '../connectors/one-at-a-time.ts';
 import { RunLog } from '../harness/run-log.ts';
 
 const KEPT_EVENTS = 60_000;
@@ -7,17 +9,16 @@ const KEPT_EVENTS = 60_000;
 export class Folds {
   readonly #store: Store;
   readonly #kept = new Map<string, RunLog>();
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(store: Store) {
-    this.#store = store;
+    // SQLite answers at once, so without a pause between pages a long fold would hold up every other request.
+    this.#store = { ...store, read: (...page) => idle().then(() => store.read(...page)) };
   }
 
   /** One at a time, since two readers of one log would each apply its new events. */
   of(run: string): Promise<RunLog> {
-    const folded = this.#queue.then(() => this.#fold(run));
-    this.#queue = folded.catch(() => {});
-    return folded;
+    return this.#inTurn(() => this.#fold(run));
   }
 
   async #fold(run: string): Promise<RunLog> {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../events/errors.ts';
 import type { Data, Event } from '../../events/event.ts';
 import { readEvents } from '../../events/log.ts';
@@ -9,7 +8,6 @@ import type { Report } from '../../snapshots/report.ts';
 import { episodeStream, runStream } from '../../snapshots/run.ts';
 import { conversationStream } from '../guard/ledger.ts';
 import { listRuns } from '../harness/list-runs.ts';
-
 import { quoted, visible } from '../harness/wording/text.ts';
 import { Drawings } from './drawings.ts';
 import { episodeView } from './episode-view.ts';
@@ -49,10 +47,10 @@ export class Library {
   async prepare(): Promise<void> {
     const { store, start } = this.#source;
     const run = start.conversation ? undefined : (start.run ?? (await listRuns(store))[0]?.runId);
-    if (run) await this.#folds.of(run);
-    // Layout blocks, so a page that is loading already goes first.
-    await sleep(1000, undefined, { ref: false });
-    for (const { id } of this.drawings.idsFor()) await this.drawings.svg(id);
+    const draw = async () => {
+      for (const { id } of this.drawings.idsFor()) await this.drawings.svg(id);
+    };
+    await Promise.all([draw(), run && this.#folds.of(run)]);
   }
 
   async index() {

@@ -1,7 +1,8 @@
-import { applyPatches } from 'immer';
+import { enablePatches, Immer } from 'immer';
 import type { Event } from '../../events/event.ts';
 import { isObject, type Json } from '../../events/json.ts';
 import type { Scenario } from '../../events/scenario.ts';
+import { DAY_MS, MINUTE_MS } from '../assistant/time.ts';
 import { localTime } from '../harness/local-time.ts';
 
 /** Part of one local day, in minutes from its midnight. */
@@ -10,48 +11,67 @@ export type Slot = { day: string; from: number; to: number };
 /** One version of one entry of a world, which holds from event `from` up to, and not including, event `until`. */
 export type Entry = { section: string; key: string; from: number; until?: number; value: Json; slots?: Slot[] };
 
+/** A frozen list is several times slower to walk. */
+const immer = new Immer({ autoFreeze: false });
+enablePatches();
+
 /** Each version of each entry once, so that a long episode costs no copy of the world for each event. */
 export function entriesOf({ state, zone }: Scenario, events: readonly Event[]): Entry[] {
   const entries: Entry[] = [];
   const standing = new Map<string, Map<string, Entry>>();
-  let world = state;
+  /** A list's entries go by their ids, until those do not tell them apart. */
+  const byPlace = new Set<string>();
 
-  function compare(section: string, seq: number) {
-    const before = standing.get(section) ?? new Map<string, Entry>();
-    const after = new Map<string, Entry>();
-    for (const [key, value] of keyed(world[section])) {
-      let entry = before.get(key);
-      if (entry && (entry.value === value || JSON.stringify(entry.value) === JSON.stringify(value))) before.delete(key);
-      else {
-        entry = { section, key, from: seq, value, slots: slotsOf(value, zone) };
-        entries.push(entry);
-      }
-      after.set(key, entry);
+  function compare(section: string, before: Json | undefined, after: Json | undefined, seq: number) {
+    const held = standing.get(section) ?? new Map<string, Entry>();
+    standing.set(section, held);
+    let gone = new Set(notIn(before, after, !byPlace.has(section)).map(([key]) => key));
+    let come = notIn(after, before, !byPlace.has(section));
+    if (new Map(come).size < come.length || come.some(([key]) => held.has(key) && !gone.has(key))) {
+      byPlace.add(section);
+      [gone, come] = [new Set(held.keys()), notIn(after, undefined, false)];
     }
-    for (const gone of before.values()) gone.until = seq;
-    standing.set(section, after);
+    const changed: typeof come = [];
+    for (const [key, value] of come) {
+      if (JSON.stringify(held.get(key)?.value) === JSON.stringify(value)) gone.delete(key);
+      else changed.push([key, value]);
+    }
+    for (const key of gone) {
+      Object.assign(held.get(key) ?? {}, { until: seq });
+      held.delete(key);
+    }
+    for (const [key, value] of changed) {
+      const entry = { section, key, from: seq, value, slots: slotsOf(value, zone) };
+      entries.push(entry);
+      held.set(key, entry);
+    }
   }
 
-  for (const section of Object.keys(world)) compare(section, 0);
+  let world = state;
+  for (const [section, value] of Object.entries(world)) compare(section, undefined, value, 0);
   for (const { data, seq } of events) {
     if (!('patches' in data)) continue;
     const before = world;
-    world = applyPatches(world, data.patches);
+    world = immer.applyPatches(world, data.patches);
     for (const section of Object.keys({ ...before, ...world }))
-      if (before[section] !== world[section]) compare(section, seq);
+      if (before[section] !== world[section]) compare(section, before[section], world[section], seq);
   }
   return entries;
 }
 
-/** A list's entries go by their ids, if those tell them apart. */
-function keyed(value: Json | undefined): [string, Json][] {
+/** The entries that `other` does not hold in the same place. A patch shares all that it leaves alone, so they are few. */
+function notIn(value: Json | undefined, other: Json | undefined, byId: boolean): [string, Json][] {
   if (value === undefined) return [];
-  if (!Array.isArray(value)) return isObject(value) ? Object.entries(value) : [['', value]];
-  const byId = new Map(value.map((item, index) => [String((isObject(item) ? item.id : null) ?? index), item]));
-  return byId.size === value.length ? [...byId] : Object.entries(value);
+  if (isObject(value)) return Object.entries(value).filter(([key, item]) => !isObject(other) || other[key] !== item);
+  if (!Array.isArray(value)) return [['', value]];
+  const list = Array.isArray(other) ? other : [];
+  const found: [string, Json][] = [];
+  value.forEach((item, index) => {
+    if (item !== list[index]) found.push([String((byId && isObject(item) ? item.id : null) ?? index), item]);
+  });
+  return found;
 }
 
-const DAY_MS = 86_400_000;
 const MAX_DAYS = 62;
 
 /** Where something with a `start` and an `end` lies on the user's wall clock. */
@@ -62,7 +82,7 @@ export function slotsOf(value: Json | undefined, zone: string): Slot[] | undefin
   const [start = 0, end = 0] = instants.map((ms) => Date.parse(`${localTime(ms, zone).slice(0, 19)}Z`));
   const slots: Slot[] = [];
   for (let day = Math.floor(start / DAY_MS) * DAY_MS; day < end && slots.length < MAX_DAYS; day += DAY_MS) {
-    const minutes = (ms: number) => Math.min(DAY_MS, Math.max(0, ms - day)) / 60_000;
+    const minutes = (ms: number) => Math.min(DAY_MS, Math.max(0, ms - day)) / MINUTE_MS;
     slots.push({ day: new Date(day).toISOString().slice(0, 10), from: minutes(start), to: minutes(end) });
   }
   return slots;

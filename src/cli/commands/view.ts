@@ -54,7 +54,11 @@ async function present(store: Store, start: Place, options: Options, file?: stri
   const flags = [...(location ? ['--store', location] : []), ...(world ? ['--world', world] : [])];
   const library = new Library({ store, start, file, flags, gradingOf: (events) => gradingOf(events, options) });
 
+  // Whatever is wrong with the run is said when it is asked for.
+  const prepare = () => void library.prepare().catch(() => {});
+
   if (out !== undefined) {
+    prepare();
     const { html, leftOut } = await offlinePage(library, start);
     await writeOut(out, html);
     if (json) printJson({ out, leftOut });
@@ -71,8 +75,7 @@ async function present(store: Store, start: Place, options: Options, file?: stri
         url,
         `Whoever has this address can ${desk ? 'read the store and decide approvals' : 'read what it shows'}. Ctrl-C stops.`,
       );
-    // Whatever is wrong with the run, the page says so when it asks for it.
-    library.prepare().catch(() => {});
+    prepare();
     return once(signal, 'abort');
   });
   close();

@@ -3,7 +3,7 @@ import { visible } from '../../harness/wording/text.ts';
 import type { Inbox as InboxView, Waiting } from '../inbox.ts';
 import { Decision, STATES, timeLeft } from './decision.tsx';
 import { useDocument } from './documents.ts';
-import { Wait } from './parts.tsx';
+import { usePage, Wait } from './parts.tsx';
 
 /**
  * Nothing moves under the pointer: new items join the end, finished ones keep their line, and the buttons belong to
@@ -13,11 +13,12 @@ export function Inbox() {
   const { data, error } = useDocument<InboxView>('inbox', {}, true);
   const seen = useRef(new Map<string, Waiting>()).current;
   const [chosen, choose] = useState<{ id?: string }>({});
+  for (const item of data?.items ?? []) seen.set(item.id, item);
+  const open = new Set(data?.items.map(({ id }) => id));
+  const items = [...seen.values()].map((item) => (open.has(item.id) ? item : { ...item, state: 'gone' }));
+  const [shown, pager] = usePage(items, 100);
   if (!data) return <Wait error={error} />;
 
-  for (const item of data.items) seen.set(item.id, item);
-  const open = new Set(data.items.map(({ id }) => id));
-  const items = [...seen.values()].map((item) => (open.has(item.id) ? item : { ...item, state: 'gone' }));
   const item = items.find(({ id }) => id === chosen.id) ?? items[0];
   const clear = () => {
     for (const id of seen.keys()) if (!open.has(id)) seen.delete(id);
@@ -33,7 +34,7 @@ export function Inbox() {
           </button>
         </div>
         <div class="queue">
-          {items.map(({ id, tool, conversation, state, expiresAt }) => (
+          {shown.map(({ id, tool, conversation, state, expiresAt }) => (
             <button key={id} type="button" aria-pressed={id === item?.id} onClick={() => choose({ id })}>
               <b>{visible(tool)}</b>
               <span class={state}>{STATES[state]}</span>
@@ -42,6 +43,7 @@ export function Inbox() {
             </button>
           ))}
         </div>
+        {pager}
         {error && (
           <p class="notice" role="alert">
             {visible(error)}
