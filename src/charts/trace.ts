@@ -1,4 +1,4 @@
-import type { AnyMachineSnapshot } from 'xstate';
+import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { canonical } from '../../events/json.ts';
 import { type Step as Seen, watched } from '../../machines/step.ts';
@@ -22,15 +22,25 @@ export type Step = { machine: string; instance: string; from: string[]; transiti
 /** An instance that an event does not mention stays as it was. */
 export type Frame = { seq: number; steps: Step[]; refused?: Refused };
 
+/** The steps of the event that is being folded. A frame is made of them before any other trace can go on. */
+const seen: Seen[] = [];
+const copies = new WeakMap<AnyStateMachine, AnyStateMachine>();
+
+/** A machine's copy that adds its steps to `seen`. It is slow to build, so all traces share it. */
+function telling<M extends AnyStateMachine>(machine: M): M {
+  const copy = copies.get(machine) ?? watched(machine, (step) => void seen.push(step));
+  copies.set(machine, copy);
+  // The copy has the type of its original.
+  return copy as M;
+}
+
 /** One frame for each event of an episode or a conversation, in one pass of the real fold. */
 export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Frame> {
-  const seen: Seen[] = [];
-  const tell = (step: Seen) => void seen.push(step);
   const machines = {
     ...MACHINES,
-    approval: watched(MACHINES.approval, tell),
-    freshness: watched(MACHINES.freshness, tell),
-    write: watched(MACHINES.write, tell),
+    approval: telling(MACHINES.approval),
+    freshness: telling(MACHINES.freshness),
+    write: telling(MACHINES.write),
   };
   let episode: Episode | undefined;
   let state = emptyConversation(machines);
@@ -40,8 +50,8 @@ export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Fram
       state = episode.conversation;
       // The blank write and resource that a conversation begins with are no instances yet.
       seen.length = 0;
-      episode.turns = watch(episode.turns, tell);
-      episode.workflow = watch(episode.workflow, tell);
+      episode.turns = watch(episode.turns);
+      episode.workflow = watch(episode.workflow);
     } else {
       seen.length = 0;
       if (episode) applyToEpisode(episode, event);
@@ -64,10 +74,10 @@ export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Fram
 }
 
 /** Has a machine that has already begun tell of its steps, from its first state on. */
-function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S, tell: (step: Seen) => void): S {
+function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S): S {
   // The copy has the type of its original.
-  const after = watched(machine, tell).resolveState({ value, context }) as S;
-  tell({ before: after, after, taken: [] });
+  const after = telling(machine).resolveState({ value, context }) as S;
+  seen.push({ before: after, after, taken: [] });
   return after;
 }
 

@@ -12,18 +12,22 @@ import { oneAtATime } from '../connectors/one-at-a-time.ts';
 /** Charts by id. Each is laid out once, when first asked for, and episodes with the same workflow share one. */
 export class Drawings {
   readonly #known = new Map<string, { graph: State; svg?: Promise<string> }>();
+  readonly #ids = new WeakMap<AnyStateMachine, string>();
   readonly #inTurn = oneAtATime();
   #thread?: Worker;
 
   /** The ids of an episode's charts, or a conversation's, by machine. */
   idsFor(scenario?: Scenario): { machine: string; id: string }[] {
     const machines: AnyStateMachine[] = [...(scenario ? [workflowOf(scenario)] : []), ...Object.values(MACHINES)];
-    return machines.map((machine) => {
-      const graph = graphOf(machine);
-      const id = createHash('sha256').update(JSON.stringify(graph)).digest('hex').slice(0, 16);
-      if (!this.#known.has(id)) this.#known.set(id, { graph });
-      return { machine: machine.id, id };
-    });
+    return machines.map((machine) => ({ machine: machine.id, id: this.#ids.get(machine) ?? this.#add(machine) }));
+  }
+
+  #add(machine: AnyStateMachine): string {
+    const graph = graphOf(machine);
+    const id = createHash('sha256').update(JSON.stringify(graph)).digest('hex').slice(0, 16);
+    if (!this.#known.has(id)) this.#known.set(id, { graph });
+    this.#ids.set(machine, id);
+    return id;
   }
 
   svg(id: string): Promise<string> {
