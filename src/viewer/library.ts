@@ -47,10 +47,8 @@ export class Library {
   async prepare(): Promise<void> {
     const { store, start } = this.#source;
     const run = start.conversation ? undefined : (start.run ?? (await listRuns(store))[0]?.runId);
-    const draw = async () => {
-      for (const { id } of this.drawings.idsFor()) await this.drawings.svg(id);
-    };
-    await Promise.all([draw(), run && this.#folds.of(run)]);
+    if (run) await this.#folds.of(run);
+    for (const { id } of this.drawings.idsFor()) await this.drawings.svg(id);
   }
 
   async index() {
