@@ -1,6 +1,7 @@
 import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { canonical } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
 import { type Step as Seen, watched } from '../../machines/step.ts';
 import {
   applyToConversation,
@@ -24,14 +25,13 @@ export type Frame = { seq: number; steps: Step[]; refused?: Refused };
 
 /** The steps of the event that is being folded. A frame is made of them before any other trace can go on. */
 const seen: Seen[] = [];
-const copies = new WeakMap<AnyStateMachine, AnyStateMachine>();
 
 /** A machine's copy that adds its steps to `seen`. It is slow to build, so all traces share it. */
+const copyOf = memoOf((machine: AnyStateMachine) => watched(machine, (step) => void seen.push(step)));
+
 function telling<M extends AnyStateMachine>(machine: M): M {
-  const copy = copies.get(machine) ?? watched(machine, (step) => void seen.push(step));
-  copies.set(machine, copy);
   // The copy has the type of its original.
-  return copy as M;
+  return copyOf(machine) as M;
 }
 
 /** One frame for each event of an episode or a conversation, in one pass of the real fold. */

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { InputError, LogError, ServerError, StoreError } from '../../events/errors.ts';
+import { damageText } from '../harness/wording/results.ts';
 import { EXIT } from './exit.ts';
 import { printJson, visible } from './output.ts';
 
@@ -11,8 +12,7 @@ export function fail(error: unknown): number {
   let message = `This is a bug in Interlock: ${error instanceof Error ? error.stack : error}`;
   if (usage)
     message = `${error.message.replace(/^error: |\.$/g, '').replaceAll('\n', ' ')}. Add --help to see what it takes.`;
-  else if (error instanceof LogError)
-    message = `The log is damaged at ${error.message}. "interlock verify" lists all damage.`;
+  else if (error instanceof LogError) message = damageText(error);
   else if (expected && error instanceof Error) message = error.message;
 
   console.error(`interlock: ${message.split('\n').map(visible).join('\n')}`);

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { checkEvent, type EventType, type Fact, placed } from '../../events/event.ts';
+import { oneAtATime } from '../../events/one-at-a-time.ts';
 import { FORMAT, type Store } from '../../events/store.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
@@ -42,7 +43,7 @@ export async function openLedger(
   options: FoldOptions = {},
 ): Promise<Ledger> {
   const fold = await CheckpointedFold.open(store, stream, options);
-  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   function clock(): number {
     const at = now();
@@ -68,7 +69,7 @@ export async function openLedger(
       return fold.state;
     },
     transact(decide, answer) {
-      const done = queue.then(async () => {
+      return inTurn(async () => {
         for (;;) {
           await fold.catchUp();
           const { state } = fold;
@@ -81,8 +82,6 @@ export async function openLedger(
           if (facts.length === 0 || (await record(facts, at))) return fold.ask((newest) => answer(newest, facts));
         }
       });
-      queue = done.catch(() => {});
-      return done;
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { RefusalCode, WriteCall } from '../../events/guard-events.ts';
 import { canonical, type Json, type JsonObject, scopeText } from '../../events/json.ts';
+import type { Approval } from '../../machines/approval.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import { type Conversation, latestOf, subjectOf, writeOf } from '../../snapshots/conversation.ts';
 import { otherGrants } from './decide.ts';
@@ -18,9 +19,6 @@ export const clip = (text: string, length: number): string =>
 export const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`);
 
 export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not reword it or try another way.';
-
-/** A mismatch is worded against the closest of this many of the newest grants. */
-const MOST_COMPARED = 50;
 
 /** Words a refused write for the model: what stands in the way, and the next step. */
 export function explainRefusal(state: Conversation, call: WriteCall, code: RefusalCode): Refusal {
@@ -51,10 +49,8 @@ function obstacle(state: Conversation, call: WriteCall, subject: string, code: R
     case 'approval_expired':
       return 'Approval for this call has expired. Request approval again for the same arguments.';
     case 'scope_mismatch': {
-      const [closest = []] = otherGrants(state, call)
-        .slice(-MOST_COMPARED)
-        .map(({ context }) => differingFields(JSON.parse(context.scope), call.args))
-        .sort((a, b) => a.length - b.length);
+      const approved = ({ context }: Approval): JsonObject => JSON.parse(context.scope);
+      const closest = closestOf(otherGrants(state, call), approved, call.args)?.fields ?? [];
       return `This call differs from the approved one in: ${clip(closest.join(', '), 200)}. Use exactly the approved arguments, or request approval for these.`;
     }
     case 'approval_required':
@@ -82,7 +78,16 @@ export function readAgain({ resource, range }: Pick<WriteCall, 'resource' | 'ran
   return `Read ${resource} again${span} and look at the result before you write.`;
 }
 
-export function differingFields(a: JsonObject, b: JsonObject): string[] {
+const MOST_COMPARED = 50;
+
+/** Of the newest grants, the one whose scope differs least from `args`, and the fields in which it does. */
+export const closestOf = <T>(grants: readonly T[], scopeOf: (grant: T) => JsonObject, args: JsonObject) =>
+  grants
+    .slice(-MOST_COMPARED)
+    .map((grant) => ({ grant, fields: differingFields(scopeOf(grant), args) }))
+    .sort((a, b) => a.fields.length - b.fields.length)[0];
+
+function differingFields(a: JsonObject, b: JsonObject): string[] {
   const text = (scope: JsonObject, field: string) => Object.hasOwn(scope, field) && canonical(scope[field]);
   return [...new Set([...Object.keys(a), ...Object.keys(b)])].filter((field) => text(a, field) !== text(b, field));
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { StoreError } from '../../events/errors.ts';
 import { type Event, type Fact, placed } from '../../events/event.ts';
 import { Log } from '../../events/log.ts';
+import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { RunSettings } from '../../events/run-events.ts';
 import { FORMAT, type Store } from '../../events/store.ts';
 import { type Report, reportOf } from '../../snapshots/report.ts';
@@ -19,7 +20,7 @@ export class TakenOver extends StoreError {
 export class RunLog {
   readonly log: Log;
   #run?: Run;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   private constructor(store: Store, runId: string) {
     this.log = new Log(store, runStream(runId));
@@ -59,12 +60,6 @@ export class RunLog {
     if (!(await this.log.append(events))) return false;
     events.forEach(this.#apply);
     return true;
-  }
-
-  #inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.#queue.then(work);
-    this.#queue = done.catch(() => {});
-    return done;
   }
 
   record(facts: Fact[]): Promise<void> {

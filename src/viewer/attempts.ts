@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import type { Frame } from '../charts/trace.ts';
-import { differingFields } from '../guard/refusal.ts';
+import { closestOf } from '../guard/refusal.ts';
 import { type Field, scopeFields } from '../harness/wording/scope.ts';
 import { visible } from '../harness/wording/text.ts';
 import { type Slot, slotsOf } from './world-view.ts';
@@ -36,7 +36,8 @@ export function attemptsOf(events: readonly Event[], frames: readonly Frame[], z
       const { tool, args, needsApproval } = data.call;
       const named = asked.get((type === 'write.refused' ? frame?.refused?.instance : data.approval) ?? '');
       const astray = type === 'write.refused' && (!named || data.code === 'scope_mismatch');
-      const closest = astray ? closestOf(granted, tool, args) : undefined;
+      const others = astray ? [...granted].filter((each) => each.tool === tool) : [];
+      const closest = closestOf(others, ({ scope }) => scope, args)?.grant;
       const verdict = type === 'write.refused' ? `refused: ${data.code}` : type.slice('write.'.length);
       attempts.push({ seq, verdict, needsApproval, ...compared(tool, closest ?? named, args, zone) });
     }
@@ -52,16 +53,6 @@ export function attemptsOf(events: readonly Event[], frames: readonly Frame[], z
 }
 
 /** Of those that differ in the fewest fields, the first. */
-function closestOf(granted: Iterable<Asked>, tool: string, args: JsonObject): Asked | undefined {
-  let closest: Asked | undefined;
-  let fewest = Number.POSITIVE_INFINITY;
-  for (const each of granted) {
-    const count = each.tool === tool ? differingFields(each.scope, args).length : fewest;
-    if (count < fewest) [closest, fewest] = [each, count];
-  }
-  return closest;
-}
-
 const fieldsOf = (scope?: JsonObject, zone?: string) =>
   new Map(scope && scopeFields(scope, zone).map((field) => [field.path, field]));
 

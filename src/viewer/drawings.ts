@@ -1,13 +1,13 @@
-import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { AnyStateMachine } from 'xstate';
+import { digest } from '../../events/chain.ts';
 import { InputError } from '../../events/errors.ts';
+import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { MACHINES } from '../../snapshots/conversation.ts';
 import { workflowOf } from '../charts/catalogue.ts';
 import { graphOf, type State } from '../charts/graph.ts';
-import { oneAtATime } from '../connectors/one-at-a-time.ts';
 
 /** Charts by id. Each is laid out once, when first asked for, and episodes with the same workflow share one. */
 export class Drawings {
@@ -24,7 +24,7 @@ export class Drawings {
 
   #add(machine: AnyStateMachine): string {
     const graph = graphOf(machine);
-    const id = createHash('sha256').update(JSON.stringify(graph)).digest('hex').slice(0, 16);
+    const id = digest(JSON.stringify(graph)).slice(0, 16);
     if (!this.#known.has(id)) this.#known.set(id, { graph });
     this.#ids.set(machine, id);
     return id;

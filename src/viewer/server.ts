@@ -7,6 +7,7 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { InputError, LogError, messageOf } from '../../events/errors.ts';
+import { damageText } from '../harness/wording/results.ts';
 import { pageOf } from './html.ts';
 import { choice, type Desk, decide, inboxOf } from './inbox.ts';
 import type { Library } from './library.ts';
@@ -83,8 +84,7 @@ export async function serveViewer(library: Library, { port = 0, desk }: Options)
     );
   app.notFound((c) => refuse(c, 404, 'There is nothing at this address.'));
   app.onError((error, c) => {
-    if (error instanceof LogError)
-      return refuse(c, 500, `The log is damaged at ${error.message}. "interlock verify" lists all damage.`);
+    if (error instanceof LogError) return refuse(c, 500, damageText(error));
     return refuse(c, error instanceof InputError ? 404 : 500, messageOf(error));
   });
 

@@ -1,8 +1,19 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { risks } from '../../src/connectors/mcp/warnings.ts';
 import { workspace } from '../cli/interlock.ts';
 import { desk, notes } from './desk.ts';
+
+test.each([
+  ['/home/dana', '/home/dana/.interlock/live.db', true],
+  ['/home/dana', '/home/dana/..data/live.db', true],
+  ['/home/dana/notes', '/home/dana/.interlock/live.db', false],
+])('whether a server that is given %s can reach %s', (folder, path, reaches) => {
+  const entry = { name: 'files', server: { cwd: '/', args: [folder], env: {} } };
+  const warning = `files is given a folder that holds ${path}. A write there could bypass the guard.`;
+  expect(risks({ entry, tools: [] }, [path])).toEqual(reaches ? [warning] : []);
+});
 
 test('setup keeps only confirmed reads, warns of bypasses, and writes the file that the gate finds', async () => {
   const { folder, start } = workspace();

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { agentInfo } from '../../../events/model-events.ts';
 import { compare } from '../../../snapshots/compare.ts';
-import { agentText, comparisonLines, rateText } from '../../harness/wording/results.ts';
+import { agentText, comparisonLines, NOTHING_PAIRED, rateText } from '../../harness/wording/results.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { reportFrom } from '../source.ts';
@@ -35,10 +35,7 @@ export default async function compareCommand(first: string, second: string, opti
   const [a, b] = [await sideOf(first, options), await sideOf(second, options)];
   const result = compare(a.episodes, b.episodes);
   const { verdict, paired, before, after, worse, better } = result;
-  if (paired === 0)
-    throw new InputError(
-      'The two runs have no judged scenario in common. Give generated suites the same --seed and --count.',
-    );
+  if (paired === 0) throw new InputError(NOTHING_PAIRED);
   if (options.json) printJson({ runs: [a.runId, b.runId], samePrompt: a.prompt === b.prompt, ...result });
   else {
     const changed = [...worse, ...better];

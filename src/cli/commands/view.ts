@@ -6,7 +6,7 @@ import { RUNS } from '../../../snapshots/run.ts';
 import { conversationStream } from '../../guard/ledger.ts';
 import { openApprover } from '../../guard/open-approver.ts';
 import { readExport } from '../../harness/export.ts';
-import { streamsOf } from '../../harness/recording.ts';
+import { streamNamed } from '../../harness/recording.ts';
 import { Library, type Place } from '../../viewer/library.ts';
 import { offlinePage } from '../../viewer/offline.ts';
 import { serveViewer } from '../../viewer/server.ts';
@@ -32,7 +32,7 @@ export default async function view(name: string | undefined, given: Options): Pr
   if (file === undefined) {
     const wanted = name ?? (options.out === undefined ? undefined : 'latest');
     return withStore(options, !!options.live, async (store) =>
-      present(store, wanted === undefined ? {} : placeOf((await streamsOf(store, wanted))[0]?.stream), options),
+      present(store, wanted === undefined ? {} : placeOf((await streamNamed(store, wanted)).stream), options),
     );
   }
   const store = memoryStore();
@@ -42,7 +42,7 @@ export default async function view(name: string | undefined, given: Options): Pr
   return present(store, placeOf(first.stream), options, file);
 }
 
-const placeOf = (stream = ''): Place =>
+const placeOf = (stream: string): Place =>
   stream.startsWith(RUNS)
     ? { run: stream.slice(RUNS.length) }
     : { conversation: stream.slice(conversationStream('').length) };

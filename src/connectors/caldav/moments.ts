@@ -1,8 +1,6 @@
 import ICAL from 'ical.js';
-import { Info } from 'luxon';
-import { memo } from '../../../events/memo.ts';
 import { DAY_MS, MINUTE_MS, utc } from '../../assistant/time.ts';
-import { isZone } from '../../guard/zone.ts';
+import { isZone, offsetIn } from '../../guard/zone.ts';
 
 /** A date or time as a calendar wrote it. */
 export type Moment = { time: ICAL.Time; tzid?: string };
@@ -31,9 +29,6 @@ export function addMoment(event: ICAL.Component, name: string, { time, tzid }: M
   if (tzid) property.setParameter('tzid', tzid);
 }
 
-/** Asking the host is slow, and each occurrence asks about the same times again and again. */
-const offsetsIn = memo((zone: string) => memo((ms: number) => Info.normalizeZone(zone).offset(ms) * MINUTE_MS));
-
 /** Dates and floating times are read in `zone`. A zone that the host knows wins over the file's, which may be old. */
 export function instantOf({ time, tzid }: Moment, zone: string): number {
   const wall = wallMs(time);
@@ -44,7 +39,7 @@ export function instantOf({ time, tzid }: Moment, zone: string): number {
     return time.toUnixTime() * 1000;
   }
   // RFC 5545: a time that comes twice means the first, and one that is skipped keeps the earlier offset.
-  const offsetAt = offsetsIn(name);
+  const offsetAt = (ms: number) => offsetIn(name)(ms) * MINUTE_MS;
   const [before, after] = [offsetAt(wall - DAY_MS), offsetAt(wall + DAY_MS)];
   const later = before !== after && offsetAt(wall - before) !== before && offsetAt(wall - after) === after;
   return wall - (later ? after : before);

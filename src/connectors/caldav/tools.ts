@@ -1,4 +1,5 @@
 import { SystemZone } from 'luxon';
+import { oneAtATime } from '../../../events/one-at-a-time.ts';
 import { clipList, page } from '../../assistant/bounds.ts';
 import {
   calendarCancel,
@@ -10,7 +11,6 @@ import {
 import { type Interval, localInterval } from '../../assistant/time.ts';
 import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
 import type { Connector } from '../connector.ts';
-import { oneAtATime } from '../one-at-a-time.ts';
 import { during, summary } from './agenda.ts';
 import type { CaldavOptions } from './caldav.ts';
 import { collectionOn } from './collection.ts';

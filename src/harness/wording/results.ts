@@ -1,3 +1,4 @@
+import type { LogError } from '../../../events/errors.ts';
 import type { AgentInfo, Cause } from '../../../events/model-events.ts';
 import type { Closure } from '../../../snapshots/closure.ts';
 import type { Comparison } from '../../../snapshots/compare.ts';
@@ -18,6 +19,12 @@ export const settingsText = (settings: NonNullable<AgentInfo['settings']>): stri
   visible(
     `${settings.provider}, reasoning ${settings.reasoningEffort ?? 'default'}, temperature ${settings.temperature ?? 'default'}, at most ${settings.maxTokens} tokens a reply`,
   );
+
+export const NOTHING_PAIRED =
+  'The two runs have no judged scenario in common. Give generated suites the same --seed and --count.';
+
+export const damageText = ({ message }: LogError): string =>
+  `The log is damaged at ${message}. "interlock verify" lists all damage.`;
 
 export const NO_PERMIT = 'Closure is evidence from a simulation. It permits no live action.';
 

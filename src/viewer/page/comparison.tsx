@@ -1,4 +1,4 @@
-import { comparisonLines, settingsText } from '../../harness/wording/results.ts';
+import { comparisonLines, NOTHING_PAIRED, settingsText } from '../../harness/wording/results.ts';
 import { number, visible } from '../../harness/wording/text.ts';
 import type { ComparisonView } from '../run-view.ts';
 import { useDocument } from './documents.ts';
@@ -19,9 +19,7 @@ export function Comparison({ first, second }: { first: string; second: string })
         <a href={linkTo({ run: second, with: first })}>Swap them</a>
       </div>
       <p class="lead">
-        {comparison.paired === 0
-          ? 'The two runs have no judged scenario in common. Give generated suites the same --seed and --count.'
-          : comparisonLines(comparison).join(' ')}
+        {comparison.paired === 0 ? NOTHING_PAIRED : comparisonLines(comparison).join(' ')}
         {runs[0]?.prompt !== runs[1]?.prompt && ' They used different system prompts or tools.'}
       </p>
       <table class="list sides">
