@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
 import { program } from './program.ts';
 
 // A reader that has seen enough, such as `head`, is no error.
@@ -10,6 +9,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  const helped = error instanceof CommanderError && error.exitCode === 0;
+  const { code, exitCode } = Object(error);
+  const helped = exitCode === 0 && String(code).startsWith('commander.');
   if (!helped) process.exitCode = (await import('./fail.ts')).fail(error);
 }

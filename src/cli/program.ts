@@ -1,7 +1,11 @@
-import { Command, Option } from 'commander';
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
 import { decimal, durationMs, repeated, share, whole } from './values.ts';
 
-export const program = new Command('interlock')
+// Importing a CommonJS package would add a tenth of Node's own start to every command.
+const commander: typeof import('commander') = createRequire(import.meta.url)('commander');
+
+export const program = new commander.Command('interlock')
   .description(
     'Tests whether a language model can be trusted with stateful work, and guards real tools by the same rules.',
   )
@@ -145,7 +149,7 @@ command(
 )
   .option(...WORLD)
   .addOption(
-    new Option('--format <format>', '(default: by the extension of --out, or mermaid)').choices([
+    new commander.Option('--format <format>', '(default: by the extension of --out, or mermaid)').choices([
       'svg',
       'mermaid',
       'json',

@@ -1,6 +1,7 @@
-import { InvalidArgumentError } from 'commander';
+import { createRequire } from 'node:module';
 
-// Readers of option values.
+// Readers of option values. They load commander as program.ts does.
+const { InvalidArgumentError }: typeof import('commander') = createRequire(import.meta.url)('commander');
 
 export const whole =
   (least: number, most: number) =>

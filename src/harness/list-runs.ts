@@ -17,7 +17,7 @@ export type RunSummary = {
 };
 
 /** Oldest first, by the time at the front of each id, so that an imported run takes its own place. */
-export async function runStreams(store: Store): Promise<StreamInfo[]> {
+async function runStreams(store: Store): Promise<StreamInfo[]> {
   const stamp = ({ stream }: StreamInfo) => Number(stream.slice(RUNS.length, RUNS.length + 15).replace('-', ''));
   return (await store.streams(RUNS)).sort((a, b) => stamp(a) - stamp(b));
 }

@@ -34,8 +34,9 @@ async function runner(name) {
 }
 
 function row(work, ours, other, ratio, target, spread = '') {
-  const met = target[0] === '≥' ? ratio >= Number(target.slice(1)) : ratio <= Number(target.slice(1));
-  console.log(`| ${work} | ${ours} | ${other} | ${round(ratio)}×${spread} | ${target}× | ${met ? 'met' : 'missed'} |`);
+  const met = target?.[0] === '≥' ? ratio >= Number(target.slice(1)) : ratio <= Number(target?.slice(1));
+  const judged = target ? `${target}× | ${met ? 'met' : 'missed'}` : 'none |';
+  console.log(`| ${work} | ${ours} | ${other} | ${round(ratio)}×${spread} | ${judged} |`);
 }
 
 /** The two take turns, so that the machine's moods fall on both. The ratio is the median of the rounds'. */
@@ -58,21 +59,16 @@ await inTurns('the same', 7, evaluate.rate, 'OpenAI Agents', agents.rate, '≥2.
 await inTurns('the guard on SQLite, episodes/s', 7, guard.rate, 'LangGraph', langgraph.rate, '≥6');
 
 // An episode of the peers' workload is six model turns.
-const turns = 1000 * JSON.parse(node(MAIN, 'run', '--store', ':memory:', '--json').out).telemetry.calls;
+const turns = JSON.parse(node(MAIN, 'run', '--store', ':memory:', '--json').out).telemetry.calls;
 let stores = 0;
-for (const [where, store, name, peer, target] of [
-  ['in memory', () => ':memory:', 'AI SDK', aiSdk, '≥2'],
-  ['on disk', () => `log-${stores++}.db`, 'LangGraph', langgraph, '≥7'],
+for (const [repeat, where, store, name, peer, target] of [
+  [1000, 'in memory', () => ':memory:', 'AI SDK', aiSdk, '≥2'],
+  [5000, 'in memory', () => ':memory:', 'AI SDK', aiSdk],
+  [1000, 'on disk', () => `log-${stores++}.db`, 'LangGraph', langgraph, '≥7'],
 ]) {
-  const ours = () => (turns * 1000) / node(MAIN, 'run', '--repeat', '1000', '--store', store()).ms;
-  await inTurns(
-    `\`run --repeat 1000\` ${where}, turns/s`,
-    5,
-    ours,
-    name,
-    async () => 6 * (await peer.rate(3000)),
-    target,
-  );
+  const ours = () => (repeat * turns * 1000) / node(MAIN, 'run', `--repeat=${repeat}`, '--store', store()).ms;
+  const theirs = async () => 6 * (await peer.rate(3000));
+  await inTurns(`\`run --repeat ${repeat}\` ${where}, turns/s`, 5, ours, name, theirs, target);
 }
 
 const [, ourBytes, , , theirBytes] = await Promise.all(runners.map(({ end }) => end()));
