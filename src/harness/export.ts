@@ -9,7 +9,7 @@ import { type Recording, recordingOf } from './recording.ts';
 
 export const MANIFEST = 'export.made';
 const MANIFESTS = 'export/';
-/** About how much is written or read at a time. */
+/** About how much is written at a time. */
 const CHUNK = 1 << 18;
 
 /** The lines of an export. The first says how each stream ends, so that a file that was cut short shows it. */
@@ -113,7 +113,7 @@ async function* linesOf(path: string): AsyncGenerator<string[]> {
   const decoder = new TextDecoder();
   let rest = '';
   try {
-    for await (const chunk of createReadStream(path, { highWaterMark: CHUNK })) {
+    for await (const chunk of createReadStream(path)) {
       const lines = decoder.decode(chunk, { stream: true }).split('\n');
       lines[0] = rest + lines[0];
       rest = lines.pop() ?? '';
