@@ -12,20 +12,19 @@ import { isRead, needsApproval, type Target, type ToolRules } from './tool.ts';
 
 const AS_INPUT = { io: 'input', unrepresentable: 'any' } as const;
 
-const described = memoOf((input: z.ZodType): { jsonSchema: JsonObject; digest: string } => {
+const prepared = memoOf((input: z.ZodType): { strict: z.ZodType; jsonSchema: JsonObject; digest: string } => {
   const text = JSON.stringify(z.toJSONSchema(input, { ...AS_INPUT, override: listRequired }));
   // A default may differ in each process, and a scope already holds the value that it gave.
   const bound = z.toJSONSchema(input, { ...AS_INPUT, override: ({ jsonSchema }) => delete jsonSchema.default });
-  return { jsonSchema: JSON.parse(text), digest: digest(JSON.stringify(bound)).slice(0, 16) };
+  // Not `z.compile`d: compiled unions can take another branch, which would change a scope under the same digest.
+  return {
+    strict: deepStrict(input),
+    jsonSchema: JSON.parse(text),
+    digest: digest(JSON.stringify(bound)).slice(0, 16),
+  };
 });
 
-export const schemaOf = ({ input }: ToolRules) => described(input);
-
-/** Only our own copy of zod is sure to compile a schema to what it means. */
-const parserOf = memoOf((input: z.ZodType) => {
-  const strict = deepStrict(input);
-  return input._zod.version === z.core.version ? z.compile(strict) : strict;
-});
+export const schemaOf = ({ input }: ToolRules) => prepared(input);
 
 /** zod lists no preprocessed field, such as `addresses()`, as required, though it refuses a call without it. */
 const listRequired: NonNullable<z.core.ToJSONSchemaParams['override']> = ({ zodSchema, jsonSchema }) => {
@@ -79,7 +78,7 @@ function protoKeys(value: unknown): number {
 }
 
 function parse(tool: ToolRules, input: object): unknown {
-  const strict = parserOf(tool.input);
+  const { strict } = schemaOf(tool);
   const parsed = strict.safeParse(input);
   if (parsed.success) return parsed.data;
   // Options slow zod down, so only a failure is parsed with them.

@@ -52,7 +52,6 @@ export function attemptsOf(events: readonly Event[], frames: readonly Frame[], z
   return attempts;
 }
 
-/** Of those that differ in the fewest fields, the first. */
 const fieldsOf = (scope?: JsonObject, zone?: string) =>
   new Map(scope && scopeFields(scope, zone).map((field) => [field.path, field]));
 

@@ -157,3 +157,17 @@ describe('valid scope', () => {
     expect(await code(g.call())).toBe('ok');
   });
 });
+
+test('a scope takes the first branch of a union that fits, with its defaults', async () => {
+  const plain = z.object({ a: z.string() });
+  const input = z.object({ f: z.union([plain.and(z.object({ b: z.number().default(1) })), plain]) });
+  const g = await given({ input, writes: undefined, approval: false });
+  await g.call({ f: { a: 'x' } });
+  expect(g.runs.map(({ args }) => args)).toEqual([{ f: { a: 'x', b: 1 } }]);
+});
+
+test('a schema that cannot be described gives a refusal, and never a throw', async () => {
+  const g = await given({ input: z.object({ a: z.string().default(undefined) }), writes: undefined });
+  expect(await code(g.agent.requestApproval('create', { a: 'x' }))).toBe('invalid_scope');
+  expect(await code(g.call({ a: 'x' }))).toBe('invalid_arguments');
+});
