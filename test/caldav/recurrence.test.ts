@@ -175,6 +175,28 @@ test('series are searched for once, and one that is added, changed or removed la
   expect(relay.requests.filter(({ body }) => body.includes('RRULE'))).toHaveLength(1);
 });
 
+const WEEK = { start: '2027-03-15T00:00Z', end: '2027-03-22T00:00Z' };
+
+test('a series that changes while it is fetched, and changes back, is not kept as it was in between', async (context) => {
+  const { other, relay, list } = await given(context);
+  await other.put('a.ics', weekly(';COUNT=1'));
+  let changing;
+  const before = () => (changing ??= other.put('a.ics', weekly('')));
+  relay.next('REPORT', { before });
+  relay.next('REPORT', { before });
+  expect(await list(WEEK)).toHaveLength(1);
+  await other.put('a.ics', weekly(';COUNT=1'));
+  expect(await list(WEEK)).toEqual([]);
+});
+
+test('a changed event that cannot be fetched by itself does not fail the list', async (context) => {
+  const { other, relay, list } = await given(context);
+  await list(WEEK);
+  await other.put('a.ics', weekly(''));
+  relay.next('GET', { status: 403 });
+  expect(shown(await list(WEEK))).toEqual(['03-15T14 03-15T15']);
+});
+
 test('an old series, which is entered near the window, gives what it gives when walked from its start', () => {
   const days = fc.subarray(['MO', 'TU', 'WE', 'TH', 'FR', 'SA', 'SU']);
   const rule = fc

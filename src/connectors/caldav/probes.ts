@@ -14,7 +14,7 @@ export async function probe(collection: Collection, zone: string): Promise<Probe
   const weak = etags.filter((etag) => !etag || etag.startsWith('W/')).length;
   const [tag, again] = [await collection.tag(), await collection.tag()];
   const month = { start: utc(Date.now()), end: utc(Date.now() + 30 * DAY_MS) };
-  const near = await nearIn(collection)(month, members);
+  const near = await nearIn(collection)(month, { members });
 
   const readable = () => {
     try {

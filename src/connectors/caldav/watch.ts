@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Interval } from '../../assistant/time.ts';
 import { StaleError } from '../../guard/tool.ts';
-import type { Collection, Members, Resource } from './collection.ts';
-import { nearIn } from './near.ts';
+import type { Collection, Resource } from './collection.ts';
+import { type Listing, nearIn } from './near.ts';
 
 type Span = readonly [start: number, end: number];
 const ALL_TIME: Span = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
@@ -11,18 +11,18 @@ export type Watch = ReturnType<typeof watchOver>;
 
 /** What this process knows of the collection, and which times were listed since someone else last changed it. */
 export function watchOver(collection: Collection) {
-  let known: { tag?: string; members: Members } | undefined;
+  let known: Listing | undefined;
   let listed: Span[] = [];
   const nearOf = nearIn(collection);
 
   /** Our own writes move the tag too, so when it has moved the ETags say whether anyone else wrote. */
-  async function catchUp(): Promise<Members> {
+  async function catchUp(): Promise<Listing> {
     const tag = await collection.tag();
-    if (tag !== undefined && tag === known?.tag) return known.members;
+    if (tag !== undefined && tag === known?.tag) return known;
     const members = await collection.members();
     if (!isDeepStrictEqual(members, known?.members)) listed = [];
     known = { tag, members };
-    return members;
+    return known;
   }
 
   /** The tag is taken first, so that a change during the read counts as one after it. */
