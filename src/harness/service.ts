@@ -27,7 +27,7 @@ const BEFORE_THE_EFFECT: Partial<Record<Fault, Error>> = {
 /** Puts a world's tool behind the simulated service: its faults, its idempotency keys and its staleness. */
 export function served(simulation: Simulation, tool: SimulatedTool): Tool {
   const { name, input, reads, writes, approval, keyed, gated, destination, reconcile } = tool;
-  // Every episode serves every tool, and a spread would be ten times as slow.
+  // Every episode serves every tool, and a spread is slow.
   return {
     name,
     input,

@@ -3,7 +3,7 @@ import { ServerError } from '../../../events/errors.ts';
 import { oneAtATime } from '../../../events/one-at-a-time.ts';
 import type { Store } from '../../../events/store.ts';
 import type { Conversation } from '../../../snapshots/conversation.ts';
-import { Abort, type Ended, ended, within } from '../../guard/attempt.ts';
+import { type Ended, ended, within } from '../../guard/attempt.ts';
 import { conversationStream, type Ledger, look, openLedger } from '../../guard/ledger.ts';
 import type { Entry } from '../config.ts';
 import { openConnector } from '../connector.ts';
@@ -45,7 +45,7 @@ export class Guarded {
     if (!this.#opening) {
       const running = Promise.resolve(ended(() => this.#open(sure)));
       this.#sure = sure;
-      this.#opening = within(startSeconds * 1000, running, new Abort());
+      this.#opening = within(startSeconds * 1000, running);
       running.then(() => {
         this.#opening = undefined;
       });

@@ -10,7 +10,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { InputError, messageOf } from '../../../events/errors.ts';
-import { Abort, ended, within } from '../../guard/attempt.ts';
+import { ended, within } from '../../guard/attempt.ts';
 import { clip } from '../../guard/refusal.ts';
 import type { ServerEntry } from '../config.ts';
 import { VARIABLE } from '../config-schema.ts';
@@ -46,7 +46,7 @@ export class Link {
       this.#endings.push(endingOf(transport));
       // The SDK's own timeout leaves out the wait for an event stream's first message.
       const connecting = ended(() => client.connect(transport, { timeout: timeoutMs }));
-      const end = await within(timeoutMs, connecting, new Abort());
+      const end = await within(timeoutMs, connecting);
       if (!end || 'error' in end) throw end?.error ?? new Error('It did not answer');
       client.onclose = () => {
         this.ended = true;

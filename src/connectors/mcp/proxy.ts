@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../../../events/errors.ts';
 import type { Store } from '../../../events/store.ts';
-import { Abort, ended, within } from '../../guard/attempt.ts';
+import { ended, within } from '../../guard/attempt.ts';
 import type { Result } from '../../guard/refusal.ts';
 import { clip, sentence } from '../../guard/refusal.ts';
 import { isRead } from '../../guard/tool.ts';
@@ -101,7 +101,7 @@ export function openProxy(entries: Entry[], store: Store, spell: Spell, onListCh
   async function bounded(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
     const { startSeconds, timeoutSeconds } = guarded.settings;
     const running = ended(() => through(guarded, name, args, id));
-    const end = await within((startSeconds + timeoutSeconds + 2) * 1000, running, new Abort());
+    const end = await within((startSeconds + timeoutSeconds + 2) * 1000, running);
     // `through` gave this value.
     if (end && 'value' in end) return end.value as CallToolResult;
     const cause = end ? sentence(messageOf(end.error)) : 'No answer came in time.';
