@@ -1,6 +1,4 @@
-import { createRequire } from 'node:module';
-import type { ELK, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
-import { memo } from '../../events/memo.ts';
+import type { ElkPoint } from 'elkjs/lib/elk-api.js';
 import { listedIn, type State } from './graph.ts';
 import { connected } from './routing.ts';
 import { type Box, bare, block, type Inside, labelBlock, PAD, stack, tallness, widest } from './shapes.ts';
@@ -8,20 +6,9 @@ import { wrap } from './text.ts';
 
 const ROW_WIDTH = 940;
 
-let elk: ELK | undefined;
-
-/** The stages of all workflows have few shapes between them. */
-const laidOut = memo((graph: string): Promise<ElkNode> => {
-  // An import would first scan its 1.6 MB for exports.
-  const loaded: ELK = elk ?? new (createRequire(import.meta.url)('elkjs/lib/elk.bundled.js'))();
-  elk = loaded;
-  return loaded.layout<ElkNode>(JSON.parse(graph));
-});
-const engine = (graph: ElkNode) => laidOut(JSON.stringify(graph));
-
 export async function layOut(state: State, parent?: State): Promise<Box> {
   const children = await Promise.all(state.states.map((child) => layOut(child, state)));
-  const inside = state.type === 'compound' ? await connected(state, children, engine) : packed(children);
+  const inside = state.type === 'compound' ? await connected(state, children) : packed(children);
   const limit = Math.max(inside.width, !parent ? 300 : state.type === 'final' ? 90 : 160);
   const blocks = [
     block(wrap(state.name, parent ? 'name' : 'title', limit)),

@@ -1,4 +1,6 @@
-import type { ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
+import { createRequire } from 'node:module';
+import type { ELK, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
+import { memo } from '../../events/memo.ts';
 import { arrowsIn, type State } from './graph.ts';
 import {
   type Block,
@@ -16,7 +18,16 @@ import {
 } from './shapes.ts';
 import { wrap } from './text.ts';
 
-type Engine = (graph: ElkNode) => Promise<ElkNode>;
+let elk: ELK | undefined;
+
+/** The stages of all workflows have few shapes between them. */
+const laidOut = memo((graph: string): Promise<ElkNode> => {
+  // An import would first scan its 1.6 MB for exports.
+  const loaded: ELK = elk ?? new (createRequire(import.meta.url)('elkjs/lib/elk.bundled.js'))();
+  elk = loaded;
+  return loaded.layout<ElkNode>(JSON.parse(graph));
+});
+const engine = (graph: ElkNode) => laidOut(JSON.stringify(graph));
 
 const OPTIONS = {
   'elk.algorithm': 'layered',
@@ -34,7 +45,7 @@ const OPTIONS = {
 };
 
 /** Places the children of a compound state, and the lines between them. */
-export async function connected(state: State, children: Box[], engine: Engine): Promise<Inside> {
+export async function connected(state: State, children: Box[]): Promise<Inside> {
   const arrows = arrowsIn(state);
   const caption = block(wrap('any state', 'note', 100));
   const any = bare('any', caption.width + 2 * PAD, 26, stack([caption], PAD, 6));

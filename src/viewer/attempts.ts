@@ -1,6 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Event } from '../../events/event.ts';
-import type { JsonObject } from '../../events/json.ts';
+import { type JsonObject, sameJson } from '../../events/json.ts';
 import type { Frame } from '../charts/trace.ts';
 import { closestOf } from '../guard/refusal.ts';
 import { type Field, scopeFields } from '../harness/wording/scope.ts';
@@ -57,7 +56,7 @@ const fieldsOf = (scope?: JsonObject, zone?: string) =>
 
 function compared(tool: string, approval: Asked | undefined, args: JsonObject | undefined, zone?: string) {
   const left = approval?.fields ?? fieldsOf();
-  const right = isDeepStrictEqual(approval?.scope, args) ? left : fieldsOf(args, zone);
+  const right = sameJson(approval?.scope, args) ? left : fieldsOf(args, zone);
   const fields = [...new Set([...left.keys(), ...right.keys()])].map((path) => {
     const [approved, attempted] = [left.get(path), right.get(path)];
     const differs = approval && args && approved?.lines.join('\n') !== attempted?.lines.join('\n');

@@ -2,7 +2,7 @@ import { enablePatches, Immer } from 'immer';
 import type { Event } from '../../events/event.ts';
 import { isObject, type Json } from '../../events/json.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import { DAY_MS, MINUTE_MS } from '../assistant/time.ts';
+import { DAY_MS, MINUTE_MS } from '../../events/time.ts';
 import { localTime } from '../harness/local-time.ts';
 
 /** Part of one local day, in minutes from its midnight. */

@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
+import { DAY_MS } from '../../../events/time.ts';
 import { visible } from '../../harness/wording/text.ts';
 import type { Attempt } from '../attempts.ts';
 import type { Entry, Slot } from '../world-view.ts';
 import { textOf } from './value-text.ts';
 
-const DAY_MS = 86_400_000;
 const LEAST_HOURS = 4;
 
 type Block = Slot & { label: string; kind: string };
