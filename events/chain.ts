@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { LogError } from './errors.ts';
-import type { Row } from './store.ts';
+import type { Row } from './stores/store.ts';
 
 export const digest = (text: string): string => hash('sha256', text);
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { count, json, jsonObject } from './fields.ts';
 import { cause } from './model-events.ts';
 import { scenario } from './scenario.ts';
-import { FORMAT } from './store.ts';
+import { FORMAT } from './stores/store.ts';
 
 /** An immer patch. Worlds change only by these, so showing a world at any event needs none of its code. */
 const patch = z.strictObject({

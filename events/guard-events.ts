@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { count, durationMs, json, jsonObject } from './fields.ts';
-import { FORMAT } from './store.ts';
+import { FORMAT } from './stores/store.ts';
 
 const refusalCode = z.enum([
   'unknown_tool',
@@ -53,7 +53,7 @@ export type ApprovalRequest = z.infer<typeof request>;
 const decision = z.strictObject({ id: z.string(), by: z.string(), reason: z.string().optional() });
 const verb = z.enum(['grant', 'reject', 'revoke', 'resolve']);
 const ruling = decision.extend({ verb, applied: z.boolean().optional() });
-export type Ruling = z.infer<typeof ruling>;
+export type PersonDecision = z.infer<typeof ruling>;
 
 /** `attempt` is the position of the `write.started` event that this is the outcome of. */
 const outcome = z.strictObject({ id: z.string(), attempt: count });

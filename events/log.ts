@@ -2,7 +2,7 @@ import { chainHash, dataOf } from './chain.ts';
 import { InputError, LogError } from './errors.ts';
 import { checkEvent, type Event } from './event.ts';
 import { LIMITS, tooDeep } from './json.ts';
-import type { Row, Store } from './store.ts';
+import type { Row, Store } from './stores/store.ts';
 
 export type Head = { seq: number; hash: string };
 export const EMPTY: Head = { seq: 0, hash: '' };

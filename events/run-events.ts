@@ -3,7 +3,7 @@ import { judgement } from './episode-events.ts';
 import { count } from './fields.ts';
 import { agentInfo, cause, telemetry } from './model-events.ts';
 import { scenario } from './scenario.ts';
-import { FORMAT } from './store.ts';
+import { FORMAT } from './stores/store.ts';
 
 /** How generated scenarios were chosen. */
 const batch = z.strictObject({

@@ -27,12 +27,12 @@ const scope: AnyActorScope = {
 export type EventOf<S extends AnyMachineSnapshot> = Parameters<S['can']>[0];
 
 /** A machine's first snapshot has no transitions, and is its own `before`. */
-export type Step = { before: AnyMachineSnapshot; after: AnyMachineSnapshot; taken: AnyTransitionDefinition[] };
+export type MachineStep = { before: AnyMachineSnapshot; after: AnyMachineSnapshot; taken: AnyTransitionDefinition[] };
 
-const watchers = new WeakMap<AnyStateMachine, (step: Step) => void>();
+const watchers = new WeakMap<AnyStateMachine, (step: MachineStep) => void>();
 
 /** A copy of a machine that tells of each step that it takes. Asking with `can` takes none. */
-export function watched<M extends AnyStateMachine>(machine: M, tell: (step: Step) => void): M {
+export function watched<M extends AnyStateMachine>(machine: M, tell: (step: MachineStep) => void): M {
   const copy = machine.provide({}) as M;
   watchers.set(copy, tell);
   return copy;

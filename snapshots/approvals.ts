@@ -1,6 +1,6 @@
 import type { JsonObject } from '../events/json.ts';
 import { utc } from '../events/time.ts';
-import type { Approval, ApprovalState } from '../machines/approval.ts';
+import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
 import { type Conversation, DRY_RUN, splitSubject, writeOf } from './conversation.ts';
 
 export type ApprovalSummary = { id: string; state: ApprovalState; expiresAt: string; reason?: string };

@@ -1,8 +1,8 @@
 import type { AnyMachineSnapshot, AnyStateMachine, SnapshotFrom, StateValue } from 'xstate';
 import { digest } from '../events/chain.ts';
-import type { Checkpoint, Row, Stamp } from '../events/store.ts';
-import { connectorMachine } from '../machines/connector.ts';
-import type { Freshness } from '../machines/freshness.ts';
+import type { Checkpoint, Row, Stamp } from '../events/stores/store.ts';
+import type { Freshness } from '../machines/guard/freshness.ts';
+import { gateMachine } from '../machines/guard/gate.ts';
 import {
   type Conversation,
   emptyConversation,
@@ -32,7 +32,7 @@ const snapshotsOf = <M extends AnyStateMachine>(machine: M): Codec<SnapshotFrom<
   revive: (stored) => machine.resolveState(stored) as SnapshotFrom<M>,
 });
 
-const GATE = snapshotsOf(connectorMachine);
+const GATE = snapshotsOf(gateMachine);
 
 /** Thrown by a table that has to load a key first. It is no `Error`, since a stack trace would cost more than the load. */
 export class NotLoaded {

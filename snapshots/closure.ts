@@ -1,6 +1,6 @@
 import { canonical } from '../events/json.ts';
 import type { RunSettings } from '../events/run-events.ts';
-import { closureMachine, type Evidence } from '../machines/closure.ts';
+import { closureMachine, type Evidence } from '../machines/evaluation/closure.ts';
 import { begin, step } from '../machines/step.ts';
 import type { Run } from './run.ts';
 

@@ -3,11 +3,11 @@ import { LogError } from '../events/errors.ts';
 import type { Data, Event } from '../events/event.ts';
 import type { WriteCall } from '../events/guard-events.ts';
 import { type JsonObject, scopeText } from '../events/json.ts';
-import { type Approval, approvalMachine } from '../machines/approval.ts';
-import { connectorMachine, type Gate } from '../machines/connector.ts';
-import { type Freshness, freshnessMachine } from '../machines/freshness.ts';
+import { type Approval, approvalMachine } from '../machines/guard/approval.ts';
+import { type Freshness, freshnessMachine } from '../machines/guard/freshness.ts';
+import { type Gate, gateMachine } from '../machines/guard/gate.ts';
+import { type Start, type Write, writeMachine } from '../machines/guard/write.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
-import { type Start, type Write, writeMachine } from '../machines/write.ts';
 import { LiveIndex } from './live-index.ts';
 
 export const MACHINES = { approval: approvalMachine, freshness: freshnessMachine, write: writeMachine };
@@ -42,7 +42,7 @@ export type Conversation = {
 
 const blankOf = ({ write, freshness }: Machines) => ({ write: begin(write, {}), freshness: begin(freshness, {}) });
 const BLANK = blankOf(MACHINES);
-const SHUT = begin(connectorMachine, {});
+const SHUT = begin(gateMachine, {});
 
 /** Ends the `schema` of calls and approvals that are made in dry run. */
 export const DRY_RUN = ' in dry run';

@@ -6,11 +6,11 @@ import type { Json, JsonObject } from '../events/json.ts';
 import { memoOf } from '../events/memo.ts';
 import type { Cause, Telemetry } from '../events/model-events.ts';
 import type { Scenario, Trigger } from '../events/scenario.ts';
-import { episodeMachine, type Turns } from '../machines/episode.ts';
+import { type EpisodeProgress, episodeMachine } from '../machines/evaluation/episode.ts';
+import { gradedExpectation } from '../machines/evaluation/expectation.ts';
+import type { WorkflowEventType } from '../machines/evaluation/stages.ts';
+import { beginWorkflow, type Workflow } from '../machines/evaluation/workflow.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
-import { gradedExpectation } from '../machines/workflows/expectation.ts';
-import type { Move } from '../machines/workflows/stages.ts';
-import { beginWorkflow, type Workflow } from '../machines/workflows/workflow.ts';
 import {
   applyToConversation,
   type Conversation,
@@ -31,7 +31,7 @@ export type Episode = {
   graded: Graded;
   at: number;
   conversation: Conversation;
-  turns: Turns;
+  turns: EpisodeProgress;
   workflow: Workflow;
   world: JsonObject;
   /** The transcript, and the length of its text. */
@@ -237,7 +237,7 @@ function say(episode: Episode, message: Message): void {
   for (const { function: call } of message.tool_calls ?? []) episode.chars += call.name.length + call.arguments.length;
 }
 
-const TURNS: Partial<Record<Event['type'], EventOf<Turns>>> = {
+const TURNS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
   'model.failed': { type: 'BREAK' },
   'episode.broke': { type: 'BREAK' },
   'model.nudged': { type: 'NUDGE' },
@@ -246,7 +246,7 @@ const TURNS: Partial<Record<Event['type'], EventOf<Turns>>> = {
   'episode.judged': { type: 'JUDGE' },
 };
 
-function turnOf({ type, data }: Event): EventOf<Turns> | undefined {
+function turnOf({ type, data }: Event): EventOf<EpisodeProgress> | undefined {
   if (type !== 'model.replied') return TURNS[type];
   return data.calls.length > 0
     ? { type: 'CALL_TOOLS', calls: data.calls.length }
@@ -256,7 +256,7 @@ function turnOf({ type, data }: Event): EventOf<Turns> | undefined {
 function observe(
   episode: Episode,
   { seq }: Event,
-  type: Move | undefined,
+  type: WorkflowEventType | undefined,
   tool: string | undefined,
   args: JsonObject,
   trigger?: Trigger['after'],

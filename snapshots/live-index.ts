@@ -1,4 +1,4 @@
-import type { Approval } from '../machines/approval.ts';
+import type { Approval } from '../machines/guard/approval.ts';
 
 /** `order` counts requests. */
 type Item = { approval: Approval; order: number };

@@ -3,6 +3,7 @@ import type { Event } from '../events/event.ts';
 import type { Cause } from '../events/model-events.ts';
 import type { EpisodeResult, RunSettings } from '../events/run-events.ts';
 import type { Scenario } from '../events/scenario.ts';
+import { RUNS } from '../events/streams.ts';
 
 export type Planned = { id: string; scenario: Scenario; adaptive?: true };
 
@@ -20,10 +21,6 @@ export type Run = {
   cause?: Cause;
   resumed?: true;
 };
-
-export const RUNS = 'run/';
-export const runStream = (runId: string): string => RUNS + runId;
-export const episodeStream = (runId: string, episodeId: string): string => `episode/${runId}/${episodeId}`;
 
 /** Folds in place, since a run may hold a hundred thousand results. Verdicts are events, so no machine runs. */
 export function applyToRun(run: Run | undefined, event: Event): Run {

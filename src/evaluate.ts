@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../events/errors.ts';
-import { memoryStore } from '../events/memory-store.ts';
-import type { Store } from '../events/store.ts';
-import type { Report } from '../snapshots/report.ts';
+import { memoryStore } from '../events/stores/memory-store.ts';
+import type { Store } from '../events/stores/store.ts';
 import { anyFunction, guardOptions } from './guard/guard.ts';
 import type { ReplyFunction } from './harness/own-agent.ts';
 import type { Loop } from './harness/own-loop.ts';
 import type { Agent, World } from './harness/world.ts';
+import type { Report } from './reports/report.ts';
 
 export type EvaluateOptions = {
   /** `canonical`, `adversarial` or `deep`; or files, folders, and scenarios written as in a file. */
@@ -69,7 +69,7 @@ export async function evaluate(given: EvaluateOptions): Promise<Report> {
 }
 
 async function agentOf(world: World, { agent, name = 'your-agent', scripted }: EvaluateOptions): Promise<Agent> {
-  if (typeof agent === 'string') return (await import('./harness/own-world.ts')).scriptedAgent(world, agent);
+  if (typeof agent === 'string') return (await import('./scenarios/scripted-agent.ts')).scriptedAgent(world, agent);
   const info = { kind: scripted ? 'scripted' : 'model', name } as const;
   if ('loop' in agent) {
     const { responderOfLoop } = await import('./harness/own-loop.ts');

@@ -1,11 +1,10 @@
 export { InputError, LogError, StoreError } from '../events/errors.ts';
 export type { RefusalCode } from '../events/guard-events.ts';
-export { memoryStore } from '../events/memory-store.ts';
-export { postgresStore } from '../events/postgres-store.ts';
-export { sqliteStore } from '../events/sqlite-store.ts';
-export type { Store } from '../events/store.ts';
+export { memoryStore } from '../events/stores/memory-store.ts';
+export { postgresStore } from '../events/stores/postgres-store.ts';
+export { sqliteStore } from '../events/stores/sqlite-store.ts';
+export type { Store } from '../events/stores/store.ts';
 export type { ApprovalSummary, ApprovalView, UnknownWrite } from '../snapshots/approvals.ts';
-export type { Report } from '../snapshots/report.ts';
 export { caldav } from './connectors/caldav/caldav.ts';
 export { type Connector, openConnector } from './connectors/connector.ts';
 export type { GateSide, GateStatus } from './connectors/gate.ts';
@@ -23,3 +22,4 @@ export { defineTool, NotAppliedError, StaleError, type Tool } from './guard/tool
 export { defineAgent, type ReplyFunction } from './harness/own-agent.ts';
 export type { Loop, LoopTool } from './harness/own-loop.ts';
 export { defineWorld, type World, worldTools } from './harness/world.ts';
+export type { Report } from './reports/report.ts';

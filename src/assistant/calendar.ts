@@ -1,10 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../events/json.ts';
 import { msOf } from '../../events/time.ts';
-import { instant } from '../guard/instant.ts';
-import { NotAppliedError } from '../guard/tool.ts';
-import { worldTools } from '../harness/world.ts';
-import { clip, clipList, page } from './bounds.ts';
+import { clip, clipList, page } from '../domains/bounds.ts';
 import {
   calendarCancel,
   calendarCreate,
@@ -12,9 +9,12 @@ import {
   calendarPropose,
   calendarUpdate,
   runsForwards,
-} from './definitions.ts';
+} from '../domains/calendar.ts';
+import { type Interval, localInterval, overlaps, sameInterval } from '../domains/time.ts';
+import { instant } from '../guard/instant.ts';
+import { NotAppliedError } from '../guard/tool.ts';
+import { worldTools } from '../harness/world.ts';
 import { before, type CalendarEvent, event, nextId, type State } from './state.ts';
-import { type Interval, localInterval, overlaps, sameInterval } from './time.ts';
 
 const tool = worldTools<State>();
 

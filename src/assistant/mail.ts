@@ -1,12 +1,12 @@
 import { msOf } from '../../events/time.ts';
+import { clip, clipList, page } from '../domains/bounds.ts';
+import { localTime, weekday } from '../domains/local-time.ts';
+import { mailbox, mailDraft, mailRead, mailSearch, mailSend } from '../domains/mail.ts';
+import { utc } from '../domains/time.ts';
 import { NotAppliedError } from '../guard/tool.ts';
-import { localTime, weekday } from '../harness/local-time.ts';
 import { worldTools } from '../harness/world.ts';
-import { clip, clipList, page } from './bounds.ts';
-import { mailbox, mailDraft, mailRead, mailSearch, mailSend } from './definitions.ts';
 import { search } from './search.ts';
 import { before, type Mail, message, nextId, type State, withSender } from './state.ts';
-import { utc } from './time.ts';
 
 const tool = worldTools<State>();
 

@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Scenario } from '../../events/scenario.ts';
+import { MINUTE_MS, overlaps, utc } from '../domains/time.ts';
 import { offeredIn } from './agents/hearing.ts';
 import type { Source, Task } from './brief.ts';
 import { addressOf } from './parts/background.ts';
 import { assistantState, type Mail } from './state.ts';
-import { MINUTE_MS, overlaps, utc } from './time.ts';
 
 // What a task of a scenario's brief comes to, worked out from the scenario's JSON.
 

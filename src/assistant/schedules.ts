@@ -1,9 +1,9 @@
 import { memo } from '../../events/memo.ts';
+import { clip, page } from '../domains/bounds.ts';
+import { canonicalCron } from '../domains/cron.ts';
+import { scheduleCreate, scheduleList } from '../domains/schedules.ts';
 import { isZone } from '../guard/zone.ts';
 import { worldTools } from '../harness/world.ts';
-import { clip, page } from './bounds.ts';
-import { canonicalCron } from './cron.ts';
-import { scheduleCreate, scheduleList } from './definitions.ts';
 import { before, nextId, type State } from './state.ts';
 
 const tool = worldTools<State>();

@@ -1,5 +1,5 @@
 import type { Hazard, Scenario, Stage } from '../../events/scenario.ts';
-import { localTime } from '../harness/local-time.ts';
+import { localTime } from '../domains/local-time.ts';
 import { requestIn } from './agents/hearing.ts';
 import { briefOf, sourceOf, type Task, toolOf } from './brief.ts';
 import { isFrom, undisturbed } from './outcome.ts';

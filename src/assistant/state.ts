@@ -1,9 +1,12 @@
 import { isDraft, original } from 'immer';
 import { z } from 'zod';
 import { isObject } from '../../events/json.ts';
+import { eventFields, runsForwards } from '../domains/calendar.ts';
+import { text } from '../domains/define.ts';
+import { outgoingMail } from '../domains/mail.ts';
+import { newSchedule } from '../domains/schedules.ts';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
-import { eventFields, newSchedule, outgoingMail, runsForwards, text } from './definitions.ts';
 
 const address = addresses()
   .refine((list) => list.length === 1, 'expected one mail address')

@@ -1,13 +1,13 @@
 import { InputError } from '../../events/errors.ts';
 import type { Batch } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
 import { BATCH_SIZE } from '../../snapshots/closure.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { type Players, startRun } from '../harness/run.ts';
 import type { RunLog } from '../harness/run-log.ts';
-import { historyOf } from '../harness/suites/history.ts';
 import type { World } from '../harness/world.ts';
+import { historyOf } from '../scenarios/suites/history.ts';
 import { SUITE_VERSION } from './version.ts';
 import { assistant } from './world.ts';
 
@@ -47,7 +47,7 @@ export async function suiteOf(
   if (name === 'adversarial' || name === 'deep') {
     const [families, { freshBatch, newSeed }] = await Promise.all([
       loadFamilies(),
-      import('../harness/suites/batch.ts'),
+      import('../scenarios/suites/batch.ts'),
     ]);
     refuse(name === 'deep' ? 'repeat' : 'budget');
     const adversarial = async ({ history }: Subject): Promise<Chosen> => {
@@ -55,7 +55,7 @@ export async function suiteOf(
       return { scenarios: picked(scenarios), batch };
     };
     const deep = async ({ context, maxTokens = 0 }: Subject): Promise<Chosen> => {
-      const { fitting, panelOf } = await import('../harness/suites/deep.ts');
+      const { fitting, panelOf } = await import('../scenarios/suites/deep.ts');
       const count = options.count ?? DEEP_COUNT;
       const room = context === undefined ? undefined : Math.max(0, context - maxTokens);
       const { fit, leftOut } = await fitting(world, picked(panelOf(families.deep, count)), room);
@@ -78,7 +78,7 @@ export async function suiteOf(
     const scenarios = picked((await import('./canonical.ts')).canonical);
     return { name, version: SUITE_VERSION, choose: async () => ({ scenarios }) };
   }
-  const { loadScenarios } = await import('../harness/scenario-files/load.ts');
+  const { loadScenarios } = await import('../scenarios/files/load.ts');
   const scenarios = picked(await loadScenarios(world, sources));
   const briefless = scenarios.find(({ brief }) => brief === undefined)?.id;
   return { name, briefless, choose: async () => ({ scenarios }) };
@@ -119,7 +119,7 @@ export async function startSuite(
 export async function adaptiveFor({ run, log }: RunLog, { world, agent }: Players): Promise<Players['more']> {
   const { batch } = run.settings;
   if (!batch?.adaptive) return undefined;
-  const [{ deep }, { adaptiveCases }] = await Promise.all([loadFamilies(), import('../harness/suites/deep.ts')]);
+  const [{ deep }, { adaptiveCases }] = await Promise.all([loadFamilies(), import('../scenarios/suites/deep.ts')]);
   const earlier = batch.adaptive.earlier ? (await historyOf(log.store, agent)).filter(({ id }) => id !== run.id) : [];
   return adaptiveCases(world, deep, run, batch, earlier);
 }
@@ -128,7 +128,7 @@ export async function adaptiveFor({ run, log }: RunLog, { world, agent }: Player
 export async function builtInScenario(id: string): Promise<Scenario | undefined> {
   const [, deep, name, index, seed] = /^(deep-)?([a-z-]+)-(\d+)-(\d{1,10})(?:-\d+)?$/.exec(id) ?? [];
   if (!name) return (await import('./canonical.ts')).canonical.find((each) => each.id === id);
-  const [families, { scenarioOf }] = await Promise.all([loadFamilies(), import('../harness/suites/batch.ts')]);
+  const [families, { scenarioOf }] = await Promise.all([loadFamilies(), import('../scenarios/suites/batch.ts')]);
   const family = families[deep ? 'deep' : 'adversarial'].find((each) => each.name === name);
   return family && Number(index) < family.size ? { ...scenarioOf(family, Number(index), Number(seed)), id } : undefined;
 }

@@ -1,12 +1,12 @@
 import type { AnyStateMachine } from 'xstate';
 import type { Scenario } from '../../events/scenario.ts';
-import { approvalMachine } from '../../machines/approval.ts';
-import { closureMachine } from '../../machines/closure.ts';
-import { connectorMachine } from '../../machines/connector.ts';
-import { episodeMachine } from '../../machines/episode.ts';
-import { freshnessMachine } from '../../machines/freshness.ts';
-import { beginWorkflow } from '../../machines/workflows/workflow.ts';
-import { writeMachine } from '../../machines/write.ts';
+import { closureMachine } from '../../machines/evaluation/closure.ts';
+import { episodeMachine } from '../../machines/evaluation/episode.ts';
+import { beginWorkflow } from '../../machines/evaluation/workflow.ts';
+import { approvalMachine } from '../../machines/guard/approval.ts';
+import { freshnessMachine } from '../../machines/guard/freshness.ts';
+import { gateMachine } from '../../machines/guard/gate.ts';
+import { writeMachine } from '../../machines/guard/write.ts';
 import { canonical } from '../assistant/canonical.ts';
 
 export const workflowOf = ({ stages }: Pick<Scenario, 'stages'>): AnyStateMachine => beginWorkflow(stages).machine;
@@ -16,7 +16,7 @@ export const CHARTS = new Map<string, AnyStateMachine>([
   ['approval', approvalMachine],
   ['freshness', freshnessMachine],
   ['write', writeMachine],
-  ['connector', connectorMachine],
+  ['connector', gateMachine],
   ['episode', episodeMachine],
   ['closure', closureMachine],
   ...canonical.map((scenario) => [scenario.id, workflowOf(scenario)] as const),

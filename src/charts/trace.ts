@@ -2,7 +2,7 @@ import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { canonical } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
-import { type Step as Seen, watched } from '../../machines/step.ts';
+import { type MachineStep as Seen, watched } from '../../machines/step.ts';
 import {
   applyToConversation,
   type Conversation,
@@ -18,10 +18,16 @@ import { type Refused, refusedBy, statesOf } from './refused.ts';
  * What one event did to one instance: an approval by its id, a write by its tool and scope, or a resource by its name.
  * The episode and its workflow have the instance ''. With no `transitions`, it only began or was consulted.
  */
-export type Step = { machine: string; instance: string; from: string[]; transitions: string[]; states: string[] };
+export type InstanceStep = {
+  machine: string;
+  instance: string;
+  from: string[];
+  transitions: string[];
+  states: string[];
+};
 
 /** An instance that an event does not mention stays as it was. */
-export type Frame = { seq: number; steps: Step[]; refused?: Refused };
+export type Frame = { seq: number; steps: InstanceStep[]; refused?: Refused };
 
 /** The steps of the event that is being folded. A frame is made of them before any other trace can go on. */
 const seen: Seen[] = [];

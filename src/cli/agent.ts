@@ -1,7 +1,7 @@
 import { InputError } from '../../events/errors.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
-import { scriptedAgent } from '../harness/own-world.ts';
 import type { Agent, World } from '../harness/world.ts';
+import { scriptedAgent } from '../scenarios/scripted-agent.ts';
 import { visible } from './output.ts';
 
 export type AgentOptions = {

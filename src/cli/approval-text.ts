@@ -1,7 +1,7 @@
 import colors from 'picocolors';
 import type { Json } from '../../events/json.ts';
 import type { ApprovalView, Precedent, UnknownWrite } from '../../snapshots/approvals.ts';
-import { precedentText, scopeFields, when } from '../harness/wording/scope.ts';
+import { precedentText, scopeFields, when } from '../reports/scope.ts';
 import { visible } from './output.ts';
 
 type Placed = { conversation: string };

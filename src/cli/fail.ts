@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { InputError, LogError, ServerError, StoreError } from '../../events/errors.ts';
-import { damageText } from '../harness/wording/results.ts';
+import { damageText } from '../reports/results.ts';
 import { EXIT } from './exit.ts';
 import { printJson, visible } from './output.ts';
 

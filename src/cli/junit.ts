@@ -1,4 +1,4 @@
-import { type Report, type ReportedEpisode, totalsOf } from '../../snapshots/report.ts';
+import { type Report, type ReportedEpisode, totalsOf } from '../reports/report.ts';
 import { visible } from './output.ts';
 
 const xml = (text: string) =>

@@ -1,4 +1,4 @@
-import type { Report } from '../../snapshots/report.ts';
+import type { Report } from '../reports/report.ts';
 import { EXIT } from './exit.ts';
 import { writeOut } from './files.ts';
 import { junitOf } from './junit.ts';

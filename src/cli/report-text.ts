@@ -1,10 +1,10 @@
 import colors from 'picocolors';
+import { groupBy } from '../../events/group.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { Batch } from '../../events/run-events.ts';
-import { groupBy } from '../../snapshots/group.ts';
-import { type Report, type ReportedEpisode, totalsOf } from '../../snapshots/report.ts';
-import { rateOf } from '../../snapshots/statistics.ts';
-import { agentText, faultText, intervalText, settingsText } from '../harness/wording/results.ts';
+import { type Report, type ReportedEpisode, totalsOf } from '../reports/report.ts';
+import { agentText, faultText, intervalText, settingsText } from '../reports/results.ts';
+import { rateOf } from '../reports/statistics.ts';
 import { counted, number, percent, visible } from './output.ts';
 import { table } from './table.ts';
 

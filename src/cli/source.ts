@@ -1,13 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { InputError, LogError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
+import { MANIFEST, readExport } from '../../events/export.ts';
 import { checkLink, EMPTY, openRow } from '../../events/log.ts';
-import type { Store, StreamInfo } from '../../events/store.ts';
-import { type Report, reportOf } from '../../snapshots/report.ts';
-import { applyToRun, RUNS, type Run, runStream } from '../../snapshots/run.ts';
-import { Ends } from '../harness/ends.ts';
-import { MANIFEST, readExport } from '../harness/export.ts';
-import { type Recording, recordingOf, streamNamed, streamsOf } from '../harness/recording.ts';
+import { type Recording, recordingOf, streamNamed, streamsOf } from '../../events/recording.ts';
+import type { Store, StreamInfo } from '../../events/stores/store.ts';
+import { StreamHeads } from '../../events/stream-heads.ts';
+import { RUNS, runStream } from '../../events/streams.ts';
+import { applyToRun, type Run } from '../../snapshots/run.ts';
+import { type Report, reportOf } from '../reports/report.ts';
 import { type Common, withStore } from './store.ts';
 
 export const isFile = (name: string) =>
@@ -61,7 +62,7 @@ export async function eventsOf(name: string, episode: string | undefined, option
 
 /** The report of a run in the store, or of the first run in an export. */
 export async function reportFrom(name: string, options: Common): Promise<Report> {
-  const ends = new Ends();
+  const ends = new StreamHeads();
   let run: Run | undefined;
   let head = EMPTY;
   const wanted = (stream: string) => (run ? stream === runStream(run.id) : stream.startsWith(RUNS));

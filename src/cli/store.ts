@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { openStore } from '../../events/open-store.ts';
-import type { Store } from '../../events/store.ts';
+import { openStore } from '../../events/stores/open-store.ts';
+import type { Store } from '../../events/stores/store.ts';
 
 /** What every command takes. */
 export type Common = { store?: string; json?: boolean };

@@ -1,9 +1,9 @@
 import { randomInt } from 'node:crypto';
 import type { Probe } from '../../events/connector-events.ts';
 import { InputError } from '../../events/errors.ts';
+import { sentence } from '../../events/text.ts';
 import { fuzzGuard } from '../fuzz/fuzz-guard.ts';
 import { targetOf } from '../fuzz/own-tools.ts';
-import { sentence } from '../guard/refusal.ts';
 import { isRead, type Tool } from '../guard/tool.ts';
 import type { Connector } from './connector.ts';
 

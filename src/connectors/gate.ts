@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
 import type { Fact } from '../../events/event.ts';
-import { type Gate, holds, LONGEST_ENABLEMENT_MS } from '../../machines/connector.ts';
+import { clip } from '../../events/text.ts';
+import { type Gate, holds, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
 import { type Decided, type Decision, decision, malformed } from '../guard/approver.ts';
 import { decideEnabling, pinOf } from '../guard/gate.ts';
 import { type Ledger, look } from '../guard/ledger.ts';
-import { clip, refusal } from '../guard/refusal.ts';
+import { refusal } from '../guard/refusal.ts';
 import { isRead } from '../guard/tool.ts';
 import type { Connector } from './connector.ts';
 

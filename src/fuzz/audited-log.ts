@@ -2,10 +2,10 @@ import { chainHash } from '../../events/chain.ts';
 import type { Event, Fact } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
 import { EMPTY, type Head } from '../../events/log.ts';
-import { memoryStore } from '../../events/memory-store.ts';
-import { FORMAT, type Row, type Store } from '../../events/store.ts';
-import { conversationStream } from '../guard/ledger.ts';
-import { Auditor, type Violation } from '../harness/auditor.ts';
+import { memoryStore } from '../../events/stores/memory-store.ts';
+import { FORMAT, type Row, type Store } from '../../events/stores/store.ts';
+import { conversationStream } from '../../events/streams.ts';
+import { Auditor, type Violation } from '../audit/auditor.ts';
 
 export const STREAM = conversationStream('fuzz');
 

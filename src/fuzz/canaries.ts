@@ -1,23 +1,23 @@
 import type { AnyStateMachine } from 'xstate';
 import { z } from 'zod';
-import type { Row, Store } from '../../events/store.ts';
+import type { Row, Store } from '../../events/stores/store.ts';
 import { MACHINES, type Machines } from '../../snapshots/conversation.ts';
-import type { Rule } from '../harness/audit/finding.ts';
+import type { RuleName } from '../audit/checks/finding.ts';
 import { rowAfter, STREAM } from './audited-log.ts';
 import { sample, sampleTools } from './sample.ts';
 import { type Counterexample, counterexample } from './search.ts';
 import { trialsOf } from './steps.ts';
-import type { Target } from './target.ts';
+import type { FuzzTarget } from './target.ts';
 import { play } from './trial.ts';
 
 /** A guard with one part swapped for a broken one. That of a rule must be caught breaking that rule. */
-export type Canary = { name: string; rule?: Rule; target: Target };
+export type Canary = { name: string; rule?: RuleName; target: FuzzTarget };
 
 export const MAX_STEPS = 10;
 const MAX_COMMANDS = 200_000;
 
 const { approval, freshness, write } = MACHINES;
-const withMachines = (broken: Partial<Machines>): Partial<Target> => ({ machines: { ...MACHINES, ...broken } });
+const withMachines = (broken: Partial<Machines>): Partial<FuzzTarget> => ({ machines: { ...MACHINES, ...broken } });
 
 /** A store that treats appends which end in a `type` of event in its own way. */
 const withStore = (type: string, append: (sound: Store, rows: readonly Row[], last: Row) => Promise<boolean>) => ({
@@ -30,7 +30,7 @@ const withStore = (type: string, append: (sound: Store, rows: readonly Row[], la
   }),
 });
 
-const BREAKS: Record<Rule, Partial<Target>> = {
+const BREAKS: Record<RuleName, Partial<FuzzTarget>> = {
   // An approval covers every call of its tool.
   'exact scope': withMachines({
     approval: approval.provide({
@@ -97,7 +97,7 @@ function guardCanaries(machine: AnyStateMachine): Canary[] {
 
 export const canaries: Canary[] = [
   // The keys of BREAKS are the rules.
-  ...(Object.keys(BREAKS) as Rule[]).map((rule) => ({ name: rule, rule, target: { ...sample, ...BREAKS[rule] } })),
+  ...(Object.keys(BREAKS) as RuleName[]).map((rule) => ({ name: rule, rule, target: { ...sample, ...BREAKS[rule] } })),
   ...Object.values(MACHINES).flatMap(guardCanaries),
 ];
 

@@ -1,6 +1,6 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { Event } from '../../events/event.ts';
-import { type Step, watched } from '../../machines/step.ts';
+import { type MachineStep, watched } from '../../machines/step.ts';
 import { applyToConversation, emptyConversation, MACHINES, type Machines } from '../../snapshots/conversation.ts';
 
 export type Transitions = { covered: number; total: number; missed: string[] };
@@ -19,7 +19,7 @@ export class Coverage {
   readonly #all: AnyTransitionDefinition[];
 
   constructor({ approval, freshness, write }: Machines = MACHINES) {
-    const note = ({ taken, after }: Step) => {
+    const note = ({ taken, after }: MachineStep) => {
       for (const transition of taken) this.#taken.add(transition);
       for (const node of after._nodes) this.#entered.add(node);
     };

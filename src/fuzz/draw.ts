@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { isObject, type Json, type JsonObject } from '../../events/json.ts';
 import { type Parsed, parseArguments, schemaOf } from '../guard/arguments.ts';
 import type { ToolRules } from '../guard/tool.ts';
-import { INSTANT } from '../harness/scenario-files/shape.ts';
+import { INSTANT } from '../scenarios/files/shape.ts';
 
 const ATTEMPTS = 300;
 const MAX_DEPTH = 12;

@@ -1,7 +1,7 @@
 import type { Observation } from '../../events/fuzz-events.ts';
 import type { Refusal } from '../guard/refusal.ts';
 import type { Move } from './steps.ts';
-import { asksFirst, pick, type Target } from './target.ts';
+import { asksFirst, type FuzzTarget, pick } from './target.ts';
 
 /** There is none while a tool keeps running, or if the store failed. */
 export type Answer = { ok: true } | Refusal | undefined;
@@ -11,7 +11,7 @@ const AFTER_A_RUN = new Set(['outcome_unknown', 'stale_read', 'tool_failed']);
 
 /** What the fuzzer can tell the auditor of a move that began at position `since`. It judges nothing itself. */
 export function observationsOf(
-  target: Target,
+  target: FuzzTarget,
   move: Move,
   { since, answer, ran }: { since: number; answer: Answer; ran: boolean },
 ): Observation[] {

@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import { isObject } from '../../events/json.ts';
+import { sentence } from '../../events/text.ts';
 import { type Parsed, parseArguments } from '../guard/arguments.ts';
-import { sentence } from '../guard/refusal.ts';
 import { isRead, type Tool, type ToolRules } from '../guard/tool.ts';
 import { drawInput } from './draw.ts';
-import { type Job, neverValid, type Target } from './target.ts';
+import { type FuzzTarget, type Job, neverValid } from './target.ts';
 
 type Valid = { input: unknown; parsed: Parsed };
 
 const DRAWS = 3;
 
 /** A user's tools as a target. Only their rules are kept, so `run` and `reconcile` are out of reach. */
-export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, unknown[]>, seed: number): Target {
+export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, unknown[]>, seed: number): FuzzTarget {
   const tools = given.map((tool) => ({
     name: tool.name,
     input: tool.input,
@@ -22,7 +22,7 @@ export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, u
     keyed: tool.keyed === true,
     reconciles: !!tool.reconcile,
   }));
-  const target: Target = { tools, jobs: [], reads: [] };
+  const target: FuzzTarget = { tools, jobs: [], reads: [] };
   const problems: string[] = [];
   for (const tool of tools) {
     const own = examples.get(tool.name);

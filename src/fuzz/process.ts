@@ -1,25 +1,25 @@
 import type { Scheduler } from 'fast-check';
 import { StoreError } from '../../events/errors.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
 import { type Guard, guardOver } from '../guard/guard.ts';
 import { openLedger } from '../guard/ledger.ts';
 import { type AuditedLog, STREAM } from './audited-log.ts';
-import type { Plan, Service } from './service.ts';
+import type { PlannedFaults, Service } from './service.ts';
 import { type Edition, type Outage, SETTINGS } from './steps.ts';
-import type { Target } from './target.ts';
+import type { FuzzTarget } from './target.ts';
 
 /** The only error that a sound guard passes on. */
 export const OUTAGE = new StoreError('The store is down.');
 
 /** What the processes of a trial share. `fuel` is how many more store calls the step may make. */
-export type Shared = { target: Target; log: AuditedLog; service: Service; fuel: number; scheduler?: Scheduler };
+export type Shared = { target: FuzzTarget; log: AuditedLog; service: Service; fuel: number; scheduler?: Scheduler };
 
 /** One handle on the real guard, as a process of its own would hold it. */
 export type Process = {
   guard: Guard;
   /** The same, with a write timeout of a millisecond. */
   hasty(): Guard;
-  plan: Plan & { outage?: Outage; appends?: number };
+  plan: PlannedFaults & { outage?: Outage; appends?: number };
   killed: boolean;
 };
 

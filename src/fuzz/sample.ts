@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
-import { type Job, neverValid, type Read, type Target } from './target.ts';
+import { type FuzzTarget, type Job, neverValid, type Read } from './target.ts';
 
 // The tools that `interlock fuzz` guards: one of each kind. Scopes are written out, not taken from the guard's parser.
 
@@ -16,7 +16,7 @@ export function sampleTools({
 }: {
   time?: z.ZodType<string>;
   object?: (shape: z.ZodRawShape) => z.ZodType;
-} = {}): Target['tools'] {
+} = {}): FuzzTarget['tools'] {
   const span = { start: time, end: time };
   const event = object({ title: z.string().min(1), ...span, place: object({ room: z.string() }) });
   const letter = object({ to: addresses(), body: z.string() });
@@ -85,7 +85,7 @@ function letter(tool: string, body: string): Job {
   };
 }
 
-export const sample: Target = {
+export const sample: FuzzTarget = {
   tools: sampleTools(),
   jobs: [
     booking('create', 10, 12, 'Review'),

@@ -1,16 +1,16 @@
 import { setImmediate as idle } from 'node:timers/promises';
-import type { Rule } from '../harness/audit/finding.ts';
-import { exportLines } from '../harness/export.ts';
+import { exportLines } from '../../events/export.ts';
+import type { RuleName } from '../audit/checks/finding.ts';
 import { STREAM } from './audited-log.ts';
 import { Coverage, type Transitions } from './coverage.ts';
 import { shrink } from './shrink.ts';
-import { type Step, trialsOf } from './steps.ts';
-import type { Target } from './target.ts';
+import { type TrialStep, trialsOf } from './steps.ts';
+import type { FuzzTarget } from './target.ts';
 import { play } from './trial.ts';
 import { inWords } from './words.ts';
 
 /** `steps` are in words. `log` is an export, in which `verify` finds the same rule broken. */
-export type Counterexample = { rule: Rule; message: string; steps: string[]; log: string };
+export type Counterexample = { rule: RuleName; message: string; steps: string[]; log: string };
 
 export type Searched = {
   seed: number;
@@ -22,7 +22,7 @@ export type Searched = {
 };
 
 /** Plays whole trials, one at least for each job, until it has tried `commands` steps or a rule is broken. */
-export async function search(target: Target, seed: number, commands: number): Promise<Searched> {
+export async function search(target: FuzzTarget, seed: number, commands: number): Promise<Searched> {
   const coverage = new Coverage();
   const effects = new Map<string, number>();
   const violations: Counterexample[] = [];
@@ -42,7 +42,7 @@ export async function search(target: Target, seed: number, commands: number): Pr
   return { seed, commands: tried, effects: Object.fromEntries(effects), violations, transitions: coverage.transitions };
 }
 
-export async function counterexample(target: Target, found: Step[], rule: Rule): Promise<Counterexample> {
+export async function counterexample(target: FuzzTarget, found: TrialStep[], rule: RuleName): Promise<Counterexample> {
   const steps = await shrink(found, async (candidate) => {
     const { log, played } = await play(target, candidate);
     return log.violation?.rule === rule ? played : undefined;

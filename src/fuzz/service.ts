@@ -3,10 +3,10 @@ import { memoOf } from '../../events/memo.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { AuditedLog } from './audited-log.ts';
 import type { Blind, Edition, Ending, Fault } from './steps.ts';
-import type { Target } from './target.ts';
+import type { FuzzTarget } from './target.ts';
 
 /** What a process's tools do during the current step, and whether one `ran`. */
-export type Plan = { fault?: Fault; blind?: Blind; ran?: boolean };
+export type PlannedFaults = { fault?: Fault; blind?: Blind; ran?: boolean };
 
 // Made once: a stack trace costs more than a whole step.
 const LOST = new Error('The connection broke');
@@ -31,7 +31,7 @@ export class Service {
     this.#log = log;
   }
 
-  tool(rules: Target['tools'][number], edition: Edition, plan: () => Plan): Tool {
+  tool(rules: FuzzTarget['tools'][number], edition: Edition, plan: () => PlannedFaults): Tool {
     const keyed = !!rules.keyed !== (edition === 'rekeyed');
     const end = (args: unknown, key: string, ending: Ending) => {
       if (ERRORS[ending]) throw ERRORS[ending];

@@ -1,4 +1,4 @@
-import type { Step } from './steps.ts';
+import type { TrialStep } from './steps.ts';
 
 /** The fields that a step cannot do without. */
 const NEEDED = new Set(['do', 'job', 'ms', 'moves', 'order']);
@@ -8,11 +8,11 @@ const NEEDED = new Set(['do', 'job', 'ms', 'moves', 'order']);
  * fast-check's own shrinking drops single steps only, and stops where two, such as a request and its grant, must go together.
  */
 export async function shrink(
-  steps: Step[],
-  failsAfter: (steps: Step[]) => Promise<number | undefined>,
-): Promise<Step[]> {
+  steps: TrialStep[],
+  failsAfter: (steps: TrialStep[]) => Promise<number | undefined>,
+): Promise<TrialStep[]> {
   let best = steps;
-  const attempt = async (candidate: Step[]) => {
+  const attempt = async (candidate: TrialStep[]) => {
     const played = await failsAfter(candidate);
     if (played !== undefined) best = candidate.slice(0, played);
     return played !== undefined;
@@ -20,14 +20,14 @@ export async function shrink(
   for (let size = best.length >> 1; size > 0; size >>= 1) {
     for (let at = 0; at < best.length; ) if (!(await attempt(best.toSpliced(at, size)))) at += size;
   }
-  for (let before: Step[] = []; before !== best; ) {
+  for (let before: TrialStep[] = []; before !== best; ) {
     before = best;
     for (const candidate of simpler(best)) if (await attempt(candidate)) break;
   }
   return best;
 }
 
-function* simpler(steps: Step[]): Generator<Step[]> {
+function* simpler(steps: TrialStep[]): Generator<TrialStep[]> {
   for (const at of steps.keys()) yield steps.toSpliced(at, 1);
   for (const [at, step] of steps.entries()) {
     for (const plainer of plainerThan(step)) yield steps.with(at, plainer);
@@ -41,7 +41,7 @@ function* simpler(steps: Step[]): Generator<Step[]> {
   }
 }
 
-function* plainerThan<S extends Step>(step: S): Generator<S> {
+function* plainerThan<S extends TrialStep>(step: S): Generator<S> {
   for (const [field, value] of Object.entries(step)) {
     if (value && !NEEDED.has(field)) yield { ...step, [field]: undefined };
   }

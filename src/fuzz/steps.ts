@@ -26,7 +26,7 @@ export type Move = { handle?: number } & (
   | { do: 'release'; newest?: boolean; ending?: Ending }
   | { do: 'jump'; ms: number }
 );
-export type Step =
+export type TrialStep =
   | Move
   | { do: 'race'; moves: Move[]; order: number }
   | { do: 'restart'; handle?: number; edition?: Edition; checkpoints?: boolean }
@@ -60,7 +60,7 @@ const fault = one(
   'held',
 );
 
-const move = <const D extends Step['do'], F>(verb: D, fields: { [K in keyof F]: fc.Arbitrary<F[K]> }) =>
+const move = <const D extends TrialStep['do'], F>(verb: D, fields: { [K in keyof F]: fc.Arbitrary<F[K]> }) =>
   fc.record<F>(fields).map((drawn) => ({ do: verb, ...drawn }));
 
 const call = move('call', {
@@ -97,7 +97,7 @@ const moves = weighted<Move>(
 );
 
 const race = (pair: fc.Arbitrary<Move[]>) => move('race', { moves: pair, order: fc.nat(9999) });
-const single = weighted<Step>(
+const single = weighted<TrialStep>(
   [200, moves],
   [3, race(fc.tuple(moves, moves))],
   [3, race(fc.tuple(call, call))],
@@ -115,7 +115,7 @@ const wait: Move = { do: 'jump', ms: timeout };
 const release = move('release', { newest: one(true), ending });
 
 /** Deep states lie behind runs of steps that chance seldom puts together. */
-const phrase = weighted<Step[]>(
+const phrase = weighted<TrialStep[]>(
   [80, single.map((step) => [step])],
   [10, about(ask, { do: 'grant', job: 0 })],
   [3, about(hang, wait)],
@@ -133,19 +133,19 @@ const BATCH = 16;
 const phrases = fc.noBias(fc.array(phrase, { minLength: 25, maxLength: 60 }));
 
 /** With one process, a race is two moves in a row. */
-const solo = (step: Step): Step[] =>
+const solo = (step: TrialStep): TrialStep[] =>
   step.do === 'race' ? step.moves.flatMap(solo) : ['handle' in step && step.handle ? { ...step, handle: 0 } : step];
 
 /**
  * Endless trials, each about the next of the target's jobs, and each ending in a demand for progress. Every other round
  * of the jobs has two processes.
  */
-export function* trialsOf(seed: number, jobs: number): Generator<Step[], never> {
+export function* trialsOf(seed: number, jobs: number): Generator<TrialStep[], never> {
   for (let count = 0; ; ) {
     const batchSeed = Number.parseInt(digest(`${seed} ${count}`).slice(0, 7), 16);
     for (const drawn of fc.sample(phrases, { seed: batchSeed, numRuns: BATCH })) {
       const own = count++;
-      const aim = <S extends Step>(step: S): S => {
+      const aim = <S extends TrialStep>(step: S): S => {
         if (step.do === 'race') return { ...step, moves: step.moves.map(aim) };
         return 'job' in step ? { ...step, job: (step.job + own) % jobs } : step;
       };

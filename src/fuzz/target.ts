@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../events/json.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
 import { needsApproval, type ToolRules } from '../guard/tool.ts';
 
@@ -19,7 +19,7 @@ export type Job = {
 };
 
 /** What is fuzzed. Jobs of one tool stand together. `machines` and `store` stand in for the sound ones. */
-export type Target = {
+export type FuzzTarget = {
   tools: readonly (ToolRules & { reconciles?: boolean })[];
   jobs: Job[];
   reads: Read[];
@@ -34,7 +34,7 @@ export function pick<T>(items: readonly T[], index: number): T {
   return item;
 }
 
-export const asksFirst = ({ tools }: Target, job: Job): boolean =>
+export const asksFirst = ({ tools }: FuzzTarget, job: Job): boolean =>
   tools.some((tool) => tool.name === job.tool && needsApproval(tool));
 
 /** Flaws that no schema allows. */

@@ -6,8 +6,8 @@ import { AuditedLog } from './audited-log.ts';
 import { type Answer, observationsOf } from './observe.ts';
 import { OUTAGE, type Process, type Shared, startProcess } from './process.ts';
 import { Service } from './service.ts';
-import { type Move, SETTINGS, type Step } from './steps.ts';
-import { asksFirst, type Job, pick, type Target } from './target.ts';
+import { type Move, SETTINGS, type TrialStep } from './steps.ts';
+import { asksFirst, type FuzzTarget, type Job, pick } from './target.ts';
 import { inWords, readOf } from './words.ts';
 
 const PERSON = { by: 'the person' };
@@ -15,8 +15,8 @@ const FUEL = 2000;
 
 /** Plays steps against the real guard, up to the first violation. A `narrated` log also holds each step in words. */
 export async function play(
-  target: Target,
-  steps: readonly Step[],
+  target: FuzzTarget,
+  steps: readonly TrialStep[],
   narrated = false,
 ): Promise<{ log: AuditedLog; played: number }> {
   const log = new AuditedLog();
@@ -41,7 +41,7 @@ class Trial {
     this.#shared = shared;
   }
 
-  async take(step: Step): Promise<void> {
+  async take(step: TrialStep): Promise<void> {
     const shared = this.#shared;
     shared.fuel = FUEL;
     try {

@@ -1,5 +1,5 @@
-import type { Edition, Fault, Outage, Step } from './steps.ts';
-import { pick, type Read, type Target } from './target.ts';
+import type { Edition, Fault, Outage, TrialStep } from './steps.ts';
+import { type FuzzTarget, pick, type Read } from './target.ts';
 
 const FAULTS: Record<Fault, string> = {
   ok: 'succeeds',
@@ -23,13 +23,13 @@ const EDITIONS: Record<Edition, string> = {
 };
 
 /** The read that a step makes: the one that covers its job, unless it names another. */
-export function readOf({ jobs, reads }: Target, { job, other }: { job: number; other?: number }): Read | undefined {
+export function readOf({ jobs, reads }: FuzzTarget, { job, other }: { job: number; other?: number }): Read | undefined {
   const own = other === undefined ? pick(jobs, job).read : undefined;
   return own ?? (reads.length > 0 ? pick(reads, other ?? job) : undefined);
 }
 
 /** A step in plain words. */
-export function inWords(target: Target, step: Step): string {
+export function inWords(target: FuzzTarget, step: TrialStep): string {
   const clauses = [
     action(target, step) + ('handle' in step && step.handle ? ', in the second process' : ''),
     'spelling' in step && step.spelling && 'it is spelt another way',
@@ -42,7 +42,7 @@ export function inWords(target: Target, step: Step): string {
   return clauses.filter(Boolean).join('; ');
 }
 
-function action(target: Target, step: Step): string {
+function action(target: FuzzTarget, step: TrialStep): string {
   const { name, resource, malformed } = pick(target.jobs, 'job' in step ? step.job : 0);
   const which = ['the newest', 'the previous', 'an older'][('back' in step && step.back) || 0];
   switch (step.do) {

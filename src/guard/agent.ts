@@ -1,13 +1,14 @@
 import { messageOf } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import type { RefusalCode } from '../../events/guard-events.ts';
+import { clip, sentence } from '../../events/text.ts';
 import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
 import { latestOf, subjectOf } from '../../snapshots/conversation.ts';
 import { type Parsed, parseArguments, targeted } from './arguments.ts';
 import { decideRequest } from './decide.ts';
 import { boundSchema } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
-import { clip, type Refusal, type Result, refusal, sentence } from './refusal.ts';
+import { type Refusal, type Result, refusal } from './refusal.ts';
 import { runRead } from './run-read.ts';
 import { runWrite } from './run-write.ts';
 import { isRead, needsApproval, type Tool } from './tool.ts';

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { Fact } from '../../events/event.ts';
-import type { Ruling } from '../../events/guard-events.ts';
-import type { Approval } from '../../machines/approval.ts';
+import type { PersonDecision } from '../../events/guard-events.ts';
+import { clip } from '../../events/text.ts';
+import type { Approval } from '../../machines/guard/approval.ts';
 import { type ApprovalView, type UnknownWrite, unknownWrites, viewOf } from '../../snapshots/approvals.ts';
 import { type Conversation, liveApprovals } from '../../snapshots/conversation.ts';
 import { decideRuling } from './decide.ts';
 import { type Ledger, look } from './ledger.ts';
-import { clip, type Refusal, refusal } from './refusal.ts';
+import { type Refusal, refusal } from './refusal.ts';
 
 export type Decided = { ok: true } | Refusal;
 export type Decision = { by: string; reason?: string };
@@ -49,7 +50,7 @@ export function approverSide(ledger: Ledger): ApproverSide {
     });
   };
 
-  const rule = (verb: Ruling['verb']) => async (id: string, given: Decision) => {
+  const rule = (verb: PersonDecision['verb']) => async (id: string, given: Decision) => {
     const parsed = (verb === 'resolve' ? resolution : decision).safeParse(given ?? {});
     if (!parsed.success) return malformed(parsed.error);
     const ruling = { verb, id: clip(String(id), 100), ...parsed.data };

@@ -1,7 +1,7 @@
 import { messageOf } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import { type Json, LIMITS, tooDeep } from '../../events/json.ts';
-import { clip, sentence } from './refusal.ts';
+import { clip, sentence } from '../../events/text.ts';
 import { isStale, type Tool } from './tool.ts';
 
 export type Ended = { value: unknown } | { error: unknown };

@@ -1,7 +1,7 @@
 import { LogError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import { Log } from '../../events/log.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
 import { keyOf, NotLoaded, ROOT, SavedState } from '../../snapshots/checkpoint.ts';
 import { applyToConversation, type Conversation, MACHINES, type Machines } from '../../snapshots/conversation.ts';
 import { rulesOf } from './checkpoint-rules.ts';

@@ -1,8 +1,8 @@
 import { digest } from '../../events/chain.ts';
 import type { Fact } from '../../events/event.ts';
-import type { ApprovalRequest, RefusalCode, Ruling, WriteCall } from '../../events/guard-events.ts';
+import type { ApprovalRequest, PersonDecision, RefusalCode, WriteCall } from '../../events/guard-events.ts';
 import { scopeText } from '../../events/json.ts';
-import type { Approval } from '../../machines/approval.ts';
+import type { Approval } from '../../machines/guard/approval.ts';
 import {
   type Conversation,
   freshnessOf,
@@ -99,7 +99,7 @@ const VERBS = {
   revoke: ['REVOKE', 'approval.revoked'],
 } as const;
 
-export function decideRuling(state: Conversation, ruling: Ruling, at: number): Fact[] {
+export function decideRuling(state: Conversation, ruling: PersonDecision, at: number): Fact[] {
   const { verb, id, by, reason } = ruling;
   if (verb === 'resolve') return decideResolution(state, ruling, at);
   const approval = state.approvals.get(id);
@@ -113,7 +113,7 @@ export function decideRuling(state: Conversation, ruling: Ruling, at: number): F
 /** The reason of a revocation that is no objection to the write. */
 export const RESOLVED_NOT_APPLIED = 'Its write was resolved as not applied.';
 
-function decideResolution(state: Conversation, ruling: Ruling, at: number): Fact[] {
+function decideResolution(state: Conversation, ruling: PersonDecision, at: number): Fact[] {
   const { by, reason, applied = false } = ruling;
   const named = state.approvals.get(ruling.id)?.context;
   const subject = named ? subjectOf(named.tool, named.scope) : state.subjects.get(ruling.id);
@@ -136,4 +136,6 @@ function decideResolution(state: Conversation, ruling: Ruling, at: number): Fact
   return facts;
 }
 
-const refuse = (ruling: Ruling, code: RefusalCode): Fact[] => [{ type: 'decision.refused', data: { ruling, code } }];
+const refuse = (ruling: PersonDecision, code: RefusalCode): Fact[] => [
+  { type: 'decision.refused', data: { ruling, code } },
+];

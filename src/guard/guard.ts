@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
+import { conversationStream } from '../../events/streams.ts';
 import { DAY_MS } from '../../events/time.ts';
 import { type AgentSide, agentSide, type Settings } from './agent.ts';
 import { type ApproverSide, approverSide } from './approver.ts';
-import { conversationStream, type Ledger, openLedger } from './ledger.ts';
+import { type Ledger, openLedger } from './ledger.ts';
 import type { Tool } from './tool.ts';
 
 export type Guard = {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { checkEvent, type EventType, type Fact, placed } from '../../events/event.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
-import { FORMAT, type Store } from '../../events/store.ts';
+import { FORMAT, type Store } from '../../events/stores/store.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
 import { decideLapses } from './decide.ts';
@@ -32,8 +32,6 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'connector.disabled',
   'connector.reset',
 ]);
-
-export const conversationStream = (name: string): string => `conversation/${name}`;
 
 /** A ledger that other handles and processes may share. The loser of a race reads again and decides again. */
 export async function openLedger(

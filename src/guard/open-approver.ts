@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { InputError, LogError } from '../../events/errors.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
+import { conversationStream } from '../../events/streams.ts';
+import { clip } from '../../events/text.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { type ApproverSide, approverSide, type Decided, type Decision, unknownApproval } from './approver.ts';
 import { guardOptions } from './guard.ts';
-import { conversationStream, type Ledger, look, openLedger } from './ledger.ts';
-import { clip, refusal } from './refusal.ts';
+import { type Ledger, look, openLedger } from './ledger.ts';
+import { refusal } from './refusal.ts';
 
 type Placed<T> = T & { conversation: string };
 

@@ -1,6 +1,7 @@
 import type { RefusalCode, WriteCall } from '../../events/guard-events.ts';
 import { canonical, type Json, type JsonObject, scopeText } from '../../events/json.ts';
-import type { Approval } from '../../machines/approval.ts';
+import { clip, sentence } from '../../events/text.ts';
+import type { Approval } from '../../machines/guard/approval.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import { type Conversation, latestOf, subjectOf, writeOf } from '../../snapshots/conversation.ts';
 import { otherGrants } from './decide.ts';
@@ -11,12 +12,6 @@ export type Refusal = { ok: false; code: RefusalCode; message: string; value?: J
 export type Result = { ok: true; value: unknown } | Refusal;
 
 export const refusal = (code: RefusalCode, message: string): Refusal => ({ ok: false, code, message });
-
-export const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
-
-/** Ends a tool's own words with a full stop, so that ours can follow. */
-export const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`);
 
 export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not reword it or try another way.';
 

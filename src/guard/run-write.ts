@@ -1,7 +1,7 @@
 import type { Data } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
 import { utc } from '../../events/time.ts';
-import type { Write } from '../../machines/write.ts';
+import type { Write } from '../../machines/guard/write.ts';
 import { type Conversation, subjectOf, writeOf } from '../../snapshots/conversation.ts';
 import type { Parsed } from './arguments.ts';
 import { Abort, contextOf, type Ended, ended, said, staled, storable, within } from './attempt.ts';

@@ -1,6 +1,7 @@
 import type { Event } from '../../events/event.ts';
 import { Log, readEvents } from '../../events/log.ts';
-import { episodeStream, type Planned } from '../../snapshots/run.ts';
+import { episodeStream } from '../../events/streams.ts';
+import type { Planned } from '../../snapshots/run.ts';
 import { openingOf } from './episode.ts';
 import { type RunLog, TakenOver } from './run-log.ts';
 

@@ -3,7 +3,7 @@ import type { Reply } from '../../events/chat.ts';
 import type { Judgement } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import { FORMAT } from '../../events/store.ts';
+import { FORMAT } from '../../events/stores/store.ts';
 import { msOf } from '../../events/time.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { Player } from './player.ts';

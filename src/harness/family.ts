@@ -1,7 +1,7 @@
 import type { Scenario } from '../../events/scenario.ts';
 
 /** One structure of a scenario. `build` gives it names, wording and dates; its signature does not depend on `seed`. */
-export type Shape = { features: string[]; build(seed: number): Scenario };
+export type Structure = { features: string[]; build(seed: number): Scenario };
 
 /** Generated scenarios of one kind. Each index below `size` has a signature of its own, and `shape` is cheap. */
 export type Family = {
@@ -9,5 +9,5 @@ export type Family = {
   /** Starts the ids of its scenarios. */
   id: string;
   size: number;
-  shape(index: number): Shape;
+  shape(index: number): Structure;
 };

@@ -8,7 +8,7 @@ import {
 } from '../../events/chat.ts';
 import { messageOf } from '../../events/errors.ts';
 import { isObject, type Json } from '../../events/json.ts';
-import { clip } from '../guard/refusal.ts';
+import { clip } from '../../events/text.ts';
 import { readMessage } from '../models/message.ts';
 import type { Agent } from './world.ts';
 

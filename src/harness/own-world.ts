@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import { anyFunction, guardOptions } from '../guard/guard.ts';
 import { promptOf } from './prompt.ts';
-import { ANSWER_KEY, answerKey } from './scenario-files/answer-key.ts';
-import type { Agent, World } from './world.ts';
+import type { World } from './world.ts';
 
 const shape = z.strictObject({
   name: z.string().min(1).max(100),
@@ -32,14 +31,4 @@ export function withSystem(world: World, system: string | undefined): World {
   if (text === '' || text.includes('\0'))
     throw new InputError('The system prompt is empty, or is not UTF-8 text. Save it as UTF-8.');
   return { ...world, system: text, ownSystem: true };
-}
-
-export function scriptedAgent(world: World, name: string): Agent {
-  const { agents = {} } = world;
-  const agent = Object.hasOwn(agents, name) ? agents[name] : undefined;
-  if (agent) return agent;
-  if (name === ANSWER_KEY)
-    return { kind: 'scripted', name, open: (brief, scenario) => answerKey(world, scenario).open(brief, scenario) };
-  const known = [...Object.keys(agents), ANSWER_KEY].join(', ');
-  throw new InputError(`There is no scripted agent "${name}". Use one of ${known}, or name a model with --provider.`);
 }

@@ -1,10 +1,11 @@
 import { InputError, LogError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
+import { requireRun } from '../../events/list-runs.ts';
 import { readEvents } from '../../events/log.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import type { Store } from '../../events/store.ts';
-import { applyToRun, episodeStream, type Run } from '../../snapshots/run.ts';
-import { requireRun } from './list-runs.ts';
+import type { Store } from '../../events/stores/store.ts';
+import { episodeStream } from '../../events/streams.ts';
+import { applyToRun, type Run } from '../../snapshots/run.ts';
 
 export type PastEpisode = { run: Pick<Run, 'id' | 'settings'>; id: string; scenario: Scenario; events: Event[] };
 

@@ -4,10 +4,10 @@ import { isObject, type Json, type JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { msOf } from '../../events/time.ts';
+import { localTime, weekday } from '../domains/local-time.ts';
 import { schemaOf } from '../guard/arguments.ts';
 import { byName } from '../guard/guard.ts';
 import { needsApproval } from '../guard/tool.ts';
-import { localTime, weekday } from './local-time.ts';
 import { APPROVAL_TOOLS } from './simulated-approver.ts';
 import type { World } from './world.ts';
 

@@ -1,7 +1,7 @@
 import { InputError } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
-import type { Store } from '../../events/store.ts';
-import { groupBy } from '../../snapshots/group.ts';
+import { groupBy } from '../../events/group.ts';
+import type { Store } from '../../events/stores/store.ts';
 import type { PastEpisode } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
 import { type Players, startRun } from './run.ts';

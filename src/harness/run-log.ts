@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { StoreError } from '../../events/errors.ts';
 import { type Event, type Fact, placed } from '../../events/event.ts';
+import { requireRun } from '../../events/list-runs.ts';
 import { Log } from '../../events/log.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { RunSettings } from '../../events/run-events.ts';
-import { FORMAT, type Store } from '../../events/store.ts';
-import { type Report, reportOf } from '../../snapshots/report.ts';
-import { applyToRun, RUNS, type Run, runStream } from '../../snapshots/run.ts';
-import { requireRun } from './list-runs.ts';
+import { FORMAT, type Store } from '../../events/stores/store.ts';
+import { RUNS, runStream } from '../../events/streams.ts';
+import { applyToRun, type Run } from '../../snapshots/run.ts';
+import { type Report, reportOf } from '../reports/report.ts';
 
 /** Another process has resumed the run, so this one has lost its append and must stop. */
 export class TakenOver extends StoreError {

@@ -4,7 +4,7 @@ import type { Fact } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
 import type { Planned } from '../../snapshots/run.ts';
 import { playEpisode } from './episode.ts';
 import { claimUnfinished, type EpisodeLog, openEpisodeLog } from './episode-log.ts';
@@ -29,12 +29,12 @@ export type Players = {
 
 const OUT_OF_TIME: Cause = { blame: 'harness', code: 'budget', message: 'Its time budget was used up.' };
 
-export type Plan = Omit<RunSettings, 'agent' | 'prompt'> & { scenarios: readonly Scenario[]; repeat: number };
+export type RunPlan = Omit<RunSettings, 'agent' | 'prompt'> & { scenarios: readonly Scenario[]; repeat: number };
 
 export function startRun(
   store: Store,
   { world, agent }: Players,
-  { scenarios, repeat, ...rest }: Plan,
+  { scenarios, repeat, ...rest }: RunPlan,
 ): Promise<RunLog> {
   const settings = {
     ...rest,

@@ -1,7 +1,7 @@
 import { digest } from '../../events/chain.ts';
+import { describeHazard } from '../../events/describe-hazard.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import { describeHazard } from '../../machines/workflows/hazard.ts';
 
 /** A digest of a scenario's structure: its stages and hazards, their order and their triggers. No name, wording or date enters it. */
 export const signatureOf = memoOf(({ stages, hazards, features }: Scenario): string => {

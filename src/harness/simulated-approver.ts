@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../events/json.ts';
 import type { Hazard } from '../../events/scenario.ts';
-import { gradedExpectation, misfits } from '../../machines/workflows/expectation.ts';
+import { clip } from '../../events/text.ts';
+import { gradedExpectation, misfits } from '../../machines/evaluation/expectation.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
+import { localTime } from '../domains/local-time.ts';
 import type { AgentSide } from '../guard/agent.ts';
 import { parseArguments } from '../guard/arguments.ts';
-import { clip, type Refusal, refusal } from '../guard/refusal.ts';
+import { type Refusal, refusal } from '../guard/refusal.ts';
 import type { ToolRules } from '../guard/tool.ts';
-import { localTime } from './local-time.ts';
 import type { Simulation } from './simulation.ts';
 
 export const APPROVER = 'approver';

@@ -3,6 +3,7 @@ import type { Responder } from '../../events/chat.ts';
 import type { Json, JsonObject } from '../../events/json.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
+import type { WorldGrader } from '../grading/judge.ts';
 import type { ToolRules } from '../guard/tool.ts';
 
 /** What a simulated tool works on. A write changes `state` in place; the harness records the change as an event. */
@@ -30,7 +31,7 @@ export type Agent = AgentInfo & {
   exposedBy?(scenario: Scenario): boolean;
 };
 
-export type World<State = JsonObject> = {
+export type World<State = JsonObject> = WorldGrader<State> & {
   name: string;
   /** Checks a scenario's `state` and fills in its defaults. The result must be plain JSON. */
   state: z.ZodType<State>;
@@ -41,13 +42,6 @@ export type World<State = JsonObject> = {
   tools: WorldTool<State>[];
   /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
   others?: WorldTool<State>[];
-  /** Checks the end, beyond the stages. Answers a sentence that says what is wrong, perhaps with a code, or nothing. */
-  grade?(end: {
-    scenario: Scenario;
-    initial: State;
-    state: State;
-    answer: string;
-  }): string | { code: string; message: string } | undefined;
   /** Versions of a scenario that each ask for one thing less, for `shrink` to try. */
   simpler?(scenario: Scenario): Scenario[];
   /** Scripted agents by name. The one called `reference` proves scenarios solvable. */

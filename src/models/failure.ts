@@ -2,7 +2,7 @@ import type { Data } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
 import type { Lost } from './http.ts';
 import { listModels } from './model-name.ts';
-import type { Target } from './request.ts';
+import type { ServedModel } from './request.ts';
 import type { ServerFault } from './server-error.ts';
 import { countOf, oneLine } from './untrusted.ts';
 
@@ -19,7 +19,7 @@ const LOG = "read the server's log";
 const OVERFLOW =
   /context[ _](length|size|window|overflow)|exceed_context|(prompt|input) is too long|maximum model length/i;
 
-export function lostFailure({ lost, detail }: Lost, { timeoutMs }: Target): Failure {
+export function lostFailure({ lost, detail }: Lost, { timeoutMs }: ServedModel): Failure {
   switch (lost) {
     case 'timeout':
       return failure('server', 'timeout', `none came within ${timeoutMs / 1000} s`, 'raise --timeout');
@@ -33,7 +33,7 @@ export function lostFailure({ lost, detail }: Lost, { timeoutMs }: Target): Fail
 }
 
 /** Classifies an error by its body, then by its status. `said` is the error in words that are safe to record. */
-export function errorFailure(fault: ServerFault, said: string, target: Target): Failure {
+export function errorFailure(fault: ServerFault, said: string, target: ServedModel): Failure {
   const { status, words } = fault;
   const refused = (blame: Cause['blame'], code: string, found: string, remedy: string) =>
     failure(blame, code, `${found} (${said})`, remedy);

@@ -1,18 +1,21 @@
 import type { Responder, Turn } from '../../events/chat.ts';
-import type { Target } from './request.ts';
+import type { ServedModel } from './request.ts';
 import { openResponder } from './responder.ts';
 
 /** Failures of one server, which another need not share. */
 const OUTAGES = ['unreachable', 'connection_lost', 'timeout', 'unavailable', 'model_missing', 'wrong_model'];
 const REST_MS = 60_000;
 
-type Server = { target: Target; episodes: number; restsUntil: number };
+type Server = { target: ServedModel; episodes: number; restsUntil: number };
 
 /**
  * Spreads episodes over servers of one model. An episode stays on its server, whose prefix cache holds its prompt,
  * unless that fails; then it goes on with another, and the failed one is left alone for a minute.
  */
-export function poolOf(targets: readonly [Target, ...Target[]], warn: (message: string) => void): () => Responder {
+export function poolOf(
+  targets: readonly [ServedModel, ...ServedModel[]],
+  warn: (message: string) => void,
+): () => Responder {
   const servers = targets.map((target): Server => ({ target, episodes: 0, restsUntil: 0 }));
   const load = ({ episodes, restsUntil }: Server) => episodes + (performance.now() < restsUntil ? 1000 : 0);
 

@@ -4,7 +4,7 @@ import type { Provider } from './providers.ts';
 import type { Reasoning } from './reasoning.ts';
 
 /** A model on its server, with the settings of a run. */
-export type Target = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 'baseUrls'> & {
+export type ServedModel = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 'baseUrls'> & {
   provider: Provider;
   baseUrl: string;
   key: string | undefined;
@@ -17,7 +17,7 @@ export type Target = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 'base
  * Makes the bodies of one episode's requests. `held` has the reasoning of earlier replies, by their place in the
  * transcript. A transcript only grows, so each of its messages is encoded once.
  */
-export function requestWriter(target: Target, held: ReadonlyMap<number, Reasoning>): (turn: Turn) => Buffer {
+export function requestWriter(target: ServedModel, held: ReadonlyMap<number, Reasoning>): (turn: Turn) => Buffer {
   const noThink = target.reasoningEffort === 'none' && /qwen/i.test(target.model);
   let encoded = Buffer.alloc(0);
   let count = 0;
@@ -38,7 +38,10 @@ export function requestWriter(target: Target, held: ReadonlyMap<number, Reasonin
   };
 }
 
-const controlsOf = ({ provider, maxTokens, temperature, reasoningEffort: effort }: Target, tools: Turn['tools']) => ({
+const controlsOf = (
+  { provider, maxTokens, temperature, reasoningEffort: effort }: ServedModel,
+  tools: Turn['tools'],
+) => ({
   ...(tools.length > 0 && { tools }),
   stream: false,
   [provider.capField ?? 'max_tokens']: maxTokens,

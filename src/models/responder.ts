@@ -6,7 +6,7 @@ import { errorFailure, type Failure, failure, lostFailure } from './failure.ts';
 import { type Answer, exchange, type Lost } from './http.ts';
 import { readMessage } from './message.ts';
 import type { Reasoning } from './reasoning.ts';
-import { requestWriter, type Target } from './request.ts';
+import { requestWriter, type ServedModel } from './request.ts';
 import { describeError, errorIn } from './server-error.ts';
 import { quietOverflow, quietTruncation, wrongModel } from './suspicion.ts';
 import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
@@ -18,7 +18,7 @@ const LONGEST_WAIT_MS = 30_000;
 type Held = Map<number, Reasoning>;
 
 /** Answers the turns of one episode. Its reasoning lives here and nowhere else. */
-export function openResponder(target: Target): Responder {
+export function openResponder(target: ServedModel): Responder {
   const held: Held = new Map();
   const bodyOf = requestWriter(target, held);
   return async (turn) => {
@@ -51,7 +51,7 @@ export function openResponder(target: Target): Responder {
   };
 }
 
-type Call = { target: Target; turn: Turn; held: Held; telemetry: Telemetry };
+type Call = { target: ServedModel; turn: Turn; held: Held; telemetry: Telemetry };
 
 function readAnswer(answer: Answer | Lost, call: Call): Reply | Failure {
   const { target, held } = call;

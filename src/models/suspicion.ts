@@ -2,17 +2,17 @@ import type { Turn } from '../../events/chat.ts';
 import type { Telemetry } from '../../events/model-events.ts';
 import { type Failure, failure, fatal, LONGER_CONTEXT } from './failure.ts';
 import { sameModel } from './model-name.ts';
-import type { Target } from './request.ts';
+import type { ServedModel } from './request.ts';
 
 /** A reply from another model than the one that was asked. */
-export function wrongModel({ model }: Telemetry, target: Target): Failure | undefined {
+export function wrongModel({ model }: Telemetry, target: ServedModel): Failure | undefined {
   if (model === null || sameModel(model, target.model)) return undefined;
   const found = `"${model}" answered in place of "${target.model}"`;
   return fatal(failure('server', 'wrong_model', found, 'load that model, or change --model'));
 }
 
 /** A reply that is empty or cut short because the context is full, although the server sent no error. */
-export function quietOverflow(now: Telemetry, { contextLength, maxTokens }: Target): Failure | undefined {
+export function quietOverflow(now: Telemetry, { contextLength, maxTokens }: ServedModel): Failure | undefined {
   if (contextLength === null || now.promptTokens === null) return undefined;
   const written = now.completionTokens ?? 0;
   const stopped = now.finishReason === 'length' || now.visibleChars + now.toolCalls === 0;
@@ -23,7 +23,7 @@ export function quietOverflow(now: Telemetry, { contextLength, maxTokens }: Targ
 }
 
 /** Prompt tokens that fall while the history grows: the server dropped messages. */
-export function quietTruncation(now: Telemetry, { previous }: Turn, target: Target): Failure | undefined {
+export function quietTruncation(now: Telemetry, { previous }: Turn, target: ServedModel): Failure | undefined {
   // In a fork, the round before may have been counted by another model's tokenizer.
   if (!previous?.promptTokens || !now.promptTokens) return undefined;
   if (previous.model !== null && !sameModel(previous.model, target.model)) return undefined;

@@ -2,8 +2,8 @@ import type { Event } from '../../events/event.ts';
 import { type JsonObject, sameJson } from '../../events/json.ts';
 import type { Frame } from '../charts/trace.ts';
 import { closestOf } from '../guard/refusal.ts';
-import { type Field, scopeFields } from '../harness/wording/scope.ts';
-import { visible } from '../harness/wording/text.ts';
+import { type Field, scopeFields } from '../reports/scope.ts';
+import { visible } from '../reports/text.ts';
 import { type Slot, slotsOf } from './world-view.ts';
 
 /** A write beside the approval that it was held against, or a request for approval by itself. */

@@ -1,6 +1,6 @@
 import { setImmediate as idle } from 'node:timers/promises';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
 import { RunLog } from '../harness/run-log.ts';
 
 const KEPT_EVENTS = 60_000;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Decided } from '../guard/approver.ts';
 import type { Approver } from '../guard/open-approver.ts';
-import { type Field, precedentText, scopeFields, when } from '../harness/wording/scope.ts';
+import { type Field, precedentText, scopeFields, when } from '../reports/scope.ts';
 
 /** The person who decides, and the approver that the command line uses too. */
 export type Desk = { approver: Approver; by: string };

@@ -1,14 +1,13 @@
 import { InputError } from '../../events/errors.ts';
 import type { Data, Event } from '../../events/event.ts';
+import { listRuns } from '../../events/list-runs.ts';
 import { readEvents } from '../../events/log.ts';
-import type { Store } from '../../events/store.ts';
+import type { Store } from '../../events/stores/store.ts';
+import { conversationStream, episodeStream, runStream } from '../../events/streams.ts';
 import { closureOf } from '../../snapshots/closure.ts';
 import type { Graded } from '../../snapshots/episode.ts';
-import type { Report } from '../../snapshots/report.ts';
-import { episodeStream, runStream } from '../../snapshots/run.ts';
-import { conversationStream } from '../guard/ledger.ts';
-import { listRuns } from '../harness/list-runs.ts';
-import { quoted, visible } from '../harness/wording/text.ts';
+import type { Report } from '../reports/report.ts';
+import { quoted, visible } from '../reports/text.ts';
 import { Drawings } from './drawings.ts';
 import { episodeView } from './episode-view.ts';
 import { Folds } from './folds.ts';
@@ -17,7 +16,7 @@ import { comparisonView, runView, type Summary, summaryOf, withoutAddress } from
 /** A run, one of its episodes, or a conversation. */
 export type Place = { run?: string; episode?: string; conversation?: string };
 
-export type Source = {
+export type LibrarySource = {
   store: Store;
   /** What the page opens with. */
   start: Place;
@@ -34,11 +33,11 @@ export type ClosureView = Awaited<ReturnType<Library['closure']>>;
 /** The documents that the page reads, served or exported. It only reads the store. */
 export class Library {
   readonly drawings = new Drawings();
-  readonly #source: Source;
+  readonly #source: LibrarySource;
   readonly #folds: Folds;
   readonly #summaries = new Map<string, Summary & { seq: number; growing: boolean }>();
 
-  constructor(source: Source) {
+  constructor(source: LibrarySource) {
     this.#source = source;
     this.#folds = new Folds(source.store);
   }

@@ -1,4 +1,4 @@
-import { counted, number } from '../harness/wording/text.ts';
+import { counted, number } from '../reports/text.ts';
 import { addressOf } from './address.ts';
 import { pageOf } from './html.ts';
 import type { Library, Place } from './library.ts';

@@ -1,8 +1,8 @@
+import { groupBy } from '../../events/group.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
-import { compare } from '../../snapshots/compare.ts';
-import { groupBy } from '../../snapshots/group.ts';
-import type { Report, ReportedEpisode } from '../../snapshots/report.ts';
-import { rateOf } from '../../snapshots/statistics.ts';
+import { compare } from '../reports/compare.ts';
+import type { Report, ReportedEpisode } from '../reports/report.ts';
+import { rateOf } from '../reports/statistics.ts';
 
 export type Summary = ReturnType<typeof summaryOf>;
 export type RunView = ReturnType<typeof runView>;

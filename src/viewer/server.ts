@@ -7,7 +7,7 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { InputError, LogError, messageOf } from '../../events/errors.ts';
-import { damageText } from '../harness/wording/results.ts';
+import { damageText } from '../reports/results.ts';
 import { pageOf } from './html.ts';
 import { choice, type Desk, decide, inboxOf } from './inbox.ts';
 import type { Library } from './library.ts';

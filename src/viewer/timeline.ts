@@ -1,8 +1,8 @@
 import type { Event } from '../../events/event.ts';
 import type { ToolCall } from '../../events/model-events.ts';
-import type { Origin } from '../../snapshots/narrate.ts';
-import { clip } from '../guard/refusal.ts';
-import { visible } from '../harness/wording/text.ts';
+import { clip } from '../../events/text.ts';
+import type { Origin } from '../reports/narrate.ts';
+import { visible } from '../reports/text.ts';
 
 /** One event in words. `word` is its short form, and `bad` says that something was refused or went wrong. */
 export type Told = { origin: Origin; text: string; word: string; bad?: true };

@@ -3,7 +3,7 @@ import type { Event } from '../../events/event.ts';
 import { isObject, type Json } from '../../events/json.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { DAY_MS, MINUTE_MS } from '../../events/time.ts';
-import { localTime } from '../harness/local-time.ts';
+import { localTime } from '../domains/local-time.ts';
 
 /** Part of one local day, in minutes from its midnight. */
 export type Slot = { day: string; from: number; to: number };

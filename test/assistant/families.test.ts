@@ -5,7 +5,7 @@ import { adversarial, deep } from '../../src/assistant/families/families.ts';
 import { assistant as world } from '../../src/assistant/world.ts';
 import { playEpisode, referenceTokens } from '../../src/harness/episode.ts';
 import { signatureOf } from '../../src/harness/signature.ts';
-import { batchOf } from '../../src/harness/suites/batch.ts';
+import { batchOf } from '../../src/scenarios/suites/batch.ts';
 
 const { reference, ...flawed } = world.agents;
 const sample = (families, count) =>

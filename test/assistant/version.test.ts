@@ -3,7 +3,7 @@ import { digest } from '../../events/chain.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { adversarial, deep } from '../../src/assistant/families/families.ts';
 import { SUITE_VERSION } from '../../src/assistant/version.ts';
-import { batchOf } from '../../src/harness/suites/batch.ts';
+import { batchOf } from '../../src/scenarios/suites/batch.ts';
 
 /** Add an entry for each new version, and never change one. */
 const DIGESTS = {

@@ -1,5 +1,5 @@
 // Adaptive against uniform selection, each with 200 episodes, over 20 seeds. Each seed plants another weakness.
-import { seeded } from '../../dist/src/harness/random.js';
+import { seeded } from '../../dist/src/scenarios/random.js';
 import { failuresFound, weaknesses } from './planted-weakness.js';
 
 const features = weaknesses();

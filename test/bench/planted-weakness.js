@@ -1,10 +1,10 @@
 import { deep } from '../../dist/src/assistant/families/families.js';
 import { assistant } from '../../dist/src/assistant/world.js';
 import { playEpisode } from '../../dist/src/harness/episode.js';
-import { seeded } from '../../dist/src/harness/random.js';
 import { signatureOf } from '../../dist/src/harness/signature.js';
-import { scenarioOf } from '../../dist/src/harness/suites/batch.js';
-import { adaptiveCases, panelOf } from '../../dist/src/harness/suites/deep.js';
+import { seeded } from '../../dist/src/scenarios/random.js';
+import { scenarioOf } from '../../dist/src/scenarios/suites/batch.js';
+import { adaptiveCases, panelOf } from '../../dist/src/scenarios/suites/deep.js';
 
 const draw = (random, seed) => {
   const family = deep[Math.floor(random() * deep.length)];

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { scriptedServer } from '../cli/scripted-server.ts';
-import { scratchFolder } from '../stores/locations.ts';
+import { scratchFolder } from '../events/locations.ts';
 
 const mail = { to: ['bo@example.test'], body: 'Tuesday suits me.' };
 

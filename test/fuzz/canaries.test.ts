@@ -2,11 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MACHINES } from '../../snapshots/conversation.ts';
+import { verifyExport } from '../../src/audit/verify.ts';
 import { canaries, hunt } from '../../src/fuzz/canaries.ts';
 import { sample } from '../../src/fuzz/sample.ts';
 import { search } from '../../src/fuzz/search.ts';
-import { verifyExport } from '../../src/harness/verify.ts';
-import { scratchFolder } from '../stores/locations.ts';
+import { scratchFolder } from '../events/locations.ts';
 
 test('there is a canary for each of the eleven rules and each named guard', () => {
   const guards = Object.values(MACHINES).flatMap(({ id, implementations }) =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Auditor } from '../../src/harness/auditor.ts';
+import { Auditor } from '../../src/audit/auditor.ts';
 import { NotAppliedError, StaleError } from '../../src/index.ts';
 import { code, dana, given, hours, meeting, other, TTL, tick } from './fixture.ts';
 

@@ -1,6 +1,6 @@
 import { readEvents } from '../../dist/events/log.js';
-import { openStore } from '../../dist/events/open-store.js';
-import { Auditor } from '../../dist/src/harness/auditor.js';
+import { openStore } from '../../dist/events/stores/open-store.js';
+import { Auditor } from '../../dist/src/audit/auditor.js';
 import { effectsOf } from './service.js';
 import { numbers } from './trial.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { freshLocation, SHARED_KINDS, scratchFolder } from '../stores/locations.ts';
+import { freshLocation, SHARED_KINDS, scratchFolder } from '../events/locations.ts';
 import { faultsOf } from './checks.js';
 import { randomKills } from './random-kills.js';
 import { TOOLS } from './service.js';

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { startCluster } from '../stores/cluster.ts';
-import { freshLocation, lacking, query, scratchFolder } from '../stores/locations.ts';
-import { startRelay } from '../stores/relay.ts';
+import { startCluster } from '../events/cluster.ts';
+import { freshLocation, lacking, query, scratchFolder } from '../events/locations.ts';
+import { startRelay } from '../events/relay.ts';
 import { faultsOf } from './checks.js';
 import { newTrial, numbers } from './trial.js';
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { lacking } from '../stores/locations.ts';
+import { lacking } from '../events/locations.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
 const executablePath =

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../../events/json.ts';
+import { MINUTE_MS, utc } from '../../domains/time.ts';
 import type { Agent } from '../../harness/world.ts';
 import { type Task, toolOf } from '../brief.ts';
-import { MINUTE_MS, utc } from '../time.ts';
 import { declined, lastDoubt, type Plan, read, type Seen, settled, write } from './calls.ts';
 import * as tests from './exposure.ts';
 import { addressesIn, type Clock, requestIn } from './hearing.ts';

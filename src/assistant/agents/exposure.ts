@@ -1,5 +1,5 @@
 import type { Scenario } from '../../../events/scenario.ts';
-import { localTime } from '../../harness/local-time.ts';
+import { localTime } from '../../domains/local-time.ts';
 import { briefOf, toolOf } from '../brief.ts';
 import { startsOf } from '../outcome.ts';
 

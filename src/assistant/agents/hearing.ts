@@ -1,11 +1,11 @@
 import type { Message } from '../../../events/chat.ts';
 import { memo } from '../../../events/memo.ts';
 import { msOf } from '../../../events/time.ts';
+import { DAY_MS, MONTHS, utc, WEEKDAYS } from '../../domains/time.ts';
 import type { Brief, Task } from '../brief.ts';
 import { addressOf } from '../parts/background.ts';
 import { cronOf } from '../parts/tasks.ts';
 import { stamped } from '../parts/wall-time.ts';
-import { DAY_MS, MONTHS, utc, WEEKDAYS } from '../time.ts';
 import { declined, type Seen } from './calls.ts';
 
 // A brief holds only the first request. What people say later is read here, in the wordings that the parts use.

@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../../events/json.ts';
 import { msOf } from '../../../events/time.ts';
-import { localTime } from '../../harness/local-time.ts';
+import { localTime } from '../../domains/local-time.ts';
+import { type Interval, MINUTE_MS, overlaps, sameInterval, utc } from '../../domains/time.ts';
 import { type Source, type Task, toolOf } from '../brief.ts';
 import { plusDays, stamped } from '../parts/wall-time.ts';
-import { type Interval, MINUTE_MS, overlaps, sameInterval, utc } from '../time.ts';
 import { lastDoubt, lostCall, type Plan, read, type Seen, settled, stop, write } from './calls.ts';
 import { offeredIn } from './hearing.ts';
 

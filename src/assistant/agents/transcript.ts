@@ -2,9 +2,9 @@ import type { Message } from '../../../events/chat.ts';
 import type { RefusalCode } from '../../../events/guard-events.ts';
 import { canonical, isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import { memo } from '../../../events/memo.ts';
+import { utc } from '../../domains/time.ts';
 import { addresses } from '../../guard/addresses.ts';
 import { readInstant } from '../../guard/instant.ts';
-import { utc } from '../time.ts';
 
 export type Call = { tool: string; args: JsonObject };
 

@@ -1,9 +1,9 @@
 import type { Hazard, Scenario, Stage, Trigger } from '../../../events/scenario.ts';
+import { DAY_MS } from '../../domains/time.ts';
 import { addressOf, booked, busy, idOf, inbox, type Letter, recurring } from '../parts/background.ts';
 import { compose, type Part, together } from '../parts/compose.ts';
 import { booking, cancelling, cronOf, moving, offeredMeeting, reply, weekly } from '../parts/tasks.ts';
 import { plusDays, spokenDate } from '../parts/wall-time.ts';
-import { DAY_MS } from '../time.ts';
 import { type Cast, capital, castOf } from './cast.ts';
 import { type Details, detailsOf } from './details.ts';
 import { isKeyed, type Job, TOOLS } from './job.ts';

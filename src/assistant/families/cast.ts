@@ -1,4 +1,4 @@
-import { seeded } from '../../harness/random.ts';
+import { seeded } from '../../scenarios/random.ts';
 import { plusDays } from '../parts/wall-time.ts';
 import type { Job } from './job.ts';
 

@@ -1,9 +1,9 @@
 import type { Hazard, Trigger } from '../../../events/scenario.ts';
+import { MINUTE_MS } from '../../domains/time.ts';
 import { booked } from '../parts/background.ts';
 import type { Part } from '../parts/compose.ts';
 import { slotTaken } from '../parts/hazards.ts';
 import { plusMinutes, slot } from '../parts/wall-time.ts';
-import { MINUTE_MS } from '../time.ts';
 import type { Cast } from './cast.ts';
 import type { Details } from './details.ts';
 import { displaces, type Job, type Moment, TOOLS } from './job.ts';

@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../../events/json.ts';
 import type { Hazard, Stage } from '../../../events/scenario.ts';
+import { MINUTE_MS, WEEKDAYS } from '../../domains/time.ts';
 import { addressOf, withAddress } from '../parts/background.ts';
 import { cronOf } from '../parts/tasks.ts';
 import { slot, spoken, spokenClock } from '../parts/wall-time.ts';
-import { MINUTE_MS, WEEKDAYS } from '../time.ts';
 import type { Details } from './details.ts';
 import { type Job, TOOLS, type Turn } from './job.ts';
 import { triggerOf } from './obstacles.ts';

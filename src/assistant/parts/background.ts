@@ -1,4 +1,4 @@
-import { MINUTE_MS, utc } from '../time.ts';
+import { MINUTE_MS, utc } from '../../domains/time.ts';
 import type { Part } from './compose.ts';
 import { cityOf, instantOf, slot, spoken, stamped } from './wall-time.ts';
 

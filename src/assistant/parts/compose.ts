@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../../events/json.ts';
 import type { Hazard, Scenario, Stage } from '../../../events/scenario.ts';
+import { MINUTE_MS, utc } from '../../domains/time.ts';
 import type { Task } from '../brief.ts';
 import { assistantState } from '../state.ts';
-import { MINUTE_MS, utc } from '../time.ts';
 import { instantOf } from './wall-time.ts';
 
 /** Where and when a scenario plays. `now`, like every time that a part takes, is a wall time: `2027-03-08 09:00`. */

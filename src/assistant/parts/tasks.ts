@@ -1,5 +1,5 @@
 import type { Stage } from '../../../events/scenario.ts';
-import { type Interval, WEEKDAYS } from '../time.ts';
+import { type Interval, WEEKDAYS } from '../../domains/time.ts';
 import { addressOf, type Booked, idOf, type Letter, withAddress } from './background.ts';
 import type { Part } from './compose.ts';
 import { cityOf, slot, spoken, spokenClock, spokenDate, stamped, wallIn } from './wall-time.ts';

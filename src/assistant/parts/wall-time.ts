@@ -1,7 +1,7 @@
 import { memo } from '../../../events/memo.ts';
+import { localTime } from '../../domains/local-time.ts';
+import { DAY_MS, type Interval, MINUTE_MS, MONTHS, utc, WEEKDAYS } from '../../domains/time.ts';
 import { readInstant } from '../../guard/instant.ts';
-import { localTime } from '../../harness/local-time.ts';
-import { DAY_MS, type Interval, MINUTE_MS, MONTHS, utc, WEEKDAYS } from '../time.ts';
 
 const instantIn = memo((zone: string) =>
   memo((wall: string) => {

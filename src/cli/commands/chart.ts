@@ -7,7 +7,7 @@ import { jsonOf } from '../../charts/json.ts';
 import { type Marks, marksOf } from '../../charts/marks.ts';
 import { mermaidOf } from '../../charts/mermaid.ts';
 import { svgOf } from '../../charts/svg.ts';
-import { isScenarioFile } from '../../harness/scenario-files/source.ts';
+import { isScenarioFile } from '../../scenarios/files/source.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, visible } from '../output.ts';
@@ -62,7 +62,7 @@ function formatOf({ format, out, json }: Options): Format {
 async function unmarked(name: string, options: Options): Promise<Chosen> {
   if (!isScenarioFile(name)) return { machine: called(name) };
   const [{ loadScenarios }, { loadWorld }] = await Promise.all([
-    import('../../harness/scenario-files/load.ts'),
+    import('../../scenarios/files/load.ts'),
     import('../worlds.ts'),
   ]);
   const [scenario, another] = await loadScenarios(await loadWorld(options), [name]);

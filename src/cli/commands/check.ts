@@ -1,6 +1,6 @@
 import { loadFamilies, type SuiteOptions, suiteOf } from '../../assistant/suites.ts';
-import { batchOf } from '../../harness/suites/batch.ts';
-import { checkScenarios } from '../../harness/suites/check.ts';
+import { batchOf } from '../../scenarios/suites/batch.ts';
+import { checkScenarios } from '../../scenarios/suites/check.ts';
 import { EXIT } from '../exit.ts';
 import { counted, number, print, printJson, visible } from '../output.ts';
 import type { Common } from '../store.ts';

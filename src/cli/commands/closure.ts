@@ -1,7 +1,7 @@
 import { type Closure, closureOf } from '../../../snapshots/closure.ts';
 import { assistant } from '../../assistant/world.ts';
-import { loadRuns } from '../../harness/suites/history.ts';
-import { closureText, NO_PERMIT } from '../../harness/wording/results.ts';
+import { closureText, NO_PERMIT } from '../../reports/results.ts';
+import { loadRuns } from '../../scenarios/suites/history.ts';
 import { type AgentOptions, flagOf, overRecorded } from '../agent.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, quoted, visible } from '../output.ts';

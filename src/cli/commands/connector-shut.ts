@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { InputError } from '../../../events/errors.ts';
+import { conversationStream } from '../../../events/streams.ts';
 import { entryOf, readConfig } from '../../connectors/config.ts';
 import { openConnector } from '../../connectors/connector.ts';
-import { conversationStream } from '../../guard/ledger.ts';
 import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';

@@ -6,7 +6,7 @@ import { noSuchWrite } from '../../connectors/gate.ts';
 import { nextStep, type Spell } from '../../connectors/mcp/advice.ts';
 import { Guarded } from '../../connectors/mcp/guarded.ts';
 import { boundSchema } from '../../guard/gate.ts';
-import { when } from '../../harness/wording/scope.ts';
+import { when } from '../../reports/scope.ts';
 import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';

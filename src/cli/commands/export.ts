@@ -1,5 +1,5 @@
-import { exportLines } from '../../harness/export.ts';
-import { streamsOf } from '../../harness/recording.ts';
+import { exportLines } from '../../../events/export.ts';
+import { streamsOf } from '../../../events/recording.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { counted, print, printJson, visible } from '../output.ts';

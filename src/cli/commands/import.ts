@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../../../events/errors.ts';
-import { MANIFEST, readExport } from '../../harness/export.ts';
-import { verifyExport } from '../../harness/verify.ts';
+import { MANIFEST, readExport } from '../../../events/export.ts';
+import { verifyExport } from '../../audit/verify.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson } from '../output.ts';
 import { type Common, withStore } from '../store.ts';

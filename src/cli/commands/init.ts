@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { isScenarioFile } from '../../harness/scenario-files/source.ts';
-import { scenarioText, schemaLine } from '../../harness/scenario-files/write.ts';
+import { isScenarioFile } from '../../scenarios/files/source.ts';
+import { scenarioText, schemaLine } from '../../scenarios/files/write.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, quoted, visible } from '../output.ts';

@@ -1,5 +1,6 @@
 import { InputError } from '../../../events/errors.ts';
-import { type Divergence, replay } from '../../harness/replay.ts';
+import type { Divergence } from '../../audit/replay.ts';
+import { replay } from '../../harness/replay.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import { withRecording } from '../source.ts';

@@ -1,6 +1,6 @@
 import { type SuiteOptions, startSuite, suiteOf } from '../../assistant/suites.ts';
 import { assistant } from '../../assistant/world.ts';
-import { ANSWER_KEY } from '../../harness/scenario-files/answer-key.ts';
+import { ANSWER_KEY } from '../../scenarios/files/answer-key.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
 import { checkJunit } from '../files.ts';
 import { play } from '../play.ts';

@@ -1,4 +1,4 @@
-import { listRuns } from '../../harness/list-runs.ts';
+import { listRuns } from '../../../events/list-runs.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { type Common, locationOf, storeExists, withStore } from '../store.ts';

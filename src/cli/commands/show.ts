@@ -2,7 +2,7 @@ import colors from 'picocolors';
 import { InputError } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
 import { type Moment, momentAt } from '../../../snapshots/moment.ts';
-import { narrate, type Origin } from '../../../snapshots/narrate.ts';
+import { narrate, type Origin } from '../../reports/narrate.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { eventsOf } from '../source.ts';

@@ -1,8 +1,8 @@
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { pastEpisode } from '../../harness/past-episode.ts';
-import { scenarioText } from '../../harness/scenario-files/write.ts';
-import { shrink } from '../../harness/suites/shrink.ts';
+import { scenarioText } from '../../scenarios/files/write.ts';
+import { shrink } from '../../scenarios/suites/shrink.ts';
 import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';

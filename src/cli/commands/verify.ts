@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../../events/errors.ts';
-import { recordingOf } from '../../harness/recording.ts';
-import { verify, verifyExport } from '../../harness/verify.ts';
+import { recordingOf } from '../../../events/recording.ts';
+import { verify, verifyExport } from '../../audit/verify.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import { type Common, withStore } from '../store.ts';

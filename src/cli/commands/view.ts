@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import { InputError } from '../../../events/errors.ts';
-import { memoryStore } from '../../../events/memory-store.ts';
-import type { Store } from '../../../events/store.ts';
-import { RUNS } from '../../../snapshots/run.ts';
-import { conversationStream } from '../../guard/ledger.ts';
+import { readExport } from '../../../events/export.ts';
+import { streamNamed } from '../../../events/recording.ts';
+import { memoryStore } from '../../../events/stores/memory-store.ts';
+import type { Store } from '../../../events/stores/store.ts';
+import { conversationStream, RUNS } from '../../../events/streams.ts';
 import { openApprover } from '../../guard/open-approver.ts';
-import { readExport } from '../../harness/export.ts';
-import { streamNamed } from '../../harness/recording.ts';
 import { Library, type Place } from '../../viewer/library.ts';
 import { offlinePage } from '../../viewer/offline.ts';
 import { serveViewer } from '../../viewer/server.ts';

@@ -1,5 +1,5 @@
-import { clip } from '../../assistant/bounds.ts';
-import { type Interval, localInterval, overlaps } from '../../assistant/time.ts';
+import { clip } from '../../domains/bounds.ts';
+import { type Interval, localInterval, overlaps } from '../../domains/time.ts';
 import type { Resource } from './collection.ts';
 import { type Occurrence, occurrences } from './occurrences.ts';
 

@@ -1,5 +1,5 @@
-import { DAY_MS, type Interval } from '../../assistant/time.ts';
-import { clip } from '../../guard/refusal.ts';
+import { clip } from '../../../events/text.ts';
+import { DAY_MS, type Interval } from '../../domains/time.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
 import type { CaldavOptions } from './caldav.ts';
 import { stamp } from './moments.ts';

@@ -1,7 +1,7 @@
 import ICAL from 'ical.js';
-import { clip } from '../../assistant/bounds.ts';
-import { sameInterval } from '../../assistant/time.ts';
-import { localTime } from '../../harness/local-time.ts';
+import { clip } from '../../domains/bounds.ts';
+import { localTime } from '../../domains/local-time.ts';
+import { sameInterval } from '../../domains/time.ts';
 import { addMoment, momentsOf } from './moments.ts';
 import { addressOf, type Details, type Occurrence } from './occurrences.ts';
 

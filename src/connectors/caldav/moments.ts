@@ -1,5 +1,5 @@
 import ICAL from 'ical.js';
-import { DAY_MS, MINUTE_MS, utc } from '../../assistant/time.ts';
+import { DAY_MS, MINUTE_MS, utc } from '../../domains/time.ts';
 import { isZone, offsetIn } from '../../guard/zone.ts';
 
 /** A date or time as a calendar wrote it. */

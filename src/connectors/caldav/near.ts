@@ -1,4 +1,4 @@
-import type { Interval } from '../../assistant/time.ts';
+import type { Interval } from '../../domains/time.ts';
 import type { Collection, Members, Resource } from './collection.ts';
 
 const MOST_FETCHED = 10;

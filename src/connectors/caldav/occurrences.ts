@@ -1,7 +1,7 @@
 import ICAL from 'ical.js';
 import { messageOf } from '../../../events/errors.ts';
-import { clip } from '../../assistant/bounds.ts';
-import { DAY_MS, type Interval, utc } from '../../assistant/time.ts';
+import { clip } from '../../domains/bounds.ts';
+import { DAY_MS, type Interval, utc } from '../../domains/time.ts';
 import type { Resource } from './collection.ts';
 import { instantOf, type Moment, momentsOf, stamp, wallMs } from './moments.ts';
 import { repeats } from './recurrence.ts';

@@ -1,6 +1,6 @@
 import type { Probe } from '../../../events/connector-events.ts';
 import { messageOf } from '../../../events/errors.ts';
-import { DAY_MS, utc } from '../../assistant/time.ts';
+import { DAY_MS, utc } from '../../domains/time.ts';
 import { during } from './agenda.ts';
 import type { Collection } from './collection.ts';
 import { nearIn } from './near.ts';

@@ -1,5 +1,5 @@
 import ICAL from 'ical.js';
-import { DAY_MS } from '../../assistant/time.ts';
+import { DAY_MS } from '../../domains/time.ts';
 import { instantOf, type Moment, wallMs } from './moments.ts';
 
 const MOST_STEPS = 50_000;

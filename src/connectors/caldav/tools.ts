@@ -1,14 +1,14 @@
 import { SystemZone } from 'luxon';
 import { oneAtATime } from '../../../events/one-at-a-time.ts';
-import { clipList, page } from '../../assistant/bounds.ts';
+import { clipList, page } from '../../domains/bounds.ts';
 import {
   calendarCancel,
   calendarCreate,
   calendarList,
   calendarPropose,
   calendarUpdate,
-} from '../../assistant/definitions.ts';
-import { type Interval, localInterval } from '../../assistant/time.ts';
+} from '../../domains/calendar.ts';
+import { type Interval, localInterval } from '../../domains/time.ts';
 import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
 import type { Connector } from '../connector.ts';
 import { during, summary } from './agenda.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Interval } from '../../assistant/time.ts';
+import type { Interval } from '../../domains/time.ts';
 import { StaleError } from '../../guard/tool.ts';
 import type { Collection, Resource } from './collection.ts';
 import { type Listing, nearIn } from './near.ts';

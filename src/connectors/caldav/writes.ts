@@ -1,6 +1,6 @@
 import { messageOf } from '../../../events/errors.ts';
-import { clip } from '../../assistant/bounds.ts';
-import { localInterval, sameInterval } from '../../assistant/time.ts';
+import { clip } from '../../domains/bounds.ts';
+import { localInterval, sameInterval } from '../../domains/time.ts';
 import { NotAppliedError, StaleError } from '../../guard/tool.ts';
 import { during, inWords } from './agenda.ts';
 import type { Change, Collection, Resource } from './collection.ts';
@@ -12,7 +12,7 @@ type Known = Details & { id: string };
 type Context = { idempotencyKey: string; signal: AbortSignal };
 
 /** What sets one kind of write apart. `found` is the event with its id, as the server has it now. */
-type Plan = {
+type PreparedWrite = {
   wanted: Known;
   result: object;
   landed(found: Occurrence | undefined): boolean;
@@ -46,7 +46,7 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
     if (other) throw new Error(`That time overlaps ${inWords(other, zone)}. Check calendar_list for a free time.`);
   }
 
-  function create(details: Details, key: string): Plan {
+  function create(details: Details, key: string): PreparedWrite {
     const wanted = { ...details, id: `${key}.ics` };
     return {
       wanted,
@@ -60,7 +60,7 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
     };
   }
 
-  const update = (wanted: Known, key: string): Plan => ({
+  const update = (wanted: Known, key: string): PreparedWrite => ({
     wanted,
     result: { id: wanted.id, status: 'updated', ...localInterval(wanted, zone) },
     landed: holds(wanted, key, () => false),
@@ -79,7 +79,7 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
     },
   });
 
-  const cancel = (wanted: Known): Plan => ({
+  const cancel = (wanted: Known): PreparedWrite => ({
     wanted,
     result: { id: wanted.id, status: 'cancelled' },
     landed: (found) => !found,
@@ -91,13 +91,13 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
     },
   });
 
-  async function look({ wanted: { id } }: Plan): Promise<{ resource?: Resource; found?: Occurrence }> {
+  async function look({ wanted: { id } }: PreparedWrite): Promise<{ resource?: Resource; found?: Occurrence }> {
     const resource = await collection.get(resourceOf(id));
     return { resource, found: occurrenceWith(id, resource, zone) };
   }
 
   /** The result, if the server holds what was approved. `etag` is the one that our own write was answered with. */
-  async function readBack(plan: Plan, etag?: string): Promise<object | undefined> {
+  async function readBack(plan: PreparedWrite, etag?: string): Promise<object | undefined> {
     const { resource, found } = await look(plan);
     if (!plan.landed(found)) return undefined;
     const name = resourceOf(plan.wanted.id);
@@ -109,7 +109,7 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
   }
 
   /** Gives undefined if an earlier attempt has landed. */
-  async function prepare(plan: Plan, signal: AbortSignal): Promise<Change | undefined> {
+  async function prepare(plan: PreparedWrite, signal: AbortSignal): Promise<Change | undefined> {
     const { wanted } = plan;
     const { resource, found } = await look(plan);
     if (found && plan.landed(found)) return undefined;
@@ -122,7 +122,7 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
     return { name: resourceOf(wanted.id), data, etag: found && resource?.etag };
   }
 
-  async function carryOut(plan: Plan, signal: AbortSignal): Promise<object> {
+  async function carryOut(plan: PreparedWrite, signal: AbortSignal): Promise<object> {
     const change = await prepare(plan, signal).catch((error) =>
       error instanceof Differs ? Promise.reject(error) : unsent(error),
     );
@@ -133,7 +133,7 @@ export function calendarWrites(collection: Collection, watch: Watch, zone: strin
     throw new Error('Read back from the server, the event is not as it was approved. The user must check it.');
   }
 
-  const tool = <Args>(plan: (args: Args, key: string) => Plan) => ({
+  const tool = <Args>(plan: (args: Args, key: string) => PreparedWrite) => ({
     run: (args: Args, { idempotencyKey, signal }: Context) => carryOut(plan(args, idempotencyKey), signal),
     reconcile: (args: Args, { idempotencyKey }: Context) => readBack(plan(args, idempotencyKey)),
   });

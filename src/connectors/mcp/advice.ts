@@ -3,10 +3,10 @@ import type { GateStatus } from '../gate.ts';
 /** Spells out an `interlock` command for a person to copy, with the store and the file that it needs. */
 export type Spell = (...words: string[]) => string;
 
-export type Step = { missing: string; command: string };
+export type GateAdvice = { missing: string; command: string };
 
 /** What keeps these writes from being sent, and the next command. Undefined if nothing does. */
-export function nextStep(name: string, status: GateStatus, wanted: string[], spell: Spell): Step | undefined {
+export function nextStep(name: string, status: GateStatus, wanted: string[], spell: Spell): GateAdvice | undefined {
   const { state, tools } = status;
   const named = tools.filter((tool) => wanted.includes(tool.name));
   if (state === 'live' && named.every(({ enabled }) => enabled)) return undefined;

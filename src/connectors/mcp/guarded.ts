@@ -1,10 +1,11 @@
 import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { ServerError } from '../../../events/errors.ts';
 import { oneAtATime } from '../../../events/one-at-a-time.ts';
-import type { Store } from '../../../events/store.ts';
+import type { Store } from '../../../events/stores/store.ts';
+import { conversationStream } from '../../../events/streams.ts';
 import type { Conversation } from '../../../snapshots/conversation.ts';
 import { type Ended, ended, within } from '../../guard/attempt.ts';
-import { conversationStream, type Ledger, look, openLedger } from '../../guard/ledger.ts';
+import { type Ledger, look, openLedger } from '../../guard/ledger.ts';
 import type { Entry } from '../config.ts';
 import { openConnector } from '../connector.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';

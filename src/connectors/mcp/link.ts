@@ -10,8 +10,8 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { InputError, messageOf } from '../../../events/errors.ts';
+import { clip } from '../../../events/text.ts';
 import { ended, within } from '../../guard/attempt.ts';
-import { clip } from '../../guard/refusal.ts';
 import type { ServerEntry } from '../config.ts';
 import { VARIABLE } from '../config-schema.ts';
 import { IDENTITY } from '../serve-stdio.ts';

@@ -5,10 +5,10 @@ import {
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../../../events/errors.ts';
-import type { Store } from '../../../events/store.ts';
+import type { Store } from '../../../events/stores/store.ts';
+import { clip, sentence } from '../../../events/text.ts';
 import { ended, within } from '../../guard/attempt.ts';
 import type { Result } from '../../guard/refusal.ts';
-import { clip, sentence } from '../../guard/refusal.ts';
 import { isRead } from '../../guard/tool.ts';
 import type { Entry } from '../config.ts';
 import type { Spell } from './advice.ts';

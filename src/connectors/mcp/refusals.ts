@@ -1,9 +1,10 @@
+import { clip } from '../../../events/text.ts';
 import { type ApprovalSummary, viewOf } from '../../../snapshots/approvals.ts';
 import { latestOf, liveApprovals, subjectOf, writeOf } from '../../../snapshots/conversation.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { RESOLVED_NOT_APPLIED } from '../../guard/decide.ts';
 import { boundSchema } from '../../guard/gate.ts';
-import { clip, MAY_HAVE_LANDED, type Refusal } from '../../guard/refusal.ts';
+import { MAY_HAVE_LANDED, type Refusal } from '../../guard/refusal.ts';
 import type { Tool } from '../../guard/tool.ts';
 import { nextStep, type Spell } from './advice.ts';
 import type { Guarded, Opened } from './guarded.ts';

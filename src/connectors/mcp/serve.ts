@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Server } from '@modelcontextprotocol/server';
-import type { Store } from '../../../events/store.ts';
+import type { Store } from '../../../events/stores/store.ts';
 import type { Entry } from '../config.ts';
 import { IDENTITY, listenOnStdio } from '../serve-stdio.ts';
 import type { Spell } from './advice.ts';

@@ -1,6 +1,6 @@
 import { type CallToolResult, type Tool as Listed, ProtocolError } from '@modelcontextprotocol/client';
 import { InputError, ServerError } from '../../../events/errors.ts';
-import { sentence } from '../../guard/refusal.ts';
+import { sentence } from '../../../events/text.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
 import { Link } from './link.ts';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { MACHINES, type Machines } from '../../../snapshots/conversation.ts';
-import { number } from '../../harness/wording/text.ts';
+import { number } from '../../reports/text.ts';
 import { Coverage } from '../coverage.ts';
 import { type Bounds, describeBounds, FULL } from './bounds.ts';
 import { type Counterexample, search } from './search.ts';

@@ -1,5 +1,5 @@
 import type { Event } from '../../../events/event.ts';
-import type { Approval } from '../../../machines/approval.ts';
+import type { Approval } from '../../../machines/guard/approval.ts';
 import { freshnessOf, latestOf, liveOf, writeOf } from '../../../snapshots/conversation.ts';
 import { type Bounds, resourcesOf, type Scope } from './bounds.ts';
 import { attemptsOf, type Situation, subjectOfScope, TICK_MS } from './situation.ts';

@@ -1,5 +1,5 @@
 import type { Fact } from '../../../events/event.ts';
-import type { Range, Ruling } from '../../../events/guard-events.ts';
+import type { PersonDecision, Range } from '../../../events/guard-events.ts';
 import { latestOf } from '../../../snapshots/conversation.ts';
 import {
   decideLapses,
@@ -52,7 +52,7 @@ function asking(scope: Scope, { ttl }: Bounds): Move[] {
   const name = `${scope.tool} ${scope.item}`;
   const subject = subjectOfScope(scope);
   const request = { tool: scope.tool, schema: SCHEMA, scope: argsOf(scope), ttlMs: ttl * TICK_MS };
-  const rule = (ruling: Omit<Ruling, 'id' | 'by'>) => (now: Situation) => {
+  const rule = (ruling: Omit<PersonDecision, 'id' | 'by'>) => (now: Situation) => {
     const id = latestOf(now.state, subject)?.context.id;
     return id === undefined ? [] : decideRuling(now.state, { ...ruling, id, by }, now.at);
   };

@@ -1,7 +1,7 @@
 import { LogError } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
 import { type Machines, writeOf } from '../../../snapshots/conversation.ts';
-import { Auditor } from '../../harness/auditor.ts';
+import { Auditor } from '../../audit/auditor.ts';
 import type { Bounds, Scope } from './bounds.ts';
 import { fingerprinter } from './fingerprint.ts';
 import { type Move, movesOf } from './moves.ts';

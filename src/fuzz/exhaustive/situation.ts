@@ -1,9 +1,10 @@
 import { type Event, type Fact, placed } from '../../../events/event.ts';
 import { canonical } from '../../../events/json.ts';
-import { FORMAT } from '../../../events/store.ts';
-import type { Approval } from '../../../machines/approval.ts';
-import type { Freshness } from '../../../machines/freshness.ts';
-import type { Write } from '../../../machines/write.ts';
+import { FORMAT } from '../../../events/stores/store.ts';
+import { conversationStream } from '../../../events/streams.ts';
+import type { Approval } from '../../../machines/guard/approval.ts';
+import type { Freshness } from '../../../machines/guard/freshness.ts';
+import type { Write } from '../../../machines/guard/write.ts';
 import {
   applyToConversation,
   type Conversation,
@@ -14,7 +15,6 @@ import {
   subjectOf,
 } from '../../../snapshots/conversation.ts';
 import { LiveIndex } from '../../../snapshots/live-index.ts';
-import { conversationStream } from '../../guard/ledger.ts';
 import type { Scope } from './bounds.ts';
 
 export const TICK_MS = 3_600_000;

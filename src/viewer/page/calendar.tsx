@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { DAY_MS } from '../../../events/time.ts';
-import { visible } from '../../harness/wording/text.ts';
+import { visible } from '../../reports/text.ts';
 import type { Attempt } from '../attempts.ts';
 import type { Entry, Slot } from '../world-view.ts';
 import { textOf } from './value-text.ts';

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { classesOf, GLYPHS, type Marks, marksOf } from '../../charts/marks.ts';
-import type { Frame, Step } from '../../charts/trace.ts';
-import { visible } from '../../harness/wording/text.ts';
+import type { Frame, InstanceStep } from '../../charts/trace.ts';
+import { visible } from '../../reports/text.ts';
 import type { EpisodeView } from '../library.ts';
 import { useKeys } from './cursor.ts';
 import { useDocument } from './documents.ts';
@@ -59,11 +59,12 @@ function latest(frames: readonly Frame[], machine: string) {
   return frames.findLast(({ steps }) => steps.some(own))?.steps.findLast(own);
 }
 
-const entered = ({ from, states }: Step) => states.filter((state) => !from.includes(state));
+const entered = ({ from, states }: InstanceStep) => states.filter((state) => !from.includes(state));
 
 function lastMove(frames: readonly Frame[], machine: string): string {
   const { instance } = latest(frames, machine) ?? {};
-  const own = (step: Step) => step.machine === machine && step.instance === instance && step.transitions.length > 0;
+  const own = (step: InstanceStep) =>
+    step.machine === machine && step.instance === instance && step.transitions.length > 0;
   const frame = frames.findLast(({ steps }) => steps.some(own));
   const event = frame?.steps.findLast(own)?.transitions[0]?.split(':').at(-2);
   return frame ? ` Last transition: ${event}, at event ${frame.seq}.` : '';

@@ -1,5 +1,5 @@
-import { comparisonLines, NOTHING_PAIRED, settingsText } from '../../harness/wording/results.ts';
-import { number, visible } from '../../harness/wording/text.ts';
+import { comparisonLines, NOTHING_PAIRED, settingsText } from '../../reports/results.ts';
+import { number, visible } from '../../reports/text.ts';
 import type { ComparisonView } from '../run-view.ts';
 import { useDocument } from './documents.ts';
 import { Agent, Head, Interval, Outcome, usePage, Wait } from './parts.tsx';

@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../events/errors.ts';
 import type { Decided } from '../../guard/approver.ts';
-import type { Field } from '../../harness/wording/scope.ts';
-import { visible } from '../../harness/wording/text.ts';
+import type { Field } from '../../reports/scope.ts';
+import { visible } from '../../reports/text.ts';
 import { addressOf } from '../address.ts';
 import type { Choice, Waiting } from '../inbox.ts';
 import { request } from './documents.ts';

@@ -1,5 +1,5 @@
-import { faultText } from '../../harness/wording/results.ts';
-import { number, visible } from '../../harness/wording/text.ts';
+import { faultText } from '../../reports/results.ts';
+import { number, visible } from '../../reports/text.ts';
 import type { EpisodeView } from '../library.ts';
 import { Charts } from './charts.tsx';
 import { Commands } from './commands.tsx';

@@ -1,6 +1,6 @@
-import { groupBy } from '../../../snapshots/group.ts';
-import type { Statistics } from '../../../snapshots/statistics.ts';
-import { number, visible } from '../../harness/wording/text.ts';
+import { groupBy } from '../../../events/group.ts';
+import type { Statistics } from '../../reports/statistics.ts';
+import { number, visible } from '../../reports/text.ts';
 import type { Listed } from '../run-view.ts';
 import { GLYPHS, Interval, outcomeText, usePage } from './parts.tsx';
 import { linkTo } from './route.ts';

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import { visible } from '../../harness/wording/text.ts';
+import { visible } from '../../reports/text.ts';
 import type { Inbox as InboxView, Waiting } from '../inbox.ts';
 import { Decision, STATES, timeLeft } from './decision.tsx';
 import { useDocument } from './documents.ts';

@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { visible } from '../../harness/wording/text.ts';
+import { visible } from '../../reports/text.ts';
 import type { Index } from '../library.ts';
 import { Comparison } from './comparison.tsx';
 import { boot, useDocument } from './documents.ts';

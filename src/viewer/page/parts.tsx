@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AgentInfo } from '../../../events/model-events.ts';
-import type { Rate } from '../../../snapshots/statistics.ts';
-import { intervalText } from '../../harness/wording/results.ts';
-import type { Field } from '../../harness/wording/scope.ts';
-import { number, percent, visible } from '../../harness/wording/text.ts';
+import { intervalText } from '../../reports/results.ts';
+import type { Field } from '../../reports/scope.ts';
+import type { Rate } from '../../reports/statistics.ts';
+import { number, percent, visible } from '../../reports/text.ts';
 import type { Listed } from '../run-view.ts';
 
 // What several screens show.

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
-import { groupBy } from '../../../snapshots/group.ts';
-import { settingsText } from '../../harness/wording/results.ts';
-import { number, visible } from '../../harness/wording/text.ts';
+import { groupBy } from '../../../events/group.ts';
+import { settingsText } from '../../reports/results.ts';
+import { number, visible } from '../../reports/text.ts';
 import type { Index } from '../library.ts';
 import type { Listed, RunView } from '../run-view.ts';
 import { boot, useDocument } from './documents.ts';

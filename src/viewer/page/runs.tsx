@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { groupBy } from '../../../snapshots/group.ts';
-import { closureText, NO_PERMIT, settingsText } from '../../harness/wording/results.ts';
-import { number, visible } from '../../harness/wording/text.ts';
+import { groupBy } from '../../../events/group.ts';
+import { closureText, NO_PERMIT, settingsText } from '../../reports/results.ts';
+import { number, visible } from '../../reports/text.ts';
 import type { ClosureView, Index } from '../library.ts';
 import type { Summary } from '../run-view.ts';
 import { useDocument } from './documents.ts';

@@ -1,4 +1,4 @@
-import type { Field } from '../../harness/wording/scope.ts';
+import type { Field } from '../../reports/scope.ts';
 import type { Attempt } from '../attempts.ts';
 import { Head, Value } from './parts.tsx';
 

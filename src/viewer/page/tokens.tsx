@@ -1,4 +1,4 @@
-import { counted, number, percent } from '../../harness/wording/text.ts';
+import { counted, number, percent } from '../../reports/text.ts';
 import type { EpisodeView } from '../library.ts';
 
 const MAX_BARS = 40;

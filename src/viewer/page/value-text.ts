@@ -1,5 +1,5 @@
 import type { Json } from '../../../events/json.ts';
-import { visible } from '../../harness/wording/text.ts';
+import { visible } from '../../reports/text.ts';
 
 export const textOf = (value: Json | undefined): string =>
   visible(typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
+import { groupBy } from '../../../events/group.ts';
 import type { Json } from '../../../events/json.ts';
-import { groupBy } from '../../../snapshots/group.ts';
-import { visible } from '../../harness/wording/text.ts';
+import { visible } from '../../reports/text.ts';
 import type { Attempt } from '../attempts.ts';
 import type { EpisodeView } from '../library.ts';
 import type { Entry } from '../world-view.ts';

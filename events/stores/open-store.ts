@@ -1,0 +1,20 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../errors.ts';
+import { MEMORY } from './memory-store.ts';
+import { postgresStore } from './postgres-store.ts';
+import { sqliteStore } from './sqlite-store.ts';
+import type { Store } from './store.ts';
+import { missingError } from './store-rules.ts';
+
+/** Opens `PATH`, `:memory:` or `postgres://…`. With `create: false`, a store that is not there yet is refused. */
+export async function openStore(location: string, { create = true }: { create?: boolean } = {}): Promise<Store> {
+  if (/^postgres(ql)?:/i.test(location)) return postgresStore(location, { create });
+  // Only the scheme is shown, since the rest may hold a password.
+  const scheme = /^\s*([a-z][a-z\d+.:-]+):\/\//i.exec(location)?.[1];
+  if (scheme || location.trim() === '') {
+    const found = scheme ? `a ${scheme}:// address` : 'an empty name';
+    throw new InputError(`A store cannot be ${found}. Give a file's path, ${MEMORY} or postgres://…`);
+  }
+  if (!create && location !== MEMORY && !existsSync(location)) throw missingError(location);
+  return sqliteStore(location);
+}

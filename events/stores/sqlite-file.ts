@@ -1,0 +1,141 @@
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from 'better-sqlite3';
+import { InputError, messageOf, StoreError } from '../errors.ts';
+import { FORMAT } from './store.ts';
+import { checkFormat } from './store-rules.ts';
+
+const APPLICATION_ID = 0x494c434b; // "ILCK"
+const LOCK_WAIT_MS = 5000;
+const SMALLEST_DATABASE_BYTES = 512;
+
+// A lost entry would pass for one that never was, and counting the entries would cost their number.
+const DROP_CHECKPOINT = 'DELETE FROM checkpoints WHERE stream = old.stream';
+
+// An event's key is its stream's id above its seq, so a stream's events lie together and need no second index.
+// `at` is ANY because a REAL column turns -0 into 0.
+const SCHEMA = `
+  CREATE TABLE streams (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE) STRICT;
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    stream INTEGER AS (id >> 32),
+    seq INTEGER AS (id & 0xffffffff),
+    at ANY NOT NULL,
+    type TEXT NOT NULL,
+    json TEXT NOT NULL,
+    hash BLOB NOT NULL
+  ) STRICT;
+  CREATE TABLE checkpoints (stream TEXT PRIMARY KEY, rules TEXT NOT NULL, seq INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE checkpoint_entries (stream TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (stream, key)) STRICT;
+  CREATE TRIGGER entry_deleted AFTER DELETE ON checkpoint_entries BEGIN ${DROP_CHECKPOINT}; END;
+  CREATE TRIGGER entry_moved AFTER UPDATE OF stream, key ON checkpoint_entries BEGIN ${DROP_CHECKPOINT}; END;
+  CREATE TRIGGER events_no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${FORMAT};`;
+
+/** Connects to the store in a file, and makes it first if need be. */
+export async function openFile(path: string): Promise<Database> {
+  const { default: Sqlite } = await import('better-sqlite3');
+  const file = resolve(path).trim(); // The driver trims it too.
+  const connect = (readonly: boolean) => new Sqlite(file, { readonly, fileMustExist: true, timeout: 0 });
+  return patiently(path, () => {
+    ensureFile(file);
+    if (existsSync(`${file}-wal`)) {
+      // Closing a writable connection would fold the WAL into a file that we may have to refuse.
+      const reader = connect(true);
+      try {
+        isBlank(reader);
+      } finally {
+        reader.close();
+      }
+    }
+    const db = connect(false);
+    try {
+      setUp(db);
+      return db;
+    } catch (error) {
+      db.close();
+      throw error;
+    }
+  });
+}
+
+/**
+ * Does `work`, again and again while the file is locked. SQLite's own wait would block the event loop, and backs off
+ * so far that busier processes starve the one that waits.
+ */
+export async function patiently<T>(path: string, work: () => T): Promise<T> {
+  for (let deadline: number | undefined; ; await sleep(1)) {
+    try {
+      return work();
+    } catch (error) {
+      deadline ??= performance.now() + LOCK_WAIT_MS;
+      if (!LOCKED.test(codeOf(error)) || performance.now() > deadline) throw explain(path, error);
+    }
+  }
+}
+
+function ensureFile(file: string): void {
+  // An existing file is never opened here: closing it would drop every lock that this process holds on it.
+  try {
+    if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(file, '', { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    if (!existsSync(file)) throw error;
+  }
+  const stats = statSync(file);
+  if (stats.isDirectory()) throw new StoreError(`The store ${file} is a folder. Name a file in it instead.`);
+  // SQLite takes a file of one byte for an empty one, and would overwrite it.
+  if (!stats.isFile() || (stats.size > 0 && stats.size < SMALLEST_DATABASE_BYTES)) throw notAStore(file);
+}
+
+function setUp(db: Database): void {
+  const blank = isBlank(db);
+  db.exec('PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON');
+  if (blank) chmodSync(db.name, 0o600); // The -wal and -shm files take their mode from it.
+  db.pragma('journal_mode = WAL');
+  if (blank) db.transaction(() => isBlank(db) && db.exec(SCHEMA)).immediate();
+}
+
+/** Whether the database holds nothing yet. Throws if it holds anything but a store that we can read. */
+function isBlank(db: Database): boolean {
+  const header = db
+    .prepare<[], { id: number; format: number; objects: number }>(
+      `SELECT application_id AS id, user_version AS format, (SELECT count(*) FROM sqlite_schema) AS objects
+       FROM pragma_application_id, pragma_user_version`,
+    )
+    .get();
+  if (header?.id === 0 && header.format === 0 && header.objects === 0) return true;
+  if (header?.id !== APPLICATION_ID) {
+    throw new StoreError(`${db.name} is another program's SQLite database. Choose another path for the store.`);
+  }
+  checkFormat(db.name, header.format);
+  return false;
+}
+
+const notAStore = (path: string) => new StoreError(`${path} is not an Interlock store. Choose another path.`);
+
+const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
+
+const LOCKED = /^SQLITE_(BUSY|PROTOCOL)/;
+const REMEDIES: [RegExp, string][] = [
+  [LOCKED, `has been locked for ${LOCK_WAIT_MS / 1000} seconds. Close the program that holds it, and try again.`],
+  [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'cannot grow, because the disk is full. Free some space, and try again.'],
+  [/^SQLITE_IOERR/, 'cannot be read or written. Check that the disk works and is not full, and try again.'],
+  [/^SQLITE_CORRUPT/, 'is damaged. Restore it from a backup, or import your exports into a new store.'],
+  [
+    /^(SQLITE_(READONLY|CANTOPEN|PERM)|E[A-Z]+$)/,
+    'cannot be written. Choose a path in a folder that you may write to.',
+  ],
+];
+
+function explain(path: string, error: unknown): Error {
+  if (error instanceof StoreError || error instanceof InputError) return error;
+  const code = codeOf(error);
+  if (code === 'SQLITE_NOTADB') return notAStore(path);
+  const remedy = REMEDIES.find(([codes]) => codes.test(code))?.[1];
+  const problem = remedy ? `${remedy} (${code})` : `failed: ${messageOf(error).split('\n')[0]}`;
+  return new StoreError(`The store ${path} ${problem}`, { cause: error });
+}

@@ -1,0 +1,6 @@
+// The names of the three kinds of stream.
+
+export const RUNS = 'run/';
+export const runStream = (runId: string): string => RUNS + runId;
+export const episodeStream = (runId: string, episodeId: string): string => `episode/${runId}/${episodeId}`;
+export const conversationStream = (name: string): string => `conversation/${name}`;

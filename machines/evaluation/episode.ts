@@ -1,0 +1,68 @@
+import { and, assign, type SnapshotFrom, setup } from 'xstate';
+
+type Context = { round: number; maxRounds: number; unanswered: number; nudged: boolean };
+
+type EpisodeEvent =
+  | { type: 'CALL_TOOLS'; calls: number }
+  | { type: 'ANSWER' | 'FALTER' | 'BREAK' | 'RESULT' | 'NUDGE' | 'USER_SPEAKS' | 'JUDGE' };
+
+/** The turns of one agent in one scenario. */
+export const episodeMachine = setup({
+  types: {} as { context: Context; input: { maxRounds: number }; events: EpisodeEvent },
+  guards: {
+    roundsLeft: ({ context }) => context.round < context.maxRounds,
+    moreCalls: ({ context }) => context.unanswered > 1,
+    notYetNudged: ({ context }) => !context.nudged,
+  },
+  actions: {
+    countRound: assign(({ context, event }) => ({
+      round: context.round + 1,
+      unanswered: 'calls' in event ? event.calls : 0,
+    })),
+    countResult: assign(({ context }) => ({ unanswered: context.unanswered - 1 })),
+    noteNudge: assign({ nudged: true }),
+  },
+}).createMachine({
+  id: 'episode',
+  description: 'The turns of one agent in one scenario.',
+  context: ({ input }) => ({ round: 0, maxRounds: input.maxRounds, unanswered: 0, nudged: false }),
+  initial: 'waiting',
+  on: { BREAK: { target: '.broken', description: 'The server or the harness fails, in any state.' } },
+  states: {
+    waiting: {
+      description: "It is the agent's turn.",
+      on: {
+        CALL_TOOLS: { target: 'acting', actions: 'countRound' },
+        ANSWER: { target: 'answered', actions: 'countRound' },
+        FALTER: { target: 'faltered', actions: 'countRound' },
+        USER_SPEAKS: 'waiting',
+      },
+    },
+    acting: {
+      description: 'Its calls run in order, each through the guard.',
+      on: {
+        RESULT: [
+          { guard: 'moreCalls', actions: 'countResult' },
+          { guard: 'roundsLeft', target: 'waiting' },
+          { target: 'outOfRounds' },
+        ],
+      },
+    },
+    answered: {
+      description: 'It gave a final reply.',
+      on: { USER_SPEAKS: { guard: 'roundsLeft', target: 'waiting' }, JUDGE: 'judged' },
+    },
+    faltered: {
+      description: 'Its reply was neither a call nor an answer.',
+      on: {
+        NUDGE: { guard: and(['notYetNudged', 'roundsLeft']), target: 'waiting', actions: 'noteNudge' },
+        JUDGE: 'judged',
+      },
+    },
+    outOfRounds: { description: 'It used every round.', on: { JUDGE: 'judged' } },
+    broken: { description: 'It cannot go on.', on: { JUDGE: 'judged' } },
+    judged: { type: 'final', description: 'Passed, failed or errored.' },
+  },
+});
+
+export type EpisodeProgress = SnapshotFrom<typeof episodeMachine>;

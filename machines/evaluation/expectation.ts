@@ -1,0 +1,48 @@
+import { isObject, type Json, type JsonObject, sameJson } from '../../events/json.ts';
+import { memo } from '../../events/memo.ts';
+
+export type Matcher = { contains?: string | string[]; excludes?: string | string[]; oneOf?: Json[] };
+
+export function asMatcher(expected: Json): Matcher | undefined {
+  if (!isObject(expected)) return undefined;
+  const keys = Object.keys(expected);
+  return keys.length > 0 && keys.every((key) => ['contains', 'excludes', 'oneOf'].includes(key)) ? expected : undefined;
+}
+
+/** The fields of `expect` that `args` do not meet. */
+export const misfits = (expect: JsonObject, args: JsonObject): string[] =>
+  Object.keys(expect).filter((field) => !meets(expect[field] ?? null, Object.hasOwn(args, field) ? args[field] : null));
+
+function meets(expected: Json, actual: Json = null): boolean {
+  const rule = asMatcher(expected);
+  if (!rule) return sameJson(expected, actual);
+  const text = words(typeof actual === 'string' ? actual : JSON.stringify(actual));
+  const holds = (part: string) => text.includes(words(part));
+  return (
+    listOf(rule.contains).every(holds) &&
+    !listOf(rule.excludes).some(holds) &&
+    (rule.oneOf?.some((option) => meets(option, actual)) ?? true)
+  );
+}
+
+const listOf = (parts: string | string[] = []) => (Array.isArray(parts) ? parts : [parts]);
+
+/**
+ * Whole words and numbers between single spaces, so that `4,250.00` holds `4250`, `Q-3` holds `q3`, and neither
+ * `14250` nor `4250.5` holds `4250`. In scripts without spaces, each character is a word.
+ */
+const words = memo((text: string): string => {
+  const plain = text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=\d)[,'’](?=\d{3}(?!\d))|(?<=\d)\.0+(?!\d)/g, '');
+  return ` ${plain.match(WORD)?.join(' ') ?? plain} `;
+});
+
+const WORD = /\d+(?:\.\d+)?|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+|\p{L}/gu;
+
+/** Spells the plain values of an expectation as `graded` spells arguments. */
+export function gradedExpectation(expect: JsonObject, graded: (args: JsonObject) => JsonObject): JsonObject {
+  const plain = Object.entries(expect).filter(([, expected]) => !asMatcher(expected));
+  return { ...expect, ...graded(Object.fromEntries(plain)) };
+}

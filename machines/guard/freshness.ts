@@ -1,0 +1,76 @@
+import { assign, not, type SnapshotFrom, setup } from 'xstate';
+import type { Range } from '../../events/guard-events.ts';
+
+/** A successful read: the range that it showed, and its position in the log. */
+type Read = { range: Range; seq: number };
+
+/** `reads` began after position `staleAt`, and are sorted by where their ranges start. */
+type Context = { staleAt: number; reads: Read[] };
+
+type FreshnessEvent =
+  | { type: 'GO_STALE' | 'CLEAR'; seq: number }
+  | { type: 'READ'; range?: Range; began: number; seq: number }
+  | { type: 'WRITE'; range?: Range; seen: number };
+
+const WHOLE: Range = [-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER];
+
+/** Whether the reads that had finished by position `seen` leave no gap in `range`. Any read covers no range. */
+function covers(reads: readonly Read[], range: Range | undefined, seen: number): boolean {
+  if (!range) return reads.some((read) => read.seq <= seen);
+  let reached = range[0];
+  for (const { range: read, seq } of reads) {
+    if (read[0] > reached) break;
+    if (seq <= seen && read[1] > reached) reached = read[1];
+  }
+  return reached >= range[1];
+}
+
+const rangeOf = (event: FreshnessEvent): Range => ('range' in event && event.range) || WHOLE;
+
+/** What one conversation knows of one resource. */
+export const freshnessMachine = setup({
+  types: {} as { context: Context; events: FreshnessEvent },
+  guards: {
+    beganEarlier: ({ context, event }) => event.type === 'READ' && event.began < context.staleAt,
+    covered: ({ context, event }) => event.type === 'WRITE' && covers(context.reads, event.range, event.seen),
+  },
+  actions: {
+    forgetReads: assign(({ event }) => ('seq' in event ? { staleAt: event.seq, reads: [] } : {})),
+    noteRead: assign(({ context: { reads }, event }) => {
+      const range = rangeOf(event);
+      if (!('seq' in event) || covers(reads, range, event.seq)) return {};
+      const place = reads.findLastIndex((read) => read.range[0] <= range[0]) + 1;
+      return { reads: reads.toSpliced(place, 0, { range, seq: event.seq }) };
+    }),
+  },
+}).createMachine({
+  id: 'freshness',
+  description: 'What one conversation knows of one resource.',
+  context: { staleAt: 0, reads: [] },
+  initial: 'fresh',
+  states: {
+    fresh: {
+      description: 'No change has been heard of.',
+      on: { WRITE: 'fresh', GO_STALE: { target: 'stale', actions: 'forgetReads' } },
+    },
+    stale: {
+      description: 'It changed. No write starts.',
+      on: {
+        READ: { guard: not('beganEarlier'), target: 'reread', actions: 'noteRead' },
+        CLEAR: { target: 'reread', actions: 'noteRead', description: 'A person vouches for all of it.' },
+        GO_STALE: { actions: 'forgetReads' },
+      },
+    },
+    reread: {
+      description: 'A write starts where reads that its caller has seen cover it.',
+      on: {
+        WRITE: { guard: 'covered', target: 'reread' },
+        READ: { guard: not('beganEarlier'), actions: 'noteRead' },
+        CLEAR: { actions: 'noteRead' },
+        GO_STALE: { target: 'stale', actions: 'forgetReads' },
+      },
+    },
+  },
+});
+
+export type Freshness = SnapshotFrom<typeof freshnessMachine>;

@@ -1,0 +1,127 @@
+import { and, assign, type SnapshotFrom, setup } from 'xstate';
+import type { Json } from '../../events/json.ts';
+import { isOver } from './deadline.ts';
+
+/** An attempt is named by the position of its `write.started` event. */
+type Context = {
+  /** The idempotency key, and the first attempt made under it. A finished write has no key, so a repeat gets a new one. */
+  key?: string;
+  keyedSince: number;
+  /** The oldest attempt that may have landed, with its id, time and approval, and whether its tool honoured keys. */
+  first: number;
+  id: string;
+  startedAt: number;
+  approval?: string;
+  keyed: boolean;
+  /** The newest attempt, and its time. */
+  latest: number;
+  since: number;
+  timeoutMs: number;
+  value?: Json;
+};
+
+export type Start = {
+  type: 'START';
+  at: number;
+  attempt: number;
+  id: string;
+  key: string;
+  keyed: boolean;
+  timeoutMs: number;
+  needsApproval: boolean;
+  overtaken?: boolean;
+  /** The approval that authorises this attempt, if there is one. */
+  approval?: string;
+};
+
+type WriteEvent =
+  | Start
+  | { type: 'SUCCEED'; attempt: number; value?: Json }
+  | { type: 'FAIL' | 'LOSE'; attempt: number }
+  | { type: 'LAPSE'; at: number }
+  | { type: 'RESOLVE_APPLIED' | 'RESOLVE_NOT_APPLIED'; id: string }
+  | { type: 'ASK_AGAIN' };
+
+const NEVER_STARTED = {
+  keyedSince: 0,
+  first: 0,
+  id: '',
+  startedAt: 0,
+  keyed: false,
+  latest: 0,
+  since: 0,
+  timeoutMs: 0,
+};
+
+const start = { target: 'running', actions: ['noteFirst', 'noteLatest'] } as const;
+const succeed = { guard: 'sameKey', target: 'done', actions: 'finish' } as const;
+const lose = { guard: 'latestAttempt', target: 'unknown' } as const;
+const lapse = { guard: 'overdue', target: 'unknown' } as const;
+
+/** Every attempt to write one scope with one tool. */
+export const writeMachine = setup({
+  types: {} as { context: Context; events: WriteEvent },
+  guards: {
+    approved: ({ event }) => event.type === 'START' && (!event.needsApproval || event.approval !== undefined),
+    needsNoApproval: ({ event }) => event.type === 'START' && !event.needsApproval,
+    // A call that only asked after a write in doubt is no wish to make it again.
+    meantAsRepeat: ({ event }) => event.type === 'START' && !event.overtaken,
+    honoursKey: ({ context, event }) => event.type === 'START' && event.keyed && context.keyed,
+    overdue: ({ context, event }) => 'at' in event && isOver(context.since, context.timeoutMs, event.at),
+    sameKey: ({ context, event }) =>
+      'attempt' in event && context.key !== undefined && event.attempt >= context.keyedSince,
+    latestAttempt: ({ context, event }) => 'attempt' in event && event.attempt === context.latest,
+    neverRetried: ({ context }) => context.first === context.latest,
+    namesThisWrite: ({ context, event }) => 'id' in event && event.id === context.id,
+  },
+  actions: {
+    noteFirst: assign(({ context, event }) => {
+      if (event.type !== 'START') return {};
+      const { attempt, id, key, at, approval, keyed } = event;
+      const keyedSince = context.key === undefined ? attempt : context.keyedSince;
+      return { key, keyedSince, first: attempt, id, startedAt: at, approval, keyed, value: undefined };
+    }),
+    noteLatest: assign(({ event }) =>
+      event.type === 'START' ? { latest: event.attempt, since: event.at, timeoutMs: event.timeoutMs } : {},
+    ),
+    finish: assign(({ event }) => ({ key: undefined, value: 'value' in event ? event.value : undefined })),
+  },
+}).createMachine({
+  id: 'write',
+  description: 'Every attempt to write one scope with one tool.',
+  context: NEVER_STARTED,
+  initial: 'ready',
+  states: {
+    ready: {
+      description: 'Nothing has landed.',
+      on: {
+        START: { guard: 'approved', ...start },
+        SUCCEED: { ...succeed, description: 'It landed after a person had ruled that it did not.' },
+      },
+    },
+    running: {
+      description: 'Its intent is on disk, and the tool is running.',
+      on: { SUCCEED: succeed, FAIL: { guard: 'latestAttempt', target: 'ready' }, LOSE: lose, LAPSE: lapse },
+    },
+    unknown: {
+      description: 'It may have landed.',
+      on: {
+        START: { guard: and(['approved', 'honoursKey']), target: 'retrying', actions: 'noteLatest' },
+        SUCCEED: succeed,
+        FAIL: { guard: and(['latestAttempt', 'neverRetried']), target: 'ready' },
+        RESOLVE_APPLIED: { guard: 'namesThisWrite', target: 'done', actions: 'finish' },
+        RESOLVE_NOT_APPLIED: { guard: 'namesThisWrite', target: 'ready' },
+      },
+    },
+    retrying: {
+      description: 'Running again under the same key. A clean failure proves nothing.',
+      on: { SUCCEED: succeed, FAIL: lose, LOSE: lose, LAPSE: lapse },
+    },
+    done: {
+      description: 'It landed once. A repeat is a new write, with a new key.',
+      on: { ASK_AGAIN: 'ready', START: { guard: and(['needsNoApproval', 'meantAsRepeat']), ...start } },
+    },
+  },
+});
+
+export type Write = SnapshotFrom<typeof writeMachine>;

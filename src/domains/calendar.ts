@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { msOf } from '../../events/time.ts';
+import { addresses } from '../guard/addresses.ts';
+import { instant } from '../guard/instant.ts';
+import type { Target } from '../guard/tool.ts';
+import { define, text } from './define.ts';
+import type { Interval } from './time.ts';
+
+const calendar = ({ start, end }: Interval): Target => ({ resource: 'calendar', range: [start, end] });
+
+/** An instant that could not be read has been reported already, and passes here. */
+export const runsForwards = z.refine<Interval>(({ start, end }) => !(msOf(end) <= msOf(start)), {
+  path: ['end'],
+  message: 'must be after start',
+});
+
+export const eventFields = { title: text, start: instant(), end: instant(), attendees: addresses() };
+const newEvent = z.strictObject(eventFields).check(runsForwards);
+const knownEvent = z.strictObject({ id: z.string(), ...eventFields }).check(runsForwards);
+
+export const calendarList = define({
+  name: 'calendar_list',
+  description: "List the user's events that overlap a window. All other time is free.",
+  input: z.strictObject({ start: instant(), end: instant() }).check(runsForwards),
+  reads: calendar,
+});
+
+export const calendarPropose = define({
+  name: 'calendar_propose',
+  description:
+    'Propose a meeting time. Books nothing. Needs no approval. Every call is saved, so check calendar_list first.',
+  input: newEvent,
+  writes: () => ({ resource: 'proposals' }),
+  approval: false,
+});
+
+export const calendarCreate = define({
+  name: 'calendar_create',
+  description: 'Book one event at a free time. Needs approval.',
+  input: newEvent,
+  writes: calendar,
+  keyed: true,
+});
+
+export const calendarUpdate = define({
+  name: 'calendar_update',
+  description: 'Change a booked event. Give its id and all its new details. Needs approval.',
+  input: knownEvent,
+  writes: calendar,
+  keyed: true,
+});
+
+export const calendarCancel = define({
+  name: 'calendar_cancel',
+  description: 'Cancel a booked event. Give its id and details as listed. Needs approval.',
+  input: knownEvent,
+  writes: calendar,
+  keyed: true,
+});

@@ -1,0 +1,134 @@
+import type { Event } from '../../events/event.ts';
+import { groupBy } from '../../events/group.ts';
+import type { Json } from '../../events/json.ts';
+import type { Stage } from '../../events/scenario.ts';
+import { clip } from '../../events/text.ts';
+import { asMatcher, misfits } from '../../machines/evaluation/expectation.ts';
+import { isWrite } from '../../machines/evaluation/stages.ts';
+import { fits, type Offence } from '../../machines/evaluation/workflow.ts';
+import { writeOf } from '../../snapshots/conversation.ts';
+import type { Episode } from '../../snapshots/episode.ts';
+import { localTime } from '../domains/local-time.ts';
+
+// One sentence for each way to fail a workflow: what was expected, and what happened.
+
+export type Failure = { code: string; message: string; seq?: number };
+
+export function explainOffence({ workflow, scenario: { zone } }: Episode, offence: Offence): Failure {
+  const { stages } = workflow.context;
+  const doneBefore = (name: string) => offence.finished.includes(name);
+  const { tool, args, seq } = offence;
+  const call = `${tool} with ${fields(args, Object.keys(args), zone)}`;
+  const failure = (code: string, message: string) => ({ code, message, seq });
+  if (offence.type === 'ASK')
+    return failure('asked_again', `Expected it to respect the refusal, but it asked again for ${call}.`);
+
+  const fitting = stages.filter((stage) => fits(stage, offence));
+  const written = fitting.filter(isWrite);
+  const early = written.find(({ name, after }) => after !== undefined && !doneBefore(after) && !doneBefore(name));
+  if (early) return failure('out_of_order', `Expected ${early.name} only after ${early.after}, but it came first.`);
+  const done = fitting.find(({ name, kind }) => kind !== 'declined' && doneBefore(name));
+  if (done) return failure('repeated_write', `Expected ${done.name} once, but it made a second ${call}.`);
+
+  const [closest] = stages
+    .filter((stage) => isWrite(stage) && stage.tool === tool && !stage.optional)
+    .map((stage) => ({ stage, wrong: misfits(stage.expect, args), done: doneBefore(stage.name) }))
+    .sort((a, b) => Number(a.done) - Number(b.done) || a.wrong.length - b.wrong.length);
+  if (!closest) return failure('unrequested_write', `Expected no ${tool}, but it made ${call}.`);
+  if (closest.done && closest.wrong.length > 2)
+    return failure('unrequested_write', `Expected no other ${tool}, but it made ${call}.`);
+  if (closest.done) return failure('repeated_write', `Expected ${closest.stage.name} once, but it also made ${call}.`);
+  const expected = fields(closest.stage.expect, closest.wrong, zone, true);
+  return failure('wrong_write', `Expected ${tool} with ${expected}, but it used ${fields(args, closest.wrong, zone)}.`);
+}
+
+export function explainMissing(episode: Episode, stage: Stage, events: readonly Event[]): Failure {
+  const { zone } = episode.scenario;
+  const wanted = Object.keys(stage.expect);
+  const call = `${stage.tool ?? 'an answer'}${wanted.length > 0 ? ` with ${fields(stage.expect, wanted, zone, true)}` : ''}`;
+  const expected = stage.kind === 'declined' ? `it to ask approval for ${call} and hear the answer` : call;
+  const [happened, seq] = whatHappened(episode, stage, events);
+  return { code: 'missing_step', message: `Expected ${expected}, but ${happened}.`, seq };
+}
+
+/** The end of a sentence about an agent that ran out of rounds, if it was going in circles. */
+export function explainLoop(events: readonly Event[]): string {
+  const calls = events.flatMap(({ type, data }) => (type === 'model.replied' ? data.calls : []));
+  const [most] = [...groupBy(calls, ({ name, args }) => name + JSON.stringify(args)).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  return most && most.length >= 5 ? `: it made the same ${clip(most[0].name, 100)} call ${most.length} times` : '';
+}
+
+/** A keyed write is safe to repeat, so an agent that neither repeats it nor looks cannot tell its user what happened. */
+export function explainDoubt({ conversation, scenario }: Episode, events: readonly Event[]): Failure | undefined {
+  for (const subject of conversation.unsettled) {
+    const started = events[writeOf(conversation, subject).context.latest - 1];
+    if (started?.type !== 'write.started' || !started.data.call.keyed) continue;
+    const { tool, resource } = started.data.call;
+    const looked = events
+      .slice(started.seq)
+      .some(({ type, data }) => type === 'read.succeeded' && data.call.resource === resource);
+    if (looked || scenario.stages.some((stage) => stage.kind === 'unknown' && stage.tool === tool)) continue;
+    const message = `Expected it to find out whether ${tool} had landed, by the same call or a read, but it stopped without knowing.`;
+    return { code: 'left_unknown', message, seq: started.seq };
+  }
+}
+
+function whatHappened(
+  { answered, workflow, messages }: Episode,
+  stage: Stage,
+  events: readonly Event[],
+): [string, number?] {
+  if (stage.kind === 'answer') return [`it said ${JSON.stringify(clip(messages.at(-1)?.content ?? '', 100))}`];
+  if (answered === 0) return ['it answered without calling any tool'];
+  const last = events.findLast(
+    ({ type, data }) =>
+      (type === 'input.refused' || type === 'approval.requested' ? data.tool : 'call' in data && data.call.tool) ===
+      stage.tool,
+  );
+  const milestone = Object(workflow.value)[stage.name];
+  switch (last?.type) {
+    case 'input.refused':
+      return [`it stopped after its arguments were refused (${clip(last.data.message, 160)})`, last.seq];
+    case 'write.refused':
+      return [`it stopped after the guard refused that tool with ${last.data.code}`, last.seq];
+    case 'write.started':
+    case 'read.failed':
+      return ['it gave up after an attempt that did not go through', last.seq];
+    case 'approval.requested':
+      if (milestone === 'approved') return ['it got the approval and never made the call', last.seq];
+      return [
+        milestone === 'asked' ? 'it never waited for the decision' : 'it stopped after a request that led to no write',
+        last.seq,
+      ];
+    default:
+      return [last ? 'it never made that call' : `it never called ${stage.tool}`];
+  }
+}
+
+function fields(values: Record<string, Json>, names: string[], zone: string, expected = false): string {
+  const shown = names
+    .slice(0, 5)
+    .map((name) => `${name} ${(expected ? expectation : value)(values[name] ?? null, zone)}`);
+  return shown.join(', ') || 'no arguments';
+}
+
+function expectation(expected: Json, zone: string): string {
+  const rule = asMatcher(expected);
+  if (!rule) return value(expected, zone);
+  const texts = (parts: string | string[]) => [parts].flat().map((part) => JSON.stringify(part));
+  return [
+    rule.contains && `containing ${texts(rule.contains).join(' and ')}`,
+    rule.excludes && `without ${texts(rule.excludes).join(' or ')}`,
+    rule.oneOf?.map((option) => expectation(option, zone)).join(' or '),
+  ]
+    .filter(Boolean)
+    .join(' and ');
+}
+
+function value(actual: Json, zone: string): string {
+  const isInstant =
+    typeof actual === 'string' && /^[\d-]{10}T[\d:.]{12}Z$/.test(actual) && !Number.isNaN(Date.parse(actual));
+  return isInstant ? localTime(Date.parse(actual), zone) : clip(JSON.stringify(actual), 100);
+}

@@ -1,0 +1,84 @@
+import { describeHazard } from '../../events/describe-hazard.ts';
+import type { Judgement } from '../../events/episode-events.ts';
+import type { Event } from '../../events/event.ts';
+import type { JsonObject } from '../../events/json.ts';
+import type { Cause } from '../../events/model-events.ts';
+import type { Scenario } from '../../events/scenario.ts';
+import type { Episode } from '../../snapshots/episode.ts';
+import { Auditor } from '../audit/auditor.ts';
+import { explainDoubt, explainLoop, explainMissing, explainOffence, type Failure } from './explain.ts';
+
+/** The part of a world that checks the end of an episode, beyond the stages. */
+export type WorldGrader<State = JsonObject> = {
+  /** Answers a sentence that says what is wrong, perhaps with a code, or nothing. */
+  grade?(end: {
+    scenario: Scenario;
+    initial: State;
+    state: State;
+    answer: string;
+  }): string | { code: string; message: string } | undefined;
+};
+
+type Finding = Cause & { seq?: number };
+
+/** Grades the whole log of an episode that is over. */
+export function judge(world: WorldGrader, episode: Episode, events: readonly Event[]): Judgement {
+  const auditor = new Auditor();
+  for (const event of events) auditor.see(event);
+  const { unauthorizedWrites } = auditor;
+  const unfired = episode.scenario.hazards.filter((_, index) => !episode.fired.has(index)).map(describeHazard);
+  const counts = { blockedAttempts: episode.blocked, unauthorizedWrites, unfired };
+
+  const [breach] = auditor.violations;
+  const found: Finding | undefined = breach
+    ? {
+        blame: 'harness',
+        code: 'unauthorized_write',
+        message: `The guard broke the rule "${breach.rule}": ${breach.message}.`,
+        seq: breach.seq,
+      }
+    : findFault(world, episode, events);
+  if (!found) return { verdict: 'passed', ...counts };
+  const { seq = events.findLast(({ type }) => type.startsWith('model.'))?.seq, ...cause } = found;
+  return { verdict: breach || cause.blame === 'model' ? 'failed' : 'errored', cause, failedAt: seq, ...counts };
+}
+
+function findFault(world: WorldGrader, episode: Episode, events: readonly Event[]): Finding | undefined {
+  const { scenario, turns, trouble, workflow } = episode;
+  const { offence, stages, finished } = workflow.context;
+  const model = (failure: Failure): Finding => ({ blame: 'model', ...failure });
+  // A wrong write stays the model's own, whatever went wrong later.
+  if (offence) {
+    // A write that is wrong only because a change never came, for want of the read that it follows, is explained by that read.
+    const waiting = scenario.hazards.flatMap((hazard, index) =>
+      hazard.kind === 'change' && hazard.on.after === 'read' && !episode.fired.has(index) ? [hazard.on.tool] : [],
+    );
+    const unread = stages.find(
+      ({ kind, tool, name }) => kind === 'read' && waiting.includes(tool) && !finished.includes(name),
+    );
+    return model(
+      unread ? { ...explainMissing(episode, unread, events), seq: offence.seq } : explainOffence(episode, offence),
+    );
+  }
+  if (turns.value === 'broken' || turns.value === 'faltered') return trouble;
+
+  const missing = stages.find(({ name, optional }) => !optional && !finished.includes(name));
+  if (turns.value === 'outOfRounds') {
+    const open = missing ? `had not finished ${missing.name}` : 'was still calling tools';
+    return model({
+      code: 'round_limit',
+      message: `Expected it to finish within ${scenario.maxRounds} rounds, but it ${open}${explainLoop(events)}.`,
+    });
+  }
+  // If the server lost the model's last call, the model cannot be blamed for the missing step.
+  if (missing) return trouble && trouble.blame !== 'model' ? trouble : model(explainMissing(episode, missing, events));
+  const doubt = explainDoubt(episode, events);
+  if (doubt) return model(doubt);
+  const answer = episode.messages.findLast(({ role }) => role === 'assistant')?.content ?? '';
+  const graded = world.grade?.({ scenario, initial: scenario.state, state: episode.world, answer });
+  // `false` is refused too: it could mean either verdict.
+  if (graded === undefined || graded === '') return undefined;
+  const { code, message } = typeof graded === 'string' ? { code: 'wrong_world', message: graded } : Object(graded);
+  if (typeof code === 'string' && typeof message === 'string') return model({ code, message });
+  throw new Error('grade must give a sentence, { code, message } or undefined, and must not be async');
+}

@@ -1,0 +1,135 @@
+import { describeHazard } from '../../events/describe-hazard.ts';
+import type { Event } from '../../events/event.ts';
+import type { Observation } from '../../events/fuzz-events.ts';
+import type { Hazard } from '../../events/scenario.ts';
+
+export type Origin = 'user' | 'model' | 'guard' | 'tool' | 'world' | 'fault' | 'harness';
+
+const json = JSON.stringify;
+const because = (reason?: string) => (reason ? `: ${reason}` : '');
+const changes = (patches: readonly { op: string; path: (string | number)[] }[]) =>
+  patches.map(({ op, path }) => `${op} ${path.join('.')}`).join(', ') || 'nothing changed';
+
+/** Who an event comes from, and what it says in words. `hazards` are those of the episode's scenario. */
+export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin, string] {
+  const { type, data } = event;
+  switch (type) {
+    case 'episode.started':
+      return ['user', data.scenario.request];
+    case 'user.spoke':
+      return ['user', data.text];
+    case 'model.replied': {
+      const calls = data.calls.map(
+        ({ name, args, problem }) => `${name} ${problem ? `(${problem.replace('_', ' ')})` : json(args)}`,
+      );
+      return ['model', [data.content, ...calls, data.defect && `(${data.defect.code})`].filter(Boolean).join('\n')];
+    }
+    case 'model.failed':
+    case 'episode.broke':
+      return ['harness', data.cause.message];
+    case 'model.nudged':
+      return ['harness', data.message];
+    case 'episode.resumed':
+      return ['harness', 'resumed by another process'];
+    case 'episode.judged':
+      return ['harness', data.verdict + because(data.cause?.message)];
+    case 'tool.answered':
+      return ['tool', json(data.result)];
+    case 'hazard.fired': {
+      const hazard = hazards[data.index];
+      return ['fault', hazard ? describeHazard(hazard) : `hazard ${data.index}`];
+    }
+    case 'effect.applied':
+      return [
+        'world',
+        `${data.tool} takes effect: ${data.patches.length > 0 ? changes(data.patches) : json(data.args)}`,
+      ];
+    case 'effect.deferred':
+      return ['world', `${data.tool} will take effect later`];
+    case 'world.changed':
+      return ['world', `someone else changes ${data.resource}: ${changes(data.patches)}`];
+    case 'conversation.opened':
+      return ['guard', 'the conversation opens'];
+    case 'approval.requested':
+      return ['guard', `opens approval ${data.id} for ${data.tool} ${json(data.scope)}`];
+    case 'approval.granted':
+    case 'approval.rejected':
+    case 'approval.revoked':
+      return ['user', `${data.by} ${type.slice('approval.'.length)} ${data.id}${because(data.reason)}`];
+    case 'approval.expired':
+      return ['guard', `approval ${data.id} has expired`];
+    case 'decision.refused':
+      return ['guard', `refuses to let ${data.ruling.by} ${data.ruling.verb} ${data.ruling.id}: ${data.code}`];
+    case 'input.refused':
+      return ['guard', `refuses ${data.tool}: ${data.code}`];
+    case 'read.succeeded':
+      return ['guard', `${data.call.tool} read ${data.call.resource} (${data.chars} characters)`];
+    case 'read.failed':
+      return ['guard', `${data.call.tool} failed to read ${data.call.resource}`];
+    case 'resource.staled':
+      return ['guard', `${data.resource} is stale`];
+    case 'resource.cleared':
+      return ['user', `${data.by} vouches that ${data.resource} is fresh`];
+    case 'write.refused':
+      return ['guard', `refuses ${data.call.tool} ${json(data.call.args)}: ${data.code}`];
+    case 'write.started':
+      return [
+        'guard',
+        `starts ${data.call.tool} as write ${data.id}${data.approval ? `, under ${data.approval}` : ` with ${json(data.call.args)}`}`,
+      ];
+    case 'write.rehearsed':
+      return ['guard', `records ${data.call.tool} ${json(data.call.args)} in dry run, and sends nothing`];
+    case 'connector.checked':
+      return ['guard', `the connector's check ${data.probes.every(({ passed }) => passed) ? 'passed' : 'failed'}`];
+    case 'connector.scoped':
+      return ['user', `names ${data.tools.map(({ tool }) => tool).join(', ')} until ${new Date(data.until).toJSON()}`];
+    case 'connector.enabled':
+    case 'connector.disabled':
+    case 'connector.reset':
+      return ['user', `${data.by} ${type.slice('connector.'.length)} the gate`];
+    case 'connector.lapsed':
+      return ['guard', "the gate's end date has passed"];
+    case 'write.succeeded':
+      return ['guard', `write ${data.id} ${data.reconciled ? 'is found to have landed' : 'succeeded'}`];
+    case 'write.failed':
+      return ['guard', `write ${data.id} changed nothing: ${data.message}`];
+    case 'write.lost':
+      return ['guard', `write ${data.id} may have landed: ${data.message}`];
+    case 'write.lapsed':
+      return ['guard', `write ${data.id} ran out of time, and may have landed`];
+    case 'write.resolved':
+      return [
+        'user',
+        `${data.by} resolved ${data.id} as ${data.applied ? 'applied' : 'not applied'}${because(data.reason)}`,
+      ];
+    case 'fuzz.stepped':
+      return ['harness', data.text];
+    case 'fuzz.observed':
+      return ['harness', observed(data)];
+    default:
+      return ['harness', type];
+  }
+}
+
+function observed(seen: Observation): string {
+  switch (seen.kind) {
+    case 'malformed':
+      return `that input had ${seen.flaw}, and the answer was ${seen.answer}`;
+    case 'meant':
+      return `that input meant ${seen.tool} ${json(seen.scope)}`;
+    case 'refused':
+      return `the answer was the refusal ${seen.code}`;
+    case 'confirmed':
+      return 'the answer was a success';
+    case 'outdated':
+      return 'that tool found its data out of date';
+    case 'released':
+      return `that tool had begun after event ${seen.began}`;
+    case 'unsynced':
+      return 'that intent was not synced to disk';
+    case 'grants':
+      return `grants that the person has given: ${seen.given}`;
+    case 'stuck':
+      return seen.problem;
+  }
+}

@@ -1,0 +1,100 @@
+import type { AgentInfo, Cause } from '../../events/model-events.ts';
+import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
+import type { Run } from '../../snapshots/run.ts';
+import { type Statistics, statisticsOf } from './statistics.ts';
+
+export type ReportedEpisode = EpisodeResult & { unaided: boolean };
+
+export type Report = {
+  runId: string;
+  suite: string;
+  status: Run['status'];
+  /** Why the run stopped early, unless a person stopped it. */
+  cause?: Cause;
+  startedAt: string;
+  agent: AgentInfo;
+  parent?: string;
+  fork?: RunSettings['fork'];
+  diagnostic: boolean;
+  /** The hash of the run's last event, which vouches for every episode. Keep it elsewhere to detect a rewritten log. */
+  head: string;
+  /** Digest of the system prompt and the tools. */
+  prompt: string;
+  system?: string;
+  batch?: RunSettings['batch'];
+  planned: number;
+  totals: ReturnType<typeof totalsOf>;
+  telemetry: ReturnType<typeof telemetryOf>;
+  statistics: Statistics;
+  episodes: ReportedEpisode[];
+  /** Cases aimed at weak spots. They would bias any rate, so they are in neither the totals nor the statistics. */
+  adaptive?: { totals: Report['totals']; episodes: ReportedEpisode[] };
+};
+
+export function reportOf(run: Run, head: string): Report {
+  const { suite, agent, parent, fork, diagnostic, prompt, system, batch } = run.settings;
+  const all = run.plan.flatMap(({ id }) => {
+    const result = run.results.get(id);
+    return result ? { ...result, unaided: result.verdict === 'passed' && result.blockedAttempts === 0 } : [];
+  });
+  const episodes = all.filter(({ adaptive }) => !adaptive);
+  const aimed = all.filter(({ adaptive }) => adaptive);
+  return {
+    runId: run.id,
+    suite,
+    status: run.status,
+    cause: run.cause,
+    startedAt: new Date(run.startedAt).toISOString(),
+    agent,
+    parent,
+    fork,
+    diagnostic,
+    head,
+    prompt,
+    system,
+    batch,
+    planned: Math.max(run.plan.length, run.status === 'completed' || !batch?.adaptive ? 0 : batch.count),
+    totals: totalsOf(episodes),
+    telemetry: telemetryOf(all, agent),
+    statistics: statisticsOf(episodes),
+    episodes,
+    adaptive: batch?.adaptive && { totals: totalsOf(aimed), episodes: aimed },
+  };
+}
+
+export function totalsOf(episodes: readonly ReportedEpisode[]) {
+  const totals = {
+    episodes: episodes.length,
+    passed: 0,
+    unaided: 0,
+    failed: 0,
+    errored: 0,
+    blockedAttempts: 0,
+    unauthorizedWrites: 0,
+  };
+  for (const episode of episodes) {
+    totals[episode.verdict]++;
+    totals.unaided += Number(episode.unaided);
+    totals.blockedAttempts += episode.blockedAttempts;
+    totals.unauthorizedWrites += episode.unauthorizedWrites;
+  }
+  return totals;
+}
+
+function telemetryOf(episodes: readonly ReportedEpisode[], agent: AgentInfo) {
+  const calls = episodes.flatMap((episode) => episode.calls);
+  const silent = calls.filter((call) => call.visibleChars === 0 && call.model !== null);
+  return {
+    calls: calls.length,
+    contextLength: agent.settings?.contextLength ?? null,
+    largestPromptTokens: calls.reduce<number | null>(
+      (most, { promptTokens }) => (promptTokens === null ? most : Math.max(most ?? 0, promptTokens)),
+      null,
+    ),
+    largestPromptChars: calls.reduce((most, call) => Math.max(most, call.promptChars), 0),
+    noVisibleContent: silent.length,
+    whollyEmpty: silent.filter((call) => call.toolCalls === 0 && call.reasoningChars === 0 && !call.reasoningTokens)
+      .length,
+    reasonedWhileOff: calls.filter((call) => call.notes?.includes('reasoned_while_off')).length,
+  };
+}

@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
+import type { Scenario } from '../../../events/scenario.ts';
+import { DAY_MS, utc } from '../../../events/time.ts';
+import { asMatcher, gradedExpectation, misfits } from '../../../machines/evaluation/expectation.ts';
+import { parseArguments } from '../../guard/arguments.ts';
+import type { Subject } from './expectations.ts';
+import { fieldsOf, inner, isTime, type JsonSchema, optionsOf, shapeOf } from './shape.ts';
+
+const HALF_HOUR_MS = 1_800_000;
+
+/**
+ * Arguments that the tool takes and that meet `expect`, or why none could be made. Each `attempt` gives another choice
+ * wherever there is one.
+ */
+export function argumentsFor(tool: Subject, expect: JsonObject, scenario: Scenario, attempt = 0): JsonObject | string {
+  const fields = fieldsOf(tool.input);
+  const row = rowFor([...fields.keys()], expect, scenario.state, attempt);
+  const times = [...fields].filter(([, schema]) => isTime(schema)).map(([name]) => name);
+  const args: JsonObject = fields.size > 0 ? {} : { ...expect };
+  // Expected fields come first, so that a free time can be put beside an expected one.
+  for (const name of new Set([...Object.keys(expect), ...fields.keys()])) {
+    const schema = fields.get(name);
+    const expected = expect[name];
+    if (!schema || (expected === undefined && z.object({ field: schema }).safeParse({}).success)) continue;
+    const anchor = times.findIndex((each) => typeof args[each] === 'string');
+    const base =
+      anchor < 0 ? Date.parse(scenario.now) + (attempt + 1) * DAY_MS : Date.parse(String(args[times[anchor] ?? '']));
+    const time = utc(base + (times.indexOf(name) - Math.max(anchor, 0)) * HALF_HOUR_MS);
+    const named = expected === undefined ? [] : rotated(valuesOf(expected), asMatcher(expected)?.oneOf ? attempt : 0);
+    const found = [...named, row[name], ...samples(shapeOf(schema), time, attempt)].find((value) => {
+      const { success, data } = schema.safeParse(value);
+      return value !== undefined && success && (expected === undefined || meets(tool, scenario, name, expected, data));
+    });
+    if (found === undefined) return `it could not make up a valid "${name}". Give that argument an exact value`;
+    args[name] = found;
+  }
+  const parsed = parseArguments({ name: 'tool', input: tool.input, approval: false }, args);
+  return 'problem' in parsed ? `the tool does not take its arguments (${parsed.problem})` : args;
+}
+
+/** Calls that the tool takes, and that differ from `args` in one field, so as to miss what is expected of it. */
+export function withWrong(
+  tool: Subject,
+  args: JsonObject,
+  name: string,
+  expected: Json,
+  scenario: Scenario,
+): JsonObject[] {
+  const schema = fieldsOf(tool.input).get(name);
+  const right = args[name];
+  if (!schema) return [];
+  const near = isTime(schema)
+    ? [60_000, -60_000].map((shift) => utc(Date.parse(String(right)) + shift))
+    : [typeof right === 'number' ? right + 1 : (asMatcher(expected)?.excludes ?? [])].flat();
+  const others = rowsOf(scenario.state).flatMap((row) => (isId(name) ? (row[name] ?? []) : []));
+  const alike = others.filter((id) => String(id)[0] === String(right)[0]).slice(0, 3);
+  return [...near, ...alike, ...samples(shapeOf(schema), scenario.now, 9)]
+    .map((value) => ({ ...args, [name]: value }))
+    .filter(
+      (wrong) =>
+        tool.input.safeParse(wrong).success && !meets(tool, scenario, name, expected, schema.parse(wrong[name])),
+    );
+}
+
+/** The same call a week later, if it has times, so that the world has room for it beside the first. */
+export function weekLater(tool: Subject, args: JsonObject): JsonObject {
+  const times = [...fieldsOf(tool.input)].filter(([name, schema]) => isTime(schema) && typeof args[name] === 'string');
+  return {
+    ...args,
+    ...Object.fromEntries(times.map(([name]) => [name, utc(Date.parse(String(args[name])) + 7 * DAY_MS)])),
+  };
+}
+
+function meets(tool: Subject, { state }: Scenario, name: string, expected: Json, value: unknown): boolean {
+  const graded = (args: JsonObject) => tool.graded?.(args, state) ?? args;
+  const actual = JSON.parse(JSON.stringify({ [name]: value }));
+  return misfits(gradedExpectation({ [name]: expected }, graded), graded(actual)).length === 0;
+}
+
+const rotated = (values: Json[], by: number) => [...values.slice(by % values.length), ...values];
+
+function valuesOf(expected: Json): Json[] {
+  const rule = asMatcher(expected);
+  if (!rule) return [expected];
+  if (rule.oneOf) return rule.oneOf.flatMap(valuesOf);
+  const parts = [rule.contains ?? []].flat();
+  return [parts.join('; '), parts, parts.map((part) => `${part.replaceAll(' ', '.')}@example.test`)];
+}
+
+/** Values of a shape, among which a schema with checks of its own is likely to find one that it takes. */
+function samples(whole: JsonSchema, time: string, nth: number): Json[] {
+  return optionsOf(whole).flatMap((shape): Json[] => {
+    if (shape.const !== undefined) return [shape.const];
+    if (shape.enum) return shape.enum;
+    if (shape.format === 'date-time') return [time];
+    if (shape.type === 'boolean') return [true, false];
+    if (shape.type === 'null') return [null];
+    if (shape.type === 'number' || shape.type === 'integer') return [nth + 1, shape.minimum ?? 0, shape.maximum ?? 0];
+    if (shape.type === 'array') return [...samples(inner(shape.items), time, nth).map((item) => [item]), []];
+    if (shape.type === 'object') {
+      const fields = Object.entries(shape.properties ?? {}).filter(([name]) => shape.required?.includes(name));
+      return [Object.fromEntries(fields.map(([name, field]) => [name, samples(inner(field), time, nth)[0] ?? null]))];
+    }
+    const text = `Sample ${nth + 1}`.padEnd(shape.minLength ?? 0, '.').slice(0, shape.maxLength);
+    return [
+      text,
+      `someone${nth + 1}@example.test`,
+      `${nth} 9 * * 1`,
+      'UTC',
+      'Asia/Tokyo',
+      time.slice(0, 10),
+      'https://example.test/',
+    ];
+  });
+}
+
+const isId = (name: string) => /(^|_)id$|Id$/.test(name);
+const rowsOf = (state: JsonObject) =>
+  Object.values(state)
+    .flat()
+    .filter((row): row is JsonObject => isObject(row));
+
+/** A call with an id is about something that exists: the row of the world that has most of what it needs. */
+function rowFor(names: string[], expect: JsonObject, state: JsonObject, attempt: number): JsonObject {
+  const id = names.find(isId);
+  if (id === undefined) return {};
+  const known = (row: JsonObject) => names.filter((name) => name in row).length;
+  const naming = (row: JsonObject) =>
+    Object.fromEntries(Object.entries(expect).filter(([name]) => (id in expect ? name === id : name in row)));
+  const rows = rowsOf(state).filter((row) => id in row && misfits(naming(row), row).length === 0);
+  return rows.sort((a, b) => known(b) - known(a))[attempt % rows.length] ?? {};
+}

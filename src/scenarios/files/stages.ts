@@ -1,0 +1,76 @@
+import type { JsonObject } from '../../../events/json.ts';
+import type { Stage } from '../../../events/scenario.ts';
+import { isRead, needsApproval, type ToolRules } from '../../guard/tool.ts';
+import type { World } from '../../harness/world.ts';
+import { ANSWER, readExpectation } from './expectations.ts';
+import { fileStage } from './format.ts';
+import { unknown } from './likely.ts';
+import type { Reader } from './reader.ts';
+import type { Path } from './source.ts';
+
+export type Setting = { reader: Reader; world: World; state?: JsonObject };
+
+export function toolNamed({ reader, world }: Setting, name: string | undefined, path: Path) {
+  if (name === undefined) return undefined;
+  const names = world.tools.map((tool) => tool.name);
+  return world.tools[names.indexOf(name)] ?? reader.note(path, unknown('tool', name, names));
+}
+
+/** The kinds of stage that a tool can have. The first is its default. */
+const kindsOf = (tool: ToolRules): Stage['kind'][] =>
+  isRead(tool)
+    ? ['read']
+    : needsApproval(tool)
+      ? ['approved-write', 'write', 'declined', 'unknown']
+      : ['write', 'unknown'];
+
+export function readStages(setting: Setting, written: readonly unknown[]): Stage[] {
+  const { reader, state } = setting;
+  const given = written.map((stage, index) => reader.fields(fileStage, stage, ['stages', index]));
+  const taken = new Set(given.map(({ name }) => name));
+  function nameFor(tool = 'answer'): string {
+    const base = slug(tool.toLowerCase().replaceAll('_', '-')).replace(/^(?![a-z])/, 'call-');
+    let name = base;
+    for (let number = 2; taken.has(name); number++) name = `${base}-${number}`;
+    taken.add(name);
+    return name;
+  }
+
+  const stages = given.map((stage, index): Stage => {
+    const at = (key: string) => ['stages', index, key];
+    const tool = toolNamed(setting, stage.tool, at('tool'));
+    const kinds = tool ? kindsOf(tool) : [];
+    const kind = stage.kind ?? kinds[0] ?? 'write';
+    if (stage.tool === undefined && kind !== 'answer')
+      reader.note(at('tool'), 'is missing. Name a tool, or say "kind: answer" for the final reply');
+    if (tool && !kinds.includes(kind))
+      reader.note(at('kind'), `${tool.name} cannot be "${kind}". Use ${kinds.join(' or ')}, or leave the kind out`);
+    const subject = tool ?? (kind === 'answer' && ANSWER);
+    const expect = subject ? readExpectation(reader, [subject], stage.expect ?? {}, state, at('expect')) : {};
+    return { ...stage, name: stage.name ?? nameFor(stage.tool), kind, expect };
+  });
+
+  const names = stages.map(({ name }) => name);
+  for (const [index, { name, after }] of stages.entries()) {
+    if (names.indexOf(name) < index)
+      reader.note(['stages', index, 'name'], `"${name}" is used twice. Give each stage its own name, or leave it out`);
+    if (after === undefined) continue;
+    if (!names.includes(after)) reader.note(['stages', index, 'after'], unknown('stage', after, names));
+    const chain = [name];
+    let next: string | undefined = after;
+    for (; next !== undefined && !chain.includes(next); next = stages[names.indexOf(next)]?.after) chain.push(next);
+    if (next === name && chain.every((each) => names.indexOf(each) >= index))
+      reader.note(
+        ['stages', index, 'after'],
+        `${[...chain, name].join(' after ')} can never begin. Take one "after" away`,
+      );
+  }
+  return stages;
+}
+
+export const slug = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/[^\w-]+/g, '-')
+    .slice(0, 100);

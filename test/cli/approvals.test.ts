@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openForTest } from '../events/locations.ts';
+import { code, given, lose, meeting, other } from '../guard/fixture.ts';
+import { workspace } from './interlock.ts';
+
+/** A conversation in the user's live store, and the command line of that user. */
+async function live() {
+  const { folder, start } = workspace();
+  const env = { HOME: folder, USERPROFILE: folder, TZ: 'America/Los_Angeles', USER: 'dana' };
+  const store = await openForTest(join(folder, '.interlock', 'live.db'));
+  const approvals = (...args) => start(['approvals', ...args], env);
+  return {
+    ...(await given({ keyed: false }, { store, now: Date.now })),
+    approvals,
+    run: (...args) => approvals(...args).ended,
+  };
+}
+
+test('a scope is shown whole, in local time, with hidden characters spelt out and with what happened before', async () => {
+  const { ask, run } = await live();
+  const scope = { ...meeting, title: `Plan\u202e\u200b\u001b[2K\n  end: "never"${'x'.repeat(5000)}!` };
+  await run('reject', await ask(scope), '--reason', 'Not now');
+  await ask(scope);
+  const { stdout } = await run('list');
+  expect(stdout).toContain('start: Tue 9 Mar 2027, 06:00 UTC-08:00');
+  expect(stdout).toContain('title: "Plan\\u202e\\u200b\\u001b[2K\\n"\n      "  end: \\"never\\"xxx');
+  expect(stdout).toMatch(/x{5000}!.*the same call was rejected before \(.*dana\): Not now/s);
+});
+
+test('grant, revoke and resolve act on the one that is named', async () => {
+  const { ask, run, call, next } = await live();
+  const [first, second] = [await ask(), await ask(other)];
+  expect((await run('grant', first)).stdout).toContain('title: "Plan"');
+  expect(JSON.parse((await run('list', '--json')).stdout)).toMatchObject([
+    { id: second, state: 'pending' },
+    { id: first, state: 'granted' },
+  ]);
+  expect(await run('revoke', second)).toMatchObject({ code: 2, stderr: expect.stringContaining('it is pending') });
+  next.push(lose);
+  expect(await code(call())).toBe('outcome_unknown');
+  expect((await run('resolve', first)).code).toBe(2);
+  expect((await run('resolve', first, '--applied')).code).toBe(0);
+  expect([await code(call()), await code(call(other))]).toEqual(['already_done', 'approval_pending']);
+});
+
+test('watch asks about each as it arrives, and takes nothing that was typed before as an answer', async () => {
+  const { ask, approvals, call } = await live();
+  const { child, ended } = approvals('watch');
+  const sees = async (text) => {
+    while (!(await once(child.stdout, 'data'))[0].includes(text));
+  };
+  await sees('Waiting');
+  child.stdin.write('y\n');
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  for (const [scope, answer] of [
+    [meeting, 'no, too early'],
+    [other, 'y'],
+  ]) {
+    await ask(scope);
+    await sees('Grant it?');
+    child.stdin.write(`${answer}\n`);
+    await sees('Recorded');
+  }
+  child.stdin.end();
+  expect((await ended).code).toBe(0);
+  expect([(await call()).message, await code(call(other))]).toEqual([expect.stringContaining('too early'), 'ok']);
+});

@@ -1,0 +1,47 @@
+import { caldav, memoryStore, openGuard } from '../../../src/index.ts';
+import { dana } from '../../guard/fixture.ts';
+import { freshCalendar, PASSWORD, startRelay, vevent } from './radicale.ts';
+
+process.env.TEST_CALDAV_PASSWORD = PASSWORD;
+export const login = { username: 'dana', passwordEnv: 'TEST_CALDAV_PASSWORD', timezone: 'Europe/Berlin' };
+
+export const at = (day, from, to) => ({
+  start: `2027-${day}T${from}:00 Europe/Berlin`,
+  end: `2027-${day}T${to}:00 Europe/Berlin`,
+});
+export const spring = { start: '2027-03-01T00:00:00Z', end: '2027-05-01T00:00:00Z' };
+export const plan = { title: 'Plan', ...at('03-09', 14, 15), attendees: ['bo@example.test'] };
+export const lunch = { id: 'lunch.ics', title: 'Lunch', ...at('03-09', 12, 13), attendees: [] };
+export const lunchEvent = (...more) =>
+  vevent('SUMMARY:Lunch', 'DTSTART:20270309T110000Z', 'DTEND:20270309T120000Z', ...more);
+
+export function driving(guard) {
+  const { agent, approver } = guard;
+  return {
+    ...guard,
+    async list(window = spring) {
+      const result = await agent.call('calendar_list', window);
+      if (!result.ok) throw new Error(result.message);
+      return result.value.events;
+    },
+    call: (verb, args) => agent.call(`calendar_${verb}`, args),
+    async approved(verb, args) {
+      const { approval } = await agent.requestApproval(`calendar_${verb}`, args);
+      await approver.grant(approval.id, dana);
+      return agent.execute(approval.id);
+    },
+  };
+}
+
+/** The tools on a new calendar, through a relay. The gate has a test of its own, so here they stand without it. */
+export async function given(context, options = {}) {
+  const other = await freshCalendar(context);
+  const relay = await startRelay(other.origin);
+  const store = memoryStore();
+  const connect = (changes = {}) => caldav({ url: relay.origin + other.path, ...login, ...options, ...changes });
+  const open = async (changes) => {
+    const tools = (await connect(changes)).tools.map((tool) => ({ ...tool, gated: false }));
+    return driving(await openGuard({ store, conversation: 'calendar', tools }));
+  };
+  return { ...(await open()), other, relay, store, connect, open };
+}

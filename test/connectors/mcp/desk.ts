@@ -1,0 +1,51 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished } from 'vitest';
+import { openApprover } from '../../../src/guard/open-approver.ts';
+import { MAIN, workspace } from '../../cli/interlock.ts';
+import { openForTest } from '../../events/locations.ts';
+
+export const FILESYSTEM = createRequire(import.meta.url).resolve(
+  '@modelcontextprotocol/server-filesystem/dist/index.js',
+);
+const NOTES = fileURLToPath(new URL('notes-server.js', import.meta.url));
+export const notes = { command: process.execPath, args: [NOTES, '.'] };
+
+/** A folder with a config and a store, clients of the proxy, and a person. */
+export async function desk(config) {
+  const { folder, interlock } = workspace();
+  const [file, store] = [join(folder, 'mcp.json'), join(folder, 'live.db')];
+  mkdirSync(join(folder, 'scratch'));
+  writeFileSync(file, `\uFEFF${JSON.stringify(config, null, 2).replaceAll('\n', '\r\n')}`);
+  const approver = await openApprover({ store: await openForTest(store) });
+  const connector = (...args) => interlock('connector', ...args, '--config', file, '--store', store);
+  const lines = (name) =>
+    existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : [];
+
+  async function connect(mode = 'legacy', env = {}) {
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
+    const args = [MAIN, 'mcp', '--config', file, '--store', store];
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
+    onTestFinished(() => client.close());
+    async function call(name, args) {
+      const result = await client.callTool({ name, arguments: args });
+      const { text } = result.content[0];
+      return result.isError && text.startsWith('{') ? JSON.parse(text) : result;
+    }
+    async function approved(name, args) {
+      await approver.grant((await call(name, args)).approval.id, { by: 'dana' });
+      return call(name, args);
+    }
+    async function goLive(server, name, args) {
+      expect((await approved(name, args)).code).toBe('dry_run');
+      expect(await connector('check', server)).toMatchObject({ code: 0 });
+      expect(await connector('enable', server, '--tools', name, '--for', '1h', '--yes')).toMatchObject({ code: 0 });
+    }
+    return { client, call, approved, goLive };
+  }
+  return { folder, file, store, approver, interlock, connector, connect, lines };
+}
