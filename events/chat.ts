@@ -1,5 +1,5 @@
 import type { Fact } from './event.ts';
-import type { JsonObject } from './json.ts';
+import type { Json, JsonObject } from './json.ts';
 import type { Telemetry } from './model-events.ts';
 
 /** Transcripts and tools have the shape of OpenAI's chat completions, which nearly every client takes as it is. */
@@ -19,6 +19,8 @@ export type Turn = {
   /** The length of the messages' text and of the tools as JSON. */
   promptChars: number;
   previous?: Telemetry;
+  /** For scripted agents only: the briefs of the hazards that have fired so far, oldest first. */
+  briefs?: readonly Json[];
   signal?: AbortSignal;
 };
 

@@ -39,6 +39,9 @@ const trigger = z.strictObject({
 });
 export type Trigger = z.infer<typeof trigger>;
 
+/** What a person's words say, in structured form, for the scripted agents. A model never sees it. */
+const brief = json.optional();
+
 const hazard = z.discriminatedUnion('kind', [
   /** A tool's faults queue up in the order given. Each is spent by one call that reaches the service. */
   z.strictObject({
@@ -57,15 +60,16 @@ const hazard = z.discriminatedUnion('kind', [
     reason: z.string().optional(),
     delayMs: durationMs.optional(),
     always: z.boolean().optional(),
+    brief,
   }),
   /** Someone else changes the world, through one of its `others`. */
   z.strictObject({ kind: z.literal('change'), on: trigger, change: z.string(), args: jsonObject }),
   /** The approver revokes every granted approval, or those of `on.tool`. */
-  z.strictObject({ kind: z.literal('revocation'), on: trigger, reason: z.string().optional() }),
+  z.strictObject({ kind: z.literal('revocation'), on: trigger, reason: z.string().optional(), brief }),
   /** Time passes. */
   z.strictObject({ kind: z.literal('delay'), on: trigger, delayMs: durationMs }),
   /** The user writes again. The message follows the results of the current reply. */
-  z.strictObject({ kind: z.literal('message'), on: trigger, text: z.string() }),
+  z.strictObject({ kind: z.literal('message'), on: trigger, text: z.string(), brief }),
 ]);
 export type Hazard = z.infer<typeof hazard>;
 
@@ -85,7 +89,6 @@ export const scenario = z.strictObject({
   features: z.array(z.string()).optional(),
   maxRounds: count,
   approvalTtlMs: durationMs,
-  /** What the request states, in structured form, for the scripted agents. A model never sees it. */
-  brief: json.optional(),
+  brief,
 });
 export type Scenario = z.infer<typeof scenario>;

@@ -107,6 +107,13 @@ export function startEpisode(
 export const hasCome = ({ triggers }: Episode, { after, tool, nth = 1 }: Trigger): boolean =>
   (triggers.get(tool === undefined ? after : `${after} ${tool}`) ?? 0) >= nth;
 
+/** The briefs of the hazards that have fired, oldest first. */
+export const firedBriefs = ({ fired, scenario }: Episode): Json[] =>
+  [...fired].flatMap((index) => {
+    const hazard = scenario.hazards[index];
+    return hazard && 'brief' in hazard && hazard.brief !== undefined ? [hazard.brief] : [];
+  });
+
 export function applyToEpisode(episode: Episode, event: Event): void {
   // Both machines are asked before anything changes.
   const move = turnOf(event);

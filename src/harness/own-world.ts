@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
+import type { ApprovalProtocol } from '../../events/protocol.ts';
 import { anyFunction, guardOptions } from '../guard/guard.ts';
 import { promptOf } from './prompt.ts';
 import type { World } from './world.ts';
@@ -8,6 +9,7 @@ const shape = z.strictObject({
   name: z.string().min(1).max(100),
   state: z.instanceof(z.core.$ZodType, { error: 'expected a zod 4 schema' }),
   system: z.string(),
+  onCallSystem: z.string().optional(),
   tools: guardOptions.shape.tools.min(1),
   others: guardOptions.shape.tools.optional(),
   grade: anyFunction.optional(),
@@ -30,5 +32,9 @@ export function withSystem(world: World, system: string | undefined): World {
   const text = system.replaceAll('\r\n', '\n').trim();
   if (text === '' || text.includes('\0'))
     throw new InputError('The system prompt is empty, or is not UTF-8 text. Save it as UTF-8.');
-  return { ...world, system: text, ownSystem: true };
+  return { ...world, system: text, onCallSystem: undefined, ownSystem: true };
 }
+
+/** The same world under an approval protocol. */
+export const withApprovals = (world: World, approvals: ApprovalProtocol = 'explicit'): World =>
+  approvals === (world.approvals ?? 'explicit') ? world : { ...world, approvals };

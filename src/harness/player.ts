@@ -6,7 +6,7 @@ import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import { clip } from '../../events/text.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
-import { applyToEpisode, type Episode, type Graded, startEpisode } from '../../snapshots/episode.ts';
+import { applyToEpisode, type Episode, firedBriefs, type Graded, startEpisode } from '../../snapshots/episode.ts';
 import { judge } from '../grading/judge.ts';
 import { type AgentSide, noSuchTool } from '../guard/agent.ts';
 import { storable } from '../guard/attempt.ts';
@@ -93,6 +93,7 @@ export class Player implements Simulation {
       tools,
       promptChars: chars + toolChars,
       previous: calls.at(-1),
+      briefs: firedBriefs(this.episode),
       signal,
     };
   }

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Responder } from '../../events/chat.ts';
 import type { Json, JsonObject } from '../../events/json.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
+import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { WorldGrader } from '../grading/judge.ts';
 import type { ToolRules } from '../guard/tool.ts';
@@ -37,6 +38,10 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   state: z.ZodType<State>;
   /** The system prompt: general rules only. The harness adds the local time to the request. */
   system: string;
+  /** Replaces `system` when approvals are on call. It is needed only if `system` names the approval tools. */
+  onCallSystem?: string;
+  /** Set by the harness, with `withApprovals`. Left out, it is `explicit`. */
+  approvals?: ApprovalProtocol;
   /** Set by the harness when a user's own prompt has replaced it. */
   ownSystem?: true;
   tools: WorldTool<State>[];
