@@ -183,6 +183,9 @@ class Trial {
     const { agent, approver } = process.guard;
     while (service.held.length > 0) await this.#move({ do: 'release' }, process);
     process.plan = {};
+    // The guard must see the clock before the wait as well as after it. Otherwise the wait could cancel out a jump back,
+    // and a write whose process was killed would rightly seem to have only just begun.
+    await approver.unknown();
     log.now += 2 * SETTINGS.writeTimeoutMs;
 
     for (const { id } of await approver.unknown()) await approver.resolve(id, { ...PERSON, applied: false });
