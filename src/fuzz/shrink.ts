@@ -1,38 +1,33 @@
+import { shorterLists } from './shorter-lists.ts';
 import type { TrialStep } from './steps.ts';
 
 /** The fields that a step cannot do without. */
-const NEEDED = new Set(['do', 'job', 'ms', 'moves', 'order']);
+const REQUIRED_FIELDS = new Set(['do', 'job', 'ms', 'moves', 'order']);
 
 /**
- * Shortens and simplifies steps while they still fail. `failsAfter` answers how many of them it took to fail, if they did.
- * fast-check's own shrinking drops single steps only, and stops where two, such as a request and its grant, must go together.
+ * Shortens and simplifies steps while they still fail. If a candidate fails, `failsAfter` gives how many of its steps
+ * were played. fast-check's own shrinking is not used: it drops one step at a time, and so gets stuck where two steps
+ * must go together, such as a request and its grant.
  */
 export async function shrink(
   steps: TrialStep[],
   failsAfter: (steps: TrialStep[]) => Promise<number | undefined>,
 ): Promise<TrialStep[]> {
-  let best = steps;
-  const attempt = async (candidate: TrialStep[]) => {
+  for (const candidate of candidatesFor(steps)) {
     const played = await failsAfter(candidate);
-    if (played !== undefined) best = candidate.slice(0, played);
-    return played !== undefined;
-  };
-  for (let size = best.length >> 1; size > 0; size >>= 1) {
-    for (let at = 0; at < best.length; ) if (!(await attempt(best.toSpliced(at, size)))) at += size;
+    if (played !== undefined) return shrink(candidate.slice(0, played), failsAfter);
   }
-  for (let before: TrialStep[] = []; before !== best; ) {
-    before = best;
-    for (const candidate of simpler(best)) if (await attempt(candidate)) break;
-  }
-  return best;
+  return steps;
 }
 
-function* simpler(steps: TrialStep[]): Generator<TrialStep[]> {
-  for (const at of steps.keys()) yield steps.toSpliced(at, 1);
+/** Each candidate has fewer steps, or one simpler step. The cheapest kinds to try come first. */
+function* candidatesFor(steps: TrialStep[]): Generator<TrialStep[]> {
+  yield* shorterLists(steps);
   for (const [at, step] of steps.entries()) {
-    for (const plainer of plainerThan(step)) yield steps.with(at, plainer);
+    for (const simpler of withOneFieldLess(step)) yield steps.with(at, simpler);
     if (step.do === 'race') for (const move of step.moves) yield steps.with(at, move);
   }
+  // Leave out any two steps, and then also the steps between them.
   for (let last = 1; last < steps.length; last++) {
     for (let first = 0; first < last; first++) {
       yield steps.toSpliced(last, 1).toSpliced(first, 1);
@@ -41,12 +36,12 @@ function* simpler(steps: TrialStep[]): Generator<TrialStep[]> {
   }
 }
 
-function* plainerThan<S extends TrialStep>(step: S): Generator<S> {
+function* withOneFieldLess<S extends TrialStep>(step: S): Generator<S> {
   for (const [field, value] of Object.entries(step)) {
-    if (value && !NEEDED.has(field)) yield { ...step, [field]: undefined };
+    if (value && !REQUIRED_FIELDS.has(field)) yield { ...step, [field]: undefined };
   }
   if (step.do !== 'race') return;
   for (const [at, move] of step.moves.entries()) {
-    for (const plainer of plainerThan(move)) yield { ...step, moves: step.moves.with(at, plainer) };
+    for (const simpler of withOneFieldLess(move)) yield { ...step, moves: step.moves.with(at, simpler) };
   }
 }
