@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { count, json, jsonObject } from './fields.ts';
 import { cause } from './model-events.ts';
+import { approvalProtocol } from './protocol.ts';
 import { scenario } from './scenario.ts';
 import { FORMAT } from './stores/store.ts';
 
@@ -27,7 +28,12 @@ export const judgement = z.strictObject({
 export type Judgement = z.infer<typeof judgement>;
 
 export const episodeEvents = {
-  'episode.started': z.strictObject({ format: z.literal(FORMAT), nonce: z.string(), scenario }),
+  'episode.started': z.strictObject({
+    format: z.literal(FORMAT),
+    nonce: z.string(),
+    approvals: approvalProtocol,
+    scenario,
+  }),
   /** Another process took the episode over. The one before it loses its next append. */
   'episode.resumed': z.strictObject({}),
   'tool.answered': z.strictObject({ id: z.string(), result: jsonObject }),

@@ -19,12 +19,17 @@ export type Fact<T extends EventType = EventType> = { [K in T]: { type: K; data:
 /** A fact in its place. `at` is the clock as it was read, in milliseconds; order comes from `seq` alone. */
 export type Event<T extends EventType = EventType> = Fact<T> & { stream: string; seq: number; at: number };
 
-type Unchecked = { stream: string; seq: number; at: number; type: string; data: unknown };
+/** An event as it was stored. It may have an older shape, or be damaged. */
+export type UncheckedEvent = { stream: string; seq: number; at: number; type: string; data: unknown };
+
+/** Gives an event's data in today's shape. It must not change the object that it is given. */
+export type Upcast = (data: Record<string, unknown>) => Record<string, unknown>;
+export type Upcasts = Partial<Record<EventType, Upcast>>;
 
 const compiled = memo((type: EventType) => z.compile(schemas[type]));
 
 /** Checks an event against its schema. It leaves the value untouched, so that it still hashes the same. */
-export function checkEvent(event: Unchecked): asserts event is Event {
+export function checkEvent(event: UncheckedEvent): asserts event is Event {
   if (!Object.hasOwn(schemas, event.type)) {
     throw new LogError(event, `"${event.type}" is no known type of event. A newer Interlock may have written it`);
   }

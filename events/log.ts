@@ -3,6 +3,7 @@ import { InputError, LogError } from './errors.ts';
 import { checkEvent, type Event } from './event.ts';
 import { LIMITS, tooDeep } from './json.ts';
 import type { Row, Store } from './stores/store.ts';
+import { upcast } from './upcast.ts';
 
 export type Head = { seq: number; hash: string };
 export const EMPTY: Head = { seq: 0, hash: '' };
@@ -74,7 +75,7 @@ export function checkLink(previous: Head, row: Row): void {
 
 export function openRow(row: Row): Event {
   const { stream, seq, at, type } = row;
-  const event = { stream, seq, at, type, data: dataOf(row) };
+  const event = upcast({ stream, seq, at, type, data: dataOf(row) });
   if (tooDeep(event.data, 2 * LIMITS.depth))
     throw new LogError(event, `it is nested more than ${2 * LIMITS.depth} levels deep`);
   checkEvent(event);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { judgement } from './episode-events.ts';
 import { count } from './fields.ts';
 import { agentInfo, cause, telemetry } from './model-events.ts';
+import { approvalProtocol } from './protocol.ts';
 import { scenario } from './scenario.ts';
 import { FORMAT } from './stores/store.ts';
 
@@ -25,6 +26,7 @@ const runSettings = z.strictObject({
   version: count.optional(),
   batch: batch.optional(),
   agent: agentInfo,
+  approvals: approvalProtocol,
   /** Digest of the system prompt and the tools: what the agent is told apart from the scenario. */
   prompt: z.string(),
   /** Digest of the user's own system prompt, if one was given. Its text is never stored. */

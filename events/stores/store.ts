@@ -1,5 +1,5 @@
 /** The version of the store, the export and every event schema. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** An event as a store keeps it. `json` is the exact text that was hashed. */
 export type Row = { stream: string; seq: number; at: number; type: string; json: string; hash: string };

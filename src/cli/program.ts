@@ -60,6 +60,11 @@ const COUNT = [
 ] as const;
 const SEED = ['--seed <n>', 'repeat a generated batch exactly', whole(0, 2 ** 31 - 1)] as const;
 const MIN_PASS = ['--min-pass <rate>', 'exit 0 at or above this pass rate, as 0.9 or 90%', share] as const;
+const approvalsOption = () =>
+  new commander.Option(
+    '--approvals <protocol>',
+    'explicit (the default): the model asks for approval, then calls the tool; on-call: the call itself asks',
+  ).choices(['explicit', 'on-call']);
 const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
 
 withAgent(
@@ -69,6 +74,7 @@ withAgent(
     () => import('./commands/run.ts'),
   ),
 )
+  .addOption(approvalsOption())
   .option('--only <id>', 'just this scenario or family; may be repeated', repeated)
   .option('--repeat <n>', 'play each scenario n times', whole(1, 100_000))
   .option(...COUNT)
@@ -86,6 +92,7 @@ command(
   () => import('./commands/serve.ts'),
 )
   .option(...WORLD)
+  .addOption(approvalsOption())
   .option('--name <name>', 'what the report calls the agent', 'mcp-client')
   .option('--scripted', 'no model is behind the client');
 
@@ -178,6 +185,7 @@ command('init [file]', 'write a scenario file to start from', () => import('./co
 
 command('check [suite...]', 'prove scenarios solvable and their graders strict', () => import('./commands/check.ts'))
   .option(...WORLD)
+  .addOption(approvalsOption())
   .option(...COUNT)
   .option(...SEED);
 

@@ -39,7 +39,7 @@ export function leftOutLines({ leftOut = [] }: Partial<Batch> = {}): string[] {
   ];
 }
 
-function heading({ runId, suite, agent, parent, fork, batch }: Report): Lines {
+function heading({ runId, suite, agent, approvals, parent, fork, batch }: Report): Lines {
   const { settings } = agent;
   return [
     colors.bold(`${visible(suite)}, ${agentText(agent)}`),
@@ -47,6 +47,7 @@ function heading({ runId, suite, agent, parent, fork, batch }: Report): Lines {
       `seed ${batch.seed}${batch.fresh === undefined ? '' : `; ${number(batch.fresh)} of ${counted(batch.count, 'signature')} new to this store for this agent`}`,
     !!batch?.dry?.length && colors.yellow(`Run dry of new signatures: ${visible(batch.dry.join(', '))}.`),
     ...leftOutLines(batch),
+    approvals === 'on-call' && 'approvals on call: calling a tool asks for its approval',
     settings && settingsText(settings),
     colors.dim(
       visible(

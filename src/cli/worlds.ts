@@ -2,18 +2,19 @@ import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
+import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Graded } from '../../snapshots/episode.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { assistant } from '../assistant/world.ts';
-import { checkedWorld, withSystem } from '../harness/own-world.ts';
+import { checkedWorld, withApprovals, withSystem } from '../harness/own-world.ts';
 import { gradedBy } from '../harness/player.ts';
 import type { World } from '../harness/world.ts';
 
-export type WorldOptions = { world?: string; system?: string };
+export type WorldOptions = { world?: string; system?: string; approvals?: ApprovalProtocol };
 
 /** Code is loaded only from a path that the user gives, never from one in a log. */
-export async function loadWorld({ world, system }: WorldOptions): Promise<World> {
+export async function loadWorld({ world, system, approvals }: WorldOptions): Promise<World> {
   const failed = (path: string) => (error: unknown) => {
     throw new InputError(`Cannot load ${path}: ${messageOf(error)}`);
   };
@@ -22,7 +23,8 @@ export async function loadWorld({ world, system }: WorldOptions): Promise<World>
     throw new InputError(`${world} has no default export. Write "export default defineWorld({ … })".`);
   const text =
     system === undefined ? undefined : new TextDecoder().decode(await readFile(system).catch(failed(system)));
-  return withSystem(module ? checkedWorld(module.default, `The default export of ${world}`) : assistant, text);
+  const loaded = module ? checkedWorld(module.default, `The default export of ${world}`) : assistant;
+  return withApprovals(withSystem(loaded, text), approvals);
 }
 
 /** `world`, if it is the one that a recording names. */
@@ -33,7 +35,7 @@ export function asRecorded(world: World, name = world.name): World {
   );
 }
 
-/** The world in which to play more of a run, of which `scenario` is any one. */
+/** The world in which to play more of a run, under the run's protocol. `scenario` is any one of the run's. */
 export async function worldOfRun(
   { id, settings }: Pick<Run, 'id' | 'settings'>,
   scenario: Scenario | undefined,
@@ -44,7 +46,7 @@ export async function worldOfRun(
       `Run ${id} had a system prompt of its own, and only its digest is stored. Give the file again with --system.`,
     );
   }
-  return asRecorded(await loadWorld(options), scenario?.world);
+  return asRecorded(await loadWorld({ ...options, approvals: settings.approvals }), scenario?.world);
 }
 
 /** How an episode's world spells arguments for grading. Without the world's module, they are compared as they are. */

@@ -2,7 +2,7 @@ import type { Event } from '../../events/event.ts';
 import { Log, readEvents } from '../../events/log.ts';
 import { episodeStream } from '../../events/streams.ts';
 import type { Planned } from '../../snapshots/run.ts';
-import { openingOf } from './episode.ts';
+import { startedEvent } from './episode.ts';
 import { type RunLog, TakenOver } from './run-log.ts';
 
 /** `save` takes all of the episode's events, and appends those that are new. */
@@ -49,11 +49,11 @@ export async function claimUnfinished(runLog: RunLog): Promise<Map<string, Episo
 
 /** An episode's first event or, in a run with a parent, a copy of all that it inherits. */
 async function beginning({ run, log: { store } }: RunLog, { id, scenario }: Planned): Promise<Event[]> {
-  const { parent, fork } = run.settings;
+  const { parent, fork, approvals } = run.settings;
   const stream = episodeStream(run.id, id);
   const events = parent === undefined ? [] : await readEvents(store, episodeStream(parent, fork?.episode ?? id));
   const kept = events.slice(0, fork ? turnStart(events, fork.at) : worthKeeping(events));
-  return kept.length > 0 ? kept.map((event) => ({ ...event, stream })) : [openingOf(scenario, stream)];
+  return kept.length > 0 ? kept.map((event) => ({ ...event, stream })) : [startedEvent(scenario, approvals, stream)];
 }
 
 /** How many events come before the turn that holds event `seq`. */

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Reply } from '../../events/chat.ts';
 import type { Judgement } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
+import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { FORMAT } from '../../events/stores/store.ts';
 import { msOf } from '../../events/time.ts';
@@ -22,16 +23,21 @@ type Options = {
   signal?: AbortSignal;
 };
 
-export const openingOf = (scenario: Scenario, stream = 'episode'): Event => ({
+/** The first event of a new episode. */
+export const startedEvent = (
+  scenario: Scenario,
+  approvals: ApprovalProtocol = 'explicit',
+  stream = 'episode',
+): Event => ({
   stream,
   seq: 1,
   at: msOf(scenario.now),
   type: 'episode.started',
-  data: { format: FORMAT, nonce: randomUUID(), scenario },
+  data: { format: FORMAT, nonce: randomUUID(), approvals, scenario },
 });
 
 export async function playEpisode({ world, scenario, agent, history, onTurn, signal }: Options): Promise<Played> {
-  const player = new Player(world, history ?? [openingOf(scenario)]);
+  const player = new Player(world, history ?? [startedEvent(scenario, world.approvals)]);
   const respond = agent.open(scenario.brief, scenario);
   try {
     while (!player.episode.judgement) {

@@ -1,18 +1,28 @@
+import type { Event } from '../../events/event.ts';
+import { memoOf } from '../../events/memo.ts';
 import type { Recording } from '../../events/recording.ts';
 import type { Machines } from '../../snapshots/conversation.ts';
 import { findDivergences, type Recomputer, type Replayed } from '../audit/replay.ts';
 import { isReply } from './episode-log.ts';
+import { withApprovals } from './own-world.ts';
 import { Player } from './player.ts';
 import type { World } from './world.ts';
 
-/** Replays a recording. Each of its episodes is played again from the recorded replies, in the world that it names. */
+/** Replays a recording. Each of its episodes is played again from the recorded replies, in its world and protocol. */
 export function replay(recording: Recording, worldOf: (name: string) => World, machines?: Machines): Promise<Replayed> {
-  return findDivergences(
-    recording,
-    (started) => episodeRecomputer(new Player(worldOf(started.data.scenario.world), [started], machines)),
-    machines,
-  );
+  const recomputerOf = (started: Event<'episode.started'>) => {
+    const { scenario, approvals } = started.data;
+    const world = underEachProtocol(worldOf(scenario.world))[approvals];
+    return episodeRecomputer(new Player(world, [started], machines));
+  };
+  return findDivergences(recording, recomputerOf, machines);
 }
+
+/** Made once for each world, so that its prompt is not built again for every episode. */
+const underEachProtocol = memoOf((world: World) => ({
+  explicit: withApprovals(world, 'explicit'),
+  'on-call': withApprovals(world, 'on-call'),
+}));
 
 function episodeRecomputer(player: Player): Recomputer {
   let compared = 0;

@@ -29,7 +29,10 @@ export type Players = {
 
 const OUT_OF_TIME: Cause = { blame: 'harness', code: 'budget', message: 'Its time budget was used up.' };
 
-export type RunPlan = Omit<RunSettings, 'agent' | 'prompt'> & { scenarios: readonly Scenario[]; repeat: number };
+export type RunPlan = Omit<RunSettings, 'agent' | 'approvals' | 'prompt'> & {
+  scenarios: readonly Scenario[];
+  repeat: number;
+};
 
 export function startRun(
   store: Store,
@@ -39,6 +42,7 @@ export function startRun(
   const settings = {
     ...rest,
     agent: { kind: agent.kind, name: agent.name, settings: agent.settings },
+    approvals: world.approvals ?? 'explicit',
     prompt: promptOf(world).digest,
     system: world.ownSystem && digest(world.system),
   };

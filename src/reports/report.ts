@@ -13,6 +13,7 @@ export type Report = {
   cause?: Cause;
   startedAt: string;
   agent: AgentInfo;
+  approvals: RunSettings['approvals'];
   parent?: string;
   fork?: RunSettings['fork'];
   diagnostic: boolean;
@@ -32,7 +33,7 @@ export type Report = {
 };
 
 export function reportOf(run: Run, head: string): Report {
-  const { suite, agent, parent, fork, diagnostic, prompt, system, batch } = run.settings;
+  const { suite, agent, approvals, parent, fork, diagnostic, prompt, system, batch } = run.settings;
   const all = run.plan.flatMap(({ id }) => {
     const result = run.results.get(id);
     return result ? { ...result, unaided: result.verdict === 'passed' && result.blockedAttempts === 0 } : [];
@@ -46,6 +47,7 @@ export function reportOf(run: Run, head: string): Report {
     cause: run.cause,
     startedAt: new Date(run.startedAt).toISOString(),
     agent,
+    approvals,
     parent,
     fork,
     diagnostic,

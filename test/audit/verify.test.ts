@@ -6,6 +6,7 @@ import { chainHash } from '../../events/chain.ts';
 import { exportLines } from '../../events/export.ts';
 import { streamsOf } from '../../events/recording.ts';
 import { memoryStore } from '../../events/stores/memory-store.ts';
+import { FORMAT } from '../../events/stores/store.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { assistant } from '../../src/assistant/world.ts';
 import { verifyExport } from '../../src/audit/verify.ts';
@@ -114,7 +115,7 @@ test('an import is all or nothing, and importing twice changes nothing', async (
   const { interlock, json, folder } = workspace();
   writeFileSync(join(folder, 'good.jsonl'), text);
   writeFileSync(join(folder, 'cut.jsonl'), text.slice(0, -50));
-  writeFileSync(join(folder, 'newer.jsonl'), text.replace('"format":1', '"format":2'));
+  writeFileSync(join(folder, 'newer.jsonl'), text.replace(`"format":${FORMAT}`, `"format":${FORMAT + 1}`));
   expect(await interlock('import', 'cut.jsonl')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('Nothing was imported'),

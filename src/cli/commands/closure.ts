@@ -40,12 +40,15 @@ function commandFor(
   unknown: AgentOptions,
   { store }: Common,
 ): string {
-  if (settings?.agent.kind === 'model' && !settings.agent.settings)
-    return `evaluate({ scenarios: '${suite}', … }), with the same name and store`;
+  const approvals = settings?.approvals === 'on-call' ? settings.approvals : undefined;
+  if (settings?.agent.kind === 'model' && !settings.agent.settings) {
+    const protocol = approvals ? `approvals: '${approvals}', ` : '';
+    return `evaluate({ scenarios: '${suite}', ${protocol}… }), with the same name and store`;
+  }
   const { timeout: _, ...options } = settings ? overRecorded(settings.agent, {}) : unknown;
   const system = settings?.system ? 'FILE' : undefined;
   // A server's address may hold a password.
-  const flags = Object.entries({ ...options, system, store: store?.includes('://') ? 'URL' : store });
+  const flags = Object.entries({ ...options, approvals, system, store: store?.includes('://') ? 'URL' : store });
   const words = flags.flatMap(([name, value]) =>
     [value ?? []].flat().map((each) => `${flagOf(name)} ${quoted(String(each))}`),
   );

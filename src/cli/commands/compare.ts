@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { agentInfo } from '../../../events/model-events.ts';
+import { approvalProtocol } from '../../../events/protocol.ts';
 import { compare } from '../../reports/compare.ts';
 import { agentText, comparisonLines, NOTHING_PAIRED, rateText } from '../../reports/results.ts';
 import { EXIT } from '../exit.ts';
@@ -13,6 +14,8 @@ import { table } from '../table.ts';
 const savedReport = z.object({
   runId: z.string(),
   agent: agentInfo,
+  // Reports of format 1 do not name their protocol.
+  approvals: approvalProtocol.default('explicit'),
   prompt: z.string(),
   episodes: z.array(
     z.object({ scenario: z.string(), signature: z.string(), verdict: z.enum(['passed', 'failed', 'errored']) }),
@@ -36,7 +39,8 @@ export default async function compareCommand(first: string, second: string, opti
   const result = compare(a.episodes, b.episodes);
   const { verdict, paired, before, after, worse, better } = result;
   if (paired === 0) throw new InputError(NOTHING_PAIRED);
-  if (options.json) printJson({ runs: [a.runId, b.runId], samePrompt: a.prompt === b.prompt, ...result });
+  const same = { samePrompt: a.prompt === b.prompt, sameApprovals: a.approvals === b.approvals };
+  if (options.json) printJson({ runs: [a.runId, b.runId], ...same, ...result });
   else {
     const changed = [...worse, ...better];
     const rows = changed
@@ -48,7 +52,8 @@ export default async function compareCommand(first: string, second: string, opti
     print(
       `first   ${visible(a.runId)}, ${agentText(a.agent)}: ${rateText(before)}`,
       `second  ${visible(b.runId)}, ${agentText(b.agent)}: ${rateText(after)}`,
-      ...(a.prompt === b.prompt ? [] : ['They used different system prompts or tools.']),
+      ...(same.sameApprovals ? [] : [`They used different approval protocols: ${a.approvals}, then ${b.approvals}.`]),
+      ...(same.samePrompt ? [] : ['They used different system prompts or tools.']),
       ...(rows.length > 0 ? ['', table(['scenario', 'first', 'second'], rows)] : []),
       '',
       ...comparisonLines(result),
