@@ -1,10 +1,14 @@
 import { canonical } from '../events/json.ts';
 import type { RunSettings } from '../events/run-events.ts';
-import { closureMachine, type Evidence } from '../machines/evaluation/closure.ts';
+import {
+  BATCH_SIZE,
+  closureMachine,
+  type Evidence,
+  type Exclusion,
+  type RunFacts,
+} from '../machines/evaluation/closure.ts';
 import { begin, step } from '../machines/step.ts';
 import type { Run } from './run.ts';
-
-export const BATCH_SIZE = 30;
 
 export type Closure = {
   closed: boolean;
@@ -15,39 +19,39 @@ export type Closure = {
   next?: { suite: 'canonical' | 'adversarial'; settings?: RunSettings };
 };
 
-/** `runs` are all of one agent's, oldest first. */
+const REASONS: Record<Exclusion, (run: RunFacts, evidence: Evidence['context']) => string> = {
+  fork: () => 'diagnostic: it is a fork',
+  diagnostic: () => 'diagnostic: it was run with --diagnostic or --only',
+  otherSuite: ({ suite }) => `the ${suite} suite is no part of closure`,
+  duplicate: ({ overlaps }) => `duplicate: it overlaps ${overlaps}`,
+  failed: ({ newFailure }) => `${newFailure} failed, which started the count again`,
+  interrupted: () => 'interrupted',
+  errored: () => 'errored: an episode could not be judged',
+  retry: ({ retryOf }) => `it only retried the errored episodes of ${retryOf}`,
+  tooSmall: () => `too small: a batch needs ${BATCH_SIZE} scenarios`,
+  notFresh: ({ batch }) => `not fresh: only ${batch?.fresh} of its ${batch?.count} signatures were new`,
+  beganTooEarly: (_, { lastChange }) => `too early: it began before ${lastChange?.id} had ended`,
+  otherSettings: () => 'its settings differ from those of the counted runs',
+  batchTooEarly: () => 'too early: it came before three clean canonical runs',
+  hasThreeRuns: () => 'not needed: three canonical runs already count',
+  alreadyClosed: () => 'not needed: the evidence had closed',
+};
+
+/** `runs` are all the runs of one agent, oldest first. */
 export function closureOf(runs: readonly Run[]): Closure {
   let evidence = begin(closureMachine, {});
-  let last: Run | undefined;
   const reasons = new Map<string, string>();
-  const duplicates = duplicatesOf(runs);
 
-  // By their ends, so that a run that was resumed and then failed is not outweighed by passes made in between.
-  for (const run of runs.toSorted((a, b) => a.endedAt - b.endedAt)) {
-    const before = evidence;
-    const results = [...run.results.values()];
-    // A retry carries its parent's failures along, and they are not news.
-    const inherited = runs.find(({ id }) => id === run.settings.parent)?.results;
-    const failed = results.find(({ id, verdict }) => verdict === 'failed' && inherited?.get(id)?.verdict !== 'failed');
-    let reason = setAside(run, duplicates.get(run));
-    if (!reason && failed) {
-      evidence = step(evidence, { type: 'FAILURE' }) ?? evidence;
-      reason = `${failed.id} failed, which started the count again`;
-    }
-    reason ??= shortfall(run);
-    if (last && run.startedAt < last.endedAt) reason ??= `too early: it began before ${last.id} had ended`;
-    if (!reason) {
-      const type = run.settings.suite === 'canonical' ? 'CLEAN_CANONICAL' : 'CLEAN_FRESH_BATCH';
-      evidence = step(evidence, { type, run: run.id, settings: settingsOf(run) }) ?? evidence;
-      if (evidence === before) reason = unneeded(run, before);
-    }
-    if (evidence !== before) last = run;
-    if (reason) reasons.set(run.id, reason);
-    for (const lost of before.context.counted.filter((id) => !evidence.context.counted.includes(id))) {
-      reasons.set(
-        lost,
-        `the count started again at ${run.id}, ${failed ? 'which had a failure' : 'which had other settings'}`,
-      );
+  // Runs are taken in the order in which they ended. If a run is resumed and then fails, that failure must come after
+  // the passes that were made in between.
+  for (const run of factsOf(runs).toSorted((a, b) => a.endedAt - b.endedAt)) {
+    const countedBefore = evidence.context.counted;
+    evidence = step(evidence, { type: 'RUN', ...run }) ?? evidence;
+    const { counted, exclusion } = evidence.context;
+    if (exclusion) reasons.set(run.id, REASONS[exclusion](run, evidence.context));
+    const cause = exclusion === 'failed' ? 'a failure' : 'other settings';
+    for (const dropped of countedBefore.filter((id) => !counted.includes(id))) {
+      reasons.set(dropped, `the count started again at ${run.id}, which had ${cause}`);
     }
   }
 
@@ -61,35 +65,33 @@ export function closureOf(runs: readonly Run[]): Closure {
   return { closed: state === 'closed', state, counted: context.counted, excluded, next };
 }
 
-/** Why a run neither counts nor starts the count again, whatever its results. */
-function setAside({ settings: { suite, diagnostic, fork } }: Run, original?: Run): string | undefined {
-  if (fork) return 'diagnostic: it is a fork';
-  if (diagnostic) return 'diagnostic: it was run with --diagnostic or --only';
-  if (suite !== 'canonical' && suite !== 'adversarial') return `the ${suite} suite is no part of closure`;
-  if (original) return `duplicate: it overlaps ${original.id}`;
+function factsOf(runs: readonly Run[]): RunFacts[] {
+  const overlaps = overlapsOf(runs);
+  return runs.map((run) => {
+    const { suite, fork, diagnostic, parent, batch } = run.settings;
+    const results = [...run.results.values()];
+    // A retry holds a copy of its parent's failures. Those were already seen with the parent.
+    const inherited = runs.find(({ id }) => id === parent)?.results;
+    const failure = results.find(({ id, verdict }) => verdict === 'failed' && inherited?.get(id)?.verdict !== 'failed');
+    return {
+      id: run.id,
+      suite,
+      settings: settingsOf(run),
+      startedAt: run.startedAt,
+      endedAt: run.endedAt,
+      fork: !!fork,
+      diagnostic: !!diagnostic,
+      completed: run.status === 'completed',
+      errored: results.some(({ verdict }) => verdict === 'errored'),
+      overlaps: overlaps.get(run)?.id,
+      newFailure: failure?.id,
+      retryOf: parent,
+      batch,
+    };
+  });
 }
 
-/** Why a run with no failure is still no evidence. */
-function shortfall({ settings: { suite, batch, parent }, status, results }: Run): string | undefined {
-  if (status !== 'completed') return 'interrupted';
-  if ([...results.values()].some(({ verdict }) => verdict === 'errored'))
-    return 'errored: an episode could not be judged';
-  if (parent !== undefined) return `it only retried the errored episodes of ${parent}`;
-  if (suite === 'canonical') return undefined;
-  if (!batch || batch.count < BATCH_SIZE) return `too small: a batch needs ${BATCH_SIZE} scenarios`;
-  if (batch.fresh !== batch.count) return `not fresh: only ${batch.fresh} of its ${batch.count} signatures were new`;
-}
-
-function unneeded(run: Run, { value, context }: Evidence): string {
-  if (value !== 'noRuns' && settingsOf(run) !== context.settings)
-    return 'its settings differ from those of the counted runs';
-  if (value === 'closed') return 'not needed: the evidence had closed';
-  return run.settings.suite === 'canonical'
-    ? 'not needed: three canonical runs already count'
-    : 'too early: it came before three clean canonical runs';
-}
-
-/** Everything that could change an answer. Where a server is, and how long we wait for it, do not. */
+/** Every setting that could change an answer. The server's address and the timeout cannot, and are left out. */
 function settingsOf({ settings: { agent, prompt, version } }: Run): string {
   return canonical({
     ...agent,
@@ -99,8 +101,8 @@ function settingsOf({ settings: { agent, prompt, version } }: Run): string {
   });
 }
 
-/** A run that began while an earlier one of the same suite and settings was going, with that earlier one. */
-function duplicatesOf(runs: readonly Run[]): Map<Run, Run> {
+/** Maps each run that began while an earlier one of the same suite and settings was going to that earlier one. */
+function overlapsOf(runs: readonly Run[]): Map<Run, Run> {
   const duplicates = new Map<Run, Run>();
   const originals: Run[] = [];
   for (const run of runs.filter(({ settings }) => !settings.diagnostic)) {

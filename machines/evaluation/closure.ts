@@ -1,53 +1,157 @@
-import { assign, type SnapshotFrom, setup } from 'xstate';
+import { and, assign, type SnapshotFrom, setup } from 'xstate';
 
-/** `counted` are the runs that make the evidence so far, all under `settings`. */
-type Context = { settings?: string; counted: string[] };
+export const BATCH_SIZE = 30;
 
-type ClosureEvent =
-  { type: 'CLEAN_CANONICAL' | 'CLEAN_FRESH_BATCH'; run: string; settings: string } | { type: 'FAILURE' };
+/** What is known about a run. Whether it counts is for the machine to decide. */
+export type RunFacts = {
+  id: string;
+  suite: string;
+  /** Every setting that could change an answer, as canonical JSON. */
+  settings: string;
+  startedAt: number;
+  endedAt: number;
+  fork: boolean;
+  diagnostic: boolean;
+  completed: boolean;
+  errored: boolean;
+  /** An earlier run of the same suite and settings that was still going when this one began. */
+  overlaps?: string;
+  /** The first episode that failed in this run, and not already in the run that it retries. */
+  newFailure?: string;
+  /** The run whose errored episodes this one retries. */
+  retryOf?: string;
+  /** How many scenarios were generated, and how many of them no earlier run had. */
+  batch?: { count: number; fresh?: number };
+};
 
-const startAgain = {
-  target: 'oneRun',
-  actions: 'countFirst',
-  description: 'Other settings start the count again.',
-} as const;
-const countOn = (target: 'twoRuns' | 'threeRuns') =>
-  [{ guard: 'sameSettings', target, actions: 'count' }, startAgain] as const;
-const otherSettings = { ...startAgain, guard: 'otherSettings' } as const;
+/** The last run that was counted, or that started the count again. */
+type LastChange = Pick<RunFacts, 'id' | 'endedAt'>;
+
+type FlawGuard = (input: { context: { lastChange?: LastChange }; event: RunFacts }) => boolean;
+
+/** Each of these guards keeps a run from counting. A run is `clean` if none of them holds. */
+const FLAWS = {
+  fork: ({ event }) => event.fork,
+  diagnostic: ({ event }) => event.diagnostic,
+  otherSuite: ({ event }) => event.suite !== 'canonical' && event.suite !== 'adversarial',
+  duplicate: ({ event }) => event.overlaps !== undefined,
+  failed: ({ event }) => event.newFailure !== undefined,
+  interrupted: ({ event }) => !event.completed,
+  errored: ({ event }) => event.errored,
+  retry: ({ event }) => event.retryOf !== undefined,
+  tooSmall: ({ event }) => event.suite === 'adversarial' && (event.batch?.count ?? 0) < BATCH_SIZE,
+  notFresh: ({ event }) => event.suite === 'adversarial' && event.batch?.fresh !== event.batch?.count,
+  beganTooEarly: ({ context: { lastChange }, event }) => !!lastChange && event.startedAt < lastChange.endedAt,
+} satisfies Record<string, FlawGuard>;
+
+/** Why a run was not counted: the guard that stopped it, or the state that had no use for it. */
+export type Exclusion = keyof typeof FLAWS | 'otherSettings' | 'batchTooEarly' | 'hasThreeRuns' | 'alreadyClosed';
+
+type ClosureContext = {
+  /** The runs that make up the evidence so far, and the settings that they share. */
+  counted: string[];
+  settings?: string;
+  lastChange?: LastChange;
+  /** Set if the newest run was not counted. */
+  exclusion?: Exclusion;
+};
+
+const setAside = (exclusion: Exclusion) => ({ type: 'setAside', params: { exclusion } }) as const;
+const setAsideIf = (guard: keyof typeof FLAWS | 'otherSettings', description: string) =>
+  ({ guard, actions: setAside(guard), description }) as const;
 
 /** Whether the evidence about one model closes. It permits no live action. */
 export const closureMachine = setup({
-  types: {} as { context: Context; events: ClosureEvent },
+  types: {} as { context: ClosureContext; events: { type: 'RUN' } & RunFacts },
   guards: {
-    sameSettings: ({ context, event }) => 'settings' in event && event.settings === context.settings,
-    otherSettings: ({ context, event }) => 'settings' in event && event.settings !== context.settings,
+    ...FLAWS,
+    clean: (input) => !Object.values<FlawGuard>(FLAWS).some((holds) => holds(input)),
+    canonical: ({ event }) => event.suite === 'canonical',
+    batch: ({ event }) => event.suite === 'adversarial',
+    sameSettings: ({ context, event }) => event.settings === context.settings,
+    otherSettings: ({ context, event }) => context.settings !== undefined && event.settings !== context.settings,
   },
   actions: {
-    countFirst: assign(({ event }) => ('run' in event ? { settings: event.settings, counted: [event.run] } : {})),
-    count: assign(({ context, event }) => ('run' in event ? { counted: [...context.counted, event.run] } : {})),
-    forget: assign({ settings: undefined, counted: [] }),
+    count: assign(({ context, event: { id, endedAt, settings } }) => ({
+      counted: [...context.counted, id],
+      settings,
+      lastChange: { id, endedAt },
+      exclusion: undefined,
+    })),
+    startAgain: assign(({ event: { id, endedAt } }) => ({
+      counted: [],
+      settings: undefined,
+      lastChange: { id, endedAt },
+    })),
+    setAside: assign((_, { exclusion }: { exclusion: Exclusion }) => ({ exclusion })),
   },
 }).createMachine({
   id: 'closure',
-  description: 'Whether the evidence about one model closes. It permits no live action.',
+  description:
+    'Whether the evidence about one model closes. It permits no live action. A run is clean if none of guards 1 to 11 holds. They are asked in order. ↻ sets a run aside.',
   context: { counted: [] },
   initial: 'noRuns',
-  on: { FAILURE: { target: '.noRuns', actions: 'forget' } },
+  // XState asks the current state first. A run that no transition of that state takes comes to this list.
+  on: {
+    RUN: [
+      setAsideIf('fork', '1. It is a fork.'),
+      setAsideIf('diagnostic', '2. It was run with --diagnostic or --only.'),
+      setAsideIf('otherSuite', '3. It is neither canonical nor adversarial.'),
+      setAsideIf('duplicate', '4. It overlaps a run of the same suite and settings.'),
+      {
+        guard: 'failed',
+        target: '.noRuns',
+        actions: ['startAgain', setAside('failed')],
+        description: '5. A failure starts the count again.',
+      },
+      setAsideIf('interrupted', '6. It did not complete.'),
+      setAsideIf('errored', '7. An episode could not be judged.'),
+      setAsideIf('retry', '8. It only retried the errors of another run.'),
+      setAsideIf('tooSmall', `9. A batch needs ${BATCH_SIZE} scenarios.`),
+      setAsideIf('notFresh', '10. A batch needs scenarios that are all new.'),
+      setAsideIf('beganTooEarly', '11. It began before the count last changed.'),
+      {
+        guard: and(['canonical', 'otherSettings']),
+        target: '.oneRun',
+        actions: ['startAgain', 'count'],
+        description: '12. Other settings start the count again.',
+      },
+      setAsideIf('otherSettings', '13. It is a batch with other settings.'),
+      { actions: setAside('batchTooEarly'), description: '14. It is a batch that came before three runs.' },
+    ],
+  },
   states: {
     noRuns: {
       description: 'Nothing counts yet.',
-      on: { CLEAN_CANONICAL: { target: 'oneRun', actions: 'countFirst' } },
+      on: { RUN: { guard: and(['clean', 'canonical']), target: 'oneRun', actions: 'count' } },
     },
-    oneRun: { description: 'One canonical run at 6 of 6.', on: { CLEAN_CANONICAL: countOn('twoRuns') } },
-    twoRuns: { description: 'Two in a row.', on: { CLEAN_CANONICAL: countOn('threeRuns') } },
+    oneRun: {
+      description: 'One canonical run at 6 of 6.',
+      on: { RUN: { guard: and(['clean', 'canonical', 'sameSettings']), target: 'twoRuns', actions: 'count' } },
+    },
+    twoRuns: {
+      description: 'Two in a row.',
+      on: { RUN: { guard: and(['clean', 'canonical', 'sameSettings']), target: 'threeRuns', actions: 'count' } },
+    },
     threeRuns: {
       description: 'Three in a row. A fresh batch is next.',
       on: {
-        CLEAN_FRESH_BATCH: { guard: 'sameSettings', target: 'closed', actions: 'count' },
-        CLEAN_CANONICAL: otherSettings,
+        RUN: [
+          { guard: and(['clean', 'batch', 'sameSettings']), target: 'closed', actions: 'count' },
+          {
+            guard: and(['clean', 'canonical', 'sameSettings']),
+            actions: setAside('hasThreeRuns'),
+            description: 'Not needed.',
+          },
+        ],
       },
     },
-    closed: { description: 'And a fresh batch at 30 of 30.', on: { CLEAN_CANONICAL: otherSettings } },
+    closed: {
+      description: 'And a fresh batch at 30 of 30.',
+      on: {
+        RUN: { guard: and(['clean', 'sameSettings']), actions: setAside('alreadyClosed'), description: 'Not needed.' },
+      },
+    },
   },
 });
 

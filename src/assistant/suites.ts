@@ -2,7 +2,7 @@ import { InputError } from '../../events/errors.ts';
 import type { Batch } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/stores/store.ts';
-import { BATCH_SIZE } from '../../snapshots/closure.ts';
+import { BATCH_SIZE } from '../../machines/evaluation/closure.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { type Players, startRun } from '../harness/run.ts';
 import type { RunLog } from '../harness/run-log.ts';

@@ -72,6 +72,20 @@ test.each([
   expect(closure(C, C, C, A, run)).toMatchObject({ closed: false, counted: '' });
 });
 
+test.each([
+  ['too early: it began before r2 had ended', [C, C, C, batch({ at: 24 })]],
+  ['too early: it began before r0 had ended', [batch(failing), canonical({ at: 4 })]],
+  ['too early: it came before three clean canonical runs', [batch({ prompt: 'other' })]],
+  ['its settings differ from those of the counted runs', [C, batch({ prompt: 'other' })]],
+  ['not needed: three canonical runs already count', [C, C, C, C]],
+  ['not needed: the evidence had closed', [C, C, C, A, C]],
+  ['not needed: the evidence had closed', [C, C, C, A, A]],
+  ['diagnostic: it is a fork', [{ suite: 'deep', fork: {}, diagnostic: true, status: 'interrupted', ...failing }]],
+  ['e failed, which started the count again', [batch({ batch: { count: 1 }, status: 'interrupted', ...failing })]],
+])('the last run is given the first reason that holds: %s', (reason, runs) => {
+  expect(closure(...runs).reasons.at(-1)).toBe(reason);
+});
+
 test('retrying an old run does not count its failure again', () => {
   expect(closure(canonical(failing), C, C, C, A, canonical({ parent: 'r0', ...failing })).closed).toBe(true);
 });
