@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../events/errors.ts';
+import { typosBetween } from '../../events/likely.ts';
 import { guardOptions } from '../guard/guard.ts';
 import {
   configFile,
@@ -38,7 +39,7 @@ export async function readConfig(path: string): Promise<Config> {
   const { mcpServers, caldav, interlock } = written;
   // Other clients' keys are let through, so ours are known only by their likeness.
   for (const key of Object.keys(written)) {
-    const meant = SECTIONS.find((section) => key !== section && alike(key, section));
+    const meant = SECTIONS.find((section) => key !== section && looksLike(key, section));
     if (meant) throw wrong([key], `this looks like a misspelt "${meant}"`);
     if (key !== 'interlock' && OURS.includes(key)) throw wrong([key], 'this belongs under interlock.NAME');
   }
@@ -52,7 +53,7 @@ export async function readConfig(path: string): Promise<Config> {
   for (const [name, given] of Object.entries(mcpServers)) {
     if (given.disabled === true || given.enabled === false || isProxy(given)) continue;
     parse(guardOptions.shape.conversation, name, 'mcpServers', name);
-    const stray = Object.keys(given).find((key) => OURS.some((ours) => alike(key, ours)));
+    const stray = Object.keys(given).find((key) => OURS.some((ours) => looksLike(key, ours)));
     if (stray) throw wrong(['mcpServers', name, stray], `Interlock's settings belong under interlock.${name}`);
     const { command, cwd, ...rest } = parse(server, given, 'mcpServers', name);
     entries.push({
@@ -124,12 +125,5 @@ function faultAt(text: string, error: unknown): number {
   return low;
 }
 
-/** The same but for case, separators and one slip: a letter added, dropped, changed or moved. */
-function alike(a: string, b: string): boolean {
-  const slips = (word: string) => {
-    const plain = word.toLowerCase().replace(/[-_ ]/g, '').slice(0, 40);
-    return [plain, ...[...plain].map((_, at) => plain.slice(0, at) + plain.slice(at + 1))];
-  };
-  const others = slips(b);
-  return slips(a).some((slip) => others.includes(slip));
-}
+/** A looser match would refuse keys that belong to other clients. */
+const looksLike = (key: string, ours: string): boolean => typosBetween(key, ours) <= 1;

@@ -3,11 +3,13 @@ import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { DAY_MS, utc } from '../../../events/time.ts';
 import { asMatcher, gradedExpectation, misfits } from '../../../machines/evaluation/expectation.ts';
+import { type SampleSource, sampleOf } from '../../fuzz/schema-sample.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import type { Subject } from './expectations.ts';
-import { fieldsOf, inner, isTime, type JsonSchema, optionsOf, shapeOf } from './shape.ts';
+import { fieldsOf, isTime, optionsOf, shapeOf } from './shape.ts';
 
 const HALF_HOUR_MS = 1_800_000;
+const SAMPLES_PER_OPTION = 48;
 
 /**
  * Arguments that the tool takes and that meet `expect`, or why none could be made. Each `attempt` gives another choice
@@ -18,7 +20,7 @@ export function argumentsFor(tool: Subject, expect: JsonObject, scenario: Scenar
   const row = rowFor([...fields.keys()], expect, scenario.state, attempt);
   const times = [...fields].filter(([, schema]) => isTime(schema)).map(([name]) => name);
   const args: JsonObject = fields.size > 0 ? {} : { ...expect };
-  // Expected fields come first, so that a free time can be put beside an expected one.
+  // Expected fields come first, so that a made-up time can be put next to an expected one.
   for (const name of new Set([...Object.keys(expect), ...fields.keys()])) {
     const schema = fields.get(name);
     const expected = expect[name];
@@ -28,7 +30,7 @@ export function argumentsFor(tool: Subject, expect: JsonObject, scenario: Scenar
       anchor < 0 ? Date.parse(scenario.now) + (attempt + 1) * DAY_MS : Date.parse(String(args[times[anchor] ?? '']));
     const time = utc(base + (times.indexOf(name) - Math.max(anchor, 0)) * HALF_HOUR_MS);
     const named = expected === undefined ? [] : rotated(valuesOf(expected), asMatcher(expected)?.oneOf ? attempt : 0);
-    const found = [...named, row[name], ...samples(shapeOf(schema), time, attempt)].find((value) => {
+    const found = [...named, row[name], ...samples(schema, time, attempt)].find((value) => {
       const { success, data } = schema.safeParse(value);
       return value !== undefined && success && (expected === undefined || meets(tool, scenario, name, expected, data));
     });
@@ -39,7 +41,7 @@ export function argumentsFor(tool: Subject, expect: JsonObject, scenario: Scenar
   return 'problem' in parsed ? `the tool does not take its arguments (${parsed.problem})` : args;
 }
 
-/** Calls that the tool takes, and that differ from `args` in one field, so as to miss what is expected of it. */
+/** Valid calls that differ from `args` only in the field `name`, where they do not meet `expected`. */
 export function withWrong(
   tool: Subject,
   args: JsonObject,
@@ -54,8 +56,8 @@ export function withWrong(
     ? [60_000, -60_000].map((shift) => utc(Date.parse(String(right)) + shift))
     : [typeof right === 'number' ? right + 1 : (asMatcher(expected)?.excludes ?? [])].flat();
   const others = rowsOf(scenario.state).flatMap((row) => (isId(name) ? (row[name] ?? []) : []));
-  const alike = others.filter((id) => String(id)[0] === String(right)[0]).slice(0, 3);
-  return [...near, ...alike, ...samples(shapeOf(schema), scenario.now, 9)]
+  const similarIds = others.filter((id) => String(id)[0] === String(right)[0]).slice(0, 3);
+  return [...near, ...similarIds, ...samples(schema, scenario.now, 9)]
     .map((value) => ({ ...args, [name]: value }))
     .filter(
       (wrong) =>
@@ -88,31 +90,19 @@ function valuesOf(expected: Json): Json[] {
   return [parts.join('; '), parts, parts.map((part) => `${part.replaceAll(' ', '.')}@example.test`)];
 }
 
-/** Values of a shape, among which a schema with checks of its own is likely to find one that it takes. */
-function samples(whole: JsonSchema, time: string, nth: number): Json[] {
-  return optionsOf(whole).flatMap((shape): Json[] => {
-    if (shape.const !== undefined) return [shape.const];
-    if (shape.enum) return shape.enum;
-    if (shape.format === 'date-time') return [time];
-    if (shape.type === 'boolean') return [true, false];
-    if (shape.type === 'null') return [null];
-    if (shape.type === 'number' || shape.type === 'integer') return [nth + 1, shape.minimum ?? 0, shape.maximum ?? 0];
-    if (shape.type === 'array') return [...samples(inner(shape.items), time, nth).map((item) => [item]), []];
-    if (shape.type === 'object') {
-      const fields = Object.entries(shape.properties ?? {}).filter(([name]) => shape.required?.includes(name));
-      return [Object.fromEntries(fields.map(([name, field]) => [name, samples(inner(field), time, nth)[0] ?? null]))];
-    }
-    const text = `Sample ${nth + 1}`.padEnd(shape.minLength ?? 0, '.').slice(0, shape.maxLength);
-    return [
-      text,
-      `someone${nth + 1}@example.test`,
-      `${nth} 9 * * 1`,
-      'UTC',
-      'Asia/Tokyo',
-      time.slice(0, 10),
-      'https://example.test/',
-    ];
+/** Different values for a field, the plainest first. A schema with refinements is likely to accept one of them. */
+function samples(schema: z.ZodType, time: string, variant: number): Json[] {
+  const root = shapeOf(schema);
+  const sourceFor = (retries: number): SampleSource => ({
+    choiceAt: () => ({ variant, firstOption: 0, retries, included: false }),
+    text: () => `Sample ${variant + 1}`,
+    instant: () => time,
   });
+  const values = optionsOf(root).flatMap((option) => {
+    const length = option.enum?.length ?? SAMPLES_PER_OPTION;
+    return Array.from({ length }, (_, retries) => sampleOf(option, sourceFor(retries), root));
+  });
+  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 }
 
 const isId = (name: string) => /(^|_)id$|Id$/.test(name);
@@ -121,13 +111,13 @@ const rowsOf = (state: JsonObject) =>
     .flat()
     .filter((row): row is JsonObject => isObject(row));
 
-/** A call with an id is about something that exists: the row of the world that has most of what it needs. */
+/** A call with an id is about an existing row of the world. This picks the row that has most of the call's fields. */
 function rowFor(names: string[], expect: JsonObject, state: JsonObject, attempt: number): JsonObject {
   const id = names.find(isId);
   if (id === undefined) return {};
-  const known = (row: JsonObject) => names.filter((name) => name in row).length;
-  const naming = (row: JsonObject) =>
+  const knownFields = (row: JsonObject) => names.filter((name) => name in row).length;
+  const identifying = (row: JsonObject) =>
     Object.fromEntries(Object.entries(expect).filter(([name]) => (id in expect ? name === id : name in row)));
-  const rows = rowsOf(state).filter((row) => id in row && misfits(naming(row), row).length === 0);
-  return rows.sort((a, b) => known(b) - known(a))[attempt % rows.length] ?? {};
+  const rows = rowsOf(state).filter((row) => id in row && misfits(identifying(row), row).length === 0);
+  return rows.sort((a, b) => knownFields(b) - knownFields(a))[attempt % rows.length] ?? {};
 }

@@ -3,10 +3,10 @@ import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import { asMatcher } from '../../../machines/evaluation/expectation.ts';
 import type { WorldTool } from '../../harness/world.ts';
 import { rule } from './format.ts';
-import { unknown } from './likely.ts';
 import type { Reader } from './reader.ts';
 import { fieldsOf, isTime, optionsOf, shapeOf } from './shape.ts';
 import type { Path } from './source.ts';
+import { unknown } from './unknown-name.ts';
 
 export type Subject = Pick<WorldTool<JsonObject>, 'input' | 'graded'>;
 

@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../../../events/json.ts';
+import { likely } from '../../../events/likely.ts';
 import { type Hazard, type Stage, scenario, type Trigger } from '../../../events/scenario.ts';
 import { isWrite } from '../../../machines/evaluation/stages.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
 import { readExpectation } from './expectations.ts';
 import { fileHazards } from './format.ts';
-import { likely, unknown } from './likely.ts';
 import { shapeOf } from './shape.ts';
 import type { Path } from './source.ts';
 import { type Setting, toolNamed } from './stages.ts';
+import { unknown } from './unknown-name.ts';
 
 type Written = { tool?: string; on?: Trigger; where?: JsonObject; change?: string; args?: JsonObject };
 

@@ -1,12 +1,13 @@
 import type { z } from 'zod';
 import { isObject } from '../../../events/json.ts';
+import { likely } from '../../../events/likely.ts';
 import { memo } from '../../../events/memo.ts';
 import { clip, sentence } from '../../../events/text.ts';
 import { utc } from '../../../events/time.ts';
 import { readInstant } from '../../guard/instant.ts';
-import { likely, unknown } from './likely.ts';
 import { inner, type JsonSchema, optionsOf, shapeOf } from './shape.ts';
 import type { Path, Source } from './source.ts';
+import { unknown } from './unknown-name.ts';
 
 const TRUTHS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),

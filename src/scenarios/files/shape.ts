@@ -1,13 +1,10 @@
 import { z } from 'zod';
 import { memoOf } from '../../../events/memo.ts';
-import { instant } from '../../guard/instant.ts';
+import { INSTANT } from '../../fuzz/schema-sample.ts';
 
-/** What a schema takes, as JSON Schema, with each instant marked by the format `date-time`. */
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
-/** The description by which an `instant()` is known in JSON Schema. */
-export const INSTANT = instant().in.description;
-
+/** What a schema takes, as JSON Schema, with each instant marked by the format `date-time`. */
 export const shapeOf = memoOf(
   (schema: z.ZodType): JsonSchema =>
     z.toJSONSchema(schema, {
@@ -19,17 +16,19 @@ export const shapeOf = memoOf(
     }),
 );
 
+/** A part of a JSON Schema, such as its `items`, as a schema of its own. */
 export const inner = (shape: unknown): JsonSchema =>
   // JSON Schema also allows true, false and lists where a schema goes. They say nothing that is used here.
   typeof shape === 'object' && shape !== null && !Array.isArray(shape) ? (shape as JsonSchema) : {};
 
+/** The options of a union, or else the schema itself. */
 export const optionsOf = (shape: JsonSchema): JsonSchema[] =>
   (shape.anyOf ?? shape.oneOf)?.flatMap(optionsOf) ?? [shape];
 
 export const isTime = (schema: z.ZodType): boolean =>
   optionsOf(shapeOf(schema)).some(({ format }) => format === 'date-time');
 
-/** The schema of each argument. Those of a union's options are put together. */
+/** The schema of each argument. If the input is a union, this holds the arguments of all its options. */
 export function fieldsOf(input: z.ZodType): Map<string, z.ZodType> {
   const parts = (schema: z.core.$ZodType): [string, z.core.$ZodType][] => {
     if (schema instanceof z.core.$ZodObject) return Object.entries(schema._zod.def.shape);

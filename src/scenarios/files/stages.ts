@@ -4,9 +4,9 @@ import { isRead, needsApproval, type ToolRules } from '../../guard/tool.ts';
 import type { World } from '../../harness/world.ts';
 import { ANSWER, readExpectation } from './expectations.ts';
 import { fileStage } from './format.ts';
-import { unknown } from './likely.ts';
 import type { Reader } from './reader.ts';
 import type { Path } from './source.ts';
+import { unknown } from './unknown-name.ts';
 
 export type Setting = { reader: Reader; world: World; state?: JsonObject };
 
