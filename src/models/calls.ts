@@ -23,24 +23,16 @@ export function readCalls(sent: unknown[], turn: Conversation, ending: Ending, n
   });
 }
 
-/** A transcript only grows, so each of its messages is read once. */
-const idsOf = new WeakMap<object, { used: Set<string>; read: number }>();
-
+/** Gives each call an id that the transcript has not used. It keeps the server's id where it can. */
 function idsAfter({ messages }: Conversation, notes: Set<string>): (sent: string) => string {
-  const known = idsOf.get(messages) ?? { used: new Set<string>(), read: 0 };
-  idsOf.set(messages, known);
-  for (const message of messages.slice(known.read)) {
-    if (message.role === 'assistant') for (const call of message.tool_calls ?? []) known.used.add(call.id);
-  }
-  known.read = messages.length;
-  const fresh = new Set<string>();
-  const isUsed = (id: string) => known.used.has(id) || fresh.has(id);
+  const earlierCalls = messages.flatMap((message) => (message.role === 'assistant' && message.tool_calls) || []);
+  const used = new Set(earlierCalls.map(({ id }) => id));
   return (sent) => {
     let id = /^[!-~]{1,256}$/.test(sent) ? sent : '';
-    if (!id || isUsed(id)) notes.add(id ? 'repeated_id' : 'missing_id');
-    // Nine letters and digits, which is all that Mistral's templates take.
-    for (let n = known.used.size + fresh.size + 1; !id || isUsed(id); n++) id = `call${String(n).padStart(5, '0')}`;
-    fresh.add(id);
+    if (!id || used.has(id)) notes.add(id ? 'repeated_id' : 'missing_id');
+    // Mistral's templates accept only ids of nine letters and digits.
+    for (let n = used.size + 1; !id || used.has(id); n++) id = `call${String(n).padStart(5, '0')}`;
+    used.add(id);
     return id;
   };
 }

@@ -7,7 +7,7 @@ export type Lost = { lost: 'timeout' | 'too_large' | 'dropped' | 'unreachable'; 
 
 type Exchange = {
   key: string | undefined;
-  json?: Buffer;
+  json?: string;
   timeoutMs: number;
   maxMegabytes: number;
   signal?: AbortSignal;

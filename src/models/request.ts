@@ -9,33 +9,23 @@ export type ServedModel = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 
   baseUrl: string;
   key: string | undefined;
   model: string;
-  /** All that the server listed. */
+  /** Every model that the server listed. */
   models: string[];
 };
 
-/**
- * Makes the bodies of one episode's requests. `held` has the reasoning of earlier replies, by their place in the
- * transcript. A transcript only grows, so each of its messages is encoded once.
- */
-export function requestWriter(target: ServedModel, held: ReadonlyMap<number, Reasoning>): (turn: Turn) => Buffer {
+/** The JSON body of a chat request. `reasoningAt` has the reasoning of earlier replies, by their place in `messages`. */
+export function requestBody(
+  target: ServedModel,
+  { messages, tools }: Turn,
+  reasoningAt: ReadonlyMap<number, Reasoning>,
+): string {
   const noThink = target.reasoningEffort === 'none' && /qwen/i.test(target.model);
-  let encoded = Buffer.alloc(0);
-  let count = 0;
-  return ({ messages, tools }) => {
-    const added = messages.slice(count).map((message, index) => {
-      const at = count + index;
-      if (message.role === 'assistant') return replay(message, held.get(at));
-      const boundary = message.role === 'user' || (message.role === 'tool' && messages[at + 1]?.role !== 'tool');
-      return noThink && boundary ? { ...message, content: `${message.content}\n/no_think` } : message;
-    });
-    count = messages.length;
-    encoded = Buffer.concat([encoded, ...added.map((message) => Buffer.from(`,${JSON.stringify(message)}`))]);
-    return Buffer.concat([
-      Buffer.from(`{"model":${JSON.stringify(target.model)},"messages":[`),
-      encoded.subarray(1),
-      Buffer.from(`],${JSON.stringify(controlsOf(target, tools)).slice(1)}`),
-    ]);
-  };
+  const sent = messages.map((message, at) => {
+    if (message.role === 'assistant') return assistantMessage(message, reasoningAt.get(at));
+    const beforeReply = message.role === 'user' || (message.role === 'tool' && messages[at + 1]?.role !== 'tool');
+    return noThink && beforeReply ? { ...message, content: `${message.content}\n/no_think` } : message;
+  });
+  return JSON.stringify({ model: target.model, messages: sent, ...controlsOf(target, tools) });
 }
 
 const controlsOf = (
@@ -50,8 +40,11 @@ const controlsOf = (
   ...provider.always,
 });
 
-function replay({ role, content, tool_calls }: Message & { role: 'assistant' }, reasoning: Reasoning | undefined) {
-  // One name that OpenAI would not take as a tool's fails every later request.
+function assistantMessage(
+  { role, content, tool_calls }: Message & { role: 'assistant' },
+  reasoning: Reasoning | undefined,
+) {
+  // If the model once made up a tool name that OpenAI does not allow, OpenAI would refuse every later request.
   const calls = tool_calls?.map((call) => ({
     ...call,
     function: { ...call.function, name: call.function.name.replace(/[^\w-]/g, '_').slice(0, 64) || '_' },

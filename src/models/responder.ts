@@ -6,7 +6,7 @@ import { errorFailure, type Failure, failure, lostFailure } from './failure.ts';
 import { type Answer, exchange, type Lost } from './http.ts';
 import { readMessage } from './message.ts';
 import type { Reasoning } from './reasoning.ts';
-import { requestWriter, type ServedModel } from './request.ts';
+import { requestBody, type ServedModel } from './request.ts';
 import { describeError, errorIn } from './server-error.ts';
 import { quietOverflow, quietTruncation, wrongModel } from './suspicion.ts';
 import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
@@ -20,12 +20,11 @@ type Held = Map<number, Reasoning>;
 /** Answers the turns of one episode. Its reasoning lives here and nowhere else. */
 export function openResponder(target: ServedModel): Responder {
   const held: Held = new Map();
-  const bodyOf = requestWriter(target, held);
   return async (turn) => {
     const started = performance.now();
     const leftMs = () => target.timeoutMs - (performance.now() - started);
     const { signal } = turn;
-    const request = { key: target.key, json: bodyOf(turn), maxMegabytes: 4, signal };
+    const request = { key: target.key, json: requestBody(target, turn, held), maxMegabytes: 4, signal };
     for (let attempts = 1; ; attempts++) {
       const answer = await exchange(`${target.baseUrl}/chat/completions`, {
         ...request,
