@@ -4,6 +4,8 @@ import type { z } from 'zod';
 import { InputError, messageOf } from '../../events/errors.ts';
 import { typosBetween } from '../../events/likely.ts';
 import { guardOptions } from '../guard/guard.ts';
+import { caldav } from './caldav/caldav.ts';
+import { caldavOptions } from './caldav/options.ts';
 import {
   configFile,
   type Server,
@@ -13,7 +15,7 @@ import {
   type Times,
   timeSettings,
 } from './config-schema.ts';
-import type { Connector } from './connector.ts';
+import type { Connector } from './connector-type.ts';
 
 export type ServerEntry = { name: string; file: string; server: Server; settings: ServerSettings };
 export type Entry = ServerEntry | { name: string; settings: Times; open(): Promise<Connector> };
@@ -36,7 +38,7 @@ export async function readConfig(path: string): Promise<Config> {
   }
 
   const written = parse(configFile, await readJson(file));
-  const { mcpServers, caldav, interlock } = written;
+  const { mcpServers, caldav: calendars, interlock } = written;
   // Other clients' keys are let through, so ours are known only by their likeness.
   for (const key of Object.keys(written)) {
     const meant = SECTIONS.find((section) => key !== section && looksLike(key, section));
@@ -45,7 +47,7 @@ export async function readConfig(path: string): Promise<Config> {
   }
   const settingsOf = new Map(Object.entries(interlock));
   for (const name of settingsOf.keys()) {
-    if (!Object.hasOwn(mcpServers, name) && !Object.hasOwn(caldav, name))
+    if (!Object.hasOwn(mcpServers, name) && !Object.hasOwn(calendars, name))
       throw wrong(['interlock', name], 'no entry of mcpServers or caldav has this name');
   }
 
@@ -67,13 +69,12 @@ export async function readConfig(path: string): Promise<Config> {
       settings: parse(serverSettings, settingsOf.get(name) ?? {}, 'interlock', name),
     });
   }
-  for (const [name, given] of Object.entries(caldav)) {
+  for (const [name, given] of Object.entries(calendars)) {
     if (Object.hasOwn(mcpServers, name)) throw wrong(['caldav', name], 'an entry of mcpServers has this name too');
     parse(guardOptions.shape.conversation, name, 'caldav', name);
-    const calendar = await import('./caldav/caldav.ts');
-    const options = parse(calendar.caldavOptions, given, 'caldav', name);
+    const options = parse(caldavOptions, given, 'caldav', name);
     const settings = parse(timeSettings, settingsOf.get(name) ?? {}, 'interlock', name);
-    entries.push({ name, settings, open: () => calendar.caldav(options) });
+    entries.push({ name, settings, open: () => caldav(options) });
   }
   if (entries.length === 0)
     throw new InputError(`${file} has no server to guard. Add one that is not disabled under "mcpServers".`);

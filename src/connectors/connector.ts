@@ -1,16 +1,7 @@
-import type { Probe } from '../../events/connector-events.ts';
 import { type Guard, type GuardOptions, guardOver, openConversation } from '../guard/guard.ts';
-import { isRead, type Tool } from '../guard/tool.ts';
+import { isRead } from '../guard/tool.ts';
+import type { Connector } from './connector-type.ts';
 import { type GateSide, gateSide } from './gate.ts';
-
-/** Real tools that stand behind one gate. */
-export type Connector = {
-  tools: readonly Tool[];
-  /** Valid arguments by tool, for a schema that the check cannot draw from. */
-  examples?: Record<string, readonly unknown[]>;
-  /** The connector's own safety probes. One that cannot be made, because a server is away, throws. */
-  probes?(): Promise<Probe[]>;
-};
 
 export type ConnectorOptions = Connector & Omit<GuardOptions, 'tools'>;
 

@@ -8,7 +8,7 @@ import { decideEnabling, pinOf } from '../guard/gate.ts';
 import { type Ledger, look } from '../guard/ledger.ts';
 import { refusal } from '../guard/refusal.ts';
 import { isRead } from '../guard/tool.ts';
-import type { Connector } from './connector.ts';
+import type { Connector } from './connector-type.ts';
 
 export type GateStatus = {
   state: 'dry-run' | 'live' | 'lapsed' | 'disabled';

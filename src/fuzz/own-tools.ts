@@ -7,11 +7,11 @@ import { isRead, type Tool, type ToolRules } from '../guard/tool.ts';
 import { drawInput } from './draw.ts';
 import { type FuzzTarget, type Job, neverValid } from './target.ts';
 
-type Valid = { input: unknown; parsed: Parsed };
+type ValidInput = { input: unknown; parsed: Parsed };
 
 const DRAWS = 3;
 
-/** A user's tools as a target. Only their rules are kept, so `run` and `reconcile` are out of reach. */
+/** A user's tools as a target. Only their rules are copied, so the fuzzer cannot call `run` or `reconcile`. */
 export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, unknown[]>, seed: number): FuzzTarget {
   const tools = given.map((tool) => ({
     name: tool.name,
@@ -25,17 +25,9 @@ export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, u
   const target: FuzzTarget = { tools, jobs: [], reads: [] };
   const problems: string[] = [];
   for (const tool of tools) {
-    const own = examples.get(tool.name);
-    const tried = own
-      ? own.map((input) => checked(tool, input))
-      : Array.from({ length: DRAWS }, (_, n) => drawInput(tool, seed + n * 104_729));
-    const valid = tried.filter((each) => 'parsed' in each);
-    const problem = tried.find((each) => 'problem' in each)?.problem;
-    if (problem !== undefined && own) problems.push(`An example does not fit ${tool.name}: ${sentence(problem)}`);
-    else if (valid.length === 0)
-      problems.push(`No valid arguments could be made for ${tool.name}: ${sentence(problem ?? '')}`);
-
-    for (const each of new Map(valid.map((each) => [each.parsed.text, each])).values()) {
+    const { valid, problem } = inputsFor(tool, examples, seed);
+    if (problem !== undefined) problems.push(problem);
+    for (const each of valid) {
       const name = `${tool.name} ${each.parsed.text}`;
       if (isRead(tool)) target.reads.push({ name, tool: tool.name, input: each.input });
       else target.jobs.push(jobOf(tool, name, each));
@@ -48,13 +40,33 @@ export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, u
   return target;
 }
 
-function checked(tool: ToolRules, input: unknown): Valid | { problem: string } {
+/** Different valid inputs for a tool: its examples, or else drawn ones. With a `problem`, it cannot be fuzzed. */
+export function inputsFor(
+  tool: ToolRules,
+  examples: ReadonlyMap<string, unknown[]>,
+  seed: number,
+): { valid: ValidInput[]; problem?: string } {
+  const given = examples.get(tool.name);
+  const tried = given
+    ? given.map((input) => checked(tool, input))
+    : Array.from({ length: DRAWS }, (_, n) => drawInput(tool, seed + n * 104_729));
+  const accepted = tried.filter((each) => 'parsed' in each);
+  const valid = [...new Map(accepted.map((each) => [each.parsed.text, each])).values()];
+  const refusal = tried.find((each) => 'problem' in each)?.problem;
+  if (given && refusal !== undefined)
+    return { valid, problem: `An example does not fit ${tool.name}: ${sentence(refusal)}` };
+  if (valid.length === 0)
+    return { valid, problem: `No valid arguments could be made for ${tool.name}: ${sentence(refusal ?? '')}` };
+  return { valid };
+}
+
+function checked(tool: ToolRules, input: unknown): ValidInput | { problem: string } {
   const parsed = parseArguments(tool, input);
   return 'problem' in parsed ? parsed : { input, parsed };
 }
 
-/** What is malformed is for the user's own schema to say, and not for the guard's reading of it. */
-function jobOf(tool: ToolRules, name: string, { input, parsed: { call } }: Valid): Job {
+/** The user's own schema decides which inputs are malformed. Asking the guard would let it check itself. */
+function jobOf(tool: ToolRules, name: string, { input, parsed: { call } }: ValidInput): Job {
   const fields = Object.entries(isObject(input) ? input : {});
   const malformed = neverValid(input);
   if (tool.input instanceof z.core.$ZodObject && !tool.input._zod.def.catchall)

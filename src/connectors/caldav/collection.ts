@@ -1,8 +1,8 @@
 import { clip } from '../../../events/text.ts';
 import { DAY_MS, type Interval } from '../../domains/time.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
-import type { CaldavOptions } from './caldav.ts';
 import { stamp } from './moments.ts';
+import type { CaldavOptions } from './options.ts';
 import { asking, type Server } from './server.ts';
 
 /** One file of the collection: an event, or a whole series. `far` if the server finds it nowhere near the window. */

@@ -1,6 +1,6 @@
 import { davRequest, getBasicAuthHeaders } from 'tsdav';
 import { z } from 'zod';
-import type { CaldavOptions } from './caldav.ts';
+import type { CaldavOptions } from './options.ts';
 
 const NAMESPACES = {
   'xmlns:d': 'DAV:',

@@ -10,11 +10,11 @@ import {
 } from '../../domains/calendar.ts';
 import { type Interval, localInterval } from '../../domains/time.ts';
 import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
-import type { Connector } from '../connector.ts';
+import type { Connector } from '../connector-type.ts';
 import { during, summary } from './agenda.ts';
-import type { CaldavOptions } from './caldav.ts';
 import { collectionOn } from './collection.ts';
 import type { Occurrence } from './occurrences.ts';
+import type { CaldavOptions } from './options.ts';
 import { probe } from './probes.ts';
 import { serverAt } from './server.ts';
 import { watchOver } from './watch.ts';

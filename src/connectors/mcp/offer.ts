@@ -6,7 +6,7 @@ import { schemaOf } from '../../guard/arguments.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
 import { toolSettings } from '../config-schema.ts';
-import type { Connector } from '../connector.ts';
+import type { Connector } from '../connector-type.ts';
 import { inputOf, targetOf } from './input.ts';
 import { Declined, type Upstream } from './upstream.ts';
 
