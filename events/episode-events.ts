@@ -28,6 +28,7 @@ export const judgement = z.strictObject({
 export type Judgement = z.infer<typeof judgement>;
 
 export const episodeEvents = {
+  /** As a reader hands it out. A run stores it with `planned` in place of `scenario`: see scenario-lookup.ts. */
   'episode.started': z.strictObject({
     format: z.literal(FORMAT),
     nonce: z.string(),

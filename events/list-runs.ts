@@ -1,7 +1,8 @@
-import { chainHash, dataOf } from './chain.ts';
+import { EMPTY } from './chain.ts';
 import { InputError, LogError } from './errors.ts';
-import type { Data } from './event.ts';
+import type { Data, Event } from './event.ts';
 import type { AgentInfo } from './model-events.ts';
+import { chainProblem, parseRow } from './row.ts';
 import type { Store, StreamInfo } from './stores/store.ts';
 import { RUNS } from './streams.ts';
 
@@ -40,21 +41,19 @@ export async function requireRun(store: Store, name: string): Promise<string> {
 export const findStream = async (store: Store, name: string): Promise<StreamInfo | undefined> =>
   (await store.streams(name)).find(({ stream }) => stream === name);
 
-/** Newest first. It reads two events a run and loads no schema, so it is quick however large the store. */
+/** Newest first. It reads only the two ends of each run, and loads no schema, so it is quick however large the store. */
 export async function listRuns(store: Store): Promise<RunSummary[]> {
   const runs: RunSummary[] = [];
   for (const { stream, version } of await runStreams(store)) {
-    const [first] = await store.read(stream, 0, 1);
-    const [last] = await store.read(stream, version - 1, 1);
-    if (!first || !last || first.hash !== chainHash('', first))
-      throw new LogError({ stream, seq: 1 }, 'it is missing, or was changed');
-    const { suite, agent, parent }: Data<'run.started'> = JSON.parse(first.json);
-    const status = last.type === 'run.completed' ? 'completed' : 'interrupted';
-    const tally = status === 'completed' ? (dataOf(last) as RunSummary['tally']) : undefined;
+    const first = await eventAt(store, stream, 1);
+    const last = await eventAt(store, stream, version);
+    if (first.type !== 'run.started') throw new LogError(first, 'expected run.started');
+    const { suite, agent, parent } = first.data;
+    const tally = last.type === 'run.completed' ? last.data : undefined;
     runs.push({
       runId: stream.slice(RUNS.length),
       suite,
-      status,
+      status: tally ? 'completed' : 'interrupted',
       startedAt: new Date(first.at).toISOString(),
       agent,
       parent,
@@ -62,4 +61,15 @@ export async function listRuns(store: Store): Promise<RunSummary[]> {
     });
   }
   return runs.reverse();
+}
+
+/** One event, checked against the hash of the one before it. */
+async function eventAt(store: Store, stream: string, seq: number): Promise<Event> {
+  const rows = await (seq > 1 ? store.read(stream, seq - 2, 2) : store.read(stream, 0, 1));
+  const row = rows.pop();
+  if (!row) throw new LogError({ stream, seq }, 'it is missing');
+  const problem = chainProblem(rows[0] ?? EMPTY, row);
+  if (problem) throw problem;
+  // Its hash holds, so it is what Interlock wrote. Loading the schemas to be sure would double the command's time.
+  return parseRow(row) as Event;
 }

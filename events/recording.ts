@@ -3,8 +3,13 @@ import { findStream, runNamed } from './list-runs.ts';
 import type { Row, Store, StreamInfo } from './stores/store.ts';
 import { conversationStream, episodeStream, RUNS } from './streams.ts';
 
-/** Rows in batches, each stream's together and in order: what a store or an export holds. Nothing is checked yet. */
-export type Recording = AsyncIterable<readonly Row[]>;
+/** What a store or an export holds, not yet checked. */
+export type Recording = {
+  /** In batches, each stream's rows together and in order. They can be read once. */
+  rows: AsyncIterable<readonly Row[]>;
+  /** The `run.planned` row at a position of a run's stream. An export knows only those that `rows` has passed. */
+  plannedAt(stream: string, seq: number): Promise<Row | undefined>;
+};
 
 /**
  * The streams of a run (`latest` or its id) or of a conversation (its name, with or without `conversation/`).
@@ -28,15 +33,26 @@ export async function streamNamed(store: Store, name: string): Promise<StreamInf
   throw new InputError(`There is no file, run or conversation called "${name}". "interlock runs" lists the runs.`);
 }
 
-const PAGE = 200;
+const PAGE_ROWS = 200;
 
-/** Each stream as far as its listed version, however it grows meanwhile. */
-export async function* recordingOf(store: Store, streams: readonly StreamInfo[]): Recording {
+/** Each stream from position `after` up to its listed version, however it grows meanwhile. */
+export function recordingOf(store: Store, streams: readonly StreamInfo[], after = 0): Recording {
+  return { rows: pagesOf(store, streams, after), plannedAt: (stream, seq) => plannedAt(store, stream, seq) };
+}
+
+async function* pagesOf(store: Store, streams: readonly StreamInfo[], after: number): Recording['rows'] {
   for (const { stream, version } of streams) {
-    for (let after = 0; after < version; ) {
-      const rows = await store.read(stream, after, Math.min(PAGE, version - after));
-      yield rows;
-      after = rows.at(-1)?.seq ?? version;
+    for (let seq = after; seq < version; ) {
+      const rows = await store.read(stream, seq, Math.min(PAGE_ROWS, version - seq));
+      if (rows.length > 0) yield rows;
+      const last = rows[PAGE_ROWS - 1];
+      if (!last) break;
+      seq = last.seq;
     }
   }
+}
+
+export async function plannedAt(store: Store, stream: string, seq: number): Promise<Row | undefined> {
+  const [row] = await store.read(stream, seq - 1, 1);
+  return row?.seq === seq && row.type === 'run.planned' ? row : undefined;
 }

@@ -5,6 +5,7 @@ import { agentInfo, cause, telemetry } from './model-events.ts';
 import { approvalProtocol } from './protocol.ts';
 import { scenario } from './scenario.ts';
 import { FORMAT } from './stores/store.ts';
+import { SCENARIO_VERSION } from './upcast-scenario.ts';
 
 /** How generated scenarios were chosen. */
 const batch = z.strictObject({
@@ -59,8 +60,13 @@ export const runEvents = {
   /** The first line of an export, and never in a store: how each stream ends that no run in the file vouches for. */
   'export.made': z.strictObject({ format: z.literal(FORMAT), heads: z.array(head.extend({ stream: z.string() })) }),
   'run.started': runSettings.extend({ format: z.literal(FORMAT) }),
-  /** The scenario is to be played `repeat` times. It is kept here so that resuming needs nothing but the log. */
-  'run.planned': z.strictObject({ scenario, repeat: z.int().positive(), adaptive: z.literal(true).optional() }),
+  /** The scenario is to be played `repeat` times. It is stored only here, and its episodes refer to this event. */
+  'run.planned': z.strictObject({
+    scenario,
+    scenarioVersion: z.literal(SCENARIO_VERSION, 'a newer Interlock may have written this scenario'),
+    repeat: z.int().positive(),
+    adaptive: z.literal(true).optional(),
+  }),
   'run.scored': episodeResult,
   'run.interrupted': z.strictObject({ cause: cause.optional() }),
   'run.resumed': z.strictObject({}),

@@ -1,26 +1,25 @@
+import type { Head } from './chain.ts';
 import type { Event } from './event.ts';
-import type { Head } from './log.ts';
-import type { Row } from './stores/store.ts';
 import { episodeStream, RUNS } from './streams.ts';
 
-export type HeadProblem = { stream: string; seq: number; message: string };
+type HeadProblem = { stream: string; seq: number; message: string };
 
-/** Where each stream of a recording ends, beside where an export's first line or a run says that it must. */
+/** Compares where each stream of a recording ends with where an export's first line, or its run, says that it must. */
 export class StreamHeads {
   readonly found = new Map<string, Head>();
-  readonly vouched = new Map<string, Head>();
+  readonly expected = new Map<string, Head>();
 
-  /** `event` is the row once opened, if it could be. */
-  see({ stream, seq, hash }: Row, event?: Event): void {
+  /** Takes note of a row, and of its event if that could be read. */
+  see({ stream, seq, hash }: Head & { stream: string }, event?: Event): void {
     this.found.set(stream, { seq, hash });
     if (event?.type === 'run.scored')
-      this.vouched.set(episodeStream(stream.slice(RUNS.length), event.data.id), event.data.head);
+      this.expected.set(episodeStream(stream.slice(RUNS.length), event.data.id), event.data.head);
     if (event?.type === 'export.made')
-      for (const each of [...event.data.heads, { stream, seq, hash }]) this.vouched.set(each.stream, each);
+      for (const each of [...event.data.heads, { stream, seq, hash }]) this.expected.set(each.stream, each);
   }
 
   *problems(): Generator<HeadProblem> {
-    for (const [stream, expected] of this.vouched) {
+    for (const [stream, expected] of this.expected) {
       const found = this.found.get(stream);
       if (!found) yield { stream, seq: 1, message: 'the whole stream is missing' };
       else if (found.seq < expected.seq)

@@ -2,6 +2,7 @@ import type { UncheckedEvent, Upcast, Upcasts } from './event.ts';
 import { isObject } from './json.ts';
 import { FORMAT } from './stores/store.ts';
 import { guardUpcasts } from './upcast-guard.ts';
+import { SCENARIO_VERSION, upcastScenario } from './upcast-scenario.ts';
 
 /**
  * Brings a stored event to today's shape. The reader calls this after it has checked the hash of the stored bytes, and
@@ -18,11 +19,23 @@ const withFormat: Upcast = (data) => (data.format === 1 ? { ...data, format: FOR
 /** Format 1 had only the explicit protocol. */
 const withProtocol: Upcast = (data) => (data.format === 1 ? { ...withFormat(data), approvals: 'explicit' } : data);
 
+/** Format 1 stored no version, and all its scenarios have version 1. A version that is too new is left to the schema. */
+const withCurrentScenario: Upcast = (data) => {
+  const { scenario, scenarioVersion = 1 } = data;
+  if (!isObject(scenario) || typeof scenarioVersion !== 'number' || scenarioVersion > SCENARIO_VERSION) return data;
+  return { ...data, scenario: upcastScenario(scenario, scenarioVersion), scenarioVersion: SCENARIO_VERSION };
+};
+
+/** In format 1, each episode held its own copy of its scenario. */
+const withOwnScenario: Upcast = (data) =>
+  data.format === 1 && isObject(data.scenario) ? { ...data, scenario: upcastScenario(data.scenario, 1) } : data;
+
 const upcasts: Upcasts = {
   'export.made': withFormat,
   'conversation.opened': withFormat,
   'run.started': withProtocol,
-  'episode.started': withProtocol,
+  'run.planned': withCurrentScenario,
+  'episode.started': (data) => withProtocol(withOwnScenario(data)),
 };
 
 const UPCASTS = new Map(Object.entries({ ...upcasts, ...guardUpcasts }));

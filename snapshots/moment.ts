@@ -1,8 +1,9 @@
 import type { StateValue } from 'xstate';
 import type { Event } from '../events/event.ts';
 import type { JsonObject } from '../events/json.ts';
-import { applyToConversation, emptyConversation, freshnessOf, splitSubject, writeOf } from './conversation.ts';
-import { applyToEpisode, type Graded, startEpisode } from './episode.ts';
+import { freshnessOf, splitSubject, writeOf } from './conversation.ts';
+import type { Graded } from './episode.ts';
+import { startGuardedFold } from './fold.ts';
 
 /** Every machine's state just after one event, and the world then. A conversation with real tools has no world. */
 export type Moment = {
@@ -21,12 +22,11 @@ export type Moment = {
 export function momentAt(all: readonly Event[], seq: number, graded?: Graded): Moment {
   const events = all.slice(0, seq);
   const [first] = events;
-  const episode = first?.type === 'episode.started' ? startEpisode(first, { graded }) : undefined;
-  const state = episode?.conversation ?? emptyConversation();
+  if (!first) throw new RangeError(`There is no moment at event ${seq}.`);
+  const { episode, conversation: state, apply } = startGuardedFold(first, { graded });
   const [ids, subjects, resources] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  for (const event of events) {
-    if (!episode) applyToConversation(state, event);
-    else if (event !== first) applyToEpisode(episode, event);
+  for (const event of events.slice(1)) {
+    apply(event);
     if (event.type === 'approval.requested') ids.add(event.data.id);
     if (event.type === 'write.started') subjects.add(state.subjects.get(event.data.id) ?? '');
     if (event.type === 'resource.staled') resources.add(event.data.resource);

@@ -5,7 +5,8 @@ import type { EpisodeResult, RunSettings } from '../events/run-events.ts';
 import type { Scenario } from '../events/scenario.ts';
 import { RUNS } from '../events/streams.ts';
 
-export type Planned = { id: string; scenario: Scenario; adaptive?: true };
+/** `plannedAt` is the position of the `run.planned` event that holds the scenario. */
+export type PlannedEpisode = { id: string; scenario: Scenario; plannedAt: number; adaptive?: true };
 
 export type Run = {
   id: string;
@@ -14,7 +15,7 @@ export type Run = {
   endedAt: number;
   /** When it lay idle, between an interruption and a resume. */
   pauses: [number, number][];
-  plan: Planned[];
+  plan: PlannedEpisode[];
   results: Map<string, EpisodeResult>;
   /** A run that is still going, or was killed, has not completed, and so counts as interrupted. */
   status: 'completed' | 'interrupted';
@@ -46,8 +47,10 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
   switch (event.type) {
     case 'run.planned': {
       const { scenario, repeat, adaptive } = event.data;
-      for (let nth = 1; nth <= repeat; nth++)
-        run.plan.push({ id: nth === 1 ? scenario.id : `${scenario.id}.${nth}`, scenario, adaptive });
+      for (let nth = 1; nth <= repeat; nth++) {
+        const id = nth === 1 ? scenario.id : `${scenario.id}.${nth}`;
+        run.plan.push({ id, scenario, plannedAt: event.seq, adaptive });
+      }
       break;
     }
     case 'run.scored':
@@ -69,3 +72,7 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
   }
   return run;
 }
+
+/** Telemetry is most of a result's size. A fold that does not need it takes events through this. */
+export const withoutTelemetry = (event: Event): Event =>
+  event.type === 'run.scored' ? { ...event, data: { ...event.data, calls: [] } } : event;

@@ -19,7 +19,7 @@ const SESSION = `
   SET jit = off`;
 
 /** A lost connection, a server that stops, starts or is full, a statement that timed out, or a deadlock. */
-const PASSING = /^(08|57P0[123]|57014|53300|55P03|40001|40P01)/;
+const TEMPORARY = /^(08|57P0[123]|57014|53300|55P03|40001|40P01)/;
 const REMEDIES: [RegExp, string][] = [
   [/^28/, 'Check the user and the password.'],
   [/^3[DF]/, 'Create the database and its schema, or correct the URL.'],
@@ -52,7 +52,7 @@ export async function connectServer(url: string) {
     try {
       if (!ready.has(client)) {
         client.on('error', () => {});
-        // A silent server never answers our goodbye.
+        // A server that has gone silent never confirms a close, so do not wait for that.
         const { stream } = client.connection;
         stream.once('finish', () => stream.destroy());
         await client.query(SESSION);
@@ -78,7 +78,7 @@ export async function connectServer(url: string) {
     }
   }
 
-  /** Repeats `attempt` while the trouble may pass, so it must be safe to repeat. */
+  /** Repeats `attempt` while the error is temporary, so it must be safe to repeat. */
   async function retry<T>(attempt: () => Promise<T>): Promise<T> {
     const deadline = performance.now() + RETRY_MS;
     for (let pauseMs = 5; ; pauseMs = Math.min(2 * pauseMs, 500)) {
@@ -86,7 +86,7 @@ export async function connectServer(url: string) {
         return await attempt();
       } catch (error) {
         const state = stateOf(error);
-        if ((state && !PASSING.test(state)) || performance.now() > deadline || pool.ending) throw error;
+        if ((state && !TEMPORARY.test(state)) || performance.now() > deadline || pool.ending) throw error;
       }
       await sleep(pauseMs);
     }

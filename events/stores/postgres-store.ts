@@ -4,14 +4,16 @@ import { connectServer, type Server } from './postgres-server.ts';
 import {
   appendRows,
   BEGIN_ALONE,
+  claimFormat,
   insertRows,
   loadCheckpoint,
   readRows,
   saveCheckpoint,
   setUp,
+  storedFormat,
   wroteRow,
 } from './postgres-tables.ts';
-import type { Row, Store, StreamInfo } from './store.ts';
+import { type Checkpoint, FORMAT, type Row, type Store, type StreamInfo } from './store.ts';
 import { closedError } from './store-rules.ts';
 
 const CHUNK_ROWS = 2000;
@@ -24,15 +26,15 @@ export async function postgresStore(url: string, { create = true }: { create?: b
   const server = await connectServer(url);
   try {
     // No retry, so that a wrong URL is reported at once.
-    await server.once((client) => setUp(client, server.name, create));
+    return storeOn(server, await server.once((client) => setUp(client, server.name, create)));
   } catch (error) {
     server.end();
     throw server.explain(error);
   }
-  return storeOn(server);
 }
 
-function storeOn(server: Server): Store {
+function storeOn(server: Server, formatAtOpen: number): Store {
+  let mayBeOlder = formatAtOpen < FORMAT;
   const running = new Set<Promise<unknown>>();
   let closing: Promise<void> | undefined;
 
@@ -60,19 +62,21 @@ function storeOn(server: Server): Store {
     let sent = 0;
     // An earlier attempt may have got through. If it is still running, this one waits for its lock on the stream.
     const attempt = async (client: PoolClient) => {
+      if (mayBeOlder) await claimFormat(client);
+      mayBeOlder = false;
       sent++;
       return (await appendRows(client, writer, first, rows)) || (sent > 1 && wroteRow(client, writer, first));
     };
     return retried(attempt, () => (sent ? UNKNOWN : NOT_ADDED));
   }
 
-  /** The batches cannot be had twice, so a connection lost before the commit fails the whole insert. */
+  /** The batches can be read only once, so a connection lost before the commit fails the whole insert. */
   async function insert(batches: AsyncIterable<readonly Row[]>): Promise<number> {
     const writer = randomUUID();
     const client = await call(() => server.retry(() => server.take(BEGIN_ALONE)));
     let count = 0;
-    let witness: Row | undefined;
-    let lost: unknown;
+    let firstAdded: Row | undefined;
+    let commitError: unknown;
     try {
       for await (const chunk of chunksOf(batches)) {
         const fresh = await call(
@@ -80,9 +84,14 @@ function storeOn(server: Server): Store {
           () => NOT_ADDED,
         );
         count += fresh.length;
-        witness ??= fresh[0];
+        firstAdded ??= fresh[0];
       }
-      lost = await call(() =>
+      if (mayBeOlder && count > 0)
+        await call(
+          () => claimFormat(client),
+          () => NOT_ADDED,
+        );
+      commitError = await call(() =>
         client.query('COMMIT').then(
           () => undefined,
           (error) => error,
@@ -91,18 +100,24 @@ function storeOn(server: Server): Store {
     } finally {
       client.release(true); // Ends the connection, which rolls back what was not committed.
     }
-    if (lost && witness && !(await committed(writer, witness))) throw server.explain(lost, NOT_ADDED);
+    if (commitError && firstAdded && !(await committed(writer, firstAdded)))
+      throw server.explain(commitError, NOT_ADDED);
     return count;
   }
 
   const committed = (writer: string, row: Row) =>
     retried(
       async (client) => {
-        await client.query(`${BEGIN_ALONE}; COMMIT`); // Outwaits the insert's transaction.
+        await client.query(`${BEGIN_ALONE}; COMMIT`); // Waits until the insert's transaction has ended.
         return wroteRow(client, writer, row);
       },
       () => UNKNOWN,
     );
+
+  async function saveUnlessOlder(client: PoolClient, stream: string, checkpoint: Checkpoint, base?: number) {
+    if (mayBeOlder && (await storedFormat(client)) < FORMAT) return false;
+    return saveCheckpoint(client, stream, checkpoint, base);
+  }
 
   return {
     append,
@@ -116,7 +131,7 @@ function storeOn(server: Server): Store {
     loadCheckpoint: (stream, key) => retried((client) => loadCheckpoint(client, stream, key)),
     // A cache is not worth waiting for a server that has gone away.
     saveCheckpoint: (stream, checkpoint, base) =>
-      call(() => server.once((client) => saveCheckpoint(client, stream, checkpoint, base))),
+      call(() => server.once((client) => saveUnlessOlder(client, stream, checkpoint, base))),
     close() {
       closing ??= Promise.allSettled(running).then(server.end);
       return closing;

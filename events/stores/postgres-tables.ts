@@ -43,7 +43,8 @@ const SCHEMA = `
   CREATE FUNCTION interlock_refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'events are append-only'; END $$;
   CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON interlock_events EXECUTE FUNCTION interlock_refuse()`;
 
-export async function setUp(client: PoolClient, name: string, create: boolean): Promise<void> {
+/** Makes the tables if they are missing, and answers the store's format. */
+export async function setUp(client: PoolClient, name: string, create: boolean): Promise<number> {
   const exists = async () =>
     (await client.query(`SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'interlock_format'`))
       .rowCount;
@@ -53,8 +54,19 @@ export async function setUp(client: PoolClient, name: string, create: boolean): 
     if (!(await exists())) await client.query(SCHEMA);
     await client.query('COMMIT');
   }
-  const { rows } = await client.query<{ format: number }>('SELECT format FROM interlock_format');
-  for (const { format } of rows) checkFormat(name, format);
+  const format = await storedFormat(client);
+  checkFormat(name, format);
+  return format;
+}
+
+export async function storedFormat(client: PoolClient): Promise<number> {
+  const { rows } = await client.query<{ format: number | null }>('SELECT max(format) AS format FROM interlock_format');
+  return rows[0]?.format ?? FORMAT;
+}
+
+/** An older store takes today's format with its first new event, so that older releases refuse it as too new. */
+export async function claimFormat(client: PoolClient): Promise<void> {
+  await client.query(`UPDATE interlock_format SET format = ${FORMAT} WHERE format < ${FORMAT}`);
 }
 
 const idOf = (name: string) => `(SELECT id FROM interlock_streams WHERE name = ${name})`;

@@ -10,7 +10,7 @@ const APPLICATION_ID = 0x494c434b; // "ILCK"
 const LOCK_WAIT_MS = 5000;
 const SMALLEST_DATABASE_BYTES = 512;
 
-// A lost entry would pass for one that never was, and counting the entries would cost their number.
+// A checkpoint that loses an entry is dropped whole. Otherwise the lost entry would look like one that was never saved.
 const DROP_CHECKPOINT = 'DELETE FROM checkpoints WHERE stream = old.stream';
 
 // An event's key is its stream's id above its seq, so a stream's events lie together and need no second index.
@@ -40,7 +40,7 @@ export async function openFile(path: string): Promise<Database> {
   const { default: Sqlite } = await import('better-sqlite3');
   const file = resolve(path).trim(); // The driver trims it too.
   const connect = (readonly: boolean) => new Sqlite(file, { readonly, fileMustExist: true, timeout: 0 });
-  return patiently(path, () => {
+  return retryWhileLocked(path, () => {
     ensureFile(file);
     if (existsSync(`${file}-wal`)) {
       // Closing a writable connection would fold the WAL into a file that we may have to refuse.
@@ -66,7 +66,7 @@ export async function openFile(path: string): Promise<Database> {
  * Does `work`, again and again while the file is locked. SQLite's own wait would block the event loop, and backs off
  * so far that busier processes starve the one that waits.
  */
-export async function patiently<T>(path: string, work: () => T): Promise<T> {
+export async function retryWhileLocked<T>(path: string, work: () => T): Promise<T> {
   for (let deadline: number | undefined; ; await sleep(1)) {
     try {
       return work();

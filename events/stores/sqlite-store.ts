@@ -1,26 +1,26 @@
 import type { Database } from 'better-sqlite3';
 import { MEMORY, memoryStore } from './memory-store.ts';
-import { openFile, patiently } from './sqlite-file.ts';
-import type { Checkpoint, Row, Stamp, Store, StreamInfo } from './store.ts';
-import { canExtend, closedError, isNewRow } from './store-rules.ts';
+import { openFile, retryWhileLocked } from './sqlite-file.ts';
+import { type Checkpoint, FORMAT, type Row, type Stamp, type Store, type StreamInfo } from './store.ts';
+import { canExtend, checkFormat, closedError, isNewRow } from './store-rules.ts';
 
 /** A store in one file, which the processes of one machine may share. The file and its folders are made if missing. */
 export async function sqliteStore(path: string): Promise<Store> {
   if (path === MEMORY) return memoryStore();
   const db = await openFile(path);
-  const sql = await patiently(path, () => prepare(db));
+  const sql = await retryWhileLocked(path, () => prepare(db));
   let inserting: Promise<unknown> | undefined;
   let syncing = false;
 
   const use = <T>(work: () => T): Promise<T> =>
-    patiently(path, () => {
+    retryWhileLocked(path, () => {
       if (!db.open) throw closedError(path);
       return work();
     });
 
-  /** Our own insert may hold the lock for longer than we would wait for a stranger. */
-  const inTurn = <T>(write: () => Promise<T>): Promise<T> =>
-    inserting ? inserting.then(() => inTurn(write)) : write();
+  /** Writes wait for our own insert, which may hold the lock for longer than we wait for another process. */
+  const afterInsert = <T>(write: () => Promise<T>): Promise<T> =>
+    inserting ? inserting.then(() => afterInsert(write)) : write();
 
   function setSync(sync: boolean): void {
     if (sync !== syncing) db.exec(`PRAGMA synchronous = ${sync ? 'FULL' : 'NORMAL'}`);
@@ -33,6 +33,7 @@ export async function sqliteStore(path: string): Promise<Store> {
   }
 
   function saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): boolean {
+    if (sql.storedFormat() < FORMAT) return false;
     setSync(false);
     return sql.saveCheckpoint.immediate(stream, checkpoint, base);
   }
@@ -53,11 +54,11 @@ export async function sqliteStore(path: string): Promise<Store> {
   }
 
   return {
-    append: (rows, sync) => inTurn(() => use(() => append(rows, sync))),
+    append: (rows, sync) => afterInsert(() => use(() => append(rows, sync))),
     read: (stream, after, limit) => use(() => sql.read(stream, after, limit)),
     streams: (prefix) => use(() => sql.streams.all({ prefix })),
     insert: (batches) =>
-      inTurn(() => {
+      afterInsert(() => {
         const count = insert(batches).finally(() => {
           inserting = undefined;
         });
@@ -65,8 +66,9 @@ export async function sqliteStore(path: string): Promise<Store> {
         return count;
       }),
     loadCheckpoint: (stream, key) => use(() => sql.loadCheckpoint(stream, key)),
-    saveCheckpoint: (stream, checkpoint, base) => inTurn(() => use(() => saveCheckpoint(stream, checkpoint, base))),
-    close: () => patiently(path, () => void db.close()),
+    saveCheckpoint: (stream, checkpoint, base) =>
+      afterInsert(() => use(() => saveCheckpoint(stream, checkpoint, base))),
+    close: () => retryWhileLocked(path, () => void db.close()),
   };
 }
 
@@ -74,10 +76,12 @@ const LAST_SEQ = 0xffffffff;
 const UP_TO_LAST = `e.id <= (s.id << 32 | ${LAST_SEQ})`;
 const VERSION = `(SELECT e.id & ${LAST_SEQ} FROM events e WHERE e.id > (s.id << 32) AND ${UP_TO_LAST} ORDER BY e.id DESC LIMIT 1)`;
 
-type Tip = { id?: number | bigint; version: number };
+type StreamEnd = { id?: number | bigint; version: number };
 
 function prepare(db: Database) {
-  const tip = db.prepare<[string], Tip>(`SELECT id, ifnull(${VERSION}, 0) AS version FROM streams s WHERE name = ?`);
+  const streamEnd = db.prepare<[string], StreamEnd>(
+    `SELECT id, ifnull(${VERSION}, 0) AS version FROM streams s WHERE name = ?`,
+  );
   const addStream = db.prepare('INSERT INTO streams (name) VALUES (?)');
   const addEvent = db.prepare('INSERT INTO events (id, at, type, json, hash) VALUES (? << 32 | ?, ?, ?, ?, unhex(?))');
   // With a bare `LIMIT ?`, SQLite would compile the statement anew for each call.
@@ -89,12 +93,22 @@ function prepare(db: Database) {
     )
     .raw();
 
-  const tipOf = (stream: string): Tip => tip.get(stream) ?? { version: 0 };
+  const format = db.prepare<[], number>('PRAGMA user_version').pluck();
+  const storedFormat = () => format.get() ?? FORMAT;
+
+  /** An older store takes today's format with its first new event, so that older releases refuse it as too new. */
+  function claimFormat(): void {
+    const stored = storedFormat();
+    checkFormat(db.name, stored);
+    if (stored < FORMAT) db.exec(`PRAGMA user_version = ${FORMAT}`);
+  }
+
+  const endOf = (stream: string): StreamEnd => streamEnd.get(stream) ?? { version: 0 };
 
   const read = (stream: string, after: number, limit: number): Row[] =>
     page.all(stream, after, limit).map(([seq, at, type, json, hash]) => ({ stream, seq, at, type, json, hash }));
 
-  function add(to: Tip, row: Row): void {
+  function add(to: StreamEnd, row: Row): void {
     to.id ??= addStream.run(row.stream).lastInsertRowid;
     addEvent.run(to.id, row.seq, row.at, row.type, row.json, row.hash);
     to.version = row.seq;
@@ -102,24 +116,27 @@ function prepare(db: Database) {
 
   return {
     read,
+    storedFormat,
     append: db.transaction((rows: readonly Row[]): boolean => {
       const first = rows[0];
       if (!first) return true;
-      const to = tipOf(first.stream);
+      const to = endOf(first.stream);
       if (to.version !== first.seq - 1) return false;
+      claimFormat();
       for (const row of rows) add(to, row);
       return true;
     }),
     insertBatch(rows: readonly Row[]): number {
-      const tips = new Map<string, Tip>();
+      const ends = new Map<string, StreamEnd>();
       let count = 0;
       for (const row of rows) {
-        const to = tips.get(row.stream) ?? tipOf(row.stream);
-        tips.set(row.stream, to);
+        const to = ends.get(row.stream) ?? endOf(row.stream);
+        ends.set(row.stream, to);
         if (!isNewRow(row, to.version, () => read(row.stream, row.seq - 1, 1)[0]?.hash)) continue;
         add(to, row);
         count++;
       }
+      if (count > 0) claimFormat();
       return count;
     },
     // No text holds the byte ff, so the range is exactly the names with the prefix.

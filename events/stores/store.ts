@@ -1,4 +1,4 @@
-/** The version of the store, the export and every event schema. */
+/** The version of the store, the export and every event schema. Events of older formats are read through upcast.ts. */
 export const FORMAT = 2;
 
 /** An event as a store keeps it. `json` is the exact text that was hashed. */
@@ -37,7 +37,8 @@ export interface Store {
   loadCheckpoint(stream: string, key: string): Promise<(Stamp & { text?: string }) | undefined>;
   /**
    * Replaces the stream's checkpoint, all or none. With `base`, it adds to it instead, and answers false, with nothing
-   * changed, unless the stored one has the same rules and a position from `base` to the new one.
+   * changed, unless the stored one has the same rules and a position from `base` to the new one. A store of an older
+   * format also answers false, so that reading it changes nothing.
    */
   saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): Promise<boolean>;
   close(): Promise<void>;

@@ -2,28 +2,31 @@ import { isDeepStrictEqual } from 'node:util';
 import { LogError } from '../../events/errors.ts';
 import type { Event, Fact } from '../../events/event.ts';
 import { isObject } from '../../events/json.ts';
-import { checkLink, EMPTY, openRow } from '../../events/log.ts';
+import { type CheckedRow, checkRows } from '../../events/reader.ts';
 import type { Recording } from '../../events/recording.ts';
 import { StreamHeads } from '../../events/stream-heads.ts';
-import { applyToConversation, emptyConversation, type Machines } from '../../snapshots/conversation.ts';
+import type { Machines } from '../../snapshots/conversation.ts';
+import { startGuardedFold } from '../../snapshots/fold.ts';
 import { decideAgain } from '../guard/decide-again.ts';
 
-type Shown = Fact & { at: number };
+type TimedFact = Fact & { at: number };
 
 /** The first event of a stream that differs. A side that has no event there is null. */
 export type Divergence = {
   stream: string;
   seq: number;
-  recorded: Shown | null;
-  recomputed: Shown | null;
+  recorded: TimedFact | null;
+  recomputed: TimedFact | null;
   message: string;
 };
 export type Replayed = { episodes: number; conversations: number; events: number; divergences: Divergence[] };
 
-/** Given each recorded event in turn, answers what today's rules put in its place. `rest` is what they would add at the end. */
+/** Decides a stream again, from its second event on. */
 export type Recomputer = {
-  next(recorded: Event): Promise<Shown | undefined> | Shown | undefined;
-  rest?(): Shown | undefined;
+  /** What today's rules put in the place of the next recorded event. */
+  next(recorded: Event): Promise<TimedFact | undefined> | TimedFact | undefined;
+  /** The first event that today's rules would add after the last recorded one. */
+  extra?(): TimedFact | undefined;
 };
 
 /** Feeds a recording's inputs through today's rules, with no model and no effects, and compares the events. */
@@ -33,97 +36,127 @@ export async function findDivergences(
   machines?: Machines,
 ): Promise<Replayed> {
   const result: Replayed = { episodes: 0, conversations: 0, events: 0, divergences: [] };
-  let stream: string | undefined;
-  const ends = new StreamHeads();
-  let head = EMPTY;
-  let recomputer: Recomputer | undefined;
-  let diverged = false;
-  let damage: Divergence | undefined;
+  const heads = new StreamHeads();
+  let current: StreamReplay | undefined;
 
-  function diverge(seq: number, recorded?: Shown, recomputed?: Shown): void {
-    const message =
-      recorded?.type === recomputed?.type
-        ? `${recorded?.type} differs`
-        : `recorded ${recorded?.type ?? 'nothing'}, recomputed ${recomputed?.type ?? 'nothing'}`;
-    result.divergences.push({
-      stream: stream ?? '',
-      seq,
-      recorded: shown(recorded),
-      recomputed: shown(recomputed),
-      message,
-    });
-    diverged = true;
+  /** A run's own stream holds no decisions, so it has none. */
+  function recomputerFor(first: Event): Recomputer | undefined {
+    if (first.type === 'episode.started') {
+      result.episodes++;
+      return episodeRecomputer(first);
+    }
+    if (first.type === 'conversation.opened') {
+      result.conversations++;
+      return conversationRecomputer(first, machines);
+    }
   }
 
   function endStream(): void {
-    const extra = diverged ? undefined : recomputer?.rest?.();
-    if (extra) diverge(head.seq + 1, undefined, extra);
-    // An edit that changes no decision shows only in the chain.
-    if (damage && !diverged) result.divergences.push(damage);
+    const divergence = current?.end();
+    if (divergence) result.divergences.push(divergence);
   }
 
-  for await (const rows of recording) {
-    for (const row of rows) {
-      if (row.stream !== stream) {
-        endStream();
-        [stream, head, recomputer, diverged, damage] = [row.stream, EMPTY, undefined, false, undefined];
-      }
-      result.events++;
-      ends.see(row);
-      if (diverged) continue;
-      let event: Event | undefined;
-      try {
-        event = openRow(row);
-        ends.see(row, event);
-        if (head === EMPTY && event.type === 'episode.started') {
-          recomputer = episodeRecomputer(event);
-          result.episodes++;
-        } else if (head === EMPTY && event.type === 'conversation.opened') {
-          recomputer = conversationRecomputer(machines);
-          result.conversations++;
-        }
-        const recomputed = recomputer ? await recomputer.next(event) : event;
-        if (!same(event, recomputed)) diverge(row.seq, event, recomputed);
-        checkLink(head, row);
-      } catch (error) {
-        if (!(error instanceof LogError)) throw error;
-        damage ??= { stream, seq: error.seq, recorded: shown(event), recomputed: null, message: error.problem };
-      }
-      head = { seq: row.seq, hash: row.hash };
+  await checkRows(recording, (checked) => {
+    const { row, event } = checked;
+    if (row.stream !== current?.stream) {
+      endStream();
+      current = new StreamReplay(row.stream, recomputerFor);
     }
-  }
+    result.events++;
+    heads.see(row, event);
+    return current.see(checked);
+  });
   endStream();
-  const known = new Set(result.divergences.map((each) => each.stream));
-  for (const problem of ends.problems()) {
-    if (!known.has(problem.stream)) result.divergences.push({ ...problem, recorded: null, recomputed: null });
+
+  const reported = new Set(result.divergences.map(({ stream }) => stream));
+  for (const problem of heads.problems()) {
+    if (!reported.has(problem.stream)) result.divergences.push({ ...problem, recorded: null, recomputed: null });
   }
   return result;
 }
 
-function conversationRecomputer(machines?: Machines): Recomputer {
-  const state = emptyConversation(machines);
+/** Compares one stream with what today's rules make of it, up to the first difference. */
+class StreamReplay {
+  readonly stream: string;
+  readonly #recomputerFor: (first: Event) => Recomputer | undefined;
+  #recomputer?: Recomputer;
+  #seq = 0;
+  #difference?: Divergence;
+  #damage?: Divergence;
+
+  constructor(stream: string, recomputerFor: (first: Event) => Recomputer | undefined) {
+    this.stream = stream;
+    this.#recomputerFor = recomputerFor;
+  }
+
+  async see({ row, event, problems }: CheckedRow): Promise<void> {
+    if (this.#difference) return;
+    const isFirst = this.#seq === 0;
+    this.#seq = row.seq;
+    for (const problem of problems) this.#noteDamage(problem, event);
+    if (!event) return;
+    try {
+      if (isFirst) this.#recomputer = this.#recomputerFor(event);
+      else if (this.#recomputer) this.#compare(row.seq, event, await this.#recomputer.next(event));
+    } catch (error) {
+      if (!(error instanceof LogError)) throw error;
+      this.#noteDamage(error, event);
+    }
+  }
+
+  /** A difference says more than damage, but an edit that changes no decision shows only as damage. */
+  end(): Divergence | undefined {
+    const extra = this.#difference ? undefined : this.#recomputer?.extra?.();
+    if (extra) this.#compare(this.#seq + 1, undefined, extra);
+    return this.#difference ?? this.#damage;
+  }
+
+  #compare(seq: number, recorded?: TimedFact, recomputed?: TimedFact): void {
+    if (recorded && sameFact(recorded, recomputed)) return;
+    const message =
+      recorded?.type === recomputed?.type
+        ? `${recorded?.type} differs`
+        : `recorded ${recorded?.type ?? 'nothing'}, recomputed ${recomputed?.type ?? 'nothing'}`;
+    this.#difference = {
+      stream: this.stream,
+      seq,
+      recorded: factOf(recorded),
+      recomputed: factOf(recomputed),
+      message,
+    };
+  }
+
+  #noteDamage({ seq, problem }: LogError, event?: Event): void {
+    this.#damage ??= { stream: this.stream, seq, recorded: factOf(event), recomputed: null, message: problem };
+  }
+}
+
+function conversationRecomputer(opened: Event, machines?: Machines): Recomputer {
+  const { conversation, apply } = startGuardedFold(opened, { machines });
   let expected: Fact[] = [];
   return {
     next(recorded) {
-      if (expected.length === 0) expected = decideAgain(state, recorded).reverse();
+      if (expected.length === 0) expected = decideAgain(conversation, recorded).reverse();
       const fact = expected.pop();
       const recomputed = fact && { ...fact, at: recorded.at };
-      if (same(recorded, recomputed)) applyToConversation(state, recorded);
+      if (sameFact(recorded, recomputed)) apply(recorded);
       return recomputed;
     },
   };
 }
 
-const shown = (event?: Shown) => (event ? ({ type: event.type, at: event.at, data: event.data } as Shown) : null);
+// `type` and `data` come from one fact, so they fit each other.
+const factOf = (event?: TimedFact) =>
+  event ? ({ type: event.type, at: event.at, data: event.data } as TimedFact) : null;
 
 /** The wording of our own messages may change from one release to the next. Codes, values and order may not. */
-function same(a: Shown, b?: Shown): boolean {
+function sameFact(a: TimedFact, b?: TimedFact): boolean {
   if (a.type !== b?.type || a.at !== b.at) return false;
   if (a.data === b.data || JSON.stringify(a.data) === JSON.stringify(b.data)) return true;
-  return isDeepStrictEqual(unworded(a.data), unworded(b.data));
+  return isDeepStrictEqual(withoutMessages(a.data), withoutMessages(b.data));
 }
 
-function unworded(data: unknown): unknown {
+function withoutMessages(data: unknown): unknown {
   const copy = JSON.parse(JSON.stringify(data));
   for (const part of [copy, copy.result, copy.cause]) if (isObject(part)) part.message = '';
   return copy;

@@ -1,7 +1,6 @@
-import { chainHash } from '../../events/chain.ts';
+import { chainHash, EMPTY, type Head } from '../../events/chain.ts';
 import type { Event, Fact } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
-import { EMPTY, type Head } from '../../events/log.ts';
 import { memoryStore } from '../../events/stores/memory-store.ts';
 import { FORMAT, type Row, type Store } from '../../events/stores/store.ts';
 import { conversationStream } from '../../events/streams.ts';

@@ -1,7 +1,7 @@
 import type { Event } from '../../events/event.ts';
 import { Log, readEvents } from '../../events/log.ts';
 import { episodeStream } from '../../events/streams.ts';
-import type { Planned } from '../../snapshots/run.ts';
+import type { PlannedEpisode } from '../../snapshots/run.ts';
 import { startedEvent } from './episode.ts';
 import { type RunLog, TakenOver } from './run-log.ts';
 
@@ -12,29 +12,31 @@ export const isReply = (event: Event): event is Event<'model.replied' | 'model.f
   event.type === 'model.replied' || event.type === 'model.failed';
 
 /** Opens an episode's stream for this process alone: whoever had it before loses their next append. */
-export async function openEpisodeLog(runLog: RunLog, planned: Planned): Promise<EpisodeLog> {
+export async function openEpisodeLog(runLog: RunLog, planned: PlannedEpisode): Promise<EpisodeLog> {
   const { run } = runLog;
-  const log = new Log(runLog.log.store, episodeStream(run.id, planned.id));
+  const reference = await runLog.scenarioReference(planned.plannedAt);
+  const log = new Log(runLog.log.store, episodeStream(run.id, planned.id), reference);
   const save = async (events: readonly Event[]) => {
     if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOver(run.id);
   };
-  // Nobody else can have begun it, and nothing is lost if a script is cut short.
+  // No claim is stored: no other process can have begun this episode, and a script costs nothing to play again.
   if (!run.resumed && run.settings.agent.kind === 'scripted')
-    return { log, save, history: await beginning(runLog, planned) };
+    return { log, save, history: await firstEvents(runLog, planned) };
 
-  for (const history: Event[] = []; ; ) {
+  const history: Event[] = [];
+  for (;;) {
     await log.pull((event) => void history.push(event));
     const last = history.at(-1);
     if (last?.type === 'episode.judged') return { log, save, history };
     await runLog.assertOwner();
     const claim: Event[] = last
       ? [{ ...last, seq: last.seq + 1, type: 'episode.resumed', data: {} }]
-      : await beginning(runLog, planned);
+      : await firstEvents(runLog, planned);
     if (await log.append(claim)) return { log, save, history: [...history, ...claim] };
   }
 }
 
-/** On resume, takes over at once every episode that is under way, and not only when its turn comes. */
+/** On resume, takes over every unfinished episode now, so that the earlier process stops at its next append. */
 export async function claimUnfinished(runLog: RunLog): Promise<Map<string, EpisodeLog>> {
   const { run, log } = runLog;
   const claimed = new Map<string, EpisodeLog>();
@@ -48,23 +50,26 @@ export async function claimUnfinished(runLog: RunLog): Promise<Map<string, Episo
 }
 
 /** An episode's first event or, in a run with a parent, a copy of all that it inherits. */
-async function beginning({ run, log: { store } }: RunLog, { id, scenario }: Planned): Promise<Event[]> {
+async function firstEvents({ run, log: { store } }: RunLog, { id, scenario }: PlannedEpisode): Promise<Event[]> {
   const { parent, fork, approvals } = run.settings;
   const stream = episodeStream(run.id, id);
   const events = parent === undefined ? [] : await readEvents(store, episodeStream(parent, fork?.episode ?? id));
-  const kept = events.slice(0, fork ? turnStart(events, fork.at) : worthKeeping(events));
+  const kept = events.slice(0, fork ? keptForFork(events, fork.at) : keptForRetry(events));
   return kept.length > 0 ? kept.map((event) => ({ ...event, stream })) : [startedEvent(scenario, approvals, stream)];
 }
 
-/** How many events come before the turn that holds event `seq`. */
-const turnStart = (events: readonly Event[], seq: number): number =>
+/** How many of its parent's events a fork keeps: those before the turn that holds event `seq`. */
+const keptForFork = (events: readonly Event[], seq: number): number =>
   Math.max(
     1,
     events.findLastIndex((event) => isReply(event) && event.seq <= seq),
   );
 
-/** A verdict on the model stands. A call that got no reply is made again. Any other error starts the episode afresh. */
-function worthKeeping(events: readonly Event[]): number {
+/**
+ * How many of its parent's events a retry keeps: all if the episode passed or failed, those before a model call that got
+ * no reply, and none after any other error.
+ */
+function keptForRetry(events: readonly Event[]): number {
   const last = events.at(-1);
   if (last?.type === 'episode.judged' && last.data.verdict !== 'errored') return events.length;
   return Math.max(

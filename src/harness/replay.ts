@@ -25,7 +25,8 @@ const underEachProtocol = memoOf((world: World) => ({
 }));
 
 function episodeRecomputer(player: Player): Recomputer {
-  let compared = 0;
+  // The player starts from the recorded first event, so there is nothing to compare in that one.
+  let compared = 1;
   return {
     async next(recorded) {
       if (compared === player.events.length && player.episode.turns.value === 'waiting') {
@@ -34,6 +35,6 @@ function episodeRecomputer(player: Player): Recomputer {
       }
       return player.events[compared++];
     },
-    rest: () => player.events[compared],
+    extra: () => player.events[compared],
   };
 }

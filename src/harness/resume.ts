@@ -1,11 +1,10 @@
 import { InputError } from '../../events/errors.ts';
-import type { Fact } from '../../events/event.ts';
 import { groupBy } from '../../events/group.ts';
 import type { Store } from '../../events/stores/store.ts';
 import type { PastEpisode } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
 import { type Players, startRun } from './run.ts';
-import { RunLog } from './run-log.ts';
+import { planFact, RunLog } from './run-log.ts';
 
 /** The run to drive: the same one, taken over, or a child that retries its errors if it has completed. */
 export async function resumeRun(runLog: RunLog, { world }: Players): Promise<RunLog> {
@@ -16,12 +15,8 @@ export async function resumeRun(runLog: RunLog, { world }: Players): Promise<Run
     );
   }
   if (await runLog.takeOver()) return runLog;
-  const planned = [...groupBy(plan, ({ scenario }) => scenario.id).values()].map(
-    ([{ scenario, adaptive }, ...again]): Fact => ({
-      type: 'run.planned',
-      data: { scenario, repeat: again.length + 1, adaptive },
-    }),
-  );
+  const byScenario = [...groupBy(plan, ({ scenario }) => scenario.id).values()];
+  const planned = byScenario.map((repeats) => planFact(repeats[0].scenario, repeats.length, repeats[0].adaptive));
   return RunLog.start(runLog.log.store, { ...settings, parent: id, fork: undefined }, planned);
 }
 

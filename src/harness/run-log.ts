@@ -1,12 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { StoreError } from '../../events/errors.ts';
+import { LogError, StoreError } from '../../events/errors.ts';
 import { type Event, type Fact, placed } from '../../events/event.ts';
 import { requireRun } from '../../events/list-runs.ts';
 import { Log } from '../../events/log.ts';
+import { memo } from '../../events/memo.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
+import { plannedAt } from '../../events/recording.ts';
+import { referenceTo, type ScenarioReference } from '../../events/row.ts';
 import type { RunSettings } from '../../events/run-events.ts';
+import type { Scenario } from '../../events/scenario.ts';
 import { FORMAT, type Store } from '../../events/stores/store.ts';
 import { RUNS, runStream } from '../../events/streams.ts';
+import { SCENARIO_VERSION } from '../../events/upcast-scenario.ts';
 import { applyToRun, type Run } from '../../snapshots/run.ts';
 import { type Report, reportOf } from '../reports/report.ts';
 
@@ -16,6 +21,12 @@ export class TakenOver extends StoreError {
     super(`Another process has taken run ${runId} over, so this one stopped. Nothing is lost.`);
   }
 }
+
+/** The fact that a scenario is to be played `repeat` times. */
+export const planFact = (scenario: Scenario, repeat: number, adaptive?: true): Fact => ({
+  type: 'run.planned',
+  data: { scenario, scenarioVersion: SCENARIO_VERSION, repeat, adaptive },
+});
 
 /** A run's stream, and its fold. */
 export class RunLog {
@@ -68,6 +79,14 @@ export class RunLog {
       if (!(await this.#append(facts))) throw new TakenOver(this.log.stream.slice(RUNS.length));
     });
   }
+
+  /** How episodes refer to the scenario that was planned at a position. Each digest is worked out once. */
+  readonly scenarioReference = memo(async (seq: number): Promise<ScenarioReference> => {
+    const { store, stream } = this.log;
+    const row = await plannedAt(store, stream, seq);
+    if (!row) throw new LogError({ stream, seq }, 'it is missing');
+    return referenceTo(row);
+  });
 
   /** Throws if another process has taken the run over. */
   async assertOwner(): Promise<void> {

@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { digest } from '../../events/chain.ts';
-import type { Fact } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
+import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/stores/store.ts';
-import type { Planned } from '../../snapshots/run.ts';
+import type { PlannedEpisode } from '../../snapshots/run.ts';
 import { playEpisode } from './episode.ts';
 import { claimUnfinished, type EpisodeLog, openEpisodeLog } from './episode-log.ts';
 import type { Player } from './player.ts';
 import { promptOf } from './prompt.ts';
-import { RunLog } from './run-log.ts';
+import { planFact, RunLog } from './run-log.ts';
 import { signatureOf } from './signature.ts';
 import type { Agent, World } from './world.ts';
 
@@ -49,7 +49,7 @@ export function startRun(
   return RunLog.start(
     store,
     settings,
-    scenarios.map((scenario): Fact => ({ type: 'run.planned', data: { scenario, repeat } })),
+    scenarios.map((scenario) => planFact(scenario, repeat)),
   );
 }
 
@@ -62,26 +62,23 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   const claimed = await claimUnfinished(runLog);
   let fatal: Cause | undefined;
   let next = 0;
-  let breathedAt = performance.now();
+  let yieldedAt = performance.now();
 
-  let extending: Promise<unknown> = Promise.resolve();
   let exhausted = !players.more;
   const deadline = performance.now() + (players.budgetMs ?? run.settings.batch?.adaptive?.budgetMs ?? Infinity);
 
-  /** One at a time, so that each choice knows of those before it. */
-  function extend(): Promise<unknown> {
-    extending = extending.then(async () => {
-      const scenario = await players.more?.();
-      if (scenario) await runLog.record([{ type: 'run.planned', data: { scenario, repeat: 1, adaptive: true } }]);
-      else exhausted = true;
-    });
-    return extending;
+  // Scenarios are chosen one at a time, so that each choice knows of those before it.
+  const inTurn = oneAtATime();
+  async function planOneMore(): Promise<void> {
+    const scenario = await players.more?.();
+    if (scenario) await runLog.record([planFact(scenario, 1, true)]);
+    else exhausted = true;
   }
 
   async function work(): Promise<void> {
     try {
       while (!signal.aborted && performance.now() < deadline) {
-        while (next === run.plan.length && !exhausted) await extend();
+        while (next === run.plan.length && !exhausted) await inTurn(planOneMore);
         const planned = run.plan[next];
         if (!planned) return;
         next++;
@@ -94,8 +91,8 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
           fatal = failed.data.cause;
           stop.abort();
         }
-        // Scripted episodes never wait for anything, and would keep Ctrl-C from being heard.
-        if (performance.now() - breathedAt > 25) breathedAt = await setImmediate(performance.now());
+        // Scripted episodes never wait for anything, so yield to the event loop now and then, to notice Ctrl-C.
+        if (performance.now() - yieldedAt > 25) yieldedAt = await setImmediate(performance.now());
       }
     } catch (error) {
       const interrupted = signal.aborted && (error === signal.reason || Object(error).name === 'AbortError');
@@ -115,7 +112,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   ]);
 }
 
-async function playPlanned(runLog: RunLog, planned: Planned, players: Players, claimed?: EpisodeLog) {
+async function playPlanned(runLog: RunLog, planned: PlannedEpisode, players: Players, claimed?: EpisodeLog) {
   const { world, agent, signal } = players;
   const { id, scenario, adaptive } = planned;
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));

@@ -126,9 +126,9 @@ export class Library {
 
   /** From the first event alone, so that a link into a large run does not wait for its fold. */
   async #settings(run: string): Promise<Data<'run.started'>> {
-    const [first] = await this.#source.store.read(runStream(run), 0, 1);
+    const [first] = await readEvents(this.#source.store, runStream(run), 1);
     if (first?.type !== 'run.started') throw new InputError(`There is no run "${run}" here.`);
-    return JSON.parse(first.json);
+    return first.data;
   }
 }
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
-import { readExport } from '../../events/export.ts';
+import { readExport } from '../../events/read-export.ts';
 import { recordingOf } from '../../events/recording.ts';
 import { MACHINES } from '../../snapshots/conversation.ts';
 import { assistant } from '../../src/assistant/world.ts';
@@ -147,17 +147,20 @@ test('an export that is cut off neither replays nor reports as sound, and an imp
 });
 
 test('one episode is shown and forked without reading the rest of its run', async () => {
-  const { interlock, json, folder, file, events } = await exported('--only', 'draft-reply', '--repeat', '2');
+  const only = ['--only', 'draft-reply', '--only', 'stale-calendar'];
+  const { interlock, json, folder, file, events } = await exported(...only, '--repeat', '2');
   const shown = await json('show', 'latest', 'draft-reply');
-  const spoilt = ({ stream, seq }) => stream.endsWith('.2') || (stream.startsWith('run/') && seq > 1);
+  // Event 2 of the run holds this episode's scenario.
+  const spoilt = ({ stream, seq }) => stream.endsWith('.2') || (stream.startsWith('run/') && seq > 2);
   writeFileSync(file, events.map((event) => JSON.stringify(event).slice(0, spoilt(event) ? -9 : undefined)).join('\n'));
   expect(await json('show', 'run.jsonl', 'draft-reply')).toEqual(shown);
   expect((await interlock('show', 'run.jsonl', 'draft-reply.2')).stderr).toMatch(/torn/);
   expect((await interlock('show', 'run.jsonl')).stderr).toMatch(/Name an episode.*draft-reply, draft-reply\.2/);
 
   const db = new Sqlite(join(folder, '.interlock', 'log.db'));
-  db.exec(`DROP TRIGGER events_no_update; UPDATE events SET json = '' WHERE type IN ('run.planned', 'run.scored')`);
+  db.exec(`DROP TRIGGER events_no_update;
+    UPDATE events SET json = '' WHERE type IN ('run.planned', 'run.scored') AND seq > 2`);
   db.close();
-  expect((await interlock('closure', '--model', 'reference')).stderr).toMatch(/event 2: its hash does not match/);
+  expect((await interlock('closure', '--model', 'reference')).stderr).toMatch(/event 3: its hash does not match/);
   expect((await json('fork', 'latest', 'draft-reply', '--at', '3')).totals.passed).toBe(1);
 });

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../../../events/errors.ts';
-import { MANIFEST, readExport } from '../../../events/export.ts';
+import { MANIFEST } from '../../../events/export.ts';
+import { readExport } from '../../../events/read-export.ts';
 import { verifyExport } from '../../audit/verify.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson } from '../output.ts';
@@ -16,7 +17,7 @@ export default async function importCommand(file: string, options: Common): Prom
     );
   }
   async function* batches() {
-    for await (const batch of readExport(file)) yield batch.filter(({ type }) => type !== MANIFEST);
+    for await (const batch of readExport(file).rows) yield batch.filter(({ type }) => type !== MANIFEST);
   }
   const imported = await withStore(options, true, (store) => store.insert(batches()));
   if (options.json) printJson({ imported });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { InputError } from '../../../events/errors.ts';
-import { readExport } from '../../../events/export.ts';
+import { readExport } from '../../../events/read-export.ts';
 import { streamNamed } from '../../../events/recording.ts';
 import { memoryStore } from '../../../events/stores/memory-store.ts';
 import type { Store } from '../../../events/stores/store.ts';
@@ -35,7 +35,7 @@ export default async function view(name: string | undefined, given: Options): Pr
     );
   }
   const store = memoryStore();
-  await store.insert(readExport(file));
+  await store.insert(readExport(file).rows);
   const [first] = [...(await store.streams(RUNS)), ...(await store.streams(conversationStream('')))];
   if (!first) throw new InputError(`${file} holds no run or conversation. Name a file that "interlock export" wrote.`);
   return present(store, placeOf(first.stream), options, file);

@@ -1,31 +1,22 @@
 import { listRuns, type RunSummary } from '../../../events/list-runs.ts';
-import { checkLink, EMPTY, openRow } from '../../../events/log.ts';
+import { Log } from '../../../events/log.ts';
 import type { AgentInfo } from '../../../events/model-events.ts';
-import { recordingOf } from '../../../events/recording.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { runStream } from '../../../events/streams.ts';
-import { applyToRun, type Run } from '../../../snapshots/run.ts';
+import { applyToRun, type Run, withoutTelemetry } from '../../../snapshots/run.ts';
 import { signatureOf } from '../../harness/signature.ts';
 
 /**
- * Oldest first, and without their bulk, since a store only grows: results have no `calls`, and a completed run, whose
- * results tell all that it planned, has no `plan`.
+ * Oldest first. To save memory in a large store, results have no `calls`, and a completed run has no `plan`, since its
+ * results name all that it planned.
  */
 export async function loadRuns(store: Store, wanted: (run: RunSummary) => boolean): Promise<Run[]> {
   const runs = [];
   for (const { runId, status } of (await listRuns(store)).filter(wanted).reverse()) {
     let run: Run | undefined;
-    let head = EMPTY;
-    for await (const rows of recordingOf(store, [{ stream: runStream(runId), version: Infinity }])) {
-      for (const row of rows) {
-        checkLink(head, row);
-        head = row;
-        if (row.type === 'run.planned' && status === 'completed') continue;
-        const event = openRow(row);
-        if (event.type === 'run.scored') event.data.calls = [];
-        run = applyToRun(run, event);
-      }
-    }
+    await new Log(store, runStream(runId)).pull((event) => {
+      if (event.type !== 'run.planned' || status !== 'completed') run = applyToRun(run, withoutTelemetry(event));
+    });
     if (run) runs.push(run);
   }
   return runs;
@@ -35,7 +26,7 @@ export async function loadRuns(store: Store, wanted: (run: RunSummary) => boolea
 export const historyOf = (store: Store, { kind, name }: AgentInfo): Promise<Run[]> =>
   loadRuns(store, ({ agent, suite }) => agent.kind === kind && agent.name === name && suite !== 'canonical');
 
-/** Planned is as good as seen, so that two runs that are started together do not take the same ones. */
+/** A planned scenario counts as seen, so that two runs that start together do not choose the same ones. */
 export function signaturesOf(runs: readonly Run[]): Set<string> {
   const signatures = new Set<string>();
   for (const { plan, results } of runs) {

@@ -1,0 +1,34 @@
+import { LogError } from '../events/errors.ts';
+import type { Event } from '../events/event.ts';
+import { conversationStream, RUNS } from '../events/streams.ts';
+import { applyToConversation, type Conversation, emptyConversation, type Machines } from './conversation.ts';
+import { applyToEpisode, type Episode, type Graded, startEpisode } from './episode.ts';
+import { applyToRun, type Run } from './run.ts';
+
+/** The state of one stream, which `apply` changes in place. An episode has a conversation too: that of its guard. */
+export type Fold = { apply(event: Event): void; conversation?: Conversation; episode?: Episode; run?: Run };
+
+export type FoldSettings = { machines?: Machines; graded?: Graded };
+
+/** Chooses the fold for the stream that `first` opens, and applies `first`. Give every later event to `apply`. */
+export function startFold(first: Event, settings: FoldSettings = {}): Fold {
+  if (!first.stream.startsWith(RUNS)) return startGuardedFold(first, settings);
+  const run = applyToRun(undefined, first);
+  return { run, apply: (event) => applyToRun(run, event) };
+}
+
+/** `startFold` for a stream that a guard stands in: an episode or a conversation. */
+export function startGuardedFold(
+  first: Event,
+  { machines, graded }: FoldSettings = {},
+): Fold & { conversation: Conversation } {
+  if (first.stream.startsWith(conversationStream(''))) {
+    const conversation = emptyConversation(machines);
+    applyToConversation(conversation, first);
+    return { conversation, apply: (event) => applyToConversation(conversation, event) };
+  }
+  if (first.type !== 'episode.started')
+    throw new LogError(first, `illegal transition: a stream cannot open with ${first.type}`);
+  const episode = startEpisode(first, { machines, graded });
+  return { episode, conversation: episode.conversation, apply: (event) => applyToEpisode(episode, event) };
+}
