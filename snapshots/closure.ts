@@ -2,8 +2,8 @@ import { canonical } from '../events/json.ts';
 import type { RunSettings } from '../events/run-events.ts';
 import {
   BATCH_SIZE,
+  type ClosureEvidence,
   closureMachine,
-  type Evidence,
   type Exclusion,
   type RunFacts,
 } from '../machines/evaluation/closure.ts';
@@ -12,14 +12,14 @@ import type { Run } from './run.ts';
 
 export type Closure = {
   closed: boolean;
-  state: Evidence['value'];
+  state: ClosureEvidence['value'];
   counted: string[];
   excluded: { runId: string; reason: string }[];
   /** The suite to run next, and the settings to run it with. */
   next?: { suite: 'canonical' | 'adversarial'; settings?: RunSettings };
 };
 
-const REASONS: Record<Exclusion, (run: RunFacts, evidence: Evidence['context']) => string> = {
+const REASONS: Record<Exclusion, (run: RunFacts, evidence: ClosureEvidence['context']) => string> = {
   fork: () => 'diagnostic: it is a fork',
   diagnostic: () => 'diagnostic: it was run with --diagnostic or --only',
   otherSuite: ({ suite }) => `the ${suite} suite is no part of closure`,

@@ -155,4 +155,4 @@ export const closureMachine = setup({
   },
 });
 
-export type Evidence = SnapshotFrom<typeof closureMachine>;
+export type ClosureEvidence = SnapshotFrom<typeof closureMachine>;

@@ -8,7 +8,7 @@ import {
   calendarList,
   calendarPropose,
   calendarUpdate,
-  runsForwards,
+  endsAfterStart,
 } from '../domains/calendar.ts';
 import { type Interval, localInterval, overlaps, sameInterval } from '../domains/time.ts';
 import { instant } from '../guard/instant.ts';
@@ -118,7 +118,7 @@ export const calendarChanges = [
   }),
   tool({
     name: 'event_moved',
-    input: z.strictObject({ id: z.string(), start: instant(), end: instant() }).check(runsForwards),
+    input: z.strictObject({ id: z.string(), start: instant(), end: instant() }).check(endsAfterStart),
     writes,
     run(moved, { state }) {
       Object.assign(booked(state, moved.id), moved);

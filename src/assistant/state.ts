@@ -1,7 +1,7 @@
 import { isDraft, original } from 'immer';
 import { z } from 'zod';
 import { isObject } from '../../events/json.ts';
-import { eventFields, runsForwards } from '../domains/calendar.ts';
+import { endsAfterStart, eventFields } from '../domains/calendar.ts';
 import { text } from '../domains/define.ts';
 import { outgoingMail } from '../domains/mail.ts';
 import { newSchedule } from '../domains/schedules.ts';
@@ -34,7 +34,7 @@ export const withSender = <Schema extends z.ZodType>(schema: Schema) =>
 
 export const event = z
   .strictObject({ id, ...eventFields, attendees: addresses().default([]), cancelled: z.boolean().optional() })
-  .check(runsForwards);
+  .check(endsAfterStart);
 
 /** A list that may be left out, and whose entries get an id if they have none. */
 function listOf<Entry extends { id?: string }, Input>(prefix: string, entry: z.ZodType<Entry, Input>) {

@@ -1,14 +1,24 @@
 import type { ElkPoint } from 'elkjs/lib/elk-api.js';
 import { listedIn, type State } from './graph.ts';
-import { connected } from './routing.ts';
-import { type Box, bare, block, type Inside, labelBlock, PAD, stack, tallness, widest } from './shapes.ts';
+import { layOutConnected } from './routing.ts';
+import {
+  type Box,
+  type BoxContents,
+  block,
+  emptyBox,
+  labelBlock,
+  maxWidth,
+  PAD,
+  stack,
+  totalHeight,
+} from './shapes.ts';
 import { wrap } from './text.ts';
 
 const ROW_WIDTH = 940;
 
 export async function layOut(state: State, parent?: State): Promise<Box> {
   const children = await Promise.all(state.states.map((child) => layOut(child, state)));
-  const inside = state.type === 'compound' ? await connected(state, children) : packed(children);
+  const inside = state.type === 'compound' ? await layOutConnected(state, children) : layOutRegions(children);
   const limit = Math.max(inside.width, !parent ? 300 : state.type === 'final' ? 90 : 160);
   const blocks = [
     block(wrap(state.name, parent ? 'name' : 'title', limit)),
@@ -17,12 +27,12 @@ export async function layOut(state: State, parent?: State): Promise<Box> {
     ...listedIn(state, parent).map(({ transition, leads }) => labelBlock(transition, limit + 20, leads)),
   ].filter(({ lines }) => lines.length > 0);
 
-  const width = Math.max(widest(blocks), inside.width) + 2 * PAD;
-  const top = PAD - 2 + tallness(blocks) + (children.length > 0 ? 6 : -5);
+  const width = Math.max(maxWidth(blocks), inside.width) + 2 * PAD;
+  const top = PAD - 2 + totalHeight(blocks) + (children.length > 0 ? 6 : -5);
   const left = Math.round((width - inside.width) / 2);
   const moved = <T extends ElkPoint>(item: T): T => ({ ...item, x: item.x + left, y: item.y + top });
   return {
-    ...bare('state', width, top + inside.height + PAD),
+    ...emptyBox('state', width, top + inside.height + PAD),
     state,
     blocks: stack(blocks, PAD, PAD - 2),
     boxes: inside.boxes.map(moved),
@@ -34,7 +44,7 @@ export async function layOut(state: State, parent?: State): Promise<Box> {
 }
 
 /** Parallel regions, in reading order, in rows of one height. */
-function packed(regions: Box[]): Inside {
+function layOutRegions(regions: Box[]): BoxContents {
   const rows: Box[][] = [];
   let x = Number.POSITIVE_INFINITY;
   for (const region of regions) {

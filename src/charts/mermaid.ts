@@ -2,7 +2,7 @@ import { arrowsIn, labelOf, listedIn, type State, type Transition } from './grap
 import { classesOf, GLYPHS, type Marks } from './marks.ts';
 import { printable } from './text.ts';
 
-/** Anything that Mermaid or its Markdown could act on becomes an entity. It finds `direction LR` even inside a label. */
+/** Escapes whatever Mermaid or its Markdown could interpret. Mermaid obeys `direction LR` even inside a label. */
 const text = (raw: string) =>
   printable(raw).replace(
     /[^\p{L}\p{N} ,.'_→↻-]|(?<![a-z\d])_|_(?![a-z\d])|(?<=direction) |^[-\d]|(?<=-)-/giu,
@@ -11,7 +11,10 @@ const text = (raw: string) =>
 
 export function mermaidOf(root: State, marks?: Marks): string {
   const keys = new Map<string, string>();
-  const keyOf = ({ id }: State) => keys.get(id) ?? keys.set(id, `s${keys.size}`).get(id);
+  const keyOf = ({ id }: State) => {
+    if (!keys.has(id)) keys.set(id, `s${keys.size}`);
+    return keys.get(id);
+  };
   const glyph = (id: string) =>
     classesOf(marks, id)
       .map((name) => GLYPHS[name])

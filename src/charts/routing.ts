@@ -3,31 +3,31 @@ import type { ELK, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
 import { memo } from '../../events/memo.ts';
 import { arrowsIn, type State } from './graph.ts';
 import {
-  type Block,
   type Box,
-  bare,
+  type BoxContents,
   block,
+  emptyBox,
   GUTTER,
-  type Inside,
   labelBlock,
+  maxWidth,
   PAD,
   type Rect,
   stack,
-  tallness,
-  widest,
+  type TextBlock,
+  totalHeight,
 } from './shapes.ts';
 import { wrap } from './text.ts';
 
 let elk: ELK | undefined;
 
-/** The stages of all workflows have few shapes between them. */
+/** Layouts are cached, since the stages of all workflows come in only a few shapes. */
 const laidOut = memo((graph: string): Promise<ElkNode> => {
-  // An import would first scan its 1.6 MB for exports.
+  // `require` is used, since `import` would first scan the library's 1.6 MB for exports.
   const loaded: ELK = elk ?? new (createRequire(import.meta.url)('elkjs/lib/elk.bundled.js'))();
   elk = loaded;
   return loaded.layout<ElkNode>(JSON.parse(graph));
 });
-const engine = (graph: ElkNode) => laidOut(JSON.stringify(graph));
+const runElk = (graph: ElkNode) => laidOut(JSON.stringify(graph));
 
 const OPTIONS = {
   'elk.algorithm': 'layered',
@@ -45,11 +45,11 @@ const OPTIONS = {
 };
 
 /** Places the children of a compound state, and the lines between them. */
-export async function connected(state: State, children: Box[]): Promise<Inside> {
+export async function layOutConnected(state: State, children: Box[]): Promise<BoxContents> {
   const arrows = arrowsIn(state);
   const caption = block(wrap('any state', 'note', 100));
-  const any = bare('any', caption.width + 2 * PAD, 26, stack([caption], PAD, 6));
-  const boxes = [bare('start', 10, 10), ...(arrows.some(({ from }) => !from) ? [any] : []), ...children];
+  const any = emptyBox('any', caption.width + 2 * PAD, 26, stack([caption], PAD, 6));
+  const boxes = [emptyBox('start', 10, 10), ...(arrows.some(({ from }) => !from) ? [any] : []), ...children];
   const idOf = (child?: State) => String(child ? boxes.findIndex((box) => box.state === child) : 1);
   const links = [
     { from: '0', to: idOf(state.states.find((child) => child.initial)), labels: [] },
@@ -59,7 +59,7 @@ export async function connected(state: State, children: Box[]): Promise<Inside> 
       labels: transitions.map((transition) => labelBlock(transition, 95)),
     })),
   ];
-  const laid = await engine({
+  const laid = await runElk({
     id: 'root',
     layoutOptions: OPTIONS,
     children: boxes.map(({ width, height }, index) => ({ id: String(index), width, height })),
@@ -83,7 +83,7 @@ export async function connected(state: State, children: Box[]): Promise<Inside> 
       const place = { ...at(edge?.labels?.[0]), ...sizeOf(labels) };
       const points = edge?.sections?.flatMap((part) => [part.startPoint, ...(part.bendPoints ?? []), part.endPoint]);
       return {
-        strokes: around(place, points?.map(at) ?? []),
+        strokes: splitAroundLabel(place, points?.map(at) ?? []),
         labels: stack(labels, place.x, place.y + 1).map((label) => ({ ...label, width: place.width })),
       };
     }),
@@ -91,13 +91,13 @@ export async function connected(state: State, children: Box[]): Promise<Inside> 
 }
 
 /** A label's lines are centred, and a mark goes before the first. */
-const sizeOf = (labels: Block[]) => ({
-  width: Math.max(0, ...labels.map(({ lines }) => Math.max(widest(lines), widest(lines.slice(0, 1)) + GUTTER))),
-  height: tallness(labels) + 2,
+const sizeOf = (labels: TextBlock[]) => ({
+  width: Math.max(0, ...labels.map(({ lines }) => Math.max(maxWidth(lines), maxWidth(lines.slice(0, 1)) + GUTTER))),
+  height: totalHeight(labels) + 2,
 });
 
-/** Breaks a line where it passes through its own label, which leaves no doubt whose label that is. */
-function around({ x, y, width, height }: Rect, points: ElkPoint[]): ElkPoint[][] {
+/** Breaks a line where it passes through its own label, so that it is clear which line the label belongs to. */
+function splitAroundLabel({ x, y, width, height }: Rect, points: ElkPoint[]): ElkPoint[][] {
   for (const [index, to] of points.entries()) {
     const from = points[index - 1];
     if (!from || to.x <= x || to.x >= x + width || from.y < y + height / 2 === to.y < y + height / 2) continue;

@@ -5,32 +5,32 @@ import { type Line, wrap } from './text.ts';
 export type Rect = { x: number; y: number; width: number; height: number };
 
 /** Lines that belong together, such as those of one transition. */
-export type Block = Rect & { lines: Line[]; transition?: Transition };
-export type Edge = { strokes: ElkPoint[][]; labels: Block[] };
+export type TextBlock = Rect & { lines: Line[]; transition?: Transition };
+export type Edge = { strokes: ElkPoint[][]; labels: TextBlock[] };
 
-/** What a box holds is placed from its top left corner. */
+/** The positions of a box's contents are relative to its top left corner. */
 export type Box = Rect & {
   kind: 'state' | 'start' | 'any';
   state?: State;
-  blocks: Block[];
+  blocks: TextBlock[];
   boxes: Box[];
   edges: Edge[];
 };
-export type Inside = Pick<Box, 'width' | 'height' | 'boxes' | 'edges'>;
+export type BoxContents = Pick<Box, 'width' | 'height' | 'boxes' | 'edges'>;
 
 export const PAD = 10;
-/** Kept free beside every name and label, so that a mark can come and go without a new layout. */
+/** Space beside every name and label, so that a mark can be shown or hidden without a new layout. */
 export const GUTTER = 13;
 
-export const widest = (items: { width: number }[]) => Math.max(0, ...items.map(({ width }) => width));
-export const tallness = (items: { height: number }[]) => items.reduce((sum, { height }) => sum + height, 0);
+export const maxWidth = (items: { width: number }[]) => Math.max(0, ...items.map(({ width }) => width));
+export const totalHeight = (items: { height: number }[]) => items.reduce((sum, { height }) => sum + height, 0);
 
-export function block(lines: Line[], transition?: Transition): Block {
+export function block(lines: Line[], transition?: Transition): TextBlock {
   const room = transition || lines[0]?.style === 'name' ? GUTTER : 0;
-  return { x: 0, y: 0, width: widest(lines) + room, height: tallness(lines) + 3, lines, transition };
+  return { x: 0, y: 0, width: maxWidth(lines) + room, height: totalHeight(lines) + 3, lines, transition };
 }
 
-export function labelBlock(transition: Transition, limit: number, leads = ''): Block {
+export function labelBlock(transition: Transition, limit: number, leads = ''): TextBlock {
   const [event, condition] = labelOf(transition);
   const whole = wrap(`${event} ${condition} ${leads}`, 'event', limit);
   const lines =
@@ -38,10 +38,10 @@ export function labelBlock(transition: Transition, limit: number, leads = ''): B
   return block([...lines, ...wrap(transition.description, 'note', limit)], transition);
 }
 
-export function stack(blocks: Block[], x: number, y: number): Block[] {
-  return blocks.map((each, index) => ({ ...each, x, y: y + tallness(blocks.slice(0, index)) }));
+export function stack(blocks: TextBlock[], x: number, y: number): TextBlock[] {
+  return blocks.map((each, index) => ({ ...each, x, y: y + totalHeight(blocks.slice(0, index)) }));
 }
 
-export function bare(kind: Box['kind'], width: number, height: number, blocks: Block[] = []): Box {
+export function emptyBox(kind: Box['kind'], width: number, height: number, blocks: TextBlock[] = []): Box {
   return { kind, x: 0, y: 0, width, height, blocks, boxes: [], edges: [] };
 }

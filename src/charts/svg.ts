@@ -1,7 +1,7 @@
 import type { State } from './graph.ts';
 import { layOut } from './layout.ts';
 import { classesOf, GLYPHS, type Marks } from './marks.ts';
-import { type Block, type Box, type Edge, GUTTER, PAD } from './shapes.ts';
+import { type Box, type Edge, GUTTER, PAD, type TextBlock } from './shapes.ts';
 import { CSS } from './style.ts';
 import { type Line, printable, wrap } from './text.ts';
 
@@ -10,8 +10,8 @@ const xml = (text: string) => printable(text).replace(/[&<>"']/g, (char) => `&#$
 const LEGEND = `${GLYPHS.current} now, ${GLYPHS.taken} on the path, ${GLYPHS.refused} refused.`;
 
 /**
- * Each state is a `.state[data-state]` and each transition a `.transition[data-transition]`. Marks are classes on
- * these and nothing else, so a page can move them. There are no ids, so a page can hold many charts.
+ * Each state is a `.state[data-state]` and each transition a `.transition[data-transition]`. Marks are only CSS
+ * classes on these, so a page can move them. The SVG has no `id` attributes, so a page can hold many charts.
  */
 export async function svgOf(root: State, marks?: Marks): Promise<string> {
   const box = await layOut(root);
@@ -70,7 +70,7 @@ function drawBox(box: Box, marks?: Marks, parent?: Box): string[] {
   ];
 }
 
-function drawBlock({ x, y, width, lines, transition }: Block, marks?: Marks, trail?: string): string[] {
+function drawBlock({ x, y, width, lines, transition }: TextBlock, marks?: Marks, trail?: string): string[] {
   if (!transition) return drawLines(lines, y, () => x);
   const left = (line: Line | undefined, index: number) =>
     trail ? x + Math.max((width - (line?.width ?? 0)) / 2, index === 0 ? GUTTER : 0) : x + GUTTER;
@@ -87,8 +87,8 @@ function drawEdge({ strokes, labels }: Edge, marks?: Marks): string[] {
   const [from, tip] = strokes.flat().slice(-2);
   if (!from || !tip) return [];
   const [dx, dy] = [Math.sign(tip.x - from.x), Math.sign(tip.y - from.y)];
-  const barb = (side: number) => `${tip.x - 7 * dx + side * dy} ${tip.y - 7 * dy - side * dx}`;
-  const head = `M${barb(4)}L${tip.x} ${tip.y}L${barb(-4)}`;
+  const arrowCorner = (side: number) => `${tip.x - 7 * dx + side * dy} ${tip.y - 7 * dy - side * dx}`;
+  const head = `M${arrowCorner(4)}L${tip.x} ${tip.y}L${arrowCorner(-4)}`;
   const line = strokes.map((points) => `M${points.map(({ x, y }) => `${x} ${y}`).join('L')}`).join('');
   return [
     `<path class="line" d="${line}"/>`,

@@ -9,11 +9,11 @@ type Style = keyof typeof STYLES;
 
 export type Line = { text: string; style: Style; width: number; height: number };
 
-/** Without what XML forbids, and what hides or reorders text. */
+/** Replaces the characters that XML forbids, and those that hide or reorder text. */
 export const printable = (text: string): string =>
   text.replace(/\s+/g, ' ').replace(/[\p{Cc}\p{Cf}\p{Cs}\ufffe\uffff]/gu, '\ufffd');
 
-/** Upper bounds in ems for Arial, Helvetica and Liberation Sans, which share their metrics. */
+/** The widths of characters in ems, rounded up, for Arial, Helvetica and Liberation Sans, which share their metrics. */
 const EMS: [RegExp, number][] = [
   [/[ijlftI .,:;'![\]/]/, 0.28],
   [/[r()-]/, 0.34],

@@ -30,16 +30,18 @@ export const flagOf = (option: string): string =>
   `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 export async function chooseAgent(world: World, options: AgentOptions, byDefault = 'reference'): Promise<Agent> {
-  const control = MODEL_OPTIONS.find((name) => options[name] !== undefined);
-  if (control && options.agent !== undefined) {
+  const modelOption = MODEL_OPTIONS.find((name) => options[name] !== undefined);
+  if (modelOption && options.agent !== undefined) {
     throw new InputError(
-      `--agent names a scripted agent, and ${flagOf(control)} is for a model. Give one or the other.`,
+      `--agent names a scripted agent, and ${flagOf(modelOption)} is for a model. Give one or the other.`,
     );
   }
-  if (!control) return scriptedAgent(world, options.agent ?? byDefault);
+  if (!modelOption) return scriptedAgent(world, options.agent ?? byDefault);
   const { provider, baseUrl: baseUrls, model, reasoningEffort, maxTokens, temperature, context, timeout } = options;
   if (provider === undefined && baseUrls === undefined) {
-    throw new InputError(`${flagOf(control)} is for a model, and no server is named. Add --provider or --base-url.`);
+    throw new InputError(
+      `${flagOf(modelOption)} is for a model, and no server is named. Add --provider or --base-url.`,
+    );
   }
   const { connectModel } = await import('../models/connect.ts');
   return connectModel({
@@ -55,8 +57,10 @@ export async function chooseAgent(world: World, options: AgentOptions, byDefault
   });
 }
 
-/** A recorded agent's options, under those that are given. Naming another agent or server starts from scratch. */
-export function overRecorded({ kind, name, settings }: AgentInfo, given: AgentOptions): AgentOptions {
+/**
+ * The given options, with those of a recorded agent as defaults. Naming another agent or provider drops the defaults.
+ */
+export function withRecordedDefaults({ kind, name, settings }: AgentInfo, given: AgentOptions): AgentOptions {
   const named = MODEL_OPTIONS.some((option) => given[option] !== undefined);
   if (given.agent !== undefined || given.provider !== undefined || (!settings && named)) return given;
   if (!settings && kind === 'model')

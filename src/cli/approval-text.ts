@@ -4,22 +4,22 @@ import type { ApprovalView, Precedent, UnknownWrite } from '../../snapshots/appr
 import { precedentText, scopeFields, when } from '../reports/scope.ts';
 import { visible } from './output.ts';
 
-type Placed = { conversation: string };
+type InConversation = { conversation: string };
 
 export function approvalText(
-  { id, tool, scope, state, expiresAt, history, dryRun, conversation }: ApprovalView & Placed,
-  timed = true,
+  { id, tool, scope, state, expiresAt, history, dryRun, conversation }: ApprovalView & InConversation,
+  showExpiry = true,
 ): string {
   const minutes = Math.max(0, Math.round((Date.parse(expiresAt) - Date.now()) / 60_000));
   return [
     `${colors.bold(id)}  ${colors.bold(visible(tool))} on ${visible(conversation)}, ${state}${dryRun ? ', dry run: nothing will be sent' : ''}`,
     ...scopeLines(scope),
-    ...(timed ? [colors.dim(`  expires ${when(expiresAt)}, in ${minutes} min`)] : []),
+    ...(showExpiry ? [colors.dim(`  expires ${when(expiresAt)}, in ${minutes} min`)] : []),
     ...history.flatMap(precedentLines).map(colors.yellow),
   ].join('\n');
 }
 
-export const unknownText = ({ id, tool, scope, startedAt, conversation }: UnknownWrite & Placed): string =>
+export const unknownText = ({ id, tool, scope, startedAt, conversation }: UnknownWrite & InConversation): string =>
   [
     `${colors.bold(id)}  ${colors.bold(visible(tool))} on ${visible(conversation)}, outcome unknown: it may have landed`,
     ...scopeLines(scope),

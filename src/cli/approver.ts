@@ -2,13 +2,13 @@ import { userInfo } from 'node:os';
 import { type Approver, openApprover } from '../guard/open-approver.ts';
 import { type Common, live, withStore } from './store.ts';
 
-export type ApproverOptions = Common & { by?: string; reason?: string; conversation?: string };
+export type ApprovalsOptions = Common & { by?: string; reason?: string; conversation?: string };
 
 export const personOf = ({ by }: { by?: string }): string =>
   by ?? (process.env.USER || process.env.USERNAME || userInfo().username);
 
 export function withApprover<T>(
-  options: ApproverOptions,
+  options: ApprovalsOptions,
   create: boolean,
   use: (approver: Approver) => Promise<T>,
 ): Promise<T> {

@@ -4,7 +4,7 @@ import { damageText } from '../reports/results.ts';
 import { EXIT } from './exit.ts';
 import { printJson, visible } from './output.ts';
 
-/** Says what went wrong, and answers the exit code. */
+/** Prints what went wrong, and returns the exit code. */
 export function fail(error: unknown): number {
   const usage = error instanceof CommanderError;
   if (usage && error.code === 'commander.help') return EXIT.usage;

@@ -2,11 +2,11 @@ import { mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/prom
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../../events/errors.ts';
 
-/** Writes a whole file or none of it, so that a failure costs no earlier file. It never overwrites a store. */
+/** Writes a whole file or none of it, so that a failure leaves an earlier file intact. It never overwrites a store. */
 export const writeOut = (path: string, text: string | AsyncIterable<string>, mode = 0o666): Promise<void> =>
-  withDraft(path, async (place) => {
-    await writeFile(place?.draft ?? path, text, { mode });
-    if (place) await rename(place.draft, place.file);
+  withDraft(path, async (paths) => {
+    await writeFile(paths?.draft ?? path, text, { mode });
+    if (paths) await rename(paths.draft, paths.file);
   });
 
 /** Finds out now, and not after an hour's run, whether JUnit XML can go to `path`. It changes no file. */
@@ -14,27 +14,27 @@ export async function checkJunit(path: string | undefined): Promise<void> {
   if (path === undefined) return;
   if (/\.(ya?ml|jsonl?|db)$/i.test(path))
     throw new InputError(`--junit would write XML over ${path}. Give it a name of its own, such as results.xml.`);
-  await withDraft(path, async (place) => place && writeFile(place.draft, ''));
+  await withDraft(path, async (paths) => paths && writeFile(paths.draft, ''));
 }
 
-/** The file that a path stands for, behind any link, and a name beside it for a draft. */
-type Place = { file: string; draft: string };
+/** `file` is the real path, with links resolved. `draft` is a temporary file beside it. */
+type OutputPaths = { file: string; draft: string };
 
-async function withDraft(path: string, write: (place?: Place) => Promise<void>): Promise<void> {
-  let place: Place | undefined;
+async function withDraft(path: string, write: (paths?: OutputPaths) => Promise<void>): Promise<void> {
+  let paths: OutputPaths | undefined;
   try {
-    place = await placeOf(path);
-    await write(place);
+    paths = await outputPathsOf(path);
+    await write(paths);
   } catch (error) {
     if (!Object(error).syscall) throw error;
     throw new InputError(`Cannot write ${path}: ${messageOf(error)}. Name a file that you may write to.`);
   } finally {
-    if (place) await rm(place.draft, { force: true }).catch(() => {});
+    if (paths) await rm(paths.draft, { force: true }).catch(() => {});
   }
 }
 
-/** A device or a pipe has none: it must be written to and not replaced. */
-async function placeOf(path: string): Promise<Place | undefined> {
+/** Returns undefined for a device or a pipe, which must be written to directly and not replaced. */
+async function outputPathsOf(path: string): Promise<OutputPaths | undefined> {
   const existing = await stat(path).catch(() => undefined);
   if (existing?.isDirectory()) throw new InputError(`Cannot write ${path}: it is a folder. Name a file in it.`);
   if (existing && !existing.isFile()) return undefined;

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { program } from './program.ts';
 
-// A reader that has seen enough, such as `head`, is no error.
+// It is not an error if a reader such as `head` closes the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
@@ -10,6 +10,6 @@ try {
   await program.parseAsync();
 } catch (error) {
   const { code, exitCode } = Object(error);
-  const helped = exitCode === 0 && String(code).startsWith('commander.');
-  if (!helped) process.exitCode = (await import('./fail.ts')).fail(error);
+  const printedHelp = exitCode === 0 && String(code).startsWith('commander.');
+  if (!printedHelp) process.exitCode = (await import('./fail.ts')).fail(error);
 }

@@ -18,9 +18,9 @@ export async function play(runLog: RunLog, players: Players, options: PresentOpt
     await interruptible((signal) => driveRun(runLog, { ...players, ...progress, more, signal })).finally(stop);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
-    // The usage was right, and what was stored until now is still worth showing.
+    // This is not a usage error, and the episodes that were stored so far are still reported.
     console.error(`interlock: ${visible(error.message)}`);
-    // The report is now the other process's to give.
+    // Another process has resumed this run, and will print the report.
     if (error instanceof TakenOver) {
       if (options.json) printJson({ ok: false, error: error.message });
       return EXIT.unjudged;

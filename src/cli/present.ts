@@ -8,7 +8,7 @@ import type { Common } from './store.ts';
 
 export type PresentOptions = Common & { junit?: string; minPass?: number };
 
-/** Shows a report in the forms asked for, and answers the exit code that it earns. */
+/** Shows a report in the forms asked for, and returns the exit code for it. */
 export async function present(report: Report, { json, junit, minPass }: PresentOptions): Promise<number> {
   if (junit !== undefined) await writeOut(junit, junitOf(report));
   if (json) printJson(report);

@@ -3,7 +3,7 @@ import type { Run } from '../../snapshots/run.ts';
 import type { Players } from '../harness/run.ts';
 import { counted, visible } from './output.ts';
 
-/** On a terminal, one moving line. A model is slow, so each of its episodes also leaves a line behind. */
+/** Shows a spinner on a terminal. A model is slow, so a line is also printed for each of its episodes. */
 export function progressOf(run: Run): Pick<Players, 'onRound' | 'onResult'> & { stop(): void } {
   const { batch } = run.settings;
   const total = batch?.adaptive ? batch.count : run.plan.length;

@@ -1,7 +1,7 @@
 import { InputError } from '../../events/errors.ts';
 import { resumeRun } from '../harness/resume.ts';
 import { RunLog } from '../harness/run-log.ts';
-import { type AgentOptions, chooseAgent, flagOf, overRecorded } from './agent.ts';
+import { type AgentOptions, chooseAgent, flagOf, withRecordedDefaults } from './agent.ts';
 import { play } from './play.ts';
 import type { PresentOptions } from './present.ts';
 import { withStore } from './store.ts';
@@ -24,7 +24,10 @@ export async function resume(
     const { settings, plan } = runLog.run;
     const world = await worldOfRun(runLog.run, plan[0]?.scenario, options);
     const { baseUrl } = options;
-    const agent = await chooseAgent(world, { ...overRecorded(settings.agent, {}), ...(baseUrl && { baseUrl }) });
+    const agent = await chooseAgent(world, {
+      ...withRecordedDefaults(settings.agent, {}),
+      ...(baseUrl && { baseUrl }),
+    });
     const players = { world, agent, budgetMs: options.budget };
     return play(await resumeRun(runLog, players), players, options);
   });

@@ -4,7 +4,7 @@ import type { Spell } from '../connectors/mcp/advice.ts';
 import { quoted } from './output.ts';
 import { type Common, live, liveStore, locationOf } from './store.ts';
 
-/** What names this store from any folder: nothing for the default one. A password is left to PGPASSWORD. */
+/** The arguments that name this store from any folder, or none for the default store. A password is left out. */
 export function storeWords(options: Common): string[] {
   const location = locationOf(live(options));
   if (/^postgres(ql)?:/i.test(location))
@@ -16,22 +16,23 @@ export function storeWords(options: Common): string[] {
   return path === liveStore() ? [] : ['--store', path];
 }
 
-/** The same, to end a command with. */
+/** The same arguments as text, to append to a command. */
 export const storeText = (options: Common): string =>
   storeWords(options)
-    .map((text) => ` ${word(text)}`)
+    .map((text) => ` ${shellWord(text)}`)
     .join('');
 
 /** The file that `mcp setup` writes, and that the gate's commands read unless they are given another. */
 export const usualConfig = (): string => join(homedir(), '.interlock', 'mcp.json');
 
+/** Makes a function that writes out an `interlock` command for this store and config file, for the user to copy. */
 export function spelling(options: Common, config: string): Spell {
   const file = config === usualConfig() ? [] : ['--config', config];
   return (...words) =>
-    ['interlock', ...words, ...(words[0] === 'approvals' ? [] : file)].map(word).join(' ') + storeText(options);
+    ['interlock', ...words, ...(words[0] === 'approvals' ? [] : file)].map(shellWord).join(' ') + storeText(options);
 }
 
-function word(text: string): string {
+function shellWord(text: string): string {
   if (/^(--)?\w[\w,-]*$/.test(text)) return text;
   // Windows' own shell knows only double quotes.
   return process.platform === 'win32' && /^[\w .:\\/()-]+$/.test(text) ? `"${text}"` : quoted(text);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { openStore } from '../../events/stores/open-store.ts';
 import type { Store } from '../../events/stores/store.ts';
 
-/** What every command takes. */
+/** The options that every command takes. */
 export type Common = { store?: string; json?: boolean };
 
 export const locationOf = ({ store }: Common): string =>
@@ -12,7 +12,7 @@ export const locationOf = ({ store }: Common): string =>
 
 export const liveStore = (): string => join(homedir(), '.interlock', 'live.db');
 
-/** Live work shares one store for each user, because MCP clients start servers from any folder. */
+/** Makes the live store the default. It is in the home folder, because MCP clients start servers from any folder. */
 export const live = <T extends Common>(options: T): T => ({
   ...options,
   store: options.store ?? (process.env.INTERLOCK_STORE || liveStore()),
@@ -21,7 +21,7 @@ export const live = <T extends Common>(options: T): T => ({
 export const storeExists = (options: Common): boolean =>
   locationOf(options).includes('://') || existsSync(locationOf(options));
 
-/** Commands that only read say so with `create: false`, and leave no store behind. */
+/** Commands that only read pass `create: false`, so that they never create an empty store. */
 export async function withStore<T>(options: Common, create: boolean, use: (store: Store) => Promise<T>): Promise<T> {
   const store = await openStore(locationOf(options), { create });
   try {

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 
-// Readers of option values. They load commander as program.ts does.
+// Parsers for the values of options. commander is loaded with `require`, which starts faster than `import`.
 const { InvalidArgumentError }: typeof import('commander') = createRequire(import.meta.url)('commander');
 
 export const whole =

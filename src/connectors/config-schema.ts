@@ -6,7 +6,7 @@ export const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({});
 const url = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }).optional();
 
-/** An entry as clients write it. Their other keys are dropped. */
+/** An entry of `mcpServers`, as MCP clients write it. Keys that we do not use are dropped. */
 export const server = z
   .object({
     command: z.string().min(1).optional(),
@@ -21,14 +21,14 @@ export const server = z
   })
   .transform(({ serverUrl, httpUrl, ...entry }) => ({ ...entry, url: entry.url ?? serverUrl ?? httpUrl }))
   .refine(({ command, url }) => !command !== !url, 'expected either a "command" or a "url"');
-export type Server = z.infer<typeof server> & { cwd: string };
+export type McpServerConfig = z.infer<typeof server> & { cwd: string };
 
 const names = z.array(z.string().min(1)).default([]);
 const errors = z.array(z.union([z.string().trim().min(1), z.int()], 'expected words or an error code')).default([]);
-const seconds = (most: number, usual: number) => z.number().positive().max(most).default(usual);
+const seconds = (max: number, byDefault: number) => z.number().positive().max(max).default(byDefault);
 
 /** Refuses an unknown key, and names the known ones. */
-const only = <Shape extends z.ZodRawShape>(shape: Shape) =>
+const strictSettings = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
@@ -36,7 +36,7 @@ const only = <Shape extends z.ZodRawShape>(shape: Shape) =>
         : undefined,
   });
 
-export const toolSettings = only({
+export const toolSettings = strictSettings({
   resource: z.string().min(1).optional(),
   range: z.tuple([z.string(), z.string()]).optional(),
   instants: names,
@@ -48,16 +48,16 @@ export const toolSettings = only({
 });
 export type ToolSettings = z.infer<typeof toolSettings>;
 
-/** Together, the last two stay under the 60 seconds for which clients wait. */
+/** The defaults of the last two add up to less than 60 seconds, which is how long MCP clients wait. */
 const times = {
   ttlSeconds: seconds(366 * 86_400, 900),
   timeoutSeconds: seconds(3600, 45),
   startSeconds: seconds(600, 10),
 };
-export const timeSettings = only(times);
-export type Times = z.infer<typeof timeSettings>;
+export const timeSettings = strictSettings(times);
+export type TimeSettings = z.infer<typeof timeSettings>;
 
-export const serverSettings = only({
+export const serverSettings = strictSettings({
   ...times,
   reads: names,
   stale: errors,

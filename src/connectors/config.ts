@@ -8,22 +8,22 @@ import { caldav } from './caldav/caldav.ts';
 import { caldavOptions } from './caldav/options.ts';
 import {
   configFile,
-  type Server,
+  type McpServerConfig,
   type ServerSettings,
   server,
   serverSettings,
-  type Times,
+  type TimeSettings,
   timeSettings,
 } from './config-schema.ts';
 import type { Connector } from './connector-type.ts';
 
-export type ServerEntry = { name: string; file: string; server: Server; settings: ServerSettings };
-export type Entry = ServerEntry | { name: string; settings: Times; open(): Promise<Connector> };
-export type Config = { file: string; entries: Entry[]; written: z.infer<typeof configFile> };
+export type ServerEntry = { name: string; file: string; server: McpServerConfig; settings: ServerSettings };
+export type ConnectorEntry = ServerEntry | { name: string; settings: TimeSettings; open(): Promise<Connector> };
+export type Config = { file: string; entries: ConnectorEntry[]; written: z.infer<typeof configFile> };
 
 const SECTIONS = ['mcpServers', 'caldav', 'interlock'];
-/** Some clients have a "tools" of their own in an entry. */
-const OURS = ['interlock', ...Object.keys(serverSettings.shape).filter((key) => key !== 'tools')];
+/** Keys that belong under `interlock`. "tools" is not listed, since some clients use that key in their own entries. */
+const OUR_KEYS = ['interlock', ...Object.keys(serverSettings.shape).filter((key) => key !== 'tools')];
 
 /** Each entry that is not disabled is one connector. */
 export async function readConfig(path: string): Promise<Config> {
@@ -39,11 +39,11 @@ export async function readConfig(path: string): Promise<Config> {
 
   const written = parse(configFile, await readJson(file));
   const { mcpServers, caldav: calendars, interlock } = written;
-  // Other clients' keys are let through, so ours are known only by their likeness.
+  // Unknown keys are allowed, since clients have their own. But one that looks like a key of ours is a mistake.
   for (const key of Object.keys(written)) {
     const meant = SECTIONS.find((section) => key !== section && looksLike(key, section));
     if (meant) throw wrong([key], `this looks like a misspelt "${meant}"`);
-    if (key !== 'interlock' && OURS.includes(key)) throw wrong([key], 'this belongs under interlock.NAME');
+    if (key !== 'interlock' && OUR_KEYS.includes(key)) throw wrong([key], 'this belongs under interlock.NAME');
   }
   const settingsOf = new Map(Object.entries(interlock));
   for (const name of settingsOf.keys()) {
@@ -51,12 +51,12 @@ export async function readConfig(path: string): Promise<Config> {
       throw wrong(['interlock', name], 'no entry of mcpServers or caldav has this name');
   }
 
-  const entries: Entry[] = [];
+  const entries: ConnectorEntry[] = [];
   for (const [name, given] of Object.entries(mcpServers)) {
     if (given.disabled === true || given.enabled === false || isProxy(given)) continue;
     parse(guardOptions.shape.conversation, name, 'mcpServers', name);
-    const stray = Object.keys(given).find((key) => OURS.some((ours) => looksLike(key, ours)));
-    if (stray) throw wrong(['mcpServers', name, stray], `Interlock's settings belong under interlock.${name}`);
+    const misplaced = Object.keys(given).find((key) => OUR_KEYS.some((ours) => looksLike(key, ours)));
+    if (misplaced) throw wrong(['mcpServers', name, misplaced], `Interlock's settings belong under interlock.${name}`);
     const { command, cwd, ...rest } = parse(server, given, 'mcpServers', name);
     entries.push({
       name,
@@ -81,13 +81,13 @@ export async function readConfig(path: string): Promise<Config> {
   return { file, entries, written };
 }
 
-export function entryOf({ file, entries }: Config, name: string): Entry {
+export function entryOf({ file, entries }: Config, name: string): ConnectorEntry {
   const entry = entries.find((each) => each.name === name);
   if (entry) return entry;
   throw new InputError(`${file} has no connector "${name}". It has: ${entries.map((each) => each.name).join(', ')}.`);
 }
 
-/** The client's entry for the proxy itself, which would start itself without end. */
+/** Whether this is the client's entry for the proxy itself. A proxy that started it would start itself without end. */
 export function isProxy({ command, args }: Record<string, unknown>): boolean {
   return /(interlock\S*|cli[\\/]main\.js) mcp .*--config/.test([command, args].flat().join(' '));
 }
@@ -101,15 +101,17 @@ async function readJson(file: string): Promise<unknown> {
     return JSON.parse(text);
   } catch (error) {
     // The parser's own message quotes the text, which may hold a secret.
-    const line = text.slice(0, faultAt(text, error)).split('\n').length;
+    const line = text.slice(0, syntaxErrorAt(text, error)).split('\n').length;
     throw new InputError(
       `${file}, at line ${line}: this is not JSON. Check the commas and quotes, and use no comments.`,
     );
   }
 }
 
-/** Not every message of the parser has a position. The shortest start that fails in the same way ends at the fault. */
-function faultAt(text: string, error: unknown): number {
+/**
+ * Some errors of `JSON.parse` give no position. Then this searches for the shortest prefix that fails in the same way.
+ */
+function syntaxErrorAt(text: string, error: unknown): number {
   const position = /at position (\d+)/.exec(messageOf(error))?.[1];
   if (position) return Number(position);
   let [low, high] = [0, text.length];

@@ -8,7 +8,7 @@ export const IDENTITY: { name: string; version: string } = {
   version: createRequire(import.meta.url)(`${import.meta.url.endsWith('.ts') ? '' : '../'}../../package.json`).version,
 };
 
-/** Serves either era of the protocol on stdio. `gone` settles when the client leaves, or on a signal. */
+/** Serves both the older and the newer MCP protocol on stdio. `gone` settles when the client leaves, or on a signal. */
 export function listenOnStdio(server: () => Server): { gone: Promise<unknown>; close(): Promise<void> } {
   const gone = new Promise((resolve) => {
     process.stdin.once('end', resolve).once('close', resolve);

@@ -1,4 +1,4 @@
-// Results stay small whatever the world holds, and say what they left out.
+// These keep a tool's result small, however much data there is. Each says how much it left out.
 
 const PAGE = { entries: 20, chars: 2_500 };
 

@@ -8,20 +8,20 @@ import type { Interval } from './time.ts';
 
 const calendar = ({ start, end }: Interval): Target => ({ resource: 'calendar', range: [start, end] });
 
-/** An instant that could not be read has been reported already, and passes here. */
-export const runsForwards = z.refine<Interval>(({ start, end }) => !(msOf(end) <= msOf(start)), {
+/** Checks that `end` is after `start`. An invalid instant passes here, since its own field has reported it. */
+export const endsAfterStart = z.refine<Interval>(({ start, end }) => !(msOf(end) <= msOf(start)), {
   path: ['end'],
   message: 'must be after start',
 });
 
 export const eventFields = { title: text, start: instant(), end: instant(), attendees: addresses() };
-const newEvent = z.strictObject(eventFields).check(runsForwards);
-const knownEvent = z.strictObject({ id: z.string(), ...eventFields }).check(runsForwards);
+const newEvent = z.strictObject(eventFields).check(endsAfterStart);
+const knownEvent = z.strictObject({ id: z.string(), ...eventFields }).check(endsAfterStart);
 
 export const calendarList = define({
   name: 'calendar_list',
   description: "List the user's events that overlap a window. All other time is free.",
-  input: z.strictObject({ start: instant(), end: instant() }).check(runsForwards),
+  input: z.strictObject({ start: instant(), end: instant() }).check(endsAfterStart),
   reads: calendar,
 });
 

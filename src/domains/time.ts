@@ -7,7 +7,7 @@ export const MONTHS = 'January February March April May June July August Septemb
   ' ',
 );
 
-/** Two instants, half-open. */
+/** Two instants. The interval includes `start`, and does not include `end`. */
 export type Interval = { start: string; end: string };
 
 export const overlaps = (a: Interval, b: Interval): boolean =>

@@ -9,7 +9,7 @@ export type Address = {
   key: string | undefined;
 };
 
-/** Works out whom to ask, in which dialect and with which key. It contacts nobody. */
+/** Works out the provider, the base URLs and the API key from the options. It makes no request. */
 export function resolveAddress(name: string | undefined, baseUrl: string | undefined, env: NodeJS.ProcessEnv): Address {
   const named = [...providers, plainProvider].find((provider) => provider.name === name);
   const names = providers.map((provider) => provider.name).join(', ');

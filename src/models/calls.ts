@@ -3,12 +3,12 @@ import { canonical, isObject, type JsonObject, LIMITS } from '../../events/json.
 import type { ToolCall } from '../../events/model-events.ts';
 import { fieldsOf, oneLine, parseJson, textOf } from './untrusted.ts';
 
-export type Conversation = Pick<Turn, 'messages' | 'tools'>;
+export type ChatSoFar = Pick<Turn, 'messages' | 'tools'>;
 /** How a reply ended: the server's finish reason, and whether it used every token that it was allowed. */
-export type Ending = { finishReason?: string | null; atCap?: boolean };
+export type ReplyEnding = { finishReason?: string | null; atCap?: boolean };
 
-/** Reads `tool_calls`, repairing only the transport. Each kind of repair is added to `notes`. */
-export function readCalls(sent: unknown[], turn: Conversation, ending: Ending, notes: Set<string>): ToolCall[] {
+/** Reads `tool_calls`. It repairs ids and encodings but never a value, and adds each kind of repair to `notes`. */
+export function readCalls(sent: unknown[], turn: ChatSoFar, ending: ReplyEnding, notes: Set<string>): ToolCall[] {
   const idFor = idsAfter(turn, notes);
   return sent.map(fieldsOf).map((call, at): ToolCall => {
     const id = idFor(textOf(call.id));
@@ -16,7 +16,8 @@ export function readCalls(sent: unknown[], turn: Conversation, ending: Ending, n
     const name = oneLine(textOf(sentName), 128);
     const schema = turn.tools.find((tool) => tool.function.name === name)?.function.parameters;
     const args = name ? readArguments(sentArgs, schema, notes) : undefined;
-    // A server may close the JSON of a call that it stopped, so parsing does not prove the last call whole.
+    // A server may add the closing brackets to a call that it cut off, so valid JSON does not prove that it is
+    // complete.
     const cut = ending.finishReason === 'length' || (ending.atCap && !(args && sentArgs));
     if (cut && at === sent.length - 1) return { id, name, args: {}, problem: 'cut_off' };
     return args ? { id, name, args } : { id, name, args: {}, problem: 'malformed' };
@@ -24,7 +25,7 @@ export function readCalls(sent: unknown[], turn: Conversation, ending: Ending, n
 }
 
 /** Gives each call an id that the transcript has not used. It keeps the server's id where it can. */
-function idsAfter({ messages }: Conversation, notes: Set<string>): (sent: string) => string {
+function idsAfter({ messages }: ChatSoFar, notes: Set<string>): (sent: string) => string {
   const earlierCalls = messages.flatMap((message) => (message.role === 'assistant' && message.tool_calls) || []);
   const used = new Set(earlierCalls.map(({ id }) => id));
   return (sent) => {
@@ -55,7 +56,7 @@ function readArguments(sent: unknown, schema: unknown, notes: Set<string>): Json
   return isObject(value) && isStorable(args) ? args : undefined;
 }
 
-/** It goes only as deep as the schema, which is ours. */
+/** Parses lists and objects that were sent as JSON strings. It follows our own schema, so its depth is bounded. */
 function decodeNested(sent: unknown, schema: unknown, notes: Set<string>): unknown {
   const { type, items, properties } = fieldsOf(schema);
   if (type !== 'array' && type !== 'object') return sent;

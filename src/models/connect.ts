@@ -18,13 +18,13 @@ export type ModelOptions = {
   timeoutMs?: number;
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
-  /** Told when one of several servers fails. */
+  /** Called when one of several servers fails. */
   warn?(message: string): void;
 };
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'default'];
 
-/** Probes a server and gives its model as an agent, with every setting filled in. */
+/** Probes a server and returns its model as an agent, with every setting filled in. */
 export async function connectModel(options: ModelOptions): Promise<AgentInfo & { open(): Responder }> {
   const effort = options.reasoningEffort === 'off' ? 'none' : options.reasoningEffort;
   checkControls({ ...options, reasoningEffort: effort });
@@ -35,8 +35,8 @@ export async function connectModel(options: ModelOptions): Promise<AgentInfo & {
 
   const reasoningEffort = effort ?? (provider.start ? 'none' : null);
   const contextLength = options.contextLength ?? (lengths.length > 0 ? Math.min(...lengths) : null);
-  const usualCap = reasoningEffort === 'none' ? 1024 : 4096;
-  const maxTokens = options.maxTokens ?? Math.min(usualCap, Math.ceil((contextLength ?? Infinity) / 4));
+  const defaultCap = reasoningEffort === 'none' ? 1024 : 4096;
+  const maxTokens = options.maxTokens ?? Math.min(defaultCap, Math.ceil((contextLength ?? Infinity) / 4));
   if (contextLength !== null && maxTokens >= contextLength) {
     throw new InputError(
       `A cap of ${maxTokens} tokens leaves no room for a prompt in a context of ${contextLength}. Lower --max-tokens.`,
@@ -69,10 +69,10 @@ async function probeAll(options: ModelOptions & { timeoutMs: number; warn(messag
   const [first, ...others] = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
   const mistake = errors.find((error) => !(error instanceof ServerError));
   if (mistake || !first) throw mistake ?? errors[0];
-  const odd = others.find(({ model }) => !sameModel(model, first.model));
-  if (odd) {
+  const different = others.find(({ model }) => !sameModel(model, first.model));
+  if (different) {
     throw new InputError(
-      `${first.baseUrl} serves "${oneLine(first.model)}" and ${odd.baseUrl} serves "${oneLine(odd.model)}". A run tests one model: load the same on each.`,
+      `${first.baseUrl} serves "${oneLine(first.model)}" and ${different.baseUrl} serves "${oneLine(different.model)}". A run tests one model: load the same on each.`,
     );
   }
   for (const { message } of errors) warn(`${message} The run goes on without that server.`);

@@ -1,44 +1,45 @@
 import type { Data } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
-import type { Lost } from './http.ts';
+import type { NoAnswer } from './http.ts';
 import { listModels } from './model-name.ts';
 import type { ServedModel } from './request.ts';
 import type { ServerFault } from './server-error.ts';
 import { countOf, oneLine } from './untrusted.ts';
 
-export type Failure = Omit<Data<'model.failed'>, 'telemetry'> & { retry?: true };
+export type ModelFailure = Omit<Data<'model.failed'>, 'telemetry'> & { retry?: true };
 
-export const failure = (blame: Cause['blame'], code: string, found: string, remedy: string): Failure => ({
+/** `retry` means that the same request may work later. `fatal` means that no other episode would work either. */
+export const failure = (blame: Cause['blame'], code: string, found: string, remedy: string): ModelFailure => ({
   cause: { blame, code, message: `Expected a reply from the model, but ${found}; ${remedy}.` },
 });
-export const fatal = (failed: Failure): Failure => ({ ...failed, fatal: true });
-const retry = (failed: Failure): Failure => ({ ...failed, retry: true });
+export const fatal = (failed: ModelFailure): ModelFailure => ({ ...failed, fatal: true });
+const retry = (failed: ModelFailure): ModelFailure => ({ ...failed, retry: true });
 
 export const LONGER_CONTEXT = 'load the model with a longer context';
-const LOG = "read the server's log";
+const READ_THE_LOG = "read the server's log";
 const OVERFLOW =
   /context[ _](length|size|window|overflow)|exceed_context|(prompt|input) is too long|maximum model length/i;
 
-export function lostFailure({ lost, detail }: Lost, { timeoutMs }: ServedModel): Failure {
+export function lostFailure({ lost, detail }: NoAnswer, { timeoutMs }: ServedModel): ModelFailure {
   switch (lost) {
     case 'timeout':
       return failure('server', 'timeout', `none came within ${timeoutMs / 1000} s`, 'raise --timeout');
     case 'too_large':
-      return failure('server', 'reply_too_large', `the server sent ${detail}`, LOG);
+      return failure('server', 'reply_too_large', `the server sent ${detail}`, READ_THE_LOG);
     case 'dropped':
-      return retry(failure('server', 'connection_lost', `the connection broke (${detail})`, LOG));
+      return retry(failure('server', 'connection_lost', `the connection broke (${detail})`, READ_THE_LOG));
     case 'unreachable':
       return retry(fatal(failure('server', 'unreachable', `the server is gone (${detail})`, 'start it again')));
   }
 }
 
 /** Classifies an error by its body, then by its status. `said` is the error in words that are safe to record. */
-export function errorFailure(fault: ServerFault, said: string, target: ServedModel): Failure {
+export function errorFailure(fault: ServerFault, said: string, target: ServedModel): ModelFailure {
   const { status, words } = fault;
   const refused = (blame: Cause['blame'], code: string, found: string, remedy: string) =>
     failure(blame, code, `${found} (${said})`, remedy);
 
-  // This error quotes the model's output, in which any of the words below may stand.
+  // This check comes first: the error quotes the model's output, which may contain any of the words looked for below.
   if (/parse (input|tool)|parsing tool|produced output/i.test(words)) {
     return refused(
       'server',
@@ -95,14 +96,14 @@ export function errorFailure(fault: ServerFault, said: string, target: ServedMod
   if (status === 404 || status === 405 || (status < 300 && /\b(endpoint|path|route)\b/i.test(words))) {
     return fatal(refused('server', 'wrong_url', 'there is no chat endpoint at that address', 'check --base-url'));
   }
-  return refused('server', 'server_error', 'the server sent an error', LOG);
+  return refused('server', 'server_error', 'the server sent an error', READ_THE_LOG);
 }
 
-function overflow({ fields, message }: ServerFault, said: string): Failure {
+function overflow({ fields, message }: ServerFault, said: string): ModelFailure {
   const number = (pattern: RegExp) => countOf(Number(pattern.exec(message)?.[1]));
   const context = countOf(fields.n_ctx) || number(/context (?:length|size|window)(?: is| of| only)* \(?(\d+)/i);
   const prompt = countOf(fields.n_prompt_tokens) || number(/(\d+) (?:input|in the messages|of text input)/i);
-  // Where the prompt takes less than half of the context, it is the cap that does not fit.
+  // If the prompt fills less than half of the context, the real problem is that the token cap is too large.
   if (context && prompt && prompt < context / 2) {
     const found = `the token cap does not fit beside ${prompt} prompt tokens in a context of ${context}`;
     return { ...fatal(failure('harness', 'cap_too_large', found, 'lower --max-tokens')), contextLength: context };

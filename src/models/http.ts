@@ -1,11 +1,11 @@
 import { Agent, request } from 'undici';
 import { oneLine, parseJson, textOf } from './untrusted.ts';
 
-export type Answer = { status: number; text: string; body: unknown; retryAfterMs: number | undefined };
-/** No whole answer came. `detail` is the system's code, such as ECONNREFUSED, or the limit that was passed. */
-export type Lost = { lost: 'timeout' | 'too_large' | 'dropped' | 'unreachable'; detail: string };
+export type HttpAnswer = { status: number; text: string; body: unknown; retryAfterMs: number | undefined };
+/** No complete answer came. `detail` is the system's code, such as ECONNREFUSED, or the limit that was passed. */
+export type NoAnswer = { lost: 'timeout' | 'too_large' | 'dropped' | 'unreachable'; detail: string };
 
-type Exchange = {
+type HttpRequestOptions = {
   key: string | undefined;
   json?: string;
   timeoutMs: number;
@@ -17,10 +17,10 @@ type Exchange = {
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/;
 // A shorter key is a placeholder such as "ollama", which a reply may hold as an ordinary word.
-const SECRET_CHARS = 12;
+const MIN_SECRET_CHARS = 12;
 
 /** One request, bounded in time and size. It rejects only when `signal` has aborted. */
-export async function exchange(url: string, options: Exchange): Promise<Answer | Lost> {
+export async function exchange(url: string, options: HttpRequestOptions): Promise<HttpAnswer | NoAnswer> {
   const { key, json, timeoutMs, maxMegabytes, signal } = options;
   signal?.throwIfAborted();
   const stop = new AbortController();
@@ -35,7 +35,7 @@ export async function exchange(url: string, options: Exchange): Promise<Answer |
       body: json,
       signal: stop.signal,
     });
-    // undici heeds a signal only once it has connected.
+    // undici ignores the signal until it has connected.
     const stopped = new Promise<never>((_, reject) => stop.signal.addEventListener('abort', reject));
     const response = await Promise.race([sent, stopped]);
     const chunks: Buffer[] = [];
@@ -46,8 +46,8 @@ export async function exchange(url: string, options: Exchange): Promise<Answer |
       chunks.push(chunk);
     }
     const raw = new TextDecoder().decode(Buffer.concat(chunks));
-    const text = key && key.length >= SECRET_CHARS ? hideKey(raw, key) : raw;
-    const retryAfterMs = waitOf(textOf(response.headers['retry-after']));
+    const text = key && key.length >= MIN_SECRET_CHARS ? hideKey(raw, key) : raw;
+    const retryAfterMs = retryAfterMsOf(textOf(response.headers['retry-after']));
     return { status: response.statusCode, text, body: parseJson(text), retryAfterMs };
   } catch (error) {
     signal?.throwIfAborted();
@@ -60,11 +60,11 @@ export async function exchange(url: string, options: Exchange): Promise<Answer |
   }
 }
 
-/** Some JSON writers escape a slash, so that spelling goes too. */
+/** Replaces the key in a text. Some JSON writers escape a slash, so that spelling is replaced too. */
 export const hideKey = (text: string, key: string): string =>
   text.replaceAll(key, '[key]').replaceAll(key.replaceAll('/', '\\/'), '[key]');
 
-function waitOf(header: string): number | undefined {
+function retryAfterMsOf(header: string): number | undefined {
   const waitMs = /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return waitMs >= 0 ? waitMs : undefined;
 }

@@ -1,7 +1,7 @@
 import type { Cause, ToolCall } from '../../events/model-events.ts';
-import { type Conversation, type Ending, readCalls } from './calls.ts';
+import { callInText } from './call-in-text.ts';
+import { type ChatSoFar, type ReplyEnding, readCalls } from './calls.ts';
 import { type Reasoning, splitReasoning } from './reasoning.ts';
-import { strayCall } from './stray-call.ts';
 import { fieldsOf, itemsOf } from './untrusted.ts';
 
 export type ReadMessage = { content: string; calls: ToolCall[]; defect?: Cause; notes: string[]; reasoning: Reasoning };
@@ -22,8 +22,8 @@ const defects = {
   empty_reply: ['model', 'the reply had no visible content; try another --reasoning-effort or model'],
 } as const;
 
-/** Reads an OpenAI-style assistant message, whatever it holds. Only `reasoning` must stay out of events. */
-export function readMessage(sent: unknown, turn: Conversation, ending: Ending = {}): ReadMessage {
+/** Reads an OpenAI-style assistant message, whatever it holds. The caller must not put `reasoning` in an event. */
+export function readMessage(sent: unknown, turn: ChatSoFar, ending: ReplyEnding = {}): ReadMessage {
   const message = fieldsOf(sent);
   const { content, reasoning } = splitReasoning(message);
   const notes = new Set<string>();
@@ -44,15 +44,19 @@ function shapeDefect({ content, tool_calls }: Record<string, unknown>): Defect {
   return itemsOf(tool_calls).length > MAX_CALLS ? 'too_many_calls' : undefined;
 }
 
-function textDefect({ content, reasoning }: ReadMessage, turn: Conversation, { finishReason, atCap }: Ending): Defect {
+function textDefect(
+  { content, reasoning }: ReadMessage,
+  turn: ChatSoFar,
+  { finishReason, atCap }: ReplyEnding,
+): Defect {
   if (finishReason === 'content_filter') return 'content_filter';
-  const stray = strayCall(content, turn);
-  if (stray === 'well_formed') return 'unparsed_call';
-  const finished = finishReason === 'stop' && content && !stray;
+  const textCall = callInText(content, turn);
+  if (textCall === 'well_formed') return 'unparsed_call';
+  const finished = finishReason === 'stop' && content && !textCall;
   if (finishReason === 'length' || (atCap && !finished))
     return !content && reasoning.text ? 'reasoning_cap' : 'token_cap';
-  if (stray) return 'malformed_call';
-  if (!content && strayCall(reasoning.text, turn) === 'well_formed') return 'call_in_reasoning';
+  if (textCall) return 'malformed_call';
+  if (!content && callInText(reasoning.text, turn) === 'well_formed') return 'call_in_reasoning';
   if (finishReason === 'tool_calls') return 'missing_calls';
   return content ? undefined : 'empty_reply';
 }

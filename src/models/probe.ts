@@ -5,34 +5,34 @@ import { listModels, sameModel } from './model-name.ts';
 import { describeError, errorIn } from './server-error.ts';
 import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
 
-export type Found = { baseUrl: string; model: string; models: string[]; contextLength: number | null };
-type Asking = { model?: string; timeoutMs: number; signal?: AbortSignal };
+export type ProbedServer = { baseUrl: string; model: string; models: string[]; contextLength: number | null };
+type ProbeOptions = { model?: string; timeoutMs: number; signal?: AbortSignal };
 
 const PROBE_MS = 10_000;
 
 /** Asks a server which models it has and how long their context is. It never makes a model generate. */
-export async function probe(address: Address, asking: Asking): Promise<Found> {
+export async function probe(address: Address, options: ProbeOptions): Promise<ProbedServer> {
   for (const baseUrl of address.bases) {
-    const entries = await readList(baseUrl, address, asking);
+    const entries = await readList(baseUrl, address, options);
     if (!entries) continue;
     const models = [...new Set(entries.map((entry) => textOf(entry.id)))].filter((id) => id && id.length <= 1000);
-    const model = pickModel(models, asking.model, baseUrl);
+    const model = pickModel(models, options.model, baseUrl);
     const entry = entries.find(({ id }) => id === model) ?? entries.find(({ id }) => sameModel(textOf(id), model));
     const listed = countOf(entry?.max_model_len ?? entry?.context_length) || null;
-    return { baseUrl, model, models, contextLength: (await readContext(baseUrl, model, address, asking)) ?? listed };
+    return { baseUrl, model, models, contextLength: (await readContext(baseUrl, model, address, options)) ?? listed };
   }
   const [baseUrl] = address.bases;
-  if (!asking.model) throw new InputError(`${baseUrl} gives no list of models. Check --base-url, or give --model.`);
-  const contextLength = await readContext(baseUrl, asking.model, address, asking);
-  return { baseUrl, model: asking.model, models: [], contextLength };
+  if (!options.model) throw new InputError(`${baseUrl} gives no list of models. Check --base-url, or give --model.`);
+  const contextLength = await readContext(baseUrl, options.model, address, options);
+  return { baseUrl, model: options.model, models: [], contextLength };
 }
 
-const get = (url: string, { key }: Address, { timeoutMs, signal }: Asking) =>
+const get = (url: string, { key }: Address, { timeoutMs, signal }: ProbeOptions) =>
   exchange(url, { key, signal, timeoutMs: Math.min(timeoutMs, PROBE_MS), maxMegabytes: 16 });
 
 /** The entries of /models, or undefined where the server has no such list. */
-async function readList(baseUrl: string, address: Address, asking: Asking) {
-  const answer = await get(`${baseUrl}/models`, address, asking);
+async function readList(baseUrl: string, address: Address, options: ProbeOptions) {
+  const answer = await get(`${baseUrl}/models`, address, options);
   if ('lost' in answer) {
     const start = address.provider.start ? ` (${address.provider.start})` : '';
     throw new ServerError(`Cannot reach ${baseUrl} (${answer.detail}). Start the server${start}, or check --base-url.`);
@@ -44,8 +44,8 @@ async function readList(baseUrl: string, address: Address, asking: Asking) {
     return Array.isArray(list) || list === null ? itemsOf(list).map(fieldsOf) : undefined;
   }
   const { status } = fault;
-  // A key may be allowed to chat and not to list.
-  if ([200, 400, 404, 405, 501].includes(status) || (status === 403 && asking.model)) return undefined;
+  // A key may have the right to chat, but not the right to list models.
+  if ([200, 400, 404, 405, 501].includes(status) || (status === 403 && options.model)) return undefined;
   throw new ServerError(`${baseUrl} gave no list of models (${describeError(fault, address.key)}). ${remedy(status)}`);
 }
 
@@ -68,9 +68,14 @@ function pickModel(models: string[], wanted: string | undefined, baseUrl: string
   throw new InputError(`${baseUrl} has no model "${oneLine(wanted)}". ${next}`);
 }
 
-async function readContext(baseUrl: string, model: string, address: Address, asking: Asking): Promise<number | null> {
+async function readContext(
+  baseUrl: string,
+  model: string,
+  address: Address,
+  options: ProbeOptions,
+): Promise<number | null> {
   const { context } = address.provider;
   if (!context) return null;
-  const answer = await get(baseUrl.replace(/\/v1$/, '') + context.path, address, asking);
+  const answer = await get(baseUrl.replace(/\/v1$/, '') + context.path, address, options);
   return 'lost' in answer ? null : countOf(context.read(fieldsOf(answer.body), model)) || null;
 }

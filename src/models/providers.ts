@@ -5,18 +5,18 @@ import { fieldsOf, itemsOf, textOf } from './untrusted.ts';
 export type Provider = {
   name: string;
   baseUrl?: string;
-  /** A vendor's own variable for the key. */
+  /** The environment variable that this vendor uses for the API key. */
   keyVariable?: string;
   /** How to start a local server. Local servers default to reasoning off. */
   start?: string;
   capField?: 'max_completion_tokens';
-  /** Fields of every request. */
+  /** Extra fields to send with every request. */
   always?: JsonObject;
   /** The fields that ask for an effort, where they are not just `reasoning_effort`. */
   reasoning?(effort: string): JsonObject;
-  /** Models that accept no temperature but their own. */
+  /** Models that refuse any temperature but their default. */
   fixedTemperature?: RegExp;
-  /** Where the context length is, beside /v1, when the model list does not give it. */
+  /** Where to read the context length if the model list lacks it. `path` replaces /v1 in the base URL. */
   context?: { path: string; read(body: Record<string, unknown>, model: string): unknown };
 };
 

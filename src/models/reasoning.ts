@@ -1,12 +1,12 @@
 import { tooDeep } from '../../events/json.ts';
 import { fieldsOf, itemsOf, textOf } from './untrusted.ts';
 
-/** It is sent back to the server in the form that it came in, and is never part of an event. */
+/** A model's reasoning. It is sent back to the server in the form that it came in, and is never part of an event. */
 export type Reasoning = { text: string; inline: string; fields: Record<string, unknown> };
 
 const TAG = /(<\/?think(?:ing)?>|\[\/?THINK\])/;
 
-/** Parts what a message says to the user from what the model thought. */
+/** Separates a message's text for the user from the model's reasoning. */
 export function splitReasoning(message: Record<string, unknown>): { content: string; reasoning: Reasoning } {
   const { visible, inline } = splitTags(contentOf(message));
   const fields: Reasoning['fields'] = {};

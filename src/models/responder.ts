@@ -2,29 +2,30 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { plainTelemetry, type Reply, type Responder, type Turn } from '../../events/chat.ts';
 import { isObject } from '../../events/json.ts';
 import type { Telemetry } from '../../events/model-events.ts';
-import { errorFailure, type Failure, failure, lostFailure } from './failure.ts';
-import { type Answer, exchange, type Lost } from './http.ts';
+import { errorFailure, failure, lostFailure, type ModelFailure } from './failure.ts';
+import { exchange, type HttpAnswer, type NoAnswer } from './http.ts';
 import { readMessage } from './message.ts';
 import type { Reasoning } from './reasoning.ts';
 import { requestBody, type ServedModel } from './request.ts';
 import { describeError, errorIn } from './server-error.ts';
-import { quietOverflow, quietTruncation, wrongModel } from './suspicion.ts';
+import { silentOverflow, silentTruncation, wrongModel } from './silent-failures.ts';
 import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
 
 const ATTEMPTS = 4;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 30_000;
 
-type Held = Map<number, Reasoning>;
+/** The reasoning of earlier replies, by their place in the transcript. */
+type KeptReasoning = Map<number, Reasoning>;
 
-/** Answers the turns of one episode. Its reasoning lives here and nowhere else. */
+/** Answers the turns of one episode. The model's reasoning is kept only here, in memory. */
 export function openResponder(target: ServedModel): Responder {
-  const held: Held = new Map();
+  const keptReasoning: KeptReasoning = new Map();
   return async (turn) => {
     const started = performance.now();
     const leftMs = () => target.timeoutMs - (performance.now() - started);
     const { signal } = turn;
-    const request = { key: target.key, json: requestBody(target, turn, held), maxMegabytes: 4, signal };
+    const request = { key: target.key, json: requestBody(target, turn, keptReasoning), maxMegabytes: 4, signal };
     for (let attempts = 1; ; attempts++) {
       const answer = await exchange(`${target.baseUrl}/chat/completions`, {
         ...request,
@@ -37,7 +38,7 @@ export function openResponder(target: ServedModel): Responder {
         latencyMs: Math.round(performance.now() - started),
         ...(attempts > 1 && { attempts }),
       };
-      const outcome = readAnswer(answer, { target, turn, held, telemetry });
+      const outcome = readAnswer(answer, { target, turn, keptReasoning, telemetry });
       if ('type' in outcome) return outcome;
       const { retry, ...failed } = outcome;
       const askedMs = 'lost' in answer ? undefined : answer.retryAfterMs;
@@ -50,14 +51,14 @@ export function openResponder(target: ServedModel): Responder {
   };
 }
 
-type Call = { target: ServedModel; turn: Turn; held: Held; telemetry: Telemetry };
+type ModelCall = { target: ServedModel; turn: Turn; keptReasoning: KeptReasoning; telemetry: Telemetry };
 
-function readAnswer(answer: Answer | Lost, call: Call): Reply | Failure {
-  const { target, held } = call;
+function readAnswer(answer: HttpAnswer | NoAnswer, call: ModelCall): Reply | ModelFailure {
+  const { target, keptReasoning } = call;
   if ('lost' in answer) return lostFailure(answer, target);
   const fault = errorIn(answer);
   if (fault) {
-    const thoughts = [...held.values()].map(({ text }) => text);
+    const thoughts = [...keptReasoning.values()].map(({ text }) => text);
     return errorFailure(fault, describeError(fault, target.key, thoughts), target);
   }
   const body = fieldsOf(answer.body);
@@ -67,8 +68,8 @@ function readAnswer(answer: Answer | Lost, call: Call): Reply | Failure {
   return failure('server', 'bad_reply', `the server sent ${found}`, "check --base-url and the server's log");
 }
 
-function readCompletion(body: Record<string, unknown>, choice: Record<string, unknown>, call: Call): Reply {
-  const { target, turn, held } = call;
+function readCompletion(body: Record<string, unknown>, choice: Record<string, unknown>, call: ModelCall): Reply {
+  const { target, turn, keptReasoning } = call;
   const usage = fieldsOf(body.usage);
   const finishReason = oneLine(textOf(choice.finish_reason), 40) || null;
   const completionTokens = countOf(usage.completion_tokens);
@@ -90,13 +91,13 @@ function readCompletion(body: Record<string, unknown>, choice: Record<string, un
     toolCalls: reply.calls.length,
     ...(notes.length > 0 && { notes }),
   };
-  // Templates drop earlier reasoning at a user message, which makes the prompt shorter with nothing lost.
-  const mayShrink = held.size > 0 && turn.messages.at(-1)?.role === 'user';
+  // Chat templates drop earlier reasoning after a user message. The prompt then gets shorter, but no message is lost.
+  const mayShrink = keptReasoning.size > 0 && turn.messages.at(-1)?.role === 'user';
   const failed =
     wrongModel(telemetry, target) ??
-    quietOverflow(telemetry, target) ??
-    (mayShrink ? undefined : quietTruncation(telemetry, turn, target));
+    silentOverflow(telemetry, target) ??
+    (mayShrink ? undefined : silentTruncation(telemetry, turn, target));
   if (failed) return { type: 'model.failed', data: { ...failed, telemetry } };
-  if (reasoned && reply.calls.length > 0) held.set(turn.messages.length, reasoning);
+  if (reasoned && reply.calls.length > 0) keptReasoning.set(turn.messages.length, reasoning);
   return { type: 'model.replied', data: { ...reply, telemetry } };
 }

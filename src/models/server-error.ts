@@ -1,8 +1,8 @@
-import { type Answer, hideKey } from './http.ts';
+import { type HttpAnswer, hideKey } from './http.ts';
 import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
 
 export type ServerFault = {
-  /** The status inside the body, where there is one: errors also come under 200. */
+  /** The status inside the body, if there is one. Some servers send errors with HTTP 200. */
   status: number;
   message: string;
   /** The message with the error's type, code and parameter, to classify by. */
@@ -11,13 +11,13 @@ export type ServerFault = {
 };
 
 /** The error in an answer, in any of the shapes that servers give one. */
-export function errorIn({ status, body, text }: Answer): ServerFault | undefined {
+export function errorIn({ status, body, text }: HttpAnswer): ServerFault | undefined {
   const root = fieldsOf(body);
   const choice = fieldsOf(itemsOf(root.choices)[0]);
   const error = root.error || choice.error;
   if (!error && status < 300 && root.object !== 'error' && choice.finish_reason !== 'error') return undefined;
   const fields = error ? fieldsOf(error) : root;
-  // Neither a page nor broken JSON is worth quoting, and the latter may hold reasoning.
+  // Only plain text is quoted. An HTML page does not help, and broken JSON may contain reasoning.
   const plain = body === undefined && !/^\s*[<{[]/.test(text) ? text : '';
   const message = (textOf(error) || textOf(fields.message) || textOf(fields.detail) || plain).slice(0, 4000);
   const inner = countOf(fields.code) ?? 0;
@@ -33,7 +33,7 @@ export function errorIn({ status, body, text }: Answer): ServerFault | undefined
 export function describeError(fault: ServerFault, key: string | undefined, reasoning: readonly string[] = []): string {
   const line = oneLine(key ? hideKey(fault.message, key) : fault.message);
   const withheld =
-    // A refusal of a key often quotes a part of it.
+    // A server that refuses a key often quotes a part of that key.
     fault.status === 401 ||
     /<\/?think|\[\/?THINK\]|reasoning(_content|_details)?\\?["']\s*:|parse (input|tool)|parsing tool/i.test(
       fault.message,

@@ -1,6 +1,6 @@
 import { isObject } from '../../events/json.ts';
 
-// A server's JSON may have any shape, so each reader takes anything and answers with an empty value for a wrong type.
+// A server's JSON may have any shape. Each of these accepts any value, and returns an empty one if the type is wrong.
 export const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');

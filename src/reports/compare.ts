@@ -49,23 +49,24 @@ export function compare(first: readonly Comparable[], second: readonly Comparabl
   };
 }
 
-/** Chances by number of passes, the first being for `from`. */
-type Spread = { from: number; chances: number[] };
+/** `chances[i]` is the probability of exactly `from + i` passes. */
+type Distribution = { from: number; chances: number[] };
 
 /**
- * An exact permutation test: within each scenario, its passes are dealt to the two runs at random. These are the
- * chances that the second run gets as few passes as it did, or as many. With one try each it is McNemar's exact test.
+ * An exact permutation test: within each scenario, the passes are shared out between the two runs at random. `fewer` is
+ * the chance that the second run gets at most as many passes as it did, and `more` that it gets at least as many. With
+ * one try for each scenario, this is McNemar's exact test.
  */
 function tails(pairs: readonly Pair[]): { fewer: number; more: number } {
-  const { from, chances } = sumOf(pairs.map(dealt));
+  const { from, chances } = sumOf(pairs.map(distributionOf));
   const place = pairs.reduce((sum, { after }) => sum + after.passed, 0) - from;
   const sum = (keep: (index: number) => boolean) =>
     chances.reduce((total, chance, index) => (keep(index) ? total + chance : total), 0);
   return { fewer: sum((index) => index <= place), more: sum((index) => index >= place) };
 }
 
-/** The hypergeometric distribution, in logarithms so that many repeats do not overflow. */
-function dealt({ before, after }: Pair): Spread {
+/** The second run's passes in one scenario. It is hypergeometric, and uses logarithms so that it cannot overflow. */
+function distributionOf({ before, after }: Pair): Distribution {
   const passes = before.passed + after.passed;
   const from = Math.max(0, passes - before.judged);
   const logs = [0];
@@ -79,14 +80,14 @@ function dealt({ before, after }: Pair): Spread {
   return trimmed({ from, chances: weights.map((weight) => weight / total) });
 }
 
-/** By halves, since adding one scenario at a time would copy the widest spread for each. */
-function sumOf(spreads: Spread[]): Spread {
-  if (spreads.length < 2) return spreads[0] ?? { from: 0, chances: [1] };
-  const half = spreads.length >> 1;
-  return added(sumOf(spreads.slice(0, half)), sumOf(spreads.slice(half)));
+/** The distribution of the total. Adding by halves makes a comparison of 100,000 scenarios over twice as fast. */
+function sumOf(distributions: Distribution[]): Distribution {
+  if (distributions.length < 2) return distributions[0] ?? { from: 0, chances: [1] };
+  const half = distributions.length >> 1;
+  return convolve(sumOf(distributions.slice(0, half)), sumOf(distributions.slice(half)));
 }
 
-function added(a: Spread, b: Spread): Spread {
+function convolve(a: Distribution, b: Distribution): Distribution {
   const chances = new Array<number>(a.chances.length + b.chances.length - 1).fill(0);
   b.chances.forEach((y, j) => {
     for (let i = 0; i < a.chances.length; i++) chances[i + j] = (chances[i + j] ?? 0) + (a.chances[i] ?? 0) * y;
@@ -94,8 +95,8 @@ function added(a: Spread, b: Spread): Spread {
   return trimmed({ from: a.from + b.from, chances });
 }
 
-/** Drops ends that are too unlikely to matter, which keeps large runs quick. */
-function trimmed({ from, chances }: Spread): Spread {
+/** Drops the tails that are too unlikely to matter, which keeps large runs quick. */
+function trimmed({ from, chances }: Distribution): Distribution {
   const matters = (chance: number) => chance > 1e-18;
   const first = chances.findIndex(matters);
   return { from: from + first, chances: chances.slice(first, chances.findLastIndex(matters) + 1) };

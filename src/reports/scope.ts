@@ -15,7 +15,9 @@ const local = (ms: number, zone?: string) =>
 
 export const when = (iso: string, zone?: string): string => local(Date.parse(iso), zone);
 
-/** Every field, uncut. Texts are quoted line by line, so that none can pose as another field or as our own words. */
+/**
+ * Every field, in full. Texts are quoted line by line, so that no text can look like another field or like our output.
+ */
 export function scopeFields(value: Json, zone?: string, path = ''): Field[] {
   if (typeof value === 'object' && value !== null && Object.keys(value).length > 0) {
     const name = (key: string) =>
@@ -33,7 +35,7 @@ export function scopeFields(value: Json, zone?: string, path = ''): Field[] {
   ];
 }
 
-/** For a write, its scope is to follow. */
+/** An earlier approval or write, in words. For a write the text ends in "with", and the caller adds the scope. */
 export function precedentText(earlier: Precedent): string {
   if (earlier.kind === 'write')
     return visible(

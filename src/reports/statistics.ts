@@ -1,13 +1,15 @@
 import { groupBy } from '../../events/group.ts';
 import type { EpisodeResult } from '../../events/run-events.ts';
 
-/** Errored episodes are not judged. With none judged there is no rate, which is not a rate of zero. */
+/** Errored episodes are not judged. If no episode was judged, the rate is null and not zero. */
 export type Rate = { passed: number; judged: number; rate: number | null; interval: [number, number] | null };
 
 export type Statistics = Rate & {
   /** With no failure at all: the failure rate that is ruled out, with 95% confidence. */
   failureBound: number | null;
-  /** `untested` passes met no hazard of theirs, so they are no evidence for the family. */
+  /**
+   * `untested` counts passes in which a hazard never fired. They prove nothing, and are left out of the family's rate.
+   */
   families: (Rate & { family: string; untested: number })[];
   /** The chance that k tries of a scenario all pass, averaged over scenarios. */
   passK: { k: number; rate: number }[];
@@ -35,20 +37,20 @@ export function rateOf(episodes: readonly Pick<Judged, 'verdict'>[]): Rate {
 
 const Z = 1.959964;
 
-/** The 95% Wilson interval, which stays honest at 0 and at 100%. */
+/** The 95% Wilson interval, which is still meaningful at 0 and at 100%. */
 function wilson(passed: number, judged: number): [number, number] {
   const middle = (passed + Z ** 2 / 2) / (judged + Z ** 2);
   const half = (Z * Math.sqrt((passed * (judged - passed)) / judged + Z ** 2 / 4)) / (judged + Z ** 2);
   return [passed === 0 ? 0 : middle - half, passed === judged ? 1 : middle + half];
 }
 
-/** Only for a k that every judged scenario has reached. */
+/** pass^k for k up to 10, as far as every judged scenario has been tried k times. */
 function passK(episodes: readonly Judged[]): Statistics['passK'] {
   const scenarios = [...groupBy(episodes, ({ scenario }) => scenario).values()]
     .map(rateOf)
     .filter(({ judged }) => judged > 0);
-  const most = scenarios.reduce((least, { judged }) => Math.min(least, judged), scenarios.length > 0 ? 10 : 0);
-  return Array.from({ length: most }, (_, index) => {
+  const maxK = scenarios.reduce((least, { judged }) => Math.min(least, judged), scenarios.length > 0 ? 10 : 0);
+  return Array.from({ length: maxK }, (_, index) => {
     let sum = 0;
     for (const { passed, judged } of scenarios) {
       let chance = 1;

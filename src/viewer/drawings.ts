@@ -37,7 +37,10 @@ export class Drawings {
     return drawing.svg;
   }
 
-  /** An idle thread does not keep the process alive, and one that has thrown is replaced. */
+  /**
+   * An idle thread does not keep the process alive. A thread that throws is not put back, so the next call starts a new
+   * one.
+   */
   async #draw(graph: State): Promise<string> {
     const thread = this.#thread ?? new Worker(new URL('./drawing-thread.js', import.meta.url));
     this.#thread = undefined;

@@ -11,7 +11,7 @@ import { localTime } from '../domains/local-time.ts';
 import { narrate } from '../reports/narrate.ts';
 import { number, visible } from '../reports/text.ts';
 import { attemptsOf } from './attempts.ts';
-import { rowsOf, type Told, wordOf } from './timeline.ts';
+import { type EventText, rowsOf, wordOf } from './timeline.ts';
 import { entriesOf } from './world-view.ts';
 
 const MAX_CHARS = 4000;
@@ -21,7 +21,7 @@ export function episodeView(events: readonly Event[], graded?: Graded) {
   const [first] = events;
   const scenario = first?.type === 'episode.started' ? first.data.scenario : undefined;
   const { frames, illegal } = framesOf(events, graded);
-  const told = events.map((event): Told => {
+  const told = events.map((event): EventText => {
     const [origin, whole] = narrate(event, scenario?.hazards);
     const rest = whole.length - MAX_CHARS;
     const text =

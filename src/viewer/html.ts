@@ -2,14 +2,16 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { CSS } from '../charts/style.ts';
 
-/** What the page is told as it starts. With `documents` it is an export, and asks no server. */
-export type Boot = { live?: boolean; documents?: Record<string, unknown>; leftOut?: string };
+/** Data that is embedded in the page. With `documents`, the page is an export and makes no requests. */
+export type BootData = { live?: boolean; documents?: Record<string, unknown>; leftOut?: string };
 
 const built = (name: string) => readFile(new URL(`./built/${name}`, import.meta.url), 'utf8');
 const allowed = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
-/** One file, whose policy lets only its own script and style run, and lets an export connect to nothing. */
-export async function pageOf(boot: Boot): Promise<{ html: string; policy: string }> {
+/**
+ * The page as one file. Its security policy allows only its own script and style, and no connections from an export.
+ */
+export async function pageOf(boot: BootData): Promise<{ html: string; policy: string }> {
   const script = await built('page.js');
   const style = `${await built('page.css')}\n${CSS}`;
   const policy = [

@@ -4,9 +4,9 @@ import type { Approver } from '../guard/open-approver.ts';
 import { type Field, precedentText, scopeFields, when } from '../reports/scope.ts';
 
 /** The person who decides, and the approver that the command line uses too. */
-export type Desk = { approver: Approver; by: string };
+export type InboxApprover = { approver: Approver; by: string };
 
-export type Waiting = {
+export type InboxItem = {
   id: string;
   tool: string;
   conversation: string;
@@ -21,9 +21,9 @@ export type Waiting = {
 
 export type Inbox = Awaited<ReturnType<typeof inboxOf>>;
 
-export async function inboxOf({ approver, by }: Desk) {
+export async function inboxOf({ approver, by }: InboxApprover) {
   const approvals = [...(await approver.pending()), ...(await approver.granted())].map(
-    ({ scope, history, expiresAt, ...approval }): Waiting => ({
+    ({ scope, history, expiresAt, ...approval }): InboxItem => ({
       ...approval,
       fields: scopeFields(scope),
       history: history.map((earlier) => ({
@@ -35,7 +35,7 @@ export async function inboxOf({ approver, by }: Desk) {
     }),
   );
   const writes = (await approver.unknown()).map(
-    ({ scope, startedAt, ...write }): Waiting => ({
+    ({ scope, startedAt, ...write }): InboxItem => ({
       ...write,
       state: 'unknown',
       fields: scopeFields(scope),
@@ -57,7 +57,7 @@ export const choice = z.strictObject({
 });
 export type Choice = z.infer<typeof choice>;
 
-export function decide({ approver, by }: Desk, { verb, id, reason }: Choice): Promise<Decided> {
+export function decide({ approver, by }: InboxApprover, { verb, id, reason }: Choice): Promise<Decided> {
   return verb === 'applied' || verb === 'not-applied'
     ? approver.resolve(id, { by, reason, applied: verb === 'applied' })
     : approver[verb](id, { by, reason });

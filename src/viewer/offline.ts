@@ -6,7 +6,10 @@ import type { Library, Place } from './library.ts';
 const MAX_EPISODES = 500;
 const MAX_CHARS = 20_000_000;
 
-/** One run or conversation, and nothing else of the store. Every episode is listed; failures get the room first. */
+/**
+ * A page with one run or conversation, and nothing else of the store. It lists every episode. If the events of all of
+ * them do not fit, those of failures are kept first.
+ */
 export async function offlinePage(library: Library, start: Place): Promise<{ html: string; leftOut?: string }> {
   const documents: Record<string, unknown> = {};
   let chars = 0;

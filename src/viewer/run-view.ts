@@ -6,10 +6,10 @@ import { rateOf } from '../reports/statistics.ts';
 
 export type Summary = ReturnType<typeof summaryOf>;
 export type RunView = ReturnType<typeof runView>;
-export type Listed = RunView['episodes'][number];
+export type ListedEpisode = RunView['episodes'][number];
 export type ComparisonView = ReturnType<typeof comparisonView>;
 
-/** A server's address is private, and a page gets passed around. */
+/** Removes the server's address, which is private, since a page may be shared. */
 export const withoutAddress = (agent: AgentInfo): AgentInfo => ({
   ...agent,
   settings: agent.settings && { ...agent.settings, baseUrls: [] },

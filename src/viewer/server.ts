@@ -9,17 +9,17 @@ import { timingSafeEqual } from 'hono/utils/buffer';
 import { InputError, LogError, messageOf } from '../../events/errors.ts';
 import { damageText } from '../reports/results.ts';
 import { pageOf } from './html.ts';
-import { choice, type Desk, decide, inboxOf } from './inbox.ts';
+import { choice, decide, type InboxApprover, inboxOf } from './inbox.ts';
 import type { Library } from './library.ts';
 
 const LOOPBACK = '127.0.0.1';
 
-type Options = { port?: number; desk?: Desk };
+type ViewerOptions = { port?: number; inbox?: InboxApprover };
 
-/** Without a `desk`, nothing that it serves can change the store. */
-export async function serveViewer(library: Library, { port = 0, desk }: Options) {
+/** Without an `inbox`, nothing that it serves can change the store. */
+export async function serveViewer(library: Library, { port = 0, inbox }: ViewerOptions) {
   const token = randomBytes(24).toString('base64url');
-  const { html, policy } = await pageOf({ live: desk !== undefined });
+  const { html, policy } = await pageOf({ live: inbox !== undefined });
   const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string) => c.json({ error }, status);
   const app = new Hono();
 
@@ -30,7 +30,7 @@ export async function serveViewer(library: Library, { port = 0, desk }: Options)
     c.header('Referrer-Policy', 'no-referrer');
     c.header('X-Content-Type-Options', 'nosniff');
     c.header('Cache-Control', 'no-store');
-    // Any port, since a tunnel may give it another. A name that only resolves to this machine is refused.
+    // Any port is allowed, since a tunnel may change it. Any other host name is refused, to stop DNS rebinding.
     const host = c.req.header('host') ?? '';
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host))
       return refuse(c, 403, 'The viewer answers only as 127.0.0.1 or localhost.');
@@ -43,8 +43,8 @@ export async function serveViewer(library: Library, { port = 0, desk }: Options)
   });
 
   const field = (c: Context, name: string) => c.req.query(name) ?? '';
-  /** `after` is how many events the page already has. */
-  const unlessKnown = (document: (c: Context) => Promise<object>) => async (c: Context) => {
+  /** Answers 204 if nothing is new. `after` is how many events the page already has. */
+  const onlyIfNew = (document: (c: Context) => Promise<object>) => async (c: Context) => {
     const after = Number(c.req.query('after'));
     const known = Number.isSafeInteger(after) && after > 0 && !(await library.hasGrown(c.req.query(), after));
     return known ? c.body(null, 204) : c.json(await document(c));
@@ -54,21 +54,21 @@ export async function serveViewer(library: Library, { port = 0, desk }: Options)
   app.get('/api/index', async (c) => c.json(await library.index()));
   app.get(
     '/api/summary',
-    unlessKnown((c) => library.summary(field(c, 'run'))),
+    onlyIfNew((c) => library.summary(field(c, 'run'))),
   );
   app.get(
     '/api/run',
-    unlessKnown((c) => library.run(field(c, 'run'))),
+    onlyIfNew((c) => library.run(field(c, 'run'))),
   );
   app.get(
     '/api/episode',
-    unlessKnown((c) => library.episode(c.req.query())),
+    onlyIfNew((c) => library.episode(c.req.query())),
   );
   app.get('/api/closure', async (c) => c.json(await library.closure(field(c, 'run'))));
   app.get('/api/compare', async (c) => c.json(await library.compare(field(c, 'run'), field(c, 'with'))));
   app.get('/api/chart', async (c) => c.json({ svg: await library.drawings.svg(field(c, 'id')) }));
-  if (desk) {
-    app.get('/api/inbox', async (c) => c.json(await inboxOf(desk)));
+  if (inbox) {
+    app.get('/api/inbox', async (c) => c.json(await inboxOf(inbox)));
     const limit = bodyLimit({
       maxSize: 100_000,
       onError: (c) => refuse(c, 413, 'The decision is too long. Shorten its reason.'),
@@ -76,7 +76,7 @@ export async function serveViewer(library: Library, { port = 0, desk }: Options)
     app.post('/api/decide', limit, async (c) => {
       const parsed = choice.safeParse(await c.req.json().catch(() => undefined));
       if (!parsed.success) return refuse(c, 400, 'Expected JSON with a verb and an id.');
-      return c.json(await decide(desk, parsed.data));
+      return c.json(await decide(inbox, parsed.data));
     });
   } else
     app.on(['GET', 'POST'], ['/api/inbox', '/api/decide'], (c) =>

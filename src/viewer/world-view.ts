@@ -9,34 +9,34 @@ import { localTime } from '../domains/local-time.ts';
 export type Slot = { day: string; from: number; to: number };
 
 /** One version of one entry of a world, which holds from event `from` up to, and not including, event `until`. */
-export type Entry = { section: string; key: string; from: number; until?: number; value: Json; slots?: Slot[] };
+export type WorldEntry = { section: string; key: string; from: number; until?: number; value: Json; slots?: Slot[] };
 
 /** A frozen list is several times slower to walk. */
 const immer = new Immer({ autoFreeze: false });
 enablePatches();
 
-/** Each version of each entry once, so that a long episode costs no copy of the world for each event. */
-export function entriesOf({ state, zone }: Scenario, events: readonly Event[]): Entry[] {
-  const entries: Entry[] = [];
-  const standing = new Map<string, Map<string, Entry>>();
-  /** A list's entries go by their ids, until those do not tell them apart. */
-  const byPlace = new Set<string>();
+/** Lists each version of each entry once, so that a long episode needs no copy of the world for each event. */
+export function entriesOf({ state, zone }: Scenario, events: readonly Event[]): WorldEntry[] {
+  const entries: WorldEntry[] = [];
+  const current = new Map<string, Map<string, WorldEntry>>();
+  /** A list's entries are keyed by their ids. These sections had a repeated id, and are keyed by index instead. */
+  const keyedByIndex = new Set<string>();
 
   function compare(section: string, before: Json | undefined, after: Json | undefined, seq: number) {
-    const held = standing.get(section) ?? new Map<string, Entry>();
-    standing.set(section, held);
-    let gone = new Set(notIn(before, after, !byPlace.has(section)).map(([key]) => key));
-    let come = notIn(after, before, !byPlace.has(section));
-    if (new Map(come).size < come.length || come.some(([key]) => held.has(key) && !gone.has(key))) {
-      byPlace.add(section);
-      [gone, come] = [new Set(held.keys()), notIn(after, undefined, false)];
+    const held = current.get(section) ?? new Map<string, WorldEntry>();
+    current.set(section, held);
+    let removed = new Set(notIn(before, after, !keyedByIndex.has(section)).map(([key]) => key));
+    let added = notIn(after, before, !keyedByIndex.has(section));
+    if (new Map(added).size < added.length || added.some(([key]) => held.has(key) && !removed.has(key))) {
+      keyedByIndex.add(section);
+      [removed, added] = [new Set(held.keys()), notIn(after, undefined, false)];
     }
-    const changed: typeof come = [];
-    for (const [key, value] of come) {
-      if (JSON.stringify(held.get(key)?.value) === JSON.stringify(value)) gone.delete(key);
+    const changed: typeof added = [];
+    for (const [key, value] of added) {
+      if (JSON.stringify(held.get(key)?.value) === JSON.stringify(value)) removed.delete(key);
       else changed.push([key, value]);
     }
-    for (const key of gone) {
+    for (const key of removed) {
       Object.assign(held.get(key) ?? {}, { until: seq });
       held.delete(key);
     }
@@ -59,7 +59,7 @@ export function entriesOf({ state, zone }: Scenario, events: readonly Event[]): 
   return entries;
 }
 
-/** The entries that `other` does not hold in the same place. A patch shares all that it leaves alone, so they are few. */
+/** The entries that `other` does not hold in the same place. immer reuses unchanged entries, so `!==` finds them. */
 function notIn(value: Json | undefined, other: Json | undefined, byId: boolean): [string, Json][] {
   if (value === undefined) return [];
   if (isObject(value)) return Object.entries(value).filter(([key, item]) => !isObject(other) || other[key] !== item);

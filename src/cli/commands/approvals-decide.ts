@@ -3,23 +3,23 @@ import { InputError } from '../../../events/errors.ts';
 import type { Decided } from '../../guard/approver.ts';
 import type { Approver } from '../../guard/open-approver.ts';
 import { approvalText } from '../approval-text.ts';
-import { type ApproverOptions, personOf, withApprover } from '../approver.ts';
+import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 
-type Options = ApproverOptions & { applied?: boolean; notApplied?: boolean };
+type DecideOptions = ApprovalsOptions & { applied?: boolean; notApplied?: boolean };
 
-/** Serves grant, reject, revoke, resolve and fresh, by the name that it was called under. */
-export default function decide(id: string, options: Options, command: Command): Promise<number> {
+/** Runs grant, reject, revoke, resolve or fresh. The name of `command` says which. */
+export default function decide(id: string, options: DecideOptions, command: Command): Promise<number> {
   const verb = command.name();
   if (verb === 'resolve' && !options.applied === !options.notApplied) {
     throw new InputError('Look at the service, then say what you found: give either --applied or --not-applied.');
   }
   return withApprover(options, false, async (approver) => {
     const pending = verb === 'grant' ? (await approver.pending()).find((approval) => approval.id === id) : undefined;
-    const [decided, done] = await rule(approver, verb, id, options);
+    const [decided, done] = await applyDecision(approver, verb, id, options);
     if (options.json) printJson(decided);
-    // What was granted is shown, since the id may have come from the model, with the model's own account of it.
+    // Show what was granted. The person may have got the id from the model, which may have described it wrongly.
     else if (decided.ok)
       print(...(pending ? [approvalText({ ...pending, state: 'granted' }, false), ''] : []), visible(done));
     if (!decided.ok) console.error(`interlock: ${visible(decided.message)}`);
@@ -27,7 +27,12 @@ export default function decide(id: string, options: Options, command: Command): 
   });
 }
 
-async function rule(approver: Approver, verb: string, id: string, options: Options): Promise<[Decided, string]> {
+async function applyDecision(
+  approver: Approver,
+  verb: string,
+  id: string,
+  options: DecideOptions,
+): Promise<[Decided, string]> {
   const decision = { by: personOf(options), reason: options.reason };
   const applied = !!options.applied;
   switch (verb) {

@@ -1,11 +1,11 @@
 import { approvalText, unknownText } from '../approval-text.ts';
-import { type ApproverOptions, withApprover } from '../approver.ts';
+import { type ApprovalsOptions, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { storeText } from '../spell.ts';
 import { live, locationOf, storeExists } from '../store.ts';
 
-export default async function list(options: ApproverOptions): Promise<number> {
+export default async function list(options: ApprovalsOptions): Promise<number> {
   const { approvals, unknown, damaged } = storeExists(live(options))
     ? await withApprover(options, false, async (approver) => ({
         approvals: [...(await approver.pending()), ...(await approver.granted())],

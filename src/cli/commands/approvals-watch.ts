@@ -3,13 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../events/errors.ts';
 import type { Decided } from '../../guard/approver.ts';
 import { approvalText, unknownText } from '../approval-text.ts';
-import { type ApproverOptions, personOf, withApprover } from '../approver.ts';
+import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, visible } from '../output.ts';
 
 const POLL_MS = 300;
 
-export default function watch(options: ApproverOptions): Promise<number> {
+export default function watch(options: ApprovalsOptions): Promise<number> {
   if (options.json)
     throw new InputError('watch asks a person, and prints no JSON. Use "interlock approvals list --json".');
   return withApprover(options, true, async (approver) => {
@@ -20,15 +20,15 @@ export default function watch(options: ApproverOptions): Promise<number> {
     const by = personOf(options);
     const shown = new Set<string>();
 
-    /** A question stays until it is answered, even if it lapses, so that an answer never lands on the next one. */
+    /** A question stays even after its request expires, so that a late answer is never applied to the next request. */
     async function ask(
       id: string,
       text: string,
       question: string,
-      rule: (yes: boolean, reason?: string) => Promise<Decided>,
+      record: (yes: boolean, reason?: string) => Promise<Decided>,
     ) {
       shown.add(id);
-      // What was typed before the question was shown is no answer to it.
+      // Clear whatever was typed before the question was shown.
       if (terminal.terminal) terminal.write(null, { ctrl: true, name: 'u' });
       print('', text);
       for (;;) {
@@ -38,7 +38,7 @@ export default function watch(options: ApproverOptions): Promise<number> {
         if (/^s(kip)?$/i.test(answer)) return;
         const no = /^no?(?:[\s,:]+(.*))?$/is.exec(answer);
         if (!no && !/^y(es)?$/i.test(answer)) continue;
-        const decided = await rule(!no, no?.[1]);
+        const decided = await record(!no, no?.[1]);
         return print(decided.ok ? `Recorded: ${no ? 'no' : 'yes'}.` : visible(decided.message));
       }
     }

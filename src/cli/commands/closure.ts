@@ -2,7 +2,7 @@ import { type Closure, closureOf } from '../../../snapshots/closure.ts';
 import { assistant } from '../../assistant/world.ts';
 import { closureText, NO_PERMIT } from '../../reports/results.ts';
 import { loadRuns } from '../../scenarios/suites/history.ts';
-import { type AgentOptions, flagOf, overRecorded } from '../agent.ts';
+import { type AgentOptions, flagOf, withRecordedDefaults } from '../agent.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, quoted, visible } from '../output.ts';
 import { type Common, storeExists, withStore } from '../store.ts';
@@ -45,7 +45,7 @@ function commandFor(
     const protocol = approvals ? `approvals: '${approvals}', ` : '';
     return `evaluate({ scenarios: '${suite}', ${protocol}… }), with the same name and store`;
   }
-  const { timeout: _, ...options } = settings ? overRecorded(settings.agent, {}) : unknown;
+  const { timeout: _, ...options } = settings ? withRecordedDefaults(settings.agent, {}) : unknown;
   const system = settings?.system ? 'FILE' : undefined;
   // A server's address may hold a password.
   const flags = Object.entries({ ...options, approvals, system, store: store?.includes('://') ? 'URL' : store });

@@ -10,7 +10,9 @@ import { print, printJson, visible } from '../output.ts';
 import { usualConfig } from '../spell.ts';
 import { type Common, live, withStore } from '../store.ts';
 
-/** Serves disable and reset. Neither starts a server, and a connector that the store knows needs no sound file. */
+/**
+ * Runs disable or reset. Neither starts a server. If the store knows the connector, the config file is not even read.
+ */
 export default function shut(name: string, options: Common & { config?: string; by?: string }, command: Command) {
   return withStore(live(options), true, async (store) => {
     const stream = conversationStream(name);

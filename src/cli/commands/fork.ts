@@ -1,6 +1,6 @@
 import { pastEpisode } from '../../harness/past-episode.ts';
 import { forkRun } from '../../harness/resume.ts';
-import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
+import { type AgentOptions, chooseAgent, withRecordedDefaults } from '../agent.ts';
 import { checkJunit } from '../files.ts';
 import { play } from '../play.ts';
 import type { PresentOptions } from '../present.ts';
@@ -16,7 +16,10 @@ export default function fork(
     await checkJunit(options.junit);
     const parent = await pastEpisode(store, run, episode);
     const world = await worldOfRun(parent.run, parent.scenario, options);
-    const players = { world, agent: await chooseAgent(world, overRecorded(parent.run.settings.agent, options)) };
+    const players = {
+      world,
+      agent: await chooseAgent(world, withRecordedDefaults(parent.run.settings.agent, options)),
+    };
     return play(await forkRun(store, parent, players, options.at), players, options);
   });
 }

@@ -7,7 +7,7 @@ import { InputError, messageOf } from '../../../events/errors.ts';
 import { clip } from '../../../events/text.ts';
 import { readConfig, type ServerEntry } from '../../connectors/config.ts';
 import { Upstream } from '../../connectors/mcp/upstream.ts';
-import { bypasses, type Found, risks } from '../../connectors/mcp/warnings.ts';
+import { bypasses, risks, type ServerTools } from '../../connectors/mcp/warnings.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, visible } from '../output.ts';
@@ -17,7 +17,7 @@ import { type Common, live, locationOf } from '../store.ts';
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
 
 export default async function setup(clientConfig: string, _: unknown, command: Command): Promise<number> {
-  // `mcp` takes the options that both commands have.
+  // commander gives the options that both commands have to the parent command, `mcp`.
   const options = command.optsWithGlobals<Common & { out?: string; config?: string }>();
   const { file, entries, written } = await readConfig(clientConfig);
   const out = resolve(options.out ?? options.config ?? usualConfig());
@@ -61,7 +61,7 @@ export default async function setup(clientConfig: string, _: unknown, command: C
   return EXIT.held;
 }
 
-async function toolsOf(entry: ServerEntry): Promise<Found> {
+async function toolsOf(entry: ServerEntry): Promise<ServerTools> {
   const upstream = new Upstream(entry, {});
   try {
     return { entry, tools: await upstream.tools(true) };
@@ -72,8 +72,8 @@ async function toolsOf(entry: ServerEntry): Promise<Found> {
   }
 }
 
-/** Only a yes makes a read. Where the input ends, the rest stay writes. */
-async function confirmReads(found: Found[]): Promise<Map<string, string[]>> {
+/** A tool counts as a read only if the user answers yes. If the input ends early, the remaining tools stay writes. */
+async function confirmReads(found: ServerTools[]): Promise<Map<string, string[]>> {
   const terminal = createInterface({ input: process.stdin, terminal: false });
   const answers = terminal[Symbol.asyncIterator]();
   const reads = new Map<string, string[]>();

@@ -9,10 +9,10 @@ import { type Common, live, withStore } from '../store.ts';
 export default async function mcp(options: Common & { config?: string }): Promise<number> {
   if (!options.config)
     throw new InputError('Name the servers to guard with --config FILE. "interlock mcp setup" writes such a file.');
-  // Standard output is the protocol's, whatever a library may log.
+  // Standard output carries only the protocol, so anything that a library logs goes to standard error.
   globalThis.console = new Console(process.stderr);
   const { file, entries } = await readConfig(options.config);
   await withStore(live(options), true, (store) => serveProxy(entries, store, spelling(options, file)));
-  // A server's own children may hold its pipes open.
+  // Exit explicitly, since a server's child processes may keep its pipes open.
   process.exit(EXIT.held);
 }

@@ -3,7 +3,7 @@ import type { Scenario } from '../../../events/scenario.ts';
 import { pastEpisode } from '../../harness/past-episode.ts';
 import { scenarioText } from '../../scenarios/files/write.ts';
 import { shrink } from '../../scenarios/suites/shrink.ts';
-import { type AgentOptions, chooseAgent, overRecorded } from '../agent.ts';
+import { type AgentOptions, chooseAgent, withRecordedDefaults } from '../agent.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { counted, print, printJson, visible } from '../output.ts';
@@ -22,7 +22,7 @@ export default async function shrinkCommand(name: string, episode: string, optio
     );
   }
   const world = await worldOfRun(run, scenario, options);
-  const agent = await chooseAgent(world, overRecorded(run.settings.agent, options));
+  const agent = await chooseAgent(world, withRecordedDefaults(run.settings.agent, options));
   // Saved at every step, so that stopping early loses nothing.
   const onSmaller = async (smaller: Scenario) => {
     await writeOut(options.out, await scenarioText(smaller, options.out));

@@ -18,9 +18,9 @@ import { isFile } from '../source.ts';
 import { type Common, live, withStore } from '../store.ts';
 import { gradingOf, loadWorld, type WorldOptions } from '../worlds.ts';
 
-type Options = Common & WorldOptions & { live?: boolean; out?: string; port?: number; by?: string };
+type ViewOptions = Common & WorldOptions & { live?: boolean; out?: string; port?: number; by?: string };
 
-export default async function view(name: string | undefined, given: Options): Promise<number> {
+export default async function view(name: string | undefined, given: ViewOptions): Promise<number> {
   const options = given.live ? live(given) : given;
   const file = name !== undefined && isFile(name) ? name : undefined;
   if (options.out !== undefined && (options.live || options.port !== undefined))
@@ -46,14 +46,14 @@ const placeOf = (stream: string): Place =>
     ? { run: stream.slice(RUNS.length) }
     : { conversation: stream.slice(conversationStream('').length) };
 
-async function present(store: Store, start: Place, options: Options, file?: string): Promise<number> {
+async function present(store: Store, start: Place, options: ViewOptions, file?: string): Promise<number> {
   const { out, world, port, json } = options;
-  // A server's address may hold a password, and an exported page is read where this store is not.
+  // The page's commands never show a store's URL, which may hold a password. An exported page names no store at all.
   const location = file || out !== undefined ? undefined : options.store?.includes('://') ? 'URL' : options.store;
   const flags = [...(location ? ['--store', location] : []), ...(world ? ['--world', world] : [])];
   const library = new Library({ store, start, file, flags, gradingOf: (events) => gradingOf(events, options) });
 
-  // Whatever is wrong with the run is said when it is asked for.
+  // This only loads the run early. Any error comes again, and is reported, when the page asks for the run.
   const prepare = () => void library.prepare().catch(() => {});
 
   if (out !== undefined) {
@@ -65,14 +65,14 @@ async function present(store: Store, start: Place, options: Options, file?: stri
     return EXIT.held;
   }
 
-  const desk = options.live ? { approver: await openApprover({ store }), by: personOf(options) } : undefined;
-  const { url, close } = await serveViewer(library, { port, desk });
+  const inbox = options.live ? { approver: await openApprover({ store }), by: personOf(options) } : undefined;
+  const { url, close } = await serveViewer(library, { port, inbox });
   await interruptible((signal) => {
     if (json) printJson({ url });
     else
       print(
         url,
-        `Whoever has this address can ${desk ? 'read the store and decide approvals' : 'read what it shows'}. Ctrl-C stops.`,
+        `Whoever has this address can ${inbox ? 'read the store and decide approvals' : 'read what it shows'}. Ctrl-C stops.`,
       );
     prepare();
     return once(signal, 'abort');

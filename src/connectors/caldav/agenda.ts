@@ -3,7 +3,7 @@ import { type Interval, localInterval, overlaps } from '../../domains/time.ts';
 import type { Resource } from './collection.ts';
 import { type Occurrence, occurrences } from './occurrences.ts';
 
-export const during = (resources: Resource[], window: Interval, zone: string): Occurrence[] =>
+export const occurrencesDuring = (resources: Resource[], window: Interval, zone: string): Occurrence[] =>
   resources
     .flatMap((resource) => occurrences(resource, window, zone))
     .filter((each) => overlaps(each, window) || each.start === window.start)

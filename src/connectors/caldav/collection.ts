@@ -1,15 +1,18 @@
 import { clip } from '../../../events/text.ts';
 import { DAY_MS, type Interval } from '../../domains/time.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
-import { stamp } from './moments.ts';
 import type { CaldavOptions } from './options.ts';
-import { asking, type Server } from './server.ts';
+import { type CaldavServer, propertyRequest } from './server.ts';
+import { utcStamp } from './times.ts';
 
-/** One file of the collection: an event, or a whole series. `far` if the server finds it nowhere near the window. */
+/**
+ * One file of the collection: an event, or a whole series. `far` marks a series that the server did not return for the
+ * time window, and that we check ourselves.
+ */
 export type Resource = { name: string; data: string; etag?: string; far?: boolean };
 
 /** Without `data` it is a deletion, and without `etag` a creation. */
-export type Change = { name: string; data?: string; etag?: string };
+export type ResourceChange = { name: string; data?: string; etag?: string };
 
 /** The ETag of each resource, by its name. */
 export type Members = Map<string, string | undefined>;
@@ -18,52 +21,56 @@ export type Collection = ReturnType<typeof collectionOn>;
 
 const folder = (url: URL) => new URL(url.href.replace(/\/?$/, '/'));
 const nameOf = ({ pathname }: URL) => decodeURIComponent(pathname.slice(pathname.lastIndexOf('/') + 1));
-const staysInside = (name: string) => !/^\.*$|[/\\\p{Cc}\p{Cs}]/u.test(name);
+const isPlainFileName = (name: string) => !/^\.*$|[/\\\p{Cc}\p{Cs}]/u.test(name);
 const LAST_MS = Date.UTC(9999, 0);
 
-export function collectionOn(server: Server, { url, calendar }: CaldavOptions) {
+export function collectionOn(server: CaldavServer, { url, calendar }: CaldavOptions) {
   let located: URL | undefined;
   const home = async () => {
     located ??= await locate(server, folder(new URL(url)), calendar);
     return located;
   };
-  const own = async (...names: string[]) => (await server.query(await home(), 'd:propfind', '0', asking(...names)))[0];
+  const ownProperties = async (...names: string[]) =>
+    (await server.query(await home(), 'd:propfind', '0', propertyRequest(...names)))[0];
   const address = async (name: string) => new URL(encodeURIComponent(name), await home());
 
   async function events(filter: object): Promise<Resource[]> {
     const within = (name: string, inner: object) => ({ 'c:comp-filter': { _attributes: { name }, ...inner } });
     const found = await server.query(await home(), 'c:calendar-query', '1', {
-      ...asking('d:getetag', 'c:calendar-data'),
+      ...propertyRequest('d:getetag', 'c:calendar-data'),
       'c:filter': within('VCALENDAR', within('VEVENT', filter)),
     });
     return found.map(({ url, calendarData = '' }) => ({ name: nameOf(url), data: calendarData }));
   }
 
   return {
-    own,
+    ownProperties,
 
-    /** Differs after any change to the collection. Some servers have none. */
+    /** The change tag, which differs after any change to the collection. Some servers have none. */
     async tag(): Promise<string | undefined> {
-      const found = await own('cs:getctag', 'd:sync-token');
+      const found = await ownProperties('cs:getctag', 'd:sync-token');
       return found?.getctag ?? found?.syncToken;
     },
 
     async members(): Promise<Members> {
-      const found = await server.query(await home(), 'd:propfind', '1', asking('d:getetag', 'd:resourcetype'));
+      const found = await server.query(await home(), 'd:propfind', '1', propertyRequest('d:getetag', 'd:resourcetype'));
       const files = found.filter(({ resourcetype }) => !resourcetype?.collection);
       return new Map(files.map(({ url, getetag }) => [nameOf(url), getetag]));
     },
 
-    /** Two days wider than asked, since the server may read all-day and floating events in another zone. */
+    /**
+     * Events in a window that is two days wider on each side, since the server may read all-day and floating events in
+     * another zone.
+     */
     around(window: Interval): Promise<Resource[]> {
-      const bound = (time: string, days: number) => stamp(Math.min(Date.parse(time) + days * DAY_MS, LAST_MS));
+      const bound = (time: string, days: number) => utcStamp(Math.min(Date.parse(time) + days * DAY_MS, LAST_MS));
       return events({ 'c:time-range': { _attributes: { start: bound(window.start, -2), end: bound(window.end, 2) } } });
     },
 
     series: (): Promise<Resource[]> => events({ 'c:prop-filter': { _attributes: { name: 'RRULE' } } }),
 
     async get(name: string): Promise<Resource | undefined> {
-      if (!staysInside(name)) return undefined;
+      if (!isPlainFileName(name)) return undefined;
       const response = await server.send(await address(name), { method: 'GET' });
       if (response.status === 404 || response.status === 410) return undefined;
       if (response.status !== 200) throw new Error(server.refused(response.status));
@@ -71,7 +78,7 @@ export function collectionOn(server: Server, { url, calendar }: CaldavOptions) {
     },
 
     /** Every write is conditional. Gives undefined if the condition did not hold, so that nothing changed. */
-    async write({ name, data, etag }: Change): Promise<{ etag?: string } | undefined> {
+    async write({ name, data, etag }: ResourceChange): Promise<{ etag?: string } | undefined> {
       const { status, headers } = await server.send(await address(name), {
         method: data === undefined ? 'DELETE' : 'PUT',
         headers: {
@@ -83,15 +90,15 @@ export function collectionOn(server: Server, { url, calendar }: CaldavOptions) {
       if (status >= 200 && status < 300) return { etag: headers.get('etag') ?? undefined };
       if (status === 412 || (status === 404 && etag)) return undefined;
       // A gateway can answer 408, 499 or 5xx for a request that the server went on to commit.
-      const sure = status >= 400 && status < 499 && status !== 408;
-      throw new (sure ? NotAppliedError : Error)(server.refused(status));
+      const surelyNotApplied = status >= 400 && status < 499 && status !== 408;
+      throw new (surelyNotApplied ? NotAppliedError : Error)(server.refused(status));
     },
   };
 }
 
-async function locate(server: Server, given: URL, wanted?: string): Promise<URL> {
+async function locate(server: CaldavServer, given: URL, wanted?: string): Promise<URL> {
   const find = (url: URL, depth: '0' | '1', ...names: string[]) =>
-    server.query(url, 'd:propfind', depth, asking(...names));
+    server.query(url, 'd:propfind', depth, propertyRequest(...names));
   const [here] = await find(given, '0', 'd:resourcetype', 'd:current-user-principal');
   if (wanted === undefined && here?.resourcetype?.calendar) return given;
 

@@ -2,28 +2,29 @@ import ICAL from 'ical.js';
 import { clip } from '../../domains/bounds.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { sameInterval } from '../../domains/time.ts';
-import { addMoment, momentsOf } from './moments.ts';
-import { addressOf, type Details, type Occurrence } from './occurrences.ts';
+import { addressOf, type EventDetails, type Occurrence } from './occurrences.ts';
+import { addTime, timesOf } from './times.ts';
 
 /** Holds the idempotency key of our last write to an event. */
-const KEY = 'x-interlock-key';
+const KEY_PROPERTY = 'x-interlock-key';
 
 export type Author = { key: string; zone: string; organizer?: string };
 
-export const writtenUnder = (key: string, { event }: Occurrence): boolean => event.getFirstPropertyValue(KEY) === key;
+export const writtenWithKey = (key: string, { event }: Occurrence): boolean =>
+  event.getFirstPropertyValue(KEY_PROPERTY) === key;
 
-/** A long title is listed clipped, and may be given back so. */
-export const sameTitle = (found: Details, { title }: Details): boolean =>
+/** `calendar_list` shortens a long title, so the model may send the shortened one back. */
+export const sameTitle = (found: EventDetails, { title }: EventDetails): boolean =>
   title === found.title || title === clip(found.title);
 
 /** Whether the event is what was approved. A server may list the organizer among the attendees, or not. */
-export function matches(found: Occurrence, wanted: Details): boolean {
+export function matches(found: Occurrence, wanted: EventDetails): boolean {
   const organizer = addressOf(found.event.getFirstProperty('organizer'));
-  const guests = ({ attendees }: Details) => attendees.filter((each) => each !== organizer).join();
+  const guests = ({ attendees }: EventDetails) => attendees.filter((each) => each !== organizer).join();
   return sameTitle(found, wanted) && sameInterval(found, wanted) && guests(found) === guests(wanted);
 }
 
-export function created(wanted: Details, author: Author): string {
+export function created(wanted: EventDetails, author: Author): string {
   const calendar = new ICAL.Component('vcalendar');
   calendar.addPropertyWithValue('version', '2.0');
   calendar.addPropertyWithValue('prodid', '-//Interlock//EN');
@@ -33,13 +34,15 @@ export function created(wanted: Details, author: Author): string {
   return fileOf(event);
 }
 
-/** One occurrence of a series gets an override of its own, and the series stays as it is. */
-export function updated(found: Occurrence, wanted: Details, author: Author): string {
+/**
+ * The file after an update. To change one occurrence of a series, it adds an override and leaves the series as it is.
+ */
+export function updated(found: Occurrence, wanted: EventDetails, author: Author): string {
   let { event } = found;
   if (found.slot && !event.hasProperty('recurrence-id')) {
     event = event.parent.addSubcomponent(new ICAL.Component(structuredClone(event.toJSON())));
     for (const name of ['rrule', 'rdate', 'exrule', 'exdate']) event.removeAllProperties(name);
-    addMoment(event, 'recurrence-id', found.slot);
+    addTime(event, 'recurrence-id', found.slot);
     setTimes(event, wanted, author.zone);
   }
   fill(event, wanted, author, found);
@@ -47,7 +50,7 @@ export function updated(found: Occurrence, wanted: Details, author: Author): str
   return fileOf(event);
 }
 
-/** What is left of the resource, if anything is. */
+/** The file after a cancellation, or undefined if nothing is left in it. */
 export function cancelled({ event, slot }: Occurrence): string | undefined {
   if (!slot) return undefined;
   const calendar = event.parent;
@@ -55,13 +58,18 @@ export function cancelled({ event, slot }: Occurrence): string | undefined {
   const rest = calendar.getAllSubcomponents('vevent');
   const series = rest.find((each) => !each.hasProperty('recurrence-id'));
   if (series) {
-    addMoment(series, 'exdate', slot);
+    addTime(series, 'exdate', slot);
     revise(series);
   }
   return rest[0] && fileOf(rest[0]);
 }
 
-function fill(event: ICAL.Component, wanted: Details, { key, zone, organizer }: Author, found?: Details): void {
+function fill(
+  event: ICAL.Component,
+  wanted: EventDetails,
+  { key, zone, organizer }: Author,
+  found?: EventDetails,
+): void {
   if (!found || !sameTitle(found, wanted)) event.updatePropertyWithValue('summary', wanted.title);
   if (!found || !sameInterval(found, wanted)) setTimes(event, wanted, zone);
 
@@ -76,15 +84,15 @@ function fill(event: ICAL.Component, wanted: Details, { key, zone, organizer }: 
   if (organizer && invited.length > 0 && !event.hasProperty('organizer'))
     event.addPropertyWithValue('organizer', `mailto:${organizer}`);
 
-  event.updatePropertyWithValue(KEY, key);
+  event.updatePropertyWithValue(KEY_PROPERTY, key);
   event.updatePropertyWithValue('dtstamp', inUtc(Date.now()));
 }
 
-/** An all-day event stays one if it goes from midnight to midnight. */
-function setTimes(event: ICAL.Component, { start, end }: Details, zone: string): void {
+/** An all-day event stays all-day if its new times go from midnight to midnight. */
+function setTimes(event: ICAL.Component, { start, end }: EventDetails, zone: string): void {
   const local = (instant: string) => localTime(Date.parse(instant), zone);
   const allDay =
-    momentsOf(event, 'dtstart')[0]?.time.isDate && [start, end].every((each) => local(each).includes('T00:00:00'));
+    timesOf(event, 'dtstart')[0]?.time.isDate && [start, end].every((each) => local(each).includes('T00:00:00'));
   const time = (instant: string) =>
     allDay ? ICAL.Time.fromDateString(local(instant).slice(0, 10)) : inUtc(Date.parse(instant));
   for (const name of ['dtstart', 'dtend', 'duration']) event.removeAllProperties(name);
@@ -92,7 +100,7 @@ function setTimes(event: ICAL.Component, { start, end }: Details, zone: string):
   event.addPropertyWithValue('dtend', time(end));
 }
 
-/** Other clients take a copy with a higher sequence for the newer. */
+/** Raises the sequence number, by which other calendar clients know that this copy is newer. */
 function revise(event: ICAL.Component): void {
   event.updatePropertyWithValue('sequence', Number(event.getFirstPropertyValue('sequence')) + 1);
   for (const name of ['dtstamp', 'last-modified']) event.updatePropertyWithValue(name, inUtc(Date.now()));

@@ -1,31 +1,33 @@
 import type { Interval } from '../../domains/time.ts';
 import type { Collection, Members, Resource } from './collection.ts';
 
-const MOST_FETCHED = 10;
+const MAX_SINGLE_FETCHES = 10;
 
 /** The collection's members, and its change tag as it was just before they were listed. */
-export type Listing = { tag?: string; members: Members };
+export type CollectionListing = { tag?: string; members: Members };
 
 /**
- * Gives the resources that may touch a window. Every series is among them, since servers misjudge those: Radicale loses
- * a last occurrence that follows a clock change. `listing` must be up to date.
+ * Makes a function that finds the resources which may overlap a window. It always includes every series, since servers
+ * get those wrong: Radicale misses a last occurrence that follows a clock change. `listing` must be up to date.
  */
-export function nearIn(collection: Collection): (window: Interval, listing: Listing) => Promise<Resource[]> {
-  let kept: { members: Members; series: Resource[] } | undefined;
+export function nearbyFinder(
+  collection: Collection,
+): (window: Interval, listing: CollectionListing) => Promise<Resource[]> {
+  let cached: { members: Members; series: Resource[] } | undefined;
 
   /** A server may parse every event to find the series, so it is asked again only when much has changed. */
-  async function seriesAmong({ tag, members }: Listing): Promise<Resource[]> {
-    const same = (name: string) => !!members.get(name) && members.get(name) === kept?.members.get(name);
+  async function seriesAmong({ tag, members }: CollectionListing): Promise<Resource[]> {
+    const same = (name: string) => !!members.get(name) && members.get(name) === cached?.members.get(name);
     const changed = [...members.keys()].filter((name) => !same(name));
-    const unchanged = kept?.series.filter(({ name }) => same(name)) ?? [];
-    if (kept && changed.length === 0) return unchanged;
+    const unchanged = cached?.series.filter(({ name }) => same(name)) ?? [];
+    if (cached && changed.length === 0) return unchanged;
 
-    const few = kept && changed.length <= MOST_FETCHED;
+    const few = cached && changed.length <= MAX_SINGLE_FETCHES;
     const fetched = few ? await Promise.all(changed.map(collection.get)).catch(() => undefined) : undefined;
     const series = fetched ? [...unchanged, ...fetched.filter(isSeries)] : await collection.series();
-    // What was fetched belongs to the listed ETags only if nothing has changed in between.
-    const steady = tag !== undefined && tag === (await collection.tag());
-    kept = steady ? { members: new Map(members), series } : undefined;
+    // Cache the series under the listed ETags only if the collection has not changed since it was listed.
+    const unchangedMeanwhile = tag !== undefined && tag === (await collection.tag());
+    cached = unchangedMeanwhile ? { members: new Map(members), series } : undefined;
     return series;
   }
 

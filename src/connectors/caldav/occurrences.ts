@@ -3,13 +3,13 @@ import { messageOf } from '../../../events/errors.ts';
 import { clip } from '../../domains/bounds.ts';
 import { DAY_MS, type Interval, utc } from '../../domains/time.ts';
 import type { Resource } from './collection.ts';
-import { instantOf, type Moment, momentsOf, stamp, wallMs } from './moments.ts';
-import { repeats } from './recurrence.ts';
+import { startsByRule } from './recurrence.ts';
+import { type CalendarTime, instantOf, timesOf, utcStamp, wallMs } from './times.ts';
 
-export type Details = Interval & { title: string; attendees: string[] };
+export type EventDetails = Interval & { title: string; attendees: string[] };
 
-/** A single event, or one of a series. `slot` is the start that its series gave it, and names it in the id. */
-export type Occurrence = Details & { id: string; busy: boolean; event: ICAL.Component; slot?: Moment };
+/** A single event, or one of a series. `slot` is its original start in the series, and is part of its id. */
+export type Occurrence = EventDetails & { id: string; busy: boolean; event: ICAL.Component; slot?: CalendarTime };
 
 const ID = /^(.*)\/(\d{4})(\d\d)(\d\dT\d\d)(\d\d)(\d\dZ)$/s;
 export const resourceOf = (id: string): string => id.replace(ID, '$1');
@@ -17,7 +17,7 @@ export const resourceOf = (id: string): string => id.replace(ID, '$1');
 export const addressOf = (person: ICAL.Property | null): string | undefined =>
   /^mailto:(.+)/i.exec(String(person?.getFirstValue()))?.[1]?.toLowerCase();
 
-const says = (event: ICAL.Component, name: string, value: string) =>
+const hasValue = (event: ICAL.Component, name: string, value: string) =>
   String(event.getFirstPropertyValue(name)).toUpperCase() === value;
 
 export function occurrenceWith(id: string, resource: Resource | undefined, zone: string): Occurrence | undefined {
@@ -25,28 +25,31 @@ export function occurrenceWith(id: string, resource: Resource | undefined, zone:
   return resource && occurrences(resource, { start: slot, end: slot }, zone).find((each) => each.id === id);
 }
 
-/** At least all that overlap the window, and none that is cancelled. What cannot be read is never taken for free time. */
+/**
+ * Every occurrence that overlaps the window and is not cancelled, and perhaps some outside the window. It throws for an
+ * event that it cannot read, so that such an event never looks like free time.
+ */
 export function occurrences({ name, data, far }: Resource, window: Interval, zone: string): Occurrence[] {
   try {
     const events = new ICAL.Component(ICAL.parse(data)).getAllSubcomponents('vevent');
     const found = new Map<string, Occurrence>();
-    const add = (event: ICAL.Component, start: Moment, end: number, slot?: Moment) => {
-      const id = slot ? `${name}/${stamp(instantOf(slot, zone))}` : name;
+    const add = (event: ICAL.Component, start: CalendarTime, end: number, slot?: CalendarTime) => {
+      const id = slot ? `${name}/${utcStamp(instantOf(slot, zone))}` : name;
       const startMs = instantOf(start, zone);
-      const busy = end > startMs && !says(event, 'transp', 'TRANSPARENT');
+      const busy = end > startMs && !hasValue(event, 'transp', 'TRANSPARENT');
       if (!found.has(id))
         found.set(id, { id, ...described(event), start: utc(startMs), end: utc(end), busy, event, slot });
     };
 
-    // Overrides come first, so that they take their slots.
+    // Overrides are added first, so that they replace the occurrences that the series would give.
     for (const event of events.filter((each) => each.hasProperty('recurrence-id'))) {
       if (event.getFirstProperty('recurrence-id')?.getFirstParameter('range'))
         throw new Error('it changes "this and future" occurrences');
       const start = startOf(event);
-      add(event, start, endOf(event, start, zone), momentsOf(event, 'recurrence-id')[0]);
+      add(event, start, endOf(event, start, zone), timesOf(event, 'recurrence-id')[0]);
     }
     for (const event of events.filter((each) => !each.hasProperty('recurrence-id'))) {
-      if (says(event, 'status', 'CANCELLED')) return [];
+      if (hasValue(event, 'status', 'CANCELLED')) return [];
       const first = startOf(event);
       if (!event.hasProperty('rrule') && !event.hasProperty('rdate')) add(event, first, endOf(event, first, zone));
       else {
@@ -56,9 +59,10 @@ export function occurrences({ name, data, far }: Resource, window: Interval, zon
         }
       }
     }
-    return [...found.values()].filter(({ event }) => !says(event, 'status', 'CANCELLED'));
+    return [...found.values()].filter(({ event }) => !hasValue(event, 'status', 'CANCELLED'));
   } catch (error) {
-    // One old series must not shut the whole calendar, so here the server's word is taken.
+    // The server says that this series is outside the window. Trust it, or one broken old series would block every
+    // call.
     if (far) return [];
     throw new Error(
       `The event ${clip(name)} cannot be read: ${clip(messageOf(error))}. The user must correct it in their calendar.`,
@@ -72,17 +76,17 @@ function described(event: ICAL.Component) {
   return { title: title.trim() ? title : '(no title)', attendees: [...new Set(attendees)].sort() };
 }
 
-function startOf(event: ICAL.Component): Moment {
-  const [start] = momentsOf(event, 'dtstart');
+function startOf(event: ICAL.Component): CalendarTime {
+  const [start] = timesOf(event, 'dtstart');
   if (!start) throw new Error('it has no start');
   return start;
 }
 
-/** Days are those of the wall clock, and hours are exact. */
-function endOf(event: ICAL.Component, start: Moment, zone: string): number {
+/** A length in days follows the wall clock across a clock change. A length in hours is exact. */
+function endOf(event: ICAL.Component, start: CalendarTime, zone: string): number {
   const after = (days: number) => instantOf({ ...start, time: start.time.clone().adjust(days, 0, 0, 0) }, zone);
   const first = startOf(event);
-  const [end] = momentsOf(event, 'dtend');
+  const [end] = timesOf(event, 'dtend');
   if (end && first.time.isDate) return after(Math.max(1, Math.round((wallMs(end.time) - wallMs(first.time)) / DAY_MS)));
   if (end) return after(0) + Math.max(0, instantOf(end, zone) - instantOf(first, zone));
   const length = event.getFirstPropertyValue('duration');
@@ -92,23 +96,23 @@ function endOf(event: ICAL.Component, start: Moment, zone: string): number {
   );
 }
 
-function startsOf(series: ICAL.Component, window: Interval, zone: string): ReturnType<typeof momentsOf> {
+function startsOf(series: ICAL.Component, window: Interval, zone: string): ReturnType<typeof timesOf> {
   const first = startOf(series);
   const length = endOf(series, first, zone) - instantOf(first, zone);
   const span: [number, number] = [Date.parse(window.start) - length - DAY_MS, Date.parse(window.end) + DAY_MS];
-  const ruled = series.getAllProperties('rrule').flatMap((property) => {
+  const fromRules = series.getAllProperties('rrule').flatMap((property) => {
     const rule = property.getFirstValue();
     if (!(rule instanceof ICAL.Recur)) throw new Error('its rule is malformed');
-    return [...repeats(rule, first, span, zone)];
+    return [...startsByRule(rule, first, span, zone)];
   });
 
-  const day = ({ time }: Moment) => time.toString().slice(0, 10);
+  const day = ({ time }: CalendarTime) => time.toString().slice(0, 10);
   const excluded = new Set(
-    momentsOf(series, 'exdate').map((each) =>
+    timesOf(series, 'exdate').map((each) =>
       each.time.isDate || first.time.isDate ? day(each) : instantOf({ ...each, tzid: each.tzid ?? first.tzid }, zone),
     ),
   );
-  return [...momentsOf(series, 'rdate'), first, ...ruled].filter(
+  return [...timesOf(series, 'rdate'), first, ...fromRules].filter(
     (start) => !excluded.has(day(start)) && !excluded.has(instantOf(start, zone)),
   );
 }

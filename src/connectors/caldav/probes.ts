@@ -1,24 +1,24 @@
 import type { Probe } from '../../../events/connector-events.ts';
 import { messageOf } from '../../../events/errors.ts';
 import { DAY_MS, utc } from '../../domains/time.ts';
-import { during } from './agenda.ts';
+import { occurrencesDuring } from './agenda.ts';
 import type { Collection } from './collection.ts';
-import { nearIn } from './near.ts';
+import { nearbyFinder } from './near.ts';
 
-/** They only read. Whether a server honours a write's condition cannot be tried without risking the write. */
+/** The probes only read. They do not test whether the server honours `If-Match`, since that would risk a real write. */
 export async function probe(collection: Collection, zone: string): Promise<Probe[]> {
-  const rights = (await collection.own('d:current-user-privilege-set'))?.currentUserPrivilegeSet;
+  const rights = (await collection.ownProperties('d:current-user-privilege-set'))?.currentUserPrivilegeSet;
   const writable = !rights || /"(all|write|writeContent)":/.test(JSON.stringify(rights));
   const members = await collection.members();
   const etags = [...members.values()];
   const weak = etags.filter((etag) => !etag || etag.startsWith('W/')).length;
   const [tag, again] = [await collection.tag(), await collection.tag()];
   const month = { start: utc(Date.now()), end: utc(Date.now() + 30 * DAY_MS) };
-  const near = await nearIn(collection)(month, { members });
+  const near = await nearbyFinder(collection)(month, { members });
 
   const readable = () => {
     try {
-      return { passed: true, detail: `The next 30 days hold ${during(near, month, zone).length} events.` };
+      return { passed: true, detail: `The next 30 days hold ${occurrencesDuring(near, month, zone).length} events.` };
     } catch (error) {
       return { passed: false, detail: messageOf(error) };
     }

@@ -29,9 +29,11 @@ const properties = z.object({
   currentUserPrivilegeSet: children,
 });
 
-export const asking = (...names: string[]) => ({ 'd:prop': Object.fromEntries(names.map((name) => [name, {}])) });
+export const propertyRequest = (...names: string[]) => ({
+  'd:prop': Object.fromEntries(names.map((name) => [name, {}])),
+});
 
-export type Server = ReturnType<typeof serverAt>;
+export type CaldavServer = ReturnType<typeof serverAt>;
 
 /** The one place that knows the password. No message quotes the body of a reply, which might echo it. */
 export function serverAt({ url, username, passwordEnv, timeoutMs }: CaldavOptions, password: string) {
@@ -66,7 +68,9 @@ export function serverAt({ url, username, passwordEnv, timeoutMs }: CaldavOption
     return `The calendar server at ${origin} answered with HTTP ${status}.${advice}`;
   }
 
-  /** Asks, and changes nothing. Anything but a whole answer throws, so that it is never taken for an empty calendar. */
+  /**
+   * A read-only request. It throws unless the answer is complete, so that an error never looks like an empty calendar.
+   */
   async function query(target: URL, root: 'd:propfind' | 'c:calendar-query', depth: '0' | '1', body: object) {
     const replies = await davRequest({
       url: target.href,

@@ -11,21 +11,21 @@ import {
 import { type Interval, localInterval } from '../../domains/time.ts';
 import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
 import type { Connector } from '../connector-type.ts';
-import { during, summary } from './agenda.ts';
+import { occurrencesDuring, summary } from './agenda.ts';
 import { collectionOn } from './collection.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { CaldavOptions } from './options.ts';
 import { probe } from './probes.ts';
 import { serverAt } from './server.ts';
 import { watchOver } from './watch.ts';
-import { calendarWrites, unsent } from './writes.ts';
+import { calendarWrites, throwAsNotApplied } from './writes.ts';
 
 export function calendarConnector(options: CaldavOptions, password: string): Connector {
   const { url, calendar, username, organizer, timezone: zone = SystemZone.instance.name } = options;
   const collection = collectionOn(serverAt(options, password), options);
   const watch = watchOver(collection);
   const { create, update, cancel } = calendarWrites(collection, watch, zone, organizer);
-  const eventsIn = async (window: Interval) => during(await watch.near(window), window, zone);
+  const eventsIn = async (window: Interval) => occurrencesDuring(await watch.near(window), window, zone);
 
   const list = defineTool({
     ...calendarList,
@@ -35,7 +35,7 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
         attendees: clipList(each.attendees),
         ...(!each.busy && { free: true }),
       });
-      const found = await watch.list(window, (near) => during(near, window, zone));
+      const found = await watch.list(window, (near) => occurrencesDuring(near, window, zone));
       const [events, rest] = page(found, show, 'They start later. List a shorter window.');
       return { events, ...rest };
     },
@@ -45,7 +45,7 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
   const propose = defineTool({
     ...calendarPropose,
     async run(proposal, { idempotencyKey }) {
-      const busy = (await eventsIn(proposal).catch(unsent)).filter((each) => each.busy);
+      const busy = (await eventsIn(proposal).catch(throwAsNotApplied)).filter((each) => each.busy);
       const [conflicts, rest] = page(busy, (each) => summary(each, zone), '', 5);
       const id = `p${idempotencyKey.slice(0, 8)}`;
       return { id, status: 'proposed', ...localInterval(proposal, zone), conflicts, ...rest };

@@ -2,21 +2,21 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Interval } from '../../domains/time.ts';
 import { StaleError } from '../../guard/tool.ts';
 import type { Collection, Resource } from './collection.ts';
-import { type Listing, nearIn } from './near.ts';
+import { type CollectionListing, nearbyFinder } from './near.ts';
 
-type Span = readonly [start: number, end: number];
-const ALL_TIME: Span = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+type SpanMs = readonly [start: number, end: number];
+const ALL_TIME: SpanMs = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
 
 export type Watch = ReturnType<typeof watchOver>;
 
 /** What this process knows of the collection, and which times were listed since someone else last changed it. */
 export function watchOver(collection: Collection) {
-  let known: Listing | undefined;
-  let listed: Span[] = [];
-  const nearOf = nearIn(collection);
+  let known: CollectionListing | undefined;
+  let listed: SpanMs[] = [];
+  const nearOf = nearbyFinder(collection);
 
-  /** Our own writes move the tag too, so when it has moved the ETags say whether anyone else wrote. */
-  async function catchUp(): Promise<Listing> {
+  /** Our own writes change the tag too. So when the tag has changed, the ETags show whether someone else wrote. */
+  async function refresh(): Promise<CollectionListing> {
     const tag = await collection.tag();
     if (tag !== undefined && tag === known?.tag) return known;
     const members = await collection.members();
@@ -25,13 +25,13 @@ export function watchOver(collection: Collection) {
     return known;
   }
 
-  /** The tag is taken first, so that a change during the read counts as one after it. */
-  const near = async (window: Interval) => nearOf(window, await catchUp());
+  /** The tag is read before the events, so that a change during the read is noticed the next time. */
+  const near = async (window: Interval) => nearOf(window, await refresh());
 
   const covered = ({ start, end }: Interval) =>
     listed.some(([from, to]) => from <= Date.parse(start) && Date.parse(end) <= to);
 
-  /** From here the guard holds every write back until it has been covered by a read, in whichever process. */
+  /** After a `StaleError` the guard itself demands a new read, in any process. So this process stops checking. */
   function stale(message: string): StaleError {
     listed = [ALL_TIME];
     return new StaleError(message);
@@ -43,14 +43,14 @@ export function watchOver(collection: Collection) {
     async list<T>(window: Interval, read: (resources: Resource[]) => T): Promise<T> {
       const result = read(await near(window));
       const [start, end] = [Date.parse(window.start), Date.parse(window.end)];
-      const touches = ([from, to]: Span) => from <= end && start <= to;
+      const touches = ([from, to]: SpanMs) => from <= end && start <= to;
       const joined = [start, end, ...listed.filter(touches).flat()];
       listed = [...listed.filter((span) => !touches(span)), [Math.min(...joined), Math.max(...joined)]];
       return result;
     },
 
     async demandFresh(range: Interval): Promise<void> {
-      await catchUp();
+      await refresh();
       if (!covered(range)) throw stale('The calendar may have changed since that time was last listed.');
     },
 

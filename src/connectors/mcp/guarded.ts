@@ -6,7 +6,7 @@ import { conversationStream } from '../../../events/streams.ts';
 import type { Conversation } from '../../../snapshots/conversation.ts';
 import { type Ended, ended, within } from '../../guard/attempt.ts';
 import { type Ledger, look, openLedger } from '../../guard/ledger.ts';
-import type { Entry } from '../config.ts';
+import type { ConnectorEntry } from '../config.ts';
 import { openConnector } from '../connector.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
@@ -20,7 +20,7 @@ export class Guarded {
   last?: Opened;
   /** So that parallel calls each count the approvals that the others have opened. */
   readonly inTurn = oneAtATime();
-  readonly #entry: Entry;
+  readonly #entry: ConnectorEntry;
   readonly #store: Store;
   readonly #listeners: Listeners;
   #upstream?: Upstream;
@@ -28,14 +28,14 @@ export class Guarded {
   #sure = false;
   #ledger?: Ledger;
 
-  constructor(entry: Entry, store: Store, listeners: Listeners = {}) {
+  constructor(entry: ConnectorEntry, store: Store, listeners: Listeners = {}) {
     this.name = entry.name;
     this.#entry = entry;
     this.#store = store;
     this.#listeners = listeners;
   }
 
-  get settings(): Entry['settings'] {
+  get settings(): ConnectorEntry['settings'] {
     return this.#entry.settings;
   }
 

@@ -5,7 +5,7 @@ import { addresses } from '../../guard/addresses.ts';
 import { instant } from '../../guard/instant.ts';
 import type { Target } from '../../guard/tool.ts';
 import type { ToolSettings } from '../config-schema.ts';
-import { jsonSchema, type Path } from './json-schema.ts';
+import { type FieldPath, jsonSchema } from './json-schema.ts';
 
 const INSTANT = instant();
 const ADDRESSES = addresses();
@@ -19,13 +19,13 @@ export function inputOf(given: Record<string, unknown>, settings: ToolSettings, 
   const absent = named.flat().find((field) => !schema.has(field));
   if (absent) throw new InputError(`${place}: the tool has no field "${absent}". Correct it there.`);
 
-  // The order of keys is no change of schema. zod would take `id` for its own.
+  // Keys are sorted, so that a new order does not count as a new schema. `id` is dropped, since zod gives it a meaning.
   const { id, ...shown } = JSON.parse(canonical({ properties: {}, ...given }));
   return z
     .unknown()
     .transform((input, context) => {
-      const refuse = (message: string, path: Path = []) => context.addIssue({ code: 'custom', message, path });
-      const read = <T>(type: z.ZodType<T>, value: unknown, path: Path) => {
+      const refuse = (message: string, path: FieldPath = []) => context.addIssue({ code: 'custom', message, path });
+      const read = <T>(type: z.ZodType<T>, value: unknown, path: FieldPath) => {
         const { data, error } = type.safeParse(value);
         for (const { message } of error?.issues ?? []) refuse(message, path);
         return data;
@@ -43,9 +43,9 @@ export function inputOf(given: Record<string, unknown>, settings: ToolSettings, 
       if (context.issues.length > 0) return z.NEVER;
       try {
         const problem = schema.problem(args);
-        const stranger = problem ? undefined : schema.stranger(args, settings.freeform);
+        const unknownField = problem ? undefined : schema.firstUnknownField(args, settings.freeform);
         if (problem) refuse(problem.trim());
-        if (stranger) refuse('is not a field of this tool', stranger);
+        if (unknownField) refuse('is not a field of this tool', unknownField);
       } catch (error) {
         refuse(`the server's schema cannot be used, so no arguments can be checked: ${messageOf(error)}`);
       }
@@ -54,12 +54,12 @@ export function inputOf(given: Record<string, unknown>, settings: ToolSettings, 
     .meta(shown);
 }
 
-/** A copy with one field changed, where it is present. Lists on the way are passed through. */
+/** A copy with one field changed, where it is present. For a list on that path, every item is changed. */
 function rewrite(
   value: unknown,
   keys: string[],
-  change: (value: unknown, path: Path) => unknown,
-  path: Path = [],
+  change: (value: unknown, path: FieldPath) => unknown,
+  path: FieldPath = [],
 ): unknown {
   const [key, ...rest] = keys;
   if (key === undefined) return value === null ? null : change(value, path);
@@ -68,7 +68,7 @@ function rewrite(
   return { ...value, [key]: rewrite(value[key], rest, change, [...path, key]) };
 }
 
-/** A tool that names no resource touches its whole server. */
+/** What a call reads or writes. If the settings name no resource, that is the whole server. */
 export function targetOf(args: unknown, server: string, { resource = server, range }: ToolSettings): Target {
   const at = (field: string) => field.split('.').reduce((found, key) => Object(found)[key], args);
   const [start, end] = (range ?? []).map(at);

@@ -1,18 +1,18 @@
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { isObject } from '../../../events/json.ts';
 
-type Schema = Record<string, unknown>;
+type SchemaObject = Record<string, unknown>;
 /** A part of the schema, with its JSON Pointer as a URI fragment. */
-type Part = { at: string; schema: Schema };
-export type Path = (string | number)[];
+type Subschema = { at: string; schema: SchemaObject };
+export type FieldPath = (string | number)[];
 
 const ID = 'https://interlock.invalid/tool';
-const SHAPING = ['type', 'properties', 'patternProperties', 'items', 'prefixItems'];
-const KEYING = ['patternProperties', 'additionalProperties', 'unevaluatedProperties'];
-const objectOf = (value: unknown): Schema => (isObject(value) ? value : {});
+const SHAPE_KEYWORDS = ['type', 'properties', 'patternProperties', 'items', 'prefixItems'];
+const KEY_KEYWORDS = ['patternProperties', 'additionalProperties', 'unevaluatedProperties'];
+const objectOf = (value: unknown): SchemaObject => (isObject(value) ? value : {});
 
 /** The part under these keys, if there is one. `true` is the schema that allows anything. */
-function under({ at, schema }: Part, ...keys: Path): Part[] {
+function partAt({ at, schema }: Subschema, ...keys: FieldPath): Subschema[] {
   let found: unknown = schema;
   for (const key of keys) {
     if (!Object.hasOwn(Object(found), key)) return [];
@@ -22,15 +22,15 @@ function under({ at, schema }: Part, ...keys: Path): Part[] {
   return isObject(found) || found === true ? [{ at, schema: objectOf(found) }] : [];
 }
 
-const each = (part: Part, keyword: string): Part[] =>
-  Object.keys(part.schema[keyword] ?? {}).flatMap((key) => under(part, keyword, key));
+const partsIn = (part: Subschema, keyword: string): Subschema[] =>
+  Object.keys(part.schema[keyword] ?? {}).flatMap((key) => partAt(part, keyword, key));
 
-/** Judges values by a server's JSON Schema. It never changes one. */
-export function jsonSchema(given: Schema) {
+/** Validates values against a server's JSON Schema. It never changes one. */
+export function jsonSchema(given: SchemaObject) {
   const $schema = typeof given.$schema === 'string' ? given.$schema.replace(/draft-0[45]/, 'draft-07') : undefined;
   const { id, $async, ...rest } = JSON.parse(JSON.stringify(given), withoutForeignPattern);
-  const root: Part = { at: '', schema: { ...rest, $schema, $id: ID } };
-  // An engine of its own, since engines remember schemas by their id.
+  const root: Subschema = { at: '', schema: { ...rest, $schema, $id: ID } };
+  // Each schema gets its own Ajv engine, since an engine caches schemas by their id.
   const engine = new AjvJsonSchemaValidator();
   const validators = new Map<string, ReturnType<typeof engine.getValidator>>();
 
@@ -40,20 +40,20 @@ export function jsonSchema(given: Schema) {
     return validate(value).errorMessage?.replace(/(^|, )data\/?/g, '$1');
   }
 
-  /** These parts and all that they bring in. Of alternatives, only those that `fits` accepts. */
-  function applying(parts: Part[], fits: (part: Part) => boolean, value?: unknown): Part[] {
+  /** These parts, and all that they include through `$ref`, `allOf` and the like. Alternatives must pass `fits`. */
+  function applicableParts(parts: Subschema[], fits: (part: Subschema) => boolean, value?: unknown): Subschema[] {
     const found = new Map(parts.map((part) => [part.at, part]));
     for (const part of found.values()) {
       const { $ref } = part.schema;
       const pointer = typeof $ref === 'string' && /^#(\/|$)/.test($ref) ? $ref.split('/').slice(1) : undefined;
       const keys = pointer?.map((key) => decodeURIComponent(key).replaceAll('~1', '/').replaceAll('~0', '~'));
       const more = [
-        ...(keys ? under(root, ...keys) : []),
-        ...each(part, 'allOf'),
-        ...[...each(part, 'anyOf'), ...each(part, 'oneOf')].filter(fits),
-        ...under(part, 'if').flatMap((test) => (fits(test) ? [test, ...under(part, 'then')] : under(part, 'else'))),
+        ...(keys ? partAt(root, ...keys) : []),
+        ...partsIn(part, 'allOf'),
+        ...[...partsIn(part, 'anyOf'), ...partsIn(part, 'oneOf')].filter(fits),
+        ...partAt(part, 'if').flatMap((test) => (fits(test) ? [test, ...partAt(part, 'then')] : partAt(part, 'else'))),
         ...['dependentSchemas', 'dependencies'].flatMap((keyword) =>
-          keyword in part.schema ? Object.keys(objectOf(value)).flatMap((key) => under(part, keyword, key)) : [],
+          keyword in part.schema ? Object.keys(objectOf(value)).flatMap((key) => partAt(part, keyword, key)) : [],
         ),
       ];
       for (const next of more) found.set(next.at, next);
@@ -61,38 +61,45 @@ export function jsonSchema(given: Schema) {
     return [...found.values()];
   }
 
-  /** The first field that the schema neither names nor allows in so many words. Ask only once `problem` found none. */
-  function stranger(value: unknown, freeform: readonly string[], parts = [root], path: Path = []): Path | undefined {
+  /** The first field that the schema neither names nor explicitly allows. Call it only if `problem` found nothing. */
+  function firstUnknownField(
+    value: unknown,
+    freeform: readonly string[],
+    parts = [root],
+    path: FieldPath = [],
+  ): FieldPath | undefined {
     if (typeof value !== 'object' || value === null) return undefined;
     if (freeform.includes(path.filter((key) => typeof key === 'string').join('.'))) return undefined;
-    const all = applying(parts, ({ at }) => problem(value, at) === undefined, value);
+    const all = applicableParts(parts, ({ at }) => problem(value, at) === undefined, value);
     // A schema that says nothing of a value's shape allows any value.
-    if (!all.some(({ schema }) => SHAPING.some((keyword) => keyword in schema))) return undefined;
-    // A field that is just "an object", with no word on its keys, is a map.
-    const silent = ({ schema }: Part) =>
-      Object.keys(objectOf(schema.properties)).length === 0 && !KEYING.some((keyword) => keyword in schema);
-    if (path.length > 0 && !Array.isArray(value) && all.every(silent)) return undefined;
+    if (!all.some(({ schema }) => SHAPE_KEYWORDS.some((keyword) => keyword in schema))) return undefined;
+    // A field that is just "an object", with nothing said about its keys, is a map that may have any key.
+    const namesNoKeys = ({ schema }: Subschema) =>
+      Object.keys(objectOf(schema.properties)).length === 0 && !KEY_KEYWORDS.some((keyword) => keyword in schema);
+    if (path.length > 0 && !Array.isArray(value) && all.every(namesNoKeys)) return undefined;
     for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
       const inner = all.flatMap((part) => (typeof key === 'number' ? itemOf(part, key) : fieldOf(part, key)));
       if (inner.length === 0 && typeof key === 'string') return [...path, key];
-      const found = stranger(item, freeform, inner, [...path, key]);
+      const found = firstUnknownField(item, freeform, inner, [...path, key]);
       if (found) return found;
     }
     return undefined;
   }
 
-  /** Whether there is such a field, as `event.start`. Lists on the way are passed through. */
+  /** Whether there is such a field, as `event.start`. For a list on that path, it looks at the items. */
   function has(field: string): boolean {
-    const spread = (parts: Part[]) => applying(parts, () => true);
-    const step = (parts: Part[], key: string) =>
+    const spread = (parts: Subschema[]) => applicableParts(parts, () => true);
+    const step = (parts: Subschema[], key: string) =>
       spread([...parts, ...spread(parts).flatMap((part) => itemOf(part, 0))]).flatMap((part) => fieldOf(part, key));
     return field.split('.').reduce(step, [root]).length > 0;
   }
 
-  return { problem, stranger, has };
+  return { problem, firstUnknownField, has };
 }
 
-/** A pattern in another dialect, such as Python's, is left for the server to judge. It would otherwise shut the whole tool. */
+/**
+ * A pattern in another dialect, such as Python's, is left for the server to check. Ajv would refuse the whole schema.
+ */
 function withoutForeignPattern(key: string, value: unknown): unknown {
   try {
     if (key === 'pattern' && typeof value === 'string') RegExp(value, 'u');
@@ -102,16 +109,16 @@ function withoutForeignPattern(key: string, value: unknown): unknown {
   }
 }
 
-function fieldOf(part: Part, key: string): Part[] {
+function fieldOf(part: Subschema, key: string): Subschema[] {
   const patterns = Object.keys(objectOf(part.schema.patternProperties)).filter((text) => RegExp(text, 'u').test(key));
   const named = [
-    ...under(part, 'properties', key),
-    ...patterns.flatMap((text) => under(part, 'patternProperties', text)),
+    ...partAt(part, 'properties', key),
+    ...patterns.flatMap((text) => partAt(part, 'patternProperties', text)),
   ];
-  return named.length > 0 ? named : [...under(part, 'additionalProperties'), ...under(part, 'unevaluatedProperties')];
+  return named.length > 0 ? named : [...partAt(part, 'additionalProperties'), ...partAt(part, 'unevaluatedProperties')];
 }
 
-function itemOf(part: Part, index: number): Part[] {
-  const placed = [...under(part, 'prefixItems', index), ...under(part, 'items', index)];
-  return placed.length > 0 ? placed : [...under(part, 'items'), ...under(part, 'additionalItems')];
+function itemOf(part: Subschema, index: number): Subschema[] {
+  const placed = [...partAt(part, 'prefixItems', index), ...partAt(part, 'items', index)];
+  return placed.length > 0 ? placed : [...partAt(part, 'items'), ...partAt(part, 'additionalItems')];
 }

@@ -16,20 +16,20 @@ import type { ServerEntry } from '../config.ts';
 import { VARIABLE } from '../config-schema.ts';
 import { IDENTITY } from '../serve-stdio.ts';
 import { endProcess } from './end-process.ts';
-import { hiding } from './secrets.ts';
+import { secretHider } from './secrets.ts';
 
 /** One connection to a server, and for stdio its process. Once it has ended, it is not used again. */
 export class Link {
   client = new Client(IDENTITY);
   ended = false;
-  /** Whether the server is sure to tell us when its tools change. Over HTTP a notice can be lost unseen. */
-  announces = false;
+  /** Whether the server is sure to tell us when its tools change. Over HTTP such a notice can get lost. */
+  announcesChanges = false;
   /** Takes the entry's secrets out of a text. */
   hide = (text: string) => text;
   readonly #entry: ServerEntry;
-  /** One for each attempt to connect. Each ends its transport, and its process if it has one. */
-  readonly #endings: (() => Promise<unknown>)[] = [];
-  #lastWords = '';
+  /** One for each attempt to connect. Each closes its transport, and its process if it has one. */
+  readonly #closers: (() => Promise<unknown>)[] = [];
+  #stderrTail = '';
 
   constructor(entry: ServerEntry) {
     this.#entry = entry;
@@ -43,8 +43,8 @@ export class Link {
         listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } },
       });
       this.client = client;
-      this.#endings.push(endingOf(transport));
-      // The SDK's own timeout leaves out the wait for an event stream's first message.
+      this.#closers.push(closerOf(transport));
+      // The SDK's own timeout does not cover the wait for an event stream's first message.
       const connecting = ended(() => client.connect(transport, { timeout: timeoutMs }));
       const end = await within(timeoutMs, connecting);
       if (!end || 'error' in end) throw end?.error ?? new Error('It did not answer');
@@ -56,19 +56,19 @@ export class Link {
     const { file, name, server } = this.#entry;
     const { command = '', args, cwd, url, type } = server;
     const [env, headers] = [url ? {} : this.#filled('env'), url ? this.#filled('headers') : {}];
-    this.hide = hiding({ ...server, env, headers });
+    this.hide = secretHider({ ...server, env, headers });
     if (url) {
       const [address, options] = [new URL(url), { requestInit: { headers } }];
       const sse = () => connect('legacy', new SSEClientTransport(address, options));
       if (type === 'sse' || (!type && address.pathname.endsWith('/sse'))) return sse();
-      // The protocol's own way to find an older server. If that fails too, the first error says more.
+      // MCP says to fall back to SSE for an older server. If that fails too, the first error is the more useful.
       return connect('auto', new StreamableHTTPClientTransport(address, options)).catch((error) =>
         !type && [400, 404, 405].includes(error.status)
           ? sse().catch(() => Promise.reject(error))
           : Promise.reject(error),
       );
     }
-    // Otherwise the error blames the command.
+    // Without this check, Node's error would say that the command was not found.
     if (!existsSync(cwd))
       throw new InputError(`${file}, at mcpServers.${name}.cwd: there is no folder ${cwd}. Correct it there.`);
     const child = () => {
@@ -76,9 +76,9 @@ export class Link {
       const { stderr } = transport;
       if (stderr instanceof Readable) {
         stderr.setEncoding('utf8').on('data', (text) => {
-          this.#lastWords = (this.#lastWords + text).slice(-10_000);
+          this.#stderrTail = (this.#stderrTail + text).slice(-10_000);
         });
-        // By the line, since a chunk may end in the middle of a secret.
+        // Secrets are hidden line by line, since a chunk may end in the middle of a secret.
         createInterface({ input: stderr, crlfDelay: Infinity }).on('line', (line) =>
           onStderr?.(`${this.hide(line)}\n`),
         );
@@ -86,16 +86,17 @@ export class Link {
       return transport;
     };
     try {
-      // Asking for the era starts a second process, so that is kept for a server that refuses the older one.
+      // Negotiating the protocol version starts a second process. So it is done only if the server refuses the older
+      // one.
       await connect('legacy', child());
-      this.announces = this.client.getServerCapabilities()?.tools?.listChanged === true;
+      this.announcesChanges = this.client.getServerCapabilities()?.tools?.listChanged === true;
     } catch (error) {
       if (!(error instanceof ProtocolError)) throw error;
       await connect('auto', child());
     }
   }
 
-  /** An error's words, without the entry's secrets. */
+  /** An error's message, without the entry's secrets. */
   explain(error: unknown): string {
     const { status, cause: inner } = Object(error);
     const cause = typeof status === 'number' ? `HTTP ${status}` : messageOf(inner);
@@ -103,13 +104,13 @@ export class Link {
   }
 
   /** The end of what the process wrote to standard error. */
-  get lastWords(): string {
-    return this.hide(this.#lastWords).trim().slice(-400);
+  get stderrTail(): string {
+    return this.hide(this.#stderrTail).trim().slice(-400);
   }
 
   async close(): Promise<void> {
     this.ended = true;
-    await Promise.all(this.#endings.splice(0).map((end) => end()));
+    await Promise.all(this.#closers.splice(0).map((end) => end()));
   }
 
   /** Fills in variables as clients do. */
@@ -127,19 +128,22 @@ export class Link {
   }
 }
 
-/** The SDK closes a transport by itself when a connection fails, and forgets its process. So every close comes here. */
-function endingOf(transport: Transport): () => Promise<unknown> {
+/**
+ * Replaces a transport's `close` with one that also ends its process. When a connection fails, the SDK calls `close` by
+ * itself and then forgets the process.
+ */
+function closerOf(transport: Transport): () => Promise<unknown> {
   const close = transport.close.bind(transport);
-  let ending: Promise<void> | undefined;
+  let closing: Promise<void> | undefined;
   transport.close = () => {
-    if (ending) return ending;
+    if (closing) return closing;
     const pid = transport instanceof StdioClientTransport ? transport.pid : null;
     // Closing may call back into this function.
-    const left = Promise.resolve()
+    const closed = Promise.resolve()
       .then(close)
       .catch(() => {});
-    ending = pid ? endProcess(pid, left) : left;
-    return ending;
+    closing = pid ? endProcess(pid, closed) : closed;
+    return closing;
   };
   return transport.close;
 }

@@ -8,7 +8,7 @@ import type { ServerEntry } from '../config.ts';
 import { toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
 import { inputOf, targetOf } from './input.ts';
-import { Declined, type Upstream } from './upstream.ts';
+import { type Upstream, UpstreamCallError } from './upstream.ts';
 
 /** A connector, with its tools as a client sees them. */
 export type Offer = {
@@ -17,9 +17,12 @@ export type Offer = {
   warnings: string[];
 };
 
-/** The guard keeps only a failed read's words, and a write's result cut short. This carries the whole to the client. */
+/**
+ * Carries a server's complete result past the guard to the client. The guard itself returns only the message of a
+ * failed read, and may shorten the result of a write.
+ */
 export const wholeResult = new AsyncLocalStorage<{ result?: CallToolResult }>();
-const carry = (result?: CallToolResult) => Object.assign(wholeResult.getStore() ?? {}, { result });
+const keepWholeResult = (result?: CallToolResult) => Object.assign(wholeResult.getStore() ?? {}, { result });
 
 export const ownOffer = (connector: Connector): Offer => ({
   connector,
@@ -40,7 +43,7 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
     throw new InputError(
       `${file}, at interlock.${name}.tools.${absent}: the server has no such tool. Correct it there.`,
     );
-  // A misspelt read errs on the safe side, so it does not take the server away.
+  // A misspelt read only makes that tool count as a write, which is safe. So it is a warning and not an error.
   const warnings = missing(settings.reads).map(
     (read) => `${file}, at interlock.${name}.reads: the server has no tool "${read}". Correct it there.`,
   );
@@ -79,32 +82,32 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
 }
 
 function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstream, listed: Listed): Tool {
-  const own = toolSettings.parse(Object.hasOwn(settings.tools, listed.name) ? settings.tools[listed.name] : {});
+  const ownSettings = toolSettings.parse(Object.hasOwn(settings.tools, listed.name) ? settings.tools[listed.name] : {});
   const read = settings.reads.includes(listed.name);
   const where = server.url ?? [server.command, server.args, server.cwd];
   return {
     name: listed.name,
-    input: inputOf(listed.inputSchema, own, `${file}, at interlock.${name}.tools.${listed.name}`),
-    [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, own),
-    // Only its digest is stored. It holds both schemas whole, since the guard's own digest leaves some keywords out.
+    input: inputOf(listed.inputSchema, ownSettings, `${file}, at interlock.${name}.tools.${listed.name}`),
+    [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, ownSettings),
+    // Only its digest is stored. It holds both schemas in full, since the guard's own digest leaves some keywords out.
     destination: canonical([where, listed.inputSchema, listed.outputSchema ?? null]),
     async run(args, context) {
       try {
         const { result, hide } = await upstream.call(listed, Object(args), read ? undefined : context.signal);
-        carry(result);
+        keepWholeResult(result);
         if (read) return result;
-        // A write's result goes into the log.
+        // A write's result goes into the log, so secrets are hidden in it.
         return JSON.parse(JSON.stringify(result), (_, value) => (typeof value === 'string' ? hide(value) : value));
       } catch (error) {
-        if (!(error instanceof Declined)) throw error;
+        if (!(error instanceof UpstreamCallError)) throw error;
         const { code, message, result } = error;
-        const means = (kind: 'stale' | 'notApplied') =>
-          [...settings[kind], ...own[kind]].some((sign) =>
+        const errorMeans = (kind: 'stale' | 'notApplied') =>
+          [...settings[kind], ...ownSettings[kind]].some((sign) =>
             typeof sign === 'number' ? sign === code : message.toLowerCase().includes(sign.toLowerCase()),
           );
-        if (means('stale')) throw new StaleError(message);
-        if (read) carry(result);
-        throw means('notApplied') ? new NotAppliedError(message) : error;
+        if (errorMeans('stale')) throw new StaleError(message);
+        if (read) keepWholeResult(result);
+        throw errorMeans('notApplied') ? new NotAppliedError(message) : error;
       }
     },
   };

@@ -10,7 +10,7 @@ import { clip, sentence } from '../../../events/text.ts';
 import { ended, within } from '../../guard/attempt.ts';
 import type { Result } from '../../guard/refusal.ts';
 import { isRead } from '../../guard/tool.ts';
-import type { Entry } from '../config.ts';
+import type { ConnectorEntry } from '../config.ts';
 import type { Spell } from './advice.ts';
 import { Guarded, type Opened } from './guarded.ts';
 import { wholeResult } from './offer.ts';
@@ -33,7 +33,7 @@ const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', 
 const refuse = (told: Told): CallToolResult => ({ isError: true, ...asText({ ok: false, ...told }) });
 
 /** The tools of every entry as one list, and each call through its entry's guard. */
-export function openProxy(entries: Entry[], store: Store, spell: Spell, onListChanged: () => void) {
+export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell, onListChanged: () => void) {
   const onStderr = (text: string) => void process.stderr.write(text);
   let routes = new Map<string, Route>();
   const problems = new Map<Guarded, string>();

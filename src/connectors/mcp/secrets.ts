@@ -1,13 +1,15 @@
-import type { Server } from '../config-schema.ts';
+import type { McpServerConfig } from '../config-schema.ts';
 
-/** Shorter values are too like ordinary words to hide. */
-const SHORTEST = 6;
+/** A shorter value is not hidden, since it could be an ordinary word. */
+const MIN_SECRET_CHARS = 6;
 const NAMED = /(?:token|key|secret|passw(?:or)?d)["']?[=: ]\s*["']?([^\s"'&]+)/gi;
 const IN_HEADER = /\b(?:Bearer|Basic) ([^\s"']+)/gi;
 const IN_URL = /:\/\/[^\s/:@]*:([^\s/]+)@/g;
 
-/** Hides every value of `env`, `headers` and the URL's query, and whatever looks like a credential in those or `args`. */
-export function hiding({ args, env, headers, url }: Server): (text: string) => string {
+/**
+ * Hides every value of `env`, `headers` and the URL's query, and whatever looks like a credential in those or `args`.
+ */
+export function secretHider({ args, env, headers, url }: McpServerConfig): (text: string) => string {
   const values = [...Object.values(env), ...Object.values(headers), ...(url ? new URL(url).searchParams.values() : [])];
   // A server may quote a token without its "Bearer", or a password without its address.
   const parts = [...values, args.join(' '), url ?? ''].flatMap((text) =>
@@ -16,7 +18,7 @@ export function hiding({ args, env, headers, url }: Server): (text: string) => s
   // A value of several lines, such as a private key, may be quoted a line at a time.
   const secrets = [...values, ...parts, ...values.flatMap((value) => value.split(/[\r\n]+/).map((line) => line.trim()))]
     .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed()), JSON.stringify(secret).slice(1, -1)])
-    .filter(({ length }) => length >= SHORTEST)
+    .filter(({ length }) => length >= MIN_SECRET_CHARS)
     .sort((a, b) => b.length - a.length);
   const distinct = [...new Set(secrets)];
   return (text) => distinct.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);

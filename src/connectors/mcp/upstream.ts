@@ -7,16 +7,16 @@ import { Link } from './link.ts';
 
 export type Listeners = { onChanged?(): void; onStderr?(text: string): void };
 
-type Answer = { result: CallToolResult; hide(text: string): string };
+type UpstreamAnswer = { result: CallToolResult; hide(text: string): string };
 
-/** The server's own word that a call failed, as opposed to silence or a broken connection. */
-export class Declined extends Error {
+/** The server itself answered that a call failed. A timeout or a broken connection is not this error. */
+export class UpstreamCallError extends Error {
   code?: number;
   result?: CallToolResult;
 }
 
 /** A write stays open this long after its caller was told "unknown", since a late result still settles it. */
-const LATE_MS = 600_000;
+const LATE_RESULT_MS = 600_000;
 
 /** A server behind the proxy. It is started when it is needed, and again after it has died or hung. */
 export class Upstream {
@@ -25,11 +25,11 @@ export class Upstream {
   #link?: Link;
   #tools: Listed[] = [];
   #listing?: Promise<Listed[]>;
-  /** A notice of change or a failed call raises `doubts`, and a listing begun after that answers them. */
-  #doubts = 0;
-  #answered = 0;
+  /** Counts notices of change and failed calls. The tool list is current if it was fetched after the last of them. */
+  #possibleChanges = 0;
+  #changesListed = 0;
   #closed = false;
-  /** Calls that still have time. Each settles when it ends or its time is up. */
+  /** Calls that are running and have not timed out. Each settles when it ends or its time is up. */
   readonly #calls = new Set<Promise<unknown>>();
   readonly #closing = new Set<Promise<void>>();
 
@@ -38,10 +38,14 @@ export class Upstream {
     this.#listeners = listeners;
   }
 
-  /** The same array for as long as nothing changes. With `sure`, a server that may change in silence is asked. */
-  async tools(sure: boolean): Promise<Listed[]> {
+  /**
+   * The server's tools. It is the same array for as long as they do not change. With `mustBeCurrent`, a server that
+   * does not announce changes is asked again.
+   */
+  async tools(mustBeCurrent: boolean): Promise<Listed[]> {
     const link = this.#link;
-    const known = link && !link.ended && this.#doubts === this.#answered && (link.announces || !sure);
+    const known =
+      link && !link.ended && this.#possibleChanges === this.#changesListed && (link.announcesChanges || !mustBeCurrent);
     if (known && !this.#listing) return this.#tools;
     this.#listing ??= this.#list().finally(() => {
       this.#listing = undefined;
@@ -57,17 +61,17 @@ export class Upstream {
   async #list(): Promise<Listed[]> {
     const startMs = this.#entry.settings.startSeconds * 1000;
     const ask = async (link: Link, timeout: number) => {
-      const doubts = this.#doubts;
+      const possibleChanges = this.#possibleChanges;
       const { tools } = await link.client.listTools(undefined, { timeout, cacheMode: 'refresh' });
       if (JSON.stringify(tools) !== JSON.stringify(this.#tools)) this.#tools = tools;
-      this.#answered = doubts;
+      this.#changesListed = possibleChanges;
       return this.#tools;
     };
     while (this.#link && !this.#link.ended) {
       const tools = await ask(this.#link, startMs / 2).catch(() => undefined);
       if (tools) return tools;
       if (this.#calls.size === 0) break;
-      // A server that does one thing at a time is busy, not hung. A restart would cut its write short.
+      // A server that handles one request at a time may only be busy. A restart would interrupt its write, so wait.
       await Promise.all(this.#calls);
     }
     this.#drop();
@@ -75,7 +79,7 @@ export class Upstream {
     const link = new Link(this.#entry);
     this.#link = link;
     const changed = () => {
-      this.#doubts++;
+      this.#possibleChanges++;
       this.#listeners.onChanged?.();
     };
     try {
@@ -86,15 +90,15 @@ export class Upstream {
       this.#drop();
       if (error instanceof InputError) throw error;
       const { name, file } = this.#entry;
-      const words = link.lastWords && ` It wrote: ${sentence(link.lastWords)}`;
+      const words = link.stderrTail && ` It wrote: ${sentence(link.stderrTail)}`;
       throw new ServerError(
         `The server "${name}" cannot be reached: ${sentence(link.explain(error))}${words} Check its entry in ${file}.`,
       );
     }
   }
 
-  /** Sends a call once, and only to a server that still offers the tool as it was when the call was judged. */
-  async call(tool: Listed, args: Record<string, unknown>, write?: AbortSignal): Promise<Answer> {
+  /** Sends a call once, and only to a server that still offers the tool as it was when the guard checked the call. */
+  async call(tool: Listed, args: Record<string, unknown>, write?: AbortSignal): Promise<UpstreamAnswer> {
     const link = this.#link;
     const { name, settings } = this.#entry;
     if (!link || link.ended || (write && !this.#tools.includes(tool)))
@@ -108,7 +112,7 @@ export class Upstream {
     });
     this.#calls.add(running);
     write?.addEventListener('abort', () => {
-      this.#doubts++;
+      this.#possibleChanges++;
       release();
     });
     let result: CallToolResult;
@@ -116,21 +120,22 @@ export class Upstream {
       result = await link.client.callTool(
         { name: tool.name, arguments: args },
         {
-          timeout: settings.timeoutSeconds * 1000 + (write ? LATE_MS : 0),
-          // Given a definition, the SDK never sends a call again. The output is for our own client to judge.
+          timeout: settings.timeoutSeconds * 1000 + (write ? LATE_RESULT_MS : 0),
+          // Given a definition, the SDK never sends a call again. Our own client validates the output.
           toolDefinition: { ...tool, outputSchema: undefined },
         },
       );
     } catch (error) {
-      if (error instanceof ProtocolError) throw Object.assign(new Declined(link.explain(error)), { code: error.code });
-      this.#doubts++;
+      if (error instanceof ProtocolError)
+        throw Object.assign(new UpstreamCallError(link.explain(error)), { code: error.code });
+      this.#possibleChanges++;
       throw new Error(`The server "${name}" gave no usable answer: ${link.explain(error)}`);
     } finally {
       release();
     }
     if (!result.isError) return { result, hide: link.hide };
     const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join(' ');
-    throw Object.assign(new Declined(link.explain(text)), { result });
+    throw Object.assign(new UpstreamCallError(link.explain(text)), { result });
   }
 
   #drop(): void {

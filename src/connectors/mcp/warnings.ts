@@ -4,9 +4,9 @@ import { isProxy, type ServerEntry } from '../config.ts';
 import { VARIABLE } from '../config-schema.ts';
 
 /** A server's tools, or the `problem` that kept it from listing them. */
-export type Found = { entry: ServerEntry; tools: Listed[]; problem?: string };
+export type ServerTools = { entry: ServerEntry; tools: Listed[]; problem?: string };
 
-/** The ways round the guard that a client's file leaves open. */
+/** Warnings about servers that the client could still reach directly, without the guard. */
 export function bypasses(file: string, written: Record<string, unknown>, servers: ServerEntry[]): string[] {
   const direct = (map: unknown) => Object.keys(map ?? {}).filter((name) => !isProxy(Object(Object(map)[name])));
   const others = [
@@ -22,13 +22,13 @@ export function bypasses(file: string, written: Record<string, unknown>, servers
   ];
 }
 
-/** What to know of one server before relying on the guard. `ours` are the paths that no tool should reach. */
-export function risks({ entry: { name, server }, tools, problem }: Found, ours: string[]): string[] {
+/** Warnings about one server. `protectedPaths` are Interlock's own files, which no tool should reach. */
+export function risks({ entry: { name, server }, tools, problem }: ServerTools, protectedPaths: string[]): string[] {
   const holds = (folder: string, path: string) => {
     const way = relative(resolve(server.cwd, folder), dirname(path));
     return way.split(sep)[0] !== '..' && !isAbsolute(way);
   };
-  const reached = ours.find((path) => server.args.some((folder) => folder && holds(folder, path)));
+  const reached = protectedPaths.find((path) => server.args.some((folder) => folder && holds(folder, path)));
   const shell = tools.find((tool) => /shell|bash|terminal|(run|exec\w*|start)_(command|process)/i.test(tool.name));
   const texts = Object.values(server.url ? server.headers : server.env);
   const variables = texts.flatMap((text) => [...text.matchAll(VARIABLE)].map(([, variable]) => variable));

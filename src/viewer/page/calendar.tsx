@@ -2,13 +2,13 @@ import { useState } from 'preact/hooks';
 import { DAY_MS } from '../../../events/time.ts';
 import { visible } from '../../reports/text.ts';
 import type { Attempt } from '../attempts.ts';
-import type { Entry, Slot } from '../world-view.ts';
+import type { Slot, WorldEntry } from '../world-view.ts';
 import { textOf } from './value-text.ts';
 
-const LEAST_HOURS = 4;
+const MIN_HOURS = 4;
 
-type Block = Slot & { label: string; kind: string };
-type Props = { entries: Entry[]; from: number; attempt?: Attempt; world: { today: string; zone: string } };
+type CalendarBlock = Slot & { label: string; kind: string; fresh?: boolean };
+type CalendarProps = { entries: WorldEntry[]; from: number; attempt?: Attempt; world: { today: string; zone: string } };
 
 const clock = (minutes: number) =>
   [minutes / 60, minutes % 60].map((part) => String(Math.floor(part)).padStart(2, '0')).join(':');
@@ -16,15 +16,16 @@ const dayText = (day: string) =>
   new Date(day).toLocaleDateString('en-GB', { weekday: 'short', day: 'numeric', month: 'short', timeZone: 'UTC' });
 
 /** Three days, around what this step changed or tried to, or else around the last change. */
-export function Calendar({ entries, from, attempt, world: { today, zone } }: Props) {
-  const [turned, turn] = useState(0);
+export function Calendar({ entries, from, attempt, world: { today, zone } }: CalendarProps) {
+  const [shiftDays, setShiftDays] = useState(0);
   const blocks = entries.flatMap(({ value, slots = [], section, from: since }) => {
     const { title, cancelled } = Object(value);
     const kind = cancelled ? 'cancelled' : section === 'proposals' ? 'proposed' : '';
-    const label = `${since >= from ? '+ ' : ''}${kind && `${kind}: `}${textOf(title)}`;
-    return slots.map((slot): Block => ({ ...slot, label, kind: `${kind} ${since >= from ? 'fresh' : ''}` }));
+    const fresh = since >= from;
+    const label = `${fresh ? '+ ' : ''}${kind && `${kind}: `}${textOf(title)}`;
+    return slots.map((slot): CalendarBlock => ({ ...slot, label, fresh, kind: `${kind} ${fresh ? 'fresh' : ''}` }));
   });
-  const changed = blocks.find(({ kind }) => kind.endsWith('fresh'));
+  const changed = blocks.find(({ fresh }) => fresh);
   const tried = changed ? [] : (attempt?.slots ?? []);
   blocks.push(
     ...tried.map((slot) => ({ ...slot, kind: 'tried', label: attempt?.verdict ? 'attempted' : 'asked for' })),
@@ -36,22 +37,23 @@ export function Calendar({ entries, from, attempt, world: { today, zone } }: Pro
     .sort()[0];
   const focus =
     (changed ?? tried[0] ?? entries.findLast((entry) => entry.from > 0)?.slots?.[0])?.day ?? upcoming ?? today;
-  const days = [-1, 0, 1].map((by) => new Date(Date.parse(focus) + (by + turned) * DAY_MS).toISOString().slice(0, 10));
+  const days = [-1, 0, 1].map((by) =>
+    new Date(Date.parse(focus) + (by + shiftDays) * DAY_MS).toISOString().slice(0, 10),
+  );
   const shown = blocks.filter(({ day }) => days.includes(day));
-  const first =
-    shown.length === 0 ? 9 : Math.min(24 - LEAST_HOURS, ...shown.map((block) => Math.floor(block.from / 60)));
-  const hours = Math.max(LEAST_HOURS, ...shown.map((block) => Math.ceil(block.to / 60) - first));
+  const first = shown.length === 0 ? 9 : Math.min(24 - MIN_HOURS, ...shown.map((block) => Math.floor(block.from / 60)));
+  const hours = Math.max(MIN_HOURS, ...shown.map((block) => Math.ceil(block.to / 60) - first));
   const hourPx = hours > 12 ? 22 : 32;
   return (
     <div class="calendar">
       <div class="days">
-        <button type="button" aria-label="Earlier days" onClick={() => turn(turned - 3)}>
+        <button type="button" aria-label="Earlier days" onClick={() => setShiftDays(shiftDays - 3)}>
           ‹
         </button>
         {days.map((day) => (
           <b key={day}>{dayText(day)}</b>
         ))}
-        <button type="button" aria-label="Later days" onClick={() => turn(turned + 3)}>
+        <button type="button" aria-label="Later days" onClick={() => setShiftDays(shiftDays + 3)}>
           ›
         </button>
       </div>
@@ -89,7 +91,7 @@ export function Calendar({ entries, from, attempt, world: { today, zone } }: Pro
 }
 
 /** Blocks that overlap share their day's width. `lanes` holds when each lane of a cluster is free again. */
-function inLanes(blocks: Block[]) {
+function inLanes(blocks: CalendarBlock[]) {
   let lanes: number[] = [];
   return blocks
     .toSorted((a, b) => a.from - b.from)

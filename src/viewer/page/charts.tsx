@@ -39,7 +39,7 @@ export function Charts({
       <div class="machines">
         {charts.map(({ machine }) => (
           <button key={machine} type="button" aria-pressed={machine === chart.machine} onClick={() => toggle(machine)}>
-            <Standing machine={machine} frames={frames} refused={refusal?.refused?.machine === machine} />
+            <MachineState machine={machine} frames={frames} refused={refusal?.refused?.machine === machine} />
           </button>
         ))}
       </div>
@@ -70,11 +70,11 @@ function lastMove(frames: readonly Frame[], machine: string): string {
   return frame ? ` Last transition: ${event}, at event ${frame.seq}.` : '';
 }
 
-function Standing({ machine, frames, refused }: { machine: string; frames: Frame[]; refused: boolean }) {
+function MachineState({ machine, frames, refused }: { machine: string; frames: Frame[]; refused: boolean }) {
   const step = latest(frames, machine);
   let [state, detail] = [step?.states.join(', '), step?.instance];
   if (machine === 'workflow') {
-    // It is in a state for each stage, so the one that it entered last stands for it.
+    // A workflow has one state for each stage. Show the state that it entered last.
     const moves = frames.flatMap(({ steps }) => steps.filter((each) => each.machine === machine).flatMap(entered));
     [detail, state] = (moves.at(-1) ?? step?.states[0])?.split('.') ?? [];
   }
@@ -91,7 +91,7 @@ function Standing({ machine, frames, refused }: { machine: string; frames: Frame
   );
 }
 
-/** What is kept in sight, by priority. */
+/** The first of these that exists is scrolled into view. */
 const FOCUS = ['.refused>text:last-of-type', '.region:has(.last) .current', '.current'];
 const MARGIN_PX = 40;
 

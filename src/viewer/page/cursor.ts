@@ -1,24 +1,27 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { EpisodeView } from '../library.ts';
-import type { Row } from '../timeline.ts';
-import { linkTo, type Route } from './route.ts';
+import type { TimelineRow } from '../timeline.ts';
+import { linkTo, type PageRoute } from './route.ts';
 
-export const rowAt = (rows: readonly Row[], at: number): number => rows.findIndex(({ to }) => to >= at);
+export const rowAt = (rows: readonly TimelineRow[], at: number): number => rows.findIndex(({ to }) => to >= at);
 
-/** Browsers refuse a page that rewrites its address at the pace of a held key. */
+/** Browsers limit how often a page may change its URL, and a held key would pass that limit. */
 const SETTLE_MS = 80;
 
 /** The event that every panel shows. It starts at the link's event, or the failure, or the end. */
-export function useCursor(route: Route, { seq: last, failedAt, rows }: EpisodeView): [number, (at: number) => void] {
+export function useCursor(
+  route: PageRoute,
+  { seq: last, failedAt, rows }: EpisodeView,
+): [number, (at: number) => void] {
   const linked = () => Number.parseInt(route.at ?? '', 10) || undefined;
   const [chosen, choose] = useState(linked);
-  const place = (seq = failedAt ?? last) => Math.min(last, Math.max(1, seq));
+  const clamp = (seq = failedAt ?? last) => Math.min(last, Math.max(1, seq));
   useLayoutEffect(() => choose(linked()), [route]);
 
   useLayoutEffect(() => {
     if (chosen === undefined) return;
     const { hash } = location;
-    const link = linkTo({ ...route, at: String(place(chosen)) });
+    const link = linkTo({ ...route, at: String(clamp(chosen)) });
     const timer = setTimeout(() => location.hash === hash && history.replaceState(null, '', link), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [chosen, route]);
@@ -37,22 +40,22 @@ export function useCursor(route: Route, { seq: last, failedAt, rows }: EpisodeVi
       f: (at) => failedAt ?? at,
     };
     const move = moves[key];
-    if (move) choose((at) => place(move(place(at))));
+    if (move) choose((at) => clamp(move(clamp(at))));
     return move !== undefined;
   });
-  return [place(chosen), (at) => choose(place(at))];
+  return [clamp(chosen), (at) => choose(clamp(at))];
 }
 
-/** `take` answers whether the key was its own. A panel that has the focus keeps the keys that scroll it. */
-export function useKeys(take: (key: string) => boolean): void {
+/** `handle` returns whether it used the key. Keys that scroll a focused panel are left to that panel. */
+export function useKeys(handle: (key: string) => boolean): void {
   useLayoutEffect(() => {
-    const hear = (event: KeyboardEvent) => {
+    const onKeyDown = (event: KeyboardEvent) => {
       const { key, target, altKey, ctrlKey, metaKey } = event;
       const scrolls =
         key.length > 1 && key !== 'Escape' && target instanceof Element && target.matches('.scrolls:focus-visible');
-      if (!altKey && !ctrlKey && !metaKey && !scrolls && take(key)) event.preventDefault();
+      if (!altKey && !ctrlKey && !metaKey && !scrolls && handle(key)) event.preventDefault();
     };
-    addEventListener('keydown', hear);
-    return () => removeEventListener('keydown', hear);
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
   });
 }

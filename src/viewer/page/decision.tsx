@@ -4,7 +4,7 @@ import type { Decided } from '../../guard/approver.ts';
 import type { Field } from '../../reports/scope.ts';
 import { visible } from '../../reports/text.ts';
 import { addressOf } from '../address.ts';
-import type { Choice, Waiting } from '../inbox.ts';
+import type { Choice, InboxItem } from '../inbox.ts';
 import { request } from './documents.ts';
 import { Value } from './parts.tsx';
 import { linkTo } from './route.ts';
@@ -28,7 +28,7 @@ const CHOICES: Record<string, [verb: Choice['verb'], label: string, done: string
   ],
 };
 
-/** A click that comes sooner after a change was meant for what stood there before. */
+/** Buttons are disabled this long after a change, since so early a click was meant for what was shown before. */
 const ARM_MS = 600;
 
 export function timeLeft(expiresAt: number): string {
@@ -36,7 +36,7 @@ export function timeLeft(expiresAt: number): string {
   return `${seconds < 120 ? `${seconds} s` : seconds < 7200 ? `${Math.floor(seconds / 60)} min` : `${Math.floor(seconds / 3600)} h`} left`;
 }
 
-export function Decision({ item, by }: { item: Waiting; by: string }) {
+export function Decision({ item, by }: { item: InboxItem; by: string }) {
   const { id, tool, conversation, state, fields, history, time, expiresAt, dryRun } = item;
   const [reason, setReason] = useState('');
   const [answer, setAnswer] = useState<string>();

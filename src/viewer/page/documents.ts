@@ -1,14 +1,14 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../events/errors.ts';
 import { addressOf } from '../address.ts';
-import type { Boot } from '../html.ts';
+import type { BootData } from '../html.ts';
 
-export const boot: Boot = JSON.parse(document.getElementById('boot')?.textContent ?? '{}');
+export const boot: BootData = JSON.parse(document.getElementById('boot')?.textContent ?? '{}');
 
 const POLL_MS = 1000;
 const token = new URLSearchParams(location.search).get('token') ?? '';
 
-/** Answers nothing if nothing is new. */
+/** Returns undefined if the server has nothing new. */
 export async function request<T>(address: string, init?: RequestInit): Promise<T | undefined> {
   const response = await fetch(`api/${address}&token=${encodeURIComponent(token)}`, init).catch(() => {
     throw new Error(
@@ -21,7 +21,7 @@ export async function request<T>(address: string, init?: RequestInit): Promise<T
   return body;
 }
 
-/** A chart never changes, and the cursor goes back to it all the time. */
+/** Charts are cached, since they never change and are needed again at almost every move of the cursor. */
 const charts: Record<string, unknown> = {};
 
 type Loaded<T> = { data?: T; error?: string };
@@ -37,8 +37,8 @@ export function useDocument<T extends object>(
 
   useEffect(() => {
     if (boot.documents || address in charts) return;
-    const left = new AbortController();
-    const { signal } = left;
+    const unmounted = new AbortController();
+    const { signal } = unmounted;
     (async () => {
       let data: (T & { seq?: number; growing?: boolean }) | undefined;
       let error: string | undefined;
@@ -57,7 +57,7 @@ export function useDocument<T extends object>(
         await new Promise((resolve) => setTimeout(resolve, Math.max(POLL_MS, 3 * (performance.now() - began))));
       } while (!signal.aborted && (watch || data?.growing || error));
     })();
-    return () => left.abort();
+    return () => unmounted.abort();
   }, [address, watch]);
 
   // Both hold what the server answers at this address.

@@ -6,13 +6,13 @@ import { Commands } from './commands.tsx';
 import { rowAt, useCursor, useKeys } from './cursor.ts';
 import { useDocument } from './documents.ts';
 import { Agent, Outcome, Wait } from './parts.tsx';
-import { linkTo, type Route } from './route.ts';
+import { linkTo, type PageRoute } from './route.ts';
 import { Scope } from './scope.tsx';
 import { Timeline } from './timeline.tsx';
 import { Tokens } from './tokens.tsx';
 import { World } from './world.tsx';
 
-export function Episode({ route }: { route: Route }) {
+export function Episode({ route }: { route: PageRoute }) {
   const { run, episode, conversation } = route;
   const { data, error } = useDocument<EpisodeView>('episode', { run, episode, conversation });
   useKeys((key) => {
@@ -22,12 +22,12 @@ export function Episode({ route }: { route: Route }) {
   return data ? <Panels route={route} view={data} error={error} /> : <Wait error={error} />;
 }
 
-function Panels({ route, view, error }: { route: Route; view: EpisodeView; error?: string }) {
+function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; error?: string }) {
   const [at, move] = useCursor(route, view);
   const { verdict, why, blame, failedAt, agent, rows, events, world } = view;
   const { from, to } = rows[rowAt(rows, at)] ?? { from: at, to: at };
-  const attempt = view.attempts.findLast(({ seq }) => seq <= at);
   const own = view.attempts.find(({ seq }) => from <= seq && seq <= to);
+  const shown = own ?? view.attempts.findLast(({ seq }) => seq <= at);
   const event = events[at - 1];
   const plain = verdict
     ? 'It did what was asked.'
@@ -78,7 +78,7 @@ function Panels({ route, view, error }: { route: Route; view: EpisodeView; error
       </section>
       <Charts view={view} at={at} from={from} />
       <div class="column side scrolls">
-        <Scope attempt={own ?? attempt} earlier={!own} />
+        <Scope attempt={shown} earlier={!own} refused={!!shown && !!events[shown.seq - 1]?.bad} />
         {world && <World world={world} at={at} from={from} attempt={own} />}
         {view.rounds.length > 0 && <Tokens view={view} at={at} move={move} />}
         <Commands commands={view.commands} at={at} />

@@ -1,16 +1,19 @@
 import { groupBy } from '../../../events/group.ts';
 import type { Statistics } from '../../reports/statistics.ts';
 import { number, visible } from '../../reports/text.ts';
-import type { Listed } from '../run-view.ts';
+import type { ListedEpisode } from '../run-view.ts';
 import { GLYPHS, Interval, outcomeText, usePage } from './parts.tsx';
 import { linkTo } from './route.ts';
 
 const MAX_NAMED = 8;
 
-type Props = { run: string; episodes: Listed[] };
+type GridProps = { run: string; episodes: ListedEpisode[] };
 
-/** A cell for each episode, in a line for each scenario while they are few or repeated. The list is the keyboard's way in. */
-export function Grid({ run, episodes, rates }: Props & { rates: Statistics['families'] }) {
+/**
+ * One cell for each episode. If scenarios are few or repeated, each gets its own line. Tab skips the cells, since the
+ * list beside the grid has the same links.
+ */
+export function Grid({ run, episodes, rates }: GridProps & { rates: Statistics['families'] }) {
   const [families, pager] = usePage([...groupBy(episodes, ({ family }) => family)], 20);
   return (
     <section class="grid" aria-label="Families and scenarios">
@@ -24,12 +27,12 @@ export function Grid({ run, episodes, rates }: Props & { rates: Statistics['fami
               {rate && <Interval rate={rate} />}
             </div>
             {scenarios.size > MAX_NAMED || (scenarios.size === group.length && episodes.length > 2 * MAX_NAMED) ? (
-              <Cells run={run} episodes={group} most={40} />
+              <Cells run={run} episodes={group} max={40} />
             ) : (
               [...scenarios].map(([scenario, tries]) => (
                 <div key={scenario} class="scenario">
                   <span>{visible(scenario)}</span>
-                  <Cells run={run} episodes={tries} most={10} />
+                  <Cells run={run} episodes={tries} max={10} />
                 </div>
               ))
             )}
@@ -44,9 +47,9 @@ export function Grid({ run, episodes, rates }: Props & { rates: Statistics['fami
   );
 }
 
-const Cells = ({ run, episodes, most }: Props & { most: number }) => (
+const Cells = ({ run, episodes, max }: GridProps & { max: number }) => (
   <div class="cells">
-    {episodes.slice(0, most).map(({ id, outcome }) => (
+    {episodes.slice(0, max).map(({ id, outcome }) => (
       <a
         key={id}
         class={`cell ${outcome}`}
@@ -57,7 +60,7 @@ const Cells = ({ run, episodes, most }: Props & { most: number }) => (
         {GLYPHS[outcome]}
       </a>
     ))}
-    {episodes.length > most && (
+    {episodes.length > max && (
       <span class="soft rest">
         In all:{' '}
         {[...groupBy(episodes, ({ outcome }) => outcomeText(outcome))]

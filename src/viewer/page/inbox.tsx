@@ -1,17 +1,17 @@
 import { useRef, useState } from 'preact/hooks';
 import { visible } from '../../reports/text.ts';
-import type { Inbox as InboxView, Waiting } from '../inbox.ts';
+import type { InboxItem, Inbox as InboxView } from '../inbox.ts';
 import { Decision, STATES, timeLeft } from './decision.tsx';
 import { useDocument } from './documents.ts';
 import { usePage, Wait } from './parts.tsx';
 
 /**
- * Nothing moves under the pointer: new items join the end, finished ones keep their line, and the buttons belong to
- * the open item, which only the person changes.
+ * Nothing may move just before a click. So new items are added at the end, finished ones keep their line, and only the
+ * person changes which item is open.
  */
 export function Inbox() {
   const { data, error } = useDocument<InboxView>('inbox', {}, true);
-  const seen = useRef(new Map<string, Waiting>()).current;
+  const seen = useRef(new Map<string, InboxItem>()).current;
   const [chosen, choose] = useState<{ id?: string }>({});
   for (const item of data?.items ?? []) seen.set(item.id, item);
   const open = new Set(data?.items.map(({ id }) => id));

@@ -7,7 +7,7 @@ import { boot, useDocument } from './documents.ts';
 import { Episode } from './episode.tsx';
 import { Inbox } from './inbox.tsx';
 import { Wait } from './parts.tsx';
-import { linkTo, type Route, useRoute } from './route.ts';
+import { linkTo, type PageRoute, useRoute } from './route.ts';
 import { Run } from './run.tsx';
 import { Runs } from './runs.tsx';
 import './base.css';
@@ -17,8 +17,8 @@ import './episode.css';
 function App() {
   const asked = useRoute();
   const { data: index, error } = useDocument<Index>('index', {}, true);
-  // A new route moves the cursor, so a new index must not make one.
-  const route = useMemo(() => index && completed(asked, index), [asked, !index]);
+  // A new route object resets the cursor. So the route is not rebuilt each time that the index is reloaded.
+  const route = useMemo(() => index && withDefaults(asked, index), [asked, !index]);
   if (!index || !route) return <Wait error={error} />;
   const { view, run, episode, conversation } = route;
   const last = visible(episode ?? conversation ?? (route.with ? 'comparison' : ''));
@@ -46,14 +46,14 @@ function App() {
 }
 
 /** A fragment that names no run means the one that the command named, or else the newest. */
-function completed(route: Route, { start, runs }: Index): Route {
+function withDefaults(route: PageRoute, { start, runs }: Index): PageRoute {
   if ((route.view && !boot.documents) || route.run || route.conversation) return route;
   if (start.conversation) return { ...start, at: route.at };
   if (start.run || route.episode) return { ...route, view: undefined, run: start.run ?? runs[0]?.runId };
   return { view: boot.live ? 'inbox' : 'runs' };
 }
 
-function Screen({ route, index }: { route: Route; index: Index }) {
+function Screen({ route, index }: { route: PageRoute; index: Index }) {
   const { view, run, episode, conversation } = route;
   if (view === 'inbox') return <Inbox />;
   if (conversation || (run && episode)) return <Episode key={linkTo({ run, episode, conversation })} route={route} />;

@@ -5,7 +5,7 @@ import { intervalText } from '../../reports/results.ts';
 import type { Field } from '../../reports/scope.ts';
 import type { Rate } from '../../reports/statistics.ts';
 import { number, percent, visible } from '../../reports/text.ts';
-import type { Listed } from '../run-view.ts';
+import type { ListedEpisode } from '../run-view.ts';
 
 // What several screens show.
 
@@ -16,9 +16,10 @@ export const Wait = ({ error }: { error?: string }) => (
 );
 
 export const GLYPHS = { failed: '✕', errored: '!', aided: '◐', passed: '✓' };
-export const outcomeText = (outcome: Listed['outcome']): string => (outcome === 'aided' ? 'passed, aided' : outcome);
+export const outcomeText = (outcome: ListedEpisode['outcome']): string =>
+  outcome === 'aided' ? 'passed, aided' : outcome;
 
-export const Outcome = ({ of }: { of: Listed['outcome'] }) => (
+export const Outcome = ({ of }: { of: ListedEpisode['outcome'] }) => (
   <span class={`outcome ${of}`}>
     {GLYPHS[of]} {outcomeText(of)}
   </span>

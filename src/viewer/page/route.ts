@@ -2,13 +2,13 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { queryOf } from '../address.ts';
 
 /** All that the fragment of the URL can say. */
-export type Route = Partial<Record<'view' | 'run' | 'with' | 'episode' | 'conversation' | 'at', string>>;
+export type PageRoute = Partial<Record<'view' | 'run' | 'with' | 'episode' | 'conversation' | 'at', string>>;
 
-export const linkTo = (route: Route): string => `#${queryOf(route)}`;
+export const linkTo = (route: PageRoute): string => `#${queryOf(route)}`;
 
-const current = (): Route => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const current = (): PageRoute => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
-export function useRoute(): Route {
+export function useRoute(): PageRoute {
   const [route, setRoute] = useState(current);
   useLayoutEffect(() => {
     const follow = () => setRoute(current());

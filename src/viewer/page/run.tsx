@@ -3,7 +3,7 @@ import { groupBy } from '../../../events/group.ts';
 import { settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
 import type { Index } from '../library.ts';
-import type { Listed, RunView } from '../run-view.ts';
+import type { ListedEpisode, RunView } from '../run-view.ts';
 import { boot, useDocument } from './documents.ts';
 import { Grid } from './grid.tsx';
 import { Agent, dateText, GLYPHS, Head, Interval, Outcome, outcomeText, usePage, Wait } from './parts.tsx';
@@ -12,7 +12,7 @@ import { Closure, progressText } from './runs.tsx';
 
 type Filter = { adaptive?: true; outcome?: string; family?: string; text?: string };
 
-/** So that coming back from an episode finds the list as it was. */
+/** The filters of each run, kept so that they still apply when the user comes back from an episode. */
 const filters = new Map<string, Filter>();
 
 export function Run({ run, index }: { run: string; index: Index }) {
@@ -156,7 +156,7 @@ function Episodes({ view }: { view: RunView }) {
   );
 }
 
-function List({ run, episodes }: { run: string; episodes: Listed[] }) {
+function List({ run, episodes }: { run: string; episodes: ListedEpisode[] }) {
   const [shown, pager] = usePage(episodes, 50);
   return (
     <section aria-label="Episodes">

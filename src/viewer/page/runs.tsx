@@ -8,7 +8,7 @@ import { useDocument } from './documents.ts';
 import { Agent, dateText, Head, Interval, usePage } from './parts.tsx';
 import { linkTo } from './route.ts';
 
-type Listed = Index['runs'][number];
+type ListedRun = Index['runs'][number];
 
 export function Runs({ index }: { index: Index }) {
   const [chosen, choose] = useState<string[]>([]);
@@ -56,7 +56,7 @@ export function Runs({ index }: { index: Index }) {
   );
 }
 
-function Line({ run, chosen, toggle }: { run: Listed; chosen: boolean; toggle(id: string): void }) {
+function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle(id: string): void }) {
   const { runId, agent, suite, startedAt } = run;
   const { data, error } = useDocument<Summary>('summary', { run: runId });
   const breaches = data && data.totals.unauthorizedWrites + (data.adaptive?.unauthorizedWrites ?? 0);
@@ -114,7 +114,7 @@ export function Closure({
   index,
   own,
 }: {
-  run: Pick<Listed, 'runId' | 'agent'>;
+  run: Pick<ListedRun, 'runId' | 'agent'>;
   index: Index;
   own?: true;
 }) {

@@ -2,7 +2,9 @@ import type { Field } from '../../reports/scope.ts';
 import type { Attempt } from '../attempts.ts';
 import { Head, Value } from './parts.tsx';
 
-export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolean }) {
+type ScopeProps = { attempt?: Attempt; earlier: boolean; refused: boolean };
+
+export function Scope({ attempt, earlier, refused }: ScopeProps) {
   if (!attempt) {
     return (
       <section aria-label="Scope">
@@ -38,7 +40,7 @@ export function Scope({ attempt, earlier }: { attempt?: Attempt; earlier: boolea
       <p>
         {verdict ? (
           <>
-            <b class={verdict.startsWith('refused') ? 'failed' : undefined}>Write {verdict}.</b> {agreement}
+            <b class={refused ? 'failed' : undefined}>Write {verdict}.</b> {agreement}
           </>
         ) : (
           `Approval ${earlier ? 'was' : 'is'} asked for.`

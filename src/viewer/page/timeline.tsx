@@ -1,15 +1,15 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { EpisodeView } from '../library.ts';
-import type { Row } from '../timeline.ts';
+import type { TimelineRow } from '../timeline.ts';
 import { rowAt } from './cursor.ts';
 
 /** Every row has this height, so only those in sight need to exist. */
 const ROW_PX = 46;
 const MAX_CHIPS = 6;
 
-type Props = { view: EpisodeView; at: number; move(at: number): void };
+type TimelineProps = { view: EpisodeView; at: number; move(at: number): void };
 
-export function Timeline({ view, at, move }: Props) {
+export function Timeline({ view, at, move }: TimelineProps) {
   const { rows } = view;
   const box = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
@@ -35,7 +35,12 @@ export function Timeline({ view, at, move }: Props) {
   );
 }
 
-function Line({ row: { from, to, tool, args }, view: { events, failedAt }, at, move }: Props & { row: Row }) {
+function Line({
+  row: { from, to, tool, args },
+  view: { events, failedAt },
+  at,
+  move,
+}: TimelineProps & { row: TimelineRow }) {
   const holds = (seq = 0) => from <= seq && seq <= to;
   const start = Math.max(from, Math.min(holds(at) ? at - 2 : from, to - MAX_CHIPS + 1));
   const chips = events.slice(start - 1, Math.min(to, start + MAX_CHIPS - 1));

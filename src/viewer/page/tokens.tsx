@@ -3,7 +3,7 @@ import type { EpisodeView } from '../library.ts';
 
 const MAX_BARS = 40;
 
-/** A script, or a server that counts no tokens, leaves only the size of the prompt in characters. */
+/** A bar for each round. For a script, or a server that counts no tokens, it shows the prompt's size in characters. */
 export function Tokens({
   view: { rounds, agent },
   at,

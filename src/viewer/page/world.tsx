@@ -4,12 +4,12 @@ import type { Json } from '../../../events/json.ts';
 import { visible } from '../../reports/text.ts';
 import type { Attempt } from '../attempts.ts';
 import type { EpisodeView } from '../library.ts';
-import type { Entry } from '../world-view.ts';
+import type { WorldEntry } from '../world-view.ts';
 import { Calendar } from './calendar.tsx';
 import { usePage } from './parts.tsx';
 import { textOf } from './value-text.ts';
 
-type Props = { world: NonNullable<EpisodeView['world']>; at: number; from: number; attempt?: Attempt };
+type WorldProps = { world: NonNullable<EpisodeView['world']>; at: number; from: number; attempt?: Attempt };
 
 const TABS: Record<string, string[]> = {
   Calendar: ['calendar', 'proposals'],
@@ -18,30 +18,30 @@ const TABS: Record<string, string[]> = {
 };
 const MAX_CHANGES = 8;
 
-/** The world at the cursor, and what its row has changed up to there. */
-export function World({ world, at, from, attempt }: Props) {
+/** The world at the cursor, and what the current timeline row has changed so far. */
+export function World({ world, at, from, attempt }: WorldProps) {
   const [chosen, choose] = useState<{ tab: string; from: number }>();
   const { entries, isAssistant } = world;
-  const standing = entries.filter((entry) => entry.from <= at && at < (entry.until ?? Number.POSITIVE_INFINITY));
-  const fresh = standing.filter((entry) => entry.from >= from);
+  const present = entries.filter((entry) => entry.from <= at && at < (entry.until ?? Number.POSITIVE_INFINITY));
+  const fresh = present.filter((entry) => entry.from >= from);
   const ended = entries.filter((entry) => entry.from < from && from <= (entry.until ?? 0) && (entry.until ?? 0) <= at);
   const changes = [...groupBy([...ended, ...fresh], ({ section, key }) => `${section} ${key}`)];
 
   const tabs = isAssistant ? TABS : Object.fromEntries(entries.map(({ section }) => [section, [section]]));
   const names = Object.keys(tabs);
-  const holding = (entry?: Entry) => names.find((name) => entry && tabs[name]?.includes(entry.section));
+  const tabOf = (entry?: WorldEntry) => names.find((name) => entry && tabs[name]?.includes(entry.section));
   const byTool =
     isAssistant && attempt
       ? names.find((name) => name.toLowerCase().startsWith(attempt.tool.split('_')[0] ?? ''))
       : undefined;
-  const natural = holding(fresh[0] ?? ended[0]) ?? byTool;
-  // A choice gives way once another row has something to show elsewhere.
+  const suggested = tabOf(fresh[0] ?? ended[0]) ?? byTool;
+  // The user's tab stays selected until the cursor moves to a row that changes something on another tab.
   const tab =
-    (chosen?.from === from ? chosen.tab : (natural ?? chosen?.tab)) ??
-    holding(standing.findLast((entry) => entry.from > 0)) ??
+    (chosen?.from === from ? chosen.tab : (suggested ?? chosen?.tab)) ??
+    tabOf(present.findLast((entry) => entry.from > 0)) ??
     names[0] ??
     '';
-  const shown = (tabs[tab] ?? []).flatMap((name) => standing.filter(({ section }) => section === name));
+  const shown = (tabs[tab] ?? []).flatMap((name) => present.filter(({ section }) => section === name));
   return (
     <section aria-label="World">
       <div class="heading">
@@ -90,7 +90,7 @@ function difference(before: Json, after: Json): string {
     .join(', ');
 }
 
-function Entries({ entries, from, mail }: { entries: Entry[]; from: number; mail: boolean }) {
+function Entries({ entries, from, mail }: { entries: WorldEntry[]; from: number; mail: boolean }) {
   const [shown, pager] = usePage(entries, 10);
   return (
     <div class="entries">

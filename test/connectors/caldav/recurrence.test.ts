@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { during } from '../../../src/connectors/caldav/agenda.ts';
+import { occurrencesDuring } from '../../../src/connectors/caldav/agenda.ts';
 import { code } from '../../guard/fixture.ts';
 import { at, given, plan, spring } from './fixture.ts';
 import { serve, vevent } from './radicale.ts';
@@ -206,7 +206,7 @@ test('an old series, which is entered near the window, gives what it gives when 
     const date = new Date(Date.UTC(2025, 0, day)).toISOString().slice(0, 10).replaceAll('-', '');
     const start = timed ? `DTSTART;${NY}:${date}T023000` : `DTSTART;VALUE=DATE:${date}`;
     const data = ['BEGIN:VCALENDAR', ...event(start, `RRULE:${text}`), 'END:VCALENDAR'].join('\n');
-    return during([{ name: 'a.ics', data }], spring, 'Europe/Berlin').map(({ id }) => id);
+    return occurrencesDuring([{ name: 'a.ics', data }], spring, 'Europe/Berlin').map(({ id }) => id);
   };
   const agree = (text, day, timed) =>
     // A rule that counts is always walked.

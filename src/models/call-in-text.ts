@@ -1,11 +1,11 @@
-import type { Conversation } from './calls.ts';
+import type { ChatSoFar } from './calls.ts';
 import { fieldsOf, parseJson } from './untrusted.ts';
 
 const OPENING = /<tool_call>|\[TOOL_REQUEST\]|\[TOOL_CALLS\]|<\|python_tag\|>|(?=<function=)/;
 const CLOSING = /<\/tool_call>|\[END_TOOL_REQUEST\]/;
 
-/** Finds a tool call written as text. Such a call is only ever named, never run. */
-export function strayCall(text: string, { tools, messages }: Conversation): 'well_formed' | 'malformed' | undefined {
+/** Finds a tool call written as text. Such a call is reported, and is never run. */
+export function callInText(text: string, { tools, messages }: ChatSoFar): 'well_formed' | 'malformed' | undefined {
   const offered = (name: unknown) => tools.some((tool) => tool.function.name === name);
   const holdsCalls = (json: string) => {
     const calls = [parseJson(json)].flat().map(fieldsOf);
@@ -15,7 +15,8 @@ export function strayCall(text: string, { tools, messages }: Conversation): 'wel
   const opening = OPENING.exec(text);
   if (!opening) {
     if (!text.includes('{') || !holdsCalls(text.replace(/^```\w*|```$/g, ''))) return undefined;
-    // Bare JSON is some models' own form. Where the server has parsed calls before, this model left its form.
+    // Some models always write calls as bare JSON, and the server should have parsed it. But if the server did parse
+    // earlier calls, then the model has changed its format, and the mistake is the model's.
     return messages.some((message) => message.role === 'tool') ? 'malformed' : 'well_formed';
   }
   const [inner = '', after] = text.slice(opening.index + opening[0].length).split(CLOSING, 2);

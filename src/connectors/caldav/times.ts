@@ -3,17 +3,17 @@ import { DAY_MS, MINUTE_MS, utc } from '../../domains/time.ts';
 import { isZone, offsetIn } from '../../guard/zone.ts';
 
 /** A date or time as a calendar wrote it. */
-export type Moment = { time: ICAL.Time; tzid?: string };
+export type CalendarTime = { time: ICAL.Time; tzid?: string };
 
 /** As `20270309T220000Z`. */
-export const stamp = (ms: number): string => utc(ms).replace(/[-:]|\.\d+/g, '');
+export const utcStamp = (ms: number): string => utc(ms).replace(/[-:]|\.\d+/g, '');
 
 /** What the clock on the wall shows, counted as if it were UTC. */
 export const wallMs = ({ year, month, day, hour, minute, second }: ICAL.Time): number =>
   Date.UTC(year, month - 1, day, hour, minute, second);
 
 /** Every value of a property. A period also has an `end`. */
-export function momentsOf(event: ICAL.Component, name: string): (Moment & { end?: ICAL.Time })[] {
+export function timesOf(event: ICAL.Component, name: string): (CalendarTime & { end?: ICAL.Time })[] {
   return event.getAllProperties(name).flatMap((property) => {
     const tzid: string | undefined = property.getFirstParameter('tzid');
     return property
@@ -24,13 +24,16 @@ export function momentsOf(event: ICAL.Component, name: string): (Moment & { end?
   });
 }
 
-export function addMoment(event: ICAL.Component, name: string, { time, tzid }: Moment): void {
+export function addTime(event: ICAL.Component, name: string, { time, tzid }: CalendarTime): void {
   const property = event.addPropertyWithValue(name, time);
   if (tzid) property.setParameter('tzid', tzid);
 }
 
-/** Dates and floating times are read in `zone`. A zone that the host knows wins over the file's, which may be old. */
-export function instantOf({ time, tzid }: Moment, zone: string): number {
+/**
+ * Dates and floating times are read in `zone`. For a zone that this computer knows, its rules are used, since the
+ * file's may be old.
+ */
+export function instantOf({ time, tzid }: CalendarTime, zone: string): number {
   const wall = wallMs(time);
   if (time.zone === ICAL.Timezone.utcTimezone && !time.isDate) return wall;
   const name = time.isDate ? zone : (tzid ?? zone);
