@@ -41,7 +41,7 @@ export const episodeEvents = {
   'user.spoke': z.strictObject({ text: z.string() }),
   /** The harness asked once more after a reply that was neither a call nor an answer. */
   'model.nudged': z.strictObject({ message: z.string() }),
-  /** `approval` is the request that a decision hazard took. */
+  /** For a decision hazard, `approval` is the request that it decides. */
   'hazard.fired': z.strictObject({ index: count, approval: z.string().optional() }),
   /** The service's own record of a write that the agent caused. */
   'effect.applied': effect.extend({ value: json.optional(), patches: z.array(patch) }),

@@ -28,7 +28,7 @@ export class LogError extends Error {
   }
 }
 
-/** Users' code may throw anything, and a failure to word it must not hide it. */
+/** The message of anything that was thrown. Users' code may throw any value, so this never throws itself. */
 export function messageOf(error: unknown): string {
   try {
     return String(Object(error).message ?? error ?? '');

@@ -38,6 +38,6 @@ export function checkEvent(event: UncheckedEvent): asserts event is Event {
     throw new LogError(event, `${event.type} does not fit its schema at "${issue.path.join('.')}": ${issue.message}`);
 }
 
-// `type` and `data` come from one fact. Spreading it would be several times slower.
+/** Gives a fact its place in a stream. The cast is safe, since `type` and `data` come from one fact. */
 export const placed = ({ type, data }: Fact, stream: string, seq: number, at: number) =>
   ({ stream, seq, at, type, data }) as Event;

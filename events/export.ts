@@ -14,10 +14,12 @@ const CHUNK_CHARS = 1 << 18;
 export async function* exportLines(store: Store, streams: readonly StreamInfo[]): AsyncGenerator<string> {
   let text = lineOf(await manifestOf(store, streams));
   for await (const rows of recordingOf(store, streams).rows) {
-    text += rows.map(lineOf).join('');
-    if (text.length < CHUNK_CHARS) continue;
-    yield text;
-    text = '';
+    for (const row of rows) {
+      text += lineOf(row);
+      if (text.length < CHUNK_CHARS) continue;
+      yield text;
+      text = '';
+    }
   }
   yield text;
 }

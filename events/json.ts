@@ -1,5 +1,3 @@
-import { memo } from './memo.ts';
-
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -34,12 +32,10 @@ export function canonical(value: unknown, depth = 0): string {
   }
   for (const key of Object.keys(value).sort()) {
     const field = value[key];
-    if (field !== undefined) text += (text && ',') + labelOf(key) + canonical(field, depth + 1);
+    if (field !== undefined) text += `${text && ','}${JSON.stringify(key)}:${canonical(field, depth + 1)}`;
   }
   return `{${text}}`;
 }
-
-const labelOf = memo((key: string) => `${JSON.stringify(key)}:`);
 
 /** Whether `value` has the same canonical text as `json`. */
 export function sameJson(json: unknown, value: unknown): boolean {
@@ -55,7 +51,7 @@ export function sameJson(json: unknown, value: unknown): boolean {
 
 const texts = new WeakMap<JsonObject, string>();
 
-/** `canonical` for the arguments in events, which nobody changes and each rule compares. */
+/** `canonical`, remembered for each object: the arguments in an event never change, and every rule compares them. */
 export function scopeText(args: JsonObject, known?: string): string {
   let text = texts.get(args);
   if (text === undefined) {

@@ -4,8 +4,8 @@ import type { Fact } from './event.ts';
 import { isObject } from './json.ts';
 import type { Telemetry } from './model-events.ts';
 
-/** The order of the list. It is part of the format. Any other fields follow it, as one object. */
-const FIELDS: readonly (keyof Telemetry)[] = [
+/** The order of the list. It is part of the format. The optional fields follow it, as one object. */
+const FIELDS = [
   'round',
   'model',
   'finishReason',
@@ -18,8 +18,10 @@ const FIELDS: readonly (keyof Telemetry)[] = [
   'promptChars',
   'toolCalls',
   'latencyMs',
-];
-const LISTED = new Set<string>(FIELDS);
+] as const;
+
+/** So that a new field of telemetry does not compile until `pack` stores it. */
+type OptionalField = Exclude<keyof Telemetry, (typeof FIELDS)[number]>;
 
 /** A fact's data as it is stored. */
 export function packTelemetry({ type, data }: Fact): object {
@@ -38,9 +40,9 @@ export function unpackTelemetry(type: string, data: unknown): unknown {
 
 function pack(telemetry: Telemetry): unknown[] {
   const values: unknown[] = FIELDS.map((name) => telemetry[name]);
-  const others = Object.entries(telemetry).filter(([name, value]) => !LISTED.has(name) && value !== undefined);
-  if (others.length > 0) values.push(Object.fromEntries(others));
-  return values;
+  const { attempts, notes } = telemetry;
+  const optional: Record<OptionalField, unknown> = { attempts, notes };
+  return attempts === undefined && notes === undefined ? values : [...values, optional];
 }
 
 function unpack(values: unknown): unknown {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LogError } from './errors.ts';
 import { MANIFEST, MANIFESTS } from './export.ts';
 import { isObject, LIMITS, tooDeep } from './json.ts';
-import { keepLine, linesOf } from './lines.ts';
+import { keepLine, type Line, linesOf } from './lines.ts';
 import type { Recording } from './recording.ts';
 import type { Row } from './stores/store.ts';
 import { checkFormat } from './stores/store-rules.ts';
@@ -19,7 +19,13 @@ const LINE_START = /^\{"stream":"([^"\\]*)","seq":(\d+),"at":[^,]*,"type":"([^"\
 
 /** Reads an export as it streams by. Of a run's scenarios it keeps only where they are, and reads each again on demand. */
 export function readExport(path: string, { onTorn = raise, wanted = () => true }: ExportOptions = {}): Recording {
-  const planned = new Map<string, () => Promise<string>>();
+  /** The `run.planned` lines so far, by stream and position. */
+  const planned = new Map<string, Map<number, () => Promise<string>>>();
+
+  function keepPlanned(stream: string, seq: number, line: Line): void {
+    const ofRun = planned.get(stream) ?? new Map();
+    planned.set(stream, ofRun.set(seq, keepLine(path, line)));
+  }
 
   async function* rows(): Recording['rows'] {
     let previous = { stream: path, seq: 0 };
@@ -31,7 +37,7 @@ export function readExport(path: string, { onTorn = raise, wanted = () => true }
         const [, stream, seq, type] = LINE_START.exec(text) ?? [];
         // A manifest is always parsed, since it holds the format.
         if (stream !== undefined && !stream.startsWith(MANIFESTS) && !wanted(stream)) {
-          if (type === 'run.planned') planned.set(`${seq} ${stream}`, keepLine(path, line));
+          if (type === 'run.planned') keepPlanned(stream, Number(seq), line);
           continue;
         }
         const { row, problem } = parseLine(text, path);
@@ -40,7 +46,7 @@ export function readExport(path: string, { onTorn = raise, wanted = () => true }
           onTorn(new LogError(place, `line ${line.number} is torn or is no event: ${problem}`));
           continue;
         }
-        if (row.type === 'run.planned') planned.set(`${row.seq} ${row.stream}`, keepLine(path, line));
+        if (row.type === 'run.planned') keepPlanned(row.stream, row.seq, line);
         if (wanted(row.stream)) batch.push(row);
         previous = row;
       }
@@ -49,7 +55,7 @@ export function readExport(path: string, { onTorn = raise, wanted = () => true }
   }
 
   async function plannedAt(stream: string, seq: number): Promise<Row | undefined> {
-    const text = await planned.get(`${seq} ${stream}`)?.();
+    const text = await planned.get(stream)?.get(seq)?.();
     return text === undefined ? undefined : parseLine(text, path).row;
   }
 

@@ -11,7 +11,7 @@ import { SCENARIO_VERSION } from './upcast-scenario.ts';
 const batch = z.strictObject({
   seed: count,
   count,
-  /** How many signatures the store had not seen for this agent, and the families that had too few left. */
+  /** How many signatures the store had not seen for this agent, and the families that ran out of new ones. */
   fresh: count.optional(),
   dry: z.array(z.string()).optional(),
   /** Cases beyond the panel are chosen adaptively, from `earlier` runs too unless a seed was given. */
@@ -57,7 +57,7 @@ const episodeResult = judgement.extend({
 export type EpisodeResult = z.infer<typeof episodeResult>;
 
 export const runEvents = {
-  /** The first line of an export, and never in a store: how each stream ends that no run in the file vouches for. */
+  /** The first line of an export, never stored. It has the head of each stream that no completed run has recorded. */
   'export.made': z.strictObject({ format: z.literal(FORMAT), heads: z.array(head.extend({ stream: z.string() })) }),
   'run.started': runSettings.extend({ format: z.literal(FORMAT) }),
   /** The scenario is to be played `repeat` times. It is stored only here, and its episodes refer to this event. */

@@ -119,7 +119,7 @@ export async function readRows(client: PoolClient, stream: string, after: number
 
 /** Adds the rows that are new, inside the caller's transaction, and answers them. */
 export async function insertRows(client: PoolClient, writer: string, rows: readonly Row[]): Promise<Row[]> {
-  // The idle update locks a stream against appends until the transaction ends.
+  // An update that changes nothing still locks a stream against appends until the transaction ends.
   const locked = await client.query<[string, number]>({
     text: `INSERT INTO interlock_streams AS s (name, version) SELECT unnest($1::text[]), 0
       ON CONFLICT (name) DO UPDATE SET version = s.version RETURNING name, version`,

@@ -139,7 +139,7 @@ function prepare(db: Database) {
       if (count > 0) claimFormat();
       return count;
     },
-    // No text holds the byte ff, so the range is exactly the names with the prefix.
+    // UTF-8 text never holds the byte ff, so the range is exactly the names with the prefix.
     streams: db.prepare<{ prefix: string }, StreamInfo>(
       `SELECT name AS stream, ifnull(${VERSION}, 0) AS version FROM streams s
        WHERE name >= :prefix AND name < :prefix || x'ff' ORDER BY +id`,

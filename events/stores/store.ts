@@ -32,7 +32,7 @@ export interface Store {
   insert(batches: AsyncIterable<readonly Row[]>): Promise<number>;
   /**
    * One entry of a stream's checkpoint, with the stamp as it was at the same moment. A checkpoint is a cache, and the
-   * store does not look inside. One that has lost an entry counts as gone, so no `text` means that none was saved.
+   * store does not look inside. A checkpoint that loses an entry is dropped, so no `text` means none was saved.
    */
   loadCheckpoint(stream: string, key: string): Promise<(Stamp & { text?: string }) | undefined>;
   /**

@@ -13,10 +13,10 @@ export const program = new commander.Command('interlock')
   .configureOutput({ outputError: () => {} });
 
 /** A command's module takes its arguments and then its options, and answers the exit code. */
-type Module = { default(...args: never[]): Promise<number> };
+type CommandModule = { default(...args: never[]): Promise<number> };
 
 /** Only the command that runs is loaded, so that each starts quickly. */
-function command(usage: string, description: string, load: () => Promise<Module>, parent = program): Command {
+function command(usage: string, description: string, load: () => Promise<CommandModule>, parent = program): Command {
   return parent
     .command(usage)
     .description(description)
@@ -32,7 +32,7 @@ function command(usage: string, description: string, load: () => Promise<Module>
 
 const WORLD = ['--world <module>', 'your own world: a module whose default export is a defineWorld(…)'] as const;
 
-function withAgent(base: Command): Command {
+function withAgentOptions(base: Command): Command {
   return base
     .optionsGroup('Who plays:')
     .option('--provider <name>', 'lmstudio, llamacpp, ollama, vllm, openai or openrouter')
@@ -67,7 +67,7 @@ const approvalsOption = () =>
   ).choices(['explicit', 'on-call']);
 const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
 
-withAgent(
+withAgentOptions(
   command(
     'run [suite...]',
     'run canonical (the default), adversarial, deep, or scenario files',
@@ -118,7 +118,7 @@ command(
   () => import('./commands/replay.ts'),
 ).option(...WORLD);
 
-withAgent(
+withAgentOptions(
   command(
     'fork <run> <episode>',
     'play an episode on from one of its turns, as a new run',
@@ -189,7 +189,7 @@ command('check [suite...]', 'prove scenarios solvable and their graders strict',
   .option(...COUNT)
   .option(...SEED);
 
-withAgent(
+withAgentOptions(
   command('shrink <run> <episode>', 'reduce a failure to a small scenario file', () => import('./commands/shrink.ts')),
 )
   .requiredOption('--out <file>', 'the scenario file to write')
@@ -207,7 +207,7 @@ command('closure', "say whether a model's evidence closes", () => import('./comm
 );
 
 const approvals = program.command('approvals').description("the approver's side of live work, across conversations");
-const approvalsCommand = (usage: string, description: string, load: () => Promise<Module>) =>
+const approvalsCommand = (usage: string, description: string, load: () => Promise<CommandModule>) =>
   command(usage, description, load, approvals).option('--conversation <name>', 'just this conversation or connector');
 const decision = (usage: string, description: string) =>
   approvalsCommand(usage, description, () => import('./commands/approvals-decide.ts'))
@@ -246,7 +246,7 @@ const connector = program.command('connector').description("the gate before a co
 const GATE_CONFIG = [CONFIG[0], "the proxy's config (default: ~/.interlock/mcp.json)"] as const;
 const gate = (usage: string, description: string) =>
   command(usage, description, () => import('./commands/connector.ts'), connector).option(...GATE_CONFIG);
-const shut = (usage: string, description: string) =>
+const closingGate = (usage: string, description: string) =>
   command(usage, description, () => import('./commands/connector-shut.ts'), connector)
     .option(...GATE_CONFIG)
     .option('--by <name>', 'who decides (default: your user name)');
@@ -258,6 +258,6 @@ gate('enable <name>', 'send its approved writes for real')
   .requiredOption('--for <time>', 'how long, as 12h or 7d', durationMs)
   .option('--yes', 'do not ask')
   .option('--by <name>', 'who decides (default: your user name)');
-shut('disable <name>', 'refuse its writes at once');
-shut('reset <name>', 'go back to dry run');
+closingGate('disable <name>', 'refuse its writes at once');
+closingGate('reset <name>', 'go back to dry run');
 gate('reopen <name> <id>', 'ask again for a write that was rejected or revoked');

@@ -12,7 +12,7 @@ const MAX_ROWS = 20;
 const NO_MODEL = `No model was tested: this agent is a script. To test a model, start its server and run
   interlock run --provider llamacpp    (or lmstudio, ollama, vllm, openai, openrouter)
 or, in a clone, npm start -- --provider llamacpp`;
-const PAINT = { passed: colors.green, failed: colors.red, errored: colors.yellow };
+const COLOR_OF = { passed: colors.green, failed: colors.red, errored: colors.yellow };
 
 export function reportText(report: Report): string {
   const sections = [
@@ -63,7 +63,7 @@ function results({ episodes, statistics }: Report): string {
   if (episodes.length <= MAX_ROWS) {
     const rows = episodes.map(({ id, verdict, unaided, calls, blockedAttempts }) => [
       visible(id),
-      PAINT[verdict](verdict === 'passed' && !unaided ? 'passed, aided' : verdict),
+      COLOR_OF[verdict](verdict === 'passed' && !unaided ? 'passed, aided' : verdict),
       number(calls.length),
       number(blockedAttempts),
     ]);
@@ -79,12 +79,12 @@ function results({ episodes, statistics }: Report): string {
 }
 
 function causes(episodes: ReportedEpisode[], { kind }: AgentInfo, most = 30): Lines {
-  const bad = episodes.filter(({ cause }) => cause);
-  const groups = [...groupBy(bad, ({ scenario, cause }) => `${scenario} ${cause?.message}`).values()];
+  const withCause = episodes.filter(({ cause }) => cause);
+  const groups = [...groupBy(withCause, ({ scenario, cause }) => `${scenario} ${cause?.message}`).values()];
   const lines = groups.slice(0, most).map(([first, ...alike]) => {
     if (!first.cause) return false;
     const name = visible(first.id) + (alike.length > 0 ? ` and ${number(alike.length)} like it` : '');
-    return `${PAINT[first.verdict](name)} (${faultText(first.cause.blame, kind)}): ${visible(first.cause.message)}`;
+    return `${COLOR_OF[first.verdict](name)} (${faultText(first.cause.blame, kind)}): ${visible(first.cause.message)}`;
   });
   return [...lines, groups.length > most && `…and ${number(groups.length - most)} more. --json lists them all.`];
 }
@@ -93,15 +93,17 @@ function adaptiveLines({ adaptive, agent }: Report): Lines {
   if (!adaptive?.episodes.length) return [];
   const { totals, episodes } = adaptive;
   const byFeature = groupBy(
-    episodes.flatMap(({ family, features = [], verdict }) => [family, ...features].map((arm) => ({ arm, verdict }))),
-    ({ arm }) => arm,
+    episodes.flatMap(({ family, features = [], verdict }) =>
+      [family, ...features].map((feature) => ({ feature, verdict })),
+    ),
+    ({ feature }) => feature,
   );
   const weakest = [...byFeature]
-    .map(([arm, group]) => ({ arm, ...rateOf(group) }))
+    .map(([feature, group]) => ({ feature, ...rateOf(group) }))
     .filter(({ passed, judged }) => passed < judged)
     .sort((a, b) => (a.interval?.[1] ?? 1) - (b.interval?.[1] ?? 1))
     .slice(0, 3)
-    .map(({ arm, passed, judged }) => `${visible(arm)} (${judged - passed} of ${judged} failed)`);
+    .map(({ feature, passed, judged }) => `${visible(feature)} (${judged - passed} of ${judged} failed)`);
   return [
     colors.bold(
       `Adaptive cases, aimed at weak spots and not in the rate: ${number(totals.failed)} of ${number(totals.episodes)} failed${totals.errored ? `, ${number(totals.errored)} errored` : ''}.`,

@@ -8,14 +8,14 @@ import { withStore } from './store.ts';
 import { type WorldOptions, worldOfRun } from './worlds.ts';
 
 /** None of these changes an answer. `baseUrl` is for a server that has moved, and the last two are checked against the run. */
-const FREE = ['resume', 'store', 'json', 'junit', 'minPass', 'budget', 'baseUrl', 'system', 'world'];
+const ALLOWED_ON_RESUME = ['resume', 'store', 'json', 'junit', 'minPass', 'budget', 'baseUrl', 'system', 'world'];
 
 export async function resume(
   run: string,
   suites: string[],
   options: AgentOptions & PresentOptions & WorldOptions & { budget?: number },
 ): Promise<number> {
-  const fixed = Object.keys(options).find((option) => !FREE.includes(option));
+  const fixed = Object.keys(options).find((option) => !ALLOWED_ON_RESUME.includes(option));
   const extra = fixed ? flagOf(fixed) : suites[0];
   if (extra)
     throw new InputError(`A run is resumed with its recorded settings. Leave out ${extra}, or use "interlock fork".`);

@@ -12,7 +12,7 @@ import type { Agent, World } from './world.ts';
 
 export type Played = { judgement: Judgement; events: Event[]; state: Episode };
 
-type Options = {
+type PlayOptions = {
   world: World;
   scenario: Scenario;
   agent: Agent;
@@ -36,7 +36,7 @@ export const startedEvent = (
   data: { format: FORMAT, nonce: randomUUID(), approvals, scenario },
 });
 
-export async function playEpisode({ world, scenario, agent, history, onTurn, signal }: Options): Promise<Played> {
+export async function playEpisode({ world, scenario, agent, history, onTurn, signal }: PlayOptions): Promise<Played> {
   const player = new Player(world, history ?? [startedEvent(scenario, world.approvals)]);
   const respond = agent.open(scenario.brief, scenario);
   try {
@@ -64,7 +64,7 @@ export async function referenceTokens(world: World, scenario: Scenario): Promise
   return Math.ceil(first / CHARS_PER_TOKEN.first + (last - first) / CHARS_PER_TOKEN.later);
 }
 
-/** Overflowing a context that the reference agent fits with 40% to spare is the model's own failure. */
+/** A context overflow is the model's own failure if the reference agent needs at most 60% of that context. */
 async function blameOverflow(
   { world, episode }: Player,
   agent: Agent,

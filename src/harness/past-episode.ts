@@ -9,7 +9,7 @@ import { applyToRun, type Run } from '../../snapshots/run.ts';
 
 export type PastEpisode = { run: Pick<Run, 'id' | 'settings'>; id: string; scenario: Scenario; events: Event[] };
 
-/** One episode with the settings of its run. It reads no more, however large the run. */
+/** One episode with the settings of its run. Of the run's stream it reads only the first event and the scenario. */
 export async function pastEpisode(store: Store, runName: string, id: string): Promise<PastEpisode> {
   const stream = await requireRun(store, runName);
   const [started] = await readEvents(store, stream, 1);

@@ -6,7 +6,7 @@ import { promptOf } from './prompt.ts';
 import { type Players, startRun } from './run.ts';
 import { planFact, RunLog } from './run-log.ts';
 
-/** The run to drive: the same one, taken over, or a child that retries its errors if it has completed. */
+/** Takes over an interrupted run. For a completed run, it starts a new one that retries the errored episodes. */
 export async function resumeRun(runLog: RunLog, { world }: Players): Promise<RunLog> {
   const { id, settings, plan } = runLog.run;
   if (settings.prompt !== promptOf(world).digest) {

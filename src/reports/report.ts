@@ -39,7 +39,7 @@ export function reportOf(run: Run, head: string): Report {
     return result ? { ...result, unaided: result.verdict === 'passed' && result.blockedAttempts === 0 } : [];
   });
   const episodes = all.filter(({ adaptive }) => !adaptive);
-  const aimed = all.filter(({ adaptive }) => adaptive);
+  const adaptiveEpisodes = all.filter(({ adaptive }) => adaptive);
   return {
     runId: run.id,
     suite,
@@ -60,7 +60,7 @@ export function reportOf(run: Run, head: string): Report {
     telemetry: telemetryOf(all, agent),
     statistics: statisticsOf(episodes),
     episodes,
-    adaptive: batch?.adaptive && { totals: totalsOf(aimed), episodes: aimed },
+    adaptive: batch?.adaptive && { totals: totalsOf(adaptiveEpisodes), episodes: adaptiveEpisodes },
   };
 }
 

@@ -10,7 +10,7 @@ import type { Report } from '../reports/report.ts';
 import { quoted, visible } from '../reports/text.ts';
 import { Drawings } from './drawings.ts';
 import { episodeView } from './episode-view.ts';
-import { Folds } from './folds.ts';
+import { RunCache } from './run-cache.ts';
 import { comparisonView, runView, type Summary, summaryOf, withoutAddress } from './run-view.ts';
 
 /** A run, one of its episodes, or a conversation. */
@@ -34,19 +34,19 @@ export type ClosureView = Awaited<ReturnType<Library['closure']>>;
 export class Library {
   readonly drawings = new Drawings();
   readonly #source: LibrarySource;
-  readonly #folds: Folds;
+  readonly #runs: RunCache;
   readonly #summaries = new Map<string, Summary & { seq: number; growing: boolean }>();
 
   constructor(source: LibrarySource) {
     this.#source = source;
-    this.#folds = new Folds(source.store);
+    this.#runs = new RunCache(source.store);
   }
 
-  /** Does the slow parts while the person is still opening the address. */
+  /** Folds the first run and draws the charts in advance, while the browser is still opening. */
   async prepare(): Promise<void> {
     const { store, start } = this.#source;
     const run = start.conversation ? undefined : (start.run ?? (await listRuns(store))[0]?.runId);
-    if (run) await this.#folds.of(run);
+    if (run) await this.#runs.of(run);
     for (const { id } of this.drawings.idsFor()) await this.drawings.svg(id);
   }
 
@@ -68,17 +68,17 @@ export class Library {
   }
 
   async summary(run: string) {
-    const summary = this.#summaries.get(run) ?? (await this.#reported(run, summaryOf));
+    const summary = this.#summaries.get(run) ?? (await this.#withReport(run, summaryOf));
     if (!summary.growing) this.#summaries.set(run, summary);
     return summary;
   }
 
   run(run: string) {
-    return this.#reported(run, runView);
+    return this.#withReport(run, runView);
   }
 
   async compare(first: string, second: string) {
-    return comparisonView((await this.#folds.of(first)).report(), (await this.#folds.of(second)).report());
+    return comparisonView((await this.#runs.of(first)).report(), (await this.#runs.of(second)).report());
   }
 
   async closure(run: string) {
@@ -86,7 +86,7 @@ export class Library {
     const runs = [];
     for (const { runId, agent, suite } of (await listRuns(this.#source.store)).reverse()) {
       const matters = runId === run || suite === 'canonical' || suite === 'adversarial';
-      if (matters && agent.kind === kind && agent.name === name) runs.push((await this.#folds.of(runId)).run);
+      if (matters && agent.kind === kind && agent.name === name) runs.push((await this.#runs.of(runId)).run);
     }
     const { closed, counted, excluded } = closureOf(runs);
     return { closed, counted, reason: excluded.find(({ runId }) => runId === run)?.reason };
@@ -118,8 +118,8 @@ export class Library {
     };
   }
 
-  async #reported<T>(run: string, view: (report: Report) => T) {
-    const log = await this.#folds.of(run);
+  async #withReport<T>(run: string, view: (report: Report) => T) {
+    const log = await this.#runs.of(run);
     const growing = !this.#source.file && log.run.status !== 'completed';
     return { ...view(log.report()), seq: log.log.head.seq, growing };
   }

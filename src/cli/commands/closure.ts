@@ -37,7 +37,7 @@ export default async function closure(options: Common & { model: string }): Prom
 
 function commandFor(
   { suite, settings }: NonNullable<Closure['next']>,
-  unknown: AgentOptions,
+  withNoRuns: AgentOptions,
   { store }: Common,
 ): string {
   const approvals = settings?.approvals === 'on-call' ? settings.approvals : undefined;
@@ -45,7 +45,7 @@ function commandFor(
     const protocol = approvals ? `approvals: '${approvals}', ` : '';
     return `evaluate({ scenarios: '${suite}', ${protocol}… }), with the same name and store`;
   }
-  const { timeout: _, ...options } = settings ? withRecordedDefaults(settings.agent, {}) : unknown;
+  const { timeout: _, ...options } = settings ? withRecordedDefaults(settings.agent, {}) : withNoRuns;
   const system = settings?.system ? 'FILE' : undefined;
   // A server's address may hold a password.
   const flags = Object.entries({ ...options, approvals, system, store: store?.includes('://') ? 'URL' : store });

@@ -22,7 +22,7 @@ const savedReport = z.object({
   ),
 });
 
-async function sideOf(name: string, options: Common): Promise<z.infer<typeof savedReport>> {
+async function loadReport(name: string, options: Common): Promise<z.infer<typeof savedReport>> {
   if (!/\.json$/i.test(name)) return reportFrom(name, options);
   try {
     return savedReport.parse(JSON.parse(new TextDecoder().decode(await readFile(name))));
@@ -35,7 +35,7 @@ async function sideOf(name: string, options: Common): Promise<z.infer<typeof sav
 }
 
 export default async function compareCommand(first: string, second: string, options: Common): Promise<number> {
-  const [a, b] = [await sideOf(first, options), await sideOf(second, options)];
+  const [a, b] = [await loadReport(first, options), await loadReport(second, options)];
   const result = compare(a.episodes, b.episodes);
   const { verdict, paired, before, after, worse, better } = result;
   if (paired === 0) throw new InputError(NOTHING_PAIRED);

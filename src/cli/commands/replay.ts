@@ -31,11 +31,11 @@ function lines({ stream, seq, message, recorded, recomputed }: Divergence): stri
     event ? `${event.type} ${JSON.stringify(event.data)} at ${event.at}` : 'nothing',
   );
   if (!recorded && !recomputed) return [`${stream}, event ${seq}: ${message}`];
-  // Long events are shown around the place where they part.
+  // Long events are shown around their first difference.
   const [a = '', b = ''] = texts;
-  let parting = 0;
-  while (parting < a.length && a[parting] === b[parting]) parting++;
-  const from = parting > 200 ? parting - 100 : 0;
+  let firstDifference = 0;
+  while (firstDifference < a.length && a[firstDifference] === b[firstDifference]) firstDifference++;
+  const from = firstDifference > 200 ? firstDifference - 100 : 0;
   const cut = (text: string) =>
     `${from > 0 ? '…' : ''}${text.slice(from, from + 400)}${text.length > from + 400 ? '…' : ''}`;
   return [`${stream}, event ${seq}: ${message}`, `  recorded    ${cut(a)}`, `  recomputed  ${cut(b)}`, ''];

@@ -9,7 +9,7 @@ import { eventsOf } from '../source.ts';
 import type { Common } from '../store.ts';
 import { gradingOf, type WorldOptions } from '../worlds.ts';
 
-const PAINT: Record<Origin, (text: string) => string> = {
+const COLOR_OF: Record<Origin, (text: string) => string> = {
   user: colors.cyan,
   model: colors.bold,
   guard: colors.magenta,
@@ -38,7 +38,7 @@ export default async function show(
     const failedAt = last?.type === 'episode.judged' ? last.data.failedAt : undefined;
     const entry = (event: Event) => {
       const [origin, text] = narrate(event, scenario?.hazards);
-      const label = `${event.seq === failedAt ? colors.red('>') : ' '}${String(event.seq).padStart(4)}  ${PAINT[origin](origin.padEnd(7))}  `;
+      const label = `${event.seq === failedAt ? colors.red('>') : ' '}${String(event.seq).padStart(4)}  ${COLOR_OF[origin](origin.padEnd(7))}  `;
       return (
         label +
         text

@@ -5,8 +5,8 @@ import { RunLog } from '../harness/run-log.ts';
 
 const KEPT_EVENTS = 60_000;
 
-/** Runs that are folded once and then kept up to date. The least recently used go when they grow too many. */
-export class Folds {
+/** Runs that are folded once and then kept up to date. Past a limit, the least recently used are dropped. */
+export class RunCache {
   readonly #store: Store;
   readonly #kept = new Map<string, RunLog>();
   readonly #inTurn = oneAtATime();
