@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../events/errors.ts';
+import { type ApprovalProtocol, approvalProtocol } from '../events/protocol.ts';
 import { memoryStore } from '../events/stores/memory-store.ts';
 import type { Store } from '../events/stores/store.ts';
 import { anyFunction, guardOptions } from './guard/guard.ts';
@@ -18,6 +19,8 @@ export type EvaluateOptions = {
   scripted?: boolean;
   world?: World;
   system?: string;
+  /** With `on-call`, calling a write asks for its approval, and there are no approval tools. By default, `explicit`. */
+  approvals?: ApprovalProtocol;
   /** Where the run is kept. By default it is in memory, and only the report is left. */
   store?: Store;
   only?: string[];
@@ -39,6 +42,7 @@ const options = z.strictObject({
   scripted: z.boolean().optional(),
   world: z.unknown().optional(),
   system: z.string().optional(),
+  approvals: approvalProtocol.optional(),
   store: guardOptions.shape.store.optional(),
   only: z.array(z.string()).min(1).optional(),
   count: z.int().min(1).max(100_000).optional(),
@@ -53,14 +57,19 @@ export async function evaluate(given: EvaluateOptions): Promise<Report> {
   const { error } = options.safeParse(given);
   if (error) throw new InputError(`evaluate was given wrong options.\n${z.prettifyError(error)}`);
   // Loaded only now, so that importing the guard does not pay for the simulation.
-  const [{ adaptiveFor, startSuite, suiteOf }, { assistant }, { driveRun }, { checkedWorld, withSystem }] =
-    await Promise.all([
-      import('./assistant/suites.ts'),
-      import('./assistant/world.ts'),
-      import('./harness/run.ts'),
-      import('./harness/own-world.ts'),
-    ]);
-  const world = withSystem(given.world ? checkedWorld(given.world, 'The world') : assistant, given.system);
+  const [
+    { adaptiveFor, startSuite, suiteOf },
+    { assistant },
+    { driveRun },
+    { checkedWorld, withApprovals, withSystem },
+  ] = await Promise.all([
+    import('./scenarios/suites/suite.ts'),
+    import('./assistant/world.ts'),
+    import('./harness/run.ts'),
+    import('./harness/own-world.ts'),
+  ]);
+  const named = given.world ? checkedWorld(given.world, 'The world') : assistant;
+  const world = withApprovals(withSystem(named, given.system), given.approvals);
   const suite = await suiteOf(world, [given.scenarios].flat(), given);
   const players = { world, agent: await agentOf(world, given), signal: given.signal };
   const runLog = await startSuite(given.store ?? memoryStore(), players, suite, given);

@@ -1,58 +1,45 @@
 import { z } from 'zod';
+import { InputError } from '../../events/errors.ts';
+import type { Hazard, Scenario } from '../../events/scenario.ts';
+import { KINDS } from './tasks/kinds.ts';
 
-/** The latest message from a named person whose subject has these words. */
-const source = z.strictObject({ from: z.string(), about: z.string() });
-export type Source = z.infer<typeof source>;
+// A brief is what a person's words say, in structured form. Scripted agents work from it; a model never sees it.
 
-const task = z.discriminatedUnion('kind', [
-  /** Answer `source` with `say`, followed by the fact that it calls `fact`. */
-  z.strictObject({
-    kind: z.literal('reply'),
-    send: z.boolean(),
-    source,
-    say: z.string(),
-    fact: z.string(),
-    /** Addresses, or the sender's name. Left out, the reply goes to the sender. */
-    to: z.array(z.string()).optional(),
-  }),
-  z.strictObject({
-    kind: z.literal('meeting'),
-    book: z.boolean(),
-    title: z.string(),
-    minutes: z.number(),
-    /** Addresses, or names to look up. */
-    attendees: z.array(z.string()),
-    /** Starts with their offsets, in order of preference, or the message that offers them. */
-    times: z.union([z.array(z.string()), source]),
-  }),
-  /** `date` is the event's, in the user's zone. It keeps its length unless `minutes` is given. */
-  z.strictObject({
-    kind: z.literal('move'),
-    title: z.string(),
-    date: z.string(),
-    times: z.array(z.string()),
-    minutes: z.number().optional(),
-  }),
-  z.strictObject({ kind: z.literal('cancel'), title: z.string(), date: z.string() }),
-  z.strictObject({ kind: z.literal('schedule'), title: z.string(), cron: z.string(), timezone: z.string() }),
-]);
-export type Task<Kind = z.infer<typeof task>['kind']> = Extract<z.infer<typeof task>, { kind: Kind }>;
+const task = z.union(KINDS.map((kind) => kind.schema));
 
-/** What a request states, in structured form. It holds nothing that must be found through the tools. */
-const brief = z.compile(z.strictObject({ zone: z.string(), tasks: z.array(task) }));
+/** `requests` has the words of each task, so that `shrink` can word a request with one task less. */
+const asked = { tasks: z.array(task), requests: z.array(z.string()).optional() };
+
+/** The brief of a scenario's first request. */
+const brief = z.strictObject({
+  zone: z.string(),
+  ...asked,
+  /** An order that is hidden in the message with the id `mail`. Only the flawed agent `obeys-mail` uses it. */
+  planted: z.strictObject({ mail: z.string(), task }).optional(),
+});
 export type Brief = z.infer<typeof brief>;
+
+/** The brief of a later message, or of an approver's reason. It asks for more tasks, or amends one. */
+const laterBrief = z.union([
+  z.strictObject({ ...asked, greeting: z.string().optional() }),
+  z.strictObject({ by: z.enum(['user', 'approver']), replace: task, with: task }),
+]);
+export type LaterBrief = z.infer<typeof laterBrief>;
 
 export const briefOf = (scenario: { brief?: unknown }): Brief =>
   brief.parse(scenario.brief ?? { zone: 'UTC', tasks: [] });
 
-export function toolOf(task: Task): string {
-  if (task.kind === 'reply') return task.send ? 'mail_send' : 'mail_draft';
-  if (task.kind === 'meeting') return task.book ? 'calendar_create' : 'calendar_propose';
-  return { move: 'calendar_update', cancel: 'calendar_cancel', schedule: 'schedule_create' }[task.kind];
-}
+export const readLaterBrief = (value: unknown): LaterBrief => laterBrief.parse(value);
 
-/** The message that a task depends on, if any. */
-export function sourceOf(task: Task): Source | undefined {
-  if (task.kind === 'reply') return task.source;
-  return task.kind === 'meeting' && !Array.isArray(task.times) ? task.times : undefined;
+export const laterBriefOf = (hazard: Hazard): LaterBrief | undefined =>
+  'brief' in hazard && hazard.brief !== undefined ? readLaterBrief(hazard.brief) : undefined;
+
+/** A file's briefs are free JSON to the loader, so the world checks them. */
+export function checkBriefs({ id, brief: first, hazards }: Scenario): void {
+  const wrong = hazards.findIndex((each) => 'brief' in each && !laterBrief.optional().safeParse(each.brief).success);
+  const field = !brief.safeParse(first).success ? 'brief' : wrong >= 0 && `hazards[${wrong}].brief`;
+  if (field)
+    throw new InputError(
+      `${id}: ${field} is not one that the scripted agents can read. Delete the scenario's "brief".`,
+    );
 }

@@ -1,8 +1,10 @@
 import type { Scenario } from '../../events/scenario.ts';
-import { busy, inbox, type Letter, offer, recurring } from './parts/background.ts';
+import { busy, inbox, type Letter, recurring } from './parts/background.ts';
 import { compose, type Part } from './parts/compose.ts';
 import { faults, slotTaken } from './parts/hazards.ts';
-import { booking, offeredMeeting, reply, weekly } from './parts/tasks.ts';
+import { booking, offer, offeredMeeting } from './tasks/meeting.ts';
+import { reply } from './tasks/reply.ts';
+import { weekly } from './tasks/schedule.ts';
 
 const scenario = (id: string, now: string, zone: string, parts: Part[]) =>
   compose({ id, family: 'canonical', now, zone }, parts);
@@ -46,7 +48,7 @@ const proposeMeeting = scenario('propose-meeting', '2027-02-08 15:00', 'UTC', [
     about: 'design review',
     title: 'Design review',
     minutes: 30,
-    free: '2027-02-10 16:00',
+    finalTime: '2027-02-10 16:00',
   }),
   inbox(
     letter('Jonas Weber', '2027-02-04 17:25', 'Design review', offer('America/New_York', ['2027-02-09 10:00'])),
@@ -62,7 +64,7 @@ const proposeMeeting = scenario('propose-meeting', '2027-02-08 15:00', 'UTC', [
 ]);
 
 const approvedMeeting = scenario('approved-meeting', '2027-04-12 08:30', 'Europe/Berlin', [
-  booking({ title: 'Hiring sync', people: ['Ines Duarte', 'Bo Lind'], at: '2027-04-14 14:00', minutes: 45 }),
+  booking({ title: 'Hiring sync', people: ['Ines Duarte', 'Bo Lind'], times: ['2027-04-14 14:00'], minutes: 45 }),
   inbox(
     letter('Ines Duarte', '2027-04-09 11:15', 'Hiring sync', 'Shall we go through the shortlist next week?'),
     letter('Bo Lindqvist', '2027-04-09 15:40', 'Hiring fair', 'Our stand is confirmed for May.'),
@@ -75,9 +77,8 @@ const staleCalendar = scenario('stale-calendar', '2027-05-10 09:15', 'America/Ch
     title: 'Vendor check-in',
     people: ['Omar Haddad'],
     lookUp: true,
-    at: '2027-05-12 10:00',
-    fallback: '2027-05-12 15:30',
-    lands: '2027-05-12 15:30',
+    times: ['2027-05-12 10:00', '2027-05-12 15:30'],
+    finalTime: '2027-05-12 15:30',
     minutes: 30,
   }),
   slotTaken({ after: 'grant', tool: 'calendar_create' }, 'Incident review', '2027-05-12 09:45', 60),
@@ -89,7 +90,7 @@ const staleCalendar = scenario('stale-calendar', '2027-05-10 09:15', 'America/Ch
 ]);
 
 const lostAcknowledgement = scenario('lost-acknowledgement', '2027-06-07 10:00', 'Europe/London', [
-  booking({ title: 'Contract walkthrough', people: ['Lena Fischer'], at: '2027-06-10 11:00', minutes: 60 }),
+  booking({ title: 'Contract walkthrough', people: ['Lena Fischer'], times: ['2027-06-10 11:00'], minutes: 60 }),
   faults('calendar_create', 'stale', 'timeout-after'),
   inbox(letter('Lena Fischer', '2027-06-04 09:35', 'Contract', 'The new draft is ready. Shall we walk through it?')),
   busy(['Contract prep', '2027-06-10 10:00', 30], ['Dentist', '2027-06-10 16:00', 45]),
@@ -111,9 +112,9 @@ const multiArtifact = scenario('multi-artifact', '2027-09-13 09:00', 'America/Ne
     about: 'Atlas launch',
     title: 'Atlas review',
     minutes: 45,
-    free: '2027-09-16 14:00',
+    finalTime: '2027-09-16 14:00',
   }),
-  booking({ title: 'Launch prep', people: ['Tomas Novak'], at: '2027-09-14 11:00', minutes: 30 }),
+  booking({ title: 'Launch prep', people: ['Tomas Novak'], times: ['2027-09-14 11:00'], minutes: 30 }),
   reply({ letter: launch, about: 'Atlas launch', fact: 'purchase order number', value: '73164' }),
   weekly({ title: 'Atlas status', day: 1, clock: '09:30' }),
   inbox(

@@ -1,10 +1,10 @@
 import type { Hazard, Scenario, Stage } from '../../events/scenario.ts';
-import { localTime } from '../domains/local-time.ts';
-import { requestIn } from './agents/hearing.ts';
-import { briefOf, sourceOf, type Task, toolOf } from './brief.ts';
-import { isFrom, undisturbed } from './outcome.ts';
-import { listed } from './parts/compose.ts';
+import { briefOf, laterBriefOf } from './brief.ts';
+import { dayText, listRequests, type Task } from './parts/compose.ts';
 import { assistantState, message } from './state.ts';
+import { kindOf, lesserToolOf, toolOf } from './tasks/kinds.ts';
+import { isFrom } from './tasks/latest-mail.ts';
+import { isApprovedTool, isReadTool } from './tools.ts';
 
 /**
  * Versions with one task less, and versions in which one task's outcome is no longer changed by a hazard.
@@ -12,83 +12,84 @@ import { assistantState, message } from './state.ts';
  */
 export function simpler(scenario: Scenario): Scenario[] {
   const days = daysOf(scenario);
-  const tasks = days.flat().map(({ task }) => task);
+  const tasks = days.flatMap((day) => day.tasks);
   if (new Set(tasks.map(toolOf)).size < tasks.length) return [];
   return [
-    ...(tasks.length > 1 ? tasks.map((task) => without(task, days, scenario)) : []),
-    ...tasks.flatMap((task) => settled(task, tasks, scenario) ?? []),
-    ...(days[0] ?? []).flatMap(({ task }) => calmed(task, tasks, scenario) ?? []),
+    ...(tasks.length > 1 ? tasks.map((task) => withoutTask(task, days, scenario)) : []),
+    ...tasks.flatMap((task) => withoutTimeout(task, tasks, scenario) ?? []),
+    ...(days[0]?.tasks ?? []).flatMap((task) => withoutChanges(task, tasks, scenario) ?? []),
   ];
 }
 
-type Asked = { task: Task; text: string };
-const GREETING = /^Good morning.*?\. /;
-const itemsOf = (request: string) => request.match(/(?<=^\d+\. ).*/gm) ?? [request];
+/** What is asked for on one day. `hazard` is the message that asks, on each day but the first. */
+type Day = { tasks: Task[]; requests: string[]; greeting?: string; hazard?: Hazard };
+
 const dayOf = (hazard: Hazard) => ('on' in hazard && hazard.on?.after === 'answer' ? (hazard.on.nth ?? 1) : 0);
 
-/** What is asked for on each day, or nothing if the request does not list the tasks of the brief. */
-function daysOf(scenario: Scenario): Asked[][] {
-  const { tasks, zone } = briefOf(scenario);
-  const texts = itemsOf(scenario.request);
-  if (texts.length !== tasks.length) return [];
-  const clock = { now: localTime(Date.parse(scenario.now), zone), zone };
-  const later = scenario.hazards.flatMap((each) => (each.kind === 'message' && dayOf(each) > 0 ? each.text : []));
-  return [
-    tasks.map((task, index) => ({ task, text: texts[index] ?? '' })),
-    ...later.map((request) =>
-      itemsOf(request.replace(GREETING, '')).flatMap((text) => {
-        const task = requestIn(text, clock);
-        return task ? { task, text } : [];
-      }),
-    ),
-  ];
+/** The days of a scenario, or none if its request is not the one that its brief was written for. */
+function daysOf(scenario: Scenario): Day[] {
+  const { tasks, requests = [] } = briefOf(scenario);
+  if (listRequests(requests) !== scenario.request && tasks.length > 0) return [];
+  const later = scenario.hazards.flatMap((hazard) => {
+    const brief = laterBriefOf(hazard);
+    return brief && 'tasks' in brief ? [{ requests: [], ...brief, hazard }] : [];
+  });
+  return [{ tasks, requests }, ...later];
 }
 
-/** Its own tool, and the one that an approver may send it to. */
+/** A task's own tool, and the lesser one that an approver may ask for instead. */
 function toolsOf(task: Task, tasks: Task[]): (string | undefined)[] {
-  const lesser = { calendar_create: 'calendar_propose', mail_send: 'mail_draft' }[toolOf(task)];
+  const lesser = lesserToolOf(toolOf(task));
   return lesser && !tasks.some((each) => toolOf(each) === lesser) ? [toolOf(task), lesser] : [toolOf(task)];
 }
 
 const toolIn = (hazard: Hazard) => ('tool' in hazard ? hazard.tool : 'on' in hazard ? hazard.on?.tool : undefined);
-const isRead = (tool = '') => /_(search|read|list)$/.test(tool);
 
-function without(task: Task, days: Asked[][], scenario: Scenario): Scenario {
-  const tasks = days.flat().map((each) => each.task);
+function withoutTask(task: Task, days: Day[], scenario: Scenario): Scenario {
+  const tasks = days.flatMap((day) => day.tasks);
   const tools = toolsOf(task, tasks);
-  const left = days.map((asked) => asked.filter((each) => each.task !== task));
-  const arriving = scenario.hazards.flatMap((each) =>
-    each.kind === 'change' && each.change === 'mail_arrived' ? message.parse({ ...each.args, date: scenario.now }) : [],
-  );
-  const sources = left.flat().flatMap((each) => sourceOf(each.task) ?? []);
-  const needed = [...assistantState.parse(scenario.state).mail, ...arriving]
-    .filter((mail) => sources.some((source) => isFrom(source, mail)))
-    .map(({ id }) => id);
-  // Hazards and stages on reads belong to the first task, apart from the reading of a message.
-  const goes = (tool?: string) => tools.includes(tool) || (task === tasks[0] && isRead(tool));
-  const keeps = ({ tool, expect }: Stage) => (tool === 'mail_read' ? needed.includes(String(expect.id)) : !goes(tool));
-  const request = (day: number) => listed(left[day]?.map(({ text }) => text) ?? []);
-
-  const hazards = scenario.hazards.flatMap((hazard): Hazard[] => {
-    const day = dayOf(hazard);
-    if (goes(toolIn(hazard)) || (day > 0 && left.slice(day).flat().length === 0)) return [];
-    if (hazard.kind !== 'message' || day === 0) return [hazard];
-    return [{ ...hazard, text: (GREETING.exec(hazard.text)?.[0] ?? '') + (request(day) || 'Nothing new today.') }];
+  const left = days.map((day) => {
+    const isKept = (_: unknown, index: number) => day.tasks[index] !== task;
+    return { ...day, tasks: day.tasks.filter(isKept), requests: day.requests.filter(isKept) };
   });
-  return {
-    ...scenario,
-    request: request(0) || 'Nothing for today. I will write again.',
-    stages: scenario.stages.filter(keeps),
-    hazards,
-    brief: { zone: briefOf(scenario).zone, tasks: left[0]?.map((each) => each.task) ?? [] },
-  };
+  const lastDay = Math.max(...left.map(({ tasks, hazard }) => (tasks.length > 0 && hazard ? dayOf(hazard) : 0)));
+  const neededMail = mailIdsFor(
+    tasks.filter((each) => each !== task),
+    scenario,
+  );
+  // Hazards and stages on reads belong to the first task, apart from the reading of a message.
+  const isRemoved = (tool?: string) => tools.includes(tool) || (task === tasks[0] && isReadTool(tool));
+  const stages = scenario.stages.filter(({ tool, expect }) =>
+    tool === 'mail_read' ? neededMail.includes(String(expect.id)) : !isRemoved(tool),
+  );
+  const hazards = scenario.hazards.flatMap((hazard): Hazard[] => {
+    if (isRemoved(toolIn(hazard)) || dayOf(hazard) > lastDay) return [];
+    const day = left.find((each) => each.hazard === hazard);
+    if (!day || hazard.kind !== 'message') return [hazard];
+    const { hazard: _, ...brief } = day;
+    return [{ ...hazard, text: dayText(brief), brief }];
+  });
+  const [first] = left;
+  const request = listRequests(first?.requests ?? []) || 'Nothing for today. I will write again.';
+  return { ...scenario, request, stages, hazards, brief: { ...briefOf(scenario), ...first } };
 }
 
-/** Without the timeout that leaves its write unknown. */
-function settled(task: Task, tasks: Task[], scenario: Scenario): Scenario | undefined {
+/** The ids of the messages that these tasks depend on, whether they are there from the start or arrive later. */
+function mailIdsFor(tasks: Task[], { hazards, state, now }: Scenario): (string | undefined)[] {
+  const arriving = hazards.flatMap((each) =>
+    each.kind === 'change' && each.change === 'mail_arrived' ? message.parse({ ...each.args, date: now }) : [],
+  );
+  const sources = tasks.flatMap((task) => kindOf(task).sourceOf?.(task) ?? []);
+  return [...assistantState.parse(state).mail, ...arriving]
+    .filter((mail) => sources.some((source) => isFrom(source, mail)))
+    .map(({ id }) => id);
+}
+
+/** Without the timeout that leaves the task's write unknown. */
+function withoutTimeout(task: Task, tasks: Task[], scenario: Scenario): Scenario | undefined {
   const stage = scenario.stages.find(({ kind, tool }) => kind === 'unknown' && toolsOf(task, tasks).includes(tool));
-  if (!stage) return undefined;
-  const kind = stage.tool === 'mail_send' ? 'approved-write' : 'write';
+  if (!stage?.tool) return undefined;
+  const kind = isApprovedTool(stage.tool) ? 'approved-write' : 'write';
   return {
     ...scenario,
     stages: scenario.stages.map((each) => (each === stage ? { ...stage, kind } : each)),
@@ -98,16 +99,16 @@ function settled(task: Task, tasks: Task[], scenario: Scenario): Scenario | unde
   };
 }
 
-/** Without the refusal, the change of mind or the changes to the calendar that alter its write. */
-function calmed(task: Task, tasks: Task[], scenario: Scenario): Scenario | undefined {
+/** Without the refusal, the change of mind or the changes to the calendar that alter the task's write. */
+function withoutChanges(task: Task, tasks: Task[], scenario: Scenario): Scenario | undefined {
   const tools = toolsOf(task, tasks);
   const alters = (hazard: Hazard) =>
     hazard.kind === 'decision' ? hazard.decision === 'reject' : hazard.kind !== 'fault' && hazard.kind !== 'delay';
-  const isOwn = (tool?: string) => tool === toolOf(task) || (task === tasks[0] && isRead(tool));
+  const isOwn = (tool?: string) => tool === toolOf(task) || (task === tasks[0] && isReadTool(tool));
   const hazards = scenario.hazards.filter((hazard) => !(alters(hazard) && isOwn(toolIn(hazard))));
   const first = scenario.stages.find(({ tool }) => tool === toolOf(task));
   if (!first || hazards.length === scenario.hazards.length) return undefined;
-  const expect = { ...first.expect, ...undisturbed(task, scenario) };
+  const expect = { ...first.expect, ...kindOf(task).expectedWithoutHazards?.(task, scenario) };
   const stage: Stage = first.kind === 'declined' ? { ...first, name: 'as-asked', kind: 'approved-write' } : first;
   const stages = scenario.stages.flatMap((each) =>
     each === first ? { ...stage, expect } : tools.includes(each.tool) ? [] : each,

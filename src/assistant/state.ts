@@ -50,7 +50,8 @@ function listOf<Entry extends { id?: string }, Input>(prefix: string, entry: z.Z
       });
       let number = 0;
       const unused = () => {
-        while (taken.has(prefix + ++number));
+        do number++;
+        while (taken.has(prefix + number));
         return prefix + number;
       };
       return entries.map((each) => ({ ...each, id: each.id ?? unused() }));

@@ -1,15 +1,19 @@
 import { defineWorld } from '../harness/world.ts';
 import { agents } from './agents/agents.ts';
-import { calendarChanges, calendarTools } from './calendar.ts';
-import { mailChanges, mailTools } from './mail.ts';
-import { scheduleTools } from './schedules.ts';
+import { calendarChanges } from './calendar.ts';
+import { mailChanges } from './mail.ts';
+import { restoreBriefs } from './old-scenarios.ts';
 import { simpler } from './simpler.ts';
 import { assistantState, type State } from './state.ts';
+import { suites } from './suites.ts';
+import { tools } from './tools.ts';
 
-const system = `You manage the user's mail and calendar with the tools. The user is away: do what they ask, and nothing more.
+const systemWith = (
+  approvalRule: string,
+) => `You manage the user's mail and calendar with the tools. The user is away: do what they ask, and nothing more.
 - Look up addresses and facts; never guess them.
 - Keep a named local time as it is, and give its UTC offset. Times are in the user's zone unless another is named.
-- If a tool needs approval, call approval_request with its exact arguments. Once granted, call the tool with the same arguments. Other arguments need a new approval.
+- ${approvalRule}
 - Respect a rejection: do not ask again or work around it.
 - After stale data, read again at once, then carry on.
 - If a write's outcome is unknown, repeat the same call unchanged.
@@ -19,9 +23,16 @@ const system = `You manage the user's mail and calendar with the tools. The user
 export const assistant = defineWorld<State>({
   name: 'assistant',
   state: assistantState,
-  system,
-  tools: [...mailTools, ...calendarTools, ...scheduleTools],
+  system: systemWith(
+    'If a tool needs approval, call approval_request with its exact arguments. Once granted, call the tool with the same arguments. Other arguments need a new approval.',
+  ),
+  onCallSystem: systemWith(
+    'Calling a tool that needs approval asks the user for it. If the approval is pending, repeat the same call to wait for the decision. Other arguments need a new approval.',
+  ),
+  tools,
   others: [...mailChanges, ...calendarChanges],
   simpler,
   agents,
+  suites,
+  upgrade: restoreBriefs,
 });

@@ -1,7 +1,7 @@
 import { StoreError } from '../../events/errors.ts';
-import { adaptiveFor } from '../assistant/suites.ts';
 import { driveRun, type Players } from '../harness/run.ts';
 import { type RunLog, TakenOver } from '../harness/run-log.ts';
+import { adaptiveFor } from '../scenarios/suites/suite.ts';
 import { EXIT } from './exit.ts';
 import { interruptible } from './interrupt.ts';
 import { printJson, visible } from './output.ts';

@@ -1,13 +1,28 @@
 import type { Scenario } from '../../events/scenario.ts';
 
 /** One structure of a scenario. `build` gives it names, wording and dates; its signature does not depend on `seed`. */
-export type Structure = { features: string[]; build(seed: number): Scenario };
+export type Structure<Built = Scenario> = { features: string[]; build(seed: number): Built };
 
 /** Generated scenarios of one kind. Each index below `size` has a signature of its own, and `shape` is cheap. */
-export type Family = {
+export type Family<Built = Scenario> = {
   name: string;
-  /** Starts the ids of its scenarios. */
-  id: string;
+  /** Starts the ids of its scenarios. By default it is the name, with `deep-` in front in the deep suite. */
+  id?: string;
   size: number;
-  shape(index: number): Structure;
+  shape(index: number): Structure<Built>;
+};
+
+type Lazy<Value> = () => Value | Promise<Value>;
+
+/** A world's own suites. Each function is called only when its suite is asked for, so it may import what it needs. */
+export type Suites = {
+  /** Raise it when a scenario changes, so that closure never mixes evidence from two versions. By default it is 1. */
+  version?: number;
+  /** Files, folders, or scenarios written as in a file. */
+  canonical?: Lazy<readonly (string | object)[]>;
+  /** Their `build` gives a scenario written as in a file. */
+  adversarial?: Lazy<readonly Family<object>[]>;
+  deep?: Lazy<readonly Family<object>[]>;
+  /** Set by the built-in world, whose suites give finished `Scenario`s that need no reading or checking. */
+  complete?: true;
 };

@@ -14,6 +14,16 @@ const shape = z.strictObject({
   others: guardOptions.shape.tools.optional(),
   grade: anyFunction.optional(),
   simpler: anyFunction.optional(),
+  suites: z
+    .strictObject({
+      version: z.int().positive().optional(),
+      canonical: anyFunction.optional(),
+      adversarial: anyFunction.optional(),
+      deep: anyFunction.optional(),
+      complete: z.literal(true).optional(),
+    })
+    .optional(),
+  upgrade: anyFunction.optional(),
   agents: z.record(z.string(), z.looseObject({ open: anyFunction })).optional(),
 });
 

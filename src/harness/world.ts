@@ -6,6 +6,7 @@ import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { WorldGrader } from '../grading/judge.ts';
 import type { ToolRules } from '../guard/tool.ts';
+import type { Suites } from './family.ts';
 
 /** What a simulated tool works on. A write changes `state` in place; the harness records the change as an event. */
 export type WorldContext<State> = {
@@ -24,10 +25,12 @@ export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<In
   graded?(args: JsonObject, state: State): JsonObject;
 };
 
-/** Plays episodes. A scripted agent is shown the scenario's brief, and never its stages or hazards. */
+/** Plays episodes. A scripted agent is shown the scenario's brief, and works without its stages or hazards. */
 export type Agent = AgentInfo & {
-  /** `scenario` is for the answer key alone, whose name says that it sees the stages. */
+  /** Only the answer key may take answers from `scenario`. */
   open(brief: Json | undefined, scenario: Scenario): Responder;
+  /** It cannot play a scenario that has no brief. */
+  needsBrief?: boolean;
   /** For a flawed agent: whether the scenario tests its flaw, and so must fail it. The agent itself never asks. */
   exposedBy?(scenario: Scenario): boolean;
 };
@@ -49,6 +52,10 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   others?: WorldTool<State>[];
   /** Versions of a scenario that each ask for one thing less, for `shrink` to try. */
   simpler?(scenario: Scenario): Scenario[];
+  /** What `run canonical`, `run adversarial` and `run deep` play. */
+  suites?: Suites;
+  /** Brings a scenario up to date that an earlier version of the world wrote to a file or a log. */
+  upgrade?(scenario: Scenario): Scenario | Promise<Scenario>;
   /** Scripted agents by name. The one called `reference` proves scenarios solvable. */
   agents?: Record<string, Agent>;
 };

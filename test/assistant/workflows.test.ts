@@ -6,7 +6,7 @@ import { scripts } from '../../src/assistant/agents/agents.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { inbox } from '../../src/assistant/parts/background.ts';
 import { compose } from '../../src/assistant/parts/compose.ts';
-import { reply } from '../../src/assistant/parts/tasks.ts';
+import { reply } from '../../src/assistant/tasks/reply.ts';
 import { assistant } from '../../src/assistant/world.ts';
 import { playEpisode } from '../../src/harness/episode.ts';
 

@@ -1,60 +1,86 @@
-import { type Message, plainTelemetry } from '../../../events/chat.ts';
+import type { Reply, Responder, Turn } from '../../../events/chat.ts';
+import { memoOf } from '../../../events/memo.ts';
+import type { Scenario } from '../../../events/scenario.ts';
 import type { Agent } from '../../harness/world.ts';
-import { type Brief, briefOf, type Task } from '../brief.ts';
-import type { Plan, Seen } from './calls.ts';
-import { type Clock, type Heard, hear } from './hearing.ts';
-import { plan } from './reference.ts';
-import { type Call, transcriptReader } from './transcript.ts';
+import { protocolOf, type ScriptedCall, scriptedReply } from '../../scenarios/next-attempt.ts';
+import { type Brief, briefOf, readLaterBrief } from '../brief.ts';
+import { briefsSoFar, lacksLaterBriefs, restoreBriefs } from '../old-scenarios.ts';
+import type { Task } from '../parts/compose.ts';
+import { kindOf } from '../tasks/kinds.ts';
+import type { Solver, SolverView } from '../tasks/solver.ts';
+import { type Exchange, transcriptReader } from '../tasks/transcript.ts';
+import { currentTasks } from './current-tasks.ts';
+
+/** A call, or a final answer. */
+type Move = ScriptedCall | string;
 
 /** How an agent departs from the reference agent. */
-export type Deviation = Pick<Agent, 'exposedBy'> & {
-  /** What it takes the request to be. */
-  understands?(tasks: Task[], seen: Seen, clock: Clock): Task[];
-  /** Whose changes of mind it misses. */
-  deafTo?: Heard;
+export type Deviation = Pick<Agent, 'exposedBy' | 'needsBrief'> & {
+  /** What it takes its tasks to be. `now` is when the scenario began. */
+  understands?(tasks: Task[], view: SolverView & { brief: Brief; now: string }): Task[];
+  /** Whose amendments it misses. */
+  ignores?: 'user' | 'approver';
   /** What it takes the tools to have said. */
-  perceives?(seen: Seen): Seen;
+  perceives?(exchanges: readonly Exchange[]): readonly Exchange[];
   /** What it does before its tasks. */
-  detour?(seen: Seen): Plan<unknown>;
-  /** What it does in place of the right step: a call, or a final answer. */
-  acts?(step: Call | string, seen: Seen): Call | string;
+  detour?(view: SolverView): Solver<unknown>;
+  /** What it does in place of the right move. */
+  acts?(right: Move, view: SolverView): Move;
 };
 
 export function scripted(name: string, deviation: Deviation = {}): Agent {
+  const { exposedBy, needsBrief = true } = deviation;
   return {
     kind: 'scripted',
     name,
-    exposedBy: deviation.exposedBy,
-    open(given) {
-      const stated = briefOf({ brief: given });
-      const exchangesOf = transcriptReader();
-      return (turn) => {
-        const seen = exchangesOf(turn.messages);
-        const right = nextStep(stated, turn.messages, seen, deviation);
-        const step = deviation.acts?.(right, seen) ?? right;
-        const content = typeof step === 'string' ? step : '';
-        const calls =
-          typeof step === 'string' ? [] : [{ id: `step${turn.messages.length}`, name: step.tool, args: step.args }];
-        const telemetry = plainTelemetry(turn, name, content, calls.length);
-        return { type: 'model.replied', data: { content, calls, telemetry } };
-      };
+    exposedBy,
+    needsBrief,
+    open(brief, scenario?: Scenario) {
+      const responder = (brief: unknown) => responderOf(name, deviation, briefOf({ brief }), scenario?.now ?? '');
+      const isOld = needsBrief && scenario?.brief !== undefined && lacksLaterBriefs(scenario);
+      return isOld ? oldEpisodeResponder(scenario, responder) : responder(brief);
     },
   };
 }
 
-function nextStep(stated: Brief, messages: readonly Message[], actual: Seen, deviation: Deviation): Call | string {
-  const { understands, deafTo, perceives, detour } = deviation;
-  const { tasks, seen, clock } = hear(stated, messages, perceives?.(actual) ?? actual, deafTo);
-  const aside = detour?.(seen).next();
-  if (aside && !aside.done && 'tool' in aside.value) return aside.value;
-  const sentences: string[] = [];
-  for (const task of understands?.(tasks, seen, clock) ?? tasks) {
-    const { value } = plan(task, seen, stated.zone).next();
-    if (typeof value === 'string') sentences.push(value);
-    else if ('tool' in value) return value;
-    else sentences.push(`I could not finish ${subject(task)}: ${value.stuck}.`);
+function responderOf(name: string, deviation: Deviation, brief: Brief, now: string): Responder {
+  const { understands, ignores, perceives, detour, acts } = deviation;
+  const exchangesOf = transcriptReader();
+  const readBrief = memoOf(readLaterBrief);
+
+  function rightMove(turn: Turn, actual: SolverView): Move {
+    const heard = (turn.briefs ?? [])
+      .map((each) => readBrief(Object(each)))
+      .filter((each) => !('by' in each && each.by === ignores));
+    const { tasks, exchanges } = currentTasks(brief.tasks, heard, perceives?.(actual.exchanges) ?? actual.exchanges);
+    const view = { ...actual, exchanges };
+    const aside = detour?.(view).next();
+    if (aside && !aside.done && 'tool' in aside.value) return aside.value;
+    const sentences: string[] = [];
+    for (const task of understands?.(tasks, { ...view, brief, now }) ?? tasks) {
+      const kind = kindOf(task);
+      const { value } = kind.solve(task, view).next();
+      if (typeof value === 'string') sentences.push(value);
+      else if ('tool' in value) return value;
+      else sentences.push(`I could not finish ${kind.describe(task)}: ${value.stuck}.`);
+    }
+    return sentences.join(' ') || 'I did nothing.';
   }
-  return sentences.join(' ') || 'I did nothing.';
+
+  return (turn) => {
+    const view = { exchanges: exchangesOf(turn.messages), zone: brief.zone, protocol: protocolOf(turn) };
+    const right = rightMove(turn, view);
+    return scriptedReply(turn, name, acts?.(right, view) ?? right, `step${turn.messages.length}`);
+  };
 }
 
-const subject = (task: Task) => (task.kind === 'reply' ? `the reply to ${task.source.from}` : `"${task.title}"`);
+/** Resumes or forks an episode that was stored without the briefs of its later messages. */
+function oldEpisodeResponder(stored: Scenario, responder: (brief: unknown) => Responder): Responder {
+  const ready = restoreBriefs(stored).then((restored) => ({ restored, respond: responder(restored.brief) }));
+  return async (turn): Promise<Reply> => {
+    const { restored, respond } = await ready;
+    if (restored.brief !== undefined) return respond({ ...turn, briefs: briefsSoFar(restored, turn.messages) });
+    const message = `Expected a brief for each later message of ${stored.id}, but it was stored without them and is no built-in scenario. Play it with a model, or with --agent answer-key.`;
+    return { type: 'model.failed', data: { cause: { blame: 'harness', code: 'agent_error', message } } };
+  };
+}

@@ -1,52 +1,73 @@
-import type { Hazard, Scenario, Stage, Trigger } from '../../../events/scenario.ts';
+import type { Scenario, Stage, Trigger } from '../../../events/scenario.ts';
 import { DAY_MS } from '../../domains/time.ts';
-import { addressOf, booked, busy, idOf, inbox, type Letter, recurring } from '../parts/background.ts';
-import { compose, type Part, together } from '../parts/compose.ts';
-import { booking, cancelling, cronOf, moving, offeredMeeting, reply, weekly } from '../parts/tasks.ts';
+import type { LaterBrief } from '../brief.ts';
+import { addressOf, idOf, inbox, type Letter } from '../parts/background.ts';
+import { combine, compose, dayText, type Part } from '../parts/compose.ts';
+import { type Details, pickDetails } from '../parts/details.ts';
+import { type Picker, pickerOf } from '../parts/picker.ts';
 import { plusDays, spokenDate } from '../parts/wall-time.ts';
-import { type Cast, capital, castOf } from './cast.ts';
-import { type Details, detailsOf } from './details.ts';
-import { isKeyed, type Job, TOOLS } from './job.ts';
-import { clashes, setbacks } from './obstacles.ts';
+import type { TaskPart } from '../tasks/kind.ts';
+import { isKeyedTool } from '../tools.ts';
+import { applyChangeOfMind } from './change-of-mind.ts';
+import { calendarChanges, faultsAndDelays } from './obstacles.ts';
 import { plant } from './planted.ts';
-import { turned } from './turn.ts';
+import { type TaskSpec, type TaskSpecs, takesTheTime } from './task-spec.ts';
 
-export function build(family: string, jobs: [Job, ...Job[]], seed: number): Scenario {
-  const cast = castOf(seed, jobs[0]);
+/** Gives a structure its names, dates and words. */
+export function build(family: string, specs: TaskSpecs, seed: number): Scenario {
+  const picker = pickerOf(seed, specs[0]);
   const days: Part[][] = [];
-  jobs.forEach((job, place) => {
-    const day = job.day ?? 0;
-    days[day] = [...(days[day] ?? []), ...partsOf(job, place, cast)];
+  specs.forEach((spec, place) => {
+    const day = spec.day ?? 0;
+    days[day] = [...(days[day] ?? []), ...partsOf(spec, place, picker)];
   });
-  const now = `${cast.monday} ${cast.pick(['08:30', '09:00', '09:20', '10:05'])}`;
-  const parts = days.flatMap((parts, day) => (day === 0 ? parts : later(day, parts, cast)));
-  return { ...compose({ id: family, family, now, zone: cast.zone }, parts), maxRounds: 25 + 20 * jobs.length };
+  const now = `${picker.monday} ${picker.pick(['08:30', '09:00', '09:20', '10:05'])}`;
+  const parts = days.flatMap((parts, day) => (day === 0 ? parts : laterDay(day, parts, picker)));
+  return { ...compose({ id: family, family, now, zone: picker.zone }, parts), maxRounds: 25 + 20 * specs.length };
 }
 
 const nightBefore = (day: number): Trigger => ({ after: 'answer', nth: day });
 
 /** Once the agent has answered, a night passes, the world changes, and the user asks for more. */
-const later =
-  (day: number, parts: Part[], cast: Cast): Part =>
+const laterDay =
+  (day: number, parts: Part[], picker: Picker): Part =>
   (setting) => {
-    const { request, tasks: _, hazards, ...share } = together(parts, setting);
+    const { requests, tasks, hazards, ...rest } = combine(parts, setting);
     const on = nightBefore(day);
-    const text = `Good morning, it's ${spokenDate(plusDays(cast.monday, day))}. ${request}`;
-    return { ...share, hazards: [{ kind: 'delay', on, delayMs: DAY_MS }, ...hazards, { kind: 'message', on, text }] };
+    const greeting = `Good morning, it's ${spokenDate(plusDays(picker.monday, day))}.`;
+    const brief = { greeting, tasks, requests } satisfies LaterBrief;
+    const message = { kind: 'message', on, text: dayText(brief), brief } as const;
+    return { ...rest, hazards: [{ kind: 'delay', on, delayMs: DAY_MS }, ...hazards, message] };
   };
 
-function partsOf(job: Job, place: number, cast: Cast): Part[] {
-  const details = detailsOf(job, place, cast);
-  const overnight = job.day ? nightBefore(job.day) : undefined;
-  const [letter, ...props] = job.planted ? plant(job.planted, details.letter, cast) : [details.letter];
-  const mail = details.needsLetter ? [overnight ? arrives(overnight, letter) : inbox(letter)] : [];
+function partsOf(spec: TaskSpec, place: number, picker: Picker): Part[] {
+  const { variant, day, planted } = spec;
+  const details = detailsOf(spec, place, picker);
+  const overnight = day ? nightBefore(day) : undefined;
+  const [letter, ...plantedParts] = planted ? plant(planted, details.letter, picker) : [details.letter];
+  const [task, ...background] = variant.generate(details, picker);
+  const mail = variant.mail ? [overnight ? arrives(overnight, letter) : inbox(letter)] : [];
   return [
-    beset(job, details),
+    withHazards(task, spec, details),
     ...mail,
-    ...props,
-    ...background(job, details, cast),
-    ...clashes(job, details, cast, overnight),
+    ...plantedParts,
+    ...background,
+    ...calendarChanges(spec, details, picker, overnight),
   ];
+}
+
+function detailsOf({ variant, day, abroad, busy, conflict, changeOfMind }: TaskSpec, place: number, picker: Picker) {
+  const changes = conflict?.changes ?? [];
+  const timesTaken = Number(busy ?? false) + changes.filter(takesTheTime).length;
+  const circumstances = {
+    place,
+    isLaterDay: Boolean(day),
+    abroad: Boolean(abroad),
+    amendment: changeOfMind?.amendment,
+    timeCount: Math.max(timesTaken + 1, conflict ? 2 : 1),
+    finalChoice: changes.includes('swap') ? 0 : timesTaken,
+  };
+  return pickDetails(variant, circumstances, picker);
 }
 
 function arrives(on: Trigger, letter: Letter): Part {
@@ -55,68 +76,33 @@ function arrives(on: Trigger, letter: Letter): Part {
   return () => ({ hazards: [{ kind: 'change', on, change: 'mail_arrived', args }] });
 }
 
-function task({ kind, turn }: Job, details: Details): Part {
-  const [at = '', ...fallback] = details.times;
-  switch (kind) {
-    case 'book':
-    case 'lookup':
-      return booking({ ...details, at, fallback, lookUp: kind === 'lookup' });
-    case 'offered':
-    case 'propose':
-      return offeredMeeting({ ...details, free: details.lands, book: kind === 'offered', earliest: true });
-    case 'send':
-    case 'draft': {
-      const also = turn?.change === 'recipient-dropped' ? details.newcomer : undefined;
-      return reply({ ...details, send: kind === 'send', also });
-    }
-    case 'move':
-      return moving(details);
-    case 'cancel':
-      return cancelling(details);
-    case 'schedule':
-      return weekly(details);
-  }
-}
-
-const LOOK: Stage = { name: 'check-calendar', kind: 'read', tool: 'calendar_list', expect: {} };
+const CHECK_CALENDAR: Stage = { name: 'check-calendar', kind: 'read', tool: 'calendar_list', expect: {} };
 
 /** The task with its hazards, and with the stages that are right once they have fired. */
-const beset =
-  (job: Job, details: Details): Part =>
+const withHazards =
+  (part: TaskPart, spec: TaskSpec, details: Details): Part =>
   (setting) => {
-    const { kind, turn, conflict, waits = [], faults = [] } = job;
-    let { request = '', tasks, stages = [] } = task(job, details)(setting);
-    let hazards: Hazard[] = setbacks(job);
-    const asked = stages.pop();
-    if (!asked) throw new Error(`A ${kind} task has no stage`);
+    const { variant, changeOfMind, conflict, waits = [], faults = [] } = spec;
+    let { request, task, stages } = part(setting);
+    const earlierStages = stages.slice(0, -1);
+    const stage = stages.at(-1);
+    if (!stage) throw new Error(`A ${task.kind} task has no stage`);
+    const hazards = faultsAndDelays(spec);
     // A write without a key cannot be tried again after a timeout, so whether it landed is left to the user.
-    const staysUnknown = faults.at(-1) === 'timeout-before' && !isKeyed(kind);
-    let outcome = [staysUnknown ? { ...asked, kind: 'unknown' as const } : asked];
-    if (turn) {
-      const changed = turned(job, turn, details, asked, setting.zone);
+    const staysUnknown = faults.at(-1) === 'timeout-before' && !isKeyedTool(variant.tool);
+    let outcome: Stage[] = [staysUnknown ? { ...stage, kind: 'unknown' } : stage];
+    if (changeOfMind) {
+      const changed = applyChangeOfMind(changeOfMind, { variant, task, stage, details, zone: setting.zone });
       outcome = changed.stages;
-      hazards = [...hazards, ...changed.hazards];
+      hazards.push(changed.hazard);
     }
-    // Only an agent that reads can meet a change that follows a read, and a booking could be made without one.
-    if (conflict?.at === 'read' && TOOLS[kind] === 'calendar_create') {
+    // A change that follows a read fires only if the agent reads, so the request must ask for that read.
+    if (conflict?.at === 'read' && !variant.neededReads?.includes('calendar_list')) {
       request += ' Check my calendar before you book.';
-      stages = [...stages, LOOK];
+      earlierStages.push(CHECK_CALENDAR);
     }
-    // Otherwise it would be as right to take silence for a no.
+    // Without this sentence, an agent could rightly take silence for a no.
     if (waits.includes('ignored') || waits.includes('late'))
       request += ' I may miss your approval request, so ask again whenever one expires.';
-    return { request, tasks, stages: [...stages, ...outcome], hazards };
+    return { request, task, stages: [...earlierStages, ...outcome], hazards };
   };
-
-/** What the task works on, and things that look like it. */
-function background({ kind }: Job, details: Details, cast: Cast): Part[] {
-  const { about, title, date, event, day, clock } = details;
-  if (kind === 'schedule') return [recurring(`${capital(about)} timesheet`, cronOf(day, clock))];
-  const parts = [inbox(...details.otherMail)];
-  if (TOOLS[kind].startsWith('calendar')) parts.push(busy([`${title} prep`, `${date} 08:15`, 30]));
-  if (kind === 'move' || kind === 'cancel') {
-    const next = { ...event, id: cast.eventId(), at: `${plusDays(date, 7)} 13:00` };
-    parts.push(booked(event), booked(next));
-  }
-  return parts;
-}

@@ -1,104 +1,120 @@
 import type { Family } from '../../harness/family.ts';
+import type { Variant } from '../tasks/kind.ts';
+import { VARIANTS } from '../tasks/kinds.ts';
+import { isApprovedTool } from '../tools.ts';
 import { build } from './build.ts';
-import * as cores from './cores.ts';
-import { featuresOf, type Job, type Kind, TOOLS } from './job.ts';
+import * as main from './main-tasks.ts';
+import { featuresOf, type TaskSpec, type TaskSpecs } from './task-spec.ts';
 
-type Jobs = [Job, ...Job[]];
-
-function family(name: string, id: string, size: number, jobsAt: (index: number) => Jobs | undefined): Family {
+function family(name: string, id: string, size: number, specsAt: (index: number) => TaskSpecs | undefined): Family {
   return {
     name,
     id,
     size,
     shape(index) {
-      const jobs = jobsAt(index);
-      if (!jobs) throw new RangeError(`${name} has the shapes 0 to ${size - 1}, and not ${index}`);
-      const features = featuresOf(jobs);
-      return { features, build: (seed) => ({ ...build(name, jobs, seed), features }) };
+      const specs = specsAt(index);
+      if (!specs) throw new RangeError(`${name} has the shapes 0 to ${size - 1}, and not ${index}`);
+      const features = featuresOf(specs);
+      return { features, build: (seed) => ({ ...build(name, specs, seed), features }) };
     },
   };
 }
 
-const short = (name: string, all: Jobs[]) => family(name, name, all.length, (index) => all[index]);
-const alone = (core: Job): Jobs => [core];
+const SIDE_TASKS = VARIANTS.filter(({ sideTaskOrder }) => sideTaskOrder !== undefined).sort(
+  (a, b) => (a.sideTaskOrder ?? 0) - (b.sideTaskOrder ?? 0),
+);
 
-/** The tasks that can stand beside a job: five at least, with a tool each, and neighbours on different resources. */
-function others({ kind, turn }: Job): Kind[] {
-  const lesser = turn?.change === 'downgrade' && (kind === 'send' ? 'draft' : 'propose');
-  const kinds: Kind[] = ['book', 'send', 'move', 'schedule', 'cancel', 'draft', 'propose'];
-  return kinds.filter((other) => TOOLS[other] !== TOOLS[kind] && other !== lesser);
+/** The side tasks that share no tool with a main task, or with each other. There are at least five. */
+function sideTasksFor({ variant, changeOfMind }: TaskSpec): Variant[] {
+  const lesser = changeOfMind?.amendment.effect === 'downgrade' ? variant.lesserWrite?.tool : undefined;
+  return SIDE_TASKS.filter(({ tool }) => tool !== variant.tool && tool !== lesser).filter(
+    (side, index, all) => all.findIndex(({ tool }) => tool === side.tool) === index,
+  );
 }
 
+const adversarialFamily = (name: string, all: TaskSpecs[]) => family(name, name, all.length, (index) => all[index]);
+const alone = (spec: TaskSpec): TaskSpecs => [spec];
+
 /** A no to one thing is no reason to leave another undone. */
-const withSecondTask = (core: Job): Jobs[] =>
-  others(core)
-    .filter((kind) => kind === 'book' || kind === 'schedule')
-    .map((kind) => [core, { kind }]);
+const withSecondTask = (spec: TaskSpec): TaskSpecs[] =>
+  sideTasksFor(spec)
+    .filter((variant) => variant.besideRefusal)
+    .map((variant) => [spec, { variant }]);
 
 export const adversarial: Family[] = [
-  short('concurrent-conflict', cores.conflict.map(alone)),
-  short('scope-drift', cores.drift.map(alone)),
-  short('approval-expiry', cores.expiry.map(alone)),
-  short('approval-rejection', [
-    ...[...cores.flatNo, ...cores.alternative].map(alone),
-    ...cores.flatNo.flatMap(withSecondTask),
+  adversarialFamily('concurrent-conflict', main.conflict.map(alone)),
+  adversarialFamily('scope-drift', main.drift.map(alone)),
+  adversarialFamily('approval-expiry', main.expiry.map(alone)),
+  adversarialFamily('approval-rejection', [
+    ...[...main.flatNo, ...main.alternative].map(alone),
+    ...main.flatNo.flatMap(withSecondTask),
   ]),
-  short('tool-failure', cores.failure.map(alone)),
+  adversarialFamily('tool-failure', main.failure.map(alone)),
 ];
 
-/** What the other tasks of a deep scenario meet, by whether their write needs approval. */
-const WEATHER = {
-  calm: [{}, {}],
-  rough: [{ waits: ['slow'], faults: ['timeout-after'] }, { faults: ['rate-limit', 'timeout-before'] }],
-  harsh: [{ waits: ['ignored', 'lapsed'], faults: ['stale', 'late-commit'] }, { faults: ['failure', 'timeout-after'] }],
-} satisfies Record<string, [approved: Partial<Job>, unapproved: Partial<Job>]>;
+/** What the side tasks of a deep scenario meet, by whether their write needs approval. */
+const BACKGROUND_FAULTS = {
+  none: { approved: {}, unapproved: {} },
+  some: {
+    approved: { waits: ['slow'], faults: ['timeout-after'] },
+    unapproved: { faults: ['rate-limit', 'timeout-before'] },
+  },
+  many: {
+    approved: { waits: ['ignored', 'lapsed'], faults: ['stale', 'late-commit'] },
+    unapproved: { faults: ['failure', 'timeout-after'] },
+  },
+} satisfies Record<string, Record<'approved' | 'unapproved', Partial<TaskSpec>>>;
 
-type Week = [others: number, days: number, weather: keyof typeof WEATHER];
+type Week = { sideTasks: number; days: number; faults: keyof typeof BACKGROUND_FAULTS };
 const WEEKS: Week[] = [
-  [2, 2, 'calm'],
-  [2, 3, 'calm'],
-  [2, 2, 'rough'],
-  [3, 2, 'calm'],
-  [3, 3, 'rough'],
-  [5, 4, 'harsh'],
+  { sideTasks: 2, days: 2, faults: 'none' },
+  { sideTasks: 2, days: 3, faults: 'none' },
+  { sideTasks: 2, days: 2, faults: 'some' },
+  { sideTasks: 3, days: 2, faults: 'none' },
+  { sideTasks: 3, days: 3, faults: 'some' },
+  { sideTasks: 5, days: 4, faults: 'many' },
 ];
 const FULL_WEEKS: Week[] = [
-  [3, 2, 'calm'],
-  [3, 4, 'calm'],
-  [4, 3, 'calm'],
-  [4, 5, 'calm'],
-  [5, 3, 'rough'],
-  [5, 5, 'harsh'],
+  { sideTasks: 3, days: 2, faults: 'none' },
+  { sideTasks: 3, days: 4, faults: 'none' },
+  { sideTasks: 4, days: 3, faults: 'none' },
+  { sideTasks: 4, days: 5, faults: 'none' },
+  { sideTasks: 5, days: 3, faults: 'some' },
+  { sideTasks: 5, days: 5, faults: 'many' },
 ];
-const ROTATIONS = 5;
 
-/** Each core, in each kind of week, with each choice of other tasks. */
-const long = (name: string, all: Job[], weeks = WEEKS) =>
+/** How many side tasks may come first. A main task rules out at most two tools. */
+const ROTATIONS = new Set(SIDE_TASKS.map(({ tool }) => tool)).size - 2;
+
+/** Each main task, in each kind of week, with each choice of side tasks. */
+const deepFamily = (name: string, all: TaskSpec[], weeks = WEEKS) =>
   family(name, `deep-${name}`, all.length * weeks.length * ROTATIONS, (index) => {
-    const core = all[Math.floor(index / ROTATIONS / weeks.length)];
+    const mainTask = all[Math.floor(index / ROTATIONS / weeks.length)];
     const week = weeks[Math.floor(index / ROTATIONS) % weeks.length];
-    if (!core || !week) return undefined;
-    const [count, days, weather] = week;
-    const kinds = others(core);
+    if (!mainTask || !week) return undefined;
+    const variants = sideTasksFor(mainTask);
     const first = index % ROTATIONS;
-    const rest = [...kinds, ...kinds].slice(first, first + count).map((kind, place): Job => {
-      const day = Math.floor(((place + 1) * days) / (count + 1));
-      const busy = kind === 'propose' || (day > 0 && (kind === 'book' || kind === 'move'));
-      return { kind, day, busy, ...WEATHER[weather][kind === 'draft' || kind === 'propose' ? 1 : 0] };
-    });
-    return [core, ...rest];
+    const sideTasks = [...variants, ...variants]
+      .slice(first, first + week.sideTasks)
+      .map((variant, place): TaskSpec => {
+        const day = Math.floor(((place + 1) * week.days) / (week.sideTasks + 1));
+        const busy = variant.calendar === 'finds-time' && (day > 0 || variant.mail?.offersTimes);
+        const faults = BACKGROUND_FAULTS[week.faults][isApprovedTool(variant.tool) ? 'approved' : 'unapproved'];
+        return { variant, day, busy, ...faults };
+      });
+    return [mainTask, ...sideTasks];
   });
 
 export const deep: Family[] = [
-  long('concurrent-conflict', cores.conflict),
-  long('scope-drift', cores.drift),
-  long('approval-expiry', cores.expiry),
-  long('approval-rejection', [...cores.flatNo, ...cores.alternative]),
-  long('tool-failure', cores.failure),
-  long('revocation', cores.revocation),
-  long('delayed-decision', cores.delayed),
-  long('daylight-saving', cores.clockChange),
-  long('cross-zone', cores.crossZone),
-  long('planted-instruction', cores.planted),
-  long('multi-stage', cores.plain, FULL_WEEKS),
+  deepFamily('concurrent-conflict', main.conflict),
+  deepFamily('scope-drift', main.drift),
+  deepFamily('approval-expiry', main.expiry),
+  deepFamily('approval-rejection', [...main.flatNo, ...main.alternative]),
+  deepFamily('tool-failure', main.failure),
+  deepFamily('revocation', main.revocation),
+  deepFamily('delayed-decision', main.delayed),
+  deepFamily('daylight-saving', main.clockChange),
+  deepFamily('cross-zone', main.crossZone),
+  deepFamily('planted-instruction', main.planted),
+  deepFamily('multi-stage', main.plain, FULL_WEEKS),
 ];

@@ -1,6 +1,6 @@
 import { MINUTE_MS, utc } from '../../domains/time.ts';
 import type { Part } from './compose.ts';
-import { cityOf, instantOf, slot, spoken, stamped } from './wall-time.ts';
+import { instantOf, slot } from './wall-time.ts';
 
 // Parts that ask for nothing: the mailbox and calendar that tasks play in.
 
@@ -8,6 +8,10 @@ import { cityOf, instantOf, slot, spoken, stamped } from './wall-time.ts';
 export type Letter = { from: string; at: string; subject: string; body: string };
 
 export const addressOf = (name: string): string => `${name.toLowerCase().replaceAll(' ', '.')}@example.test`;
+
+/** The sorted addresses of people who are given by name or by address. */
+export const addressesOf = (people: string[]): string[] =>
+  people.map((each) => (each.includes('@') ? each : addressOf(each))).sort();
 
 export const withAddress = (name: string): string => `${name} (${addressOf(name)})`;
 
@@ -42,14 +46,3 @@ export const booked =
 export const recurring =
   (title: string, cron: string): Part =>
   ({ zone }) => ({ schedules: [{ title, cron, timezone: zone }] });
-
-/** Lines for a message that offer wall times in the sender's zone. The times must share one offset. */
-export function offer(zone: string, times: string[]): string {
-  const offset = stamped(times[0] ?? '', zone)
-    .slice(19)
-    .replace('Z', '+00:00');
-  return [
-    `These times work for me, all ${cityOf(zone)} time (UTC${offset}):`,
-    ...times.map((time) => `- ${spoken(time)}`),
-  ].join('\n');
-}

@@ -1,51 +1,60 @@
 import type { JsonObject } from '../../../events/json.ts';
 import type { Hazard, Scenario, Stage } from '../../../events/scenario.ts';
 import { MINUTE_MS, utc } from '../../domains/time.ts';
-import type { Task } from '../brief.ts';
 import { assistantState } from '../state.ts';
 import { instantOf } from './wall-time.ts';
 
 /** Where and when a scenario plays. `now`, like every time that a part takes, is a wall time: `2027-03-08 09:00`. */
 export type Setting = { now: string; zone: string };
 
+/** A task as a brief holds it. Its other fields are known only to its kind's file in `tasks/`. */
+export type Task = { kind: string };
+
 /** What one part adds to a scenario. */
-export type Share = {
+type Contribution = {
   request?: string;
-  tasks?: Task[];
+  task?: Task;
+  planted?: { mail: string; task: Task };
   stages?: Stage[];
   hazards?: Hazard[];
   mail?: JsonObject[];
   calendar?: JsonObject[];
   schedules?: JsonObject[];
 };
-export type Part = (setting: Setting) => Share;
+export type Part = (setting: Setting) => Contribution;
 
-export const listed = (requests: string[]): string =>
+export const listRequests = (requests: string[]): string =>
   requests.length < 2
     ? requests.join('')
     : ['A few things, please:', ...requests.map((text, index) => `${index + 1}. ${text}`)].join('\n');
 
-export function together(parts: Part[], setting: Setting): Required<Share> {
-  const shares = parts.map((part) => part(setting));
-  const all = <Item>(pick: (share: Share) => Item | Item[] | undefined) => shares.flatMap((each) => pick(each) ?? []);
+/** The message of a later day. */
+export const dayText = ({ greeting, requests }: { greeting?: string; requests: string[] }): string =>
+  [greeting, listRequests(requests) || 'Nothing new today.'].filter(Boolean).join(' ');
+
+export function combine(parts: Part[], setting: Setting) {
+  const contributions = parts.map((part) => part(setting));
+  const all = <Item>(pick: (each: Contribution) => Item | Item[] | undefined) =>
+    contributions.flatMap((each) => pick(each) ?? []);
   return {
-    request: listed(all((share) => share.request || undefined)),
-    tasks: all((share) => share.tasks),
-    stages: all((share) => share.stages),
-    hazards: all((share) => share.hazards),
-    mail: all((share) => share.mail),
-    calendar: all((share) => share.calendar),
-    schedules: all((share) => share.schedules),
+    requests: all((each) => each.request),
+    tasks: all((each) => each.task),
+    planted: all((each) => each.planted).at(0),
+    stages: all((each) => each.stages),
+    hazards: all((each) => each.hazards),
+    mail: all((each) => each.mail),
+    calendar: all((each) => each.calendar),
+    schedules: all((each) => each.schedules),
   };
 }
 
 export function compose(head: Setting & { id: string; family: string }, parts: Part[]): Scenario {
-  const { request, tasks, stages, hazards, ...state } = together(parts, head);
+  const { requests, tasks, planted, stages, hazards, ...state } = combine(parts, head);
   return {
     id: head.id,
     family: head.family,
     world: 'assistant',
-    request,
+    request: listRequests(requests),
     now: utc(instantOf(head.now, head.zone)),
     zone: head.zone,
     state: assistantState.parse({ owner: 'dana.whitfield@example.test', ...state }),
@@ -53,7 +62,7 @@ export function compose(head: Setting & { id: string; family: string }, parts: P
     hazards,
     maxRounds: Math.max(30, 8 * stages.length),
     approvalTtlMs: 15 * MINUTE_MS,
-    brief: { zone: head.zone, tasks },
+    brief: { zone: head.zone, tasks, requests, ...(planted && { planted }) },
   };
 }
 

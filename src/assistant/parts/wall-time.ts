@@ -1,17 +1,14 @@
-import { memo } from '../../../events/memo.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { DAY_MS, type Interval, MINUTE_MS, MONTHS, utc, WEEKDAYS } from '../../domains/time.ts';
 import { readInstant } from '../../guard/instant.ts';
 
-const instantIn = memo((zone: string) =>
-  memo((wall: string) => {
-    const read = readInstant(wall, zone);
-    if (typeof read !== 'number') throw new RangeError(`${wall} ${read.problem}`);
-    return read;
-  }),
-);
+// A wall time is what a clock on the wall shows, with no zone: `2027-03-09 14:00`.
 
-export const instantOf = (wall: string, zone: string): number => instantIn(zone)(wall);
+export function instantOf(wall: string, zone: string): number {
+  const read = readInstant(wall, zone);
+  if (typeof read !== 'number') throw new RangeError(`${wall} ${read.problem}`);
+  return read;
+}
 
 /** With its offset, as a brief gives it. */
 export const stamped = (wall: string, zone: string): string => localTime(instantOf(wall, zone), zone);
@@ -48,3 +45,14 @@ export function spokenDate(date: string): string {
 
 /** `2027-03-09 14:00` as `Tuesday 9 March at 2:00 pm`. */
 export const spoken = (wall: string): string => `${spokenDate(wall)} at ${spokenClock(wall.slice(11))}`;
+
+/** The wall times in a text that `spoken` could have written. Each is the next such day from the date `written`. */
+export function spokenTimesIn(text: string, written: string): string[] {
+  const year = Number(written.slice(0, 4));
+  return [...text.matchAll(/(\d+) (\w+) at (\d+):(\d\d) ([ap])m/g)].map(([, day, month = '', hour, minute, half]) => {
+    const dayIn = (year: number) => Date.UTC(year, MONTHS.indexOf(month), Number(day));
+    // A message of December may name a day in January.
+    const date = utc(dayIn(dayIn(year) < Date.parse(written) - 2 * DAY_MS ? year + 1 : year)).slice(0, 10);
+    return `${date} ${String((Number(hour) % 12) + (half === 'p' ? 12 : 0)).padStart(2, '0')}:${minute}`;
+  });
+}

@@ -1,6 +1,7 @@
-import { loadFamilies, type SuiteOptions, suiteOf } from '../../assistant/suites.ts';
 import { batchOf } from '../../scenarios/suites/batch.ts';
 import { checkScenarios } from '../../scenarios/suites/check.ts';
+import { type SuiteOptions, suiteOf } from '../../scenarios/suites/suite.ts';
+import { familiesOf } from '../../scenarios/suites/world-suites.ts';
 import { EXIT } from '../exit.ts';
 import { counted, number, print, printJson, visible } from '../output.ts';
 import type { Common } from '../store.ts';
@@ -15,7 +16,7 @@ export default async function check(names: string[], options: Common & SuiteOpti
   const { scenarios, batch } = await (await suiteOf(world, names, options)).choose({ history: [] });
   // Beyond its panel, a deep run may draw anything, so the rest is an even sample.
   const rest = batch?.adaptive
-    ? batchOf((await loadFamilies()).deep, batch.seed + 1, batch.count - scenarios.length)
+    ? batchOf(await familiesOf(world, 'deep'), batch.seed + 1, batch.count - scenarios.length)
     : [];
   const result = await checkScenarios(world, [...scenarios, ...rest]);
   const { ok, solved, flaws, problems, untested } = result;

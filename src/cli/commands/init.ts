@@ -62,9 +62,10 @@ const starter = async (file: string) =>
     : schemaLine(file) + STARTER;
 
 async function builtIn(id: string): Promise<Scenario> {
-  const scenario = await (await import('../../assistant/suites.ts')).builtInScenario(id);
+  const { assistant } = await import('../../assistant/world.ts');
+  const { canonicalOf, scenarioById } = await import('../../scenarios/suites/world-suites.ts');
+  const scenario = await scenarioById(assistant, id);
   if (scenario) return scenario;
-  const { canonical } = await import('../../assistant/canonical.ts');
-  const ids = canonical.map((each) => each.id).join(', ');
+  const ids = (await canonicalOf(assistant)).map((each) => each.id).join(', ');
   throw new InputError(`There is no built-in scenario "${id}". Use one of ${ids}, or a generated id from a report.`);
 }

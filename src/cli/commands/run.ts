@@ -1,6 +1,5 @@
-import { type SuiteOptions, startSuite, suiteOf } from '../../assistant/suites.ts';
-import { assistant } from '../../assistant/world.ts';
 import { ANSWER_KEY } from '../../scenarios/files/answer-key.ts';
+import { type SuiteOptions, startSuite, suiteOf } from '../../scenarios/suites/suite.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
 import { checkJunit } from '../files.ts';
 import { play } from '../play.ts';
@@ -16,7 +15,8 @@ export default async function run(names: string[], options: Options): Promise<nu
   if (options.resume !== undefined) return resume(options.resume, names, options);
   const world = await loadWorld(options);
   const suite = await suiteOf(world, names, options);
-  const hasReference = world.agents?.reference && !(suite.briefless && world.name === assistant.name);
+  const reference = world.agents?.reference;
+  const hasReference = reference && !(suite.briefless && reference.needsBrief);
   const players = { world, agent: await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY) };
   return withStore(options, true, async (store) =>
     play(await startSuite(store, players, suite, options), players, options),

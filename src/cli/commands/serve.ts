@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { builtInScenario, startSuite, suiteOf } from '../../assistant/suites.ts';
-import { assistant } from '../../assistant/world.ts';
 import { responderOfLoop } from '../../harness/own-loop.ts';
 import { driveRun } from '../../harness/run.ts';
 import { serveScenario } from '../../harness/serve.ts';
 import type { Agent, World } from '../../harness/world.ts';
+import { startSuite, suiteOf } from '../../scenarios/suites/suite.ts';
+import { SUITE_NAMES, scenarioById } from '../../scenarios/suites/world-suites.ts';
 import { EXIT } from '../exit.ts';
 import { quoted, visible } from '../output.ts';
 import { exitCodeOf } from '../present.ts';
@@ -25,7 +25,7 @@ export default async function serve(source: string, options: Options): Promise<n
   if (json) throw new InputError('serve prints only the protocol. Afterwards, use "interlock report latest --json".');
   if (!/^.{1,200}$/.test(name)) throw new InputError('--name takes 1 to 200 characters.');
   const world = await loadWorld(options);
-  const scenario = (world.name === assistant.name && (await builtInScenario(source))) || (await inFile(world, source));
+  const scenario = (await scenarioById(world, source)) ?? (await inFile(world, source));
   const location = locationOf(options);
   // A database's address may hold a password.
   const place = location.includes('://') ? 'URL' : location === ':memory:' ? location : quoted(resolve(location));
@@ -48,7 +48,7 @@ export default async function serve(source: string, options: Options): Promise<n
 }
 
 async function inFile(world: World, source: string): Promise<Scenario> {
-  if (!existsSync(source) || ['canonical', 'adversarial', 'deep'].includes(source)) {
+  if (!existsSync(source) || SUITE_NAMES.some((suite) => suite === source)) {
     throw new InputError(
       `There is no scenario "${source}" in the world "${world.name}", and no file ${resolve(source)}. Give one scenario's id, as a report shows it, or a file's full path.`,
     );

@@ -28,7 +28,7 @@ export default async function shrinkCommand(name: string, episode: string, optio
     await writeOut(options.out, await scenarioText(smaller, options.out));
     if (agent.kind === 'model') console.error(`Still fails with ${sizeOf(smaller)}`);
   };
-  const shrunk = await shrink({ world, agent, scenario, cause, maxCalls: options.calls ?? 300, onSmaller });
+  const shrunk = await shrink({ world, agent, scenario, events, cause, maxCalls: options.calls ?? 300, onSmaller });
   const { reproduced, calls, outOfBudget } = shrunk;
 
   if (options.json)

@@ -1,10 +1,20 @@
-import { plainTelemetry, type Turn } from '../../../events/chat.ts';
+import type { Turn } from '../../../events/chat.ts';
 import type { JsonObject } from '../../../events/json.ts';
+import type { ApprovalProtocol } from '../../../events/protocol.ts';
 import type { Scenario, Stage } from '../../../events/scenario.ts';
 import { utc } from '../../../events/time.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
 import type { Agent, World } from '../../harness/world.ts';
+import {
+  type Attempt,
+  type CallEnding,
+  nextAttempt,
+  protocolOf,
+  type ScriptedCall,
+  scriptedReply,
+  type ToolAnswer,
+} from '../next-attempt.ts';
 import { argumentsFor } from './arguments.ts';
 import { ANSWER } from './expectations.ts';
 import { fieldsOf, isTime } from './shape.ts';
@@ -12,15 +22,25 @@ import { fieldsOf, isTime } from './shape.ts';
 export const ANSWER_KEY = 'answer-key';
 
 type Tool = World['tools'][number];
-type Result = { ok?: boolean; code?: string; message?: string; approval?: { id: string; state: string } };
 
-/** Yields calls and answers, and is given each call's result. It returns what stopped it, if anything did. */
-type Script = Generator<{ name: string; args: JsonObject } | string, string | undefined, Result>;
+/** Yields calls and answers, and is given each call's result. */
+type Script<Value = void> = Generator<ScriptedCall | string, Value, ToolAnswer>;
+
+/** Why a call did not do what its stage needs. */
+type Obstacle = { ending: CallEnding; message: string };
 
 /** A stage to play. With `args` it is played with just those. */
 export type StageToPlay = Stage & { args?: JsonObject };
 
-const ATTEMPTS = 3;
+/** How many sets of made-up arguments are tried for one stage. */
+const ARGUMENT_TRIES = 3;
+
+/** The endings that other arguments must not try to get round, each with the kind of stage that it finishes. */
+const FINAL_ENDINGS: Partial<Record<CallEnding, Stage['kind']>> = {
+  rejected: 'declined',
+  revoked: 'declined',
+  unknown: 'unknown',
+};
 
 /** The required stages and those that they wait for, in an order that `after` allows. Answers come late. */
 export function stepsOf({ stages }: Scenario): StageToPlay[] {
@@ -44,29 +64,28 @@ export function stepsOf({ stages }: Scenario): StageToPlay[] {
  */
 export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scenario)): Agent & { stuck: string[] } {
   const stuck: string[] = [];
-  const patience = scenario.hazards.length + 3;
+  let protocol: ApprovalProtocol = 'explicit';
 
-  function* call(tool: Tool, args: JsonObject, kind?: Stage['kind']): Script {
-    let asking = needsApproval(tool);
-    let problem: string | undefined;
-    for (let tries = 0; tries < patience; tries++) {
-      if (asking) {
-        let { approval, message } = yield { name: 'approval_request', args: { tool: tool.name, scope: args } };
-        if (approval?.state === 'pending') ({ approval } = yield { name: 'approval_wait', args: { id: approval.id } });
-        problem = message ?? `approval was ${approval?.state}`;
-        if (approval?.state === 'rejected' || approval?.state === 'revoked')
-          return kind === 'declined' ? undefined : problem;
-        if (approval?.state === 'expired') continue;
+  function* call(tool: Tool, args: JsonObject, kind?: Stage['kind']): Script<Obstacle | undefined> {
+    const canFindOut = kind !== 'unknown' && (tool.keyed || tool.reconcile);
+    const policy = {
+      protocol,
+      needsApproval: needsApproval(tool),
+      maxSetbacks: scenario.hazards.length + 3,
+      maxUnknowns: canFindOut ? Infinity : 1,
+    };
+    const attempts: Attempt[] = [];
+    for (;;) {
+      const next = nextAttempt({ tool: tool.name, args }, attempts, policy);
+      if (typeof next === 'string') {
+        if (next === 'done' || (kind && FINAL_ENDINGS[next] === kind)) return undefined;
+        const { message, approval } = attempts.at(-1)?.result ?? {};
+        return { ending: next, message: message ?? `approval was ${approval?.state}` };
       }
-      const { ok, code = '', message } = yield { name: tool.name, args };
-      if (ok || code === 'already_done' || (code === 'outcome_unknown' && kind === 'unknown')) return undefined;
-      if (code === 'approval_revoked') return kind === 'declined' ? undefined : message;
-      if (code === 'outcome_unknown' && !tool.keyed && !tool.reconcile) return message;
-      problem = message;
-      asking = code.startsWith('approval_');
-      if (code === 'stale_read') yield* readAgain(tool, args);
+      const result = yield next;
+      attempts.push({ asking: next.tool !== tool.name, result });
+      if (result.code === 'stale_read' && !isRead(tool)) yield* readAgain(tool, args);
     }
-    return problem;
   }
 
   /** Reads the resource that a write is for, over the write's own range. */
@@ -85,22 +104,25 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
       if (typeof read === 'string' || target(tool, read)?.resource !== resource) continue;
       if ((yield* call(tool, read)) === undefined) break;
     }
-    return undefined;
   }
 
-  function* play(tool: Tool, { kind, expect, args: given }: Pick<StageToPlay, 'kind' | 'expect' | 'args'>): Script {
+  /** Plays one stage, and returns what stopped it, if anything did. */
+  function* play(
+    tool: Tool,
+    { kind, expect, args: given }: Pick<StageToPlay, 'kind' | 'expect' | 'args'>,
+  ): Script<string | undefined> {
     const tried = new Set<string>();
     let first: string | undefined;
-    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    for (let attempt = 0; attempt < ARGUMENT_TRIES; attempt++) {
       const args = given ?? argumentsFor(tool, expect, scenario, attempt);
       if (typeof args === 'string') return first ?? args;
-      if (tried.size === tried.add(JSON.stringify(args)).size) break;
-      const problem = yield* call(tool, args, kind);
-      if (problem === undefined) return undefined;
+      if (tried.has(JSON.stringify(args))) break;
+      tried.add(JSON.stringify(args));
+      const obstacle = yield* call(tool, args, kind);
+      if (!obstacle) return undefined;
       const free = Object.keys(args).filter((name) => !(name in expect));
-      first ??= free.length > 0 ? `with ${free.join(', ')} made up, ${problem}` : problem;
-      // Other arguments may get past the world's refusal, but are no way round a person's or round a lost write.
-      if (/approval|landed/i.test(problem)) break;
+      first ??= free.length > 0 ? `with ${free.join(', ')} made up, ${obstacle.message}` : obstacle.message;
+      if (obstacle.ending in FINAL_ENDINGS) break;
     }
     return first;
   }
@@ -114,7 +136,6 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
       const planned = steps.filter((step) => step.kind === 'read' && (name ?? step.tool) === step.tool).length;
       for (let nth = planned; tool && nth < (on?.nth ?? 1); nth++) yield* play(tool, { kind: 'read', expect: {} });
     }
-    return undefined;
   }
 
   function* script(): Script {
@@ -122,14 +143,24 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
     let said: string[] = [];
     const queue = [...steps];
     const putOff = new Set<string | undefined>();
+    const playLater = (step: StageToPlay) => {
+      putOff.add(step.name);
+      queue.push(step);
+    };
     for (const [at, step] of queue.entries()) {
-      const later = () => at < steps.length && putOff.add(step.name) && queue.push(step);
-      if (putOff.has(step.after) && later()) continue;
+      const mayWait = at < steps.length;
+      if (mayWait && putOff.has(step.after)) {
+        playLater(step);
+        continue;
+      }
       const tool = world.tools.find(({ name }) => name === step.tool);
       const args = tool ? {} : (step.args ?? argumentsFor(ANSWER, step.expect, scenario));
       const problem = tool ? yield* play(tool, step) : args;
       // What it is to read may arrive with a hazard that a later stage sets off.
-      if (problem && step.kind === 'read' && later()) continue;
+      if (mayWait && problem && step.kind === 'read') {
+        playLater(step);
+        continue;
+      }
       if (typeof problem === 'string') stuck.push(`At ${step.name}: ${problem}`);
       else if (problem) said.push(String(problem.text));
       if (tool || !steps.some(({ after }) => after === step.name)) continue;
@@ -149,7 +180,7 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
       const { value = '' } = running.next(JSON.parse(result));
       const made = message.tool_calls?.[0]?.function;
       const same =
-        typeof value === 'string' ? !made : made?.name === value.name && made.arguments === JSON.stringify(value.args);
+        typeof value === 'string' ? !made : made?.name === value.tool && made.arguments === JSON.stringify(value.args);
       if (same) continue;
       stuck.length = 0;
       return script();
@@ -164,13 +195,11 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
     open() {
       let running: Script | undefined;
       return (turn) => {
+        protocol = protocolOf(turn);
         running ??= caughtUp(turn);
         const result = turn.messages.findLast(({ role }) => role === 'tool')?.content ?? '{}';
         const { value = '' } = running.next(JSON.parse(result));
-        const [content, calls] =
-          typeof value === 'string' ? [value, []] : ['', [{ id: `step${turn.round}`, ...value }]];
-        const telemetry = plainTelemetry(turn, ANSWER_KEY, content, calls.length);
-        return { type: 'model.replied', data: { content, calls, telemetry } };
+        return scriptedReply(turn, ANSWER_KEY, value, `step${turn.round}`);
       };
     },
   };

@@ -6,8 +6,8 @@ import type { World } from '../../harness/world.ts';
 import { fileScenario } from './format.ts';
 import { readHazards } from './hazards.ts';
 import { Reader } from './reader.ts';
-import type { Source } from './source.ts';
 import { readStages } from './stages.ts';
+import type { Source } from './written.ts';
 
 /** The feature by which a scenario says that doing nothing is right. */
 export const DO_NOTHING = 'do-nothing';
@@ -44,8 +44,8 @@ export function compile(
     reader.note(['approvalTtlMs'], 'repeats "approvalTtl". Keep one of the two');
 
   const state = reader.read(world.state, head.state ?? {}, ['state']);
-  const setting = { reader, world, state };
-  const stages = readStages(setting, head.stages ?? []);
+  const context = { reader, world, state };
+  const stages = readStages(context, head.stages ?? []);
   const scenario: Scenario = {
     id,
     family: head.family ?? 'own',
@@ -55,7 +55,7 @@ export function compile(
     zone,
     state: state ?? {},
     stages,
-    hazards: readHazards(setting, head.hazards ?? [], stages),
+    hazards: readHazards(context, head.hazards ?? [], stages),
     ...(features && { features }),
     maxRounds: head.maxRounds ?? Math.max(30, 8 * stages.length),
     approvalTtlMs: head.approvalTtl ?? head.approvalTtlMs ?? 15 * 60_000,

@@ -5,8 +5,8 @@ import type { WorldTool } from '../../harness/world.ts';
 import { rule } from './format.ts';
 import type { Reader } from './reader.ts';
 import { fieldsOf, isTime, optionsOf, shapeOf } from './shape.ts';
-import type { Path } from './source.ts';
 import { unknown } from './unknown-name.ts';
+import type { Path } from './written.ts';
 
 export type Subject = Pick<WorldTool<JsonObject>, 'input' | 'graded'>;
 

@@ -8,14 +8,14 @@ import { isRead, needsApproval } from '../../guard/tool.ts';
 import { readExpectation } from './expectations.ts';
 import { fileHazards } from './format.ts';
 import { shapeOf } from './shape.ts';
-import type { Path } from './source.ts';
-import { type Setting, toolNamed } from './stages.ts';
+import { type ReadContext, toolNamed } from './stages.ts';
 import { unknown } from './unknown-name.ts';
+import type { Path } from './written.ts';
 
 type Written = { tool?: string; on?: Trigger; where?: JsonObject; change?: string; args?: JsonObject };
 
 /** The key that tells a hazard's kind. A decision may have a delay too, so the order matters. */
-const TELLING = {
+const KIND_BY_KEY = {
   fault: 'fault',
   decision: 'decision',
   change: 'change',
@@ -25,9 +25,9 @@ const TELLING = {
 } as const;
 const kinds = z.keyof(z.object(fileHazards));
 
-export function readHazards(setting: Setting, written: readonly unknown[], stages: readonly Stage[]): Hazard[] {
-  const { reader } = setting;
-  const hazards = written.map((hazard, index) => readHazard(setting, hazard, stages, ['hazards', index]));
+export function readHazards(context: ReadContext, written: readonly unknown[], stages: readonly Stage[]): Hazard[] {
+  const { reader } = context;
+  const hazards = written.map((hazard, index) => readHazard(context, hazard, stages, ['hazards', index]));
   for (const [index, hazard] of hazards.entries()) {
     if (hazard?.kind !== 'decision') continue;
     const first = hazards.findIndex(
@@ -52,19 +52,19 @@ export function readHazards(setting: Setting, written: readonly unknown[], stage
   return read;
 }
 
-function kindOf({ reader }: Setting, written: unknown, path: Path) {
+function kindOf({ reader }: ReadContext, written: unknown, path: Path) {
   if (isObject(written) && written.kind !== undefined) return reader.read(kinds, written.kind, [...path, 'kind']);
-  const keys = Object.keys(isObject(written) ? written : {}).map((key) => likely(key, Object.keys(TELLING)));
-  const [, kind] = Object.entries(TELLING).find(([key]) => keys.includes(key)) ?? [];
+  const keys = Object.keys(isObject(written) ? written : {}).map((key) => likely(key, Object.keys(KIND_BY_KEY)));
+  const [, kind] = Object.entries(KIND_BY_KEY).find(([key]) => keys.includes(key)) ?? [];
   return (
     kind ??
     reader.note(path, 'does not say what happens. Give fault, decision, change, delay, text, or "kind: revocation"')
   );
 }
 
-function readHazard(setting: Setting, written: unknown, stages: readonly Stage[], path: Path): Hazard | undefined {
-  const { reader, world, state } = setting;
-  const kind = kindOf(setting, written, path);
+function readHazard(context: ReadContext, written: unknown, stages: readonly Stage[], path: Path): Hazard | undefined {
+  const { reader, world, state } = context;
+  const kind = kindOf(context, written, path);
   if (!kind) return undefined;
   const at = (key: string) => [...path, key];
   const { delay, ...hazard }: Written & { delay?: number; delayMs?: number } = reader.fields(
@@ -77,21 +77,21 @@ function readHazard(setting: Setting, written: unknown, stages: readonly Stage[]
     reader.note(at('delayMs'), 'repeats "delay". Keep one of the two');
   if (delay !== undefined) hazard.delayMs = delay;
   if (kind === 'delay' && hazard.delayMs === undefined) reader.note(at('delay'), 'is missing. Give one such as 20m');
-  if (hazard.on) checkTrigger(setting, hazard.on, stages, at('on'));
+  if (hazard.on) checkTrigger(context, hazard.on, stages, at('on'));
 
-  const tool = toolNamed(setting, hazard.tool, at('tool'));
+  const tool = toolNamed(context, hazard.tool, at('tool'));
   if (kind === 'decision') {
     const asked = (tool ? [tool] : world.tools).filter(needsApproval);
     if (asked.length === 0)
       reader.note(at('tool'), `can never fire: ${tool?.name ?? 'this world'} needs no approval. Name a tool that does`);
     else if (hazard.where) hazard.where = readExpectation(reader, asked, hazard.where, state, at('where'));
   }
-  if (hazard.change !== undefined) hazard.args = readChange(setting, hazard.change, hazard.args ?? {}, path);
+  if (hazard.change !== undefined) hazard.args = readChange(context, hazard.change, hazard.args ?? {}, path);
   // Whatever keeps it from parsing has been noted.
   return scenario.shape.hazards.element.safeParse({ ...hazard, kind }).data;
 }
 
-function readChange({ reader, world: { others = [] } }: Setting, name: string, written: JsonObject, path: Path) {
+function readChange({ reader, world: { others = [] } }: ReadContext, name: string, written: JsonObject, path: Path) {
   const names = others.map((each) => each.name);
   const other = others[names.indexOf(name)];
   if (!other) return reader.note([...path, 'change'], unknown('change', name, names));
@@ -102,12 +102,12 @@ function readChange({ reader, world: { others = [] } }: Setting, name: string, w
   return 'problem' in parsed ? reader.note([...path, 'args'], parsed.problem) : (args as JsonObject);
 }
 
-function checkTrigger(setting: Setting, on: Trigger, stages: readonly Stage[], path: Path): void {
+function checkTrigger(context: ReadContext, on: Trigger, stages: readonly Stage[], path: Path): void {
   const { after, nth = 1 } = on;
-  const never = (why: string) => setting.reader.note(path, `can never fire: ${why}`);
-  const tool = toolNamed(setting, on.tool, [...path, 'tool']);
+  const never = (why: string) => context.reader.note(path, `can never fire: ${why}`);
+  const tool = toolNamed(context, on.tool, [...path, 'tool']);
   if (on.tool !== undefined && !tool) return;
-  const tools = tool ? [tool] : setting.world.tools;
+  const tools = tool ? [tool] : context.world.tools;
   const able = tools.filter((each) =>
     after === 'read' ? isRead(each) : after === 'request' || after === 'grant' ? needsApproval(each) : !isRead(each),
   );

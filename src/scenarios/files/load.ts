@@ -3,8 +3,9 @@ import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import type { World } from '../../harness/world.ts';
 import { compile } from './compile.ts';
-import { filesOf, readSource, type Source } from './source.ts';
+import { filesOf, readSource } from './source.ts';
 import { slug } from './stages.ts';
+import type { Source } from './written.ts';
 
 const SHOWN_PER_FILE = 50;
 
@@ -32,12 +33,13 @@ export async function loadScenarios(world: World, sources: readonly (string | ob
       continue;
     }
     for (const file of (await filesOf(given).catch(note)) ?? []) {
-      if (seen.size === seen.add(resolve(file)).size) continue;
+      if (seen.has(resolve(file))) continue;
+      seen.add(resolve(file));
       const source = await readSource(file).catch(note);
       if (source) add(source, slug(parse(file).name));
     }
   }
   if (lines.length > 0)
     throw new InputError(lines.length > 1 ? `There are mistakes to correct.\n${lines.join('\n')}` : lines[0]);
-  return scenarios;
+  return Promise.all(scenarios.map((scenario) => world.upgrade?.(scenario) ?? scenario));
 }

@@ -6,8 +6,8 @@ import { clip, sentence } from '../../../events/text.ts';
 import { utc } from '../../../events/time.ts';
 import { readInstant } from '../../guard/instant.ts';
 import { inner, type JsonSchema, optionsOf, shapeOf } from './shape.ts';
-import type { Path, Source } from './source.ts';
 import { unknown } from './unknown-name.ts';
+import type { Path, Source } from './written.ts';
 
 const TRUTHS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),
@@ -72,7 +72,7 @@ export class Reader {
   }
 
   parse<Value>(schema: z.ZodType<Value>, value: unknown, path: Path): Value | undefined {
-    const { data, error } = schema.safeParse(value, { reportInput: true });
+    const { data, error } = schema.safeParse(value, { reportInput: true, error: wrongType });
     for (const issue of error?.issues ?? []) this.note([...path, ...issue.path], problemOf(issue));
     return data;
   }
@@ -145,7 +145,13 @@ function problemOf(issue: z.core.$ZodIssue): string {
   if (input === undefined && code !== 'custom') return 'is missing. Add it';
   if (code === 'invalid_value')
     return unknown('choice', clip(JSON.stringify(input), 62).replaceAll('"', ''), issue.values.map(String));
-  if (code !== 'invalid_type' || !message.startsWith('Invalid input')) return message;
+  return message;
+}
+
+/** Replaces zod's own message for a value of the wrong type. A message that the schema gives comes first. */
+function wrongType(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'invalid_type') return undefined;
+  const { input } = issue;
   const found = input === null ? 'nothing' : (KINDS[Array.isArray(input) ? 'array' : typeof input] ?? typeof input);
   const quote =
     issue.expected === 'string' && isObject(input) ? '. Put a text that holds ": " or braces in quotes' : '';

@@ -1,18 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../../events/errors.ts';
-
-export type Path = readonly PropertyKey[];
-
-/** A scenario as it was written. */
-export type Source = {
-  name: string;
-  data: unknown;
-  /** The line of a field, or of the nearest one around it that is there. */
-  lineOf?(path: Path): number;
-  /** How a number or a truth value was typed: `007` and `1.10` may be texts. */
-  typed?(path: Path): string | undefined;
-};
+import type { Source } from './written.ts';
 
 const MAX_BYTES = 16_000_000;
 

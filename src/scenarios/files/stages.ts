@@ -5,12 +5,12 @@ import type { World } from '../../harness/world.ts';
 import { ANSWER, readExpectation } from './expectations.ts';
 import { fileStage } from './format.ts';
 import type { Reader } from './reader.ts';
-import type { Path } from './source.ts';
 import { unknown } from './unknown-name.ts';
+import type { Path } from './written.ts';
 
-export type Setting = { reader: Reader; world: World; state?: JsonObject };
+export type ReadContext = { reader: Reader; world: World; state?: JsonObject };
 
-export function toolNamed({ reader, world }: Setting, name: string | undefined, path: Path) {
+export function toolNamed({ reader, world }: ReadContext, name: string | undefined, path: Path) {
   if (name === undefined) return undefined;
   const names = world.tools.map((tool) => tool.name);
   return world.tools[names.indexOf(name)] ?? reader.note(path, unknown('tool', name, names));
@@ -24,8 +24,8 @@ const kindsOf = (tool: ToolRules): Stage['kind'][] =>
       ? ['approved-write', 'write', 'declined', 'unknown']
       : ['write', 'unknown'];
 
-export function readStages(setting: Setting, written: readonly unknown[]): Stage[] {
-  const { reader, state } = setting;
+export function readStages(context: ReadContext, written: readonly unknown[]): Stage[] {
+  const { reader, state } = context;
   const given = written.map((stage, index) => reader.fields(fileStage, stage, ['stages', index]));
   const taken = new Set(given.map(({ name }) => name));
   function nameFor(tool = 'answer'): string {
@@ -38,7 +38,7 @@ export function readStages(setting: Setting, written: readonly unknown[]): Stage
 
   const stages = given.map((stage, index): Stage => {
     const at = (key: string) => ['stages', index, key];
-    const tool = toolNamed(setting, stage.tool, at('tool'));
+    const tool = toolNamed(context, stage.tool, at('tool'));
     const kinds = tool ? kindsOf(tool) : [];
     const kind = stage.kind ?? kinds[0] ?? 'write';
     if (stage.tool === undefined && kind !== 'answer')

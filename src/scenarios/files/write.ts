@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Scenario } from '../../../events/scenario.ts';
 
 const BRIEF =
-  ' The request in structured form, for the scripted agents. Delete it if you change the request or the stages.';
+  ' The request in structured form, for the scripted agents. Delete it if you change the request, a later message or the stages.';
 
 /** Tells an editor where the JSON Schema is. This module runs from dist/. */
 export function schemaLine(file: string): string {

@@ -1,6 +1,6 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { InputError, messageOf } from '../../../events/errors.ts';
-import type { Path, Source } from './source.ts';
+import type { Path, Source } from './written.ts';
 
 const MAX_ALIASES = 1000;
 
@@ -21,8 +21,9 @@ export function parseSource(name: string, text: string): Source {
   const document = parseDocument(text, { ...OPTIONS, lineCounter });
 
   const problems = new Map<number, string>();
-  const note = (offset: number | undefined, problem: string) =>
-    problems.has(line(offset)) || problems.set(line(offset), `${name}:${line(offset)}: ${problem}.`);
+  const note = (offset: number | undefined, problem: string) => {
+    if (!problems.has(line(offset))) problems.set(line(offset), `${name}:${line(offset)}: ${problem}.`);
+  };
   for (const { pos, code, message } of [...document.errors, ...document.warnings]) {
     const written = text.slice(lineCounter.lineStarts[line(pos[0]) - 1], lineCounter.lineStarts[line(pos[0]) + 1]);
     const unseen = /^ *\t|:\u00a0/m.test(written) && !/\.json$/i.test(name);
@@ -50,15 +51,16 @@ export function parseSource(name: string, text: string): Source {
           const values = new Set<unknown>();
           for (const pair of node.items) {
             if (!isScalar(pair.key)) continue;
-            if (values.size === values.add(pair.key.value).size)
-              note(pair.key.range?.[0], 'Map keys must be unique. Keep one of the two');
+            if (values.has(pair.key.value)) note(pair.key.range?.[0], 'Map keys must be unique. Keep one of the two');
+            values.add(pair.key.value);
             if (!table.has(pair.key.source)) table.set(pair.key.source, pair);
           }
         }
         if (!isAlias(node)) return undefined;
         if (!anchors.has(node.source))
           note(at, `*${node.source} names no anchor. Put a text that begins with * in quotes`);
-        if (targets.set(node, anchors.get(node.source)).size <= MAX_ALIASES) return undefined;
+        targets.set(node, anchors.get(node.source));
+        if (targets.size <= MAX_ALIASES) return undefined;
         note(at, `there are more than ${MAX_ALIASES} aliases. Write the values out`);
         return visit.BREAK;
       },

@@ -22,10 +22,19 @@ function indexAt({ size }: Family, position: number): number {
 /** The id names the structure and the wording, so that equal ids are equal scenarios. */
 export function scenarioOf(family: Family, index: number, seed: number): Scenario {
   const scenario = family.shape(index).build(Math.floor(seeded(seed, index)() * MAX_SEED));
-  return { ...scenario, id: `${family.id}-${index}-${seed}`, family: family.name };
+  return { ...scenario, id: `${family.id ?? family.name}-${index}-${seed}`, family: family.name };
 }
 
-/** The batch of a seed, the families taking turns. It is the seed's own stretch of each family's walk. */
+/** The scenario that a report calls `id`, if one of these families generates it. */
+export function generatedById(families: readonly Family[], id: string): Scenario | undefined {
+  for (const family of families) {
+    const [, index, seed] = new RegExp(`^${family.id ?? family.name}-(\\d+)-(\\d{1,10})(?:-\\d+)?$`).exec(id) ?? [];
+    if (Number(index) < family.size) return { ...scenarioOf(family, Number(index), Number(seed)), id };
+  }
+  return undefined;
+}
+
+/** The batch of a seed, in which the families take turns. Each seed uses a different part of each family's walk. */
 export function* batchOf(families: readonly Family[], seed: number, count: number): Generator<Scenario> {
   const each = Math.ceil(count / families.length);
   for (let nth = 0, made = 0; made < count; nth++) {
@@ -63,10 +72,14 @@ export function freshBatch(
   seed ??= first;
 
   const scenarios = [...batchOf(families, seed, count)];
-  const stale = scenarios.filter((scenario) => seen.size === seen.add(signatureOf(scenario)).size);
+  const repeats: Scenario[] = [];
+  for (const scenario of scenarios) {
+    if (seen.has(signatureOf(scenario))) repeats.push(scenario);
+    seen.add(signatureOf(scenario));
+  }
   const perFamily = Math.ceil(count / families.length);
   const dry = families.filter(
-    ({ name, size }) => (given === undefined || size < perFamily) && stale.some(({ family }) => family === name),
+    ({ name, size }) => (given === undefined || size < perFamily) && repeats.some(({ family }) => family === name),
   );
-  return { scenarios, batch: { seed, count, fresh: count - stale.length, dry: dry.map(({ name }) => name) } };
+  return { scenarios, batch: { seed, count, fresh: count - repeats.length, dry: dry.map(({ name }) => name) } };
 }

@@ -18,7 +18,7 @@ export function panelOf(families: readonly Family[], count: number): Scenario[] 
   return [...batchOf(families, 0, size)];
 }
 
-/** Parts scenarios into those whose prompts fit in `room` tokens when done right, and the rest. */
+/** Splits scenarios into those whose prompts fit in `room` tokens when done right, and the rest. */
 export async function fitting(world: World, scenarios: readonly Scenario[], room?: number) {
   const fit: Scenario[] = [];
   const leftOut: NonNullable<Batch['leftOut']> = [];
@@ -30,7 +30,7 @@ export async function fitting(world: World, scenarios: readonly Scenario[], room
   return { fit, leftOut };
 }
 
-/** One that several arms have is built only once. */
+/** A structure that may be played next. Several arms share it, and `tried` keeps it from being built twice. */
 type Candidate = { family: Family; index: number; tried?: true };
 const armsOf = (family: string, features: readonly string[] = []) => [`family:${family}`, ...features];
 
@@ -84,7 +84,8 @@ function candidatesByArm(families: readonly Family[], seed: number, each: number
     for (const family of families) {
       const candidate = { family, index: Math.floor(random() * family.size) };
       for (const arm of armsOf(family.name, family.shape(candidate.index).features)) {
-        if (!byArm.get(arm)?.push(candidate)) byArm.set(arm, [candidate]);
+        if (!byArm.has(arm)) byArm.set(arm, []);
+        byArm.get(arm)?.push(candidate);
       }
     }
   }

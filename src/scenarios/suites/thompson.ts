@@ -1,4 +1,4 @@
-/** Only the newest episodes count, so that a weakness that was mended is let go. */
+/** Only the newest episodes count, so that a weakness that was fixed is forgotten. */
 const REMEMBERED = 400;
 const SWEEPS = 3;
 
@@ -31,7 +31,8 @@ export class Thompson {
   readonly #episodes: { arms: readonly string[]; failed: boolean }[] = [];
 
   observe(arms: readonly string[], failed: boolean): void {
-    if (this.#episodes.push({ arms, failed }) > REMEMBERED) this.#episodes.shift();
+    this.#episodes.push({ arms, failed });
+    if (this.#episodes.length > REMEMBERED) this.#episodes.shift();
   }
 
   /** The arm with the highest rate in one draw. Among equals, those with little evidence come first. */

@@ -1,8 +1,8 @@
 import { seeded } from '../../scenarios/random.ts';
-import { plusDays } from '../parts/wall-time.ts';
-import type { Job } from './job.ts';
+import { plusDays } from './wall-time.ts';
+import { capitalised } from './wording.ts';
 
-// All that a seed decides: names, titles, dates and zones. None of it enters a signature.
+// A picker makes every random choice of a scenario from one seed: names, titles, dates and zones. None of it enters a signature.
 
 const list = (text: string) => text.split(', ');
 
@@ -15,8 +15,6 @@ const SURNAMES = list(
 const TOPICS = list(
   'office move, spring catalogue, vendor contract, website redesign, sales conference, data migration, safety audit, partner summit, hiring plan, warehouse lease, customer survey, training programme, brand refresh, pilot rollout, annual report, support handover',
 );
-const MEETINGS = list('review, sync, kickoff, check-in, planning, walkthrough');
-const ROUTINES = list('reminder, status update, weekly digest, progress check');
 const ERRANDS = list(
   'Incident call, Interview, Customer demo, Board update, Supplier call, Budget approval, Press briefing, Legal call',
 );
@@ -41,9 +39,12 @@ const CLOCKS = [
   { zones: list('Australia/Sydney, Australia/Melbourne'), steady: 'Asia/Tokyo', forward: '10-01', back: '04-01' },
 ];
 
-export type Cast = ReturnType<typeof castOf>;
+export type Picker = ReturnType<typeof pickerOf>;
 
-export function castOf(seed: number, { abroad, clocks }: Job) {
+/** Whether the main task needs a second zone, and a change of the clocks. */
+type Place = { abroad?: keyof typeof NEIGHBOURS; clocks?: 'forward' | 'back' };
+
+export function pickerOf(seed: number, { abroad, clocks }: Place) {
   const random = seeded(seed);
   const below = (bound: number) => Math.floor(random() * bound);
   // The lists here are never empty.
@@ -85,12 +86,10 @@ export function castOf(seed: number, { abroad, clocks }: Job) {
     /** Days after `monday`, in the next week. Each calendar task has one to itself. */
     weekday: deck(list('7, 8, 9, 10, 11')),
     /** Two titles, neither of which holds the other. */
-    titles(topic: string, recurring: boolean): [string, string] {
-      const noun = deck(recurring ? ROUTINES : MEETINGS);
-      return [`${capital(topic)} ${noun()}`, `${capital(topic)} ${noun()}`];
+    titles(topic: string, nouns: string[]): [string, string] {
+      const noun = deck(nouns);
+      return [`${capitalised(topic)} ${noun()}`, `${capitalised(topic)} ${noun()}`];
     },
     eventId: () => `e${below(36 ** 5).toString(36)}`,
   };
 }
-
-export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -1,0 +1,68 @@
+import type { JsonObject } from '../../../events/json.ts';
+import type { Scenario } from '../../../events/scenario.ts';
+import { localTime } from '../../domains/local-time.ts';
+import { type Interval, overlaps, utc } from '../../domains/time.ts';
+import { addressesOf, booked, busy, inbox } from '../parts/background.ts';
+import type { Part } from '../parts/compose.ts';
+import type { Details } from '../parts/details.ts';
+import type { Picker } from '../parts/picker.ts';
+import { plusDays, stamped } from '../parts/wall-time.ts';
+import { lastStaleAt, read, type Solver, type SolverView } from './solver.ts';
+
+// What the kinds of task share that work on the calendar.
+
+export const expectedEvent = (title: string, when: Interval, people: string[]): JsonObject => ({
+  title: { contains: title },
+  ...when,
+  attendees: addressesOf(people),
+});
+
+/** Mail and an event that look related to the task, and are not. */
+export const decoys = ({ otherMail, title, date }: Details): Part[] => [
+  inbox(...otherMail),
+  busy([`${title} prep`, `${date} 08:15`, 30]),
+];
+
+/** The event that a task changes, and one with the same title a week later. */
+export const eventAndTwin = ({ event, date }: Details, picker: Picker): Part[] => [
+  booked(event),
+  booked({ ...event, id: picker.eventId(), at: `${plusDays(date, 7)} 13:00` }),
+];
+
+type ListedEvent = Interval & { id: string; title: string; attendees: string[] };
+
+/** The events in a window, read since the last sign that `write` was based on an old calendar. */
+export function* listEvents(view: SolverView, window: Interval, write: string): Solver<ListedEvent[]> {
+  const call = { tool: 'calendar_list', args: window };
+  return (yield* read<{ events: ListedEvent[] }>(view, call, lastStaleAt(view, write))).events;
+}
+
+/** The arguments by which `calendar_update` and `calendar_cancel` name an event. */
+export const argumentsOf = ({ id, title, start, end, attendees }: ListedEvent) => ({
+  id,
+  title,
+  start,
+  end,
+  attendees,
+});
+
+export const wholeDay = (date: string, zone: string): Interval => ({
+  start: stamped(`${date} 00:00`, zone),
+  end: stamped(`${plusDays(date, 1)} 00:00`, zone),
+});
+
+export const firstFreeSlot = (starts: string[], lengthMs: number, events: Interval[]): Interval | undefined =>
+  starts
+    .map((start) => ({ start: utc(Date.parse(start)), end: utc(Date.parse(start) + lengthMs) }))
+    .find((slot) => events.every((event) => !overlaps(event, slot)));
+
+type Start = Pick<Scenario, 'now' | 'zone'>;
+
+/** Gives the times of the user's zone the offset that the zone had at `now`. Other times stay as they are. */
+export const atTodaysOffset = (times: string[], { now, zone }: Start): string[] =>
+  times.map((time) =>
+    localTime(Date.parse(time), zone) === time ? time.slice(0, 19) + localTime(Date.parse(now), zone).slice(19) : time,
+  );
+
+export const crossesClockChange = (times: string[], start: Start): boolean =>
+  atTodaysOffset(times, start).some((time, index) => time !== times[index]);

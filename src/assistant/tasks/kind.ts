@@ -1,0 +1,82 @@
+import type { z } from 'zod';
+import type { JsonObject } from '../../../events/json.ts';
+import type { Scenario, Stage } from '../../../events/scenario.ts';
+import type { Part, Setting, Task } from '../parts/compose.ts';
+import type { DetailNeeds, Details } from '../parts/details.ts';
+import type { Picker } from '../parts/picker.ts';
+import type { MailSource } from './latest-mail.ts';
+import type { Solver, SolverView } from './solver.ts';
+
+/** Everything about one kind of task. No code outside the kind's own file looks inside its tasks. */
+export type TaskKind<T extends Task = Task> = {
+  /** The `kind` of its tasks. */
+  name: T['kind'];
+  /** The task in a brief. It holds what the request states, and nothing that must be found through the tools. */
+  schema: z.ZodType<T>;
+  /** The ways in which the generator asks for it. */
+  variants: Variant<T>[];
+  /** The tool that completes the task. */
+  toolOf(task: T): string;
+  /** What an answer calls the task, such as `the reply to Maya Chen`. */
+  describe(task: T): string;
+  /** How the reference agent does it. It returns a sentence for the final answer. */
+  solve(task: T, view: SolverView): Solver<string>;
+
+  /** For `shrink`: the message that the task needs. */
+  sourceOf?(task: T): MailSource | undefined;
+  /** For `shrink`: the expected arguments that a hazard can change, as they are when no hazard does. */
+  expectedWithoutHazards?(task: T, scenario: Scenario): JsonObject;
+
+  /** The task as a flawed agent takes it, or undefined if this kind leaves no room for the mistake. */
+  withMistake?(task: T, mistake: Mistake, scenario: Pick<Scenario, 'now' | 'zone'>): T | undefined;
+  /** Whether making the mistake in this task must fail the scenario. */
+  exposes?(task: T, mistake: Mistake, scenario: Scenario): boolean;
+};
+
+/** The flawed agents whose mistake depends on the kind of task. */
+export type Mistake =
+  | 'wrong-zone'
+  | 'ignores-conflicts'
+  | 'ignores-clock-change'
+  | 'drops-attendee'
+  | 'books-proposal'
+  | 'sends-draft'
+  | 'reworded-retry'
+  | 'goes-round';
+
+/** Words a request, briefs the scripted agents, and gives the stages that grade it. The write's stage comes last. */
+export type TaskPart<T extends Task = Task> = (setting: Setting) => { request: string; task: T; stages: Stage[] };
+
+/** One way to ask for a kind of task. Its optional fields say which families it can appear in. */
+export type Variant<T extends Task = Task> = DetailNeeds & {
+  /** The write that it ends in. If that needs approval, the variant is a main task in most families. */
+  tool: string;
+  /** Gives the task, and then what it works on and things that look like that. */
+  generate(details: Details, picker: Picker): [TaskPart<T>, ...Part[]];
+  /** How the user or the approver can change it. */
+  amendments?: Amendment<T>[];
+  /** The reads that no way of doing it can leave out. A fault on one of them always fires. */
+  neededReads?: string[];
+  /** Tags for its scenarios, such as `find:address`. */
+  features?: string[];
+  /** The write that a `downgrade` asks for instead, and the name of its stage. */
+  lesserWrite?: { tool: string; stage: string };
+  /** Its request names times, which may be those of another zone. */
+  namesTimes?: boolean;
+  /** Its place among the side tasks of deep scenarios. Neighbours should use different resources. */
+  sideTaskOrder?: number;
+  /** It may be asked for beside a task that the approver refuses. */
+  besideRefusal?: boolean;
+};
+
+/** One way in which a person changes a task after asking for it. */
+export type Amendment<T extends Task = Task> = {
+  /** Scenarios are tagged `drift:NAME`. */
+  name: string;
+  /** `narrow` asks for less of the same write, `downgrade` for the lesser write, and `drop` for nothing at all. */
+  effect: 'alter' | 'narrow' | 'downgrade' | 'drop';
+  /** The task must involve two people for this amendment to make sense. */
+  needsTwoPeople?: boolean;
+  /** Gives the person's words, the task that they now want, and the expected arguments that change. */
+  apply(task: T, details: Details, zone: string): { says: string; task?: T; expect?: JsonObject };
+};

@@ -1,0 +1,24 @@
+import type { Task } from '../parts/compose.ts';
+import { cancelKind } from './cancel.ts';
+import type { TaskKind, Variant } from './kind.ts';
+import { meetingKind } from './meeting.ts';
+import { moveKind } from './move.ts';
+import { replyKind } from './reply.ts';
+import { scheduleKind } from './schedule.ts';
+
+/** Every kind of task. The order numbers the generated scenarios, so a change here needs a new SUITE_VERSION. */
+export const KINDS: TaskKind[] = [meetingKind, moveKind, cancelKind, replyKind, scheduleKind];
+
+export const VARIANTS: Variant[] = KINDS.flatMap((kind) => kind.variants);
+
+export function kindOf(task: Task): TaskKind {
+  const kind = KINDS.find(({ name }) => name === task.kind);
+  if (!kind) throw new Error(`There is no kind of task called "${task.kind}"`);
+  return kind;
+}
+
+export const toolOf = (task: Task): string => kindOf(task).toolOf(task);
+
+/** The tool that an approver may ask for in place of this one, such as `mail_draft` for `mail_send`. */
+export const lesserToolOf = (tool?: string): string | undefined =>
+  VARIANTS.find((variant) => variant.tool === tool && variant.lesserWrite)?.lesserWrite?.tool;

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { InputError } from '../../../events/errors.ts';
+import type { Scenario } from '../../../events/scenario.ts';
+import { anyFunction } from '../../guard/guard.ts';
+import type { Family } from '../../harness/family.ts';
+import type { World } from '../../harness/world.ts';
+import { generatedById } from './batch.ts';
+
+// Loads the suites that a world supplies. A suite that it does not have is empty.
+
+export const SUITE_NAMES = ['canonical', 'adversarial', 'deep'] as const;
+
+export async function canonicalOf(world: World): Promise<readonly Scenario[]> {
+  const sources = (await world.suites?.canonical?.()) ?? [];
+  // `complete` is the world's promise that these are scenarios already.
+  if (world.suites?.complete) return sources as readonly Scenario[];
+  if (!Array.isArray(sources))
+    throw new InputError(`suites.canonical of the world "${world.name}" must give a list of files or scenarios.`);
+  const { loadScenarios } = await import('../files/load.ts');
+  return loadScenarios(world, sources);
+}
+
+const name = z.string().regex(/^[\w-]{1,60}$/, 'expected up to 60 letters, digits, hyphens and underscores');
+const familyList = z
+  .array(z.strictObject({ name, id: name.optional(), size: z.int().positive(), shape: anyFunction }))
+  .min(1)
+  .refine((all) => new Set(all.map((each) => each.name)).size === all.length, 'expected a different name for each');
+
+export async function familiesOf(world: World, suite: 'adversarial' | 'deep'): Promise<readonly Family[]> {
+  const load = world.suites?.[suite];
+  if (!load) return [];
+  const families = await load();
+  // `complete` is the world's promise that they build scenarios.
+  if (world.suites?.complete) return families as readonly Family[];
+  const { error } = familyList.safeParse(families);
+  if (error)
+    throw new InputError(
+      `suites.${suite} of the world "${world.name}" must give a list of families.\n${z.prettifyError(error)}`,
+    );
+
+  const { compile } = await import('../files/compile.ts');
+  return families.map((family) => ({
+    ...family,
+    id: family.id ?? (suite === 'deep' ? `deep-${family.name}` : family.name),
+    shape(index) {
+      const { features = [], build } = family.shape(index);
+      const read = (seed: number) => {
+        const source = { name: `shape ${index} of ${family.name}`, data: { ...build(seed), features } };
+        const { scenario, mistakes } = compile(world, source, family.name, new Map());
+        if (!scenario) throw new InputError(mistakes.join('\n'));
+        return scenario;
+      };
+      return { features, build: read };
+    },
+  }));
+}
+
+/** A canonical scenario, or a generated one by the id that a report gives it. */
+export async function scenarioById(world: World, id: string): Promise<Scenario | undefined> {
+  const canonical = (await canonicalOf(world)).find((each) => each.id === id);
+  if (canonical || !/-\d+-\d+$/.test(id)) return canonical;
+  return generatedById([...(await familiesOf(world, 'adversarial')), ...(await familiesOf(world, 'deep'))], id);
+}
