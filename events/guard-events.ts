@@ -2,27 +2,11 @@ import { z } from 'zod';
 import { count, durationMs, json, jsonObject } from './fields.ts';
 import { FORMAT } from './stores/store.ts';
 
-const refusalCode = z.enum([
-  'unknown_tool',
-  'invalid_arguments',
-  'invalid_scope',
-  'in_progress',
-  'outcome_unknown',
-  'already_done',
-  'approval_pending',
-  'approval_rejected',
-  'approval_revoked',
-  'approval_expired',
-  'scope_mismatch',
-  'approval_required',
-  'stale_read',
-  'connector_disabled',
-  'dry_run',
-  'tool_failed',
-  'unknown_approval',
-  'illegal_transition',
-]);
-export type RefusalCode = z.infer<typeof refusalCode>;
+/** Each safety rule brings its own codes, so the log takes any. docs/guard.md lists them. */
+const refusalCode = z.string().regex(/^[a-z_]{1,50}$/);
+
+/** Marks a call that opens its own request for approval, with the settings of that request. */
+const onCall = z.strictObject({ ttlMs: durationMs, maxPending: count });
 
 /** Half-open, in milliseconds since 1970. Where there is none, the whole resource is meant. */
 const range = z.tuple([z.number(), z.number()]);
@@ -39,6 +23,9 @@ export const writeCall = call.extend({
   keyed: z.boolean(),
   /** It must pass the conversation's gate. */
   gated: z.literal(true).optional(),
+  /** The gate was in dry run when the call was made. */
+  dryRun: z.literal(true).optional(),
+  onCall: onCall.optional(),
   timeoutMs: durationMs,
   /** The position that the caller had seen when it made the call. */
   seen: count,
@@ -47,7 +34,15 @@ export const writeCall = call.extend({
 });
 export type WriteCall = z.infer<typeof writeCall>;
 
-const request = z.strictObject({ tool: z.string(), schema: z.string(), scope: jsonObject, ttlMs: durationMs });
+const request = z.strictObject({
+  tool: z.string(),
+  schema: z.string(),
+  scope: jsonObject,
+  ttlMs: durationMs,
+  dryRun: z.literal(true).optional(),
+  /** Only a request that a model's call opened has it: how many requests could be pending at that time. */
+  maxPending: count.optional(),
+});
 export type ApprovalRequest = z.infer<typeof request>;
 
 const decision = z.strictObject({ id: z.string(), by: z.string(), reason: z.string().optional() });
@@ -64,7 +59,8 @@ export const guardEvents = {
   'approval.requested': request.extend({ id: z.string() }),
   'approval.granted': decision,
   'approval.rejected': decision,
-  'approval.revoked': decision,
+  /** With no `objection`, the guard revoked it because a person resolved its write as not applied. */
+  'approval.revoked': decision.extend({ objection: z.boolean() }),
   'approval.expired': z.strictObject({ id: z.string() }),
   'decision.refused': z.strictObject({ ruling, code: refusalCode }),
 

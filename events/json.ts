@@ -68,3 +68,13 @@ export function tooDeep(value: unknown, limit: number = LIMITS.depth): boolean {
   for (const item of Array.isArray(value) ? value : Object.values(value)) if (tooDeep(item, limit - 1)) return true;
   return false;
 }
+
+/** A deep copy of plain JSON. `structuredClone` takes many times as long. */
+export function copyOf<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value;
+  // A copy has the type of its original.
+  if (Array.isArray(value)) return value.map(copyOf) as Value;
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOf(copy[key]);
+  return copy;
+}

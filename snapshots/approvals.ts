@@ -1,7 +1,9 @@
 import type { JsonObject } from '../events/json.ts';
 import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
-import { type Conversation, DRY_RUN, splitSubject, writeOf } from './conversation.ts';
+import { splitSubject } from '../machines/guard/binding.ts';
+import { writeOf } from '../machines/guard/write-rule.ts';
+import type { Conversation } from './conversation.ts';
 
 export type ApprovalSummary = { id: string; state: ApprovalState; expiresAt: string; reason?: string };
 export type UnknownWrite = { id: string; tool: string; scope: JsonObject; startedAt: string; approval?: string };
@@ -13,22 +15,29 @@ export type Precedent =
 
 export type ApprovalView = ApprovalSummary & { tool: string; scope: JsonObject; history: Precedent[]; dryRun?: true };
 
-const isDry = ({ context }: Approval) => context.schema.endsWith(DRY_RUN);
-
 const MAX_EARLIER = 20;
 
 export function summaryOf({ value, context: { id, since, ttlMs, reason } }: Approval): ApprovalSummary {
   return { id, state: value, expiresAt: utc(since + ttlMs), ...(reason !== undefined && { reason }) };
 }
 
+/** The ids of the approvals that were asked for the same subject before this one, newest first. */
+export function* earlierIds(state: Conversation, approval: Approval): Generator<string> {
+  let id = approval.context.previous;
+  for (let count = 0; id !== undefined && count < MAX_EARLIER; count++) {
+    yield id;
+    id = state.approvals.get(id)?.context.previous;
+  }
+}
+
 /** What the approver sees. A reworded retry is a new scope, so every open write of the tool is shown. */
 export function viewOf(state: Conversation, approval: Approval): ApprovalView {
-  const { tool, scope } = approval.context;
+  const { tool, scope, dryRun } = approval.context;
   const history: Precedent[] = [];
-  for (let id = approval.context.previous; id !== undefined && history.length < MAX_EARLIER; ) {
+  for (const id of earlierIds(state, approval)) {
     const earlier = state.approvals.get(id);
     if (!earlier) break;
-    const { since, by, reason, previous } = earlier.context;
+    const { since, by, reason, dryRun } = earlier.context;
     history.unshift({
       kind: 'approval',
       id,
@@ -36,16 +45,15 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
       at: utc(since),
       by,
       reason,
-      ...(isDry(earlier) && { dryRun: true }),
+      ...(dryRun && { dryRun }),
     });
-    id = previous;
   }
   for (const subject of state.unsettled) {
     if (!subject.startsWith(`${tool}\n`)) continue;
     const running = writeOf(state, subject).value === 'running';
     history.push({ kind: 'write', state: running ? 'running' : 'unknown', ...describeWrite(state, subject) });
   }
-  return { ...summaryOf(approval), tool, scope: JSON.parse(scope), history, ...(isDry(approval) && { dryRun: true }) };
+  return { ...summaryOf(approval), tool, scope: JSON.parse(scope), history, ...(dryRun && { dryRun }) };
 }
 
 export const unknownWrites = (state: Conversation): UnknownWrite[] =>

@@ -1,266 +1,137 @@
 import type { AnyMachineSnapshot } from 'xstate';
 import { LogError } from '../events/errors.ts';
-import type { Data, Event } from '../events/event.ts';
-import type { WriteCall } from '../events/guard-events.ts';
-import { type JsonObject, scopeText } from '../events/json.ts';
-import { type Approval, approvalMachine } from '../machines/guard/approval.ts';
-import { type Freshness, freshnessMachine } from '../machines/guard/freshness.ts';
-import { type Gate, gateMachine } from '../machines/guard/gate.ts';
-import { type Start, type Write, writeMachine } from '../machines/guard/write.ts';
+import type { Event } from '../events/event.ts';
+import { memoOf } from '../events/memo.ts';
+import type { Approval } from '../machines/guard/approval.ts';
+import { approvalRule } from '../machines/guard/approval-rule.ts';
+import { bindingOf, subjectOf } from '../machines/guard/binding.ts';
+import { findInstance, type Instances, instancesOf, type Known, type Table } from '../machines/guard/known.ts';
+import { type Question, questionsBeforeRequest, questionsBeforeWrite } from '../machines/guard/questions.ts';
+import type { SafetyRule, WriteAttempt } from '../machines/guard/rule.ts';
+import { MACHINES, type Machines, RULES } from '../machines/guard/rules.ts';
+import { writeRule } from '../machines/guard/write-rule.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
-import { LiveIndex } from './live-index.ts';
-
-export const MACHINES = { approval: approvalMachine, freshness: freshnessMachine, write: writeMachine };
-export type Machines = typeof MACHINES;
-
-/** In a state that came from a checkpoint, `get` may throw to have its key loaded. So read first, and change last. */
-type Table<V> = { get(key: string): V | undefined; set(key: string, value: V): unknown };
+import { LiveApprovals } from './live-approvals.ts';
 
 /**
- * What the guard knows. A subject is a tool with a scope. The tables grow for ever, so they are changed in place
- * and kept out of immer; every value in them is immutable.
+ * What the guard knows of one conversation. Its tables grow for ever, so they are changed in place and kept out of
+ * immer. Every value in them is immutable.
  */
-export type Conversation = {
-  machines: Machines;
-  blank: { write: Write; freshness: Freshness };
-  nonce: string;
-  seq: number;
-  approvals: Table<Approval>;
-  /** By subject: its newest approval's id, and its write. */
-  latest: Table<string>;
-  writes: Table<Write>;
-  /** The subject of each write's id. */
-  subjects: Table<string>;
-  resources: Table<Freshness>;
-  /** The ids of pending and granted approvals, and the subjects of running and unknown writes. */
-  live: Set<string>;
-  unsettled: Set<string>;
-  index: LiveIndex;
-  /** Only gated tools meet it. */
-  gate: Gate;
-};
+export type Conversation = Known & { machines: Machines; nonce: string; seq: number; live: LiveApprovals };
 
-const blankOf = ({ write, freshness }: Machines) => ({ write: begin(write, {}), freshness: begin(freshness, {}) });
-const BLANK = blankOf(MACHINES);
-const SHUT = begin(gateMachine, {});
+/** Makes a table. Its name is the id of a rule's machine, `latest` or `subjects`. */
+export type TableMaker = <Value>(name: string) => Table<Value>;
 
-/** Ends the `schema` of calls and approvals that are made in dry run. */
-export const DRY_RUN = ' in dry run';
+export const machineOf = (machines: Machines, { machine }: SafetyRule) => machines[machine.id] ?? machine;
 
-export const emptyConversation = (machines = MACHINES): Conversation => ({
-  machines,
-  blank: machines === MACHINES ? BLANK : blankOf(machines),
-  nonce: '',
-  seq: 0,
-  approvals: new Map(),
-  latest: new Map(),
-  writes: new Map(),
-  subjects: new Map(),
-  resources: new Map(),
-  live: new Set(),
-  unsettled: new Set(),
-  index: new LiveIndex(),
-  gate: SHUT,
-});
+const blanksOf = memoOf((machines: Machines) =>
+  RULES.map((rule) => (rule.begins ? undefined : begin(machineOf(machines, rule), undefined))),
+);
 
-export const subjectOf = (tool: string, scope: string): string => `${tool}\n${scope}`;
-export function splitSubject(subject: string): { tool: string; scope: JsonObject } {
-  const cut = subject.lastIndexOf('\n');
-  return { tool: subject.slice(0, cut), scope: JSON.parse(subject.slice(cut + 1)) };
-}
-
-export const writeOf = (state: Conversation, subject: string): Write => state.writes.get(subject) ?? state.blank.write;
-export const freshnessOf = (state: Conversation, resource: string): Freshness =>
-  state.resources.get(resource) ?? state.blank.freshness;
-export const liveApprovals = (state: Conversation): Approval[] =>
-  [...state.live].flatMap((id) => state.approvals.get(id) ?? []);
-
-/** A subject has one live approval at most for each version of its tool's schema. */
-export const liveOf = (state: Conversation, subject: string): Approval[] => state.index.of(subject);
-
-/** A subject's newest approval, or its newest under `schema`. */
-export function latestOf(state: Conversation, subject: string, schema?: string): Approval | undefined {
-  let approval = state.approvals.get(state.latest.get(subject) ?? '');
-  while (approval && schema !== undefined && approval.context.schema !== schema) {
-    approval = state.approvals.get(approval.context.previous ?? '');
+export function emptyConversation(machines = MACHINES, newTable: TableMaker = () => new Map()): Conversation {
+  const blanks = blanksOf(machines);
+  const instances = new Map<string, Instances>();
+  for (const [index, { machine }] of RULES.entries()) {
+    instances.set(machine.id, { all: newTable(machine.id), unsettled: new Set(), blank: blanks[index] });
   }
-  return approval;
+  const [approvals, writes] = [approvalRule, writeRule].map(({ machine }) => instances.get(machine.id));
+  if (!approvals || !writes) throw new Error('The list of rules must hold those of approvals and writes.');
+  return {
+    machines,
+    nonce: '',
+    seq: 0,
+    instances,
+    // The table under a machine's id holds that machine's snapshots.
+    approvals: approvals.all as Known['approvals'],
+    writes: writes.all as Known['writes'],
+    unsettled: writes.unsettled,
+    latest: newTable('latest'),
+    subjects: newTable('subjects'),
+    live: new LiveApprovals(),
+  };
 }
 
-export function startOf({ call, id, key, approval }: Data<'write.started'>, attempt: number, at: number): Start {
-  const { keyed, timeoutMs, needsApproval, overtaken } = call;
-  return { type: 'START', at, attempt, id, key, keyed, timeoutMs, needsApproval, overtaken, approval };
-}
+/** The new state of one instance of a rule's machine. */
+export type InstanceChange = { rule: SafetyRule; instance: string; snapshot: AnyMachineSnapshot };
 
-/** Steps a machine, or stops the fold with the place, the state and the event named. */
-export function take<S extends AnyMachineSnapshot>(event: Event, snapshot: S | undefined, move: EventOf<S>): S {
-  if (!snapshot) throw new LogError(event, `illegal transition: ${event.type} names something that does not exist`);
-  const next = step(snapshot, move);
-  if (next) return next;
-  const machine = `the ${snapshot.machine.id} machine, in state ${JSON.stringify(snapshot.value)},`;
-  throw new LogError(event, `illegal transition: ${machine} does not accept ${move.type} (${event.type})`);
-}
-
-const DECISIONS = { 'approval.granted': 'GRANT', 'approval.rejected': 'REJECT', 'approval.revoked': 'REVOKE' } as const;
-
-const GATE_MOVES = {
-  'connector.enabled': 'CONFIRM',
-  'connector.lapsed': 'LAPSE',
-  'connector.disabled': 'DISABLE',
-  'connector.reset': 'BACK_TO_DRY_RUN',
-} as const;
-
-export const rehearsalOf = ({ tool, schema }: WriteCall) =>
-  ({ type: 'REHEARSE', tool, schema: schema.replace(DRY_RUN, '') }) as const;
-
-/** Folds one event in. If a machine refuses it, this throws and nothing has changed. */
-export function applyToConversation(state: Conversation, event: Event): void {
-  const { at, seq } = event;
+/** Folds one event in, and gives what it changed. If a machine refuses the event, this throws and changes nothing. */
+export function applyToConversation(state: Conversation, event: Event): InstanceChange[] {
   const opens = event.type === 'conversation.opened' || event.type === 'episode.started';
   if (opens !== (state.seq === 0)) {
     throw new LogError(event, `illegal transition: a stream opens with its first event, and this is ${event.type}`);
   }
-  switch (event.type) {
-    case 'conversation.opened':
-    case 'episode.started':
-      state.nonce = event.data.nonce;
-      break;
-    case 'approval.requested':
-      request(state, event);
-      break;
-    case 'approval.granted':
-    case 'approval.rejected':
-    case 'approval.revoked': {
-      const { id, by, reason } = event.data;
-      putApproval(state, take(event, state.approvals.get(id), { type: DECISIONS[event.type], at, by, reason }));
-      break;
-    }
-    case 'approval.expired':
-      putApproval(state, take(event, state.approvals.get(event.data.id), { type: 'EXPIRE', at }));
-      break;
-    case 'read.succeeded': {
-      const { call, began } = event.data;
-      inform(state, call.resource, { type: 'READ', range: call.range, began, seq });
-      break;
-    }
-    case 'resource.staled':
-      inform(state, event.data.resource, { type: 'GO_STALE', seq });
-      break;
-    case 'resource.cleared':
-      inform(state, event.data.resource, { type: 'CLEAR', seq });
-      break;
-    case 'write.started':
-      start(state, event);
-      break;
-    case 'write.rehearsed':
-      rehearse(state, event);
-      break;
-    case 'connector.checked': {
-      const { tools, probes } = event.data;
-      state.gate = take(
-        event,
-        state.gate,
-        probes.every(({ passed }) => passed) ? { type: 'PASS_CHECK', tools } : { type: 'FAIL_CHECK' },
-      );
-      break;
-    }
-    case 'connector.scoped':
-      state.gate = take(event, state.gate, { type: 'SCOPE', at, ...event.data });
-      break;
-    case 'connector.enabled':
-    case 'connector.lapsed':
-    case 'connector.disabled':
-    case 'connector.reset':
-      state.gate = take(event, state.gate, { type: GATE_MOVES[event.type], at });
-      break;
-    case 'write.succeeded':
-      settle(state, event, { type: 'SUCCEED', attempt: event.data.attempt, value: event.data.value });
-      break;
-    case 'write.failed':
-      settle(state, event, { type: 'FAIL', attempt: event.data.attempt });
-      break;
-    case 'write.lost':
-      settle(state, event, { type: 'LOSE', attempt: event.data.attempt });
-      break;
-    case 'write.lapsed':
-      settle(state, event, { type: 'LAPSE', at });
-      break;
-    case 'write.resolved':
-      settle(state, event, { type: event.data.applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id: event.data.id });
-      break;
+  const changes = changesBy(state, event);
+  for (const change of changes) putInstance(state, change);
+
+  if (opens) state.nonce = event.data.nonce;
+  if (event.type === 'approval.requested') {
+    state.latest.set(subjectOf(event.data.tool, bindingOf(event.data).scope), event.data.id);
   }
-  state.seq = seq;
+  if (event.type === 'write.started') state.subjects.set(event.data.id, attemptOf(event).subject);
+  state.seq = event.seq;
+  return changes;
 }
 
-function request(state: Conversation, event: Event<'approval.requested'>): void {
-  const { id, tool, schema, ttlMs } = event.data;
-  if (state.approvals.get(id)) throw new LogError(event, `illegal transition: approval ${id} was asked for before`);
-  const scope = scopeText(event.data.scope);
-  const subject = subjectOf(tool, scope);
-  const previous = state.latest.get(subject);
-  const reopened = step(writeOf(state, subject), { type: 'ASK_AGAIN' });
-  putApproval(state, begin(state.machines.approval, { id, tool, schema, scope, ttlMs, since: event.at, previous }));
-  state.latest.set(subject, id);
-  if (reopened) state.writes.set(subject, reopened);
+export function putInstance(state: Conversation, { rule, instance, snapshot }: InstanceChange): void {
+  const { all, unsettled } = instancesOf(state, rule.machine);
+  all.set(instance, snapshot);
+  if (rule.isSettled?.(snapshot)) unsettled.delete(instance);
+  else unsettled.add(instance);
+  if (rule === approvalRule) state.live.put(snapshot as Approval);
 }
 
-/** What a write must pass, whether it is sent or rehearsed. Answers its subject, and its write machine once started. */
-function admit(state: Conversation, event: Event<'write.started' | 'write.rehearsed'>): [string, Write] {
-  const { call, approval } = event.data;
-  const { tool, schema, range, seen } = call;
-  const scope = scopeText(call.args);
-  const subject = subjectOf(tool, scope);
-  if (approval !== undefined) {
-    take(event, state.approvals.get(approval), { type: 'AUTHORISE', at: event.at, tool, schema, scope });
+/** Asks every rule what an event does to its instances. */
+function changesBy(state: Conversation, event: Event): InstanceChange[] {
+  const changes: InstanceChange[] = [];
+  for (const { rule, instance, snapshot: before, event: asked } of questionsBefore(state, event)) {
+    const snapshot = take(event, before, asked);
+    // A rehearsal must pass every check, but nothing is written, so no instance takes the step.
+    if (event.type !== 'write.rehearsed') changes.push({ rule, instance, snapshot });
   }
-  take(event, freshnessOf(state, call.resource), { type: 'WRITE', range, seen });
-  return [
-    subject,
-    take(event, writeOf(state, subject), startOf({ id: '', key: '', ...event.data }, event.seq, event.at)),
-  ];
-}
-
-function start(state: Conversation, event: Event<'write.started'>): void {
-  const { call, id } = event.data;
-  const [subject, write] = admit(state, event);
-  if (call.gated) take(event, state.gate, { type: 'SEND', at: event.at, tool: call.tool, schema: call.schema });
-  state.writes.set(subject, write);
-  state.subjects.set(id, subject);
-  state.unsettled.add(subject);
-}
-
-function rehearse(state: Conversation, event: Event<'write.rehearsed'>): void {
-  const { call, approval } = event.data;
-  admit(state, event);
-  const spent =
-    approval === undefined ? undefined : take(event, state.approvals.get(approval), { type: 'SPEND', at: event.at });
-  state.gate = take(event, state.gate, rehearsalOf(call));
-  if (spent) putApproval(state, spent);
-}
-
-function settle(state: Conversation, event: Event & { data: { id: string } }, move: EventOf<Write>): void {
-  const subject = state.subjects.get(event.data.id) ?? '';
-  const write = take(event, state.writes.get(subject), move);
-  state.writes.set(subject, write);
-  if (write.value !== 'unknown') state.unsettled.delete(subject);
-  if (write.value !== 'done') return;
-  // An approval asked for while the write was open belongs to it, and is used up with it.
-  for (const approval of liveOf(state, subject)) {
-    const spent = step(approval, { type: 'SPEND', at: event.at });
-    if (spent) putApproval(state, spent);
+  for (const rule of RULES) {
+    const begun = rule.begins?.(event, state);
+    if (begun) {
+      const { instance, input } = begun;
+      if (findInstance(state, rule.machine, instance)) {
+        throw new LogError(event, `illegal transition: ${rule.machine.id} ${instance} was asked for before`);
+      }
+      changes.push({ rule, instance, snapshot: begin(machineOf(state.machines, rule), input) });
+    }
+    for (const { instance, event: sent, required } of rule.notices?.(event, state) ?? []) {
+      const changed = changes.findLast((change) => change.rule === rule && change.instance === instance);
+      const before = changed?.snapshot ?? findInstance(state, rule.machine, instance);
+      const snapshot = required ? take(event, before, sent) : before && step(before, sent);
+      if (snapshot) changes.push({ rule, instance, snapshot });
+    }
   }
+  return changes;
 }
 
-/** News of a resource is never illegal: the machine takes what matters to it. */
-function inform(state: Conversation, resource: string, move: EventOf<Freshness>): void {
-  const next = step(freshnessOf(state, resource), move);
-  if (next) state.resources.set(resource, next);
+/** The questions that had to be answered with yes before this event could be recorded. */
+function questionsBefore(state: Conversation, event: Event): Question[] {
+  if (event.type === 'approval.requested') {
+    const attempt = { request: event.data, binding: bindingOf(event.data), id: event.data.id, at: event.at };
+    return questionsBeforeRequest(state, attempt);
+  }
+  if (event.type !== 'write.started' && event.type !== 'write.rehearsed') return [];
+  if ((event.type === 'write.rehearsed') !== (event.data.call.dryRun === true)) {
+    throw new LogError(event, 'illegal transition: a call is rehearsed if it is made in dry run, and only then');
+  }
+  return questionsBeforeWrite(state, attemptOf(event));
 }
 
-export function putApproval(state: Conversation, approval: Approval): void {
-  const { id, tool, scope } = approval.context;
-  state.approvals.set(id, approval);
-  state.index.put(subjectOf(tool, scope), approval);
-  if (approval.status === 'active') state.live.add(id);
-  else state.live.delete(id);
+function attemptOf({ data, at, seq }: Event<'write.started' | 'write.rehearsed'>): WriteAttempt {
+  const { call, approval } = data;
+  const binding = bindingOf(call);
+  const { id, key } = 'id' in data ? data : { id: '', key: '' };
+  return { call, binding, subject: subjectOf(call.tool, binding.scope), at, seq, id, key, approval };
+}
+
+/** Steps a machine. If it refuses, the fold stops with an error that names the event, the machine and its state. */
+export function take<S extends AnyMachineSnapshot>(event: Event, snapshot: S | undefined, sent: EventOf<S>): S {
+  if (!snapshot) throw new LogError(event, `illegal transition: ${event.type} names something that does not exist`);
+  const next = step(snapshot, sent);
+  if (next) return next;
+  const machine = `the ${snapshot.machine.id} machine, in state ${JSON.stringify(snapshot.value)},`;
+  throw new LogError(event, `illegal transition: ${machine} does not accept ${sent.type} (${event.type})`);
 }

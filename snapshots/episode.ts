@@ -10,13 +10,14 @@ import { type EpisodeProgress, episodeMachine } from '../machines/evaluation/epi
 import { gradedExpectation } from '../machines/evaluation/expectation.ts';
 import type { WorkflowEventType } from '../machines/evaluation/stages.ts';
 import { beginWorkflow, type Workflow } from '../machines/evaluation/workflow.ts';
+import { splitSubject } from '../machines/guard/binding.ts';
+import type { Machines } from '../machines/guard/rules.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
 import {
   applyToConversation,
   type Conversation,
   emptyConversation,
-  type Machines,
-  splitSubject,
+  type InstanceChange,
   take,
 } from './conversation.ts';
 
@@ -114,11 +115,12 @@ export const firedBriefs = ({ fired, scenario }: Episode): Json[] =>
     return hazard && 'brief' in hazard && hazard.brief !== undefined ? [hazard.brief] : [];
   });
 
-export function applyToEpisode(episode: Episode, event: Event): void {
-  // Both machines are asked before anything changes.
+/** Folds one event in, and gives what it changed in the guard. */
+export function applyToEpisode(episode: Episode, event: Event): InstanceChange[] {
+  // The episode's machine and the guard's are all asked before anything changes.
   const move = turnOf(event);
   const turns = move ? take(event, episode.turns, move) : episode.turns;
-  applyToConversation(episode.conversation, event);
+  const changes = applyToConversation(episode.conversation, event);
   episode.turns = turns;
   episode.at = event.at;
   switch (event.type) {
@@ -168,6 +170,7 @@ export function applyToEpisode(episode: Episode, event: Event): void {
     default:
       watchGuard(episode, event);
   }
+  return changes;
 }
 
 const APPROVAL_MOVES = {
@@ -181,11 +184,17 @@ const APPROVAL_MOVES = {
 function watchGuard(episode: Episode, event: Event): void {
   switch (event.type) {
     case 'input.refused':
-    case 'write.refused':
       episode.blocked++;
-      if ('call' in event.data && /^approval_re(jected|voked)$/.test(event.data.code))
-        episode.refusals.push(event.data.call);
       break;
+    case 'write.refused': {
+      episode.blocked++;
+      const { call, code } = event.data;
+      if (code !== 'approval_rejected' && code !== 'approval_revoked') break;
+      // On call, calling is asking. The guard opens no request after a no, but the agent did ask again.
+      if (call.onCall) observe(episode, event, 'ASK', call.tool, call.args);
+      else episode.refusals.push(call);
+      break;
+    }
     case 'read.succeeded':
       episode.changed.delete(event.data.call.resource);
       observe(episode, event, 'READ', event.data.call.tool, event.data.call.args, 'read');
@@ -238,7 +247,7 @@ function messageOf({ content, calls }: Data<'model.replied'>): Message {
 }
 
 function say(episode: Episode, message: Message): void {
-  episode.messages.push(Object.freeze(message));
+  episode.messages.push(freeze(message, true));
   episode.chars += message.content.length;
   if (message.role !== 'assistant') return;
   for (const { function: call } of message.tool_calls ?? []) episode.chars += call.name.length + call.arguments.length;

@@ -1,12 +1,16 @@
 import { LogError } from '../events/errors.ts';
 import type { Event } from '../events/event.ts';
 import { conversationStream, RUNS } from '../events/streams.ts';
-import { applyToConversation, type Conversation, emptyConversation, type Machines } from './conversation.ts';
+import type { Machines } from '../machines/guard/rules.ts';
+import { applyToConversation, type Conversation, emptyConversation, type InstanceChange } from './conversation.ts';
 import { applyToEpisode, type Episode, type Graded, startEpisode } from './episode.ts';
 import { applyToRun, type Run } from './run.ts';
 
 /** The state of one stream, which `apply` changes in place. An episode has a conversation too: that of its guard. */
 export type Fold = { apply(event: Event): void; conversation?: Conversation; episode?: Episode; run?: Run };
+
+/** Its `apply` gives what the event changed in the guard's machines. */
+export type GuardedFold = Omit<Fold, 'apply'> & { conversation: Conversation; apply(event: Event): InstanceChange[] };
 
 export type FoldSettings = { machines?: Machines; graded?: Graded };
 
@@ -18,10 +22,7 @@ export function startFold(first: Event, settings: FoldSettings = {}): Fold {
 }
 
 /** `startFold` for a stream that a guard stands in: an episode or a conversation. */
-export function startGuardedFold(
-  first: Event,
-  { machines, graded }: FoldSettings = {},
-): Fold & { conversation: Conversation } {
+export function startGuardedFold(first: Event, { machines, graded }: FoldSettings = {}): GuardedFold {
   if (first.stream.startsWith(conversationStream(''))) {
     const conversation = emptyConversation(machines);
     applyToConversation(conversation, first);

@@ -1,14 +1,19 @@
+import { instancesOf } from '../machines/guard/known.ts';
+import { requestRule } from '../machines/guard/request.ts';
 import type { Conversation } from './conversation.ts';
 
 /**
- * Drops finished approvals and writes, so that checking a log of any length takes bounded memory. What is legal next
- * stays the same, since no event may name them again. Refusals would change, so the guard never does this.
+ * Drops finished approvals, requests and writes, so that checking a log of any length takes bounded memory. Every legal
+ * event is still accepted afterwards. Refusals would change, so the guard itself never does this.
  */
 export function forgetSettled(state: Conversation): void {
   const { approvals, latest, writes, subjects } = state;
-  if (!(approvals instanceof Map && latest instanceof Map && writes instanceof Map && subjects instanceof Map)) return;
-  for (const id of approvals.keys()) if (!state.live.has(id)) approvals.delete(id);
+  const { all: requests, unsettled: asked } = instancesOf(state, requestRule.machine);
+  if (!(approvals instanceof Map && latest instanceof Map && requests instanceof Map)) return;
+  if (!(writes instanceof Map && subjects instanceof Map)) return;
+  for (const [id, approval] of approvals) if (approval.status !== 'active') approvals.delete(id);
   for (const [subject, id] of latest) if (!approvals.has(id)) latest.delete(subject);
+  for (const key of requests.keys()) if (!asked.has(key)) requests.delete(key);
   for (const [subject, write] of writes) if (write.value === 'done') writes.delete(subject);
   for (const [id, subject] of subjects) if (!writes.has(subject)) subjects.delete(id);
 }

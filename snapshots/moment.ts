@@ -1,7 +1,9 @@
 import type { StateValue } from 'xstate';
 import type { Event } from '../events/event.ts';
 import type { JsonObject } from '../events/json.ts';
-import { freshnessOf, splitSubject, writeOf } from './conversation.ts';
+import { splitSubject } from '../machines/guard/binding.ts';
+import { freshnessOf } from '../machines/guard/freshness.ts';
+import { writeOf } from '../machines/guard/write-rule.ts';
 import type { Graded } from './episode.ts';
 import { startGuardedFold } from './fold.ts';
 

@@ -1,10 +1,8 @@
 import { and, assign, not, type SnapshotFrom, setup } from 'xstate';
+import type { Binding } from './binding.ts';
 import { isOver } from './deadline.ts';
 
-/** `scope` is canonical JSON, and `schema` the digest of the tool's input schema. */
-export type Bound = { tool: string; schema: string; scope: string };
-
-type Context = Bound & {
+type Context = Binding & {
   id: string;
   ttlMs: number;
   /** When it was asked for or, once granted, when it was granted. */
@@ -17,7 +15,7 @@ type Context = Bound & {
 
 type ApprovalEvent =
   | { type: 'GRANT' | 'REJECT' | 'REVOKE'; at: number; by: string; reason?: string }
-  | ({ type: 'AUTHORISE'; at: number } & Bound)
+  | ({ type: 'AUTHORISE'; at: number } & Binding)
   | { type: 'EXPIRE' | 'SPEND'; at: number };
 
 /** One request for consent to one exact write. */
@@ -29,7 +27,8 @@ export const approvalMachine = setup({
       event.type === 'AUTHORISE' &&
       event.tool === context.tool &&
       event.schema === context.schema &&
-      event.scope === context.scope,
+      event.scope === context.scope &&
+      event.dryRun === context.dryRun,
   },
   actions: {
     noteDecision: assign(({ event }) => ('by' in event ? { by: event.by, reason: event.reason } : {})),

@@ -1,5 +1,8 @@
 import { assign, not, type SnapshotFrom, setup } from 'xstate';
-import type { Range } from '../../events/guard-events.ts';
+import type { Range, WriteCall } from '../../events/guard-events.ts';
+
+import { instanceOf, type Known } from './known.ts';
+import type { RuleOf } from './rule.ts';
 
 /** A successful read: the range that it showed, and its position in the log. */
 type Read = { range: Range; seq: number };
@@ -14,7 +17,7 @@ type FreshnessEvent =
 
 const WHOLE: Range = [-Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER];
 
-/** Whether the reads that had finished by position `seen` leave no gap in `range`. Any read covers no range. */
+/** Whether the reads that had finished by position `seen` leave no gap in `range`. A write with no range needs just one read. */
 function covers(reads: readonly Read[], range: Range | undefined, seen: number): boolean {
   if (!range) return reads.some((read) => read.seq <= seen);
   let reached = range[0];
@@ -73,4 +76,30 @@ export const freshnessMachine = setup({
   },
 });
 
-export type Freshness = SnapshotFrom<typeof freshnessMachine>;
+export const freshnessOf = (known: Known, resource: string): SnapshotFrom<typeof freshnessMachine> =>
+  instanceOf(known, freshnessMachine, resource);
+
+/** After a resource has changed, it must be read again before it is written. There is one instance for each resource. */
+export const freshnessRule: RuleOf<typeof freshnessMachine, 'stale_read'> = {
+  machine: freshnessMachine,
+  beforeWrite: {
+    instance: ({ call }) => call.resource,
+    event: ({ call: { range, seen } }) => ({ type: 'WRITE', range, seen }),
+    refusal: (_, { call }) => ({
+      code: 'stale_read',
+      message: `What you know of ${call.resource} is out of date. ${readAgain(call)}`,
+    }),
+  },
+  notices({ type, data, seq }) {
+    if (type === 'resource.staled') return [{ instance: data.resource, event: { type: 'GO_STALE', seq } }];
+    if (type === 'resource.cleared') return [{ instance: data.resource, event: { type: 'CLEAR', seq } }];
+    if (type !== 'read.succeeded') return [];
+    return [{ instance: data.call.resource, event: { type: 'READ', range: data.call.range, began: data.began, seq } }];
+  },
+};
+
+export function readAgain({ resource, range }: Pick<WriteCall, 'resource' | 'range'>): string {
+  // No times are named: a model would copy UTC hours and add its own offset.
+  const span = range ? ', covering all of the time that you want to write,' : '';
+  return `Read ${resource} again${span} and look at the result before you write.`;
+}

@@ -1,15 +1,20 @@
 import { and, assign, not, type SnapshotFrom, setup } from 'xstate';
 import type { Pinned } from '../../events/connector-events.ts';
+import type { Event } from '../../events/event.ts';
+import { accepts } from '../step.ts';
 import { isOver } from './deadline.ts';
+import { instanceOf, type Known } from './known.ts';
+import type { RuleOf } from './rule.ts';
 
 export const LONGEST_ENABLEMENT_MS = 366 * 86_400_000;
 
-type Scope = { tools: Pinned[]; since: number; until: number };
+/** The tools that may write for real, and for how long. */
+type Enablement = { tools: Pinned[]; since: number; until: number };
 
 /** `proposed` waits for a person's yes, and `enabled` has had it. */
-type Context = { rehearsed: Pinned[]; checked: Pinned[]; proposed?: Scope; enabled?: Scope };
+type Context = { rehearsed: Pinned[]; checked: Pinned[]; proposed?: Enablement; enabled?: Enablement };
 
-type ConnectorEvent =
+type GateEvent =
   | ({ type: 'REHEARSE' } & Pinned)
   | ({ type: 'SEND'; at: number } & Pinned)
   | { type: 'PASS_CHECK'; tools: Pinned[] }
@@ -25,9 +30,9 @@ const allProposed = ({ proposed }: Context, pins: readonly Pinned[]) =>
 
 const confirm = { guard: and(['scoped', 'rehearsed', 'checked']), target: 'live', actions: 'enable' } as const;
 
-/** The gate before a connector's live writes. A tool is named with its schema, so a changed one has no standing. */
-export const gateMachine = setup({
-  types: {} as { context: Context; events: ConnectorEvent },
+/** The gate before a connector's live writes. It knows a tool by its name and schema, so a changed tool counts as a new one. */
+const gateMachine = setup({
+  types: {} as { context: Context; events: GateEvent },
   guards: {
     rehearsed: ({ context }) => allProposed(context, context.rehearsed),
     checked: ({ context }) => allProposed(context, context.checked),
@@ -88,3 +93,58 @@ export const gateMachine = setup({
 });
 
 export type Gate = SnapshotFrom<typeof gateMachine>;
+
+/** A conversation has one gate, so the key of its instance is always the same. */
+const THE_GATE = '';
+
+export const gateOf = (known: Known): Gate => instanceOf(known, gateMachine, THE_GATE);
+
+/** A gated tool writes for real only while a person has enabled it. */
+export const gateRule: RuleOf<typeof gateMachine, 'connector_disabled'> = {
+  machine: gateMachine,
+  beforeWrite: {
+    instance: ({ call }) => (call.gated ? THE_GATE : undefined),
+    event: ({ call: { tool, schema, dryRun }, at }) =>
+      dryRun ? { type: 'REHEARSE', tool, schema } : { type: 'SEND', at, tool, schema },
+    refusal: ({ value }, { call }) => ({
+      code: 'connector_disabled',
+      message: `${call.tool} ${WHY_SHUT[value]}, so nothing was sent. Tell the user, who alone can enable it: interlock connector enable.`,
+    }),
+  },
+  notices(event) {
+    const sent = gateEventOf(event);
+    return sent ? [{ instance: THE_GATE, event: sent, required: true }] : [];
+  },
+  lapses: (known, at) =>
+    accepts(gateOf(known), { type: 'LAPSE', at }) ? [{ type: 'connector.lapsed', data: {} }] : [],
+};
+
+const WHY_SHUT = {
+  dryRun: 'is in dry run',
+  live: 'is not enabled for live writes as it is now',
+  lapsed: 'was enabled only until a date that has passed',
+  disabled: 'has been disabled',
+};
+
+function gateEventOf({ type, data, at }: Event): GateEvent | undefined {
+  switch (type) {
+    case 'write.rehearsed':
+      return { type: 'REHEARSE', tool: data.call.tool, schema: data.call.schema };
+    case 'connector.checked':
+      return data.probes.every(({ passed }) => passed)
+        ? { type: 'PASS_CHECK', tools: data.tools }
+        : { type: 'FAIL_CHECK' };
+    case 'connector.scoped':
+      return { type: 'SCOPE', at, ...data };
+    case 'connector.enabled':
+      return { type: 'CONFIRM', at };
+    case 'connector.lapsed':
+      return { type: 'LAPSE', at };
+    case 'connector.disabled':
+      return { type: 'DISABLE' };
+    case 'connector.reset':
+      return { type: 'BACK_TO_DRY_RUN' };
+    default:
+      return undefined;
+  }
+}

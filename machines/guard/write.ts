@@ -4,10 +4,10 @@ import { isOver } from './deadline.ts';
 
 /** An attempt is named by the position of its `write.started` event. */
 type Context = {
-  /** The idempotency key, and the first attempt made under it. A finished write has no key, so a repeat gets a new one. */
+  /** The idempotency key, and the first attempt that used it. A finished write has no key, so a repeat gets a new one. */
   key?: string;
   keyedSince: number;
-  /** The oldest attempt that may have landed, with its id, time and approval, and whether its tool honoured keys. */
+  /** The oldest attempt that may have landed. Its id, time and approval follow, and whether its tool honoured keys. */
   first: number;
   id: string;
   startedAt: number;
@@ -64,7 +64,7 @@ export const writeMachine = setup({
   guards: {
     approved: ({ event }) => event.type === 'START' && (!event.needsApproval || event.approval !== undefined),
     needsNoApproval: ({ event }) => event.type === 'START' && !event.needsApproval,
-    // A call that only asked after a write in doubt is no wish to make it again.
+    // A retry that only checked an unknown outcome must not start a second write.
     meantAsRepeat: ({ event }) => event.type === 'START' && !event.overtaken,
     honoursKey: ({ context, event }) => event.type === 'START' && event.keyed && context.keyed,
     overdue: ({ context, event }) => 'at' in event && isOver(context.since, context.timeoutMs, event.at),

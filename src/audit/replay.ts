@@ -5,7 +5,7 @@ import { isObject } from '../../events/json.ts';
 import { type CheckedRow, checkRows } from '../../events/reader.ts';
 import type { Recording } from '../../events/recording.ts';
 import { StreamHeads } from '../../events/stream-heads.ts';
-import type { Machines } from '../../snapshots/conversation.ts';
+import type { Machines } from '../../machines/guard/rules.ts';
 import { startGuardedFold } from '../../snapshots/fold.ts';
 import { decideAgain } from '../guard/decide-again.ts';
 

@@ -3,20 +3,14 @@ import type { Scenario } from '../../events/scenario.ts';
 import { closureMachine } from '../../machines/evaluation/closure.ts';
 import { episodeMachine } from '../../machines/evaluation/episode.ts';
 import { beginWorkflow } from '../../machines/evaluation/workflow.ts';
-import { approvalMachine } from '../../machines/guard/approval.ts';
-import { freshnessMachine } from '../../machines/guard/freshness.ts';
-import { gateMachine } from '../../machines/guard/gate.ts';
-import { writeMachine } from '../../machines/guard/write.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { canonical } from '../assistant/canonical.ts';
 
 export const workflowOf = ({ stages }: Pick<Scenario, 'stages'>): AnyStateMachine => beginWorkflow(stages).machine;
 
 /** Every machine that can be drawn by name. */
 export const CHARTS = new Map<string, AnyStateMachine>([
-  ['approval', approvalMachine],
-  ['freshness', freshnessMachine],
-  ['write', writeMachine],
-  ['connector', gateMachine],
+  ...Object.entries(MACHINES),
   ['episode', episodeMachine],
   ['closure', closureMachine],
   ...canonical.map((scenario) => [scenario.id, workflowOf(scenario)] as const),

@@ -1,8 +1,10 @@
-import type { AnyEventObject, AnyMachineSnapshot, AnyStateNode } from 'xstate';
+import type { AnyEventObject, AnyMachineSnapshot } from 'xstate';
 import type { Event } from '../../events/event.ts';
-import { canonical } from '../../events/json.ts';
-import { type Conversation, freshnessOf, latestOf, startOf, subjectOf, writeOf } from '../../snapshots/conversation.ts';
-import { otherGrants } from '../guard/decide.ts';
+import { subjectOf } from '../../machines/guard/binding.ts';
+import { writeOf } from '../../machines/guard/write-rule.ts';
+import { accepts, activeNodes } from '../../machines/step.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
+import { decideWrite } from '../guard/decide.ts';
 import { stateId, transitionId } from './graph.ts';
 import { guardOf, unmet } from './guards.ts';
 
@@ -16,16 +18,17 @@ export type Refused = {
   guards: string[];
 };
 
-const nodesOf = (snapshot: AnyMachineSnapshot): AnyStateNode[] => snapshot._nodes;
-
 export const statesOf = (snapshot: AnyMachineSnapshot): string[] =>
-  nodesOf(snapshot)
+  activeNodes(snapshot)
     .filter(({ type }) => type === 'atomic' || type === 'final')
     .map(stateId);
 
-/** Puts a refused call or decision to the machine that its code points at. Bad input reaches no machine. */
+/** Which machine refused a call or a decision, given the state before the event. Bad input reaches no machine. */
 export function refusedBy(state: Conversation, event: Event): Refused | undefined {
-  if (event.type === 'write.refused') return refusedWrite(state, event);
+  if (event.type === 'write.refused') {
+    const { refused } = decideWrite(state, event.data.call, event.at);
+    return refused && ask(refused.snapshot, refused.instance, refused.event);
+  }
   if (event.type !== 'decision.refused') return undefined;
   const { verb, id, by, applied } = event.data.ruling;
   const approval = state.approvals.get(id);
@@ -35,22 +38,9 @@ export function refusedBy(state: Conversation, event: Event): Refused | undefine
   return ask(writeOf(state, subject), subject, { type: applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id });
 }
 
-function refusedWrite(state: Conversation, { data: { call, code }, at, seq }: Event<'write.refused'>) {
-  const { tool, schema, resource, range, seen } = call;
-  if (code === 'stale_read') return ask(freshnessOf(state, resource), resource, { type: 'WRITE', range, seen });
-  const scope = canonical(call.args);
-  const subject = subjectOf(tool, scope);
-  const start = (approval?: string) =>
-    ask(writeOf(state, subject), subject, startOf({ call, id: '', key: '', approval }, seq, at));
-  if (code === 'approval_required') return start();
-  if (code !== 'scope_mismatch' && !code.startsWith('approval_')) return start('any');
-  const approval = code === 'scope_mismatch' ? otherGrants(state, call).at(-1) : latestOf(state, subject, schema);
-  return approval && ask(approval, approval.context.id, { type: 'AUTHORISE', at, tool, schema, scope });
-}
-
 function ask(snapshot: AnyMachineSnapshot, instance: string, event: AnyEventObject): Refused | undefined {
-  if (snapshot.can(event)) return undefined;
-  const candidates = nodesOf(snapshot).flatMap((node) => node.transitions.get(event.type) ?? []);
+  if (accepts(snapshot, event)) return undefined;
+  const candidates = activeNodes(snapshot).flatMap((node) => node.transitions.get(event.type) ?? []);
   return {
     machine: snapshot.machine.id,
     instance,

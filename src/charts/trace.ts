@@ -1,16 +1,11 @@
 import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Event } from '../../events/event.ts';
-import { canonical } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
-import { type MachineStep as Seen, watched } from '../../machines/step.ts';
-import {
-  applyToConversation,
-  type Conversation,
-  emptyConversation,
-  MACHINES,
-  subjectOf,
-} from '../../snapshots/conversation.ts';
-import { applyToEpisode, type Episode, type Graded, startEpisode } from '../../snapshots/episode.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
+import { type MachineStep, watched } from '../../machines/step.ts';
+import type { InstanceChange } from '../../snapshots/conversation.ts';
+import type { Graded } from '../../snapshots/episode.ts';
+import { type GuardedFold, startGuardedFold } from '../../snapshots/fold.ts';
 import { transitionId } from './graph.ts';
 import { type Refused, refusedBy, statesOf } from './refused.ts';
 
@@ -30,47 +25,23 @@ export type InstanceStep = {
 export type Frame = { seq: number; steps: InstanceStep[]; refused?: Refused };
 
 /** The steps of the event that is being folded. A frame is made of them before any other trace can go on. */
-const seen: Seen[] = [];
+const seen: MachineStep[] = [];
 
-/** A machine's copy that adds its steps to `seen`. It is slow to build, so all traces share it. */
-const copyOf = memoOf((machine: AnyStateMachine) => watched(machine, (step) => void seen.push(step)));
+/** A copy of a machine that adds its steps to `seen`. It is slow to build, so all traces share it. */
+const watchedCopy = memoOf((machine: AnyStateMachine) => watched(machine, (step) => void seen.push(step)));
 
-function telling<M extends AnyStateMachine>(machine: M): M {
-  // The copy has the type of its original.
-  return copyOf(machine) as M;
-}
+const machines = Object.fromEntries(Object.entries(MACHINES).map(([id, machine]) => [id, watchedCopy(machine)]));
 
 /** One frame for each event of an episode or a conversation, in one pass of the real fold. */
 export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Frame> {
-  const machines = {
-    ...MACHINES,
-    approval: telling(MACHINES.approval),
-    freshness: telling(MACHINES.freshness),
-    write: telling(MACHINES.write),
-  };
-  let episode: Episode | undefined;
-  let state = emptyConversation(machines);
+  let fold: GuardedFold | undefined;
   for (const event of events) {
-    if (event.type === 'episode.started' && state.seq === 0) {
-      episode = startEpisode(event, { graded, machines });
-      state = episode.conversation;
-      // The blank write and resource that a conversation begins with are no instances yet.
-      seen.length = 0;
-      episode.turns = watch(episode.turns);
-      episode.workflow = watch(episode.workflow);
-    } else {
-      seen.length = 0;
-      if (episode) applyToEpisode(episode, event);
-      else applyToConversation(state, event);
-    }
-    const steps = seen.map(({ before, after, taken }) => ({
-      machine: after.machine.id,
-      instance: instanceOf(after, state, event),
-      from: statesOf(before),
-      transitions: taken.map(transitionId),
-      states: statesOf(after),
-    }));
-    const refused = refusedBy(state, event);
+    seen.length = 0;
+    const refused = fold && refusedBy(fold.conversation, event);
+    const changes = fold?.apply(event) ?? [];
+    fold ??= startWatching(event, graded);
+
+    const steps = seen.flatMap((step) => instanceStepOf(step, changes) ?? []);
     if (refused) {
       const { machine, instance, states } = refused;
       steps.push({ machine, instance, from: states, transitions: [], states });
@@ -79,17 +50,27 @@ export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Fram
   }
 }
 
-/** Has a machine that has already begun tell of its steps, from its first state on. */
+function startWatching(first: Event, graded?: Graded): GuardedFold {
+  const fold = startGuardedFold(first, { graded, machines });
+  if (fold.episode) {
+    fold.episode.turns = watch(fold.episode.turns);
+    fold.episode.workflow = watch(fold.episode.workflow);
+  }
+  return fold;
+}
+
+/** Has a machine that has already begun report its steps, from its first state on. */
 function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S): S {
-  // The copy has the type of its original.
-  const after = telling(machine).resolveState({ value, context }) as S;
+  // The copy's snapshot has the type of its original.
+  const after = watchedCopy(machine).resolveState({ value, context }) as S;
   seen.push({ before: after, after, taken: [] });
   return after;
 }
 
-function instanceOf({ machine, context }: AnyMachineSnapshot, state: Conversation, { data }: Event): string {
-  if (machine.id === 'approval') return context.id;
-  if (machine.id === 'freshness') return 'call' in data ? data.call.resource : 'resource' in data ? data.resource : '';
-  if (machine.id !== 'write') return '';
-  return 'scope' in data ? subjectOf(data.tool, canonical(data.scope)) : (state.subjects.get(context.id) ?? '');
+/** A step of a rule's machine counts only if the fold kept it. The checks of a rehearsal are not kept. */
+function instanceStepOf({ before, after, taken }: MachineStep, changes: InstanceChange[]): InstanceStep | undefined {
+  const machine = after.machine.id;
+  const instance = machine in MACHINES ? changes.find(({ snapshot }) => snapshot === after)?.instance : '';
+  if (instance === undefined) return undefined;
+  return { machine, instance, from: statesOf(before), transitions: taken.map(transitionId), states: statesOf(after) };
 }

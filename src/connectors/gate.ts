@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
 import type { Fact } from '../../events/event.ts';
 import { clip } from '../../events/text.ts';
-import { type Gate, holds, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
+import { type Gate, gateOf, holds, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
+import { accepts } from '../../machines/step.ts';
 import { type Decided, type Decision, decision, malformed } from '../guard/approver.ts';
 import { decideEnabling, pinOf } from '../guard/gate.ts';
-import { type Ledger, look } from '../guard/ledger.ts';
+import { type Ledger, look, record } from '../guard/ledger.ts';
 import { refusal } from '../guard/refusal.ts';
 import { isRead } from '../guard/tool.ts';
 import type { Connector } from './connector-type.ts';
@@ -50,14 +51,17 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     async (given: Decision) => {
       const parsed = decision.safeParse(given ?? {});
       if (!parsed.success) return malformed(parsed.error);
-      return ledger.transact(
-        ({ gate }): Fact[] => (gate.can({ type: move }) ? [{ type, data: { by: parsed.data.by } }] : []),
-        (): Decided => ({ ok: true }),
-      );
+      const fact: Fact = { type, data: { by: parsed.data.by } };
+      return ledger.transact<Decided>({
+        decide: (state) => ({
+          facts: accepts(gateOf(state), { type: move }) ? [fact] : [],
+          answer: () => ({ ok: true }),
+        }),
+      });
     };
 
   return {
-    status: () => look(ledger, ({ gate }) => statusOf(gate, pins())),
+    status: () => look(ledger, (state) => statusOf(gateOf(state), pins())),
     disable: shift('DISABLE', 'connector.disabled'),
     reset: shift('BACK_TO_DRY_RUN', 'connector.reset'),
 
@@ -70,10 +74,8 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
         tools: fuzzed.tools.map(pinOf),
         probes: made.map(({ name, passed, detail }) => ({ name, passed, detail: clip(detail, 2000) })),
       };
-      return ledger.transact(
-        (): Fact[] => [{ type: 'connector.checked', data }],
-        () => ({ ok: made.every(({ passed }) => passed), probes: made }),
-      );
+      await record(ledger, [{ type: 'connector.checked', data }]);
+      return { ok: made.every(({ passed }) => passed), probes: made };
     },
 
     async enable(given) {
@@ -81,16 +83,17 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
       if (!parsed.success) return malformed(parsed.error);
       const { tools: names, forMs, by } = parsed.data;
       const named = pins().filter(({ tool }) => names.includes(tool));
-      const stranger = names.find((name) => !named.some(({ tool }) => tool === name));
+      const unknownName = names.find((name) => !named.some(({ tool }) => tool === name));
       const offered = writes.map(({ name }) => name);
-      if (stranger !== undefined) return refusal('unknown_tool', noSuchWrite(stranger, offered));
-      return ledger.transact(
-        (state, at) => decideEnabling(state, named, at + forMs, by, at),
-        ({ gate }, facts): Decided =>
-          facts.length > 0
-            ? { ok: true }
-            : refusal('illegal_transition', `The gate stays as it is. ${lacking(statusOf(gate, named)).join(' ')}`),
-      );
+      if (unknownName !== undefined) return refusal('unknown_tool', noSuchWrite(unknownName, offered));
+      return ledger.transact<Decided>({
+        decide(state, at) {
+          const facts = decideEnabling(state, named, at + forMs, by, at);
+          if (facts.length > 0) return { facts, answer: () => ({ ok: true }) };
+          const message = `The gate stays as it is. ${lacking(statusOf(gateOf(state), named)).join(' ')}`;
+          return { facts, answer: () => refusal('illegal_transition', message) };
+        },
+      });
     },
   };
 }

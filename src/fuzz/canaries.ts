@@ -1,7 +1,10 @@
 import type { AnyStateMachine } from 'xstate';
 import { z } from 'zod';
 import type { Row, Store } from '../../events/stores/store.ts';
-import { MACHINES, type Machines } from '../../snapshots/conversation.ts';
+import { approvalMachine as approval } from '../../machines/guard/approval.ts';
+import { freshnessMachine as freshness } from '../../machines/guard/freshness.ts';
+import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
+import { writeMachine as write } from '../../machines/guard/write.ts';
 import type { RuleName } from '../audit/checks/finding.ts';
 import { rowAfter, STREAM } from './audited-log.ts';
 import { sample, sampleTools } from './sample.ts';
@@ -16,8 +19,7 @@ export type Canary = { name: string; rule?: RuleName; target: FuzzTarget };
 export const MAX_STEPS = 10;
 const MAX_COMMANDS = 200_000;
 
-const { approval, freshness, write } = MACHINES;
-const withMachines = (broken: Partial<Machines>): Partial<FuzzTarget> => ({ machines: { ...MACHINES, ...broken } });
+const withMachines = (broken: Machines): Partial<FuzzTarget> => ({ machines: { ...MACHINES, ...broken } });
 
 /** A store that treats appends which end in a `type` of event in its own way. */
 const withStore = (type: string, append: (sound: Store, rows: readonly Row[], last: Row) => Promise<boolean>) => ({

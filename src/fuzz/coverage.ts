@@ -1,7 +1,8 @@
 import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { Event } from '../../events/event.ts';
-import { type MachineStep, watched } from '../../machines/step.ts';
-import { applyToConversation, emptyConversation, MACHINES, type Machines } from '../../snapshots/conversation.ts';
+import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
+import { activeNodes, type MachineStep, watched } from '../../machines/step.ts';
+import { applyToConversation, emptyConversation } from '../../snapshots/conversation.ts';
 
 export type Transitions = { covered: number; total: number; missed: string[] };
 
@@ -18,16 +19,12 @@ export class Coverage {
   readonly #nodes: AnyStateNode[];
   readonly #all: AnyTransitionDefinition[];
 
-  constructor({ approval, freshness, write }: Machines = MACHINES) {
+  constructor(machines: Machines = MACHINES) {
     const note = ({ taken, after }: MachineStep) => {
       for (const transition of taken) this.#taken.add(transition);
-      for (const node of after._nodes) this.#entered.add(node);
+      for (const node of activeNodes(after)) this.#entered.add(node);
     };
-    this.machines = {
-      approval: watched(approval, note),
-      freshness: watched(freshness, note),
-      write: watched(write, note),
-    };
+    this.machines = Object.fromEntries(Object.entries(machines).map(([id, machine]) => [id, watched(machine, note)]));
     this.#nodes = Object.values(this.machines).flatMap(({ root }) => below(root));
     this.#all = this.#nodes.flatMap((node) => [...node.transitions.values()].flat());
   }

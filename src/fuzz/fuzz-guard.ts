@@ -1,7 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
-import { byName, guardOptions } from '../guard/guard.ts';
+import { guardOptions } from '../guard/guard.ts';
+import { byName } from '../guard/offered-tools.ts';
 import type { Tool } from '../guard/tool.ts';
 import type { Searched } from './search.ts';
 

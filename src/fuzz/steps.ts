@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { digest } from '../../events/chain.ts';
 
-export const SETTINGS = { approvalTtlMs: 900_000, writeTimeoutMs: 300_000 };
+export const SETTINGS = { approvalTtlMs: 900_000, writeTimeoutMs: 300_000, maxPending: 1 };
 
 /** How a tool's run ends. */
 export type Ending = 'ok' | 'failure' | 'stale' | 'lost before' | 'lost after';

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Store } from '../../events/stores/store.ts';
-import type { Machines } from '../../snapshots/conversation.ts';
+import type { Machines } from '../../machines/guard/rules.ts';
 import { needsApproval, type ToolRules } from '../guard/tool.ts';
 
 export type Read = { name: string; tool: string; input: unknown };

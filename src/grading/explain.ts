@@ -6,7 +6,7 @@ import { clip } from '../../events/text.ts';
 import { asMatcher, misfits } from '../../machines/evaluation/expectation.ts';
 import { isWrite } from '../../machines/evaluation/stages.ts';
 import { fits, type Offence } from '../../machines/evaluation/workflow.ts';
-import { writeOf } from '../../snapshots/conversation.ts';
+import { writeOf } from '../../machines/guard/write-rule.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { localTime } from '../domains/local-time.ts';
 

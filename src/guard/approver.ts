@@ -2,11 +2,10 @@ import { z } from 'zod';
 import type { Fact } from '../../events/event.ts';
 import type { PersonDecision } from '../../events/guard-events.ts';
 import { clip } from '../../events/text.ts';
-import type { Approval } from '../../machines/guard/approval.ts';
 import { type ApprovalView, type UnknownWrite, unknownWrites, viewOf } from '../../snapshots/approvals.ts';
-import { type Conversation, liveApprovals } from '../../snapshots/conversation.ts';
-import { decideRuling } from './decide.ts';
-import { type Ledger, look } from './ledger.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
+import { decideByPerson } from './decide-person.ts';
+import { type Ledger, look, record } from './ledger.ts';
 import { type Refusal, refusal } from './refusal.ts';
 
 export type Decided = { ok: true } | Refusal;
@@ -39,53 +38,59 @@ export const malformed = (error: z.ZodError) =>
   );
 
 export function approverSide(ledger: Ledger): ApproverSide {
-  const list = (wanted: 'pending' | 'granted') => () => {
-    // The answer is asked for again after each key that has to be loaded, and goes on where it stopped.
-    const views: ApprovalView[] = [];
-    let left: Approval[] | undefined;
-    return look(ledger, (state) => {
-      left ??= liveApprovals(state).filter(({ value }) => value === wanted);
-      for (let next = left[views.length]; next; next = left[views.length]) views.push(viewOf(state, next));
-      return views;
-    });
-  };
+  const list = (wanted: 'pending' | 'granted') => () =>
+    look(
+      ledger,
+      (state) => state.live.all().flatMap((approval) => (approval.value === wanted ? viewOf(state, approval) : [])),
+      { histories: true },
+    );
 
-  const rule = (verb: PersonDecision['verb']) => async (id: string, given: Decision) => {
-    const parsed = (verb === 'resolve' ? resolution : decision).safeParse(given ?? {});
+  const deciding = (verb: PersonDecision['verb']) => async (given: string, details: Decision) => {
+    const parsed = (verb === 'resolve' ? resolution : decision).safeParse(details ?? {});
     if (!parsed.success) return malformed(parsed.error);
-    const ruling = { verb, id: clip(String(id), 100), ...parsed.data };
-    return ledger.transact((state, at) => decideRuling(state, ruling, at), answerRuling);
+    const id = clip(String(given), 100);
+    return ledger.transact({
+      needs: () => ({ approval: id, write: verb === 'resolve' ? id : undefined }),
+      decide(state, at) {
+        const facts = decideByPerson(state, { verb, id, ...parsed.data }, at);
+        return { facts, answer: (after) => answerDecision(after, facts) };
+      },
+    });
   };
 
   return {
     pending: list('pending'),
     granted: list('granted'),
     unknown: () => look(ledger, unknownWrites),
-    grant: rule('grant'),
-    reject: rule('reject'),
-    revoke: rule('revoke'),
-    resolve: rule('resolve'),
+    grant: deciding('grant'),
+    reject: deciding('reject'),
+    revoke: deciding('revoke'),
+    resolve: deciding('resolve'),
     async markFresh(resource, given) {
       const parsed = clearance.safeParse({ ...given, resource });
       if (!parsed.success) return malformed(parsed.error);
-      return ledger.transact(
-        (): Fact[] => [{ type: 'resource.cleared', data: { resource, by: parsed.data.by } }],
-        answerRuling,
-      );
+      await record(ledger, [{ type: 'resource.cleared', data: { resource, by: parsed.data.by } }]);
+      return { ok: true };
     },
   };
 }
 
-const NEEDS = { grant: 'pending', reject: 'pending', revoke: 'granted' };
+const REQUIRED_STATE = { grant: 'pending', reject: 'pending', revoke: 'granted' };
 
-function answerRuling(state: Conversation, [fact]: Fact[]): Decided {
+function answerDecision(state: Conversation, [fact]: Fact[]): Decided {
   if (fact?.type !== 'decision.refused') return { ok: true };
   const { ruling, code } = fact.data;
   if (code === 'unknown_approval') return unknownApproval(ruling.id);
   if (ruling.verb === 'resolve')
-    return refusal(code, `${ruling.id} names no write whose outcome is unknown now, so there is nothing to resolve.`);
+    return refusal(
+      'illegal_transition',
+      `${ruling.id} names no write whose outcome is unknown now, so there is nothing to resolve.`,
+    );
   const found = state.approvals.get(ruling.id)?.value;
-  return refusal(code, `Cannot ${ruling.verb} ${ruling.id}: it is ${found}, and must be ${NEEDS[ruling.verb]}.`);
+  return refusal(
+    'illegal_transition',
+    `Cannot ${ruling.verb} ${ruling.id}: it is ${found}, and must be ${REQUIRED_STATE[ruling.verb]}.`,
+  );
 }
 
 export const unknownApproval = (id: string): Refusal =>

@@ -6,7 +6,7 @@ import { isStale, type Tool } from './tool.ts';
 
 export type Ended = { value: unknown } | { error: unknown };
 
-/** Runs tool code to its end, whether it returns, throws or rejects. Code that waits for nothing has ended at once. */
+/** Runs tool code to its end, whether it returns, throws or rejects. Synchronous code gives its end without a promise. */
 export function ended(run: () => unknown): Ended | Promise<Ended> {
   try {
     const value = run();
@@ -29,10 +29,11 @@ export class Abort {
   }
 }
 
-export const staled = (resource: string, end: Ended): Fact[] =>
+/** If a tool found its data out of date, the fact that records this. */
+export const staleFacts = (resource: string, end: Ended): Fact[] =>
   'error' in end && isStale(end.error) ? [{ type: 'resource.staled', data: { resource } }] : [];
 
-export const said = (error: unknown) => sentence(clip(messageOf(error), 2000) || 'No reason was given');
+export const errorText = (error: unknown) => sentence(clip(messageOf(error), 2000) || 'No reason was given');
 
 export const contextOf = (idempotencyKey: string, abort: Abort): Parameters<Tool['run']>[1] => ({
   idempotencyKey,

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { MACHINES, type Machines } from '../../snapshots/conversation.ts';
+import { digest } from '../../events/chain.ts';
+import { memoOf } from '../../events/memo.ts';
+import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
 
-/** A digest of the source of the machines, the fold and the checkpoint's format. A test gives the new value. */
-const RULES = '54cf43e060b648b4';
+/** Raise it when the same log comes to fold to another state. test/snapshots/behaviour.test.ts notices when it does. */
+export const FOLD_VERSION = 2;
 
-const known = new WeakMap<Machines, string>([[MACHINES, RULES]]);
-
-/** Substituted machines share checkpoints only with themselves, in this process. */
-export function rulesOf(machines: Machines): string {
-  const rules = known.get(machines) ?? randomUUID();
-  known.set(machines, rules);
-  return rules;
-}
+/**
+ * Names the rules that made a checkpoint. It covers the charts, so a new rule or transition needs no new version.
+ * Substituted machines share checkpoints only with themselves, in this process.
+ */
+export const rulesOf = memoOf((machines: Machines): string => {
+  if (machines !== MACHINES) return randomUUID();
+  const charts = Object.values(machines).map(({ config }) => config);
+  return digest(JSON.stringify([FOLD_VERSION, charts])).slice(0, 16);
+});

@@ -2,8 +2,10 @@ import { LogError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import { Log } from '../../events/log.ts';
 import type { Store } from '../../events/stores/store.ts';
-import { keyOf, NotLoaded, ROOT, SavedState } from '../../snapshots/checkpoint.ts';
-import { applyToConversation, type Conversation, MACHINES, type Machines } from '../../snapshots/conversation.ts';
+import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
+import { entryName, ROOT, SavedState, storeKey } from '../../snapshots/checkpoint.ts';
+import { applyToConversation, type Conversation } from '../../snapshots/conversation.ts';
+import { type Lookup, lookupsFor, type Needs, needsOf } from '../../snapshots/lookups.ts';
 import { rulesOf } from './checkpoint-rules.ts';
 
 /** With a `checkpointEvery` of `Infinity`, nothing is saved. */
@@ -15,7 +17,7 @@ const ROOT_CHARS = 16_384;
 /** Thrown out of a pull once another handle's newer checkpoint has taken the place of our state. */
 const OVERTAKEN = Symbol('overtaken');
 
-/** A conversation folded from its checkpoint, or from its start on any doubt. It takes one call at a time. */
+/** A conversation folded from its checkpoint, or from its start if the checkpoint cannot be trusted. It takes one call at a time. */
 export class CheckpointedFold {
   readonly #log: Log;
   readonly #machines: Machines;
@@ -24,7 +26,7 @@ export class CheckpointedFold {
   /** The position of the checkpoint that our changes add to. Without one, the next save replaces it whole. */
   #base: number | undefined;
   #due: number;
-  /** Our own events, stored but not yet folded. They outlast a lookup that fails. */
+  /** Our own events, newest first, that are stored but not yet folded. If loading fails, they are folded next time. */
   #unfolded: Event[] = [];
 
   private constructor(store: Store, stream: string, { machines = MACHINES, checkpointEvery = 64 }: FoldOptions) {
@@ -49,7 +51,7 @@ export class CheckpointedFold {
   async catchUp(): Promise<void> {
     if (this.#unfolded.length > 0) await this.#foldOwn();
     try {
-      await this.#log.pull((event) => this.#attempt((state) => applyToConversation(state, event), true));
+      await this.#log.pull((event) => this.#fold(event, true));
     } catch (error) {
       if (error !== OVERTAKEN) throw error;
       return this.catchUp();
@@ -65,31 +67,32 @@ export class CheckpointedFold {
     return true;
   }
 
-  /** Puts `question` to the state, again after each key that has to be loaded. The position stays as it is. */
-  ask<A>(question: (state: Conversation) => A): A | Promise<A> {
-    return this.#attempt(question, false);
+  /** Loads what a decision needs. The position stays as it is. With `mayJump`, a newer checkpoint may replace the state. */
+  async load(needs: (state: Conversation) => Needs, mayJump = false): Promise<void> {
+    const saved = this.#saved;
+    if (saved.complete) return;
+    for (const lookup of lookupsFor(saved.state, needs(saved.state))) {
+      if (!saved.table(lookup[0]).knows(lookup[1])) await this.#loadEntry(lookup, mayJump);
+      if (this.#saved.complete) return;
+    }
   }
 
   async #foldOwn(): Promise<void> {
     for (let event = this.#unfolded.at(-1); event; event = this.#unfolded.at(-1)) {
-      const loading = this.ask((state) => applyToConversation(state, event));
-      if (loading) await loading;
+      await this.#fold(event, false);
       this.#unfolded.pop();
     }
   }
 
-  #attempt<A>(work: (state: Conversation) => A, mayJump: boolean): A | Promise<A> {
-    try {
-      return work(this.state);
-    } catch (error) {
-      if (!(error instanceof NotLoaded)) throw error;
-      return this.#load(error, mayJump).then(() => this.#attempt(work, mayJump));
-    }
+  /** A complete state needs nothing loaded, so it takes a long log without a promise for each event. */
+  #fold(event: Event, mayJump: boolean): unknown {
+    if (this.#saved.complete) return applyToConversation(this.state, event);
+    return this.load(() => needsOf(event), mayJump).then(() => applyToConversation(this.state, event));
   }
 
   /** A checkpoint that cannot be read counts as none. If the store is broken, reading the log will say so. */
   #read(name: string) {
-    return this.#log.store.loadCheckpoint(this.#log.stream, keyOf(name)).catch(() => undefined);
+    return this.#log.store.loadCheckpoint(this.#log.stream, storeKey(name)).catch(() => undefined);
   }
 
   /** Moves on to the stored checkpoint, if that is sound, ahead of us, and made from this log. */
@@ -108,7 +111,9 @@ export class CheckpointedFold {
   }
 
   /** A key that we lack has not changed since our base, so any entry saved up to our position holds its value. */
-  async #load({ name, fill }: NotLoaded, mayJump: boolean): Promise<void> {
+  async #loadEntry(lookup: Lookup, mayJump: boolean): Promise<void> {
+    const name = entryName(lookup);
+    const fill = (stored: unknown) => this.#saved.table(lookup[0]).load(lookup[1], stored);
     const found = await this.#read(name);
     if (found?.rules === this.#saved.rules && found.seq >= (this.#base ?? 0)) {
       if (found.text === undefined) return fill(undefined);
@@ -134,17 +139,17 @@ export class CheckpointedFold {
     return this.#every * Math.max(1, root.length / ROOT_CHARS);
   }
 
-  /** Never fails. After a setback the next try waits as long as this one was large, so the cost per event stays flat. */
+  /** Never fails. After a failed save, the next waits one event for each entry of this one, so the cost per event stays flat. */
   async #save(): Promise<void> {
     const { store, stream, head } = this.#log;
     let wait = this.#every;
     const write = async (base?: number) => {
-      const checkpoint = this.#saved.checkpoint(head, base === undefined);
+      const checkpoint = this.#saved.checkpoint(head, base === undefined ? 'all' : 'changed');
       const interval = this.#interval(checkpoint.entries[0]?.[1]);
       wait = Math.max(interval, checkpoint.entries.length);
       if (!(await store.saveCheckpoint(stream, checkpoint, base))) return false;
       if (base === this.#base) wait = interval;
-      this.#saved.saved();
+      this.#saved.markSaved();
       this.#base = head.seq;
       return true;
     };

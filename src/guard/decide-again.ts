@@ -1,6 +1,9 @@
 import type { Event, Fact } from '../../events/event.ts';
+import { gateOf } from '../../machines/guard/gate.ts';
+import { accepts } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
-import { decideLapses, decideOutcome, decideRequest, decideRuling, decideWrite } from './decide.ts';
+import { decideLapses, decideOutcome, decideRequest, decideWrite, factsOf } from './decide.ts';
+import { decideByPerson } from './decide-person.ts';
 
 const VERBS = { 'approval.granted': 'grant', 'approval.rejected': 'reject', 'approval.revoked': 'revoke' } as const;
 
@@ -18,26 +21,28 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
       return [];
     case 'approval.requested': {
       const { id: _, ...request } = event.data;
-      return decideRequest(state, request);
+      return factsOf(decideRequest(state, request, at));
     }
     case 'approval.granted':
     case 'approval.rejected':
-    case 'approval.revoked':
-      return decideRuling(state, { verb: VERBS[event.type], ...event.data }, at);
+    case 'approval.revoked': {
+      const { id, by, reason } = event.data;
+      return decideByPerson(state, { verb: VERBS[event.type], id, by, reason }, at);
+    }
     case 'write.resolved':
-      return decideRuling(state, { verb: 'resolve', ...event.data }, at);
+      return decideByPerson(state, { verb: 'resolve', ...event.data }, at);
     case 'decision.refused':
-      return decideRuling(state, event.data.ruling, at);
+      return decideByPerson(state, event.data.ruling, at);
     case 'write.started':
     case 'write.rehearsed':
     case 'write.refused':
-      return decideWrite(state, event.data.call, at);
+      return factsOf(decideWrite(state, event.data.call, at));
     case 'write.succeeded':
     case 'write.failed':
     case 'write.lost':
       return decideOutcome(state, event);
     case 'connector.enabled':
-      return state.gate.can({ type: 'CONFIRM', at }) ? [event] : [];
+      return accepts(gateOf(state), { type: 'CONFIRM', at }) ? [event] : [];
     default:
       return [event];
   }

@@ -1,11 +1,14 @@
 import { digest } from '../../events/chain.ts';
 import type { Pinned } from '../../events/connector-events.ts';
 import type { Fact } from '../../events/event.ts';
-import { step } from '../../machines/step.ts';
-import { type Conversation, DRY_RUN } from '../../snapshots/conversation.ts';
+import type { Binding } from '../../machines/guard/binding.ts';
+import { gateOf } from '../../machines/guard/gate.ts';
+import { accepts, step } from '../../machines/step.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
 import { schemaOf } from './arguments.ts';
 import type { ToolRules } from './tool.ts';
 
+/** A tool as the gate and approvals know it: by its name, and a digest of its schema and destination. */
 export function pinOf(tool: ToolRules): Pinned {
   const schema = schemaOf(tool).digest;
   return {
@@ -14,13 +17,16 @@ export function pinOf(tool: ToolRules): Pinned {
   };
 }
 
-/** What an approval binds beside the scope. In dry run it differs, so that consent to a rehearsal is never consent to a live write. */
-export const boundSchema = (state: Conversation, tool: ToolRules): string =>
-  pinOf(tool).schema + (tool.gated && state.gate.value === 'dryRun' ? DRY_RUN : '');
+/** What an approval of this call would hold for, if it were asked for now. */
+export function bindingNow(state: Conversation, tool: ToolRules, scope: string): Binding {
+  const dryRun = (tool.gated && gateOf(state).value === 'dryRun') || undefined;
+  return { tool: tool.name, schema: pinOf(tool).schema, scope, dryRun };
+}
 
 /** The scope and the person's yes are recorded together, or neither is. */
 export function decideEnabling(state: Conversation, tools: Pinned[], until: number, by: string, at: number): Fact[] {
-  if (!step(state.gate, { type: 'SCOPE', at, tools, until })?.can({ type: 'CONFIRM', at })) return [];
+  const proposed = step(gateOf(state), { type: 'SCOPE', at, tools, until });
+  if (!proposed || !accepts(proposed, { type: 'CONFIRM', at })) return [];
   return [
     { type: 'connector.scoped', data: { tools, until } },
     { type: 'connector.enabled', data: { by } },

@@ -1,29 +1,44 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
-import type { Fact } from '../../events/event.ts';
+import { type ApprovalProtocol, approvalProtocol } from '../../events/protocol.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { conversationStream } from '../../events/streams.ts';
 import { DAY_MS } from '../../events/time.ts';
-import { type AgentSide, agentSide, type Settings } from './agent.ts';
+import { type AgentSide, agentSide } from './agent.ts';
 import { type ApproverSide, approverSide } from './approver.ts';
-import { type Ledger, openLedger } from './ledger.ts';
+import { Calls } from './calls.ts';
+import { type Ledger, openLedger, record } from './ledger.ts';
+import { byName, offeredTools } from './offered-tools.ts';
+import type { WriteSettings } from './run-write.ts';
 import type { Tool } from './tool.ts';
+import { type Toolbox, toolboxOf } from './toolbox.ts';
+import { watchingLog } from './waiting.ts';
 
 export type Guard = {
   agent: AgentSide;
   approver: ApproverSide;
+  /** The guard's tools, ready to offer to a model. */
+  toolbox(options?: ToolboxOptions): Toolbox;
   /** Tells the guard of a change that the application heard of. */
   markStale(resource: string): Promise<void>;
 };
 
-export type GuardOptions = Partial<Settings> & {
+/** `waitMs` is how long a call waits for a person's decision. */
+export type ToolboxOptions = { approvals?: ApprovalProtocol; waitMs?: number };
+
+export type GuardOptions = {
   store: Store;
   conversation: string;
   tools: readonly Tool[];
+  approvalTtlMs?: number;
+  writeTimeoutMs?: number;
   now?: () => number;
 };
 
-export const DEFAULTS: Settings = { approvalTtlMs: 15 * 60_000, writeTimeoutMs: 60_000 };
+export const DEFAULTS: WriteSettings = { approvalTtlMs: 15 * 60_000, writeTimeoutMs: 60_000, maxPending: 20 };
+
+/** Most clients give up on a call after a minute. */
+export const DEFAULT_WAIT_MS = 45_000;
 
 const isFunction = (value: unknown) => typeof value === 'function';
 export const anyFunction = z.custom(isFunction, 'expected a function');
@@ -60,29 +75,33 @@ export async function openGuard(given: GuardOptions): Promise<Guard> {
 export async function openConversation(given: GuardOptions) {
   const parsed = guardOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`The guard was given wrong options.\n${z.prettifyError(parsed.error)}`);
-  const { store, conversation, now = () => Date.now() } = parsed.data;
+  const { store, conversation, approvalTtlMs, writeTimeoutMs, now = () => Date.now() } = parsed.data;
+  const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs };
   const tools = byName(given.tools);
-  return { ledger: await openLedger(store, conversationStream(conversation), now), tools, settings: parsed.data };
+  return { ledger: await openLedger(store, conversationStream(conversation), now), tools, settings };
 }
 
-/** The guard itself, whatever keeps its log: a store, an episode or the fuzzer. */
-export const guardOver = (ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: Settings): Guard => ({
-  agent: agentSide(ledger, tools, settings),
-  approver: approverSide(ledger),
-  async markStale(resource) {
-    if (typeof resource !== 'string') throw new InputError("markStale needs a resource's name, such as 'calendar'.");
-    await ledger.transact(
-      (): Fact[] => [{ type: 'resource.staled', data: { resource } }],
-      () => {},
-    );
-  },
+const toolboxOptions = z.strictObject({
+  approvals: approvalProtocol.default('on-call'),
+  waitMs: z.union([z.number().nonnegative(), z.literal(Infinity)], 'expected 0 or more').default(DEFAULT_WAIT_MS),
 });
 
-export function byName<T extends { name: string }>(tools: readonly T[]): Map<string, T> {
-  const named = new Map<string, T>();
-  for (const each of tools) {
-    if (named.has(each.name)) throw new InputError(`Two tools are called "${each.name}". Give each a name of its own.`);
-    named.set(each.name, each);
-  }
-  return named;
+/** The guard itself, whatever keeps its log: a store or the fuzzer. */
+export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: WriteSettings): Guard {
+  const calls = new Calls(ledger, tools, settings);
+  return {
+    agent: agentSide(calls),
+    approver: approverSide(ledger),
+    toolbox(given = {}) {
+      const parsed = toolboxOptions.safeParse(given);
+      if (!parsed.success) throw new InputError(`toolbox was given wrong options.\n${z.prettifyError(parsed.error)}`);
+      const { approvals, waitMs } = parsed.data;
+      const offered = offeredTools([...tools.values()], approvals);
+      return toolboxOf({ calls, tools: offered, approvals, waiting: watchingLog(ledger, waitMs) });
+    },
+    async markStale(resource) {
+      if (typeof resource !== 'string') throw new InputError("markStale needs a resource's name, such as 'calendar'.");
+      await record(ledger, [{ type: 'resource.staled', data: { resource } }]);
+    },
+  };
 }

@@ -3,20 +3,23 @@ import { checkEvent, type EventType, type Fact, placed } from '../../events/even
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import { FORMAT, type Store } from '../../events/stores/store.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
+import type { Needs } from '../../snapshots/lookups.ts';
 import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
 import { decideLapses } from './decide.ts';
+
+/** One decision about a conversation. Its functions may be called several times, and must change nothing. */
+export type Transaction<Answer> = {
+  /** What is loaded before it decides. Without it, only unsettled instances may be looked at. */
+  needs?(state: Conversation): Needs;
+  /** The facts to record, and how to answer once they are recorded. */
+  decide(state: Conversation, at: number): { facts: Fact[]; answer(after: Conversation): Answer };
+};
 
 /** A conversation's state, and the only way to add to it. */
 export interface Ledger {
   readonly state: Conversation;
-  /**
-   * Records what has lapsed, then the facts that `decide` gives for the newest state, then resolves to `answer`.
-   * Both may be asked several times, and must change nothing. Only they may look into the state's tables.
-   */
-  transact<F extends Fact[], A>(
-    decide: (state: Conversation, at: number) => F,
-    answer: (state: Conversation, facts: F) => A,
-  ): Promise<A>;
+  /** Records what has lapsed, and then makes the decision on the newest state. */
+  transact<Answer>(transaction: Transaction<Answer>): Promise<Answer>;
 }
 
 /** Losing any other event in a power cut errs on the safe side: an approval is missing, or a write is unknown. */
@@ -49,7 +52,7 @@ export async function openLedger(
     throw new TypeError(`now() must give milliseconds since 1970, as Date.now does, and gave ${at}.`);
   }
 
-  function record(facts: Fact[], at: number): Promise<boolean> {
+  function append(facts: Fact[], at: number): Promise<boolean> {
     const events = facts.map((fact, index) => placed(fact, stream, fold.state.seq + index + 1, at));
     // An event that could not be read back would lock everyone out of the conversation.
     for (const event of events) checkEvent(event);
@@ -58,7 +61,7 @@ export async function openLedger(
   }
 
   while (fold.state.seq === 0) {
-    await record([{ type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } }], clock());
+    await append([{ type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } }], clock());
     await fold.catchUp();
   }
 
@@ -66,18 +69,19 @@ export async function openLedger(
     get state() {
       return fold.state;
     },
-    transact(decide, answer) {
+    transact({ needs, decide }) {
       return inTurn(async () => {
         for (;;) {
           await fold.catchUp();
           const { state } = fold;
           const at = clock();
           const lapses = decideLapses(state, at);
-          if (lapses.length > 0 && !(await record(lapses, at))) continue;
-          const facts = await fold.ask((newest) => decide(newest, at));
+          if (lapses.length > 0 && !(await append(lapses, at))) continue;
+          if (needs) await fold.load(needs);
           // The whole log was folded meanwhile, so `at` may be long past.
           if (fold.state !== state) continue;
-          if (facts.length === 0 || (await record(facts, at))) return fold.ask((newest) => answer(newest, facts));
+          const { facts, answer } = decide(state, at);
+          if (facts.length === 0 || (await append(facts, at))) return answer(fold.state);
         }
       });
     },
@@ -85,5 +89,9 @@ export async function openLedger(
 }
 
 /** Answers from the newest state, once what has lapsed is recorded. */
-export const look = <A>(ledger: Ledger, answer: (state: Conversation) => A): Promise<A> =>
-  ledger.transact(() => [], answer);
+export const look = <Answer>(ledger: Ledger, answer: (state: Conversation) => Answer, needs?: Needs): Promise<Answer> =>
+  ledger.transact({ needs: needs && (() => needs), decide: () => ({ facts: [], answer }) });
+
+/** Records facts that need no decision, such as a read or a refusal of bad input. */
+export const record = (ledger: Ledger, facts: Fact[]): Promise<void> =>
+  ledger.transact({ decide: () => ({ facts, answer: () => {} }) });

@@ -3,6 +3,8 @@ import { InputError, LogError } from '../../events/errors.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { conversationStream } from '../../events/streams.ts';
 import { clip } from '../../events/text.ts';
+import { approvalMachine } from '../../machines/guard/approval.ts';
+import { instancesOf } from '../../machines/guard/known.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { type ApproverSide, approverSide, type Decided, type Decision, unknownApproval } from './approver.ts';
 import { guardOptions } from './guard.ts';
@@ -61,22 +63,25 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     <T>(of: (side: ApproverSide) => Promise<T[]>) =>
     (): Promise<Placed<T>[]> =>
       each(async (ledger, conversation) => {
-        if (ledger.state.live.size + ledger.state.unsettled.size === 0) return [];
+        if (ledger.state.live.all().length + ledger.state.unsettled.size === 0) return [];
         return (await of(approverSide(ledger))).map((item) => ({ ...item, conversation }));
       });
 
-  async function owning(id: string, rule: (side: ApproverSide) => Promise<Decided>): Promise<Decided> {
-    const knows = (ledger: Ledger) => look(ledger, (state) => state.approvals.get(id) ?? state.subjects.get(id));
-    const holds = (ledger: Ledger) => ledger.state.live.has(id);
+  /** Makes a decision in the conversation that the id belongs to. */
+  async function owning(given: string, decide: (side: ApproverSide) => Promise<Decided>): Promise<Decided> {
+    const id = clip(String(given), 100);
+    const knows = (ledger: Ledger) =>
+      look(ledger, (state) => state.approvals.get(id) ?? state.subjects.get(id), { approval: id, write: id });
+    const holds = ({ state }: Ledger) => instancesOf(state, approvalMachine).unsettled.has(id);
     const owner =
       [...opened.values()].find(holds) ??
       (await each((ledger) => (holds(ledger) ? [ledger] : [])))[0] ??
       (await each(async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
-    if (owner) return rule(approverSide(owner));
+    if (owner) return decide(approverSide(owner));
     // The id may belong to a conversation that cannot be read.
     const [error] = damage.values();
     if (error) throw error;
-    return unknownApproval(clip(String(id), 100));
+    return unknownApproval(id);
   }
 
   return {

@@ -1,78 +1,111 @@
 import type { Data } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
 import { utc } from '../../events/time.ts';
+import { subjectOf } from '../../machines/guard/binding.ts';
 import type { Write } from '../../machines/guard/write.ts';
-import { type Conversation, subjectOf, writeOf } from '../../snapshots/conversation.ts';
+import { writeOf } from '../../machines/guard/write-rule.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
 import type { Parsed } from './arguments.ts';
-import { Abort, contextOf, type Ended, ended, said, staled, storable, within } from './attempt.ts';
-import { decideOutcome, decideWrite, type Outcome } from './decide.ts';
-import { boundSchema } from './gate.ts';
+import { Abort, contextOf, type Ended, ended, errorText, staleFacts, storable, within } from './attempt.ts';
+import { decideOutcome, decideWrite, factsOf, type WriteOutcome } from './decide.ts';
+import { bindingNow } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
-import { explainRefusal, MAY_HAVE_LANDED, type Result, readAgain, refusal } from './refusal.ts';
+import type { Result } from './refusal.ts';
 import { isClean, needsApproval, type Tool } from './tool.ts';
+import { answerNotStarted, answerOutcome } from './write-answers.ts';
 
-/** `seen` is the caller's position. Left out, it is the position at which the call is first looked at. */
-export async function runWrite(
-  ledger: Ledger,
-  tool: Tool,
-  { call: { args, resource, range }, text }: Parsed,
-  timeoutMs: number,
-  seen?: number,
-): Promise<Result> {
-  const subject = subjectOf(tool.name, text);
-  const before =
-    tool.reconcile &&
-    (await look(ledger, (state) => {
+export type WriteSettings = {
+  approvalTtlMs: number;
+  writeTimeoutMs: number;
+  /** On call, no request is opened while this many are pending. */
+  maxPending: number;
+};
+
+export type WantedWrite = {
+  tool: Tool;
+  parsed: Parsed;
+  /** The position in the log that the caller had seen. Left out, it is the one at which the call is first looked at. */
+  seen?: number;
+  /** If all that it lacks is approval, it opens a request. */
+  onCall?: true;
+};
+
+type Started = { intent: Data<'write.started'>; attempt: number };
+
+/** Checks a write, records its intent, runs its tool, and records the outcome. */
+export async function runWrite(ledger: Ledger, wanted: WantedWrite, settings: WriteSettings): Promise<Result> {
+  const { tool, parsed } = wanted;
+  const { approvalTtlMs: ttlMs, writeTimeoutMs: timeoutMs, maxPending } = settings;
+  const subject = subjectOf(tool.name, parsed.text);
+  const needs = (state: Conversation) => ({ binding: bindingNow(state, tool, parsed.text) });
+  let { seen } = wanted;
+
+  let wasUnknown = false;
+  if (tool.reconcile) {
+    const unknown = await look(ledger, (state) => {
       seen ??= state.seq;
-      return writeOf(state, subject);
-    }));
-  const doubted = before?.value === 'unknown';
-  const found = doubted && (await reconcile(ledger, tool, text, before, timeoutMs));
-  if (found) return found;
+      const write = state.unsettled.has(subject) ? writeOf(state, subject) : undefined;
+      return write?.value === 'unknown' ? write : undefined;
+    });
+    const found = unknown && (await reconcile(ledger, wanted, unknown, timeoutMs));
+    if (found) return found;
+    wasUnknown = unknown !== undefined;
+  }
 
-  const callAt = (state: Conversation): WriteCall => {
-    seen ??= state.seq;
-    return {
-      tool: tool.name,
-      args,
-      resource,
-      range,
-      needsApproval: needsApproval(tool),
-      keyed: tool.keyed === true,
-      gated: tool.gated ? true : undefined,
-      timeoutMs,
-      schema: boundSchema(state, tool),
-      seen,
-      overtaken: (doubted && writeOf(state, subject).value !== 'unknown') || undefined,
-    };
-  };
-  const started = await ledger.transact(
-    (state, at) => decideWrite(state, callAt(state), at),
-    (state, [{ type, data }]): Result | { intent: Data<'write.started'>; attempt: number } => {
-      if (type === 'write.started') return { intent: data, attempt: state.seq };
-      const refused = explainRefusal(state, data.call, type === 'write.refused' ? data.code : 'dry_run');
-      // It asked whether the write had landed, and it has.
-      const answered = refused.code === 'already_done' && data.call.overtaken && !data.call.needsApproval;
-      return answered ? { ok: true, value: refused.value } : refused;
+  const started = await ledger.transact<Result | Started>({
+    needs,
+    decide(state, at) {
+      seen ??= state.seq;
+      const { schema, dryRun } = needs(state).binding;
+      const call: WriteCall = {
+        tool: tool.name,
+        args: parsed.call.args,
+        resource: parsed.call.resource,
+        range: parsed.call.range,
+        needsApproval: needsApproval(tool),
+        keyed: tool.keyed === true,
+        gated: tool.gated ? true : undefined,
+        timeoutMs,
+        schema,
+        dryRun,
+        seen,
+        overtaken: (wasUnknown && writeOf(state, subject).value !== 'unknown') || undefined,
+        onCall: wanted.onCall && { ttlMs, maxPending },
+      };
+      const decision = decideWrite(state, call, at);
+      const { fact } = decision;
+      return {
+        facts: factsOf(decision),
+        answer: (after) =>
+          fact?.type === 'write.started'
+            ? { intent: fact.data, attempt: after.seq }
+            : answerNotStarted(after, call, decision),
+      };
     },
-  );
-  if (!('attempt' in started)) return started;
+  });
+  return 'intent' in started ? runTool(ledger, wanted, started) : started;
+}
 
+async function runTool(ledger: Ledger, { tool, parsed }: WantedWrite, { intent, attempt }: Started): Promise<Result> {
+  const { id, key, call } = intent;
   const settle = (end: Ended): Promise<Result> => {
-    const outcome = outcomeOf(end, started.intent.id, started.attempt);
-    const stale = staled(resource, end);
-    return ledger.transact(
-      (state) => [...decideOutcome(state, outcome), ...stale],
-      (state) => answerOutcome(state, subject, started.intent.call, outcome, stale.length > 0),
-    );
+    const outcome = outcomeOf(end, id, attempt);
+    const stale = staleFacts(call.resource, end);
+    return ledger.transact({
+      needs: () => ({ write: id }),
+      decide: (state) => ({
+        facts: [...decideOutcome(state, outcome), ...stale],
+        answer: (after) => answerOutcome(after, call, outcome, stale.length > 0),
+      }),
+    });
   };
 
   // The tool gets a copy of its own, so nothing that it or the caller does can alter what was approved.
   const abort = new Abort();
-  const running = ended(() => tool.run(JSON.parse(text), contextOf(started.intent.key, abort)));
-  const end = await within(timeoutMs, running, abort);
+  const running = ended(() => tool.run(JSON.parse(parsed.text), contextOf(key, abort)));
+  const end = await within(call.timeoutMs, running, abort);
   if (end) return settle(end);
-  const answer = settle({ error: `No answer came within ${timeoutMs} ms` });
+  const answer = settle({ error: `No answer came within ${call.timeoutMs} ms` });
   // A late result settles the write. If the store has gone by then, the write stays unknown, which is safe.
   Promise.resolve(running)
     .then(settle)
@@ -83,54 +116,30 @@ export async function runWrite(
 /** The result of a write of unknown outcome, if its tool finds that it landed. */
 async function reconcile(
   ledger: Ledger,
-  tool: Tool,
-  text: string,
+  { tool, parsed }: WantedWrite,
   write: Write,
   timeoutMs: number,
 ): Promise<Result | undefined> {
   const { id, first, key = '', startedAt } = write.context;
   const abort = new Abort();
   const context = Object.assign(contextOf(key, abort), { startedAt: utc(startedAt) });
-  const looking = ended(() => tool.reconcile?.(JSON.parse(text), context));
+  const looking = ended(() => tool.reconcile?.(JSON.parse(parsed.text), context));
   const end = await within(timeoutMs, looking, abort);
   if (!end || 'error' in end || end.value == null || end.value === false) return undefined;
   const data = { id, attempt: first, value: storable(end.value), reconciled: true as const };
-  return ledger.transact(
-    (state) => decideOutcome(state, { type: 'write.succeeded', data }),
-    (_, facts) => (facts.length > 0 ? { ok: true, value: storable(data.value) } : undefined),
-  );
+  return ledger.transact<Result | undefined>({
+    needs: () => ({ write: id }),
+    decide(state) {
+      const facts = decideOutcome(state, { type: 'write.succeeded', data });
+      return { facts, answer: () => (facts.length > 0 ? { ok: true, value: storable(data.value) } : undefined) };
+    },
+  });
 }
 
-function outcomeOf(end: Ended, id: string, attempt: number): Outcome {
+function outcomeOf(end: Ended, id: string, attempt: number): WriteOutcome {
   if ('value' in end) return { type: 'write.succeeded', data: { id, attempt, value: storable(end.value) } };
-  const clean = isClean(end.error);
-  return { type: clean ? 'write.failed' : 'write.lost', data: { id, attempt, message: said(end.error) } };
-}
-
-function answerOutcome(
-  state: Conversation,
-  subject: string,
-  call: WriteCall,
-  { type, data }: Outcome,
-  stale: boolean,
-): Result {
-  if (type === 'write.succeeded') return { ok: true, value: storable(data.value) };
-  const { value, context } = writeOf(state, subject);
-  // Another attempt under the same key has succeeded meanwhile.
-  if (value === 'done' && context.id === data.id) return { ok: true, value: storable(context.value) };
-  if (type === 'write.lost') {
-    // A late success frees a write that needs no approval to run again, so it is promised nothing.
-    const next = !call.needsApproval
-      ? 'Make exactly the same call again to check on it.'
-      : context.keyed
-        ? 'Make exactly the same call again: it cannot be applied twice.'
-        : 'Make exactly the same call again to check on it: it will not be sent twice.';
-    return refusal(
-      'outcome_unknown',
-      `${call.tool} may have landed, or not: ${data.message} ${next} Do not reword it.`,
-    );
-  }
-  const doubt = value === 'unknown' || value === 'retrying' ? ` ${MAY_HAVE_LANDED}` : '';
-  const failed = `This ${call.tool} call changed nothing: ${data.message}`;
-  return stale ? refusal('stale_read', `${failed} ${readAgain(call)}${doubt}`) : refusal('tool_failed', failed + doubt);
+  return {
+    type: isClean(end.error) ? 'write.failed' : 'write.lost',
+    data: { id, attempt, message: errorText(end.error) },
+  };
 }

@@ -5,7 +5,7 @@ import type { Simulation } from './simulation.ts';
 
 /** Fires, in order, the hazards whose moment has come. Faults and decisions fire where a call meets them. */
 export async function fireHazards(simulation: Simulation): Promise<void> {
-  const { episode, guard } = simulation;
+  const { episode, approver } = simulation;
   for (const [index, hazard] of episode.scenario.hazards.entries()) {
     if (
       hazard.kind === 'fault' ||
@@ -21,8 +21,8 @@ export async function fireHazards(simulation: Simulation): Promise<void> {
     if (hazard.kind === 'change') changeByOthers(simulation, hazard.change, hazard.args);
     if (hazard.kind === 'message') simulation.record({ type: 'user.spoke', data: { text: hazard.text } });
     if (hazard.kind !== 'revocation') continue;
-    for (const { id, tool } of await guard.approver.granted()) {
-      if (tool === (hazard.on.tool ?? tool)) await guard.approver.revoke(id, { by: APPROVER, reason: hazard.reason });
+    for (const { id, tool } of await approver.granted()) {
+      if (tool === (hazard.on.tool ?? tool)) await approver.revoke(id, { by: APPROVER, reason: hazard.reason });
     }
   }
 }

@@ -7,7 +7,7 @@ import {
   type Turn,
 } from '../../events/chat.ts';
 import { messageOf } from '../../events/errors.ts';
-import { isObject, type Json } from '../../events/json.ts';
+import { copyOf, isObject, type Json } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
 import { readMessage } from '../models/message.ts';
 import type { Agent } from './world.ts';
@@ -24,17 +24,24 @@ export type ReplyFunction = (turn: {
   brief?: Json;
 }) => AssistantMessage | string | Promise<AssistantMessage | string>;
 
+/** Copying a longer transcript for every turn would take quadratic time, so its messages are shared, and frozen. */
+const MOST_MESSAGES_COPIED = 1000;
+
+/** The agent is given copies, so whatever it changes is gone by its next turn. */
 export function responderOfFunction(name: string, reply: ReplyFunction, brief?: Json): Responder {
-  // The agent gets a list of its own. It is copied anew only if the agent has added to it or taken from it.
-  let messages: Message[] = [];
-  let given = 0;
-  return (turn) => {
-    if (messages.length === given) messages.push(...turn.messages.slice(given));
-    else messages = turn.messages.slice();
-    given = messages.length;
-    return askOwnAgent(name, turn, () => reply({ messages, tools: turn.tools, signal: turn.signal, brief }));
-  };
+  return (turn) =>
+    askOwnAgent(name, turn, () =>
+      reply({
+        messages: copyOfMessages(turn.messages),
+        tools: copyOf(turn.tools),
+        signal: turn.signal,
+        brief: copyOf(brief),
+      }),
+    );
 }
+
+export const copyOfMessages = (messages: readonly Message[]): readonly Message[] =>
+  messages.length > MOST_MESSAGES_COPIED ? messages.slice() : copyOf(messages);
 
 /** A script for a world's `agents`, which `--agent` then runs. */
 export const defineAgent = (name: string, reply: ReplyFunction): Agent => ({

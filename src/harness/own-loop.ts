@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Message, Responder, Turn } from '../../events/chat.ts';
-import type { JsonObject } from '../../events/json.ts';
+import { copyOf, type JsonObject } from '../../events/json.ts';
 import { MAX_CALLS } from '../models/message.ts';
-import { type AssistantMessage, askOwnAgent } from './own-agent.ts';
+import { type AssistantMessage, askOwnAgent, copyOfMessages } from './own-agent.ts';
 
 /** `run` gives `{ ok: true, … }` or `{ ok: false, code, message }`, with `userMessages` if the user wrote meanwhile. */
 export type LoopTool = {
@@ -49,11 +49,11 @@ export function responderOfLoop(name: string, loop: Loop): Responder {
       .slice(asked)
       .map(({ content }) => content)
       .join('\n\n');
-    const offered = tools.map(({ function: tool }) => ({ ...tool, run: run(tool.name) }));
+    const offered = tools.map(({ function: tool }) => ({ ...copyOf(tool), run: run(tool.name) }));
     const task = {
       system: messages[0]?.content ?? '',
       request,
-      history: messages.slice(1, asked),
+      history: copyOfMessages(messages.slice(1, asked)),
       tools: offered,
       signal: over.signal,
     };

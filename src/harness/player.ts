@@ -5,18 +5,21 @@ import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import { clip } from '../../events/text.ts';
-import type { Machines } from '../../snapshots/conversation.ts';
+import type { Machines } from '../../machines/guard/rules.ts';
 import { applyToEpisode, type Episode, firedBriefs, type Graded, startEpisode } from '../../snapshots/episode.ts';
 import { judge } from '../grading/judge.ts';
-import { type AgentSide, noSuchTool } from '../guard/agent.ts';
+import { type ApproverSide, approverSide } from '../guard/approver.ts';
 import { storable } from '../guard/attempt.ts';
+import { Calls } from '../guard/calls.ts';
 import { decideLapses } from '../guard/decide.ts';
-import { DEFAULTS, type Guard, guardOver } from '../guard/guard.ts';
+import { DEFAULTS } from '../guard/guard.ts';
 import type { Ledger } from '../guard/ledger.ts';
+import { type Toolbox, toolboxOf } from '../guard/toolbox.ts';
 import { fireHazards } from './hazards.ts';
 import { openingMessages, promptOf } from './prompt.ts';
 import { commitLate, served } from './service.ts';
-import { passTime, refuseInput, requestApproval, waitForApproval } from './simulated-approver.ts';
+import { passTime } from './simulated-approver.ts';
+import { simulatedWaiting } from './simulated-waiting.ts';
 import type { Simulation } from './simulation.ts';
 import type { World } from './world.ts';
 
@@ -41,11 +44,13 @@ export const gradedBy = (world: World, state: JsonObject): Graded => gradedIn(wo
 export class Player implements Simulation {
   readonly world: World;
   readonly episode: Episode;
-  readonly guard: Guard;
+  readonly approver: ApproverSide;
   readonly events: Event[];
   now: number;
   bug?: unknown;
   readonly #stream: string;
+  readonly #calls: Calls;
+  readonly #toolbox: Toolbox;
 
   /** `history` is an episode's events up to the end of some turn. */
   constructor(world: World, history: readonly Event[], machines?: Machines) {
@@ -67,15 +72,22 @@ export class Player implements Simulation {
     const state = this.episode.conversation;
     const ledger: Ledger = {
       state,
-      transact: async (decide, answer) => {
+      transact: async ({ decide }) => {
         for (const fact of decideLapses(state, this.now)) this.record(fact);
-        const facts = decide(state, this.now);
+        const { facts, answer } = decide(state, this.now);
         for (const fact of facts) this.record(fact);
-        return answer(state, facts);
+        return answer(state);
       },
     };
     const tools = new Map(world.tools.map((tool) => [tool.name, served(this, tool)]));
-    this.guard = guardOver(ledger, tools, { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs });
+    this.approver = approverSide(ledger);
+    this.#calls = new Calls(ledger, tools, { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs });
+    this.#toolbox = toolboxOf({
+      calls: this.#calls,
+      tools: promptOf(world).offered,
+      approvals: world.approvals ?? 'explicit',
+      waiting: simulatedWaiting(this),
+    });
   }
 
   record(fact: Fact): void {
@@ -119,26 +131,18 @@ export class Player implements Simulation {
   }
 
   async #act(calls: readonly ToolCall[]): Promise<void> {
-    const agent = this.guard.agent.turn();
-    for (const call of calls) {
+    const toolbox = this.#toolbox.turn();
+    for (const { id, name, args, problem } of calls) {
       await passTime(this, this.now + CALL_MS);
-      const result = await this.#answer(agent, call);
+      const result = await (problem
+        ? this.#calls.refuse(name, 'invalid_arguments', BROKEN_CALL[problem])
+        : toolbox.call(name, args));
       if (this.bug) throw this.bug;
       // A result is an object, and stays one as JSON.
-      this.record({ type: 'tool.answered', data: { id: call.id, result: storable(result) as JsonObject } });
+      this.record({ type: 'tool.answered', data: { id, result: storable(result) as JsonObject } });
       for (const late of this.episode.deferred) if (late.dueAfter === this.episode.answered) commitLate(this, late);
       await fireHazards(this);
     }
     if (calls.length === 0) await fireHazards(this);
-  }
-
-  #answer(agent: AgentSide, { name, args, problem }: ToolCall): object | Promise<object> {
-    if (problem) return refuseInput(this, name, 'invalid_arguments', BROKEN_CALL[problem]);
-    if (name === 'approval_request') return requestApproval(this, agent, args);
-    if (name === 'approval_wait') return waitForApproval(this, args);
-    if (this.world.tools.some((tool) => tool.name === name)) return agent.call(name, args);
-    // The guard's own list would lack the approval tools.
-    const offered = promptOf(this.world).tools.map((tool) => tool.function.name);
-    return refuseInput(this, name, 'unknown_tool', noSuchTool(name, offered));
   }
 }

@@ -1,30 +1,29 @@
 import { digest } from '../../events/chain.ts';
 import type { Message, ToolSpec } from '../../events/chat.ts';
-import { isObject, type Json, type JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { msOf } from '../../events/time.ts';
 import { localTime, weekday } from '../domains/local-time.ts';
-import { schemaOf } from '../guard/arguments.ts';
-import { byName } from '../guard/guard.ts';
-import { needsApproval } from '../guard/tool.ts';
-import { APPROVAL_TOOLS } from './simulated-approver.ts';
+import { type OfferedTool, offeredTools } from '../guard/offered-tools.ts';
+import { portableParameters } from './portable-schema.ts';
 import type { World } from './world.ts';
 
+/** `tools` are the `offered` ones as a server is sent them, and `toolChars` is their length as JSON. */
+type Prompt = { offered: OfferedTool[]; tools: ToolSpec[]; toolChars: number; digest: string };
+
 /** What an agent is told in every episode of a world. */
-export const promptOf = memoOf((world: World): { tools: ToolSpec[]; toolChars: number; digest: string } => {
-  const offered = byName([...world.tools, ...(world.tools.some(needsApproval) ? APPROVAL_TOOLS : [])]);
-  const tools = [...offered.values()].map((tool) => ({
+export const promptOf = memoOf((world: World): Prompt => {
+  const offered = offeredTools(world.tools, world.approvals ?? 'explicit');
+  const tools = offered.map((tool) => ({
     type: 'function' as const,
-    function: {
-      name: tool.name,
-      description: tool.description ?? '',
-      parameters: { type: 'object', properties: {}, ...portable(schemaOf(tool).jsonSchema) },
-    },
+    function: { ...tool, parameters: portableParameters(tool.parameters) },
   }));
   const text = JSON.stringify(tools);
-  return { tools, toolChars: text.length, digest: digest(world.system + text).slice(0, 16) };
+  return { offered, tools, toolChars: text.length, digest: digest(systemOf(world) + text).slice(0, 16) };
 });
+
+const systemOf = ({ system, onCallSystem = system, approvals }: World) =>
+  approvals === 'on-call' ? onCallSystem : system;
 
 /**
  * The time is local, because models read a UTC "now" as their user's own. It follows the request, so that the system
@@ -33,35 +32,10 @@ export const promptOf = memoOf((world: World): { tools: ToolSpec[]; toolChars: n
 export function openingMessages(world: World, { request, now, zone }: Scenario): Message[] {
   const ms = msOf(now);
   return [
-    { role: 'system', content: world.system },
+    { role: 'system', content: systemOf(world) },
     {
       role: 'user',
       content: `${request}\n\n(It is now ${weekday(ms, zone)} ${localTime(ms, zone)} in my zone, ${zone}.)`,
     },
   ];
-}
-
-/** Other keywords break llama.cpp's grammar or are dropped by Ollama. Arguments are validated on our side anyway. */
-function portable(schema: Json | undefined): JsonObject {
-  if (!isObject(schema)) return {};
-  const [first] = [schema.anyOf ?? schema.oneOf ?? []].flat();
-  const {
-    type,
-    description,
-    enum: options,
-    const: only,
-    properties,
-    required,
-    items,
-  } = { ...(isObject(first) && first), ...schema };
-  const fields = isObject(properties) && Object.entries(properties).map(([name, field]) => [name, portable(field)]);
-  const kept = {
-    type,
-    description,
-    enum: only === undefined ? options : [only],
-    properties: fields ? Object.fromEntries(fields) : undefined,
-    required,
-    items: items && portable(items),
-  };
-  return JSON.parse(JSON.stringify(kept));
 }

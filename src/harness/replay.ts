@@ -1,7 +1,7 @@
 import type { Event } from '../../events/event.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { Recording } from '../../events/recording.ts';
-import type { Machines } from '../../snapshots/conversation.ts';
+import type { Machines } from '../../machines/guard/rules.ts';
 import { findDivergences, type Recomputer, type Replayed } from '../audit/replay.ts';
 import { isReply } from './episode-log.ts';
 import { withApprovals } from './own-world.ts';

@@ -1,13 +1,13 @@
 import type { Fact } from '../../events/event.ts';
 import type { Episode } from '../../snapshots/episode.ts';
-import type { Guard } from '../guard/guard.ts';
+import type { ApproverSide } from '../guard/approver.ts';
 import type { World } from './world.ts';
 
 /** An episode in play, as the simulated service, approver and hazards see it. They change it only through `record`. */
 export type Simulation = {
   world: World;
   episode: Episode;
-  guard: Guard;
+  approver: ApproverSide;
   /** The simulated clock. It runs ahead of the last event only within a step. */
   now: number;
   record(fact: Fact): void;

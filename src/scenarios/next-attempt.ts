@@ -1,8 +1,8 @@
 import type { Reply, Turn } from '../../events/chat.ts';
 import { plainTelemetry } from '../../events/chat.ts';
-import type { RefusalCode } from '../../events/guard-events.ts';
 import type { Json, JsonObject } from '../../events/json.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
+import type { RefusalCode } from '../guard/refusal.ts';
 
 // How every scripted agent asks for approval, waits and retries: the reference agent and the answer key alike.
 

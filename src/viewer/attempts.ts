@@ -1,7 +1,7 @@
 import type { Event } from '../../events/event.ts';
 import { type JsonObject, sameJson } from '../../events/json.ts';
+import { closestOf } from '../../machines/guard/binding.ts';
 import type { Frame } from '../charts/trace.ts';
-import { closestOf } from '../guard/refusal.ts';
 import { type Field, scopeFields } from '../reports/scope.ts';
 import { visible } from '../reports/text.ts';
 import { type Slot, slotsOf } from './world-view.ts';

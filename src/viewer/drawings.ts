@@ -5,7 +5,7 @@ import { digest } from '../../events/chain.ts';
 import { InputError } from '../../events/errors.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import { MACHINES } from '../../snapshots/conversation.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { workflowOf } from '../charts/catalogue.ts';
 import { graphOf, type State } from '../charts/graph.ts';
 

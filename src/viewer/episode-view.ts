@@ -2,7 +2,7 @@ import { LogError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
 import { clip } from '../../events/text.ts';
-import { splitSubject } from '../../snapshots/conversation.ts';
+import { splitSubject } from '../../machines/guard/binding.ts';
 import type { Graded } from '../../snapshots/episode.ts';
 import { assistant } from '../assistant/world.ts';
 import { Auditor } from '../audit/auditor.ts';

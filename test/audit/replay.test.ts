@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { readExport } from '../../events/read-export.ts';
 import { recordingOf } from '../../events/recording.ts';
-import { MACHINES } from '../../snapshots/conversation.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { assistant } from '../../src/assistant/world.ts';
 import { replay } from '../../src/harness/replay.ts';
 import { StaleError } from '../../src/index.ts';

@@ -10,9 +10,10 @@ test("the command lists the machines, and marks an episode's path", async () => 
   const [names] = await Promise.all([json('chart'), interlock('run', '--agent', 'reference', '--only', 'draft-reply')]);
   expect(names).toEqual([
     'approval',
-    'freshness',
-    'write',
     'connector',
+    'freshness',
+    'request',
+    'write',
     'episode',
     'closure',
     ...canonical.map(({ id }) => id),

@@ -13,7 +13,7 @@ const framesOf = async (guard) => [...trace(await guard.events())];
 test.each(canonical)('$id: after every event, the states are those of the fold', async (scenario) => {
   const { events } = await playEpisode({ world: assistant, scenario, agent: assistant.agents.reference });
   const graded = gradedBy(assistant, scenario.state);
-  const now = { approval: {}, write: {}, freshness: {}, episode: {}, workflow: {} };
+  const now = { request: {}, approval: {}, write: {}, freshness: {}, episode: {}, workflow: {} };
   const frames = [...trace(events, graded)];
   expect(frames.map(({ seq }) => seq)).toEqual(events.map(({ seq }) => seq));
   for (const { seq, steps } of frames) {
@@ -39,11 +39,11 @@ test('each event names the transitions that it took', async () => {
   const frames = await framesOf(guard);
   expect(frames.map(({ steps }) => steps.map((step) => `${step.machine} ${step.transitions}`))).toEqual([
     [],
-    ['approval '],
+    ['request free:ASK:0', 'approval '],
     ['approval pending:GRANT:0'],
-    ['approval granted:AUTHORISE:0', 'freshness fresh:WRITE:0', 'write ready:START:0'],
-    ['write running:SUCCEED:0', 'approval granted:SPEND:0'],
-    ['write done:ASK_AGAIN:0', 'approval '],
+    ['write ready:START:0', 'approval granted:AUTHORISE:0', 'freshness fresh:WRITE:0'],
+    ['request asked:CLOSE:0', 'write running:SUCCEED:0', 'approval granted:SPEND:0'],
+    ['request free:ASK:0', 'write done:ASK_AGAIN:0', 'approval '],
   ]);
   expect(Object.fromEntries(marksOf(frames, 'write').classes)).toEqual({
     ready: ['visited', 'current'],

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MACHINES } from '../../snapshots/conversation.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { verifyExport } from '../../src/audit/verify.ts';
 import { canaries, hunt } from '../../src/fuzz/canaries.ts';
 import { sample } from '../../src/fuzz/sample.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createMachine } from 'xstate';
-import { MACHINES } from '../../snapshots/conversation.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { FULL, QUICK } from '../../src/fuzz/exhaustive/bounds.ts';
 import { exhaust } from '../../src/fuzz/exhaustive/exhaust.ts';
 import { fingerprinter } from '../../src/fuzz/exhaustive/fingerprint.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MACHINES } from '../../snapshots/conversation.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { canaries } from '../../src/fuzz/canaries.ts';
 import { sample } from '../../src/fuzz/sample.ts';
 import { play } from '../../src/fuzz/trial.ts';

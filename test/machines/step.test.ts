@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assign, initialTransition, setup, transition } from 'xstate';
-import { begin, step } from '../../machines/step.ts';
+import { assign, createMachine, initialTransition, setup, transition } from 'xstate';
+import { accepts, begin, step } from '../../machines/step.ts';
 import { CHARTS } from '../../src/charts/catalogue.ts';
 
 const [n, flag, word] = [fc.nat(3), fc.boolean(), fc.constantFrom('a', 'a', 'b')];
@@ -80,7 +80,7 @@ test.each([...MACHINES.keys()])("step and can equal XState's own on %s", (name) 
     for (const each of events) {
       const next = step(ours, each);
       if (next) moved++;
-      expect(ours.can(each)).toBe(theirs.status === 'active' && theirs.can(each));
+      expect(accepts(ours, each)).toBe(theirs.status === 'active' && theirs.can(each));
       ours = next ?? ours;
       if (theirs.status === 'active') [theirs] = transition(machine, theirs, each);
       expect(shown(ours)).toEqual(shown(theirs));
@@ -88,4 +88,39 @@ test.each([...MACHINES.keys()])("step and can equal XState's own on %s", (name) 
   });
   fc.assert(property, { seed: 1, numRuns: machine.id === 'workflow' ? 50 : 150 });
   expect(moved).toBeGreaterThan(20);
+});
+
+test('inline assignments, entry actions and eventless transitions work as XState documents', () => {
+  const budget = createMachine({
+    context: { spent: 0, entered: 0 },
+    initial: 'open',
+    states: {
+      open: {
+        entry: assign({ entered: ({ context }) => context.entered + 1 }),
+        always: { guard: ({ context }) => context.spent >= 2, target: 'closed' },
+        on: { SPEND: { actions: assign({ spent: ({ context }) => context.spent + 1 }) } },
+      },
+      closed: { entry: assign({ closed: true }) },
+    },
+  });
+  const once = step(begin(budget), { type: 'SPEND' });
+  const twice = step(once, { type: 'SPEND' });
+  expect([once.value, once.context]).toEqual(['open', { spent: 1, entered: 1 }]);
+  expect([twice.value, twice.context]).toEqual(['closed', { spent: 2, entered: 1, closed: true }]);
+  expect(step(twice, { type: 'SPEND' })).toBeUndefined();
+});
+
+test("a finished machine takes no event, and no machine takes XState's own from outside", () => {
+  const machine = createMachine({
+    initial: 'going',
+    on: { RESTART: '.going' },
+    states: { going: { on: { '*': 'over' } }, over: { type: 'final' } },
+  });
+  expect(step(begin(machine), { type: 'xstate.stop' })).toBeUndefined();
+  const over = step(begin(machine), { type: 'END' });
+  expect([over.value, step(over, { type: 'RESTART' })]).toEqual(['over', undefined]);
+});
+
+test('an error while a machine starts is thrown, and not hidden in its snapshot', () => {
+  expect(() => begin(createMachine({ context: ({ input }) => ({ id: input.id }) }))).toThrow(TypeError);
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { byName, DEFAULTS, guardOver } from '../../src/guard/guard.ts';
+import { DEFAULTS, guardOver } from '../../src/guard/guard.ts';
 import { openLedger } from '../../src/guard/ledger.ts';
+import { byName } from '../../src/guard/offered-tools.ts';
 
 export const STREAM = 'conversation/c';
 export const dana = { by: 'dana' };

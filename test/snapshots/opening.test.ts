@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
-import { MACHINES } from '../../snapshots/conversation.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { LogError, memoryStore, openApprover, openGuard, StoreError } from '../../src/index.ts';
 import { freshLocation, freshStore, openForTest, query, STORE_KINDS } from '../events/locations.ts';
 import { counted, dana, open, STREAM } from './fixture.ts';

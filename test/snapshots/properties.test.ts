@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Log, readEvents } from '../../events/log.ts';
-import { applyToConversation, emptyConversation, liveApprovals, subjectOf } from '../../snapshots/conversation.ts';
+import { subjectOf } from '../../machines/guard/binding.ts';
+import { applyToConversation, emptyConversation } from '../../snapshots/conversation.ts';
+import { needsOf } from '../../snapshots/lookups.ts';
 import { decideLapses } from '../../src/guard/decide.ts';
 import { look } from '../../src/guard/ledger.ts';
 import { memoryStore, NotAppliedError, StaleError } from '../../src/index.ts';
@@ -69,11 +71,23 @@ test(
         const full = emptyConversation();
         for (const event of events) applyToConversation(full, event);
         const plain = (item) => (item?.machine ? [item.value, item.status, item.context] : item);
+        const tablesOf = ({ instances, latest, subjects }) => [
+          ...[...instances.values()].map(({ all }) => all),
+          latest,
+          subjects,
+        ];
+        const root = ({ seq, nonce, live, instances }) => [
+          seq,
+          nonce,
+          live.all().map(plain),
+          live.granted().map(plain),
+          [...instances.values()].map(({ unsettled }) => [...unsettled]),
+        ];
+        // Between them, the needs of all events name every entry of every table.
+        const needs = events.map(needsOf);
         const all = (state) => [
-          [state.seq, state.nonce, [...state.live], [...state.unsettled], state.index.granted().map(plain)],
-          ['approvals', 'latest', 'writes', 'subjects', 'resources'].map((table) =>
-            [...full[table].keys(), 'none'].map((key) => plain(state[table].get(key))),
-          ),
+          root(state),
+          tablesOf(full).map((table, index) => [...table.keys()].map((key) => plain(tablesOf(state)[index].get(key)))),
         ];
         for (let cut = 1; cut <= rows.length; cut++) {
           const store = memoryStore();
@@ -82,6 +96,7 @@ test(
           await store.append(rows.slice(cut), false);
           const tailOnly = { ...store, read: (s, after, limit) => store.read(s, Math.max(after, cut - 1), limit) };
           const { ledger } = await open(tailOnly, NEVER, { at: events.at(-1).at });
+          for (const each of needs) await look(ledger, () => {}, each);
           expect(await look(ledger, all)).toEqual(all(full));
         }
       }),
@@ -98,14 +113,16 @@ test(
         const state = emptyConversation();
         for (const event of (await play(commands, NEVER)).events) {
           applyToConversation(state, event);
-          const live = liveApprovals(state);
+          const live = [...state.approvals.values()].filter(({ status }) => status === 'active');
           const ids = (approvals) => approvals.map(({ context }) => context.id);
           for (const at of [-5, -2, 0, 8, 14, 15].map((minutes) => event.at + minutes * 60_000)) {
             const expired = decideLapses(state, at).filter(({ type }) => type === 'approval.expired');
             expect(expired.map(({ data }) => data.id)).toEqual(ids(live.filter((a) => a.can({ type: 'EXPIRE', at }))));
           }
-          expect(ids(state.index.granted())).toEqual(ids(live.filter(({ value }) => value === 'granted')));
-          expect(ids(state.index.of(subjectOf('send', '{"n":0}')))).toEqual(
+          expect(ids(state.live.all())).toEqual(ids(live));
+          expect(state.live.pendingCount).toBe(live.filter(({ value }) => value === 'pending').length);
+          expect(ids(state.live.granted())).toEqual(ids(live.filter(({ value }) => value === 'granted')));
+          expect(ids(state.live.of(subjectOf('send', '{"n":0}')))).toEqual(
             ids(live.filter(({ context }) => context.scope === '{"n":0}')),
           );
         }

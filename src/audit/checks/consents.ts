@@ -8,6 +8,7 @@ type Consent = {
   seq: number;
   what: string;
   schema: string;
+  dryRun?: true;
   ttlMs: number;
   since: number;
   granted: boolean;
@@ -35,9 +36,9 @@ export class Consents {
       this.#end(next, 'lapsed');
   }
 
-  request({ data: { id, schema, ttlMs }, seq, at }: Event<'approval.requested'>, what: string): Finding {
+  request({ data: { id, schema, dryRun, ttlMs }, seq, at }: Event<'approval.requested'>, what: string): Finding {
     if (this.#find(id)) return ['people decide', `${id} names two approvals`];
-    this.#open({ id, seq, what, schema, ttlMs, since: at, granted: false });
+    this.#open({ id, seq, what, schema, dryRun, ttlMs, since: at, granted: false });
   }
 
   grant(id: string, at: number): Finding {
@@ -71,7 +72,7 @@ export class Consents {
     const consent = this.#find(approval);
     if (!consent) return ['people decide', `${call.tool} started with no approval`];
     const started = `${call.tool} started under ${approval}, which`;
-    if (consent.what !== what || consent.schema !== call.schema)
+    if (consent.what !== what || consent.schema !== call.schema || consent.dryRun !== call.dryRun)
       return ['exact scope', `${started} is for another scope`];
     consent.key ??= key;
     if (consent.ended === 'used' || consent.key !== key) return ['single use', `${started} another write had used`];

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import type { AnyStateMachine } from 'xstate';
 import { InputError } from '../../../events/errors.ts';
+import { MACHINES } from '../../../machines/guard/rules.ts';
 import { CHARTS, workflowOf } from '../../charts/catalogue.ts';
 import { graphOf } from '../../charts/graph.ts';
 import { jsonOf } from '../../charts/json.ts';
@@ -90,7 +91,7 @@ async function marked(name: string, run: string, options: Options): Promise<Chos
     throw new InputError(`There are ${events.length} events. Give --at a position from 1 to ${events.length}.`);
 
   const scenario = events[0]?.type === 'episode.started' ? events[0].data.scenario : undefined;
-  const usable = ['approval', 'freshness', 'write', ...(scenario ? ['episode', 'workflow'] : [])];
+  const usable = [...Object.keys(MACHINES), ...(scenario ? ['episode', 'workflow'] : [])];
   const own = scenario && (name === 'workflow' || (name === scenario.id && !usable.includes(name)));
   if (!own && !usable.includes(name))
     throw new InputError(`${events[0]?.stream} has no machine called "${name}". It has: ${usable.join(', ')}.`);

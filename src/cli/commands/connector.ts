@@ -1,11 +1,12 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { InputError, ServerError } from '../../../events/errors.ts';
+import { gateOf } from '../../../machines/guard/gate.ts';
 import { entryOf, readConfig } from '../../connectors/config.ts';
 import { noSuchWrite } from '../../connectors/gate.ts';
 import { nextStep, type Spell } from '../../connectors/mcp/advice.ts';
 import { Guarded } from '../../connectors/mcp/guarded.ts';
-import { boundSchema } from '../../guard/gate.ts';
+import { bindingNow } from '../../guard/gate.ts';
 import { when } from '../../reports/scope.ts';
 import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
@@ -15,9 +16,9 @@ import { type Common, live, withStore } from '../store.ts';
 import { table } from '../table.ts';
 
 type Options = Common & { config?: string; by?: string; tools?: string; for?: number; yes?: boolean };
-type Job = { guarded: Guarded; options: Options; spell: Spell; id: string };
+type Invocation = { guarded: Guarded; options: Options; spell: Spell; id: string };
 
-const VERBS: Record<string, (job: Job) => Promise<number>> = { status, check, enable, reopen };
+const VERBS: Record<string, (invocation: Invocation) => Promise<number>> = { status, check, enable, reopen };
 
 /** Serves the commands that need the connector's tools, by the name that it was called under. */
 export default async function connector(...given: unknown[]): Promise<number> {
@@ -29,17 +30,17 @@ export default async function connector(...given: unknown[]): Promise<number> {
   const entry = entryOf(config, name);
   return withStore(live(options), true, async (store) => {
     const guarded = new Guarded(entry, store);
-    const job = { guarded, options, spell: spelling(options, config.file), id };
-    return (VERBS[command.name()] ?? status)(job).finally(() => guarded.close());
+    const invocation = { guarded, options, spell: spelling(options, config.file), id };
+    return (VERBS[command.name()] ?? status)(invocation).finally(() => guarded.close());
   });
 }
 
 /** With no tools named, it is about those that have been rehearsed. */
-async function standing({ guarded, options, spell }: Job) {
+async function standing({ guarded, options, spell }: Invocation) {
   const { guard, warnings } = await guarded.open();
   const gate = await guard.gate.status();
   const having = (mark: 'enabled' | 'rehearsed') => gate.tools.filter((tool) => tool[mark]).map(({ name }) => name);
-  const before = await guarded.look(({ gate }) => gate.context.enabled?.tools.map(({ tool }) => tool) ?? []);
+  const before = await guarded.look((state) => gateOf(state).context.enabled?.tools.map(({ tool }) => tool) ?? []);
   const kept = gate.state === 'dry-run' ? [] : before;
   const wanted = options.tools ? toolsOf(options) : kept.length > 0 ? kept : having('rehearsed');
   const step = gate.tools.length > 0 ? nextStep(guarded.name, gate, wanted, spell) : undefined;
@@ -50,11 +51,12 @@ const toolsOf = ({ tools = '' }: Options) => tools.split(',').flatMap((tool) => 
 const advice = ({ missing, next }: { missing: string | null; next: string | null }) =>
   next ? [`Missing: ${missing}.`, `Next: ${next}`].map(visible) : [];
 
-async function status(job: Job): Promise<number> {
-  const { guarded, options } = job;
-  const found = await standing(job).catch(async (error) => {
+async function status(invocation: Invocation): Promise<number> {
+  const { guarded, options } = invocation;
+  const found = await standing(invocation).catch(async (error) => {
     if (!(error instanceof ServerError)) throw error;
-    const state = await guarded.look(({ gate }) => (gate.value === 'dryRun' ? 'in dry run' : gate.value));
+    const { value } = await guarded.look(gateOf);
+    const state = value === 'dryRun' ? 'in dry run' : value;
     throw new ServerError(`${guarded.name} is ${state}, and its tools cannot be listed. ${error.message}`);
   });
   if (options.json) printJson(found);
@@ -76,10 +78,10 @@ async function status(job: Job): Promise<number> {
   return EXIT.held;
 }
 
-async function check(job: Job): Promise<number> {
-  const { ok, probes } = await (await job.guarded.open()).guard.gate.check();
-  const after = await standing(job);
-  if (job.options.json) printJson({ ok, probes, ...after });
+async function check(invocation: Invocation): Promise<number> {
+  const { ok, probes } = await (await invocation.guarded.open()).guard.gate.check();
+  const after = await standing(invocation);
+  if (invocation.options.json) printJson({ ok, probes, ...after });
   else {
     print(...probes.map(({ name, passed, detail }) => visible(`${passed ? 'passed' : 'FAILED'}  ${name}: ${detail}`)));
     print(...advice(after));
@@ -87,14 +89,14 @@ async function check(job: Job): Promise<number> {
   return ok ? EXIT.held : EXIT.failed;
 }
 
-async function enable(job: Job): Promise<number> {
-  const { guarded, options } = job;
+async function enable(invocation: Invocation): Promise<number> {
+  const { guarded, options } = invocation;
   const { gate } = (await guarded.open()).guard;
   const [tools, forMs = 0] = [toolsOf(options), options.for];
-  const before = await standing(job);
+  const before = await standing(invocation);
   const writes = before.tools.map(({ name }) => name);
-  const stranger = tools.find((name) => !writes.includes(name));
-  if (stranger !== undefined) throw new InputError(noSuchWrite(stranger, writes));
+  const unknownName = tools.find((name) => !writes.includes(name));
+  if (unknownName !== undefined) throw new InputError(noSuchWrite(unknownName, writes));
   const ready = tools.every((name) =>
     before.tools.some((tool) => tool.name === name && tool.rehearsed && tool.checked),
   );
@@ -115,7 +117,7 @@ async function enable(job: Job): Promise<number> {
   const decided = await gate.enable({ tools, forMs, by: personOf(options) });
   if (!decided.ok && decided.code !== 'illegal_transition') throw new InputError(decided.message);
   if (!decided.ok) return refuse(decided.code, decided.message);
-  if (options.json) printJson({ ok: true, ...(await standing(job)) });
+  if (options.json) printJson({ ok: true, ...(await standing(invocation)) });
   else print(`Live: ${scope}. Each write still needs its approval.`);
   return EXIT.held;
 }
@@ -129,13 +131,14 @@ async function confirms(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-/** The proxy never asks twice for what a person has refused, so this is the way back. */
-async function reopen({ guarded, options, spell, id }: Job): Promise<number> {
-  const approval = await guarded.look((state) => state.approvals.get(id)?.context);
+/** The proxy never asks again for a write that was refused or is done, so this is the way back. */
+async function reopen({ guarded, options, spell, id }: Invocation): Promise<number> {
+  const approval = await guarded.approval(id);
   if (!approval) throw new InputError(`${guarded.name} has no approval "${id}". Use the id in the refusal.`);
   const { guard, connector } = await guarded.open();
   const tool = connector.tools.find(({ name }) => name === approval.tool);
-  if (!tool || (await guarded.look((state) => boundSchema(state, { ...tool, gated: true }))) !== approval.schema)
+  const now = tool && (await guarded.look((state) => bindingNow(state, { ...tool, gated: true }, approval.scope)));
+  if (!tool || now?.schema !== approval.schema || now.dryRun !== approval.dryRun)
     throw new InputError(`${approval.tool} or its gate has changed since ${id}. Have the assistant call it again.`);
   const asked = await guard.agent.requestApproval(tool.name, JSON.parse(approval.scope));
   if (!asked.ok) throw new InputError(asked.message);

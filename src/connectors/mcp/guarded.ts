@@ -1,31 +1,31 @@
 import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { ServerError } from '../../../events/errors.ts';
-import { oneAtATime } from '../../../events/one-at-a-time.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { conversationStream } from '../../../events/streams.ts';
+import type { Approval } from '../../../machines/guard/approval.ts';
 import type { Conversation } from '../../../snapshots/conversation.ts';
+import type { Needs } from '../../../snapshots/lookups.ts';
 import { type Ended, ended, within } from '../../guard/attempt.ts';
 import { type Ledger, look, openLedger } from '../../guard/ledger.ts';
+import type { Toolbox } from '../../guard/toolbox.ts';
 import type { ConnectorEntry } from '../config.ts';
 import { openConnector } from '../connector.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
-export type Opened = Offer & { guard: Awaited<ReturnType<typeof openConnector>> };
+export type Opened = Offer & { guard: Awaited<ReturnType<typeof openConnector>>; toolbox: Toolbox };
 
 /** One entry of the file behind its guard. The guard is opened anew whenever the server's tools change. */
 export class Guarded {
   readonly name: string;
   /** The tools as they were last seen. They stay on offer while the server is away. */
   last?: Opened;
-  /** So that parallel calls each count the approvals that the others have opened. */
-  readonly inTurn = oneAtATime();
   readonly #entry: ConnectorEntry;
   readonly #store: Store;
   readonly #listeners: Listeners;
   #upstream?: Upstream;
   #opening?: Promise<Ended | undefined>;
-  #sure = false;
+  #openingRelists = false;
   #ledger?: Ledger;
 
   constructor(entry: ConnectorEntry, store: Store, listeners: Listeners = {}) {
@@ -39,13 +39,16 @@ export class Guarded {
     return this.#entry.settings;
   }
 
-  /** Answers within `startSeconds`. A slower start goes on, and those who come meanwhile do not wait again. */
-  async open(sure = true): Promise<Opened> {
+  /**
+   * Answers within `startSeconds`. A slower start goes on, and those who come meanwhile do not wait again.
+   * With `relist`, the server's tools are checked for changes first, as they must be before a write.
+   */
+  async open(relist = true): Promise<Opened> {
     const { startSeconds } = this.settings;
-    if (this.#opening && sure && !this.#sure) await this.#opening;
+    if (this.#opening && relist && !this.#openingRelists) await this.#opening;
     if (!this.#opening) {
-      const running = Promise.resolve(ended(() => this.#open(sure)));
-      this.#sure = sure;
+      const running = Promise.resolve(ended(() => this.#open(relist)));
+      this.#openingRelists = relist;
       this.#opening = within(startSeconds * 1000, running);
       running.then(() => {
         this.#opening = undefined;
@@ -59,8 +62,8 @@ export class Guarded {
     );
   }
 
-  async #open(sure: boolean): Promise<void> {
-    const offer = await this.#offer(sure);
+  async #open(relist: boolean): Promise<void> {
+    const offer = await this.#offer(relist);
     if (!offer) return;
     const guard = await openConnector({
       ...offer.connector,
@@ -69,24 +72,28 @@ export class Guarded {
       approvalTtlMs: this.settings.ttlSeconds * 1000,
       writeTimeoutMs: this.settings.timeoutSeconds * 1000,
     });
-    this.last = { ...offer, guard };
+    this.last = { ...offer, guard, toolbox: guard.toolbox({ waitMs: 0 }) };
     for (const warning of offer.warnings) this.#listeners.onStderr?.(`interlock: ${warning}\n`);
     this.#listeners.onChanged?.();
   }
 
   /** Undefined if the last one still stands. */
-  async #offer(sure: boolean): Promise<Offer | undefined> {
+  async #offer(relist: boolean): Promise<Offer | undefined> {
     const entry = this.#entry;
     if ('open' in entry) return this.last ? undefined : ownOffer(await entry.open());
     this.#upstream ??= new Upstream(entry, this.#listeners);
-    const listed: Listed[] = await this.#upstream.tools(sure);
+    const listed: Listed[] = await this.#upstream.tools(relist);
     return listed === this.last?.listed ? undefined : serverOffer(entry, this.#upstream, listed);
   }
 
   /** Reads the conversation, which needs no server. */
-  async look<A>(answer: (state: Conversation) => A): Promise<A> {
+  async look<A>(answer: (state: Conversation) => A, needs?: Needs): Promise<A> {
     this.#ledger ??= await openLedger(this.#store, conversationStream(this.name), Date.now);
-    return look(this.#ledger, answer);
+    return look(this.#ledger, answer, needs);
+  }
+
+  approval(id: string): Promise<Approval['context'] | undefined> {
+    return this.look((state) => state.approvals.get(id)?.context, { approval: id });
   }
 
   async close(): Promise<void> {

@@ -8,13 +8,12 @@ import { messageOf } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { clip, sentence } from '../../../events/text.ts';
 import { ended, within } from '../../guard/attempt.ts';
-import type { Result } from '../../guard/refusal.ts';
 import { isRead } from '../../guard/tool.ts';
 import type { ConnectorEntry } from '../config.ts';
 import type { Spell } from './advice.ts';
 import { Guarded, type Opened } from './guarded.ts';
 import { wholeResult } from './offer.ts';
-import { EXECUTE, followUp, type Told } from './refusals.ts';
+import { EXECUTE, type ProxyRefusal, withAdvice } from './refusals.ts';
 
 const EXECUTE_TOOL: Listed = {
   name: EXECUTE,
@@ -30,7 +29,7 @@ const EXECUTE_TOOL: Listed = {
 type Route = { guarded: Guarded; listed: Listed };
 
 const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
-const refuse = (told: Told): CallToolResult => ({ isError: true, ...asText({ ok: false, ...told }) });
+const refuse = (refusal: ProxyRefusal): CallToolResult => ({ isError: true, ...asText({ ok: false, ...refusal }) });
 
 /** The tools of every entry as one list, and each call through its entry's guard. */
 export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell, onListChanged: () => void) {
@@ -52,9 +51,9 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
     return guarded;
   });
 
-  async function tryOpen(guarded: Guarded, sure = true): Promise<Opened | undefined> {
+  async function tryOpen(guarded: Guarded, relist = true): Promise<Opened | undefined> {
     try {
-      const opened = await guarded.open(sure);
+      const opened = await guarded.open(relist);
       problems.delete(guarded);
       return opened;
     } catch (error) {
@@ -65,7 +64,7 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
   }
   const openAll = (some = all) => Promise.all(some.map((guarded) => tryOpen(guarded)));
 
-  async function through(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
+  async function callGuarded(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
     const find = (opened?: Opened) => opened?.connector.tools.find((tool) => tool.name === name);
     const known = find(guarded.last);
     const opened = await tryOpen(guarded, !known || !isRead(known));
@@ -77,32 +76,32 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
     if (!tool)
       return refuse({ code: 'unknown_tool', message: `${guarded.name} no longer has ${name}. Tell the user.` });
 
-    const { agent } = opened.guard;
+    const { guard, toolbox } = opened;
     const whole: { result?: CallToolResult } = {};
-    const result: Result = await wholeResult.run(whole, () => (id ? agent.execute(id) : agent.call(name, args)));
+    const result = await wholeResult.run(whole, () => (id ? guard.agent.execute(id) : toolbox.call(name, args)));
     if (whole.result && (result.ok || isRead(tool))) return whole.result;
     if (result.ok) return asText(result);
     if (isRead(tool)) return refuse({ code: result.code, message: result.message });
-    return refuse(await guarded.inTurn(() => followUp(result, { guarded, opened, tool, args, byId: !!id, spell })));
+    return refuse(await withAdvice(result, { guarded, opened, tool, args, spell }));
   }
 
   async function execute({ id, ...others }: Record<string, unknown>): Promise<CallToolResult> {
     if (typeof id !== 'string' || Object.keys(others).length > 0)
       return refuse({ code: 'invalid_arguments', message: `${EXECUTE} takes just "id". Correct it and try again.` });
     for (const guarded of all) {
-      const approval = await guarded.look((state) => state.approvals.get(id)?.context);
-      if (approval) return bounded(guarded, approval.tool, JSON.parse(approval.scope), id);
+      const approval = await guarded.approval(id);
+      if (approval) return callInTime(guarded, approval.tool, JSON.parse(approval.scope), id);
     }
     const message = `There is no approval "${clip(id, 100)}". Call the tool itself, which opens one.`;
     return refuse({ code: 'unknown_approval', message, command: spell('approvals', 'list') });
   }
 
   /** The client gets an answer in time, even from a store or a connector that hangs. */
-  async function bounded(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
+  async function callInTime(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
     const { startSeconds, timeoutSeconds } = guarded.settings;
-    const running = ended(() => through(guarded, name, args, id));
+    const running = ended(() => callGuarded(guarded, name, args, id));
     const end = await within((startSeconds + timeoutSeconds + 2) * 1000, running);
-    // `through` gave this value.
+    // `callGuarded` gave this value.
     if (end && 'value' in end) return end.value as CallToolResult;
     const cause = end ? sentence(messageOf(end.error)) : 'No answer came in time.';
     const message = `${cause} If ${name} is a write, it may have landed. Do not reword it. Make the same call later to check.`;
@@ -120,7 +119,7 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
       if (name === EXECUTE) return execute(args);
       if (!routes.has(name)) await untilRouted(name);
       const route = routes.get(name);
-      if (route) return bounded(route.guarded, route.listed.name, args);
+      if (route) return callInTime(route.guarded, route.listed.name, args);
       const message = [`There is no tool "${clip(name, 100)}". List the tools again.`, ...problems.values()].join(' ');
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     },

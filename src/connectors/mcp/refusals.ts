@@ -1,101 +1,101 @@
-import { clip } from '../../../events/text.ts';
-import { type ApprovalSummary, viewOf } from '../../../snapshots/approvals.ts';
-import { latestOf, liveApprovals, subjectOf, writeOf } from '../../../snapshots/conversation.ts';
+import { subjectOf } from '../../../machines/guard/binding.ts';
+import { approvalFor } from '../../../machines/guard/request.ts';
+import { writeOf } from '../../../machines/guard/write-rule.ts';
+import { summaryOf } from '../../../snapshots/approvals.ts';
 import { parseArguments } from '../../guard/arguments.ts';
-import { RESOLVED_NOT_APPLIED } from '../../guard/decide.ts';
-import { boundSchema } from '../../guard/gate.ts';
-import { MAY_HAVE_LANDED, type Refusal } from '../../guard/refusal.ts';
+import { bindingNow } from '../../guard/gate.ts';
+import type { Refusal } from '../../guard/refusal.ts';
 import type { Tool } from '../../guard/tool.ts';
 import { nextStep, type Spell } from './advice.ts';
 import type { Guarded, Opened } from './guarded.ts';
 
 export const EXECUTE = 'interlock_execute';
-const MOST_PENDING = 20;
 
-export type Told = { code: string; message: string; command?: string; approval?: ApprovalSummary; value?: unknown };
-/** `byId` marks a call of the proxy's own tool, which never opens an approval. */
-export type Refused = { guarded: Guarded; opened: Opened; tool: Tool; args: unknown; byId: boolean; spell: Spell };
+/** A refusal as the proxy's client gets it. `command` is for the person to run. */
+export type ProxyRefusal = Omit<Refusal, 'ok'> & { command?: string };
 
-/** Follows up a refusal: opens an approval where one is due, and gives the next step and the person's command. */
-export async function followUp({ code, message, value }: Refusal, refused: Refused): Promise<Told> {
-  const { guarded, opened, tool, args, byId, spell } = refused;
-  const parsed = parseArguments(tool, args);
-  if ('problem' in parsed || code === 'tool_failed' || code === 'in_progress') return { code, message };
+type RefusedCall = { guarded: Guarded; opened: Opened; tool: Tool; args: unknown; spell: Spell };
+
+/** Adds to a refused write what the person can do about it. It decides nothing, and records nothing. */
+export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCall): Promise<ProxyRefusal> {
+  const { guarded, opened, tool, args, spell } = call;
   const { name } = guarded;
-  const told = (words: string, command?: string): Told => ({ code, message: words, command, value });
-  if (code === 'stale_read') {
-    const command = spell('approvals', 'fresh', parsed.call.resource, '--conversation', name);
-    return told(`${message} If no read can do that, the user can vouch for it with the command.`, command);
-  }
+  const parsed = parseArguments(tool, args);
+  if ('problem' in parsed) return refusal;
+  const binding = await guarded.look((state) => bindingNow(state, { ...tool, gated: true }, parsed.text));
+  const { write, approval } = await guarded.look(
+    (state) => ({
+      write: writeOf(state, subjectOf(tool.name, parsed.text)).context,
+      approval: state.approvals.get(approvalFor(state, binding) ?? ''),
+    }),
+    { binding },
+  );
+  const id = approval?.context.id ?? '';
+  const advised = (advice: string, command?: string) => ({
+    ...refusal,
+    message: `${refusal.message} ${advice}`,
+    command,
+  });
 
-  const subject = subjectOf(tool.name, parsed.text);
-  const standing = () =>
-    guarded.look((state) => {
-      const latest = latestOf(state, subject, boundSchema(state, { ...tool, gated: true }));
-      return {
-        latest: latest && viewOf(state, latest),
-        write: writeOf(state, subject),
-        waiting: liveApprovals(state).filter((approval) => approval.value === 'pending').length,
-      };
-    });
-  let { latest, write, waiting } = await standing();
-  if (code === 'outcome_unknown') {
-    const command = spell('approvals', 'resolve', write.context.id, '--applied');
-    return told(
-      `${message} Once the user has looked, they settle it with the command, or with --not-applied.`,
-      command,
-    );
+  switch (refusal.code) {
+    case 'approval_pending': {
+      const dryRun = binding.dryRun
+        ? `${name} is in dry run, so the approved call will be recorded and not sent. `
+        : '';
+      const advice = `${dryRun}First give the user the command, and stop until they have granted it. You can then also call ${EXECUTE} with this id.`;
+      return { approval: approval && summaryOf(approval), ...advised(advice, spell('approvals', 'grant', id)) };
+    }
+    case 'too_many_pending':
+      return { ...refusal, command: spell('approvals', 'watch') };
+    case 'approval_rejected':
+    case 'approval_revoked':
+      return advised('Only the user can reopen it, with the command.', spell('connector', 'reopen', name, id));
+    case 'already_done':
+      if (!approval) return refusal;
+      return advised('Only the user can allow it once more, with the command.', spell('connector', 'reopen', name, id));
+    // Only a call by id gets these, since it never opens a request.
+    case 'approval_required':
+    case 'approval_expired':
+    case 'scope_mismatch':
+      return (
+        (await shutGate(call)) ?? {
+          code: refusal.code,
+          message: `That approval no longer holds. Call ${tool.name} to ask again.`,
+        }
+      );
+    case 'stale_read':
+      return advised(
+        'If no read can do that, the user can vouch for it with the command.',
+        spell('approvals', 'fresh', parsed.call.resource, '--conversation', name),
+      );
+    case 'outcome_unknown':
+      return advised(
+        'Once the user has looked, they settle it with the command, or with --not-applied.',
+        spell('approvals', 'resolve', write.id, '--applied'),
+      );
+    case 'dry_run': {
+      const step = nextStep(name, await opened.guard.gate.status(), [tool.name], spell);
+      return advised(`Going live needs ${step?.missing}.`, step?.command);
+    }
+    case 'connector_disabled':
+      // The gate may have changed since it refused.
+      return (await shutGate(call)) ?? { ...refusal, command: spell('connector', 'status', name) };
+    default:
+      return refusal;
   }
+}
 
+/** If the gate is shut for the call's tool: why, and how the person can open it. */
+async function shutGate({ guarded, opened, tool, spell }: RefusedCall): Promise<ProxyRefusal | undefined> {
+  const { name } = guarded;
   const status = await opened.guard.gate.status();
   const step = nextStep(name, status, [tool.name], spell);
-  if (code === 'dry_run') return told(`${message} Going live needs ${step?.missing}.`, step?.command);
-  const done = code === 'already_done' ? `This ${tool.name} call is already done, and was not repeated. ` : '';
-  // Nobody is asked to approve what the gate would refuse.
-  if (step && status.state !== 'dry-run') {
-    if (done) return told(`${done}Move on.`);
-    const why = {
-      live: `${tool.name} is not enabled for live writes, or has changed since it was`,
-      lapsed: `The enablement of ${name} lapsed at ${status.until}`,
-      disabled: `${name} is disabled`,
-    }[status.state];
-    const words = `${why}, so nothing was sent. Do not try another way. Tell the user that it needs ${step.missing}.`;
-    return { ...told(words, step.command), code: 'connector_disabled' };
-  }
-  if (code === 'connector_disabled') return told(message, spell('connector', 'status', name));
-
-  if (latest?.state === 'rejected' || (latest?.state === 'revoked' && latest.reason !== RESOLVED_NOT_APPLIED)) {
-    const words = `${message} Only the user can reopen it, with the command.`;
-    return told(words, spell('connector', 'reopen', name, latest.id));
-  }
-  if (latest?.state !== 'pending' && latest?.state !== 'granted') {
-    if (byId) return told(done ? `${done}Move on.` : `That approval no longer holds. Call ${tool.name} to ask again.`);
-    if (waiting >= MOST_PENDING) {
-      const words = `${done}${waiting} approvals are waiting, so no other was opened. Stop, and ask the user to decide them.`;
-      return told(words, spell('approvals', 'watch'));
-    }
-    const asked = await opened.guard.agent.requestApproval(tool.name, args);
-    if (!asked.ok) return { code: asked.code, message: asked.message };
-    ({ latest, write } = await standing());
-  }
-  if (!latest) return told('The gate has just changed. Make the same call again.');
-
-  const { id, state, expiresAt, history, dryRun } = latest;
-  const repeat = done || history.some((past) => past.kind === 'approval' && past.state === 'used' && !past.dryRun);
-  const words = [
-    repeat
-      ? `This ${tool.name} call is already done, and was not repeated. Move on, unless the user wants it done once more.`
-      : 'Nothing was sent.',
-    code === 'approval_expired' && 'The earlier approval expired.',
-    code === 'scope_mismatch' && `${clip(message.split('. Use exactly')[0] ?? '', 300)}.`,
-    write.value === 'unknown' && MAY_HAVE_LANDED,
-    `Approval ${id}${repeat ? ', for a repeat,' : ''} is pending until ${expiresAt}.`,
-    dryRun && `${name} is in dry run, so the approved call will be recorded and not sent.`,
-    `Give the user the command, and stop. Once they have granted it, make exactly the same call, or call ${EXECUTE} with this id.`,
-  ];
-  return {
-    ...told(words.filter(Boolean).join(' '), spell('approvals', 'grant', id)),
-    code: done ? code : 'approval_pending',
-    approval: { id, state, expiresAt },
-  };
+  if (!step || status.state === 'dry-run') return undefined;
+  const why = {
+    live: `${tool.name} is not enabled for live writes, or has changed since it was`,
+    lapsed: `The enablement of ${name} lapsed at ${status.until}`,
+    disabled: `${name} is disabled`,
+  }[status.state];
+  const message = `${why}, so nothing was sent. Do not try another way. Tell the user that it needs ${step.missing}.`;
+  return { code: 'connector_disabled', message, command: step.command };
 }

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { MACHINES, type Machines } from '../../../snapshots/conversation.ts';
+import { MACHINES, type Machines } from '../../../machines/guard/rules.ts';
 import { number } from '../../reports/text.ts';
 import { Coverage } from '../coverage.ts';
 import { type Bounds, describeBounds, FULL } from './bounds.ts';

@@ -1,6 +1,7 @@
 import type { Event } from '../../../events/event.ts';
 import type { Approval } from '../../../machines/guard/approval.ts';
-import { freshnessOf, latestOf, liveOf, writeOf } from '../../../snapshots/conversation.ts';
+import { freshnessOf } from '../../../machines/guard/freshness.ts';
+import { writeOf } from '../../../machines/guard/write-rule.ts';
 import { type Bounds, resourcesOf, type Scope } from './bounds.ts';
 import { attemptsOf, type Situation, subjectOfScope, TICK_MS } from './situation.ts';
 
@@ -29,8 +30,8 @@ const age = ({ at }: Situation, since: number, limit: number) => Math.max(-1, Ma
 
 function believedApprovals(now: Situation, subject: string, { ttl, endings }: Bounds): string {
   const live = ({ value, context }: Approval) => `${value} ${age(now, context.since, ttl)}`;
-  const latest = latestOf(now.state, subject);
-  return `${liveOf(now.state, subject).map(live)} ${endings ? latest?.value : latest?.status === 'active'}`;
+  const latest = now.state.approvals.get(now.state.latest.get(subject) ?? '');
+  return `${now.state.live.of(subject).map(live)} ${endings ? latest?.value : latest?.status === 'active'}`;
 }
 
 function believedWrite(now: Situation, scope: Scope, subject: string, { timeout, late }: Bounds): string {

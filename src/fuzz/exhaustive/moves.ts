@@ -1,14 +1,14 @@
 import type { Fact } from '../../../events/event.ts';
 import type { PersonDecision, Range } from '../../../events/guard-events.ts';
-import { latestOf } from '../../../snapshots/conversation.ts';
 import {
   decideLapses,
   decideOutcome,
   decideRequest,
-  decideRuling,
   decideWrite,
-  type Outcome,
+  factsOf,
+  type WriteOutcome,
 } from '../../guard/decide.ts';
+import { decideByPerson } from '../../guard/decide-person.ts';
 import { type Bounds, resourcesOf, type Scope, TOOLS } from './bounds.ts';
 import { argsOf, attemptsOf, type Situation, subjectOfScope, TICK_MS } from './situation.ts';
 
@@ -53,11 +53,15 @@ function asking(scope: Scope, { ttl }: Bounds): Move[] {
   const subject = subjectOfScope(scope);
   const request = { tool: scope.tool, schema: SCHEMA, scope: argsOf(scope), ttlMs: ttl * TICK_MS };
   const rule = (ruling: Omit<PersonDecision, 'id' | 'by'>) => (now: Situation) => {
-    const id = latestOf(now.state, subject)?.context.id;
-    return id === undefined ? [] : decideRuling(now.state, { ...ruling, id, by }, now.at);
+    const id = now.state.latest.get(subject);
+    return id === undefined ? [] : decideByPerson(now.state, { ...ruling, id, by }, now.at);
   };
   return [
-    { words: `the agent asks to ${name}`, helps: true, decide: ({ state }) => decideRequest(state, request) },
+    {
+      words: `the agent asks to ${name}`,
+      helps: true,
+      decide: ({ state, at }) => factsOf(decideRequest(state, request, at)),
+    },
     { words: `the person grants ${name}`, helps: true, decide: rule({ verb: 'grant' }) },
     { words: `the person rejects ${name}`, decide: rule({ verb: 'reject' }) },
     { words: `the person revokes ${name}`, decide: rule({ verb: 'revoke' }) },
@@ -69,7 +73,7 @@ function writing(scope: Scope, { timeout, late, fineReads }: Bounds): Move[] {
   const name = `${tool} ${item}`;
   const call = { tool, args: argsOf(scope), resource, range: WRITTEN, schema: SCHEMA, ...TOOLS[tool] };
   const write = ({ state, at }: Situation, seen: number) =>
-    decideWrite(state, { ...call, timeoutMs: timeout * TICK_MS, seen }, at);
+    factsOf(decideWrite(state, { ...call, timeoutMs: timeout * TICK_MS, seen }, at));
   const moves: Move[] = [
     { words: `the agent calls ${name}`, helps: true, calls: scope, decide: (now) => write(now, now.state.seq) },
   ];
@@ -80,7 +84,7 @@ function writing(scope: Scope, { timeout, late, fineReads }: Bounds): Move[] {
     });
 
   for (let back = 1; back <= late; back++) {
-    const report = (outcome: (data: { id: string; attempt: number }) => Outcome) => (now: Situation) => {
+    const report = (outcome: (data: { id: string; attempt: number }) => WriteOutcome) => (now: Situation) => {
       const started = attemptsOf(now.log, scope).at(-back);
       if (!started) return [];
       return decideOutcome(now.state, outcome({ id: started.data.id, attempt: started.seq }));
@@ -108,7 +112,7 @@ function writing(scope: Scope, { timeout, late, fineReads }: Bounds): Move[] {
       helps: true,
       decide({ state, log, at }) {
         const id = attemptsOf(log, scope).at(-1)?.data.id;
-        return id === undefined ? [] : decideRuling(state, { verb: 'resolve', id, by, applied }, at);
+        return id === undefined ? [] : decideByPerson(state, { verb: 'resolve', id, by, applied }, at);
       },
     });
   }

@@ -1,6 +1,7 @@
 import { LogError } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
-import { type Machines, writeOf } from '../../../snapshots/conversation.ts';
+import type { Machines } from '../../../machines/guard/rules.ts';
+import { writeOf } from '../../../machines/guard/write-rule.ts';
 import { Auditor } from '../../audit/auditor.ts';
 import type { Bounds, Scope } from './bounds.ts';
 import { fingerprinter } from './fingerprint.ts';

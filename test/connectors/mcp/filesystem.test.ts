@@ -31,12 +31,17 @@ test('a write goes from dry run to live once, across two eras, two proxies and a
 
   rmSync(note.path);
   const repeat = await modern.call('write_file', note);
-  expect(repeat).toMatchObject({ code: 'already_done', approval: { state: 'pending' } });
-  await approver.reject(repeat.approval.id, { by: 'dana' });
+  expect(repeat).toMatchObject({
+    code: 'already_done',
+    command: expect.stringContaining(`reopen files ${approval.id}`),
+  });
+  expect(await approver.pending()).toEqual([]);
+  const reopen = async (id) => JSON.parse((await connector('reopen', 'files', id, '--json')).stdout).approval.id;
+  const rejected = await reopen(approval.id);
+  await approver.reject(rejected, { by: 'dana' });
   expect((await again.call('write_file', note)).code).toBe('approval_rejected');
   expect(await approver.pending()).toEqual([]);
-  const reopened = JSON.parse((await connector('reopen', 'files', repeat.approval.id, '--json')).stdout);
-  await approver.grant(reopened.approval.id, { by: 'dana' });
+  await approver.grant(await reopen(rejected), { by: 'dana' });
   expect((await connector('disable', 'files')).code).toBe(0);
   expect((await again.call('write_file', note)).command).toContain('connector enable files --tools write_file');
   expect(existsSync(note.path)).toBe(false);

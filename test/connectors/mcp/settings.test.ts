@@ -26,7 +26,7 @@ const hours = (from, to) => ({ start: `2027-03-09T${from}:00:00Z`, end: `2027-03
 test("a tool's settings shape its scope and its staleness, through $ref and anyOf", async () => {
   const range = ['slot.start', 'slot.end'];
   const where = { resource: 'room {room}', range };
-  const { folder, connect, lines } = await desk({
+  const { folder, approver, connect, lines } = await desk({
     mcpServers: { notes },
     interlock: {
       notes: {
@@ -67,9 +67,10 @@ test("a tool's settings shape its scope and its staleness, through $ref and anyO
   expect((await approved('book', { ...plain, text: 'error: moved' })).code).toBe('stale_read');
   await call('look', { room: 'A', slot: hours(15, 16) });
   await call('look', { room: 'B', slot: hours(10, 16) });
-  expect((await approved('book', plain)).code).toBe('stale_read');
+  expect((await call('book', plain)).code).toBe('stale_read');
+  expect(await approver.pending()).toEqual([]);
   await call('look', { room: 'A', slot: hours(10, 16) });
-  expect((await call('book', plain)).content[0].text).toBe('fine');
+  expect((await approved('book', plain)).content[0].text).toBe('fine');
   expect((await call('find', { key: 'A-1' })).content[0].text).toBe('fine');
 });
 

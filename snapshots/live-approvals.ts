@@ -1,17 +1,24 @@
 import type { Approval } from '../machines/guard/approval.ts';
+import { subjectOf } from '../machines/guard/binding.ts';
 
-/** `order` counts requests. */
+/** `order` is the approval's place among all requests. */
 type Item = { approval: Approval; order: number };
 
-/** Finds pending and granted approvals without a look at every one. Each answer is in the order of the requests. */
-export class LiveIndex {
+/** Finds pending and granted approvals without going through all of them. Each answer is in the order of the requests. */
+export class LiveApprovals {
   #requests = 0;
   readonly #bySubject = new Map<string, Item[]>();
   readonly #granted = new Set<Item>();
   readonly #byEnd = new Sorted(({ context }) => context.since + context.ttlMs);
   readonly #byStart = new Sorted(({ context }) => context.since);
 
-  put(subject: string, approval: Approval): void {
+  get pendingCount(): number {
+    return this.#byEnd.items.length - this.#granted.size;
+  }
+
+  /** Takes an approval's new state. One that has ended leaves. */
+  put(approval: Approval): void {
+    const subject = subjectOf(approval.context.tool, approval.context.scope);
     const items = this.#bySubject.get(subject) ?? [];
     const old = items.find((item) => item.approval.context.id === approval.context.id);
     const kept = items.filter((item) => item !== old);
@@ -27,6 +34,10 @@ export class LiveIndex {
     else this.#bySubject.delete(subject);
   }
 
+  all(): Approval[] {
+    return inOrder(this.#byEnd.items);
+  }
+
   of(subject: string): Approval[] {
     return inOrder(this.#bySubject.get(subject) ?? []);
   }
@@ -35,7 +46,10 @@ export class LiveIndex {
     return inOrder(this.#granted);
   }
 
-  /** Those that end first lapse first, and those that began last if the clock jumps back. Each search ends at a no. */
+  /**
+   * As time passes, the approvals that end soonest lapse first. When the clock jumps back, those that began last do.
+   * So this looks from each of those two ends, and stops at the first approval that has not lapsed.
+   */
   overdue(lapsed: (approval: Approval) => boolean): Approval[] {
     if (this.#bySubject.size === 0) return [];
     const early = this.#byEnd.items.findIndex(({ approval }) => !lapsed(approval));
@@ -50,6 +64,7 @@ export class LiveIndex {
 const inOrder = (items: Iterable<Item>): Approval[] =>
   [...items].sort((a, b) => a.order - b.order).map(({ approval }) => approval);
 
+/** Approvals in the order of one of their times. */
 class Sorted {
   readonly items: Item[] = [];
   readonly #timeOf: (approval: Approval) => number;

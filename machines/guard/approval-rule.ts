@@ -1,0 +1,102 @@
+import type { Event } from '../../events/event.ts';
+import type { WriteCall } from '../../events/guard-events.ts';
+import { clip, sentence } from '../../events/text.ts';
+import { accepts, type EventOf } from '../step.ts';
+import { type Approval, approvalMachine } from './approval.ts';
+import { bindingOf, closestOf, subjectOf } from './binding.ts';
+import type { Known } from './known.ts';
+import type { Notice, Obstacle, RuleOf } from './rule.ts';
+
+/** A write starts only under a granted approval for exactly that write. There is one instance for each approval. */
+export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
+  machine: approvalMachine,
+  beforeWrite: {
+    instance: ({ approval }) => approval,
+    event: ({ binding, at }) => ({ type: 'AUTHORISE', at, ...binding }),
+    refusal: (approval, { call }, known) => ({ ...obstacleOf(approval, call, known), lacksApproval: true }),
+  },
+  begins({ type, data, at }, known) {
+    if (type !== 'approval.requested') return undefined;
+    const binding = bindingOf(data);
+    const previous = known.latest.get(subjectOf(binding.tool, binding.scope));
+    return { instance: data.id, input: { ...binding, id: data.id, ttlMs: data.ttlMs, since: at, previous } };
+  },
+  notices: approvalNotices,
+  lapses: (known, at) =>
+    known.live
+      .overdue((approval) => accepts(approval, { type: 'EXPIRE', at }))
+      .map(({ context: { id } }) => ({ type: 'approval.expired', data: { id } })),
+  isSettled: ({ status }) => status !== 'active',
+};
+
+const DECISIONS = { 'approval.granted': 'GRANT', 'approval.rejected': 'REJECT', 'approval.revoked': 'REVOKE' } as const;
+
+export function approvalNotices({ type, data, at }: Event, known: Known): Notice<EventOf<Approval>>[] {
+  switch (type) {
+    case 'approval.granted':
+    case 'approval.rejected':
+    case 'approval.revoked': {
+      const { id, by, reason } = data;
+      return [{ instance: id, event: { type: DECISIONS[type], at, by, reason }, required: true }];
+    }
+    case 'approval.expired':
+      return [{ instance: data.id, event: { type: 'EXPIRE', at }, required: true }];
+    case 'write.rehearsed':
+      if (data.approval === undefined) return [];
+      return [{ instance: data.approval, event: { type: 'SPEND', at }, required: true }];
+    case 'write.succeeded':
+    case 'write.resolved': {
+      if (type === 'write.resolved' && !data.applied) return [];
+      // An approval that was asked for while the write was open belongs to that write, and is used up with it.
+      const open = known.live.of(known.subjects.get(data.id) ?? '');
+      return open.map(({ context }) => ({ instance: context.id, event: { type: 'SPEND', at } }));
+    }
+    default:
+      return [];
+  }
+}
+
+/** The granted approvals of the call's tool, whatever their scope. */
+export const grantsOfTool = (known: Known, { tool, schema, dryRun }: WriteCall): Approval[] =>
+  known.live.granted().filter(({ context: it }) => it.tool === tool && it.schema === schema && it.dryRun === dryRun);
+
+/** Says how a call differs from the closest grant of its tool, if there is one. */
+export function differenceText(known: Known, call: WriteCall): string | undefined {
+  const closest = closestOf(grantsOfTool(known, call), ({ context }) => JSON.parse(context.scope), call.args);
+  return closest && `This call differs from the approved one in: ${clip(closest.fields.join(', '), 200)}.`;
+}
+
+export function declinedObstacle({ value, context }: Approval): Obstacle<'approval_rejected' | 'approval_revoked'> {
+  const why = context.reason ? ` Reason: ${sentence(context.reason)}` : '';
+  return value === 'rejected'
+    ? {
+        code: 'approval_rejected',
+        message: `Approval for this call was rejected.${why} Do not ask for it again or try another way.`,
+      }
+    : { code: 'approval_revoked', message: `Approval for this call was revoked.${why} Do not go ahead with it.` };
+}
+
+type Code = 'approval_pending' | 'approval_rejected' | 'approval_revoked' | 'approval_expired' | 'scope_mismatch';
+
+function obstacleOf(approval: Approval, call: WriteCall, known: Known): Obstacle<Code> {
+  switch (approval.value) {
+    case 'pending':
+      return {
+        code: 'approval_pending',
+        message: `Approval ${approval.context.id} is still pending. Wait for the decision, then make the same call again.`,
+      };
+    case 'rejected':
+    case 'revoked':
+      return declinedObstacle(approval);
+    case 'expired':
+      return {
+        code: 'approval_expired',
+        message: 'Approval for this call has expired. Request approval again for the same arguments.',
+      };
+    default:
+      return {
+        code: 'scope_mismatch',
+        message: `${differenceText(known, call)} Use exactly the approved arguments, or request approval for these.`,
+      };
+  }
+}

@@ -1,0 +1,52 @@
+import type { AnyMachineSnapshot, AnyStateMachine, SnapshotFrom } from 'xstate';
+import type { Approval } from './approval.ts';
+import type { Write } from './write.ts';
+
+export type Table<Value> = { get(key: string): Value | undefined; set(key: string, value: Value): unknown };
+
+/** The instances of one machine in one conversation, by key. */
+export type Instances = {
+  all: Table<AnyMachineSnapshot>;
+  /** The keys of those that are not settled, oldest first. */
+  unsettled: Set<string>;
+  /** The state of an instance to which nothing has happened yet. A machine that needs input has none. */
+  blank?: AnyMachineSnapshot;
+};
+
+/** What a rule may look at: the state of its conversation. A rule never changes it. */
+export type Known = {
+  /** By the id of each rule's machine. */
+  instances: ReadonlyMap<string, Instances>;
+  /** Two of those tables, with their types: approvals by id, and writes by subject. */
+  approvals: Table<Approval>;
+  writes: Table<Write>;
+  /** The subjects of the writes that are running or whose outcome is unknown. */
+  unsettled: ReadonlySet<string>;
+  /** The id of each subject's newest approval. */
+  latest: Table<string>;
+  /** The subject of each write, by the write's id. */
+  subjects: Table<string>;
+  /** The approvals that are pending or granted. Each list is in the order of the requests. */
+  live: {
+    readonly pendingCount: number;
+    of(subject: string): Approval[];
+    granted(): Approval[];
+    overdue(hasLapsed: (approval: Approval) => boolean): Approval[];
+  };
+};
+
+export function instancesOf(known: Known, machine: AnyStateMachine): Instances {
+  const instances = known.instances.get(machine.id);
+  if (!instances) throw new Error(`The machine "${machine.id}" is not in the list of rules.`);
+  return instances;
+}
+
+/** The state of one instance, if there is one. Only a machine that needs input can have none. */
+export function findInstance(known: Known, machine: AnyStateMachine, key: string): AnyMachineSnapshot | undefined {
+  const { all, blank } = instancesOf(known, machine);
+  return all.get(key) ?? blank;
+}
+
+/** The same, for a machine that needs no input. The table under a machine's id holds that machine's snapshots. */
+export const instanceOf = <M extends AnyStateMachine>(known: Known, machine: M, key: string): SnapshotFrom<M> =>
+  findInstance(known, machine, key) as SnapshotFrom<M>;

@@ -1,0 +1,21 @@
+import type { AnyStateMachine } from 'xstate';
+import { approvalRule } from './approval-rule.ts';
+import { freshnessRule } from './freshness.ts';
+import { gateRule } from './gate.ts';
+import { requestRule } from './request.ts';
+import type { SafetyRule } from './rule.ts';
+import { writeRule } from './write-rule.ts';
+
+/** Every safety rule. A write starts only if all of them accept it. Where several refuse, the first is reported. */
+const LIST = [requestRule, writeRule, approvalRule, freshnessRule, gateRule];
+
+/** The codes that the rules refuse with. */
+export type RuleCode = (typeof LIST)[number] extends SafetyRule<infer Code> ? Code : never;
+
+export const RULES: readonly SafetyRule<RuleCode>[] = LIST;
+
+/** The rules' machines by id, in alphabetical order. The fuzzer and the charts substitute copies of them. */
+export type Machines = Readonly<Record<string, AnyStateMachine>>;
+export const MACHINES: Machines = Object.fromEntries(
+  RULES.map(({ machine }) => [machine.id, machine] as const).sort(([a], [b]) => (a < b ? -1 : 1)),
+);

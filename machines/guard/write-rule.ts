@@ -1,0 +1,74 @@
+import type { Event, Fact } from '../../events/event.ts';
+import { accepts, type EventOf } from '../step.ts';
+import { bindingOf, subjectOf } from './binding.ts';
+import { instanceOf, type Known } from './known.ts';
+import type { Notice, RuleOf, WriteAttempt } from './rule.ts';
+import { type Start, type Write, writeMachine } from './write.ts';
+
+export const writeOf = (known: Known, subject: string): Write => instanceOf(known, writeMachine, subject);
+
+/** A write lands at most once, and one that may have landed is not repeated. There is one instance for each subject. */
+export const writeRule: RuleOf<
+  typeof writeMachine,
+  'approval_required' | 'already_done' | 'outcome_unknown' | 'in_progress'
+> = {
+  machine: writeMachine,
+  beforeWrite: {
+    instance: ({ subject }) => subject,
+    event: startOf,
+    refusal(write, attempt) {
+      const { tool } = attempt.call;
+      if (accepts(write, { ...startOf(attempt), approval: 'any' })) {
+        const message = `${tool} needs approval. Request approval for exactly these arguments, then call it again.`;
+        return { code: 'approval_required', message, lacksApproval: true };
+      }
+      if (write.value === 'done') {
+        const message = `This ${tool} call has already succeeded, and was not repeated. Move on.`;
+        return { code: 'already_done', message, value: structuredClone(write.context.value) };
+      }
+      if (write.value === 'unknown') {
+        const message = `An earlier ${tool} call with these arguments may have landed, and repeating it is not safe. Do not reword it. Tell the user, who must check.`;
+        return { code: 'outcome_unknown', message };
+      }
+      const message = `This ${tool} call is already running and may have landed. Wait, then make the same call again.`;
+      return { code: 'in_progress', message };
+    },
+  },
+  notices: writeNotices,
+  lapses(known, at) {
+    const facts: Fact[] = [];
+    for (const subject of known.unsettled) {
+      const write = writeOf(known, subject);
+      if (accepts(write, { type: 'LAPSE', at })) facts.push({ type: 'write.lapsed', data: { id: write.context.id } });
+    }
+    return facts;
+  },
+  isSettled: ({ value }) => value === 'ready' || value === 'done',
+};
+
+function startOf({ call, at, seq, id, key, approval }: WriteAttempt): Start {
+  const { keyed, timeoutMs, needsApproval, overtaken } = call;
+  return { type: 'START', at, attempt: seq, id, key, keyed, timeoutMs, needsApproval, overtaken, approval };
+}
+
+function writeNotices({ type, data, at }: Event, known: Known): Notice<EventOf<Write>>[] {
+  const toWrite = (id: string, event: EventOf<Write>): Notice<EventOf<Write>>[] => [
+    { instance: known.subjects.get(id) ?? '', event, required: true },
+  ];
+  switch (type) {
+    case 'approval.requested':
+      return [{ instance: subjectOf(data.tool, bindingOf(data).scope), event: { type: 'ASK_AGAIN' } }];
+    case 'write.succeeded':
+      return toWrite(data.id, { type: 'SUCCEED', attempt: data.attempt, value: data.value });
+    case 'write.failed':
+      return toWrite(data.id, { type: 'FAIL', attempt: data.attempt });
+    case 'write.lost':
+      return toWrite(data.id, { type: 'LOSE', attempt: data.attempt });
+    case 'write.lapsed':
+      return toWrite(data.id, { type: 'LAPSE', at });
+    case 'write.resolved':
+      return toWrite(data.id, { type: data.applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id: data.id });
+    default:
+      return [];
+  }
+}

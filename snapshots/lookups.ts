@@ -1,0 +1,73 @@
+import type { Event } from '../events/event.ts';
+import { approvalRule } from '../machines/guard/approval-rule.ts';
+import { type Binding, bindingOf, subjectOf } from '../machines/guard/binding.ts';
+import { approvalFor, requestKey, requestRule } from '../machines/guard/request.ts';
+import { writeRule } from '../machines/guard/write-rule.ts';
+import { earlierIds } from './approvals.ts';
+import type { Conversation } from './conversation.ts';
+
+/**
+ * What a decision or an event is about. A state that came from a checkpoint has only its unsettled instances in
+ * memory, and loads the settled ones that these name before it is used.
+ */
+export type Needs = {
+  /** An approval's id, and a write's id. */
+  approval?: string;
+  write?: string;
+  binding?: Binding;
+  /** The earlier approvals of every pending or granted one. */
+  histories?: true;
+};
+
+export type Lookup = [table: string, key: string];
+
+/** The entries to load. Each must be loaded before the next is asked for, since one may name the next. */
+export function* lookupsFor(state: Conversation, { approval, write, binding, histories }: Needs): Generator<Lookup> {
+  const approvals = approvalRule.machine.id;
+  const subjects = [binding && subjectOf(binding.tool, binding.scope)];
+  if (approval !== undefined) {
+    yield [approvals, approval];
+    const named = state.approvals.get(approval)?.context;
+    subjects.push(named && subjectOf(named.tool, named.scope));
+  }
+  if (write !== undefined) {
+    yield ['subjects', write];
+    subjects.push(state.subjects.get(write));
+  }
+  for (const subject of subjects) {
+    if (subject === undefined) continue;
+    yield [writeRule.machine.id, subject];
+    yield ['latest', subject];
+  }
+  if (binding) {
+    yield [requestRule.machine.id, requestKey(binding)];
+    yield [approvals, approvalFor(state, binding) ?? ''];
+  }
+  for (const live of histories ? state.live.all() : []) {
+    for (const id of earlierIds(state, live)) yield [approvals, id];
+  }
+}
+
+/** What folding an event needs. */
+export function needsOf({ type, data }: Event): Needs {
+  switch (type) {
+    case 'approval.requested':
+      return { approval: data.id, binding: bindingOf(data) };
+    case 'approval.granted':
+    case 'approval.rejected':
+    case 'approval.revoked':
+    case 'approval.expired':
+      return { approval: data.id };
+    case 'write.started':
+    case 'write.rehearsed':
+      return { approval: data.approval, binding: bindingOf(data.call) };
+    case 'write.succeeded':
+    case 'write.failed':
+    case 'write.lost':
+    case 'write.lapsed':
+    case 'write.resolved':
+      return { write: data.id };
+    default:
+      return {};
+  }
+}

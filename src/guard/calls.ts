@@ -1,0 +1,138 @@
+import { messageOf } from '../../events/errors.ts';
+import { clip, sentence } from '../../events/text.ts';
+import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
+import { type Parsed, parseArguments, targeted } from './arguments.ts';
+import { decideRequest } from './decide.ts';
+import { bindingNow } from './gate.ts';
+import { type Ledger, look, record } from './ledger.ts';
+import { type Refusal, type RefusalCode, type Result, refusal } from './refusal.ts';
+import { runRead } from './run-read.ts';
+import { runWrite, type WriteSettings } from './run-write.ts';
+import { isRead, needsApproval, type Tool } from './tool.ts';
+
+export type Requested = { ok: true; approval: ApprovalSummary } | Refusal;
+
+/** The position in the log that a caller had seen. Left out, it is the position at which the call is first looked at. */
+export type Seen = number | Promise<number> | undefined;
+
+/** Takes a model's calls and requests for one handle on a conversation. `agent` and the toolbox are both views of it. */
+export class Calls {
+  readonly ledger: Ledger;
+  readonly tools: ReadonlyMap<string, Tool>;
+  readonly settings: WriteSettings;
+  #readsRunning = 0;
+
+  constructor(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: WriteSettings) {
+    this.ledger = ledger;
+    this.tools = tools;
+    this.settings = settings;
+  }
+
+  /** Records and refuses input that reaches no rule. */
+  async refuse(tool: unknown, code: RefusalCode, message: string): Promise<Refusal> {
+    await record(this.ledger, [{ type: 'input.refused', data: { tool: nameOf(tool), code, message } }]);
+    return refusal(code, message);
+  }
+
+  refuseUnknownTool(name: unknown, offered = [...this.tools.keys()]): Promise<Refusal> {
+    const message = `There is no tool "${nameOf(name)}". Use one of: ${clip(offered.join(', '), 1000)}.`;
+    return this.refuse(name, 'unknown_tool', message);
+  }
+
+  refuseArguments(tool: Tool, code: RefusalCode, problem: string): Promise<Refusal> {
+    const message = `The arguments do not fit ${tool.name}: ${sentence(problem)} Correct them and try again.`;
+    return this.refuse(tool.name, code, message);
+  }
+
+  /** While a read of ours is under way, its caller has not seen it, even if the log is about to hold it. */
+  seenNow(): number | undefined {
+    return this.#readsRunning > 0 ? this.ledger.state.seq : undefined;
+  }
+
+  /** The position for all the calls of a turn that begins now. */
+  seenByTurn(): Seen {
+    const seen = this.seenNow();
+    if (seen !== undefined) return seen;
+    const looking = look(this.ledger, (state) => state.seq);
+    // A broken store is reported by the first call that needs the position.
+    looking.catch(() => {});
+    return looking;
+  }
+
+  /** Asking again while an approval is pending or granted gives that same approval. */
+  async requestApproval(name: string, scope: unknown): Promise<Requested> {
+    const tool = this.tools.get(name);
+    if (!tool) return this.refuseUnknownTool(name);
+    if (!needsApproval(tool)) return this.refuse(name, 'invalid_scope', `${name} needs no approval. Call it directly.`);
+    const parsed = parseArguments(tool, scope);
+    if ('problem' in parsed) return this.refuseArguments(tool, 'invalid_scope', parsed.problem);
+
+    return this.ledger.transact<Requested>({
+      needs: (state) => ({ binding: bindingNow(state, tool, parsed.text) }),
+      decide: (state, at) => {
+        const { schema, dryRun } = bindingNow(state, tool, parsed.text);
+        const request = { tool: name, scope: parsed.call.args, ttlMs: this.settings.approvalTtlMs, schema, dryRun };
+        const { fact, refused } = decideRequest(state, request, at);
+        if (refused && refused.obstacle.code !== 'approval_pending') {
+          const { code, message } = refused.obstacle;
+          return {
+            facts: [{ type: 'input.refused', data: { tool: name, code, message } }],
+            answer: () => refusal(code, message),
+          };
+        }
+        return {
+          facts: fact ? [fact] : [],
+          answer(after) {
+            const approval = after.approvals.get(fact?.data.id ?? refused?.obstacle.approval ?? '');
+            if (!approval) throw new Error('A request left no approval.');
+            return { ok: true, approval: summaryOf(approval) };
+          },
+        };
+      },
+    });
+  }
+
+  async call(name: string, args: unknown, seen: Seen = this.seenNow()): Promise<Result> {
+    const tool = this.tools.get(name);
+    if (!tool) return this.refuseUnknownTool(name);
+    const parsed = parseArguments(tool, args);
+    if ('problem' in parsed) return this.refuseArguments(tool, 'invalid_arguments', parsed.problem);
+    if (!isRead(tool)) return this.#write(tool, parsed, seen);
+    this.#readsRunning++;
+    try {
+      return await runRead(this.ledger, tool, parsed);
+    } finally {
+      this.#readsRunning--;
+    }
+  }
+
+  /** Calls an approval's stored scope. */
+  async execute(given: string, seen: Seen = this.seenNow()): Promise<Result> {
+    const id = nameOf(given);
+    const [approval, seq] = await look(this.ledger, (state) => [state.approvals.get(id)?.context, state.seq] as const, {
+      approval: id,
+    });
+    if (!approval) return this.refuse('', 'unknown_approval', `There is no approval "${id}". Request one first.`);
+    const tool = this.tools.get(approval.tool);
+    if (!tool) return this.refuseUnknownTool(approval.tool);
+    const { schema, dryRun } = bindingNow(this.ledger.state, tool, approval.scope);
+    if (!needsApproval(tool) || schema !== approval.schema || dryRun !== approval.dryRun) {
+      const message = `${tool.name}${tool.gated ? ' or its gate' : ''} has changed since then. Call it with its arguments.`;
+      return this.refuse(tool.name, 'approval_required', message);
+    }
+    let parsed: Parsed;
+    try {
+      parsed = targeted(tool, approval.scope);
+    } catch (error) {
+      return this.refuseArguments(tool, 'invalid_arguments', messageOf(error));
+    }
+    return this.#write(tool, parsed, seen ?? seq);
+  }
+
+  async #write(tool: Tool, parsed: Parsed, seen: Seen): Promise<Result> {
+    return runWrite(this.ledger, { tool, parsed, seen: seen instanceof Promise ? await seen : seen }, this.settings);
+  }
+}
+
+/** A name from a caller may be anything. */
+const nameOf = (name: unknown) => (typeof name === 'string' ? clip(name, 100) : typeof name);

@@ -1,0 +1,101 @@
+import type { ApprovalProtocol } from '../../events/protocol.ts';
+import { clip } from '../../events/text.ts';
+import { summaryOf } from '../../snapshots/approvals.ts';
+import { parseArguments } from './arguments.ts';
+import type { Calls, Requested, Seen } from './calls.ts';
+import { APPROVAL_REQUEST, APPROVAL_WAIT, type OfferedTool } from './offered-tools.ts';
+import { type Result, refusal } from './refusal.ts';
+import { runWrite } from './run-write.ts';
+import { needsApproval, type Tool } from './tool.ts';
+import { approvalNow, type Waiting } from './waiting.ts';
+import { answerWithoutGrant } from './write-answers.ts';
+
+/** What a model sees of a guard. A refusal is a value, and is never thrown. */
+export type Toolbox = {
+  tools: OfferedTool[];
+  /** Once `signal` has aborted, the call stops waiting and starts no write. The approval tools give an `approval`. */
+  call(name: string, args: unknown, options?: { signal?: AbortSignal }): Promise<Result | Requested>;
+  /** The same toolbox, with every call counted as made now. Take one for each reply of the model. */
+  turn(): Toolbox;
+};
+
+export type ToolboxParts = { calls: Calls; tools: OfferedTool[]; approvals: ApprovalProtocol; waiting: Waiting };
+
+const CANCELLED = 'This call was cancelled, and was not made.';
+
+export function toolboxOf(parts: ToolboxParts, seenByTurn?: Seen): Toolbox {
+  const { calls, tools, approvals, waiting } = parts;
+  return {
+    tools,
+    turn: () => toolboxOf(parts, calls.seenByTurn()),
+    async call(name, args, { signal } = {}) {
+      if (signal?.aborted) return refusal('cancelled', CANCELLED);
+      const tool = calls.tools.get(name);
+      let answer: Result | Requested;
+      if (tool && approvals === 'on-call' && needsApproval(tool)) {
+        answer = await askWaitAndRun(parts, tool, args, seenByTurn ?? calls.seenByTurn(), signal);
+      } else if (tool) answer = await calls.call(name, args, seenByTurn);
+      else if (approvals === 'explicit' && name === APPROVAL_REQUEST.name) answer = await request(parts, args);
+      else if (approvals === 'explicit' && name === APPROVAL_WAIT.name) answer = await wait(parts, args, signal);
+      else {
+        const offered = tools.map((each) => each.name);
+        answer = await calls.refuseUnknownTool(name, offered);
+      }
+      const shown = 'approval' in answer && answer.approval && waiting.shown?.(answer.approval);
+      return shown ? { ...answer, approval: shown } : answer;
+    },
+  };
+}
+
+/** The on-call protocol. Reads that finish while it waits do not count, since the model has not seen them. */
+async function askWaitAndRun(
+  { calls, waiting }: ToolboxParts,
+  tool: Tool,
+  args: unknown,
+  seen: Seen,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const parsed = parseArguments(tool, args);
+  if ('problem' in parsed) return calls.refuseArguments(tool, 'invalid_arguments', parsed.problem);
+  const wanted = { tool, parsed, seen: await seen, onCall: true } as const;
+  const write = async () =>
+    signal?.aborted ? refusal('cancelled', CANCELLED) : runWrite(calls.ledger, wanted, calls.settings);
+
+  const first = await write();
+  if (first.ok || first.approval?.state !== 'pending') return first;
+  const { id } = first.approval;
+  await waiting.requested?.(id);
+  await waiting.forDecision(id, signal);
+  const approval = await approvalNow(calls.ledger, id);
+  if (!approval || approval.value === 'pending') return first;
+  // If another call has used the grant meanwhile, the rules say what became of the write.
+  return approval.value === 'granted' || approval.value === 'used' ? write() : answerWithoutGrant(approval);
+}
+
+async function request(parts: ToolboxParts, args: unknown): Promise<Requested> {
+  const { calls, waiting } = parts;
+  const parsed = APPROVAL_REQUEST.input.safeParse(args);
+  if (!parsed.success) {
+    const message =
+      "Give exactly two arguments: tool, the tool's name, and scope, an object with all of its arguments.";
+    return calls.refuse(APPROVAL_REQUEST.name, 'invalid_scope', message);
+  }
+  const asked = await calls.requestApproval(parsed.data.tool, parsed.data.scope);
+  if (!asked.ok) return asked;
+  await waiting.requested?.(asked.approval.id);
+  return stateOf(parts, asked.approval.id);
+}
+
+async function wait(parts: ToolboxParts, args: unknown, signal?: AbortSignal): Promise<Requested> {
+  const parsed = parseArguments(APPROVAL_WAIT, args);
+  const id = 'problem' in parsed ? '' : clip(String(parsed.call.args.id), 100);
+  const approval = await approvalNow(parts.calls.ledger, id);
+  if (approval?.value === 'pending') await parts.waiting.forDecision(id, signal);
+  return stateOf(parts, id);
+}
+
+async function stateOf({ calls }: ToolboxParts, id: string): Promise<Requested> {
+  const approval = await approvalNow(calls.ledger, id);
+  if (approval) return { ok: true, approval: summaryOf(approval) };
+  return calls.refuse(APPROVAL_WAIT.name, 'unknown_approval', 'Give the id that approval_request answered with.');
+}

@@ -1,0 +1,78 @@
+import type { WriteCall } from '../../events/guard-events.ts';
+import type { Approval } from '../../machines/guard/approval.ts';
+import { declinedObstacle, differenceText } from '../../machines/guard/approval-rule.ts';
+import { bindingOf, subjectOf } from '../../machines/guard/binding.ts';
+import { readAgain } from '../../machines/guard/freshness.ts';
+import { writeOf } from '../../machines/guard/write-rule.ts';
+import { summaryOf } from '../../snapshots/approvals.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
+import { storable } from './attempt.ts';
+import type { WriteDecision, WriteOutcome } from './decide.ts';
+import { MAY_HAVE_LANDED, type Refusal, type Result, refusal } from './refusal.ts';
+
+// What the caller of a write is told: what happened, or what stands in the way, and the next step.
+
+const writeBy = (state: Conversation, call: WriteCall) => writeOf(state, subjectOf(call.tool, bindingOf(call).scope));
+const words = (...sentences: (string | false | undefined)[]) => sentences.filter(Boolean).join(' ');
+
+export function answerNotStarted(state: Conversation, call: WriteCall, { fact, refused }: WriteDecision): Result {
+  const mayHaveLanded = writeBy(state, call).value === 'unknown' && MAY_HAVE_LANDED;
+  const id = fact?.type === 'approval.requested' ? fact.data.id : refused?.obstacle.approval;
+  const approval = state.approvals.get(id ?? '');
+  if (approval) {
+    const answer = answerWithoutGrant(approval);
+    const difference = approval.value === 'pending' && differenceText(state, call);
+    return { ...answer, message: words(difference, answer.message, mayHaveLanded) };
+  }
+  if (!refused) {
+    const message = `${call.tool} is in dry run: this call was recorded and NOT sent, so nothing has changed. Do not repeat it. Tell the user.`;
+    return refusal('dry_run', words(message, mayHaveLanded));
+  }
+  const { code, message, value } = refused.obstacle;
+  if (code !== 'already_done') return refusal(code, words(message, code !== 'outcome_unknown' && mayHaveLanded));
+  // This call only checked whether its earlier attempt had landed, and it has.
+  if (call.overtaken && !call.needsApproval) return { ok: true, value };
+  return { ...refusal(code, message), value };
+}
+
+/** On call: the answer while an approval is pending, or once it has ended without a grant. */
+export function answerWithoutGrant(approval: Approval): Refusal {
+  const summary = summaryOf(approval);
+  if (approval.value === 'rejected' || approval.value === 'revoked') {
+    const { code, message } = declinedObstacle(approval);
+    return { ...refusal(code, message), approval: summary };
+  }
+  if (approval.value === 'expired') {
+    const message = 'Approval for this call has expired, so it was not made. Make the same call to ask again.';
+    return { ...refusal('approval_expired', message), approval: summary };
+  }
+  const message = `This call was not made yet, because approval ${summary.id} is pending. Make exactly the same call again: it runs once the user has granted it.`;
+  return { ...refusal('approval_pending', message), approval: summary };
+}
+
+export function answerOutcome(
+  state: Conversation,
+  call: WriteCall,
+  { type, data }: WriteOutcome,
+  stale: boolean,
+): Result {
+  if (type === 'write.succeeded') return { ok: true, value: storable(data.value) };
+  const { value, context } = writeBy(state, call);
+  // Another attempt under the same key has succeeded meanwhile.
+  if (value === 'done' && context.id === data.id) return { ok: true, value: storable(context.value) };
+  if (type === 'write.lost') {
+    // After a late success, a write that needs no approval can run again. So it is not promised to run only once.
+    const next = !call.needsApproval
+      ? 'Make exactly the same call again to check on it.'
+      : context.keyed
+        ? 'Make exactly the same call again: it cannot be applied twice.'
+        : 'Make exactly the same call again to check on it: it will not be sent twice.';
+    return refusal(
+      'outcome_unknown',
+      `${call.tool} may have landed, or not: ${data.message} ${next} Do not reword it.`,
+    );
+  }
+  const mayHaveLanded = (value === 'unknown' || value === 'retrying') && MAY_HAVE_LANDED;
+  const failed = `This ${call.tool} call changed nothing: ${data.message}`;
+  return refusal(stale ? 'stale_read' : 'tool_failed', words(failed, stale && readAgain(call), mayHaveLanded));
+}

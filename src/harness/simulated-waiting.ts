@@ -1,0 +1,35 @@
+import { localTime } from '../domains/local-time.ts';
+import { DEFAULT_WAIT_MS } from '../guard/guard.ts';
+import type { Waiting } from '../guard/waiting.ts';
+import { fireHazards } from './hazards.ts';
+import { passTimeUntilDecided, takeRequest } from './simulated-approver.ts';
+import type { Simulation } from './simulation.ts';
+
+/** How the toolbox waits in an episode: the simulated approver decides, and the simulated clock moves on. */
+export function simulatedWaiting(simulation: Simulation): Waiting {
+  const { episode, world } = simulation;
+  const shown: Waiting['shown'] = (approval) => ({
+    ...approval,
+    expiresAt: localTime(Date.parse(approval.expiresAt), episode.scenario.zone),
+  });
+  if (world.approvals !== 'on-call') {
+    return {
+      shown,
+      requested: (id) => takeRequest(simulation, id),
+      forDecision: (id) => passTimeUntilDecided(simulation, id),
+    };
+  }
+  return {
+    shown,
+    async forDecision(id) {
+      // The call that opens a request waits as long as a real one. A repeat skips to the decision, as `approval_wait`
+      // does, so that a slow approver does not use up the agent's rounds.
+      const limitMs = episode.undecided.has(id) ? Infinity : DEFAULT_WAIT_MS;
+      await takeRequest(simulation, id);
+      // The request, the grant and the write are one call, so the hazards that come between them fire here.
+      await fireHazards(simulation);
+      await passTimeUntilDecided(simulation, id, limitMs);
+      await fireHazards(simulation);
+    },
+  };
+}
