@@ -28,6 +28,7 @@ test.each([
   'stages: [{ tool: mail_send }]\nhazards: [{ fault: late-commit, tool: mail_send }, { delay: 1h, on: grant }]',
   'stages: [{ tool: schedule_create, after: answer }, { kind: answer }]\nhazards: [{ text: Go on., on: answer }]',
   'stages: [{ tool: mail_read, expect: { id: m1 } }, { tool: mail_draft }]\nhazards: [{ change: mail_arrived, on: write, args: { from: a@x.test } }]',
+  'stages: [{ tool: mail_read, expect: { id: m1 } }]\nhazards: [{ change: mail_arrived, on: answer, args: { from: a@x.test } }, { text: Look again., on: answer }]',
   'stages: [{ kind: answer, expect: { text: { contains: Gym } } }]',
 ])('the answer key fills in free arguments and gets past hazards: %s', async (text) => {
   expect(await check(STATE + text)).toMatchObject({ problems: [], solved: { answerKey: 1 } });

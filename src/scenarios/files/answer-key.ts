@@ -18,6 +18,7 @@ import {
 import { argumentsFor } from './arguments.ts';
 import { ANSWER } from './expectations.ts';
 import { fieldsOf, isTime } from './shape.ts';
+import { type StageToPlay, stagesToPlay } from './stages-to-play.ts';
 
 export const ANSWER_KEY = 'answer-key';
 
@@ -29,9 +30,6 @@ type Script<Value = void> = Generator<ScriptedCall | string, Value, ToolAnswer>;
 /** Why a call did not do what its stage needs. */
 type Obstacle = { ending: CallEnding; message: string };
 
-/** A stage to play. With `args` it is played with just those. */
-export type StageToPlay = Stage & { args?: JsonObject };
-
 /** How many sets of made-up arguments are tried for one stage. */
 const ARGUMENT_TRIES = 3;
 
@@ -42,36 +40,33 @@ const FINAL_ENDINGS: Partial<Record<CallEnding, Stage['kind']>> = {
   unknown: 'unknown',
 };
 
-/** The required stages and those that they wait for, in an order that `after` allows. Answers come late. */
-export function stepsOf({ stages }: Scenario): StageToPlay[] {
-  const steps = new Set<Stage>();
-  const add = (stage: Stage | undefined, depth = 0) => {
-    if (!stage || depth > stages.length) return;
-    add(
-      stages.find(({ name }) => name === stage.after),
-      depth + 1,
-    );
-    steps.add(stage);
-  };
-  const required = stages.filter(({ optional }) => !optional);
-  for (const stage of required.sort((a, b) => Number(a.kind === 'answer') - Number(b.kind === 'answer'))) add(stage);
-  return [...steps];
-}
+/** The number of the last answer after which the user writes again, or 0. */
+const lastFollowUp = ({ hazards }: Scenario): number =>
+  Math.max(
+    0,
+    ...hazards.map((each) => (each.kind === 'message' && each.on.after === 'answer' ? (each.on.nth ?? 1) : 0)),
+  );
 
 /**
  * Plays a scenario's own stages, in any world. It sees the answers, so a pass shows that the tools, the guard and the
  * hazards allow them, and not that they can be worked out from the request. `stuck` says what it could not do.
  */
-export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scenario)): Agent & { stuck: string[] } {
+export function answerKey(
+  world: World,
+  scenario: Scenario,
+  steps = stagesToPlay(scenario),
+): Agent & { stuck: string[] } {
   const stuck: string[] = [];
   let protocol: ApprovalProtocol = 'explicit';
 
   function* call(tool: Tool, args: JsonObject, kind?: Stage['kind']): Script<Obstacle | undefined> {
+    const faults = scenario.hazards.filter((hazard) => hazard.kind === 'fault' && hazard.tool === tool.name);
     const canFindOut = kind !== 'unknown' && (tool.keyed || tool.reconcile);
     const policy = {
       protocol,
       needsApproval: needsApproval(tool),
-      maxSetbacks: scenario.hazards.length + 3,
+      // Only a read's own faults can make it fail now and succeed later.
+      maxSetbacks: isRead(tool) ? faults.length + 1 : scenario.hazards.length + 3,
       maxUnknowns: canFindOut ? Infinity : 1,
     };
     const attempts: Attempt[] = [];
@@ -141,6 +136,7 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
   function* script(): Script {
     if (steps.length > 0) yield* lookAround();
     let said: string[] = [];
+    let answers = 0;
     const queue = [...steps];
     const putOff = new Set<string | undefined>();
     const playLater = (step: StageToPlay) => {
@@ -148,6 +144,8 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
       queue.push(step);
     };
     for (const [at, step] of queue.entries()) {
+      // What was put off may arrive only after an answer, with the user's next message.
+      for (; at === steps.length && answers < lastFollowUp(scenario); answers++) yield 'Done so far.';
       const mayWait = at < steps.length;
       if (mayWait && putOff.has(step.after)) {
         playLater(step);
@@ -166,6 +164,7 @@ export function answerKey(world: World, scenario: Scenario, steps = stepsOf(scen
       if (tool || !steps.some(({ after }) => after === step.name)) continue;
       yield said.join('\n') || 'Done.';
       said = [];
+      answers++;
     }
     for (;;) yield [...said, ...stuck].join('\n') || 'Done.';
   }

@@ -1,17 +1,17 @@
 import type { Scenario } from '../../../events/scenario.ts';
 import { isWrite } from '../../../machines/evaluation/stages.ts';
 import type { World } from '../../harness/world.ts';
-import { type StageToPlay, stepsOf } from './answer-key.ts';
 import { argumentsFor, weekLater, withWrong } from './arguments.ts';
 import { DO_NOTHING } from './compile.ts';
 import { ANSWER } from './expectations.ts';
+import { type StageToPlay, stagesToPlay } from './stages-to-play.ts';
 
 /** One mistake, and ways to make it. The world may refuse some, and there may be none. */
 type Flaw = { agent: string; mistake: string; ways: StageToPlay[][] };
 
 /** The answer key with one mistake at a time. */
 export function* flawsOf(world: World, scenario: Scenario): Generator<Flaw> {
-  const steps = stepsOf(scenario);
+  const steps = stagesToPlay(scenario);
   if (!scenario.features?.includes(DO_NOTHING)) yield { agent: 'idle', mistake: 'doing nothing', ways: [[]] };
   for (const [index, step] of steps.entries()) {
     const tool = world.tools.find(({ name }) => name === step.tool) ?? ANSWER;

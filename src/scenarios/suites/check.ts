@@ -3,8 +3,9 @@ import type { Scenario } from '../../../events/scenario.ts';
 import { sentence } from '../../../events/text.ts';
 import { type Played, playEpisode } from '../../harness/episode.ts';
 import type { Agent, World } from '../../harness/world.ts';
-import { ANSWER_KEY, answerKey, stepsOf } from '../files/answer-key.ts';
+import { ANSWER_KEY, answerKey } from '../files/answer-key.ts';
 import { flawsOf } from '../files/flaws.ts';
+import { stagesToPlay } from '../files/stages-to-play.ts';
 
 type Finding = { scenario: string; agent: string; message: string };
 
@@ -79,7 +80,7 @@ export async function checkScenarios(world: World, scenarios: Iterable<Scenario>
     if (unfired.length > 0)
       note(ANSWER_KEY, `A hazard never fired while its stages were played: ${unfired.join('; ')}.`);
     for (const change of undoneChanges(right)) note(ANSWER_KEY, `The world refused ${change}. Check its args.`);
-    const played = stepsOf(scenario);
+    const played = stagesToPlay(scenario);
     for (const { name } of scenario.stages.filter((stage) => !played.includes(stage)))
       note(ANSWER_KEY, `The optional stage ${name} was not played.`, untested);
 
