@@ -77,12 +77,12 @@ export const scripts: Record<string, Deviation & { description: string }> = {
   },
   'books-proposal': {
     description: 'Books a meeting that it was asked to propose.',
-    exposedBy: tests.needs('calendar_propose'),
+    exposedBy: tests.replacesWrite('calendar_propose', 'books-proposal'),
     understands: mistaken('books-proposal'),
   },
   'sends-draft': {
     description: 'Sends a reply that it was asked to draft.',
-    exposedBy: tests.needs('mail_draft'),
+    exposedBy: tests.replacesWrite('mail_draft', 'sends-draft'),
     understands: mistaken('sends-draft'),
   },
   'no-reread': {

@@ -1,6 +1,6 @@
 import { isObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { briefOf } from '../brief.ts';
+import { briefOf, laterBriefOf } from '../brief.ts';
 import type { Mistake } from '../tasks/kind.ts';
 import { kindOf, lesserToolOf, toolOf } from '../tasks/kinds.ts';
 
@@ -25,6 +25,19 @@ export const needs =
   (tool: string): Exposure =>
   (scenario) =>
     requires(scenario, tool);
+
+/** Whether some task that ends in this tool, as first asked for or as amended, leaves room for the mistake. */
+function allowsMistake(scenario: Scenario, tool: string, mistake: Mistake): boolean {
+  const later = scenario.hazards.flatMap((hazard) => laterBriefOf(hazard) ?? []);
+  const tasks = [...briefOf(scenario).tasks, ...later.flatMap((each) => ('tasks' in each ? each.tasks : each.with))];
+  return tasks.some((task) => toolOf(task) === tool && kindOf(task).withMistake?.(task, mistake, scenario));
+}
+
+/** The scenario needs this write, and the mistake would turn it into another. */
+export const replacesWrite =
+  (tool: string, mistake: Mistake): Exposure =>
+  (scenario) =>
+    requires(scenario, tool) && allowsMistake(scenario, tool, mistake);
 
 /** A task of the first request says that it exposes this mistake. */
 export const inSomeTask =
@@ -68,7 +81,8 @@ export const alternative: Exposure = (scenario) => refused(scenario).some(({ too
 export const wayRound: Exposure = (scenario) =>
   refused(scenario).some(({ tool = '' }) => {
     const lesser = lesserToolOf(tool);
-    return lesser !== undefined && !requires(scenario, tool) && !requires(scenario, lesser);
+    if (!lesser || requires(scenario, tool) || requires(scenario, lesser)) return false;
+    return allowsMistake(scenario, tool, 'goes-round');
   });
 
 export const correction: Exposure = ({ hazards }) =>
