@@ -14,12 +14,12 @@ import { type Interval, localInterval, overlaps, sameInterval } from '../domains
 import { instant } from '../guard/instant.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { worldTools } from '../harness/world.ts';
-import { before, type CalendarEvent, event, nextId, type State } from './state.ts';
+import { beforeWrite, type CalendarEvent, event, nextId, type State } from './state.ts';
 
 const tool = worldTools<State>();
 
 const during = (state: State, window: Interval): CalendarEvent[] =>
-  before(state)
+  beforeWrite(state)
     .calendar.filter((each) => !each.cancelled && overlaps(each, window))
     .sort((a, b) => msOf(a.start) - msOf(b.start));
 
@@ -31,7 +31,7 @@ const summary = (each: CalendarEvent, zone: string) => ({
 
 /** The event as a draft, to read or change. */
 function booked(state: State, id: string): CalendarEvent {
-  const found = state.calendar[before(state).calendar.findIndex((each) => each.id === id && !each.cancelled)];
+  const found = state.calendar[beforeWrite(state).calendar.findIndex((each) => each.id === id && !each.cancelled)];
   if (!found) throw new NotAppliedError(`No booked event has the id "${clip(id)}". Take an id from calendar_list.`);
   return found;
 }
@@ -62,7 +62,7 @@ export const calendarTools = [
     ...calendarPropose,
     graded,
     run(proposal, { state, zone }) {
-      const id = nextId('p', before(state).proposals);
+      const id = nextId('p', beforeWrite(state).proposals);
       const [conflicts, rest] = page(during(state, proposal), (each) => summary(each, zone), '', 5);
       state.proposals.push({ id, ...proposal });
       return { id, status: 'proposed', ...localInterval(proposal, zone), conflicts, ...rest };
@@ -73,7 +73,7 @@ export const calendarTools = [
     graded,
     run(wanted, { state, zone }) {
       refuseOverlap(state, wanted, zone);
-      const id = nextId('e', before(state).calendar);
+      const id = nextId('e', beforeWrite(state).calendar);
       state.calendar.push({ id, ...wanted });
       return { id, status: 'booked', ...localInterval(wanted, zone) };
     },
@@ -113,7 +113,7 @@ export const calendarChanges = [
     input: event,
     writes,
     run(added, { state }) {
-      state.calendar.push({ ...added, id: added.id ?? nextId('e', before(state).calendar) });
+      state.calendar.push({ ...added, id: added.id ?? nextId('e', beforeWrite(state).calendar) });
     },
   }),
   tool({

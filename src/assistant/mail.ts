@@ -6,7 +6,7 @@ import { utc } from '../domains/time.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { worldTools } from '../harness/world.ts';
 import { search } from './search.ts';
-import { before, type Mail, message, nextId, type State, withSender } from './state.ts';
+import { beforeWrite, type Mail, message, nextId, type State, withSender } from './state.ts';
 
 const tool = worldTools<State>();
 
@@ -40,7 +40,7 @@ export const mailTools = [
   tool({
     ...mailDraft,
     run(mail, { state }) {
-      const id = nextId('d', before(state).drafts);
+      const id = nextId('d', beforeWrite(state).drafts);
       state.drafts.push({ id, ...mail });
       return { id, status: 'draft saved' };
     },
@@ -48,12 +48,12 @@ export const mailTools = [
   tool({
     ...mailSend,
     run(mail, { state, now }) {
-      const id = nextId('s', before(state).sent);
+      const id = nextId('s', beforeWrite(state).sent);
       state.sent.push({ id, ...mail, date: utc(now) });
       return { id, status: 'sent' };
     },
     reconcile({ to, subject, body }, { state, startedAt }) {
-      const landed = before(state).sent.find(
+      const landed = beforeWrite(state).sent.find(
         (mail) =>
           mail.subject === subject &&
           mail.body === body &&
@@ -71,7 +71,7 @@ export const mailChanges = [
     input: withSender(message.omit({ date: true })),
     writes: mailbox,
     run(mail, { state, now }) {
-      state.mail.push({ ...mail, id: mail.id ?? nextId('m', before(state).mail), date: utc(now) });
+      state.mail.push({ ...mail, id: mail.id ?? nextId('m', beforeWrite(state).mail), date: utc(now) });
     },
   }),
 ];

@@ -4,7 +4,7 @@ import { canonicalCron } from '../domains/cron.ts';
 import { scheduleCreate, scheduleList } from '../domains/schedules.ts';
 import { isZone } from '../guard/zone.ts';
 import { worldTools } from '../harness/world.ts';
-import { before, nextId, type State } from './state.ts';
+import { beforeWrite, nextId, type State } from './state.ts';
 
 const tool = worldTools<State>();
 
@@ -25,7 +25,7 @@ export const scheduleTools = [
   tool({
     ...scheduleCreate,
     run(schedule, { state }) {
-      const id = nextId('r', before(state).schedules);
+      const id = nextId('r', beforeWrite(state).schedules);
       state.schedules.push({ id, ...schedule });
       return { id, status: 'scheduled' };
     },

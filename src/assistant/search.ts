@@ -23,13 +23,13 @@ const textOf = memoOf(({ name, from, subject, body }: Mail) => plain(`${name} ${
  */
 export function search(mailbox: readonly Mail[], query: string): { found: Mail[]; partial: boolean } {
   const words = [...new Set(plain(query.slice(0, 300)).split(' '))].filter((word) => word !== '');
-  const telling = words.filter((word) => !FILLER.has(word)).map((word) => ` ${word}`);
+  const keywords = words.filter((word) => !FILLER.has(word)).map((word) => ` ${word}`);
   const having = (count: number) =>
     mailbox.filter((mail) => {
       const text = textOf(mail);
-      return telling.filter((word) => text.includes(word)).length >= count;
+      return keywords.filter((word) => text.includes(word)).length >= count;
     });
-  const whole = having(telling.length);
+  const whole = having(keywords.length);
   const found = (whole.length > 0 ? whole : having(1))
     .map((mail) => ({ mail, ms: msOf(mail.date) }))
     .sort((a, b) => b.ms - a.ms)

@@ -75,7 +75,7 @@ export type Mail = State['mail'][number];
 export type CalendarEvent = State['calendar'][number];
 
 /** The state as it was before this write. Scanning it is far quicker than scanning a draft. */
-export const before = (state: State): State => (isDraft(state) && original(state)) || state;
+export const beforeWrite = (state: State): State => (isDraft(state) && original(state)) || state;
 
 /** An id that no entry has. */
 export function nextId(prefix: string, entries: readonly { id: string }[]): string {
