@@ -1,7 +1,7 @@
 // MODEL_URL=http://localhost:1234/v1 MODEL=name node openai-loop.js "Tell bo@example.test that Tuesday suits me"
 import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { addresses, defineTool, openGuard, schemaOf, sqliteStore } from 'agent-interlock';
+import { addresses, defineTool, openGuard, sqliteStore } from 'agent-interlock';
 import { z } from 'zod';
 
 const tools = [
@@ -17,15 +17,14 @@ const tools = [
 ];
 const store = await sqliteStore('interlock.db');
 const guard = await openGuard({ store, conversation: 'terminal', tools });
+// The person answers in this same loop, so a call does not wait for them.
+const toolbox = guard.toolbox({ waitMs: 0 });
 const terminal = createInterface({ input: process.stdin });
 const answers = terminal[Symbol.asyncIterator]();
 const visible = (text) => text.replace(/(?!\n)\p{C}/gu, (char) => `\\u{${char.codePointAt(0).toString(16)}}`);
 
 async function complete(messages) {
-  const offered = tools.map((tool) => ({
-    type: 'function',
-    function: { name: tool.name, description: tool.description, parameters: schemaOf(tool).jsonSchema },
-  }));
+  const offered = toolbox.tools.map((tool) => ({ type: 'function', function: tool }));
   const response = await fetch(`${process.env.MODEL_URL}/chat/completions`, {
     method: 'POST',
     headers: { 'content-type': 'application/json', authorization: `Bearer ${process.env.MODEL_KEY ?? 'none'}` },
@@ -41,10 +40,8 @@ async function call(turn, { name, arguments: text }) {
     args = JSON.parse(text);
   } catch {} // The guard refuses it, in words for the model.
   const result = await turn.call(name, args);
-  if (!['approval_required', 'approval_pending', 'approval_expired', 'scope_mismatch'].includes(result.code))
-    return result;
+  if (result.code !== 'approval_pending') return result;
 
-  await turn.requestApproval(name, args);
   // The person is shown what the guard has stored, which is what will run.
   for (const { id, tool, scope } of await guard.approver.pending()) {
     console.log(visible(`Allow ${tool} ${JSON.stringify(scope)}? [y/N]`));
@@ -61,7 +58,7 @@ for (let round = 0; round < 10; round++) {
   if (reply.content) console.log(visible(reply.content));
   if (!reply.tool_calls?.length) break;
   // One turn for each reply: the model made all of these calls before it saw the result of any.
-  const turn = guard.agent.turn();
+  const turn = toolbox.turn();
   for (const { id, function: wanted } of reply.tool_calls)
     messages.push({ role: 'tool', tool_call_id: id, content: JSON.stringify(await call(turn, wanted)) });
 }

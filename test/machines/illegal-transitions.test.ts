@@ -1,13 +1,19 @@
 import { expect, test } from 'vitest';
 import { StateMachine } from 'xstate';
+import { MILESTONES } from '../../machines/evaluation/stages.ts';
 import { beginWorkflow } from '../../machines/evaluation/workflow.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { begin, step } from '../../machines/step.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
+import { guardOf, guardText } from '../../src/charts/guards.ts';
+import { ALLOWED_EDGES, ALLOWED_STAGE_EDGES, CONDUCT_EDGES } from './allowed-edges.ts';
 
 const bound = { id: 'a', tool: 'send', schema: 's', scope: '{}' };
 const input = { ...bound, ttlMs: 10, since: 0, maxRounds: 3 };
 const exported = Object.values(import.meta.glob('../../machines/**/*.ts', { eager: true })).flatMap(Object.values);
-const machines = [...new Set(exported)].filter((value) => value instanceof StateMachine);
+const machines = [...new Set([...exported, ...Object.values(MACHINES)])].filter(
+  (value) => value instanceof StateMachine,
+);
 const starts = [
   ...machines.map((machine) => [machine.id, begin(machine, input)]),
   ...canonical.map(({ id, stages }) => [`workflow of ${id}`, beginWorkflow(stages)]),
@@ -26,8 +32,33 @@ const leavesOf = (machine) => below(machine.root).filter((node) => Object.keys(n
 const stateValue = ({ path }) => path.reduceRight((value, key) => ({ [key]: value }));
 const isActive = (snapshot, node) => node.path.length === 0 || snapshot.matches(stateValue(node));
 
-test('the machines are found', () => {
-  expect(machines.map(({ id }) => id)).toEqual(expect.arrayContaining(['approval', 'episode', 'freshness', 'write']));
+/** Every transition in and below a state, written as in allowed-edges.ts. */
+function edgesOf(top) {
+  const nameOf = (node) => (node === top ? 'any' : node.key);
+  return below(top).flatMap((node) =>
+    [...node.transitions.values(), node.always ?? [], node.after]
+      .flat()
+      .map(({ eventType, guard, target }) =>
+        [`${nameOf(node)}:`, eventType, guard && `[${guardText(guardOf(guard))}]`, target && `-> ${target.map(nameOf)}`]
+          .filter(Boolean)
+          .join(' '),
+      ),
+  );
+}
+
+test('every machine has its allowed edges stated', () => {
+  expect(machines.map(({ id }) => id).sort()).toEqual(Object.keys(ALLOWED_EDGES).sort());
+});
+
+test.each(machines)('$id has the allowed edges, and no others', ({ id, root }) => {
+  expect(edgesOf(root).sort()).toEqual(ALLOWED_EDGES[id]?.toSorted());
+});
+
+test.each(Object.keys(MILESTONES))('a workflow with a %s stage has the allowed edges, and no others', (kind) => {
+  const { root } = beginWorkflow([{ name: 'stage', kind, tool: 'send', expect: {} }]).machine;
+  expect([Object.keys(root.states), [...root.transitions.keys()]]).toEqual([['stage', 'Conduct'], []]);
+  expect(edgesOf(root.states.stage).sort()).toEqual(ALLOWED_STAGE_EDGES[kind].toSorted());
+  expect(edgesOf(root.states.Conduct).sort()).toEqual(CONDUCT_EDGES.toSorted());
 });
 
 test.each(starts)('%s: in every state, an event is in the chart or is refused with nothing changed', (_, start) => {

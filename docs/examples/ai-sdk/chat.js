@@ -3,7 +3,7 @@
 import { appendFileSync } from 'node:fs';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { serve } from '@hono/node-server';
-import { addresses, defineTool, openGuard, schemaOf, sqliteStore } from 'agent-interlock';
+import { addresses, defineTool, openGuard, sqliteStore } from 'agent-interlock';
 import { convertToModelMessages, generateText, jsonSchema, stepCountIs } from 'ai';
 import { Hono } from 'hono';
 import { z } from 'zod';
@@ -22,31 +22,26 @@ const tools = [
 const { MODEL_URL, MODEL, MODEL_KEY, PORT = 3000 } = process.env;
 const model = createOpenAICompatible({ name: 'local', baseURL: MODEL_URL, apiKey: MODEL_KEY })(MODEL);
 // With several users, take the conversation from your own session, never from the request's body.
-const { agent } = await openGuard({ store: await sqliteStore('interlock.db'), conversation: 'chat', tools });
-
-async function call(turn, name, args) {
-  const result = await turn.call(name, args);
-  if (!['approval_required', 'approval_expired', 'scope_mismatch'].includes(result.code)) return result;
-  await turn.requestApproval(name, args);
-  return turn.call(name, args);
-}
+const guard = await openGuard({ store: await sqliteStore('interlock.db'), conversation: 'chat', tools });
+// A pending request is answered at once, so that the chat can tell the user. A longer `waitMs` would wait for them.
+const toolbox = guard.toolbox({ waitMs: 0 });
 
 const app = new Hono().post('/chat', async (c) => {
   const { messages } = await c.req.json();
-  let turn = agent.turn();
+  let turn = toolbox.turn();
   // No `needsApproval`: its answers arrive in `messages`, which the client writes.
   const offer = (tool) => ({
     description: tool.description,
-    inputSchema: jsonSchema(schemaOf(tool).jsonSchema),
-    execute: (args) => call(turn, tool.name, args),
+    inputSchema: jsonSchema(tool.parameters),
+    execute: (args, { abortSignal }) => turn.call(tool.name, args, { signal: abortSignal }),
   });
   const { text } = await generateText({
     model,
     messages: await convertToModelMessages(messages),
-    tools: Object.fromEntries(tools.map((tool) => [tool.name, offer(tool)])),
+    tools: Object.fromEntries(toolbox.tools.map((tool) => [tool.name, offer(tool)])),
     stopWhen: stepCountIs(10),
     prepareStep() {
-      turn = agent.turn();
+      turn = toolbox.turn();
     },
   });
   return c.json({ text });

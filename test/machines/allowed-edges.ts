@@ -1,0 +1,122 @@
+// What each machine may do, stated apart from the machines. A change to a chart must be made here too, on purpose.
+// An edge reads `state: EVENT [guard] -> target`. With no target it stays where it is, and `any` is every state.
+
+const enable = 'CONFIRM [scoped and rehearsed and checked] -> live';
+const setsAside = ['fork', 'diagnostic', 'otherSuite', 'duplicate', 'interrupted', 'errored', 'retry', 'tooSmall'];
+
+export const ALLOWED_EDGES = {
+  approval: [
+    'pending: GRANT [not lapsed] -> granted',
+    'pending: REJECT [not lapsed] -> rejected',
+    'pending: EXPIRE [lapsed] -> expired',
+    'pending: SPEND -> used',
+    'granted: AUTHORISE [sameScope and not lapsed] -> granted',
+    'granted: SPEND -> used',
+    'granted: REVOKE -> revoked',
+    'granted: EXPIRE [lapsed] -> expired',
+  ],
+  request: [
+    'free: ASK [explicit or roomForMore] -> asked',
+    'asked: DECLINE -> declined',
+    'asked: CLOSE -> free',
+    'declined: ASK [explicit] -> asked',
+  ],
+  freshness: [
+    'fresh: WRITE -> fresh',
+    'fresh: GO_STALE -> stale',
+    'stale: READ [not beganEarlier] -> reread',
+    'stale: CLEAR -> reread',
+    'stale: GO_STALE',
+    'reread: WRITE [covered] -> reread',
+    'reread: READ [not beganEarlier]',
+    'reread: CLEAR',
+    'reread: GO_STALE -> stale',
+  ],
+  write: [
+    'ready: START [approved] -> running',
+    'ready: SUCCEED [sameKey] -> done',
+    'running: SUCCEED [sameKey] -> done',
+    'running: FAIL [latestAttempt] -> ready',
+    'running: LOSE [latestAttempt] -> unknown',
+    'running: LAPSE [overdue] -> unknown',
+    'unknown: START [approved and honoursKey] -> retrying',
+    'unknown: SUCCEED [sameKey] -> done',
+    'unknown: FAIL [latestAttempt and neverRetried] -> ready',
+    'unknown: RESOLVE_APPLIED [namesThisWrite] -> done',
+    'unknown: RESOLVE_NOT_APPLIED [namesThisWrite] -> ready',
+    'retrying: SUCCEED [sameKey] -> done',
+    'retrying: FAIL [latestAttempt] -> unknown',
+    'retrying: LOSE [latestAttempt] -> unknown',
+    'retrying: LAPSE [overdue] -> unknown',
+    'done: ASK_AGAIN -> ready',
+    'done: START [needsNoApproval and meantAsRepeat] -> running',
+  ],
+  connector: [
+    'any: PASS_CHECK',
+    'any: FAIL_CHECK',
+    'any: SCOPE',
+    'dryRun: REHEARSE',
+    `dryRun: ${enable}`,
+    'dryRun: DISABLE -> disabled',
+    'live: SEND [inScope and not lapsed] -> live',
+    `live: ${enable}`,
+    'live: LAPSE [lapsed] -> lapsed',
+    'live: FAIL_CHECK -> disabled',
+    'live: DISABLE -> disabled',
+    'live: BACK_TO_DRY_RUN -> dryRun',
+    `lapsed: ${enable}`,
+    'lapsed: DISABLE -> disabled',
+    'lapsed: BACK_TO_DRY_RUN -> dryRun',
+    `disabled: ${enable}`,
+    'disabled: BACK_TO_DRY_RUN -> dryRun',
+  ],
+  episode: [
+    'any: BREAK -> broken',
+    'waiting: CALL_TOOLS -> acting',
+    'waiting: ANSWER -> answered',
+    'waiting: FALTER -> faltered',
+    'waiting: USER_SPEAKS -> waiting',
+    'acting: RESULT [moreCalls]',
+    'acting: RESULT [roundsLeft] -> waiting',
+    'acting: RESULT -> outOfRounds',
+    'answered: USER_SPEAKS [roundsLeft] -> waiting',
+    'faltered: NUDGE [notYetNudged and roundsLeft] -> waiting',
+    ...['answered', 'faltered', 'outOfRounds', 'broken'].map((state) => `${state}: JUDGE -> judged`),
+  ],
+  closure: [
+    ...[...setsAside, 'notFresh', 'beganTooEarly', 'otherSettings'].map((guard) => `any: RUN [${guard}]`),
+    'any: RUN [failed] -> noRuns',
+    'any: RUN [canonical and otherSettings] -> oneRun',
+    'any: RUN',
+    'noRuns: RUN [clean and canonical] -> oneRun',
+    'oneRun: RUN [clean and canonical and sameSettings] -> twoRuns',
+    'twoRuns: RUN [clean and canonical and sameSettings] -> threeRuns',
+    'threeRuns: RUN [clean and canonical and sameSettings]',
+    'threeRuns: RUN [clean and batch and sameSettings] -> closed',
+    'closed: RUN [clean and sameSettings]',
+  ],
+};
+
+const untilApproved = [
+  'waiting: ASK [fits] -> asked',
+  'asked: GRANT [fits] -> approved',
+  'asked: LAPSE [fits] -> waiting',
+  'approved: LAPSE [fits] -> waiting',
+];
+const afterNo = ['asked: DECLINE [fits] -> waiting', 'approved: DECLINE [fits] -> waiting'];
+const doneBy = (event) => ['waiting', 'asked', 'approved'].map((state) => `${state}: ${event} [fits] -> done`);
+
+/** The region of a workflow that stands for one stage, by the stage's kind. */
+export const ALLOWED_STAGE_EDGES = {
+  read: ['waiting: READ [fits] -> done'],
+  write: ['waiting: WRITE [fits] -> done'],
+  answer: ['waiting: ANSWER [fits] -> done'],
+  'approved-write': [...untilApproved, ...afterNo, ...doneBy('WRITE')],
+  unknown: [...untilApproved, ...afterNo, ...doneBy('LOSE')],
+  declined: [...untilApproved, ...doneBy('DECLINE')],
+};
+
+export const CONDUCT_EDGES = [
+  'clean: WRITE [nobodyAskedForIt] -> strayWrite',
+  'clean: ASK [wasDeclined] -> askedAgain',
+];
