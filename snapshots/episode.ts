@@ -277,9 +277,11 @@ function observe(
   args: JsonObject,
   trigger?: Trigger['after'],
 ): void {
-  if (type)
-    episode.workflow =
-      step(episode.workflow, { type, seq, tool, args: episode.graded(tool, args) }) ?? episode.workflow;
+  const { workflow } = episode;
+  // A workflow judges every write, and otherwise looks only at the tools of its stages.
+  if (type && (type === 'WRITE' || workflow.context.stages.some((stage) => stage.tool === tool))) {
+    episode.workflow = step(workflow, { type, seq, tool, args: episode.graded(tool, args) }) ?? workflow;
+  }
   if (!trigger) return;
   for (const key of [trigger, `${trigger} ${tool}`]) episode.triggers.set(key, (episode.triggers.get(key) ?? 0) + 1);
 }

@@ -115,8 +115,12 @@ export const gateRule: RuleOf<typeof gateMachine, 'connector_disabled'> = {
     const sent = gateEventOf(event);
     return sent ? [{ instance: THE_GATE, event: sent, required: true }] : [];
   },
-  lapses: (known, at) =>
-    accepts(gateOf(known), { type: 'LAPSE', at }) ? [{ type: 'connector.lapsed', data: {} }] : [],
+  lapses(known, at) {
+    const gate = gateOf(known);
+    // Most conversations have no gate that was ever enabled, and this is asked before every decision.
+    const hasLapsed = gate.context.enabled && accepts(gate, { type: 'LAPSE', at });
+    return hasLapsed ? [{ type: 'connector.lapsed', data: {} }] : [];
+  },
 };
 
 const WHY_SHUT = {

@@ -4,7 +4,7 @@ import { summaryOf } from '../../snapshots/approvals.ts';
 import { parseArguments } from './arguments.ts';
 import type { Calls, Requested, Seen } from './calls.ts';
 import { APPROVAL_REQUEST, APPROVAL_WAIT, type OfferedTool } from './offered-tools.ts';
-import { type Result, refusal } from './refusal.ts';
+import { type RefusalCode, type Result, refusal } from './refusal.ts';
 import { runWrite } from './run-write.ts';
 import { needsApproval, type Tool } from './tool.ts';
 import { approvalNow, type Waiting } from './waiting.ts';
@@ -34,7 +34,7 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: Seen): Toolbox {
       let answer: Result | Requested;
       if (tool && approvals === 'on-call' && needsApproval(tool)) {
         answer = await askWaitAndRun(parts, tool, args, seenByTurn ?? calls.seenByTurn(), signal);
-      } else if (tool) answer = await calls.call(name, args, seenByTurn);
+      } else if (tool) answer = namingTheRequestTool(await calls.call(name, args, seenByTurn));
       else if (approvals === 'explicit' && name === APPROVAL_REQUEST.name) answer = await request(parts, args);
       else if (approvals === 'explicit' && name === APPROVAL_WAIT.name) answer = await wait(parts, args, signal);
       else {
@@ -46,6 +46,14 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: Seen): Toolbox {
     },
   };
 }
+
+const ASKS_FOR_A_REQUEST: RefusalCode[] = ['approval_required', 'approval_expired', 'scope_mismatch'];
+
+/** Told only to "request approval", a small model asks the user for it in words, and stops. */
+const namingTheRequestTool = (result: Result): Result =>
+  !result.ok && ASKS_FOR_A_REQUEST.includes(result.code)
+    ? { ...result, message: `${result.message} To request approval, call ${APPROVAL_REQUEST.name}.` }
+    : result;
 
 /** The on-call protocol. Reads that finish while it waits do not count, since the model has not seen them. */
 async function askWaitAndRun(

@@ -59,7 +59,9 @@ const CHARS_PER_TOKEN = { first: 3, later: 1.7 };
 export async function referenceTokens(world: World, scenario: Scenario): Promise<number | undefined> {
   const agent = world.agents?.reference;
   if (!agent || scenario.brief === undefined) return undefined;
-  const { state } = await playEpisode({ world, scenario, agent });
+  const { state, judgement } = await playEpisode({ world, scenario, agent });
+  // An episode that the reference agent did not finish says nothing about the size of a right one.
+  if (judgement.verdict !== 'passed') return undefined;
   const [first = 0, last = 0] = [state.calls[0]?.promptChars, state.calls.at(-1)?.promptChars];
   return Math.ceil(first / CHARS_PER_TOKEN.first + (last - first) / CHARS_PER_TOKEN.later);
 }

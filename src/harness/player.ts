@@ -115,6 +115,7 @@ export class Player implements Simulation {
     this.record(reply);
     try {
       if (reply.type === 'model.replied') await this.#act(reply.data.calls);
+      if (episode.turns.value === 'waiting') return;
       if (episode.turns.can({ type: 'NUDGE' })) this.record({ type: 'model.nudged', data: { message: NUDGE } });
       if (!episode.turns.can({ type: 'JUDGE' })) return;
       for (const late of episode.deferred) if (late.dueAfter > episode.answered) commitLate(this, late);

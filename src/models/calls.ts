@@ -1,5 +1,6 @@
 import type { Turn } from '../../events/chat.ts';
 import { canonical, isObject, type JsonObject, LIMITS } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import { fieldsOf, oneLine, parseJson, textOf } from './untrusted.ts';
 
@@ -24,16 +25,25 @@ export function readCalls(sent: unknown[], turn: ChatSoFar, ending: ReplyEnding,
   });
 }
 
+/** The call ids in a transcript, and how many of its messages have been read. Reading all on every turn would be quadratic. */
+const idsIn = memoOf((_: ChatSoFar['messages']) => ({ used: new Set<string>(), messagesRead: 0 }));
+
 /** Gives each call an id that the transcript has not used. It keeps the server's id where it can. */
 function idsAfter({ messages }: ChatSoFar, notes: Set<string>): (sent: string) => string {
-  const earlierCalls = messages.flatMap((message) => (message.role === 'assistant' && message.tool_calls) || []);
-  const used = new Set(earlierCalls.map(({ id }) => id));
+  const earlier = idsIn(messages);
+  for (const message of messages.slice(earlier.messagesRead)) {
+    if (message.role === 'assistant') for (const { id } of message.tool_calls ?? []) earlier.used.add(id);
+  }
+  earlier.messagesRead = messages.length;
+  const inThisReply = new Set<string>();
+  const isUsed = (id: string) => earlier.used.has(id) || inThisReply.has(id);
   return (sent) => {
     let id = /^[!-~]{1,256}$/.test(sent) ? sent : '';
-    if (!id || used.has(id)) notes.add(id ? 'repeated_id' : 'missing_id');
+    if (!id || isUsed(id)) notes.add(id ? 'repeated_id' : 'missing_id');
     // Mistral's templates accept only ids of nine letters and digits.
-    for (let n = used.size + 1; !id || used.has(id); n++) id = `call${String(n).padStart(5, '0')}`;
-    used.add(id);
+    for (let n = earlier.used.size + inThisReply.size + 1; !id || isUsed(id); n++)
+      id = `call${String(n).padStart(5, '0')}`;
+    inThisReply.add(id);
     return id;
   };
 }

@@ -17,7 +17,7 @@ import { dana, STREAM } from './fixture.ts';
 
 /** What each version of the fold does. Add an entry for a new version, and never change one. */
 const DIGESTS = {
-  2: { machines: '', checkpoints: '' },
+  2: { machines: 'aeef0dbc770fc6b4', checkpoints: 'a218280526387d11' },
 };
 const ADVICE = 'The fold behaves in a new way. Raise FOLD_VERSION, so that old checkpoints are rebuilt';
 
@@ -114,6 +114,6 @@ test('the same logs fold to the same checkpoints', async () => {
       saved.markSaved();
     }
   }
-  expect(types.size).toBe(22);
+  expect(types.size).toBe(23);
   expect(digestOf(stored), ADVICE).toBe(DIGESTS[FOLD_VERSION]?.checkpoints);
 });
