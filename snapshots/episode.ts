@@ -238,16 +238,19 @@ function replied(episode: Episode, event: Event<'model.replied'>): void {
 
 function messageOf({ content, calls }: Data<'model.replied'>): Message {
   if (calls.length === 0) return { role: 'assistant', content };
-  const tool_calls = calls.map(({ id, name, args }) => ({
-    id,
-    type: 'function' as const,
-    function: { name, arguments: JSON.stringify(args) },
-  }));
+  const tool_calls = calls.map(({ id, name, args }) =>
+    Object.freeze({
+      id,
+      type: 'function' as const,
+      function: Object.freeze({ name, arguments: JSON.stringify(args) }),
+    }),
+  );
+  Object.freeze(tool_calls);
   return { role: 'assistant', content, tool_calls };
 }
 
 function say(episode: Episode, message: Message): void {
-  episode.messages.push(freeze(message, true));
+  episode.messages.push(Object.freeze(message));
   episode.chars += message.content.length;
   if (message.role !== 'assistant') return;
   for (const { function: call } of message.tool_calls ?? []) episode.chars += call.name.length + call.arguments.length;

@@ -1,5 +1,6 @@
 import type { Data } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
+import { copyOf } from '../../events/json.ts';
 import { utc } from '../../events/time.ts';
 import { subjectOf } from '../../machines/guard/binding.ts';
 import type { Write } from '../../machines/guard/write.ts';
@@ -131,7 +132,7 @@ async function reconcile(
     needs: () => ({ write: id }),
     decide(state) {
       const facts = decideOutcome(state, { type: 'write.succeeded', data });
-      return { facts, answer: () => (facts.length > 0 ? { ok: true, value: storable(data.value) } : undefined) };
+      return { facts, answer: () => (facts.length > 0 ? { ok: true, value: copyOf(data.value) } : undefined) };
     },
   });
 }

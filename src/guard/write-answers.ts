@@ -1,4 +1,5 @@
 import type { WriteCall } from '../../events/guard-events.ts';
+import { copyOf } from '../../events/json.ts';
 import type { Approval } from '../../machines/guard/approval.ts';
 import { declinedObstacle, differenceText } from '../../machines/guard/approval-rule.ts';
 import { bindingOf, subjectOf } from '../../machines/guard/binding.ts';
@@ -6,7 +7,6 @@ import { readAgain } from '../../machines/guard/freshness.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
-import { storable } from './attempt.ts';
 import type { WriteDecision, WriteOutcome } from './decide.ts';
 import { MAY_HAVE_LANDED, type Refusal, type Result, refusal } from './refusal.ts';
 
@@ -56,10 +56,10 @@ export function answerOutcome(
   { type, data }: WriteOutcome,
   stale: boolean,
 ): Result {
-  if (type === 'write.succeeded') return { ok: true, value: storable(data.value) };
+  if (type === 'write.succeeded') return { ok: true, value: copyOf(data.value) };
   const { value, context } = writeBy(state, call);
   // Another attempt under the same key has succeeded meanwhile.
-  if (value === 'done' && context.id === data.id) return { ok: true, value: storable(context.value) };
+  if (value === 'done' && context.id === data.id) return { ok: true, value: copyOf(context.value) };
   if (type === 'write.lost') {
     // After a late success, a write that needs no approval can run again. So it is not promised to run only once.
     const next = !call.needsApproval

@@ -41,7 +41,12 @@ export function responderOfFunction(name: string, reply: ReplyFunction, brief?: 
 }
 
 export const copyOfMessages = (messages: readonly Message[]): readonly Message[] =>
-  messages.length > MOST_MESSAGES_COPIED ? messages.slice() : copyOf(messages);
+  messages.length > MOST_MESSAGES_COPIED ? messages.slice() : messages.map(copyOfMessage);
+
+const copyOfMessage = (message: Message): Message =>
+  message.role === 'assistant' && message.tool_calls
+    ? { ...message, tool_calls: message.tool_calls.map((call) => ({ ...call, function: { ...call.function } })) }
+    : { ...message };
 
 /** A script for a world's `agents`, which `--agent` then runs. */
 export const defineAgent = (name: string, reply: ReplyFunction): Agent => ({
