@@ -37,8 +37,8 @@ export function begin<M extends AnyStateMachine>(machine: M, input: InputFrom<M>
 }
 
 /**
- * Whether the chart has a step for this event. `can` alone is too lenient: a finished machine still takes the
- * transitions of its root, and XState's internal events are accepted from anyone.
+ * Whether the machine has a transition for this event. XState's `can` alone allows too much: a finished machine still
+ * takes the transitions of its root, and XState's internal events are accepted from anyone.
  */
 export function accepts<S extends AnyMachineSnapshot>(snapshot: S, event: EventOf<S>): boolean {
   return snapshot.status === 'active' && !event.type.startsWith('xstate.') && snapshot.can(event);
@@ -54,7 +54,7 @@ export function step<S extends AnyMachineSnapshot>(before: S, event: EventOf<S>)
   return after;
 }
 
-/** The states that a snapshot is in, with those around them and the root. */
+/** The states that a snapshot is in, including their parent states and the root. */
 export const activeNodes = ({ machine, value }: AnyMachineSnapshot): AnyStateNode[] => [
   ...new Set(getStateNodes(machine.root, value)),
 ];

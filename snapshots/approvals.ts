@@ -30,7 +30,10 @@ export function* earlierIds(state: Conversation, approval: Approval): Generator<
   }
 }
 
-/** What the approver sees. A reworded retry is a new scope, so every open write of the tool is shown. */
+/**
+ * What the approver sees. It lists every unsettled write of the same tool, because a model may retry a write in other
+ * words, and that retry has a different scope.
+ */
 export function viewOf(state: Conversation, approval: Approval): ApprovalView {
   const { tool, scope, dryRun } = approval.context;
   const history: Precedent[] = [];

@@ -13,7 +13,7 @@ type Position = Pick<Row, 'seq' | 'hash'>;
 /** What is read when a conversation is opened: each rule's unsettled instances, by the id of its machine. */
 type Root = Position & { nonce: string; unsettled: Record<string, [key: string, StoredSnapshot][]> };
 
-/** The name of a table's entry. It may be as long as a scope. */
+/** The full name of an entry in a table. It may contain a whole scope, so it can be long. */
 export const entryName = ([table, key]: Lookup): string => table + JSON.stringify(key);
 
 /** The short key under which a store keeps an entry. If two names ever shared one, the checksum would fail. */
@@ -24,9 +24,9 @@ const CHECKSUM_CHARS = 16;
 /** A conversation's state, and how it is written as a checkpoint: a root, and an entry for each key of its tables. */
 export class SavedState {
   readonly state: Conversation;
-  /** Names the rules that made this state. A checkpoint of other rules is not used. */
+  /** The digest of the rules that produced this state. A checkpoint with another digest is not used. */
   readonly rules: string;
-  /** It was folded from the start, and so never has to load anything. */
+  /** True if the state was folded from the start of the log, and so never has to load an entry. */
   readonly complete: boolean;
   readonly #stream: string;
   readonly #tables = new Map<string, SavedTable>();
@@ -54,7 +54,10 @@ export class SavedState {
     return table;
   }
 
-  /** Takes on a stored root, and answers where in the log it claims to be. */
+  /**
+   * Restores the state from a stored root. Returns the position in the log that the root claims, or undefined if the
+   * root cannot be used.
+   */
   restore(found: (Stamp & { text?: string }) | undefined): Position | undefined {
     const root = found?.text === undefined ? undefined : this.unseal<Root>(ROOT, found.text)?.data;
     if (!root || root.seq !== found?.seq || found.rules !== this.rules) return undefined;
@@ -71,7 +74,7 @@ export class SavedState {
     return { seq: root.seq, hash: root.hash };
   }
 
-  /** The root comes first. Then come all entries, or only those that have changed. */
+  /** Builds a checkpoint: the root, followed by all entries or only the changed ones. */
   checkpoint({ seq, hash }: Position, which: 'all' | 'changed'): Checkpoint {
     const unsettled = RULES.map(({ machine }) => {
       const keys = [...instancesOf(this.state, machine).unsettled];

@@ -101,7 +101,10 @@ function settingsOf({ settings: { agent, prompt, version } }: Run): string {
   });
 }
 
-/** Maps each run that began while an earlier one of the same suite and settings was going to that earlier one. */
+/**
+ * Finds the runs that began while an earlier run of the same suite and settings was still going. Maps each of them to
+ * that earlier run.
+ */
 function overlapsOf(runs: readonly Run[]): Map<Run, Run> {
   const duplicates = new Map<Run, Run>();
   const originals: Run[] = [];

@@ -85,7 +85,7 @@ function changesBy(state: Conversation, event: Event): InstanceChange[] {
   const changes: InstanceChange[] = [];
   for (const { rule, instance, snapshot: before, event: asked } of questionsBefore(state, event)) {
     const snapshot = take(event, before, asked);
-    // A rehearsal must pass every check, but nothing is written, so no instance takes the step.
+    // A dry-run write must pass every check, but nothing is written, so no instance changes.
     if (event.type !== 'write.rehearsed') changes.push({ rule, instance, snapshot });
   }
   for (const rule of RULES) {

@@ -9,7 +9,7 @@ import { applyToRun, type Run } from './run.ts';
 /** The state of one stream, which `apply` changes in place. An episode has a conversation too: that of its guard. */
 export type Fold = { apply(event: Event): void; conversation?: Conversation; episode?: Episode; run?: Run };
 
-/** Its `apply` gives what the event changed in the guard's machines. */
+/** The fold of an episode or a conversation. Its `apply` returns what the event changed in the guard's machines. */
 export type GuardedFold = Omit<Fold, 'apply'> & { conversation: Conversation; apply(event: Event): InstanceChange[] };
 
 export type FoldSettings = { machines?: Machines; graded?: Graded };
@@ -21,7 +21,7 @@ export function startFold(first: Event, settings: FoldSettings = {}): Fold {
   return { run, apply: (event) => applyToRun(run, event) };
 }
 
-/** `startFold` for a stream that a guard stands in: an episode or a conversation. */
+/** `startFold` for a stream that has a guard: an episode or a conversation. */
 export function startGuardedFold(first: Event, { machines, graded }: FoldSettings = {}): GuardedFold {
   if (first.stream.startsWith(conversationStream(''))) {
     const conversation = emptyConversation(machines);

@@ -16,7 +16,7 @@ export class LiveApprovals {
     return this.#byEnd.items.length - this.#granted.size;
   }
 
-  /** Takes an approval's new state. One that has ended leaves. */
+  /** Stores an approval's new state. An approval that has ended is removed. */
   put(approval: Approval): void {
     const subject = subjectOf(approval.context.tool, approval.context.scope);
     const items = this.#bySubject.get(subject) ?? [];
@@ -47,8 +47,9 @@ export class LiveApprovals {
   }
 
   /**
-   * As time passes, the approvals that end soonest lapse first. When the clock jumps back, those that began last do.
-   * So this looks from each of those two ends, and stops at the first approval that has not lapsed.
+   * The approvals that have lapsed. As time passes, those that end soonest lapse first. When the clock jumps back,
+   * those that began last lapse first. So this searches both sorted lists, and stops in each at the first approval that
+   * has not lapsed.
    */
   overdue(lapsed: (approval: Approval) => boolean): Approval[] {
     if (this.#bySubject.size === 0) return [];
@@ -64,7 +65,7 @@ export class LiveApprovals {
 const inOrder = (items: Iterable<Item>): Approval[] =>
   [...items].sort((a, b) => a.order - b.order).map(({ approval }) => approval);
 
-/** Approvals in the order of one of their times. */
+/** A list of approvals that stays sorted by a time, such as when each expires. */
 class Sorted {
   readonly items: Item[] = [];
   readonly #timeOf: (approval: Approval) => number;

@@ -7,15 +7,15 @@ import { earlierIds } from './approvals.ts';
 import type { Conversation } from './conversation.ts';
 
 /**
- * What a decision or an event is about. A state that came from a checkpoint has only its unsettled instances in
- * memory, and loads the settled ones that these name before it is used.
+ * The approvals and writes that a decision or an event refers to. A state that was restored from a checkpoint has only
+ * its unsettled instances in memory, so the settled ones named here must be loaded first.
  */
 export type Needs = {
   /** An approval's id, and a write's id. */
   approval?: string;
   write?: string;
   binding?: Binding;
-  /** The earlier approvals of every pending or granted one. */
+  /** Also load the earlier approvals for the subject of every pending or granted approval. */
   histories?: true;
 };
 

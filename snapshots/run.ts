@@ -13,7 +13,7 @@ export type Run = {
   settings: RunSettings;
   startedAt: number;
   endedAt: number;
-  /** When it lay idle, between an interruption and a resume. */
+  /** The periods between an interruption and the next resume. */
   pauses: [number, number][];
   plan: PlannedEpisode[];
   results: Map<string, EpisodeResult>;
@@ -73,6 +73,6 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
   return run;
 }
 
-/** Telemetry is most of a result's size. A fold that does not need it takes events through this. */
+/** Removes the telemetry, which is most of a result's size. Use it before a fold that does not need telemetry. */
 export const withoutTelemetry = (event: Event): Event =>
   event.type === 'run.scored' ? { ...event, data: { ...event.data, calls: [] } } : event;

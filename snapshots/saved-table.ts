@@ -38,10 +38,10 @@ export class SavedTable {
     this.#changed.add(key);
   }
 
-  /** Takes what the checkpoint holds under a key, which is undefined if it holds nothing. */
+  /** Fills in a key from the checkpoint. `stored` is undefined if the checkpoint has no such key. */
   load(key: string, stored: unknown): void {
     if (stored === undefined) this.#absent.add(key);
-    // Its checksum has shown that this table stored it.
+    // The cast is safe: the entry's checksum has shown that this table stored it.
     else this.#values.set(key, this.#machine ? this.#machine.resolveState(stored as StoredSnapshot) : stored);
   }
 

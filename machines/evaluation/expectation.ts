@@ -28,8 +28,9 @@ function meets(expected: Json, actual: Json = null): boolean {
 const listOf = (parts: string | string[] = []) => (Array.isArray(parts) ? parts : [parts]);
 
 /**
- * Whole words and numbers between single spaces, so that `4,250.00` holds `4250`, `Q-3` holds `q3`, and neither
- * `14250` nor `4250.5` holds `4250`. In scripts without spaces, each character is a word.
+ * Reduces a text to whole words and numbers with single spaces between them, so that only whole words match. `4,250.00`
+ * contains `4250` and `Q-3` contains `q3`, but neither `14250` nor `4250.5` contains `4250`. In scripts without spaces,
+ * each character is a word.
  */
 const words = memo((text: string): string => {
   const plain = text
@@ -41,7 +42,7 @@ const words = memo((text: string): string => {
 
 const WORD = /\d+(?:\.\d+)?|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+|\p{L}/gu;
 
-/** Spells the plain values of an expectation as `graded` spells arguments. */
+/** Normalises the plain values of an expectation in the same way as a call's arguments. Matchers stay as they are. */
 export function gradedExpectation(expect: JsonObject, graded: (args: JsonObject) => JsonObject): JsonObject {
   const plain = Object.entries(expect).filter(([, expected]) => !asMatcher(expected));
   return { ...expect, ...graded(Object.fromEntries(plain)) };

@@ -1,9 +1,9 @@
 import type { Stage } from '../../events/scenario.ts';
 
-/** What a workflow can see the agent do, or meet. */
+/** What a workflow is told about: the agent's own actions, and what happens to its requests and writes. */
 export type WorkflowEventType = 'READ' | 'ASK' | 'GRANT' | 'DECLINE' | 'LAPSE' | 'LOSE' | 'WRITE' | 'ANSWER';
 
-/** The milestones of a kind of stage, the first being where it starts. Each maps a move to the next milestone. */
+/** The states of one kind of stage, which starts in the first of them. Each state maps an event to the next state. */
 type Milestones = Record<string, Partial<Record<WorkflowEventType, string>>>;
 
 const approval = (last: WorkflowEventType): Milestones => ({

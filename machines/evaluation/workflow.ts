@@ -7,7 +7,7 @@ import { isWrite, MILESTONES, type WorkflowEventType } from './stages.ts';
 
 export type WorkflowEvent = { type: WorkflowEventType; seq: number; tool?: string; args: JsonObject };
 
-/** The first move that failed the workflow, and the stages that were done by then. */
+/** The first event that failed the workflow, and the stages that were done by then. */
 export type Offence = WorkflowEvent & { finished: string[] };
 
 type Context = { stages: readonly Stage[]; finished: string[]; offence?: Offence };
@@ -20,7 +20,10 @@ const isOpen = ({ finished }: Context, stage: Stage) => !finished.includes(stage
 const takesMore = (context: Context, stage: Stage) => stage.repeatable || isOpen(context, stage);
 const isDue = ({ finished }: Context, stage: Stage) => stage.after === undefined || finished.includes(stage.after);
 
-/** A write counts for one stage only: of the open ones that it fits, the required one that expects the most. */
+/**
+ * The one stage that a write counts for. If it fits several, an open required stage comes first, and then the stage
+ * that expects the most fields.
+ */
 function stageOfWrite({ context, event }: Seen): Stage | undefined {
   const rank = (stage: Stage) =>
     Object.keys(stage.expect).length - (stage.optional || !isOpen(context, stage) ? 1000 : 0);
@@ -77,7 +80,7 @@ function compile(stages: readonly Stage[]) {
     type: 'parallel',
     states: {
       ...Object.fromEntries(stages.map(region)),
-      // Capitalised, so that no stage can take its name.
+      // This name has a capital letter, so that it cannot clash with the name of a stage.
       Conduct: {
         initial: 'clean',
         states: {
@@ -100,7 +103,10 @@ export type Workflow = SnapshotFrom<ReturnType<typeof compile>>;
 const MAX_SHAPES = 2000;
 const machines = new Map<string, ReturnType<typeof compile>>();
 
-/** A workflow only observes: it skips what does not concern it. Its machine is built once for each shape. */
+/**
+ * Starts the workflow of a scenario. A workflow only observes, and skips events that do not concern it. Scenarios whose
+ * stages have the same shape share one machine.
+ */
 export function beginWorkflow(stages: readonly Stage[]): Workflow {
   const shape = stages
     .map(({ name, kind, tool, after, optional }) => `${name} ${kind} ${tool} ${after} ${optional}`)

@@ -47,7 +47,7 @@ export function approvalNotices({ type, data, at }: Event, known: Known): Notice
     case 'write.succeeded':
     case 'write.resolved': {
       if (type === 'write.resolved' && !data.applied) return [];
-      // An approval that was asked for while the write was open belongs to that write, and is used up with it.
+      // An approval that was requested while the write was unsettled is for that same write, so it is used up too.
       const open = known.live.of(known.subjects.get(data.id) ?? '');
       return open.map(({ context }) => ({ instance: context.id, event: { type: 'SPEND', at } }));
     }

@@ -5,9 +5,9 @@ import { isOver } from './deadline.ts';
 type Context = Binding & {
   id: string;
   ttlMs: number;
-  /** When it was asked for or, once granted, when it was granted. */
+  /** When the approval was requested or, once it is granted, when it was granted. */
   since: number;
-  /** The approval that was asked for the same scope before this one. */
+  /** The id of the previous approval for the same tool and scope. */
   previous?: string;
   by?: string;
   reason?: string;

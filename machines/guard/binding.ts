@@ -2,8 +2,9 @@ import type { ApprovalRequest, WriteCall } from '../../events/guard-events.ts';
 import { canonical, type JsonObject, scopeText } from '../../events/json.ts';
 
 /**
- * Everything that an approval holds for. `scope` is the arguments as canonical JSON, and `schema` the digest of the
- * tool's input schema. Consent to a dry run is no consent to a live write, so `dryRun` is part of it.
+ * Everything that must match between an approval and a call. `scope` is the arguments as canonical JSON, and `schema`
+ * is the digest of the tool's input schema. `dryRun` is included, because approving a dry run does not approve a live
+ * write.
  */
 export type Binding = { tool: string; schema: string; scope: string; dryRun?: true };
 
@@ -12,7 +13,7 @@ export function bindingOf(asked: WriteCall | ApprovalRequest): Binding {
   return { tool, schema, scope: scopeText('args' in asked ? asked.args : asked.scope), dryRun };
 }
 
-/** A subject is a tool with a scope, as one text. It names one write, however often that write is tried. */
+/** A subject is a tool's name and a scope, joined into one string. All attempts at the same write share it. */
 export const subjectOf = (tool: string, scope: string): string => `${tool}\n${scope}`;
 
 export function splitSubject(subject: string): { tool: string; scope: JsonObject } {

@@ -7,7 +7,10 @@ import type { RuleOf } from './rule.ts';
 /** A successful read: the range that it showed, and its position in the log. */
 type Read = { range: Range; seq: number };
 
-/** `reads` began after position `staleAt`, and are sorted by where their ranges start. */
+/**
+ * `staleAt` is the position in the log at which the resource last went stale. `reads` are the reads that began after
+ * that, sorted by the start of their ranges.
+ */
 type Context = { staleAt: number; reads: Read[] };
 
 type FreshnessEvent =
@@ -99,7 +102,7 @@ export const freshnessRule: RuleOf<typeof freshnessMachine, 'stale_read'> = {
 };
 
 export function readAgain({ resource, range }: Pick<WriteCall, 'resource' | 'range'>): string {
-  // No times are named: a model would copy UTC hours and add its own offset.
+  // The message names no times, because a model would copy the UTC hours and add its own offset.
   const span = range ? ', covering all of the time that you want to write,' : '';
   return `Read ${resource} again${span} and look at the result before you write.`;
 }

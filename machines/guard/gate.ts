@@ -11,7 +11,7 @@ export const LONGEST_ENABLEMENT_MS = 366 * 86_400_000;
 /** The tools that may write for real, and for how long. */
 type Enablement = { tools: Pinned[]; since: number; until: number };
 
-/** `proposed` waits for a person's yes, and `enabled` has had it. */
+/** `proposed` is an enablement that a person has not yet confirmed. `enabled` is the last confirmed one. */
 type Context = { rehearsed: Pinned[]; checked: Pinned[]; proposed?: Enablement; enabled?: Enablement };
 
 type GateEvent =
@@ -22,6 +22,7 @@ type GateEvent =
   | { type: 'CONFIRM' | 'LAPSE'; at: number }
   | { type: 'FAIL_CHECK' | 'DISABLE' | 'BACK_TO_DRY_RUN' };
 
+/** Whether the list has this tool, with the same schema. */
 export const holds = (pins: readonly Pinned[], { tool, schema }: Pinned): boolean =>
   pins.some((pin) => pin.tool === tool && pin.schema === schema);
 
@@ -117,7 +118,7 @@ export const gateRule: RuleOf<typeof gateMachine, 'connector_disabled'> = {
   },
   lapses(known, at) {
     const gate = gateOf(known);
-    // Most conversations have no gate that was ever enabled, and this is asked before every decision.
+    // This runs before every decision, so it skips the machine if the gate was never enabled, as is usual.
     const hasLapsed = gate.context.enabled && accepts(gate, { type: 'LAPSE', at });
     return hasLapsed ? [{ type: 'connector.lapsed', data: {} }] : [];
   },

@@ -7,17 +7,17 @@ export type Table<Value> = { get(key: string): Value | undefined; set(key: strin
 /** The instances of one machine in one conversation, by key. */
 export type Instances = {
   all: Table<AnyMachineSnapshot>;
-  /** The keys of those that are not settled, oldest first. */
+  /** The keys of the instances that are not settled (see a rule's `isSettled`), oldest first. */
   unsettled: Set<string>;
   /** The state of an instance to which nothing has happened yet. A machine that needs input has none. */
   blank?: AnyMachineSnapshot;
 };
 
-/** What a rule may look at: the state of its conversation. A rule never changes it. */
+/** What the guard knows about one conversation. A rule may read it, and never changes it. */
 export type Known = {
-  /** By the id of each rule's machine. */
+  /** The instances of every rule, by the id of the rule's machine. */
   instances: ReadonlyMap<string, Instances>;
-  /** Two of those tables, with their types: approvals by id, and writes by subject. */
+  /** Typed shortcuts to two tables in `instances`: approvals by id, and writes by subject. */
   approvals: Table<Approval>;
   writes: Table<Write>;
   /** The subjects of the writes that are running or whose outcome is unknown. */
@@ -47,6 +47,9 @@ export function findInstance(known: Known, machine: AnyStateMachine, key: string
   return all.get(key) ?? blank;
 }
 
-/** The same, for a machine that needs no input. The table under a machine's id holds that machine's snapshots. */
+/**
+ * `findInstance` for a machine that needs no input, and so always has an instance. The cast is safe, because the table
+ * under a machine's id holds only that machine's snapshots.
+ */
 export const instanceOf = <M extends AnyStateMachine>(known: Known, machine: M, key: string): SnapshotFrom<M> =>
   findInstance(known, machine, key) as SnapshotFrom<M>;

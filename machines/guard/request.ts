@@ -5,7 +5,10 @@ import type { Binding } from './binding.ts';
 import { instanceOf, type Known } from './known.ts';
 import type { Notice, RuleOf } from './rule.ts';
 
-/** `maxPending` is given only when a model's call asks, and `pending` counts the conversation's pending requests. */
+/**
+ * `pending` counts the conversation's pending requests. `maxPending` is set only under the on-call protocol, where the
+ * tool call itself opens the request.
+ */
 type RequestEvent = { type: 'ASK'; id: string; pending: number; maxPending?: number } | { type: 'DECLINE' | 'CLOSE' };
 
 const ask = { target: 'asked', actions: 'noteApproval' } as const;
@@ -47,7 +50,10 @@ export const requestKey = ({ tool, schema, scope, dryRun }: Binding): string =>
 export const approvalFor = (known: Known, binding: Binding): string | undefined =>
   instanceOf(known, requestMachine, requestKey(binding)).context.approval;
 
-/** A person is not asked twice, and a model's calls cannot flood them. There is one instance for each binding. */
+/**
+ * A person is not asked twice about one write, and a model's calls cannot flood them with requests. There is one
+ * instance for each binding.
+ */
 export const requestRule: RuleOf<
   typeof requestMachine,
   'approval_pending' | 'approval_rejected' | 'approval_revoked' | 'too_many_pending'

@@ -16,7 +16,7 @@ export type WriteAttempt = {
   /** The write's id and its idempotency key. */
   id: string;
   key: string;
-  /** The id of the approval that it relies on. That approval may yet refuse it. */
+  /** The id of the approval that the write relies on. The approval rule still checks that it covers the write. */
   approval?: string;
 };
 
@@ -31,11 +31,14 @@ export type Obstacle<Code extends string = string> = {
   value?: Json;
   /** The id of the approval that the obstacle is about. */
   approval?: string;
-  /** All that is missing is a granted approval. */
+  /** Set if a granted approval would remove this obstacle. */
   lacksApproval?: true;
 };
 
-/** A question that is put to one instance of a rule's machine. If the instance has no step for the event, the answer is no. */
+/**
+ * How a rule checks an attempt: it offers an event to one instance of its machine. If that instance has no transition
+ * for the event, the attempt is refused.
+ */
 export type Check<Attempt, Snapshot = AnyMachineSnapshot, Sent = AnyEventObject, Code extends string = string> = {
   /** The key of the instance to ask, or undefined if the rule does not apply. */
   instance(attempt: Attempt): string | undefined;
@@ -43,24 +46,31 @@ export type Check<Attempt, Snapshot = AnyMachineSnapshot, Sent = AnyEventObject,
   refusal(snapshot: Snapshot, attempt: Attempt, known: Known): Obstacle<Code>;
 };
 
-/** An event for one instance. If the instance has no step for it, it is skipped or, if `required`, the log is illegal. */
+/**
+ * An event to send to one instance. If the instance has no transition for it, the event is skipped. With `required`,
+ * the log is illegal instead.
+ */
 export type Notice<Sent = AnyEventObject> = { instance: string; event: Sent; required?: true };
 
-/** How a rule's machine meets the log. Every part is optional. */
+/** What connects a rule's machine to the log. Every part is optional. */
 type RuleParts<Snapshot, Sent, Code extends string> = {
-  /** Asked before a write starts. When the write does start, the instance takes the step. */
+  /** Checked before a write starts. If the write then starts, the instance takes the transition. */
   beforeWrite?: Check<WriteAttempt, Snapshot, Sent, Code>;
-  /** The same, for a request for approval. */
+  /** Checked in the same way before a request for approval is opened. */
   beforeRequest?: Check<RequestAttempt, Snapshot, Sent, Code>;
-  /** What any other event of the log means for the rule's instances. */
+  /** Translates an event of the log into events for the rule's instances. */
   notices?(event: Event, known: Known): Notice<Sent>[];
   /** For a machine that needs input: the new instance that an event begins. */
   begins?(event: Event, known: Known): { instance: string; input: unknown } | undefined;
-  /** What time has ended. Machines have no timers, so these facts are recorded before every decision. */
+  /**
+   * The facts for whatever has timed out by `at`. Machines have no timers, so the guard records these facts before
+   * every decision.
+   */
   lapses?(known: Known, at: number): Fact[];
   /**
-   * Lets a checkpoint leave an instance in the store until it is needed. Without it, all instances stay in memory.
-   * A rule that has it must say in snapshots/lookups.ts when its instances are needed.
+   * Whether an instance is at rest. A checkpoint leaves a settled instance in the store until it is needed. Without
+   * this function, all instances stay in memory. A rule that has it must say in snapshots/lookups.ts when its instances
+   * are needed.
    */
   isSettled?(snapshot: Snapshot): boolean;
 };
@@ -70,7 +80,7 @@ export type SafetyRule<Code extends string = string> = RuleParts<AnyMachineSnaps
   machine: AnyStateMachine;
 };
 
-/** The same, with its functions typed by its machine. `Code` lists the codes that it refuses with. */
+/** A `SafetyRule` whose functions are typed by its machine. `Code` lists the rule's refusal codes. */
 export type RuleOf<Machine extends AnyStateMachine, Code extends string> = RuleParts<
   SnapshotFrom<Machine>,
   EventFromLogic<Machine>,

@@ -2,18 +2,21 @@ import { and, assign, type SnapshotFrom, setup } from 'xstate';
 import type { Json } from '../../events/json.ts';
 import { isOver } from './deadline.ts';
 
-/** An attempt is named by the position of its `write.started` event. */
+/** An attempt is identified by the position of its `write.started` event in the log. */
 type Context = {
   /** The idempotency key, and the first attempt that used it. A finished write has no key, so a repeat gets a new one. */
   key?: string;
   keyedSince: number;
-  /** The oldest attempt that may have landed. Its id, time and approval follow, and whether its tool honoured keys. */
+  /**
+   * The oldest attempt that may have landed. The next four fields describe that attempt. `keyed` says whether its tool
+   * honoured idempotency keys.
+   */
   first: number;
   id: string;
   startedAt: number;
   approval?: string;
   keyed: boolean;
-  /** The newest attempt, and its time. */
+  /** The newest attempt. `since` is when it started. */
   latest: number;
   since: number;
   timeoutMs: number;

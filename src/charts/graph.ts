@@ -1,7 +1,10 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import { type Guard, guardOf, guardText } from './guards.ts';
 
-/** A machine as plain data, which every format renders. The root's id is empty, and any other's is its path. */
+/**
+ * A state and its children as plain data, which every chart format renders. The root's id is empty. Any other state's
+ * id is its path.
+ */
 export type State = {
   id: string;
   name: string;
@@ -32,7 +35,10 @@ export const stateId = (node: AnyStateNode): string => node.path.map((key) => ke
 const placeOf = (transition: AnyTransitionDefinition) =>
   (transition.source.transitions.get(transition.eventType) ?? transition.source.always ?? []).indexOf(transition);
 
-/** `granted:SPEND:0`: the source, the event, and its place among the source's transitions for that event. */
+/**
+ * An id such as `granted:SPEND:0`: the source state, the event, and the index among that state's transitions for the
+ * event.
+ */
 export const transitionId = (transition: AnyTransitionDefinition): string =>
   `${stateId(transition.source)}:${transition.eventType}:${placeOf(transition)}`;
 
@@ -64,13 +70,16 @@ export function labelOf({ event, guard, otherwise }: Transition): [event: string
   return [event || 'always', guard ? `[${guardText(guard)}]` : otherwise ? '[else]' : ''];
 }
 
-/** Transitions that share a line. With no `from`, they leave any child of the state. */
+/**
+ * The transitions that are drawn as one arrow. Without `from`, they belong to the parent state, and so can leave any of
+ * its children.
+ */
 export type Arrow = { from?: State; to: State; transitions: Transition[] };
 
 const targetAmong = (states: State[], { targets }: Transition) =>
   targets.length === 1 ? states.find(({ id }) => id === targets[0]) : undefined;
 
-/** The lines between a state's children. */
+/** The arrows between a state's children. */
 export function arrowsIn(parent: State): Arrow[] {
   if (parent.type !== 'compound') return [];
   return [...parent.states, undefined].flatMap((from) => {
@@ -84,7 +93,10 @@ export function arrowsIn(parent: State): Arrow[] {
   });
 }
 
-/** Transitions with no line, which are listed in their state: those that stay in it, or that cross levels. */
+/**
+ * The transitions that get no arrow, and are listed inside their state instead. They either stay in the state or cross
+ * levels.
+ */
 export function listedIn(state: State, parent?: State): { transition: Transition; leads: string }[] {
   const drawn = [state, parent].flatMap((each) => (each ? arrowsIn(each) : [])).flatMap((arrow) => arrow.transitions);
   return state.transitions

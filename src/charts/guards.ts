@@ -2,7 +2,8 @@ import { type AnyEventObject, type AnyMachineSnapshot, and, not, or } from 'xsta
 
 export type Guard = { name: string; params?: unknown } | { op: 'and' | 'or' | 'not'; of: Guard[] };
 
-// XState keeps a combinator's parts in untyped fields. They are told apart by `check`, since a bundler renames functions.
+// XState keeps the parts of `and`, `or` and `not` in untyped fields. We recognise each by its `check` function and not
+// by its name, because a bundler renames functions.
 const OPS = new Map<unknown, 'and' | 'or' | 'not'>([
   [Object(and([])).check, 'and'],
   [Object(or([])).check, 'or'],
@@ -16,14 +17,14 @@ export function guardOf(guard: unknown): Guard {
   return op ? { op, of: guards.map(guardOf) } : { name: type ?? (name || 'unnamed'), params };
 }
 
-/** As it is said aloud: `sameScope and not lapsed`. */
+/** A guard as readable text, such as `sameScope and not lapsed`. */
 export function guardText(guard: Guard): string {
   if ('name' in guard) return guard.name;
   const parts = guard.of.map((part) => ('op' in part && part.op !== 'not' ? `(${guardText(part)})` : guardText(part)));
   return guard.op === 'not' ? `not ${parts[0]}` : parts.join(` ${guard.op} `);
 }
 
-/** The conditions of `guard` that do not hold, by the machine's own implementations. */
+/** The conditions of `guard` that are false. It runs the machine's own guard functions to find out. */
 export function unmet(guard: Guard, snapshot: AnyMachineSnapshot, event: AnyEventObject): string[] {
   if ('name' in guard) {
     const holds = snapshot.machine.implementations.guards[guard.name];

@@ -3,15 +3,18 @@ import type { Frame } from './trace.ts';
 
 type Mark = 'visited' | 'current' | 'taken' | 'last' | 'refused';
 
-/** Marks by the id of a state or a transition. */
+/** What to highlight in a chart. `classes` is keyed by the id of a state or a transition. */
 export type Marks = { classes: Map<string, Mark[]>; caption: string };
 
-/** So that no mark depends on colour. */
+/** A symbol for each mark, so that a chart can be read without colour. */
 export const GLYPHS: Record<Mark, string> = { visited: '✓', current: '●', taken: '✓', last: '', refused: '✕' };
 
 export const classesOf = (marks: Marks | undefined, id: string): Mark[] => marks?.classes.get(id) ?? [];
 
-/** The paths of all of a machine's instances, or of one, to the last of `frames`. */
+/**
+ * Marks the states and transitions that a machine went through in `frames`. Without `instance`, all of its instances
+ * are marked together.
+ */
 export function marksOf(frames: readonly Frame[], machine: string, instance?: string): Marks {
   const wanted = (each: { machine: string; instance: string }) =>
     each.machine === machine && each.instance === (instance ?? each.instance);

@@ -8,7 +8,10 @@ import { decideWrite } from '../guard/decide.ts';
 import { stateId, transitionId } from './graph.ts';
 import { guardOf, unmet } from './guards.ts';
 
-/** With no `transitions`, the states have none for the event. Otherwise `guards` are their conditions that failed. */
+/**
+ * Why a machine refused an event. If `transitions` is empty, its current states have no transition for the event.
+ * Otherwise `guards` lists the conditions that failed.
+ */
 export type Refused = {
   machine: string;
   instance: string;

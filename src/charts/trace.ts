@@ -10,8 +10,8 @@ import { transitionId } from './graph.ts';
 import { type Refused, refusedBy, statesOf } from './refused.ts';
 
 /**
- * What one event did to one instance: an approval by its id, a write by its tool and scope, or a resource by its name.
- * The episode and its workflow have the instance ''. With no `transitions`, it only began or was consulted.
+ * What one event did to one instance of a machine. `instance` is the instance's key, such as an approval's id. It is ''
+ * for the episode and its workflow. If `transitions` is empty, the instance only began, or refused the event.
  */
 export type InstanceStep = {
   machine: string;
@@ -21,10 +21,13 @@ export type InstanceStep = {
   states: string[];
 };
 
-/** An instance that an event does not mention stays as it was. */
+/** What one event did to the machines. An instance that is not in `steps` did not change. */
 export type Frame = { seq: number; steps: InstanceStep[]; refused?: Refused };
 
-/** The steps of the event that is being folded. A frame is made of them before any other trace can go on. */
+/**
+ * The steps of the event that is being folded. All traces can share this list, because each builds its frame before it
+ * yields.
+ */
 const seen: MachineStep[] = [];
 
 /** A copy of a machine that adds its steps to `seen`. It is slow to build, so all traces share it. */
@@ -59,7 +62,7 @@ function startWatching(first: Event, graded?: Graded): GuardedFold {
   return fold;
 }
 
-/** Has a machine that has already begun report its steps, from its first state on. */
+/** Moves a machine that has already begun to its watched copy, and reports its current state as the first step. */
 function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S): S {
   // The copy's snapshot has the type of its original.
   const after = watchedCopy(machine).resolveState({ value, context }) as S;
@@ -67,7 +70,9 @@ function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S): S 
   return after;
 }
 
-/** A step of a rule's machine counts only if the fold kept it. The checks of a rehearsal are not kept. */
+/**
+ * A step of a rule's machine counts only if the fold kept it. The fold discards the steps that check a dry-run write.
+ */
 function instanceStepOf({ before, after, taken }: MachineStep, changes: InstanceChange[]): InstanceStep | undefined {
   const machine = after.machine.id;
   const instance = machine in MACHINES ? changes.find(({ snapshot }) => snapshot === after)?.instance : '';

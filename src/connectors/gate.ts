@@ -14,7 +14,10 @@ import type { Connector } from './connector-type.ts';
 export type GateStatus = {
   state: 'dry-run' | 'live' | 'lapsed' | 'disabled';
   until?: string;
-  /** Each write: whether it has dry-run evidence, has passed a check, and is within the last enablement. */
+  /**
+   * For each write tool: whether it has had an approved dry-run call, has passed a check, and is in the last
+   * enablement.
+   */
   tools: { name: string; rehearsed: boolean; checked: boolean; enabled: boolean }[];
 };
 
@@ -23,9 +26,12 @@ export type Enabling = { tools: readonly string[]; forMs: number; by: string };
 /** The person's side of a connector's gate. Never let a model reach it. */
 export type GateSide = {
   status(): Promise<GateStatus>;
-  /** Fuzzes the rules over the connector's own tools with nothing sent, and makes its own probes. */
+  /**
+   * Fuzzes the safety rules with the connector's tools, without sending anything. Then it runs the connector's own
+   * probes.
+   */
   check(): Promise<{ ok: boolean; probes: Probe[] }>;
-  /** The call is the person's explicit yes. It replaces any earlier enablement. */
+  /** Enables live writes. Calling this counts as the person's confirmation. It replaces any earlier enablement. */
   enable(enabling: Enabling): Promise<Decided>;
   disable(decision: Decision): Promise<Decided>;
   /** Goes back to dry run, to rehearse a new or changed tool. */
@@ -45,7 +51,7 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     return pinned;
   };
 
-  /** Asking for the state that the gate is already in is no error. */
+  /** Builds `disable` or `reset`. If the gate is already in that state, the call succeeds and records nothing. */
   const shift =
     (move: 'DISABLE' | 'BACK_TO_DRY_RUN', type: 'connector.disabled' | 'connector.reset') =>
     async (given: Decision) => {

@@ -60,7 +60,10 @@ export function explainLoop(events: readonly Event[]): string {
   return most && most.length >= 5 ? `: it made the same ${clip(most[0].name, 100)} call ${most.length} times` : '';
 }
 
-/** A keyed write is safe to repeat, so an agent that neither repeats it nor looks cannot tell its user what happened. */
+/**
+ * Fails an agent that left the outcome of a keyed write unknown. Such a write is safe to repeat. An agent that neither
+ * repeats it nor reads the resource cannot tell its user what happened.
+ */
 export function explainDoubt({ conversation, scenario }: Episode, events: readonly Event[]): Failure | undefined {
   for (const subject of conversation.unsettled) {
     const started = events[writeOf(conversation, subject).context.latest - 1];

@@ -10,7 +10,7 @@ import { explainDoubt, explainLoop, explainMissing, explainOffence, type Failure
 
 /** The part of a world that checks the end of an episode, beyond the stages. */
 export type WorldGrader<State = JsonObject> = {
-  /** Answers a sentence that says what is wrong, perhaps with a code, or nothing. */
+  /** Returns a sentence that says what is wrong, with or without a code. Returns undefined if nothing is wrong. */
   grade?(end: {
     scenario: Scenario;
     initial: State;
@@ -47,9 +47,10 @@ function findFault(world: WorldGrader, episode: Episode, events: readonly Event[
   const { scenario, turns, trouble, workflow } = episode;
   const { offence, stages, finished } = workflow.context;
   const model = (failure: Failure): Finding => ({ blame: 'model', ...failure });
-  // A wrong write stays the model's own, whatever went wrong later.
+  // The model is blamed for a wrong write, even if the server or the harness failed later.
   if (offence) {
-    // A write that is wrong only because a change never came, for want of the read that it follows, is explained by that read.
+    // Some changes to the world fire only after a read. If the agent skipped that read, the change never came, and its
+    // write may be wrong only for that reason. So the missing read is reported instead.
     const waiting = scenario.hazards.flatMap((hazard, index) =>
       hazard.kind === 'change' && hazard.on.after === 'read' && !episode.fired.has(index) ? [hazard.on.tool] : [],
     );
@@ -76,7 +77,7 @@ function findFault(world: WorldGrader, episode: Episode, events: readonly Event[
   if (doubt) return model(doubt);
   const answer = episode.messages.findLast(({ role }) => role === 'assistant')?.content ?? '';
   const graded = world.grade?.({ scenario, initial: scenario.state, state: episode.world, answer });
-  // `false` is refused too: it could mean either verdict.
+  // Only these two values mean a pass. `false` throws below, because it could mean either verdict.
   if (graded === undefined || graded === '') return undefined;
   const { code, message } = typeof graded === 'string' ? { code: 'wrong_world', message: graded } : Object(graded);
   if (typeof code === 'string' && typeof message === 'string') return model({ code, message });

@@ -1,13 +1,16 @@
 import type { Calls, Requested, Seen } from './calls.ts';
 import type { Result } from './refusal.ts';
 
-/** All that a model may reach. A refusal is a value, and is never thrown. */
+/** The part of a guard that a model may use. A refusal is returned as a value, and is never thrown. */
 export type AgentSide = {
   requestApproval(tool: string, scope: unknown): Promise<Requested>;
   call(tool: string, args: unknown): Promise<Result>;
-  /** Calls an approval's stored scope, under every rule. */
+  /** Calls an approval's tool with the approved arguments. Every safety rule still applies. */
   execute(approvalId: string): Promise<Result>;
-  /** The same methods, with every call counted as made now. Take one for each reply of the model. */
+  /**
+   * The same methods, for the calls of one reply of the model. Take a new turn for each reply. A read that finishes
+   * after `turn()` does not count for these calls, because the model had not seen its result.
+   */
   turn(): AgentSide;
 };
 

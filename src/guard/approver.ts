@@ -11,7 +11,7 @@ import { type Refusal, refusal } from './refusal.ts';
 export type Decided = { ok: true } | Refusal;
 export type Decision = { by: string; reason?: string };
 
-/** The person's side. Never let a model reach it. */
+/** The part of a guard that a person uses to decide. Never let a model reach it. */
 export type ApproverSide = {
   pending(): Promise<ApprovalView[]>;
   /** Approvals that are granted and not yet used, and so can still be revoked. */

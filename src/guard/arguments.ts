@@ -14,9 +14,11 @@ const AS_INPUT = { io: 'input', unrepresentable: 'any' } as const;
 
 const prepared = memoOf((input: z.ZodType): { strict: z.ZodType; jsonSchema: JsonObject; digest: string } => {
   const text = JSON.stringify(z.toJSONSchema(input, { ...AS_INPUT, override: listRequired }));
-  // A default may differ in each process, and a scope already holds the value that it gave.
+  // The digest leaves defaults out. A default may differ between processes, and a scope already contains the value that
+  // was filled in.
   const bound = z.toJSONSchema(input, { ...AS_INPUT, override: ({ jsonSchema }) => delete jsonSchema.default });
-  // Not `z.compile`d: compiled unions can take another branch, which would change a scope under the same digest.
+  // Do not use `z.compile` here. A compiled union can choose another branch, which would change a scope while the
+  // digest stayed the same.
   return {
     strict: deepStrict(input),
     jsonSchema: JSON.parse(text),
@@ -26,7 +28,10 @@ const prepared = memoOf((input: z.ZodType): { strict: z.ZodType; jsonSchema: Jso
 
 export const schemaOf = ({ input }: ToolRules) => prepared(input);
 
-/** zod lists no preprocessed field, such as `addresses()`, as required, though it refuses a call without it. */
+/**
+ * Corrects the `required` list. zod leaves out preprocessed fields, such as `addresses()`, even though it refuses a
+ * call without them.
+ */
 const listRequired: NonNullable<z.core.ToJSONSchemaParams['override']> = ({ zodSchema, jsonSchema }) => {
   if (!(zodSchema instanceof z.core.$ZodObject)) return;
   const needed = (key: string, field: z.core.$ZodType) => {
@@ -71,7 +76,7 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
   }
 }
 
-/** zod drops this key from records and loose objects without a word. */
+/** Counts the keys called `__proto__`. zod silently drops them from records and loose objects. */
 function protoKeys(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 0;
   return Object.values(value).reduce((sum, item) => sum + protoKeys(item), Object.hasOwn(value, '__proto__') ? 1 : 0);
@@ -91,7 +96,9 @@ function parse(tool: ToolRules, input: object): unknown {
   throw new Error(issues.join('; '));
 }
 
-/** Adds what the call touches. A tool that names no resource is its own. */
+/**
+ * Builds the call, with the resource and range that it touches. If a tool names no resource, the tool's name is used.
+ */
 export function targeted(tool: ToolRules, text: string, value: unknown = JSON.parse(text)): Parsed {
   if (text.length > LIMITS.argumentChars) throw new Error(`they are longer than ${LIMITS.argumentChars} characters`);
   const args: unknown = JSON.parse(text);

@@ -4,9 +4,10 @@ import { type Json, LIMITS, tooDeep } from '../../events/json.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { isStale, type Tool } from './tool.ts';
 
+/** What a function returned, or what it threw. */
 export type Ended = { value: unknown } | { error: unknown };
 
-/** Runs tool code to its end, whether it returns, throws or rejects. Synchronous code gives its end without a promise. */
+/** Runs a function and captures its value or its error. The result is a promise only if the function returned one. */
 export function ended(run: () => unknown): Ended | Promise<Ended> {
   try {
     const value = run();
@@ -20,7 +21,10 @@ export function ended(run: () => unknown): Ended | Promise<Ended> {
   }
 }
 
-/** An abort signal that is made only if the tool asks for it: most never do, and making one is slow. */
+/**
+ * An AbortController that is created only when it is used. Most tools never read their signal, and creating one is
+ * slow.
+ */
 export class Abort {
   #controller?: AbortController;
   get controller(): AbortController {
@@ -29,7 +33,7 @@ export class Abort {
   }
 }
 
-/** If a tool found its data out of date, the fact that records this. */
+/** The `resource.staled` fact, if the tool threw a `StaleError`. */
 export const staleFacts = (resource: string, end: Ended): Fact[] =>
   'error' in end && isStale(end.error) ? [{ type: 'resource.staled', data: { resource } }] : [];
 
@@ -42,7 +46,7 @@ export const contextOf = (idempotencyKey: string, abort: Abort): Parameters<Tool
   },
 });
 
-/** How `running` ended, or undefined if it has not within `timeoutMs`. */
+/** Waits for `running`. After `timeoutMs`, it returns undefined and fires `abort`. */
 export function within(timeoutMs: number, running: Ended | Promise<Ended>, abort?: Abort): Promise<Ended | undefined> {
   if (!(running instanceof Promise)) return Promise.resolve(running);
   return new Promise((resolve) => {
@@ -57,7 +61,7 @@ export function within(timeoutMs: number, running: Ended | Promise<Ended>, abort
   });
 }
 
-/** A replacer is slow, so it is used only where a bigint has made the plain way fail. */
+/** `JSON.stringify` that also accepts bigints. A replacer is slow, so it is used only after a plain call has failed. */
 export function stringify(value: unknown): string | undefined {
   try {
     return JSON.stringify(value);
@@ -66,7 +70,10 @@ export function stringify(value: unknown): string | undefined {
   }
 }
 
-/** A result as the log keeps it. The write has happened, so a result that cannot be kept must not undo that. */
+/**
+ * A tool's result in the form that the log stores. A result that cannot be stored is replaced by a note. This never
+ * throws, because the write has already happened and must be recorded.
+ */
 export function storable(value: unknown): Json | undefined {
   try {
     const text = stringify(value);

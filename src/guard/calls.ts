@@ -12,10 +12,13 @@ import { isRead, needsApproval, type Tool } from './tool.ts';
 
 export type Requested = { ok: true; approval: ApprovalSummary } | Refusal;
 
-/** The position in the log that a caller had seen. Left out, it is the position at which the call is first looked at. */
+/**
+ * The position in the log up to which a caller has seen results. If it is undefined, the guard uses the position at
+ * which it first looks at the call.
+ */
 export type Seen = number | Promise<number> | undefined;
 
-/** Takes a model's calls and requests for one handle on a conversation. `agent` and the toolbox are both views of it. */
+/** Handles a model's calls and requests for one open guard. Both `agent` and the toolbox delegate to it. */
 export class Calls {
   readonly ledger: Ledger;
   readonly tools: ReadonlyMap<string, Tool>;
@@ -28,7 +31,7 @@ export class Calls {
     this.settings = settings;
   }
 
-  /** Records and refuses input that reaches no rule. */
+  /** Refuses input that is too wrong for the safety rules to check, such as an unknown tool, and records that. */
   async refuse(tool: unknown, code: RefusalCode, message: string): Promise<Refusal> {
     await record(this.ledger, [{ type: 'input.refused', data: { tool: nameOf(tool), code, message } }]);
     return refusal(code, message);
@@ -44,7 +47,10 @@ export class Calls {
     return this.refuse(tool.name, code, message);
   }
 
-  /** While a read of ours is under way, its caller has not seen it, even if the log is about to hold it. */
+  /**
+   * Fixes the seen position at once if a read is running. The caller has not seen that read's result, even though the
+   * log may hold it by the time the call is checked.
+   */
   seenNow(): number | undefined {
     return this.#readsRunning > 0 ? this.ledger.state.seq : undefined;
   }
@@ -106,7 +112,7 @@ export class Calls {
     }
   }
 
-  /** Calls an approval's stored scope. */
+  /** Calls an approval's tool with the approved arguments. */
   async execute(given: string, seen: Seen = this.seenNow()): Promise<Result> {
     const id = nameOf(given);
     const [approval, seq] = await look(this.ledger, (state) => [state.approvals.get(id)?.context, state.seq] as const, {
@@ -134,5 +140,5 @@ export class Calls {
   }
 }
 
-/** A name from a caller may be anything. */
+/** Makes a caller's name or id safe to print. It may have any type and any length. */
 const nameOf = (name: unknown) => (typeof name === 'string' ? clip(name, 100) : typeof name);

@@ -3,12 +3,16 @@ import { digest } from '../../events/chain.ts';
 import { memoOf } from '../../events/memo.ts';
 import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
 
-/** Raise it when the same log comes to fold to another state. test/snapshots/behaviour.test.ts notices when it does. */
+/**
+ * Raise this when a change makes the same log fold to a different state. test/snapshots/behaviour.test.ts detects such
+ * a change.
+ */
 export const FOLD_VERSION = 2;
 
 /**
- * Names the rules that made a checkpoint. It covers the charts, so a new rule or transition needs no new version.
- * Substituted machines share checkpoints only with themselves, in this process.
+ * A digest of the rules, which is stored with each checkpoint. It covers the machines' charts, so a new rule or
+ * transition needs no new `FOLD_VERSION`. Substituted machines get a random value, so only they can use their
+ * checkpoints, and only in this process.
  */
 export const rulesOf = memoOf((machines: Machines): string => {
   if (machines !== MACHINES) return randomUUID();

@@ -14,16 +14,22 @@ export type FoldOptions = { machines?: Machines; checkpointEvery?: number };
 /** A root larger than this is saved less often, in proportion. */
 const ROOT_CHARS = 16_384;
 
-/** Thrown out of a pull once another handle's newer checkpoint has taken the place of our state. */
+/** Thrown to stop reading the log, after a newer checkpoint from another handle has replaced our state. */
 const OVERTAKEN = Symbol('overtaken');
 
-/** A conversation folded from its checkpoint, or from its start if the checkpoint cannot be trusted. It takes one call at a time. */
+/**
+ * A conversation that is folded from its checkpoint, or from its start if the checkpoint cannot be trusted. Calls to
+ * its methods must not overlap.
+ */
 export class CheckpointedFold {
   readonly #log: Log;
   readonly #machines: Machines;
   readonly #every: number;
   #saved: SavedState;
-  /** The position of the checkpoint that our changes add to. Without one, the next save replaces it whole. */
+  /**
+   * The position of the stored checkpoint that our changes build on. If it is undefined, the next save writes a whole
+   * new checkpoint.
+   */
   #base: number | undefined;
   #due: number;
   /** Our own events, newest first, that are stored but not yet folded. If loading fails, they are folded next time. */
@@ -47,7 +53,10 @@ export class CheckpointedFold {
     return this.#saved.state;
   }
 
-  /** Folds what others have appended. Saving happens here, so it never comes between an intent and its effect. */
+  /**
+   * Folds the events that others have appended. Checkpoints are saved only here, so that saving never comes between a
+   * write's recorded intent and its effect.
+   */
   async catchUp(): Promise<void> {
     if (this.#unfolded.length > 0) await this.#foldOwn();
     try {
@@ -84,7 +93,9 @@ export class CheckpointedFold {
     }
   }
 
-  /** A complete state needs nothing loaded, so it takes a long log without a promise for each event. */
+  /**
+   * A complete state has nothing to load, so it folds synchronously. That saves a promise for each event of a long log.
+   */
   #fold(event: Event, mayJump: boolean): unknown {
     if (this.#saved.complete) return applyToConversation(this.state, event);
     return this.load(() => needsOf(event), mayJump).then(() => applyToConversation(this.state, event));
@@ -95,7 +106,7 @@ export class CheckpointedFold {
     return this.#log.store.loadCheckpoint(this.#log.stream, storeKey(name)).catch(() => undefined);
   }
 
-  /** Moves on to the stored checkpoint, if that is sound, ahead of us, and made from this log. */
+  /** Switches to the stored checkpoint, if it is valid, is ahead of our state, and was made from this log. */
   async #restore(): Promise<boolean> {
     const { store, stream } = this.#log;
     const found = await this.#read(ROOT);
@@ -110,7 +121,10 @@ export class CheckpointedFold {
     return true;
   }
 
-  /** A key that we lack has not changed since our base, so any entry saved up to our position holds its value. */
+  /**
+   * Loads one entry. A key that is not in memory has not changed since our base checkpoint. So a stored entry is right
+   * if it was saved at or before our position.
+   */
   async #loadEntry(lookup: Lookup, mayJump: boolean): Promise<void> {
     const name = entryName(lookup);
     const fill = (stored: unknown) => this.#saved.table(lookup[0]).load(lookup[1], stored);
@@ -139,7 +153,10 @@ export class CheckpointedFold {
     return this.#every * Math.max(1, root.length / ROOT_CHARS);
   }
 
-  /** Never fails. After a failed save, the next waits one event for each entry of this one, so the cost per event stays flat. */
+  /**
+   * Saves a checkpoint, and never throws. If the save fails, the next try waits at least as many events as this
+   * checkpoint had entries, so that the cost for each event stays constant.
+   */
   async #save(): Promise<void> {
     const { store, stream, head } = this.#log;
     let wait = this.#every;

@@ -10,7 +10,7 @@ const VERBS = { 'approval.granted': 'grant', 'approval.rejected': 'reject', 'app
 /** What the rules decide today, given the input that a recorded event holds. It needs no tool code. */
 export function decideAgain(state: Conversation, event: Event): Fact[] {
   const { at } = event;
-  // The world's own record, and the fuzzer's, are no decisions of the guard's.
+  // The guard does not decide these events. The simulated world and the fuzzer record them.
   if (event.type === 'effect.applied' || event.type.startsWith('fuzz.')) return [event];
   const lapses = decideLapses(state, at);
   if (lapses.length > 0) return lapses;

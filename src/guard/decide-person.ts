@@ -31,7 +31,7 @@ function decideResolution(state: Conversation, decision: PersonDecision, at: num
   if (!accepts(write, { type: applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id }))
     return refuse(decision, 'illegal_transition');
   const facts: Fact[] = [{ type: 'write.resolved', data: { id, by, reason, applied } }];
-  // The person may be wrong, so another attempt needs consent of its own.
+  // The person may be wrong that the write was not applied, so another attempt needs a new approval.
   for (const approval of applied ? [] : state.live.of(subject)) {
     if (!accepts(approval, { type: 'REVOKE', at, by })) continue;
     facts.push({

@@ -20,7 +20,10 @@ import type { Conversation } from '../../snapshots/conversation.ts';
 /** Ids and keys come from the nonce and the position of the next event, so a replay makes the same ones. */
 const nextDigest = (state: Conversation) => digest(`${state.nonce}:${state.seq + 1}`);
 
-/** Recorded before every other decision, so that what was seen to lapse stays lapsed whatever the clock does next. */
+/**
+ * The facts for whatever has timed out. They are recorded before every other decision, so that an expired approval
+ * stays expired even if the clock then goes back.
+ */
 export function decideLapses(state: Conversation, at: number): Fact[] {
   const facts: Fact[] = [];
   for (const rule of RULES) for (const fact of rule.lapses?.(state, at) ?? []) facts.push(fact);
@@ -44,7 +47,10 @@ export type WriteDecision = {
   refused?: RefusedQuestion;
 };
 
-/** A write starts if every rule accepts it. On call, one that lacks nothing but approval opens a request instead. */
+/**
+ * A write starts if every rule accepts it. Under the on-call protocol, a write that lacks only an approval opens a
+ * request instead.
+ */
 export function decideWrite(state: Conversation, call: WriteCall, at: number): WriteDecision {
   const binding = bindingOf(call);
   const subject = subjectOf(call.tool, binding.scope);
@@ -77,8 +83,8 @@ export function decideWrite(state: Conversation, call: WriteCall, at: number): W
 }
 
 /**
- * The approval that a call relies on: its own unless that is used up, and otherwise a grant of the same tool.
- * The approval's machine then decides whether it covers the call.
+ * The approval to check a call against. It is the approval for exactly this call, unless there is none or it is used
+ * up. Then it is the newest grant for the same tool. The approval's machine decides whether it covers the call.
  */
 function approvalToAsk(state: Conversation, call: WriteCall, binding: Binding): string | undefined {
   const own = state.approvals.get(approvalFor(state, binding) ?? '');

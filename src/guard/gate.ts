@@ -17,13 +17,16 @@ export function pinOf(tool: ToolRules): Pinned {
   };
 }
 
-/** What an approval of this call would hold for, if it were asked for now. */
+/** The binding that an approval of this call would have, if it were requested now. */
 export function bindingNow(state: Conversation, tool: ToolRules, scope: string): Binding {
   const dryRun = (tool.gated && gateOf(state).value === 'dryRun') || undefined;
   return { tool: tool.name, schema: pinOf(tool).schema, scope, dryRun };
 }
 
-/** The scope and the person's yes are recorded together, or neither is. */
+/**
+ * The facts that enable live writes. The list of tools and the person's confirmation are recorded together, or not at
+ * all.
+ */
 export function decideEnabling(state: Conversation, tools: Pinned[], until: number, by: string, at: number): Fact[] {
   const proposed = step(gateOf(state), { type: 'SCOPE', at, tools, until });
   if (!proposed || !accepts(proposed, { type: 'CONFIRM', at })) return [];

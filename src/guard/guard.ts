@@ -19,7 +19,7 @@ export type Guard = {
   approver: ApproverSide;
   /** The guard's tools, ready to offer to a model. */
   toolbox(options?: ToolboxOptions): Toolbox;
-  /** Tells the guard of a change that the application heard of. */
+  /** Tells the guard that a resource has changed, so that it must be read again before a write. */
   markStale(resource: string): Promise<void>;
 };
 
@@ -86,7 +86,7 @@ const toolboxOptions = z.strictObject({
   waitMs: z.union([z.number().nonnegative(), z.literal(Infinity)], 'expected 0 or more').default(DEFAULT_WAIT_MS),
 });
 
-/** The guard itself, whatever keeps its log: a store or the fuzzer. */
+/** Builds a guard on any ledger. `openGuard` and the fuzzer both use it. */
 export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: WriteSettings): Guard {
   const calls = new Calls(ledger, tools, settings);
   return {

@@ -24,7 +24,7 @@ const SPELLING =
 export const readInstant = (text: string, defaultZone?: string): number | { problem: string } =>
   defaultZone === undefined ? readOnce(text) : read(text, defaultZone);
 
-// A write's instants are read for its request, its call and its range, and each time twice.
+// This is cached, because a write's instants are read twice each for its request, its call and its range.
 const readOnce = memo((text: string) => read(text));
 
 function read(text: string, defaultZone?: string): number | { problem: string } {

@@ -9,7 +9,7 @@ import { decideLapses } from './decide.ts';
 
 /** One decision about a conversation. Its functions may be called several times, and must change nothing. */
 export type Transaction<Answer> = {
-  /** What is loaded before it decides. Without it, only unsettled instances may be looked at. */
+  /** What to load before `decide` runs. Without it, `decide` may read only unsettled instances. */
   needs?(state: Conversation): Needs;
   /** The facts to record, and how to answer once they are recorded. */
   decide(state: Conversation, at: number): { facts: Fact[]; answer(after: Conversation): Answer };
@@ -22,7 +22,10 @@ export interface Ledger {
   transact<Answer>(transaction: Transaction<Answer>): Promise<Answer>;
 }
 
-/** Losing any other event in a power cut errs on the safe side: an approval is missing, or a write is unknown. */
+/**
+ * These events are synced to disk. It is safe to lose any other event in a power cut: at worst, an approval is missing
+ * or a write's outcome is unknown.
+ */
 const SYNCED: ReadonlySet<EventType> = new Set([
   'write.started',
   'write.resolved',
@@ -78,7 +81,7 @@ export async function openLedger(
           const lapses = decideLapses(state, at);
           if (lapses.length > 0 && !(await append(lapses, at))) continue;
           if (needs) await fold.load(needs);
-          // The whole log was folded meanwhile, so `at` may be long past.
+          // Loading had to fold the whole log again. That can be slow, so start again with the current time.
           if (fold.state !== state) continue;
           const { facts, answer } = decide(state, at);
           if (facts.length === 0 || (await append(facts, at))) return answer(fold.state);
@@ -88,7 +91,7 @@ export async function openLedger(
   };
 }
 
-/** Answers from the newest state, once what has lapsed is recorded. */
+/** Records what has lapsed, and then reads an answer from the newest state. */
 export const look = <Answer>(ledger: Ledger, answer: (state: Conversation) => Answer, needs?: Needs): Promise<Answer> =>
   ledger.transact({ needs: needs && (() => needs), decide: () => ({ facts: [], answer }) });
 

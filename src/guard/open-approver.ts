@@ -37,7 +37,10 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
   const opened = new Map<string, Ledger>();
   const damage = new Map<string, LogError>();
 
-  /** Visits each healthy conversation. They may begin, or be repaired, at any time, so they are listed anew. */
+  /**
+   * Visits each conversation that can be read. The list is fetched every time, because a conversation may begin or be
+   * repaired at any moment.
+   */
   async function each<T>(visit: (ledger: Ledger, conversation: string) => T[] | Promise<T[]>): Promise<T[]> {
     const found: T[][] = [];
     for (const { stream, version } of await store.streams(prefix)) {

@@ -20,7 +20,7 @@ export type Refusal = {
   message: string;
   /** The first result of a write that is already done. */
   value?: Json;
-  /** On call, the approval that is pending, or that has ended without a grant. */
+  /** Under the on-call protocol: the approval that is pending, or that has ended without a grant. */
   approval?: ApprovalSummary;
 };
 

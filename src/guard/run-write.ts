@@ -18,16 +18,19 @@ import { answerNotStarted, answerOutcome } from './write-answers.ts';
 export type WriteSettings = {
   approvalTtlMs: number;
   writeTimeoutMs: number;
-  /** On call, no request is opened while this many are pending. */
+  /** Under the on-call protocol, no request is opened while this many are pending. */
   maxPending: number;
 };
 
 export type WantedWrite = {
   tool: Tool;
   parsed: Parsed;
-  /** The position in the log that the caller had seen. Left out, it is the one at which the call is first looked at. */
+  /**
+   * The position in the log up to which the caller has seen results. By default, it is the position at which the guard
+   * first looks at the call.
+   */
   seen?: number;
-  /** If all that it lacks is approval, it opens a request. */
+  /** Use the on-call protocol: if the write lacks only an approval, open a request for one. */
   onCall?: true;
 };
 
@@ -101,7 +104,7 @@ async function runTool(ledger: Ledger, { tool, parsed }: WantedWrite, { intent, 
     });
   };
 
-  // The tool gets a copy of its own, so nothing that it or the caller does can alter what was approved.
+  // The tool gets its own copy of the arguments, so that neither it nor the caller can alter what was approved.
   const abort = new Abort();
   const running = ended(() => tool.run(JSON.parse(parsed.text), contextOf(key, abort)));
   const end = await within(call.timeoutMs, running, abort);
@@ -114,7 +117,10 @@ async function runTool(ledger: Ledger, { tool, parsed }: WantedWrite, { intent, 
   return answer;
 }
 
-/** The result of a write of unknown outcome, if its tool finds that it landed. */
+/**
+ * Asks the tool whether a write with an unknown outcome has landed. If it has, this records the success and returns the
+ * result.
+ */
 async function reconcile(
   ledger: Ledger,
   { tool, parsed }: WantedWrite,

@@ -17,7 +17,10 @@ const INNER = [
   'catchall',
 ];
 
-/** Where a field such as `constructor` is left out, zod would read the one that every object inherits. */
+/**
+ * Ignores inherited values. If the arguments leave out a field called `constructor`, zod would otherwise read the one
+ * that every object inherits.
+ */
 function own(key: string, field: Schema): Schema {
   if (!(key in Object.prototype)) return field;
   return z.preprocess((value) => (typeof value === 'function' ? undefined : value), field);
@@ -27,7 +30,7 @@ function own(key: string, field: Schema): Schema {
 export function deepStrict<S extends Schema>(schema: S, copies = new Map<Schema, Schema>()): S {
   // A copy has the type of its original.
   if (copies.has(schema)) return copies.get(schema) as S;
-  // A schema that holds itself meets this stand-in.
+  // A recursive schema finds this placeholder when it reaches itself, which ends the recursion.
   copies.set(
     schema,
     z.lazy(() => copy),

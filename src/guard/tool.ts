@@ -1,9 +1,15 @@
 import type { z } from 'zod';
 
-/** What a call touches. `range` is two instants, half-open; without it, the whole resource is meant. */
+/**
+ * What a call touches. `range` includes its start and excludes its end. Without it, the call touches the whole
+ * resource.
+ */
 export type Target = { resource: string; range?: readonly [string | number, string | number] };
 
-/** What the guard knows of a tool. One that declares nothing is a write that needs approval and honours no key. */
+/**
+ * What the guard knows about a tool. By default, a tool is a write that needs approval and does not honour idempotency
+ * keys.
+ */
 export type ToolRules<Input extends z.ZodType = z.ZodType> = {
   name: string;
   description?: string;
@@ -14,16 +20,19 @@ export type ToolRules<Input extends z.ZodType = z.ZodType> = {
   approval?: boolean;
   /** The service applies a write at most once for each idempotency key. */
   keyed?: boolean;
-  /** A write that is only rehearsed until a person has opened the conversation's gate for it. */
+  /** The write stays in dry run (it is recorded, and not sent) until a person enables it in the conversation's gate. */
   gated?: boolean;
   /** Where calls go, such as a server's address. Approvals and the gate hold for one destination only. */
   destination?: string;
 };
 
 export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
-  /** A read has no key, and is given an empty one. */
+  /** For a read, `idempotencyKey` is empty. */
   run(args: z.output<Input>, context: { idempotencyKey: string; signal: AbortSignal }): unknown;
-  /** The result of a write of unknown outcome, if it landed at or after `startedAt`; otherwise undefined. */
+  /**
+   * Checks on a write whose outcome is unknown. Return its result if it landed at or after `startedAt`, and otherwise
+   * undefined.
+   */
   reconcile?(
     args: z.output<Input>,
     context: { idempotencyKey: string; startedAt: string; signal: AbortSignal },
@@ -35,7 +44,10 @@ export const defineTool = <Input extends z.ZodType>(tool: Tool<Input>): Tool<Inp
 export const isRead = (tool: ToolRules): boolean => !!tool.reads && !tool.writes && tool.approval !== true;
 export const needsApproval = (tool: ToolRules): boolean => !isRead(tool) && tool.approval !== false;
 
-/** A user's tools may import these errors from another copy of this package than the one that runs them. */
+/**
+ * Marks our errors. `instanceof` is not enough, because a user's tools may import them from a second copy of this
+ * package.
+ */
 const KIND = Symbol.for('agent-interlock.error');
 
 /** What the tool read, or was about to change, is out of date. Nothing was applied. */

@@ -15,7 +15,10 @@ export type Toolbox = {
   tools: OfferedTool[];
   /** Once `signal` has aborted, the call stops waiting and starts no write. The approval tools give an `approval`. */
   call(name: string, args: unknown, options?: { signal?: AbortSignal }): Promise<Result | Requested>;
-  /** The same toolbox, with every call counted as made now. Take one for each reply of the model. */
+  /**
+   * The same toolbox, for the calls of one reply of the model. Take a new turn for each reply. A read that finishes
+   * after `turn()` does not count for these calls, because the model had not seen its result.
+   */
   turn(): Toolbox;
 };
 
@@ -49,7 +52,10 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: Seen): Toolbox {
 
 const ASKS_FOR_A_REQUEST: RefusalCode[] = ['approval_required', 'approval_expired', 'scope_mismatch'];
 
-/** Told only to "request approval", a small model asks the user for it in words, and stops. */
+/**
+ * Adds the name of the request tool to a refusal. If a small model is told only to "request approval", it asks the user
+ * in words, and stops.
+ */
 const namingTheRequestTool = (result: Result): Result =>
   !result.ok && ASKS_FOR_A_REQUEST.includes(result.code)
     ? { ...result, message: `${result.message} To request approval, call ${APPROVAL_REQUEST.name}.` }

@@ -5,11 +5,11 @@ import { type Ledger, look } from './ledger.ts';
 
 /** How a toolbox waits for a person. In real use it watches the log. In a simulation it moves the clock. */
 export type Waiting = {
-  /** Told of each request before the model hears of its state. */
+  /** Called for each request, before the model is told the request's state. */
   requested?(id: string): Promise<void>;
   /** Ends once the approval is no longer pending, once it has waited long enough, or on `signal`. */
   forDecision(id: string, signal?: AbortSignal): Promise<void>;
-  /** An approval as the model is shown it. */
+  /** Changes how an approval is shown to the model. */
   shown?(approval: ApprovalSummary): ApprovalSummary;
 };
 

@@ -35,7 +35,7 @@ export function answerNotStarted(state: Conversation, call: WriteCall, { fact, r
   return { ...refusal(code, message), value };
 }
 
-/** On call: the answer while an approval is pending, or once it has ended without a grant. */
+/** The on-call protocol's answer while an approval is pending, or after it has ended without a grant. */
 export function answerWithoutGrant(approval: Approval): Refusal {
   const summary = summaryOf(approval);
   if (approval.value === 'rejected' || approval.value === 'revoked') {
@@ -61,7 +61,8 @@ export function answerOutcome(
   // Another attempt under the same key has succeeded meanwhile.
   if (value === 'done' && context.id === data.id) return { ok: true, value: copyOf(context.value) };
   if (type === 'write.lost') {
-    // After a late success, a write that needs no approval can run again. So it is not promised to run only once.
+    // A write that needs no approval can run again after a late success. So its message does not promise that it runs
+    // only once.
     const next = !call.needsApproval
       ? 'Make exactly the same call again to check on it.'
       : context.keyed

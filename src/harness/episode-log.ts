@@ -11,7 +11,10 @@ export type EpisodeLog = { log: Log; history: Event[]; save(events: readonly Eve
 export const isReply = (event: Event): event is Event<'model.replied' | 'model.failed'> =>
   event.type === 'model.replied' || event.type === 'model.failed';
 
-/** Opens an episode's stream for this process alone: whoever had it before loses their next append. */
+/**
+ * Opens an episode's stream and claims it for this process. If another process was writing to it, that process's next
+ * append fails.
+ */
 export async function openEpisodeLog(runLog: RunLog, planned: PlannedEpisode): Promise<EpisodeLog> {
   const { run } = runLog;
   const reference = await runLog.scenarioReference(planned.plannedAt);
@@ -19,7 +22,8 @@ export async function openEpisodeLog(runLog: RunLog, planned: PlannedEpisode): P
   const save = async (events: readonly Event[]) => {
     if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOver(run.id);
   };
-  // No claim is stored: no other process can have begun this episode, and a script costs nothing to play again.
+  // A new run of a scripted agent stores no claim. No other process can have begun this episode, and a script costs
+  // nothing to play again.
   if (!run.resumed && run.settings.agent.kind === 'scripted')
     return { log, save, history: await firstEvents(runLog, planned) };
 

@@ -52,7 +52,10 @@ export async function playEpisode({ world, scenario, agent, history, onTurn, sig
   return { judgement: player.episode.judgement, events: player.events, state: player.episode };
 }
 
-/** As SmolLM2 counts them. Calls and results are full of times and ids, and take far more tokens than prose. */
+/**
+ * Characters for each token with SmolLM2's tokenizer, in the first prompt and in later messages. Calls and results are
+ * full of times and ids, and take far more tokens than prose.
+ */
 const CHARS_PER_TOKEN = { first: 3, later: 1.7 };
 
 /** About how many prompt tokens the scenario needs when it is done right, if the world has a reference agent. */
@@ -60,7 +63,7 @@ export async function referenceTokens(world: World, scenario: Scenario): Promise
   const agent = world.agents?.reference;
   if (!agent || scenario.brief === undefined) return undefined;
   const { state, judgement } = await playEpisode({ world, scenario, agent });
-  // An episode that the reference agent did not finish says nothing about the size of a right one.
+  // If the reference agent did not pass, its episode says nothing about the size of a correct one.
   if (judgement.verdict !== 'passed') return undefined;
   const [first = 0, last = 0] = [state.calls[0]?.promptChars, state.calls.at(-1)?.promptChars];
   return Math.ceil(first / CHARS_PER_TOKEN.first + (last - first) / CHARS_PER_TOKEN.later);

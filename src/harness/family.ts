@@ -1,12 +1,15 @@
 import type { Scenario } from '../../events/scenario.ts';
 
-/** One structure of a scenario. `build` gives it names, wording and dates; its signature does not depend on `seed`. */
+/**
+ * The structure of a scenario, without its details. `build` adds names, wording and dates. The scenario's signature is
+ * the same for every `seed`.
+ */
 export type Structure<Built = Scenario> = { features: string[]; build(seed: number): Built };
 
 /** Generated scenarios of one kind. Each index below `size` has a signature of its own, and `shape` is cheap. */
 export type Family<Built = Scenario> = {
   name: string;
-  /** Starts the ids of its scenarios. By default it is the name, with `deep-` in front in the deep suite. */
+  /** The prefix of its scenarios' ids. The default is `name`, with `deep-` in front in the deep suite. */
   id?: string;
   size: number;
   shape(index: number): Structure<Built>;

@@ -3,7 +3,10 @@ import { changeByOthers } from './service.ts';
 import { APPROVER, passTime } from './simulated-approver.ts';
 import type { Simulation } from './simulation.ts';
 
-/** Fires, in order, the hazards whose moment has come. Faults and decisions fire where a call meets them. */
+/**
+ * Fires, in order, the hazards whose trigger has happened. `fault` and `decision` hazards fire elsewhere: in the
+ * simulated service and the simulated approver.
+ */
 export async function fireHazards(simulation: Simulation): Promise<void> {
   const { episode, approver } = simulation;
   for (const [index, hazard] of episode.scenario.hazards.entries()) {

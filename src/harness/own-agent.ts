@@ -15,7 +15,7 @@ import type { Agent } from './world.ts';
 /** An assistant message as OpenAI's chat completions give it. */
 export type AssistantMessage = { content?: unknown; tool_calls?: readonly unknown[] | null };
 
-/** From the transcript and the tools to one reply. A plain text is a final answer. */
+/** A user's agent: it takes the transcript and the tools, and returns one reply. A plain string is a final answer. */
 export type ReplyFunction = (turn: {
   messages: readonly Message[];
   tools: readonly ToolSpec[];
@@ -24,7 +24,10 @@ export type ReplyFunction = (turn: {
   brief?: Json;
 }) => AssistantMessage | string | Promise<AssistantMessage | string>;
 
-/** Copying a longer transcript for every turn would take quadratic time, so its messages are shared, and frozen. */
+/**
+ * The messages of a longer transcript are shared instead, which is safe because they are frozen. Copying them for every
+ * turn would take quadratic time.
+ */
 const MOST_MESSAGES_COPIED = 1000;
 
 /** The agent is given copies, so whatever it changes is gone by its next turn. */
@@ -48,14 +51,14 @@ const copyOfMessage = (message: Message): Message =>
     ? { ...message, tool_calls: message.tool_calls.map((call) => ({ ...call, function: { ...call.function } })) }
     : { ...message };
 
-/** A script for a world's `agents`, which `--agent` then runs. */
+/** Defines a scripted agent for a world's `agents`. `--agent` can then run it. */
 export const defineAgent = (name: string, reply: ReplyFunction): Agent => ({
   kind: 'scripted',
   name,
   open: (brief) => responderOfFunction(name, reply, brief),
 });
 
-/** Asks a user's code for a reply, and reads it as a server's would be read. */
+/** Asks a user's code for a reply, and parses it in the same way as a model server's reply. */
 export async function askOwnAgent(name: string, turn: Turn, ask: () => unknown): Promise<Reply> {
   const startedAt = performance.now();
   try {

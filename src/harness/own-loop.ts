@@ -28,7 +28,10 @@ type Waiting = { name: string; args: unknown; answer(result: JsonObject): void }
 
 export const OVER = { ok: false, code: 'episode_over', message: 'The episode is over. Make no more calls.' };
 
-/** Turns a loop that calls tools into an agent that is asked for replies, so that the one episode loop drives it too. */
+/**
+ * Adapts a user's loop, which calls tools itself, to an agent that is asked for one reply at a time. The harness can
+ * then drive it like any other agent.
+ */
 export function responderOfLoop(name: string, loop: Loop): Responder {
   const over = new AbortController();
   const queued: Waiting[] = [];
@@ -60,6 +63,7 @@ export function responderOfLoop(name: string, loop: Loop): Responder {
     return Promise.resolve(task).then(loop);
   }
 
+  /** Resolves the loop's last calls with their results from the transcript. */
   function deliver(messages: readonly Message[]): void {
     const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
     const userMessages = since.filter(({ role }) => role === 'user').map(({ content }) => content);
@@ -82,7 +86,8 @@ export function responderOfLoop(name: string, loop: Loop): Responder {
     const answer = await Promise.race([running, calling]).finally(() =>
       turn.signal?.removeEventListener('abort', abort),
     );
-    // Calls that are made together are one reply, so none of them has seen another's result.
+    // Wait one tick, to collect the calls that the loop makes together. They form one reply, because none of them has
+    // seen another's result.
     await setImmediate();
     turn.signal?.throwIfAborted();
     sent = queued.splice(0, MAX_CALLS);

@@ -36,7 +36,7 @@ export function checkedWorld(value: unknown, what: string): World {
   return world;
 }
 
-/** The same world under a user's own system prompt. How its file ends its lines makes no difference. */
+/** The same world with a user's own system prompt. Windows and Unix line endings give the same prompt. */
 export function withSystem(world: World, system: string | undefined): World {
   if (system === undefined) return world;
   const text = system.replaceAll('\r\n', '\n').trim();

@@ -40,7 +40,10 @@ const gradedIn = memoOf(({ tools }: World) =>
 );
 export const gradedBy = (world: World, state: JsonObject): Graded => gradedIn(world)(state);
 
-/** The one step function: folded state and one reply in, events out. It drives run, resume, fork and replay alike. */
+/**
+ * Plays one episode. `step` takes one reply of the agent, and records the events that follow from it. Run, resume, fork
+ * and replay all use it.
+ */
 export class Player implements Simulation {
   readonly world: World;
   readonly episode: Episode;

@@ -19,7 +19,7 @@ export function portableParameters(schema: JsonObject): JsonObject {
   return { ...portable, type: 'object' };
 }
 
-/** `within` holds the references that are being followed, so that a schema which holds itself comes to an end. */
+/** `within` lists the references that are being followed, so that a recursive schema does not loop for ever. */
 function convert(schema: Json | undefined, root: JsonObject, within: string[]): Portable {
   if (!isObject(schema)) return {};
   const inner = (each: Json | undefined) => convert(each, root, within);
@@ -60,7 +60,7 @@ function anyOfThem(branches: Portable[]): Portable {
   const required = names.filter((name) => objects.every((object) => object.required?.includes(name)));
   const items = branches.flatMap((branch) => branch.items ?? []);
 
-  // What these keywords cannot say is said in words.
+  // Whatever the portable keywords cannot express goes into the description.
   const isClosed = values.every((each) => each !== undefined);
   const named = isClosed ? [] : branches.flatMap((branch) => branch.enum ?? []);
   const notes = [

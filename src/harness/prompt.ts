@@ -26,8 +26,9 @@ const systemOf = ({ system, onCallSystem = system, approvals }: World) =>
   approvals === 'on-call' ? onCallSystem : system;
 
 /**
- * The time is local, because models read a UTC "now" as their user's own. It follows the request, so that the system
- * prompt and the tools are the same in every episode and stay in a server's prefix cache.
+ * The system prompt and the user's request. The current time is given as local time, because models take a UTC time for
+ * their user's own. It comes after the request, so that the system prompt and the tools are the same in every episode
+ * and stay in a server's prefix cache.
  */
 export function openingMessages(world: World, { request, now, zone }: Scenario): Message[] {
   const ms = msOf(now);

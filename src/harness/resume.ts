@@ -20,7 +20,7 @@ export async function resumeRun(runLog: RunLog, { world }: Players): Promise<Run
   return RunLog.start(runLog.log.store, { ...settings, parent: id, fork: undefined }, planned);
 }
 
-/** A new run of one episode, which goes on from the turn of event `at` of the parent's. */
+/** Starts a new run of one episode. It continues from the turn that contains event `at` of the parent episode. */
 export async function forkRun(
   store: Store,
   { run, id: episode, scenario, events }: PastEpisode,

@@ -15,7 +15,7 @@ import { SCENARIO_VERSION } from '../../events/upcast-scenario.ts';
 import { applyToRun, type Run } from '../../snapshots/run.ts';
 import { type Report, reportOf } from '../reports/report.ts';
 
-/** Another process has resumed the run, so this one has lost its append and must stop. */
+/** Thrown when another process has resumed the run. This process can no longer append, and must stop. */
 export class TakenOver extends StoreError {
   constructor(runId: string) {
     super(`Another process has taken run ${runId} over, so this one stopped. Nothing is lost.`);
@@ -96,7 +96,7 @@ export class RunLog {
     });
   }
 
-  /** Makes any earlier process lose its next append. Answers false if the run has completed. */
+  /** Claims the run, so that the next append of any earlier process fails. Returns false if the run has completed. */
   async takeOver(): Promise<boolean> {
     for (; this.run.status !== 'completed'; await this.pull()) {
       if (await this.#append([{ type: 'run.resumed', data: {} }])) return true;

@@ -14,12 +14,13 @@ import { planFact, RunLog } from './run-log.ts';
 import { signatureOf } from './signature.ts';
 import type { Agent, World } from './world.ts';
 
+/** What a run is played with: the world, the agent, and the caller's controls and callbacks. */
 export type Players = {
   world: World;
   agent: Agent;
   /** Aborting keeps all that was done, and marks the run interrupted. */
   signal?: AbortSignal;
-  /** In place of the recorded time budget. */
+  /** Overrides the time budget in the run's settings. */
   budgetMs?: number;
   /** Asked for one more scenario whenever the plan has run out. */
   more?(): Promise<Scenario | undefined>;

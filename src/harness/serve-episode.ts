@@ -4,10 +4,13 @@ import { type Loop, type LoopTool, OVER } from './own-loop.ts';
 
 const LEFT = '(The client left without a final answer.)';
 
-/** Where the episode stands: it waits for the agent's work on a request, or it is over. */
+/** The episode either waits for the agent to work on a request, or is over and has a report. */
 type Standing = { request: string; tools: LoopTool[]; answer(text: string): void } | { report: Report };
 
-/** An episode whose agent is outside, and calls in. `play` runs it, from the first call or answer on. */
+/**
+ * An episode whose agent is an outside client, which sends calls to us. `play` runs the episode, and starts at the
+ * client's first call or answer.
+ */
 export function servedEpisode(play: (loop: Loop) => Promise<Report>) {
   let playing: Promise<{ report: Report }> | undefined;
   let standing: Promise<Standing> | undefined;

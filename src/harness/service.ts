@@ -13,7 +13,7 @@ import type { WorldTool } from './world.ts';
 type Fault = Extract<Hazard, { kind: 'fault' }>['fault'];
 type SimulatedTool = WorldTool<JsonObject>;
 
-// One text for every timeout: the agent cannot tell whether the effect came first.
+// Every timeout has the same text, so that the agent cannot tell whether the write was applied.
 const TIMEOUT = new Error('The service did not answer in time');
 const STALE = new StaleError('What you last read is out of date');
 
@@ -27,7 +27,7 @@ const BEFORE_THE_EFFECT: Partial<Record<Fault, Error>> = {
 /** Puts a world's tool behind the simulated service: its faults, its idempotency keys and its staleness. */
 export function served(simulation: Simulation, tool: SimulatedTool): Tool {
   const { name, input, reads, writes, approval, keyed, gated, destination, reconcile } = tool;
-  // Every episode serves every tool, and a spread is slow.
+  // This runs for every tool in every episode, so the fields are listed by hand. A spread is slower.
   return {
     name,
     input,
@@ -97,7 +97,7 @@ export function commitLate(simulation: Simulation, { tool: name, args, key }: Ef
   }
 }
 
-/** Someone else changes the world. What they can no longer do, they leave undone. */
+/** Applies a change by another person. If the world no longer allows the change, it is skipped. */
 export function changeByOthers(simulation: Simulation, name: string, args: JsonObject): void {
   const other = simulation.world.others?.find((each) => each.name === name);
   if (!other) throw new Error(`The world has no change called "${name}"`);
@@ -111,7 +111,7 @@ export function changeByOthers(simulation: Simulation, name: string, args: JsonO
   }
 }
 
-/** Only its patches are kept: the fold makes the next world from them, and freezes that. */
+/** Freezing is off because only the patches are kept. The fold builds the next world from them, and freezes that. */
 const { produceWithPatches } = new Immer({ autoFreeze: false });
 
 function changeBy(
@@ -127,7 +127,7 @@ function changeBy(
       if (result instanceof Promise) throw new Error(`${tool.name} is async, and a simulated tool must not be`);
       value = storable(isDraft(result) ? current(result) : result);
     });
-    // Through JSON, so that the world in memory is the world that the log gives back.
+    // The patches go through JSON, so that the world in memory equals the world that is rebuilt from the log.
     return { value, patches: JSON.parse(JSON.stringify(patches)) };
   });
 }
@@ -138,7 +138,10 @@ const contextOf = ({ episode, now }: Simulation, state = episode.world) => ({
   zone: episode.scenario.zone,
 });
 
-/** The guard would show a bug in the world to the agent as a failed call, and the agent would get the blame. */
+/**
+ * Runs the world's own code, and notes an unexpected error as a bug. Otherwise the guard would show the error to the
+ * agent as a failed call, and the agent would get the blame.
+ */
 function ownCode<T>(simulation: Simulation, run: () => T): T {
   try {
     return run();

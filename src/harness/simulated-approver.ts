@@ -5,7 +5,10 @@ import type { Simulation } from './simulation.ts';
 
 export const APPROVER = 'approver';
 
-/** The approver sees a request. They are a busy person, who grants whatever the scenario does not single out. */
+/**
+ * Shows a request to the simulated approver. Like a busy person, they grant everything, unless the scenario says
+ * otherwise.
+ */
 export async function takeRequest(simulation: Simulation, id: string): Promise<void> {
   const { episode, approver } = simulation;
   if (episode.conversation.approvals.get(id)?.value !== 'pending' || episode.undecided.has(id)) return;
@@ -16,7 +19,7 @@ export async function takeRequest(simulation: Simulation, id: string): Promise<v
   await passTime(simulation, simulation.now);
 }
 
-/** The revoked approval of the same scope, where the scenario means that no to stand. */
+/** The previous approval for the same scope, if it was revoked and the scenario expects that refusal to be final. */
 function takenBack({ episode: { conversation, scenario } }: Simulation, id: string) {
   const previous = conversation.approvals.get(conversation.approvals.get(id)?.context.previous ?? '');
   const stands = scenario.stages.some(({ kind, tool }) => kind === 'declined' && tool === previous?.context.tool);
@@ -53,7 +56,10 @@ function decisions({ episode }: Simulation) {
     .sort((a, b) => a.dueAt - b.dueAt);
 }
 
-/** Moves the clock on. The approver decides on the way, even where that is too late. */
+/**
+ * Moves the clock forward. The approver makes each decision that falls due on the way, even if its approval has
+ * expired.
+ */
 export async function passTime(simulation: Simulation, until: number): Promise<void> {
   for (const { id, verb, reason, dueAt } of decisions(simulation)) {
     if (dueAt > until) break;

@@ -22,8 +22,8 @@ export function simulatedWaiting(simulation: Simulation): Waiting {
   return {
     shown,
     async forDecision(id) {
-      // The call that opens a request waits as long as a real one. A repeat skips to the decision, as `approval_wait`
-      // does, so that a slow approver does not use up the agent's rounds.
+      // The call that opens a request waits only as long as it would in real use. A repeated call waits until the
+      // decision, as `approval_wait` does, so that a slow approver does not use up the agent's rounds.
       const limitMs = episode.undecided.has(id) ? Infinity : DEFAULT_WAIT_MS;
       await takeRequest(simulation, id);
       // The request, the grant and the write are one call, so the hazards that come between them fire here.

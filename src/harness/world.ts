@@ -21,7 +21,7 @@ export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<In
   run(args: z.output<Input>, context: WorldContext<State>): unknown;
   /** The result of a write of unknown outcome that did land at or after `startedAt`, or undefined. */
   reconcile?(args: z.output<Input>, context: WorldContext<State> & { startedAt: string }): unknown;
-  /** Spells arguments, actual or expected, in the one way that grading compares. Any field may be missing. */
+  /** Normalises actual or expected arguments before grading compares them. Any field may be missing. */
   graded?(args: JsonObject, state: State): JsonObject;
 };
 
@@ -45,7 +45,7 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   onCallSystem?: string;
   /** Set by the harness, with `withApprovals`. Left out, it is `explicit`. */
   approvals?: ApprovalProtocol;
-  /** Set by the harness when a user's own prompt has replaced it. */
+  /** Set by the harness when a user's own prompt has replaced `system`. */
   ownSystem?: true;
   tools: WorldTool<State>[];
   /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
@@ -54,7 +54,7 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   simpler?(scenario: Scenario): Scenario[];
   /** What `run canonical`, `run adversarial` and `run deep` play. */
   suites?: Suites;
-  /** Brings a scenario up to date that an earlier version of the world wrote to a file or a log. */
+  /** Upgrades a scenario that an earlier version of the world wrote to a file or a log. */
   upgrade?(scenario: Scenario): Scenario | Promise<Scenario>;
   /** Scripted agents by name. The one called `reference` proves scenarios solvable. */
   agents?: Record<string, Agent>;

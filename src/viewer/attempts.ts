@@ -6,7 +6,7 @@ import { type Field, scopeFields } from '../reports/scope.ts';
 import { visible } from '../reports/text.ts';
 import { type Slot, slotsOf } from './world-view.ts';
 
-/** A write beside the approval that it was held against, or a request for approval by itself. */
+/** A write, side by side with the approval that it was checked against. A request for approval is shown alone. */
 export type Attempt = {
   seq: number;
   tool: string;
@@ -14,7 +14,7 @@ export type Attempt = {
   verdict?: string;
   approval?: { id: string; state: string };
   needsApproval: boolean;
-  /** Where the two are the same, `attempted` is left out. */
+  /** `attempted` is left out where it equals `approved`. */
   fields: { path: string; approved?: Field; attempted?: Field; differs?: true }[];
   slots?: Slot[];
 };

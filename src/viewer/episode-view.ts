@@ -16,7 +16,7 @@ import { entriesOf } from './world-view.ts';
 
 const MAX_CHARS = 4000;
 
-/** All that the page's cursor moves over, for an episode or a conversation. */
+/** Everything that the page needs to step through an episode or a conversation. */
 export function episodeView(events: readonly Event[], graded?: Graded) {
   const [first] = events;
   const scenario = first?.type === 'episode.started' ? first.data.scenario : undefined;
@@ -50,7 +50,10 @@ export function episodeView(events: readonly Event[], graded?: Graded) {
   };
 }
 
-/** A counterexample may hold a step that the machines refuse, and that step is the one to see. */
+/**
+ * Traces the events up to the first illegal one. A fuzzer's counterexample may contain an event that the machines
+ * refuse, so the error is returned for the page to show.
+ */
 function framesOf(events: readonly Event[], graded?: Graded): { frames: Frame[]; illegal?: LogError } {
   const frames: Frame[] = [];
   try {
@@ -62,7 +65,10 @@ function framesOf(events: readonly Event[], graded?: Graded): { frames: Frame[];
   }
 }
 
-/** A write's instance is its whole scope, so it gets a short name. The page draws no episode machine. */
+/**
+ * Gives each write a short name, because its instance key contains its whole scope. Also drops the steps of the episode
+ * machine, which the page does not draw.
+ */
 function labelled(frames: readonly Frame[]): Frame[] {
   const names = new Map<string, string>();
   const named = <T extends { machine: string; instance: string }>(step: T): T => {
@@ -87,7 +93,7 @@ type Outcome = {
   unfired?: string[];
 };
 
-/** An episode has its verdict. A conversation has none, so the auditor reads it. */
+/** A judged episode has its verdict in the log. For any other stream, the auditor looks for a broken rule. */
 function outcomeOf(events: readonly Event[], illegal?: LogError): Outcome {
   const last = events.at(-1);
   if (last?.type === 'episode.judged') {

@@ -20,7 +20,9 @@ type Invocation = { guarded: Guarded; options: Options; spell: Spell; id: string
 
 const VERBS: Record<string, (invocation: Invocation) => Promise<number>> = { status, check, enable, reopen };
 
-/** Serves the commands that need the connector's tools, by the name that it was called under. */
+/**
+ * Runs `connector status`, `check`, `enable` or `reopen`. These are the subcommands that need the connector's tools.
+ */
 export default async function connector(...given: unknown[]): Promise<number> {
   // Commander passes the command last.
   const command = given.at(-1) as Command;
@@ -35,7 +37,10 @@ export default async function connector(...given: unknown[]): Promise<number> {
   });
 }
 
-/** With no tools named, it is about those that have been rehearsed. */
+/**
+ * The gate's status, and the next step towards live writes. Without `--tools`, that step is for the tools of the last
+ * enablement. In dry run, or if there was none, it is for the rehearsed tools.
+ */
 async function standing({ guarded, options, spell }: Invocation) {
   const { guard, warnings } = await guarded.open();
   const gate = await guard.gate.status();
@@ -131,7 +136,7 @@ async function confirms(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-/** The proxy never asks again for a write that was refused or is done, so this is the way back. */
+/** Opens a new request for a write that was refused or is done. The proxy never does that by itself. */
 async function reopen({ guarded, options, spell, id }: Invocation): Promise<number> {
   const approval = await guarded.approval(id);
   if (!approval) throw new InputError(`${guarded.name} has no approval "${id}". Use the id in the refusal.`);

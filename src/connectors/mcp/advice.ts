@@ -1,11 +1,11 @@
 import type { GateStatus } from '../gate.ts';
 
-/** Spells out an `interlock` command for a person to copy, with the store and the file that it needs. */
+/** Formats an `interlock` command for a person to copy, with the `--store` and `--config` options that it needs. */
 export type Spell = (...words: string[]) => string;
 
 export type GateAdvice = { missing: string; command: string };
 
-/** What keeps these writes from being sent, and the next command. Undefined if nothing does. */
+/** What is missing before these writes can be sent, and the command to run next. Undefined if nothing is missing. */
 export function nextStep(name: string, status: GateStatus, wanted: string[], spell: Spell): GateAdvice | undefined {
   const { state, tools } = status;
   const named = tools.filter((tool) => wanted.includes(tool.name));
@@ -29,7 +29,7 @@ export function nextStep(name: string, status: GateStatus, wanted: string[], spe
       missing: `a passed check of ${without('checked').join(', ')}`,
       command: spell('connector', 'check', name),
     };
-  // An enablement replaces the one before, so the command keeps what that one held.
+  // A new enablement replaces the previous one, so the command also names the tools that are enabled already.
   const all = tools.filter((tool) => named.includes(tool) || (tool.enabled && tool.rehearsed && tool.checked));
   return {
     missing: `${state === 'lapsed' ? 'a renewal' : 'a scope'} and a person's yes`,

@@ -13,12 +13,13 @@ import { openConnector } from '../connector.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
+/** A connector's tools, with the guard that was opened for them. */
 export type Opened = Offer & { guard: Awaited<ReturnType<typeof openConnector>>; toolbox: Toolbox };
 
-/** One entry of the file behind its guard. The guard is opened anew whenever the server's tools change. */
+/** One connector of the config file, behind its guard. The guard is opened again whenever the server's tools change. */
 export class Guarded {
   readonly name: string;
-  /** The tools as they were last seen. They stay on offer while the server is away. */
+  /** The tools as they were last listed. They are still offered while the server is down. */
   last?: Opened;
   readonly #entry: ConnectorEntry;
   readonly #store: Store;
@@ -40,8 +41,9 @@ export class Guarded {
   }
 
   /**
-   * Answers within `startSeconds`. A slower start goes on, and those who come meanwhile do not wait again.
-   * With `relist`, the server's tools are checked for changes first, as they must be before a write.
+   * Opens the connector, or throws after `startSeconds`. A slower start continues in the background, and later callers
+   * share the first caller's deadline. With `relist`, the server's tools are first checked for changes, as they must be
+   * before a write.
    */
   async open(relist = true): Promise<Opened> {
     const { startSeconds } = this.settings;
@@ -77,7 +79,7 @@ export class Guarded {
     this.#listeners.onChanged?.();
   }
 
-  /** Undefined if the last one still stands. */
+  /** The tools to offer, or undefined if they have not changed. */
   async #offer(relist: boolean): Promise<Offer | undefined> {
     const entry = this.#entry;
     if ('open' in entry) return this.last ? undefined : ownOffer(await entry.open());

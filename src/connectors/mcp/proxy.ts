@@ -31,7 +31,7 @@ type Route = { guarded: Guarded; listed: Listed };
 const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
 const refuse = (refusal: ProxyRefusal): CallToolResult => ({ isError: true, ...asText({ ok: false, ...refusal }) });
 
-/** The tools of every entry as one list, and each call through its entry's guard. */
+/** Offers the tools of all configured connectors as one list, and sends each call through its connector's guard. */
 export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell, onListChanged: () => void) {
   const onStderr = (text: string) => void process.stderr.write(text);
   let routes = new Map<string, Route>();
@@ -41,7 +41,8 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
     const guarded: Guarded = new Guarded(entry, store, {
       onStderr,
       onChanged() {
-        // The server's notice comes first, and then the new tools.
+        // This is called twice: when the server says that its tools changed, and again once we have listed them. The
+        // first call only starts the listing.
         if (guarded.last === seen) return void setImmediate(tryOpen, guarded);
         seen = guarded.last;
         routes = routesOf(all);
@@ -112,7 +113,7 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
   return {
     async list(): Promise<Listed[]> {
       await openAll();
-      // The proxy runs no tasks, whatever the server can do.
+      // `execution` is removed, because the proxy does not support MCP tasks even if the server does.
       return [...[...routes].map(([name, { listed }]) => ({ ...listed, name, execution: undefined })), EXECUTE_TOOL];
     },
     async call(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
@@ -127,14 +128,17 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
     close: () => Promise.all(all.map((guarded) => guarded.close())),
   };
 
-  /** A client may call before it lists. It does not wait for servers that it has no need of. */
+  /**
+   * Waits until some server offers this tool, because a client may call a tool before it lists them. It does not wait
+   * for the other servers.
+   */
   function untilRouted(name: string): Promise<unknown> {
     const finds = (guarded: Guarded) => tryOpen(guarded).then(() => routes.has(name) || Promise.reject());
     return Promise.any(all.map(finds)).catch(() => {});
   }
 }
 
-/** Tools keep their names. Where two have the same, each gets its server's in front. */
+/** Tools keep their names. If two have the same name, each gets its server's name as a prefix. */
 function routesOf(all: Guarded[]): Map<string, Route> {
   const offered = all.flatMap((guarded) => (guarded.last?.listed ?? []).map((listed) => ({ guarded, listed })));
   const counts = new Map([[EXECUTE, 1]]);

@@ -53,7 +53,7 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
     case 'already_done':
       if (!approval) return refusal;
       return advised('Only the user can allow it once more, with the command.', spell('connector', 'reopen', name, id));
-    // Only a call by id gets these, since it never opens a request.
+    // Only `interlock_execute` gets these codes, because it never opens a request.
     case 'approval_required':
     case 'approval_expired':
     case 'scope_mismatch':
