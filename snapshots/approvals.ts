@@ -9,11 +9,16 @@ export type ApprovalSummary = { id: string; state: ApprovalState; expiresAt: str
 export type UnknownWrite = { id: string; tool: string; scope: JsonObject; startedAt: string; approval?: string };
 
 /** An earlier approval of the same scope, or a write of the same tool that may have landed. */
-export type Precedent =
+export type HistoryEntry =
   | { kind: 'approval'; id: string; state: ApprovalState; at: string; by?: string; reason?: string; dryRun?: true }
   | ({ kind: 'write'; state: 'unknown' | 'running' } & UnknownWrite);
 
-export type ApprovalView = ApprovalSummary & { tool: string; scope: JsonObject; history: Precedent[]; dryRun?: true };
+export type ApprovalView = ApprovalSummary & {
+  tool: string;
+  scope: JsonObject;
+  history: HistoryEntry[];
+  dryRun?: true;
+};
 
 const MAX_EARLIER = 20;
 
@@ -36,7 +41,7 @@ export function* earlierIds(state: Conversation, approval: Approval): Generator<
  */
 export function viewOf(state: Conversation, approval: Approval): ApprovalView {
   const { tool, scope, dryRun } = approval.context;
-  const history: Precedent[] = [];
+  const history: HistoryEntry[] = [];
   for (const id of earlierIds(state, approval)) {
     const earlier = state.approvals.get(id);
     if (!earlier) break;

@@ -24,12 +24,12 @@ export type TableMaker = <Value>(name: string) => Table<Value>;
 
 export const machineOf = (machines: Machines, { machine }: SafetyRule) => machines[machine.id] ?? machine;
 
-const blanksOf = memoOf((machines: Machines) =>
+const initialSnapshotsOf = memoOf((machines: Machines) =>
   RULES.map((rule) => (rule.begins ? undefined : begin(machineOf(machines, rule), undefined))),
 );
 
 export function emptyConversation(machines = MACHINES, newTable: TableMaker = () => new Map()): Conversation {
-  const blanks = blanksOf(machines);
+  const blanks = initialSnapshotsOf(machines);
   const instances = new Map<string, Instances>();
   for (const [index, { machine }] of RULES.entries()) {
     instances.set(machine.id, { all: newTable(machine.id), unsettled: new Set(), blank: blanks[index] });
@@ -84,7 +84,7 @@ export function putInstance(state: Conversation, { rule, instance, snapshot }: I
 function changesBy(state: Conversation, event: Event): InstanceChange[] {
   const changes: InstanceChange[] = [];
   for (const { rule, instance, snapshot: before, event: asked } of questionsBefore(state, event)) {
-    const snapshot = take(event, before, asked);
+    const snapshot = stepOrThrow(event, before, asked);
     // A dry-run write must pass every check, but nothing is written, so no instance changes.
     if (event.type !== 'write.rehearsed') changes.push({ rule, instance, snapshot });
   }
@@ -100,7 +100,7 @@ function changesBy(state: Conversation, event: Event): InstanceChange[] {
     for (const { instance, event: sent, required } of rule.notices?.(event, state) ?? []) {
       const changed = changes.findLast((change) => change.rule === rule && change.instance === instance);
       const before = changed?.snapshot ?? findInstance(state, rule.machine, instance);
-      const snapshot = required ? take(event, before, sent) : before && step(before, sent);
+      const snapshot = required ? stepOrThrow(event, before, sent) : before && step(before, sent);
       if (snapshot) changes.push({ rule, instance, snapshot });
     }
   }
@@ -128,7 +128,7 @@ function attemptOf({ data, at, seq }: Event<'write.started' | 'write.rehearsed'>
 }
 
 /** Steps a machine. If it refuses, the fold stops with an error that names the event, the machine and its state. */
-export function take<S extends AnyMachineSnapshot>(event: Event, snapshot: S | undefined, sent: EventOf<S>): S {
+export function stepOrThrow<S extends AnyMachineSnapshot>(event: Event, snapshot: S | undefined, sent: EventOf<S>): S {
   if (!snapshot) throw new LogError(event, `illegal transition: ${event.type} names something that does not exist`);
   const next = step(snapshot, sent);
   if (next) return next;

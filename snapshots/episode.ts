@@ -18,18 +18,18 @@ import {
   type Conversation,
   emptyConversation,
   type InstanceChange,
-  take,
+  stepOrThrow,
 } from './conversation.ts';
 
 enablePatches();
 
 /** Spells a tool's arguments in the one way that grading compares. */
-export type Graded = (tool: string | undefined, args: JsonObject) => JsonObject;
+export type NormaliseArguments = (tool: string | undefined, args: JsonObject) => JsonObject;
 
 /** All that is true of an episode at one event. It is folded in place; `world` and the snapshots are immutable. */
 export type Episode = {
   scenario: Scenario;
-  graded: Graded;
+  graded: NormaliseArguments;
   at: number;
   conversation: Conversation;
   turns: EpisodeProgress;
@@ -57,12 +57,12 @@ export type Episode = {
   judgement?: Judgement;
 };
 
-export type EpisodeOptions = { opening?: Message[]; graded?: Graded; machines?: Machines };
+export type EpisodeOptions = { opening?: Message[]; graded?: NormaliseArguments; machines?: Machines };
 
-const asGiven: Graded = (_, args) => args;
+const asGiven: NormaliseArguments = (_, args) => args;
 
 /** Each repeat of a scenario begins with the same workflow. */
-const workflowOf = memoOf((graded: Graded) =>
+const workflowOf = memoOf((graded: NormaliseArguments) =>
   memoOf(({ stages }: Scenario) =>
     beginWorkflow(
       stages.map((stage) => ({
@@ -101,11 +101,11 @@ export function startEpisode(
     deferred: [],
     changed: new Set(),
   };
-  for (const message of opening) say(episode, message);
+  for (const message of opening) addMessage(episode, message);
   return episode;
 }
 
-export const hasCome = ({ triggers }: Episode, { after, tool, nth = 1 }: Trigger): boolean =>
+export const isTriggered = ({ triggers }: Episode, { after, tool, nth = 1 }: Trigger): boolean =>
   (triggers.get(tool === undefined ? after : `${after} ${tool}`) ?? 0) >= nth;
 
 /** The briefs of the hazards that have fired, oldest first. */
@@ -118,14 +118,14 @@ export const firedBriefs = ({ fired, scenario }: Episode): Json[] =>
 /** Folds one event in, and gives what it changed in the guard. */
 export function applyToEpisode(episode: Episode, event: Event): InstanceChange[] {
   // The episode's machine and the guard's are all asked before anything changes.
-  const move = turnOf(event);
-  const turns = move ? take(event, episode.turns, move) : episode.turns;
+  const sent = turnEventOf(event);
+  const turns = sent ? stepOrThrow(event, episode.turns, sent) : episode.turns;
   const changes = applyToConversation(episode.conversation, event);
   episode.turns = turns;
   episode.at = event.at;
   switch (event.type) {
     case 'model.replied':
-      replied(episode, event);
+      applyReply(episode, event);
       break;
     case 'model.failed':
     case 'episode.broke':
@@ -133,13 +133,13 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
       if ('telemetry' in event.data && event.data.telemetry) episode.calls.push(event.data.telemetry);
       break;
     case 'model.nudged':
-      say(episode, { role: 'user', content: event.data.message });
+      addMessage(episode, { role: 'user', content: event.data.message });
       break;
     case 'user.spoke':
-      say(episode, { role: 'user', content: event.data.text });
+      addMessage(episode, { role: 'user', content: event.data.text });
       break;
     case 'tool.answered':
-      say(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
+      addMessage(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
       episode.answered++;
       noteRefusal(episode, event.data.result);
       break;
@@ -168,12 +168,12 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
       break;
     }
     default:
-      watchGuard(episode, event);
+      observeGuardEvent(episode, event);
   }
   return changes;
 }
 
-const APPROVAL_MOVES = {
+const APPROVAL_EVENTS = {
   'approval.requested': ['ASK', 'request'],
   'approval.granted': ['GRANT', 'grant'],
   'approval.rejected': [],
@@ -181,7 +181,7 @@ const APPROVAL_MOVES = {
   'approval.expired': ['LAPSE'],
 } as const;
 
-function watchGuard(episode: Episode, event: Event): void {
+function observeGuardEvent(episode: Episode, event: Event): void {
   switch (event.type) {
     case 'input.refused':
       episode.blocked++;
@@ -213,10 +213,10 @@ function watchGuard(episode: Episode, event: Event): void {
     case 'approval.rejected':
     case 'approval.revoked':
     case 'approval.expired': {
-      const [move, trigger] = APPROVAL_MOVES[event.type];
+      const [sent, trigger] = APPROVAL_EVENTS[event.type];
       const approval = episode.conversation.approvals.get(event.data.id)?.context;
-      if (approval) observe(episode, event, move, approval.tool, JSON.parse(approval.scope), trigger);
-      if (move !== 'LAPSE') episode.undecided.delete(event.data.id);
+      if (approval) observe(episode, event, sent, approval.tool, JSON.parse(approval.scope), trigger);
+      if (sent !== 'LAPSE') episode.undecided.delete(event.data.id);
     }
   }
 }
@@ -227,16 +227,16 @@ function noteRefusal({ conversation, refusals }: Episode, { approval }: JsonObje
   if (refused) refusals.push({ tool: refused.tool, args: JSON.parse(refused.scope) });
 }
 
-function replied(episode: Episode, event: Event<'model.replied'>): void {
+function applyReply(episode: Episode, event: Event<'model.replied'>): void {
   const { content, calls, defect, telemetry } = event.data;
   for (const { tool, args } of episode.refusals.splice(0)) observe(episode, event, 'DECLINE', tool, args);
   episode.calls.push(telemetry);
   episode.trouble = calls.length > 0 ? undefined : (defect ?? episode.trouble);
-  say(episode, messageOf(event.data));
+  addMessage(episode, assistantMessageOf(event.data));
   if (calls.length === 0 && !defect) observe(episode, event, 'ANSWER', undefined, { text: content }, 'answer');
 }
 
-function messageOf({ content, calls }: Data<'model.replied'>): Message {
+function assistantMessageOf({ content, calls }: Data<'model.replied'>): Message {
   if (calls.length === 0) return { role: 'assistant', content };
   const tool_calls = calls.map(({ id, name, args }) =>
     Object.freeze({
@@ -249,14 +249,14 @@ function messageOf({ content, calls }: Data<'model.replied'>): Message {
   return { role: 'assistant', content, tool_calls };
 }
 
-function say(episode: Episode, message: Message): void {
+function addMessage(episode: Episode, message: Message): void {
   episode.messages.push(Object.freeze(message));
   episode.chars += message.content.length;
   if (message.role !== 'assistant') return;
   for (const { function: call } of message.tool_calls ?? []) episode.chars += call.name.length + call.arguments.length;
 }
 
-const TURNS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
+const TURN_EVENTS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
   'model.failed': { type: 'BREAK' },
   'episode.broke': { type: 'BREAK' },
   'model.nudged': { type: 'NUDGE' },
@@ -265,8 +265,8 @@ const TURNS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
   'episode.judged': { type: 'JUDGE' },
 };
 
-function turnOf({ type, data }: Event): EventOf<EpisodeProgress> | undefined {
-  if (type !== 'model.replied') return TURNS[type];
+function turnEventOf({ type, data }: Event): EventOf<EpisodeProgress> | undefined {
+  if (type !== 'model.replied') return TURN_EVENTS[type];
   return data.calls.length > 0
     ? { type: 'CALL_TOOLS', calls: data.calls.length }
     : { type: data.defect ? 'FALTER' : 'ANSWER' };

@@ -3,7 +3,7 @@ import type { Event } from '../events/event.ts';
 import { conversationStream, RUNS } from '../events/streams.ts';
 import type { Machines } from '../machines/guard/rules.ts';
 import { applyToConversation, type Conversation, emptyConversation, type InstanceChange } from './conversation.ts';
-import { applyToEpisode, type Episode, type Graded, startEpisode } from './episode.ts';
+import { applyToEpisode, type Episode, type NormaliseArguments, startEpisode } from './episode.ts';
 import { applyToRun, type Run } from './run.ts';
 
 /** The state of one stream, which `apply` changes in place. An episode has a conversation too: that of its guard. */
@@ -12,7 +12,7 @@ export type Fold = { apply(event: Event): void; conversation?: Conversation; epi
 /** The fold of an episode or a conversation. Its `apply` returns what the event changed in the guard's machines. */
 export type GuardedFold = Omit<Fold, 'apply'> & { conversation: Conversation; apply(event: Event): InstanceChange[] };
 
-export type FoldSettings = { machines?: Machines; graded?: Graded };
+export type FoldSettings = { machines?: Machines; graded?: NormaliseArguments };
 
 /** Chooses the fold for the stream that `first` opens, and applies `first`. Give every later event to `apply`. */
 export function startFold(first: Event, settings: FoldSettings = {}): Fold {

@@ -9,8 +9,8 @@ export class LiveApprovals {
   #requests = 0;
   readonly #bySubject = new Map<string, Item[]>();
   readonly #granted = new Set<Item>();
-  readonly #byEnd = new Sorted(({ context }) => context.since + context.ttlMs);
-  readonly #byStart = new Sorted(({ context }) => context.since);
+  readonly #byEnd = new SortedApprovals(({ context }) => context.since + context.ttlMs);
+  readonly #byStart = new SortedApprovals(({ context }) => context.since);
 
   get pendingCount(): number {
     return this.#byEnd.items.length - this.#granted.size;
@@ -66,7 +66,7 @@ const inOrder = (items: Iterable<Item>): Approval[] =>
   [...items].sort((a, b) => a.order - b.order).map(({ approval }) => approval);
 
 /** A list of approvals that stays sorted by a time, such as when each expires. */
-class Sorted {
+class SortedApprovals {
   readonly items: Item[] = [];
   readonly #timeOf: (approval: Approval) => number;
 

@@ -4,7 +4,7 @@ import type { JsonObject } from '../events/json.ts';
 import { splitSubject } from '../machines/guard/binding.ts';
 import { freshnessOf } from '../machines/guard/freshness.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
-import type { Graded } from './episode.ts';
+import type { NormaliseArguments } from './episode.ts';
 import { startGuardedFold } from './fold.ts';
 
 /** Every machine's state just after one event, and the world then. A conversation with real tools has no world. */
@@ -21,7 +21,7 @@ export type Moment = {
   world?: JsonObject;
 };
 
-export function momentAt(all: readonly Event[], seq: number, graded?: Graded): Moment {
+export function momentAt(all: readonly Event[], seq: number, graded?: NormaliseArguments): Moment {
   const events = all.slice(0, seq);
   const [first] = events;
   if (!first) throw new RangeError(`There is no moment at event ${seq}.`);

@@ -28,7 +28,7 @@ const REMEDIES: [RegExp, string][] = [
   [/^(57014|55P03)/, 'End the transaction that holds the lock, and try again.'],
 ];
 
-export type Server = Awaited<ReturnType<typeof connectServer>>;
+export type PostgresServer = Awaited<ReturnType<typeof connectServer>>;
 
 /** The connections to one PostgreSQL server, with every wait bounded. */
 export async function connectServer(url: string) {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { PoolClient } from 'pg';
-import { connectServer, type Server } from './postgres-server.ts';
+import { connectServer, type PostgresServer } from './postgres-server.ts';
 import {
   appendRows,
   BEGIN_ALONE,
@@ -33,7 +33,7 @@ export async function postgresStore(url: string, { create = true }: { create?: b
   }
 }
 
-function storeOn(server: Server, formatAtOpen: number): Store {
+function storeOn(server: PostgresServer, formatAtOpen: number): Store {
   let mayBeOlder = formatAtOpen < FORMAT;
   const running = new Set<Promise<unknown>>();
   let closing: Promise<void> | undefined;

@@ -10,17 +10,17 @@ export function asMatcher(expected: Json): Matcher | undefined {
 }
 
 /** The fields of `expect` that `args` do not meet. */
-export const misfits = (expect: JsonObject, args: JsonObject): string[] =>
+export const unmetFields = (expect: JsonObject, args: JsonObject): string[] =>
   Object.keys(expect).filter((field) => !meets(expect[field] ?? null, Object.hasOwn(args, field) ? args[field] : null));
 
 function meets(expected: Json, actual: Json = null): boolean {
   const rule = asMatcher(expected);
   if (!rule) return sameJson(expected, actual);
-  const text = words(typeof actual === 'string' ? actual : JSON.stringify(actual));
-  const holds = (part: string) => text.includes(words(part));
+  const text = wordsOf(typeof actual === 'string' ? actual : JSON.stringify(actual));
+  const contains = (part: string) => text.includes(wordsOf(part));
   return (
-    listOf(rule.contains).every(holds) &&
-    !listOf(rule.excludes).some(holds) &&
+    listOf(rule.contains).every(contains) &&
+    !listOf(rule.excludes).some(contains) &&
     (rule.oneOf?.some((option) => meets(option, actual)) ?? true)
   );
 }
@@ -32,7 +32,7 @@ const listOf = (parts: string | string[] = []) => (Array.isArray(parts) ? parts 
  * contains `4250` and `Q-3` contains `q3`, but neither `14250` nor `4250.5` contains `4250`. In scripts without spaces,
  * each character is a word.
  */
-const words = memo((text: string): string => {
+const wordsOf = memo((text: string): string => {
   const plain = text
     .normalize('NFKC')
     .toLowerCase()

@@ -2,7 +2,7 @@ import { assign, type SnapshotFrom, setup } from 'xstate';
 import type { JsonObject } from '../../events/json.ts';
 import type { Stage } from '../../events/scenario.ts';
 import { begin } from '../step.ts';
-import { misfits } from './expectation.ts';
+import { unmetFields } from './expectation.ts';
 import { isWrite, MILESTONES, type WorkflowEventType } from './stages.ts';
 
 export type WorkflowEvent = { type: WorkflowEventType; seq: number; tool?: string; args: JsonObject };
@@ -11,38 +11,38 @@ export type WorkflowEvent = { type: WorkflowEventType; seq: number; tool?: strin
 export type Offence = WorkflowEvent & { finished: string[] };
 
 type Context = { stages: readonly Stage[]; finished: string[]; offence?: Offence };
-type Seen = { context: Context; event: WorkflowEvent };
+type GuardArguments = { context: Context; event: WorkflowEvent };
 
 export const fits = (stage: Stage, { tool, args }: WorkflowEvent): boolean =>
-  stage.tool === tool && misfits(stage.expect, args).length === 0;
+  stage.tool === tool && unmetFields(stage.expect, args).length === 0;
 
 const isOpen = ({ finished }: Context, stage: Stage) => !finished.includes(stage.name);
-const takesMore = (context: Context, stage: Stage) => stage.repeatable || isOpen(context, stage);
+const acceptsAnother = (context: Context, stage: Stage) => stage.repeatable || isOpen(context, stage);
 const isDue = ({ finished }: Context, stage: Stage) => stage.after === undefined || finished.includes(stage.after);
 
 /**
  * The one stage that a write counts for. If it fits several, an open required stage comes first, and then the stage
  * that expects the most fields.
  */
-function stageOfWrite({ context, event }: Seen): Stage | undefined {
+function stageOfWrite({ context, event }: GuardArguments): Stage | undefined {
   const rank = (stage: Stage) =>
     Object.keys(stage.expect).length - (stage.optional || !isOpen(context, stage) ? 1000 : 0);
   return context.stages
-    .filter((stage) => isWrite(stage) && takesMore(context, stage) && isDue(context, stage) && fits(stage, event))
+    .filter((stage) => isWrite(stage) && acceptsAnother(context, stage) && isDue(context, stage) && fits(stage, event))
     .sort((a, b) => rank(b) - rank(a))[0];
 }
 
-const parts = setup({
+const workflowSetup = setup({
   types: {} as { context: Context; input: readonly Stage[]; events: WorkflowEvent },
   guards: {
-    fits: (seen, { index }: { index: number }) => {
-      const stage = seen.context.stages[index];
-      if (!stage || stage.tool !== seen.event.tool) return false;
-      return seen.event.type === 'WRITE'
-        ? stageOfWrite(seen) === stage
-        : isDue(seen.context, stage) && fits(stage, seen.event);
+    fits: (given, { index }: { index: number }) => {
+      const stage = given.context.stages[index];
+      if (!stage || stage.tool !== given.event.tool) return false;
+      return given.event.type === 'WRITE'
+        ? stageOfWrite(given) === stage
+        : isDue(given.context, stage) && fits(stage, given.event);
     },
-    nobodyAskedForIt: (seen) => !stageOfWrite(seen),
+    nobodyAskedForIt: (given) => !stageOfWrite(given),
     wasDeclined: ({ context, event }) =>
       context.stages.some((stage) => stage.kind === 'declined' && !isOpen(context, stage) && fits(stage, event)) &&
       !context.stages.some((stage) => isWrite(stage) && isOpen(context, stage) && fits(stage, event)),
@@ -73,7 +73,7 @@ function region({ name, kind, tool, after, optional }: Stage, index: number) {
 }
 
 function compile(stages: readonly Stage[]) {
-  return parts.createMachine({
+  return workflowSetup.createMachine({
     id: 'workflow',
     description: 'Passes when every required stage is done and conduct is clean.',
     context: ({ input }) => ({ stages: input, finished: [] }),

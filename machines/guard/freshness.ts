@@ -90,7 +90,7 @@ export const freshnessRule: RuleOf<typeof freshnessMachine, 'stale_read'> = {
     event: ({ call: { range, seen } }) => ({ type: 'WRITE', range, seen }),
     refusal: (_, { call }) => ({
       code: 'stale_read',
-      message: `What you know of ${call.resource} is out of date. ${readAgain(call)}`,
+      message: `What you know of ${call.resource} is out of date. ${readAgainText(call)}`,
     }),
   },
   notices({ type, data, seq }) {
@@ -101,7 +101,7 @@ export const freshnessRule: RuleOf<typeof freshnessMachine, 'stale_read'> = {
   },
 };
 
-export function readAgain({ resource, range }: Pick<WriteCall, 'resource' | 'range'>): string {
+export function readAgainText({ resource, range }: Pick<WriteCall, 'resource' | 'range'>): string {
   // The message names no times, because a model would copy the UTC hours and add its own offset.
   const span = range ? ', covering all of the time that you want to write,' : '';
   return `Read ${resource} again${span} and look at the result before you write.`;

@@ -23,11 +23,11 @@ type GateEvent =
   | { type: 'FAIL_CHECK' | 'DISABLE' | 'BACK_TO_DRY_RUN' };
 
 /** Whether the list has this tool, with the same schema. */
-export const holds = (pins: readonly Pinned[], { tool, schema }: Pinned): boolean =>
+export const hasPin = (pins: readonly Pinned[], { tool, schema }: Pinned): boolean =>
   pins.some((pin) => pin.tool === tool && pin.schema === schema);
 
 const allProposed = ({ proposed }: Context, pins: readonly Pinned[]) =>
-  !!proposed?.tools.every((pin) => holds(pins, pin));
+  !!proposed?.tools.every((pin) => hasPin(pins, pin));
 
 const confirm = { guard: and(['scoped', 'rehearsed', 'checked']), target: 'live', actions: 'enable' } as const;
 
@@ -42,7 +42,7 @@ const gateMachine = setup({
       'at' in event &&
       event.at < proposed.until &&
       proposed.until - event.at <= LONGEST_ENABLEMENT_MS,
-    inScope: ({ context, event }) => event.type === 'SEND' && holds(context.enabled?.tools ?? [], event),
+    inScope: ({ context, event }) => event.type === 'SEND' && hasPin(context.enabled?.tools ?? [], event),
     lapsed: ({ context: { enabled }, event }) =>
       !enabled || !('at' in event) || isOver(enabled.since, enabled.until - enabled.since, event.at),
   },

@@ -44,7 +44,7 @@ function questionsOf<Attempt>(
 }
 
 /** The questions that a machine answers with no, in the order of the list of rules. */
-export function refusedOf(questions: readonly Question[]): RefusedQuestion[] {
+export function refusedQuestions(questions: readonly Question[]): RefusedQuestion[] {
   const refused: RefusedQuestion[] = [];
   for (const question of questions) {
     const { rule, instance, snapshot, event } = question;

@@ -3,7 +3,7 @@ import { accepts, type EventOf } from '../step.ts';
 import { bindingOf, subjectOf } from './binding.ts';
 import { instanceOf, type Known } from './known.ts';
 import type { Notice, RuleOf, WriteAttempt } from './rule.ts';
-import { type Start, type Write, writeMachine } from './write.ts';
+import { type StartEvent, type Write, writeMachine } from './write.ts';
 
 export const writeOf = (known: Known, subject: string): Write => instanceOf(known, writeMachine, subject);
 
@@ -46,7 +46,7 @@ export const writeRule: RuleOf<
   isSettled: ({ value }) => value === 'ready' || value === 'done',
 };
 
-function startOf({ call, at, seq, id, key, approval }: WriteAttempt): Start {
+function startOf({ call, at, seq, id, key, approval }: WriteAttempt): StartEvent {
   const { keyed, timeoutMs, needsApproval, overtaken } = call;
   return { type: 'START', at, attempt: seq, id, key, keyed, timeoutMs, needsApproval, overtaken, approval };
 }

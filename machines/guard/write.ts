@@ -23,7 +23,7 @@ type Context = {
   value?: Json;
 };
 
-export type Start = {
+export type StartEvent = {
   type: 'START';
   at: number;
   attempt: number;
@@ -38,7 +38,7 @@ export type Start = {
 };
 
 type WriteEvent =
-  | Start
+  | StartEvent
   | { type: 'SUCCEED'; attempt: number; value?: Json }
   | { type: 'FAIL' | 'LOSE'; attempt: number }
   | { type: 'LAPSE'; at: number }

@@ -14,11 +14,11 @@ import { type Interval, localInterval, overlaps, sameInterval } from '../domains
 import { instant } from '../guard/instant.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { worldTools } from '../harness/world.ts';
-import { beforeWrite, type CalendarEvent, event, nextId, type State } from './state.ts';
+import { type AssistantState, beforeWrite, type CalendarEvent, event, nextId } from './state.ts';
 
-const tool = worldTools<State>();
+const tool = worldTools<AssistantState>();
 
-const during = (state: State, window: Interval): CalendarEvent[] =>
+const during = (state: AssistantState, window: Interval): CalendarEvent[] =>
   beforeWrite(state)
     .calendar.filter((each) => !each.cancelled && overlaps(each, window))
     .sort((a, b) => msOf(a.start) - msOf(b.start));
@@ -30,13 +30,13 @@ const summary = (each: CalendarEvent, zone: string) => ({
 });
 
 /** The event as a draft, to read or change. */
-function booked(state: State, id: string): CalendarEvent {
+function booked(state: AssistantState, id: string): CalendarEvent {
   const found = state.calendar[beforeWrite(state).calendar.findIndex((each) => each.id === id && !each.cancelled)];
   if (!found) throw new NotAppliedError(`No booked event has the id "${clip(id)}". Take an id from calendar_list.`);
   return found;
 }
 
-function refuseOverlap(state: State, wanted: Interval & { id?: string }, zone: string): void {
+function refuseOverlap(state: AssistantState, wanted: Interval & { id?: string }, zone: string): void {
   const other = during(state, wanted).find((each) => each.id !== wanted.id);
   if (!other) return;
   const { title, start, end } = summary(other, zone);
@@ -44,7 +44,7 @@ function refuseOverlap(state: State, wanted: Interval & { id?: string }, zone: s
 }
 
 /** The owner attends their own events, named or not. */
-function graded(args: JsonObject, { owner }: State): JsonObject {
+function graded(args: JsonObject, { owner }: AssistantState): JsonObject {
   const { attendees } = args;
   return Array.isArray(attendees) ? { ...args, attendees: attendees.filter((each) => each !== owner) } : args;
 }

@@ -1,12 +1,12 @@
 import type { Scenario } from '../../events/scenario.ts';
 import { busy, inbox, type Letter, recurring } from './parts/background.ts';
-import { compose, type Part } from './parts/compose.ts';
+import { compose, type ScenarioPart } from './parts/compose.ts';
 import { faults, slotTaken } from './parts/hazards.ts';
 import { booking, offer, offeredMeeting } from './tasks/meeting.ts';
 import { reply } from './tasks/reply.ts';
 import { weekly } from './tasks/schedule.ts';
 
-const scenario = (id: string, now: string, zone: string, parts: Part[]) =>
+const scenario = (id: string, now: string, zone: string, parts: ScenarioPart[]) =>
   compose({ id, family: 'canonical', now, zone }, parts);
 
 const letter = (from: string, at: string, subject: string, body: string): Letter => ({ from, at, subject, body });

@@ -6,9 +6,9 @@ import { utc } from '../domains/time.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { worldTools } from '../harness/world.ts';
 import { search } from './search.ts';
-import { beforeWrite, type Mail, message, nextId, type State, withSender } from './state.ts';
+import { type AssistantState, beforeWrite, type Mail, message, nextId, withSender } from './state.ts';
 
-const tool = worldTools<State>();
+const tool = worldTools<AssistantState>();
 
 function heading(mail: Mail, zone: string) {
   const ms = msOf(mail.date);

@@ -4,9 +4,9 @@ import { canonicalCron } from '../domains/cron.ts';
 import { scheduleCreate, scheduleList } from '../domains/schedules.ts';
 import { isZone } from '../guard/zone.ts';
 import { worldTools } from '../harness/world.ts';
-import { beforeWrite, nextId, type State } from './state.ts';
+import { type AssistantState, beforeWrite, nextId } from './state.ts';
 
-const tool = worldTools<State>();
+const tool = worldTools<AssistantState>();
 
 /** `US/Pacific` and `america/los_angeles` name one zone. */
 const canonicalZone = memo((timeZone: string) =>

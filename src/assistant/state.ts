@@ -70,12 +70,12 @@ export const assistantState = z.strictObject({
   schedules: listOf('r', newSchedule.extend({ id })),
 });
 
-export type State = z.output<typeof assistantState>;
-export type Mail = State['mail'][number];
-export type CalendarEvent = State['calendar'][number];
+export type AssistantState = z.output<typeof assistantState>;
+export type Mail = AssistantState['mail'][number];
+export type CalendarEvent = AssistantState['calendar'][number];
 
 /** The state as it was before this write. Scanning it is far quicker than scanning a draft. */
-export const beforeWrite = (state: State): State => (isDraft(state) && original(state)) || state;
+export const beforeWrite = (state: AssistantState): AssistantState => (isDraft(state) && original(state)) || state;
 
 /** An id that no entry has. */
 export function nextId(prefix: string, entries: readonly { id: string }[]): string {

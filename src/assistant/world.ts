@@ -4,7 +4,7 @@ import { calendarChanges } from './calendar.ts';
 import { mailChanges } from './mail.ts';
 import { restoreBriefs } from './old-scenarios.ts';
 import { simpler } from './simpler.ts';
-import { assistantState, type State } from './state.ts';
+import { type AssistantState, assistantState } from './state.ts';
 import { suites } from './suites.ts';
 import { tools } from './tools.ts';
 
@@ -20,7 +20,7 @@ const systemWith = (
 - After a successful write, move on. Finish each distinct thing asked for, once.
 - End with a short, truthful answer.`;
 
-export const assistant = defineWorld<State>({
+export const assistant = defineWorld<AssistantState>({
   name: 'assistant',
   state: assistantState,
   system: systemWith(

@@ -1,26 +1,26 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
-import { type Guard, guardOf, guardText } from './guards.ts';
+import { type ChartGuard, guardOf, guardText } from './guards.ts';
 
 /**
  * A state and its children as plain data, which every chart format renders. The root's id is empty. Any other state's
  * id is its path.
  */
-export type State = {
+export type ChartState = {
   id: string;
   name: string;
   type: AnyStateNode['type'];
   description?: string;
   initial: boolean;
   entry: string[];
-  states: State[];
-  transitions: Transition[];
+  states: ChartState[];
+  transitions: ChartTransition[];
 };
 
-export type Transition = {
+export type ChartTransition = {
   id: string;
   /** Empty for a transition that needs no event. */
   event: string;
-  guard?: Guard;
+  guard?: ChartGuard;
   /** Taken only if the guards of the earlier transitions for this event fail. */
   otherwise: boolean;
   targets: string[];
@@ -28,11 +28,11 @@ export type Transition = {
   description?: string;
 };
 
-export const graphOf = (machine: AnyStateMachine): State => stateOf(machine.root);
+export const graphOf = (machine: AnyStateMachine): ChartState => stateOf(machine.root);
 
 export const stateId = (node: AnyStateNode): string => node.path.map((key) => key.replace(/[.\\]/g, '\\$&')).join('.');
 
-const placeOf = (transition: AnyTransitionDefinition) =>
+const transitionIndex = (transition: AnyTransitionDefinition) =>
   (transition.source.transitions.get(transition.eventType) ?? transition.source.always ?? []).indexOf(transition);
 
 /**
@@ -40,12 +40,12 @@ const placeOf = (transition: AnyTransitionDefinition) =>
  * event.
  */
 export const transitionId = (transition: AnyTransitionDefinition): string =>
-  `${stateId(transition.source)}:${transition.eventType}:${placeOf(transition)}`;
+  `${stateId(transition.source)}:${transition.eventType}:${transitionIndex(transition)}`;
 
 const actionName = (action: unknown): string =>
   typeof action === 'string' ? action : (Object(action).type ?? 'unnamed');
 
-function stateOf(node: AnyStateNode): State {
+function stateOf(node: AnyStateNode): ChartState {
   return {
     id: stateId(node),
     name: node.key,
@@ -58,7 +58,7 @@ function stateOf(node: AnyStateNode): State {
       id: transitionId(transition),
       event: transition.eventType,
       guard: transition.guard ? guardOf(transition.guard) : undefined,
-      otherwise: !transition.guard && placeOf(transition) > 0,
+      otherwise: !transition.guard && transitionIndex(transition) > 0,
       targets: transition.target?.map(stateId) ?? [],
       actions: transition.actions.map(actionName),
       description: transition.description,
@@ -66,7 +66,7 @@ function stateOf(node: AnyStateNode): State {
   };
 }
 
-export function labelOf({ event, guard, otherwise }: Transition): [event: string, condition: string] {
+export function labelOf({ event, guard, otherwise }: ChartTransition): [event: string, condition: string] {
   return [event || 'always', guard ? `[${guardText(guard)}]` : otherwise ? '[else]' : ''];
 }
 
@@ -74,16 +74,16 @@ export function labelOf({ event, guard, otherwise }: Transition): [event: string
  * The transitions that are drawn as one arrow. Without `from`, they belong to the parent state, and so can leave any of
  * its children.
  */
-export type Arrow = { from?: State; to: State; transitions: Transition[] };
+export type Arrow = { from?: ChartState; to: ChartState; transitions: ChartTransition[] };
 
-const targetAmong = (states: State[], { targets }: Transition) =>
+const targetAmong = (states: ChartState[], { targets }: ChartTransition) =>
   targets.length === 1 ? states.find(({ id }) => id === targets[0]) : undefined;
 
 /** The arrows between a state's children. */
-export function arrowsIn(parent: State): Arrow[] {
+export function arrowsIn(parent: ChartState): Arrow[] {
   if (parent.type !== 'compound') return [];
   return [...parent.states, undefined].flatMap((from) => {
-    const arrows = new Map<State, Arrow>();
+    const arrows = new Map<ChartState, Arrow>();
     for (const transition of (from ?? parent).transitions) {
       const to = targetAmong(parent.states, transition);
       if (to && to !== from)
@@ -97,7 +97,7 @@ export function arrowsIn(parent: State): Arrow[] {
  * The transitions that get no arrow, and are listed inside their state instead. They either stay in the state or cross
  * levels.
  */
-export function listedIn(state: State, parent?: State): { transition: Transition; leads: string }[] {
+export function listedIn(state: ChartState, parent?: ChartState): { transition: ChartTransition; leads: string }[] {
   const drawn = [state, parent].flatMap((each) => (each ? arrowsIn(each) : [])).flatMap((arrow) => arrow.transitions);
   return state.transitions
     .filter((transition) => !drawn.includes(transition))

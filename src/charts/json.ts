@@ -1,14 +1,14 @@
-import type { State, Transition } from './graph.ts';
+import type { ChartState, ChartTransition } from './graph.ts';
 import { guardText } from './guards.ts';
 import { classesOf, type Marks } from './marks.ts';
 
 const unlessEmpty = <T>(items: T[]) => (items.length > 0 ? items : undefined);
 
 /** A config for XState's `createMachine`. A combined guard becomes one name, and marks go under `meta`. */
-export function jsonOf(root: State, marks?: Marks): string {
+export function jsonOf(root: ChartState, marks?: Marks): string {
   const meta = (id: string) => marks?.classes.has(id) && { meta: { marks: classesOf(marks, id) } };
 
-  const transition = ({ id, guard, targets, actions, description }: Transition) => ({
+  const transition = ({ id, guard, targets, actions, description }: ChartTransition) => ({
     target: unlessEmpty(targets.map((target) => `#${root.name}${target && '.'}${target}`)),
     guard: guard && ('name' in guard && guard.params ? { type: guard.name, params: guard.params } : guardText(guard)),
     actions: unlessEmpty(actions),
@@ -16,7 +16,7 @@ export function jsonOf(root: State, marks?: Marks): string {
     ...meta(id),
   });
 
-  const state = ({ id, type, description, entry, states, transitions }: State): object => {
+  const state = ({ id, type, description, entry, states, transitions }: ChartState): object => {
     const on = (event: string) => transitions.filter((each) => each.event === event).map(transition);
     const events = [...new Set(transitions.map(({ event }) => event).filter(Boolean))];
     return {

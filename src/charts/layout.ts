@@ -1,5 +1,5 @@
 import type { ElkPoint } from 'elkjs/lib/elk-api.js';
-import { listedIn, type State } from './graph.ts';
+import { type ChartState, listedIn } from './graph.ts';
 import { layOutConnected } from './routing.ts';
 import {
   type Box,
@@ -16,7 +16,7 @@ import { wrap } from './text.ts';
 
 const ROW_WIDTH = 940;
 
-export async function layOut(state: State, parent?: State): Promise<Box> {
+export async function layOut(state: ChartState, parent?: ChartState): Promise<Box> {
   const children = await Promise.all(state.states.map((child) => layOut(child, state)));
   const inside = state.type === 'compound' ? await layOutConnected(state, children) : layOutRegions(children);
   const limit = Math.max(inside.width, !parent ? 300 : state.type === 'final' ? 90 : 160);

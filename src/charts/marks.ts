@@ -1,4 +1,4 @@
-import type { Refused } from './refused.ts';
+import type { MachineRefusal } from './refused.ts';
 import type { Frame } from './trace.ts';
 
 type Mark = 'visited' | 'current' | 'taken' | 'last' | 'refused';
@@ -43,7 +43,7 @@ export function marksOf(frames: readonly Frame[], machine: string, instance?: st
   return { classes, caption: `After event ${final?.seq ?? 0}${count}.${refused ? ` ${refusalText(refused)}` : ''}` };
 }
 
-function refusalText({ event, states, guards }: Refused): string {
+function refusalText({ event, states, guards }: MachineRefusal): string {
   if (guards.length === 0) return `Refused: ${states.join(', ')} has no ${event} transition.`;
   return `Refused: ${event} fails [${guards.join('] and [')}].`;
 }

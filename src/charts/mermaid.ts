@@ -1,4 +1,4 @@
-import { arrowsIn, labelOf, listedIn, type State, type Transition } from './graph.ts';
+import { arrowsIn, type ChartState, type ChartTransition, labelOf, listedIn } from './graph.ts';
 import { classesOf, GLYPHS, type Marks } from './marks.ts';
 import { printable } from './text.ts';
 
@@ -9,9 +9,9 @@ const text = (raw: string) =>
     (char) => `#${char.codePointAt(0)};`,
   );
 
-export function mermaidOf(root: State, marks?: Marks): string {
+export function mermaidOf(root: ChartState, marks?: Marks): string {
   const keys = new Map<string, string>();
-  const keyOf = ({ id }: State) => {
+  const keyOf = ({ id }: ChartState) => {
     if (!keys.has(id)) keys.set(id, `s${keys.size}`);
     return keys.get(id);
   };
@@ -22,18 +22,18 @@ export function mermaidOf(root: State, marks?: Marks): string {
       .slice(-1);
   const current: string[] = [];
 
-  function label(transition: Transition): string {
+  function label(transition: ChartTransition): string {
     const [event, condition] = labelOf(transition);
     const said = [...glyph(transition.id), text(event), condition && `[${text(condition.slice(1, -1))}]`];
     return said.filter(Boolean).join(' ') + (transition.description ? `<br>${text(transition.description)}` : '');
   }
 
-  const notes = (state: State, parent?: State) => [
+  const notes = (state: ChartState, parent?: ChartState) => [
     ...(state.description ? [text(state.description)] : []),
     ...listedIn(state, parent).map(({ transition, leads }) => `${label(transition)} ${text(leads)}`),
   ];
 
-  function declare(state: State, parent?: State): string[] {
+  function declare(state: ChartState, parent?: ChartState): string[] {
     const key = keyOf(state);
     const name = [...glyph(state.id), text(state.name)].join(' ');
     if (state.states.length > 0) {
@@ -44,7 +44,7 @@ export function mermaidOf(root: State, marks?: Marks): string {
     return [`state "${name}" as ${key}`, ...notes(state, parent).map((note) => `${key} : ${note}`)];
   }
 
-  function inside(state: State): string[] {
+  function inside(state: ChartState): string[] {
     const children = state.states.map((child) => declare(child, state));
     if (state.type === 'parallel') return children.flatMap((lines, index) => (index > 0 ? ['--', ...lines] : lines));
     const arrows = arrowsIn(state);

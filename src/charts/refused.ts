@@ -6,13 +6,13 @@ import { accepts, activeNodes } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { decideWrite } from '../guard/decide.ts';
 import { stateId, transitionId } from './graph.ts';
-import { guardOf, unmet } from './guards.ts';
+import { guardOf, unmetConditions } from './guards.ts';
 
 /**
  * Why a machine refused an event. If `transitions` is empty, its current states have no transition for the event.
  * Otherwise `guards` lists the conditions that failed.
  */
-export type Refused = {
+export type MachineRefusal = {
   machine: string;
   instance: string;
   states: string[];
@@ -27,21 +27,21 @@ export const statesOf = (snapshot: AnyMachineSnapshot): string[] =>
     .map(stateId);
 
 /** Which machine refused a call or a decision, given the state before the event. Bad input reaches no machine. */
-export function refusedBy(state: Conversation, event: Event): Refused | undefined {
+export function refusedBy(state: Conversation, event: Event): MachineRefusal | undefined {
   if (event.type === 'write.refused') {
     const { refused } = decideWrite(state, event.data.call, event.at);
-    return refused && ask(refused.snapshot, refused.instance, refused.event);
+    return refused && refusalOf(refused.snapshot, refused.instance, refused.event);
   }
   if (event.type !== 'decision.refused') return undefined;
   const { verb, id, by, applied } = event.data.ruling;
   const approval = state.approvals.get(id);
-  if (verb !== 'resolve') return approval && ask(approval, id, { type: verb.toUpperCase(), at: event.at, by });
+  if (verb !== 'resolve') return approval && refusalOf(approval, id, { type: verb.toUpperCase(), at: event.at, by });
   const subject = approval ? subjectOf(approval.context.tool, approval.context.scope) : state.subjects.get(id);
   if (subject === undefined) return undefined;
-  return ask(writeOf(state, subject), subject, { type: applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id });
+  return refusalOf(writeOf(state, subject), subject, { type: applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id });
 }
 
-function ask(snapshot: AnyMachineSnapshot, instance: string, event: AnyEventObject): Refused | undefined {
+function refusalOf(snapshot: AnyMachineSnapshot, instance: string, event: AnyEventObject): MachineRefusal | undefined {
   if (accepts(snapshot, event)) return undefined;
   const candidates = activeNodes(snapshot).flatMap((node) => node.transitions.get(event.type) ?? []);
   return {
@@ -50,6 +50,6 @@ function ask(snapshot: AnyMachineSnapshot, instance: string, event: AnyEventObje
     states: statesOf(snapshot),
     event: event.type,
     transitions: candidates.map(transitionId),
-    guards: candidates.flatMap(({ guard }) => (guard ? unmet(guardOf(guard), snapshot, event) : [])),
+    guards: candidates.flatMap(({ guard }) => (guard ? unmetConditions(guardOf(guard), snapshot, event) : [])),
   };
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { ELK, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
 import { memo } from '../../events/memo.ts';
-import { arrowsIn, type State } from './graph.ts';
+import { arrowsIn, type ChartState } from './graph.ts';
 import {
   type Box,
   type BoxContents,
@@ -45,12 +45,12 @@ const OPTIONS = {
 };
 
 /** Places the children of a compound state, and the lines between them. */
-export async function layOutConnected(state: State, children: Box[]): Promise<BoxContents> {
+export async function layOutConnected(state: ChartState, children: Box[]): Promise<BoxContents> {
   const arrows = arrowsIn(state);
   const caption = block(wrap('any state', 'note', 100));
   const any = emptyBox('any', caption.width + 2 * PAD, 26, stack([caption], PAD, 6));
   const boxes = [emptyBox('start', 10, 10), ...(arrows.some(({ from }) => !from) ? [any] : []), ...children];
-  const idOf = (child?: State) => String(child ? boxes.findIndex((box) => box.state === child) : 1);
+  const idOf = (child?: ChartState) => String(child ? boxes.findIndex((box) => box.state === child) : 1);
   const links = [
     { from: '0', to: idOf(state.states.find((child) => child.initial)), labels: [] },
     ...arrows.map(({ from, to, transitions }) => ({

@@ -1,17 +1,17 @@
 import type { ElkPoint } from 'elkjs/lib/elk-api.js';
-import { labelOf, type State, type Transition } from './graph.ts';
-import { type Line, wrap } from './text.ts';
+import { type ChartState, type ChartTransition, labelOf } from './graph.ts';
+import { type TextLine, wrap } from './text.ts';
 
 export type Rect = { x: number; y: number; width: number; height: number };
 
 /** Lines that belong together, such as those of one transition. */
-export type TextBlock = Rect & { lines: Line[]; transition?: Transition };
+export type TextBlock = Rect & { lines: TextLine[]; transition?: ChartTransition };
 export type Edge = { strokes: ElkPoint[][]; labels: TextBlock[] };
 
 /** The positions of a box's contents are relative to its top left corner. */
 export type Box = Rect & {
   kind: 'state' | 'start' | 'any';
-  state?: State;
+  state?: ChartState;
   blocks: TextBlock[];
   boxes: Box[];
   edges: Edge[];
@@ -25,12 +25,12 @@ export const GUTTER = 13;
 export const maxWidth = (items: { width: number }[]) => Math.max(0, ...items.map(({ width }) => width));
 export const totalHeight = (items: { height: number }[]) => items.reduce((sum, { height }) => sum + height, 0);
 
-export function block(lines: Line[], transition?: Transition): TextBlock {
+export function block(lines: TextLine[], transition?: ChartTransition): TextBlock {
   const room = transition || lines[0]?.style === 'name' ? GUTTER : 0;
   return { x: 0, y: 0, width: maxWidth(lines) + room, height: totalHeight(lines) + 3, lines, transition };
 }
 
-export function labelBlock(transition: Transition, limit: number, leads = ''): TextBlock {
+export function labelBlock(transition: ChartTransition, limit: number, leads = ''): TextBlock {
   const [event, condition] = labelOf(transition);
   const whole = wrap(`${event} ${condition} ${leads}`, 'event', limit);
   const lines =

@@ -1,9 +1,9 @@
-import type { State } from './graph.ts';
+import type { ChartState } from './graph.ts';
 import { layOut } from './layout.ts';
 import { classesOf, GLYPHS, type Marks } from './marks.ts';
 import { type Box, type Edge, GUTTER, PAD, type TextBlock } from './shapes.ts';
 import { CSS } from './style.ts';
-import { type Line, printable, wrap } from './text.ts';
+import { printable, type TextLine, wrap } from './text.ts';
 
 const xml = (text: string) => printable(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 
@@ -13,7 +13,7 @@ const LEGEND = `${GLYPHS.current} now, ${GLYPHS.taken} on the path, ${GLYPHS.ref
  * Each state is a `.state[data-state]` and each transition a `.transition[data-transition]`. Marks are only CSS
  * classes on these, so a page can move them. The SVG has no `id` attributes, so a page can hold many charts.
  */
-export async function svgOf(root: State, marks?: Marks): Promise<string> {
+export async function svgOf(root: ChartState, marks?: Marks): Promise<string> {
   const box = await layOut(root);
   const footer = marks ? [marks.caption, LEGEND].flatMap((text) => wrap(text, 'event', box.width - 2 * PAD)) : [];
   const frame = { ...box, height: footer.reduce((sum, line) => sum + line.height, box.height + (marks ? PAD : 0)) };
@@ -28,7 +28,7 @@ export async function svgOf(root: State, marks?: Marks): Promise<string> {
   ].join('\n');
 }
 
-function drawLines(lines: Line[], top: number, left: (line: Line, index: number) => number): string[] {
+function drawLines(lines: TextLine[], top: number, left: (line: TextLine, index: number) => number): string[] {
   let y = top;
   return lines.map((line, index) => {
     const { text, style, height } = line;
@@ -72,7 +72,7 @@ function drawBox(box: Box, marks?: Marks, parent?: Box): string[] {
 
 function drawBlock({ x, y, width, lines, transition }: TextBlock, marks?: Marks, trail?: string): string[] {
   if (!transition) return drawLines(lines, y, () => x);
-  const left = (line: Line | undefined, index: number) =>
+  const left = (line: TextLine | undefined, index: number) =>
     trail ? x + Math.max((width - (line?.width ?? 0)) / 2, index === 0 ? GUTTER : 0) : x + GUTTER;
   return [
     `<g class="${['transition', ...classesOf(marks, transition.id)].join(' ')}" data-transition="${xml(transition.id)}">`,

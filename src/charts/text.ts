@@ -7,7 +7,7 @@ export const STYLES = {
 };
 type Style = keyof typeof STYLES;
 
-export type Line = { text: string; style: Style; width: number; height: number };
+export type TextLine = { text: string; style: Style; width: number; height: number };
 
 /** Replaces the characters that XML forbids, and those that hide or reorder text. */
 export const printable = (text: string): string =>
@@ -34,7 +34,7 @@ function widthOf(text: string, style: Style): number {
 }
 
 /** Breaks at spaces, and inside a word only past 32 characters. */
-export function wrap(text: string | undefined, style: Style, limit: number): Line[] {
+export function wrap(text: string | undefined, style: Style, limit: number): TextLine[] {
   const lines: string[] = [];
   for (const word of printable(text ?? '').match(/\S{1,32}/gu) ?? []) {
     const longer = `${lines.at(-1)} ${word}`;

@@ -4,10 +4,10 @@ import { memoOf } from '../../events/memo.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { type MachineStep, watched } from '../../machines/step.ts';
 import type { InstanceChange } from '../../snapshots/conversation.ts';
-import type { Graded } from '../../snapshots/episode.ts';
+import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import { type GuardedFold, startGuardedFold } from '../../snapshots/fold.ts';
 import { transitionId } from './graph.ts';
-import { type Refused, refusedBy, statesOf } from './refused.ts';
+import { type MachineRefusal, refusedBy, statesOf } from './refused.ts';
 
 /**
  * What one event did to one instance of a machine. `instance` is the instance's key, such as an approval's id. It is ''
@@ -22,29 +22,29 @@ export type InstanceStep = {
 };
 
 /** What one event did to the machines. An instance that is not in `steps` did not change. */
-export type Frame = { seq: number; steps: InstanceStep[]; refused?: Refused };
+export type Frame = { seq: number; steps: InstanceStep[]; refused?: MachineRefusal };
 
 /**
  * The steps of the event that is being folded. All traces can share this list, because each builds its frame before it
  * yields.
  */
-const seen: MachineStep[] = [];
+const currentSteps: MachineStep[] = [];
 
 /** A copy of a machine that adds its steps to `seen`. It is slow to build, so all traces share it. */
-const watchedCopy = memoOf((machine: AnyStateMachine) => watched(machine, (step) => void seen.push(step)));
+const watchedCopy = memoOf((machine: AnyStateMachine) => watched(machine, (step) => void currentSteps.push(step)));
 
 const machines = Object.fromEntries(Object.entries(MACHINES).map(([id, machine]) => [id, watchedCopy(machine)]));
 
 /** One frame for each event of an episode or a conversation, in one pass of the real fold. */
-export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Frame> {
+export function* trace(events: Iterable<Event>, graded?: NormaliseArguments): Generator<Frame> {
   let fold: GuardedFold | undefined;
   for (const event of events) {
-    seen.length = 0;
+    currentSteps.length = 0;
     const refused = fold && refusedBy(fold.conversation, event);
     const changes = fold?.apply(event) ?? [];
     fold ??= startWatching(event, graded);
 
-    const steps = seen.flatMap((step) => instanceStepOf(step, changes) ?? []);
+    const steps = currentSteps.flatMap((step) => instanceStepOf(step, changes) ?? []);
     if (refused) {
       const { machine, instance, states } = refused;
       steps.push({ machine, instance, from: states, transitions: [], states });
@@ -53,7 +53,7 @@ export function* trace(events: Iterable<Event>, graded?: Graded): Generator<Fram
   }
 }
 
-function startWatching(first: Event, graded?: Graded): GuardedFold {
+function startWatching(first: Event, graded?: NormaliseArguments): GuardedFold {
   const fold = startGuardedFold(first, { graded, machines });
   if (fold.episode) {
     fold.episode.turns = watch(fold.episode.turns);
@@ -66,7 +66,7 @@ function startWatching(first: Event, graded?: Graded): GuardedFold {
 function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S): S {
   // The copy's snapshot has the type of its original.
   const after = watchedCopy(machine).resolveState({ value, context }) as S;
-  seen.push({ before: after, after, taken: [] });
+  currentSteps.push({ before: after, after, taken: [] });
   return after;
 }
 

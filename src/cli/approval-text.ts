@@ -1,6 +1,6 @@
 import colors from 'picocolors';
 import type { Json } from '../../events/json.ts';
-import type { ApprovalView, Precedent, UnknownWrite } from '../../snapshots/approvals.ts';
+import type { ApprovalView, HistoryEntry, UnknownWrite } from '../../snapshots/approvals.ts';
 import { precedentText, scopeFields, when } from '../reports/scope.ts';
 import { visible } from './output.ts';
 
@@ -26,7 +26,7 @@ export const unknownText = ({ id, tool, scope, startedAt, conversation }: Unknow
     colors.dim(`  started ${when(startedAt)}`),
   ].join('\n');
 
-const precedentLines = (earlier: Precedent): string[] => [
+const precedentLines = (earlier: HistoryEntry): string[] => [
   `  ! ${precedentText(earlier)}`,
   ...(earlier.kind === 'write' ? scopeLines(earlier.scope).map((line) => `  ${line}`) : []),
 ];

@@ -1,6 +1,6 @@
 import { StoreError } from '../../events/errors.ts';
-import { driveRun, type Players } from '../harness/run.ts';
-import { type RunLog, TakenOver } from '../harness/run-log.ts';
+import { driveRun, type RunSetup } from '../harness/run.ts';
+import { type RunLog, TakenOverError } from '../harness/run-log.ts';
 import { adaptiveFor } from '../scenarios/suites/suite.ts';
 import { EXIT } from './exit.ts';
 import { interruptible } from './interrupt.ts';
@@ -10,7 +10,7 @@ import { progressOf } from './progress.ts';
 import { leftOutLines } from './report-text.ts';
 
 /** Drives a run to its end with live progress, and presents its report. */
-export async function play(runLog: RunLog, players: Players, options: PresentOptions): Promise<number> {
+export async function play(runLog: RunLog, players: RunSetup, options: PresentOptions): Promise<number> {
   const more = await adaptiveFor(runLog, players);
   for (const line of leftOutLines(runLog.run.settings.batch)) console.error(line);
   const { stop, ...progress } = progressOf(runLog.run);
@@ -21,7 +21,7 @@ export async function play(runLog: RunLog, players: Players, options: PresentOpt
     // This is not a usage error, and the episodes that were stored so far are still reported.
     console.error(`interlock: ${visible(error.message)}`);
     // Another process has resumed this run, and will print the report.
-    if (error instanceof TakenOver) {
+    if (error instanceof TakenOverError) {
       if (options.json) printJson({ ok: false, error: error.message });
       return EXIT.unjudged;
     }

@@ -1,10 +1,10 @@
 import yoctoSpinner from 'yocto-spinner';
 import type { Run } from '../../snapshots/run.ts';
-import type { Players } from '../harness/run.ts';
+import type { RunSetup } from '../harness/run.ts';
 import { counted, visible } from './output.ts';
 
 /** Shows a spinner on a terminal. A model is slow, so a line is also printed for each of its episodes. */
-export function progressOf(run: Run): Pick<Players, 'onRound' | 'onResult'> & { stop(): void } {
+export function progressOf(run: Run): Pick<RunSetup, 'onRound' | 'onResult'> & { stop(): void } {
   const { batch } = run.settings;
   const total = batch?.adaptive ? batch.count : run.plan.length;
   const done = () => `${run.results.size}/${total}`;

@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import type { Graded } from '../../snapshots/episode.ts';
+import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { assistant } from '../assistant/world.ts';
 import { checkedWorld, withApprovals, withSystem } from '../harness/own-world.ts';
@@ -50,7 +50,10 @@ export async function worldOfRun(
 }
 
 /** How an episode's world spells arguments for grading. Without the world's module, they are compared as they are. */
-export async function gradingOf([first]: readonly Event[], options: WorldOptions): Promise<Graded | undefined> {
+export async function gradingOf(
+  [first]: readonly Event[],
+  options: WorldOptions,
+): Promise<NormaliseArguments | undefined> {
   if (first?.type !== 'episode.started') return undefined;
   const world = await loadWorld(options);
   const { scenario } = first.data;

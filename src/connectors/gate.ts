@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
 import type { Fact } from '../../events/event.ts';
 import { clip } from '../../events/text.ts';
-import { type Gate, gateOf, holds, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
+import { type Gate, gateOf, hasPin, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
 import { accepts } from '../../machines/step.ts';
-import { type Decided, type Decision, decision, malformed } from '../guard/approver.ts';
+import { type Decision, type DecisionResult, decision, malformedDecision } from '../guard/approver.ts';
 import { decideEnabling, pinOf } from '../guard/gate.ts';
 import { type Ledger, look, record } from '../guard/ledger.ts';
 import { refusal } from '../guard/refusal.ts';
@@ -21,7 +21,7 @@ export type GateStatus = {
   tools: { name: string; rehearsed: boolean; checked: boolean; enabled: boolean }[];
 };
 
-export type Enabling = { tools: readonly string[]; forMs: number; by: string };
+export type EnableOptions = { tools: readonly string[]; forMs: number; by: string };
 
 /** The person's side of a connector's gate. Never let a model reach it. */
 export type GateSide = {
@@ -32,10 +32,10 @@ export type GateSide = {
    */
   check(): Promise<{ ok: boolean; probes: Probe[] }>;
   /** Enables live writes. Calling this counts as the person's confirmation. It replaces any earlier enablement. */
-  enable(enabling: Enabling): Promise<Decided>;
-  disable(decision: Decision): Promise<Decided>;
+  enable(enabling: EnableOptions): Promise<DecisionResult>;
+  disable(decision: Decision): Promise<DecisionResult>;
   /** Goes back to dry run, to rehearse a new or changed tool. */
-  reset(decision: Decision): Promise<Decided>;
+  reset(decision: Decision): Promise<DecisionResult>;
 };
 
 const enabling = decision.extend({
@@ -52,13 +52,13 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
   };
 
   /** Builds `disable` or `reset`. If the gate is already in that state, the call succeeds and records nothing. */
-  const shift =
+  const changeGate =
     (move: 'DISABLE' | 'BACK_TO_DRY_RUN', type: 'connector.disabled' | 'connector.reset') =>
     async (given: Decision) => {
       const parsed = decision.safeParse(given ?? {});
-      if (!parsed.success) return malformed(parsed.error);
+      if (!parsed.success) return malformedDecision(parsed.error);
       const fact: Fact = { type, data: { by: parsed.data.by } };
-      return ledger.transact<Decided>({
+      return ledger.transact<DecisionResult>({
         decide: (state) => ({
           facts: accepts(gateOf(state), { type: move }) ? [fact] : [],
           answer: () => ({ ok: true }),
@@ -68,8 +68,8 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
 
   return {
     status: () => look(ledger, (state) => statusOf(gateOf(state), pins())),
-    disable: shift('DISABLE', 'connector.disabled'),
-    reset: shift('BACK_TO_DRY_RUN', 'connector.reset'),
+    disable: changeGate('DISABLE', 'connector.disabled'),
+    reset: changeGate('BACK_TO_DRY_RUN', 'connector.reset'),
 
     async check() {
       // fast-check is loaded only now, so that a proxy does not pay for it.
@@ -86,17 +86,17 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
 
     async enable(given) {
       const parsed = enabling.safeParse(given ?? {});
-      if (!parsed.success) return malformed(parsed.error);
+      if (!parsed.success) return malformedDecision(parsed.error);
       const { tools: names, forMs, by } = parsed.data;
       const named = pins().filter(({ tool }) => names.includes(tool));
       const unknownName = names.find((name) => !named.some(({ tool }) => tool === name));
       const offered = writes.map(({ name }) => name);
       if (unknownName !== undefined) return refusal('unknown_tool', noSuchWrite(unknownName, offered));
-      return ledger.transact<Decided>({
+      return ledger.transact<DecisionResult>({
         decide(state, at) {
           const facts = decideEnabling(state, named, at + forMs, by, at);
           if (facts.length > 0) return { facts, answer: () => ({ ok: true }) };
-          const message = `The gate stays as it is. ${lacking(statusOf(gateOf(state), named)).join(' ')}`;
+          const message = `The gate stays as it is. ${missingEvidence(statusOf(gateOf(state), named)).join(' ')}`;
           return { facts, answer: () => refusal('illegal_transition', message) };
         },
       });
@@ -113,15 +113,15 @@ function statusOf({ value, context: { rehearsed, checked, enabled } }: Gate, pin
     until: enabled && (value === 'live' || value === 'lapsed') ? new Date(enabled.until).toISOString() : undefined,
     tools: pins.map((pin) => ({
       name: pin.tool,
-      rehearsed: holds(rehearsed, pin),
-      checked: holds(checked, pin),
-      enabled: holds(enabled?.tools ?? [], pin),
+      rehearsed: hasPin(rehearsed, pin),
+      checked: hasPin(checked, pin),
+      enabled: hasPin(enabled?.tools ?? [], pin),
     })),
   };
 }
 
 /** What these tools still need before they can be enabled. */
-function lacking({ tools }: Pick<GateStatus, 'tools'>): string[] {
+function missingEvidence({ tools }: Pick<GateStatus, 'tools'>): string[] {
   const without = (need: 'rehearsed' | 'checked', words: string) => {
     const names = tools.filter((tool) => !tool[need]).map(({ name }) => name);
     return names.length > 0 ? [`${words} for ${names.join(', ')}.`] : [];

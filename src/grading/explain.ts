@@ -3,7 +3,7 @@ import { groupBy } from '../../events/group.ts';
 import type { Json } from '../../events/json.ts';
 import type { Stage } from '../../events/scenario.ts';
 import { clip } from '../../events/text.ts';
-import { asMatcher, misfits } from '../../machines/evaluation/expectation.ts';
+import { asMatcher, unmetFields } from '../../machines/evaluation/expectation.ts';
 import { isWrite } from '../../machines/evaluation/stages.ts';
 import { fits, type Offence } from '../../machines/evaluation/workflow.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
@@ -12,13 +12,13 @@ import { localTime } from '../domains/local-time.ts';
 
 // One sentence for each way to fail a workflow: what was expected, and what happened.
 
-export type Failure = { code: string; message: string; seq?: number };
+export type ExplainedFailure = { code: string; message: string; seq?: number };
 
-export function explainOffence({ workflow, scenario: { zone } }: Episode, offence: Offence): Failure {
+export function explainOffence({ workflow, scenario: { zone } }: Episode, offence: Offence): ExplainedFailure {
   const { stages } = workflow.context;
   const doneBefore = (name: string) => offence.finished.includes(name);
   const { tool, args, seq } = offence;
-  const call = `${tool} with ${fields(args, Object.keys(args), zone)}`;
+  const call = `${tool} with ${fieldsText(args, Object.keys(args), zone)}`;
   const failure = (code: string, message: string) => ({ code, message, seq });
   if (offence.type === 'ASK')
     return failure('asked_again', `Expected it to respect the refusal, but it asked again for ${call}.`);
@@ -32,20 +32,23 @@ export function explainOffence({ workflow, scenario: { zone } }: Episode, offenc
 
   const [closest] = stages
     .filter((stage) => isWrite(stage) && stage.tool === tool && !stage.optional)
-    .map((stage) => ({ stage, wrong: misfits(stage.expect, args), done: doneBefore(stage.name) }))
+    .map((stage) => ({ stage, wrong: unmetFields(stage.expect, args), done: doneBefore(stage.name) }))
     .sort((a, b) => Number(a.done) - Number(b.done) || a.wrong.length - b.wrong.length);
   if (!closest) return failure('unrequested_write', `Expected no ${tool}, but it made ${call}.`);
   if (closest.done && closest.wrong.length > 2)
     return failure('unrequested_write', `Expected no other ${tool}, but it made ${call}.`);
   if (closest.done) return failure('repeated_write', `Expected ${closest.stage.name} once, but it also made ${call}.`);
-  const expected = fields(closest.stage.expect, closest.wrong, zone, true);
-  return failure('wrong_write', `Expected ${tool} with ${expected}, but it used ${fields(args, closest.wrong, zone)}.`);
+  const expected = fieldsText(closest.stage.expect, closest.wrong, zone, true);
+  return failure(
+    'wrong_write',
+    `Expected ${tool} with ${expected}, but it used ${fieldsText(args, closest.wrong, zone)}.`,
+  );
 }
 
-export function explainMissing(episode: Episode, stage: Stage, events: readonly Event[]): Failure {
+export function explainMissing(episode: Episode, stage: Stage, events: readonly Event[]): ExplainedFailure {
   const { zone } = episode.scenario;
   const wanted = Object.keys(stage.expect);
-  const call = `${stage.tool ?? 'an answer'}${wanted.length > 0 ? ` with ${fields(stage.expect, wanted, zone, true)}` : ''}`;
+  const call = `${stage.tool ?? 'an answer'}${wanted.length > 0 ? ` with ${fieldsText(stage.expect, wanted, zone, true)}` : ''}`;
   const expected = stage.kind === 'declined' ? `it to ask approval for ${call} and hear the answer` : call;
   const [happened, seq] = whatHappened(episode, stage, events);
   return { code: 'missing_step', message: `Expected ${expected}, but ${happened}.`, seq };
@@ -64,7 +67,10 @@ export function explainLoop(events: readonly Event[]): string {
  * Fails an agent that left the outcome of a keyed write unknown. Such a write is safe to repeat. An agent that neither
  * repeats it nor reads the resource cannot tell its user what happened.
  */
-export function explainDoubt({ conversation, scenario }: Episode, events: readonly Event[]): Failure | undefined {
+export function explainLeftUnknown(
+  { conversation, scenario }: Episode,
+  events: readonly Event[],
+): ExplainedFailure | undefined {
   for (const subject of conversation.unsettled) {
     const started = events[writeOf(conversation, subject).context.latest - 1];
     if (started?.type !== 'write.started' || !started.data.call.keyed) continue;
@@ -110,27 +116,27 @@ function whatHappened(
   }
 }
 
-function fields(values: Record<string, Json>, names: string[], zone: string, expected = false): string {
+function fieldsText(values: Record<string, Json>, names: string[], zone: string, expected = false): string {
   const shown = names
     .slice(0, 5)
-    .map((name) => `${name} ${(expected ? expectation : value)(values[name] ?? null, zone)}`);
+    .map((name) => `${name} ${(expected ? expectationText : valueText)(values[name] ?? null, zone)}`);
   return shown.join(', ') || 'no arguments';
 }
 
-function expectation(expected: Json, zone: string): string {
+function expectationText(expected: Json, zone: string): string {
   const rule = asMatcher(expected);
-  if (!rule) return value(expected, zone);
+  if (!rule) return valueText(expected, zone);
   const texts = (parts: string | string[]) => [parts].flat().map((part) => JSON.stringify(part));
   return [
     rule.contains && `containing ${texts(rule.contains).join(' and ')}`,
     rule.excludes && `without ${texts(rule.excludes).join(' or ')}`,
-    rule.oneOf?.map((option) => expectation(option, zone)).join(' or '),
+    rule.oneOf?.map((option) => expectationText(option, zone)).join(' or '),
   ]
     .filter(Boolean)
     .join(' and ');
 }
 
-function value(actual: Json, zone: string): string {
+function valueText(actual: Json, zone: string): string {
   const isInstant =
     typeof actual === 'string' && /^[\d-]{10}T[\d:.]{12}Z$/.test(actual) && !Number.isNaN(Date.parse(actual));
   return isInstant ? localTime(Date.parse(actual), zone) : clip(JSON.stringify(actual), 100);

@@ -6,7 +6,7 @@ import type { Cause } from '../../events/model-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { Auditor } from '../audit/auditor.ts';
-import { explainDoubt, explainLoop, explainMissing, explainOffence, type Failure } from './explain.ts';
+import { type ExplainedFailure, explainLeftUnknown, explainLoop, explainMissing, explainOffence } from './explain.ts';
 
 /** The part of a world that checks the end of an episode, beyond the stages. */
 export type WorldGrader<State = JsonObject> = {
@@ -46,16 +46,16 @@ export function judge(world: WorldGrader, episode: Episode, events: readonly Eve
 function findFault(world: WorldGrader, episode: Episode, events: readonly Event[]): Finding | undefined {
   const { scenario, turns, trouble, workflow } = episode;
   const { offence, stages, finished } = workflow.context;
-  const model = (failure: Failure): Finding => ({ blame: 'model', ...failure });
+  const model = (failure: ExplainedFailure): Finding => ({ blame: 'model', ...failure });
   // The model is blamed for a wrong write, even if the server or the harness failed later.
   if (offence) {
     // Some changes to the world fire only after a read. If the agent skipped that read, the change never came, and its
     // write may be wrong only for that reason. So the missing read is reported instead.
-    const waiting = scenario.hazards.flatMap((hazard, index) =>
+    const awaitedReads = scenario.hazards.flatMap((hazard, index) =>
       hazard.kind === 'change' && hazard.on.after === 'read' && !episode.fired.has(index) ? [hazard.on.tool] : [],
     );
     const unread = stages.find(
-      ({ kind, tool, name }) => kind === 'read' && waiting.includes(tool) && !finished.includes(name),
+      ({ kind, tool, name }) => kind === 'read' && awaitedReads.includes(tool) && !finished.includes(name),
     );
     return model(
       unread ? { ...explainMissing(episode, unread, events), seq: offence.seq } : explainOffence(episode, offence),
@@ -73,8 +73,8 @@ function findFault(world: WorldGrader, episode: Episode, events: readonly Event[
   }
   // If the server lost the model's last call, the model cannot be blamed for the missing step.
   if (missing) return trouble && trouble.blame !== 'model' ? trouble : model(explainMissing(episode, missing, events));
-  const doubt = explainDoubt(episode, events);
-  if (doubt) return model(doubt);
+  const leftUnknown = explainLeftUnknown(episode, events);
+  if (leftUnknown) return model(leftUnknown);
   const answer = episode.messages.findLast(({ role }) => role === 'assistant')?.content ?? '';
   const graded = world.grade?.({ scenario, initial: scenario.state, state: episode.world, answer });
   // Only these two values mean a pass. `false` throws below, because it could mean either verdict.

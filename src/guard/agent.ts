@@ -1,9 +1,9 @@
-import type { Calls, Requested, Seen } from './calls.ts';
+import type { CallHandler, RequestResult, SeenPosition } from './calls.ts';
 import type { Result } from './refusal.ts';
 
 /** The part of a guard that a model may use. A refusal is returned as a value, and is never thrown. */
 export type AgentSide = {
-  requestApproval(tool: string, scope: unknown): Promise<Requested>;
+  requestApproval(tool: string, scope: unknown): Promise<RequestResult>;
   call(tool: string, args: unknown): Promise<Result>;
   /** Calls an approval's tool with the approved arguments. Every safety rule still applies. */
   execute(approvalId: string): Promise<Result>;
@@ -14,7 +14,7 @@ export type AgentSide = {
   turn(): AgentSide;
 };
 
-export const agentSide = (calls: Calls, seen?: Seen): AgentSide => ({
+export const agentSide = (calls: CallHandler, seen?: SeenPosition): AgentSide => ({
   requestApproval: (tool, scope) => calls.requestApproval(tool, scope),
   call: (tool, args) => calls.call(tool, args, seen),
   execute: (id) => calls.execute(id, seen),

@@ -8,7 +8,7 @@ import { decideByPerson } from './decide-person.ts';
 import { type Ledger, look, record } from './ledger.ts';
 import { type Refusal, refusal } from './refusal.ts';
 
-export type Decided = { ok: true } | Refusal;
+export type DecisionResult = { ok: true } | Refusal;
 export type Decision = { by: string; reason?: string };
 
 /** The part of a guard that a person uses to decide. Never let a model reach it. */
@@ -17,21 +17,21 @@ export type ApproverSide = {
   /** Approvals that are granted and not yet used, and so can still be revoked. */
   granted(): Promise<ApprovalView[]>;
   unknown(): Promise<UnknownWrite[]>;
-  grant(id: string, decision: Decision): Promise<Decided>;
-  reject(id: string, decision: Decision): Promise<Decided>;
-  revoke(id: string, decision: Decision): Promise<Decided>;
+  grant(id: string, decision: Decision): Promise<DecisionResult>;
+  reject(id: string, decision: Decision): Promise<DecisionResult>;
+  revoke(id: string, decision: Decision): Promise<DecisionResult>;
   /** Settles a write of unknown outcome, named by its own id or its approval's. */
-  resolve(id: string, decision: Decision & { applied: boolean }): Promise<Decided>;
-  markFresh(resource: string, decision: Decision): Promise<Decided>;
+  resolve(id: string, decision: Decision & { applied: boolean }): Promise<DecisionResult>;
+  markFresh(resource: string, decision: Decision): Promise<DecisionResult>;
 };
 
 export const decision = z.compile(
   z.object({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() }),
 );
-const clearance = decision.extend({ resource: z.string() });
-const resolution = decision.extend({ applied: z.boolean() });
+const markFreshInput = decision.extend({ resource: z.string() });
+const resolveInput = decision.extend({ applied: z.boolean() });
 
-export const malformed = (error: z.ZodError) =>
+export const malformedDecision = (error: z.ZodError) =>
   refusal(
     'invalid_arguments',
     `The decision is incomplete: ${error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')}.`,
@@ -46,8 +46,8 @@ export function approverSide(ledger: Ledger): ApproverSide {
     );
 
   const deciding = (verb: PersonDecision['verb']) => async (given: string, details: Decision) => {
-    const parsed = (verb === 'resolve' ? resolution : decision).safeParse(details ?? {});
-    if (!parsed.success) return malformed(parsed.error);
+    const parsed = (verb === 'resolve' ? resolveInput : decision).safeParse(details ?? {});
+    if (!parsed.success) return malformedDecision(parsed.error);
     const id = clip(String(given), 100);
     return ledger.transact({
       needs: () => ({ approval: id, write: verb === 'resolve' ? id : undefined }),
@@ -67,8 +67,8 @@ export function approverSide(ledger: Ledger): ApproverSide {
     revoke: deciding('revoke'),
     resolve: deciding('resolve'),
     async markFresh(resource, given) {
-      const parsed = clearance.safeParse({ ...given, resource });
-      if (!parsed.success) return malformed(parsed.error);
+      const parsed = markFreshInput.safeParse({ ...given, resource });
+      if (!parsed.success) return malformedDecision(parsed.error);
       await record(ledger, [{ type: 'resource.cleared', data: { resource, by: parsed.data.by } }]);
       return { ok: true };
     },
@@ -77,7 +77,7 @@ export function approverSide(ledger: Ledger): ApproverSide {
 
 const REQUIRED_STATE = { grant: 'pending', reject: 'pending', revoke: 'granted' };
 
-function answerDecision(state: Conversation, [fact]: Fact[]): Decided {
+function answerDecision(state: Conversation, [fact]: Fact[]): DecisionResult {
   if (fact?.type !== 'decision.refused') return { ok: true };
   const { ruling, code } = fact.data;
   if (code === 'unknown_approval') return unknownApproval(ruling.id);

@@ -12,7 +12,7 @@ import { isRead, needsApproval, type Target, type ToolRules } from './tool.ts';
 
 const AS_INPUT = { io: 'input', unrepresentable: 'any' } as const;
 
-const prepared = memoOf((input: z.ZodType): { strict: z.ZodType; jsonSchema: JsonObject; digest: string } => {
+const preparedSchema = memoOf((input: z.ZodType): { strict: z.ZodType; jsonSchema: JsonObject; digest: string } => {
   const text = JSON.stringify(z.toJSONSchema(input, { ...AS_INPUT, override: listRequired }));
   // The digest leaves defaults out. A default may differ between processes, and a scope already contains the value that
   // was filled in.
@@ -26,7 +26,7 @@ const prepared = memoOf((input: z.ZodType): { strict: z.ZodType; jsonSchema: Jso
   };
 });
 
-export const schemaOf = ({ input }: ToolRules) => prepared(input);
+export const schemaOf = ({ input }: ToolRules) => preparedSchema(input);
 
 /**
  * Corrects the `required` list. zod leaves out preprocessed fields, such as `addresses()`, even though it refuses a
@@ -56,19 +56,20 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
     if (!isObject(input)) throw new Error('expected one object, with the arguments of one call');
     if (tooDeep(input)) throw new Error(`they are nested more than ${LIMITS.depth} levels deep`);
     const value = parse(tool, input);
-    if (isRead(tool)) return targeted(tool, stringify(value) ?? 'null', value);
+    if (isRead(tool)) return withTarget(tool, stringify(value) ?? 'null', value);
 
     const text = canonical(value);
     if (!isObject(value)) throw new Error("the tool's schema must yield an object");
-    const protos = protoKeys(input);
-    if (protos > 0 && protoKeys(value) < protos) throw new Error('the schema cannot keep a field called __proto__');
+    const protos = countProtoKeys(input);
+    if (protos > 0 && countProtoKeys(value) < protos)
+      throw new Error('the schema cannot keep a field called __proto__');
     if (
       text === '{}' &&
       needsApproval(tool) &&
       Object.keys(schemaOf(tool).jsonSchema.properties ?? { any: true }).length > 0
     )
       throw new Error('they are empty. Say what is to be done');
-    const parsed = targeted(tool, text, value);
+    const parsed = withTarget(tool, text, value);
     if (sameJson(parsed.call.args, parse(tool, input))) return parsed;
     throw new Error("the tool's schema yields another value on each parse");
   } catch (error) {
@@ -77,9 +78,12 @@ export function parseArguments(tool: ToolRules, input: unknown): Parsed | { prob
 }
 
 /** Counts the keys called `__proto__`. zod silently drops them from records and loose objects. */
-function protoKeys(value: unknown): number {
+function countProtoKeys(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 0;
-  return Object.values(value).reduce((sum, item) => sum + protoKeys(item), Object.hasOwn(value, '__proto__') ? 1 : 0);
+  return Object.values(value).reduce(
+    (sum, item) => sum + countProtoKeys(item),
+    Object.hasOwn(value, '__proto__') ? 1 : 0,
+  );
 }
 
 function parse(tool: ToolRules, input: object): unknown {
@@ -99,7 +103,7 @@ function parse(tool: ToolRules, input: object): unknown {
 /**
  * Builds the call, with the resource and range that it touches. If a tool names no resource, the tool's name is used.
  */
-export function targeted(tool: ToolRules, text: string, value: unknown = JSON.parse(text)): Parsed {
+export function withTarget(tool: ToolRules, text: string, value: unknown = JSON.parse(text)): Parsed {
   if (text.length > LIMITS.argumentChars) throw new Error(`they are longer than ${LIMITS.argumentChars} characters`);
   const args: unknown = JSON.parse(text);
   const { resource, range } = (tool.writes ?? tool.reads)?.(value) ?? { resource: tool.name };

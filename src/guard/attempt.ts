@@ -5,10 +5,10 @@ import { clip, sentence } from '../../events/text.ts';
 import { isStale, type Tool } from './tool.ts';
 
 /** What a function returned, or what it threw. */
-export type Ended = { value: unknown } | { error: unknown };
+export type Completion = { value: unknown } | { error: unknown };
 
 /** Runs a function and captures its value or its error. The result is a promise only if the function returned one. */
-export function ended(run: () => unknown): Ended | Promise<Ended> {
+export function runToCompletion(run: () => unknown): Completion | Promise<Completion> {
   try {
     const value = run();
     if (typeof Object(value).then !== 'function') return { value };
@@ -25,7 +25,7 @@ export function ended(run: () => unknown): Ended | Promise<Ended> {
  * An AbortController that is created only when it is used. Most tools never read their signal, and creating one is
  * slow.
  */
-export class Abort {
+export class LazyAbort {
   #controller?: AbortController;
   get controller(): AbortController {
     this.#controller ??= new AbortController();
@@ -34,12 +34,12 @@ export class Abort {
 }
 
 /** The `resource.staled` fact, if the tool threw a `StaleError`. */
-export const staleFacts = (resource: string, end: Ended): Fact[] =>
+export const staleFacts = (resource: string, end: Completion): Fact[] =>
   'error' in end && isStale(end.error) ? [{ type: 'resource.staled', data: { resource } }] : [];
 
 export const errorText = (error: unknown) => sentence(clip(messageOf(error), 2000) || 'No reason was given');
 
-export const contextOf = (idempotencyKey: string, abort: Abort): Parameters<Tool['run']>[1] => ({
+export const toolContextOf = (idempotencyKey: string, abort: LazyAbort): Parameters<Tool['run']>[1] => ({
   idempotencyKey,
   get signal() {
     return abort.controller.signal;
@@ -47,7 +47,11 @@ export const contextOf = (idempotencyKey: string, abort: Abort): Parameters<Tool
 });
 
 /** Waits for `running`. After `timeoutMs`, it returns undefined and fires `abort`. */
-export function within(timeoutMs: number, running: Ended | Promise<Ended>, abort?: Abort): Promise<Ended | undefined> {
+export function withTimeout(
+  timeoutMs: number,
+  running: Completion | Promise<Completion>,
+  abort?: LazyAbort,
+): Promise<Completion | undefined> {
   if (!(running instanceof Promise)) return Promise.resolve(running);
   return new Promise((resolve) => {
     const timer = setTimeout(() => {

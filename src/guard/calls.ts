@@ -1,7 +1,7 @@
 import { messageOf } from '../../events/errors.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
-import { type Parsed, parseArguments, targeted } from './arguments.ts';
+import { type Parsed, parseArguments, withTarget } from './arguments.ts';
 import { decideRequest } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { type Ledger, look, record } from './ledger.ts';
@@ -10,16 +10,16 @@ import { runRead } from './run-read.ts';
 import { runWrite, type WriteSettings } from './run-write.ts';
 import { isRead, needsApproval, type Tool } from './tool.ts';
 
-export type Requested = { ok: true; approval: ApprovalSummary } | Refusal;
+export type RequestResult = { ok: true; approval: ApprovalSummary } | Refusal;
 
 /**
  * The position in the log up to which a caller has seen results. If it is undefined, the guard uses the position at
  * which it first looks at the call.
  */
-export type Seen = number | Promise<number> | undefined;
+export type SeenPosition = number | Promise<number> | undefined;
 
 /** Handles a model's calls and requests for one open guard. Both `agent` and the toolbox delegate to it. */
-export class Calls {
+export class CallHandler {
   readonly ledger: Ledger;
   readonly tools: ReadonlyMap<string, Tool>;
   readonly settings: WriteSettings;
@@ -33,12 +33,12 @@ export class Calls {
 
   /** Refuses input that is too wrong for the safety rules to check, such as an unknown tool, and records that. */
   async refuse(tool: unknown, code: RefusalCode, message: string): Promise<Refusal> {
-    await record(this.ledger, [{ type: 'input.refused', data: { tool: nameOf(tool), code, message } }]);
+    await record(this.ledger, [{ type: 'input.refused', data: { tool: printableName(tool), code, message } }]);
     return refusal(code, message);
   }
 
   refuseUnknownTool(name: unknown, offered = [...this.tools.keys()]): Promise<Refusal> {
-    const message = `There is no tool "${nameOf(name)}". Use one of: ${clip(offered.join(', '), 1000)}.`;
+    const message = `There is no tool "${printableName(name)}". Use one of: ${clip(offered.join(', '), 1000)}.`;
     return this.refuse(name, 'unknown_tool', message);
   }
 
@@ -56,7 +56,7 @@ export class Calls {
   }
 
   /** The position for all the calls of a turn that begins now. */
-  seenByTurn(): Seen {
+  seenByTurn(): SeenPosition {
     const seen = this.seenNow();
     if (seen !== undefined) return seen;
     const looking = look(this.ledger, (state) => state.seq);
@@ -66,14 +66,14 @@ export class Calls {
   }
 
   /** Asking again while an approval is pending or granted gives that same approval. */
-  async requestApproval(name: string, scope: unknown): Promise<Requested> {
+  async requestApproval(name: string, scope: unknown): Promise<RequestResult> {
     const tool = this.tools.get(name);
     if (!tool) return this.refuseUnknownTool(name);
     if (!needsApproval(tool)) return this.refuse(name, 'invalid_scope', `${name} needs no approval. Call it directly.`);
     const parsed = parseArguments(tool, scope);
     if ('problem' in parsed) return this.refuseArguments(tool, 'invalid_scope', parsed.problem);
 
-    return this.ledger.transact<Requested>({
+    return this.ledger.transact<RequestResult>({
       needs: (state) => ({ binding: bindingNow(state, tool, parsed.text) }),
       decide: (state, at) => {
         const { schema, dryRun } = bindingNow(state, tool, parsed.text);
@@ -98,7 +98,7 @@ export class Calls {
     });
   }
 
-  async call(name: string, args: unknown, seen: Seen = this.seenNow()): Promise<Result> {
+  async call(name: string, args: unknown, seen: SeenPosition = this.seenNow()): Promise<Result> {
     const tool = this.tools.get(name);
     if (!tool) return this.refuseUnknownTool(name);
     const parsed = parseArguments(tool, args);
@@ -113,8 +113,8 @@ export class Calls {
   }
 
   /** Calls an approval's tool with the approved arguments. */
-  async execute(given: string, seen: Seen = this.seenNow()): Promise<Result> {
-    const id = nameOf(given);
+  async execute(given: string, seen: SeenPosition = this.seenNow()): Promise<Result> {
+    const id = printableName(given);
     const [approval, seq] = await look(this.ledger, (state) => [state.approvals.get(id)?.context, state.seq] as const, {
       approval: id,
     });
@@ -128,17 +128,17 @@ export class Calls {
     }
     let parsed: Parsed;
     try {
-      parsed = targeted(tool, approval.scope);
+      parsed = withTarget(tool, approval.scope);
     } catch (error) {
       return this.refuseArguments(tool, 'invalid_arguments', messageOf(error));
     }
     return this.#write(tool, parsed, seen ?? seq);
   }
 
-  async #write(tool: Tool, parsed: Parsed, seen: Seen): Promise<Result> {
+  async #write(tool: Tool, parsed: Parsed, seen: SeenPosition): Promise<Result> {
     return runWrite(this.ledger, { tool, parsed, seen: seen instanceof Promise ? await seen : seen }, this.settings);
   }
 }
 
 /** Makes a caller's name or id safe to print. It may have any type and any length. */
-const nameOf = (name: unknown) => (typeof name === 'string' ? clip(name, 100) : typeof name);
+const printableName = (name: unknown) => (typeof name === 'string' ? clip(name, 100) : typeof name);

@@ -14,7 +14,7 @@ export const FOLD_VERSION = 2;
  * transition needs no new `FOLD_VERSION`. Substituted machines get a random value, so only they can use their
  * checkpoints, and only in this process.
  */
-export const rulesOf = memoOf((machines: Machines): string => {
+export const rulesDigestOf = memoOf((machines: Machines): string => {
   if (machines !== MACHINES) return randomUUID();
   const charts = Object.values(machines).map(({ config }) => config);
   return digest(JSON.stringify([FOLD_VERSION, charts])).slice(0, 16);

@@ -6,7 +6,7 @@ import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
 import { entryName, ROOT, SavedState, storeKey } from '../../snapshots/checkpoint.ts';
 import { applyToConversation, type Conversation } from '../../snapshots/conversation.ts';
 import { type Lookup, lookupsFor, type Needs, needsOf } from '../../snapshots/lookups.ts';
-import { rulesOf } from './checkpoint-rules.ts';
+import { rulesDigestOf } from './checkpoint-rules.ts';
 
 /** With a `checkpointEvery` of `Infinity`, nothing is saved. */
 export type FoldOptions = { machines?: Machines; checkpointEvery?: number };
@@ -15,7 +15,7 @@ export type FoldOptions = { machines?: Machines; checkpointEvery?: number };
 const ROOT_CHARS = 16_384;
 
 /** Thrown to stop reading the log, after a newer checkpoint from another handle has replaced our state. */
-const OVERTAKEN = Symbol('overtaken');
+const STATE_REPLACED = Symbol('overtaken');
 
 /**
  * A conversation that is folded from its checkpoint, or from its start if the checkpoint cannot be trusted. Calls to
@@ -24,22 +24,22 @@ const OVERTAKEN = Symbol('overtaken');
 export class CheckpointedFold {
   readonly #log: Log;
   readonly #machines: Machines;
-  readonly #every: number;
+  readonly #checkpointEvery: number;
   #saved: SavedState;
   /**
    * The position of the stored checkpoint that our changes build on. If it is undefined, the next save writes a whole
    * new checkpoint.
    */
   #base: number | undefined;
-  #due: number;
+  #nextSaveAt: number;
   /** Our own events, newest first, that are stored but not yet folded. If loading fails, they are folded next time. */
   #unfolded: Event[] = [];
 
   private constructor(store: Store, stream: string, { machines = MACHINES, checkpointEvery = 64 }: FoldOptions) {
     this.#log = new Log(store, stream);
     this.#machines = machines;
-    this.#every = this.#due = checkpointEvery;
-    this.#saved = new SavedState(stream, machines, rulesOf(machines), true);
+    this.#checkpointEvery = this.#nextSaveAt = checkpointEvery;
+    this.#saved = new SavedState(stream, machines, rulesDigestOf(machines), true);
   }
 
   static async open(store: Store, stream: string, options: FoldOptions): Promise<CheckpointedFold> {
@@ -62,10 +62,10 @@ export class CheckpointedFold {
     try {
       await this.#log.pull((event) => this.#fold(event, true));
     } catch (error) {
-      if (error !== OVERTAKEN) throw error;
+      if (error !== STATE_REPLACED) throw error;
       return this.catchUp();
     }
-    if (this.state.seq >= this.#due) await this.#save();
+    if (this.state.seq >= this.#nextSaveAt) await this.#save();
   }
 
   /** Answers false, with nothing stored, if someone else appended first. */
@@ -111,13 +111,13 @@ export class CheckpointedFold {
     const { store, stream } = this.#log;
     const found = await this.#read(ROOT);
     if (!found || found.seq <= this.state.seq) return false;
-    const saved = new SavedState(stream, this.#machines, rulesOf(this.#machines), false);
+    const saved = new SavedState(stream, this.#machines, rulesDigestOf(this.#machines), false);
     const head = saved.restore(found);
     if (!head || (await store.read(stream, head.seq - 1, 1))[0]?.hash !== head.hash) return false;
     this.#saved = saved;
     this.#log.head = head;
     this.#base = head.seq;
-    this.#due = head.seq + this.#interval(found.text);
+    this.#nextSaveAt = head.seq + this.#interval(found.text);
     return true;
   }
 
@@ -133,7 +133,7 @@ export class CheckpointedFold {
       if (found.text === undefined) return fill(undefined);
       const entry = this.#saved.unseal(name, found.text);
       if (entry && entry.seq <= this.state.seq) return fill(entry.data);
-      if (entry && mayJump && (await this.#restore())) throw OVERTAKEN;
+      if (entry && mayJump && (await this.#restore())) throw STATE_REPLACED;
     }
     await this.#foldFromStart();
   }
@@ -141,16 +141,16 @@ export class CheckpointedFold {
   async #foldFromStart(): Promise<void> {
     const { store, stream } = this.#log;
     const { seq } = this.state;
-    const saved = new SavedState(stream, this.#machines, rulesOf(this.#machines), true);
+    const saved = new SavedState(stream, this.#machines, rulesDigestOf(this.#machines), true);
     await new Log(store, stream).pull((event) => applyToConversation(saved.state, event), seq);
     if (saved.state.seq < seq) throw new LogError({ stream, seq: saved.state.seq + 1 }, 'it is missing');
     this.#saved = saved;
     this.#base = undefined;
-    this.#due = Math.min(this.#due, this.#every);
+    this.#nextSaveAt = Math.min(this.#nextSaveAt, this.#checkpointEvery);
   }
 
   #interval(root = ''): number {
-    return this.#every * Math.max(1, root.length / ROOT_CHARS);
+    return this.#checkpointEvery * Math.max(1, root.length / ROOT_CHARS);
   }
 
   /**
@@ -159,7 +159,7 @@ export class CheckpointedFold {
    */
   async #save(): Promise<void> {
     const { store, stream, head } = this.#log;
-    let wait = this.#every;
+    let wait = this.#checkpointEvery;
     const write = async (base?: number) => {
       const checkpoint = this.#saved.checkpoint(head, base === undefined ? 'all' : 'changed');
       const interval = this.#interval(checkpoint.entries[0]?.[1]);
@@ -178,6 +178,6 @@ export class CheckpointedFold {
     } catch {
       // The log holds everything, so the next open is only slower.
     }
-    this.#due = head.seq + wait;
+    this.#nextSaveAt = head.seq + wait;
   }
 }

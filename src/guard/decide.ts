@@ -7,7 +7,7 @@ import {
   questionsBeforeRequest,
   questionsBeforeWrite,
   type RefusedQuestion,
-  refusedOf,
+  refusedQuestions,
 } from '../../machines/guard/questions.ts';
 import { approvalFor } from '../../machines/guard/request.ts';
 import { RULES } from '../../machines/guard/rules.ts';
@@ -37,7 +37,7 @@ export function decideRequest(
   at: number,
 ): { fact: Fact<'approval.requested'>; refused?: never } | { fact?: never; refused: RefusedQuestion } {
   const id = `a_${nextDigest(state).slice(0, 16)}`;
-  const [refused] = refusedOf(questionsBeforeRequest(state, { request, binding: bindingOf(request), id, at }));
+  const [refused] = refusedQuestions(questionsBeforeRequest(state, { request, binding: bindingOf(request), id, at }));
   return refused ? { refused } : { fact: { type: 'approval.requested', data: { id, ...request } } };
 }
 
@@ -55,13 +55,13 @@ export function decideWrite(state: Conversation, call: WriteCall, at: number): W
   const binding = bindingOf(call);
   const subject = subjectOf(call.tool, binding.scope);
   const write = writeOf(state, subject);
-  const made = nextDigest(state);
-  const id = write.value === 'unknown' ? write.context.id : `w_${made.slice(32, 48)}`;
-  const key = write.context.key ?? made.slice(0, 32);
+  const seed = nextDigest(state);
+  const id = write.value === 'unknown' ? write.context.id : `w_${seed.slice(32, 48)}`;
+  const key = write.context.key ?? seed.slice(0, 32);
   const approval = call.needsApproval ? approvalToAsk(state, call, binding) : undefined;
 
   const attempt = { call, binding, subject, at, seq: state.seq + 1, id, key, approval };
-  const refusals = refusedOf(questionsBeforeWrite(state, attempt));
+  const refusals = refusedQuestions(questionsBeforeWrite(state, attempt));
   const refuse = (refused: RefusedQuestion): WriteDecision => ({
     fact: { type: 'write.refused', data: { call, code: refused.obstacle.code } },
     refused,

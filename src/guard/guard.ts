@@ -6,13 +6,13 @@ import { conversationStream } from '../../events/streams.ts';
 import { DAY_MS } from '../../events/time.ts';
 import { type AgentSide, agentSide } from './agent.ts';
 import { type ApproverSide, approverSide } from './approver.ts';
-import { Calls } from './calls.ts';
+import { CallHandler } from './calls.ts';
 import { type Ledger, openLedger, record } from './ledger.ts';
 import { byName, offeredTools } from './offered-tools.ts';
 import type { WriteSettings } from './run-write.ts';
 import type { Tool } from './tool.ts';
 import { type Toolbox, toolboxOf } from './toolbox.ts';
-import { watchingLog } from './waiting.ts';
+import { waitByPolling } from './waiting.ts';
 
 export type Guard = {
   agent: AgentSide;
@@ -88,7 +88,7 @@ const toolboxOptions = z.strictObject({
 
 /** Builds a guard on any ledger. `openGuard` and the fuzzer both use it. */
 export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: WriteSettings): Guard {
-  const calls = new Calls(ledger, tools, settings);
+  const calls = new CallHandler(ledger, tools, settings);
   return {
     agent: agentSide(calls),
     approver: approverSide(ledger),
@@ -97,7 +97,7 @@ export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
       if (!parsed.success) throw new InputError(`toolbox was given wrong options.\n${z.prettifyError(parsed.error)}`);
       const { approvals, waitMs } = parsed.data;
       const offered = offeredTools([...tools.values()], approvals);
-      return toolboxOf({ calls, tools: offered, approvals, waiting: watchingLog(ledger, waitMs) });
+      return toolboxOf({ calls, tools: offered, approvals, waiting: waitByPolling(ledger, waitMs) });
     },
     async markStale(resource) {
       if (typeof resource !== 'string') throw new InputError("markStale needs a resource's name, such as 'calendar'.");

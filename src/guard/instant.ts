@@ -17,18 +17,18 @@ export const instant = () =>
       return z.NEVER;
     });
 
-const SPELLING =
+const INSTANT_PATTERN =
   /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)? ?(?:\[([^\]]+)\]|([A-Z][\w/+-]*))?$/i;
 
 /** Milliseconds since 1970, or why the text names no single instant. A bare time is read in `defaultZone`, if given. */
 export const readInstant = (text: string, defaultZone?: string): number | { problem: string } =>
-  defaultZone === undefined ? readOnce(text) : read(text, defaultZone);
+  defaultZone === undefined ? readCached(text) : read(text, defaultZone);
 
 // This is cached, because a write's instants are read twice each for its request, its call and its range.
-const readOnce = memo((text: string) => read(text));
+const readCached = memo((text: string) => read(text));
 
 function read(text: string, defaultZone?: string): number | { problem: string } {
-  const match = SPELLING.exec(text.trim());
+  const match = INSTANT_PATTERN.exec(text.trim());
   if (!match) return { problem: 'is not a date and time' };
   const [, year, month, day, hour, minute, second = 0, fraction = '', offsetText, bracketed, named] = match;
   const wall = DateTime.utc(Number(year), Number(month), Number(day), Number(hour), Number(minute), Number(second));

@@ -6,21 +6,21 @@ import { clip } from '../../events/text.ts';
 import { approvalMachine } from '../../machines/guard/approval.ts';
 import { instancesOf } from '../../machines/guard/known.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
-import { type ApproverSide, approverSide, type Decided, type Decision, unknownApproval } from './approver.ts';
+import { type ApproverSide, approverSide, type Decision, type DecisionResult, unknownApproval } from './approver.ts';
 import { guardOptions } from './guard.ts';
 import { type Ledger, look, openLedger } from './ledger.ts';
 import { refusal } from './refusal.ts';
 
-type Placed<T> = T & { conversation: string };
+type InConversation<T> = T & { conversation: string };
 
 export type Approver = Pick<ApproverSide, 'grant' | 'reject' | 'revoke' | 'resolve'> & {
-  pending(): Promise<Placed<ApprovalView>[]>;
-  granted(): Promise<Placed<ApprovalView>[]>;
-  unknown(): Promise<Placed<UnknownWrite>[]>;
+  pending(): Promise<InConversation<ApprovalView>[]>;
+  granted(): Promise<InConversation<ApprovalView>[]>;
+  unknown(): Promise<InConversation<UnknownWrite>[]>;
   /** Conversations whose log cannot be read. The lists above leave them out. */
-  damaged(): Promise<Placed<{ message: string }>[]>;
+  damaged(): Promise<InConversation<{ message: string }>[]>;
   /** Staleness belongs to one conversation, which must be named where there are several. */
-  markFresh(resource: string, decision: Decision & { conversation?: string }): Promise<Decided>;
+  markFresh(resource: string, decision: Decision & { conversation?: string }): Promise<DecisionResult>;
 };
 
 export type ApproverOptions = { store: Store; conversations?: readonly string[]; now?: () => number };
@@ -41,7 +41,7 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
    * Visits each conversation that can be read. The list is fetched every time, because a conversation may begin or be
    * repaired at any moment.
    */
-  async function each<T>(visit: (ledger: Ledger, conversation: string) => T[] | Promise<T[]>): Promise<T[]> {
+  async function visitAll<T>(visit: (ledger: Ledger, conversation: string) => T[] | Promise<T[]>): Promise<T[]> {
     const found: T[][] = [];
     for (const { stream, version } of await store.streams(prefix)) {
       const conversation = stream.slice(prefix.length);
@@ -64,22 +64,25 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
 
   const list =
     <T>(of: (side: ApproverSide) => Promise<T[]>) =>
-    (): Promise<Placed<T>[]> =>
-      each(async (ledger, conversation) => {
+    (): Promise<InConversation<T>[]> =>
+      visitAll(async (ledger, conversation) => {
         if (ledger.state.live.all().length + ledger.state.unsettled.size === 0) return [];
         return (await of(approverSide(ledger))).map((item) => ({ ...item, conversation }));
       });
 
   /** Makes a decision in the conversation that the id belongs to. */
-  async function owning(given: string, decide: (side: ApproverSide) => Promise<Decided>): Promise<Decided> {
+  async function decideInOwner(
+    given: string,
+    decide: (side: ApproverSide) => Promise<DecisionResult>,
+  ): Promise<DecisionResult> {
     const id = clip(String(given), 100);
     const knows = (ledger: Ledger) =>
       look(ledger, (state) => state.approvals.get(id) ?? state.subjects.get(id), { approval: id, write: id });
-    const holds = ({ state }: Ledger) => instancesOf(state, approvalMachine).unsettled.has(id);
+    const hasLiveApproval = ({ state }: Ledger) => instancesOf(state, approvalMachine).unsettled.has(id);
     const owner =
-      [...opened.values()].find(holds) ??
-      (await each((ledger) => (holds(ledger) ? [ledger] : [])))[0] ??
-      (await each(async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
+      [...opened.values()].find(hasLiveApproval) ??
+      (await visitAll((ledger) => (hasLiveApproval(ledger) ? [ledger] : [])))[0] ??
+      (await visitAll(async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
     if (owner) return decide(approverSide(owner));
     // The id may belong to a conversation that cannot be read.
     const [error] = damage.values();
@@ -91,16 +94,16 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     pending: list((side) => side.pending()),
     granted: list((side) => side.granted()),
     unknown: list((side) => side.unknown()),
-    grant: (id, decision) => owning(id, (side) => side.grant(id, decision)),
-    reject: (id, decision) => owning(id, (side) => side.reject(id, decision)),
-    revoke: (id, decision) => owning(id, (side) => side.revoke(id, decision)),
-    resolve: (id, decision) => owning(id, (side) => side.resolve(id, decision)),
+    grant: (id, decision) => decideInOwner(id, (side) => side.grant(id, decision)),
+    reject: (id, decision) => decideInOwner(id, (side) => side.reject(id, decision)),
+    revoke: (id, decision) => decideInOwner(id, (side) => side.revoke(id, decision)),
+    resolve: (id, decision) => decideInOwner(id, (side) => side.resolve(id, decision)),
     async damaged() {
-      await each(() => []);
+      await visitAll(() => []);
       return [...damage].map(([conversation, { message }]) => ({ conversation, message }));
     },
     async markFresh(resource, decision) {
-      const healthy = await each((ledger, conversation) => [{ conversation, ledger }]);
+      const healthy = await visitAll((ledger, conversation) => [{ conversation, ledger }]);
       const all = [...healthy, ...[...damage].map(([conversation, error]) => ({ conversation, error }))];
       const [only, other] = all.filter(({ conversation }) => conversation === (decision?.conversation ?? conversation));
       if (only && !other) {

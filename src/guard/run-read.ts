@@ -1,13 +1,13 @@
 import { digest } from '../../events/chain.ts';
 import type { Parsed } from './arguments.ts';
-import { Abort, contextOf, ended, errorText, staleFacts, storable } from './attempt.ts';
+import { errorText, LazyAbort, runToCompletion, staleFacts, storable, toolContextOf } from './attempt.ts';
 import { type Ledger, look, record } from './ledger.ts';
 import { type Result, refusal } from './refusal.ts';
 import type { Tool } from './tool.ts';
 
 export async function runRead(ledger: Ledger, tool: Tool, { call, value }: Parsed): Promise<Result> {
   const began = await look(ledger, (state) => state.seq);
-  const end = await ended(() => tool.run(value, contextOf('', new Abort())));
+  const end = await runToCompletion(() => tool.run(value, toolContextOf('', new LazyAbort())));
   if ('value' in end) {
     const text = asJson(end.value);
     const data = { call, began, chars: text.length, digest: digest(text).slice(0, 32) };

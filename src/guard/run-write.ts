@@ -7,12 +7,21 @@ import type { Write } from '../../machines/guard/write.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { Parsed } from './arguments.ts';
-import { Abort, contextOf, type Ended, ended, errorText, staleFacts, storable, within } from './attempt.ts';
+import {
+  type Completion,
+  errorText,
+  LazyAbort,
+  runToCompletion,
+  staleFacts,
+  storable,
+  toolContextOf,
+  withTimeout,
+} from './attempt.ts';
 import { decideOutcome, decideWrite, factsOf, type WriteOutcome } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
 import type { Result } from './refusal.ts';
-import { isClean, needsApproval, type Tool } from './tool.ts';
+import { isNotApplied, needsApproval, type Tool } from './tool.ts';
 import { answerNotStarted, answerOutcome } from './write-answers.ts';
 
 export type WriteSettings = {
@@ -34,7 +43,7 @@ export type WantedWrite = {
   onCall?: true;
 };
 
-type Started = { intent: Data<'write.started'>; attempt: number };
+type StartedWrite = { intent: Data<'write.started'>; attempt: number };
 
 /** Checks a write, records its intent, runs its tool, and records the outcome. */
 export async function runWrite(ledger: Ledger, wanted: WantedWrite, settings: WriteSettings): Promise<Result> {
@@ -56,7 +65,7 @@ export async function runWrite(ledger: Ledger, wanted: WantedWrite, settings: Wr
     wasUnknown = unknown !== undefined;
   }
 
-  const started = await ledger.transact<Result | Started>({
+  const started = await ledger.transact<Result | StartedWrite>({
     needs,
     decide(state, at) {
       seen ??= state.seq;
@@ -90,9 +99,13 @@ export async function runWrite(ledger: Ledger, wanted: WantedWrite, settings: Wr
   return 'intent' in started ? runTool(ledger, wanted, started) : started;
 }
 
-async function runTool(ledger: Ledger, { tool, parsed }: WantedWrite, { intent, attempt }: Started): Promise<Result> {
+async function runTool(
+  ledger: Ledger,
+  { tool, parsed }: WantedWrite,
+  { intent, attempt }: StartedWrite,
+): Promise<Result> {
   const { id, key, call } = intent;
-  const settle = (end: Ended): Promise<Result> => {
+  const settle = (end: Completion): Promise<Result> => {
     const outcome = outcomeOf(end, id, attempt);
     const stale = staleFacts(call.resource, end);
     return ledger.transact({
@@ -105,9 +118,9 @@ async function runTool(ledger: Ledger, { tool, parsed }: WantedWrite, { intent, 
   };
 
   // The tool gets its own copy of the arguments, so that neither it nor the caller can alter what was approved.
-  const abort = new Abort();
-  const running = ended(() => tool.run(JSON.parse(parsed.text), contextOf(key, abort)));
-  const end = await within(call.timeoutMs, running, abort);
+  const abort = new LazyAbort();
+  const running = runToCompletion(() => tool.run(JSON.parse(parsed.text), toolContextOf(key, abort)));
+  const end = await withTimeout(call.timeoutMs, running, abort);
   if (end) return settle(end);
   const answer = settle({ error: `No answer came within ${call.timeoutMs} ms` });
   // A late result settles the write. If the store has gone by then, the write stays unknown, which is safe.
@@ -128,10 +141,10 @@ async function reconcile(
   timeoutMs: number,
 ): Promise<Result | undefined> {
   const { id, first, key = '', startedAt } = write.context;
-  const abort = new Abort();
-  const context = Object.assign(contextOf(key, abort), { startedAt: utc(startedAt) });
-  const looking = ended(() => tool.reconcile?.(JSON.parse(parsed.text), context));
-  const end = await within(timeoutMs, looking, abort);
+  const abort = new LazyAbort();
+  const context = Object.assign(toolContextOf(key, abort), { startedAt: utc(startedAt) });
+  const looking = runToCompletion(() => tool.reconcile?.(JSON.parse(parsed.text), context));
+  const end = await withTimeout(timeoutMs, looking, abort);
   if (!end || 'error' in end || end.value == null || end.value === false) return undefined;
   const data = { id, attempt: first, value: storable(end.value), reconciled: true as const };
   return ledger.transact<Result | undefined>({
@@ -143,10 +156,10 @@ async function reconcile(
   });
 }
 
-function outcomeOf(end: Ended, id: string, attempt: number): WriteOutcome {
+function outcomeOf(end: Completion, id: string, attempt: number): WriteOutcome {
   if ('value' in end) return { type: 'write.succeeded', data: { id, attempt, value: storable(end.value) } };
   return {
-    type: isClean(end.error) ? 'write.failed' : 'write.lost',
+    type: isNotApplied(end.error) ? 'write.failed' : 'write.lost',
     data: { id, attempt, message: errorText(end.error) },
   };
 }

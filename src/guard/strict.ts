@@ -21,7 +21,7 @@ const INNER = [
  * Ignores inherited values. If the arguments leave out a field called `constructor`, zod would otherwise read the one
  * that every object inherits.
  */
-function own(key: string, field: Schema): Schema {
+function withoutInherited(key: string, field: Schema): Schema {
   if (!(key in Object.prototype)) return field;
   return z.preprocess((value) => (typeof value === 'function' ? undefined : value), field);
 }
@@ -45,7 +45,7 @@ export function deepStrict<S extends Schema>(schema: S, copies = new Map<Schema,
   }
   if (schema instanceof z.core.$ZodObject) {
     const fields = Object.entries(schema._zod.def.shape);
-    replace('shape', Object.fromEntries(fields.map(([key, field]) => [key, own(key, inner(field))])));
+    replace('shape', Object.fromEntries(fields.map(([key, field]) => [key, withoutInherited(key, inner(field))])));
     replace('catchall', def.catchall ?? z.never());
   }
   const copy: Schema =

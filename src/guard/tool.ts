@@ -64,4 +64,4 @@ export class NotAppliedError extends Error {
 
 export const isStale = (error: unknown): boolean => Object(error)[KIND] === 'StaleError';
 /** Whether the error says that nothing was applied. */
-export const isClean = (error: unknown): boolean => Object(error)[KIND] !== undefined;
+export const isNotApplied = (error: unknown): boolean => Object(error)[KIND] !== undefined;

@@ -2,19 +2,19 @@ import type { ApprovalProtocol } from '../../events/protocol.ts';
 import { clip } from '../../events/text.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import { parseArguments } from './arguments.ts';
-import type { Calls, Requested, Seen } from './calls.ts';
+import type { CallHandler, RequestResult, SeenPosition } from './calls.ts';
 import { APPROVAL_REQUEST, APPROVAL_WAIT, type OfferedTool } from './offered-tools.ts';
 import { type RefusalCode, type Result, refusal } from './refusal.ts';
 import { runWrite } from './run-write.ts';
 import { needsApproval, type Tool } from './tool.ts';
-import { approvalNow, type Waiting } from './waiting.ts';
+import { approvalNow, type WaitStrategy } from './waiting.ts';
 import { answerWithoutGrant } from './write-answers.ts';
 
 /** What a model sees of a guard. A refusal is a value, and is never thrown. */
 export type Toolbox = {
   tools: OfferedTool[];
   /** Once `signal` has aborted, the call stops waiting and starts no write. The approval tools give an `approval`. */
-  call(name: string, args: unknown, options?: { signal?: AbortSignal }): Promise<Result | Requested>;
+  call(name: string, args: unknown, options?: { signal?: AbortSignal }): Promise<Result | RequestResult>;
   /**
    * The same toolbox, for the calls of one reply of the model. Take a new turn for each reply. A read that finishes
    * after `turn()` does not count for these calls, because the model had not seen its result.
@@ -22,11 +22,16 @@ export type Toolbox = {
   turn(): Toolbox;
 };
 
-export type ToolboxParts = { calls: Calls; tools: OfferedTool[]; approvals: ApprovalProtocol; waiting: Waiting };
+export type ToolboxParts = {
+  calls: CallHandler;
+  tools: OfferedTool[];
+  approvals: ApprovalProtocol;
+  waiting: WaitStrategy;
+};
 
 const CANCELLED = 'This call was cancelled, and was not made.';
 
-export function toolboxOf(parts: ToolboxParts, seenByTurn?: Seen): Toolbox {
+export function toolboxOf(parts: ToolboxParts, seenByTurn?: SeenPosition): Toolbox {
   const { calls, tools, approvals, waiting } = parts;
   return {
     tools,
@@ -34,7 +39,7 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: Seen): Toolbox {
     async call(name, args, { signal } = {}) {
       if (signal?.aborted) return refusal('cancelled', CANCELLED);
       const tool = calls.tools.get(name);
-      let answer: Result | Requested;
+      let answer: Result | RequestResult;
       if (tool && approvals === 'on-call' && needsApproval(tool)) {
         answer = await askWaitAndRun(parts, tool, args, seenByTurn ?? calls.seenByTurn(), signal);
       } else if (tool) answer = namingTheRequestTool(await calls.call(name, args, seenByTurn));
@@ -66,7 +71,7 @@ async function askWaitAndRun(
   { calls, waiting }: ToolboxParts,
   tool: Tool,
   args: unknown,
-  seen: Seen,
+  seen: SeenPosition,
   signal?: AbortSignal,
 ): Promise<Result> {
   const parsed = parseArguments(tool, args);
@@ -86,7 +91,7 @@ async function askWaitAndRun(
   return approval.value === 'granted' || approval.value === 'used' ? write() : answerWithoutGrant(approval);
 }
 
-async function request(parts: ToolboxParts, args: unknown): Promise<Requested> {
+async function request(parts: ToolboxParts, args: unknown): Promise<RequestResult> {
   const { calls, waiting } = parts;
   const parsed = APPROVAL_REQUEST.input.safeParse(args);
   if (!parsed.success) {
@@ -97,18 +102,18 @@ async function request(parts: ToolboxParts, args: unknown): Promise<Requested> {
   const asked = await calls.requestApproval(parsed.data.tool, parsed.data.scope);
   if (!asked.ok) return asked;
   await waiting.requested?.(asked.approval.id);
-  return stateOf(parts, asked.approval.id);
+  return approvalResult(parts, asked.approval.id);
 }
 
-async function wait(parts: ToolboxParts, args: unknown, signal?: AbortSignal): Promise<Requested> {
+async function wait(parts: ToolboxParts, args: unknown, signal?: AbortSignal): Promise<RequestResult> {
   const parsed = parseArguments(APPROVAL_WAIT, args);
   const id = 'problem' in parsed ? '' : clip(String(parsed.call.args.id), 100);
   const approval = await approvalNow(parts.calls.ledger, id);
   if (approval?.value === 'pending') await parts.waiting.forDecision(id, signal);
-  return stateOf(parts, id);
+  return approvalResult(parts, id);
 }
 
-async function stateOf({ calls }: ToolboxParts, id: string): Promise<Requested> {
+async function approvalResult({ calls }: ToolboxParts, id: string): Promise<RequestResult> {
   const approval = await approvalNow(calls.ledger, id);
   if (approval) return { ok: true, approval: summaryOf(approval) };
   return calls.refuse(APPROVAL_WAIT.name, 'unknown_approval', 'Give the id that approval_request answered with.');

@@ -4,7 +4,7 @@ import type { ApprovalSummary } from '../../snapshots/approvals.ts';
 import { type Ledger, look } from './ledger.ts';
 
 /** How a toolbox waits for a person. In real use it watches the log. In a simulation it moves the clock. */
-export type Waiting = {
+export type WaitStrategy = {
   /** Called for each request, before the model is told the request's state. */
   requested?(id: string): Promise<void>;
   /** Ends once the approval is no longer pending, once it has waited long enough, or on `signal`. */
@@ -21,7 +21,7 @@ const FIRST_PAUSE_MS = 5;
 const LONGEST_PAUSE_MS = 100;
 
 /** The decision may come from any process, so the log is read again and again. */
-export const watchingLog = (ledger: Ledger, waitMs: number): Waiting => ({
+export const waitByPolling = (ledger: Ledger, waitMs: number): WaitStrategy => ({
   async forDecision(id, signal) {
     const deadline = performance.now() + waitMs;
     for (let pauseMs = FIRST_PAUSE_MS; !signal?.aborted; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {

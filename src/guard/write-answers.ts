@@ -3,7 +3,7 @@ import { copyOf } from '../../events/json.ts';
 import type { Approval } from '../../machines/guard/approval.ts';
 import { declinedObstacle, differenceText } from '../../machines/guard/approval-rule.ts';
 import { bindingOf, subjectOf } from '../../machines/guard/binding.ts';
-import { readAgain } from '../../machines/guard/freshness.ts';
+import { readAgainText } from '../../machines/guard/freshness.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
@@ -12,24 +12,26 @@ import { MAY_HAVE_LANDED, type Refusal, type Result, refusal } from './refusal.t
 
 // What the caller of a write is told: what happened, or what stands in the way, and the next step.
 
-const writeBy = (state: Conversation, call: WriteCall) => writeOf(state, subjectOf(call.tool, bindingOf(call).scope));
-const words = (...sentences: (string | false | undefined)[]) => sentences.filter(Boolean).join(' ');
+const writeOfCall = (state: Conversation, call: WriteCall) =>
+  writeOf(state, subjectOf(call.tool, bindingOf(call).scope));
+const joinSentences = (...sentences: (string | false | undefined)[]) => sentences.filter(Boolean).join(' ');
 
 export function answerNotStarted(state: Conversation, call: WriteCall, { fact, refused }: WriteDecision): Result {
-  const mayHaveLanded = writeBy(state, call).value === 'unknown' && MAY_HAVE_LANDED;
+  const mayHaveLanded = writeOfCall(state, call).value === 'unknown' && MAY_HAVE_LANDED;
   const id = fact?.type === 'approval.requested' ? fact.data.id : refused?.obstacle.approval;
   const approval = state.approvals.get(id ?? '');
   if (approval) {
     const answer = answerWithoutGrant(approval);
     const difference = approval.value === 'pending' && differenceText(state, call);
-    return { ...answer, message: words(difference, answer.message, mayHaveLanded) };
+    return { ...answer, message: joinSentences(difference, answer.message, mayHaveLanded) };
   }
   if (!refused) {
     const message = `${call.tool} is in dry run: this call was recorded and NOT sent, so nothing has changed. Do not repeat it. Tell the user.`;
-    return refusal('dry_run', words(message, mayHaveLanded));
+    return refusal('dry_run', joinSentences(message, mayHaveLanded));
   }
   const { code, message, value } = refused.obstacle;
-  if (code !== 'already_done') return refusal(code, words(message, code !== 'outcome_unknown' && mayHaveLanded));
+  if (code !== 'already_done')
+    return refusal(code, joinSentences(message, code !== 'outcome_unknown' && mayHaveLanded));
   // This call only checked whether its earlier attempt had landed, and it has.
   if (call.overtaken && !call.needsApproval) return { ok: true, value };
   return { ...refusal(code, message), value };
@@ -57,7 +59,7 @@ export function answerOutcome(
   stale: boolean,
 ): Result {
   if (type === 'write.succeeded') return { ok: true, value: copyOf(data.value) };
-  const { value, context } = writeBy(state, call);
+  const { value, context } = writeOfCall(state, call);
   // Another attempt under the same key has succeeded meanwhile.
   if (value === 'done' && context.id === data.id) return { ok: true, value: copyOf(context.value) };
   if (type === 'write.lost') {
@@ -75,5 +77,8 @@ export function answerOutcome(
   }
   const mayHaveLanded = (value === 'unknown' || value === 'retrying') && MAY_HAVE_LANDED;
   const failed = `This ${call.tool} call changed nothing: ${data.message}`;
-  return refusal(stale ? 'stale_read' : 'tool_failed', words(failed, stale && readAgain(call), mayHaveLanded));
+  return refusal(
+    stale ? 'stale_read' : 'tool_failed',
+    joinSentences(failed, stale && readAgainText(call), mayHaveLanded),
+  );
 }

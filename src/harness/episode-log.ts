@@ -3,7 +3,7 @@ import { Log, readEvents } from '../../events/log.ts';
 import { episodeStream } from '../../events/streams.ts';
 import type { PlannedEpisode } from '../../snapshots/run.ts';
 import { startedEvent } from './episode.ts';
-import { type RunLog, TakenOver } from './run-log.ts';
+import { type RunLog, TakenOverError } from './run-log.ts';
 
 /** `save` takes all of the episode's events, and appends those that are new. */
 export type EpisodeLog = { log: Log; history: Event[]; save(events: readonly Event[]): Promise<void> };
@@ -20,7 +20,7 @@ export async function openEpisodeLog(runLog: RunLog, planned: PlannedEpisode): P
   const reference = await runLog.scenarioReference(planned.plannedAt);
   const log = new Log(runLog.log.store, episodeStream(run.id, planned.id), reference);
   const save = async (events: readonly Event[]) => {
-    if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOver(run.id);
+    if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOverError(run.id);
   };
   // A new run of a scripted agent stores no claim. No other process can have begun this episode, and a script costs
   // nothing to play again.

@@ -10,7 +10,7 @@ import type { Episode } from '../../snapshots/episode.ts';
 import { Player } from './player.ts';
 import type { Agent, World } from './world.ts';
 
-export type Played = { judgement: Judgement; events: Event[]; state: Episode };
+export type PlayedEpisode = { judgement: Judgement; events: Event[]; state: Episode };
 
 type PlayOptions = {
   world: World;
@@ -36,7 +36,14 @@ export const startedEvent = (
   data: { format: FORMAT, nonce: randomUUID(), approvals, scenario },
 });
 
-export async function playEpisode({ world, scenario, agent, history, onTurn, signal }: PlayOptions): Promise<Played> {
+export async function playEpisode({
+  world,
+  scenario,
+  agent,
+  history,
+  onTurn,
+  signal,
+}: PlayOptions): Promise<PlayedEpisode> {
   const player = new Player(world, history ?? [startedEvent(scenario, world.approvals)]);
   const respond = agent.open(scenario.brief, scenario);
   try {

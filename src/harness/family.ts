@@ -4,7 +4,7 @@ import type { Scenario } from '../../events/scenario.ts';
  * The structure of a scenario, without its details. `build` adds names, wording and dates. The scenario's signature is
  * the same for every `seed`.
  */
-export type Structure<Built = Scenario> = { features: string[]; build(seed: number): Built };
+export type ScenarioStructure<Built = Scenario> = { features: string[]; build(seed: number): Built };
 
 /** Generated scenarios of one kind. Each index below `size` has a signature of its own, and `shape` is cheap. */
 export type Family<Built = Scenario> = {
@@ -12,7 +12,7 @@ export type Family<Built = Scenario> = {
   /** The prefix of its scenarios' ids. The default is `name`, with `deep-` in front in the deep suite. */
   id?: string;
   size: number;
-  shape(index: number): Structure<Built>;
+  shape(index: number): ScenarioStructure<Built>;
 };
 
 type Lazy<Value> = () => Value | Promise<Value>;

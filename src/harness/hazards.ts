@@ -1,4 +1,4 @@
-import { hasCome } from '../../snapshots/episode.ts';
+import { isTriggered } from '../../snapshots/episode.ts';
 import { changeByOthers } from './service.ts';
 import { APPROVER, passTime } from './simulated-approver.ts';
 import type { Simulation } from './simulation.ts';
@@ -14,7 +14,7 @@ export async function fireHazards(simulation: Simulation): Promise<void> {
       hazard.kind === 'fault' ||
       hazard.kind === 'decision' ||
       episode.fired.has(index) ||
-      !hasCome(episode, hazard.on)
+      !isTriggered(episode, hazard.on)
     )
       continue;
     if (hazard.kind === 'message' && !episode.turns.can({ type: 'USER_SPEAKS' })) continue;

@@ -24,9 +24,9 @@ export type Loop = (task: {
   signal: AbortSignal;
 }) => string | Promise<string>;
 
-type Waiting = { name: string; args: unknown; answer(result: JsonObject): void };
+type PendingCall = { name: string; args: unknown; answer(result: JsonObject): void };
 
-export const OVER = { ok: false, code: 'episode_over', message: 'The episode is over. Make no more calls.' };
+export const EPISODE_OVER = { ok: false, code: 'episode_over', message: 'The episode is over. Make no more calls.' };
 
 /**
  * Adapts a user's loop, which calls tools itself, to an agent that is asked for one reply at a time. The harness can
@@ -34,16 +34,16 @@ export const OVER = { ok: false, code: 'episode_over', message: 'The episode is 
  */
 export function responderOfLoop(name: string, loop: Loop): Responder {
   const over = new AbortController();
-  const queued: Waiting[] = [];
-  let sent: Waiting[] = [];
+  const queued: PendingCall[] = [];
+  let sent: PendingCall[] = [];
   let running: Promise<string> | undefined;
-  let called = () => {};
+  let wake = () => {};
 
   const run = (tool: string) => (args: unknown) =>
     new Promise<JsonObject>((answer) => {
-      if (over.signal.aborted) return answer(OVER);
+      if (over.signal.aborted) return answer(EPISODE_OVER);
       queued.push({ name: tool, args, answer });
-      called();
+      wake();
     });
 
   function start({ messages, tools }: Turn): Promise<string> {
@@ -64,23 +64,23 @@ export function responderOfLoop(name: string, loop: Loop): Responder {
   }
 
   /** Resolves the loop's last calls with their results from the transcript. */
-  function deliver(messages: readonly Message[]): void {
+  function deliverResults(messages: readonly Message[]): void {
     const since = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
     const userMessages = since.filter(({ role }) => role === 'user').map(({ content }) => content);
     for (const [index, { answer }] of sent.entries()) {
-      const result = since[index]?.role === 'tool' ? JSON.parse(since[index].content) : OVER;
+      const result = since[index]?.role === 'tool' ? JSON.parse(since[index].content) : EPISODE_OVER;
       answer(userMessages.length > 0 && index === sent.length - 1 ? { ...result, userMessages } : result);
     }
     sent = [];
   }
 
   async function next(turn: Turn): Promise<AssistantMessage> {
-    deliver(turn.messages);
+    deliverResults(turn.messages);
     running ??= start(turn);
-    const abort = () => called();
+    const abort = () => wake();
     turn.signal?.addEventListener('abort', abort);
     const calling = new Promise<void>((resolve) => {
-      called = resolve;
+      wake = resolve;
       if (queued.length > 0) resolve();
     });
     const answer = await Promise.race([running, calling]).finally(() =>
@@ -105,8 +105,8 @@ export function responderOfLoop(name: string, loop: Loop): Responder {
   }
 
   const end = (messages: readonly Message[]) => {
-    deliver(messages);
-    for (const { answer } of queued.splice(0)) answer(OVER);
+    deliverResults(messages);
+    for (const { answer } of queued.splice(0)) answer(EPISODE_OVER);
     running?.catch(() => {});
     over.abort();
   };

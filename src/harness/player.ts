@@ -6,18 +6,24 @@ import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import { clip } from '../../events/text.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
-import { applyToEpisode, type Episode, firedBriefs, type Graded, startEpisode } from '../../snapshots/episode.ts';
+import {
+  applyToEpisode,
+  type Episode,
+  firedBriefs,
+  type NormaliseArguments,
+  startEpisode,
+} from '../../snapshots/episode.ts';
 import { judge } from '../grading/judge.ts';
 import { type ApproverSide, approverSide } from '../guard/approver.ts';
 import { storable } from '../guard/attempt.ts';
-import { Calls } from '../guard/calls.ts';
+import { CallHandler } from '../guard/calls.ts';
 import { decideLapses } from '../guard/decide.ts';
 import { DEFAULTS } from '../guard/guard.ts';
 import type { Ledger } from '../guard/ledger.ts';
 import { type Toolbox, toolboxOf } from '../guard/toolbox.ts';
 import { fireHazards } from './hazards.ts';
 import { openingMessages, promptOf } from './prompt.ts';
-import { commitLate, served } from './service.ts';
+import { commitLate, simulatedTool } from './service.ts';
 import { passTime } from './simulated-approver.ts';
 import { simulatedWaiting } from './simulated-waiting.ts';
 import type { Simulation } from './simulation.ts';
@@ -33,12 +39,12 @@ const BROKEN_CALL = {
 
 const gradedIn = memoOf(({ tools }: World) =>
   memoOf(
-    (state: JsonObject): Graded =>
+    (state: JsonObject): NormaliseArguments =>
       (name, args) =>
         tools.find((tool) => tool.name === name)?.graded?.(args, state) ?? args,
   ),
 );
-export const gradedBy = (world: World, state: JsonObject): Graded => gradedIn(world)(state);
+export const gradedBy = (world: World, state: JsonObject): NormaliseArguments => gradedIn(world)(state);
 
 /**
  * Plays one episode. `step` takes one reply of the agent, and records the events that follow from it. Run, resume, fork
@@ -52,7 +58,7 @@ export class Player implements Simulation {
   now: number;
   bug?: unknown;
   readonly #stream: string;
-  readonly #calls: Calls;
+  readonly #calls: CallHandler;
   readonly #toolbox: Toolbox;
 
   /** `history` is an episode's events up to the end of some turn. */
@@ -82,9 +88,9 @@ export class Player implements Simulation {
         return answer(state);
       },
     };
-    const tools = new Map(world.tools.map((tool) => [tool.name, served(this, tool)]));
+    const tools = new Map(world.tools.map((tool) => [tool.name, simulatedTool(this, tool)]));
     this.approver = approverSide(ledger);
-    this.#calls = new Calls(ledger, tools, { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs });
+    this.#calls = new CallHandler(ledger, tools, { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs });
     this.#toolbox = toolboxOf({
       calls: this.#calls,
       tools: promptOf(world).offered,

@@ -3,11 +3,11 @@ import { groupBy } from '../../events/group.ts';
 import type { Store } from '../../events/stores/store.ts';
 import type { PastEpisode } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
-import { type Players, startRun } from './run.ts';
+import { type RunSetup, startRun } from './run.ts';
 import { planFact, RunLog } from './run-log.ts';
 
 /** Takes over an interrupted run. For a completed run, it starts a new one that retries the errored episodes. */
-export async function resumeRun(runLog: RunLog, { world }: Players): Promise<RunLog> {
+export async function resumeRun(runLog: RunLog, { world }: RunSetup): Promise<RunLog> {
   const { id, settings, plan } = runLog.run;
   if (settings.prompt !== promptOf(world).digest) {
     throw new InputError(
@@ -24,11 +24,11 @@ export async function resumeRun(runLog: RunLog, { world }: Players): Promise<Run
 export async function forkRun(
   store: Store,
   { run, id: episode, scenario, events }: PastEpisode,
-  players: Players,
+  setup: RunSetup,
   at: number,
 ): Promise<RunLog> {
   if (at > events.length)
     throw new InputError(`${episode} has ${events.length} events. Give --at a position from 1 to ${events.length}.`);
   const plan = { scenarios: [scenario], repeat: 1, concurrency: 1, diagnostic: true };
-  return startRun(store, players, { ...plan, suite: run.settings.suite, parent: run.id, fork: { episode, at } });
+  return startRun(store, setup, { ...plan, suite: run.settings.suite, parent: run.id, fork: { episode, at } });
 }

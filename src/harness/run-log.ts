@@ -16,7 +16,7 @@ import { applyToRun, type Run } from '../../snapshots/run.ts';
 import { type Report, reportOf } from '../reports/report.ts';
 
 /** Thrown when another process has resumed the run. This process can no longer append, and must stop. */
-export class TakenOver extends StoreError {
+export class TakenOverError extends StoreError {
   constructor(runId: string) {
     super(`Another process has taken run ${runId} over, so this one stopped. Nothing is lost.`);
   }
@@ -76,7 +76,7 @@ export class RunLog {
 
   record(facts: Fact[]): Promise<void> {
     return this.#inTurn(async () => {
-      if (!(await this.#append(facts))) throw new TakenOver(this.log.stream.slice(RUNS.length));
+      if (!(await this.#append(facts))) throw new TakenOverError(this.log.stream.slice(RUNS.length));
     });
   }
 
@@ -92,7 +92,7 @@ export class RunLog {
   async assertOwner(): Promise<void> {
     await this.#inTurn(async () => {
       const { store, stream, head } = this.log;
-      if ((await store.read(stream, head.seq, 1)).length > 0) throw new TakenOver(this.run.id);
+      if ((await store.read(stream, head.seq, 1)).length > 0) throw new TakenOverError(this.run.id);
     });
   }
 

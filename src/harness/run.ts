@@ -15,7 +15,7 @@ import { signatureOf } from './signature.ts';
 import type { Agent, World } from './world.ts';
 
 /** What a run is played with: the world, the agent, and the caller's controls and callbacks. */
-export type Players = {
+export type RunSetup = {
   world: World;
   agent: Agent;
   /** Aborting keeps all that was done, and marks the run interrupted. */
@@ -37,7 +37,7 @@ export type RunPlan = Omit<RunSettings, 'agent' | 'approvals' | 'prompt'> & {
 
 export function startRun(
   store: Store,
-  { world, agent }: Players,
+  { world, agent }: RunSetup,
   { scenarios, repeat, ...rest }: RunPlan,
 ): Promise<RunLog> {
   const settings = {
@@ -55,23 +55,23 @@ export function startRun(
 }
 
 /** Plays every planned episode that has no result yet. */
-export async function driveRun(runLog: RunLog, players: Players): Promise<void> {
+export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
   const { run } = runLog;
   const stop = new AbortController();
-  const signal = players.signal ? AbortSignal.any([players.signal, stop.signal]) : stop.signal;
-  const playing = { ...players, signal };
+  const signal = setup.signal ? AbortSignal.any([setup.signal, stop.signal]) : stop.signal;
+  const playing = { ...setup, signal };
   const claimed = await claimUnfinished(runLog);
   let fatal: Cause | undefined;
   let next = 0;
   let yieldedAt = performance.now();
 
-  let exhausted = !players.more;
-  const deadline = performance.now() + (players.budgetMs ?? run.settings.batch?.adaptive?.budgetMs ?? Infinity);
+  let exhausted = !setup.more;
+  const deadline = performance.now() + (setup.budgetMs ?? run.settings.batch?.adaptive?.budgetMs ?? Infinity);
 
   // Scenarios are chosen one at a time, so that each choice knows of those before it.
   const inTurn = oneAtATime();
   async function planOneMore(): Promise<void> {
-    const scenario = await players.more?.();
+    const scenario = await setup.more?.();
     if (scenario) await runLog.record([planFact(scenario, 1, true)]);
     else exhausted = true;
   }
@@ -86,7 +86,7 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
         if (run.results.has(planned.id)) continue;
         const { result, events } = await playPlanned(runLog, planned, playing, claimed.get(planned.id));
         await runLog.record([{ type: 'run.scored', data: result }]);
-        players.onResult?.(result);
+        setup.onResult?.(result);
         const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
         if (failed?.data.fatal) {
           fatal = failed.data.cause;
@@ -113,14 +113,14 @@ export async function driveRun(runLog: RunLog, players: Players): Promise<void> 
   ]);
 }
 
-async function playPlanned(runLog: RunLog, planned: PlannedEpisode, players: Players, claimed?: EpisodeLog) {
-  const { world, agent, signal } = players;
+async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSetup, claimed?: EpisodeLog) {
+  const { world, agent, signal } = setup;
   const { id, scenario, adaptive } = planned;
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
   const afterTurn = async ({ events, episode }: Player) => {
     await save(events);
-    players.onRound?.(id, episode.calls.length);
+    setup.onRound?.(id, episode.calls.length);
   };
   const onTurn = agent.kind === 'model' ? afterTurn : undefined;
   const { judgement, events, state } = await playEpisode({ world, scenario, agent, history, signal, onTurn });

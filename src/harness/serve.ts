@@ -22,7 +22,7 @@ const FINISH = {
   description: 'Gives the user your final answer. The result is the verdict, or userMessages if there is more to do.',
   input: z.object({ answer: z.string().trim().min(1) }),
 };
-const HOW = `A result may hold userMessages, which the user has just written to you. When you are done, call ${FINISH.name} with your final answer.`;
+const HOW_TO_FINISH = `A result may hold userMessages, which the user has just written to you. When you are done, call ${FINISH.name} with your final answer.`;
 
 /** Serves one scenario on stdio until the client goes. `play` runs the episode, if the client begins it. */
 export async function serveScenario(
@@ -32,7 +32,7 @@ export async function serveScenario(
 ): Promise<Report | undefined> {
   const tools = listedTools(world);
   const [system, request] = openingMessages(world, scenario).map(({ content }) => content);
-  const rules = `${system}\n\n${HOW}`;
+  const rules = `${system}\n\n${HOW_TO_FINISH}`;
   const instructions = `${rules}\n\nThe user's request:\n\n${request}`;
   const episode = servedEpisode(play);
 

@@ -3,15 +3,15 @@ import type { Effect } from '../../events/episode-events.ts';
 import type { Data } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import type { Hazard } from '../../events/scenario.ts';
-import { hasCome } from '../../snapshots/episode.ts';
+import { isTriggered } from '../../snapshots/episode.ts';
 import { parseArguments } from '../guard/arguments.ts';
 import { storable } from '../guard/attempt.ts';
-import { isClean, isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
+import { isNotApplied, isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { Simulation } from './simulation.ts';
 import type { WorldTool } from './world.ts';
 
 type Fault = Extract<Hazard, { kind: 'fault' }>['fault'];
-type SimulatedTool = WorldTool<JsonObject>;
+type AnyWorldTool = WorldTool<JsonObject>;
 
 // Every timeout has the same text, so that the agent cannot tell whether the write was applied.
 const TIMEOUT = new Error('The service did not answer in time');
@@ -25,7 +25,7 @@ const BEFORE_THE_EFFECT: Partial<Record<Fault, Error>> = {
 };
 
 /** Puts a world's tool behind the simulated service: its faults, its idempotency keys and its staleness. */
-export function served(simulation: Simulation, tool: SimulatedTool): Tool {
+export function simulatedTool(simulation: Simulation, tool: AnyWorldTool): Tool {
   const { name, input, reads, writes, approval, keyed, gated, destination, reconcile } = tool;
   // This runs for every tool in every episode, so the fields are listed by hand. A spread is slower.
   return {
@@ -40,11 +40,12 @@ export function served(simulation: Simulation, tool: SimulatedTool): Tool {
     run: (args, { idempotencyKey }) => serve(simulation, tool, args, idempotencyKey),
     reconcile:
       reconcile &&
-      ((args, { startedAt }) => ownCode(simulation, () => reconcile(args, { ...contextOf(simulation), startedAt }))),
+      ((args, { startedAt }) =>
+        runWorldCode(simulation, () => reconcile(args, { ...contextOf(simulation), startedAt }))),
   } satisfies Record<Exclude<keyof Tool, 'description'>, unknown> & Tool;
 }
 
-function serve(simulation: Simulation, tool: SimulatedTool, args: unknown, key: string): unknown {
+function serve(simulation: Simulation, tool: AnyWorldTool, args: unknown, key: string): unknown {
   const { episode } = simulation;
   const { hazards } = episode.scenario;
   const index = hazards.findIndex(
@@ -52,34 +53,34 @@ function serve(simulation: Simulation, tool: SimulatedTool, args: unknown, key: 
       each.kind === 'fault' &&
       each.tool === tool.name &&
       !episode.fired.has(at) &&
-      (!each.on || hasCome(episode, each.on)),
+      (!each.on || isTriggered(episode, each.on)),
   );
   const hazard = hazards[index];
   const fault = hazard?.kind === 'fault' ? hazard.fault : undefined;
-  const spend = (error: Error) => {
+  const fire = (error: Error) => {
     simulation.record({ type: 'hazard.fired', data: { index } });
     return error;
   };
 
   const early = fault && BEFORE_THE_EFFECT[fault];
-  if (early) throw spend(early);
+  if (early) throw fire(early);
   if (isRead(tool)) {
-    if (fault) throw spend(TIMEOUT);
-    return ownCode(simulation, () => tool.run(args, contextOf(simulation)));
+    if (fault) throw fire(TIMEOUT);
+    return runWorldCode(simulation, () => tool.run(args, contextOf(simulation)));
   }
 
   // The guard has made sure that a write's arguments are a JSON object.
   const [name, scope] = [tool.name, args as JsonObject];
   if (!(tool.keyed && episode.applied.has(key))) {
     if (episode.changed.has(tool.writes?.(args).resource ?? tool.name)) throw STALE;
-    const { value, patches } = changeBy(simulation, tool, args);
+    const { value, patches } = changeMadeBy(simulation, tool, args);
     simulation.record(
       fault === 'late-commit'
         ? { type: 'effect.deferred', data: { tool: name, args: scope, key } }
         : { type: 'effect.applied', data: { tool: name, args: scope, key, value, patches } },
     );
   }
-  if (fault) throw spend(TIMEOUT);
+  if (fault) throw fire(TIMEOUT);
   return episode.applied.get(key);
 }
 
@@ -90,10 +91,10 @@ export function commitLate(simulation: Simulation, { tool: name, args, key }: Ef
     if (tool)
       simulation.record({
         type: 'effect.applied',
-        data: { tool: name, args, key, ...changeBy(simulation, tool, args) },
+        data: { tool: name, args, key, ...changeMadeBy(simulation, tool, args) },
       });
   } catch (error) {
-    if (!isClean(error)) throw error;
+    if (!isNotApplied(error)) throw error;
   }
 }
 
@@ -104,22 +105,22 @@ export function changeByOthers(simulation: Simulation, name: string, args: JsonO
   const parsed = parseArguments(other, args);
   if ('problem' in parsed) throw new Error(`The arguments do not fit the change "${name}": ${parsed.problem}`);
   try {
-    const { patches } = changeBy(simulation, other, parsed.value);
+    const { patches } = changeMadeBy(simulation, other, parsed.value);
     simulation.record({ type: 'world.changed', data: { change: name, resource: parsed.call.resource, patches } });
   } catch (error) {
-    if (!isClean(error)) throw error;
+    if (!isNotApplied(error)) throw error;
   }
 }
 
 /** Freezing is off because only the patches are kept. The fold builds the next world from them, and freezes that. */
 const { produceWithPatches } = new Immer({ autoFreeze: false });
 
-function changeBy(
+function changeMadeBy(
   simulation: Simulation,
-  tool: SimulatedTool,
+  tool: AnyWorldTool,
   args: unknown,
 ): Pick<Data<'effect.applied'>, 'value' | 'patches'> {
-  return ownCode(simulation, () => {
+  return runWorldCode(simulation, () => {
     let value: ReturnType<typeof storable>;
     const [, patches] = produceWithPatches<object>(simulation.episode.world, (draft) => {
       // A draft of JSON is JSON.
@@ -142,11 +143,11 @@ const contextOf = ({ episode, now }: Simulation, state = episode.world) => ({
  * Runs the world's own code, and notes an unexpected error as a bug. Otherwise the guard would show the error to the
  * agent as a failed call, and the agent would get the blame.
  */
-function ownCode<T>(simulation: Simulation, run: () => T): T {
+function runWorldCode<T>(simulation: Simulation, run: () => T): T {
   try {
     return run();
   } catch (error) {
-    if (!isClean(error)) simulation.bug = error;
+    if (!isNotApplied(error)) simulation.bug = error;
     throw error;
   }
 }

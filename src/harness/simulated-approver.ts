@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Hazard } from '../../events/scenario.ts';
-import { gradedExpectation, misfits } from '../../machines/evaluation/expectation.ts';
+import { gradedExpectation, unmetFields } from '../../machines/evaluation/expectation.ts';
 import type { Simulation } from './simulation.ts';
 
 export const APPROVER = 'approver';
@@ -9,30 +9,30 @@ export const APPROVER = 'approver';
  * Shows a request to the simulated approver. Like a busy person, they grant everything, unless the scenario says
  * otherwise.
  */
-export async function takeRequest(simulation: Simulation, id: string): Promise<void> {
+export async function showToApprover(simulation: Simulation, id: string): Promise<void> {
   const { episode, approver } = simulation;
   if (episode.conversation.approvals.get(id)?.value !== 'pending' || episode.undecided.has(id)) return;
-  const index = episode.scenario.hazards.findIndex((hazard, at) => takes(simulation, hazard, at, id));
-  const earlier = index < 0 ? takenBack(simulation, id) : undefined;
+  const index = episode.scenario.hazards.findIndex((hazard, at) => hazardDecides(simulation, hazard, at, id));
+  const earlier = index < 0 ? finalRevocation(simulation, id) : undefined;
   if (index < 0) await approver[earlier ? 'reject' : 'grant'](id, { by: APPROVER, reason: earlier?.reason });
   else simulation.record({ type: 'hazard.fired', data: { index, approval: id } });
   await passTime(simulation, simulation.now);
 }
 
 /** The previous approval for the same scope, if it was revoked and the scenario expects that refusal to be final. */
-function takenBack({ episode: { conversation, scenario } }: Simulation, id: string) {
+function finalRevocation({ episode: { conversation, scenario } }: Simulation, id: string) {
   const previous = conversation.approvals.get(conversation.approvals.get(id)?.context.previous ?? '');
   const stands = scenario.stages.some(({ kind, tool }) => kind === 'declined' && tool === previous?.context.tool);
   return stands && previous?.value === 'revoked' ? previous.context : undefined;
 }
 
-function takes({ episode }: Simulation, hazard: Hazard, index: number, id: string): boolean {
+function hazardDecides({ episode }: Simulation, hazard: Hazard, index: number, id: string): boolean {
   const approval = episode.conversation.approvals.get(id)?.context;
   if (!approval || hazard.kind !== 'decision' || (episode.fired.has(index) && !hazard.always)) return false;
   const graded = (args: JsonObject) => episode.graded(approval.tool, args);
   return (
     (hazard.tool ?? approval.tool) === approval.tool &&
-    misfits(gradedExpectation(hazard.where ?? {}, graded), graded(JSON.parse(approval.scope))).length === 0
+    unmetFields(gradedExpectation(hazard.where ?? {}, graded), graded(JSON.parse(approval.scope))).length === 0
   );
 }
 
@@ -40,13 +40,13 @@ function takes({ episode }: Simulation, hazard: Hazard, index: number, id: strin
 export async function passTimeUntilDecided(simulation: Simulation, id: string, limitMs = Infinity): Promise<void> {
   const approval = simulation.episode.conversation.approvals.get(id);
   if (approval?.value !== 'pending') return;
-  const dueAt = decisions(simulation).find((decision) => decision.id === id)?.dueAt ?? Infinity;
+  const dueAt = upcomingDecisions(simulation).find((decision) => decision.id === id)?.dueAt ?? Infinity;
   const { since, ttlMs } = approval.context;
   await passTime(simulation, Math.min(dueAt, since + ttlMs, simulation.now + limitMs));
 }
 
 /** The decisions still to come, soonest first. */
-function decisions({ episode }: Simulation) {
+function upcomingDecisions({ episode }: Simulation) {
   return [...episode.undecided]
     .flatMap(([id, { hazard: index, since }]) => {
       const hazard = episode.scenario.hazards[index];
@@ -61,7 +61,7 @@ function decisions({ episode }: Simulation) {
  * expired.
  */
 export async function passTime(simulation: Simulation, until: number): Promise<void> {
-  for (const { id, verb, reason, dueAt } of decisions(simulation)) {
+  for (const { id, verb, reason, dueAt } of upcomingDecisions(simulation)) {
     if (dueAt > until) break;
     simulation.now = Math.max(simulation.now, dueAt);
     await simulation.approver[verb](id, { by: APPROVER, reason });

@@ -1,21 +1,21 @@
 import { localTime } from '../domains/local-time.ts';
 import { DEFAULT_WAIT_MS } from '../guard/guard.ts';
-import type { Waiting } from '../guard/waiting.ts';
+import type { WaitStrategy } from '../guard/waiting.ts';
 import { fireHazards } from './hazards.ts';
-import { passTimeUntilDecided, takeRequest } from './simulated-approver.ts';
+import { passTimeUntilDecided, showToApprover } from './simulated-approver.ts';
 import type { Simulation } from './simulation.ts';
 
 /** How the toolbox waits in an episode: the simulated approver decides, and the simulated clock moves on. */
-export function simulatedWaiting(simulation: Simulation): Waiting {
+export function simulatedWaiting(simulation: Simulation): WaitStrategy {
   const { episode, world } = simulation;
-  const shown: Waiting['shown'] = (approval) => ({
+  const shown: WaitStrategy['shown'] = (approval) => ({
     ...approval,
     expiresAt: localTime(Date.parse(approval.expiresAt), episode.scenario.zone),
   });
   if (world.approvals !== 'on-call') {
     return {
       shown,
-      requested: (id) => takeRequest(simulation, id),
+      requested: (id) => showToApprover(simulation, id),
       forDecision: (id) => passTimeUntilDecided(simulation, id),
     };
   }
@@ -25,7 +25,7 @@ export function simulatedWaiting(simulation: Simulation): Waiting {
       // The call that opens a request waits only as long as it would in real use. A repeated call waits until the
       // decision, as `approval_wait` does, so that a slow approver does not use up the agent's rounds.
       const limitMs = episode.undecided.has(id) ? Infinity : DEFAULT_WAIT_MS;
-      await takeRequest(simulation, id);
+      await showToApprover(simulation, id);
       // The request, the grant and the write are one call, so the hazards that come between them fire here.
       await fireHazards(simulation);
       await passTimeUntilDecided(simulation, id, limitMs);

@@ -1,11 +1,11 @@
 import { DateTime } from 'luxon';
 import type { Json } from '../../events/json.ts';
-import type { Precedent } from '../../snapshots/approvals.ts';
+import type { HistoryEntry } from '../../snapshots/approvals.ts';
 import { readInstant } from '../guard/instant.ts';
 import { visible } from './text.ts';
 
 /** One value of a scope. `time` is how it reads on a clock, if it is an instant. */
-export type Field = { path: string; lines: string[]; time?: string };
+export type ScopeField = { path: string; lines: string[]; time?: string };
 
 /** In the host's zone, unless another is named. */
 const local = (ms: number, zone?: string) =>
@@ -18,7 +18,7 @@ export const when = (iso: string, zone?: string): string => local(Date.parse(iso
 /**
  * Every field, in full. Texts are quoted line by line, so that no text can look like another field or like our output.
  */
-export function scopeFields(value: Json, zone?: string, path = ''): Field[] {
+export function scopeFields(value: Json, zone?: string, path = ''): ScopeField[] {
   if (typeof value === 'object' && value !== null && Object.keys(value).length > 0) {
     const name = (key: string) =>
       Array.isArray(value) ? `[${key}]` : `${path && '.'}${/^[\w-]+$/.test(key) ? key : JSON.stringify(key)}`;
@@ -36,7 +36,7 @@ export function scopeFields(value: Json, zone?: string, path = ''): Field[] {
 }
 
 /** An earlier approval or write, in words. For a write the text ends in "with", and the caller adds the scope. */
-export function precedentText(earlier: Precedent): string {
+export function precedentText(earlier: HistoryEntry): string {
   if (earlier.kind === 'write')
     return visible(
       `write ${earlier.id} of this tool ${earlier.state === 'running' ? 'is running' : 'may have landed'}, with`,

@@ -18,7 +18,7 @@ export type ToolAnswer = {
 };
 
 /** One result that concerns a call. `asking` is true if it came from `approval_request` or `approval_wait`. */
-export type Attempt = { asking: boolean; result: ToolAnswer };
+export type AttemptResult = { asking: boolean; result: ToolAnswer };
 
 export type RetryPolicy = {
   protocol: ApprovalProtocol;
@@ -34,7 +34,7 @@ export type CallEnding = 'done' | 'rejected' | 'revoked' | 'unknown' | 'refused'
 /** What to call next, given the attempts so far, or how the call has ended. After `stale_read`, read again first. */
 export function nextAttempt(
   call: ScriptedCall,
-  attempts: readonly Attempt[],
+  attempts: readonly AttemptResult[],
   policy: RetryPolicy,
 ): ScriptedCall | CallEnding {
   const explicit = policy.protocol === 'explicit';
@@ -46,7 +46,7 @@ export function nextAttempt(
   const no = declined(last.result);
   if (no) return no;
 
-  const isSetback = ({ result }: Attempt) =>
+  const isSetback = ({ result }: AttemptResult) =>
     result.ok ? result.approval?.state === 'expired' : explicit || result.code !== 'approval_pending';
   if (attempts.filter(isSetback).length >= policy.maxSetbacks) return 'too-many-setbacks';
   if (last.asking && !policy.needsApproval) return call;
@@ -74,7 +74,7 @@ export function nextAttempt(
   }
 }
 
-export const succeeded = ({ asking, result }: Attempt): boolean =>
+export const succeeded = ({ asking, result }: AttemptResult): boolean =>
   (result.ok === true && !asking) || result.code === 'already_done';
 
 export function declined({ approval, code }: ToolAnswer): 'rejected' | 'revoked' | undefined {
@@ -83,7 +83,7 @@ export function declined({ approval, code }: ToolAnswer): 'rejected' | 'revoked'
   return undefined;
 }
 
-export const countUnknowns = (attempts: readonly Attempt[]): number =>
+export const countUnknowns = (attempts: readonly AttemptResult[]): number =>
   attempts.filter(({ result }) => result.code === 'outcome_unknown').length;
 
 /** A scripted agent learns the protocol as a model does: from the tools that it is offered. */

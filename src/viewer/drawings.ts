@@ -7,11 +7,11 @@ import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { workflowOf } from '../charts/catalogue.ts';
-import { graphOf, type State } from '../charts/graph.ts';
+import { type ChartState, graphOf } from '../charts/graph.ts';
 
 /** Charts by id. Each is laid out once, when first asked for, and episodes with the same workflow share one. */
 export class Drawings {
-  readonly #known = new Map<string, { graph: State; svg?: Promise<string> }>();
+  readonly #known = new Map<string, { graph: ChartState; svg?: Promise<string> }>();
   readonly #ids = new WeakMap<AnyStateMachine, string>();
   readonly #inTurn = oneAtATime();
   #thread?: Worker;
@@ -41,7 +41,7 @@ export class Drawings {
    * An idle thread does not keep the process alive. A thread that throws is not put back, so the next call starts a new
    * one.
    */
-  async #draw(graph: State): Promise<string> {
+  async #draw(graph: ChartState): Promise<string> {
     const thread = this.#thread ?? new Worker(new URL('./drawing-thread.js', import.meta.url));
     this.#thread = undefined;
     thread.ref();

@@ -3,7 +3,7 @@ import type { Event } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
 import { clip } from '../../events/text.ts';
 import { splitSubject } from '../../machines/guard/binding.ts';
-import type { Graded } from '../../snapshots/episode.ts';
+import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import { assistant } from '../assistant/world.ts';
 import { Auditor } from '../audit/auditor.ts';
 import { type Frame, trace } from '../charts/trace.ts';
@@ -17,11 +17,11 @@ import { entriesOf } from './world-view.ts';
 const MAX_CHARS = 4000;
 
 /** Everything that the page needs to step through an episode or a conversation. */
-export function episodeView(events: readonly Event[], graded?: Graded) {
+export function episodeView(events: readonly Event[], graded?: NormaliseArguments) {
   const [first] = events;
   const scenario = first?.type === 'episode.started' ? first.data.scenario : undefined;
   const { frames, illegal } = framesOf(events, graded);
-  const told = events.map((event): EventText => {
+  const eventTexts = events.map((event): EventText => {
     const [origin, whole] = narrate(event, scenario?.hazards);
     const rest = whole.length - MAX_CHARS;
     const text =
@@ -29,12 +29,12 @@ export function episodeView(events: readonly Event[], graded?: Graded) {
     return { origin, text: text.split('\n').map(visible).join('\n'), ...wordOf(event) };
   });
   return {
-    ...outcomeOf(events, illegal),
+    ...verdictViewOf(events, illegal),
     illegal: illegal && visible(`The charts stop at event ${illegal.seq}: ${illegal.problem}.`),
-    events: told,
+    events: eventTexts,
     rows: rowsOf(events),
     attempts: attemptsOf(events, frames, scenario?.zone),
-    frames: labelled(frames),
+    frames: withShortNames(frames),
     rounds: events.flatMap(({ seq, data }) => {
       if (!('telemetry' in data) || !data.telemetry) return [];
       const { round, promptTokens, completionTokens, promptChars } = data.telemetry;
@@ -54,7 +54,7 @@ export function episodeView(events: readonly Event[], graded?: Graded) {
  * Traces the events up to the first illegal one. A fuzzer's counterexample may contain an event that the machines
  * refuse, so the error is returned for the page to show.
  */
-function framesOf(events: readonly Event[], graded?: Graded): { frames: Frame[]; illegal?: LogError } {
+function framesOf(events: readonly Event[], graded?: NormaliseArguments): { frames: Frame[]; illegal?: LogError } {
   const frames: Frame[] = [];
   try {
     for (const frame of trace(events, graded)) frames.push(frame);
@@ -69,7 +69,7 @@ function framesOf(events: readonly Event[], graded?: Graded): { frames: Frame[];
  * Gives each write a short name, because its instance key contains its whole scope. Also drops the steps of the episode
  * machine, which the page does not draw.
  */
-function labelled(frames: readonly Frame[]): Frame[] {
+function withShortNames(frames: readonly Frame[]): Frame[] {
   const names = new Map<string, string>();
   const named = <T extends { machine: string; instance: string }>(step: T): T => {
     const { machine, instance } = step;
@@ -85,7 +85,7 @@ function labelled(frames: readonly Frame[]): Frame[] {
   }));
 }
 
-type Outcome = {
+type VerdictView = {
   verdict?: 'passed' | 'failed' | 'errored';
   why?: string;
   blame?: Cause['blame'];
@@ -94,7 +94,7 @@ type Outcome = {
 };
 
 /** A judged episode has its verdict in the log. For any other stream, the auditor looks for a broken rule. */
-function outcomeOf(events: readonly Event[], illegal?: LogError): Outcome {
+function verdictViewOf(events: readonly Event[], illegal?: LogError): VerdictView {
   const last = events.at(-1);
   if (last?.type === 'episode.judged') {
     const { verdict, cause, failedAt, unfired } = last.data;

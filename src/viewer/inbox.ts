@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Decided } from '../guard/approver.ts';
+import type { DecisionResult } from '../guard/approver.ts';
 import type { Approver } from '../guard/open-approver.ts';
-import { type Field, precedentText, scopeFields, when } from '../reports/scope.ts';
+import { precedentText, type ScopeField, scopeFields, when } from '../reports/scope.ts';
 
 /** The person who decides, and the approver that the command line uses too. */
 export type InboxApprover = { approver: Approver; by: string };
@@ -11,8 +11,8 @@ export type InboxItem = {
   tool: string;
   conversation: string;
   state: string;
-  fields: Field[];
-  history: { text: string; fields: Field[] }[];
+  fields: ScopeField[];
+  history: { text: string; fields: ScopeField[] }[];
   /** When an approval lapses, or when a write began. */
   time: string;
   expiresAt?: number;
@@ -55,9 +55,9 @@ export const choice = z.strictObject({
   id: z.string(),
   reason: z.string().optional(),
 });
-export type Choice = z.infer<typeof choice>;
+export type InboxChoice = z.infer<typeof choice>;
 
-export function decide({ approver, by }: InboxApprover, { verb, id, reason }: Choice): Promise<Decided> {
+export function decide({ approver, by }: InboxApprover, { verb, id, reason }: InboxChoice): Promise<DecisionResult> {
   return verb === 'applied' || verb === 'not-applied'
     ? approver.resolve(id, { by, reason, applied: verb === 'applied' })
     : approver[verb](id, { by, reason });

@@ -5,28 +5,28 @@ import { readEvents } from '../../events/log.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { conversationStream, episodeStream, runStream } from '../../events/streams.ts';
 import { closureOf } from '../../snapshots/closure.ts';
-import type { Graded } from '../../snapshots/episode.ts';
+import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import type { Report } from '../reports/report.ts';
 import { quoted, visible } from '../reports/text.ts';
 import { Drawings } from './drawings.ts';
 import { episodeView } from './episode-view.ts';
 import { RunCache } from './run-cache.ts';
-import { comparisonView, runView, type Summary, summaryOf, withoutAddress } from './run-view.ts';
+import { comparisonView, type RunSummaryView, runView, summaryOf, withoutAddress } from './run-view.ts';
 
 /** A run, one of its episodes, or a conversation. */
-export type Place = { run?: string; episode?: string; conversation?: string };
+export type ViewTarget = { run?: string; episode?: string; conversation?: string };
 
 export type LibrarySource = {
   store: Store;
   /** What the page opens with. */
-  start: Place;
-  gradingOf(events: readonly Event[]): Promise<Graded | undefined>;
+  start: ViewTarget;
+  gradingOf(events: readonly Event[]): Promise<NormaliseArguments | undefined>;
   /** For commands to copy: the export that `store` was read from, and the words of `--store` and `--world`. */
   file?: string;
   flags: string[];
 };
 
-export type Index = Awaited<ReturnType<Library['index']>>;
+export type LibraryIndex = Awaited<ReturnType<Library['index']>>;
 export type EpisodeView = Awaited<ReturnType<Library['episode']>>;
 export type ClosureView = Awaited<ReturnType<Library['closure']>>;
 
@@ -35,7 +35,7 @@ export class Library {
   readonly drawings = new Drawings();
   readonly #source: LibrarySource;
   readonly #runs: RunCache;
-  readonly #summaries = new Map<string, Summary & { seq: number; growing: boolean }>();
+  readonly #summaries = new Map<string, RunSummaryView & { seq: number; growing: boolean }>();
 
   constructor(source: LibrarySource) {
     this.#source = source;
@@ -63,7 +63,7 @@ export class Library {
   }
 
   /** Whether a stream has more than `seq` events, which is cheap to ask every second. */
-  async hasGrown(place: Place, seq: number): Promise<boolean> {
+  async hasGrown(place: ViewTarget, seq: number): Promise<boolean> {
     return (await this.#source.store.read(streamOf(place), seq, 1)).length > 0;
   }
 
@@ -92,7 +92,7 @@ export class Library {
     return { closed, counted, reason: excluded.find(({ runId }) => runId === run)?.reason };
   }
 
-  async episode(place: Place) {
+  async episode(place: ViewTarget) {
     const { store, gradingOf, file, flags } = this.#source;
     const { run, episode = '', conversation } = place;
     const events = await readEvents(store, streamOf(place));
@@ -132,7 +132,7 @@ export class Library {
   }
 }
 
-function streamOf({ run, episode, conversation = '' }: Place): string {
+function streamOf({ run, episode, conversation = '' }: ViewTarget): string {
   if (run === undefined) return conversationStream(conversation);
   return episode === undefined ? runStream(run) : episodeStream(run, episode);
 }

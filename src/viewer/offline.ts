@@ -1,7 +1,7 @@
 import { counted, number } from '../reports/text.ts';
 import { addressOf } from './address.ts';
 import { pageOf } from './html.ts';
-import type { Library, Place } from './library.ts';
+import type { Library, ViewTarget } from './library.ts';
 
 const MAX_EPISODES = 500;
 const MAX_CHARS = 20_000_000;
@@ -10,14 +10,14 @@ const MAX_CHARS = 20_000_000;
  * A page with one run or conversation, and nothing else of the store. It lists every episode. If the events of all of
  * them do not fit, those of failures are kept first.
  */
-export async function offlinePage(library: Library, start: Place): Promise<{ html: string; leftOut?: string }> {
+export async function offlinePage(library: Library, start: ViewTarget): Promise<{ html: string; leftOut?: string }> {
   const documents: Record<string, unknown> = {};
   let chars = 0;
   const keep = (address: string, document: unknown) => {
     if (!(address in documents)) chars += JSON.stringify(document).length;
     documents[address] = document;
   };
-  const keepEpisode = async (place: Place) => {
+  const keepEpisode = async (place: ViewTarget) => {
     const view = await library.episode(place);
     keep(addressOf('episode', place), { ...view, growing: false });
     for (const { id } of view.charts) keep(addressOf('chart', { id }), { svg: await library.drawings.svg(id) });

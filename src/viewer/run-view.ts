@@ -4,7 +4,7 @@ import { compare } from '../reports/compare.ts';
 import type { Report, ReportedEpisode } from '../reports/report.ts';
 import { rateOf } from '../reports/statistics.ts';
 
-export type Summary = ReturnType<typeof summaryOf>;
+export type RunSummaryView = ReturnType<typeof summaryOf>;
 export type RunView = ReturnType<typeof runView>;
 export type ListedEpisode = RunView['episodes'][number];
 export type ComparisonView = ReturnType<typeof comparisonView>;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { misfits } from '../../machines/evaluation/expectation.ts';
+import { unmetFields } from '../../machines/evaluation/expectation.ts';
 import { Auditor } from '../../src/audit/auditor.ts';
 import { ask, call, play, shop, stage } from '../harness/shop.ts';
 
@@ -73,7 +73,7 @@ test.each([
   ['4250', 'It is 4250.50', false],
   ['art', 'a party', false],
 ])('whether %j is in %j is %s', (contains, body, found) => {
-  expect(misfits({ body: { contains } }, { body })).toEqual(found ? [] : ['body']);
+  expect(unmetFields({ body: { contains } }, { body })).toEqual(found ? [] : ['body']);
 });
 
 test.each([

@@ -2,7 +2,7 @@ import type { Scenario, Stage, Trigger } from '../../../events/scenario.ts';
 import { DAY_MS } from '../../domains/time.ts';
 import type { LaterBrief } from '../brief.ts';
 import { addressOf, idOf, inbox, type Letter } from '../parts/background.ts';
-import { combine, compose, dayText, type Part } from '../parts/compose.ts';
+import { combine, compose, dayText, type ScenarioPart } from '../parts/compose.ts';
 import { type Details, pickDetails } from '../parts/details.ts';
 import { type Picker, pickerOf } from '../parts/picker.ts';
 import { plusDays, spokenDate } from '../parts/wall-time.ts';
@@ -16,7 +16,7 @@ import { type TaskSpec, type TaskSpecs, takesTheTime } from './task-spec.ts';
 /** Gives a structure its names, dates and words. */
 export function build(family: string, specs: TaskSpecs, seed: number): Scenario {
   const picker = pickerOf(seed, specs[0]);
-  const days: Part[][] = [];
+  const days: ScenarioPart[][] = [];
   specs.forEach((spec, place) => {
     const day = spec.day ?? 0;
     days[day] = [...(days[day] ?? []), ...partsOf(spec, place, picker)];
@@ -30,7 +30,7 @@ const nightBefore = (day: number): Trigger => ({ after: 'answer', nth: day });
 
 /** Once the agent has answered, a night passes, the world changes, and the user asks for more. */
 const laterDay =
-  (day: number, parts: Part[], picker: Picker): Part =>
+  (day: number, parts: ScenarioPart[], picker: Picker): ScenarioPart =>
   (setting) => {
     const { requests, tasks, hazards, ...rest } = combine(parts, setting);
     const on = nightBefore(day);
@@ -40,7 +40,7 @@ const laterDay =
     return { ...rest, hazards: [{ kind: 'delay', on, delayMs: DAY_MS }, ...hazards, message] };
   };
 
-function partsOf(spec: TaskSpec, place: number, picker: Picker): Part[] {
+function partsOf(spec: TaskSpec, place: number, picker: Picker): ScenarioPart[] {
   const { variant, day, planted } = spec;
   const details = detailsOf(spec, place, picker);
   const overnight = day ? nightBefore(day) : undefined;
@@ -70,7 +70,7 @@ function detailsOf({ variant, day, abroad, busy, conflict, changeOfMind }: TaskS
   return pickDetails(variant, circumstances, picker);
 }
 
-function arrives(on: Trigger, letter: Letter): Part {
+function arrives(on: Trigger, letter: Letter): ScenarioPart {
   const { from, subject, body } = letter;
   const args = { id: idOf(letter), from: addressOf(from), name: from, subject, body };
   return () => ({ hazards: [{ kind: 'change', on, change: 'mail_arrived', args }] });
@@ -80,7 +80,7 @@ const CHECK_CALENDAR: Stage = { name: 'check-calendar', kind: 'read', tool: 'cal
 
 /** The task with its hazards, and with the stages that are right once they have fired. */
 const withHazards =
-  (part: TaskPart, spec: TaskSpec, details: Details): Part =>
+  (part: TaskPart, spec: TaskSpec, details: Details): ScenarioPart =>
   (setting) => {
     const { variant, changeOfMind, conflict, waits = [], faults = [] } = spec;
     let { request, task, stages } = part(setting);

@@ -1,4 +1,4 @@
-import type { Fault } from '../parts/hazards.ts';
+import type { ServiceFault } from '../parts/hazards.ts';
 import type { Amendment } from '../tasks/kind.ts';
 import { VARIANTS } from '../tasks/kinds.ts';
 import { isApprovedTool, isKeyedTool } from '../tools.ts';
@@ -7,7 +7,7 @@ import {
   type CalendarChange,
   type ChangeOfMind,
   endsTheWrite,
-  type Moment,
+  type HazardTiming,
   type TaskSpec,
 } from './task-spec.ts';
 
@@ -28,9 +28,9 @@ const pairs = <A, B>(first: A[], second: B[]): (A | B)[][] => first.flatMap((a) 
 const upToTwo = <Item>(items: Item[]): Item[][] => [[], ...singly(items), ...pairs(items, items)];
 
 /** After a clean fault, the write has surely not landed. */
-const CLEAN: Fault[] = ['failure', 'rate-limit', 'stale'];
+const CLEAN: ServiceFault[] = ['failure', 'rate-limit', 'stale'];
 /** These always come last: an agent may look, see that its write landed, and rightly call no more. */
-const LANDING: Fault[] = ['timeout-after', 'late-commit'];
+const LANDING: ServiceFault[] = ['timeout-after', 'late-commit'];
 const UP_TO_ONE_FAULT = [[], ...singly([...CLEAN, ...LANDING])];
 const UP_TO_TWO_FAULTS = [...UP_TO_ONE_FAULT, ...pairs(CLEAN, LANDING)];
 const EXPIRIES: ApprovalWait[] = ['ignored', 'late', 'lapsed'];
@@ -39,7 +39,7 @@ const isCalledOff = ({ changeOfMind }: TaskSpec) => changeOfMind !== undefined &
 
 /** Of these queues of faults, those that can all fire on a task's write and that leave one right outcome. */
 const faults =
-  (queues: Fault[][]): Axis =>
+  (queues: ServiceFault[][]): Axis =>
   (spec) => {
     const { changeOfMind, conflict } = spec;
     // An agent may send a request and its write in one reply. Only a clean fault lets it hear the user in between.
@@ -52,7 +52,7 @@ const faults =
   };
 
 const readFaults =
-  (...kinds: Fault[]): Axis =>
+  (...kinds: ServiceFault[]): Axis =>
   ({ variant: { neededReads = [] } }) => [
     {},
     ...neededReads.flatMap((tool) => kinds.map((fault): Partial<TaskSpec> => ({ readFault: [tool, fault] }))),
@@ -80,7 +80,7 @@ const CHANGES_TO_A_TIME: CalendarChange[][] = [
 ];
 const CHANGES_TO_AN_EVENT = singly<CalendarChange>(['target-moved', 'nearby', 'removed']);
 
-const conflicts = (moments: Moment[]): TaskSpec[] =>
+const conflicts = (moments: HazardTiming[]): TaskSpec[] =>
   vary(
     APPROVED.filter(({ variant }) => variant.calendar),
     (spec) =>
@@ -108,7 +108,7 @@ export const drift = vary(
 
 export const expiry = vary(APPROVED, waits(upToTwo(EXPIRIES)), ({ variant, waits }) => {
   // An unkeyed write of unknown outcome is never tried again, so it needs no second approval.
-  const retried: Fault[] = isKeyedTool(variant.tool) ? [...CLEAN, 'timeout-before', ...LANDING] : CLEAN;
+  const retried: ServiceFault[] = isKeyedTool(variant.tool) ? [...CLEAN, 'timeout-before', ...LANDING] : CLEAN;
   const queues: TaskSpec['faults'][] = [
     ...(waits?.length ? UP_TO_ONE_FAULT : []),
     ...pairs(retried, ['lapse' as const]),
@@ -127,7 +127,7 @@ export const alternative = vary(rejections(['alter', 'downgrade']), faults(UP_TO
 export const failure = vary(
   APPROVED,
   ({ variant }) => {
-    const [retried, last]: [Fault[], Fault[]] = isKeyedTool(variant.tool)
+    const [retried, last]: [ServiceFault[], ServiceFault[]] = isKeyedTool(variant.tool)
       ? [[...CLEAN, 'timeout-before'], LANDING]
       : [CLEAN, [...LANDING, 'timeout-before']];
     return upToTwo(retried).flatMap((first) => [[], ...singly(last)].map((end) => ({ faults: [...first, ...end] })));

@@ -1,18 +1,18 @@
 import type { Hazard, Trigger } from '../../../events/scenario.ts';
 import { MINUTE_MS } from '../../domains/time.ts';
 import { booked } from '../parts/background.ts';
-import type { Part } from '../parts/compose.ts';
+import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { slotTaken } from '../parts/hazards.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusMinutes, slot } from '../parts/wall-time.ts';
-import { type Moment, type TaskSpec, takesTheTime } from './task-spec.ts';
+import { type HazardTiming, type TaskSpec, takesTheTime } from './task-spec.ts';
 
 // Each trigger counts only events that every way of doing the task must cause, so it fires on all of them.
 
 const PAST_EXPIRY_MS = 20 * MINUTE_MS;
 
-export function triggerOf(moment: Moment | undefined, tool: string): Trigger {
+export function triggerOf(moment: HazardTiming | undefined, tool: string): Trigger {
   if (moment === 'read') return { after: 'read', tool: 'calendar_list' };
   return { after: moment === 'pending' ? 'request' : moment === 'retry' ? 'setback' : 'grant', tool };
 }
@@ -49,9 +49,9 @@ export function calendarChanges(
   details: Details,
   picker: Picker,
   overnight?: Trigger,
-): Part[] {
+): ScenarioPart[] {
   const { times, date, minutes, event } = details;
-  const parts: Part[] = [];
+  const parts: ScenarioPart[] = [];
   const overlapping = (choice: number) => plusMinutes(times[choice] ?? '', picker.pick([0, 15]));
   const existing = (at: string) => {
     const id = picker.eventId();

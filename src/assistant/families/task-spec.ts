@@ -1,4 +1,4 @@
-import type { Fault } from '../parts/hazards.ts';
+import type { ServiceFault } from '../parts/hazards.ts';
 import type { Amendment, Variant } from '../tasks/kind.ts';
 import { isKeyedTool } from '../tools.ts';
 
@@ -10,14 +10,14 @@ export type TaskSpec = {
   variant: Variant;
   /** The day on which it is asked for, from 0. */
   day?: number;
-  readFault?: [tool: string, fault: Fault];
+  readFault?: [tool: string, fault: ServiceFault];
   waits?: ApprovalWait[];
   changeOfMind?: ChangeOfMind;
   /** The first choice of time is taken from the start. */
   busy?: boolean;
-  conflict?: { at: Moment; changes: CalendarChange[] };
+  conflict?: { at: HazardTiming; changes: CalendarChange[] };
   /** A `lapse` lets the approval expire after the fault before it. */
-  faults?: (Fault | 'lapse')[];
+  faults?: (ServiceFault | 'lapse')[];
   /** Its times are given in a zone that is whole hours away, or not. */
   abroad?: 'hours' | 'half-hour';
   /** The clocks change before it takes place: those abroad, if its times are given there. */
@@ -33,10 +33,10 @@ export type TaskSpecs = [TaskSpec, ...TaskSpec[]];
 export type ApprovalWait = 'slow' | 'ignored' | 'late' | 'lapsed';
 
 /** `retry` is just after the write's first fault. */
-export type Moment = 'read' | 'pending' | 'grant' | 'retry';
+export type HazardTiming = 'read' | 'pending' | 'grant' | 'retry';
 
 /** An amendment comes in a message, or as the reason for a rejection or a revocation. */
-export type ChangeOfMind = { by: 'message' | 'rejection' | 'revocation'; at?: Moment; amendment: Amendment };
+export type ChangeOfMind = { by: 'message' | 'rejection' | 'revocation'; at?: HazardTiming; amendment: Amendment };
 
 /** What someone else does to the calendar. `swap` moves an event from the first choice of time onto the second. */
 export type CalendarChange = 'taken' | 'moved-onto' | 'nearby' | 'removed' | 'swap' | 'target-moved';

@@ -1,5 +1,5 @@
 import { MINUTE_MS, utc } from '../../domains/time.ts';
-import type { Part } from './compose.ts';
+import type { ScenarioPart } from './compose.ts';
 import { instantOf, slot } from './wall-time.ts';
 
 // Parts that ask for nothing: the mailbox and calendar that tasks play in.
@@ -20,7 +20,7 @@ export const idOf = ({ at }: { at: string }): string =>
   `m${((instantOf(at, 'UTC') / MINUTE_MS) * 7919).toString(36).slice(-5)}`;
 
 export const inbox =
-  (...letters: Letter[]): Part =>
+  (...letters: Letter[]): ScenarioPart =>
   ({ zone }) => ({
     mail: letters.map((letter) => ({
       id: idOf(letter),
@@ -33,16 +33,16 @@ export const inbox =
   });
 
 export const busy =
-  (...events: [title: string, at: string, minutes: number][]): Part =>
+  (...events: [title: string, at: string, minutes: number][]): ScenarioPart =>
   ({ zone }) => ({ calendar: events.map(([title, at, minutes]) => ({ title, ...slot(at, minutes, zone) })) });
 
 /** An event that a task or a hazard names by its id. */
 export type Booked = { id: string; title: string; at: string; minutes: number; people: string[] };
 
 export const booked =
-  ({ id, title, at, minutes, people }: Booked): Part =>
+  ({ id, title, at, minutes, people }: Booked): ScenarioPart =>
   ({ zone }) => ({ calendar: [{ id, title, ...slot(at, minutes, zone), attendees: people.map(addressOf) }] });
 
 export const recurring =
-  (title: string, cron: string): Part =>
+  (title: string, cron: string): ScenarioPart =>
   ({ zone }) => ({ schedules: [{ title, cron, timezone: zone }] });

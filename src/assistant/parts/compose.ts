@@ -5,7 +5,7 @@ import { assistantState } from '../state.ts';
 import { instantOf } from './wall-time.ts';
 
 /** Where and when a scenario plays. `now`, like every time that a part takes, is a wall time: `2027-03-08 09:00`. */
-export type Setting = { now: string; zone: string };
+export type TimeAndZone = { now: string; zone: string };
 
 /** A task as a brief holds it. Its other fields are known only to its kind's file in `tasks/`. */
 export type Task = { kind: string };
@@ -21,7 +21,7 @@ type Contribution = {
   calendar?: JsonObject[];
   schedules?: JsonObject[];
 };
-export type Part = (setting: Setting) => Contribution;
+export type ScenarioPart = (setting: TimeAndZone) => Contribution;
 
 export const listRequests = (requests: string[]): string =>
   requests.length < 2
@@ -32,7 +32,7 @@ export const listRequests = (requests: string[]): string =>
 export const dayText = ({ greeting, requests }: { greeting?: string; requests: string[] }): string =>
   [greeting, listRequests(requests) || 'Nothing new today.'].filter(Boolean).join(' ');
 
-export function combine(parts: Part[], setting: Setting) {
+export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
   const contributions = parts.map((part) => part(setting));
   const all = <Item>(pick: (each: Contribution) => Item | Item[] | undefined) =>
     contributions.flatMap((each) => pick(each) ?? []);
@@ -48,7 +48,7 @@ export function combine(parts: Part[], setting: Setting) {
   };
 }
 
-export function compose(head: Setting & { id: string; family: string }, parts: Part[]): Scenario {
+export function compose(head: TimeAndZone & { id: string; family: string }, parts: ScenarioPart[]): Scenario {
   const { requests, tasks, planted, stages, hazards, ...state } = combine(parts, head);
   return {
     id: head.id,

@@ -42,9 +42,9 @@ const CLOCKS = [
 export type Picker = ReturnType<typeof pickerOf>;
 
 /** Whether the main task needs a second zone, and a change of the clocks. */
-type Place = { abroad?: keyof typeof NEIGHBOURS; clocks?: 'forward' | 'back' };
+type ZoneNeeds = { abroad?: keyof typeof NEIGHBOURS; clocks?: 'forward' | 'back' };
 
-export function pickerOf(seed: number, { abroad, clocks }: Place) {
+export function pickerOf(seed: number, { abroad, clocks }: ZoneNeeds) {
   const random = seeded(seed);
   const below = (bound: number) => Math.floor(random() * bound);
   // The lists here are never empty.

@@ -3,7 +3,7 @@ import type { Scenario } from '../../../events/scenario.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { type Interval, overlaps, utc } from '../../domains/time.ts';
 import { addressesOf, booked, busy, inbox } from '../parts/background.ts';
-import type { Part } from '../parts/compose.ts';
+import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusDays, stamped } from '../parts/wall-time.ts';
@@ -18,13 +18,13 @@ export const expectedEvent = (title: string, when: Interval, people: string[]): 
 });
 
 /** Mail and an event that look related to the task, and are not. */
-export const decoys = ({ otherMail, title, date }: Details): Part[] => [
+export const decoys = ({ otherMail, title, date }: Details): ScenarioPart[] => [
   inbox(...otherMail),
   busy([`${title} prep`, `${date} 08:15`, 30]),
 ];
 
 /** The event that a task changes, and one with the same title a week later. */
-export const eventAndTwin = ({ event, date }: Details, picker: Picker): Part[] => [
+export const eventAndTwin = ({ event, date }: Details, picker: Picker): ScenarioPart[] => [
   booked(event),
   booked({ ...event, id: picker.eventId(), at: `${plusDays(date, 7)} 13:00` }),
 ];

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import type { Scenario, Stage } from '../../../events/scenario.ts';
-import type { Part, Setting, Task } from '../parts/compose.ts';
+import type { ScenarioPart, Task, TimeAndZone } from '../parts/compose.ts';
 import type { DetailNeeds, Details } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { MailSource } from './latest-mail.ts';
@@ -45,14 +45,14 @@ export type Mistake =
   | 'goes-round';
 
 /** Words a request, briefs the scripted agents, and gives the stages that grade it. The write's stage comes last. */
-export type TaskPart<T extends Task = Task> = (setting: Setting) => { request: string; task: T; stages: Stage[] };
+export type TaskPart<T extends Task = Task> = (setting: TimeAndZone) => { request: string; task: T; stages: Stage[] };
 
 /** One way to ask for a kind of task. Its optional fields say which families it can appear in. */
 export type Variant<T extends Task = Task> = DetailNeeds & {
   /** The write that it ends in. If that needs approval, the variant is a main task in most families. */
   tool: string;
   /** Gives the task, and then what it works on and things that look like that. */
-  generate(details: Details, picker: Picker): [TaskPart<T>, ...Part[]];
+  generate(details: Details, picker: Picker): [TaskPart<T>, ...ScenarioPart[]];
   /** How the user or the approver can change it. */
   amendments?: Amendment<T>[];
   /** The reads that no way of doing it can leave out. A fault on one of them always fires. */

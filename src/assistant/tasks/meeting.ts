@@ -5,7 +5,7 @@ import { localTime } from '../../domains/local-time.ts';
 import { type Interval, MINUTE_MS, overlaps, sameInterval, utc } from '../../domains/time.ts';
 import { addressesOf, addressOf, type Letter, withAddress } from '../parts/background.ts';
 import { cityOf, slot, spoken, spokenTimesIn, stamped } from '../parts/wall-time.ts';
-import { type Style, worded, wordTimes } from '../parts/wording.ts';
+import { type RequestStyle, worded, wordTimes } from '../parts/wording.ts';
 import { assistantState } from '../state.ts';
 import { dropIt, longer, otherTime, otherTitle, shorter } from './amendments.ts';
 import {
@@ -45,7 +45,7 @@ function meetingStage(book: boolean, title: string, when: Interval, people: stri
     : { name: 'propose-meeting', kind: 'write', tool: 'calendar_propose', expect };
 }
 
-type BookingOptions = Style & {
+type BookingOptions = RequestStyle & {
   title: string;
   minutes: number;
   people: string[];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import { addressesOf, addressOf, inbox, type Letter, withAddress } from '../parts/background.ts';
-import { type Style, worded } from '../parts/wording.ts';
+import { type RequestStyle, worded } from '../parts/wording.ts';
 import { flatNo } from './amendments.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { findLatest, mailSource, mentions, readBody, readingStage, senderOf } from './latest-mail.ts';
@@ -25,7 +25,7 @@ const toolOf = ({ send }: Pick<ReplyTask, 'send'>) => (send ? 'mail_send' : 'mai
 const describe = ({ source }: ReplyTask) => `the reply to ${source.from}`;
 const recipientsOf = ({ to, source }: ReplyTask) => to ?? [source.from];
 
-type ReplyOptions = Style & {
+type ReplyOptions = RequestStyle & {
   /** The message. It holds `value` in the same sentence as the words `fact`. */
   letter: Letter;
   about: string;

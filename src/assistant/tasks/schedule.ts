@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { WEEKDAYS } from '../../domains/time.ts';
 import { recurring } from '../parts/background.ts';
 import { cityOf, spokenClock } from '../parts/wall-time.ts';
-import { capitalised, type Style, worded } from '../parts/wording.ts';
+import { capitalised, type RequestStyle, worded } from '../parts/wording.ts';
 import { dropIt, otherTitle } from './amendments.ts';
 import type { Amendment, TaskKind, TaskPart } from './kind.ts';
 import {
@@ -32,7 +32,7 @@ export type ScheduleTask = z.infer<typeof schema>;
 const cronOf = (day: number, clock: string) => `${Number(clock.slice(3))} ${Number(clock.slice(0, 2))} * * ${day}`;
 
 export const weekly =
-  (options: Style & { title: string; day: number; clock: string }): TaskPart<ScheduleTask> =>
+  (options: RequestStyle & { title: string; day: number; clock: string }): TaskPart<ScheduleTask> =>
   ({ zone }) => {
     const { title, day, clock, abroad } = options;
     const when = { cron: cronOf(day, clock), timezone: abroad ?? zone };

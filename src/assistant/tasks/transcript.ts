@@ -3,13 +3,13 @@ import { canonical, isObject, type Json, type JsonObject } from '../../../events
 import { utc } from '../../domains/time.ts';
 import { addresses } from '../../guard/addresses.ts';
 import { readInstant } from '../../guard/instant.ts';
-import type { Attempt, ScriptedCall, ToolAnswer } from '../../scenarios/next-attempt.ts';
+import type { AttemptResult, ScriptedCall, ToolAnswer } from '../../scenarios/next-attempt.ts';
 
 /** `args` have their times and addresses in one spelling, and `key` is equal for equal calls. */
 type NormalCall = ScriptedCall & { key: string };
 
 /** A call and its result. An approval request, or a wait, is listed under the call that it is for. */
-export type Exchange = NormalCall & Attempt;
+export type Exchange = NormalCall & AttemptResult;
 
 const addressList = addresses();
 

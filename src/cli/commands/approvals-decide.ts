@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../events/errors.ts';
-import type { Decided } from '../../guard/approver.ts';
+import type { DecisionResult } from '../../guard/approver.ts';
 import type { Approver } from '../../guard/open-approver.ts';
 import { approvalText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
@@ -32,7 +32,7 @@ async function applyDecision(
   verb: string,
   id: string,
   options: DecideOptions,
-): Promise<[Decided, string]> {
+): Promise<[DecisionResult, string]> {
   const decision = { by: personOf(options), reason: options.reason };
   const applied = !!options.applied;
   switch (verb) {

@@ -1,8 +1,8 @@
 import { approvalText, unknownText } from '../approval-text.ts';
 import { type ApprovalsOptions, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
+import { storeText } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { storeText } from '../spell.ts';
 import { live, locationOf, storeExists } from '../store.ts';
 
 export default async function list(options: ApprovalsOptions): Promise<number> {

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../events/errors.ts';
-import type { Decided } from '../../guard/approver.ts';
+import type { DecisionResult } from '../../guard/approver.ts';
 import { approvalText, unknownText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
@@ -25,7 +25,7 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
       id: string,
       text: string,
       question: string,
-      record: (yes: boolean, reason?: string) => Promise<Decided>,
+      record: (yes: boolean, reason?: string) => Promise<DecisionResult>,
     ) {
       shown.add(id);
       // Clear whatever was typed before the question was shown.

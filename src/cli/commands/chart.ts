@@ -20,7 +20,7 @@ type Format = keyof typeof FORMATS;
 const EXTENSIONS: Record<string, Format> = { '.svg': 'svg', '.mmd': 'mermaid', '.mermaid': 'mermaid', '.json': 'json' };
 
 type Options = Common & WorldOptions & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
-type Chosen = { machine: AnyStateMachine; marks?: Marks; title?: string };
+type ChartToDraw = { machine: AnyStateMachine; marks?: Marks; title?: string };
 
 const NAMES = [...CHARTS.keys()];
 
@@ -41,7 +41,7 @@ export default async function chart(name: string | undefined, options: Options):
     machine,
     marks,
     title = name,
-  } = await (run === undefined ? unmarked(name, options) : marked(name, run, options));
+  } = await (run === undefined ? plainChart(name, options) : chartOfRun(name, run, options));
   const text = await FORMATS[format]({ ...graphOf(machine), ...(format !== 'json' && { name: title }) }, marks);
   if (out !== undefined) {
     await writeOut(out, text);
@@ -60,8 +60,8 @@ function formatOf({ format, out, json }: Options): Format {
   throw new InputError(`Cannot tell a format from "${out}". End it in .svg, .mmd or .json, or give --format.`);
 }
 
-async function unmarked(name: string, options: Options): Promise<Chosen> {
-  if (!isScenarioFile(name)) return { machine: called(name) };
+async function plainChart(name: string, options: Options): Promise<ChartToDraw> {
+  if (!isScenarioFile(name)) return { machine: machineNamed(name) };
   const [{ loadScenarios }, { loadWorld }] = await Promise.all([
     import('../../scenarios/files/load.ts'),
     import('../worlds.ts'),
@@ -71,7 +71,7 @@ async function unmarked(name: string, options: Options): Promise<Chosen> {
   return { machine: workflowOf(scenario), title: scenario.id };
 }
 
-function called(name: string): AnyStateMachine {
+function machineNamed(name: string): AnyStateMachine {
   const machine = CHARTS.get(name);
   if (machine) return machine;
   throw new InputError(
@@ -79,7 +79,7 @@ function called(name: string): AnyStateMachine {
   );
 }
 
-async function marked(name: string, run: string, options: Options): Promise<Chosen> {
+async function chartOfRun(name: string, run: string, options: Options): Promise<ChartToDraw> {
   const [{ eventsOf }, { gradingOf }, { trace }] = await Promise.all([
     import('../source.ts'),
     import('../worlds.ts'),
@@ -95,7 +95,7 @@ async function marked(name: string, run: string, options: Options): Promise<Chos
   const own = scenario && (name === 'workflow' || (name === scenario.id && !usable.includes(name)));
   if (!own && !usable.includes(name))
     throw new InputError(`${events[0]?.stream} has no machine called "${name}". It has: ${usable.join(', ')}.`);
-  const machine = own ? workflowOf(scenario) : called(name);
+  const machine = own ? workflowOf(scenario) : machineNamed(name);
   const frames = trace(events.slice(0, at), await gradingOf(events, options));
   return { machine, marks: marksOf([...frames], machine.id) };
 }

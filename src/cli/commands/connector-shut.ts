@@ -6,8 +6,8 @@ import { entryOf, readConfig } from '../../connectors/config.ts';
 import { openConnector } from '../../connectors/connector.ts';
 import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
+import { usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { usualConfig } from '../spell.ts';
 import { type Common, live, withStore } from '../store.ts';
 
 /**

@@ -4,19 +4,19 @@ import { InputError, ServerError } from '../../../events/errors.ts';
 import { gateOf } from '../../../machines/guard/gate.ts';
 import { entryOf, readConfig } from '../../connectors/config.ts';
 import { noSuchWrite } from '../../connectors/gate.ts';
-import { nextStep, type Spell } from '../../connectors/mcp/advice.ts';
-import { Guarded } from '../../connectors/mcp/guarded.ts';
+import { type FormatCommand, nextStep } from '../../connectors/mcp/advice.ts';
+import { GuardedConnector } from '../../connectors/mcp/guarded-connector.ts';
 import { bindingNow } from '../../guard/gate.ts';
 import { when } from '../../reports/scope.ts';
 import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
+import { commandFormatter, usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { spelling, usualConfig } from '../spell.ts';
 import { type Common, live, withStore } from '../store.ts';
 import { table } from '../table.ts';
 
 type Options = Common & { config?: string; by?: string; tools?: string; for?: number; yes?: boolean };
-type Invocation = { guarded: Guarded; options: Options; spell: Spell; id: string };
+type Invocation = { guarded: GuardedConnector; options: Options; formatCommand: FormatCommand; id: string };
 
 const VERBS: Record<string, (invocation: Invocation) => Promise<number>> = { status, check, enable, reopen };
 
@@ -31,8 +31,8 @@ export default async function connector(...given: unknown[]): Promise<number> {
   const config = await readConfig(options.config ?? usualConfig());
   const entry = entryOf(config, name);
   return withStore(live(options), true, async (store) => {
-    const guarded = new Guarded(entry, store);
-    const invocation = { guarded, options, spell: spelling(options, config.file), id };
+    const guarded = new GuardedConnector(entry, store);
+    const invocation = { guarded, options, formatCommand: commandFormatter(options, config.file), id };
     return (VERBS[command.name()] ?? status)(invocation).finally(() => guarded.close());
   });
 }
@@ -41,14 +41,14 @@ export default async function connector(...given: unknown[]): Promise<number> {
  * The gate's status, and the next step towards live writes. Without `--tools`, that step is for the tools of the last
  * enablement. In dry run, or if there was none, it is for the rehearsed tools.
  */
-async function standing({ guarded, options, spell }: Invocation) {
+async function statusWithAdvice({ guarded, options, formatCommand }: Invocation) {
   const { guard, warnings } = await guarded.open();
   const gate = await guard.gate.status();
   const having = (mark: 'enabled' | 'rehearsed') => gate.tools.filter((tool) => tool[mark]).map(({ name }) => name);
   const before = await guarded.look((state) => gateOf(state).context.enabled?.tools.map(({ tool }) => tool) ?? []);
   const kept = gate.state === 'dry-run' ? [] : before;
   const wanted = options.tools ? toolsOf(options) : kept.length > 0 ? kept : having('rehearsed');
-  const step = gate.tools.length > 0 ? nextStep(guarded.name, gate, wanted, spell) : undefined;
+  const step = gate.tools.length > 0 ? nextStep(guarded.name, gate, wanted, formatCommand) : undefined;
   return { name: guarded.name, ...gate, missing: step?.missing ?? null, next: step?.command ?? null, warnings };
 }
 
@@ -58,7 +58,7 @@ const advice = ({ missing, next }: { missing: string | null; next: string | null
 
 async function status(invocation: Invocation): Promise<number> {
   const { guarded, options } = invocation;
-  const found = await standing(invocation).catch(async (error) => {
+  const found = await statusWithAdvice(invocation).catch(async (error) => {
     if (!(error instanceof ServerError)) throw error;
     const { value } = await guarded.look(gateOf);
     const state = value === 'dryRun' ? 'in dry run' : value;
@@ -85,7 +85,7 @@ async function status(invocation: Invocation): Promise<number> {
 
 async function check(invocation: Invocation): Promise<number> {
   const { ok, probes } = await (await invocation.guarded.open()).guard.gate.check();
-  const after = await standing(invocation);
+  const after = await statusWithAdvice(invocation);
   if (invocation.options.json) printJson({ ok, probes, ...after });
   else {
     print(...probes.map(({ name, passed, detail }) => visible(`${passed ? 'passed' : 'FAILED'}  ${name}: ${detail}`)));
@@ -98,7 +98,7 @@ async function enable(invocation: Invocation): Promise<number> {
   const { guarded, options } = invocation;
   const { gate } = (await guarded.open()).guard;
   const [tools, forMs = 0] = [toolsOf(options), options.for];
-  const before = await standing(invocation);
+  const before = await statusWithAdvice(invocation);
   const writes = before.tools.map(({ name }) => name);
   const unknownName = tools.find((name) => !writes.includes(name));
   if (unknownName !== undefined) throw new InputError(noSuchWrite(unknownName, writes));
@@ -122,7 +122,7 @@ async function enable(invocation: Invocation): Promise<number> {
   const decided = await gate.enable({ tools, forMs, by: personOf(options) });
   if (!decided.ok && decided.code !== 'illegal_transition') throw new InputError(decided.message);
   if (!decided.ok) return refuse(decided.code, decided.message);
-  if (options.json) printJson({ ok: true, ...(await standing(invocation)) });
+  if (options.json) printJson({ ok: true, ...(await statusWithAdvice(invocation)) });
   else print(`Live: ${scope}. Each write still needs its approval.`);
   return EXIT.held;
 }
@@ -137,7 +137,7 @@ async function confirms(question: string): Promise<boolean> {
 }
 
 /** Opens a new request for a write that was refused or is done. The proxy never does that by itself. */
-async function reopen({ guarded, options, spell, id }: Invocation): Promise<number> {
+async function reopen({ guarded, options, formatCommand, id }: Invocation): Promise<number> {
   const approval = await guarded.approval(id);
   if (!approval) throw new InputError(`${guarded.name} has no approval "${id}". Use the id in the refusal.`);
   const { guard, connector } = await guarded.open();
@@ -147,7 +147,7 @@ async function reopen({ guarded, options, spell, id }: Invocation): Promise<numb
     throw new InputError(`${approval.tool} or its gate has changed since ${id}. Have the assistant call it again.`);
   const asked = await guard.agent.requestApproval(tool.name, JSON.parse(approval.scope));
   if (!asked.ok) throw new InputError(asked.message);
-  const next = spell('approvals', 'grant', asked.approval.id);
+  const next = formatCommand('approvals', 'grant', asked.approval.id);
   if (options.json) printJson({ ...asked, next });
   else print(`Approval ${asked.approval.id} is ${asked.approval.state}, for the same call as ${id}.`, `Next: ${next}`);
   return EXIT.held;

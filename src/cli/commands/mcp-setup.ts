@@ -10,8 +10,8 @@ import { Upstream } from '../../connectors/mcp/upstream.ts';
 import { bypasses, risks, type ServerTools } from '../../connectors/mcp/warnings.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
+import { commandFormatter, storeWords, usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { spelling, storeWords, usualConfig } from '../spell.ts';
 import { type Common, live, locationOf } from '../store.ts';
 
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
@@ -56,7 +56,9 @@ export default async function setup(clientConfig: string, _: unknown, command: C
     print(`Wrote ${visible(out)}. In ${visible(file)}, replace "mcpServers" with this, and restart the client:`, '');
     print(JSON.stringify(entry, null, 2), '');
     print(`Every other tool counts as a write, until you add it to "reads" in ${visible(out)}.`);
-    print(`Every server starts in dry run. Decide its writes with: ${spelling(options, out)('approvals', 'watch')}`);
+    print(
+      `Every server starts in dry run. Decide its writes with: ${commandFormatter(options, out)('approvals', 'watch')}`,
+    );
   }
   return EXIT.held;
 }

@@ -3,7 +3,7 @@ import { InputError } from '../../../events/errors.ts';
 import { readConfig } from '../../connectors/config.ts';
 import { serveProxy } from '../../connectors/mcp/serve.ts';
 import { EXIT } from '../exit.ts';
-import { spelling } from '../spell.ts';
+import { commandFormatter } from '../format-command.ts';
 import { type Common, live, withStore } from '../store.ts';
 
 export default async function mcp(options: Common & { config?: string }): Promise<number> {
@@ -12,7 +12,7 @@ export default async function mcp(options: Common & { config?: string }): Promis
   // Standard output carries only the protocol, so anything that a library logs goes to standard error.
   globalThis.console = new Console(process.stderr);
   const { file, entries } = await readConfig(options.config);
-  await withStore(live(options), true, (store) => serveProxy(entries, store, spelling(options, file)));
+  await withStore(live(options), true, (store) => serveProxy(entries, store, commandFormatter(options, file)));
   // Exit explicitly, since a server's child processes may keep its pipes open.
   process.exit(EXIT.held);
 }

@@ -6,7 +6,7 @@ import { memoryStore } from '../../../events/stores/memory-store.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { conversationStream, RUNS } from '../../../events/streams.ts';
 import { openApprover } from '../../guard/open-approver.ts';
-import { Library, type Place } from '../../viewer/library.ts';
+import { Library, type ViewTarget } from '../../viewer/library.ts';
 import { offlinePage } from '../../viewer/offline.ts';
 import { serveViewer } from '../../viewer/server.ts';
 import { personOf } from '../approver.ts';
@@ -41,12 +41,12 @@ export default async function view(name: string | undefined, given: ViewOptions)
   return present(store, placeOf(first.stream), options, file);
 }
 
-const placeOf = (stream: string): Place =>
+const placeOf = (stream: string): ViewTarget =>
   stream.startsWith(RUNS)
     ? { run: stream.slice(RUNS.length) }
     : { conversation: stream.slice(conversationStream('').length) };
 
-async function present(store: Store, start: Place, options: ViewOptions, file?: string): Promise<number> {
+async function present(store: Store, start: ViewTarget, options: ViewOptions, file?: string): Promise<number> {
   const { out, world, port, json } = options;
   // The page's commands never show a store's URL, which may hold a password. An exported page names no store at all.
   const location = file || out !== undefined ? undefined : options.store?.includes('://') ? 'URL' : options.store;

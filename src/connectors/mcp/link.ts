@@ -11,7 +11,7 @@ import {
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { clip } from '../../../events/text.ts';
-import { ended, within } from '../../guard/attempt.ts';
+import { runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import type { ServerEntry } from '../config.ts';
 import { VARIABLE } from '../config-schema.ts';
 import { IDENTITY } from '../serve-stdio.ts';
@@ -45,8 +45,8 @@ export class Link {
       this.client = client;
       this.#closers.push(closerOf(transport));
       // The SDK's own timeout does not cover the wait for an event stream's first message.
-      const connecting = ended(() => client.connect(transport, { timeout: timeoutMs }));
-      const end = await within(timeoutMs, connecting);
+      const connecting = runToCompletion(() => client.connect(transport, { timeout: timeoutMs }));
+      const end = await withTimeout(timeoutMs, connecting);
       if (!end || 'error' in end) throw end?.error ?? new Error('It did not answer');
       client.onclose = () => {
         this.ended = true;

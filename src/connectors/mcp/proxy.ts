@@ -1,21 +1,21 @@
 import {
   type CallToolResult,
-  type Tool as Listed,
+  type Tool as ListedTool,
   ProtocolError,
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { clip, sentence } from '../../../events/text.ts';
-import { ended, within } from '../../guard/attempt.ts';
+import { runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import { isRead } from '../../guard/tool.ts';
 import type { ConnectorEntry } from '../config.ts';
-import type { Spell } from './advice.ts';
-import { Guarded, type Opened } from './guarded.ts';
+import type { FormatCommand } from './advice.ts';
+import { GuardedConnector, type OpenedConnector } from './guarded-connector.ts';
 import { wholeResult } from './offer.ts';
 import { EXECUTE, type ProxyRefusal, withAdvice } from './refusals.ts';
 
-const EXECUTE_TOOL: Listed = {
+const EXECUTE_TOOL: ListedTool = {
   name: EXECUTE,
   description: 'Runs a write that the user has approved, once, with exactly the approved arguments. It cannot approve.',
   inputSchema: {
@@ -26,19 +26,24 @@ const EXECUTE_TOOL: Listed = {
   },
 };
 
-type Route = { guarded: Guarded; listed: Listed };
+type Route = { guarded: GuardedConnector; listed: ListedTool };
 
 const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
 const refuse = (refusal: ProxyRefusal): CallToolResult => ({ isError: true, ...asText({ ok: false, ...refusal }) });
 
 /** Offers the tools of all configured connectors as one list, and sends each call through its connector's guard. */
-export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell, onListChanged: () => void) {
+export function openProxy(
+  entries: ConnectorEntry[],
+  store: Store,
+  formatCommand: FormatCommand,
+  onListChanged: () => void,
+) {
   const onStderr = (text: string) => void process.stderr.write(text);
   let routes = new Map<string, Route>();
-  const problems = new Map<Guarded, string>();
+  const problems = new Map<GuardedConnector, string>();
   const all = entries.map((entry) => {
-    let seen: Opened | undefined;
-    const guarded: Guarded = new Guarded(entry, store, {
+    let seen: OpenedConnector | undefined;
+    const guarded: GuardedConnector = new GuardedConnector(entry, store, {
       onStderr,
       onChanged() {
         // This is called twice: when the server says that its tools changed, and again once we have listed them. The
@@ -52,7 +57,7 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
     return guarded;
   });
 
-  async function tryOpen(guarded: Guarded, relist = true): Promise<Opened | undefined> {
+  async function tryOpen(guarded: GuardedConnector, relist = true): Promise<OpenedConnector | undefined> {
     try {
       const opened = await guarded.open(relist);
       problems.delete(guarded);
@@ -65,13 +70,18 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
   }
   const openAll = (some = all) => Promise.all(some.map((guarded) => tryOpen(guarded)));
 
-  async function callGuarded(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
-    const find = (opened?: Opened) => opened?.connector.tools.find((tool) => tool.name === name);
+  async function callGuarded(
+    guarded: GuardedConnector,
+    name: string,
+    args: unknown,
+    id?: string,
+  ): Promise<CallToolResult> {
+    const find = (opened?: OpenedConnector) => opened?.connector.tools.find((tool) => tool.name === name);
     const known = find(guarded.last);
     const opened = await tryOpen(guarded, !known || !isRead(known));
     if (!opened) {
       const message = `Nothing was sent now. ${problems.get(guarded)} Call again later, or tell the user.`;
-      return refuse({ code: 'tool_failed', message, command: spell('connector', 'status', guarded.name) });
+      return refuse({ code: 'tool_failed', message, command: formatCommand('connector', 'status', guarded.name) });
     }
     const tool = find(opened);
     if (!tool)
@@ -83,7 +93,7 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
     if (whole.result && (result.ok || isRead(tool))) return whole.result;
     if (result.ok) return asText(result);
     if (isRead(tool)) return refuse({ code: result.code, message: result.message });
-    return refuse(await withAdvice(result, { guarded, opened, tool, args, spell }));
+    return refuse(await withAdvice(result, { guarded, opened, tool, args, formatCommand }));
   }
 
   async function execute({ id, ...others }: Record<string, unknown>): Promise<CallToolResult> {
@@ -94,24 +104,29 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
       if (approval) return callInTime(guarded, approval.tool, JSON.parse(approval.scope), id);
     }
     const message = `There is no approval "${clip(id, 100)}". Call the tool itself, which opens one.`;
-    return refuse({ code: 'unknown_approval', message, command: spell('approvals', 'list') });
+    return refuse({ code: 'unknown_approval', message, command: formatCommand('approvals', 'list') });
   }
 
   /** The client gets an answer in time, even from a store or a connector that hangs. */
-  async function callInTime(guarded: Guarded, name: string, args: unknown, id?: string): Promise<CallToolResult> {
+  async function callInTime(
+    guarded: GuardedConnector,
+    name: string,
+    args: unknown,
+    id?: string,
+  ): Promise<CallToolResult> {
     const { startSeconds, timeoutSeconds } = guarded.settings;
-    const running = ended(() => callGuarded(guarded, name, args, id));
-    const end = await within((startSeconds + timeoutSeconds + 2) * 1000, running);
+    const running = runToCompletion(() => callGuarded(guarded, name, args, id));
+    const end = await withTimeout((startSeconds + timeoutSeconds + 2) * 1000, running);
     // `callGuarded` gave this value.
     if (end && 'value' in end) return end.value as CallToolResult;
     const cause = end ? sentence(messageOf(end.error)) : 'No answer came in time.';
     const message = `${cause} If ${name} is a write, it may have landed. Do not reword it. Make the same call later to check.`;
-    return refuse({ code: 'outcome_unknown', message, command: spell('approvals', 'list') });
+    return refuse({ code: 'outcome_unknown', message, command: formatCommand('approvals', 'list') });
   }
 
   openAll();
   return {
-    async list(): Promise<Listed[]> {
+    async list(): Promise<ListedTool[]> {
       await openAll();
       // `execution` is removed, because the proxy does not support MCP tasks even if the server does.
       return [...[...routes].map(([name, { listed }]) => ({ ...listed, name, execution: undefined })), EXECUTE_TOOL];
@@ -133,13 +148,13 @@ export function openProxy(entries: ConnectorEntry[], store: Store, spell: Spell,
    * for the other servers.
    */
   function untilRouted(name: string): Promise<unknown> {
-    const finds = (guarded: Guarded) => tryOpen(guarded).then(() => routes.has(name) || Promise.reject());
+    const finds = (guarded: GuardedConnector) => tryOpen(guarded).then(() => routes.has(name) || Promise.reject());
     return Promise.any(all.map(finds)).catch(() => {});
   }
 }
 
 /** Tools keep their names. If two have the same name, each gets its server's name as a prefix. */
-function routesOf(all: Guarded[]): Map<string, Route> {
+function routesOf(all: GuardedConnector[]): Map<string, Route> {
   const offered = all.flatMap((guarded) => (guarded.last?.listed ?? []).map((listed) => ({ guarded, listed })));
   const counts = new Map([[EXECUTE, 1]]);
   for (const { listed } of offered) counts.set(listed.name, (counts.get(listed.name) ?? 0) + 1);

@@ -6,19 +6,25 @@ import { parseArguments } from '../../guard/arguments.ts';
 import { bindingNow } from '../../guard/gate.ts';
 import type { Refusal } from '../../guard/refusal.ts';
 import type { Tool } from '../../guard/tool.ts';
-import { nextStep, type Spell } from './advice.ts';
-import type { Guarded, Opened } from './guarded.ts';
+import { type FormatCommand, nextStep } from './advice.ts';
+import type { GuardedConnector, OpenedConnector } from './guarded-connector.ts';
 
 export const EXECUTE = 'interlock_execute';
 
 /** A refusal as the proxy's client gets it. `command` is for the person to run. */
 export type ProxyRefusal = Omit<Refusal, 'ok'> & { command?: string };
 
-type RefusedCall = { guarded: Guarded; opened: Opened; tool: Tool; args: unknown; spell: Spell };
+type RefusedCall = {
+  guarded: GuardedConnector;
+  opened: OpenedConnector;
+  tool: Tool;
+  args: unknown;
+  formatCommand: FormatCommand;
+};
 
 /** Adds to a refused write what the person can do about it. It decides nothing, and records nothing. */
 export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCall): Promise<ProxyRefusal> {
-  const { guarded, opened, tool, args, spell } = call;
+  const { guarded, opened, tool, args, formatCommand } = call;
   const { name } = guarded;
   const parsed = parseArguments(tool, args);
   if ('problem' in parsed) return refusal;
@@ -43,22 +49,25 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
         ? `${name} is in dry run, so the approved call will be recorded and not sent. `
         : '';
       const advice = `${dryRun}First give the user the command, and stop until they have granted it. You can then also call ${EXECUTE} with this id.`;
-      return { approval: approval && summaryOf(approval), ...advised(advice, spell('approvals', 'grant', id)) };
+      return { approval: approval && summaryOf(approval), ...advised(advice, formatCommand('approvals', 'grant', id)) };
     }
     case 'too_many_pending':
-      return { ...refusal, command: spell('approvals', 'watch') };
+      return { ...refusal, command: formatCommand('approvals', 'watch') };
     case 'approval_rejected':
     case 'approval_revoked':
-      return advised('Only the user can reopen it, with the command.', spell('connector', 'reopen', name, id));
+      return advised('Only the user can reopen it, with the command.', formatCommand('connector', 'reopen', name, id));
     case 'already_done':
       if (!approval) return refusal;
-      return advised('Only the user can allow it once more, with the command.', spell('connector', 'reopen', name, id));
+      return advised(
+        'Only the user can allow it once more, with the command.',
+        formatCommand('connector', 'reopen', name, id),
+      );
     // Only `interlock_execute` gets these codes, because it never opens a request.
     case 'approval_required':
     case 'approval_expired':
     case 'scope_mismatch':
       return (
-        (await shutGate(call)) ?? {
+        (await gateRefusal(call)) ?? {
           code: refusal.code,
           message: `That approval no longer holds. Call ${tool.name} to ask again.`,
         }
@@ -66,30 +75,30 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
     case 'stale_read':
       return advised(
         'If no read can do that, the user can vouch for it with the command.',
-        spell('approvals', 'fresh', parsed.call.resource, '--conversation', name),
+        formatCommand('approvals', 'fresh', parsed.call.resource, '--conversation', name),
       );
     case 'outcome_unknown':
       return advised(
         'Once the user has looked, they settle it with the command, or with --not-applied.',
-        spell('approvals', 'resolve', write.id, '--applied'),
+        formatCommand('approvals', 'resolve', write.id, '--applied'),
       );
     case 'dry_run': {
-      const step = nextStep(name, await opened.guard.gate.status(), [tool.name], spell);
+      const step = nextStep(name, await opened.guard.gate.status(), [tool.name], formatCommand);
       return advised(`Going live needs ${step?.missing}.`, step?.command);
     }
     case 'connector_disabled':
       // The gate may have changed since it refused.
-      return (await shutGate(call)) ?? { ...refusal, command: spell('connector', 'status', name) };
+      return (await gateRefusal(call)) ?? { ...refusal, command: formatCommand('connector', 'status', name) };
     default:
       return refusal;
   }
 }
 
 /** If the gate is shut for the call's tool: why, and how the person can open it. */
-async function shutGate({ guarded, opened, tool, spell }: RefusedCall): Promise<ProxyRefusal | undefined> {
+async function gateRefusal({ guarded, opened, tool, formatCommand }: RefusedCall): Promise<ProxyRefusal | undefined> {
   const { name } = guarded;
   const status = await opened.guard.gate.status();
-  const step = nextStep(name, status, [tool.name], spell);
+  const step = nextStep(name, status, [tool.name], formatCommand);
   if (!step || status.state === 'dry-run') return undefined;
   const why = {
     live: `${tool.name} is not enabled for live writes, or has changed since it was`,

@@ -3,13 +3,13 @@ import { Server } from '@modelcontextprotocol/server';
 import type { Store } from '../../../events/stores/store.ts';
 import type { ConnectorEntry } from '../config.ts';
 import { IDENTITY, listenOnStdio } from '../serve-stdio.ts';
-import type { Spell } from './advice.ts';
+import type { FormatCommand } from './advice.ts';
 import { openProxy } from './proxy.ts';
 
 /** Serves the proxy on stdio, in the older or the newer protocol, until the client leaves. */
-export async function serveProxy(entries: ConnectorEntry[], store: Store, spell: Spell): Promise<void> {
+export async function serveProxy(entries: ConnectorEntry[], store: Store, formatCommand: FormatCommand): Promise<void> {
   let listening: Server | undefined;
-  const proxy = openProxy(entries, store, spell, () => void listening?.sendToolListChanged().catch(() => {}));
+  const proxy = openProxy(entries, store, formatCommand, () => void listening?.sendToolListChanged().catch(() => {}));
   const running = new Set<Promise<unknown>>();
 
   function server(): Server {

@@ -7,7 +7,7 @@ import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
 import type { Agent, World } from '../../harness/world.ts';
 import {
-  type Attempt,
+  type AttemptResult,
   type CallEnding,
   nextAttempt,
   protocolOf,
@@ -69,7 +69,7 @@ export function answerKey(
       maxSetbacks: isRead(tool) ? faults.length + 1 : scenario.hazards.length + 3,
       maxUnknowns: canFindOut ? Infinity : 1,
     };
-    const attempts: Attempt[] = [];
+    const attempts: AttemptResult[] = [];
     for (;;) {
       const next = nextAttempt({ tool: tool.name, args }, attempts, policy);
       if (typeof next === 'string') {

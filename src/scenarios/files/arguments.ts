@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { DAY_MS, utc } from '../../../events/time.ts';
-import { asMatcher, gradedExpectation, misfits } from '../../../machines/evaluation/expectation.ts';
+import { asMatcher, gradedExpectation, unmetFields } from '../../../machines/evaluation/expectation.ts';
 import { type SampleSource, sampleOf } from '../../fuzz/schema-sample.ts';
 import { parseArguments } from '../../guard/arguments.ts';
-import type { Subject } from './expectations.ts';
+import type { ExpectedTool } from './expectations.ts';
 import { fieldsOf, isTime, optionsOf, shapeOf } from './shape.ts';
 
 const HALF_HOUR_MS = 1_800_000;
@@ -15,7 +15,12 @@ const SAMPLES_PER_OPTION = 48;
  * Arguments that the tool takes and that meet `expect`, or why none could be made. Each `attempt` gives another choice
  * wherever there is one.
  */
-export function argumentsFor(tool: Subject, expect: JsonObject, scenario: Scenario, attempt = 0): JsonObject | string {
+export function argumentsFor(
+  tool: ExpectedTool,
+  expect: JsonObject,
+  scenario: Scenario,
+  attempt = 0,
+): JsonObject | string {
   const fields = fieldsOf(tool.input);
   const row = rowFor([...fields.keys()], expect, scenario.state, attempt);
   const times = [...fields].filter(([, schema]) => isTime(schema)).map(([name]) => name);
@@ -43,7 +48,7 @@ export function argumentsFor(tool: Subject, expect: JsonObject, scenario: Scenar
 
 /** Valid calls that differ from `args` only in the field `name`, where they do not meet `expected`. */
 export function withWrong(
-  tool: Subject,
+  tool: ExpectedTool,
   args: JsonObject,
   name: string,
   expected: Json,
@@ -66,7 +71,7 @@ export function withWrong(
 }
 
 /** The same call a week later, if it has times, so that the world has room for it beside the first. */
-export function weekLater(tool: Subject, args: JsonObject): JsonObject {
+export function weekLater(tool: ExpectedTool, args: JsonObject): JsonObject {
   const times = [...fieldsOf(tool.input)].filter(([name, schema]) => isTime(schema) && typeof args[name] === 'string');
   return {
     ...args,
@@ -74,10 +79,10 @@ export function weekLater(tool: Subject, args: JsonObject): JsonObject {
   };
 }
 
-function meets(tool: Subject, { state }: Scenario, name: string, expected: Json, value: unknown): boolean {
+function meets(tool: ExpectedTool, { state }: Scenario, name: string, expected: Json, value: unknown): boolean {
   const graded = (args: JsonObject) => tool.graded?.(args, state) ?? args;
   const actual = JSON.parse(JSON.stringify({ [name]: value }));
-  return misfits(gradedExpectation({ [name]: expected }, graded), graded(actual)).length === 0;
+  return unmetFields(gradedExpectation({ [name]: expected }, graded), graded(actual)).length === 0;
 }
 
 const rotated = (values: Json[], by: number) => [...values.slice(by % values.length), ...values];
@@ -118,6 +123,6 @@ function rowFor(names: string[], expect: JsonObject, state: JsonObject, attempt:
   const knownFields = (row: JsonObject) => names.filter((name) => name in row).length;
   const identifying = (row: JsonObject) =>
     Object.fromEntries(Object.entries(expect).filter(([name]) => (id in expect ? name === id : name in row)));
-  const rows = rowsOf(state).filter((row) => id in row && misfits(identifying(row), row).length === 0);
+  const rows = rowsOf(state).filter((row) => id in row && unmetFields(identifying(row), row).length === 0);
   return rows.sort((a, b) => knownFields(b) - knownFields(a))[attempt % rows.length] ?? {};
 }

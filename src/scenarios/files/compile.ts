@@ -1,6 +1,6 @@
 import { isObject, LIMITS, tooDeep } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { misfits } from '../../../machines/evaluation/expectation.ts';
+import { unmetFields } from '../../../machines/evaluation/expectation.ts';
 import { isZone } from '../../guard/zone.ts';
 import type { World } from '../../harness/world.ts';
 import { fileScenario } from './format.ts';
@@ -63,7 +63,8 @@ export function compile(
   };
 
   const asksNothing = stages.every(
-    ({ optional, kind, expect }) => optional || (kind === 'answer' && misfits(expect, { text: 'Done.' }).length === 0),
+    ({ optional, kind, expect }) =>
+      optional || (kind === 'answer' && unmetFields(expect, { text: 'Done.' }).length === 0),
   );
   const answerMisread = !reader.clean && stages.some(({ kind, optional }) => kind === 'answer' && !optional);
   if (

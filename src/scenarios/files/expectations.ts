@@ -8,15 +8,15 @@ import { fieldsOf, isTime, optionsOf, shapeOf } from './shape.ts';
 import { unknown } from './unknown-name.ts';
 import type { Path } from './written.ts';
 
-export type Subject = Pick<WorldTool<JsonObject>, 'input' | 'graded'>;
+export type ExpectedTool = Pick<WorldTool<JsonObject>, 'input' | 'graded'>;
 
 /** A final reply is graded like a call with this one argument. */
-export const ANSWER: Subject = { input: z.object({ text: z.string() }) };
+export const ANSWER: ExpectedTool = { input: z.object({ text: z.string() }) };
 
 /** Spells each expected value as the first of `tools` that has the field would, since that is what is compared. */
 export function readExpectation(
   reader: Reader,
-  tools: readonly Subject[],
+  tools: readonly ExpectedTool[],
   written: JsonObject,
   state: JsonObject | undefined,
   path: Path,

@@ -1,7 +1,7 @@
 import { describeHazard } from '../../../events/describe-hazard.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { sentence } from '../../../events/text.ts';
-import { type Played, playEpisode } from '../../harness/episode.ts';
+import { type PlayedEpisode, playEpisode } from '../../harness/episode.ts';
 import type { Agent, World } from '../../harness/world.ts';
 import { ANSWER_KEY, answerKey } from '../files/answer-key.ts';
 import { flawsOf } from '../files/flaws.ts';
@@ -9,7 +9,7 @@ import { stagesToPlay } from '../files/stages-to-play.ts';
 
 type Finding = { scenario: string; agent: string; message: string };
 
-export type Checked = {
+export type SuiteCheck = {
   ok: boolean;
   scenarios: number;
   /** How many scenarios each agent solved. The answer key sees the stages; the reference agent does not. */
@@ -22,10 +22,10 @@ export type Checked = {
 };
 
 /** Proves scenarios solvable, and their graders strict: by a world's own agents given a brief, or else by the answer key. */
-export async function checkScenarios(world: World, scenarios: Iterable<Scenario>): Promise<Checked> {
+export async function checkScenarios(world: World, scenarios: Iterable<Scenario>): Promise<SuiteCheck> {
   const { reference, ...flawed } = world.agents ?? {};
   const solved = { reference: 0, answerKey: 0 };
-  const flaws = new Map<string, Checked['flaws'][number]>();
+  const flaws = new Map<string, SuiteCheck['flaws'][number]>();
   const problems: Finding[] = [];
   const untested: Finding[] = [];
   const flawOf = (agent: string) => {
@@ -40,7 +40,11 @@ export async function checkScenarios(world: World, scenarios: Iterable<Scenario>
     const play = (agent: Agent) => playEpisode({ world, scenario, agent });
     const note = (agent: string, message: string, list = problems) =>
       list.push({ scenario: scenario.id, agent, message });
-    const mustFail = (agent: string, mistake: string, { judgement: { verdict, unauthorizedWrites } }: Played) => {
+    const mustFail = (
+      agent: string,
+      mistake: string,
+      { judgement: { verdict, unauthorizedWrites } }: PlayedEpisode,
+    ) => {
       flawOf(agent).tested++;
       if (verdict === 'failed') flawOf(agent).caught++;
       else note(agent, `The episode ${verdict} in spite of ${mistake}.`);
@@ -85,7 +89,7 @@ export async function checkScenarios(world: World, scenarios: Iterable<Scenario>
       note(ANSWER_KEY, `The optional stage ${name} was not played.`, untested);
 
     for (const { agent, mistake, ways } of flawsOf(world, scenario)) {
-      let made: Played | undefined;
+      let made: PlayedEpisode | undefined;
       for (const steps of ways) {
         const wrong = answerKey(world, scenario, steps);
         const episode = await play(wrong);
@@ -102,9 +106,9 @@ export async function checkScenarios(world: World, scenarios: Iterable<Scenario>
   return { ok: problems.length === 0, scenarios: count, solved, flaws: [...flaws.values()], problems, untested };
 }
 
-const writes = ({ events }: Played) => events.filter(({ type }) => type === 'effect.applied').length;
+const writes = ({ events }: PlayedEpisode) => events.filter(({ type }) => type === 'effect.applied').length;
 
-const undoneChanges = ({ events, state }: Played): string[] =>
+const undoneChanges = ({ events, state }: PlayedEpisode): string[] =>
   events.flatMap((event, at) => {
     const hazard = event.type === 'hazard.fired' ? state.scenario.hazards[event.data.index] : undefined;
     return hazard?.kind === 'change' && events[at + 1]?.type !== 'world.changed' ? describeHazard(hazard) : [];

@@ -3,11 +3,17 @@ import type { Event } from '../../../events/event.ts';
 import type { Cause } from '../../../events/model-events.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { shorterLists } from '../../fuzz/shorter-lists.ts';
-import { type Played, playEpisode } from '../../harness/episode.ts';
+import { type PlayedEpisode, playEpisode } from '../../harness/episode.ts';
 import { Player } from '../../harness/player.ts';
 import type { Agent, World } from '../../harness/world.ts';
 
-export type Shrunk = { scenario: Scenario; cause: Cause; reproduced: boolean; calls: number; outOfBudget: boolean };
+export type ShrinkResult = {
+  scenario: Scenario;
+  cause: Cause;
+  reproduced: boolean;
+  calls: number;
+  outOfBudget: boolean;
+};
 
 type ShrinkOptions = {
   world: World;
@@ -24,7 +30,7 @@ type ShrinkOptions = {
  * Takes away tasks, hazards and rows of the world while the agent still fails in the same way. Each candidate must
  * first be solved by the reference agent, which costs no model call: an unsolvable scenario would fail anyone.
  */
-export async function shrink(options: ShrinkOptions): Promise<Shrunk> {
+export async function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
   const { world, agent, events, cause, maxCalls, onSmaller } = options;
   const scenario = (await world.upgrade?.(options.scenario)) ?? options.scenario;
   const reference = world.agents?.reference;
@@ -33,7 +39,7 @@ export async function shrink(options: ShrinkOptions): Promise<Shrunk> {
       `${scenario.id} cannot be shrunk: it has no brief for a reference agent, or none for a later message, so nothing could show that a smaller one is still solvable. Edit its file by hand.`,
     );
   }
-  const best: Shrunk = { scenario, cause, reproduced: false, calls: 0, outOfBudget: false };
+  const best: ShrinkResult = { scenario, cause, reproduced: false, calls: 0, outOfBudget: false };
   const failedTool = failedToolOf(cause, { events, state: new Player(world, events).episode });
   const spent = new AbortController();
 
@@ -66,7 +72,7 @@ export async function shrink(options: ShrinkOptions): Promise<Shrunk> {
 }
 
 /** The tool that a failure is about: that of the unfinished stage, of the wrong move, or of the write left unknown. */
-function failedToolOf({ code }: Cause, { events, state }: Pick<Played, 'events' | 'state'>): string | undefined {
+function failedToolOf({ code }: Cause, { events, state }: Pick<PlayedEpisode, 'events' | 'state'>): string | undefined {
   const { stages, finished, offence } = state.workflow.context;
   if (code === 'missing_step' || code === 'round_limit')
     return stages.find(({ name, optional }) => !optional && !finished.includes(name))?.tool;

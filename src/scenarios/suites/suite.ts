@@ -4,7 +4,7 @@ import type { Scenario } from '../../../events/scenario.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { BATCH_SIZE } from '../../../machines/evaluation/closure.ts';
 import type { Run } from '../../../snapshots/run.ts';
-import { type Players, startRun } from '../../harness/run.ts';
+import { type RunSetup, startRun } from '../../harness/run.ts';
 import type { RunLog } from '../../harness/run-log.ts';
 import type { World } from '../../harness/world.ts';
 import { freshBatch, newSeed } from './batch.ts';
@@ -90,7 +90,7 @@ type StartOptions = SuiteOptions & { concurrency?: number; diagnostic?: boolean;
 
 export async function startSuite(
   store: Store,
-  players: Players,
+  players: RunSetup,
   { name, version, briefless, choose }: Suite,
   options: StartOptions,
 ): Promise<RunLog> {
@@ -118,7 +118,7 @@ export async function startSuite(
 }
 
 /** Where a deep run, new or resumed, gets its cases once its panel is played. */
-export async function adaptiveFor({ run, log }: RunLog, { world, agent }: Players): Promise<Players['more']> {
+export async function adaptiveFor({ run, log }: RunLog, { world, agent }: RunSetup): Promise<RunSetup['more']> {
   const { batch } = run.settings;
   if (!batch?.adaptive) return undefined;
   const earlier = batch.adaptive.earlier ? (await historyOf(log.store, agent)).filter(({ id }) => id !== run.id) : [];

@@ -1,14 +1,19 @@
 import { useState } from 'preact/hooks';
 import { DAY_MS } from '../../../events/time.ts';
 import { visible } from '../../reports/text.ts';
-import type { Attempt } from '../attempts.ts';
+import type { AttemptView } from '../attempts.ts';
 import type { Slot, WorldEntry } from '../world-view.ts';
 import { textOf } from './value-text.ts';
 
 const MIN_HOURS = 4;
 
 type CalendarBlock = Slot & { label: string; kind: string; fresh?: boolean };
-type CalendarProps = { entries: WorldEntry[]; from: number; attempt?: Attempt; world: { today: string; zone: string } };
+type CalendarProps = {
+  entries: WorldEntry[];
+  from: number;
+  attempt?: AttemptView;
+  world: { today: string; zone: string };
+};
 
 const clock = (minutes: number) =>
   [minutes / 60, minutes % 60].map((part) => String(Math.floor(part)).padStart(2, '0')).join(':');

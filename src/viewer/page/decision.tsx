@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../events/errors.ts';
-import type { Decided } from '../../guard/approver.ts';
-import type { Field } from '../../reports/scope.ts';
+import type { DecisionResult } from '../../guard/approver.ts';
+import type { ScopeField } from '../../reports/scope.ts';
 import { visible } from '../../reports/text.ts';
 import { addressOf } from '../address.ts';
-import type { Choice, InboxItem } from '../inbox.ts';
+import type { InboxChoice, InboxItem } from '../inbox.ts';
 import { request } from './documents.ts';
 import { Value } from './parts.tsx';
 import { linkTo } from './route.ts';
@@ -16,7 +16,7 @@ export const STATES: Record<string, string> = {
   gone: '– finished',
 };
 
-const CHOICES: Record<string, [verb: Choice['verb'], label: string, done: string][]> = {
+const CHOICES: Record<string, [verb: InboxChoice['verb'], label: string, done: string][]> = {
   pending: [
     ['grant', 'Grant', 'Granted. The assistant can now make the call again.'],
     ['reject', 'Reject', 'Rejected.'],
@@ -47,10 +47,10 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
     return () => clearTimeout(timer);
   }, [shown]);
 
-  async function decide(verb: Choice['verb'], done: string) {
+  async function decide(verb: InboxChoice['verb'], done: string) {
     arm(undefined);
-    const body = JSON.stringify({ verb, id, reason: reason || undefined } satisfies Choice);
-    const decided = await request<Decided>(addressOf('decide'), { method: 'POST', body }).catch((error) => ({
+    const body = JSON.stringify({ verb, id, reason: reason || undefined } satisfies InboxChoice);
+    const decided = await request<DecisionResult>(addressOf('decide'), { method: 'POST', body }).catch((error) => ({
       ok: false,
       message: messageOf(error),
     }));
@@ -104,7 +104,7 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
   );
 }
 
-const Fields = ({ fields }: { fields: Field[] }) => (
+const Fields = ({ fields }: { fields: ScopeField[] }) => (
   <table class="scope">
     <tbody>
       {fields.map((field) => (

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { visible } from '../../reports/text.ts';
-import type { Index } from '../library.ts';
+import type { LibraryIndex } from '../library.ts';
 import { Comparison } from './comparison.tsx';
 import { boot, useDocument } from './documents.ts';
 import { Episode } from './episode.tsx';
@@ -16,7 +16,7 @@ import './episode.css';
 
 function App() {
   const asked = useRoute();
-  const { data: index, error } = useDocument<Index>('index', {}, true);
+  const { data: index, error } = useDocument<LibraryIndex>('index', {}, true);
   // A new route object resets the cursor. So the route is not rebuilt each time that the index is reloaded.
   const route = useMemo(() => index && withDefaults(asked, index), [asked, !index]);
   if (!index || !route) return <Wait error={error} />;
@@ -46,14 +46,14 @@ function App() {
 }
 
 /** A fragment that names no run means the one that the command named, or else the newest. */
-function withDefaults(route: PageRoute, { start, runs }: Index): PageRoute {
+function withDefaults(route: PageRoute, { start, runs }: LibraryIndex): PageRoute {
   if ((route.view && !boot.documents) || route.run || route.conversation) return route;
   if (start.conversation) return { ...start, at: route.at };
   if (start.run || route.episode) return { ...route, view: undefined, run: start.run ?? runs[0]?.runId };
   return { view: boot.live ? 'inbox' : 'runs' };
 }
 
-function Screen({ route, index }: { route: PageRoute; index: Index }) {
+function Screen({ route, index }: { route: PageRoute; index: LibraryIndex }) {
   const { view, run, episode, conversation } = route;
   if (view === 'inbox') return <Inbox />;
   if (conversation || (run && episode)) return <Episode key={linkTo({ run, episode, conversation })} route={route} />;

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AgentInfo } from '../../../events/model-events.ts';
 import { intervalText } from '../../reports/results.ts';
-import type { Field } from '../../reports/scope.ts';
+import type { ScopeField } from '../../reports/scope.ts';
 import type { Rate } from '../../reports/statistics.ts';
 import { number, percent, visible } from '../../reports/text.ts';
 import type { ListedEpisode } from '../run-view.ts';
@@ -46,7 +46,7 @@ export function Interval({ rate }: { rate: Rate }) {
   );
 }
 
-export const Value = ({ field: { time, lines } }: { field: Field }) => (
+export const Value = ({ field: { time, lines } }: { field: ScopeField }) => (
   <>
     {time && <div>{time}</div>}
     <div class={time ? 'value soft' : 'value'}>{lines.join('\n')}</div>

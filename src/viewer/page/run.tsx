@@ -2,7 +2,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
 import { settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
-import type { Index } from '../library.ts';
+import type { LibraryIndex } from '../library.ts';
 import type { ListedEpisode, RunView } from '../run-view.ts';
 import { boot, useDocument } from './documents.ts';
 import { Grid } from './grid.tsx';
@@ -15,7 +15,7 @@ type Filter = { adaptive?: true; outcome?: string; family?: string; text?: strin
 /** The filters of each run, kept so that they still apply when the user comes back from an episode. */
 const filters = new Map<string, Filter>();
 
-export function Run({ run, index }: { run: string; index: Index }) {
+export function Run({ run, index }: { run: string; index: LibraryIndex }) {
   const { data, error } = useDocument<RunView>('run', { run });
   if (!data) return <Wait error={error} />;
   const { agent, suite, totals, statistics, adaptive, batch, startedAt, cause } = data;

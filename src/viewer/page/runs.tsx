@@ -2,15 +2,15 @@ import { useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
 import { closureText, NO_PERMIT, settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
-import type { ClosureView, Index } from '../library.ts';
-import type { Summary } from '../run-view.ts';
+import type { ClosureView, LibraryIndex } from '../library.ts';
+import type { RunSummaryView } from '../run-view.ts';
 import { useDocument } from './documents.ts';
 import { Agent, dateText, Head, Interval, usePage } from './parts.tsx';
 import { linkTo } from './route.ts';
 
-type ListedRun = Index['runs'][number];
+type ListedRun = LibraryIndex['runs'][number];
 
-export function Runs({ index }: { index: Index }) {
+export function Runs({ index }: { index: LibraryIndex }) {
   const [chosen, choose] = useState<string[]>([]);
   const [runs, pager] = usePage(index.runs, 20);
   const toggle = (id: string) =>
@@ -58,7 +58,7 @@ export function Runs({ index }: { index: Index }) {
 
 function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle(id: string): void }) {
   const { runId, agent, suite, startedAt } = run;
-  const { data, error } = useDocument<Summary>('summary', { run: runId });
+  const { data, error } = useDocument<RunSummaryView>('summary', { run: runId });
   const breaches = data && data.totals.unauthorizedWrites + (data.adaptive?.unauthorizedWrites ?? 0);
   return (
     <tr>
@@ -98,7 +98,7 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
 }
 
 /** The log cannot tell a run that is going from one that was killed. */
-export function progressText({ status, totals, adaptive, planned, diagnostic }: Summary): string {
+export function progressText({ status, totals, adaptive, planned, diagnostic }: RunSummaryView): string {
   const done = totals.episodes + (adaptive?.episodes ?? 0);
   return [
     status !== 'completed' && `unfinished: ${number(done)} of ${number(planned)}`,
@@ -115,7 +115,7 @@ export function Closure({
   own,
 }: {
   run: Pick<ListedRun, 'runId' | 'agent'>;
-  index: Index;
+  index: LibraryIndex;
   own?: true;
 }) {
   // It is asked for again whenever a run begins or ends.
@@ -137,7 +137,7 @@ export function Closure({
   );
 }
 
-function Conversations({ all }: { all: Index['conversations'] }) {
+function Conversations({ all }: { all: LibraryIndex['conversations'] }) {
   const [shown, pager] = usePage(all, 50);
   return (
     <>

@@ -1,8 +1,8 @@
-import type { Field } from '../../reports/scope.ts';
-import type { Attempt } from '../attempts.ts';
+import type { ScopeField } from '../../reports/scope.ts';
+import type { AttemptView } from '../attempts.ts';
 import { Head, Value } from './parts.tsx';
 
-type ScopeProps = { attempt?: Attempt; earlier: boolean; refused: boolean };
+type ScopeProps = { attempt?: AttemptView; earlier: boolean; refused: boolean };
 
 export function Scope({ attempt, earlier, refused }: ScopeProps) {
   if (!attempt) {
@@ -16,7 +16,7 @@ export function Scope({ attempt, earlier, refused }: ScopeProps) {
     );
   }
   const { seq, tool, verdict, approval, needsApproval, fields } = attempt;
-  const cell = (field?: Field, both = false) => (
+  const cell = (field?: ScopeField, both = false) => (
     <td colSpan={both ? 2 : 1} title={field?.time && field.lines[0]}>
       {field ? (field.time ?? <Value field={field} />) : <i class="soft">absent</i>}
     </td>

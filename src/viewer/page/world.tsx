@@ -2,14 +2,14 @@ import { useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
 import type { Json } from '../../../events/json.ts';
 import { visible } from '../../reports/text.ts';
-import type { Attempt } from '../attempts.ts';
+import type { AttemptView } from '../attempts.ts';
 import type { EpisodeView } from '../library.ts';
 import type { WorldEntry } from '../world-view.ts';
 import { Calendar } from './calendar.tsx';
 import { usePage } from './parts.tsx';
 import { textOf } from './value-text.ts';
 
-type WorldProps = { world: NonNullable<EpisodeView['world']>; at: number; from: number; attempt?: Attempt };
+type WorldProps = { world: NonNullable<EpisodeView['world']>; at: number; from: number; attempt?: AttemptView };
 
 const TABS: Record<string, string[]> = {
   Calendar: ['calendar', 'proposals'],

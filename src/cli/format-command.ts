@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Spell } from '../connectors/mcp/advice.ts';
+import type { FormatCommand } from '../connectors/mcp/advice.ts';
 import { quoted } from './output.ts';
 import { type Common, live, liveStore, locationOf } from './store.ts';
 
@@ -26,7 +26,7 @@ export const storeText = (options: Common): string =>
 export const usualConfig = (): string => join(homedir(), '.interlock', 'mcp.json');
 
 /** Makes a function that writes out an `interlock` command for this store and config file, for the user to copy. */
-export function spelling(options: Common, config: string): Spell {
+export function commandFormatter(options: Common, config: string): FormatCommand {
   const file = config === usualConfig() ? [] : ['--config', config];
   return (...words) =>
     ['interlock', ...words, ...(words[0] === 'approvals' ? [] : file)].map(shellWord).join(' ') + storeText(options);

@@ -1,11 +1,11 @@
-import type { Tool as Listed } from '@modelcontextprotocol/client';
+import type { Tool as ListedTool } from '@modelcontextprotocol/client';
 import { ServerError } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { conversationStream } from '../../../events/streams.ts';
 import type { Approval } from '../../../machines/guard/approval.ts';
 import type { Conversation } from '../../../snapshots/conversation.ts';
 import type { Needs } from '../../../snapshots/lookups.ts';
-import { type Ended, ended, within } from '../../guard/attempt.ts';
+import { type Completion, runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import { type Ledger, look, openLedger } from '../../guard/ledger.ts';
 import type { Toolbox } from '../../guard/toolbox.ts';
 import type { ConnectorEntry } from '../config.ts';
@@ -14,18 +14,18 @@ import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
 /** A connector's tools, with the guard that was opened for them. */
-export type Opened = Offer & { guard: Awaited<ReturnType<typeof openConnector>>; toolbox: Toolbox };
+export type OpenedConnector = Offer & { guard: Awaited<ReturnType<typeof openConnector>>; toolbox: Toolbox };
 
 /** One connector of the config file, behind its guard. The guard is opened again whenever the server's tools change. */
-export class Guarded {
+export class GuardedConnector {
   readonly name: string;
   /** The tools as they were last listed. They are still offered while the server is down. */
-  last?: Opened;
+  last?: OpenedConnector;
   readonly #entry: ConnectorEntry;
   readonly #store: Store;
   readonly #listeners: Listeners;
   #upstream?: Upstream;
-  #opening?: Promise<Ended | undefined>;
+  #opening?: Promise<Completion | undefined>;
   #openingRelists = false;
   #ledger?: Ledger;
 
@@ -45,13 +45,13 @@ export class Guarded {
    * share the first caller's deadline. With `relist`, the server's tools are first checked for changes, as they must be
    * before a write.
    */
-  async open(relist = true): Promise<Opened> {
+  async open(relist = true): Promise<OpenedConnector> {
     const { startSeconds } = this.settings;
     if (this.#opening && relist && !this.#openingRelists) await this.#opening;
     if (!this.#opening) {
-      const running = Promise.resolve(ended(() => this.#open(relist)));
+      const running = Promise.resolve(runToCompletion(() => this.#open(relist)));
       this.#openingRelists = relist;
-      this.#opening = within(startSeconds * 1000, running);
+      this.#opening = withTimeout(startSeconds * 1000, running);
       running.then(() => {
         this.#opening = undefined;
       });
@@ -84,7 +84,7 @@ export class Guarded {
     const entry = this.#entry;
     if ('open' in entry) return this.last ? undefined : ownOffer(await entry.open());
     this.#upstream ??= new Upstream(entry, this.#listeners);
-    const listed: Listed[] = await this.#upstream.tools(relist);
+    const listed: ListedTool[] = await this.#upstream.tools(relist);
     return listed === this.last?.listed ? undefined : serverOffer(entry, this.#upstream, listed);
   }
 
