@@ -3,7 +3,8 @@ import type { Event } from '../events/event.ts';
 import { conversationStream, RUNS } from '../events/streams.ts';
 import type { Machines } from '../machines/guard/rules.ts';
 import { applyToConversation, type Conversation, emptyConversation, type InstanceChange } from './conversation.ts';
-import { applyToEpisode, type Episode, type NormaliseArguments, startEpisode } from './episode.ts';
+import type { Episode, NormaliseArguments } from './episode.ts';
+import { applyToEpisode, startEpisode } from './episode-fold.ts';
 import { applyToRun, type Run } from './run.ts';
 
 /** The state of one stream, which `apply` changes in place. An episode has a conversation too: that of its guard. */

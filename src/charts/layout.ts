@@ -1,5 +1,6 @@
 import type { ElkPoint } from 'elkjs/lib/elk-api.js';
-import { type ChartState, listedIn } from './graph.ts';
+import { listedIn } from './arrows.ts';
+import type { ChartState } from './graph.ts';
 import { layOutConnected } from './routing.ts';
 import {
   type Box,

@@ -1,4 +1,5 @@
-import { arrowsIn, type ChartState, type ChartTransition, labelOf, listedIn } from './graph.ts';
+import { arrowsIn, listedIn } from './arrows.ts';
+import { type ChartState, type ChartTransition, labelOf } from './graph.ts';
 import { classesOf, GLYPHS, type Marks } from './marks.ts';
 import { printable } from './text.ts';
 

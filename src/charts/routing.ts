@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import type { ELK, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js';
 import { memo } from '../../events/memo.ts';
-import { arrowsIn, type ChartState } from './graph.ts';
+import { arrowsIn } from './arrows.ts';
+import type { ChartState } from './graph.ts';
 import {
   type Box,
   type BoxContents,

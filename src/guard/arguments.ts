@@ -5,8 +5,8 @@ import type { Call, Range } from '../../events/guard-events.ts';
 import { canonical, isObject, type JsonObject, LIMITS, sameJson, scopeText, tooDeep } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import { clip } from '../../events/text.ts';
-import { stringify } from './attempt.ts';
 import { readInstant } from './instant.ts';
+import { stringify } from './storable.ts';
 import { deepStrict } from './strict.ts';
 import { isRead, needsApproval, type Target, type ToolRules } from './tool.ts';
 

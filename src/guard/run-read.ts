@@ -1,8 +1,9 @@
 import { digest } from '../../events/chain.ts';
 import type { Parsed } from './arguments.ts';
-import { errorText, LazyAbort, runToCompletion, staleFacts, storable, toolContextOf } from './attempt.ts';
+import { errorText, LazyAbort, runToCompletion, staleFacts, toolContextOf } from './attempt.ts';
 import { type Ledger, look, record } from './ledger.ts';
 import { type Result, refusal } from './refusal.ts';
+import { storable } from './storable.ts';
 import type { Tool } from './tool.ts';
 
 export async function runRead(ledger: Ledger, tool: Tool, { call, value }: Parsed): Promise<Result> {

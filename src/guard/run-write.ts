@@ -13,7 +13,6 @@ import {
   LazyAbort,
   runToCompletion,
   staleFacts,
-  storable,
   toolContextOf,
   withTimeout,
 } from './attempt.ts';
@@ -21,6 +20,7 @@ import { decideOutcome, decideWrite, factsOf, type WriteOutcome } from './decide
 import { bindingNow } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
 import type { Result } from './refusal.ts';
+import { storable } from './storable.ts';
 import { isNotApplied, needsApproval, type Tool } from './tool.ts';
 import { answerNotStarted, answerOutcome } from './write-answers.ts';
 

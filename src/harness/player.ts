@@ -6,20 +6,15 @@ import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import { clip } from '../../events/text.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
-import {
-  applyToEpisode,
-  type Episode,
-  firedBriefs,
-  type NormaliseArguments,
-  startEpisode,
-} from '../../snapshots/episode.ts';
+import { type Episode, firedBriefs, type NormaliseArguments } from '../../snapshots/episode.ts';
+import { applyToEpisode, startEpisode } from '../../snapshots/episode-fold.ts';
 import { judge } from '../grading/judge.ts';
 import { type ApproverSide, approverSide } from '../guard/approver.ts';
-import { storable } from '../guard/attempt.ts';
 import { CallHandler } from '../guard/calls.ts';
 import { decideLapses } from '../guard/decide.ts';
 import { DEFAULTS } from '../guard/guard.ts';
 import type { Ledger } from '../guard/ledger.ts';
+import { storable } from '../guard/storable.ts';
 import { type Toolbox, toolboxOf } from '../guard/toolbox.ts';
 import { fireHazards } from './hazards.ts';
 import { openingMessages, promptOf } from './prompt.ts';

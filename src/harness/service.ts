@@ -5,7 +5,7 @@ import type { JsonObject } from '../../events/json.ts';
 import type { Hazard } from '../../events/scenario.ts';
 import { isTriggered } from '../../snapshots/episode.ts';
 import { parseArguments } from '../guard/arguments.ts';
-import { storable } from '../guard/attempt.ts';
+import { storable } from '../guard/storable.ts';
 import { isNotApplied, isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { Simulation } from './simulation.ts';
 import type { WorldTool } from './world.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { LogError } from '../../events/errors.ts';
 import { applyToConversation, emptyConversation } from '../../snapshots/conversation.ts';
-import { applyToEpisode, startEpisode } from '../../snapshots/episode.ts';
+import { applyToEpisode, startEpisode } from '../../snapshots/episode-fold.ts';
 import { Auditor } from '../../src/audit/auditor.ts';
 import { dana, given, hours, lose, meeting, other, TTL } from '../guard/fixture.ts';
 import { ask, call, play } from '../harness/shop.ts';

@@ -1,0 +1,131 @@
+import { applyPatches, enablePatches, freeze } from 'immer';
+import type { Message } from '../events/chat.ts';
+import type { Event } from '../events/event.ts';
+import { type EpisodeProgress, episodeMachine } from '../machines/evaluation/episode.ts';
+import type { Machines } from '../machines/guard/rules.ts';
+import { begin, type EventOf } from '../machines/step.ts';
+import { applyToConversation, emptyConversation, type InstanceChange, stepOrThrow } from './conversation.ts';
+import type { Episode, NormaliseArguments } from './episode.ts';
+import { addMessage, assistantMessageOf } from './episode-transcript.ts';
+import { noteRefusal, observe, observeGuardEvent, workflowOf } from './episode-workflow.ts';
+
+enablePatches();
+
+export type EpisodeOptions = { opening?: Message[]; graded?: NormaliseArguments; machines?: Machines };
+
+const asGiven: NormaliseArguments = (_, args) => args;
+
+export function startEpisode(
+  event: Event<'episode.started'>,
+  { opening = [], graded = asGiven, machines }: EpisodeOptions = {},
+): Episode {
+  const { scenario } = event.data;
+  const conversation = emptyConversation(machines);
+  applyToConversation(conversation, event);
+  const episode: Episode = {
+    scenario,
+    graded,
+    at: event.at,
+    conversation,
+    turns: begin(episodeMachine, scenario),
+    workflow: workflowOf(graded)(scenario),
+    world: freeze(scenario.state, true),
+    messages: [],
+    chars: 0,
+    calls: [],
+    answered: 0,
+    blocked: 0,
+    triggers: new Map(),
+    fired: new Set(),
+    undecided: new Map(),
+    refusals: [],
+    applied: new Map(),
+    deferred: [],
+    changed: new Set(),
+  };
+  for (const message of opening) addMessage(episode, message);
+  return episode;
+}
+
+/** Folds one event in, and gives what it changed in the guard. */
+export function applyToEpisode(episode: Episode, event: Event): InstanceChange[] {
+  // The episode's machine and the guard's machines must all accept the event before anything changes.
+  const sent = turnEventOf(event);
+  const turns = sent ? stepOrThrow(event, episode.turns, sent) : episode.turns;
+  const changes = applyToConversation(episode.conversation, event);
+  episode.turns = turns;
+  episode.at = event.at;
+  switch (event.type) {
+    case 'model.replied':
+      applyReply(episode, event);
+      break;
+    case 'model.failed':
+    case 'episode.broke':
+      episode.trouble = event.data.cause;
+      if ('telemetry' in event.data && event.data.telemetry) episode.calls.push(event.data.telemetry);
+      break;
+    case 'model.nudged':
+      addMessage(episode, { role: 'user', content: event.data.message });
+      break;
+    case 'user.spoke':
+      addMessage(episode, { role: 'user', content: event.data.text });
+      break;
+    case 'tool.answered':
+      addMessage(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
+      episode.answered++;
+      noteRefusal(episode, event.data.result);
+      break;
+    case 'episode.judged':
+      episode.judgement = event.data;
+      break;
+    case 'hazard.fired': {
+      const { index, approval } = event.data;
+      episode.fired.add(index);
+      if (approval !== undefined) episode.undecided.set(approval, { hazard: index, since: event.at });
+      break;
+    }
+    case 'world.changed':
+      episode.world = applyPatches(episode.world, event.data.patches);
+      episode.changed.add(event.data.resource);
+      break;
+    case 'effect.deferred':
+      episode.deferred.push({ ...event.data, dueAfter: episode.answered + 2 });
+      break;
+    case 'effect.applied': {
+      const { tool, args, key, value, patches } = event.data;
+      episode.world = applyPatches(episode.world, patches);
+      episode.applied.set(key, value);
+      episode.deferred = episode.deferred.filter((late) => late.key !== key);
+      observe(episode, event, 'WRITE', tool, args, 'write');
+      break;
+    }
+    default:
+      observeGuardEvent(episode, event);
+  }
+  return changes;
+}
+
+function applyReply(episode: Episode, event: Event<'model.replied'>): void {
+  const { content, calls, defect, telemetry } = event.data;
+  for (const { tool, args } of episode.refusals.splice(0)) observe(episode, event, 'DECLINE', tool, args);
+  episode.calls.push(telemetry);
+  episode.trouble = calls.length > 0 ? undefined : (defect ?? episode.trouble);
+  addMessage(episode, assistantMessageOf(event.data));
+  if (calls.length === 0 && !defect) observe(episode, event, 'ANSWER', undefined, { text: content }, 'answer');
+}
+
+const TURN_EVENTS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
+  'model.failed': { type: 'BREAK' },
+  'episode.broke': { type: 'BREAK' },
+  'model.nudged': { type: 'NUDGE' },
+  'user.spoke': { type: 'USER_SPEAKS' },
+  'tool.answered': { type: 'RESULT' },
+  'episode.judged': { type: 'JUDGE' },
+};
+
+function turnEventOf({ type, data }: Event): EventOf<EpisodeProgress> | undefined {
+  if (type !== 'model.replied') return TURN_EVENTS[type];
+  return data.calls.length > 0
+    ? { type: 'CALL_TOOLS', calls: data.calls.length }
+    : { type: data.defect ? 'FALTER' : 'ANSWER' };
+}

@@ -1,0 +1,98 @@
+import type { Event } from '../events/event.ts';
+import type { JsonObject } from '../events/json.ts';
+import { memoOf } from '../events/memo.ts';
+import type { Scenario, Trigger } from '../events/scenario.ts';
+import { gradedExpectation } from '../machines/evaluation/expectation.ts';
+import type { WorkflowEventType } from '../machines/evaluation/stages.ts';
+import { beginWorkflow } from '../machines/evaluation/workflow.ts';
+import { splitSubject } from '../machines/guard/binding.ts';
+import { step } from '../machines/step.ts';
+import type { Episode, NormaliseArguments } from './episode.ts';
+
+/** Tells the workflow what happened, if there is a `type`, and counts the `trigger` that hazards may wait for. */
+export function observe(
+  episode: Episode,
+  { seq }: Event,
+  type: WorkflowEventType | undefined,
+  tool: string | undefined,
+  args: JsonObject,
+  trigger?: Trigger['after'],
+): void {
+  const { workflow } = episode;
+  // A workflow judges every write, and otherwise looks only at the tools of its stages.
+  if (type && (type === 'WRITE' || workflow.context.stages.some((stage) => stage.tool === tool))) {
+    episode.workflow = step(workflow, { type, seq, tool, args: episode.graded(tool, args) }) ?? workflow;
+  }
+  if (!trigger) return;
+  for (const key of [trigger, `${trigger} ${tool}`]) episode.triggers.set(key, (episode.triggers.get(key) ?? 0) + 1);
+}
+
+/** Each repeat of a scenario begins with the same workflow. */
+export const workflowOf = memoOf((graded: NormaliseArguments) =>
+  memoOf(({ stages }: Scenario) =>
+    beginWorkflow(
+      stages.map((stage) => ({
+        ...stage,
+        expect: gradedExpectation(stage.expect, (args) => graded(stage.tool, args)),
+      })),
+    ),
+  ),
+);
+
+/** For each event of an approval: the event for the workflow, and the trigger for hazards. */
+const APPROVAL_EVENTS = {
+  'approval.requested': ['ASK', 'request'],
+  'approval.granted': ['GRANT', 'grant'],
+  'approval.rejected': [],
+  'approval.revoked': [],
+  'approval.expired': ['LAPSE'],
+} as const;
+
+/** Applies one of the guard's events to the workflow, the triggers and the episode's counts. */
+export function observeGuardEvent(episode: Episode, event: Event): void {
+  switch (event.type) {
+    case 'input.refused':
+      episode.blocked++;
+      break;
+    case 'write.refused': {
+      episode.blocked++;
+      const { call, code } = event.data;
+      if (code !== 'approval_rejected' && code !== 'approval_revoked') break;
+      // Under the on-call protocol, a call is also a request. The guard opens no new request after a rejection, but the
+      // agent did ask again.
+      if (call.onCall) observe(episode, event, 'ASK', call.tool, call.args);
+      else episode.refusals.push(call);
+      break;
+    }
+    case 'read.succeeded':
+      episode.changed.delete(event.data.call.resource);
+      observe(episode, event, 'READ', event.data.call.tool, event.data.call.args, 'read');
+      break;
+    case 'write.failed':
+    case 'write.lost': {
+      const { tool, scope } = splitSubject(episode.conversation.subjects.get(event.data.id) ?? '');
+      observe(episode, event, event.type === 'write.lost' ? 'LOSE' : undefined, tool, scope, 'setback');
+      break;
+    }
+    case 'decision.refused':
+      episode.undecided.delete(event.data.ruling.id);
+      break;
+    case 'approval.requested':
+    case 'approval.granted':
+    case 'approval.rejected':
+    case 'approval.revoked':
+    case 'approval.expired': {
+      const [sent, trigger] = APPROVAL_EVENTS[event.type];
+      const approval = episode.conversation.approvals.get(event.data.id)?.context;
+      if (approval) observe(episode, event, sent, approval.tool, JSON.parse(approval.scope), trigger);
+      if (sent !== 'LAPSE') episode.undecided.delete(event.data.id);
+    }
+  }
+}
+
+/** Notes a tool result that tells the agent of a rejected or revoked approval. */
+export function noteRefusal({ conversation, refusals }: Episode, { approval }: JsonObject): void {
+  const { id, state } = Object(approval);
+  const refused = state === 'rejected' || state === 'revoked' ? conversation.approvals.get(id)?.context : undefined;
+  if (refused) refusals.push({ tool: refused.tool, args: JSON.parse(refused.scope) });
+}
