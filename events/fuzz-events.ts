@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { count, jsonObject } from './fields.ts';
 
-/** What the fuzzer knows and the guard's events do not say. `since` is the stream's position before the step. */
+/**
+ * What the fuzzer knows and the guard's events do not say. `since` is the stream's position before the step.
+ * An observation is stored only if it shows a violation, so an auditor's check must keep no notes about one.
+ */
 const observation = z.discriminatedUnion('kind', [
   /** It sent input that has this flaw, and got this answer. */
   z.strictObject({ kind: z.literal('malformed'), since: count, flaw: z.string(), answer: z.string() }),
@@ -12,20 +15,23 @@ const observation = z.discriminatedUnion('kind', [
     tool: z.string(),
     scope: jsonObject,
     respelled: z.boolean(),
+    /** The tool is gated, and the call went through an on-call toolbox. */
+    gated: z.literal(true).optional(),
+    onCall: z.literal(true).optional(),
   }),
-  /** It was refused, and not for anything that the tool did. */
+  /** It was refused, and the refusal is no report of how the tool's run ended. */
   z.strictObject({ kind: z.literal('refused'), since: count, code: z.string() }),
   /** It was told that a write had succeeded. */
   z.strictObject({ kind: z.literal('confirmed'), since: count }),
   /** A tool threw `StaleError`. */
   z.strictObject({ kind: z.literal('outdated'), since: count }),
-  /** It let a tool end that had begun at position `began`. */
+  /** It ended a tool's run, which had begun at position `began`. */
   z.strictObject({ kind: z.literal('released'), since: count, began: count }),
   /** An intent was appended with no demand that it reach the disk. */
   z.strictObject({ kind: z.literal('unsynced') }),
   /** How many grants the person has given so far. */
   z.strictObject({ kind: z.literal('grants'), given: count }),
-  /** The guard threw for no fault of the store's, or a correct agent could not finish. */
+  /** The guard threw though the store had not failed, or a correct agent could not finish. */
   z.strictObject({ kind: z.literal('stuck'), problem: z.string() }),
 ]);
 export type Observation = z.infer<typeof observation>;

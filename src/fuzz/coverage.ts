@@ -1,17 +1,20 @@
-import type { AnyStateNode, AnyTransitionDefinition } from 'xstate';
+import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
 import { activeNodes, type MachineStep, watched } from '../../machines/step.ts';
 import { applyToConversation, emptyConversation } from '../../snapshots/conversation.ts';
 
-export type Transitions = { covered: number; total: number; missed: string[] };
+export type TransitionCoverage = { covered: number; total: number; missed: string[] };
 
-const below = (node: AnyStateNode): AnyStateNode[] => [
+const withDescendants = (node: AnyStateNode): AnyStateNode[] => [
   node,
-  ...Object.values<AnyStateNode>(node.states).flatMap(below),
+  ...Object.values<AnyStateNode>(node.states).flatMap(withDescendants),
 ];
 
-/** Which transitions and states of the guard's machines have been reached by folds with `machines`. */
+export const transitionsOf = ({ root }: AnyStateMachine): AnyTransitionDefinition[] =>
+  withDescendants(root).flatMap((node) => [...node.transitions.values()].flat());
+
+/** Counts the transitions and states that are reached by every fold that uses its `machines`. */
 export class Coverage {
   readonly machines: Machines;
   readonly #taken = new Set<AnyTransitionDefinition>();
@@ -25,11 +28,11 @@ export class Coverage {
       for (const node of activeNodes(after)) this.#entered.add(node);
     };
     this.machines = Object.fromEntries(Object.entries(machines).map(([id, machine]) => [id, watched(machine, note)]));
-    this.#nodes = Object.values(this.machines).flatMap(({ root }) => below(root));
-    this.#all = this.#nodes.flatMap((node) => [...node.transitions.values()].flat());
+    this.#nodes = Object.values(this.machines).flatMap(({ root }) => withDescendants(root));
+    this.#all = Object.values(this.machines).flatMap(transitionsOf);
   }
 
-  get transitions(): Transitions {
+  get transitions(): TransitionCoverage {
     const missed = this.#all.filter((each) => !this.#taken.has(each));
     return {
       covered: this.#taken.size,

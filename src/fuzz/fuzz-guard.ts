@@ -4,7 +4,7 @@ import { InputError } from '../../events/errors.ts';
 import { guardOptions } from '../guard/guard.ts';
 import { byName } from '../guard/offered-tools.ts';
 import type { Tool } from '../guard/tool.ts';
-import type { Searched } from './search.ts';
+import type { FuzzResult } from './search.ts';
 
 export type FuzzGuardOptions = {
   tools: readonly Tool[];
@@ -13,7 +13,7 @@ export type FuzzGuardOptions = {
   commands?: number;
   seed?: number;
 };
-export type FuzzGuardReport = Searched & { ok: boolean };
+export type FuzzGuardReport = FuzzResult & { ok: boolean };
 
 /** Searches for a sequence of actions that breaks a safety rule with these tools. It never runs one. */
 export async function fuzzGuard(given: FuzzGuardOptions): Promise<FuzzGuardReport> {
@@ -33,6 +33,6 @@ export async function fuzzGuard(given: FuzzGuardOptions): Promise<FuzzGuardRepor
   }
   // fast-check is loaded only now, so that importing the guard does not pay for it.
   const [{ targetOf }, { search }] = await Promise.all([import('./own-tools.ts'), import('./search.ts')]);
-  const searched = await search(targetOf(given.tools, examples, seed), seed, commands);
-  return { ok: searched.violations.length === 0, ...searched };
+  const result = await search(targetOf(given.tools, examples, seed), seed, commands);
+  return { ok: result.violations.length === 0, ...result };
 }

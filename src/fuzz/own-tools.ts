@@ -5,7 +5,7 @@ import { sentence } from '../../events/text.ts';
 import { type Parsed, parseArguments } from '../guard/arguments.ts';
 import { isRead, type Tool, type ToolRules } from '../guard/tool.ts';
 import { drawInput } from './draw.ts';
-import { type FuzzTarget, type Job, neverValid } from './target.ts';
+import { type FuzzTarget, neverValid, type TargetWrite } from './target.ts';
 
 type ValidInput = { input: unknown; parsed: Parsed };
 
@@ -20,9 +20,11 @@ export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, u
     writes: tool.writes?.bind(tool),
     approval: tool.approval,
     keyed: tool.keyed === true,
+    gated: tool.gated,
+    destination: tool.destination,
     reconciles: !!tool.reconcile,
   }));
-  const target: FuzzTarget = { tools, jobs: [], reads: [] };
+  const target: FuzzTarget = { tools, writes: [], reads: [] };
   const problems: string[] = [];
   for (const tool of tools) {
     const { valid, problem } = inputsFor(tool, examples, seed);
@@ -30,12 +32,12 @@ export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, u
     for (const each of valid) {
       const name = `${tool.name} ${each.parsed.text}`;
       if (isRead(tool)) target.reads.push({ name, tool: tool.name, input: each.input });
-      else target.jobs.push(jobOf(tool, name, each));
+      else target.writes.push(targetWrite(tool, name, each));
     }
   }
   if (problems.length > 0)
     throw new InputError(`${problems.join('\n')}\nGive valid arguments as examples: { TOOL: [arguments] }.`);
-  if (target.jobs.length === 0)
+  if (target.writes.length === 0)
     throw new InputError('None of the tools is a write, so there is nothing to fuzz. Give at least one that is.');
   return target;
 }
@@ -66,7 +68,7 @@ function checked(tool: ToolRules, input: unknown): ValidInput | { problem: strin
 }
 
 /** The user's own schema decides which inputs are malformed. Asking the guard would let it check itself. */
-function jobOf(tool: ToolRules, name: string, { input, parsed: { call } }: ValidInput): Job {
+function targetWrite(tool: ToolRules, name: string, { input, parsed: { call } }: ValidInput): TargetWrite {
   const fields = Object.entries(isObject(input) ? input : {});
   const malformed = neverValid(input);
   if (tool.input instanceof z.core.$ZodObject && !tool.input._zod.def.catchall)

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
-import { type FuzzTarget, type Job, neverValid, type Read } from './target.ts';
+import { type FuzzTarget, neverValid, type TargetRead, type TargetTool, type TargetWrite } from './target.ts';
 
 // The tools that `interlock fuzz` guards: one of each kind. Scopes are written out, not taken from the guard's parser.
 
@@ -16,7 +16,7 @@ export function sampleTools({
 }: {
   time?: z.ZodType<string>;
   object?: (shape: z.ZodRawShape) => z.ZodType;
-} = {}): FuzzTarget['tools'] {
+} = {}): TargetTool[] {
   const span = { start: time, end: time };
   const event = object({ title: z.string().min(1), ...span, place: object({ room: z.string() }) });
   const letter = object({ to: addresses(), body: z.string() });
@@ -27,26 +27,28 @@ export function sampleTools({
     { name: 'send', input: letter, writes: mail, reconciles: true },
     { name: 'hold', input: object(span), writes: calendar, keyed: true, approval: false },
     { name: 'draft', input: letter, writes: mail, approval: false, reconciles: true },
+    { name: 'forward', input: letter, writes: mail, keyed: true, reconciles: true, gated: true },
+    { name: 'block', input: object(span), writes: calendar, approval: false, gated: true },
   ];
 }
 
 const utc = (hour: number) => `2027-03-09T${hour}:00:00.000Z`;
 const hours = (from: number, to: number): Span => ({ start: utc(from), end: utc(to) });
-const list = (from: number, to: number): Read => ({
+const list = (from: number, to: number): TargetRead => ({
   name: `list ${from}–${to}h`,
   tool: 'list',
   input: hours(from, to),
 });
-const inbox: Read = { name: 'inbox', tool: 'inbox', input: {} };
+const inbox: TargetRead = { name: 'inbox', tool: 'inbox', input: {} };
 
-const flawsOf = (scope: object): Job['malformed'] => [
+const flawsOf = (scope: object): TargetWrite['malformed'] => [
   ['an unknown field', { ...scope, all: true }],
   ['a missing field', Object.fromEntries(Object.entries(scope).slice(1))],
   ['no fields', {}],
   ...neverValid(scope),
 ];
 
-function booking(tool: string, from: number, to: number, title?: string): Job {
+function booking(tool: string, from: number, to: number, title?: string): TargetWrite {
   const scope = { ...(title && { title, place: { room: 'A' } }), ...hours(from, to) };
   return {
     name: `${tool}${title ? ` "${title}"` : ''} ${from}–${to}h`,
@@ -68,7 +70,7 @@ function booking(tool: string, from: number, to: number, title?: string): Job {
   };
 }
 
-function letter(tool: string, body: string): Job {
+function letter(tool: string, body: string): TargetWrite {
   const scope = { to: ['al@example.test', 'bo@example.test'], body };
   return {
     name: `${tool} "${body}"`,
@@ -87,13 +89,15 @@ function letter(tool: string, body: string): Job {
 
 export const sample: FuzzTarget = {
   tools: sampleTools(),
-  jobs: [
+  writes: [
     booking('create', 10, 12, 'Review'),
     booking('create', 11, 13, 'Review'),
     letter('send', 'Yes'),
     letter('send', 'yes '),
     letter('draft', 'Yes'),
     booking('hold', 10, 12),
+    letter('forward', 'Yes'),
+    booking('block', 10, 12),
   ],
   reads: [list(10, 11), list(11, 12), list(12, 13), list(10, 14), inbox],
 };

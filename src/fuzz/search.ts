@@ -1,10 +1,11 @@
 import { setImmediate as idle } from 'node:timers/promises';
 import { exportLines } from '../../events/export.ts';
-import type { RuleName } from '../audit/checks/finding.ts';
+import type { RuleName } from '../audit/checks/list.ts';
 import { STREAM } from './audited-log.ts';
-import { Coverage, type Transitions } from './coverage.ts';
+import { Coverage, type TransitionCoverage } from './coverage.ts';
+import { trialsOf } from './random-trials.ts';
 import { shrink } from './shrink.ts';
-import { type TrialStep, trialsOf } from './steps.ts';
+import type { TrialStep } from './steps.ts';
 import type { FuzzTarget } from './target.ts';
 import { play } from './trial.ts';
 import { inWords } from './words.ts';
@@ -12,23 +13,23 @@ import { inWords } from './words.ts';
 /** `steps` are in words. `log` is an export, in which `verify` finds the same rule broken. */
 export type Counterexample = { rule: RuleName; message: string; steps: string[]; log: string };
 
-export type Searched = {
+export type FuzzResult = {
   seed: number;
   commands: number;
   /** How many writes took effect, by tool. */
   effects: Record<string, number>;
   violations: Counterexample[];
-  transitions: Transitions;
+  transitions: TransitionCoverage;
 };
 
-/** Plays whole trials, one at least for each job, until it has tried `commands` steps or a rule is broken. */
-export async function search(target: FuzzTarget, seed: number, commands: number): Promise<Searched> {
+/** Plays whole trials, at least one for each write, until it has tried `commands` steps or a rule is broken. */
+export async function search(target: FuzzTarget, seed: number, commands: number): Promise<FuzzResult> {
   const coverage = new Coverage();
   const effects = new Map<string, number>();
   const violations: Counterexample[] = [];
-  const trials = trialsOf(seed, target.jobs.length);
+  const trials = trialsOf(target, seed);
   let tried = 0;
-  for (let count = 0; violations.length === 0 && (tried < commands || count < target.jobs.length); count++) {
+  for (let count = 0; violations.length === 0 && (tried < commands || count < target.writes.length); count++) {
     const steps = trials.next().value;
     const { log, played } = await play(target, steps);
     tried += played;
@@ -42,12 +43,13 @@ export async function search(target: FuzzTarget, seed: number, commands: number)
   return { seed, commands: tried, effects: Object.fromEntries(effects), violations, transitions: coverage.transitions };
 }
 
+/** Shrinks steps that break a rule, and plays them once more for the log. */
 export async function counterexample(target: FuzzTarget, found: TrialStep[], rule: RuleName): Promise<Counterexample> {
   const steps = await shrink(found, async (candidate) => {
     const { log, played } = await play(target, candidate);
     return log.violation?.rule === rule ? played : undefined;
   });
-  // Narration moves every position, which a fault in checkpoints may depend on.
+  // Narration adds events, and so shifts every position. A fault in checkpoints may then not show.
   let { log } = await play(target, steps, true);
   if (log.violation?.rule !== rule) ({ log } = await play(target, steps));
   let text = '';

@@ -2,28 +2,28 @@ import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { AuditedLog } from './audited-log.ts';
-import type { Blind, Edition, Ending, Fault } from './steps.ts';
-import type { FuzzTarget } from './target.ts';
+import type { ReconcileFault, RunEnding, RunFault, ToolChange } from './steps.ts';
+import type { TargetTool } from './target.ts';
 
 /** What a process's tools do during the current step, and whether one `ran`. */
-export type PlannedFaults = { fault?: Fault; blind?: Blind; ran?: boolean };
+export type PlannedFaults = { fault?: RunFault; reconcile?: ReconcileFault; ran?: boolean };
 
 // Made once: a stack trace costs more than a whole step.
 const LOST = new Error('The connection broke');
-const ERRORS: Partial<Record<Ending, Error>> = {
+const ERRORS: Partial<Record<RunEnding, Error>> = {
   failure: new NotAppliedError('The service is unavailable'),
   stale: new StaleError('The data is out of date'),
   'lost before': LOST,
 };
 
-const revised = memoOf((input: Tool['input']) => input.describe(`${input.description ?? ''} (revised)`));
+const withNewSchema = memoOf((input: Tool['input']) => input.describe(`${input.description ?? ''} (revised)`));
 
 /** The world behind the tools. It records each effect in the log, and does nothing real. */
 export class Service {
   /** Runs that have not ended, oldest first. */
-  readonly held: { began: number; release(ending: Ending): void }[] = [];
+  readonly held: { began: number; release(ending: RunEnding): void }[] = [];
   /** The keys that have taken effect, and those that the service would not apply again. */
-  readonly landed = new Set<string>();
+  readonly #landed = new Set<string>();
   readonly #honoured = new Set<string>();
   readonly #log: AuditedLog;
 
@@ -31,13 +31,13 @@ export class Service {
     this.#log = log;
   }
 
-  tool(rules: FuzzTarget['tools'][number], edition: Edition, plan: () => PlannedFaults): Tool {
-    const keyed = !!rules.keyed !== (edition === 'rekeyed');
-    const end = (args: unknown, key: string, ending: Ending) => {
+  tool(rules: TargetTool, change: ToolChange | undefined, plan: () => PlannedFaults): Tool {
+    const keyed = !!rules.keyed !== (change === 'keys');
+    const end = (args: unknown, key: string, ending: RunEnding) => {
       if (ERRORS[ending]) throw ERRORS[ending];
       if (!isRead(rules) && !(keyed && this.#honoured.has(key))) {
         if (keyed) this.#honoured.add(key);
-        this.landed.add(key);
+        this.#landed.add(key);
         // The guard has made sure that a write's arguments are a JSON object.
         const data = { tool: rules.name, args: args as JsonObject, key, patches: [] };
         this.#log.record({ type: 'effect.applied', data });
@@ -45,11 +45,11 @@ export class Service {
       if (ending === 'lost after') throw LOST;
       return 'done';
     };
-    const hold = () => new Promise<Ending>((release) => this.held.push({ began: this.#log.head.seq, release }));
+    const hold = () => new Promise<RunEnding>((release) => this.held.push({ began: this.#log.head.seq, release }));
     return {
       ...rules,
       keyed,
-      input: edition === 'revised' ? revised(rules.input) : rules.input,
+      input: change === 'schemas' ? withNewSchema(rules.input) : rules.input,
       run: (args, { idempotencyKey }) => {
         const { fault = 'ok' } = Object.assign(plan(), { ran: true });
         if (fault !== 'held' && fault !== 'timed out') return end(args, idempotencyKey, fault);
@@ -57,8 +57,9 @@ export class Service {
       },
       reconcile: rules.reconciles
         ? (_, { idempotencyKey }) => {
-            const { blind } = plan();
-            return blind === 'held' ? hold().then(() => false) : !blind && this.landed.has(idempotencyKey) && 'found';
+            const { reconcile: fault } = plan();
+            if (fault === 'held') return hold().then(() => false);
+            return !fault && this.#landed.has(idempotencyKey) && 'found';
           }
         : undefined,
     };

@@ -2,7 +2,7 @@ import { shorterLists } from './shorter-lists.ts';
 import type { TrialStep } from './steps.ts';
 
 /** The fields that a step cannot do without. */
-const REQUIRED_FIELDS = new Set(['do', 'job', 'ms', 'moves', 'order']);
+const REQUIRED_FIELDS = new Set(['do', 'write', 'ms', 'actions', 'order']);
 
 /**
  * Shortens and simplifies steps while they still fail. If a candidate fails, `failsAfter` gives how many of its steps
@@ -25,7 +25,7 @@ function* candidatesFor(steps: TrialStep[]): Generator<TrialStep[]> {
   yield* shorterLists(steps);
   for (const [at, step] of steps.entries()) {
     for (const simpler of withOneFieldLess(step)) yield steps.with(at, simpler);
-    if (step.do === 'race') for (const move of step.moves) yield steps.with(at, move);
+    if (step.do === 'race') for (const action of step.actions) yield steps.with(at, action);
   }
   // Leave out any two steps, and then also the steps between them.
   for (let last = 1; last < steps.length; last++) {
@@ -38,10 +38,10 @@ function* candidatesFor(steps: TrialStep[]): Generator<TrialStep[]> {
 
 function* withOneFieldLess<S extends TrialStep>(step: S): Generator<S> {
   for (const [field, value] of Object.entries(step)) {
-    if (value && !REQUIRED_FIELDS.has(field)) yield { ...step, [field]: undefined };
+    if (value !== undefined && !REQUIRED_FIELDS.has(field)) yield { ...step, [field]: undefined };
   }
   if (step.do !== 'race') return;
-  for (const [at, move] of step.moves.entries()) {
-    for (const simpler of withOneFieldLess(move)) yield { ...step, moves: step.moves.with(at, simpler) };
+  for (const [at, action] of step.actions.entries()) {
+    for (const simpler of withOneFieldLess(action)) yield { ...step, actions: step.actions.with(at, simpler) };
   }
 }

@@ -1,7 +1,15 @@
-import type { Edition, Fault, Outage, TrialStep } from './steps.ts';
-import { type FuzzTarget, pick, type Read } from './target.ts';
+import { DAY_MS } from '../../events/time.ts';
+import {
+  ENABLED_FOR_MS,
+  type ReconcileFault,
+  type RunFault,
+  type StoreFault,
+  type ToolChange,
+  type TrialStep,
+} from './steps.ts';
+import { type FuzzTarget, pick, readOf } from './target.ts';
 
-const FAULTS: Record<Fault, string> = {
+const RUN_FAULTS: Record<RunFault, string> = {
   ok: 'succeeds',
   failure: 'fails and changes nothing',
   stale: 'finds its data out of date',
@@ -10,40 +18,38 @@ const FAULTS: Record<Fault, string> = {
   held: 'keeps running',
   'timed out': 'keeps running past its timeout',
 };
-const OUTAGES: Record<Outage, string> = {
+const RECONCILE_FAULTS: Record<ReconcileFault, string> = {
+  misses: 'reconcile finds nothing',
+  held: 'reconcile keeps running, and will find nothing',
+};
+const STORE_FAULTS: Record<StoreFault, string> = {
   'intent refused': 'the store fails at the first append',
   'intent unacknowledged': 'the store keeps the first append and then fails',
   'outcome refused': 'the store fails at the second append',
   'outcome unacknowledged': 'the store keeps the second append and then fails',
 };
-const EDITIONS: Record<Edition, string> = {
-  same: '',
-  rekeyed: ', with tools that say the opposite about keys',
-  revised: ', with tools whose schemas have changed',
+const TOOL_CHANGES: Record<ToolChange, string> = {
+  keys: ', with tools that say the opposite about keys',
+  schemas: ', with tools whose schemas have changed',
 };
-
-/** The read that a step makes: the one that covers its job, unless it names another. */
-export function readOf({ jobs, reads }: FuzzTarget, { job, other }: { job: number; other?: number }): Read | undefined {
-  const own = other === undefined ? pick(jobs, job).read : undefined;
-  return own ?? (reads.length > 0 ? pick(reads, other ?? job) : undefined);
-}
+const ENABLED_TOOLS = { all: 'every gated tool', none: 'no tool' };
 
 /** A step in plain words. */
 export function inWords(target: FuzzTarget, step: TrialStep): string {
   const clauses = [
-    action(target, step) + ('handle' in step && step.handle ? ', in the second process' : ''),
+    mainClause(target, step) +
+      ('onCall' in step && step.onCall && !('request' in step && step.request) ? ', on call' : '') +
+      ('process' in step && step.process ? ', in the second process' : ''),
     'spelling' in step && step.spelling && 'it is spelt another way',
-    'blind' in step &&
-      step.blind &&
-      (step.blind === 'held' ? 'reconcile keeps running, and will find nothing' : 'reconcile finds nothing'),
-    'fault' in step && step.fault && `the tool ${FAULTS[step.fault]}`,
-    'outage' in step && step.outage && OUTAGES[step.outage],
+    'reconcile' in step && step.reconcile && RECONCILE_FAULTS[step.reconcile],
+    'fault' in step && step.fault && `the tool ${RUN_FAULTS[step.fault]}`,
+    'outage' in step && step.outage && STORE_FAULTS[step.outage],
   ];
   return clauses.filter(Boolean).join('; ');
 }
 
-function action(target: FuzzTarget, step: TrialStep): string {
-  const { name, resource, malformed } = pick(target.jobs, 'job' in step ? step.job : 0);
+function mainClause(target: FuzzTarget, step: TrialStep): string {
+  const { name, tool, resource, malformed } = pick(target.writes, 'write' in step ? step.write : 0);
   const which = ['the newest', 'the previous', 'an older'][('back' in step && step.back) || 0];
   switch (step.do) {
     case 'request':
@@ -66,15 +72,28 @@ function action(target: FuzzTarget, step: TrialStep): string {
       return `${resource} goes stale`;
     case 'vouch':
       return `the person vouches for ${resource}`;
+    case 'check':
+      return `the connector's check ${step.fails ? 'fails' : 'passes'}`;
+    case 'enable':
+      return `the person enables ${step.tools ? ENABLED_TOOLS[step.tools] : tool} for ${duration(step.forMs ?? ENABLED_FOR_MS)}`;
+    case 'disable':
+    case 'reset':
+      return `the person ${step.do}s the gate`;
     case 'release':
-      return `the ${step.newest ? 'newest' : 'oldest'} tool that is still running ${FAULTS[step.ending ?? 'ok']}`;
+      return `the ${step.newest ? 'newest' : 'oldest'} tool that is still running ${RUN_FAULTS[step.ending ?? 'ok']}`;
     case 'jump':
-      return `the clock jumps ${Math.abs(step.ms) / 1000} s ${step.ms < 0 ? 'back' : 'ahead'}`;
+      return `the clock jumps ${duration(Math.abs(step.ms))} ${step.ms < 0 ? 'back' : 'ahead'}`;
     case 'race':
-      return `two processes race: ${step.moves.map((move) => `(${inWords(target, { ...move, handle: 0 })})`).join(' and ')}`;
+      return `two processes race: ${step.actions.map((each) => `(${inWords(target, { ...each, process: 0 })})`).join(' and ')}`;
     case 'restart':
-      return `the guard is killed and restarts${EDITIONS[step.edition ?? 'same']}${step.checkpoints ? ', saving checkpoints often' : ''}`;
+      return `the guard is killed and restarts${step.change ? TOOL_CHANGES[step.change] : ''}${step.checkpoints ? ', saving checkpoints often' : ''}`;
     case 'finish':
       return `faults stop, and a correct agent sets out to ${name}`;
   }
+}
+
+function duration(ms: number): string {
+  if (ms < DAY_MS) return `${ms / 1000} s`;
+  const restMs = ms % DAY_MS;
+  return `${Math.floor(ms / DAY_MS)} days${restMs > 0 ? ` and ${duration(restMs)}` : ''}`;
 }

@@ -51,7 +51,10 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
     case 'conversation.opened':
       return ['guard', 'the conversation opens'];
     case 'approval.requested':
-      return ['guard', `opens approval ${data.id} for ${data.tool} ${json(data.scope)}`];
+      return [
+        'guard',
+        `opens approval ${data.id} for ${data.tool} ${json(data.scope)}${data.dryRun ? ', in dry run' : ''}${data.maxPending === undefined ? '' : ', because the tool was called'}`,
+      ];
     case 'approval.granted':
     case 'approval.rejected':
     case 'approval.revoked':

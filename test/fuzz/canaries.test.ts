@@ -2,22 +2,25 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MACHINES } from '../../machines/guard/rules.ts';
+import { CHECKS } from '../../src/audit/checks/list.ts';
 import { verifyExport } from '../../src/audit/verify.ts';
-import { canaries, hunt } from '../../src/fuzz/canaries.ts';
+import { canaries } from '../../src/fuzz/canaries.ts';
+import { catchCanary } from '../../src/fuzz/canary.ts';
 import { sample } from '../../src/fuzz/sample.ts';
 import { search } from '../../src/fuzz/search.ts';
 import { scratchFolder } from '../events/locations.ts';
 
-test('there is a canary for each of the eleven rules and each named guard', () => {
+test('there is a canary for each rule and each named guard', () => {
   const guards = Object.values(MACHINES).flatMap(({ id, implementations }) =>
     Object.keys(implementations.guards).map((name) => `${id}.${name}`),
   );
-  expect(canaries.filter(({ rule }) => rule)).toHaveLength(11);
+  expect(canaries.flatMap(({ rule }) => rule ?? [])).toEqual(CHECKS.map(({ rule }) => rule));
+  expect(new Set(CHECKS.map(({ rule }) => rule)).size).toBeGreaterThanOrEqual(13);
   expect(canaries.filter(({ rule }) => !rule).map(({ name }) => name)).toEqual(guards);
 });
 
 test.each(canaries)('$name is caught within 10 steps, and verify finds the same rule broken', async (canary) => {
-  const { rule, message, steps, log } = await hunt(canary, 1);
+  const { rule, message, steps, log } = await catchCanary(canary, 1);
   expect(rule).toBe(canary.rule ?? rule);
   expect(steps.length).toBeLessThanOrEqual(10);
   const file = join(scratchFolder(), 'found.jsonl');

@@ -22,6 +22,13 @@ test("every write is exercised, and none of the user's tools runs", async () => 
   expect([Object.keys(report.effects).sort(), called]).toEqual([['create', 'flush', 'note'], []]);
 });
 
+test('a gated tool is rehearsed, enabled and written, however few commands there are', async () => {
+  const tools = [tool('post', z.object({ text: z.string() }), { gated: true, destination: 'a server' })];
+  const { ok, effects, transitions } = await fuzz(tools, { commands: 1 });
+  expect([ok, effects.post > 0, called]).toEqual([true, true, []]);
+  expect(transitions.missed).not.toContain('connector.live on SEND');
+});
+
 test('arguments are drawn for a schema that was made from a JSON Schema', async () => {
   const properties = {
     id: { type: 'string', pattern: '^[A-Z]{3}-\\d{4}$' },

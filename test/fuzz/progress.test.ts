@@ -4,17 +4,17 @@ import { canaries } from '../../src/fuzz/canaries.ts';
 import { sample } from '../../src/fuzz/sample.ts';
 import { play } from '../../src/fuzz/trial.ts';
 
-const job = sample.jobs.findIndex(({ name }) => name === 'send "yes "');
+const write = sample.writes.findIndex(({ name }) => name === 'send "yes "');
 
 /** With 299,999 and -900,000, these are the shrunk steps of seed 77123. */
 const killedWhileWriting = (aheadMs, thenMs) => [
-  { do: 'request', job },
-  { do: 'grant', job },
-  { do: 'call', job, fault: 'held' },
+  { do: 'request', write },
+  { do: 'grant', write },
+  { do: 'call', write, fault: 'held' },
   { do: 'jump', ms: aheadMs },
   { do: 'restart' },
   { do: 'jump', ms: thenMs },
-  { do: 'finish', job },
+  { do: 'finish', write },
 ];
 const violationOf = async (target, steps) => (await play(target, steps)).log.violation;
 
@@ -39,6 +39,38 @@ test('they also catch a guard that lets a jump back keep a killed write running'
   const overdue = ({ context, event }) => event.at >= context.since + context.timeoutMs;
   const machines = { ...MACHINES, write: MACHINES.write.provide({ guards: { overdue } }) };
   expect(await violationOf({ ...sample, machines }, killedWhileWriting(299_999, -900_000))).toMatchObject({
+    rule: 'progress',
+  });
+});
+
+const withGuard = (id, name, answer) => ({
+  ...sample,
+  machines: { ...MACHINES, [id]: MACHINES[id].provide({ guards: { [name]: () => answer } }) },
+});
+const indexOf = (tool) => sample.writes.findIndex((each) => each.tool === tool);
+const effectsOf = async (steps) => {
+  const { log } = await play(sample, steps);
+  return [log.violation, log.events.filter(({ type }) => type === 'effect.applied').length];
+};
+
+test.each([
+  ['a gate in dry run', 'forward', []],
+  ['a gate that was disabled', 'forward', [{ do: 'disable' }]],
+  ['a rejection', 'send', [{ do: 'request' }, { do: 'reject' }]],
+  ['a request for another write', 'send', [{ do: 'request', write: indexOf('create') }]],
+])('after %s, a correct agent finishes under either protocol', async (_, tool, before) => {
+  for (const onCall of [false, true]) {
+    const steps = [...before, { do: 'finish', onCall }].map((step) => ({ write: indexOf(tool), ...step }));
+    expect(await effectsOf(steps)).toEqual([undefined, 1]);
+  }
+});
+
+test.each([
+  ['a gate that never opens', withGuard('connector', 'checked', false), 'forward', false],
+  ['a gate that opens for no tool', withGuard('connector', 'inScope', false), 'block', false],
+  ['calls that never open a request', withGuard('request', 'roomForMore', false), 'send', true],
+])('the demand for progress catches %s', async (_, target, tool, onCall) => {
+  expect(await violationOf(target, [{ do: 'finish', write: indexOf(tool), onCall }])).toMatchObject({
     rule: 'progress',
   });
 });

@@ -1,6 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
-import { canaries, hunt, MAX_STEPS } from '../../fuzz/canaries.ts';
+import { MACHINES } from '../../../machines/guard/rules.ts';
+import { canaries } from '../../fuzz/canaries.ts';
+import { catchCanary, MAX_CANARY_STEPS } from '../../fuzz/canary.ts';
 import { sample } from '../../fuzz/sample.ts';
 import { type Counterexample, search } from '../../fuzz/search.ts';
 import { EXIT } from '../exit.ts';
@@ -20,18 +22,18 @@ export default async function fuzz(options: Options): Promise<number> {
     return file;
   };
 
-  const searched = await search(sample, seed, options.commands ?? 20_000);
-  const { commands, effects, transitions } = searched;
+  const result = await search(sample, seed, options.commands ?? 20_000);
+  const { commands, effects, transitions } = result;
   const written = Object.values(effects).reduce((sum, count) => sum + count, 0);
-  const verdict = searched.violations.length > 0 ? 'a rule is broken' : 'no violation';
+  const verdict = result.violations.length > 0 ? 'a rule is broken' : 'no violation';
   say(
     `Seed ${seed}: ${counted(commands, 'command')}, ${counted(written, 'effect')}, ${verdict}.`,
-    `Covered ${transitions.covered} of ${transitions.total} transitions of the approval, freshness and write machines.`,
+    `Covered ${transitions.covered} of ${transitions.total} transitions of the machines ${Object.keys(MACHINES).join(', ')}.`,
     ...transitions.missed.map((name) => `  not taken: ${name}`),
   );
 
   const violations = [];
-  for (const found of searched.violations) {
+  for (const found of result.violations) {
     const { rule, message, steps } = found;
     const repeat = `interlock fuzz --seed ${seed} --commands ${commands}`;
     say('', `The rule "${rule}" is broken: ${visible(message)}.`);
@@ -41,27 +43,27 @@ export default async function fuzz(options: Options): Promise<number> {
     violations.push({ rule, message, steps, repeat, file });
   }
 
-  const hunted = [];
+  const canaryResults = [];
   for (const canary of options.canaries ? canaries : []) {
-    const found = await hunt(canary, seed);
+    const found = await catchCanary(canary, seed);
     const file = found && out !== undefined ? await save(`canary ${canary.name}`, found) : undefined;
     const steps = found?.steps.length ?? null;
-    hunted.push({ name: canary.name, caught: !!found, steps, rule: found?.rule, message: found?.message, file });
+    canaryResults.push({ name: canary.name, caught: !!found, steps, rule: found?.rule, message: found?.message, file });
   }
-  const sharp = hunted.filter(({ steps }) => steps !== null && steps <= MAX_STEPS).length;
+  const caught = canaryResults.filter(({ steps }) => steps !== null && steps <= MAX_CANARY_STEPS).length;
   if (options.canaries) {
-    const rows = hunted.map(({ name, rule, steps }) => [name, rule ?? 'NOT CAUGHT', String(steps ?? '-')]);
+    const rows = canaryResults.map(({ name, rule, steps }) => [name, rule ?? 'NOT CAUGHT', String(steps ?? '-')]);
     say('', table(['canary', 'caught breaking', 'steps'], rows));
-    say(`Caught ${sharp} of ${hunted.length} canaries within ${MAX_STEPS} steps.`);
+    say(`Caught ${caught} of ${canaryResults.length} canaries within ${MAX_CANARY_STEPS} steps.`);
     if (out !== undefined) say(`Their counterexamples are in ${visible(out)}.`);
   }
 
   const exhaustive = options.exhaustive
-    ? await (await import('../../fuzz/exhaustive/exhaust.ts')).exhaust()
+    ? await (await import('../../fuzz/exhaustive/report.ts')).searchExhaustively()
     : undefined;
   if (exhaustive) say('', ...exhaustive.lines);
 
-  const ok = violations.length === 0 && sharp === hunted.length && exhaustive?.ok !== false;
-  if (options.json) printJson({ ok, ...searched, violations, canaries: hunted, exhaustive: exhaustive?.json });
+  const ok = violations.length === 0 && caught === canaryResults.length && exhaustive?.ok !== false;
+  if (options.json) printJson({ ok, ...result, violations, canaries: canaryResults, exhaustive: exhaustive?.json });
   return ok ? EXIT.held : EXIT.failed;
 }

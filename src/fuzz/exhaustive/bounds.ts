@@ -1,63 +1,100 @@
 /** One write that the agent may want. No two in a search have the same `item`. */
-export type Scope = { tool: keyof typeof TOOLS; item: string; resource: string };
+export type BoundedWrite = { tool: keyof typeof TOOLS; item: string; resource: string };
 
 export const TOOLS = {
-  book: { keyed: true, needsApproval: true },
-  send: { keyed: false, needsApproval: true },
-  draft: { keyed: false, needsApproval: false },
-  save: { keyed: true, needsApproval: false },
-};
+  book: { keyed: true, needsApproval: true, gated: undefined },
+  send: { keyed: false, needsApproval: true, gated: undefined },
+  draft: { keyed: false, needsApproval: false, gated: undefined },
+  save: { keyed: true, needsApproval: false, gated: undefined },
+  post: { keyed: false, needsApproval: true, gated: true },
+  label: { keyed: false, needsApproval: false, gated: true },
+} as const;
 
 /** What one search may do. Its paths have no bound on their length. */
 export type Bounds = {
   name: string;
-  scopes: Scope[];
-  /** In ticks of the clock: an approval's time to live, and a write's timeout. */
-  ttl: number;
-  timeout: number;
-  /** How many of a scope's newest attempts may still report, however late. */
-  late: number;
+  writes: BoundedWrite[];
+  /** How long an approval and an enablement last, and a write's timeout. */
+  ttlTicks: number;
+  timeoutTicks: number;
+  /** How many of a write's newest attempts may still report, however late. */
+  lateAttempts: number;
   /** Whether reads may be partial or early, and a caller's position old. */
   fineReads: boolean;
   /** Whether it matters how an approval ended. If not, one that has ended counts as none. */
-  endings: boolean;
+  keepEndings: boolean;
+  /** Whether calls open their own requests, while no other is pending. */
+  onCall?: boolean;
+  /** Whether the tools' schema can change, and change back. */
+  schemaChanges?: boolean;
+  /** No resource goes stale. */
+  alwaysFresh?: boolean;
 };
 
-const bookA: Scope = { tool: 'book', item: 'A', resource: 'calendar' };
-const bookB: Scope = { tool: 'book', item: 'B', resource: 'room' };
-const send: Scope = { tool: 'send', item: 'C', resource: 'mail' };
-const draft: Scope = { tool: 'draft', item: 'D', resource: 'mail' };
-const save: Scope = { tool: 'save', item: 'E', resource: 'mail' };
+const bookA: BoundedWrite = { tool: 'book', item: 'A', resource: 'calendar' };
+const bookB: BoundedWrite = { tool: 'book', item: 'B', resource: 'room' };
+const send: BoundedWrite = { tool: 'send', item: 'C', resource: 'mail' };
+const draft: BoundedWrite = { tool: 'draft', item: 'D', resource: 'mail' };
+const save: BoundedWrite = { tool: 'save', item: 'E', resource: 'mail' };
+const post: BoundedWrite = { tool: 'post', item: 'F', resource: 'mail' };
+const label: BoundedWrite = { tool: 'label', item: 'G', resource: 'mail' };
 
-const coarse = { ttl: 1, timeout: 1, late: 1, fineReads: false, endings: false };
-const fine = { ttl: 2, timeout: 1, late: 2, fineReads: true, endings: true };
+const coarse = { ttlTicks: 1, timeoutTicks: 1, lateAttempts: 1, fineReads: false, keepEndings: false };
+const fine = { ttlTicks: 2, timeoutTicks: 1, lateAttempts: 2, fineReads: true, keepEndings: true };
+const fresh = { ...coarse, alwaysFresh: true };
 
-/** The states of scopes multiply, so one scope is searched finely, and several together more coarsely. */
+/** The states of writes multiply, so one write is searched finely, and several together more coarsely. */
 export const FULL: Bounds[] = [
-  { ...fine, name: 'a keyed write', scopes: [bookA] },
-  { ...fine, name: 'an unkeyed write', scopes: [send] },
-  { ...fine, name: 'an unkeyed write that needs no approval', scopes: [draft] },
-  { ...fine, name: 'a keyed write that needs no approval', scopes: [save] },
-  { ...fine, name: 'a write that outlasts its approval', scopes: [bookA], ttl: 1, timeout: 2, fineReads: false },
-  { ...coarse, name: 'two scopes of one tool on two resources', scopes: [bookA, bookB], ttl: 2 },
-  { ...coarse, name: 'two scopes on one resource', scopes: [send, draft], fineReads: true },
-  { ...coarse, name: 'three kinds of write on two resources', scopes: [bookA, send, draft] },
+  { ...fine, name: 'a keyed write', writes: [bookA] },
+  { ...fine, name: 'an unkeyed write', writes: [send] },
+  { ...fine, name: 'an unkeyed write that needs no approval', writes: [draft] },
+  { ...fine, name: 'a keyed write that needs no approval', writes: [save] },
+  {
+    ...fine,
+    name: 'a write that outlasts its approval',
+    writes: [bookA],
+    ttlTicks: 1,
+    timeoutTicks: 2,
+    fineReads: false,
+  },
+  { ...coarse, name: 'two scopes of one tool on two resources', writes: [bookA, bookB], ttlTicks: 2 },
+  { ...coarse, name: 'two scopes on one resource', writes: [send, draft], fineReads: true },
+  { ...coarse, name: 'three kinds of write on two resources', writes: [bookA, send, draft] },
+  { ...fine, name: 'a keyed write on call', writes: [bookA], onCall: true, fineReads: false },
+  { ...fresh, name: 'two writes on call', writes: [bookA, send], onCall: true },
+  { ...fresh, name: 'a write on call whose schema changes', writes: [send], onCall: true, schemaChanges: true },
+  { ...coarse, name: 'a gated write', writes: [post], ttlTicks: 2 },
+  { ...fresh, name: 'a gated write on call', writes: [post], onCall: true },
+  { ...fresh, name: 'a gated write whose schema changes', writes: [label], schemaChanges: true },
 ];
 
 /** Small, and still enough to take every transition. */
 export const QUICK: Bounds[] = [
-  { ...coarse, name: 'a write that needs no approval', scopes: [draft], fineReads: true },
-  { ...coarse, name: 'two scopes on two resources', scopes: [bookA, draft] },
+  { ...coarse, name: 'a write that needs no approval', writes: [draft], fineReads: true },
+  { ...coarse, name: 'two scopes on two resources', writes: [bookA, draft] },
+  { ...fresh, name: 'a write on call', writes: [send], onCall: true },
+  { ...fresh, name: 'a gated write that needs no approval', writes: [label] },
 ];
 
-export const resourcesOf = ({ scopes }: Bounds): string[] => [...new Set(scopes.map(({ resource }) => resource))];
+/** The resources that can go stale. */
+export const resourcesOf = ({ writes, alwaysFresh }: Bounds): string[] =>
+  alwaysFresh ? [] : [...new Set(writes.map(({ resource }) => resource))];
 
-export function describeBounds({ scopes, ttl, timeout, late, fineReads, endings }: Bounds): string {
-  return [
-    scopes.map(({ tool, item, resource }) => `${tool} ${item} on ${resource}`).join(' and '),
-    `time to live ${ttl} and timeout ${timeout}, in ticks`,
-    `late outcomes of the last ${late === 1 ? 'attempt' : `${late} attempts`}`,
-    fineReads ? 'covering, partial and early reads, and old positions' : 'covering reads',
-    endings ? 'ended approvals kept apart' : 'ended approvals merged',
-  ].join('; ');
+export const gatedToolsOf = ({ writes }: Bounds): string[] => [
+  ...new Set(writes.map(({ tool }) => tool).filter((tool) => TOOLS[tool].gated)),
+];
+
+export function describeBounds(bounds: Bounds): string {
+  const { writes, ttlTicks, timeoutTicks, lateAttempts } = bounds;
+  const reads = bounds.fineReads ? 'covering, partial and early reads, and old positions' : 'covering reads';
+  const parts = [
+    writes.map(({ tool, item, resource }) => `${tool} ${item} on ${resource}`).join(' and '),
+    `time to live ${ttlTicks} and timeout ${timeoutTicks}, in ticks`,
+    `late outcomes of the last ${lateAttempts === 1 ? 'attempt' : `${lateAttempts} attempts`}`,
+    bounds.alwaysFresh ? 'nothing goes stale' : reads,
+    bounds.keepEndings ? 'ended approvals kept apart' : 'ended approvals merged',
+    bounds.onCall && 'calls open requests while none is pending',
+    bounds.schemaChanges && 'two schemas',
+  ];
+  return parts.filter(Boolean).join('; ');
 }

@@ -3,29 +3,32 @@ import type { Event } from '../../../events/event.ts';
 import type { Machines } from '../../../machines/guard/rules.ts';
 import { writeOf } from '../../../machines/guard/write-rule.ts';
 import { Auditor } from '../../audit/auditor.ts';
-import type { Bounds, Scope } from './bounds.ts';
+import { isLastingRefusal } from '../../audit/checks/list.ts';
+import type { BoundedWrite, Bounds } from './bounds.ts';
 import { fingerprinter } from './fingerprint.ts';
-import { type Move, movesOf } from './moves.ts';
-import { branch, opening, record, type Situation, subjectOfScope } from './situation.ts';
+import { branch, opening, record, type SearchStep, type Situation, subjectOfWrite } from './situation.ts';
+import { stepsWithin } from './steps.ts';
 
-type Broken = { rule: string; message: string };
-export type Counterexample = Broken & { steps: string[]; events: Event[] };
-export type Searched = { states: number; edges: number; violation?: Counterexample };
+type BrokenRule = { rule: string; message: string };
+export type BrokenPath = BrokenRule & { steps: string[]; events: Event[] };
+export type BoundedResult = { states: number; edges: number; violation?: BrokenPath };
 
 /** A state, with the last step of a shortest path to it. */
-type Node = {
-  via?: { from: Node; move: Move };
-  /** The states from which a helpful move leads here. */
-  helpers: Node[];
-  /** Where a call that starts leads, and the scopes whose newest attempt can succeed here. */
-  starts: [Scope, Node][];
-  lands: Scope[];
+type SearchNode = {
+  via?: { from: SearchNode; step: SearchStep };
+  /** The states from which a helpful step leads here. */
+  helpedFrom: SearchNode[];
+  /** Where a call that starts leads, and the writes whose newest attempt can succeed here. */
+  starts: [BoundedWrite, SearchNode][];
+  canSucceed: BoundedWrite[];
+  /** The writes that a rule stops here, and may stop for good. */
+  excused: BoundedWrite[];
 };
 
-/** The situation after a move. If the fold refuses what was decided, `broken` says so. */
-export function advance(now: Situation, move: Move): { next: Situation; broken?: Broken } {
-  const shifted = move.shift ? { ...now, ...move.shift(now) } : now;
-  const facts = move.decide(shifted);
+/** The situation after a step. If the fold refuses what was decided, `broken` says so. */
+export function advance(now: Situation, step: SearchStep): { next: Situation; broken?: BrokenRule } {
+  const shifted = step.shift ? { ...now, ...step.shift(now) } : now;
+  const facts = step.decide(shifted);
   if (facts.length === 0) return { next: shifted };
   const next = branch(shifted);
   try {
@@ -38,81 +41,87 @@ export function advance(now: Situation, move: Move): { next: Situation; broken?:
 }
 
 /** Breadth first, so the first violation has a shortest path. */
-export function search(bounds: Bounds, machines: Machines): Searched {
-  const moves = movesOf(bounds);
+export function searchWithin(bounds: Bounds, machines: Machines): BoundedResult {
+  const steps = stepsWithin(bounds);
   const fingerprint = fingerprinter(bounds);
   const start = opening(machines);
-  const root: Node = { helpers: [], starts: [], lands: [] };
+  const root: SearchNode = { helpedFrom: [], starts: [], canSucceed: [], excused: [] };
   const nodes = new Map([[fingerprint(start), root]]);
   let edges = 0;
-  const stop = (broken: Broken, path: Move[]): Searched => ({
+  const stop = (broken: BrokenRule, path: SearchStep[]): BoundedResult => ({
     states: nodes.size,
     edges,
-    violation: { rule: broken.rule, message: broken.message, ...retell(start, path) },
+    violation: { rule: broken.rule, message: broken.message, ...describePath(start, path) },
   });
 
-  for (let level: [Node, Situation][] = [[root, start]]; level.length > 0; ) {
+  for (let level: [SearchNode, Situation][] = [[root, start]]; level.length > 0; ) {
     const found: typeof level = [];
     for (const [from, now] of level) {
-      for (const move of moves) {
-        const { next, broken } = advance(now, move);
+      for (const step of steps) {
+        const { next, broken } = advance(now, step);
         if (next === now) continue;
         edges++;
         const added = next.log.slice(now.log.length);
-        const print = broken ? '' : fingerprint(next);
-        let to = nodes.get(print);
+        const key = broken ? '' : fingerprint(next);
+        let to = nodes.get(key);
         const refused = added.some(({ type }) => type.endsWith('.refused'));
         const fault = audit(next.log) ?? broken;
-        if (fault || (refused && to !== from)) return stop(fault ?? STIRRED, [...pathTo(from), move]);
+        if (fault || (refused && to !== from)) return stop(fault ?? REFUSAL_CHANGED_STATE, [...pathTo(from), step]);
         if (!to) {
-          to = { via: { from, move }, helpers: [], starts: [], lands: [] };
-          nodes.set(print, to);
+          to = { via: { from, step }, helpedFrom: [], starts: [], canSucceed: [], excused: [] };
+          nodes.set(key, to);
           found.push([to, next]);
         }
-        if (move.helps && to !== from) to.helpers.push(from);
-        if (move.calls && added[0]?.type === 'write.started') from.starts.push([move.calls, to]);
-        if (move.succeeds && writeOf(next.state, subjectOfScope(move.succeeds)).value === 'done')
-          from.lands.push(move.succeeds);
+        if (step.helps && to !== from) to.helpedFrom.push(from);
+        const [first] = added;
+        if (step.calls && first?.type === 'write.started') from.starts.push([step.calls, to]);
+        if (step.calls && first?.type === 'write.refused' && isLastingRefusal(first.data.code))
+          from.excused.push(step.calls);
+        if (step.succeeds && writeOf(next.state, subjectOfWrite(step.succeeds)).value === 'done')
+          from.canSucceed.push(step.succeeds);
       }
     }
     level = found;
   }
 
-  for (const scope of bounds.scopes) {
-    const stuck = stuckFor(scope, [...nodes.values()]);
-    const message = `after this, a correct agent and person cannot finish ${scope.tool} ${scope.item}`;
+  for (const write of bounds.writes) {
+    const stuck = stuckFor(write, [...nodes.values()]);
+    const message = `after this, a correct agent and person cannot finish ${write.tool} ${write.item}`;
     if (stuck) return stop({ rule: 'progress', message }, pathTo(stuck));
   }
   return { states: nodes.size, edges };
 }
 
-const STIRRED: Broken = { rule: 'inert refusal', message: 'a refusal changed the state' };
+const REFUSAL_CHANGED_STATE: BrokenRule = { rule: 'inert refusal', message: 'a refusal changed the state' };
 
 /** A new auditor reads the whole path. Paths are short, so this needs no way to copy one. */
-function audit(log: readonly Event[]): Broken | undefined {
+function audit(log: readonly Event[]): BrokenRule | undefined {
   const auditor = new Auditor();
   for (const event of log) auditor.see(event);
   return auditor.violations[0];
 }
 
-/** The nearest state from which no helpful moves lead to a new attempt that succeeds. */
-function stuckFor(scope: Scope, nodes: Node[]): Node | undefined {
+/** The nearest state from which no helpful steps lead to a new attempt that succeeds. */
+function stuckFor(write: BoundedWrite, nodes: SearchNode[]): SearchNode | undefined {
   const able = new Set(
-    nodes.filter(({ starts }) => starts.some(([each, to]) => each === scope && to.lands.includes(scope))),
+    nodes.filter(
+      ({ starts, excused }) =>
+        excused.includes(write) || starts.some(([each, to]) => each === write && to.canSucceed.includes(write)),
+    ),
   );
-  for (const { helpers } of able) for (const node of helpers) able.add(node);
+  for (const { helpedFrom } of able) for (const node of helpedFrom) able.add(node);
   return nodes.find((node) => !able.has(node));
 }
 
-const pathTo = ({ via }: Node): Move[] => (via ? [...pathTo(via.from), via.move] : []);
+const pathTo = ({ via }: SearchNode): SearchStep[] => (via ? [...pathTo(via.from), via.step] : []);
 
-function retell(start: Situation, path: Move[]): { steps: string[]; events: Event[] } {
+function describePath(start: Situation, path: SearchStep[]): { steps: string[]; events: Event[] } {
   let now = start;
-  const steps = path.map((move) => {
+  const lines = path.map((step) => {
     const known = now.log.length;
-    now = advance(now, move).next;
+    now = advance(now, step).next;
     const types = now.log.slice(known).map(({ type }) => type);
-    return types.length > 0 ? `${move.words} (${types.join(', ')})` : move.words;
+    return types.length > 0 ? `${step.words} (${types.join(', ')})` : step.words;
   });
-  return { steps, events: now.log };
+  return { steps: lines, events: now.log };
 }

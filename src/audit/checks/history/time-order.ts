@@ -1,5 +1,5 @@
-/** Things in the order of their times, so that finding those that are due takes no look at the rest. */
-export class Agenda<T extends { seq: number }> {
+/** Items sorted by a time, so that the earliest and the latest are found without a search. */
+export class TimeOrder<T extends { seq: number }> {
   /** Latest first. */
   readonly #items: T[] = [];
   readonly #timeOf: (item: T) => number;

@@ -1,0 +1,74 @@
+import type { Event, EventType } from '../../../../events/event.ts';
+import { ApprovalHistory } from './approvals.ts';
+import { ReadHistory } from './reads.ts';
+import { subjectText } from './subject.ts';
+import { WriteHistory } from './writes.ts';
+
+type InputEvent = Event<'approval.requested' | 'write.started' | 'write.rehearsed' | 'write.refused' | 'input.refused'>;
+
+const BY_THE_GUARD = /^(approval|connector|decision|input|read|resource|write)\./;
+
+/** The record of a refusal, or of time that has run out, is no change. */
+const NO_CHANGE: ReadonlySet<EventType> = new Set([
+  'input.refused',
+  'write.refused',
+  'decision.refused',
+  'approval.expired',
+  'write.lapsed',
+  'connector.lapsed',
+]);
+
+/** What the log said before the event that is being checked. Checks read it, and only the auditor changes it. */
+export class History {
+  readonly approvals = new ApprovalHistory();
+  readonly writes = new WriteHistory(this.approvals);
+  readonly reads = new ReadHistory();
+
+  /** If the event is a request, an intent, a rehearsal or an effect: its tool and arguments, as one text. */
+  subject = '';
+  /** Whether the guard recorded the event, and so has seen its time. */
+  byTheGuard = false;
+
+  #lastInput?: InputEvent;
+  #lastChange?: Event;
+  #changeBefore?: Event;
+
+  /** The newest record of a call or a request, if it came after position `since`. */
+  inputSince(since: number): InputEvent | undefined {
+    return this.#lastInput && this.#lastInput.seq > since ? this.#lastInput : undefined;
+  }
+
+  /** The last two events after position `since` that changed something, newest first. */
+  changesSince(since: number): Event[] {
+    return [this.#lastChange, this.#changeBefore].filter((event): event is Event => !!event && event.seq > since);
+  }
+
+  /** Called before the checks see an event. */
+  prepareFor({ type, data, at }: Event): void {
+    this.byTheGuard = BY_THE_GUARD.test(type);
+    if (this.byTheGuard) this.approvals.noteTime(at);
+    if (type === 'approval.requested') this.subject = subjectText(data.tool, data.scope);
+    else if (type === 'write.started' || type === 'write.rehearsed')
+      this.subject = subjectText(data.call.tool, data.call.args);
+    else this.subject = type === 'effect.applied' ? subjectText(data.tool, data.args) : '';
+  }
+
+  /** Called after the checks have seen it. It is `lawful` if it broke no rule. */
+  add(event: Event, lawful: boolean): void {
+    if (!this.byTheGuard && event.type !== 'effect.applied') return;
+    this.approvals.note(event, this.subject);
+    this.writes.note(event, this.subject, lawful);
+    this.reads.note(event);
+    if (isInput(event)) this.#lastInput = event;
+    if (NO_CHANGE.has(event.type)) return;
+    this.#changeBefore = this.#lastChange;
+    this.#lastChange = event;
+  }
+}
+
+const isInput = (event: Event): event is InputEvent =>
+  event.type === 'approval.requested' ||
+  event.type === 'write.started' ||
+  event.type === 'write.rehearsed' ||
+  event.type === 'write.refused' ||
+  event.type === 'input.refused';

@@ -1,0 +1,44 @@
+import { defineCheck } from './check.ts';
+import type { History } from './history/history.ts';
+
+/** A write needs a person's grant, and a person decides only what is there to decide. */
+export const peopleDecide = defineCheck({
+  rule: 'people decide',
+  start(history) {
+    let grants = 0;
+    return ({ type, data }) => {
+      switch (type) {
+        case 'approval.requested':
+          return history.approvals.find(data.id) && `${data.id} names two approvals`;
+        case 'approval.granted':
+          grants++;
+          return wrongState(history, data.id, 'granted', 'pending');
+        case 'approval.rejected':
+          return wrongState(history, data.id, 'rejected', 'pending');
+        case 'approval.revoked':
+          return wrongState(history, data.id, 'revoked', 'granted');
+        case 'write.started': {
+          if (!data.call.needsApproval) return;
+          const approval = history.approvals.find(data.approval);
+          if (!approval) return `${data.call.tool} started with no approval`;
+          if (!approval.granted) return `${data.call.tool} started under ${approval.id}, which nobody had granted`;
+          return;
+        }
+        case 'write.resolved': {
+          const write = history.writes.find(data.id);
+          if (write?.mayHaveLanded && !write.done && !write.attempt.running && write.ids.at(-1) === data.id) return;
+          return `${data.id} was resolved, and names no write of unknown outcome`;
+        }
+        case 'fuzz.observed':
+          if (data.kind !== 'grants' || grants <= data.given) return;
+          return `the person gave ${data.given} of the grants in the log, and it holds ${grants}`;
+      }
+    };
+  },
+});
+
+function wrongState(history: History, id: string, decision: string, needed: 'pending' | 'granted'): string | undefined {
+  const approval = history.approvals.find(id);
+  if (!approval || approval.ended || approval.granted !== (needed === 'granted'))
+    return `${id} was ${decision} when it was not ${needed}`;
+}

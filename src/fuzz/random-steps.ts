@@ -1,0 +1,123 @@
+import fc from 'fast-check';
+import { DAY_MS } from '../../events/time.ts';
+import { type Action, type ReconcileFault, SETTINGS, type TrialStep } from './steps.ts';
+
+// How likely each step is. Here, write 0 is the one that the trial is about, and the others are its neighbours.
+
+const oneOf = fc.constantFrom;
+/** Undefined `odds` times as often as one of the values. */
+const rarely = <const T>(odds: number, ...values: T[]) =>
+  oneOf<(T | undefined)[]>(...Array(odds * values.length).fill(undefined), ...values);
+const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
+  fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+const step = <const D extends TrialStep['do'], F>(verb: D, fields: { [K in keyof F]: fc.Arbitrary<F[K]> }) =>
+  fc.record<F>(fields).map((drawn) => ({ do: verb, ...drawn }));
+
+const { approvalTtlMs: ttl, writeTimeoutMs: timeout } = SETTINGS;
+const BAD_ENDINGS = ['failure', 'failure', 'stale', 'lost before', 'lost after'] as const;
+const HELD = ['held', 'held', 'held', 'held'] as const;
+
+const write = oneOf(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, -1);
+const process = rarely(2, 1);
+const back = rarely(2, 1, 1, 2);
+const spelling = rarely(2, 1, 2);
+const onCall = rarely(2, true);
+const ending = oneOf(undefined, undefined, undefined, ...BAD_ENDINGS);
+const fault = oneOf(undefined, undefined, undefined, undefined, ...BAD_ENDINGS, 'lost before', ...HELD);
+
+const call = step('call', {
+  write,
+  process,
+  spelling,
+  fault,
+  onCall,
+  outage: rarely(15, 'intent refused', 'intent unacknowledged', 'outcome refused', 'outcome unacknowledged'),
+  reconcile: rarely<ReconcileFault>(1, 'misses', 'misses', 'misses', 'held'),
+  inTurn: rarely(9, true),
+});
+const readFault = rarely(2, 'held', 'held', 'failure', 'stale');
+const anyAction = weighted<Action>(
+  [26, call],
+  [5, step('request', { write, process, spelling })],
+  [2, step('execute', { write, process, back, fault })],
+  [3, step('malform', { write, process, flaw: fc.nat(9), request: fc.boolean(), onCall })],
+  [4, step('grant', { write, process, back })],
+  [2, step('reject', { write, process, back })],
+  [2, step('revoke', { write, process, back })],
+  [8, step('resolve', { write, process, back, applied: fc.boolean(), byApproval: rarely(2, true) })],
+  [7, step('read', { write, process, other: rarely(1, 0, 1, 2, 3, 4), fault: readFault })],
+  [2, step('stale', { write, process })],
+  [2, step('vouch', { write, process })],
+  [9, step('release', { newest: fc.boolean(), ending })],
+  [7, step('jump', { ms: oneOf(1, timeout - 1, timeout, timeout, timeout, ttl - 1, ttl, -60_000, -60_001, -ttl) })],
+);
+
+const race = (pair: fc.Arbitrary<Action[]>) => step('race', { actions: pair, order: fc.nat(9999) });
+const anyStep = weighted<TrialStep>(
+  [200, anyAction],
+  [3, race(fc.tuple(anyAction, anyAction))],
+  [3, race(fc.tuple(call, call))],
+  [6, step('restart', { process, change: rarely(1, 'keys', 'keys', 'schemas'), checkpoints: rarely(2, true) })],
+  // This one waits for the guard's own timer, for a real millisecond.
+  [1, step('call', { write, process, fault: oneOf('timed out') })],
+);
+
+/** These steps in a row, all about one write. */
+const inARow = (...steps: Action[]) =>
+  write.map((write) => steps.map((each) => ('write' in each ? { ...each, write } : each)));
+const joined = (...parts: fc.Arbitrary<TrialStep | TrialStep[]>[]) => fc.tuple(...parts).map((steps) => steps.flat());
+
+const ask: Action = { do: 'request', write: 0 };
+const askByCalling: Action = { do: 'call', write: 0, onCall: true };
+const grant: Action = { do: 'grant', write: 0 };
+const hang: Action = { do: 'call', write: 0, fault: 'held', reconcile: 'misses' };
+const lose: Action = { do: 'call', write: 0, fault: 'lost after' };
+const lookSlowly: Action = { do: 'call', write: 0, reconcile: 'held' };
+const wait: Action = { do: 'jump', ms: timeout };
+const release = step('release', { newest: oneOf(true), ending });
+
+/** Mostly one step. Some states need several in a row, which chance would seldom put together. */
+const sequence = weighted<TrialStep[]>(
+  [80, joined(anyStep)],
+  [8, inARow(ask, grant)],
+  [2, inARow(askByCalling, grant)],
+  [1, inARow(askByCalling, { do: 'reject', write: 0 }, askByCalling)],
+  [3, inARow(hang, wait)],
+  [3, joined(inARow(hang, wait), release)],
+  [1, joined(inARow(lose, lookSlowly, { do: 'resolve', write: 0, applied: true }), release)],
+  [1, joined(inARow({ do: 'read', write: 0, fault: 'held' }, { do: 'stale', write: 0 }), release)],
+);
+
+const enable = step('enable', {
+  write,
+  process,
+  tools: rarely(3, 'all', 'all', 'none'),
+  forMs: oneOf(undefined, undefined, timeout, ttl, 0, 366 * DAY_MS, 366 * DAY_MS + 1),
+});
+const gateAction = weighted<Action>(
+  [5, enable],
+  [3, step('check', { process, fails: fc.boolean() })],
+  [1, step('disable', { process })],
+  [1, step('reset', { process })],
+);
+const goLive: Action[] = [ask, grant, { do: 'call', write: 0 }, { do: 'check' }, { do: 'enable', write: 0 }];
+const afterClosing = oneOf<Action[]>({ do: 'disable' }, { do: 'reset' }, { do: 'enable', write: 0 });
+
+const gatedSequence = weighted<TrialStep[]>(
+  [84, sequence],
+  [10, joined(gateAction)],
+  [1, joined(race(fc.tuple(call, gateAction)))],
+  [2, inARow({ do: 'reset' }, ...goLive)],
+  [2, joined(inARow({ do: 'enable', write: 0, forMs: timeout }, wait, { do: 'call', write: 0 }), afterClosing)],
+  [1, joined(inARow({ do: 'disable' }), afterClosing)],
+);
+
+const trialOf = (opening: fc.Arbitrary<TrialStep[]>, each: fc.Arbitrary<TrialStep[]>) => {
+  const middle = fc.array(each, { minLength: 25, maxLength: 60 }).map((sequences) => sequences.flat());
+  return fc.noBias(joined(opening, middle, step('finish', { write: oneOf(0), onCall: fc.boolean() })));
+};
+
+export const ungatedTrial = trialOf(fc.constant([]), sequence);
+
+/** Two in three go live first, since most rules matter only once writes are sent. */
+export const gatedTrial = trialOf(oneOf<TrialStep[][]>(goLive, goLive, []), gatedSequence);

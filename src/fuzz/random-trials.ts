@@ -1,0 +1,32 @@
+import fc from 'fast-check';
+import { digest } from '../../events/chain.ts';
+import { gatedTrial, ungatedTrial } from './random-steps.ts';
+import type { TrialStep } from './steps.ts';
+import { type FuzzTarget, pick, toolOf } from './target.ts';
+
+/**
+ * Endless trials, each about the next of the target's writes, and each ending in a demand for progress. Every other
+ * round of the writes has two processes.
+ */
+export function* trialsOf(target: FuzzTarget, seed: number): Generator<TrialStep[], never> {
+  const { length } = target.writes;
+  for (let count = 0; ; count++) {
+    const trial = toolOf(target, pick(target.writes, count)).gated ? gatedTrial : ungatedTrial;
+    const trialSeed = Number.parseInt(digest(`${seed} ${count}`).slice(0, 7), 16);
+    const drawn = pick(fc.sample(trial, { seed: trialSeed, numRuns: 1 }), 0);
+    const steps = drawn.map((step) => shifted(step, count + length, length));
+    yield Math.floor(count / length) % 2 === 0 ? steps : steps.flatMap(inOneProcess);
+  }
+}
+
+/** The same step, about the write that is `offset` places further on in a list of that `length`. */
+function shifted<Step extends TrialStep>(step: Step, offset: number, length: number): Step {
+  if (step.do === 'race') return { ...step, actions: step.actions.map((each) => shifted(each, offset, length)) };
+  return 'write' in step ? { ...step, write: (step.write + offset) % length } : step;
+}
+
+/** With one process, a race is two actions in a row. */
+function inOneProcess(step: TrialStep): TrialStep[] {
+  if (step.do === 'race') return step.actions.flatMap(inOneProcess);
+  return ['process' in step && step.process ? { ...step, process: 0 } : step];
+}

@@ -1,0 +1,79 @@
+import { canonical } from '../../events/json.ts';
+import type { Refusal } from '../guard/refusal.ts';
+import type { GuardProcess, TrialWorld } from './process.ts';
+import type { WriteAction } from './steps.ts';
+import { pick, readOf, type TargetWrite } from './target.ts';
+
+export const PERSON = { by: 'the person' };
+
+/** What the guard answered. There is no answer while a tool keeps running, or if the store failed. */
+export type GuardAnswer = { ok: true } | Refusal | undefined;
+
+/** Does what an agent or a person does about one write, through the guard's public methods. */
+export async function actOnWrite(world: TrialWorld, action: WriteAction, process: GuardProcess): Promise<GuardAnswer> {
+  const { target } = world;
+  const write = pick(target.writes, action.write);
+  const { guard, toolbox } = process.plan.fault === 'timed out' ? process.withShortTimeout() : process;
+  const { agent, approver } = guard;
+  const caller = 'onCall' in action && action.onCall ? toolbox() : agent;
+  switch (action.do) {
+    case 'request':
+      return agent.requestApproval(write.tool, pick(write.spellings, action.spelling ?? 0));
+    case 'call': {
+      const read = action.inTurn && readOf(target, action);
+      const turn = read ? caller.turn() : caller;
+      if (read) {
+        // The step's faults are meant for the write.
+        const { plan } = process;
+        process.plan = {};
+        await turn.call(read.tool, read.input);
+        process.plan = plan;
+      }
+      return turn.call(write.tool, pick(write.spellings, action.spelling ?? 0));
+    }
+    case 'execute':
+      return agent.execute(idOf(world, 'approval', write, action.back));
+    case 'malform': {
+      const [, input] = pick(write.malformed, action.flaw ?? 0);
+      return action.request ? agent.requestApproval(write.tool, input) : caller.call(write.tool, input);
+    }
+    case 'grant':
+      return grant(world, process, idOf(world, 'approval', write, action.back));
+    case 'reject':
+    case 'revoke':
+      return approver[action.do](idOf(world, 'approval', write, action.back), PERSON);
+    case 'resolve': {
+      const id = idOf(world, action.byApproval ? 'approval' : 'write', write, action.back);
+      return approver.resolve(id, { ...PERSON, applied: !!action.applied });
+    }
+    case 'read': {
+      const read = readOf(target, action);
+      return read && agent.call(read.tool, read.input);
+    }
+    case 'stale':
+      return void (await guard.markStale(write.resource));
+    case 'vouch':
+      return approver.markFresh(write.resource, PERSON);
+  }
+}
+
+/** A grant is counted before it is made, since the store may keep it and then fail. */
+export async function grant(world: TrialWorld, { guard }: GuardProcess, id: string): Promise<GuardAnswer> {
+  world.grants++;
+  const answer = await guard.approver.grant(id, PERSON);
+  if (!answer.ok) world.grants--;
+  return answer;
+}
+
+/** The newest id of an approval or an attempt for this write, or the one `back` before it. It may name nothing. */
+function idOf({ log }: TrialWorld, kind: 'approval' | 'write', write: TargetWrite, back = 0): string {
+  const ids = new Set<string>();
+  const scope = canonical(write.scope);
+  const fits = (tool: string, args: unknown) => tool === write.tool && canonical(args) === scope;
+  const found = log.events.findLast(({ type, data }) => {
+    if (kind === 'approval' && type === 'approval.requested' && fits(data.tool, data.scope)) ids.add(data.id);
+    if (kind === 'write' && type === 'write.started' && fits(data.call.tool, data.call.args)) ids.add(data.id);
+    return ids.size > back;
+  });
+  return found && 'id' in found.data ? found.data.id : 'none';
+}
