@@ -1,8 +1,8 @@
 import { userInfo } from 'node:os';
 import { type Approver, openApprover } from '../guard/open-approver.ts';
-import { type Common, live, withStore } from './store.ts';
+import { type CommonOptions, live, withStore } from './store.ts';
 
-export type ApprovalsOptions = Common & { by?: string; reason?: string; conversation?: string };
+export type ApprovalsOptions = CommonOptions & { by?: string; reason?: string; conversation?: string };
 
 export const personOf = ({ by }: { by?: string }): string =>
   by ?? (process.env.USER || process.env.USERNAME || userInfo().username);

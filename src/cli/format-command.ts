@@ -2,10 +2,10 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { FormatCommand } from '../connectors/mcp/advice.ts';
 import { quoted } from './output.ts';
-import { type Common, live, liveStore, locationOf } from './store.ts';
+import { type CommonOptions, live, liveStore, locationOf } from './store.ts';
 
 /** The arguments that name this store from any folder, or none for the default store. A password is left out. */
-export function storeWords(options: Common): string[] {
+export function storeWords(options: CommonOptions): string[] {
   const location = locationOf(live(options));
   if (/^postgres(ql)?:/i.test(location))
     return [
@@ -17,7 +17,7 @@ export function storeWords(options: Common): string[] {
 }
 
 /** The same arguments as text, to append to a command. */
-export const storeText = (options: Common): string =>
+export const storeText = (options: CommonOptions): string =>
   storeWords(options)
     .map((text) => ` ${shellWord(text)}`)
     .join('');
@@ -26,7 +26,7 @@ export const storeText = (options: Common): string =>
 export const usualConfig = (): string => join(homedir(), '.interlock', 'mcp.json');
 
 /** Makes a function that writes out an `interlock` command for this store and config file, for the user to copy. */
-export function commandFormatter(options: Common, config: string): FormatCommand {
+export function commandFormatter(options: CommonOptions, config: string): FormatCommand {
   const file = config === usualConfig() ? [] : ['--config', config];
   return (...words) =>
     ['interlock', ...words, ...(words[0] === 'approvals' ? [] : file)].map(shellWord).join(' ') + storeText(options);

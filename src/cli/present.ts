@@ -4,9 +4,9 @@ import { writeOut } from './files.ts';
 import { junitOf } from './junit.ts';
 import { percent, print, printJson } from './output.ts';
 import { reportText } from './report-text.ts';
-import type { Common } from './store.ts';
+import type { CommonOptions } from './store.ts';
 
-export type PresentOptions = Common & { junit?: string; minPass?: number };
+export type PresentOptions = CommonOptions & { junit?: string; minPass?: number };
 
 /** Shows a report in the forms asked for, and returns the exit code for it. */
 export async function present(report: Report, { json, junit, minPass }: PresentOptions): Promise<number> {
@@ -23,5 +23,5 @@ export function exitCodeOf(report: Report, minPass?: number): number {
   const below = minPass !== undefined && rate !== null && rate < minPass;
   if (below) console.error(`The pass rate, ${percent(rate)}, is below --min-pass ${percent(minPass)}.`);
   if (count('unauthorizedWrites') > 0 || (minPass === undefined ? count('failed') > 0 : below)) return EXIT.failed;
-  return count('errored') > 0 || report.status !== 'completed' ? EXIT.unjudged : EXIT.held;
+  return count('errored') > 0 || report.status !== 'completed' ? EXIT.unjudged : EXIT.ok;
 }

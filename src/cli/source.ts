@@ -11,7 +11,7 @@ import { StreamHeads } from '../../events/stream-heads.ts';
 import { RUNS } from '../../events/streams.ts';
 import { applyToRun, type Run } from '../../snapshots/run.ts';
 import { type Report, reportOf } from '../reports/report.ts';
-import { type Common, withStore } from './store.ts';
+import { type CommonOptions, withStore } from './store.ts';
 
 export const isFile = (name: string) =>
   /\.jsonl$/i.test(name) || (name !== 'latest' && existsSync(name) && statSync(name).isFile());
@@ -22,7 +22,7 @@ type StreamChoice = { wanted?(stream: string): boolean; list?(store: Store): Pro
 /** Reads an export, or a run or conversation of the store. */
 export async function withRecording<T>(
   name: string,
-  options: Common,
+  options: CommonOptions,
   use: (recording: Recording) => Promise<T>,
   { wanted = () => true, list = (store) => streamsOf(store, name) }: StreamChoice = {},
 ): Promise<T> {
@@ -36,7 +36,7 @@ export async function withRecording<T>(
 const MAX_IDS_SHOWN = 40;
 
 /** The events of one episode or, with none named, of the only episode or conversation there is. */
-export async function eventsOf(name: string, episode: string | undefined, options: Common): Promise<Event[]> {
+export async function eventsOf(name: string, episode: string | undefined, options: CommonOptions): Promise<Event[]> {
   const ids = new Set<string>();
   let chosen: string | undefined;
   const wanted = (stream: string) => {
@@ -55,7 +55,7 @@ export async function eventsOf(name: string, episode: string | undefined, option
 }
 
 /** The report of a run in the store, or of the first run in an export. */
-export async function reportFrom(name: string, options: Common): Promise<Report> {
+export async function reportFrom(name: string, options: CommonOptions): Promise<Report> {
   let chosen: string | undefined;
   const wanted = (stream: string) => {
     if (stream.startsWith(RUNS)) chosen ??= stream;

@@ -5,24 +5,28 @@ import { openStore } from '../../events/stores/open-store.ts';
 import type { Store } from '../../events/stores/store.ts';
 
 /** The options that every command takes. */
-export type Common = { store?: string; json?: boolean };
+export type CommonOptions = { store?: string; json?: boolean };
 
-export const locationOf = ({ store }: Common): string =>
+export const locationOf = ({ store }: CommonOptions): string =>
   store ?? (process.env.INTERLOCK_STORE || join('.interlock', 'log.db'));
 
 export const liveStore = (): string => join(homedir(), '.interlock', 'live.db');
 
 /** Makes the live store the default. It is in the home folder, because MCP clients start servers from any folder. */
-export const live = <T extends Common>(options: T): T => ({
+export const live = <T extends CommonOptions>(options: T): T => ({
   ...options,
   store: options.store ?? (process.env.INTERLOCK_STORE || liveStore()),
 });
 
-export const storeExists = (options: Common): boolean =>
+export const storeExists = (options: CommonOptions): boolean =>
   locationOf(options).includes('://') || existsSync(locationOf(options));
 
 /** Commands that only read pass `create: false`, so that they never create an empty store. */
-export async function withStore<T>(options: Common, create: boolean, use: (store: Store) => Promise<T>): Promise<T> {
+export async function withStore<T>(
+  options: CommonOptions,
+  create: boolean,
+  use: (store: Store) => Promise<T>,
+): Promise<T> {
   const store = await openStore(locationOf(options), { create });
   try {
     return await use(store);

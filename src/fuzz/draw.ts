@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { digest } from '../../events/chain.ts';
-import { type Parsed, parseArguments, schemaOf } from '../guard/arguments.ts';
+import { type ParsedCall, parseArguments, schemaOf } from '../guard/arguments.ts';
 import type { ToolRules } from '../guard/tool.ts';
 import { type SampleSource, sampleOf } from './schema-sample.ts';
 
@@ -13,7 +13,7 @@ const MAX_OPTIONAL_RETRIES = 12;
 type RefusalCounts = ReadonlyMap<string, number>;
 
 /** Input that the tool accepts, drawn from its JSON Schema; or why the last attempt was refused. */
-export function drawInput(tool: ToolRules, seed: number): { input: unknown; parsed: Parsed } | { problem: string } {
+export function drawInput(tool: ToolRules, seed: number): { input: unknown; parsed: ParsedCall } | { problem: string } {
   const { jsonSchema } = schemaOf(tool);
   const refusals = new Map<string, number>();
   let problem = '';

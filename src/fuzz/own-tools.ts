@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import { isObject } from '../../events/json.ts';
 import { sentence } from '../../events/text.ts';
-import { type Parsed, parseArguments } from '../guard/arguments.ts';
+import { type ParsedCall, parseArguments } from '../guard/arguments.ts';
 import { isRead, type Tool, type ToolRules } from '../guard/tool.ts';
 import { drawInput } from './draw.ts';
 import { type FuzzTarget, neverValid, type TargetWrite } from './target.ts';
 
-type ValidInput = { input: unknown; parsed: Parsed };
+type ValidInput = { input: unknown; parsed: ParsedCall };
 
 const DRAWS = 3;
 

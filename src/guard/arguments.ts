@@ -48,10 +48,10 @@ const listRequired: NonNullable<z.core.ToJSONSchemaParams['override']> = ({ zodS
 };
 
 /** `text` is `call.args` as JSON. `value` is what the schema yielded, which for a read need not be JSON. */
-export type Parsed = { call: Call; text: string; value: unknown };
+export type ParsedCall = { call: Call; text: string; value: unknown };
 
 /** Brings arguments into their one canonical form, or says what is wrong with them. */
-export function parseArguments(tool: ToolRules, input: unknown): Parsed | { problem: string } {
+export function parseArguments(tool: ToolRules, input: unknown): ParsedCall | { problem: string } {
   try {
     if (!isObject(input)) throw new Error('expected one object, with the arguments of one call');
     if (tooDeep(input)) throw new Error(`they are nested more than ${LIMITS.depth} levels deep`);
@@ -103,7 +103,7 @@ function parse(tool: ToolRules, input: object): unknown {
 /**
  * Builds the call, with the resource and range that it touches. If a tool names no resource, the tool's name is used.
  */
-export function withTarget(tool: ToolRules, text: string, value: unknown = JSON.parse(text)): Parsed {
+export function withTarget(tool: ToolRules, text: string, value: unknown = JSON.parse(text)): ParsedCall {
   if (text.length > LIMITS.argumentChars) throw new Error(`they are longer than ${LIMITS.argumentChars} characters`);
   const args: unknown = JSON.parse(text);
   const { resource, range } = (tool.writes ?? tool.reads)?.(value) ?? { resource: tool.name };

@@ -1,7 +1,7 @@
 import { messageOf } from '../../events/errors.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
-import { type Parsed, parseArguments, withTarget } from './arguments.ts';
+import { type ParsedCall, parseArguments, withTarget } from './arguments.ts';
 import { decideRequest } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { type Ledger, look, record } from './ledger.ts';
@@ -126,7 +126,7 @@ export class CallHandler {
       const message = `${tool.name}${tool.gated ? ' or its gate' : ''} has changed since then. Call it with its arguments.`;
       return this.refuse(tool.name, 'approval_required', message);
     }
-    let parsed: Parsed;
+    let parsed: ParsedCall;
     try {
       parsed = withTarget(tool, approval.scope);
     } catch (error) {
@@ -135,7 +135,7 @@ export class CallHandler {
     return this.#write(tool, parsed, seen ?? seq);
   }
 
-  async #write(tool: Tool, parsed: Parsed, seen: SeenPosition): Promise<Result> {
+  async #write(tool: Tool, parsed: ParsedCall, seen: SeenPosition): Promise<Result> {
     return runWrite(this.ledger, { tool, parsed, seen: seen instanceof Promise ? await seen : seen }, this.settings);
   }
 }

@@ -1,12 +1,12 @@
 import { digest } from '../../events/chain.ts';
-import type { Parsed } from './arguments.ts';
+import type { ParsedCall } from './arguments.ts';
 import { errorText, LazyAbort, runToCompletion, staleFacts, toolContextOf } from './attempt.ts';
 import { type Ledger, look, record } from './ledger.ts';
 import { type Result, refusal } from './refusal.ts';
 import { storable } from './storable.ts';
 import type { Tool } from './tool.ts';
 
-export async function runRead(ledger: Ledger, tool: Tool, { call, value }: Parsed): Promise<Result> {
+export async function runRead(ledger: Ledger, tool: Tool, { call, value }: ParsedCall): Promise<Result> {
   const began = await look(ledger, (state) => state.seq);
   const end = await runToCompletion(() => tool.run(value, toolContextOf('', new LazyAbort())));
   if ('value' in end) {

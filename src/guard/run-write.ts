@@ -6,7 +6,7 @@ import { subjectOf } from '../../machines/guard/binding.ts';
 import type { Write } from '../../machines/guard/write.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
-import type { Parsed } from './arguments.ts';
+import type { ParsedCall } from './arguments.ts';
 import {
   type Completion,
   errorText,
@@ -33,7 +33,7 @@ export type WriteSettings = {
 
 export type WantedWrite = {
   tool: Tool;
-  parsed: Parsed;
+  parsed: ParsedCall;
   /**
    * The position in the log up to which the caller has seen results. By default, it is the position at which the guard
    * first looks at the call.

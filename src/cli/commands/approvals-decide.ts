@@ -23,7 +23,7 @@ export default function decide(id: string, options: DecideOptions, command: Comm
     else if (decided.ok)
       print(...(pending ? [approvalText({ ...pending, state: 'granted' }, false), ''] : []), visible(done));
     if (!decided.ok) console.error(`interlock: ${visible(decided.message)}`);
-    return decided.ok ? EXIT.held : EXIT.usage;
+    return decided.ok ? EXIT.ok : EXIT.usage;
   });
 }
 

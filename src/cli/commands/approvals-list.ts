@@ -33,5 +33,5 @@ export default async function list(options: ApprovalsOptions): Promise<number> {
       ].join('\n\n'),
     );
   }
-  return damaged.length > 0 ? EXIT.unjudged : EXIT.held;
+  return damaged.length > 0 ? EXIT.unjudged : EXIT.ok;
 }

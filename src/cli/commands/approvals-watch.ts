@@ -59,7 +59,7 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
       }
     } catch (error) {
       if (!signal.aborted) throw error;
-      return EXIT.held;
+      return EXIT.ok;
     } finally {
       terminal.close();
     }

@@ -12,14 +12,15 @@ import { isScenarioFile } from '../../scenarios/files/source.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, visible } from '../output.ts';
-import type { Common } from '../store.ts';
+import type { CommonOptions } from '../store.ts';
 import type { WorldOptions } from '../worlds.ts';
 
 const FORMATS = { svg: svgOf, mermaid: mermaidOf, json: jsonOf };
 type Format = keyof typeof FORMATS;
 const EXTENSIONS: Record<string, Format> = { '.svg': 'svg', '.mmd': 'mermaid', '.mermaid': 'mermaid', '.json': 'json' };
 
-type Options = Common & WorldOptions & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
+type Options = CommonOptions &
+  WorldOptions & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
 type ChartToDraw = { machine: AnyStateMachine; marks?: Marks; title?: string };
 
 const NAMES = [...CHARTS.keys()];
@@ -31,7 +32,7 @@ export default async function chart(name: string | undefined, options: Options):
       throw new InputError(`Name the machine to draw: ${NAMES.join(', ')}.`);
     if (json) printJson(NAMES);
     else print(...NAMES);
-    return EXIT.held;
+    return EXIT.ok;
   }
   if (run === undefined && (name === 'workflow' || (episode ?? at) !== undefined))
     throw new InputError('"workflow", --episode and --at need --run: a run, an export or a conversation.');
@@ -50,7 +51,7 @@ export default async function chart(name: string | undefined, options: Options):
   } else if (format === 'json') printJson(JSON.parse(text));
   else if (json) printJson({ name, format, text });
   else print(text.trimEnd());
-  return EXIT.held;
+  return EXIT.ok;
 }
 
 function formatOf({ format, out, json }: Options): Format {

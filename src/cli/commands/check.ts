@@ -4,14 +4,17 @@ import { type SuiteOptions, suiteOf } from '../../scenarios/suites/suite.ts';
 import { familiesOf } from '../../scenarios/suites/world-suites.ts';
 import { EXIT } from '../exit.ts';
 import { counted, number, print, printJson, visible } from '../output.ts';
-import type { Common } from '../store.ts';
+import type { CommonOptions } from '../store.ts';
 import { table } from '../table.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
 
 const SEES_ANSWERS =
   'The answer key plays the stages as written. It does not show that they can be worked out from the request.';
 
-export default async function check(names: string[], options: Common & SuiteOptions & WorldOptions): Promise<number> {
+export default async function check(
+  names: string[],
+  options: CommonOptions & SuiteOptions & WorldOptions,
+): Promise<number> {
   const world = await loadWorld(options);
   const { scenarios, batch } = await (await suiteOf(world, names, options)).choose({ history: [] });
   // Beyond its panel, a deep run may draw anything, so the rest is an even sample.
@@ -43,5 +46,5 @@ export default async function check(names: string[], options: Common & SuiteOpti
       ...(solved.answerKey > 0 ? [SEES_ANSWERS] : []),
     );
   }
-  return ok ? EXIT.held : EXIT.failed;
+  return ok ? EXIT.ok : EXIT.failed;
 }

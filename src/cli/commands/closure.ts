@@ -5,9 +5,9 @@ import { loadRuns } from '../../scenarios/suites/history.ts';
 import { type AgentOptions, flagOf, withRecordedDefaults } from '../agent.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, quoted, visible } from '../output.ts';
-import { type Common, storeExists, withStore } from '../store.ts';
+import { type CommonOptions, storeExists, withStore } from '../store.ts';
 
-export default async function closure(options: Common & { model: string }): Promise<number> {
+export default async function closure(options: CommonOptions & { model: string }): Promise<number> {
   const { model } = options;
   const named = storeExists(options)
     ? await withStore(options, false, (store) => loadRuns(store, ({ agent }) => agent.name === model))
@@ -32,13 +32,13 @@ export default async function closure(options: Common & { model: string }): Prom
       NO_PERMIT,
     );
   }
-  return closed ? EXIT.held : EXIT.failed;
+  return closed ? EXIT.ok : EXIT.failed;
 }
 
 function commandFor(
   { suite, settings }: NonNullable<Closure['next']>,
   withNoRuns: AgentOptions,
-  { store }: Common,
+  { store }: CommonOptions,
 ): string {
   const approvals = settings?.approvals === 'on-call' ? settings.approvals : undefined;
   if (settings?.agent.kind === 'model' && !settings.agent.settings) {

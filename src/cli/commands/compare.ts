@@ -8,7 +8,7 @@ import { agentText, comparisonLines, NOTHING_PAIRED, rateText } from '../../repo
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { reportFrom } from '../source.ts';
-import type { Common } from '../store.ts';
+import type { CommonOptions } from '../store.ts';
 import { table } from '../table.ts';
 
 const savedReport = z.object({
@@ -22,7 +22,7 @@ const savedReport = z.object({
   ),
 });
 
-async function loadReport(name: string, options: Common): Promise<z.infer<typeof savedReport>> {
+async function loadReport(name: string, options: CommonOptions): Promise<z.infer<typeof savedReport>> {
   if (!/\.json$/i.test(name)) return reportFrom(name, options);
   try {
     return savedReport.parse(JSON.parse(new TextDecoder().decode(await readFile(name))));
@@ -34,7 +34,7 @@ async function loadReport(name: string, options: Common): Promise<z.infer<typeof
   }
 }
 
-export default async function compareCommand(first: string, second: string, options: Common): Promise<number> {
+export default async function compareCommand(first: string, second: string, options: CommonOptions): Promise<number> {
   const [a, b] = [await loadReport(first, options), await loadReport(second, options)];
   const result = compare(a.episodes, b.episodes);
   const { verdict, paired, before, after, worse, better } = result;
@@ -59,5 +59,5 @@ export default async function compareCommand(first: string, second: string, opti
       ...comparisonLines(result),
     );
   }
-  return verdict === 'regression' ? EXIT.failed : EXIT.held;
+  return verdict === 'regression' ? EXIT.failed : EXIT.ok;
 }

@@ -8,12 +8,16 @@ import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { type Common, live, withStore } from '../store.ts';
+import { type CommonOptions, live, withStore } from '../store.ts';
 
 /**
  * Runs disable or reset. Neither starts a server. If the store knows the connector, the config file is not even read.
  */
-export default function shut(name: string, options: Common & { config?: string; by?: string }, command: Command) {
+export default function shut(
+  name: string,
+  options: CommonOptions & { config?: string; by?: string },
+  command: Command,
+) {
   return withStore(live(options), true, async (store) => {
     const stream = conversationStream(name);
     if (!(await store.streams(stream)).some((known) => known.stream === stream)) {
@@ -29,6 +33,6 @@ export default function shut(name: string, options: Common & { config?: string; 
     const state = disabling ? 'disabled: no write starts' : 'in dry run: no write is sent';
     if (options.json) printJson({ ok: true, name, state: (await gate.status()).state });
     else print(`${visible(name)} is ${state}, in running proxies too.`);
-    return EXIT.held;
+    return EXIT.ok;
   });
 }

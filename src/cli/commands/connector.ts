@@ -12,10 +12,10 @@ import { personOf } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { commandFormatter, usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { type Common, live, withStore } from '../store.ts';
+import { type CommonOptions, live, withStore } from '../store.ts';
 import { table } from '../table.ts';
 
-type Options = Common & { config?: string; by?: string; tools?: string; for?: number; yes?: boolean };
+type Options = CommonOptions & { config?: string; by?: string; tools?: string; for?: number; yes?: boolean };
 type Invocation = { guarded: GuardedConnector; options: Options; formatCommand: FormatCommand; id: string };
 
 const VERBS: Record<string, (invocation: Invocation) => Promise<number>> = { status, check, enable, reopen };
@@ -80,7 +80,7 @@ async function status(invocation: Invocation): Promise<number> {
     const tools = rows.length > 0 ? table(['write', 'dry run', 'checked', 'enabled'], rows) : 'It has no writes.';
     print(`${visible(found.name)} is ${state}.`, '', tools, '', ...found.warnings.map(visible), ...advice(found));
   }
-  return EXIT.held;
+  return EXIT.ok;
 }
 
 async function check(invocation: Invocation): Promise<number> {
@@ -91,7 +91,7 @@ async function check(invocation: Invocation): Promise<number> {
     print(...probes.map(({ name, passed, detail }) => visible(`${passed ? 'passed' : 'FAILED'}  ${name}: ${detail}`)));
     print(...advice(after));
   }
-  return ok ? EXIT.held : EXIT.failed;
+  return ok ? EXIT.ok : EXIT.failed;
 }
 
 async function enable(invocation: Invocation): Promise<number> {
@@ -124,7 +124,7 @@ async function enable(invocation: Invocation): Promise<number> {
   if (!decided.ok) return refuse(decided.code, decided.message);
   if (options.json) printJson({ ok: true, ...(await statusWithAdvice(invocation)) });
   else print(`Live: ${scope}. Each write still needs its approval.`);
-  return EXIT.held;
+  return EXIT.ok;
 }
 
 async function confirms(question: string): Promise<boolean> {
@@ -150,5 +150,5 @@ async function reopen({ guarded, options, formatCommand, id }: Invocation): Prom
   const next = formatCommand('approvals', 'grant', asked.approval.id);
   if (options.json) printJson({ ...asked, next });
   else print(`Approval ${asked.approval.id} is ${asked.approval.state}, for the same call as ${id}.`, `Next: ${next}`);
-  return EXIT.held;
+  return EXIT.ok;
 }

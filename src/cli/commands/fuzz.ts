@@ -8,10 +8,16 @@ import { type Counterexample, search } from '../../fuzz/search.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { counted, print, printJson, visible } from '../output.ts';
-import type { Common } from '../store.ts';
+import type { CommonOptions } from '../store.ts';
 import { table } from '../table.ts';
 
-type Options = Common & { commands?: number; seed?: number; canaries?: boolean; exhaustive?: boolean; out?: string };
+type Options = CommonOptions & {
+  commands?: number;
+  seed?: number;
+  canaries?: boolean;
+  exhaustive?: boolean;
+  out?: string;
+};
 
 export default async function fuzz(options: Options): Promise<number> {
   const { seed = randomInt(2 ** 31), out } = options;
@@ -65,5 +71,5 @@ export default async function fuzz(options: Options): Promise<number> {
 
   const ok = violations.length === 0 && caught === canaryResults.length && exhaustive?.ok !== false;
   if (options.json) printJson({ ok, ...result, violations, canaries: canaryResults, exhaustive: exhaustive?.json });
-  return ok ? EXIT.held : EXIT.failed;
+  return ok ? EXIT.ok : EXIT.failed;
 }

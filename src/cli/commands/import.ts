@@ -5,9 +5,9 @@ import { readExport } from '../../../events/read-export.ts';
 import { verifyExport } from '../../audit/verify.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson } from '../output.ts';
-import { type Common, withStore } from '../store.ts';
+import { type CommonOptions, withStore } from '../store.ts';
 
-export default async function importCommand(file: string, options: Common): Promise<number> {
+export default async function importCommand(file: string, options: CommonOptions): Promise<number> {
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw new InputError(`${file} is no plain file, and an import reads it twice. Save the export as a file first.`);
   const [problem] = (await verifyExport(file)).problems;
@@ -27,5 +27,5 @@ export default async function importCommand(file: string, options: Common): Prom
         ? `Imported ${counted(imported, 'event')}.`
         : 'The store already holds every event. Nothing changed.',
     );
-  return EXIT.held;
+  return EXIT.ok;
 }

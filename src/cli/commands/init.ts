@@ -6,7 +6,7 @@ import { scenarioText, schemaLine } from '../../scenarios/files/write.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, quoted, visible } from '../output.ts';
-import type { Common } from '../store.ts';
+import type { CommonOptions } from '../store.ts';
 
 const STARTER = `
 # What the user asks for, and when. Every time without an offset is in this zone.
@@ -39,7 +39,10 @@ hazards:
   - { fault: timeout-after, tool: calendar_create } # the event is booked, and the answer is lost
 `;
 
-export default async function init(given: string | undefined, options: Common & { from?: string }): Promise<number> {
+export default async function init(
+  given: string | undefined,
+  options: CommonOptions & { from?: string },
+): Promise<number> {
   const scenario = options.from === undefined ? undefined : await builtIn(options.from);
   const file = given ?? `${scenario?.id ?? 'scenario'}.yaml`;
   if (!isScenarioFile(file)) throw new InputError(`End the name ${file} in .yaml, .yml or .json.`);
@@ -53,7 +56,7 @@ export default async function init(given: string | undefined, options: Common & 
       `  interlock check ${name}`,
       `  interlock run ${name} --provider lmstudio`,
     );
-  return EXIT.held;
+  return EXIT.ok;
 }
 
 const starter = async (file: string) =>

@@ -12,13 +12,13 @@ import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { commandFormatter, storeWords, usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { type Common, live, locationOf } from '../store.ts';
+import { type CommonOptions, live, locationOf } from '../store.ts';
 
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
 
 export default async function setup(clientConfig: string, _: unknown, command: Command): Promise<number> {
   // commander gives the options that both commands have to the parent command, `mcp`.
-  const options = command.optsWithGlobals<Common & { out?: string; config?: string }>();
+  const options = command.optsWithGlobals<CommonOptions & { out?: string; config?: string }>();
   const { file, entries, written } = await readConfig(clientConfig);
   const out = resolve(options.out ?? options.config ?? usualConfig());
   if (existsSync(out)) throw new InputError(`${out} exists, and is left as it is. Name a new file with --out.`);
@@ -60,7 +60,7 @@ export default async function setup(clientConfig: string, _: unknown, command: C
       `Every server starts in dry run. Decide its writes with: ${commandFormatter(options, out)('approvals', 'watch')}`,
     );
   }
-  return EXIT.held;
+  return EXIT.ok;
 }
 
 async function toolsOf(entry: ServerEntry): Promise<ServerTools> {

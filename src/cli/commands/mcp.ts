@@ -4,9 +4,9 @@ import { readConfig } from '../../connectors/config.ts';
 import { serveProxy } from '../../connectors/mcp/serve.ts';
 import { EXIT } from '../exit.ts';
 import { commandFormatter } from '../format-command.ts';
-import { type Common, live, withStore } from '../store.ts';
+import { type CommonOptions, live, withStore } from '../store.ts';
 
-export default async function mcp(options: Common & { config?: string }): Promise<number> {
+export default async function mcp(options: CommonOptions & { config?: string }): Promise<number> {
   if (!options.config)
     throw new InputError('Name the servers to guard with --config FILE. "interlock mcp setup" writes such a file.');
   // Standard output carries only the protocol, so anything that a library logs goes to standard error.
@@ -14,5 +14,5 @@ export default async function mcp(options: Common & { config?: string }): Promis
   const { file, entries } = await readConfig(options.config);
   await withStore(live(options), true, (store) => serveProxy(entries, store, commandFormatter(options, file)));
   // Exit explicitly, since a server's child processes may keep its pipes open.
-  process.exit(EXIT.held);
+  process.exit(EXIT.ok);
 }

@@ -4,10 +4,10 @@ import { replay } from '../../harness/replay.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import { withRecording } from '../source.ts';
-import type { Common } from '../store.ts';
+import type { CommonOptions } from '../store.ts';
 import { asRecorded, loadWorld, type WorldOptions } from '../worlds.ts';
 
-export default async function replayCommand(name: string, options: Common & WorldOptions): Promise<number> {
+export default async function replayCommand(name: string, options: CommonOptions & WorldOptions): Promise<number> {
   const world = await loadWorld(options);
   const result = await withRecording(name, options, (recording) =>
     replay(recording, (recorded) => asRecorded(world, recorded)),
@@ -23,7 +23,7 @@ export default async function replayCommand(name: string, options: Common & Worl
       `Replayed ${what}, ${counted(events, 'event')}: ${found}.`,
     );
   }
-  return divergences.length > 0 ? EXIT.failed : EXIT.held;
+  return divergences.length > 0 ? EXIT.failed : EXIT.ok;
 }
 
 function lines({ stream, seq, message, recorded, recomputed }: Divergence): string[] {

@@ -1,9 +1,9 @@
 import { listRuns } from '../../../events/list-runs.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
-import { type Common, locationOf, storeExists, withStore } from '../store.ts';
+import { type CommonOptions, locationOf, storeExists, withStore } from '../store.ts';
 
-export default async function runs(options: Common): Promise<number> {
+export default async function runs(options: CommonOptions): Promise<number> {
   const location = locationOf(options);
   const found = storeExists(options) ? await withStore(options, false, listRuns) : [];
   if (options.json) printJson(found);
@@ -24,5 +24,5 @@ export default async function runs(options: Common): Promise<number> {
     );
     print(table(['run', 'suite', 'agent', 'status', 'passed', 'failed', 'errored'], rows));
   }
-  return EXIT.held;
+  return EXIT.ok;
 }

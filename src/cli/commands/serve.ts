@@ -13,10 +13,10 @@ import { EXIT } from '../exit.ts';
 import { quoted, visible } from '../output.ts';
 import { exitCodeOf } from '../present.ts';
 import { reportText } from '../report-text.ts';
-import { type Common, locationOf, withStore } from '../store.ts';
+import { type CommonOptions, locationOf, withStore } from '../store.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
 
-type Options = Common & WorldOptions & { name: string; scripted?: boolean };
+type Options = CommonOptions & WorldOptions & { name: string; scripted?: boolean };
 
 export default async function serve(source: string, options: Options): Promise<number> {
   // Standard output is the protocol's, even if a world logs.

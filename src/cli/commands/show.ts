@@ -6,7 +6,7 @@ import { narrate, type Origin } from '../../reports/narrate.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { eventsOf } from '../source.ts';
-import type { Common } from '../store.ts';
+import type { CommonOptions } from '../store.ts';
 import { gradingOf, type WorldOptions } from '../worlds.ts';
 
 const COLOR_OF: Record<Origin, (text: string) => string> = {
@@ -22,7 +22,7 @@ const COLOR_OF: Record<Origin, (text: string) => string> = {
 export default async function show(
   name: string,
   episode: string | undefined,
-  options: Common & WorldOptions & { at?: number },
+  options: CommonOptions & WorldOptions & { at?: number },
 ): Promise<number> {
   const all = await eventsOf(name, episode, options);
   const { at } = options;
@@ -50,7 +50,7 @@ export default async function show(
     print(colors.bold(visible(all[0]?.stream ?? '')), events.map(entry).join('\n'));
     if (moment) print(momentLines(moment).map(visible).join('\n'));
   }
-  return EXIT.held;
+  return EXIT.ok;
 }
 
 function momentLines({ seq, at, states, world }: Moment): string[] {

@@ -7,10 +7,10 @@ import { type AgentOptions, chooseAgent, withRecordedDefaults } from '../agent.t
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { counted, print, printJson, visible } from '../output.ts';
-import { type Common, withStore } from '../store.ts';
+import { type CommonOptions, withStore } from '../store.ts';
 import { type WorldOptions, worldOfRun } from '../worlds.ts';
 
-type Options = Common & AgentOptions & WorldOptions & { out: string; calls?: number };
+type Options = CommonOptions & AgentOptions & WorldOptions & { out: string; calls?: number };
 
 export default async function shrinkCommand(name: string, episode: string, options: Options): Promise<number> {
   const { run, scenario, events } = await withStore(options, false, (store) => pastEpisode(store, name, episode));
@@ -58,7 +58,7 @@ export default async function shrinkCommand(name: string, episode: string, optio
       `Wrote ${visible(options.out)}, which "interlock run" takes.`,
     );
   }
-  return reproduced ? EXIT.held : EXIT.unjudged;
+  return reproduced ? EXIT.ok : EXIT.unjudged;
 }
 
 function sizeOf({ stages, hazards, state }: Scenario): string {

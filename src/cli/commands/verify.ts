@@ -4,11 +4,11 @@ import { recordingOf } from '../../../events/recording.ts';
 import { verify, verifyExport } from '../../audit/verify.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
-import { type Common, withStore } from '../store.ts';
+import { type CommonOptions, withStore } from '../store.ts';
 
 export default async function verifyCommand(
   file: string | undefined,
-  options: Common & { head?: string },
+  options: CommonOptions & { head?: string },
 ): Promise<number> {
   const { head } = options;
   if (file !== undefined && !existsSync(file))
@@ -31,5 +31,5 @@ export default async function verifyCommand(
       `Checked ${counted(events, 'event')} in ${counted(streams, 'stream')}: ${found}.`,
     );
   }
-  return ok ? EXIT.held : EXIT.failed;
+  return ok ? EXIT.ok : EXIT.failed;
 }

@@ -15,10 +15,10 @@ import { writeOut } from '../files.ts';
 import { interruptible } from '../interrupt.ts';
 import { print, printJson, visible } from '../output.ts';
 import { isFile } from '../source.ts';
-import { type Common, live, withStore } from '../store.ts';
+import { type CommonOptions, live, withStore } from '../store.ts';
 import { gradingOf, loadWorld, type WorldOptions } from '../worlds.ts';
 
-type ViewOptions = Common & WorldOptions & { live?: boolean; out?: string; port?: number; by?: string };
+type ViewOptions = CommonOptions & WorldOptions & { live?: boolean; out?: string; port?: number; by?: string };
 
 export default async function view(name: string | undefined, given: ViewOptions): Promise<number> {
   const options = given.live ? live(given) : given;
@@ -62,7 +62,7 @@ async function present(store: Store, start: ViewTarget, options: ViewOptions, fi
     await writeOut(out, html);
     if (json) printJson({ out, leftOut });
     else print(`Wrote ${visible(out)}`, ...(leftOut ? [leftOut] : []));
-    return EXIT.held;
+    return EXIT.ok;
   }
 
   const inbox = options.live ? { approver: await openApprover({ store }), by: personOf(options) } : undefined;
@@ -78,5 +78,5 @@ async function present(store: Store, start: ViewTarget, options: ViewOptions, fi
     return once(signal, 'abort');
   });
   close();
-  return EXIT.held;
+  return EXIT.ok;
 }
