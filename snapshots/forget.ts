@@ -3,8 +3,9 @@ import { requestRule } from '../machines/guard/request.ts';
 import type { Conversation } from './conversation.ts';
 
 /**
- * Drops finished approvals, requests and writes, so that checking a log of any length takes bounded memory. Every legal
- * event is still accepted afterwards. Refusals would change, so the guard itself never does this.
+ * Drops finished approvals, requests and writes, so that checking a long log takes little memory. A write that failed
+ * stays, since a late success may still name it. Every legal event is still accepted afterwards.
+ * Refusals would change, so the guard itself never does this.
  */
 export function forgetSettled(state: Conversation): void {
   const { approvals, latest, writes, subjects } = state;

@@ -64,6 +64,7 @@ const gateMachine = setup({
     enable: assign(({ context }) => ({ enabled: context.proposed, proposed: undefined })),
   },
 }).createMachine({
+  // The name by which `interlock chart` knows it.
   id: 'connector',
   description: "The gate before a connector's live writes.",
   context: { rehearsed: [], checked: [] },

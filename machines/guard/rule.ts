@@ -8,7 +8,9 @@ import type { Known } from './known.ts';
 /** A write that is about to start. */
 export type WriteAttempt = {
   call: WriteCall;
+  /** All that an approval of it would hold for. */
   binding: Binding;
+  /** Its tool and scope, as one text. */
   subject: string;
   /** The time, and the position that its event takes in the log. */
   at: number;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { momentAt } from '../../snapshots/moment.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { assistant } from '../../src/assistant/world.ts';
@@ -13,7 +14,7 @@ const framesOf = async (guard) => [...trace(await guard.events())];
 test.each(canonical)('$id: after every event, the states are those of the fold', async (scenario) => {
   const { events } = await playEpisode({ world: assistant, scenario, agent: assistant.agents.reference });
   const graded = gradedBy(assistant, scenario.state);
-  const now = { request: {}, approval: {}, write: {}, freshness: {}, episode: {}, workflow: {} };
+  const now = Object.fromEntries([...Object.keys(MACHINES), 'episode', 'workflow'].map((id) => [id, {}]));
   const frames = [...trace(events, graded)];
   expect(frames.map(({ seq }) => seq)).toEqual(events.map(({ seq }) => seq));
   for (const { seq, steps } of frames) {

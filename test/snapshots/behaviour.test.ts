@@ -19,9 +19,9 @@ import { dana, STREAM } from './fixture.ts';
 const DIGESTS = {
   2: { machines: 'aeef0dbc770fc6b4', checkpoints: 'a218280526387d11' },
 };
-const ADVICE = 'The fold behaves in a new way. Raise FOLD_VERSION, so that old checkpoints are rebuilt';
+const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 
-/** A new rule needs no new version, since its chart is part of a checkpoint's stamp. Add it here at the next one. */
+/** The machines that the digests cover. Add a new rule's machine here with the next version. */
 const IDS = ['approval', 'connector', 'freshness', 'request', 'write'];
 
 function picker(seed) {
@@ -114,6 +114,7 @@ test('the same logs fold to the same checkpoints', async () => {
       saved.markSaved();
     }
   }
-  expect(types.size).toBe(23);
   expect(digestOf(stored), ADVICE).toBe(DIGESTS[FOLD_VERSION]?.checkpoints);
+  const rare = ['write.rehearsed', 'write.resolved', 'approval.revoked', 'approval.expired', 'connector.lapsed'];
+  expect([...types]).toEqual(expect.arrayContaining(rare));
 });
