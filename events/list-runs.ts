@@ -2,6 +2,7 @@ import { EMPTY } from './chain.ts';
 import { InputError, LogError } from './errors.ts';
 import type { Data, Event } from './event.ts';
 import type { AgentInfo } from './model-events.ts';
+import type { ApprovalProtocol } from './protocol.ts';
 import { chainProblem, parseRow } from './row.ts';
 import type { Store, StreamInfo } from './stores/store.ts';
 import { RUNS } from './streams.ts';
@@ -9,6 +10,7 @@ import { RUNS } from './streams.ts';
 export type RunSummary = {
   runId: string;
   suite: string;
+  approvals: ApprovalProtocol;
   status: 'completed' | 'interrupted';
   startedAt: string;
   agent: AgentInfo;
@@ -48,11 +50,12 @@ export async function listRuns(store: Store): Promise<RunSummary[]> {
     const first = await eventAt(store, stream, 1);
     const last = await eventAt(store, stream, version);
     if (first.type !== 'run.started') throw new LogError(first, 'expected run.started');
-    const { suite, agent, parent } = first.data;
+    const { suite, approvals, agent, parent } = first.data;
     const tally = last.type === 'run.completed' ? last.data : undefined;
     runs.push({
       runId: stream.slice(RUNS.length),
       suite,
+      approvals,
       status: tally ? 'completed' : 'interrupted',
       startedAt: new Date(first.at).toISOString(),
       agent,

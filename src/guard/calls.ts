@@ -98,12 +98,12 @@ export class CallHandler {
     });
   }
 
-  async call(name: string, args: unknown, seen: SeenPosition = this.seenNow()): Promise<Result> {
+  async call(name: string, args: unknown, seen: SeenPosition = this.seenNow(), signal?: AbortSignal): Promise<Result> {
     const tool = this.tools.get(name);
     if (!tool) return this.refuseUnknownTool(name);
     const parsed = parseArguments(tool, args);
     if ('problem' in parsed) return this.refuseArguments(tool, 'invalid_arguments', parsed.problem);
-    if (!isRead(tool)) return this.#write(tool, parsed, seen);
+    if (!isRead(tool)) return this.#write(tool, parsed, seen, signal);
     this.#readsRunning++;
     try {
       return await runRead(this.ledger, tool, parsed);
@@ -135,8 +135,12 @@ export class CallHandler {
     return this.#write(tool, parsed, seen ?? seq);
   }
 
-  async #write(tool: Tool, parsed: ParsedCall, seen: SeenPosition): Promise<Result> {
-    return runWrite(this.ledger, { tool, parsed, seen: seen instanceof Promise ? await seen : seen }, this.settings);
+  async #write(tool: Tool, parsed: ParsedCall, seen: SeenPosition, signal?: AbortSignal): Promise<Result> {
+    return runWrite(
+      this.ledger,
+      { tool, parsed, seen: seen instanceof Promise ? await seen : seen, signal },
+      this.settings,
+    );
   }
 }
 

@@ -29,3 +29,5 @@ export type Result = { ok: true; value: unknown } | Refusal;
 export const refusal = (code: RefusalCode, message: string): Refusal => ({ ok: false, code, message });
 
 export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not reword it or try another way.';
+
+export const cancelled = (): Refusal => refusal('cancelled', 'This call was cancelled, and was not made.');

@@ -19,10 +19,10 @@ import {
 import { decideOutcome, decideWrite, factsOf, type WriteOutcome } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
-import type { Result } from './refusal.ts';
+import { cancelled, type Result } from './refusal.ts';
 import { storable } from './storable.ts';
 import { isNotApplied, needsApproval, type Tool } from './tool.ts';
-import { answerNotStarted, answerOutcome } from './write-answers.ts';
+import { answerNotStarted, answerOutcome, answerRehearsed } from './write-answers.ts';
 
 export type WriteSettings = {
   approvalTtlMs: number;
@@ -41,6 +41,10 @@ export type WantedWrite = {
   seen?: number;
   /** Use the on-call protocol: if the write lacks only an approval, open a request for one. */
   onCall?: true;
+  /** The id of the approval that the call has waited for. */
+  awaited?: string;
+  /** If it has aborted by the time of the decision, nothing is recorded and nothing starts. */
+  signal?: AbortSignal;
 };
 
 type StartedWrite = { intent: Data<'write.started'>; attempt: number };
@@ -50,7 +54,7 @@ export async function runWrite(ledger: Ledger, wanted: WantedWrite, settings: Wr
   const { tool, parsed } = wanted;
   const { approvalTtlMs: ttlMs, writeTimeoutMs: timeoutMs, maxPending } = settings;
   const subject = subjectOf(tool.name, parsed.text);
-  const needs = (state: Conversation) => ({ binding: bindingNow(state, tool, parsed.text) });
+  const needs = (state: Conversation) => ({ binding: bindingNow(state, tool, parsed.text), approval: wanted.awaited });
   let { seen } = wanted;
 
   let wasUnknown = false;
@@ -68,6 +72,11 @@ export async function runWrite(ledger: Ledger, wanted: WantedWrite, settings: Wr
   const started = await ledger.transact<Result | StartedWrite>({
     needs,
     decide(state, at) {
+      if (wanted.signal?.aborted) return { facts: [], answer: cancelled };
+      // Calls that waited together share one rehearsal, as they would share one write.
+      const awaited = state.approvals.get(wanted.awaited ?? '');
+      if (awaited?.value === 'used' && awaited.context.dryRun)
+        return { facts: [], answer: () => answerRehearsed(tool.name) };
       seen ??= state.seq;
       const { schema, dryRun } = needs(state).binding;
       const call: WriteCall = {

@@ -1,10 +1,11 @@
+import { InputError } from '../../events/errors.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import { clip } from '../../events/text.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import { parseArguments } from './arguments.ts';
 import type { CallHandler, RequestResult, SeenPosition } from './calls.ts';
 import { APPROVAL_REQUEST, APPROVAL_WAIT, type OfferedTool } from './offered-tools.ts';
-import { type RefusalCode, type Result, refusal } from './refusal.ts';
+import { cancelled, type RefusalCode, type Result } from './refusal.ts';
 import { runWrite } from './run-write.ts';
 import { needsApproval, type Tool } from './tool.ts';
 import { approvalNow, type WaitStrategy } from './waiting.ts';
@@ -14,7 +15,7 @@ import { answerWithoutGrant } from './write-answers.ts';
 export type Toolbox = {
   tools: OfferedTool[];
   /** Once `signal` has aborted, the call stops waiting and starts no write. The approval tools give an `approval`. */
-  call(name: string, args: unknown, options?: { signal?: AbortSignal }): Promise<Result | RequestResult>;
+  call(name: string, args: unknown, options?: { signal?: AbortSignal | null }): Promise<Result | RequestResult>;
   /**
    * The same toolbox, for the calls of one reply of the model. Take a new turn for each reply. A read that finishes
    * after `turn()` does not count for these calls, because the model had not seen its result.
@@ -29,20 +30,21 @@ export type ToolboxParts = {
   waiting: WaitStrategy;
 };
 
-const CANCELLED = 'This call was cancelled, and was not made.';
-
 export function toolboxOf(parts: ToolboxParts, seenByTurn?: SeenPosition): Toolbox {
   const { calls, tools, approvals, waiting } = parts;
   return {
     tools,
     turn: () => toolboxOf(parts, calls.seenByTurn()),
-    async call(name, args, { signal } = {}) {
-      if (signal?.aborted) return refusal('cancelled', CANCELLED);
+    async call(name, args, options) {
+      const signal = options?.signal ?? undefined;
+      if (signal !== undefined && !(signal instanceof AbortSignal))
+        throw new InputError('signal must be an AbortSignal, such as the signal of an AbortController.');
+      if (signal?.aborted) return cancelled();
       const tool = calls.tools.get(name);
       let answer: Result | RequestResult;
       if (tool && approvals === 'on-call' && needsApproval(tool)) {
         answer = await askWaitAndRun(parts, tool, args, seenByTurn ?? calls.seenByTurn(), signal);
-      } else if (tool) answer = namingTheRequestTool(await calls.call(name, args, seenByTurn));
+      } else if (tool) answer = namingTheRequestTool(await calls.call(name, args, seenByTurn, signal));
       else if (approvals === 'explicit' && name === APPROVAL_REQUEST.name) answer = await request(parts, args);
       else if (approvals === 'explicit' && name === APPROVAL_WAIT.name) answer = await wait(parts, args, signal);
       else {
@@ -76,19 +78,17 @@ async function askWaitAndRun(
 ): Promise<Result> {
   const parsed = parseArguments(tool, args);
   if ('problem' in parsed) return calls.refuseArguments(tool, 'invalid_arguments', parsed.problem);
-  const wanted = { tool, parsed, seen: await seen, onCall: true } as const;
-  const write = async () =>
-    signal?.aborted ? refusal('cancelled', CANCELLED) : runWrite(calls.ledger, wanted, calls.settings);
-
-  const first = await write();
+  const wanted = { tool, parsed, seen: await seen, onCall: true, signal } as const;
+  const first = await runWrite(calls.ledger, wanted, calls.settings);
   if (first.ok || first.approval?.state !== 'pending') return first;
   const { id } = first.approval;
   await waiting.requested?.(id);
   await waiting.forDecision(id, signal);
   const approval = await approvalNow(calls.ledger, id);
   if (!approval || approval.value === 'pending') return first;
-  // If another call has used the grant meanwhile, the rules say what became of the write.
-  return approval.value === 'granted' || approval.value === 'used' ? write() : answerWithoutGrant(approval);
+  if (approval.value !== 'granted' && approval.value !== 'used') return answerWithoutGrant(approval);
+  // If another call has used the grant meanwhile, this says what became of the write.
+  return runWrite(calls.ledger, { ...wanted, awaited: id }, calls.settings);
 }
 
 async function request(parts: ToolboxParts, args: unknown): Promise<RequestResult> {

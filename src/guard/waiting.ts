@@ -27,8 +27,7 @@ export const waitByPolling = (ledger: Ledger, waitMs: number): WaitStrategy => (
     for (let pauseMs = FIRST_PAUSE_MS; !signal?.aborted; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
       const leftMs = deadline - performance.now();
       if (leftMs <= 0 || (await approvalNow(ledger, id))?.value !== 'pending') return;
-      // An abort ends the pause early, and the loop then ends.
-      await sleep(Math.min(pauseMs, leftMs), undefined, { signal }).catch(() => {});
+      await sleep(Math.min(pauseMs, leftMs));
     }
   },
 });

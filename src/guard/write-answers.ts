@@ -25,16 +25,18 @@ export function answerNotStarted(state: Conversation, call: WriteCall, { fact, r
     const difference = approval.value === 'pending' && differenceText(state, call);
     return { ...answer, message: joinSentences(difference, answer.message, mayHaveLanded) };
   }
-  if (!refused) {
-    const message = `${call.tool} is in dry run: this call was recorded and NOT sent, so nothing has changed. Do not repeat it. Tell the user.`;
-    return refusal('dry_run', joinSentences(message, mayHaveLanded));
-  }
+  if (!refused) return answerRehearsed(call.tool, mayHaveLanded);
   const { code, message, value } = refused.obstacle;
   if (code !== 'already_done')
     return refusal(code, joinSentences(message, code !== 'outcome_unknown' && mayHaveLanded));
   // This call only checked whether its earlier attempt had landed, and it has.
   if (call.overtaken && !call.needsApproval) return { ok: true, value };
   return { ...refusal(code, message), value };
+}
+
+export function answerRehearsed(tool: string, warning?: string | false): Refusal {
+  const message = `${tool} is in dry run: this call was recorded and NOT sent, so nothing has changed. Do not repeat it. Tell the user.`;
+  return refusal('dry_run', joinSentences(message, warning));
 }
 
 /** The on-call protocol's answer while an approval is pending, or after it has ended without a grant. */

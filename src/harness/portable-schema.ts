@@ -31,12 +31,16 @@ function convert(schema: Json | undefined, root: JsonObject, within: string[]): 
   if (Array.isArray(allOf)) parts.push(...allOf.map(inner));
 
   const itemChoices = [...(Array.isArray(prefixItems) ? prefixItems : []), ...(items ? [items] : [])];
+  // A record with a fixed set of keys is an object with those fields.
+  const keys = inner(schema.propertyNames).enum;
+  const fields: Json | undefined =
+    properties ?? (keys && Object.fromEntries(keys.map((key) => [key, schema.additionalProperties ?? {}])));
   // zod has written these keywords, so each has its usual type.
   const own = {
     type: schema.type,
     description: schema.description,
     enum: schema.const === undefined ? schema.enum : [schema.const],
-    properties: isObject(properties) ? mapValues(properties, inner) : undefined,
+    properties: isObject(fields) ? mapValues(fields, inner) : undefined,
     required: schema.required,
     items: itemChoices.length > 0 ? anyOfThem(itemChoices.map(inner)) : undefined,
   } as Portable;
@@ -54,7 +58,7 @@ function anyOfThem(branches: Portable[]): Portable {
   if (first && branches.length === 1) return first;
   const types = branches.every(({ type }) => type) ? distinct(branches.flatMap(({ type }) => type ?? [])) : [];
   const values = branches.map((branch) => (branch.type === 'null' ? [null] : branch.enum));
-  const objects = branches.filter(({ properties }) => properties);
+  const objects = branches.filter(({ type, properties }) => properties || type === 'object');
   const names = distinct(objects.flatMap(({ properties = {} }) => Object.keys(properties)));
   const fieldOf = (name: string) => anyOfThem(objects.flatMap((object) => ownField(object, name) ?? []));
   const required = names.filter((name) => objects.every((object) => object.required?.includes(name)));
@@ -89,7 +93,8 @@ const bothOfThem = (a: Portable, b: Portable): Portable => ({
 });
 
 /** The fields of one branch of a union, as `{kind: "room", number, note?}`. */
-function outlineOf({ properties = {}, required = [] }: Portable): string {
+function outlineOf({ properties, required = [] }: Portable): string {
+  if (!properties) return 'any fields';
   const fields = Object.entries(properties).map(([name, field]) => {
     const value = field.enum?.length === 1 ? `: ${JSON.stringify(field.enum[0])}` : '';
     return `${name}${required.includes(name) ? '' : '?'}${value}`;

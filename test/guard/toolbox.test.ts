@@ -172,6 +172,36 @@ test('a call that is cancelled starts no write, and its grant stays', async () =
   expect(await code(guard.toolbox().call('create', meeting))).toBe('ok');
 });
 
+test.each(['on-call', 'explicit'])(
+  '%s: a call that is cancelled before its intent starts no write',
+  async (approvals) => {
+    const stop = new AbortController();
+    const guard = await given({ reconcile: () => stop.abort() });
+    const toolbox = guard.toolbox({ approvals });
+    guard.next.push(lose);
+    await guard.approve();
+    await toolbox.call('create', meeting);
+    expect(await code(toolbox.call('create', meeting, { signal: stop.signal }))).toBe('cancelled');
+    expect(guard.runs).toHaveLength(1);
+  },
+);
+
+test('null is no signal, and anything else that is not one is refused', async () => {
+  const guard = await given();
+  await expect(guard.toolbox().call('create', meeting, { signal: new AbortController() })).rejects.toThrow(InputError);
+  const calls = [{ signal: null }, null].map((options) => code(guard.toolbox().call('create', meeting, options)));
+  await guard.approver.reject(await requested(guard), dana);
+  expect(await Promise.all(calls)).toEqual(['approval_rejected', 'approval_rejected']);
+});
+
+test('calls that wait together in dry run share one rehearsal', async () => {
+  const guard = await given({ gated: true });
+  const calls = [1, 2, 3].map(() => code(guard.toolbox().call('create', meeting)));
+  await guard.approver.grant(await requested(guard), dana);
+  expect(await Promise.all(calls)).toEqual(['dry_run', 'dry_run', 'dry_run']);
+  expect(await guard.types()).toEqual(['approval.requested', 'approval.granted', 'write.rehearsed']);
+});
+
 test('what runs is what was asked for, even if the caller changes its arguments while it waits', async () => {
   const guard = await given();
   const args = structuredClone(meeting);

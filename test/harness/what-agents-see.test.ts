@@ -42,6 +42,16 @@ test.each([
     { type: 'array', items: { type: 'number', enum: [1, 2] } },
   ],
   ['a tuple', z.tuple([z.string(), z.number()]), { type: 'array', items: { type: ['string', 'number'] } }],
+  [
+    'an object or a record',
+    z.object({ a: z.string() }).or(z.record(z.string(), z.number())),
+    { type: 'object', description: 'Give one of: {a} or any fields.', properties: { a: { type: 'string' } } },
+  ],
+  [
+    'a record with fixed keys',
+    z.record(z.enum(['a', 'b']), z.number()),
+    { type: 'object', properties: { a: { type: 'number' }, b: { type: 'number' } }, required: ['a', 'b'] },
+  ],
   ['objects', z.discriminatedUnion('kind', [room, link]), places],
   ['a named schema', z.enum(['a', 'b']).meta({ id: 'Letter' }), { type: 'string', enum: ['a', 'b'] }],
 ])('every branch of %s is shown to the model', (_, schema, expected) => {

@@ -115,6 +115,6 @@ test('the same logs fold to the same checkpoints', async () => {
     }
   }
   expect(digestOf(stored), ADVICE).toBe(DIGESTS[FOLD_VERSION]?.checkpoints);
-  const rare = ['write.rehearsed', 'write.resolved', 'approval.revoked', 'approval.expired', 'connector.lapsed'];
+  const rare = ['write.rehearsed', 'write.resolved', 'approval.revoked', 'approval.expired', 'connector.reset'];
   expect([...types]).toEqual(expect.arrayContaining(rare));
 });

@@ -1,7 +1,10 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { InputError, ServerError } from '../../../events/errors.ts';
+import { subjectOf } from '../../../machines/guard/binding.ts';
 import { gateOf } from '../../../machines/guard/gate.ts';
+import { writeOf } from '../../../machines/guard/write-rule.ts';
+import type { Conversation } from '../../../snapshots/conversation.ts';
 import { entryOf, readConfig } from '../../connectors/config.ts';
 import { noSuchWrite } from '../../connectors/gate.ts';
 import { type FormatCommand, nextStep } from '../../connectors/mcp/advice.ts';
@@ -142,8 +145,13 @@ async function reopen({ guarded, options, formatCommand, id }: Invocation): Prom
   if (!approval) throw new InputError(`${guarded.name} has no approval "${id}". Use the id in the refusal.`);
   const { guard, connector } = await guarded.open();
   const tool = connector.tools.find(({ name }) => name === approval.tool);
-  const now = tool && (await guarded.look((state) => bindingNow(state, { ...tool, gated: true }, approval.scope)));
-  if (!tool || now?.schema !== approval.schema || now.dryRun !== approval.dryRun)
+  // Once the binding has changed, calling the tool asks again by itself, unless the write is done.
+  const needsReopening = (state: Conversation) => {
+    const now = tool && bindingNow(state, { ...tool, gated: true }, approval.scope);
+    const isDone = writeOf(state, subjectOf(approval.tool, approval.scope)).value === 'done';
+    return isDone || (now?.schema === approval.schema && now.dryRun === approval.dryRun);
+  };
+  if (!tool || !(await guarded.look(needsReopening, { approval: id })))
     throw new InputError(`${approval.tool} or its gate has changed since ${id}. Have the assistant call it again.`);
   const asked = await guard.agent.requestApproval(tool.name, JSON.parse(approval.scope));
   if (!asked.ok) throw new InputError(asked.message);

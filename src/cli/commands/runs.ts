@@ -13,10 +13,10 @@ export default async function runs(options: CommonOptions): Promise<number> {
     );
   else {
     const { table } = await import('../table.ts');
-    const rows = found.map(({ runId, suite, agent, status, tally }) =>
+    const rows = found.map(({ runId, suite, approvals, agent, status, tally }) =>
       [
         runId,
-        suite,
+        approvals === 'on-call' ? `${suite} (on call)` : suite,
         agent.kind === 'scripted' ? `${agent.name} (scripted)` : agent.name,
         status,
         ...(tally ? [tally.passed, tally.failed, tally.errored].map(String) : ['-', '-', '-']),

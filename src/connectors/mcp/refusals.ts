@@ -29,9 +29,11 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
   const parsed = parseArguments(tool, args);
   if ('problem' in parsed) return refusal;
   const binding = await guarded.look((state) => bindingNow(state, { ...tool, gated: true }, parsed.text));
-  const { write, approval } = await guarded.look(
+  const subject = subjectOf(tool.name, parsed.text);
+  const { write, approval, newestId } = await guarded.look(
     (state) => ({
-      write: writeOf(state, subjectOf(tool.name, parsed.text)).context,
+      write: writeOf(state, subject).context,
+      newestId: state.latest.get(subject),
       approval: state.approvals.get(approvalFor(state, binding) ?? ''),
     }),
     { binding },
@@ -57,10 +59,11 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
     case 'approval_revoked':
       return advised('Only the user can reopen it, with the command.', formatCommand('connector', 'reopen', name, id));
     case 'already_done':
-      if (!approval) return refusal;
+      // A write stays done when its tool's schema changes, so its approval may have another binding.
+      if (newestId === undefined) return refusal;
       return advised(
         'Only the user can allow it once more, with the command.',
-        formatCommand('connector', 'reopen', name, id),
+        formatCommand('connector', 'reopen', name, newestId),
       );
     // Only `interlock_execute` gets these codes, because it never opens a request.
     case 'approval_required':

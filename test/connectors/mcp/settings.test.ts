@@ -82,3 +82,21 @@ test('no more than 20 approvals wait, even from parallel calls', async () => {
   expect(told.filter(({ message }) => message.startsWith('20 approvals are waiting'))).toHaveLength(10);
   expect((await interlock('approvals', 'list', '--store', store)).stdout).toContain(`revoke ID --store ${store}`);
 });
+
+test('a write that is done can be allowed once more, even after its schema has changed', async () => {
+  const { folder, approver, connector, connect, lines } = await desk({ mcpServers: { notes } });
+  const { call, approved, goLive } = await connect();
+  await goLive('notes', 'add', { text: 'rehearsal' });
+  await approved('add', { text: 'again' });
+  const changed = { name: 'add', inputSchema: object({ text, tag: text }, ['text']) };
+  writeFileSync(join(folder, 'tools.json'), JSON.stringify([changed]));
+  await connector('reset', 'notes');
+  await goLive('notes', 'add', { text: 'rehearsal' });
+
+  const { code, command } = await call('add', { text: 'again' });
+  expect([code, await approver.pending()]).toEqual(['already_done', []]);
+  const reopened = await connector('reopen', 'notes', /reopen notes (\S+)/.exec(command)[1], '--json');
+  await approver.grant(JSON.parse(reopened.stdout).approval.id, { by: 'dana' });
+  await call('add', { text: 'again' });
+  expect(lines('effects')).toHaveLength(2);
+});
