@@ -100,13 +100,16 @@ const gateAction = weighted<Action>(
   [1, step('disable', { process })],
   [1, step('reset', { process })],
 );
-const goLive: Action[] = [ask, grant, { do: 'call', write: 0 }, { do: 'check' }, { do: 'enable', write: 0 }];
+const approvedCall: Action[] = [ask, grant, { do: 'call', write: 0 }];
+const goLive: Action[] = [...approvedCall, { do: 'check' }, { do: 'enable', write: 0 }];
+/** Each of these is a transition from a gate that is lapsed or disabled. */
 const afterClosing = oneOf<Action[]>({ do: 'disable' }, { do: 'reset' }, { do: 'enable', write: 0 });
 
 const gatedSequence = weighted<TrialStep[]>(
   [84, sequence],
   [10, joined(gateAction)],
   [1, joined(race(fc.tuple(call, gateAction)))],
+  [1, joined(step('restart', { change: oneOf('schemas') }), inARow(...approvedCall))],
   [2, inARow({ do: 'reset' }, ...goLive)],
   [2, joined(inARow({ do: 'enable', write: 0, forMs: timeout }, wait, { do: 'call', write: 0 }), afterClosing)],
   [1, joined(inARow({ do: 'disable' }), afterClosing)],

@@ -40,15 +40,16 @@ beforeAll(async () => {
   logs.episode = (await play({ stages: [] }, [call('look'), ...steps])).events;
 });
 
-const redone = (event, data) => ({ ...event, data: { ...event.data, ...data } });
+const withData = (event, data) => ({ ...event, data: { ...event.data, ...data } });
 const FORGERIES = {
   copy: (event) => event,
   scope: (event) =>
     event.data.call
-      ? redone(event, { call: { ...event.data.call, args: { item: 'gin' } } })
-      : redone(event, event.data.scope ? { scope: { item: 'gin' } } : event.data.args && { args: { item: 'gin' } }),
-  key: (event) => redone(event, event.data.key && { key: 'forged' }),
-  approval: (event, donor) => redone(event, event.data.approval && { approval: donor.data.approval ?? donor.data.id }),
+      ? withData(event, { call: { ...event.data.call, args: { item: 'gin' } } })
+      : withData(event, event.data.scope ? { scope: { item: 'gin' } } : event.data.args && { args: { item: 'gin' } }),
+  key: (event) => withData(event, event.data.key && { key: 'forged' }),
+  approval: (event, source) =>
+    withData(event, event.data.approval && { approval: source.data.approval ?? source.data.id }),
   revocation: (event) => (event.type === 'approval.granted' ? { ...event, type: 'approval.revoked' } : event),
   staleness: (event) =>
     event.data.call ? { ...event, type: 'resource.staled', data: { resource: event.data.call.resource } } : event,
@@ -76,11 +77,11 @@ function renumbered(log) {
 }
 
 function fold([opening, ...rest]) {
-  const episodic = opening.type === 'episode.started';
-  const state = episodic ? startEpisode(opening) : emptyConversation();
-  for (const event of episodic ? rest : [opening, ...rest]) {
+  const isEpisode = opening.type === 'episode.started';
+  const state = isEpisode ? startEpisode(opening) : emptyConversation();
+  for (const event of isEpisode ? rest : [opening, ...rest]) {
     try {
-      (episodic ? applyToEpisode : applyToConversation)(state, event);
+      (isEpisode ? applyToEpisode : applyToConversation)(state, event);
     } catch (error) {
       return { state, refused: event, error };
     }
@@ -88,7 +89,7 @@ function fold([opening, ...rest]) {
   return { state };
 }
 
-const told = (state) =>
+const stateText = (state) =>
   JSON.stringify(state, (key, value) =>
     ['machines', 'scenario'].includes(key)
       ? undefined
@@ -125,7 +126,7 @@ test('a forged, dropped or swapped event that makes a write unauthorised is refu
     if (!refused) return flagged(log);
     expect(error).toBeInstanceOf(LogError);
     const before = fold(log.slice(0, refused.seq - 1)).state;
-    expect(told(state)).toBe(told(before));
+    expect(stateText(state)).toBe(stateText(before));
   });
   fc.assert(property, { seed: 4, numRuns: 2000, unbiased: true });
   expect([...reasons].sort().join()).toBe(

@@ -16,10 +16,11 @@ export type BoundedResult = { states: number; edges: number; violation?: BrokenP
 /** A state, with the last step of a shortest path to it. */
 type SearchNode = {
   via?: { from: SearchNode; step: SearchStep };
-  /** The states from which a helpful step leads here. */
+  /** The states from which a step that `helps` leads here. */
   helpedFrom: SearchNode[];
-  /** Where a call that starts leads, and the writes whose newest attempt can succeed here. */
+  /** For each write that a call can start here, the state after that call. */
   starts: [BoundedWrite, SearchNode][];
+  /** The writes whose newest attempt can succeed here. */
   canSucceed: BoundedWrite[];
   /** The writes that a rule stops here, and may stop for good. */
   excused: BoundedWrite[];
