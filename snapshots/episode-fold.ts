@@ -1,12 +1,13 @@
 import { applyPatches, enablePatches, freeze } from 'immer';
 import type { Message } from '../events/chat.ts';
 import type { Event } from '../events/event.ts';
-import { type EpisodeProgress, episodeMachine } from '../machines/evaluation/episode.ts';
+import { episodeMachine } from '../machines/evaluation/episode.ts';
 import type { Machines } from '../machines/guard/rules.ts';
-import { begin, type EventOf } from '../machines/step.ts';
-import { applyToConversation, emptyConversation, type InstanceChange, stepOrThrow } from './conversation.ts';
+import { begin } from '../machines/step.ts';
+import { applyToConversation, emptyConversation, type InstanceChange } from './conversation.ts';
 import type { Episode, NormaliseArguments } from './episode.ts';
 import { addMessage, assistantMessageOf } from './episode-transcript.ts';
+import { turnsAfter } from './episode-turns.ts';
 import { noteRefusal, observe, observeGuardEvent, workflowOf } from './episode-workflow.ts';
 
 enablePatches();
@@ -50,8 +51,7 @@ export function startEpisode(
 /** Folds one event in, and gives what it changed in the guard. */
 export function applyToEpisode(episode: Episode, event: Event): InstanceChange[] {
   // The episode's machine and the guard's machines must all accept the event before anything changes.
-  const sent = turnEventOf(event);
-  const turns = sent ? stepOrThrow(event, episode.turns, sent) : episode.turns;
+  const turns = turnsAfter(episode.turns, event);
   const changes = applyToConversation(episode.conversation, event);
   episode.turns = turns;
   episode.at = event.at;
@@ -112,20 +112,4 @@ function applyReply(episode: Episode, event: Event<'model.replied'>): void {
   episode.trouble = calls.length > 0 ? undefined : (defect ?? episode.trouble);
   addMessage(episode, assistantMessageOf(event.data));
   if (calls.length === 0 && !defect) observe(episode, event, 'ANSWER', undefined, { text: content }, 'answer');
-}
-
-const TURN_EVENTS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
-  'model.failed': { type: 'BREAK' },
-  'episode.broke': { type: 'BREAK' },
-  'model.nudged': { type: 'NUDGE' },
-  'user.spoke': { type: 'USER_SPEAKS' },
-  'tool.answered': { type: 'RESULT' },
-  'episode.judged': { type: 'JUDGE' },
-};
-
-function turnEventOf({ type, data }: Event): EventOf<EpisodeProgress> | undefined {
-  if (type !== 'model.replied') return TURN_EVENTS[type];
-  return data.calls.length > 0
-    ? { type: 'CALL_TOOLS', calls: data.calls.length }
-    : { type: data.defect ? 'FALTER' : 'ANSWER' };
 }

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
-import type { Fact } from '../../events/event.ts';
 import { clip } from '../../events/text.ts';
 import { type Gate, gateOf, hasPin, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
-import { accepts } from '../../machines/step.ts';
 import { type Decision, type DecisionResult, decision, malformedDecision } from '../guard/approver.ts';
-import { decideEnabling, pinOf } from '../guard/gate.ts';
+import { decideClosing, decideEnabling, pinOf } from '../guard/gate.ts';
 import { type Ledger, look, record } from '../guard/ledger.ts';
 import { refusal } from '../guard/refusal.ts';
 import { isRead } from '../guard/tool.ts';
@@ -52,24 +50,18 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
   };
 
   /** Builds `disable` or `reset`. If the gate is already in that state, the call succeeds and records nothing. */
-  const changeGate =
-    (move: 'DISABLE' | 'BACK_TO_DRY_RUN', type: 'connector.disabled' | 'connector.reset') =>
-    async (given: Decision) => {
-      const parsed = decision.safeParse(given ?? {});
-      if (!parsed.success) return malformedDecision(parsed.error);
-      const fact: Fact = { type, data: { by: parsed.data.by } };
-      return ledger.transact<DecisionResult>({
-        decide: (state) => ({
-          facts: accepts(gateOf(state), { type: move }) ? [fact] : [],
-          answer: () => ({ ok: true }),
-        }),
-      });
-    };
+  const closing = (how: 'disable' | 'reset') => async (given: Decision) => {
+    const parsed = decision.safeParse(given ?? {});
+    if (!parsed.success) return malformedDecision(parsed.error);
+    return ledger.transact<DecisionResult>({
+      decide: (state) => ({ facts: decideClosing(state, how, parsed.data.by), answer: () => ({ ok: true }) }),
+    });
+  };
 
   return {
     status: () => look(ledger, (state) => statusOf(gateOf(state), pins())),
-    disable: changeGate('DISABLE', 'connector.disabled'),
-    reset: changeGate('BACK_TO_DRY_RUN', 'connector.reset'),
+    disable: closing('disable'),
+    reset: closing('reset'),
 
     async check() {
       // fast-check is loaded only now, so that a proxy does not pay for it.

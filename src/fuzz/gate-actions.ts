@@ -1,9 +1,7 @@
 import type { Pinned } from '../../events/connector-events.ts';
 import type { Fact } from '../../events/event.ts';
-import { gateOf } from '../../machines/guard/gate.ts';
-import { accepts } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
-import { decideEnabling, pinOf } from '../guard/gate.ts';
+import { decideClosing, decideEnabling, pinOf } from '../guard/gate.ts';
 import type { GuardProcess } from './process.ts';
 import { ENABLED_FOR_MS, type GateAction } from './steps.ts';
 import { type FuzzTarget, pick } from './target.ts';
@@ -19,7 +17,7 @@ export function actOnGate(target: FuzzTarget, action: GateAction, { ledger, tool
 
   function factsAt(state: Conversation, at: number): Fact[] {
     if (action.do === 'check') return [checkFact(gated, !action.fails)];
-    if (action.do !== 'enable') return decideClosing(state, action.do);
+    if (action.do !== 'enable') return decideClosing(state, action.do, by);
     const own = pick(target.writes, action.write).tool;
     const named = gated.filter(({ tool }) => (action.tools ? action.tools === 'all' : tool === own));
     return decideEnabling(state, named, at + (action.forMs ?? ENABLED_FOR_MS), by, at);
@@ -31,9 +29,3 @@ export const checkFact = (tools: Pinned[], passed: boolean): Fact => ({
   type: 'connector.checked',
   data: { tools, probes: [{ name: 'a probe', passed, detail: '' }] },
 });
-
-/** As on a connector, asking for the state that the gate is already in records nothing. */
-export function decideClosing(state: Conversation, how: 'disable' | 'reset'): Fact[] {
-  if (!accepts(gateOf(state), { type: how === 'disable' ? 'DISABLE' : 'BACK_TO_DRY_RUN' })) return [];
-  return [{ type: how === 'disable' ? 'connector.disabled' : 'connector.reset', data: { by } }];
-}

@@ -35,3 +35,14 @@ export function decideEnabling(state: Conversation, tools: Pinned[], until: numb
     { type: 'connector.enabled', data: { by } },
   ];
 }
+
+const CLOSINGS = {
+  disable: ['DISABLE', 'connector.disabled'],
+  reset: ['BACK_TO_DRY_RUN', 'connector.reset'],
+} as const;
+
+/** Asking for the state that the gate is already in records nothing. */
+export function decideClosing(state: Conversation, how: keyof typeof CLOSINGS, by: string): Fact[] {
+  const [sent, type] = CLOSINGS[how];
+  return accepts(gateOf(state), { type: sent }) ? [{ type, data: { by } }] : [];
+}

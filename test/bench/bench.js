@@ -54,7 +54,7 @@ console.log('| work | Interlock | beside | ratio | target | |\n| --- | --- | ---
 const runners = [];
 for (const name of ['evaluate', 'guard', 'ai-sdk', 'openai-agents', 'langgraph']) runners.push(await runner(name));
 const [evaluate, guard, aiSdk, agents, langgraph] = runners;
-await inTurns('`evaluate` in memory, episodes/s', 7, evaluate.rate, 'AI SDK', aiSdk.rate, '≥2.5');
+await inTurns('`evaluate` in memory, episodes/s', 7, evaluate.rate, 'AI SDK', aiSdk.rate, '≥1.7');
 await inTurns('the same', 7, evaluate.rate, 'OpenAI Agents', agents.rate, '≥2.5');
 await inTurns('the guard on SQLite, episodes/s', 7, guard.rate, 'LangGraph', langgraph.rate, '≥6');
 

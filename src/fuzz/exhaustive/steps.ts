@@ -2,8 +2,8 @@ import type { Fact } from '../../../events/event.ts';
 import type { Range } from '../../../events/guard-events.ts';
 import { DAY_MS } from '../../../events/time.ts';
 import { decideLapses } from '../../guard/decide.ts';
-import { decideEnabling } from '../../guard/gate.ts';
-import { checkFact, decideClosing } from '../gate-actions.ts';
+import { decideClosing, decideEnabling } from '../../guard/gate.ts';
+import { checkFact } from '../gate-actions.ts';
 import { type Bounds, gatedToolsOf, resourcesOf } from './bounds.ts';
 import { SCHEMAS, type SearchStep, type Situation, TICK_MS } from './situation.ts';
 import { writeSteps } from './write-steps.ts';
@@ -44,8 +44,8 @@ function gateSteps(bounds: Bounds): SearchStep[] {
     { words: "the connector's check fails", decide: (now) => [checkFact(pinned(now), false)] },
     { words: `the person enables ${tools}`, helps: true, decide: enable(bounds.ttlTicks * TICK_MS) },
     { words: `the person enables ${tools} for 367 days`, decide: enable(367 * DAY_MS) },
-    { words: 'the person disables the gate', decide: ({ state }) => decideClosing(state, 'disable') },
-    { words: 'the person resets the gate', helps: true, decide: ({ state }) => decideClosing(state, 'reset') },
+    { words: 'the person disables the gate', decide: ({ state }) => decideClosing(state, 'disable', by) },
+    { words: 'the person resets the gate', helps: true, decide: ({ state }) => decideClosing(state, 'reset', by) },
   ];
 }
 

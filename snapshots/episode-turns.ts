@@ -1,0 +1,38 @@
+import type { Event } from '../events/event.ts';
+import { memo } from '../events/memo.ts';
+import { type EpisodeProgress, episodeMachine } from '../machines/evaluation/episode.ts';
+import type { EventOf } from '../machines/step.ts';
+import { stepOrThrow } from './conversation.ts';
+
+/** XState's answer for each step, by the state, the context and the event. It is filled in on first use. */
+const answerFor = memo((_step: string): { next?: EpisodeProgress } => ({}));
+
+/**
+ * The episode machine's state after an event of the log. Its context holds only a few counts, so all episodes take the
+ * same few hundred steps, and XState is asked once for each. That saves about a tenth of a simulated episode's time.
+ */
+export function turnsAfter(turns: EpisodeProgress, event: Event): EpisodeProgress {
+  const sent = turnEventOf(event);
+  if (!sent) return turns;
+  // A chart watches a copy of the machine, and must see every step.
+  if (turns.machine !== episodeMachine) return stepOrThrow(event, turns, sent);
+  const answer = answerFor(`${turns.value} ${Object.values(turns.context)} ${Object.values(sent)}`);
+  answer.next ??= stepOrThrow(event, turns, sent);
+  return answer.next;
+}
+
+const TURN_EVENTS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
+  'model.failed': { type: 'BREAK' },
+  'episode.broke': { type: 'BREAK' },
+  'model.nudged': { type: 'NUDGE' },
+  'user.spoke': { type: 'USER_SPEAKS' },
+  'tool.answered': { type: 'RESULT' },
+  'episode.judged': { type: 'JUDGE' },
+};
+
+function turnEventOf({ type, data }: Event): EventOf<EpisodeProgress> | undefined {
+  if (type !== 'model.replied') return TURN_EVENTS[type];
+  return data.calls.length > 0
+    ? { type: 'CALL_TOOLS', calls: data.calls.length }
+    : { type: data.defect ? 'FALTER' : 'ANSWER' };
+}
