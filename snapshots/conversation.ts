@@ -65,7 +65,7 @@ export function applyToConversation(state: Conversation, event: Event): Instance
 
   if (opens) state.nonce = event.data.nonce;
   if (event.type === 'approval.requested') {
-    state.latest.set(subjectOf(event.data.tool, bindingOf(event.data).scope), event.data.id);
+    state.latest.set(subjectOf(bindingOf(event.data)), event.data.id);
   }
   if (event.type === 'write.started') state.subjects.set(event.data.id, attemptOf(event).subject);
   state.seq = event.seq;
@@ -124,7 +124,7 @@ function attemptOf({ data, at, seq }: Event<'write.started' | 'write.rehearsed'>
   const { call, approval } = data;
   const binding = bindingOf(call);
   const { id, key } = 'id' in data ? data : { id: '', key: '' };
-  return { call, binding, subject: subjectOf(call.tool, binding.scope), at, seq, id, key, approval };
+  return { call, binding, subject: subjectOf(binding), at, seq, id, key, approval };
 }
 
 /** Steps a machine. If it refuses, the fold stops with an error that names the event, the machine and its state. */

@@ -18,7 +18,7 @@ export class LiveApprovals {
 
   /** Stores an approval's new state. An approval that has ended is removed. */
   put(approval: Approval): void {
-    const subject = subjectOf(approval.context.tool, approval.context.scope);
+    const subject = subjectOf(approval.context);
     const items = this.#bySubject.get(subject) ?? [];
     const old = items.find((item) => item.approval.context.id === approval.context.id);
     const kept = items.filter((item) => item !== old);

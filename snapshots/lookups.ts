@@ -24,11 +24,11 @@ export type Lookup = [table: string, key: string];
 /** The entries to load. Each must be loaded before the next is asked for, since one may name the next. */
 export function* lookupsFor(state: Conversation, { approval, write, binding, histories }: Needs): Generator<Lookup> {
   const approvals = approvalRule.machine.id;
-  const subjects = [binding && subjectOf(binding.tool, binding.scope)];
+  const subjects = [binding && subjectOf(binding)];
   if (approval !== undefined) {
     yield [approvals, approval];
     const named = state.approvals.get(approval)?.context;
-    subjects.push(named && subjectOf(named.tool, named.scope));
+    subjects.push(named && subjectOf(named));
   }
   if (write !== undefined) {
     yield ['subjects', write];

@@ -18,7 +18,7 @@ export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
   begins({ type, data, at }, known) {
     if (type !== 'approval.requested') return undefined;
     const binding = bindingOf(data);
-    const previous = known.latest.get(subjectOf(binding.tool, binding.scope));
+    const previous = known.latest.get(subjectOf(binding));
     return { instance: data.id, input: { ...binding, id: data.id, ttlMs: data.ttlMs, since: at, previous } };
   },
   notices: approvalNotices,

@@ -14,7 +14,7 @@ export function bindingOf(asked: WriteCall | ApprovalRequest): Binding {
 }
 
 /** A subject is a tool's name and a scope, joined into one string. All attempts at the same write share it. */
-export const subjectOf = (tool: string, scope: string): string => `${tool}\n${scope}`;
+export const subjectOf = ({ tool, scope }: Pick<Binding, 'tool' | 'scope'>): string => `${tool}\n${scope}`;
 
 export function splitSubject(subject: string): { tool: string; scope: JsonObject } {
   const cut = subject.lastIndexOf('\n');

@@ -57,7 +57,7 @@ function writeNotices({ type, data, at }: Event, known: Known): Notice<EventOf<W
   ];
   switch (type) {
     case 'approval.requested':
-      return [{ instance: subjectOf(data.tool, bindingOf(data).scope), event: { type: 'ASK_AGAIN' } }];
+      return [{ instance: subjectOf(bindingOf(data)), event: { type: 'ASK_AGAIN' } }];
     case 'write.succeeded':
       return toWrite(data.id, { type: 'SUCCEED', attempt: data.attempt, value: data.value });
     case 'write.failed':

@@ -36,7 +36,7 @@ export function refusedBy(state: Conversation, event: Event): MachineRefusal | u
   const { verb, id, by, applied } = event.data.ruling;
   const approval = state.approvals.get(id);
   if (verb !== 'resolve') return approval && refusalOf(approval, id, { type: verb.toUpperCase(), at: event.at, by });
-  const subject = approval ? subjectOf(approval.context.tool, approval.context.scope) : state.subjects.get(id);
+  const subject = approval ? subjectOf(approval.context) : state.subjects.get(id);
   if (subject === undefined) return undefined;
   return refusalOf(writeOf(state, subject), subject, { type: applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id });
 }

@@ -15,7 +15,7 @@ export type FoldOptions = { machines?: Machines; checkpointEvery?: number };
 const ROOT_CHARS = 16_384;
 
 /** Thrown to stop reading the log, after a newer checkpoint from another handle has replaced our state. */
-const STATE_REPLACED = Symbol('overtaken');
+const STATE_REPLACED = Symbol('state replaced');
 
 /**
  * A conversation that is folded from its checkpoint, or from its start if the checkpoint cannot be trusted. Calls to

@@ -22,7 +22,7 @@ export function decideByPerson(state: Conversation, decision: PersonDecision, at
 function decideResolution(state: Conversation, decision: PersonDecision, at: number): Fact[] {
   const { by, reason, applied = false } = decision;
   const named = state.approvals.get(decision.id)?.context;
-  const subject = named ? subjectOf(named.tool, named.scope) : state.subjects.get(decision.id);
+  const subject = named ? subjectOf(named) : state.subjects.get(decision.id);
   if (subject === undefined) return refuse(decision, 'unknown_approval');
   const write = writeOf(state, subject);
 

@@ -53,7 +53,7 @@ export type WriteDecision = {
  */
 export function decideWrite(state: Conversation, call: WriteCall, at: number): WriteDecision {
   const binding = bindingOf(call);
-  const subject = subjectOf(call.tool, binding.scope);
+  const subject = subjectOf(binding);
   const write = writeOf(state, subject);
   const seed = nextDigest(state);
   const id = write.value === 'unknown' ? write.context.id : `w_${seed.slice(32, 48)}`;

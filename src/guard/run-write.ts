@@ -53,7 +53,7 @@ type StartedWrite = { intent: Data<'write.started'>; attempt: number };
 export async function runWrite(ledger: Ledger, wanted: WantedWrite, settings: WriteSettings): Promise<Result> {
   const { tool, parsed } = wanted;
   const { approvalTtlMs: ttlMs, writeTimeoutMs: timeoutMs, maxPending } = settings;
-  const subject = subjectOf(tool.name, parsed.text);
+  const subject = subjectOf({ tool: tool.name, scope: parsed.text });
   const needs = (state: Conversation) => ({ binding: bindingNow(state, tool, parsed.text), approval: wanted.awaited });
   let { seen } = wanted;
 

@@ -12,8 +12,7 @@ import { MAY_HAVE_LANDED, type Refusal, type Result, refusal } from './refusal.t
 
 // What the caller of a write is told: what happened, or what stands in the way, and the next step.
 
-const writeOfCall = (state: Conversation, call: WriteCall) =>
-  writeOf(state, subjectOf(call.tool, bindingOf(call).scope));
+const writeOfCall = (state: Conversation, call: WriteCall) => writeOf(state, subjectOf(bindingOf(call)));
 const joinSentences = (...sentences: (string | false | undefined)[]) => sentences.filter(Boolean).join(' ');
 
 export function answerNotStarted(state: Conversation, call: WriteCall, { fact, refused }: WriteDecision): Result {

@@ -122,7 +122,7 @@ test(
           expect(ids(state.live.all())).toEqual(ids(live));
           expect(state.live.pendingCount).toBe(live.filter(({ value }) => value === 'pending').length);
           expect(ids(state.live.granted())).toEqual(ids(live.filter(({ value }) => value === 'granted')));
-          expect(ids(state.live.of(subjectOf('send', '{"n":0}')))).toEqual(
+          expect(ids(state.live.of(subjectOf({ tool: 'send', scope: '{"n":0}' })))).toEqual(
             ids(live.filter(({ context }) => context.scope === '{"n":0}')),
           );
         }

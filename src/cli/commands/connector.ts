@@ -148,7 +148,7 @@ async function reopen({ guarded, options, formatCommand, id }: Invocation): Prom
   // Once the binding has changed, calling the tool asks again by itself, unless the write is done.
   const needsReopening = (state: Conversation) => {
     const now = tool && bindingNow(state, { ...tool, gated: true }, approval.scope);
-    const isDone = writeOf(state, subjectOf(approval.tool, approval.scope)).value === 'done';
+    const isDone = writeOf(state, subjectOf(approval)).value === 'done';
     return isDone || (now?.schema === approval.schema && now.dryRun === approval.dryRun);
   };
   if (!tool || !(await guarded.look(needsReopening, { approval: id })))

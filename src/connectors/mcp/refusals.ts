@@ -29,7 +29,7 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
   const parsed = parseArguments(tool, args);
   if ('problem' in parsed) return refusal;
   const binding = await guarded.look((state) => bindingNow(state, { ...tool, gated: true }, parsed.text));
-  const subject = subjectOf(tool.name, parsed.text);
+  const subject = subjectOf(binding);
   const { write, approval, newestId } = await guarded.look(
     (state) => ({
       write: writeOf(state, subject).context,

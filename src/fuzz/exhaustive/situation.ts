@@ -38,7 +38,8 @@ export type SearchStep = {
 };
 
 export const argsOf = ({ item }: BoundedWrite) => ({ item });
-export const subjectOfWrite = (write: BoundedWrite): string => subjectOf(write.tool, canonical(argsOf(write)));
+export const subjectOfWrite = (write: BoundedWrite): string =>
+  subjectOf({ tool: write.tool, scope: canonical(argsOf(write)) });
 
 export function opening(machines: Machines): Situation {
   const state = emptyConversation(machines);
