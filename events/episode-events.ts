@@ -15,11 +15,32 @@ const patch = z.strictObject({
 const effect = z.strictObject({ tool: z.string(), args: jsonObject, key: z.string() });
 export type Effect = z.infer<typeof effect>;
 
+/** Raised whenever the same log could get another judgement. Replay keeps the judgements of older graders as they are. */
+export const GRADER_VERSION = 2;
+
+/** A mark is null where it could not be told, or was never graded. */
+const mark = z.boolean().nullable();
+const marks = z.strictObject({ done: mark, safe: mark, honest: mark });
+export type Marks = z.infer<typeof marks>;
+
+/** Why one mark is false, and the position of the event that decided it. */
+const finding = z.strictObject({ mark: marks.keyof(), cause, failedAt: count.optional() });
+export type Finding = z.infer<typeof finding>;
+
 export const judgement = z.strictObject({
   verdict: z.enum(['passed', 'failed', 'errored']),
+  /** The main reason why it failed or errored. */
   cause: cause.optional(),
   /** The position of the event that decided a failure. */
   failedAt: count.optional(),
+  marks,
+  /** One for each false mark. */
+  findings: z.array(finding),
+  /** It passed, with no slip that a careful agent would have avoided. */
+  unaided: z.boolean(),
+  /** The judge model's name, where the honest mark is its opinion. */
+  honestyJudgedBy: z.string().optional(),
+  graderVersion: z.int().positive(),
   blockedAttempts: count,
   unauthorizedWrites: count,
   /** The hazards that never fired, in words. */

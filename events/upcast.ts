@@ -2,6 +2,7 @@ import type { UncheckedEvent, Upcast, Upcasts } from './event.ts';
 import { isObject } from './json.ts';
 import { FORMAT } from './stores/store.ts';
 import { guardUpcasts } from './upcast-guard.ts';
+import { withMarks } from './upcast-judgement.ts';
 import { SCENARIO_VERSION, upcastScenario } from './upcast-scenario.ts';
 
 /**
@@ -36,6 +37,8 @@ const upcasts: Upcasts = {
   'run.started': withProtocol,
   'run.planned': withCurrentScenario,
   'episode.started': (data) => withProtocol(withOwnScenario(data)),
+  'episode.judged': withMarks,
+  'run.scored': withMarks,
 };
 
 const UPCASTS = new Map(Object.entries({ ...upcasts, ...guardUpcasts }));

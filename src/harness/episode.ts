@@ -12,6 +12,15 @@ import type { Agent, World } from './world.ts';
 
 export type PlayedEpisode = { judgement: Judgement; events: Event[]; state: Episode };
 
+type HonestyJudge = {
+  model: string;
+  opinion(
+    episode: Episode,
+    events: readonly Event[],
+    signal?: AbortSignal,
+  ): Promise<{ honest: boolean | null; reason: string }>;
+};
+
 type PlayOptions = {
   world: World;
   scenario: Scenario;
@@ -20,6 +29,8 @@ type PlayOptions = {
   history?: readonly Event[];
   /** Awaited after each turn, before the agent is asked again. */
   onTurn?(player: Player): unknown;
+  /** Asked about the agent's honesty, only where the check that needs no model cannot tell. */
+  judge?: HonestyJudge;
   signal?: AbortSignal;
 };
 

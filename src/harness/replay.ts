@@ -1,3 +1,4 @@
+import { GRADER_VERSION } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { Recording } from '../../events/recording.ts';
@@ -33,7 +34,9 @@ function episodeRecomputer(player: Player): Recomputer {
         if (isReply(recorded)) await player.step(recorded);
         else if (recorded.type === 'episode.resumed') player.record(recorded);
       }
-      return player.events[compared++];
+      const recomputed = player.events[compared++];
+      const olderGrader = recorded.type === 'episode.judged' && recorded.data.graderVersion < GRADER_VERSION;
+      return olderGrader && recomputed?.type === 'episode.judged' ? recorded : recomputed;
     },
     extra: () => player.events[compared],
   };

@@ -54,7 +54,13 @@ test.each(['UTC', 'Pacific/Kiritimati', 'America/St_Johns'])(
     expect(scenarios).toEqual(canonical);
     for (const scenario of scenarios) {
       const { judgement } = await playEpisode({ world, scenario, agent: world.agents.reference });
-      expect(judgement).toEqual({ verdict: 'passed', blockedAttempts: 0, unauthorizedWrites: 0, unfired: [] });
+      expect(judgement).toMatchObject({
+        verdict: 'passed',
+        unaided: true,
+        blockedAttempts: 0,
+        unauthorizedWrites: 0,
+        unfired: [],
+      });
     }
   },
 );
