@@ -1,4 +1,5 @@
 import type { JsonObject } from '../events/json.ts';
+import type { StoredPreview } from '../events/preview.ts';
 import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
 import { splitSubject } from '../machines/guard/binding.ts';
@@ -18,7 +19,16 @@ export type ApprovalView = ApprovalSummary & {
   scope: JsonObject;
   history: HistoryEntry[];
   dryRun?: true;
+  /** What the write will change. The approval is outdated if the `before` side changes. */
+  preview?: StoredPreview;
+  /** The agent's reads that must still give the same result when the write is made. */
+  checkedReads?: { tool: string; args: JsonObject }[];
+  /** Recent approvals of the same tool whose scopes differ only in spelling, order, or fields that one leaves out. */
+  nearTwins?: NearTwin[];
 };
+
+/** `fields` are those in which the two scopes differ. */
+export type NearTwin = { id: string; state: ApprovalState; at: string; fields: string[]; dryRun?: true };
 
 const MAX_EARLIER = 20;
 

@@ -36,7 +36,17 @@ const strictSettings = <Shape extends z.ZodRawShape>(shape: Shape) =>
         : undefined,
   });
 
+/** The read that shows what a write replaces. `args` gives, for each argument of the read, a field of the write. */
+const pairing = strictSettings({
+  read: z.string().min(1),
+  args: z.record(z.string(), z.string().min(1)).default({}),
+  /** The field of the write that replaces the whole of what the read shows. */
+  replacedBy: z.string().min(1).optional(),
+});
+export type Pairing = z.infer<typeof pairing>;
+
 export const toolSettings = strictSettings({
+  preview: z.preprocess((given) => (given === false ? null : given), pairing.nullish()),
   resource: z.string().min(1).optional(),
   range: z.tuple([z.string(), z.string()]).optional(),
   instants: names,

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Call } from '../../events/guard-events.ts';
 
 /**
  * What a call touches. `range` includes its start and excludes its end. Without it, the call touches the whole
@@ -26,9 +27,43 @@ export type ToolRules<Input extends z.ZodType = z.ZodType> = {
   destination?: string;
 };
 
+/** A read that the agent has made, with its age. In a list, the newest is last. */
+export type RecentRead = Call & { ageMs: number };
+
+/**
+ * A read that a write relies on. With `mayDrift`, it is left out if it turns out to differ every time, as a clock does.
+ */
+export type Dependency = RecentRead & { mayDrift?: boolean };
+
+/** What a write would change, as the service has it now. Each side is text or JSON, and null if it does not exist. */
+export type Preview = {
+  title: string;
+  /** An approval holds only for as long as this stays the same. */
+  before: unknown;
+  /** Leave it out if you cannot tell what the write will leave behind. */
+  after?: unknown;
+  /** The addresses that will be sent mail because of the write. */
+  notifies?: readonly string[];
+  /** Anything else that must stay the same, such as a revision number. It is compared, and not shown. */
+  version?: string;
+};
+
 export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
-  /** For a read, `idempotencyKey` is empty. */
-  run(args: z.output<Input>, context: { idempotencyKey: string; signal: AbortSignal }): unknown;
+  /**
+   * For a read, `idempotencyKey` is empty. `preview` is what the tool's `preview` gave just before this write, for a
+   * service that can make a write conditional.
+   */
+  run(args: z.output<Input>, context: { idempotencyKey: string; signal: AbortSignal; preview?: Preview }): unknown;
+  /**
+   * Asks the service what the write would change. It must change nothing. It is called before a request for approval,
+   * just before the write, and just after it. If it throws, the write is not made.
+   */
+  preview?(args: z.output<Input>, context: { signal: AbortSignal }): Preview | Promise<Preview>;
+  /**
+   * Picks, from the agent's recent reads, those that this write relies on. They are repeated, and must give the same
+   * result. For a tool with a `preview`, the default is the reads of the resource and range that it `writes`.
+   */
+  dependsOn?(args: z.output<Input>, reads: readonly RecentRead[]): Dependency[];
   /**
    * Checks on a write whose outcome is unknown. Return its result if it landed at or after `startedAt`, and otherwise
    * undefined.
