@@ -70,7 +70,7 @@ const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
 withAgentOptions(
   command(
     'run [suite...]',
-    'run canonical (the default), adversarial, deep, or scenario files',
+    'run canonical (the default), adversarial, deep, scenario files, or scenarios by their ids',
     () => import('./commands/run.ts'),
   ),
 )

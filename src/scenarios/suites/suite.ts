@@ -2,86 +2,67 @@ import { InputError } from '../../../events/errors.ts';
 import type { Batch } from '../../../events/run-events.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import type { Store } from '../../../events/stores/store.ts';
-import { BATCH_SIZE } from '../../../machines/evaluation/closure.ts';
-import type { Run } from '../../../snapshots/run.ts';
 import { type RunSetup, startRun } from '../../harness/run.ts';
 import type { RunLog } from '../../harness/run-log.ts';
 import type { World } from '../../harness/world.ts';
-import { freshBatch, newSeed } from './batch.ts';
-import { adaptiveCases, fitting, panelOf } from './deep.ts';
+import { adaptiveCases } from './deep.ts';
+import { type AgentProfile, adversarialPart, type BatchOptions, deepPart } from './generated.ts';
 import { historyOf } from './history.ts';
-import { canonicalOf, familiesOf, SUITE_NAMES } from './world-suites.ts';
+import { selectionOf } from './selection.ts';
+import { familiesOf } from './world-suites.ts';
 
-export type SuiteOptions = { only?: string[]; count?: number; seed?: number; budget?: number; repeat?: number };
-
-/** What a generated suite is fitted to: the agent's earlier runs, its context length and its cap on a reply. */
-type AgentProfile = { history: readonly Run[]; context?: number; maxTokens?: number };
+export type SuiteOptions = BatchOptions & { repeat?: number };
 
 type Suite = {
+  /** A suite's name, `files` or `scenarios`, or several of those, as in `canonical + files`. */
   name: string;
   version?: number;
+  /** The families that will be played. */
+  families: string[];
   /** The id of a scenario that has no brief, if there is one. */
   briefless?: string;
+  /** Whether `choose` needs the agent's earlier runs. */
+  usesHistory?: boolean;
   choose(profile: AgentProfile): Promise<{ scenarios: readonly Scenario[]; batch?: Batch }>;
 };
 
-const DEEP_COUNT = 200;
-const DEEP_BUDGET_MS = 8 * 3_600_000;
-
-/** Checks the names and options, and reads any files, before a server or a store is touched. */
+/**
+ * Each source is a suite's name, a scenario's id, a file, a folder, or a scenario written as in a file. This checks them
+ * and the options, and reads any files, before a server or a store is touched.
+ */
 export async function suiteOf(
   world: World,
   sources: readonly (string | object)[],
   options: SuiteOptions,
 ): Promise<Suite> {
-  const named = sources.length === 0 ? 'canonical' : SUITE_NAMES.find((each) => sources.includes(each));
-  if (named && sources.length > 1) throw new InputError(`${named} is a whole suite. Run it on its own.`);
-  if (named && !world.suites?.[named])
-    throw new InputError(`The world "${world.name}" has no ${named} suite. Name its scenario files.`);
-  const name = named ?? 'files';
-  const version = named && (world.suites?.version ?? 1);
-  const unfit = ({ adversarial: ['budget'], deep: ['repeat'], canonical: ['count', 'budget'] } as const)[
-    named ?? 'canonical'
-  ].find((option) => options[option] !== undefined);
+  const { names, listed, adversarial, deep } = await selectionOf(world, sources, options.only);
+  const name = names.join(' + ');
+  const applies = {
+    count: names.includes('adversarial') || names.includes('deep'),
+    budget: names.includes('deep'),
+    repeat: !names.includes('deep'),
+  };
+  const unfit = (['count', 'budget', 'repeat'] as const).find((each) => options[each] !== undefined && !applies[each]);
   if (unfit) throw new InputError(`--${unfit} does not apply to ${name}. Leave it out.`);
 
-  if (named === 'adversarial') return { name, version, ...(await adversarialSuite(world, options)) };
-  if (named === 'deep') return { name, version, ...(await deepSuite(world, options)) };
-  const all = named ? await canonicalOf(world) : await (await import('../files/load.ts')).loadScenarios(world, sources);
-  const scenarios = pick(all, options.only);
-  return { name, version, briefless: firstBriefless(scenarios), choose: async () => ({ scenarios }) };
-}
-
-const firstBriefless = (scenarios: readonly Scenario[]) => scenarios.find(({ brief }) => brief === undefined)?.id;
-
-type Chooser = Pick<Suite, 'choose'>;
-
-async function adversarialSuite(world: World, { count = BATCH_SIZE, seed, only }: SuiteOptions): Promise<Chooser> {
-  const families = await familiesOf(world, 'adversarial');
+  const parts = [adversarialPart(adversarial, options), deepPart(world, deep, options)].flatMap((part) => part ?? []);
   return {
-    async choose({ history }) {
-      const { scenarios, batch } = freshBatch(families, count, history, seed);
-      return { scenarios: pick(scenarios, only), batch };
-    },
-  };
-}
-
-async function deepSuite(world: World, { count = DEEP_COUNT, seed, only, budget }: SuiteOptions): Promise<Chooser> {
-  const families = await familiesOf(world, 'deep');
-  return {
-    async choose({ context, maxTokens = 0 }) {
-      const room = context === undefined ? undefined : Math.max(0, context - maxTokens);
-      const { fit, leftOut } = await fitting(world, pick(panelOf(families, count), only), room);
-      const needs = leftOut.map(({ id, tokens }) => ({ id, tokens: tokens + maxTokens }));
-      if (fit.length === 0)
-        throw new InputError(
-          `No deep scenario fits a context of ${context}. The smallest needs ${Math.min(...needs.map(({ tokens }) => tokens))} tokens.`,
-        );
-      const adaptive = { earlier: seed === undefined, budgetMs: budget ?? DEEP_BUDGET_MS, room };
-      return {
-        scenarios: fit,
-        batch: { seed: seed ?? newSeed(), count: only ? fit.length : count, adaptive, leftOut: needs },
-      };
+    name,
+    version: name === 'files' ? undefined : (world.suites?.version ?? 1),
+    families: [...new Set([...listed.map(({ family }) => family), ...parts.flatMap(({ families }) => families)])],
+    briefless: listed.find(({ brief }) => brief === undefined)?.id,
+    usesHistory: adversarial.picked.length > 0,
+    async choose(profile) {
+      const scenarios = new Map(listed.map((scenario) => [scenario.id, scenario]));
+      let batch: Batch | undefined;
+      for (const part of parts) {
+        const generated = await part.choose(profile, batch?.seed);
+        for (const scenario of generated.scenarios) scenarios.set(scenario.id, scenario);
+        batch = generated.batch;
+        // Adaptive cases are added until the whole plan has `count` scenarios, so it must include the other parts.
+        if (batch.adaptive) batch.count += scenarios.size - generated.scenarios.length;
+      }
+      return { scenarios: [...scenarios.values()], batch };
     },
   };
 }
@@ -91,7 +72,7 @@ type StartOptions = SuiteOptions & { concurrency?: number; diagnostic?: boolean;
 export async function startSuite(
   store: Store,
   players: RunSetup,
-  { name, version, briefless, choose }: Suite,
+  { name, version, briefless, usesHistory, choose }: Omit<Suite, 'families'>,
   options: StartOptions,
 ): Promise<RunLog> {
   const { agent } = players;
@@ -101,7 +82,7 @@ export async function startSuite(
     );
   const { settings } = agent;
   const { only, repeat = 1, concurrency = settings?.baseUrls.length ?? 1, diagnostic } = options;
-  const history = name === 'adversarial' ? await historyOf(store, players.agent) : [];
+  const history = usesHistory ? await historyOf(store, players.agent) : [];
   const chosen = await choose({
     history,
     context: settings?.contextLength ?? options.context,
@@ -123,18 +104,4 @@ export async function adaptiveFor({ run, log }: RunLog, { world, agent }: RunSet
   if (!batch?.adaptive) return undefined;
   const earlier = batch.adaptive.earlier ? (await historyOf(log.store, agent)).filter(({ id }) => id !== run.id) : [];
   return adaptiveCases(world, await familiesOf(world, 'deep'), run, batch, earlier);
-}
-
-/** The scenarios that `--only` names, by their id or their family. */
-function pick(scenarios: readonly Scenario[], only: string[] | undefined): readonly Scenario[] {
-  if (!only) return scenarios;
-  const wanted = only.flatMap((ids) => ids.split(','));
-  const missing = wanted.find((name) => !scenarios.some(({ id, family }) => id === name || family === name));
-  if (missing === undefined)
-    return scenarios.filter(({ id, family }) => wanted.includes(id) || wanted.includes(family));
-  const known = scenarios.slice(0, 12).map(({ id }) => id);
-  const hint = scenarios[0]?.features ? ' A generated id needs the --seed and --count of its run.' : '';
-  throw new InputError(
-    `There is no scenario "${missing}" in this suite. Use one of ${known.join(', ')}${scenarios.length > 12 ? ', …' : ''}.${hint}`,
-  );
 }
