@@ -10,10 +10,18 @@ import {
   calendarUpdate,
   endsAfterStart,
 } from '../domains/calendar.ts';
+import {
+  afterUpdate,
+  attendeesOnlyIn,
+  type EventDetails,
+  keptNote,
+  sameTitleAndTime,
+} from '../domains/calendar-edit.ts';
+import { type CalendarAction, calendarPreview } from '../domains/calendar-preview.ts';
 import { type Interval, localInterval, overlaps, sameInterval } from '../domains/time.ts';
 import { instant } from '../guard/instant.ts';
 import { NotAppliedError } from '../guard/tool.ts';
-import { worldTools } from '../harness/world.ts';
+import { type WorldContext, worldTools } from '../harness/world.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent, event, nextId } from './state.ts';
 
 const tool = worldTools<AssistantState>();
@@ -49,6 +57,19 @@ function graded(args: JsonObject, { owner }: AssistantState): JsonObject {
   return Array.isArray(attendees) ? { ...args, attendees: attendees.filter((each) => each !== owner) } : args;
 }
 
+/** A preview never refuses. The write itself does, so that a scenario's hazards strike where they are meant to. */
+const previewing = (action: CalendarAction) => ({
+  preview(wanted: EventDetails & { id?: string }, { state, zone }: WorldContext<AssistantState>) {
+    const isTarget = (each: CalendarEvent) =>
+      action === 'create'
+        ? sameTitleAndTime(each, wanted) && each.attendees.join() === wanted.attendees.join()
+        : each.id === wanted.id;
+    const found = state.calendar.find((each) => !each.cancelled && isTarget(each));
+    const notified = (attendees: string[]) => attendees.filter((each) => each !== state.owner);
+    return calendarPreview({ action, wanted, found, zone, notified });
+  },
+});
+
 export const calendarTools = [
   tool({
     ...calendarList,
@@ -70,6 +91,7 @@ export const calendarTools = [
   }),
   tool({
     ...calendarCreate,
+    ...previewing('create'),
     graded,
     run(wanted, { state, zone }) {
       refuseOverlap(state, wanted, zone);
@@ -80,22 +102,25 @@ export const calendarTools = [
   }),
   tool({
     ...calendarUpdate,
+    ...previewing('update'),
     graded,
     run(wanted, { state, zone }) {
       const found = booked(state, wanted.id);
       // An event that stays where it is can be edited even if it already overlaps another.
       if (!sameInterval(found, wanted)) refuseOverlap(state, wanted, zone);
-      Object.assign(found, wanted);
-      return { id: wanted.id, status: 'updated', ...localInterval(wanted, zone) };
+      Object.assign(found, afterUpdate(found, wanted));
+      const kept = attendeesOnlyIn(found, wanted);
+      return { id: wanted.id, status: 'updated', ...localInterval(wanted, zone), ...keptNote(kept) };
     },
   }),
   tool({
     ...calendarCancel,
+    ...previewing('cancel'),
     graded,
     run(named, { state, zone }) {
       const found = booked(state, named.id);
       // The approver judged by the title and time, so they must be those of the event that goes.
-      if (found.title !== named.title || !sameInterval(found, named)) {
+      if (!sameTitleAndTime(found, named)) {
         const { title, start, end } = summary(found, zone);
         throw new NotAppliedError(`Event ${found.id} is "${title}", ${start} to ${end}. Give its details as listed.`);
       }

@@ -1,7 +1,7 @@
 import { msOf } from '../../events/time.ts';
 import { clip, clipList, page } from '../domains/bounds.ts';
 import { localTime, weekday } from '../domains/local-time.ts';
-import { mailbox, mailDraft, mailRead, mailSearch, mailSend } from '../domains/mail.ts';
+import { mailbox, mailDraft, mailPreview, mailRead, mailSearch, mailSend } from '../domains/mail.ts';
 import { utc } from '../domains/time.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { worldTools } from '../harness/world.ts';
@@ -47,6 +47,7 @@ export const mailTools = [
   }),
   tool({
     ...mailSend,
+    ...{ preview: mailPreview },
     run(mail, { state, now }) {
       const id = nextId('s', beforeWrite(state).sent);
       state.sent.push({ id, ...mail, date: utc(now) });

@@ -1,7 +1,7 @@
 import { memo } from '../../events/memo.ts';
 import { clip, page } from '../domains/bounds.ts';
 import { canonicalCron } from '../domains/cron.ts';
-import { scheduleCreate, scheduleList } from '../domains/schedules.ts';
+import { scheduleCreate, scheduleList, schedulePreview } from '../domains/schedules.ts';
 import { isZone } from '../guard/zone.ts';
 import { worldTools } from '../harness/world.ts';
 import { type AssistantState, beforeWrite, nextId } from './state.ts';
@@ -24,6 +24,7 @@ export const scheduleTools = [
   }),
   tool({
     ...scheduleCreate,
+    ...{ preview: schedulePreview },
     run(schedule, { state }) {
       const id = nextId('r', beforeWrite(state).schedules);
       state.schedules.push({ id, ...schedule });

@@ -5,8 +5,10 @@ const PAGE = { entries: 20, chars: 2_500 };
 export const clip = (text: string, limit = 120): string =>
   text.length <= limit ? text : `${text.slice(0, limit).toWellFormed()}… (${text.length - limit} more characters)`;
 
-export const clipList = (list: string[], limit = 12): string[] =>
-  list.length <= limit ? list : [...list.slice(0, limit), `… (${list.length - limit} more)`];
+export const LIST_LIMIT = 12;
+
+export const clipList = (list: string[]): string[] =>
+  list.length <= LIST_LIMIT ? list : [...list.slice(0, LIST_LIMIT), `… (${list.length - LIST_LIMIT} more)`];
 
 /** The first entries that fit, as `show` gives them. `more` counts the rest, and says how to reach them. */
 export function page<Entry, Shown>(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Target } from '../guard/tool.ts';
+import type { Preview, Target } from '../guard/tool.ts';
 import { isZone } from '../guard/zone.ts';
+import { clip } from './bounds.ts';
 import { canonicalCron } from './cron.ts';
 import { define, text } from './define.ts';
 
@@ -31,4 +32,10 @@ export const scheduleCreate = define({
   input: newSchedule,
   writes: schedules,
   keyed: true,
+});
+
+export const schedulePreview = (schedule: z.output<typeof newSchedule>): Preview => ({
+  title: `Schedule "${clip(schedule.title)}"`,
+  before: null,
+  after: schedule,
 });

@@ -20,6 +20,10 @@ function given(state, zone = 'America/Los_Angeles') {
       else run(world.state);
       return value;
     },
+    preview(name, args) {
+      const tool = toolNamed(name);
+      return tool.preview(tool.input.parse(args), { state: world.state, now: world.now, zone });
+    },
   };
   return world;
 }
@@ -159,6 +163,67 @@ describe('calendar', () => {
     expect(listed(world, at('08:00', '18:00'))).toEqual(['e2', 'e1']);
     world.call('event_removed', { id: 'e2' });
     expect(listed(world, at('08:00', '18:00'))).toEqual(['e1']);
+  });
+});
+
+describe('previews', () => {
+  const guests = Array.from({ length: 13 }, (_, index) => `guest${index + 10}@example.test`);
+  const [bo, cy, me] = ['bo', 'cy', 'me'].map((name) => `${name}@example.test`);
+  const sync = { ...meeting('10:00', '11:00'), attendees: [bo, me] };
+  const record = (event) => ({ day: 'Tuesday', ...event });
+
+  test('an update shows old and new values, and tells those who leave and those who come', () => {
+    const moved = { ...sync, ...at('14:00', '15:00'), attendees: [cy, me] };
+    expect(given({ calendar: [sync] }).preview('calendar_update', { id: 'e1', ...moved })).toEqual({
+      title: 'Change "Sync"',
+      before: record(sync),
+      after: record(moved),
+      notifies: [bo, cy],
+    });
+  });
+
+  test("a cancellation shows the event's own guests, whoever the call names", () => {
+    expect(given({ calendar: [sync] }).preview('calendar_cancel', { id: 'e1', ...sync, attendees: [] })).toEqual({
+      title: 'Cancel "Sync"',
+      before: record(sync),
+      after: null,
+      notifies: [bo],
+    });
+  });
+
+  test('a booking is its own `before` until it is cancelled, and an overlap is left to the write', () => {
+    const world = given({});
+    const before = (event = sync) => world.preview('calendar_create', event).before;
+    expect(before()).toBeNull();
+    const { id } = world.call('calendar_create', sync);
+    expect([before(), before({ ...sync, title: 'Rival' })]).toEqual([record(sync), null]);
+    world.call('calendar_cancel', { id, ...sync });
+    expect(before()).toBeNull();
+  });
+
+  test.each(['calendar_update', 'calendar_cancel'])('%s of an unknown id has nothing before or after', (name) => {
+    expect(given({}).preview(name, { id: 'e9', ...sync })).toMatchObject({ before: null, after: null, notifies: [] });
+  });
+
+  test('what a list clipped is shown whole and stays, while a guest who was listed can be removed', () => {
+    const big = { ...sync, title: 'Long '.repeat(40), attendees: guests };
+    const world = given({ calendar: [big] });
+    const [{ id, title, attendees }] = world.call('calendar_list', at('10:00', '11:00')).events;
+    const args = { id, title, ...at('14:00', '15:00'), attendees: attendees.slice(1, 12) };
+    const after = record({ ...big, ...at('14:00', '15:00'), attendees: guests.slice(1) });
+    expect(world.preview('calendar_update', args)).toMatchObject({ before: record(big), after, notifies: guests });
+    expect(world.call('calendar_update', args).keptAttendees).toEqual([guests[12]]);
+    expect(world.preview('calendar_cancel', args).before).toEqual(after);
+    expect(world.call('calendar_cancel', args).status).toBe('cancelled');
+  });
+
+  test('mail and schedules replace nothing', () => {
+    const mail = { to: [bo], subject: 'Hi', body: 'Hello' };
+    const schedule = { title: 'Status', cron: '0 9 * * 1', timezone: 'UTC' };
+    expect([given({}).preview('mail_send', mail), given({}).preview('schedule_create', schedule)]).toEqual([
+      { title: 'Send "Hi"', before: null, after: mail, notifies: [bo] },
+      { title: 'Schedule "Status"', before: null, after: schedule },
+    ]);
   });
 });
 

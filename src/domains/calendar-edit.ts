@@ -1,0 +1,39 @@
+import { addresses } from '../guard/addresses.ts';
+import { clip, clipList, LIST_LIMIT } from './bounds.ts';
+import { type Interval, sameInterval } from './time.ts';
+
+// What a calendar write does to an event. The simulation and CalDAV both follow this, in the preview and in the write.
+
+export type EventDetails = Interval & { title: string; attendees: string[] };
+
+/** `calendar_list` shortens a long title, so the model may send the shortened one back. */
+export const sameTitle = (found: EventDetails, { title }: EventDetails): boolean =>
+  title === found.title || title === clip(found.title);
+
+export const sameTitleAndTime = (found: EventDetails, named: EventDetails): boolean =>
+  sameTitle(found, named) && sameInterval(found, named);
+
+export const attendeesOnlyIn = (event: EventDetails, other: EventDetails): string[] =>
+  event.attendees.filter((address) => !other.attendees.includes(address));
+
+const addressList = addresses();
+
+/**
+ * The event as an update leaves it. What the model could not have sent back stays: the end of a shortened title, the
+ * attendees that `calendar_list` left out, and those whose address no call can spell.
+ */
+export function afterUpdate(found: EventDetails, wanted: EventDetails): EventDetails {
+  const kept = attendeesOnlyIn(found, wanted).filter(
+    (address) => found.attendees.indexOf(address) >= LIST_LIMIT || addressList.safeParse(address).data?.[0] !== address,
+  );
+  return {
+    title: sameTitle(found, wanted) ? found.title : wanted.title,
+    start: wanted.start,
+    end: wanted.end,
+    attendees: [...wanted.attendees, ...kept].sort(),
+  };
+}
+
+/** The part of an update's result that tells the model who stayed although the call did not name them. */
+export const keptNote = (kept: string[]): { keptAttendees?: string[] } =>
+  kept.length > 0 ? { keptAttendees: clipList(kept) } : {};

@@ -1,0 +1,38 @@
+import type { JsonObject } from '../../events/json.ts';
+import type { Preview } from '../guard/tool.ts';
+import { clip } from './bounds.ts';
+import { afterUpdate, type EventDetails } from './calendar-edit.ts';
+import { localInterval } from './time.ts';
+
+export type CalendarAction = 'create' | 'update' | 'cancel';
+
+type CalendarWrite = {
+  action: CalendarAction;
+  wanted: EventDetails;
+  /**
+   * The event as the calendar has it. For a create, it is the very same event if that is booked already, so that the
+   * guard can tell when an earlier booking has gone.
+   */
+  found: EventDetails | undefined;
+  /** What else the approver should know of `found`, such as its location. No write changes it. */
+  details?: JsonObject;
+  zone: string;
+  /** Given everyone who attends before or after the write, says who is sent mail. */
+  notified(attendees: string[]): string[];
+};
+
+const VERBS = { create: 'Book', update: 'Change', cancel: 'Cancel' };
+
+/** The old and new values of a calendar write. They come from the calendar, and titles and attendees are whole. */
+export function calendarPreview({ action, wanted, found, details, zone, notified }: CalendarWrite): Preview {
+  const after = action === 'create' ? wanted : action === 'update' && found ? afterUpdate(found, wanted) : undefined;
+  const record = (event?: EventDetails) =>
+    event ? { title: event.title, ...localInterval(event, zone), attendees: [...event.attendees], ...details } : null;
+  const attendees = new Set([found, after].flatMap((event) => event?.attendees ?? []));
+  return {
+    title: `${VERBS[action]} "${clip((found ?? wanted).title)}"`,
+    before: record(found),
+    after: record(after),
+    notifies: notified([...attendees].sort()),
+  };
+}
