@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { InputError } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import type { PersonDecision } from '../../events/guard-events.ts';
+import { isObject } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
 import { type ApprovalView, type UnknownWrite, unknownWrites, viewOf } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
@@ -26,16 +28,30 @@ export type ApproverSide = {
 };
 
 export const decision = z.compile(
-  z.object({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() }),
+  z.strictObject({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() }),
 );
-const markFreshInput = decision.extend({ resource: z.string() });
 const resolveInput = decision.extend({ applied: z.boolean() });
 
-export const malformedDecision = (error: z.ZodError) =>
-  refusal(
-    'invalid_arguments',
-    `The decision is incomplete: ${error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ')}.`,
+export function malformedDecision({ issues }: z.ZodError): Refusal {
+  const problems = issues.map((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? noSuchOptions(issue.keys)
+      : `${issue.path.join('.') || 'the options'}: ${issue.message}`,
   );
+  return refusal('invalid_arguments', `Nothing was decided: ${problems.join('; ')}.`);
+}
+
+const noSuchOptions = (names: string[]): string =>
+  `there is no option ${clip(names.map((name) => JSON.stringify(name)).join(' or '), 200)}`;
+
+/** Makes a list refuse options. A filter that was silently ignored could have its caller grant too much. */
+export const withoutOptions =
+  <T>(list: () => Promise<T>) =>
+  async (given?: unknown): Promise<T> => {
+    const names = isObject(given) ? Object.keys(given) : [];
+    if (names.length > 0) throw new InputError(`The approver's lists take no options: ${noSuchOptions(names)}.`);
+    return list();
+  };
 
 export function approverSide(ledger: Ledger): ApproverSide {
   const list = (wanted: 'pending' | 'granted') => () =>
@@ -59,15 +75,17 @@ export function approverSide(ledger: Ledger): ApproverSide {
   };
 
   return {
-    pending: list('pending'),
-    granted: list('granted'),
-    unknown: () => look(ledger, unknownWrites),
+    pending: withoutOptions(list('pending')),
+    granted: withoutOptions(list('granted')),
+    unknown: withoutOptions(() => look(ledger, unknownWrites)),
     grant: deciding('grant'),
     reject: deciding('reject'),
     revoke: deciding('revoke'),
     resolve: deciding('resolve'),
     async markFresh(resource, given) {
-      const parsed = markFreshInput.safeParse({ ...given, resource });
+      if (typeof resource !== 'string')
+        return refusal('invalid_arguments', "markFresh needs a resource's name, such as 'calendar'.");
+      const parsed = decision.safeParse(given ?? {});
       if (!parsed.success) return malformedDecision(parsed.error);
       await record(ledger, [{ type: 'resource.cleared', data: { resource, by: parsed.data.by } }]);
       return { ok: true };

@@ -6,7 +6,14 @@ import { clip } from '../../events/text.ts';
 import { approvalMachine } from '../../machines/guard/approval.ts';
 import { instancesOf } from '../../machines/guard/known.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
-import { type ApproverSide, approverSide, type Decision, type DecisionResult, unknownApproval } from './approver.ts';
+import {
+  type ApproverSide,
+  approverSide,
+  type Decision,
+  type DecisionResult,
+  unknownApproval,
+  withoutOptions,
+} from './approver.ts';
 import { guardOptions } from './guard.ts';
 import { type Ledger, look, openLedger } from './ledger.ts';
 import { refusal } from './refusal.ts';
@@ -62,13 +69,14 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     return found.flat();
   }
 
-  const list =
-    <T>(of: (side: ApproverSide) => Promise<T[]>) =>
-    (): Promise<InConversation<T>[]> =>
-      visitAll(async (ledger, conversation) => {
-        if (ledger.state.live.all().length + ledger.state.unsettled.size === 0) return [];
-        return (await of(approverSide(ledger))).map((item) => ({ ...item, conversation }));
-      });
+  const list = <T>(of: (side: ApproverSide) => Promise<T[]>) =>
+    withoutOptions(
+      (): Promise<InConversation<T>[]> =>
+        visitAll(async (ledger, conversation) => {
+          if (ledger.state.live.all().length + ledger.state.unsettled.size === 0) return [];
+          return (await of(approverSide(ledger))).map((item) => ({ ...item, conversation }));
+        }),
+    );
 
   /** Makes a decision in the conversation that the id belongs to. */
   async function decideInOwner(
@@ -98,14 +106,15 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     reject: (id, decision) => decideInOwner(id, (side) => side.reject(id, decision)),
     revoke: (id, decision) => decideInOwner(id, (side) => side.revoke(id, decision)),
     resolve: (id, decision) => decideInOwner(id, (side) => side.resolve(id, decision)),
-    async damaged() {
+    damaged: withoutOptions(async () => {
       await visitAll(() => []);
       return [...damage].map(([conversation, { message }]) => ({ conversation, message }));
-    },
-    async markFresh(resource, decision) {
+    }),
+    async markFresh(resource, given) {
+      const { conversation: wanted, ...decision } = { ...given };
       const healthy = await visitAll((ledger, conversation) => [{ conversation, ledger }]);
       const all = [...healthy, ...[...damage].map(([conversation, error]) => ({ conversation, error }))];
-      const [only, other] = all.filter(({ conversation }) => conversation === (decision?.conversation ?? conversation));
+      const [only, other] = all.filter(({ conversation }) => conversation === (wanted ?? conversation));
       if (only && !other) {
         if ('error' in only) throw only.error;
         return approverSide(only.ledger).markFresh(resource, decision);
