@@ -1,39 +1,87 @@
-import colors from 'picocolors';
-import type { Json } from '../../events/json.ts';
-import type { ApprovalView, HistoryEntry, UnknownWrite } from '../../snapshots/approvals.ts';
-import { precedentText, scopeFields, when } from '../reports/scope.ts';
+import type { JsonObject } from '../../events/json.ts';
+import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
+import { earlierLines } from '../reports/earlier.ts';
+import { atMost, indented, type Line, soft } from '../reports/lines.ts';
+import { previewOf } from '../reports/preview.ts';
+import { briefLines, fieldLines, scopeFields, when } from '../reports/scope.ts';
 import { visible } from './output.ts';
+import { fitsScreen, painted } from './screen.ts';
 
-type InConversation = { conversation: string };
+type Request = ApprovalView & { conversation: string };
+type Write = UnknownWrite & { conversation: string };
 
-export function approvalText(
-  { id, tool, scope, state, expiresAt, history, dryRun, conversation }: ApprovalView & InConversation,
-  showExpiry = true,
-): string {
-  const minutes = Math.max(0, Math.round((Date.parse(expiresAt) - Date.now()) / 60_000));
-  return [
-    `${colors.bold(id)}  ${colors.bold(visible(tool))} on ${visible(conversation)}, ${state}${dryRun ? ', dry run: nothing will be sent' : ''}`,
-    ...scopeLines(scope),
-    ...(showExpiry ? [colors.dim(`  expires ${when(expiresAt)}, in ${minutes} min`)] : []),
-    ...history.flatMap(precedentLines).map(colors.yellow),
-  ].join('\n');
+/** A text of at most this many characters is quicker to read again than to look up. */
+const SHORT_TEXT_CHARS = 80;
+const MOST_BRIEF_FIELDS = 8;
+
+/** An approval as an entry of a list. */
+export function approvalText(approval: Request, { expiry = true } = {}): string {
+  return painted([
+    ...requestOf(approval).lines,
+    ...indented([...(expiry ? [expiryLine(approval)] : []), ...earlierLines(approval)]),
+  ]);
 }
 
-export const unknownText = ({ id, tool, scope, startedAt, conversation }: UnknownWrite & InConversation): string =>
-  [
-    `${colors.bold(id)}  ${colors.bold(visible(tool))} on ${visible(conversation)}, outcome unknown: it may have landed`,
-    ...scopeLines(scope),
-    colors.dim(`  started ${when(startedAt)}`),
-  ].join('\n');
+/**
+ * An approval above a question. What happened earlier comes first, so that the request stands next to the question. If
+ * that is more than a screen, it ends with a summary.
+ */
+export function approvalQuestionText(approval: Request): string {
+  const { lines, summary } = requestOf(approval);
+  const earlier = earlierLines(approval);
+  const request = [...lines, ...indented([expiryLine(approval)])];
+  const whole =
+    earlier.length > 0 ? [{ text: 'Before you decide:' }, ...indented(earlier), BLANK, ...request] : request;
+  const warnings = earlier.filter(({ tone }) => tone === 'warning');
+  return painted(fitsScreen(whole) ? whole : [...whole, ...IN_SHORT, ...indented(warnings), ...summary]);
+}
 
-const precedentLines = (earlier: HistoryEntry): string[] => [
-  `  ! ${precedentText(earlier)}`,
-  ...(earlier.kind === 'write' ? scopeLines(earlier.scope).map((line) => `  ${line}`) : []),
+export const unknownText = (write: Write): string => painted(unknownLines(write));
+
+export function unknownQuestionText(write: Write): string {
+  const whole = unknownLines(write);
+  if (fitsScreen(whole)) return painted(whole);
+  return painted([...whole, ...IN_SHORT, heading(write, UNKNOWN), ...indented(briefScope(write.scope))]);
+}
+
+const BLANK: Line = { text: '' };
+const IN_SHORT: Line[] = [BLANK, { text: 'In short (scroll up for the whole):' }];
+const UNKNOWN = 'outcome unknown: it may have landed';
+
+function requestOf(approval: Request): { lines: Line[]; summary: Line[] } {
+  const { scope, state, dryRun } = approval;
+  const { lines, summary, newTexts } = previewOf(approval);
+  const first = heading(approval, `${state}${dryRun ? ', dry run: nothing will be sent' : ''}`);
+  return {
+    lines: [first, ...indented([...scopeLines(scope, newTexts), ...lines])],
+    summary: [first, ...indented([...briefScope(scope), ...summary])],
+  };
+}
+
+const unknownLines = (write: Write): Line[] => [
+  heading(write, UNKNOWN),
+  ...indented([...scopeLines(write.scope), soft(`started ${when(write.startedAt)}`)]),
 ];
 
-const scopeLines = (scope: Json): string[] =>
-  scopeFields(scope).flatMap(({ path, lines, time }) =>
-    lines.map((line, index) =>
-      index > 0 ? `      ${line}` : `  ${path}: ${time ? `${time} ${colors.dim(line)}` : line}`,
-    ),
-  );
+const heading = ({ id, tool, conversation }: Request | Write, state: string): Line => ({
+  text: visible(`${id}  ${tool} on ${conversation}, ${state}`),
+  tone: 'heading',
+});
+
+function expiryLine({ expiresAt }: Request): Line {
+  const minutes = Math.max(0, Math.round((Date.parse(expiresAt) - Date.now()) / 60_000));
+  return soft(`expires ${when(expiresAt)}, in ${minutes} min`);
+}
+
+/** The whole scope. A long text that the preview shows is pointed to, so that nobody has to read it twice. */
+function scopeLines(scope: JsonObject, newTexts = new Map<string, string>()): Line[] {
+  const longTexts = [...newTexts].filter(([text]) => text.length > SHORT_TEXT_CHARS || /\n./s.test(text));
+  const names = new Map(longTexts.map(([text, name]) => [scopeFields(text)[0]?.lines.join('\n'), name]));
+  return scopeFields(scope).flatMap((field) => {
+    const name = names.get(field.lines.join('\n'));
+    if (name === undefined) return fieldLines(field);
+    return [{ text: `${field.path}: (exactly the new ${name || 'value'} in the preview below)` }];
+  });
+}
+
+const briefScope = (scope: JsonObject): Line[] => atMost(MOST_BRIEF_FIELDS, briefLines(Object.entries(scope)), 'field');

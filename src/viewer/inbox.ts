@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { DecisionResult } from '../guard/approver.ts';
 import type { Approver } from '../guard/open-approver.ts';
-import { precedentText, type ScopeField, scopeFields, when } from '../reports/scope.ts';
+import { earlierLines } from '../reports/earlier.ts';
+import { previewOf } from '../reports/preview.ts';
+import { type ScopeField, scopeFields, when } from '../reports/scope.ts';
 
 /** The person who decides, and the approver that the command line uses too. */
 export type InboxApprover = { approver: Approver; by: string };
@@ -12,7 +14,8 @@ export type InboxItem = {
   conversation: string;
   state: string;
   fields: ScopeField[];
-  history: { text: string; fields: ScopeField[] }[];
+  /** What will change, what is checked and what happened before, in the terminal's words. */
+  details?: string;
   /** When an approval lapses, or when a write began. */
   time: string;
   expiresAt?: number;
@@ -22,24 +25,21 @@ export type InboxItem = {
 export type Inbox = Awaited<ReturnType<typeof inboxOf>>;
 
 export async function inboxOf({ approver, by }: InboxApprover) {
-  const approvals = [...(await approver.pending()), ...(await approver.granted())].map(
-    ({ scope, history, expiresAt, ...approval }): InboxItem => ({
-      ...approval,
+  const approvals = [...(await approver.pending()), ...(await approver.granted())].map((approval): InboxItem => {
+    const { id, tool, conversation, state, dryRun, scope, expiresAt } = approval;
+    return {
+      ...{ id, tool, conversation, state, dryRun },
       fields: scopeFields(scope),
-      history: history.map((earlier) => ({
-        text: precedentText(earlier),
-        fields: earlier.kind === 'write' ? scopeFields(earlier.scope) : [],
-      })),
+      details: [...previewOf(approval).lines, ...earlierLines(approval)].map(({ text }) => text).join('\n'),
       time: when(expiresAt),
       expiresAt: Date.parse(expiresAt),
-    }),
-  );
+    };
+  });
   const writes = (await approver.unknown()).map(
     ({ scope, startedAt, ...write }): InboxItem => ({
       ...write,
       state: 'unknown',
       fields: scopeFields(scope),
-      history: [],
       time: when(startedAt),
     }),
   );

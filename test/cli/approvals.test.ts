@@ -6,13 +6,13 @@ import { code, given, lose, meeting, other } from '../guard/fixture.ts';
 import { workspace } from './interlock.ts';
 
 /** A conversation in the user's live store, and the command line of that user. */
-async function live() {
+async function live(tool = {}) {
   const { folder, start } = workspace();
   const env = { HOME: folder, USERPROFILE: folder, TZ: 'America/Los_Angeles', USER: 'dana' };
   const store = await openForTest(join(folder, '.interlock', 'live.db'));
   const approvals = (...args) => start(['approvals', ...args], env);
   return {
-    ...(await given({ keyed: false }, { store, now: Date.now })),
+    ...(await given({ keyed: false, ...tool }, { store, now: Date.now })),
     approvals,
     run: (...args) => approvals(...args).ended,
   };
@@ -66,4 +66,37 @@ test('watch asks about each as it arrives, and takes nothing that was typed befo
   child.stdin.end();
   expect((await ended).code).toBe(0);
   expect([(await call()).message, await code(call(other))]).toEqual([expect.stringContaining('too early'), 'ok']);
+});
+
+/** What `watch` prints up to its first question. */
+async function firstQuestion(approvals) {
+  const { child } = approvals('watch');
+  let text = '';
+  for await (const chunk of child.stdout) if ((text += chunk).includes('Grant it?')) break;
+  return text.split('\n');
+}
+
+test('after 30 unknown outcomes, a new request stands next to the question', async () => {
+  const { ask, approve, call, next, approvals, run } = await live({ writes: undefined });
+  for (let n = 0; n < 30; n++) {
+    await approve({ ...meeting, title: `Lost ${n}` });
+    next.push(lose);
+    await call({ ...meeting, title: `Lost ${n}` });
+  }
+  const id = await ask({ ...meeting, title: 'lost 7 again' });
+  const lines = await firstQuestion(approvals);
+  expect(lines.length).toBeLessThan(24);
+  expect(lines.slice(0, -8).join('\n')).toMatch(/30 earlier writes.*A SIMILAR WRITE may have landed.*"Lost 7"/s);
+  expect(lines.slice(-8).join('\n')).toMatch(new RegExp(`^${id}.*"lost 7 again".*Nothing could be checked`, 's'));
+  expect((await run('list')).stdout).not.toMatch(/resolve \S+ --applied/);
+});
+
+test('a request that is longer than the screen ends with a summary and its warnings', async () => {
+  const { ask, approver, approvals } = await live();
+  const scope = { ...meeting, title: 'A line\n'.repeat(100) };
+  await approver.reject(await ask(scope), { by: 'dana' });
+  await ask(scope);
+  const lines = await firstQuestion(approvals);
+  expect(lines.filter((line) => line.endsWith('"A line\\n"'))).toHaveLength(100);
+  expect(lines.slice(-9).join('\n')).toMatch(/^In short.*was rejected before.*create on c.*bo@example.test/s);
 });

@@ -21,7 +21,7 @@ export default function decide(id: string, options: DecideOptions, command: Comm
     if (options.json) printJson(decided);
     // Show what was granted. The person may have got the id from the model, which may have described it wrongly.
     else if (decided.ok)
-      print(...(pending ? [approvalText({ ...pending, state: 'granted' }, false), ''] : []), visible(done));
+      print(...(pending ? [approvalText({ ...pending, state: 'granted' }, { expiry: false }), ''] : []), visible(done));
     if (!decided.ok) console.error(`interlock: ${visible(decided.message)}`);
     return decided.ok ? EXIT.ok : EXIT.usage;
   });

@@ -21,15 +21,18 @@ export default async function list(options: ApprovalsOptions): Promise<number> {
     print(`Nothing waits for you in ${location.includes('://') ? 'this store' : visible(location)}.`);
   else {
     const store = storeText(options);
+    const inState = (wanted: string) => approvals.filter(({ state }) => state === wanted);
     const how = [
-      approvals.length > 0 && `interlock approvals grant|reject|revoke ID${store}`,
-      unknown.length > 0 && `interlock approvals resolve ID --applied|--not-applied${store}`,
+      unknown.length > 0 &&
+        `For an unknown outcome, look at the service. Then add --applied or --not-applied to: interlock approvals resolve ID${store}`,
+      approvals.length > 0 && `Decide with: interlock approvals grant|reject|revoke ID${store}`,
     ];
+    // What waits for a decision comes last, where it stays on the screen.
     print(
       [
-        ...approvals.map((approval) => approvalText(approval)),
         ...unknown.map(unknownText),
-        `Decide with: ${how.filter(Boolean).join(', or ')}`,
+        ...[...inState('granted'), ...inState('pending')].map((approval) => approvalText(approval)),
+        how.filter(Boolean).join('\n'),
       ].join('\n\n'),
     );
   }

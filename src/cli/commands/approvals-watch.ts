@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../events/errors.ts';
 import type { DecisionResult } from '../../guard/approver.ts';
-import { approvalText, unknownText } from '../approval-text.ts';
+import { approvalQuestionText, unknownQuestionText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { print, visible } from '../output.ts';
@@ -49,11 +49,11 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
         const approval = (await approver.pending()).find(({ id }) => !shown.has(id));
         const write = (await approver.unknown()).find(({ id }) => !shown.has(id));
         if (approval)
-          await ask(approval.id, approvalText(approval), 'Grant it?', (yes, reason) =>
+          await ask(approval.id, approvalQuestionText(approval), 'Grant it?', (yes, reason) =>
             approver[yes ? 'grant' : 'reject'](approval.id, { by, reason }),
           );
         else if (write)
-          await ask(write.id, unknownText(write), 'Did it land?', (applied, reason) =>
+          await ask(write.id, unknownQuestionText(write), 'Did it land?', (applied, reason) =>
             approver.resolve(write.id, { by, reason, applied }),
           );
       }

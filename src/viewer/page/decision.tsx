@@ -37,7 +37,7 @@ export function timeLeft(expiresAt: number): string {
 }
 
 export function Decision({ item, by }: { item: InboxItem; by: string }) {
-  const { id, tool, conversation, state, fields, history, time, expiresAt, dryRun } = item;
+  const { id, tool, conversation, state, fields, details, time, expiresAt, dryRun } = item;
   const [reason, setReason] = useState('');
   const [answer, setAnswer] = useState<string>();
   const [armedFor, arm] = useState<string>();
@@ -71,12 +71,7 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
         {state !== 'gone' && (expiresAt ? ` · expires ${time}, ${timeLeft(expiresAt)}` : ` · started ${time}`)}
       </p>
       <Fields fields={fields} />
-      {history.map(({ text, fields }, index) => (
-        <div key={index} class="notice">
-          ! {text}
-          {fields.length > 0 && <Fields fields={fields} />}
-        </div>
-      ))}
+      {details && <pre class="value">{details}</pre>}
       {state === 'unknown' && (
         <p class="notice">This write may have landed. Look at the service, then say what you found.</p>
       )}

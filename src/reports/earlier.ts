@@ -1,0 +1,87 @@
+import { type JsonObject, sameJson } from '../../events/json.ts';
+import { clip } from '../../events/text.ts';
+import type { ApprovalView, HistoryEntry, NearTwin } from '../../snapshots/approvals.ts';
+import { lookalikes } from './likeness.ts';
+import { atMost, type Line, soft, warning } from './lines.ts';
+import { briefLines, fieldOf, fieldPath, keysOfBoth, when } from './scope.ts';
+import { counted, visible } from './text.ts';
+
+type EarlierApproval = Extract<HistoryEntry, { kind: 'approval' }>;
+type EarlierWrite = Extract<HistoryEntry, { kind: 'write' }>;
+
+const MOST_WRITES = 2;
+const MOST_FIELDS = 3;
+
+/**
+ * What happened before that bears on a request, in a few lines however much there is: writes of its tool that may have
+ * landed, approvals of the same call, and nearly identical calls. Only the lines that warn have the tone `warning`.
+ */
+export function earlierLines({ scope, history, nearTwins = [] }: ApprovalView, zone?: string): Line[] {
+  const writes = history.filter((earlier) => earlier.kind === 'write');
+  const approvals = history.filter((earlier) => earlier.kind === 'approval');
+  return [
+    ...unsettledLines(scope, writes, zone),
+    ...newestOfEachOutcome(approvals).map(([approval, count]) => sameCallLine(approval, count, zone)),
+    ...newestOfEachOutcome(nearTwins).map(([twin, count]) => twinLine(twin, count, zone)),
+  ];
+}
+
+/** A model may retry a write in other words, so the writes that look most like the request are singled out. */
+function unsettledLines(scope: JsonObject, writes: EarlierWrite[], zone?: string): Line[] {
+  const alike = lookalikes(scope, writes.toReversed());
+  const named = writes.length <= MOST_WRITES ? writes : alike.slice(0, MOST_WRITES);
+  const lines = named.flatMap((write) => writeLines(write, scope, alike.includes(write), zone));
+  if (named.length === writes.length) return lines;
+
+  const running = writes.filter(({ state }) => state === 'running').length;
+  const total = `${counted(writes.length, 'earlier write')} of this tool may have landed${running > 0 ? ` (${running} still running)` : ''}`;
+  const likeness =
+    alike.length > 0 ? `, ${alike.length} of them like this request` : ', none of them like this request';
+  return [warning(total + likeness), soft('  "interlock approvals list" shows each unknown outcome.'), ...lines];
+}
+
+function writeLines(write: EarlierWrite, scope: JsonObject, alike: boolean, zone?: string): Line[] {
+  const differing = keysOfBoth(write.scope, scope).filter(
+    (key) => !sameJson(fieldOf(write.scope, key), fieldOf(scope, key)),
+  );
+  const what = differing.length === 0 ? 'THE SAME WRITE' : alike ? 'A SIMILAR WRITE' : 'another write of this tool';
+  const state = write.state === 'running' ? 'is running' : 'may have landed';
+  const difference = differing.length > 0 ? `. It differs in ${names(differing)}` : '';
+  const theirs = Object.entries(write.scope).filter(([key]) => differing.includes(key));
+  const values = briefLines(theirs, zone).map(({ text }) => soft(`  it had ${text}`));
+  return [
+    warning(`${what} ${state} (${visible(write.id)}, ${when(write.startedAt, zone)})${difference}`),
+    ...atMost(MOST_FIELDS, values, 'field'),
+  ];
+}
+
+function sameCallLine(approval: EarlierApproval, count: number, zone?: string): Line {
+  const { at, by, reason } = approval;
+  const details = `(${when(at, zone)}${by ? `, ${by}` : ''})${reason ? `: ${clip(reason, 300)}` : ''}`;
+  const often = count > 1 ? ` ${count} times, last` : '';
+  return warning(visible(`the same call ${outcomeOf(approval)} before${often} ${details}`));
+}
+
+function twinLine(twin: NearTwin, count: number, zone?: string): Line {
+  const others = count > 1 ? `, and ${count - 1} more like it` : '';
+  const which = `${visible(twin.id)}, ${when(twin.at, zone)}${others}`;
+  return warning(`a nearly identical call ${outcomeOf(twin)} (${which}). It differs in ${names(twin.fields)}`);
+}
+
+const names = (fields: string[]): string => clip(fields.map((field) => fieldPath('', field)).join(', '), 200);
+
+function outcomeOf({ state, dryRun }: EarlierApproval | NearTwin): string {
+  if (state === 'used') return dryRun ? 'was rehearsed in dry run' : 'was ALREADY DONE';
+  if (state === 'pending') return 'is waiting for a decision';
+  return state === 'granted' ? 'is granted and may still run' : `was ${state}`;
+}
+
+/** For each outcome, the newest approval that had it and the number that did. */
+function newestOfEachOutcome<Earlier extends EarlierApproval | NearTwin>(approvals: Earlier[]): [Earlier, number][] {
+  const groups = new Map<string, [Earlier, number]>();
+  for (const approval of approvals.toSorted((one, other) => Date.parse(one.at) - Date.parse(other.at))) {
+    const outcome = outcomeOf(approval);
+    groups.set(outcome, [approval, (groups.get(outcome)?.[1] ?? 0) + 1]);
+  }
+  return [...groups.values()];
+}

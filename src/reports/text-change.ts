@@ -1,0 +1,89 @@
+import { diffArrays } from 'diff';
+import { clip } from '../../events/text.ts';
+import { type Line, SIDES, type Side, soft } from './lines.ts';
+import { counted, visible } from './text.ts';
+
+const CONTEXT_LINES = 3;
+const CONTEXT_CHARS = 200;
+const DIFF_TIMEOUT_MS = 300;
+
+/** A run of lines on one side. `from` is the first one's number: in the new text if it is added, else in the old. */
+type Stretch = { side: Side; from: number; lines: string[] };
+
+/**
+ * The line difference of two texts, and its size in words. Every added and removed line is shown whole. Both texts may
+ * be excerpts that begin after `skippedLines`.
+ */
+export function textChange(before: string, after: string, skippedLines = 0): { lines: Line[]; size: string } {
+  const stretches = stretchesOf(linesOf(before), linesOf(after), skippedLines + 1);
+  const width = Math.max(...stretches.map(({ from, lines }) => String(from + lines.length - 1).length));
+  const endingChanges = lacksLastNewline(before) !== lacksLastNewline(after);
+
+  const lines = stretches.flatMap((stretch, index) => {
+    const shown = numbered(stretch, width);
+    if (stretch.side === 'kept') return folded(shown, { first: index === 0, last: index === stretches.length - 1 });
+    const noted = endingChanges && lacksLastNewline(stretch.lines.at(-1) ?? '');
+    return noted ? [...shown, soft(`  ${' '.repeat(width)} (no newline at the end)`)] : shown;
+  });
+  const count = (side: Side) => stretches.reduce((sum, each) => sum + (each.side === side ? each.lines.length : 0), 0);
+  return {
+    lines: skippedLines > 0 ? [unchanged(skippedLines), ...lines] : lines,
+    size: `${counted(count('added'), 'line')} added, ${counted(count('removed'), 'line')} removed`,
+  };
+}
+
+/** A whole text on one side, with line numbers. */
+export function textLines(side: Side, text: string, skippedLines = 0): Line[] {
+  const lines = linesOf(text);
+  if (lines.length === 0) return [soft('  (an empty text)')];
+  return numbered({ side, from: skippedLines + 1, lines }, String(skippedLines + lines.length).length);
+}
+
+/** Each line keeps its ending, so that a change of ending is a change of the line. */
+const linesOf = (text: string): string[] => (text === '' ? [] : text.split(/(?<=\n)/));
+
+const lacksLastNewline = (text: string): boolean => text !== '' && !text.endsWith('\n');
+
+function stretchesOf(before: string[], after: string[], firstLine: number): Stretch[] {
+  // If the shortest difference takes too long to find, all the old lines are shown as replaced by all the new ones.
+  const changes = diffArrays(before, after, { timeout: DIFF_TIMEOUT_MS }) ?? [
+    { value: before, added: false, removed: true },
+    { value: after, added: true, removed: false },
+  ];
+  let oldLine = firstLine;
+  let newLine = firstLine;
+  return changes.map(({ value, added, removed }): Stretch => {
+    const from = added ? newLine : oldLine;
+    if (!added) oldLine += value.length;
+    if (!removed) newLine += value.length;
+    return { side: added ? 'added' : removed ? 'removed' : 'kept', from, lines: value };
+  });
+}
+
+const numbered = ({ side, from, lines }: Stretch, width: number): Line[] =>
+  lines.map((line, index) => {
+    const text = side === 'kept' ? spelt(clip(line, CONTEXT_CHARS)) : spelt(line);
+    const margin = `${SIDES[side].sign} ${String(from + index).padStart(width)} |`;
+    return { text: text ? `${margin} ${text}` : margin, tone: SIDES[side].tone };
+  });
+
+/** Of unchanged lines, keeps only those that are near a change. */
+function folded(lines: Line[], { first, last }: { first: boolean; last: boolean }): Line[] {
+  const start = first ? 0 : CONTEXT_LINES;
+  const end = lines.length - (last ? 0 : CONTEXT_LINES);
+  return end - start > 1 ? [...lines.slice(0, start), unchanged(end - start), ...lines.slice(end)] : lines;
+}
+
+const unchanged = (count: number): Line => soft(`  … ${counted(count, 'unchanged line')}`);
+
+/** What the text itself holds of our marks and escapes. It is escaped, so that different lines never look the same. */
+const LIKE_A_MARK = /[␣⇥␍]|\\(?=u[0-9a-f]{4})/g;
+const ESCAPES: Record<string, string> = { '␣': '\\u2423', '⇥': '\\u21e5', '␍': '\\u240d', '\\': '\\u005c' };
+
+/** A line with its white space marked: `⇥` for a tab, `␍` for a carriage return, and `␣` for a space at the end. */
+function spelt(line: string): string {
+  const text = line.replace(/\n$/, '').replace(LIKE_A_MARK, (mark) => ESCAPES[mark] ?? mark);
+  const body = text.trimEnd();
+  const marked = body + text.slice(body.length).replaceAll(' ', '␣');
+  return visible(marked.replaceAll('\t', '⇥').replaceAll('\r', '␍'));
+}
