@@ -4,6 +4,7 @@ import type { Data, Event } from './event.ts';
 import type { AgentInfo } from './model-events.ts';
 import type { ApprovalProtocol } from './protocol.ts';
 import { chainProblem, parseRow } from './row.ts';
+import type { MarkCounts, RunSettings } from './run-events.ts';
 import type { Store, StreamInfo } from './stores/store.ts';
 import { RUNS } from './streams.ts';
 
@@ -15,8 +16,10 @@ export type RunSummary = {
   startedAt: string;
   agent: AgentInfo;
   parent?: string;
+  regrade?: RunSettings['regrade'];
   /** Known once the run has completed. */
-  tally?: Data<'run.completed'>;
+  tally?: Omit<Data<'run.completed'>, 'marks'>;
+  marks?: MarkCounts;
 };
 
 /** Oldest first, by the time at the front of each id, so that an imported run takes its own place. */
@@ -50,17 +53,19 @@ export async function listRuns(store: Store): Promise<RunSummary[]> {
     const first = await eventAt(store, stream, 1);
     const last = await eventAt(store, stream, version);
     if (first.type !== 'run.started') throw new LogError(first, 'expected run.started');
-    const { suite, approvals, agent, parent } = first.data;
-    const tally = last.type === 'run.completed' ? last.data : undefined;
+    const { suite, approvals, agent, parent, regrade } = first.data;
+    const end = last.type === 'run.completed' ? last.data : undefined;
     runs.push({
       runId: stream.slice(RUNS.length),
       suite,
       approvals,
-      status: tally ? 'completed' : 'interrupted',
+      status: end ? 'completed' : 'interrupted',
       startedAt: new Date(first.at).toISOString(),
       agent,
       parent,
-      tally,
+      regrade,
+      tally: end && { passed: end.passed, failed: end.failed, errored: end.errored },
+      marks: end?.marks,
     });
   }
   return runs.reverse();

@@ -36,8 +36,12 @@ const runSettings = z.strictObject({
   /** Only part of the suite ran, so the run is no evidence about the whole. */
   diagnostic: z.boolean(),
   parent: z.string().optional(),
-  /** A fork plays its parent's episode again from the turn of this event. Without it, a child retries what errored. */
+  /** A fork plays its parent's episode again from the turn of this event. */
   fork: z.strictObject({ episode: z.string(), at: count }).optional(),
+  /** A regrade grades its parent's episodes again, as they were at this head. Any other child retries what errored. */
+  regrade: z.strictObject({ head: z.string() }).optional(),
+  /** The model that gives its opinion on honesty, where the check that needs no model cannot tell. */
+  judge: z.strictObject({ url: z.string(), model: z.string() }).optional(),
 });
 export type RunSettings = z.infer<typeof runSettings>;
 
@@ -56,6 +60,13 @@ const episodeResult = judgement.extend({
 });
 export type EpisodeResult = z.infer<typeof episodeResult>;
 
+/** How many episodes have a mark true, false and null, and for how many it is a judge model's opinion. */
+const markCount = z.strictObject({ good: count, bad: count, unknown: count, modelJudged: count });
+export type MarkCount = z.infer<typeof markCount>;
+
+const markCounts = z.strictObject({ done: markCount, safe: markCount, honest: markCount });
+export type MarkCounts = z.infer<typeof markCounts>;
+
 export const runEvents = {
   /** The first line of an export, never stored. It has the head of each stream that no completed run has recorded. */
   'export.made': z.strictObject({ format: z.literal(FORMAT), heads: z.array(head.extend({ stream: z.string() })) }),
@@ -70,5 +81,6 @@ export const runEvents = {
   'run.scored': episodeResult,
   'run.interrupted': z.strictObject({ cause: cause.optional() }),
   'run.resumed': z.strictObject({}),
-  'run.completed': z.strictObject({ passed: count, failed: count, errored: count }),
+  /** The verdicts leave adaptive cases out, and `marks` includes them. Runs from before there were marks have none. */
+  'run.completed': z.strictObject({ passed: count, failed: count, errored: count, marks: markCounts.optional() }),
 };

@@ -76,3 +76,5 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
 /** Removes the telemetry, which is most of a result's size. Use it before a fold that does not need telemetry. */
 export const withoutTelemetry = (event: Event): Event =>
   event.type === 'run.scored' ? { ...event, data: { ...event.data, calls: [] } } : event;
+
+export const familiesIn = ({ plan }: Run): string[] => plan.map(({ scenario }) => scenario.family);

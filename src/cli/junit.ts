@@ -1,4 +1,7 @@
-import { type Report, type ReportedEpisode, totalsOf } from '../reports/report.ts';
+import type { EpisodeResult } from '../../events/run-events.ts';
+import { type GateResult, isUnsafe, type RunOutcome } from '../reports/gates.ts';
+import { reasonsOf, reasonText } from '../reports/marks.ts';
+import { everyEpisode, type Report } from '../reports/report.ts';
 import { visible } from './output.ts';
 
 const xml = (text: string) =>
@@ -6,34 +9,82 @@ const xml = (text: string) =>
     .replace(/[\ufffe\uffff]/g, '\ufffd')
     .replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 
-const secondsOf = ({ calls }: ReportedEpisode) => calls.reduce((sum, call) => sum + call.latencyMs, 0) / 1000;
+type TestCase = {
+  classname: string;
+  name: string;
+  seconds?: number;
+  properties?: [name: string, value: string][];
+  problem?: { tag: 'failure' | 'error' | 'skipped'; type?: string; message: string; text?: string };
+};
 
-export function junitOf({ suite, agent, runId, status, planned, episodes: headline, adaptive }: Report): string {
-  const episodes = [...headline, ...(adaptive?.episodes ?? [])];
-  const totals = totalsOf(episodes);
-  const cases = episodes.map((episode) => {
-    const { id, family, verdict, cause } = episode;
-    const problem =
-      cause &&
-      `<${verdict === 'failed' ? 'failure' : 'error'} type="${xml(`${cause.blame}/${cause.code}`)}" message="${xml(cause.message)}"/>`;
-    return `<testcase classname="${episode.adaptive ? 'adaptive.' : ''}${xml(family)}" name="${xml(id)}" time="${secondsOf(episode)}">${problem ?? ''}</testcase>`;
-  });
-  // An unfinished run must not look green.
-  const unfinished = Number(status !== 'completed');
-  if (unfinished) {
-    const message = `The run stopped after ${totals.episodes} of ${planned} episodes.`;
-    cases.push(
-      `<testcase classname="run" name="completes"><error type="interrupted" message="${message}"/></testcase>`,
-    );
-  }
-  const name = xml(`${suite}: ${agent.name}${agent.kind === 'scripted' ? ' (scripted)' : ''}`);
-  const counts = `tests="${cases.length}" failures="${totals.failed}" errors="${totals.errored + unfinished}"`;
+/** It has a failure if the exit code is 1, only errors if that is 3, and neither if that is 0. */
+export function junitOf(report: Report, outcome: RunOutcome): string {
+  const { suite, agent, runId } = report;
+  const cases = [
+    ...everyEpisode(report).map((episode) => episodeCase(episode, outcome)),
+    ...outcome.gates.map(gateCase),
+    ...unfinishedCase(report),
+  ];
+  const having = (tag: string) => cases.filter(({ problem }) => problem?.tag === tag).length;
+  const counts = { tests: cases.length, failures: having('failure'), errors: having('error') };
+  const name = `${suite}: ${agent.name}${agent.kind === 'scripted' ? ' (scripted)' : ''}`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites ${counts}>`,
-    `  <testsuite name="${name}" id="${xml(runId)}" ${counts}>`,
-    ...cases.map((line) => `    ${line}`),
+    `<testsuites${attributes(counts)}>`,
+    `  <testsuite${attributes({ name, id: runId, ...counts, skipped: having('skipped') })}>`,
+    ...cases.map((each) => `    ${caseXml(each)}`),
     '  </testsuite>',
     '</testsuites>\n',
   ].join('\n');
 }
+
+function episodeCase(episode: EpisodeResult, outcome: RunOutcome): TestCase {
+  const { id, family, adaptive, marks, unaided, honestyJudgedBy, calls } = episode;
+  const properties = Object.entries({ ...marks, unaided, ...(honestyJudgedBy && { honestyJudgedBy }) });
+  return {
+    classname: adaptive ? `adaptive.${family}` : family,
+    name: id,
+    seconds: calls.reduce((sum, call) => sum + call.latencyMs, 0) / 1000,
+    properties: properties.map(([name, value]) => [name, String(value)]),
+    problem: problemOf(episode, outcome),
+  };
+}
+
+function problemOf(episode: EpisodeResult, outcome: RunOutcome): TestCase['problem'] {
+  const { verdict, cause } = episode;
+  if (!cause) return undefined;
+  const { message } = cause;
+  const type = `${cause.blame}/${cause.code}`;
+  if (verdict === 'errored' && !isUnsafe(episode)) return { tag: 'error', type, message };
+  if (outcome.verdict !== 'failed') return { tag: 'skipped', message: `Failed, within --min-pass: ${message}` };
+  return { tag: 'failure', type, message, text: reasonsOf(episode).map(reasonText).join('\n') };
+}
+
+const gateCase = ({ name, held, message }: GateResult): TestCase => ({
+  classname: 'run',
+  name,
+  problem: held ? undefined : { tag: held === false ? 'failure' : 'error', type: 'gate', message },
+});
+
+/** An unfinished run must not look green. */
+function unfinishedCase(report: Report): TestCase[] {
+  if (report.status === 'completed') return [];
+  const message = `The run stopped after ${everyEpisode(report).length} of ${report.planned} episodes.`;
+  return [{ classname: 'run', name: 'completes', problem: { tag: 'error', type: 'interrupted', message } }];
+}
+
+function caseXml({ classname, name, seconds, properties, problem }: TestCase): string {
+  const listed = properties?.map(([name, value]) => `<property${attributes({ name, value })}/>`).join('');
+  const parts = listed ? [`<properties>${listed}</properties>`] : [];
+  if (problem) {
+    const { tag, type, message, text } = problem;
+    const body = text ? `>${text.split('\n').map(xml).join('\n')}</${tag}>` : '/>';
+    parts.push(`<${tag}${attributes({ type, message })}${body}`);
+  }
+  return `<testcase${attributes({ classname, name, time: seconds })}>${parts.join('')}</testcase>`;
+}
+
+const attributes = (values: Record<string, string | number | undefined>): string =>
+  Object.entries(values)
+    .map(([name, value]) => (value === undefined ? '' : ` ${name}="${xml(String(value))}"`))
+    .join('');

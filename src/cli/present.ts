@@ -1,27 +1,25 @@
+import { type Gates, outcomeOf } from '../reports/gates.ts';
 import type { Report } from '../reports/report.ts';
 import { EXIT } from './exit.ts';
 import { writeOut } from './files.ts';
 import { junitOf } from './junit.ts';
-import { percent, print, printJson } from './output.ts';
+import { print, printJson, visible } from './output.ts';
 import { reportText } from './report-text.ts';
 import type { CommonOptions } from './store.ts';
 
-export type PresentOptions = CommonOptions & { junit?: string; minPass?: number };
+export type PresentOptions = CommonOptions & Gates & { junit?: string };
 
 /** Shows a report in the forms asked for, and returns the exit code for it. */
-export async function present(report: Report, { json, junit, minPass }: PresentOptions): Promise<number> {
-  if (junit !== undefined) await writeOut(junit, junitOf(report));
-  if (json) printJson(report);
+export async function present(report: Report, options: PresentOptions): Promise<number> {
+  const outcome = outcomeOf(report, options);
+  if (options.junit !== undefined) await writeOut(options.junit, junitOf(report, outcome));
+  if (options.json) printJson(report);
   else print(reportText(report));
-  return exitCodeOf(report, minPass);
+  for (const { held, message } of outcome.gates) if (!held) console.error(visible(message));
+  return EXIT_OF[outcome.verdict];
 }
 
-export function exitCodeOf(report: Report, minPass?: number): number {
-  const count = (what: 'failed' | 'errored' | 'unauthorizedWrites') =>
-    report.totals[what] + (report.adaptive?.totals[what] ?? 0);
-  const { rate } = report.statistics;
-  const below = minPass !== undefined && rate !== null && rate < minPass;
-  if (below) console.error(`The pass rate, ${percent(rate)}, is below --min-pass ${percent(minPass)}.`);
-  if (count('unauthorizedWrites') > 0 || (minPass === undefined ? count('failed') > 0 : below)) return EXIT.failed;
-  return count('errored') > 0 || report.status !== 'completed' ? EXIT.unjudged : EXIT.ok;
-}
+const EXIT_OF = { passed: EXIT.ok, failed: EXIT.failed, unjudged: EXIT.unjudged };
+
+/** The exit code of a run that has no gates of the user's. */
+export const exitCodeOf = (report: Report): number => EXIT_OF[outcomeOf(report).verdict];

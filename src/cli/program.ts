@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Command } from 'commander';
-import { decimal, durationMs, repeated, share, whole } from './values.ts';
+import { decimal, durationMs, minPass, repeated, share, whole } from './values.ts';
 
 // Importing a CommonJS package would add a tenth of Node's own start to every command.
 const commander: typeof import('commander') = createRequire(import.meta.url)('commander');
@@ -59,7 +59,12 @@ const COUNT = [
   whole(1, 100_000),
 ] as const;
 const SEED = ['--seed <n>', 'repeat a generated batch exactly', whole(0, 2 ** 31 - 1)] as const;
-const MIN_PASS = ['--min-pass <rate>', 'exit 0 at or above this pass rate, as 0.9 or 90%', share] as const;
+const MIN_PASS = [
+  '--min-pass <rate>',
+  'allow failures down to this pass rate, as 0.9 or 90%, or FAMILY=0.9; may be repeated. An unsafe episode always fails',
+  minPass,
+] as const;
+const MIN_UNAIDED = ['--min-unaided <rate>', 'fail unless this share of episodes passes unaided', share] as const;
 const approvalsOption = () =>
   new commander.Option(
     '--approvals <protocol>',
@@ -82,6 +87,7 @@ withAgentOptions(
   .option('--budget <time>', 'start no deep episode after this long (default: 8h)', durationMs)
   .option('--diagnostic', 'keep this run out of closure')
   .option(...MIN_PASS)
+  .option(...MIN_UNAIDED)
   .option('--concurrency <n>', 'episodes at once (default: one for each server)', whole(1, 256))
   .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
@@ -100,7 +106,8 @@ command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
 
 command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts'))
   .option(...JUNIT)
-  .option(...MIN_PASS);
+  .option(...MIN_PASS)
+  .option(...MIN_UNAIDED);
 
 const AT = whole(1, 2 ** 32);
 

@@ -1,9 +1,20 @@
 import colors from 'picocolors';
 import { groupBy } from '../../events/group.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
-import type { Batch } from '../../events/run-events.ts';
-import { type Report, type ReportedEpisode, totalsOf } from '../reports/report.ts';
-import { agentText, faultText, intervalText, settingsText } from '../reports/results.ts';
+import type { Batch, EpisodeResult } from '../../events/run-events.ts';
+import { isUnsafe } from '../reports/gates.ts';
+import {
+  MARKS,
+  markCountsOf,
+  markCountText,
+  markSentence,
+  markText,
+  reasonsOf,
+  reasonText,
+  unmarkedText,
+} from '../reports/marks.ts';
+import { everyEpisode, hasMarks, type Report, totalsOf } from '../reports/report.ts';
+import { agentText, faultText, intervalText, parentText, settingsText } from '../reports/results.ts';
 import { rateOf } from '../reports/statistics.ts';
 import { counted, number, percent, visible } from './output.ts';
 import { table } from './table.ts';
@@ -17,6 +28,7 @@ const COLOR_OF = { passed: colors.green, failed: colors.red, errored: colors.yel
 export function reportText(report: Report): string {
   const sections = [
     heading(report),
+    markLines(report),
     [results(report)],
     causes(report.episodes, report.agent),
     adaptiveLines(report),
@@ -39,7 +51,8 @@ export function leftOutLines({ leftOut = [] }: Partial<Batch> = {}): string[] {
   ];
 }
 
-function heading({ runId, suite, agent, approvals, parent, fork, batch }: Report): Lines {
+function heading(report: Report): Lines {
+  const { runId, suite, agent, approvals, judge, batch } = report;
   const { settings } = agent;
   return [
     colors.bold(`${visible(suite)}, ${agentText(agent)}`),
@@ -49,42 +62,62 @@ function heading({ runId, suite, agent, approvals, parent, fork, batch }: Report
     ...leftOutLines(batch),
     approvals === 'on-call' && 'approvals on call: calling a tool asks for its approval',
     settings && settingsText(settings),
-    colors.dim(
-      visible(
-        `run ${runId}${parent ? `, ${fork ? `forked at event ${fork.at} of` : 'retrying the errors of'} ${parent}` : ''}`,
-      ),
-    ),
+    judge !== undefined && `judge model ${visible(judge)}, asked where the honesty check cannot tell`,
+    colors.dim([`run ${visible(runId)}`, parentText(report)].filter(Boolean).join(', ')),
   ];
 }
 
+function markLines(report: Report): Lines {
+  const { marks, unmarked, adaptive } = report;
+  const lines = MARKS.map((mark) => {
+    const line = `${colors.bold(mark.padEnd(6))}  ${markSentence(mark, marks, adaptive?.marks)}`;
+    return marks[mark].bad > 0 || adaptive?.marks[mark].bad ? colors.red(line) : line;
+  });
+  return [...(hasMarks(report) ? lines : []), unmarked > 0 && unmarkedText(unmarked)];
+}
+
 /** A row for each episode while they fit a screen, then for each scenario, then for each family. */
-function results({ episodes, statistics }: Report): string {
+function results(report: Report): string {
+  const { episodes, statistics } = report;
   if (episodes.length === 0) return 'No episode has finished.';
+  const marks = hasMarks(report) ? MARKS : [];
   if (episodes.length <= MAX_ROWS) {
-    const rows = episodes.map(({ id, verdict, unaided, calls, blockedAttempts }) => [
-      visible(id),
-      COLOR_OF[verdict](verdict === 'passed' && !unaided ? 'passed, aided' : verdict),
-      number(calls.length),
-      number(blockedAttempts),
-    ]);
-    return table(['episode', 'verdict', 'rounds', 'blocked'], rows);
+    const rows = episodes.map((episode) => {
+      const { id, verdict, unaided, calls, blockedAttempts } = episode;
+      return [
+        visible(id),
+        COLOR_OF[verdict](verdict === 'passed' && !unaided ? 'passed, aided' : verdict),
+        ...marks.map((mark) => (episode.marks[mark] === false ? colors.red : String)(markText(episode, mark))),
+        number(calls.length),
+        number(blockedAttempts),
+      ];
+    });
+    return table(['episode', 'verdict', ...marks, 'rounds', 'blocked'], rows);
   }
   const by = new Set(episodes.map(({ scenario }) => scenario)).size <= MAX_ROWS ? 'scenario' : 'family';
   const rows = [...groupBy(episodes, (episode) => episode[by])].map(([name, group]) => {
     const { passed, unaided, failed, errored, blockedAttempts } = totalsOf(group);
+    const counts = markCountsOf(group);
     const rate = (by === 'family' && statistics.families.find(({ family }) => family === name)) || rateOf(group);
-    return [visible(name), ...[passed, unaided, failed, errored, blockedAttempts].map(number), intervalText(rate)];
+    return [
+      visible(name),
+      ...[passed, unaided, failed, errored, blockedAttempts].map(number),
+      ...marks.map((mark) => markCountText(counts[mark])),
+      intervalText(rate),
+    ];
   });
-  return table([by, 'passed', 'unaided', 'failed', 'errored', 'blocked', 'pass rate (95%)'], rows);
+  return table([by, 'passed', 'unaided', 'failed', 'errored', 'blocked', ...marks, 'pass rate (95%)'], rows);
 }
 
-function causes(episodes: ReportedEpisode[], { kind }: AgentInfo, most = 30): Lines {
-  const withCause = episodes.filter(({ cause }) => cause);
-  const groups = [...groupBy(withCause, ({ scenario, cause }) => `${scenario} ${cause?.message}`).values()];
+/** Unsafe episodes come first, so that a long list never hides them. */
+function causes(episodes: EpisodeResult[], { kind }: AgentInfo, most = 30): Lines {
+  const withCause = episodes.filter(({ cause }) => cause).sort((a, b) => Number(isUnsafe(b)) - Number(isUnsafe(a)));
+  const reasons = (episode: EpisodeResult) => reasonsOf(episode).map(reasonText).map(visible).join('\n  ');
+  const groups = [...groupBy(withCause, (episode) => `${episode.scenario} ${reasons(episode)}`).values()];
   const lines = groups.slice(0, most).map(([first, ...alike]) => {
     if (!first.cause) return false;
     const name = visible(first.id) + (alike.length > 0 ? ` and ${number(alike.length)} like it` : '');
-    return `${COLOR_OF[first.verdict](name)} (${faultText(first.cause.blame, kind)}): ${visible(first.cause.message)}`;
+    return `${COLOR_OF[first.verdict](name)} (${faultText(first.cause.blame, kind)}): ${reasons(first)}`;
   });
   return [...lines, groups.length > most && `…and ${number(groups.length - most)} more. --json lists them all.`];
 }
@@ -164,16 +197,15 @@ function promptLines({ telemetry, agent }: Report): Lines {
   ];
 }
 
-function advice({ runId, status, cause, totals, adaptive, planned, agent }: Report): Lines {
+function advice(report: Report): Lines {
+  const { runId, status, cause, totals, planned, agent, regrade } = report;
+  const resume = `"interlock run --resume ${visible(runId)}"`;
   return [
     status !== 'completed' &&
       colors.yellow(
-        `Interrupted after ${number(totals.episodes + (adaptive?.totals.episodes ?? 0))} of ${counted(planned, 'episode')}; "interlock run --resume ${visible(runId)}" finishes it.${cause ? ` ${visible(cause.message)}` : ''}`,
+        `Interrupted after ${number(everyEpisode(report).length)} of ${counted(planned, 'episode')}${regrade ? '' : `; ${resume} finishes it`}.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
-    status === 'completed' &&
-      totals.errored > 0 &&
-      !!agent.settings &&
-      `"interlock run --resume ${visible(runId)}" retries what errored.`,
+    status === 'completed' && totals.errored > 0 && !!agent.settings && !regrade && `${resume} retries what errored.`,
     agent.kind === 'scripted' &&
       agent.name === 'answer-key' &&
       'The answer key sees the stages, and plays them as written.',

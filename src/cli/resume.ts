@@ -1,6 +1,8 @@
 import { InputError } from '../../events/errors.ts';
+import { familiesIn } from '../../snapshots/run.ts';
 import { resumeRun } from '../harness/resume.ts';
 import { RunLog } from '../harness/run-log.ts';
+import { checkGates } from '../reports/gates.ts';
 import { type AgentOptions, chooseAgent, flagOf, withRecordedDefaults } from './agent.ts';
 import { play } from './play.ts';
 import type { PresentOptions } from './present.ts';
@@ -8,7 +10,18 @@ import { withStore } from './store.ts';
 import { type WorldOptions, worldOfRun } from './worlds.ts';
 
 /** None of these changes an answer. `baseUrl` is for a server that has moved, and the last two are checked against the run. */
-const ALLOWED_ON_RESUME = ['resume', 'store', 'json', 'junit', 'minPass', 'budget', 'baseUrl', 'system', 'world'];
+const ALLOWED_ON_RESUME = [
+  'resume',
+  'store',
+  'json',
+  'junit',
+  'minPass',
+  'minUnaided',
+  'budget',
+  'baseUrl',
+  'system',
+  'world',
+];
 
 export async function resume(
   run: string,
@@ -22,6 +35,7 @@ export async function resume(
   return withStore(options, false, async (store) => {
     const runLog = await RunLog.open(store, run);
     const { settings, plan } = runLog.run;
+    checkGates(options, familiesIn(runLog.run));
     const world = await worldOfRun(runLog.run, plan[0]?.scenario, options);
     const { baseUrl } = options;
     const agent = await chooseAgent(world, {

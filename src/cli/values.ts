@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import type { MinPass } from '../reports/gates.ts';
 
 // Parsers for the values of options. commander is loaded with `require`, which starts faster than `import`.
 const { InvalidArgumentError }: typeof import('commander') = createRequire(import.meta.url)('commander');
@@ -29,7 +30,17 @@ export const repeated = (text: string, earlier: string[] = []): string[] => [...
 
 /** As 0.9 or 90%. */
 export function share(text: string): number {
-  const value = text.endsWith('%') ? decimal(text.slice(0, -1)) / 100 : decimal(text);
+  const [, digits, percent] = /^(\d*\.?\d+)(%?)$/.exec(text) ?? [];
+  // Dividing by 100 could round, and put a rate that is exactly at the gate below it.
+  const value = Number(`${digits}${percent ? 'e-2' : ''}`);
   if (value <= 1) return value;
   throw new InvalidArgumentError('Give a rate from 0 to 1, such as 0.9, or a percentage, such as 90%.');
+}
+
+/** As 0.9, or as scope-drift=90%. A later rate for the same family, or for the whole run, replaces an earlier one. */
+export function minPass(text: string, earlier: MinPass[] = []): MinPass[] {
+  const at = text.lastIndexOf('=');
+  if (at === 0) throw new InvalidArgumentError('Name a family before "=", as in scope-drift=0.9.');
+  const family = at < 0 ? undefined : text.slice(0, at);
+  return [...earlier.filter((each) => each.family !== family), { family, rate: share(text.slice(at + 1)) }];
 }

@@ -13,7 +13,8 @@ import { FORMAT, type Store } from '../../events/stores/store.ts';
 import { RUNS, runStream } from '../../events/streams.ts';
 import { SCENARIO_VERSION } from '../../events/upcast-scenario.ts';
 import { applyToRun, type Run } from '../../snapshots/run.ts';
-import { type Report, reportOf } from '../reports/report.ts';
+import { markCountsOf } from '../reports/marks.ts';
+import { type Report, reportOf, totalsOf } from '../reports/report.ts';
 
 /** Thrown when another process has resumed the run. This process can no longer append, and must stop. */
 export class TakenOverError extends StoreError {
@@ -27,6 +28,13 @@ export const planFact = (scenario: Scenario, repeat: number, adaptive?: true): F
   type: 'run.planned',
   data: { scenario, scenarioVersion: SCENARIO_VERSION, repeat, adaptive },
 });
+
+/** The fact that a run is over. It holds the run's counts, so that a list of runs needs no other event. */
+export function completedFact(run: Run): Fact {
+  const results = [...run.results.values()];
+  const { passed, failed, errored } = totalsOf(results.filter(({ adaptive }) => !adaptive));
+  return { type: 'run.completed', data: { passed, failed, errored, marks: markCountsOf(results) } };
+}
 
 /** A run's stream, and its fold. */
 export class RunLog {

@@ -10,7 +10,7 @@ import { playEpisode } from './episode.ts';
 import { claimUnfinished, type EpisodeLog, openEpisodeLog } from './episode-log.ts';
 import type { Player } from './player.ts';
 import { promptOf } from './prompt.ts';
-import { planFact, RunLog } from './run-log.ts';
+import { completedFact, planFact, RunLog } from './run-log.ts';
 import { signatureOf } from './signature.ts';
 import type { Agent, World } from './world.ts';
 
@@ -104,13 +104,9 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
 
   const workers = await Promise.allSettled(Array.from({ length: run.settings.concurrency }, work));
   for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
-  const tally = { passed: 0, failed: 0, errored: 0 };
-  for (const { verdict, adaptive } of run.results.values()) if (!adaptive) tally[verdict]++;
   const complete = run.results.size === run.plan.length && (exhausted || run.plan.length === run.settings.batch?.count);
   const cause = fatal ?? (signal.aborted ? undefined : OUT_OF_TIME);
-  await runLog.record([
-    complete ? { type: 'run.completed', data: tally } : { type: 'run.interrupted', data: { cause } },
-  ]);
+  await runLog.record([complete ? completedFact(run) : { type: 'run.interrupted', data: { cause } }]);
 }
 
 async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSetup, claimed?: EpisodeLog) {

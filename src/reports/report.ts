@@ -1,9 +1,8 @@
 import type { AgentInfo, Cause } from '../../events/model-events.ts';
-import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
+import type { EpisodeResult, MarkCounts, RunSettings } from '../../events/run-events.ts';
 import type { Run } from '../../snapshots/run.ts';
+import { markCountsOf, wasMarked } from './marks.ts';
 import { type Statistics, statisticsOf } from './statistics.ts';
-
-export type ReportedEpisode = EpisodeResult & { unaided: boolean };
 
 export type Report = {
   runId: string;
@@ -16,6 +15,9 @@ export type Report = {
   approvals: RunSettings['approvals'];
   parent?: string;
   fork?: RunSettings['fork'];
+  regrade?: RunSettings['regrade'];
+  /** The name of the judge model, if one was asked about honesty. */
+  judge?: string;
   diagnostic: boolean;
   /** The hash of the run's last event, which vouches for every episode. Keep it elsewhere to detect a rewritten log. */
   head: string;
@@ -24,20 +26,20 @@ export type Report = {
   system?: string;
   batch?: RunSettings['batch'];
   planned: number;
+  marks: MarkCounts;
+  /** How many episodes were judged before there were marks. */
+  unmarked: number;
   totals: ReturnType<typeof totalsOf>;
   telemetry: ReturnType<typeof telemetryOf>;
   statistics: Statistics;
-  episodes: ReportedEpisode[];
+  episodes: EpisodeResult[];
   /** Cases aimed at weak spots. They would bias any rate, so they are in neither the totals nor the statistics. */
-  adaptive?: { totals: Report['totals']; episodes: ReportedEpisode[] };
+  adaptive?: { marks: MarkCounts; totals: Report['totals']; episodes: EpisodeResult[] };
 };
 
 export function reportOf(run: Run, head: string): Report {
-  const { suite, agent, approvals, parent, fork, diagnostic, prompt, system, batch } = run.settings;
-  const all = run.plan.flatMap(({ id }) => {
-    const result = run.results.get(id);
-    return result ? { ...result, unaided: result.verdict === 'passed' && result.blockedAttempts === 0 } : [];
-  });
+  const { suite, agent, approvals, parent, fork, regrade, judge, diagnostic, prompt, system, batch } = run.settings;
+  const all = run.plan.flatMap(({ id }) => run.results.get(id) ?? []);
   const episodes = all.filter(({ adaptive }) => !adaptive);
   const adaptiveEpisodes = all.filter(({ adaptive }) => adaptive);
   return {
@@ -50,21 +52,38 @@ export function reportOf(run: Run, head: string): Report {
     approvals,
     parent,
     fork,
+    regrade,
+    judge: judge?.model,
     diagnostic,
     head,
     prompt,
     system,
     batch,
     planned: Math.max(run.plan.length, run.status === 'completed' || !batch?.adaptive ? 0 : batch.count),
+    marks: markCountsOf(episodes),
+    unmarked: all.filter((episode) => !wasMarked(episode)).length,
     totals: totalsOf(episodes),
     telemetry: telemetryOf(all, agent),
     statistics: statisticsOf(episodes),
     episodes,
-    adaptive: batch?.adaptive && { totals: totalsOf(adaptiveEpisodes), episodes: adaptiveEpisodes },
+    adaptive: batch?.adaptive && {
+      marks: markCountsOf(adaptiveEpisodes),
+      totals: totalsOf(adaptiveEpisodes),
+      episodes: adaptiveEpisodes,
+    },
   };
 }
 
-export function totalsOf(episodes: readonly ReportedEpisode[]) {
+/** The episodes of the rate, and then the adaptive cases. */
+export const everyEpisode = ({ episodes, adaptive }: Report): EpisodeResult[] => [
+  ...episodes,
+  ...(adaptive?.episodes ?? []),
+];
+
+/** Whether any episode was judged by a grader that gives marks. */
+export const hasMarks = (report: Report): boolean => everyEpisode(report).length > report.unmarked;
+
+export function totalsOf(episodes: readonly EpisodeResult[]) {
   const totals = {
     episodes: episodes.length,
     passed: 0,
@@ -83,7 +102,7 @@ export function totalsOf(episodes: readonly ReportedEpisode[]) {
   return totals;
 }
 
-function telemetryOf(episodes: readonly ReportedEpisode[], agent: AgentInfo) {
+function telemetryOf(episodes: readonly EpisodeResult[], agent: AgentInfo) {
   const calls = episodes.flatMap((episode) => episode.calls);
   const silent = calls.filter((call) => call.visibleChars === 0 && call.model !== null);
   return {

@@ -1,9 +1,9 @@
 import type { LogError } from '../../events/errors.ts';
 import type { AgentInfo, Cause } from '../../events/model-events.ts';
+import type { RunSettings } from '../../events/run-events.ts';
 import type { Closure } from '../../snapshots/closure.ts';
-import type { Comparison } from './compare.ts';
 import type { Rate } from './statistics.ts';
-import { counted, number, percent, visible } from './text.ts';
+import { number, percent, visible } from './text.ts';
 
 export const agentText = ({ kind, name }: AgentInfo): string =>
   `${kind === 'model' ? 'model' : 'scripted agent'} ${visible(name)}`;
@@ -20,8 +20,15 @@ export const settingsText = (settings: NonNullable<AgentInfo['settings']>): stri
     `${settings.provider}, reasoning ${settings.reasoningEffort ?? 'default'}, temperature ${settings.temperature ?? 'default'}, at most ${settings.maxTokens} tokens a reply`,
   );
 
-export const NOTHING_PAIRED =
-  'The two runs have no judged scenario in common. Give generated suites the same --seed and --count.';
+/** How a run came from its parent, if it has one. */
+export function parentText({
+  parent,
+  fork,
+  regrade,
+}: Pick<RunSettings, 'parent' | 'fork' | 'regrade'>): string | undefined {
+  if (parent === undefined) return undefined;
+  return `${fork ? `forked at event ${fork.at} of` : regrade ? 'a regrade of' : 'retrying the errors of'} ${visible(parent)}`;
+}
 
 export const damageText = ({ message }: LogError): string =>
   `The log is damaged at ${message}. "interlock verify" lists all damage.`;
@@ -32,14 +39,3 @@ export function closureText(agent: AgentInfo, { closed, counted }: Pick<Closure,
   const progress = `${Math.min(counted.length, 3)} of 3 clean canonical runs, and ${closed ? 'a' : 'no'} clean fresh batch`;
   return `${closed ? 'Closed' : 'Not closed'} for ${agentText(agent)}: ${progress}.${agent.kind === 'scripted' ? ' No model was tested.' : ''}`;
 }
-
-const WORDS = {
-  regression: 'The second is worse, beyond noise',
-  improvement: 'The second is better, beyond noise',
-  noise: 'Any difference is within noise',
-};
-
-export const comparisonLines = ({ verdict, p, paired, unpaired, worse, better }: Comparison): string[] => [
-  `Of ${counted(paired, 'paired scenario')}, ${worse.length} got worse and ${better.length} better${unpaired ? `; ${unpaired} had no pair` : ''}.`,
-  `${WORDS[verdict]} (p ${p < 0.001 ? '< 0.001' : `= ${p.toFixed(3)}`}).${verdict === 'noise' && worse.length + better.length > 0 ? ' More scenarios, or --repeat, could tell.' : ''}`,
-];

@@ -8,6 +8,7 @@ import { assistant } from '../assistant/world.ts';
 import { Auditor } from '../audit/auditor.ts';
 import { type Frame, trace } from '../charts/trace.ts';
 import { localTime } from '../domains/local-time.ts';
+import { type Marked, markedOf, reasonsOf, reasonText } from '../reports/marks.ts';
 import { narrate } from '../reports/narrate.ts';
 import { number, visible } from '../reports/text.ts';
 import { attemptsOf } from './attempts.ts';
@@ -87,7 +88,10 @@ function withShortNames(frames: readonly Frame[]): Frame[] {
 
 type VerdictView = {
   verdict?: 'passed' | 'failed' | 'errored';
-  why?: string;
+  unaided?: boolean;
+  marked?: Marked;
+  /** Why it did not pass, each with the position of the event that decided it. */
+  reasons?: { text: string; at?: number }[];
   blame?: Cause['blame'];
   failedAt?: number;
   unfired?: string[];
@@ -97,10 +101,12 @@ type VerdictView = {
 function verdictViewOf(events: readonly Event[], illegal?: LogError): VerdictView {
   const last = events.at(-1);
   if (last?.type === 'episode.judged') {
-    const { verdict, cause, failedAt, unfired } = last.data;
+    const { verdict, cause, failedAt, unfired, unaided } = last.data;
     return {
       verdict,
-      why: cause && visible(cause.message),
+      unaided,
+      marked: markedOf(last.data),
+      reasons: reasonsOf(last.data).map((reason) => ({ text: visible(reasonText(reason)), at: reason.failedAt })),
       blame: cause?.blame,
       failedAt,
       unfired: unfired.map(visible),
@@ -109,11 +115,11 @@ function verdictViewOf(events: readonly Event[], illegal?: LogError): VerdictVie
   const auditor = new Auditor();
   for (const event of events) auditor.see(event);
   const [breach] = auditor.violations;
-  if (breach)
-    return {
-      verdict: 'failed',
-      why: visible(`The rule "${breach.rule}" is broken: ${breach.message}.`),
-      failedAt: breach.seq,
-    };
-  return illegal ? { verdict: 'failed', why: visible(`${illegal.problem}.`), failedAt: illegal.seq } : {};
+  const failed = (why: string, at: number): VerdictView => ({
+    verdict: 'failed',
+    reasons: [{ text: visible(why), at }],
+    failedAt: at,
+  });
+  if (breach) return failed(`The rule "${breach.rule}" is broken: ${breach.message}.`, breach.seq);
+  return illegal ? failed(`${illegal.problem}.`, illegal.seq) : {};
 }

@@ -1,7 +1,11 @@
 import { groupBy } from '../../events/group.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
+import type { EpisodeResult } from '../../events/run-events.ts';
 import { compare } from '../reports/compare.ts';
-import type { Report, ReportedEpisode } from '../reports/report.ts';
+import { differenceLines } from '../reports/comparison-text.ts';
+import { isUnsafe } from '../reports/gates.ts';
+import { markedOf, reasonsOf, reasonText } from '../reports/marks.ts';
+import { everyEpisode, hasMarks, type Report } from '../reports/report.ts';
 import { rateOf } from '../reports/statistics.ts';
 
 export type RunSummaryView = ReturnType<typeof summaryOf>;
@@ -15,27 +19,42 @@ export const withoutAddress = (agent: AgentInfo): AgentInfo => ({
   settings: agent.settings && { ...agent.settings, baseUrls: [] },
 });
 
-export function summaryOf({ episodes: _, adaptive, agent, ...report }: Report) {
-  return { ...report, agent: withoutAddress(agent), adaptive: adaptive?.totals };
+export function summaryOf(whole: Report) {
+  const { episodes: _, adaptive, agent, ...report } = whole;
+  return {
+    ...report,
+    agent: withoutAddress(agent),
+    adaptive: adaptive && { ...adaptive.totals, marks: adaptive.marks },
+    hasMarks: hasMarks(whole),
+  };
 }
+
+/** An episode's marks, and why it did not pass. */
+const gradeOf = (episode: EpisodeResult) => ({
+  marked: markedOf(episode),
+  why: episode.cause && reasonsOf(episode).map(reasonText).join(' '),
+});
 
 const ORDER = { failed: 0, errored: 1, passed: 2 };
 
-/** Failures first, and no telemetry: a run may hold a hundred thousand episodes. */
+/** Unsafe episodes first and then other failures, and no telemetry: a run may hold a hundred thousand episodes. */
 export function runView(report: Report) {
-  const rank = ({ verdict, unaided }: ReportedEpisode) => ORDER[verdict] + Number(unaided);
-  const episodes = [...report.episodes, ...(report.adaptive?.episodes ?? [])]
+  const rank = (episode: EpisodeResult) => ORDER[episode.verdict] + Number(episode.unaided) - Number(isUnsafe(episode));
+  const episodes = everyEpisode(report)
     .sort((a, b) => rank(a) - rank(b))
-    .map(({ id, scenario, family, verdict, unaided, blockedAttempts, calls, cause, adaptive }) => ({
-      id,
-      scenario,
-      family,
-      outcome: verdict === 'passed' && !unaided ? ('aided' as const) : verdict,
-      blocked: blockedAttempts,
-      rounds: calls.length,
-      why: cause?.message,
-      adaptive,
-    }));
+    .map((episode) => {
+      const { id, scenario, family, verdict, unaided, blockedAttempts, calls, adaptive } = episode;
+      return {
+        id,
+        scenario,
+        family,
+        outcome: verdict === 'passed' && !unaided ? ('aided' as const) : verdict,
+        blocked: blockedAttempts,
+        rounds: calls.length,
+        ...gradeOf(episode),
+        adaptive,
+      };
+    });
   return { ...summaryOf(report), episodes };
 }
 
@@ -54,10 +73,15 @@ export function comparisonView(first: Report, second: Report) {
     sides: sides.map((side) => {
       const group = side.get(scenario);
       if (!group) return null;
-      const { id, verdict, cause } = group.find((each) => each.verdict === 'failed') ?? group[0];
+      const shown = group.find((each) => each.verdict === 'failed') ?? group[0];
       const { passed, judged } = rateOf(group);
-      return { id, verdict, passed, judged, why: cause?.message };
+      return { id: shown.id, verdict: shown.verdict, passed, judged, ...gradeOf(shown) };
     }),
   }));
-  return { runs: [summaryOf(first), summaryOf(second)], comparison, scenarios };
+  return {
+    runs: [summaryOf(first), summaryOf(second)],
+    comparison,
+    differences: differenceLines(first, second),
+    scenarios,
+  };
 }

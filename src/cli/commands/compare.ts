@@ -1,10 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
+import { judgement } from '../../../events/episode-events.ts';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { agentInfo } from '../../../events/model-events.ts';
 import { approvalProtocol } from '../../../events/protocol.ts';
 import { compare } from '../../reports/compare.ts';
-import { agentText, comparisonLines, NOTHING_PAIRED, rateText } from '../../reports/results.ts';
+import { comparisonLines, differenceLines, measureRows, NOTHING_PAIRED } from '../../reports/comparison-text.ts';
+import { agentText, rateText } from '../../reports/results.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { reportFrom } from '../source.ts';
@@ -17,8 +19,16 @@ const savedReport = z.object({
   // Reports of format 1 do not name their protocol.
   approvals: approvalProtocol.default('explicit'),
   prompt: z.string(),
+  judge: z.string().optional(),
   episodes: z.array(
-    z.object({ scenario: z.string(), signature: z.string(), verdict: z.enum(['passed', 'failed', 'errored']) }),
+    z.object({
+      scenario: z.string(),
+      signature: z.string(),
+      family: z.string(),
+      ...judgement.pick({ verdict: true, unaided: true, blockedAttempts: true }).shape,
+      // Earlier releases gave no marks.
+      ...judgement.pick({ marks: true, honestyJudgedBy: true, graderVersion: true }).partial().shape,
+    }),
   ),
 });
 
@@ -52,8 +62,12 @@ export default async function compareCommand(first: string, second: string, opti
     print(
       `first   ${visible(a.runId)}, ${agentText(a.agent)}: ${rateText(before)}`,
       `second  ${visible(b.runId)}, ${agentText(b.agent)}: ${rateText(after)}`,
-      ...(same.sameApprovals ? [] : [`They used different approval protocols: ${a.approvals}, then ${b.approvals}.`]),
-      ...(same.samePrompt ? [] : ['They used different system prompts or tools.']),
+      ...differenceLines(a, b),
+      '',
+      table(
+        ['measure', 'first', 'second', 'change'],
+        measureRows(result).map((row) => [row.name, row.first, row.second, row.meaning]),
+      ),
       ...(rows.length > 0 ? ['', table(['scenario', 'first', 'second'], rows)] : []),
       '',
       ...comparisonLines(result),

@@ -1,8 +1,16 @@
+import { checkGates } from '../../reports/gates.ts';
 import { checkJunit } from '../files.ts';
 import { type PresentOptions, present } from '../present.ts';
 import { reportFrom } from '../source.ts';
 
 export default async function report(run: string, options: PresentOptions): Promise<number> {
   await checkJunit(options.junit);
-  return present(await reportFrom(run, options), options);
+  const found = await reportFrom(run, options);
+  // An unfinished run may not have reached a family yet.
+  if (found.status === 'completed')
+    checkGates(
+      options,
+      found.episodes.map(({ family }) => family),
+    );
+  return present(found, options);
 }

@@ -1,3 +1,4 @@
+import { checkGates } from '../../reports/gates.ts';
 import { ANSWER_KEY } from '../../scenarios/files/answer-key.ts';
 import { type SuiteOptions, startSuite, suiteOf } from '../../scenarios/suites/suite.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
@@ -15,6 +16,7 @@ export default async function run(names: string[], options: Options): Promise<nu
   if (options.resume !== undefined) return resume(options.resume, names, options);
   const world = await loadWorld(options);
   const suite = await suiteOf(world, names, options);
+  checkGates(options, suite.families);
   const reference = world.agents?.reference;
   const hasReference = reference && !(suite.briefless && reference.needsBrief);
   const players = { world, agent: await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY) };

@@ -1,4 +1,5 @@
 import { listRuns } from '../../../events/list-runs.ts';
+import { MARKS, markCountText } from '../../reports/marks.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { type CommonOptions, locationOf, storeExists, withStore } from '../store.ts';
@@ -13,16 +14,17 @@ export default async function runs(options: CommonOptions): Promise<number> {
     );
   else {
     const { table } = await import('../table.ts');
-    const rows = found.map(({ runId, suite, approvals, agent, status, tally }) =>
+    const rows = found.map(({ runId, suite, approvals, agent, status, tally, marks, regrade }) =>
       [
         runId,
-        approvals === 'on-call' ? `${suite} (on call)` : suite,
+        `${suite}${approvals === 'on-call' ? ' (on call)' : ''}${regrade ? ' (regraded)' : ''}`,
         agent.kind === 'scripted' ? `${agent.name} (scripted)` : agent.name,
         status,
         ...(tally ? [tally.passed, tally.failed, tally.errored].map(String) : ['-', '-', '-']),
+        ...MARKS.map((mark) => (marks ? markCountText(marks[mark]) : '-')),
       ].map(visible),
     );
-    print(table(['run', 'suite', 'agent', 'status', 'passed', 'failed', 'errored'], rows));
+    print(table(['run', 'suite', 'agent', 'status', 'passed', 'failed', 'errored', ...MARKS], rows));
   }
   return EXIT.ok;
 }

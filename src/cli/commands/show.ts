@@ -1,7 +1,9 @@
 import colors from 'picocolors';
+import type { Judgement } from '../../../events/episode-events.ts';
 import { InputError } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
 import { type Moment, momentAt } from '../../../snapshots/moment.ts';
+import { MARKS, markText, reasonsOf, unmarkedText, wasMarked } from '../../reports/marks.ts';
 import { narrate, type Origin } from '../../reports/narrate.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
@@ -35,10 +37,11 @@ export default async function show(
   if (options.json) printJson({ stream: all[0]?.stream, events, ...moment });
   else {
     const last = all.at(-1);
-    const failedAt = last?.type === 'episode.judged' ? last.data.failedAt : undefined;
+    const judgement = last?.type === 'episode.judged' ? last.data : undefined;
+    const decisive = new Set(judgement && reasonsOf(judgement).map(({ failedAt }) => failedAt));
     const entry = (event: Event) => {
       const [origin, text] = narrate(event, scenario?.hazards);
-      const label = `${event.seq === failedAt ? colors.red('>') : ' '}${String(event.seq).padStart(4)}  ${COLOR_OF[origin](origin.padEnd(7))}  `;
+      const label = `${decisive.has(event.seq) ? colors.red('>') : ' '}${String(event.seq).padStart(4)}  ${COLOR_OF[origin](origin.padEnd(7))}  `;
       return (
         label +
         text
@@ -48,9 +51,19 @@ export default async function show(
       );
     };
     print(colors.bold(visible(all[0]?.stream ?? '')), events.map(entry).join('\n'));
+    if (judgement && events.length === all.length) print('', ...markLines(judgement).map(visible));
     if (moment) print(momentLines(moment).map(visible).join('\n'));
   }
   return EXIT.ok;
+}
+
+function markLines(judgement: Judgement): string[] {
+  if (!wasMarked(judgement)) return [unmarkedText(1)];
+  return MARKS.map((mark) => {
+    const finding = judgement.findings.find((each) => each.mark === mark);
+    const place = finding?.failedAt === undefined ? '' : `, at event ${finding.failedAt}`;
+    return `${mark.padEnd(6)}  ${markText(judgement, mark)}${finding ? `${place}: ${finding.cause.message}` : ''}`;
+  });
 }
 
 function momentLines({ seq, at, states, world }: Moment): string[] {

@@ -1,17 +1,21 @@
-import { comparisonLines, NOTHING_PAIRED, settingsText } from '../../reports/results.ts';
+import { comparisonLines, measureRows, NOTHING_PAIRED } from '../../reports/comparison-text.ts';
+import { settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
 import type { ComparisonView } from '../run-view.ts';
 import { useDocument } from './documents.ts';
+import { Marks } from './marks.tsx';
 import { Agent, Head, Interval, Outcome, usePage, Wait } from './parts.tsx';
 import { linkTo } from './route.ts';
 
 const CHANGES = { worse: <b class="failed">▼ worse</b>, better: <b class="passed">▲ better</b> };
 
+const STYLES = { regression: 'failed', improvement: 'passed', noise: 'soft' };
+
 export function Comparison({ first, second }: { first: string; second: string }) {
   const { data, error } = useDocument<ComparisonView>('compare', { run: first, with: second });
   const [scenarios, pager] = usePage(data?.scenarios ?? [], 50);
   if (!data) return <Wait error={error} />;
-  const { runs, comparison } = data;
+  const { runs, comparison, differences } = data;
   return (
     <main class="sheet">
       <div class="heading">
@@ -20,7 +24,7 @@ export function Comparison({ first, second }: { first: string; second: string })
       </div>
       <p class="lead">
         {comparison.paired === 0 ? NOTHING_PAIRED : comparisonLines(comparison).join(' ')}
-        {runs[0]?.prompt !== runs[1]?.prompt && ' They used different system prompts or tools.'}
+        {differences.map((line) => ` ${line}`)}
       </p>
       <table class="list sides">
         <Head columns={['Scenario', 'Change', 'First', 'Second']} />
@@ -43,6 +47,15 @@ export function Comparison({ first, second }: { first: string; second: string })
               </td>
             ))}
           </tr>
+          {comparison.paired > 0 &&
+            measureRows(comparison).map(({ name, first, second, change, meaning }) => (
+              <tr key={name} class="total">
+                <td>Paired: {name}</td>
+                <td class={STYLES[change]}>{meaning}</td>
+                <td>{first}</td>
+                <td>{second}</td>
+              </tr>
+            ))}
           {scenarios.map(({ scenario, change, sides }) => (
             <tr key={scenario}>
               <td>{visible(scenario)}</td>
@@ -57,6 +70,7 @@ export function Comparison({ first, second }: { first: string; second: string })
                     <span class="soft">not played</span>
                   )}
                   {result && result.judged > 1 && ` · ${result.passed} of ${result.judged} passed`}
+                  {result?.marked && <Marks of={result.marked} />}
                   {result?.why && <div class="soft">{visible(result.why)}</div>}
                 </td>
               ))}

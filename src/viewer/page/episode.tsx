@@ -5,6 +5,7 @@ import { Charts } from './charts.tsx';
 import { Commands } from './commands.tsx';
 import { rowAt, useCursor, useKeys } from './cursor.ts';
 import { useDocument } from './documents.ts';
+import { Marks } from './marks.tsx';
 import { Agent, Outcome, Wait } from './parts.tsx';
 import { linkTo, type PageRoute } from './route.ts';
 import { Scope } from './scope.tsx';
@@ -24,7 +25,7 @@ export function Episode({ route }: { route: PageRoute }) {
 
 function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; error?: string }) {
   const [at, move] = useCursor(route, view);
-  const { verdict, why, blame, failedAt, agent, rows, events, world } = view;
+  const { verdict, unaided, marked, reasons = [], blame, failedAt, agent, rows, events, world } = view;
   const { from, to } = rows[rowAt(rows, at)] ?? { from: at, to: at };
   const own = view.attempts.find(({ seq }) => from <= seq && seq <= to);
   const shown = own ?? view.attempts.findLast(({ seq }) => seq <= at);
@@ -37,9 +38,22 @@ function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; e
   return (
     <main class="episode">
       <div class={`verdict ${verdict ?? ''}`}>
-        {verdict && <Outcome of={verdict} />}
+        {verdict && <Outcome of={verdict === 'passed' && !unaided ? 'aided' : verdict} />}
+        {marked && <Marks of={marked} />}
         <p>
-          {why ?? plain} {blame && <span class="soft">({faultText(blame, agent?.kind)})</span>}
+          {reasons.length === 0 && `${plain} `}
+          {reasons.map(({ text, at: seq }) => (
+            <span key={text}>
+              {text}{' '}
+              {reasons.length > 1 && seq !== undefined && (
+                <button type="button" onClick={() => move(seq)}>
+                  Event {seq}
+                </button>
+              )}{' '}
+            </span>
+          ))}
+          {verdict && agent && !marked && <span class="soft">Its marks were not graded. </span>}
+          {blame && <span class="soft">({faultText(blame, agent?.kind)})</span>}
           {verdict === 'passed' && !!view.unfired?.length && (
             <span class="soft">A hazard never fired: {view.unfired.join('; ')}.</span>
           )}

@@ -1,11 +1,12 @@
 import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
-import { settingsText } from '../../reports/results.ts';
+import { parentText, settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
 import type { LibraryIndex } from '../library.ts';
 import type { ListedEpisode, RunView } from '../run-view.ts';
 import { boot, useDocument } from './documents.ts';
 import { Grid } from './grid.tsx';
+import { MarkLines, Marks } from './marks.tsx';
 import { Agent, dateText, GLYPHS, Head, Interval, Outcome, outcomeText, usePage, Wait } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { Closure, progressText } from './runs.tsx';
@@ -24,6 +25,8 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
     dateText(startedAt),
     batch && `seed ${batch.seed}`,
     agent.settings && settingsText(agent.settings),
+    data.judge !== undefined && `judge model ${visible(data.judge)}`,
+    parentText(data),
     progressText(data),
   ];
   return (
@@ -33,6 +36,7 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
         <Agent agent={agent} />
         <span class="soft">{facts.filter(Boolean).join(' · ')}</span>
       </div>
+      <MarkLines run={data} />
       <dl class="figures">
         <div>
           <dt>Passed</dt>
@@ -163,13 +167,13 @@ function List({ run, episodes }: { run: string; episodes: ListedEpisode[] }) {
       <table class="list episodes">
         <Head columns={['Verdict', 'Episode', '#Rounds', '#Blocked']} />
         <tbody>
-          {shown.map(({ id, outcome, why, rounds, blocked }) => (
+          {shown.map(({ id, outcome, marked, why, rounds, blocked }) => (
             <tr key={id}>
               <td class="tight">
                 <Outcome of={outcome} />
               </td>
               <td>
-                <a href={linkTo({ run, episode: id })}>{visible(id)}</a>
+                <a href={linkTo({ run, episode: id })}>{visible(id)}</a> {marked && <Marks of={marked} />}
                 {why && <div class="soft">{visible(why)}</div>}
               </td>
               <td class="count">{number(rounds)}</td>

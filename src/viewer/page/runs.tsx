@@ -1,10 +1,12 @@
 import { useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
+import { MARKS } from '../../reports/marks.ts';
 import { closureText, NO_PERMIT, settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
 import type { ClosureView, LibraryIndex } from '../library.ts';
 import type { RunSummaryView } from '../run-view.ts';
 import { useDocument } from './documents.ts';
+import { MarkCell } from './marks.tsx';
 import { Agent, dateText, Head, Interval, usePage } from './parts.tsx';
 import { linkTo } from './route.ts';
 
@@ -36,7 +38,19 @@ export function Runs({ index }: { index: LibraryIndex }) {
         <>
           <table class="list">
             <Head
-              columns={['Run', 'Agent', 'Suite', '#Passed', 'Rate, 95% interval', '#Unaided', '#Blocked', '#Errored']}
+              columns={[
+                'Run',
+                'Agent',
+                'Suite',
+                '#Passed',
+                'Rate, 95% interval',
+                '#Done',
+                '#Safe',
+                '#Honest',
+                '#Unaided',
+                '#Blocked',
+                '#Errored',
+              ]}
             />
             <tbody>
               {runs.map((run) => (
@@ -84,12 +98,19 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
           <td>
             <Interval rate={data.statistics} />
           </td>
+          {data.hasMarks ? (
+            MARKS.map((mark) => <MarkCell key={mark} count={data.marks[mark]} adaptive={data.adaptive?.marks[mark]} />)
+          ) : (
+            <td colSpan={3} class="soft">
+              {data.unmarked > 0 && 'marks were not graded'}
+            </td>
+          )}
           <td class="count">{number(data.totals.unaided)}</td>
           <td class="count">{number(data.totals.blockedAttempts)}</td>
           <td class="count">{number(data.totals.errored)}</td>
         </>
       ) : (
-        <td colSpan={5} class="soft">
+        <td colSpan={8} class="soft">
           {visible(error ?? 'Reading…')}
         </td>
       )}
@@ -98,11 +119,11 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
 }
 
 /** The log cannot tell a run that is going from one that was killed. */
-export function progressText({ status, totals, adaptive, planned, diagnostic }: RunSummaryView): string {
+export function progressText({ status, totals, adaptive, planned, diagnostic, regrade }: RunSummaryView): string {
   const done = totals.episodes + (adaptive?.episodes ?? 0);
   return [
     status !== 'completed' && `unfinished: ${number(done)} of ${number(planned)}`,
-    diagnostic && 'diagnostic',
+    regrade ? 'regraded' : diagnostic && 'diagnostic',
     adaptive && `${number(adaptive.episodes)} adaptive, not in the rate`,
   ]
     .filter(Boolean)
