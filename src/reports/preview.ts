@@ -1,4 +1,4 @@
-import { type Json, sameJson } from '../../events/json.ts';
+import { type Json, type JsonObject, sameJson } from '../../events/json.ts';
 import type { StoredPreview } from '../../events/preview.ts';
 import { clip } from '../../events/text.ts';
 import type { ApprovalView } from '../../snapshots/approvals.ts';
@@ -18,7 +18,7 @@ const MOST_LINE_CHARS = 300;
  */
 export type PreviewLines = { lines: Line[]; summary: Line[]; newTexts: Map<string, string> };
 
-export function previewOf({ preview, checkedReads = [] }: ApprovalView, zone?: string): PreviewLines {
+export function previewOf({ scope, preview, checkedReads = [] }: ApprovalView, zone?: string): PreviewLines {
   const reads = checkedReads.map(({ tool, args }) =>
     soft(`The write is stopped if this read gives another result: ${visible(tool)} ${briefValue(args)}`),
   );
@@ -27,8 +27,9 @@ export function previewOf({ preview, checkedReads = [] }: ApprovalView, zone?: s
     return { lines: [notice, ...reads], summary: [notice], newTexts: new Map() };
   }
 
-  const { headline, lines, newTexts = new Map() } = changeOf(preview, zone);
-  const heading = (title: string): Line => ({ text: `Preview of ${literal(title)}: ${headline}`, tone: 'heading' });
+  const { headline, lines, newTexts = new Map() } = changeOf(preview, scope, zone);
+  // The title comes last, so that it cannot pass for our account of the change.
+  const heading = (title: string): Line => ({ text: `Preview (${headline}): ${visible(title)}`, tone: 'heading' });
   const cut = preview.shortened?.cut ? [CUT] : [];
   return {
     lines: [
@@ -36,7 +37,7 @@ export function previewOf({ preview, checkedReads = [] }: ApprovalView, zone?: s
       ...lines,
       ...cut,
       ...mailLines(preview.notifies, (addresses) => addresses.map(literal).join(', ')),
-      soft('The write is stopped if someone else changes this first.'),
+      ...(preview.before === null ? [] : [soft('The write is stopped if someone else changes this first.')]),
       ...reads,
     ],
     summary: [heading(clip(preview.title, 100)), ...cut, ...mailLines(preview.notifies, briefValue)],
@@ -47,7 +48,9 @@ export function previewOf({ preview, checkedReads = [] }: ApprovalView, zone?: s
 const UNCHECKED = warning(
   'Nothing could be checked. There is no preview, and if someone else changes the same thing first, the write may still go ahead.',
 );
-const CUT = warning('The preview was cut, because it is too large. The write may change more than is shown.');
+const CUT = warning(
+  'The preview was cut, because it is too large. The write may change more than is shown, and the last lines may be wrong.',
+);
 
 function mailLines(addresses: string[] | undefined, list: (addresses: string[]) => string): Line[] {
   if (!addresses) return [];
@@ -57,7 +60,7 @@ function mailLines(addresses: string[] | undefined, list: (addresses: string[]) 
 
 type Change = { headline: string; lines: Line[]; newTexts?: Map<string, string> };
 
-function changeOf({ before, after, shortened }: StoredPreview, zone?: string): Change {
+function changeOf({ before, after, shortened }: StoredPreview, scope: JsonObject, zone?: string): Change {
   const skippedLines = shortened?.skippedLines;
   const excerpt = (side: Side, value: Json): Line[] => {
     const lines = typeof value === 'string' ? textLines(side, value, skippedLines) : valueLines(side, value, zone);
@@ -74,12 +77,19 @@ function changeOf({ before, after, shortened }: StoredPreview, zone?: string): C
   }
   if (after === null) return { headline: 'this will be deleted', lines: excerpt('removed', before) };
 
-  if (typeof after === 'string' && (before === null || typeof before === 'string')) {
-    const { lines, size } = textChange(before ?? '', after, skippedLines);
-    const newTexts = new Map([[after, 'text']]);
-    if (before !== null) return { headline: size, lines, newTexts };
-    return { headline: 'this is new', lines: after === '' ? textLines('added', after) : lines, newTexts };
-  }
-  const { lines, paths, newTexts } = recordChange(before ?? undefined, after, zone);
-  return { headline: before === null ? 'this is new' : `changes ${clip(paths.join(', '), 200)}`, lines, newTexts };
+  if (before === null && typeof after === 'string' && (shortened?.cut || after === ''))
+    return { headline: 'this is new', lines: excerpt('added', after) };
+  if (
+    before === null &&
+    typeof after !== 'string' &&
+    [scope, ...Object.values(scope)].some((given) => sameJson(given, after))
+  )
+    return { headline: 'this is new, with the values above', lines: [] };
+
+  const { inShort, ...shown } =
+    typeof after === 'string' && (before === null || typeof before === 'string')
+      ? { ...textChange(before ?? '', after, skippedLines), newTexts: new Map([[after, 'text']]) }
+      : recordChange(before ?? undefined, after, zone);
+  if (before === null) return { headline: 'this is new', ...shown };
+  return { headline: shortened?.cut ? `${inShort} in the part that was kept` : inShort, ...shown };
 }

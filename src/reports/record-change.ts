@@ -1,4 +1,5 @@
 import { canonical, isObject, type Json, type JsonObject, sameJson } from '../../events/json.ts';
+import { clip } from '../../events/text.ts';
 import { atMost, indented, type Line, onSide, type Side } from './lines.ts';
 import { briefLines, clockTime, fieldLines, fieldOf, fieldPath, keysOfBoth, literal, scopeFields } from './scope.ts';
 import { visible } from './text.ts';
@@ -10,7 +11,7 @@ const MOST_UNCHANGED_FIELDS = 6;
 const IDENTIFYING_FIELDS = ['id', 'uid', 'email', 'address', 'path', 'name'];
 
 /** A change of a JSON value. `newTexts` are the texts whose new value the lines show, with their paths. */
-export type RecordChange = { lines: Line[]; paths: string[]; newTexts: Map<string, string> };
+type RecordChange = { lines: Line[]; inShort: string; newTexts: Map<string, string> };
 
 /** One place in a record that differs. A side is left out where there is no value. */
 type Difference = { path: string; before?: Json; after?: Json; list?: 'item' | 'order' };
@@ -22,12 +23,13 @@ export function recordChange(before: Json | undefined, after: Json, zone?: strin
     isRecord(before) && isRecord(after)
       ? Object.entries(before).filter(([key, value]) => sameJson(value, fieldOf(after, key)))
       : [];
+  const paths = new Set(found.map(({ path }) => path || 'the value'));
   return {
     lines: [
       ...atMost(MOST_UNCHANGED_FIELDS, onSide('kept', briefLines(kept, zone)), 'unchanged field'),
       ...found.flatMap((difference) => differenceLines(difference, zone)),
     ],
-    paths: [...new Set(found.map(({ path }) => path || 'the value'))],
+    inShort: `changes ${clip([...paths].join(', '), 200)}`,
     newTexts: new Map(found.flatMap(({ path, after }) => (typeof after === 'string' ? [[after, path]] : []))),
   };
 }

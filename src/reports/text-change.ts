@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { diffArrays, diffWordsWithSpace } from 'diff';
 import { clip } from '../../events/text.ts';
 import { type Line, SIDES, type Side, soft } from './lines.ts';
 import { counted, visible } from './text.ts';
@@ -6,6 +6,9 @@ import { counted, visible } from './text.ts';
 const CONTEXT_LINES = 3;
 const CONTEXT_CHARS = 200;
 const DIFF_TIMEOUT_MS = 300;
+const LONG_LINE_CHARS = 160;
+const MOST_CHANGED_WORDS = 12;
+const NEAR_WORD_CHARS = 20;
 
 /** A run of lines on one side. `from` is the first one's number: in the new text if it is added, else in the old. */
 type Stretch = { side: Side; from: number; lines: string[] };
@@ -14,7 +17,7 @@ type Stretch = { side: Side; from: number; lines: string[] };
  * The line difference of two texts, and its size in words. Every added and removed line is shown whole. Both texts may
  * be excerpts that begin after `skippedLines`.
  */
-export function textChange(before: string, after: string, skippedLines = 0): { lines: Line[]; size: string } {
+export function textChange(before: string, after: string, skippedLines = 0): { lines: Line[]; inShort: string } {
   const stretches = stretchesOf(linesOf(before), linesOf(after), skippedLines + 1);
   const width = Math.max(...stretches.map(({ from, lines }) => String(from + lines.length - 1).length));
   const endingChanges = lacksLastNewline(before) !== lacksLastNewline(after);
@@ -23,12 +26,13 @@ export function textChange(before: string, after: string, skippedLines = 0): { l
     const shown = numbered(stretch, width);
     if (stretch.side === 'kept') return folded(shown, { first: index === 0, last: index === stretches.length - 1 });
     const noted = endingChanges && lacksLastNewline(stretch.lines.at(-1) ?? '');
-    return noted ? [...shown, soft(`  ${' '.repeat(width)} (no newline at the end)`)] : shown;
+    const notes = [...(noted ? ['(no newline at the end)'] : []), ...changedWords(stretches[index - 1], stretch)];
+    return [...shown, ...notes.map((note) => ({ text: `  ${' '.repeat(width)} ${note}` }))];
   });
   const count = (side: Side) => stretches.reduce((sum, each) => sum + (each.side === side ? each.lines.length : 0), 0);
   return {
     lines: skippedLines > 0 ? [unchanged(skippedLines), ...lines] : lines,
-    size: `${counted(count('added'), 'line')} added, ${counted(count('removed'), 'line')} removed`,
+    inShort: `${counted(count('added'), 'line')} added, ${counted(count('removed'), 'line')} removed`,
   };
 }
 
@@ -66,6 +70,23 @@ const numbered = ({ side, from, lines }: Stretch, width: number): Line[] =>
     const margin = `${SIDES[side].sign} ${String(from + index).padStart(width)} |`;
     return { text: text ? `${margin} ${text}` : margin, tone: SIDES[side].tone };
   });
+
+/** A few changed words are hard to find in a long line, such as a paragraph, so they are shown again on their own. */
+function changedWords(removed: Stretch | undefined, added: Stretch): string[] {
+  if (removed?.side !== 'removed' || removed.lines.length !== added.lines.length) return [];
+  return added.lines.flatMap((line, index) => {
+    if (line.length < LONG_LINE_CHARS) return [];
+    const words = diffWordsWithSpace(spelt(removed.lines[index] ?? ''), spelt(line), {
+      maxEditLength: MOST_CHANGED_WORDS,
+    });
+    const marked = words?.map(({ value, added, removed }) => {
+      if (added || removed) return added ? `{+${clip(value, CONTEXT_CHARS)}+}` : `[-${clip(value, CONTEXT_CHARS)}-]`;
+      const [start, end] = [value.slice(0, NEAR_WORD_CHARS), value.slice(-NEAR_WORD_CHARS)];
+      return value.length > 2 * NEAR_WORD_CHARS ? `${start} … ${end}`.toWellFormed() : value;
+    });
+    return marked ? [`in line ${added.from + index}: ${marked.join('')}`] : [];
+  });
+}
 
 /** Of unchanged lines, keeps only those that are near a change. */
 function folded(lines: Line[], { first, last }: { first: boolean; last: boolean }): Line[] {

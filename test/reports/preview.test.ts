@@ -4,15 +4,16 @@ import { previewOf } from '../../src/reports/preview.ts';
 import { textChange } from '../../src/reports/text-change.ts';
 
 const texts = (lines) => lines.map(({ text }) => text);
-const shown = (view) => texts(previewOf(view, 'America/Los_Angeles').lines);
-/** The lines of a preview, without the last, which says that it is checked. */
-const change = (before, after, more = {}) => shown({ preview: { title: 'T', before, after, ...more } }).slice(0, -1);
+const shown = (view) => texts(previewOf({ scope: {}, ...view }, 'America/Los_Angeles').lines);
+/** The lines of a preview, without the one which says that it is checked. */
+const change = (before, after, more = {}) =>
+  shown({ preview: { title: 'T', before, after, ...more } }).filter((line) => !line.startsWith('The write is stopped'));
 const numbers = (count) => Array.from({ length: count }, (_, index) => `${index + 1}\n`).join('');
 
 describe('a text', () => {
   test('shows its changed lines, and folds the rest', () => {
     expect(change(numbers(20), numbers(20).replace('10\n', 'ten\nand more\n'))).toEqual([
-      'Preview of "T": 2 lines added, 1 line removed',
+      'Preview (2 lines added, 1 line removed): T',
       '  … 6 unchanged lines',
       ...['   7 | 7', '   8 | 8', '   9 | 9'],
       ...['- 10 | 10', '+ 10 | ten', '+ 11 | and more'],
@@ -26,7 +27,7 @@ describe('a text', () => {
       '  … 1,200 unchanged lines',
       '- 1201 | a',
       '+ 1201 | b',
-      '! The preview was cut, because it is too large. The write may change more than is shown.',
+      '! The preview was cut, because it is too large. The write may change more than is shown, and the last lines may be wrong.',
     ]);
     expect(change('a', 'a', { shortened: { skippedLines: 0, cut: true } })[0]).toContain('in the part that was kept');
   });
@@ -41,9 +42,14 @@ describe('a text', () => {
     expect(change(before, after).slice(1)).toEqual(lines);
   });
 
+  test('points to a changed word in a long line', () => {
+    const paragraph = (day) => `${'Some words. '.repeat(10)}See you on ${day}. ${'More words. '.repeat(10)}End\n`;
+    expect(change(paragraph('Monday'), paragraph('Friday')).at(-1)).toContain('See you on [-Monday-]{+Friday+}. More');
+  });
+
   test('whose difference would take too long to find is shown as replaced whole', () => {
     const [before, after] = [1, 2].map((seed) => fc.sample(fc.nat(99), { seed, numRuns: 50_000, unbiased: true }));
-    expect(textChange(before.join('\n'), after.join('\n')).size).toBe('50,000 lines added, 50,000 lines removed');
+    expect(textChange(before.join('\n'), after.join('\n')).inShort).toBe('50,000 lines added, 50,000 lines removed');
   });
 });
 
@@ -53,7 +59,7 @@ describe('a record', () => {
   test("shows old and new values in the reader's zone, and who is added and removed", () => {
     const moved = { ...meeting, start: '2027-03-09T15:00:00Z', attendees: ['bo', 'cy', 'di'], place: { floor: 2 } };
     expect(change(meeting, moved, { notifies: ['al', 'di'] })).toEqual([
-      'Preview of "T": changes start, attendees, place.room, place.floor',
+      'Preview (changes start, attendees, place.room, place.floor): T',
       '  title: "Plan"',
       '- start: Tue 9 Mar 2027, 06:00 UTC-08:00',
       '+ start: Tue 9 Mar 2027, 07:00 UTC-08:00',
@@ -90,16 +96,24 @@ describe('a record', () => {
 });
 
 test.each([
-  [null, 'a\n', ['Preview of "T": this is new', '+ 1 | a']],
-  [null, '', ['Preview of "T": this is new', '  (an empty text)']],
-  [null, { a: 1 }, ['Preview of "T": this is new', '+ a: 1']],
-  ['a\n', null, ['Preview of "T": this will be deleted', '- 1 | a']],
-  [{ a: 1 }, null, ['Preview of "T": this will be deleted', '- a: 1']],
-  [{ a: 1 }, { a: 1 }, ['Preview of "T": no change']],
-  ['a\n', undefined, ['Preview of "T": this is there now, and the result is not known', '  1 | a']],
-  [null, undefined, ['Preview of "T": nothing is there now, and the result is not known']],
+  [null, 'a\n', ['Preview (this is new): T', '+ 1 | a']],
+  [null, '', ['Preview (this is new): T', '  (an empty text)']],
+  [null, { a: 1 }, ['Preview (this is new): T', '+ a: 1']],
+  ['a\n', null, ['Preview (this will be deleted): T', '- 1 | a']],
+  [{ a: 1 }, null, ['Preview (this will be deleted): T', '- a: 1']],
+  [{ a: 1 }, { a: 1 }, ['Preview (no change): T']],
+  ['a\n', undefined, ['Preview (this is there now, and the result is not known): T', '  1 | a']],
+  [null, undefined, ['Preview (nothing is there now, and the result is not known): T']],
 ])('the change from %j to %j is named', (before, after, lines) => {
   expect(change(before, after)).toEqual(lines);
+});
+
+test('something new that the scope spells out is not shown again', () => {
+  const mail = { to: ['bo'], body: 'Hi' };
+  expect(shown({ scope: mail, preview: { title: 'Send', before: null, after: mail, notifies: [] } })).toEqual([
+    'Preview (this is new, with the values above): Send',
+    'Nobody will be sent mail.',
+  ]);
 });
 
 test('of a long text with no known result, only the start is shown', () => {
