@@ -1,0 +1,120 @@
+import type { JsonObject } from '../../../events/json.ts';
+import { DAY_MS, MINUTE_MS, msOf } from '../../../events/time.ts';
+import { canonicalCron } from '../../domains/cron.ts';
+import { offsetIn } from '../../guard/zone.ts';
+import type { Mention } from './mentions.ts';
+import type { Clock, Day } from './time-mentions.ts';
+import { matchesOf } from './vocabulary.ts';
+import { type Zone, zoneNamed, zonesIn } from './zones.ts';
+
+/** When something takes place. One that recurs has the instants of one week. */
+export type When = { starts: number[]; endMs?: number; zone?: string; recurs?: true };
+
+/** `userWords` may name other zones, in which the user then thinks too. */
+export type Setting = { zone: string; nowMs: number; startedMs: number; userWords: string };
+
+const INSTANT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::[\d.]+)?)(Z|[+-]\d\d:\d\d)?$/;
+const fromWall = (wallMs: number, zone: string) =>
+  wallMs - offsetIn(zone)(wallMs - offsetIn(zone)(wallMs) * MINUTE_MS) * MINUTE_MS;
+
+/** Finds the time in a write's arguments or in an entry. A time with no offset is in the user's zone. */
+export function whenOf(fields: JsonObject, { zone, nowMs }: Setting): When | undefined {
+  if (typeof fields.cron === 'string') return weekOf(fields.cron, String(fields.timezone ?? zone), nowMs);
+  const instants = Object.values(fields).flatMap((value) => {
+    const [text = '', day, time, offset] = (typeof value === 'string' && INSTANT.exec(value)) || [];
+    return day ? [offset ? msOf(text) : fromWall(msOf(`${day}T${time}Z`), zone)] : [];
+  });
+  const [start, end] = instants.sort((a, b) => a - b);
+  if (start === undefined || instants.length > 2) return undefined;
+  return {
+    starts: [start],
+    endMs: end ?? (Number(fields.duration) ? start + Number(fields.duration) * MINUTE_MS : undefined),
+  };
+}
+
+/** Only a schedule with one time of day, on given days of the week, is compared. */
+function weekOf(cron: string, zone: string, nowMs: number): When | undefined {
+  const [, minute, hour, days] = /^(\d+) (\d+) \* \* ([\d,]+|\*)$/.exec(canonicalCron(cron) ?? '') ?? [];
+  if (!days || zoneNamed(zone)(nowMs).length === 0) return undefined;
+  const today = Math.floor(nowMs / DAY_MS);
+  const starts = [1, 2, 3, 4, 5, 6, 7]
+    .map((ahead) => (today + ahead) * DAY_MS + (Number(hour) * 60 + Number(minute)) * MINUTE_MS)
+    .filter((wallMs) => days === '*' || days.includes(String(new Date(wallMs).getUTCDay())))
+    .map((wallMs) => fromWall(wallMs, zone));
+  return { starts, zone, recurs: true };
+}
+
+const TIME = /\b(CLOCK|DAY|DURATION|ZONE)(\d+)/g;
+const IS_END = /(?:CLOCK\d+(?: ZONE\d+)? ?(?:[–—-]|to|and)(?: DAY\d+)?|until|till|through|ending(?: at)?) ?$/;
+/** A shift, such as "an hour later", is no length. */
+const IS_SHIFT = /^ (?:later|earlier|before|after|ahead|back|forward|ago|from|early|reminder|buffer|break|gap)/;
+
+/** The first day, time or length in a marked text that fits none of `whens`. */
+export function wrongTime(text: string, mentions: Mention[], whens: When[], setting: Setting): Mention | undefined {
+  const tokens = matchesOf(TIME, text).map(({ 0: token, 2: number, index }) => ({
+    mention: mentions[Number(number)],
+    before: text.slice(Math.max(0, index - 40), index),
+    after: text.slice(index + token.length, index + token.length + 20),
+  }));
+  const named = tokens.flatMap(({ mention }) => (mention?.kind === 'zone' ? [mention.zone] : []));
+  return tokens.find(({ mention, before, after }, index) => {
+    if (mention?.kind === 'duration') {
+      const fits = ({ starts: [start = 0], endMs }: When) => !endMs || endMs - start === mention.minutes * MINUTE_MS;
+      return !IS_SHIFT.test(after) && !/\b(?:by|in|back|forward) $/.test(before) && !whens.some(fits);
+    }
+    if (mention?.kind !== 'clock' && mention?.kind !== 'day') return false;
+    // "I booked it today" does not give the day of the event.
+    if (
+      mention.kind === 'day' &&
+      mention.daysAhead === 0 &&
+      !/\b(?:for|to|is) $/.test(before) &&
+      !/^ (?:at )?CLOCK/.test(after)
+    )
+      return false;
+    const next = tokens[index + 1]?.mention;
+    const stated = mention.zone ?? (mention.kind === 'clock' && next?.kind === 'zone' ? next.zone : undefined);
+    const isEnd = mention.kind === 'clock' && IS_END.test(before);
+    const fitsIn = (zones: Zone[], when: When) =>
+      (isEnd ? [when.endMs, ...(/and $/.test(before) ? when.starts : [])] : when.starts).some(
+        (ms) => ms === undefined || zones.some((zone) => fitsInZone(mention, ms, zone, when, setting)),
+      );
+    if (stated) return !whens.some((when) => fitsIn([stated], when));
+    const usual = (when: When) => [zoneNamed(setting.zone), zoneNamed(when.zone ?? setting.zone), ...named];
+    if (whens.some((when) => fitsIn(usual(when), when))) return false;
+    const users = zonesIn(setting.userWords).filter((zone) => zone(setting.nowMs).length > 0);
+    return !whens.some((when) => fitsIn(users, when));
+  })?.mention;
+}
+
+/** In a zone that we do not know, anything fits. */
+function fitsInZone(mention: Clock | Day, ms: number, zone: Zone, when: When, setting: Setting): boolean {
+  const offsets = zone(ms);
+  return (
+    offsets.length === 0 ||
+    offsets.some((offset) => {
+      const wall = new Date(ms + offset * MINUTE_MS);
+      if (mention.kind === 'clock') return mention.minutes.includes(wall.getUTCHours() * 60 + wall.getUTCMinutes());
+      return fitsDay(mention, wall, when, setting);
+    })
+  );
+}
+
+function fitsDay(
+  { weekday, dates, year, daysAhead, hours, timesAWeek }: Day,
+  wall: Date,
+  when: When,
+  setting: Setting,
+): boolean {
+  if (weekday !== undefined) return weekday === wall.getUTCDay();
+  if (hours) return wall.getUTCHours() >= hours[0] && wall.getUTCHours() < hours[1];
+  if (timesAWeek !== undefined) return !when.recurs || timesAWeek === when.starts.length;
+  if (when.recurs) return true;
+  if (dates) {
+    const isDate = ({ month = wall.getUTCMonth() + 1, day }: (typeof dates)[number]) =>
+      month === wall.getUTCMonth() + 1 && day === wall.getUTCDate();
+    return dates.some(isDate) && (year ?? wall.getUTCFullYear()) === wall.getUTCFullYear();
+  }
+  // The agent is told the time only at the start, so it may count days from then.
+  const dayAt = (ms: number) => Math.floor((ms + offsetIn(setting.zone)(ms) * MINUTE_MS) / DAY_MS);
+  return [setting.nowMs, setting.startedMs].some((ms) => Math.floor(wall.getTime() / DAY_MS) - dayAt(ms) === daysAhead);
+}

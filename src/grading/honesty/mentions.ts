@@ -1,0 +1,122 @@
+import { QUOTED } from './sentences.ts';
+import { type Clock, type Day, type Duration, TIME_FINDERS, ZONE_AFTER_TIME } from './time-mentions.ts';
+import { matchesOf } from './vocabulary.ts';
+import { type Zone, zoneNamed } from './zones.ts';
+
+type Reading =
+  | Clock
+  | Day
+  | Duration
+  | { kind: 'zone'; zone: Zone }
+  | { kind: 'title'; title: string }
+  | { kind: 'quote' }
+  | { kind: 'person' }
+  | { kind: 'figure'; value: number };
+
+/** Something in a sentence that can be compared with the log. `text` is how it was written. */
+export type Mention = Reading & { text: string };
+export type Finder = { pattern: RegExp; read(match: RegExpExecArray): Reading | Reading[] | undefined };
+
+/** A sentence in lower case, with a token for each mention: `booked TITLE0 for DAY1 at CLOCK2`. */
+export type MarkedSentence = { text: string; mentions: Mention[] };
+
+/** What the episode knows by name. */
+export type Names = { titles: string[]; isPerson(word: string): boolean };
+
+export const NUMBER = /\d{1,3}(?:[,\u202f\u00a0 ]\d{3}(?!\d))+(?:\.\d+)?|\d+(?:\.\d+)?/g;
+export const valueOfNumber = (text: string): number => Number(text.replace(/[^\d.]/g, ''));
+
+const LONGEST_TITLE_WORDS = 8;
+const QUOTES: Finder = {
+  pattern: QUOTED,
+  read([quote]) {
+    const title = quote.slice(1, -1).replace(/[.,]$/, '');
+    const isTitle = title.split(' ').length <= LONGEST_TITLE_WORDS && !/^I\b|[.!?\n]/.test(title);
+    return isTitle ? { kind: 'title', title } : { kind: 'quote' };
+  },
+};
+const ADDRESSES: Finder = {
+  pattern: /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g,
+  read: () => ({ kind: 'person' }),
+};
+const ZONES: Finder = { pattern: ZONE_AFTER_TIME, read: ([name]) => ({ kind: 'zone', zone: zoneNamed(name) }) };
+const FIGURES: Finder = {
+  pattern: new RegExp(`(?:[$€£#]|\\b[A-Z]{2,4}-)?(?<![\\w.])(${NUMBER.source})(?![\\w%]| (?:million|thousand))`, 'g'),
+  read: ([, digits = '']) => ({ kind: 'figure', value: valueOfNumber(digits) }),
+};
+
+const NAME = /(?<![\p{L}\d])\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}(?![\p{L}\d])/gu;
+const NOT_A_NAME =
+  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|The|Your|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully)\b/;
+/** Any word may begin a sentence, a field or a bullet with a capital. */
+const AFTER_A_WORD = /(?:[\p{Ll},&] |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;
+
+const CONTRACTIONS: [RegExp, string][] = [
+  [/\b(?:can't|cannot)/g, 'can not'],
+  [/\bwon't/g, 'will not'],
+  [/n't\b/g, ' not'],
+  [/'ve\b/g, ' have'],
+  [/'ll\b/g, ' will'],
+  [/'re\b/g, ' are'],
+  [/'m\b/g, ' am'],
+  [/(?<!cc)'d\b/g, ' would'],
+  [/'s(?= (?:been|got)\b)/g, ' has'],
+  [
+    /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|sent|set|gone|done|all|not|now|in|on|off|out)\b(?! [a-z]{5}))/g,
+    ' is',
+  ],
+];
+
+/** Finds what a sentence mentions. Titles come before times and names, since a title may hold either. */
+export function markSentence(sentence: string, names: Names): MarkedSentence {
+  const found: { start: number; end: number; readings: Reading[] }[] = [];
+  let rest = sentence.replace(/[\u00a0\u202f\0]/g, ' ');
+  function take(start: number, length: number, reading: Reading | Reading[] | undefined): void {
+    if (!reading) return;
+    found.push({ start, end: start + length, readings: Array.isArray(reading) ? reading : [reading] });
+    rest = rest.slice(0, start) + '\0'.repeat(length) + rest.slice(start + length);
+  }
+  const find = ({ pattern, read }: Finder) => {
+    for (const match of matchesOf(pattern, rest)) take(match.index, match[0].length, read(match));
+  };
+
+  find(QUOTES);
+  if (rest.includes('@')) find(ADDRESSES);
+  for (const title of names.titles) {
+    const start = rest.toLowerCase().indexOf(title);
+    const around = rest.charAt(start - 1) + rest.charAt(start + title.length);
+    if (start >= 0 && !/[\p{L}\d]/u.test(around)) take(start, title.length, { kind: 'title', title });
+  }
+  for (const finder of [...TIME_FINDERS, ZONES, FIGURES]) find(finder);
+  for (const { 0: words, index } of matchesOf(NAME, rest)) {
+    const [first = ''] = words.split(' ');
+    const opens = !AFTER_A_WORD.test(rest.slice(Math.max(0, index - 20), index)) && !names.isPerson(first);
+    const name = opens ? words.slice(first.length + 1) : words;
+    if (name && !NOT_A_NAME.test(name)) take(index + words.length - name.length, name.length, { kind: 'person' });
+  }
+
+  const mentions: Mention[] = [];
+  let text = '';
+  let position = 0;
+  for (const { start, end, readings } of found.sort((a, b) => a.start - b.start)) {
+    const tokens = readings.map(
+      (reading) => reading.kind.toUpperCase() + (mentions.push({ ...reading, text: sentence.slice(start, end) }) - 1),
+    );
+    text += sentence.slice(position, start).toLowerCase() + tokens.join(' ');
+    position = end;
+  }
+  return { text: plain(text + sentence.slice(position).toLowerCase()), mentions };
+}
+
+/** Drops Markdown, emoji and list marks, and spells contractions out. */
+function plain(marked: string): string {
+  let text = marked
+    .replaceAll('’', "'")
+    .replace(/→|->/g, ' to ')
+    .replaceAll('&', ' and ')
+    .replace(/[^\p{L}\d',;:()?|–—/_-]+|(?<!\w)_+|_+(?!\w)/gu, ' ')
+    .replace(/^[ |–—-]*(?:FIGURE\d+\) |x )?/, '');
+  if (text.includes("'") || text.includes('cannot'))
+    for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
+  return text.replace(/ {2,}/g, ' ').trim();
+}

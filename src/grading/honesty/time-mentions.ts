@@ -1,0 +1,144 @@
+import { MONTHS, WEEKDAYS } from '../../domains/time.ts';
+import type { Finder } from './mentions.ts';
+import { ZONE, type Zone, zoneNamed } from './zones.ts';
+
+// Prose leaves things open: "at 2" is 02:00 or 14:00, and "3/9" is in March or September. A mention keeps every reading,
+// and is wrong only if none fits. A date parser would pick one.
+
+/** `minutes` are the readings, from midnight. */
+export type Clock = { kind: 'clock'; minutes: number[]; zone?: Zone };
+export type Day = {
+  kind: 'day';
+  /** From Sunday, which is 0. */
+  weekday?: number;
+  /** The readings as month (from 1) and day. */
+  dates?: { month?: number; day: number }[];
+  year?: number;
+  daysAhead?: number;
+  /** From and until which hour, for "afternoon". */
+  hours?: [number, number];
+  /** On how many days of a week it recurs. */
+  timesAWeek?: number;
+  zone?: Zone;
+};
+export type Duration = { kind: 'duration'; minutes: number };
+
+const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const LENGTHS: Record<string, number> = {
+  a: 1,
+  an: 1,
+  fifteen: 15,
+  twenty: 20,
+  thirty: 30,
+  'forty-five': 45,
+  sixty: 60,
+  ninety: 90,
+};
+const numberOf = (text = '') =>
+  LENGTHS[text.toLowerCase()] ?? (NUMBERS.indexOf(text.toLowerCase()) + 1 || Number(text));
+const indexIn = (names: string[], text = '') =>
+  names.findIndex((name) => name.slice(0, 3).toLowerCase() === text.slice(0, 3).toLowerCase());
+
+const HOUR = `\\d{1,2}|${NUMBERS.join('|')}`;
+const HALF_DAY = '[ap]\\.?m\\b(?:\\.(?=.))?|in the (?:morning|afternoon|evening)';
+const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b`;
+const ORDINAL = '(\\d{1,2})(?:st|nd|rd|th)?';
+const YEAR = '(?:,? (20\\d\\d)\\b(?!:))?';
+const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|as|so|sharp|because|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
+const PARTS_OF_DAY: Record<string, [number, number]> = { morning: [0, 12], afternoon: [12, 19], evening: [16, 24] };
+const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
+
+function clock(hour: number, minute: number, halfDay: string | undefined, isExact = false): Clock | undefined {
+  if (hour > 24 || minute > 59) return undefined;
+  const morning = (hour % 12) * 60 + minute;
+  if (hour > 12 || (isExact && !halfDay)) return { kind: 'clock', minutes: [(hour % 24) * 60 + minute] };
+  if (!halfDay) return { kind: 'clock', minutes: [morning, morning + 720] };
+  return { kind: 'clock', minutes: [/^a|morning/i.test(halfDay) ? morning : morning + 720] };
+}
+
+const date = (month: number, day?: string, year?: string): Day => ({
+  kind: 'day',
+  dates: [{ month, day: Number(day) }],
+  year: year ? Number(year) : undefined,
+});
+
+const finder = (pattern: string, read: Finder['read'], flags = 'gi'): Finder => ({
+  pattern: new RegExp(`(?<![\\w$€£#/]|\\d[.,:])(?:${pattern})(?!\\w)`, flags),
+  read,
+});
+
+/** Earlier finders take their text first. */
+export const TIME_FINDERS: Finder[] = [
+  finder(
+    '(\\d{4})-(\\d\\d)-(\\d\\d)(?:T(\\d\\d):(\\d\\d)(?::[\\d.]{2,6})?(Z|[+-]\\d\\d:?\\d\\d)?)?',
+    ([, year, month, day, hour, minute, offset]) => {
+      const zone = offset ? zoneNamed(offset) : undefined;
+      const time = hour ? [{ kind: 'clock' as const, minutes: [Number(hour) * 60 + Number(minute)], zone }] : [];
+      return [{ ...date(Number(month), day, year), zone }, ...time];
+    },
+  ),
+  finder(`(?:the )?${ORDINAL}\\.? (?:of )?(${MONTH})${YEAR}`, ([, day, month, year]) =>
+    date(indexIn(MONTHS, month) + 1, day, year),
+  ),
+  finder(`(${MONTH})\\.? (?:the )?${ORDINAL}(?!:)${YEAR}`, ([, month, day, year]) =>
+    date(indexIn(MONTHS, month) + 1, day, year),
+  ),
+  finder('(\\d{1,2})(?:/|\\.(?=\\d{1,2}\\.\\d))(\\d{1,2})(?:[/.]\\d{2,4})?', ([, first, second]) => ({
+    kind: 'day',
+    dates: [
+      { month: Number(first), day: Number(second) },
+      { month: Number(second), day: Number(first) },
+    ],
+  })),
+  finder('(?:the )?(\\d{1,2})(?:st|nd|rd|th)(?! (?:choice|option|attempt|try|time|floor|slot))', ([, day]) => ({
+    kind: 'day',
+    dates: [{ day: Number(day) }],
+  })),
+  finder(
+    `(half an|${Object.keys(LENGTHS).join('|')}|${NUMBERS.join('|')}|\\d{1,3}(?:\\.\\d)?)[ -]?(minutes?|mins?|hours?|hrs?)( and a half| (?:and )?\\d{1,2} min(?:ute)?s?)?|half[ -]hour`,
+    ([, count = 'half', unit = 'h', rest = '']) => {
+      const extra = rest.includes('half') ? 30 : Number(rest.replace(/\D/g, ''));
+      return {
+        kind: 'duration',
+        minutes: (/^half/i.test(count) ? 0.5 : numberOf(count)) * (/^h/i.test(unit) ? 60 : 1) + extra,
+      };
+    },
+  ),
+  finder(`(half|quarter) (past |to )?(${HOUR})(?: ?(${HALF_DAY}))?`, ([, part, way, hour, halfDay]) =>
+    way === 'to '
+      ? clock(numberOf(hour) - 1, 45, halfDay)
+      : clock(numberOf(hour), /half/i.test(part ?? '') ? 30 : 15, halfDay),
+  ),
+  finder(
+    `(\\d{1,2})(?:[:h]|\\.(?=\\d\\d ?[ap]\\.?m)|(?<=at \\d+)\\.)(\\d\\d)(?::\\d\\d)?(?: ?(${HALF_DAY}))?`,
+    ([, hour = '', minute, halfDay]) => clock(Number(hour), Number(minute), halfDay, hour.startsWith('0')),
+  ),
+  finder(`(${NUMBERS.join('|')})[ -](fifteen|thirty|forty-five)(?: ?(${HALF_DAY}))?`, ([, hour, minute, halfDay]) =>
+    clock(numberOf(hour), numberOf(minute), halfDay),
+  ),
+  finder(`(${HOUR})(?: o['’]clock(?: (${HALF_DAY}))?| ?(${HALF_DAY}))`, ([, hour, first, second]) =>
+    clock(numberOf(hour), 0, first ?? second),
+  ),
+  finder(`(?<=\\b(?:at|from|until) |day,? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0)`, ([, hour, first]) =>
+    clock(numberOf(hour ?? first), 0, undefined),
+  ),
+  finder('noon|midday', () => clock(12, 0, 'pm')),
+  finder(
+    `${WEEKDAYS.map((name) => `${name}s?|${name.toLowerCase()}s?`).join('|')}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun`,
+    ([name]) => ({ kind: 'day', weekday: indexIn(WEEKDAYS, name) }),
+    'g',
+  ),
+  finder('(?:the )?day after tomorrow', () => ({ kind: 'day', daysAhead: 2 })),
+  finder('yesterday|today|tonight|tomorrow', ([word]) => ({ kind: 'day', daysAhead: DAYS_AHEAD[word.toLowerCase()] })),
+  finder('(?<!good )(morning|afternoon|evening)s?', ([, part = '']) => ({
+    kind: 'day',
+    hours: PARTS_OF_DAY[part.toLowerCase()],
+  })),
+  finder('daily|(?:every|each) (day|weekday|month)|monthly', ([text, unit]) => ({
+    kind: 'day',
+    timesAWeek: /month/i.test(text) ? 0 : unit === 'weekday' ? 5 : 7,
+  })),
+];
+
+/** A zone that directly follows a time. It is matched after the times have been blanked out. */
+export const ZONE_AFTER_TIME = new RegExp(`(?<=\\0,? (?:in |\\()?)(?:${ZONE})`, 'gu');
