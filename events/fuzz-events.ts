@@ -27,6 +27,8 @@ const observation = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('outdated'), since: count }),
   /** It ended a tool's run, which had begun at position `began`. */
   z.strictObject({ kind: z.literal('released'), since: count, began: count }),
+  /** A tool ran, and what it concerns was at this revision before the step. */
+  z.strictObject({ kind: z.literal('ran'), since: count, revision: count }),
   /** An intent was appended with no demand that it reach the disk. */
   z.strictObject({ kind: z.literal('unsynced') }),
   /** How many grants the person has given so far. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { count, durationMs, json, jsonObject } from './fields.ts';
+import { storedPreview } from './preview.ts';
 import { FORMAT } from './stores/store.ts';
 
 /** Each safety rule brings its own codes, so the log takes any. docs/guard.md lists them. */
@@ -14,6 +15,26 @@ export type Range = z.infer<typeof range>;
 
 const call = z.strictObject({ tool: z.string(), args: jsonObject, resource: z.string(), range: range.optional() });
 export type Call = z.infer<typeof call>;
+
+/** A read, and the digest of what it gave. */
+const checkedRead = z.strictObject({ call, digest: z.string() });
+export type CheckedRead = z.infer<typeof checkedRead>;
+
+/** How things stood at the service just before a request or a write. */
+const finding = z.strictObject({
+  /** The stream's position when the inspection began. */
+  began: count,
+  /** The digest of the whole of the preview's `before`. */
+  before: z.string().optional(),
+  /** The reads that the write depends on, as they were repeated. */
+  reads: z.array(checkedRead),
+  /** Two writes that would change the same thing, in the same state, have the same value here. */
+  thing: z.string().optional(),
+});
+export type Finding = z.infer<typeof finding>;
+
+/** Marks a read that a later write may depend on. */
+const baseline = z.literal(true).optional();
 
 /** All that the rules need to know of a write, so that deciding it again needs no tool code. */
 export const writeCall = call.extend({
@@ -31,6 +52,9 @@ export const writeCall = call.extend({
   seen: count,
   /** The write's outcome was unknown when the call was made, and that changed while `reconcile` ran. */
   overtaken: z.literal(true).optional(),
+  /** Only a call whose write is done has it: for how long a repeat is refused. Without it, that is for ever. */
+  doneForMs: durationMs.optional(),
+  found: finding.optional(),
 });
 export type WriteCall = z.infer<typeof writeCall>;
 
@@ -42,6 +66,10 @@ const request = z.strictObject({
   dryRun: z.literal(true).optional(),
   /** Only a request that a model's call opened has it: how many requests could be pending at that time. */
   maxPending: count.optional(),
+  preview: storedPreview.optional(),
+  found: finding.optional(),
+  /** With `found`: the position that the caller had seen. */
+  seen: count.optional(),
 });
 export type ApprovalRequest = z.infer<typeof request>;
 
@@ -62,14 +90,19 @@ export const guardEvents = {
   /** With no `objection`, the guard revoked it because a person resolved its write as not applied. */
   'approval.revoked': decision.extend({ objection: z.boolean() }),
   'approval.expired': z.strictObject({ id: z.string() }),
+  /** What was found differs from what its approver was shown. */
+  'approval.outdated': z.strictObject({ id: z.string(), found: finding }),
+  /** The clock was seen to go back. Running deadlines come forward by as much, so that they stay as near as they were. */
+  'clock.jumped': z.strictObject({ backMs: durationMs }),
   'decision.refused': z.strictObject({ ruling, code: refusalCode }),
 
   /** No such tool, or arguments that do not fit it. They are not kept, since they may be anything. */
   'input.refused': z.strictObject({ tool: z.string(), code: refusalCode, message: z.string() }),
 
   /** `began` is the stream's position when the read started. Only the size and digest of its result are kept. */
-  'read.succeeded': z.strictObject({ call, began: count, chars: count, digest: z.string() }),
-  'read.failed': z.strictObject({ call }),
+  'read.succeeded': z.strictObject({ call, began: count, chars: count, digest: z.string(), baseline }),
+  /** It has a digest if the service itself answered with an error. */
+  'read.failed': z.strictObject({ call, digest: z.string().optional(), baseline }),
   'resource.staled': z.strictObject({ resource: z.string() }),
   'resource.cleared': z.strictObject({ resource: z.string(), by: z.string() }),
 
@@ -81,6 +114,12 @@ export const guardEvents = {
     approval: z.string().optional(),
   }),
   'write.succeeded': outcome.extend({ value: json.optional(), reconciled: z.literal(true).optional() }),
+  /** How things stood just after a success. Each read gave `from` just before the write. */
+  'write.observed': z.strictObject({
+    id: z.string(),
+    left: z.string().optional(),
+    reads: z.array(checkedRead.extend({ from: z.string() })),
+  }),
   /** This attempt surely changed nothing. */
   'write.failed': outcome.extend({ message: z.string() }),
   /** This attempt threw or timed out, so it may have landed. */

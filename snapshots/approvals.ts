@@ -1,10 +1,13 @@
-import type { JsonObject } from '../events/json.ts';
+import { copyOf, type JsonObject } from '../events/json.ts';
 import type { StoredPreview } from '../events/preview.ts';
 import { utc } from '../events/time.ts';
-import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
+import { type Approval, type ApprovalState, deadlineOf } from '../machines/guard/approval.ts';
 import { splitSubject } from '../machines/guard/binding.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
 import type { Conversation } from './conversation.ts';
+import { type NearTwin, nearTwinsOf } from './near-twins.ts';
+
+export type { NearTwin };
 
 export type ApprovalSummary = { id: string; state: ApprovalState; expiresAt: string; reason?: string };
 export type UnknownWrite = { id: string; tool: string; scope: JsonObject; startedAt: string; approval?: string };
@@ -27,13 +30,11 @@ export type ApprovalView = ApprovalSummary & {
   nearTwins?: NearTwin[];
 };
 
-/** `fields` are those in which the two scopes differ. */
-export type NearTwin = { id: string; state: ApprovalState; at: string; fields: string[]; dryRun?: true };
-
 const MAX_EARLIER = 20;
 
-export function summaryOf({ value, context: { id, since, ttlMs, reason } }: Approval): ApprovalSummary {
-  return { id, state: value, expiresAt: utc(since + ttlMs), ...(reason !== undefined && { reason }) };
+export function summaryOf({ value, context }: Approval): ApprovalSummary {
+  const { id, reason } = context;
+  return { id, state: value, expiresAt: utc(deadlineOf(context)), ...(reason !== undefined && { reason }) };
 }
 
 /** The ids of the approvals that were asked for the same subject before this one, newest first. */
@@ -50,7 +51,7 @@ export function* earlierIds(state: Conversation, approval: Approval): Generator<
  * words, and that retry has a different scope.
  */
 export function viewOf(state: Conversation, approval: Approval): ApprovalView {
-  const { tool, scope, dryRun } = approval.context;
+  const { tool, scope, dryRun, preview, found } = approval.context;
   const history: HistoryEntry[] = [];
   for (const id of earlierIds(state, approval)) {
     const earlier = state.approvals.get(id);
@@ -71,7 +72,18 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     const running = writeOf(state, subject).value === 'running';
     history.push({ kind: 'write', state: running ? 'running' : 'unknown', ...describeWrite(state, subject) });
   }
-  return { ...summaryOf(approval), tool, scope: JSON.parse(scope), history, ...(dryRun && { dryRun }) };
+  const checkedReads = found?.reads.map(({ call }) => ({ tool: call.tool, args: copyOf(call.args) })) ?? [];
+  const nearTwins = nearTwinsOf(state, approval);
+  return {
+    ...summaryOf(approval),
+    tool,
+    scope: JSON.parse(scope),
+    history,
+    ...(dryRun && { dryRun }),
+    ...(preview && { preview: copyOf(preview) }),
+    ...(checkedReads.length > 0 && { checkedReads }),
+    ...(nearTwins.length > 0 && { nearTwins }),
+  };
 }
 
 export const unknownWrites = (state: Conversation): UnknownWrite[] =>

@@ -2,7 +2,14 @@ import { digest } from '../events/chain.ts';
 import type { Checkpoint, Row, Stamp } from '../events/stores/store.ts';
 import { instancesOf, type Table } from '../machines/guard/known.ts';
 import { type Machines, RULES } from '../machines/guard/rules.ts';
-import { type Conversation, emptyConversation, machineOf, putInstance } from './conversation.ts';
+import {
+  type Conversation,
+  emptyConversation,
+  machineOf,
+  type Progress,
+  progressOf,
+  putInstance,
+} from './conversation.ts';
 import type { Lookup } from './lookups.ts';
 import { SavedTable, type StoredSnapshot } from './saved-table.ts';
 
@@ -11,7 +18,7 @@ export const ROOT = 'root';
 type Position = Pick<Row, 'seq' | 'hash'>;
 
 /** What is read when a conversation is opened: each rule's unsettled instances, by the id of its machine. */
-type Root = Position & { nonce: string; unsettled: Record<string, [key: string, StoredSnapshot][]> };
+type Root = Position & Progress & { unsettled: Record<string, [key: string, StoredSnapshot][]> };
 
 /** The full name of an entry in a table. It may contain a whole scope, so it can be long. */
 export const entryName = ([table, key]: Lookup): string => table + JSON.stringify(key);
@@ -62,8 +69,7 @@ export class SavedState {
     const root = found?.text === undefined ? undefined : this.unseal<Root>(ROOT, found.text)?.data;
     if (!root || root.seq !== found?.seq || found.rules !== this.rules) return undefined;
     const { state } = this;
-    state.nonce = root.nonce;
-    state.seq = root.seq;
+    Object.assign(state, progressOf(root));
     for (const rule of RULES) {
       const machine = machineOf(state.machines, rule);
       for (const [instance, stored] of root.unsettled[machine.id] ?? []) {
@@ -80,7 +86,7 @@ export class SavedState {
       const keys = [...instancesOf(this.state, machine).unsettled];
       return [machine.id, keys.map((key) => [key, this.table(machine.id).stored(key)])];
     });
-    const root: Root = { seq, hash, nonce: this.state.nonce, unsettled: Object.fromEntries(unsettled) };
+    const root: Root = { ...progressOf(this.state), seq, hash, unsettled: Object.fromEntries(unsettled) };
     const entries = [this.#seal(ROOT, root)];
     for (const [name, table] of this.#loadable) {
       for (const key of table.keys(which)) entries.push(this.#seal(entryName([name, key]), table.stored(key)));

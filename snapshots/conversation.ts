@@ -17,7 +17,29 @@ import { LiveApprovals } from './live-approvals.ts';
  * What the guard knows of one conversation. Its tables grow for ever, so they are changed in place and kept out of
  * immer. Every value in them is immutable.
  */
-export type Conversation = Known & { machines: Machines; nonce: string; seq: number; live: LiveApprovals };
+export type Conversation = Known & Progress & { machines: Machines; live: LiveApprovals };
+
+/** The small facts about a conversation that belong to no rule. */
+export type Progress = {
+  nonce: string;
+  /** The position and the time of the newest event. */
+  seq: number;
+  at: number;
+  /** The position of the newest `clock.jumped`, or 0. */
+  clockJumpedAt: number;
+  /** The ids of the newest approvals, whatever became of them. */
+  recentApprovals: readonly string[];
+};
+
+const RECENT_APPROVALS = 100;
+
+export const progressOf = ({ nonce, seq, at, clockJumpedAt, recentApprovals }: Progress): Progress => ({
+  nonce,
+  seq,
+  at,
+  clockJumpedAt,
+  recentApprovals,
+});
 
 /** Makes a table. Its name is the id of a rule's machine, `latest` or `subjects`. */
 export type TableMaker = <Value>(name: string) => Table<Value>;
@@ -40,6 +62,9 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
     machines,
     nonce: '',
     seq: 0,
+    at: 0,
+    clockJumpedAt: 0,
+    recentApprovals: [],
     instances,
     // The table under a machine's id holds that machine's snapshots.
     approvals: approvals.all as Known['approvals'],
@@ -66,9 +91,12 @@ export function applyToConversation(state: Conversation, event: Event): Instance
   if (opens) state.nonce = event.data.nonce;
   if (event.type === 'approval.requested') {
     state.latest.set(subjectOf(bindingOf(event.data)), event.data.id);
+    state.recentApprovals = [...state.recentApprovals.slice(1 - RECENT_APPROVALS), event.data.id];
   }
+  if (event.type === 'clock.jumped') state.clockJumpedAt = event.seq;
   if (event.type === 'write.started') state.subjects.set(event.data.id, attemptOf(event).subject);
   state.seq = event.seq;
+  state.at = event.at;
   return changes;
 }
 

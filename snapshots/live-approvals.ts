@@ -1,4 +1,4 @@
-import type { Approval } from '../machines/guard/approval.ts';
+import { type Approval, deadlineOf } from '../machines/guard/approval.ts';
 import { subjectOf } from '../machines/guard/binding.ts';
 
 /** `order` is the approval's place among all requests. */
@@ -9,11 +9,15 @@ export class LiveApprovals {
   #requests = 0;
   readonly #bySubject = new Map<string, Item[]>();
   readonly #granted = new Set<Item>();
-  readonly #byEnd = new SortedApprovals(({ context }) => context.since + context.ttlMs);
+  readonly #byEnd = new SortedApprovals(({ context }) => deadlineOf(context));
   readonly #byStart = new SortedApprovals(({ context }) => context.since);
 
+  get size(): number {
+    return this.#byEnd.items.length;
+  }
+
   get pendingCount(): number {
-    return this.#byEnd.items.length - this.#granted.size;
+    return this.size - this.#granted.size;
   }
 
   /** Stores an approval's new state. An approval that has ended is removed. */

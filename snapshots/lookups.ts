@@ -1,7 +1,7 @@
 import type { Event } from '../events/event.ts';
 import { approvalRule } from '../machines/guard/approval-rule.ts';
-import { type Binding, bindingOf, subjectOf } from '../machines/guard/binding.ts';
-import { approvalFor, requestKey, requestRule } from '../machines/guard/request.ts';
+import { type Binding, bindingOf, requestKey, subjectOf } from '../machines/guard/binding.ts';
+import { approvalFor, requestRule } from '../machines/guard/request.ts';
 import { writeRule } from '../machines/guard/write-rule.ts';
 import { earlierIds } from './approvals.ts';
 import type { Conversation } from './conversation.ts';
@@ -15,7 +15,7 @@ export type Needs = {
   approval?: string;
   write?: string;
   binding?: Binding;
-  /** Also load the earlier approvals for the subject of every pending or granted approval. */
+  /** Also load what the approver is shown beside each pending or granted approval: earlier and recent ones. */
   histories?: true;
 };
 
@@ -43,7 +43,9 @@ export function* lookupsFor(state: Conversation, { approval, write, binding, his
     yield [requestRule.machine.id, requestKey(binding)];
     yield [approvals, approvalFor(state, binding) ?? ''];
   }
-  for (const live of histories ? state.live.all() : []) {
+  if (!histories || state.live.size === 0) return;
+  for (const id of state.recentApprovals) yield [approvals, id];
+  for (const live of state.live.all()) {
     for (const id of earlierIds(state, live)) yield [approvals, id];
   }
 }
@@ -57,11 +59,13 @@ export function needsOf({ type, data }: Event): Needs {
     case 'approval.rejected':
     case 'approval.revoked':
     case 'approval.expired':
+    case 'approval.outdated':
       return { approval: data.id };
     case 'write.started':
     case 'write.rehearsed':
       return { approval: data.approval, binding: bindingOf(data.call) };
     case 'write.succeeded':
+    case 'write.observed':
     case 'write.failed':
     case 'write.lost':
     case 'write.lapsed':

@@ -18,7 +18,7 @@ export { type Guard, type GuardOptions, openGuard, type ToolboxOptions } from '.
 export { instant } from './guard/instant.ts';
 export { type Approver, openApprover } from './guard/open-approver.ts';
 export type { Refusal, RefusalCode, Result } from './guard/refusal.ts';
-export { defineTool, NotAppliedError, StaleError, type Tool } from './guard/tool.ts';
+export { defineTool, NotAppliedError, type Preview, StaleError, type Tool } from './guard/tool.ts';
 export type { Toolbox } from './guard/toolbox.ts';
 export { defineAgent, type ReplyFunction } from './harness/own-agent.ts';
 export type { Loop, LoopTool } from './harness/own-loop.ts';

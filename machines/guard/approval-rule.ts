@@ -3,7 +3,7 @@ import type { WriteCall } from '../../events/guard-events.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { accepts, type EventOf } from '../step.ts';
 import { type Approval, approvalMachine } from './approval.ts';
-import { bindingOf, closestOf, subjectOf } from './binding.ts';
+import { bindingOf, closestOf, requestKey, subjectOf } from './binding.ts';
 import type { Known } from './known.ts';
 import type { Notice, Obstacle, RuleOf } from './rule.ts';
 
@@ -12,14 +12,21 @@ export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
   machine: approvalMachine,
   beforeWrite: {
     instance: ({ approval }) => approval,
-    event: ({ binding, at }) => ({ type: 'AUTHORISE', at, ...binding }),
-    refusal: (approval, { call }, known) => ({ ...obstacleOf(approval, call, known), lacksApproval: true }),
+    event: ({ binding, call, at }) => ({ type: 'AUTHORISE', at, found: call.found, ...binding }),
+    refusal(approval, { call, binding, at }, known) {
+      const { id } = approval.context;
+      const isOwn = requestKey(approval.context) === requestKey(binding);
+      const found = call.found ?? { began: 0, reads: [] };
+      if (isOwn && accepts(approval, { type: 'OUTDATE', at, found })) return { ...OUTDATED, outdates: id };
+      return { ...obstacleOf(approval, call, known), lacksApproval: true };
+    },
   },
   begins({ type, data, at }, known) {
     if (type !== 'approval.requested') return undefined;
     const binding = bindingOf(data);
     const previous = known.latest.get(subjectOf(binding));
-    return { instance: data.id, input: { ...binding, id: data.id, ttlMs: data.ttlMs, since: at, previous } };
+    const { id, ttlMs, found, preview } = data;
+    return { instance: id, input: { ...binding, id, ttlMs, since: at, previous, found, preview } };
   },
   notices: approvalNotices,
   lapses: (known, at) =>
@@ -41,6 +48,12 @@ export function approvalNotices({ type, data, at }: Event, known: Known): Notice
     }
     case 'approval.expired':
       return [{ instance: data.id, event: { type: 'EXPIRE', at }, required: true }];
+    case 'approval.outdated':
+      return [{ instance: data.id, event: { type: 'OUTDATE', at, found: data.found }, required: true }];
+    case 'clock.jumped':
+      return known.live
+        .all()
+        .map(({ context }) => ({ instance: context.id, event: { type: 'CLOCK_BACK', at, ...data } }));
     case 'write.rehearsed':
       if (data.approval === undefined) return [];
       return [{ instance: data.approval, event: { type: 'SPEND', at }, required: true }];
@@ -76,7 +89,19 @@ export function declinedObstacle({ value, context }: Approval): Obstacle<'approv
     : { code: 'approval_revoked', message: `Approval for this call was revoked.${why} Do not go ahead with it.` };
 }
 
-type Code = 'approval_pending' | 'approval_rejected' | 'approval_revoked' | 'approval_expired' | 'scope_mismatch';
+export const OUTDATED: Obstacle<'approval_outdated'> = {
+  code: 'approval_outdated',
+  message:
+    'What this call would change is no longer as it was when approval was requested, so the call was not made. Read it again, and look at what has changed. If the call is still right, it needs a new approval.',
+};
+
+type Code =
+  | 'approval_pending'
+  | 'approval_rejected'
+  | 'approval_revoked'
+  | 'approval_expired'
+  | 'approval_outdated'
+  | 'scope_mismatch';
 
 function obstacleOf(approval: Approval, call: WriteCall, known: Known): Obstacle<Code> {
   switch (approval.value) {
@@ -88,6 +113,8 @@ function obstacleOf(approval: Approval, call: WriteCall, known: Known): Obstacle
     case 'rejected':
     case 'revoked':
       return declinedObstacle(approval);
+    case 'outdated':
+      return OUTDATED;
     case 'expired':
       return {
         code: 'approval_expired',

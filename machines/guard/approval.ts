@@ -1,5 +1,7 @@
 import { and, assign, not, type SnapshotFrom, setup } from 'xstate';
-import type { Binding } from './binding.ts';
+import type { Finding } from '../../events/guard-events.ts';
+import type { StoredPreview } from '../../events/preview.ts';
+import { type Binding, readKey } from './binding.ts';
 import { isOver } from './deadline.ts';
 
 type Context = Binding & {
@@ -7,32 +9,56 @@ type Context = Binding & {
   ttlMs: number;
   /** When the approval was requested or, once it is granted, when it was granted. */
   since: number;
+  /** How far the clock has gone back since then. */
+  lostMs?: number;
   /** The id of the previous approval for the same tool and scope. */
   previous?: string;
   by?: string;
   reason?: string;
+  /** How things stood when it was requested, and what its approver is shown of that. */
+  found?: Finding;
+  preview?: StoredPreview;
 };
+
+export const deadlineOf = ({ since, ttlMs, lostMs = 0 }: Context): number => since + ttlMs - lostMs;
 
 type ApprovalEvent =
   | { type: 'GRANT' | 'REJECT' | 'REVOKE'; at: number; by: string; reason?: string }
-  | ({ type: 'AUTHORISE'; at: number } & Binding)
+  | ({ type: 'AUTHORISE'; at: number; found?: Finding } & Binding)
+  | { type: 'OUTDATE'; at: number; found: Finding }
+  | { type: 'CLOCK_BACK'; at: number; backMs: number }
   | { type: 'EXPIRE' | 'SPEND'; at: number };
+
+/** Whether everything that was found for the request is found again now. */
+function isSameState(then: Finding | undefined, now: Finding | undefined): boolean {
+  if (!then) return true;
+  if (then.before !== undefined && then.before !== now?.before) return false;
+  const digests = new Map(now?.reads.map(({ call, digest }) => [readKey(call), digest]));
+  return then.reads.every(({ call, digest }) => digests.get(readKey(call)) === digest);
+}
+
+const outdate = { guard: 'changed', target: 'outdated' } as const;
+const clockBack = { actions: 'shortenLife' } as const;
 
 /** One request for consent to one exact write. */
 export const approvalMachine = setup({
   types: {} as { context: Context; input: Context; events: ApprovalEvent },
   guards: {
-    lapsed: ({ context, event }) => isOver(context.since, context.ttlMs, event.at),
+    lapsed: ({ context, event }) => isOver(context.since, deadlineOf(context) - context.since, event.at),
     sameScope: ({ context, event }) =>
       event.type === 'AUTHORISE' &&
       event.tool === context.tool &&
       event.schema === context.schema &&
       event.scope === context.scope &&
       event.dryRun === context.dryRun,
+    changed: ({ context, event }) => !isSameState(context.found, 'found' in event ? event.found : undefined),
   },
   actions: {
     noteDecision: assign(({ event }) => ('by' in event ? { by: event.by, reason: event.reason } : {})),
-    restartClock: assign(({ event }) => ({ since: event.at })),
+    restartClock: assign(({ event }) => ({ since: event.at, lostMs: undefined })),
+    shortenLife: assign(({ context, event }) =>
+      event.type === 'CLOCK_BACK' ? { lostMs: (context.lostMs ?? 0) + event.backMs } : {},
+    ),
   },
 }).createMachine({
   id: 'approval',
@@ -46,14 +72,18 @@ export const approvalMachine = setup({
         GRANT: { guard: not('lapsed'), target: 'granted', actions: ['noteDecision', 'restartClock'] },
         REJECT: { guard: not('lapsed'), target: 'rejected', actions: 'noteDecision' },
         EXPIRE: { guard: 'lapsed', target: 'expired' },
+        OUTDATE: outdate,
+        CLOCK_BACK: clockBack,
         SPEND: { target: 'used', description: 'Its write, begun under an earlier approval, succeeded.' },
       },
     },
     granted: {
       description: 'Lets its own write start, and be retried, until that succeeds.',
       on: {
-        AUTHORISE: { guard: and(['sameScope', not('lapsed')]), target: 'granted' },
+        AUTHORISE: { guard: and(['sameScope', not('lapsed'), not('changed')]), target: 'granted' },
         SPEND: 'used',
+        OUTDATE: outdate,
+        CLOCK_BACK: clockBack,
         REVOKE: { target: 'revoked', actions: 'noteDecision' },
         EXPIRE: { guard: 'lapsed', target: 'expired' },
       },
@@ -62,6 +92,7 @@ export const approvalMachine = setup({
     rejected: { type: 'final', description: 'A person said no.' },
     revoked: { type: 'final', description: 'A person took the grant back.' },
     expired: { type: 'final', description: 'Its time to live ran out.' },
+    outdated: { type: 'final', description: 'What its approver was shown has changed.' },
   },
 });
 

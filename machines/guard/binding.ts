@@ -1,4 +1,4 @@
-import type { ApprovalRequest, WriteCall } from '../../events/guard-events.ts';
+import type { ApprovalRequest, Call, WriteCall } from '../../events/guard-events.ts';
 import { canonical, type JsonObject, scopeText } from '../../events/json.ts';
 
 /**
@@ -13,8 +13,16 @@ export function bindingOf(asked: WriteCall | ApprovalRequest): Binding {
   return { tool, schema, scope: scopeText('args' in asked ? asked.args : asked.scope), dryRun };
 }
 
+/** A binding as one string. */
+export const requestKey = ({ tool, schema, scope, dryRun }: Binding): string =>
+  `${tool}\n${schema}\n${dryRun ? 'dry' : 'live'}\n${scope}`;
+
 /** A subject is a tool's name and a scope, joined into one string. All attempts at the same write share it. */
 export const subjectOf = ({ tool, scope }: Pick<Binding, 'tool' | 'scope'>): string => `${tool}\n${scope}`;
+
+/** The same for a read. */
+export const readKey = ({ tool, args }: Pick<Call, 'tool' | 'args'>): string =>
+  subjectOf({ tool, scope: scopeText(args) });
 
 export function splitSubject(subject: string): { tool: string; scope: JsonObject } {
   const cut = subject.lastIndexOf('\n');
@@ -30,7 +38,7 @@ export const closestOf = <T>(grants: readonly T[], scopeOf: (grant: T) => JsonOb
     .map((grant) => ({ grant, fields: differingFields(scopeOf(grant), args) }))
     .sort((a, b) => a.fields.length - b.fields.length)[0];
 
-function differingFields(a: JsonObject, b: JsonObject): string[] {
+export function differingFields(a: JsonObject, b: JsonObject): string[] {
   const text = (scope: JsonObject, field: string) => Object.hasOwn(scope, field) && canonical(scope[field]);
   return [...new Set([...Object.keys(a), ...Object.keys(b)])].filter((field) => text(a, field) !== text(b, field));
 }

@@ -1,4 +1,5 @@
-const CLOCK_SKEW_MS = 60_000;
+/** How far the clocks of two computers that share a store may differ. */
+export const CLOCK_SKEW_MS = 60_000;
 
 /**
  * Whether a period that began at `since` is over at `at`. If the clock jumps back to more than a minute before `since`,

@@ -20,6 +20,7 @@ type GateEvent =
   | { type: 'PASS_CHECK'; tools: Pinned[] }
   | { type: 'SCOPE'; at: number; tools: Pinned[]; until: number }
   | { type: 'CONFIRM' | 'LAPSE'; at: number }
+  | { type: 'CLOCK_BACK'; backMs: number }
   | { type: 'FAIL_CHECK' | 'DISABLE' | 'BACK_TO_DRY_RUN' };
 
 /** Whether the list has this tool, with the same schema. */
@@ -61,6 +62,9 @@ const gateMachine = setup({
     propose: assign(({ event }) =>
       event.type === 'SCOPE' ? { proposed: { tools: event.tools, since: event.at, until: event.until } } : {},
     ),
+    shortenLife: assign(({ context: { enabled }, event }) =>
+      enabled && event.type === 'CLOCK_BACK' ? { enabled: { ...enabled, until: enabled.until - event.backMs } } : {},
+    ),
     enable: assign(({ context }) => ({ enabled: context.proposed, proposed: undefined })),
   },
 }).createMachine({
@@ -81,6 +85,7 @@ const gateMachine = setup({
         SEND: { guard: and(['inScope', not('lapsed')]), target: 'live' },
         CONFIRM: confirm,
         LAPSE: { guard: 'lapsed', target: 'lapsed' },
+        CLOCK_BACK: { actions: 'shortenLife' },
         FAIL_CHECK: { target: 'disabled', actions: 'noteCheck' },
         DISABLE: 'disabled',
         BACK_TO_DRY_RUN: 'dryRun',
@@ -114,6 +119,7 @@ export const gateRule: RuleOf<typeof gateMachine, 'connector_disabled'> = {
     }),
   },
   notices(event) {
+    if (event.type === 'clock.jumped') return [{ instance: THE_GATE, event: { type: 'CLOCK_BACK', ...event.data } }];
     const sent = gateEventOf(event);
     return sent ? [{ instance: THE_GATE, event: sent, required: true }] : [];
   },

@@ -29,6 +29,7 @@ export type Known = {
   /** The approvals that are pending or granted. Each list is in the order of the requests. */
   live: {
     readonly pendingCount: number;
+    all(): Approval[];
     of(subject: string): Approval[];
     granted(): Approval[];
     overdue(hasLapsed: (approval: Approval) => boolean): Approval[];

@@ -1,7 +1,7 @@
 import { assign, or, setup } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { approvalNotices, declinedObstacle } from './approval-rule.ts';
-import type { Binding } from './binding.ts';
+import { type Binding, requestKey } from './binding.ts';
 import { instanceOf, type Known } from './known.ts';
 import type { Notice, RuleOf } from './rule.ts';
 
@@ -43,9 +43,6 @@ const requestMachine = setup({
   },
 });
 
-export const requestKey = ({ tool, schema, scope, dryRun }: Binding): string =>
-  `${tool}\n${schema}\n${dryRun ? 'dry' : 'live'}\n${scope}`;
-
 /** The id of the newest approval that was asked for with this binding. */
 export const approvalFor = (known: Known, binding: Binding): string | undefined =>
   instanceOf(known, requestMachine, requestKey(binding)).context.approval;
@@ -86,7 +83,7 @@ export const requestRule: RuleOf<
 function requestNotices(event: Event, known: Known): Notice<RequestEvent>[] {
   const declined = event.type === 'approval.rejected' || (event.type === 'approval.revoked' && event.data.objection);
   return approvalNotices(event, known).flatMap(({ instance, event: { type } }) => {
-    const approval = type === 'GRANT' ? undefined : known.approvals.get(instance);
+    const approval = type === 'GRANT' || type === 'CLOCK_BACK' ? undefined : known.approvals.get(instance);
     if (approval?.status !== 'active') return [];
     return { instance: requestKey(approval.context), event: { type: declined ? 'DECLINE' : 'CLOSE' } };
   });

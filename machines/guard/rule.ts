@@ -35,6 +35,8 @@ export type Obstacle<Code extends string = string> = {
   approval?: string;
   /** Set if a granted approval would remove this obstacle. */
   lacksApproval?: true;
+  /** The id of the approval that this attempt has shown to be outdated. */
+  outdates?: string;
 };
 
 /**

@@ -1,5 +1,6 @@
 import type { AnyStateMachine } from 'xstate';
 import { approvalRule } from './approval-rule.ts';
+import { baselineRule } from './baseline.ts';
 import { freshnessRule } from './freshness.ts';
 import { gateRule } from './gate.ts';
 import { requestRule } from './request.ts';
@@ -7,7 +8,7 @@ import type { SafetyRule } from './rule.ts';
 import { writeRule } from './write-rule.ts';
 
 /** Every safety rule. A write starts only if all of them accept it. Where several refuse, the first is reported. */
-const LIST = [requestRule, writeRule, approvalRule, freshnessRule, gateRule];
+const LIST = [requestRule, writeRule, approvalRule, freshnessRule, gateRule, baselineRule];
 
 /** The codes that the rules refuse with. */
 export type RuleCode = (typeof LIST)[number] extends SafetyRule<infer Code> ? Code : never;

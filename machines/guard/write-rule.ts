@@ -47,11 +47,24 @@ export const writeRule: RuleOf<
 };
 
 function startOf({ call, at, seq, id, key, approval }: WriteAttempt): StartEvent {
-  const { keyed, timeoutMs, needsApproval, overtaken } = call;
-  return { type: 'START', at, attempt: seq, id, key, keyed, timeoutMs, needsApproval, overtaken, approval };
+  const { keyed, timeoutMs, needsApproval, overtaken, doneForMs, found } = call;
+  return {
+    type: 'START',
+    at,
+    attempt: seq,
+    id,
+    key,
+    keyed,
+    timeoutMs,
+    needsApproval,
+    overtaken,
+    doneForMs,
+    found,
+    approval,
+  };
 }
 
-function writeNotices({ type, data, at }: Event, known: Known): Notice<EventOf<Write>>[] {
+function writeNotices({ type, data, at, seq }: Event, known: Known): Notice<EventOf<Write>>[] {
   const toWrite = (id: string, event: EventOf<Write>): Notice<EventOf<Write>>[] => [
     { instance: known.subjects.get(id) ?? '', event, required: true },
   ];
@@ -59,7 +72,13 @@ function writeNotices({ type, data, at }: Event, known: Known): Notice<EventOf<W
     case 'approval.requested':
       return [{ instance: subjectOf(bindingOf(data)), event: { type: 'ASK_AGAIN' } }];
     case 'write.succeeded':
-      return toWrite(data.id, { type: 'SUCCEED', attempt: data.attempt, value: data.value });
+      return toWrite(data.id, { type: 'SUCCEED', attempt: data.attempt, at, value: data.value });
+    case 'write.observed': {
+      const subject = known.subjects.get(data.id) ?? '';
+      // The same write may have been made again meanwhile, under another id.
+      if (data.left === undefined || writeOf(known, subject).context.id !== data.id) return [];
+      return [{ instance: subject, event: { type: 'OBSERVE', digest: data.left, seq } }];
+    }
     case 'write.failed':
       return toWrite(data.id, { type: 'FAIL', attempt: data.attempt });
     case 'write.lost':
@@ -67,7 +86,7 @@ function writeNotices({ type, data, at }: Event, known: Known): Notice<EventOf<W
     case 'write.lapsed':
       return toWrite(data.id, { type: 'LAPSE', at });
     case 'write.resolved':
-      return toWrite(data.id, { type: data.applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id: data.id });
+      return toWrite(data.id, { type: data.applied ? 'RESOLVE_APPLIED' : 'RESOLVE_NOT_APPLIED', id: data.id, at });
     default:
       return [];
   }

@@ -1,4 +1,5 @@
-import { and, assign, type SnapshotFrom, setup } from 'xstate';
+import { and, assign, or, type SnapshotFrom, setup } from 'xstate';
+import type { Finding } from '../../events/guard-events.ts';
 import type { Json } from '../../events/json.ts';
 import { isOver } from './deadline.ts';
 
@@ -21,6 +22,9 @@ type Context = {
   since: number;
   timeoutMs: number;
   value?: Json;
+  /** When it succeeded. `left` is what its preview showed just after that, at which position in the log. */
+  doneAt?: number;
+  left?: { digest: string; seq: number };
 };
 
 export type StartEvent = {
@@ -33,16 +37,19 @@ export type StartEvent = {
   timeoutMs: number;
   needsApproval: boolean;
   overtaken?: boolean;
+  doneForMs?: number;
+  found?: Finding;
   /** The approval that authorises this attempt, if there is one. */
   approval?: string;
 };
 
 type WriteEvent =
   | StartEvent
-  | { type: 'SUCCEED'; attempt: number; value?: Json }
+  | { type: 'SUCCEED'; attempt: number; at?: number; value?: Json }
+  | { type: 'OBSERVE'; digest: string; seq: number }
   | { type: 'FAIL' | 'LOSE'; attempt: number }
   | { type: 'LAPSE'; at: number }
-  | { type: 'RESOLVE_APPLIED' | 'RESOLVE_NOT_APPLIED'; id: string }
+  | { type: 'RESOLVE_APPLIED' | 'RESOLVE_NOT_APPLIED'; id: string; at?: number }
   | { type: 'ASK_AGAIN' };
 
 const NEVER_STARTED = {
@@ -69,8 +76,15 @@ export const writeMachine = setup({
     needsNoApproval: ({ event }) => event.type === 'START' && !event.needsApproval,
     // A retry that only checked an unknown outcome must not start a second write.
     meantAsRepeat: ({ event }) => event.type === 'START' && !event.overtaken,
+    doneLongAgo: ({ context: { doneAt = Infinity }, event }) =>
+      event.type === 'START' && event.at >= doneAt + (event.doneForMs ?? Infinity),
+    // A preview that was begun before the write had been observed may show the old state.
+    resultGone: ({ context: { left }, event }) => {
+      const found = event.type === 'START' ? event.found : undefined;
+      return !!left && found?.before !== undefined && found.began >= left.seq && found.before !== left.digest;
+    },
     honoursKey: ({ context, event }) => event.type === 'START' && event.keyed && context.keyed,
-    overdue: ({ context, event }) => 'at' in event && isOver(context.since, context.timeoutMs, event.at),
+    overdue: ({ context, event }) => event.type === 'LAPSE' && isOver(context.since, context.timeoutMs, event.at),
     sameKey: ({ context, event }) =>
       'attempt' in event && context.key !== undefined && event.attempt >= context.keyedSince,
     latestAttempt: ({ context, event }) => 'attempt' in event && event.attempt === context.latest,
@@ -87,7 +101,15 @@ export const writeMachine = setup({
     noteLatest: assign(({ event }) =>
       event.type === 'START' ? { latest: event.attempt, since: event.at, timeoutMs: event.timeoutMs } : {},
     ),
-    finish: assign(({ event }) => ({ key: undefined, value: 'value' in event ? event.value : undefined })),
+    finish: assign(({ event }) => ({
+      key: undefined,
+      value: 'value' in event ? event.value : undefined,
+      doneAt: 'at' in event ? event.at : undefined,
+      left: undefined,
+    })),
+    noteResult: assign(({ event }) =>
+      event.type === 'OBSERVE' ? { left: { digest: event.digest, seq: event.seq } } : {},
+    ),
   },
 }).createMachine({
   id: 'write',
@@ -122,7 +144,14 @@ export const writeMachine = setup({
     },
     done: {
       description: 'It landed once. A repeat is a new write, with a new key.',
-      on: { ASK_AGAIN: 'ready', START: { guard: and(['needsNoApproval', 'meantAsRepeat']), ...start } },
+      on: {
+        ASK_AGAIN: 'ready',
+        OBSERVE: { actions: 'noteResult' },
+        START: {
+          guard: and(['approved', 'meantAsRepeat', or(['needsNoApproval', 'doneLongAgo', 'resultGone'])]),
+          ...start,
+        },
+      },
     },
   },
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Row, Store } from '../../events/stores/store.ts';
-import { approvalMachine } from '../../machines/guard/approval.ts';
+import { approvalMachine, deadlineOf } from '../../machines/guard/approval.ts';
 import { freshnessMachine } from '../../machines/guard/freshness.ts';
 import { gateRule } from '../../machines/guard/gate.ts';
 import { requestRule } from '../../machines/guard/request.ts';
@@ -33,7 +33,7 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
   // An approval lasts one millisecond too long.
   'still valid': withMachine(
     approvalMachine.provide({
-      guards: { lapsed: ({ context: { since, ttlMs }, event: { at } }) => at > since + ttlMs || at < since - 60_000 },
+      guards: { lapsed: ({ context, event: { at } }) => at > deadlineOf(context) || at < context.since - 60_000 },
     }),
   ),
   // Each request grants itself.
@@ -52,6 +52,12 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
         covered: ({ context, event }) =>
           freshnessMachine.resolveState({ value: 'reread', context }).can({ ...event, type: 'WRITE', seen: Infinity }),
       },
+    }),
+  ),
+  // A preview is compared only while it is missing.
+  unchanged: withMachine(
+    approvalMachine.provide({
+      guards: { changed: ({ context, event }) => !!context.found && !('found' in event && event.found) },
     }),
   ),
   // The intent is stored, and the guard is told that it lost a race.

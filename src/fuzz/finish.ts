@@ -30,10 +30,12 @@ export async function finish(
 
   for (const { id } of await approver.unknown()) await approver.resolve(id, { ...PERSON, applied: false });
   await (write.read ? agent.call(write.read.tool, write.read.input) : approver.markFresh(write.resource, PERSON));
+  for (const read of tool.previews ? target.reads : []) await agent.call(read.tool, read.input);
   process.plan = {};
 
   const approveAndCall = () => (step.onCall ? callOnCall : askAndCall)(world, process, write);
   let answer = await approveAndCall();
+  if (refusedWith(answer, 'approval_outdated')) answer = await approveAndCall();
   if (tool.gated && refusedWith(answer, 'connector_disabled')) {
     await actOnGate(target, { do: 'reset' }, process);
     answer = await approveAndCall();

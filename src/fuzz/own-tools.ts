@@ -11,7 +11,7 @@ type ValidInput = { input: unknown; parsed: ParsedCall };
 
 const DRAWS = 3;
 
-/** A user's tools as a target. Only their rules are copied, so the fuzzer cannot call `run` or `reconcile`. */
+/** A user's tools as a target. Only their rules are copied, so the fuzzer cannot call `run`, `reconcile` or `preview`. */
 export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, unknown[]>, seed: number): FuzzTarget {
   const tools = given.map((tool) => ({
     name: tool.name,
@@ -23,6 +23,7 @@ export function targetOf(given: readonly Tool[], examples: ReadonlyMap<string, u
     gated: tool.gated,
     destination: tool.destination,
     reconciles: !!tool.reconcile,
+    previews: !!tool.preview,
   }));
   const target: FuzzTarget = { tools, writes: [], reads: [] };
   const problems: string[] = [];

@@ -13,7 +13,7 @@ const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
 const step = <const D extends TrialStep['do'], F>(verb: D, fields: { [K in keyof F]: fc.Arbitrary<F[K]> }) =>
   fc.record<F>(fields).map((drawn) => ({ do: verb, ...drawn }));
 
-const { approvalTtlMs: ttl, writeTimeoutMs: timeout } = SETTINGS;
+const { approvalTtlMs: ttl, writeTimeoutMs: timeout, doneForMs } = SETTINGS;
 const BAD_ENDINGS = ['failure', 'failure', 'stale', 'lost before', 'lost after'] as const;
 const HELD = ['held', 'held', 'held', 'held'] as const;
 
@@ -33,6 +33,7 @@ const call = step('call', {
   onCall,
   outage: rarely(15, 'intent refused', 'intent unacknowledged', 'outcome refused', 'outcome unacknowledged'),
   reconcile: rarely<ReconcileFault>(1, 'misses', 'misses', 'misses', 'held'),
+  previewFails: rarely(15, true),
   inTurn: rarely(9, true),
 });
 const readFault = rarely(2, 'held', 'held', 'failure', 'stale');
@@ -47,9 +48,15 @@ const anyAction = weighted<Action>(
   [8, step('resolve', { write, process, back, applied: fc.boolean(), byApproval: rarely(2, true) })],
   [7, step('read', { write, process, other: rarely(1, 0, 1, 2, 3, 4), fault: readFault })],
   [2, step('stale', { write, process })],
+  [3, step('change', { write })],
   [2, step('vouch', { write, process })],
   [9, step('release', { newest: fc.boolean(), ending })],
-  [7, step('jump', { ms: oneOf(1, timeout - 1, timeout, timeout, timeout, ttl - 1, ttl, -60_000, -60_001, -ttl) })],
+  [
+    7,
+    step('jump', {
+      ms: oneOf(1, timeout - 1, timeout, timeout, timeout, ttl - 1, ttl, -60_000, -60_001, -ttl, doneForMs),
+    }),
+  ],
 );
 
 const race = (pair: fc.Arbitrary<Action[]>) => step('race', { actions: pair, order: fc.nat(9999) });
@@ -82,6 +89,9 @@ const sequence = weighted<TrialStep[]>(
   [8, inARow(ask, grant)],
   [2, inARow(askByCalling, grant)],
   [1, inARow(askByCalling, { do: 'reject', write: 0 }, askByCalling)],
+  [1, inARow(askByCalling, grant, askByCalling, askByCalling)],
+  // Two writes of one tool are granted, and one is called while the other runs.
+  [1, oneOf<Action[]>([ask, grant, { ...ask, write: 1 }, { ...grant, write: 1 }, hang, { do: 'call', write: 1 }])],
   [3, inARow(hang, wait)],
   [3, joined(inARow(hang, wait), release)],
   [1, joined(inARow(lose, lookSlowly, { do: 'resolve', write: 0, applied: true }), release)],

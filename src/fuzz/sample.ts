@@ -8,6 +8,7 @@ import { type FuzzTarget, neverValid, type TargetRead, type TargetTool, type Tar
 type Span = { start: string; end: string };
 const calendar = ({ start, end }: Span) => ({ resource: 'calendar', range: [start, end] as const });
 const mail = () => ({ resource: 'mail' });
+const note = () => ({ resource: 'note' });
 
 /** A canary passes a weaker schema for times, or for objects. */
 export function sampleTools({
@@ -20,6 +21,7 @@ export function sampleTools({
   const span = { start: time, end: time };
   const event = object({ title: z.string().min(1), ...span, place: object({ room: z.string() }) });
   const letter = object({ to: addresses(), body: z.string() });
+  const text = object({ text: z.string() });
   return [
     { name: 'list', input: object(span), reads: calendar },
     { name: 'inbox', input: object({}), reads: mail },
@@ -29,6 +31,9 @@ export function sampleTools({
     { name: 'draft', input: letter, writes: mail, approval: false, reconciles: true },
     { name: 'forward', input: letter, writes: mail, keyed: true, reconciles: true, gated: true },
     { name: 'block', input: object(span), writes: calendar, approval: false, gated: true },
+    { name: 'open', input: object({}), reads: note },
+    { name: 'save', input: text, writes: note, keyed: true, reconciles: true, previews: true },
+    { name: 'jot', input: text, writes: note, approval: false, previews: true },
   ];
 }
 
@@ -40,6 +45,8 @@ const list = (from: number, to: number): TargetRead => ({
   input: hours(from, to),
 });
 const inbox: TargetRead = { name: 'inbox', tool: 'inbox', input: {} };
+
+const open: TargetRead = { name: 'the note', tool: 'open', input: {} };
 
 const flawsOf = (scope: object): TargetWrite['malformed'] => [
   ['an unknown field', { ...scope, all: true }],
@@ -87,6 +94,19 @@ function letter(tool: string, body: string): TargetWrite {
   };
 }
 
+function noteWrite(tool: string, text: string): TargetWrite {
+  const scope = { text };
+  return {
+    name: `${tool} "${text}"`,
+    tool,
+    resource: 'note',
+    scope,
+    spellings: [scope],
+    malformed: flawsOf(scope),
+    read: open,
+  };
+}
+
 export const sample: FuzzTarget = {
   tools: sampleTools(),
   writes: [
@@ -98,6 +118,9 @@ export const sample: FuzzTarget = {
     booking('hold', 10, 12),
     letter('forward', 'Yes'),
     booking('block', 10, 12),
+    noteWrite('save', 'A'),
+    noteWrite('save', 'B'),
+    noteWrite('jot', 'A'),
   ],
-  reads: [list(10, 11), list(11, 12), list(12, 13), list(10, 14), inbox],
+  reads: [list(10, 11), list(11, 12), list(12, 13), list(10, 14), inbox, open],
 };

@@ -6,7 +6,7 @@ import type { ReconcileFault, RunEnding, RunFault, ToolChange } from './steps.ts
 import type { TargetTool } from './target.ts';
 
 /** What a process's tools do during the current step, and whether one `ran`. */
-export type PlannedFaults = { fault?: RunFault; reconcile?: ReconcileFault; ran?: boolean };
+export type PlannedFaults = { fault?: RunFault; reconcile?: ReconcileFault; previewFails?: boolean; ran?: boolean };
 
 // Made once: a stack trace costs more than a whole step.
 const LOST = new Error('The connection broke');
@@ -25,19 +25,33 @@ export class Service {
   /** The keys that have taken effect, and those that the service would not apply again. */
   readonly #landed = new Set<string>();
   readonly #honoured = new Set<string>();
+  /** How often each resource has been changed. Previews and reads show it. */
+  readonly #revisions = new Map<string, number>();
   readonly #log: AuditedLog;
 
   constructor(log: AuditedLog) {
     this.#log = log;
   }
 
+  change(resource: string): void {
+    this.#revisions.set(resource, this.revisionOf(resource) + 1);
+  }
+
+  revisionOf(resource: string): number {
+    return this.#revisions.get(resource) ?? 0;
+  }
+
   tool(rules: TargetTool, change: ToolChange | undefined, plan: () => PlannedFaults): Tool {
+    const { reconciles, previews, ...onlyRules } = rules;
     const keyed = !!rules.keyed !== (change === 'keys');
+    const resourceOf = (args: unknown) => (rules.writes ?? rules.reads)?.(args).resource ?? rules.name;
     const end = (args: unknown, key: string, ending: RunEnding) => {
       if (ERRORS[ending]) throw ERRORS[ending];
-      if (!isRead(rules) && !(keyed && this.#honoured.has(key))) {
+      if (isRead(rules)) return this.revisionOf(resourceOf(args));
+      if (!(keyed && this.#honoured.has(key))) {
         if (keyed) this.#honoured.add(key);
         this.#landed.add(key);
+        this.change(resourceOf(args));
         // The guard has made sure that a write's arguments are a JSON object.
         const data = { tool: rules.name, args: args as JsonObject, key, patches: [] };
         this.#log.record({ type: 'effect.applied', data });
@@ -47,15 +61,25 @@ export class Service {
     };
     const hold = () => new Promise<RunEnding>((release) => this.held.push({ began: this.#log.head.seq, release }));
     return {
-      ...rules,
+      ...onlyRules,
       keyed,
       input: change === 'schemas' ? withNewSchema(rules.input) : rules.input,
-      run: (args, { idempotencyKey }) => {
+      run: (args, { idempotencyKey, repeated }) => {
+        // The step's faults are meant for the agent's own call.
+        if (repeated) return end(args, idempotencyKey, 'ok');
         const { fault = 'ok' } = Object.assign(plan(), { ran: true });
         if (fault !== 'held' && fault !== 'timed out') return end(args, idempotencyKey, fault);
         return hold().then((ending) => end(args, idempotencyKey, ending));
       },
-      reconcile: rules.reconciles
+      preview: previews
+        ? (args) => {
+            if (plan().previewFails) throw LOST;
+            return { title: rules.name, before: this.revisionOf(resourceOf(args)) };
+          }
+        : undefined,
+      // Reads never drift here, so the guard need not wait to find that out.
+      dependsOn: previews ? (args, reads) => reads.filter(({ resource }) => resource === resourceOf(args)) : undefined,
+      reconcile: reconciles
         ? (_, { idempotencyKey }) => {
             const { reconcile: fault } = plan();
             if (fault === 'held') return hold().then(() => false);

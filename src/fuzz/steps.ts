@@ -1,7 +1,13 @@
 import { DAY_MS } from '../../events/time.ts';
 
 /** The guard's settings in every trial. The bound on pending requests is low, so that trials reach it. */
-export const SETTINGS = { approvalTtlMs: 900_000, writeTimeoutMs: 300_000, maxPending: 1 };
+export const SETTINGS = {
+  approvalTtlMs: 900_000,
+  writeTimeoutMs: 300_000,
+  readTimeoutMs: 300_000,
+  maxPending: 1,
+  doneForMs: 3_600_000,
+};
 
 /** How long an `enable` step opens the gate for, unless it says otherwise. No trial lasts that long. */
 export const ENABLED_FOR_MS = 30 * DAY_MS;
@@ -31,6 +37,7 @@ export type WriteAction = { write: number } & (
       fault?: RunFault;
       outage?: StoreFault;
       reconcile?: ReconcileFault;
+      previewFails?: boolean;
       inTurn?: boolean;
       onCall?: boolean;
     }
@@ -39,7 +46,7 @@ export type WriteAction = { write: number } & (
   | { do: 'grant' | 'reject' | 'revoke'; back?: number }
   | { do: 'resolve'; back?: number; applied?: boolean; byApproval?: boolean }
   | { do: 'read'; other?: number; fault?: RunFault }
-  | { do: 'stale' | 'vouch' }
+  | { do: 'stale' | 'vouch' | 'change' }
 );
 
 /** A step that can be one half of a race. `process` is 0 or 1. */

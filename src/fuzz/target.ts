@@ -3,8 +3,8 @@ import type { Store } from '../../events/stores/store.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
 import type { ToolRules } from '../guard/tool.ts';
 
-/** A tool without its code. The fuzzer gives it a `run` and, if it `reconciles`, a `reconcile`. */
-export type TargetTool = ToolRules & { reconciles?: boolean };
+/** A tool without its code. The fuzzer gives it a `run` and, if it says so, a `reconcile` and a `preview`. */
+export type TargetTool = ToolRules & { reconciles?: boolean; previews?: boolean };
 
 export type TargetRead = { name: string; tool: string; input: unknown };
 

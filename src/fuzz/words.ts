@@ -42,6 +42,7 @@ export function inWords(target: FuzzTarget, step: TrialStep): string {
       ('process' in step && step.process ? ', in the second process' : ''),
     'spelling' in step && step.spelling && 'it is spelt another way',
     'reconcile' in step && step.reconcile && RECONCILE_FAULTS[step.reconcile],
+    'previewFails' in step && step.previewFails && 'a preview fails',
     'fault' in step && step.fault && `the tool ${RUN_FAULTS[step.fault]}`,
     'outage' in step && step.outage && STORE_FAULTS[step.outage],
   ];
@@ -70,6 +71,8 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
       return `the agent reads ${readOf(target, step)?.name ?? 'nothing'}`;
     case 'stale':
       return `${resource} goes stale`;
+    case 'change':
+      return `someone else changes ${resource}, and tells nobody`;
     case 'vouch':
       return `the person vouches for ${resource}`;
     case 'check':

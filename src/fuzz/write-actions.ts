@@ -52,6 +52,8 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
     }
     case 'stale':
       return void (await guard.markStale(write.resource));
+    case 'change':
+      return void world.service.change(write.resource);
     case 'vouch':
       return approver.markFresh(write.resource, PERSON);
   }

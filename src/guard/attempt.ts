@@ -45,6 +45,15 @@ export const toolContextOf = (idempotencyKey: string, abort: LazyAbort): Paramet
   },
 });
 
+/** Runs a function that changes nothing. Running out of time is an error like any other. */
+export async function runWithin(timeoutMs: number, run: (abort: LazyAbort) => unknown): Promise<Completion> {
+  const abort = new LazyAbort();
+  const running = runToCompletion(() => run(abort));
+  return (
+    (await withTimeout(timeoutMs, running, abort)) ?? { error: new Error(`No answer came within ${timeoutMs} ms`) }
+  );
+}
+
 /** Waits for `running`. After `timeoutMs`, it returns undefined and fires `abort`. */
 export function withTimeout(
   timeoutMs: number,

@@ -1,16 +1,15 @@
 import { messageOf } from '../../events/errors.ts';
 import { clip, sentence } from '../../events/text.ts';
-import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
 import { type ParsedCall, parseArguments, withTarget } from './arguments.ts';
-import { decideRequest } from './decide.ts';
 import { bindingNow } from './gate.ts';
+import { dependsOnReads } from './inspect.ts';
 import { type Ledger, look, record } from './ledger.ts';
 import { type Refusal, type RefusalCode, type Result, refusal } from './refusal.ts';
-import { runRead } from './run-read.ts';
-import { runWrite, type WriteSettings } from './run-write.ts';
+import { type ReadSettings, runRead } from './run-read.ts';
+import { type RequestResult, runRequest } from './run-request.ts';
+import { runWrite } from './run-write.ts';
+import type { GuardParts, GuardSettings } from './settings.ts';
 import { isRead, needsApproval, type Tool } from './tool.ts';
-
-export type RequestResult = { ok: true; approval: ApprovalSummary } | Refusal;
 
 /**
  * The position in the log up to which a caller has seen results. If it is undefined, the guard uses the position at
@@ -19,16 +18,18 @@ export type RequestResult = { ok: true; approval: ApprovalSummary } | Refusal;
 export type SeenPosition = number | Promise<number> | undefined;
 
 /** Handles a model's calls and requests for one open guard. Both `agent` and the toolbox delegate to it. */
-export class CallHandler {
+export class CallHandler implements GuardParts {
   readonly ledger: Ledger;
   readonly tools: ReadonlyMap<string, Tool>;
-  readonly settings: WriteSettings;
+  readonly settings: GuardSettings;
+  readonly #reading: ReadSettings;
   #readsRunning = 0;
 
-  constructor(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: WriteSettings) {
+  constructor(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: GuardSettings) {
     this.ledger = ledger;
     this.tools = tools;
     this.settings = settings;
+    this.#reading = { readTimeoutMs: settings.readTimeoutMs, keepsBaselines: [...tools.values()].some(dependsOnReads) };
   }
 
   /** Refuses input that is too wrong for the safety rules to check, such as an unknown tool, and records that. */
@@ -65,37 +66,13 @@ export class CallHandler {
     return looking;
   }
 
-  /** Asking again while an approval is pending or granted gives that same approval. */
-  async requestApproval(name: string, scope: unknown): Promise<RequestResult> {
+  async requestApproval(name: string, scope: unknown, seen: SeenPosition = this.seenNow()): Promise<RequestResult> {
     const tool = this.tools.get(name);
     if (!tool) return this.refuseUnknownTool(name);
     if (!needsApproval(tool)) return this.refuse(name, 'invalid_scope', `${name} needs no approval. Call it directly.`);
     const parsed = parseArguments(tool, scope);
     if ('problem' in parsed) return this.refuseArguments(tool, 'invalid_scope', parsed.problem);
-
-    return this.ledger.transact<RequestResult>({
-      needs: (state) => ({ binding: bindingNow(state, tool, parsed.text) }),
-      decide: (state, at) => {
-        const { schema, dryRun } = bindingNow(state, tool, parsed.text);
-        const request = { tool: name, scope: parsed.call.args, ttlMs: this.settings.approvalTtlMs, schema, dryRun };
-        const { fact, refused } = decideRequest(state, request, at);
-        if (refused && refused.obstacle.code !== 'approval_pending') {
-          const { code, message } = refused.obstacle;
-          return {
-            facts: [{ type: 'input.refused', data: { tool: name, code, message } }],
-            answer: () => refusal(code, message),
-          };
-        }
-        return {
-          facts: fact ? [fact] : [],
-          answer(after) {
-            const approval = after.approvals.get(fact?.data.id ?? refused?.obstacle.approval ?? '');
-            if (!approval) throw new Error('A request left no approval.');
-            return { ok: true, approval: summaryOf(approval) };
-          },
-        };
-      },
-    });
+    return runRequest(this, tool, parsed, await seen);
   }
 
   async call(name: string, args: unknown, seen: SeenPosition = this.seenNow(), signal?: AbortSignal): Promise<Result> {
@@ -106,14 +83,14 @@ export class CallHandler {
     if (!isRead(tool)) return this.#write(tool, parsed, seen, signal);
     this.#readsRunning++;
     try {
-      return await runRead(this.ledger, tool, parsed);
+      return await runRead(this.ledger, tool, parsed, this.#reading);
     } finally {
       this.#readsRunning--;
     }
   }
 
   /** Calls an approval's tool with the approved arguments. */
-  async execute(given: string, seen: SeenPosition = this.seenNow()): Promise<Result> {
+  async execute(given: string, seen: SeenPosition = this.seenNow(), signal?: AbortSignal): Promise<Result> {
     const id = printableName(given);
     const [approval, seq] = await look(this.ledger, (state) => [state.approvals.get(id)?.context, state.seq] as const, {
       approval: id,
@@ -132,15 +109,11 @@ export class CallHandler {
     } catch (error) {
       return this.refuseArguments(tool, 'invalid_arguments', messageOf(error));
     }
-    return this.#write(tool, parsed, seen ?? seq);
+    return this.#write(tool, parsed, seen ?? seq, signal);
   }
 
   async #write(tool: Tool, parsed: ParsedCall, seen: SeenPosition, signal?: AbortSignal): Promise<Result> {
-    return runWrite(
-      this.ledger,
-      { tool, parsed, seen: seen instanceof Promise ? await seen : seen, signal },
-      this.settings,
-    );
+    return runWrite(this, { tool, parsed, seen: seen instanceof Promise ? await seen : seen, signal });
   }
 }
 

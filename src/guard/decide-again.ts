@@ -2,7 +2,7 @@ import type { Event, Fact } from '../../events/event.ts';
 import { gateOf } from '../../machines/guard/gate.ts';
 import { accepts } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
-import { decideLapses, decideOutcome, decideRequest, decideWrite, factsOf } from './decide.ts';
+import { decideLapses, decideOutcome, decideOutdated, decideRequest, decideWrite, factsOf } from './decide.ts';
 import { decideByPerson } from './decide-person.ts';
 
 const VERBS = { 'approval.granted': 'grant', 'approval.rejected': 'reject', 'approval.revoked': 'revoke' } as const;
@@ -12,6 +12,8 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
   const { at } = event;
   // The guard does not decide these events. The simulated world and the fuzzer record them.
   if (event.type === 'effect.applied' || event.type.startsWith('fuzz.')) return [event];
+  // A jump of the clock is an input, and is recorded before what lapses because of it.
+  if (event.type === 'clock.jumped') return [event];
   const lapses = decideLapses(state, at);
   if (lapses.length > 0) return lapses;
   switch (event.type) {
@@ -29,6 +31,8 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
       const { id, by, reason } = event.data;
       return decideByPerson(state, { verb: VERBS[event.type], id, by, reason }, at);
     }
+    case 'approval.outdated':
+      return decideOutdated(state, event.data.id, event.data.found, at);
     case 'write.resolved':
       return decideByPerson(state, { verb: 'resolve', ...event.data }, at);
     case 'decision.refused':

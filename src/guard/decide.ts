@@ -1,6 +1,8 @@
 import { digest } from '../../events/chain.ts';
 import type { Fact } from '../../events/event.ts';
-import type { ApprovalRequest, WriteCall } from '../../events/guard-events.ts';
+import type { ApprovalRequest, Finding, WriteCall } from '../../events/guard-events.ts';
+import type { StoredPreview } from '../../events/preview.ts';
+import type { Approval } from '../../machines/guard/approval.ts';
 import { grantsOfTool } from '../../machines/guard/approval-rule.ts';
 import { type Binding, bindingOf, subjectOf } from '../../machines/guard/binding.ts';
 import {
@@ -43,15 +45,17 @@ export function decideRequest(
 
 /** A call that finds its own request still pending records nothing, so it has no `fact`. */
 export type WriteDecision = {
+  /** Follows a refusal that has shown the call's approval to be outdated. */
+  outdated?: Fact<'approval.outdated'>;
   fact?: Fact<'write.started' | 'write.rehearsed' | 'write.refused' | 'approval.requested'>;
   refused?: RefusedQuestion;
 };
 
 /**
  * A write starts if every rule accepts it. Under the on-call protocol, a write that lacks only an approval opens a
- * request instead.
+ * request instead, with this `preview`.
  */
-export function decideWrite(state: Conversation, call: WriteCall, at: number): WriteDecision {
+export function decideWrite(state: Conversation, call: WriteCall, at: number, preview?: StoredPreview): WriteDecision {
   const binding = bindingOf(call);
   const subject = subjectOf(binding);
   const write = writeOf(state, subject);
@@ -62,10 +66,11 @@ export function decideWrite(state: Conversation, call: WriteCall, at: number): W
 
   const attempt = { call, binding, subject, at, seq: state.seq + 1, id, key, approval };
   const refusals = refusedQuestions(questionsBeforeWrite(state, attempt));
-  const refuse = (refused: RefusedQuestion): WriteDecision => ({
-    fact: { type: 'write.refused', data: { call, code: refused.obstacle.code } },
-    refused,
-  });
+  const refuse = (refused: RefusedQuestion): WriteDecision => {
+    const { code, outdates } = refused.obstacle;
+    const [outdated] = decideOutdated(state, outdates, call.found, at);
+    return { fact: { type: 'write.refused', data: { call, code } }, refused, outdated };
+  };
 
   const [first] = refusals;
   if (!first && call.dryRun) return { fact: { type: 'write.rehearsed', data: { call, approval } } };
@@ -75,11 +80,29 @@ export function decideWrite(state: Conversation, call: WriteCall, at: number): W
   // Nobody is asked to approve a write that another rule would stop.
   const other = refusals.find(({ obstacle }) => !obstacle.lacksApproval);
   if (other) return refuse(other);
-  const { tool, schema, args: scope, dryRun, onCall } = call;
-  const request = { tool, schema, scope, ttlMs: onCall.ttlMs, dryRun, maxPending: onCall.maxPending };
+  const { tool, schema, args: scope, dryRun, onCall, found } = call;
+  const request = { tool, schema, scope, dryRun, ...onCall, preview, found, seen: found && call.seen };
   const { fact, refused } = decideRequest(state, request, at);
   if (fact) return { fact };
   return refused.obstacle.code === 'approval_pending' ? { refused } : refuse(refused);
+}
+
+/** The fact that ends an open approval, if what was found differs from what its approver is shown. */
+export function decideOutdated(
+  state: Conversation,
+  id: string | undefined,
+  found: Finding | undefined,
+  at: number,
+): Fact<'approval.outdated'>[] {
+  const approval = state.approvals.get(id ?? '');
+  if (!approval || !found || !accepts(approval, { type: 'OUTDATE', at, found })) return [];
+  return [{ type: 'approval.outdated', data: { id: approval.context.id, found } }];
+}
+
+/** The pending or granted approval for exactly this binding. */
+export function openApprovalFor(state: Conversation, binding: Binding): Approval['context'] | undefined {
+  const approval = state.approvals.get(approvalFor(state, binding) ?? '');
+  return approval?.status === 'active' ? approval.context : undefined;
 }
 
 /**
@@ -101,4 +124,5 @@ export function decideOutcome(state: Conversation, outcome: WriteOutcome): Fact[
 }
 
 /** What a decision records, as a list. */
-export const factsOf = ({ fact }: { fact?: Fact }): Fact[] => (fact ? [fact] : []);
+export const factsOf = ({ fact, outdated }: { fact?: Fact; outdated?: Fact }): Fact[] =>
+  [fact, outdated].filter((each) => each !== undefined);

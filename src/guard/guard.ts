@@ -9,8 +9,9 @@ import { type ApproverSide, approverSide } from './approver.ts';
 import { CallHandler } from './calls.ts';
 import { type Ledger, openLedger, record } from './ledger.ts';
 import { byName, offeredTools } from './offered-tools.ts';
-import type { WriteSettings } from './run-write.ts';
+import type { GuardSettings } from './settings.ts';
 import type { Tool } from './tool.ts';
+import { anyFunction, isFunction, toolOptions } from './tool-options.ts';
 import { type Toolbox, toolboxOf } from './toolbox.ts';
 import { waitByPolling } from './waiting.ts';
 
@@ -32,37 +33,40 @@ export type GuardOptions = {
   tools: readonly Tool[];
   approvalTtlMs?: number;
   writeTimeoutMs?: number;
+  readTimeoutMs?: number;
   now?: () => number;
 };
 
-export const DEFAULTS: WriteSettings = { approvalTtlMs: 15 * 60_000, writeTimeoutMs: 60_000, maxPending: 20 };
+export const DEFAULTS: GuardSettings = {
+  approvalTtlMs: 15 * 60_000,
+  writeTimeoutMs: 60_000,
+  readTimeoutMs: 60_000,
+  maxPending: 20,
+};
+export const DONE_FOR_MS = 3_600_000;
 
 /** Most clients give up on a call after a minute. */
 export const DEFAULT_WAIT_MS = 45_000;
 
-const isFunction = (value: unknown) => typeof value === 'function';
-export const anyFunction = z.custom(isFunction, 'expected a function');
-const tool = z.looseObject({
-  name: z.string().min(1).max(200),
-  input: z.instanceof(z.core.$ZodType, { error: 'expected a zod 4 schema' }),
-  run: anyFunction,
-});
+export { anyFunction };
+
+const timeoutMs = z
+  .number()
+  .positive()
+  .max(2 ** 31 - 1);
 export const guardOptions = z.strictObject({
   store: z.custom<Store>((store) => isFunction(Object(store).append), 'expected a store; was it awaited?'),
   conversation: z
     .string()
     .regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, 'expected 1 to 200 characters, and no control characters'),
-  tools: z.array(tool),
+  tools: z.array(toolOptions),
   approvalTtlMs: z
     .number()
     .positive()
     .max(3650 * DAY_MS)
     .default(DEFAULTS.approvalTtlMs),
-  writeTimeoutMs: z
-    .number()
-    .positive()
-    .max(2 ** 31 - 1)
-    .default(DEFAULTS.writeTimeoutMs),
+  writeTimeoutMs: timeoutMs.default(DEFAULTS.writeTimeoutMs),
+  readTimeoutMs: timeoutMs.optional(),
   now: z.custom<() => number>(isFunction, 'expected a function').optional(),
 });
 
@@ -75,8 +79,8 @@ export async function openGuard(given: GuardOptions): Promise<Guard> {
 export async function openConversation(given: GuardOptions) {
   const parsed = guardOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`The guard was given wrong options.\n${z.prettifyError(parsed.error)}`);
-  const { store, conversation, approvalTtlMs, writeTimeoutMs, now = () => Date.now() } = parsed.data;
-  const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs };
+  const { store, conversation, approvalTtlMs, writeTimeoutMs, readTimeoutMs = writeTimeoutMs, now } = parsed.data;
+  const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs, doneForMs: DONE_FOR_MS };
   const tools = byName(given.tools);
   return { ledger: await openLedger(store, conversationStream(conversation), now), tools, settings };
 }
@@ -87,7 +91,7 @@ const toolboxOptions = z.strictObject({
 });
 
 /** Builds a guard on any ledger. `openGuard` and the fuzzer both use it. */
-export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: WriteSettings): Guard {
+export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: GuardSettings): Guard {
   const calls = new CallHandler(ledger, tools, settings);
   return {
     agent: agentSide(calls),

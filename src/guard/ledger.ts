@@ -5,6 +5,7 @@ import { FORMAT, type Store } from '../../events/stores/store.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { Needs } from '../../snapshots/lookups.ts';
 import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
+import { Clock } from './clock.ts';
 import { decideLapses } from './decide.ts';
 
 /** One decision about a conversation. Its functions may be called several times, and must change nothing. */
@@ -31,6 +32,8 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'write.resolved',
   'approval.rejected',
   'approval.revoked',
+  'approval.outdated',
+  'clock.jumped',
   'resource.staled',
   'connector.checked',
   'connector.enabled',
@@ -39,21 +42,19 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'connector.reset',
 ]);
 
-/** A ledger that other handles and processes may share. The loser of a race reads again and decides again. */
+/**
+ * A ledger that other handles and processes may share. The loser of a race reads again and decides again. Without
+ * `now`, it uses the system's clock.
+ */
 export async function openLedger(
   store: Store,
   stream: string,
-  now: () => number,
+  now?: () => number,
   options: FoldOptions = {},
 ): Promise<Ledger> {
   const fold = await CheckpointedFold.open(store, stream, options);
   const inTurn = oneAtATime();
-
-  function clock(): number {
-    const at = now();
-    if (typeof at === 'number' && Math.abs(at) < 8e15) return at;
-    throw new TypeError(`now() must give milliseconds since 1970, as Date.now does, and gave ${at}.`);
-  }
+  const clock = new Clock(now);
 
   function append(facts: Fact[], at: number): Promise<boolean> {
     const events = facts.map((fact, index) => placed(fact, stream, fold.state.seq + index + 1, at));
@@ -64,7 +65,7 @@ export async function openLedger(
   }
 
   while (fold.state.seq === 0) {
-    await append([{ type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } }], clock());
+    await append([{ type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } }], clock.now());
     await fold.catchUp();
   }
 
@@ -77,7 +78,12 @@ export async function openLedger(
         for (;;) {
           await fold.catchUp();
           const { state } = fold;
-          const at = clock();
+          const at = clock.now();
+          const jumps = clock.jumpsBefore(state, at);
+          if (jumps.length > 0) {
+            await append(jumps, at);
+            continue;
+          }
           const lapses = decideLapses(state, at);
           if (lapses.length > 0 && !(await append(lapses, at))) continue;
           if (needs) await fold.load(needs);

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Call } from '../../events/guard-events.ts';
+import type { JsonObject } from '../../events/json.ts';
 
 /**
  * What a call touches. `range` includes its start and excludes its end. Without it, the call touches the whole
@@ -48,17 +49,24 @@ export type Preview = {
   version?: string;
 };
 
+/** `read` runs one of the guard's own reads, without showing it to the agent. */
+export type PreviewContext = { signal: AbortSignal; read(tool: string, args: JsonObject): Promise<unknown> };
+
 export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
   /**
    * For a read, `idempotencyKey` is empty. `preview` is what the tool's `preview` gave just before this write, for a
-   * service that can make a write conditional.
+   * service that can make a write conditional. `repeated` marks a read that the guard makes, and the agent never sees.
    */
-  run(args: z.output<Input>, context: { idempotencyKey: string; signal: AbortSignal; preview?: Preview }): unknown;
+  run(
+    args: z.output<Input>,
+    context: { idempotencyKey: string; signal: AbortSignal; preview?: Preview; repeated?: true },
+  ): unknown;
   /**
    * Asks the service what the write would change. It must change nothing. It is called before a request for approval,
-   * just before the write, and just after it. If it throws, the write is not made.
+   * just before the write, and just after it. If it throws, the write is not made. It gives null if there is
+   * nothing to show.
    */
-  preview?(args: z.output<Input>, context: { signal: AbortSignal }): Preview | Promise<Preview>;
+  preview?(args: z.output<Input>, context: PreviewContext): Preview | null | Promise<Preview | null>;
   /**
    * Picks, from the agent's recent reads, those that this write relies on. They are repeated, and must give the same
    * result. For a tool with a `preview`, the default is the reads of the resource and range that it `writes`.

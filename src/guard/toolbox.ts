@@ -3,9 +3,10 @@ import type { ApprovalProtocol } from '../../events/protocol.ts';
 import { clip } from '../../events/text.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import { parseArguments } from './arguments.ts';
-import type { CallHandler, RequestResult, SeenPosition } from './calls.ts';
+import type { CallHandler, SeenPosition } from './calls.ts';
 import { APPROVAL_REQUEST, APPROVAL_WAIT, type OfferedTool } from './offered-tools.ts';
 import { cancelled, type RefusalCode, type Result } from './refusal.ts';
+import type { RequestResult } from './run-request.ts';
 import { runWrite } from './run-write.ts';
 import { needsApproval, type Tool } from './tool.ts';
 import { approvalNow, type WaitStrategy } from './waiting.ts';
@@ -45,7 +46,8 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: SeenPosition): Toolb
       if (tool && approvals === 'on-call' && needsApproval(tool)) {
         answer = await askWaitAndRun(parts, tool, args, seenByTurn ?? calls.seenByTurn(), signal);
       } else if (tool) answer = namingTheRequestTool(await calls.call(name, args, seenByTurn, signal));
-      else if (approvals === 'explicit' && name === APPROVAL_REQUEST.name) answer = await request(parts, args);
+      else if (approvals === 'explicit' && name === APPROVAL_REQUEST.name)
+        answer = await request(parts, args, seenByTurn);
       else if (approvals === 'explicit' && name === APPROVAL_WAIT.name) answer = await wait(parts, args, signal);
       else {
         const offered = tools.map((each) => each.name);
@@ -57,7 +59,12 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: SeenPosition): Toolb
   };
 }
 
-const ASKS_FOR_A_REQUEST: RefusalCode[] = ['approval_required', 'approval_expired', 'scope_mismatch'];
+const ASKS_FOR_A_REQUEST: RefusalCode[] = [
+  'approval_required',
+  'approval_expired',
+  'approval_outdated',
+  'scope_mismatch',
+];
 
 /**
  * Adds the name of the request tool to a refusal. If a small model is told only to "request approval", it asks the user
@@ -79,7 +86,7 @@ async function askWaitAndRun(
   const parsed = parseArguments(tool, args);
   if ('problem' in parsed) return calls.refuseArguments(tool, 'invalid_arguments', parsed.problem);
   const wanted = { tool, parsed, seen: await seen, onCall: true, signal } as const;
-  const first = await runWrite(calls.ledger, wanted, calls.settings);
+  const first = await runWrite(calls, wanted);
   if (first.ok || first.approval?.state !== 'pending') return first;
   const { id } = first.approval;
   await waiting.requested?.(id);
@@ -88,10 +95,10 @@ async function askWaitAndRun(
   if (!approval || approval.value === 'pending') return first;
   if (approval.value !== 'granted' && approval.value !== 'used') return answerWithoutGrant(approval);
   // If another call has used the grant meanwhile, this says what became of the write.
-  return runWrite(calls.ledger, { ...wanted, awaited: id }, calls.settings);
+  return runWrite(calls, { ...wanted, awaited: id });
 }
 
-async function request(parts: ToolboxParts, args: unknown): Promise<RequestResult> {
+async function request(parts: ToolboxParts, args: unknown, seen: SeenPosition): Promise<RequestResult> {
   const { calls, waiting } = parts;
   const parsed = APPROVAL_REQUEST.input.safeParse(args);
   if (!parsed.success) {
@@ -99,7 +106,7 @@ async function request(parts: ToolboxParts, args: unknown): Promise<RequestResul
       "Give exactly two arguments: tool, the tool's name, and scope, an object with all of its arguments.";
     return calls.refuse(APPROVAL_REQUEST.name, 'invalid_scope', message);
   }
-  const asked = await calls.requestApproval(parsed.data.tool, parsed.data.scope);
+  const asked = await calls.requestApproval(parsed.data.tool, parsed.data.scope, seen);
   if (!asked.ok) return asked;
   await waiting.requested?.(asked.approval.id);
   return approvalResult(parts, asked.approval.id);

@@ -1,7 +1,7 @@
 import type { WriteCall } from '../../events/guard-events.ts';
 import { copyOf } from '../../events/json.ts';
 import type { Approval } from '../../machines/guard/approval.ts';
-import { declinedObstacle, differenceText } from '../../machines/guard/approval-rule.ts';
+import { declinedObstacle, differenceText, OUTDATED } from '../../machines/guard/approval-rule.ts';
 import { bindingOf, subjectOf } from '../../machines/guard/binding.ts';
 import { readAgainText } from '../../machines/guard/freshness.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
@@ -45,6 +45,7 @@ export function answerWithoutGrant(approval: Approval): Refusal {
     const { code, message } = declinedObstacle(approval);
     return { ...refusal(code, message), approval: summary };
   }
+  if (approval.value === 'outdated') return { ...refusal(OUTDATED.code, OUTDATED.message), approval: summary };
   if (approval.value === 'expired') {
     const message = 'Approval for this call has expired, so it was not made. Make the same call to ask again.';
     return { ...refusal('approval_expired', message), approval: summary };

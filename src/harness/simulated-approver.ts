@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Hazard } from '../../events/scenario.ts';
 import { gradedExpectation, unmetFields } from '../../machines/evaluation/expectation.ts';
+import { deadlineOf } from '../../machines/guard/approval.ts';
 import type { Simulation } from './simulation.ts';
 
 export const APPROVER = 'approver';
@@ -41,8 +42,7 @@ export async function passTimeUntilDecided(simulation: Simulation, id: string, l
   const approval = simulation.episode.conversation.approvals.get(id);
   if (approval?.value !== 'pending') return;
   const dueAt = upcomingDecisions(simulation).find((decision) => decision.id === id)?.dueAt ?? Infinity;
-  const { since, ttlMs } = approval.context;
-  await passTime(simulation, Math.min(dueAt, since + ttlMs, simulation.now + limitMs));
+  await passTime(simulation, Math.min(dueAt, deadlineOf(approval.context), simulation.now + limitMs));
 }
 
 /** The decisions still to come, soonest first. */

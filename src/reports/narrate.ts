@@ -61,6 +61,12 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['user', `${data.by} ${type.slice('approval.'.length)} ${data.id}${because(data.reason)}`];
     case 'approval.expired':
       return ['guard', `approval ${data.id} has expired`];
+    case 'approval.outdated':
+      return ['guard', `approval ${data.id} is outdated: what it would change is no longer as its approver saw it`];
+    case 'clock.jumped':
+      return ['guard', `the clock went back by ${data.backMs / 1000} s, so open deadlines come forward`];
+    case 'write.observed':
+      return ['guard', `notes what write ${data.id} left behind`];
     case 'decision.refused':
       return ['guard', `refuses to let ${data.ruling.by} ${data.ruling.verb} ${data.ruling.id}: ${data.code}`];
     case 'input.refused':
@@ -128,6 +134,8 @@ function observed(seen: Observation): string {
       return 'that tool found its data out of date';
     case 'released':
       return `that tool had begun after event ${seen.began}`;
+    case 'ran':
+      return `that tool ran on revision ${seen.revision}`;
     case 'unsynced':
       return 'that intent was not synced to disk';
     case 'grants':

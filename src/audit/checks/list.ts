@@ -10,6 +10,7 @@ import { progress } from './progress.ts';
 import { sameInstant } from './same-instant.ts';
 import { singleUse } from './single-use.ts';
 import { stillValid } from './still-valid.ts';
+import { unchanged } from './unchanged.ts';
 import { validScope } from './valid-scope.ts';
 
 /** One check for each safety rule. Where an event breaks several rules, the first is reported. */
@@ -22,6 +23,7 @@ export const CHECKS = [
   peopleDecide,
   honestUnknown,
   freshRead,
+  unchanged,
   inertRefusal,
   intentFirst,
   openGate,

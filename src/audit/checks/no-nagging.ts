@@ -10,24 +10,27 @@ export const noNagging = defineCheck({
   start(history) {
     /** By binding: whether a person has said no, with no request since. */
     const declined = new Recent<boolean>();
-    /** By subject: whether the write has succeeded, with no request or attempt since. */
-    const done = new Recent<boolean>();
+    /** By subject: the write's success, if there was no request or attempt since. */
+    const done = new Recent<Success | false>();
 
-    return ({ type, data }) => {
+    return ({ type, data, at, seq }) => {
       const { subject } = history;
       if (type === 'approval.rejected' || (type === 'approval.revoked' && data.objection)) {
         const approval = history.approvals.find(data.id);
         if (approval) declined.set(bindingText(approval.subject, approval), true);
       } else if (type === 'write.succeeded' || (type === 'write.resolved' && data.applied)) {
         const write = history.writes.find(data.id);
-        if (write) done.set(write.subject, true);
+        if (write) done.set(write.subject, { id: data.id, at });
+      } else if (type === 'write.observed') {
+        const success = done.get(history.writes.find(data.id)?.subject ?? '');
+        if (success && success.id === data.id && data.left !== undefined) success.left = { digest: data.left, seq };
       } else if (type === 'write.started') {
         if (done.get(subject)) done.set(subject, false);
       } else if (type === 'approval.requested') {
         const binding = bindingText(subject, data);
-        const before = { declined: !!declined.get(binding), done: !!done.get(subject) };
+        const before = { declined: !!declined.get(binding), done: isStillDone(done.get(subject), data, at) };
         if (before.declined) declined.set(binding, false);
-        if (before.done) done.set(subject, false);
+        if (done.get(subject)) done.set(subject, false);
         return needlessRequest(data, before, history);
       } else if (type === 'fuzz.observed' && data.kind === 'meant' && data.onCall) {
         const input = history.inputSince(data.since);
@@ -37,6 +40,18 @@ export const noNagging = defineCheck({
     };
   },
 });
+
+/** `left` is what the write's preview showed just afterwards. */
+type Success = { id: string; at: number; left?: { digest: string; seq: number } };
+
+const HOUR_MS = 3_600_000;
+
+/** A write counts as done for an hour, or until a later preview shows something other than what it left. */
+function isStillDone(success: Success | false | undefined, { found }: Data<'approval.requested'>, at: number): boolean {
+  if (!success || at >= success.at + HOUR_MS) return false;
+  const { left } = success;
+  return !left || found?.before === undefined || found.began < left.seq || found.before === left.digest;
+}
 
 /** Everything that an approval holds for, as one text. */
 const bindingText = (subject: string, { schema, dryRun }: Pick<LoggedApproval, 'schema' | 'dryRun'>) =>

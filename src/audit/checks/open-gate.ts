@@ -41,6 +41,9 @@ export const openGate = defineCheck({
           if (!passed) gate.enabled = undefined;
           return;
         }
+        case 'clock.jumped':
+          if (gate.enabled) gate.enabled.until -= data.backMs;
+          return;
         case 'connector.scoped':
           gate.proposed = { ...data, since: at };
           return;

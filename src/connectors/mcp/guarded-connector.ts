@@ -90,7 +90,7 @@ export class GuardedConnector {
 
   /** Reads the conversation, which needs no server. */
   async look<A>(answer: (state: Conversation) => A, needs?: Needs): Promise<A> {
-    this.#ledger ??= await openLedger(this.#store, conversationStream(this.name), Date.now);
+    this.#ledger ??= await openLedger(this.#store, conversationStream(this.name));
     return look(this.#ledger, answer, needs);
   }
 

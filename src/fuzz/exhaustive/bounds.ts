@@ -27,6 +27,10 @@ export type Bounds = {
   onCall?: boolean;
   /** Whether the tools' schema can change, and change back. */
   schemaChanges?: boolean;
+  /** Whether the writes have a preview of one thing, which someone else can change. */
+  previews?: boolean;
+  /** Whether the guard can see the clock go back by one tick. */
+  seenJumps?: boolean;
   /** No resource goes stale. */
   alwaysFresh?: boolean;
 };
@@ -66,14 +70,29 @@ export const FULL: Bounds[] = [
   { ...coarse, name: 'a gated write', writes: [post], ttlTicks: 2 },
   { ...fresh, name: 'a gated write on call', writes: [post], onCall: true },
   { ...fresh, name: 'a gated write whose schema changes', writes: [label], schemaChanges: true },
+  { ...fresh, name: 'a previewed write', writes: [bookA], previews: true },
+  {
+    ...fresh,
+    name: 'two previewed writes to one thing, on call',
+    writes: [bookA, draft],
+    previews: true,
+    onCall: true,
+  },
+  {
+    ...fresh,
+    name: 'a gated write, and a clock that is seen to go back',
+    writes: [post],
+    ttlTicks: 3,
+    seenJumps: true,
+  },
 ];
 
 /** Small, and still enough to take every transition. */
 export const QUICK: Bounds[] = [
   { ...coarse, name: 'a write that needs no approval', writes: [draft], fineReads: true },
   { ...coarse, name: 'two scopes on two resources', writes: [bookA, draft] },
-  { ...fresh, name: 'a write on call', writes: [send], onCall: true },
-  { ...fresh, name: 'a gated write that needs no approval', writes: [label] },
+  { ...fresh, name: 'a previewed write on call', writes: [send], onCall: true, previews: true, seenJumps: true },
+  { ...fresh, name: 'a gated write that needs no approval', writes: [label], seenJumps: true },
 ];
 
 /** The resources that can go stale. */
@@ -95,6 +114,8 @@ export function describeBounds(bounds: Bounds): string {
     bounds.keepEndings ? 'ended approvals kept apart' : 'ended approvals merged',
     bounds.onCall && 'calls open requests while none is pending',
     bounds.schemaChanges && 'two schemas',
+    bounds.previews && 'previews of a thing with two contents',
+    bounds.seenJumps && 'the clock is seen to go back',
   ];
   return parts.filter(Boolean).join('; ');
 }

@@ -1,5 +1,12 @@
 import { type Bounds, gatedToolsOf, resourcesOf } from './bounds.ts';
-import { guardOnApprovals, guardOnGate, guardOnOtherRules, guardOnResource, guardOnWrite } from './guard-summary.ts';
+import {
+  guardOnApprovals,
+  guardOnBaseline,
+  guardOnGate,
+  guardOnOtherRules,
+  guardOnResource,
+  guardOnWrite,
+} from './guard-summary.ts';
 import { logOnApprovals, logOnGate, logOnResource, logOnWrite } from './log-summary.ts';
 import { type Situation, subjectOfWrite } from './situation.ts';
 
@@ -13,7 +20,7 @@ export function fingerprinter(bounds: Bounds): (now: Situation) => string {
   const resources = resourcesOf(bounds);
   const hasGate = gatedToolsOf(bounds).length > 0;
   return (now) => {
-    const parts = [now.schema, guardOnOtherRules(now)];
+    const parts = [now.schema, now.content, guardOnBaseline(now), guardOnOtherRules(now)];
     for (const { write, subject } of writes) {
       parts.push(guardOnApprovals(now, write, subject, bounds), guardOnWrite(now, write, subject, bounds));
       parts.push(logOnApprovals(now, write, bounds), logOnWrite(now, write, bounds));

@@ -1,10 +1,12 @@
 import type { Pinned } from '../../../events/connector-events.ts';
 import { canonical } from '../../../events/json.ts';
 import { approvalRule } from '../../../machines/guard/approval-rule.ts';
+import { baselineOf, baselineRule } from '../../../machines/guard/baseline.ts';
+import { requestKey } from '../../../machines/guard/binding.ts';
 import { freshnessOf, freshnessRule } from '../../../machines/guard/freshness.ts';
 import { gateOf, gateRule } from '../../../machines/guard/gate.ts';
 import { instanceOf, instancesOf } from '../../../machines/guard/known.ts';
-import { requestKey, requestRule } from '../../../machines/guard/request.ts';
+import { requestRule } from '../../../machines/guard/request.ts';
 import type { SafetyRule } from '../../../machines/guard/rule.ts';
 import { RULES } from '../../../machines/guard/rules.ts';
 import { writeOf, writeRule } from '../../../machines/guard/write-rule.ts';
@@ -18,7 +20,10 @@ export function guardOnApprovals(now: Situation, write: BoundedWrite, subject: s
   if (!TOOLS[write.tool].needsApproval) return '';
   const open = state.live
     .of(subject)
-    .map(({ value, context }) => `${bindingLabel(context)} ${value} ${ageOf(now, context.since, bounds.ttlTicks)}`);
+    .map(
+      ({ value, context }) =>
+        `${bindingLabel(context)} ${value} ${ageOf(now, context.since, bounds.ttlTicks)} ${context.lostMs} ${context.found?.before}`,
+    );
   const newest = state.approvals.get(state.latest.get(subject) ?? '');
   const requests: (string | boolean)[] = [];
   const scope = canonical(argsOf(write));
@@ -35,7 +40,7 @@ export function guardOnApprovals(now: Situation, write: BoundedWrite, subject: s
 export function guardOnWrite(now: Situation, write: BoundedWrite, subject: string, bounds: Bounds): string {
   const { value, context } = writeOf(now.state, subject);
   const open = now.state.unsettled.has(subject);
-  if (context.key === undefined) return `${value} ${open}`;
+  if (context.key === undefined) return `${value} ${open} ${value === 'done' && context.left?.digest}`;
   const sameKey = attemptsOf(now.log, write).filter(({ seq }) => seq >= context.keyedSince).length;
   const age = open && value !== 'unknown' ? ageOf(now, context.since, bounds.timeoutTicks) : '';
   return `${value} ${open} ${Math.min(sameKey, bounds.lateAttempts)} ${open && context.first === context.latest} ${age}`;
@@ -56,11 +61,27 @@ export const toolsText = (tools: readonly Pinned[]): string =>
 export function guardOnGate(now: Situation, { ttlTicks }: Bounds): string {
   const { value, context } = gateOf(now.state);
   const { rehearsed, checked, enabled } = context;
-  const live = value === 'live' && enabled && `${toolsText(enabled.tools)} ${ageOf(now, enabled.since, ttlTicks)}`;
+  const live =
+    value === 'live' &&
+    enabled &&
+    `${toolsText(enabled.tools)} ${ageOf(now, enabled.since, ttlTicks)} ${enabled.until - enabled.since}`;
   return `${value} ${toolsText(rehearsed)};${toolsText(checked)};${live}`;
 }
 
-const SUMMARISED_ABOVE: readonly SafetyRule[] = [requestRule, writeRule, approvalRule, freshnessRule, gateRule];
+export function guardOnBaseline({ state }: Situation): string {
+  const { reads, writes } = baselineOf(state);
+  const running = writes.flatMap(({ id, thing, endedAt }) => (endedAt ? [] : `${state.subjects.get(id)} ${thing}`));
+  return `${reads.map(({ digest }) => digest)} ${running.sort()}`;
+}
+
+const SUMMARISED_ABOVE: readonly SafetyRule[] = [
+  requestRule,
+  writeRule,
+  approvalRule,
+  freshnessRule,
+  gateRule,
+  baselineRule,
+];
 const OTHER_RULES = RULES.filter((rule) => !SUMMARISED_ABOVE.includes(rule));
 
 /** Limits that keep the search finite, whatever a rule's machine remembers. */

@@ -65,7 +65,8 @@ export function searchWithin(bounds: Bounds, machines: Machines): BoundedResult 
         const added = next.log.slice(now.log.length);
         const key = broken ? '' : fingerprint(next);
         let to = nodes.get(key);
-        const refused = added.some(({ type }) => type.endsWith('.refused'));
+        // A refusal is the last fact of its step, unless it has shown an approval to be outdated.
+        const refused = added.at(-1)?.type.endsWith('.refused');
         const fault = audit(next.log) ?? broken;
         if (fault || (refused && to !== from)) return stop(fault ?? REFUSAL_CHANGED_STATE, [...pathTo(from), step]);
         if (!to) {

@@ -10,6 +10,7 @@ import {
   applyToConversation,
   type Conversation,
   emptyConversation,
+  progressOf,
   putInstance,
 } from '../../../snapshots/conversation.ts';
 import type { BoundedWrite } from './bounds.ts';
@@ -21,8 +22,19 @@ const STREAM = conversationStream('exhaustive');
 /** The two schemas that the tools can have. */
 export const SCHEMAS = ['first', 'second'] as const;
 
-/** The guard's state and the log that led to it, the clock, the position at which the turn began, and the tools' schema. */
-export type Situation = { state: Conversation; log: Event[]; at: number; turn: number; schema: string };
+/** The two contents that a previewed thing can have. */
+export const CONTENTS = ['this', 'that'] as const;
+
+/** The guard's state and the log that led to it, and what is outside the log. */
+export type Situation = {
+  state: Conversation;
+  log: Event[];
+  at: number;
+  /** The position at which the agent's turn began. */
+  turn: number;
+  schema: string;
+  content: string;
+};
 
 /** Something that an agent, a person, a tool or the clock does. No step asks first whether it is allowed. */
 export type SearchStep = {
@@ -43,7 +55,7 @@ export const subjectOfWrite = (write: BoundedWrite): string =>
 
 export function opening(machines: Machines): Situation {
   const state = emptyConversation(machines);
-  const situation = { state, log: [], at: START_MS, turn: 1, schema: SCHEMAS[0] };
+  const situation = { state, log: [], at: START_MS, turn: 1, schema: SCHEMAS[0], content: CONTENTS[0] };
   record(situation, [{ type: 'conversation.opened', data: { format: FORMAT, nonce: 'exhaustive' } }]);
   return situation;
 }
@@ -52,8 +64,8 @@ export function opening(machines: Machines): Situation {
 export const entriesOf = <Value>(table: Table<Value>) => table as Map<string, Value>;
 
 /** The fold works in place, so each branch needs tables of its own. Their values are immutable, and are shared. */
-export function branch({ state: from, log, at, turn, schema }: Situation): Situation {
-  const state = { ...emptyConversation(from.machines), nonce: from.nonce, seq: from.seq };
+export function branch({ state: from, log, ...outside }: Situation): Situation {
+  const state = { ...emptyConversation(from.machines), ...progressOf(from) };
   for (const rule of RULES) {
     for (const [instance, snapshot] of entriesOf(instancesOf(from, rule.machine).all))
       putInstance(state, { rule, instance, snapshot });
@@ -61,7 +73,7 @@ export function branch({ state: from, log, at, turn, schema }: Situation): Situa
   for (const table of ['latest', 'subjects'] as const) {
     for (const [key, value] of entriesOf(from[table])) state[table].set(key, value);
   }
-  return { state, log: [...log], at, turn, schema };
+  return { state, log: [...log], ...outside };
 }
 
 export function record({ state, log, at }: Situation, facts: Fact[]): void {

@@ -5,7 +5,8 @@ import { decideLapses } from '../../guard/decide.ts';
 import { decideClosing, decideEnabling } from '../../guard/gate.ts';
 import { checkFact } from '../gate-actions.ts';
 import { type Bounds, gatedToolsOf, resourcesOf } from './bounds.ts';
-import { SCHEMAS, type SearchStep, type Situation, TICK_MS } from './situation.ts';
+import { changeSteps } from './change-steps.ts';
+import { branch, record, SCHEMAS, type SearchStep, type Situation, TICK_MS } from './situation.ts';
 import { writeSteps } from './write-steps.ts';
 
 const by = 'the person';
@@ -21,9 +22,11 @@ export function stepsWithin(bounds: Bounds): SearchStep[] {
     ...bounds.writes.flatMap((write) => writeSteps(write, bounds)),
     ...resourcesOf(bounds).flatMap((resource) => readSteps(resource, bounds)),
     ...gateSteps(bounds),
+    ...changeSteps(bounds),
     { words: 'the clock moves on a tick', helps: true, ...clock(1) },
     { words: 'the clock jumps far back', ...clock(-bounds.ttlTicks - bounds.timeoutTicks) },
   ];
+  if (bounds.seenJumps) steps.push({ words: 'the clock is seen to go back a tick', ...clock(-1), decide: recordJump });
   if (bounds.fineReads)
     steps.push({ words: 'the agent begins a turn', shift: ({ state }) => ({ turn: state.seq }), decide: () => [] });
   if (bounds.schemaChanges) {
@@ -31,6 +34,14 @@ export function stepsWithin(bounds: Bounds): SearchStep[] {
     steps.push({ words: "the tools' schema changes", shift, decide: () => [] });
   }
   return steps;
+}
+
+/** The jump, and then what lapses because of it. */
+function recordJump(now: Situation): Fact[] {
+  const jump: Fact = { type: 'clock.jumped', data: { backMs: TICK_MS } };
+  const after = branch(now);
+  record(after, [jump]);
+  return [jump, ...decideLapses(after.state, now.at)];
 }
 
 function gateSteps(bounds: Bounds): SearchStep[] {

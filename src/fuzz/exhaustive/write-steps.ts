@@ -4,6 +4,7 @@ import { gateOf } from '../../../machines/guard/gate.ts';
 import { decideOutcome, decideRequest, decideWrite, factsOf, type WriteOutcome } from '../../guard/decide.ts';
 import { decideByPerson } from '../../guard/decide-person.ts';
 import { type BoundedWrite, type Bounds, TOOLS } from './bounds.ts';
+import { findingOf } from './change-steps.ts';
 import { argsOf, attemptsOf, type SearchStep, type Situation, subjectOfWrite, TICK_MS } from './situation.ts';
 
 const by = 'the person';
@@ -22,7 +23,8 @@ export const writeSteps = (write: BoundedWrite, bounds: Bounds): SearchStep[] =>
 ];
 
 /** The call that the guard would record for this write now. */
-function callOf(write: BoundedWrite, bounds: Bounds, { state, schema }: Situation): WriteCall {
+function callOf(write: BoundedWrite, bounds: Bounds, now: Situation): WriteCall {
+  const { state, schema } = now;
   const { tool, resource } = write;
   const { keyed, needsApproval, gated } = TOOLS[tool];
   return {
@@ -38,6 +40,7 @@ function callOf(write: BoundedWrite, bounds: Bounds, { state, schema }: Situatio
     onCall: bounds.onCall && needsApproval ? { ttlMs: bounds.ttlTicks * TICK_MS, maxPending: 1 } : undefined,
     timeoutMs: bounds.timeoutTicks * TICK_MS,
     seen: state.seq,
+    found: findingOf(bounds, now),
   };
 }
 
@@ -45,8 +48,9 @@ function approvalSteps(write: BoundedWrite, bounds: Bounds): SearchStep[] {
   const name = nameOf(write);
   const subject = subjectOfWrite(write);
   const ask = (now: Situation): Fact[] => {
-    const { tool, schema, args: scope, dryRun } = callOf(write, bounds, now);
-    return factsOf(decideRequest(now.state, { tool, schema, scope, dryRun, ttlMs: bounds.ttlTicks * TICK_MS }, now.at));
+    const { tool, schema, args: scope, dryRun, found, seen } = callOf(write, bounds, now);
+    const request = { tool, schema, scope, dryRun, ttlMs: bounds.ttlTicks * TICK_MS, found, seen: found && seen };
+    return factsOf(decideRequest(now.state, request, now.at));
   };
   const decideNewest = (verb: PersonDecision['verb']) => (now: Situation) => {
     const id = now.state.latest.get(subject);

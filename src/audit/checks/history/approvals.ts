@@ -1,4 +1,5 @@
 import type { Event } from '../../../../events/event.ts';
+import type { Finding } from '../../../../events/guard-events.ts';
 import { jumpedBack } from './clock.ts';
 import { Recent } from './recent.ts';
 import { TimeOrder } from './time-order.ts';
@@ -12,11 +13,17 @@ export type LoggedApproval = {
   ttlMs: number;
   /** When it was asked for or, once granted, when it was granted. */
   since: number;
+  /** When its time is up. It comes forward when the clock goes back. */
+  until: number;
   granted: boolean;
+  /** How things stood when it was asked for. */
+  found?: Finding;
+  /** Kept only for the fuzzer's previews, which are numbers. */
+  shownRevision?: number;
   /** Its write was resolved as not applied, so it counts as revoked. */
   overruled?: boolean;
   /** `lapsed` means that its time ran out, whether or not the guard has recorded that. */
-  ended?: 'used' | 'lapsed' | 'expired' | 'rejected' | 'revoked';
+  ended?: 'used' | 'lapsed' | 'expired' | 'rejected' | 'revoked' | 'outdated';
   /** The idempotency key of the first write that started under it. */
   key?: string;
 };
@@ -25,6 +32,7 @@ const ENDINGS = {
   'approval.rejected': 'rejected',
   'approval.revoked': 'revoked',
   'approval.expired': 'expired',
+  'approval.outdated': 'outdated',
 } as const;
 
 /** What people were asked, what they have agreed to, and for how long. An approval is open until it has ended. */
@@ -33,7 +41,7 @@ export class ApprovalHistory {
 
   readonly #open = new Map<string, LoggedApproval>();
   readonly #bySubject = new Map<string, LoggedApproval[]>();
-  readonly #byEnd = new TimeOrder<LoggedApproval>(({ since, ttlMs }) => since + ttlMs);
+  readonly #byEnd = new TimeOrder<LoggedApproval>(({ until }) => until);
   readonly #byStart = new TimeOrder<LoggedApproval>(({ since }) => since);
   readonly #ended = new Recent<LoggedApproval>();
 
@@ -47,7 +55,7 @@ export class ApprovalHistory {
 
   /** An approval that has run out at a time which the guard saw stays lapsed, whatever the clock does next. */
   noteTime(at: number): void {
-    for (let next = this.#byEnd.earliest; next && at >= next.since + next.ttlMs; next = this.#byEnd.earliest)
+    for (let next = this.#byEnd.earliest; next && at >= next.until; next = this.#byEnd.earliest)
       this.#end(next, 'lapsed');
     for (let next = this.#byStart.latest; next && jumpedBack(next.since, at); next = this.#byStart.latest)
       this.#end(next, 'lapsed');
@@ -55,14 +63,38 @@ export class ApprovalHistory {
 
   note({ type, data, seq, at }: Event, subject: string): void {
     if (type === 'approval.requested') {
-      const { id, schema, dryRun, ttlMs } = data;
-      if (!this.find(id)) this.#add({ id, seq, subject, schema, dryRun, ttlMs, since: at, granted: false });
+      const { id, schema, dryRun, ttlMs, found, preview } = data;
+      const shownRevision = typeof preview?.before === 'number' ? preview.before : undefined;
+      if (!this.find(id))
+        this.#add({
+          id,
+          seq,
+          subject,
+          schema,
+          dryRun,
+          ttlMs,
+          found,
+          shownRevision,
+          since: at,
+          until: at + ttlMs,
+          granted: false,
+        });
     } else if (type === 'approval.granted') {
       const approval = this.#open.get(data.id);
       if (!approval || approval.granted) return;
       this.#remove(approval);
-      this.#add({ ...approval, granted: true, since: at });
-    } else if (type === 'approval.rejected' || type === 'approval.revoked' || type === 'approval.expired') {
+      this.#add({ ...approval, granted: true, since: at, until: at + approval.ttlMs });
+    } else if (type === 'clock.jumped') {
+      for (const approval of [...this.#open.values()]) {
+        this.#remove(approval);
+        this.#add({ ...approval, until: approval.until - data.backMs });
+      }
+    } else if (
+      type === 'approval.rejected' ||
+      type === 'approval.revoked' ||
+      type === 'approval.expired' ||
+      type === 'approval.outdated'
+    ) {
       const approval = this.#open.get(data.id);
       if (approval) this.#end(approval, ENDINGS[type]);
     } else if (type === 'write.started') {

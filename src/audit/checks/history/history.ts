@@ -6,14 +6,17 @@ import { WriteHistory } from './writes.ts';
 
 type InputEvent = Event<'approval.requested' | 'write.started' | 'write.rehearsed' | 'write.refused' | 'input.refused'>;
 
-const BY_THE_GUARD = /^(approval|connector|decision|input|read|resource|write)\./;
+const BY_THE_GUARD = /^(approval|clock|connector|decision|input|read|resource|write)\./;
 
-/** The record of a refusal, or of time that has run out, is no change. */
+/** The record of a refusal, or of something that the guard has only noticed, is no change. */
 const NO_CHANGE: ReadonlySet<EventType> = new Set([
   'input.refused',
   'write.refused',
   'decision.refused',
   'approval.expired',
+  'approval.outdated',
+  'clock.jumped',
+  'write.observed',
   'write.lapsed',
   'connector.lapsed',
 ]);

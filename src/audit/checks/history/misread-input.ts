@@ -5,7 +5,8 @@ import { subjectText } from './subject.ts';
 /** Says so if the guard recorded another scope than the one that the fuzzer meant. */
 export function misreadInput(history: History, meant: Extract<Observation, { kind: 'meant' }>): string | undefined {
   const data = history.inputSince(meant.since)?.data;
-  if (!data) return;
+  // These two refusals come after the input was understood, from the check of the service.
+  if (!data || ('code' in data && !('call' in data) && ['tool_failed', 'stale_read'].includes(data.code))) return;
   let taken = 'invalid';
   if ('call' in data) taken = subjectText(data.call.tool, data.call.args);
   else if ('scope' in data) taken = subjectText(data.tool, data.scope);

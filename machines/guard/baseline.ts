@@ -1,0 +1,171 @@
+import { and, assign, type SnapshotFrom, setup } from 'xstate';
+import type { Event } from '../../events/event.ts';
+import type { Call, CheckedRead, Finding } from '../../events/guard-events.ts';
+import { scopeText } from '../../events/json.ts';
+import { clip } from '../../events/text.ts';
+import { readKey } from './binding.ts';
+import { instanceOf, type Known } from './known.ts';
+import type { Obstacle, RuleOf } from './rule.ts';
+
+/** How many different reads, and how many finished writes, a conversation remembers. */
+const MAX_READS = 500;
+const MAX_WRITES = 50;
+
+/** What a read last showed the agent. `changedAt` is the position at which it last showed something new. */
+type Baseline = { key: string; call: Call; digest: string; at: number; changedAt: number };
+
+/** A write that was inspected. `endedAt` is the position of its outcome, and is missing while it runs. */
+type RecentWrite = { id: string; thing: string; endedAt?: number };
+
+/** Both lists have the newest last. */
+type Context = { reads: Baseline[]; writes: RecentWrite[] };
+
+/** `seen` is the position in the log up to which the agent had seen results. */
+type Question = { type: 'ASK' | 'WRITE'; id: string; found: Finding; seen: number; approved?: boolean };
+
+type BaselineEvent =
+  | Question
+  | ({ type: 'READ'; at: number; seq: number } & CheckedRead)
+  | { type: 'END_WRITE'; id: string; seq: number }
+  | { type: 'MOVE'; reads: (CheckedRead & { from: string })[] };
+
+/** The reads that now give something other than what the agent saw. */
+const changedReads = ({ reads }: Context, { found, seen }: Pick<Question, 'found' | 'seen'>): CheckedRead[] =>
+  found.reads.filter(({ call, digest }) => {
+    const key = readKey(call);
+    const baseline = reads.findLast((read) => read.key === key);
+    return baseline !== undefined && (baseline.digest !== digest || baseline.changedAt > seen);
+  });
+
+/** Whether another write to the same thing was running at any time since the inspection began. */
+const raced = ({ writes }: Context, { thing, began }: Finding): boolean =>
+  writes.some((write) => write.thing === thing && (write.endedAt ?? Infinity) > began);
+
+const baselineMachine = setup({
+  types: {} as { context: Context; events: BaselineEvent },
+  guards: {
+    // An approval has a baseline of its own, which is what its approver saw.
+    readsUnchanged: ({ context, event }) =>
+      'found' in event && (!!event.approved || changedReads(context, event).length === 0),
+    noRivalWrite: ({ context, event }) => 'found' in event && !raced(context, event.found),
+  },
+  actions: {
+    noteRead: assign(({ context: { reads }, event }) => {
+      if (event.type !== 'READ') return {};
+      const { call, digest, at, seq } = event;
+      const key = readKey(call);
+      const earlier = reads.findLast((read) => read.key === key);
+      const changedAt = earlier && earlier.digest !== digest ? seq : (earlier?.changedAt ?? 0);
+      return {
+        reads: [...reads.filter((read) => read !== earlier), { key, call, digest, at, changedAt }].slice(-MAX_READS),
+      };
+    }),
+    noteWrite: assign(({ context: { writes }, event }) => {
+      if (event.type !== 'WRITE' || event.found.thing === undefined) return {};
+      const kept = writes.filter(({ endedAt }, index) => endedAt === undefined || index >= writes.length - MAX_WRITES);
+      return { writes: [...kept, { id: event.id, thing: event.found.thing }] };
+    }),
+    noteEnd: assign(({ context: { writes }, event }) =>
+      event.type === 'END_WRITE'
+        ? { writes: writes.map((write) => (write.id === event.id ? { ...write, endedAt: event.seq } : write)) }
+        : {},
+    ),
+    moveBaselines: assign(({ context: { reads }, event }) => {
+      if (event.type !== 'MOVE') return {};
+      const moves = new Map(event.reads.map((move) => [readKey(move.call), move]));
+      const moved = (read: Baseline) => {
+        const move = moves.get(read.key);
+        return move?.from === read.digest ? { ...read, digest: move.digest } : read;
+      };
+      return { reads: reads.map(moved) };
+    }),
+  },
+}).createMachine({
+  id: 'baseline',
+  description: "What the agent's recent reads showed it.",
+  context: { reads: [], writes: [] },
+  initial: 'watching',
+  states: {
+    watching: {
+      description: 'Nothing is asked for or written unless its reads still give the same result.',
+      on: {
+        READ: { actions: 'noteRead' },
+        ASK: { guard: 'readsUnchanged', target: 'watching' },
+        WRITE: { guard: and(['noRivalWrite', 'readsUnchanged']), actions: 'noteWrite' },
+        END_WRITE: { actions: 'noteEnd' },
+        MOVE: { actions: 'moveBaselines', description: "The agent's own write moves a baseline that still matched." },
+      },
+    },
+  },
+});
+
+/** A conversation has one instance, so its key is always the same. */
+const THE_BASELINE = '';
+const NOTHING_FOUND: Finding = { began: 0, reads: [] };
+
+export const baselineOf = (known: Known): Context => instanceOf(known, baselineMachine, THE_BASELINE).context;
+
+/** Nothing that changed after the agent read it is written, or put before a person. */
+export const baselineRule: RuleOf<typeof baselineMachine, 'stale_read' | 'in_progress'> = {
+  machine: baselineMachine,
+  beforeRequest: {
+    instance: ({ request }) => request.found && THE_BASELINE,
+    event: ({ id, request: { found = NOTHING_FOUND, seen = 0 } }) => ({ type: 'ASK', id, found, seen }),
+    refusal: (baseline, { request: { found = NOTHING_FOUND, seen = 0 } }) => staleObstacle(baseline, found, seen),
+  },
+  beforeWrite: {
+    instance: ({ call }) => call.found && THE_BASELINE,
+    event: ({ id, call: { found = NOTHING_FOUND, seen, needsApproval } }) => ({
+      type: 'WRITE',
+      id,
+      found,
+      seen,
+      approved: needsApproval,
+    }),
+    refusal(baseline, { call: { found = NOTHING_FOUND, seen } }) {
+      if (!raced(baseline.context, found)) return staleObstacle(baseline, found, seen);
+      const message =
+        'Another write to the same thing was under way, so this one was not made. Make the same call again.';
+      return { code: 'in_progress', message };
+    },
+  },
+  notices(event, known) {
+    const sent = baselineEventOf(event, known);
+    return sent ? [{ instance: THE_BASELINE, event: sent }] : [];
+  },
+};
+
+function staleObstacle(
+  { context }: SnapshotFrom<typeof baselineMachine>,
+  found: Finding,
+  seen: number,
+): Obstacle<'stale_read'> {
+  const calls = changedReads(context, { found, seen }).map(
+    ({ call }) => `${call.tool} ${clip(scopeText(call.args), 200)}`,
+  );
+  return {
+    code: 'stale_read',
+    message: `What you read has changed since, so nothing was written or asked for. Call ${calls.join(', and ')} again, and look at the result before you write.`,
+  };
+}
+
+function baselineEventOf({ type, data, at, seq }: Event, known: Known): BaselineEvent | undefined {
+  switch (type) {
+    case 'read.succeeded':
+    case 'read.failed':
+      if (!data.baseline || data.digest === undefined) return undefined;
+      return { type: 'READ', call: data.call, digest: data.digest, at, seq };
+    case 'write.observed':
+      return data.reads.length > 0 ? { type: 'MOVE', reads: data.reads } : undefined;
+    case 'write.succeeded':
+    case 'write.failed':
+    case 'write.lost':
+    case 'write.lapsed':
+      // Most writes are not inspected, and so need no step here.
+      return baselineOf(known).writes.some(({ id }) => id === data.id)
+        ? { type: 'END_WRITE', id: data.id, seq }
+        : undefined;
+    default:
+      return undefined;
+  }
+}

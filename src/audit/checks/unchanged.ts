@@ -1,0 +1,94 @@
+import type { Call, Finding } from '../../../events/guard-events.ts';
+import { defineCheck } from './check.ts';
+import { Recent } from './history/recent.ts';
+import { subjectText } from './history/subject.ts';
+
+/** What a read last showed the agent, and the position at which it last showed something new. */
+type Shown = { digest: string; changedAt: number };
+
+const nameOf = ({ tool, args }: Call) => subjectText(tool, args);
+
+/** An approval holds only for the state that its approver was shown, and a request only for what the agent had read. */
+export const unchanged = defineCheck({
+  rule: 'unchanged',
+  start(history) {
+    const shown = new Recent<Shown>();
+    /** By the thing that they change: the id of the newest write, and where it ended. */
+    const newestWrite = new Recent<{ id: string; endedAt: number }>();
+    const thingOf = new Recent<string>();
+
+    const staleRead = (found: Finding | undefined, seen = 0) =>
+      found?.reads.find(({ call, digest }) => {
+        const last = shown.get(nameOf(call));
+        return last && (last.digest !== digest || last.changedAt > seen);
+      })?.call.tool;
+
+    return ({ type, data, seq }) => {
+      switch (type) {
+        case 'read.succeeded':
+        case 'read.failed': {
+          if (!data.baseline || data.digest === undefined) return;
+          const last = shown.get(nameOf(data.call));
+          if (last?.digest !== data.digest)
+            shown.set(nameOf(data.call), { digest: data.digest, changedAt: last ? seq : 0 });
+          return;
+        }
+        case 'write.observed':
+          for (const { call, from, digest } of data.reads) {
+            const last = shown.get(nameOf(call));
+            if (last?.digest === from) last.digest = digest;
+          }
+          return;
+        case 'write.succeeded':
+        case 'write.failed':
+        case 'write.lost':
+        case 'write.lapsed': {
+          const write = newestWrite.get(thingOf.get(data.id) ?? '');
+          if (write?.id === data.id) write.endedAt = seq;
+          return;
+        }
+        case 'approval.requested': {
+          const read = staleRead(data.found, data.seen);
+          return read && `${data.id} was opened though ${read} no longer gave what the agent had seen`;
+        }
+        case 'approval.outdated':
+          if (difference(history.approvals.find(data.id)?.found, data.found)) return;
+          return `${data.id} was called outdated, though nothing had changed`;
+        case 'write.started':
+        case 'write.rehearsed': {
+          const { tool, found, needsApproval, seen } = data.call;
+          const rival = newestWrite.get(found?.thing ?? '');
+          const raced = rival && found && rival.endedAt > found.began;
+          if (type === 'write.started' && found?.thing) {
+            newestWrite.set(found.thing, { id: data.id, endedAt: Infinity });
+            thingOf.set(data.id, found.thing);
+          }
+          if (raced) return `${tool} started on a check that was made while ${rival.id} was changing the same thing`;
+          if (!needsApproval) {
+            const read = staleRead(found, seen);
+            return read && `${tool} started though ${read} no longer gave what the agent had seen`;
+          }
+          const changed = difference(history.approvals.find(data.approval)?.found, found);
+          return changed && `${tool} started under ${data.approval}, though ${changed} had changed since the request`;
+        }
+        case 'fuzz.observed': {
+          // The fuzzer knows the true state of the service, so the guard's digests are not needed.
+          if (data.kind !== 'ran') return;
+          const input = history.inputSince(data.since);
+          const approval = input?.type === 'write.started' ? history.approvals.find(input.data.approval) : undefined;
+          if ((approval?.shownRevision ?? data.revision) === data.revision) return;
+          return `a write ran on revision ${data.revision}, and its approver was shown revision ${approval?.shownRevision}`;
+        }
+      }
+    };
+  },
+});
+
+/** What differs between the check for a request and a later one, in words. */
+function difference(then?: Finding, now?: Finding): string | undefined {
+  if (then?.before !== undefined && then.before !== now?.before) return 'its preview';
+  const changed = then?.reads.find(
+    (read) => !now?.reads.some(({ call, digest }) => digest === read.digest && nameOf(call) === nameOf(read.call)),
+  );
+  return changed && `the result of ${changed.call.tool}`;
+}
