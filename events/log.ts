@@ -1,5 +1,6 @@
 import { EMPTY, type Head } from './chain.ts';
 import type { Event } from './event.ts';
+import { LostEvents } from './lost-events.ts';
 import { forEachEvent } from './reader.ts';
 import { recordingOf } from './recording.ts';
 import { rowOf, type ScenarioReference } from './row.ts';
@@ -11,20 +12,32 @@ export class Log {
   readonly stream: string;
   head: Head = EMPTY;
   readonly #planned?: ScenarioReference;
+  readonly #lost: LostEvents;
 
   /** `planned` is for writing an episode of a run: its first event is stored with this in place of its scenario. */
   constructor(store: Store, stream: string, planned?: ScenarioReference) {
     this.store = store;
     this.stream = stream;
     this.#planned = planned;
+    this.#lost = LostEvents.of(store);
   }
 
   /**
    * Hands over every event after the head and up to position `last`, checked. The head passes an event only once
-   * `apply` has taken it, which it may do with a promise.
+   * `apply` has taken it, which it may do with a promise. Throws `StoreError` if the store has lost what was seen.
    */
-  pull(apply: (event: Event) => unknown, last = Number.POSITIVE_INFINITY): Promise<void> {
-    const rest = recordingOf(this.store, [{ stream: this.stream, version: last }], this.head.seq);
+  async pull(apply: (event: Event) => unknown, last = Number.POSITIVE_INFINITY): Promise<void> {
+    const { store, stream, head: from } = this;
+    this.#lost.throwIfAny();
+    const seen = this.#lost.newestSeen(stream);
+    if (seen && seen.seq > from.seq) this.#lost.compare(stream, seen, (await store.read(stream, seen.seq - 1, 1))[0]);
+    if (from.seq > 0) {
+      // The head is read again with the event after it, so that one read both checks it and finds that nothing is new.
+      const [stored, next] = await store.read(stream, from.seq - 1, 2);
+      this.#lost.compare(stream, from, stored);
+      if (!next) return this.#lost.see(stream, from);
+    }
+    const rest = recordingOf(store, [{ stream, version: last }], from.seq);
     const take = (event: Event, head: Head) => {
       const advance = () => {
         this.head = head;
@@ -32,7 +45,8 @@ export class Log {
       const taken = apply(event);
       return taken instanceof Promise ? taken.then(advance) : advance();
     };
-    return forEachEvent(rest, take, this.head);
+    await forEachEvent(rest, take, from);
+    this.#lost.see(stream, this.head);
   }
 
   /** Appends events that follow the head. Answers false, with nothing stored, if someone else appended first. */
@@ -43,6 +57,7 @@ export class Log {
     if (!last) return true;
     if (!(await this.store.append(rows, sync))) return false;
     this.head = { seq: last.seq, hash: last.hash };
+    this.#lost.see(this.stream, this.head);
     return true;
   }
 }

@@ -23,6 +23,7 @@ const TEMPORARY = /^(08|57P0[123]|57014|53300|55P03|40001|40P01)/;
 const REMEDIES: [RegExp, string][] = [
   [/^28/, 'Check the user and the password.'],
   [/^3[DF]/, 'Create the database and its schema, or correct the URL.'],
+  [/^42P01/, 'Its tables were dropped while it was in use. Restore them, and restart this process.'],
   [/^42501/, 'Grant the user that right.'],
   [/^53100/, "Free some space on the server's disk."],
   [/^(57014|55P03)/, 'End the transaction that holds the lock, and try again.'],

@@ -13,6 +13,11 @@ const SMALLEST_DATABASE_BYTES = 512;
 // A checkpoint that loses an entry is dropped whole. Otherwise the lost entry would look like one that was never saved.
 const DROP_CHECKPOINT = 'DELETE FROM checkpoints WHERE stream = old.stream';
 
+/** Gives the store a random name, and counts how often its log was flushed. `FileWatch` knows a file by these. */
+export const COUNT_FLUSH = `
+  CREATE TABLE IF NOT EXISTS flushes (id INTEGER PRIMARY KEY, store TEXT NOT NULL, count INTEGER NOT NULL) STRICT;
+  INSERT INTO flushes VALUES (1, hex(randomblob(16)), 0) ON CONFLICT DO UPDATE SET count = count + 1`;
+
 // An event's key is its stream's id above its seq, so a stream's events lie together and need no second index.
 // `at` is ANY because a REAL column turns -0 into 0.
 const SCHEMA = `
@@ -32,8 +37,12 @@ const SCHEMA = `
   CREATE TRIGGER entry_moved AFTER UPDATE OF stream, key ON checkpoint_entries BEGIN ${DROP_CHECKPOINT}; END;
   CREATE TRIGGER events_no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
   CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  ${COUNT_FLUSH};
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT};`;
+
+/** Moves the write-ahead log into the file, and empties it. Answers false if another connection is in the way. */
+export const flushLog = (db: Database): boolean => db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
 
 /** Connects to the store in a file, and makes it first if need be. */
 export async function openFile(path: string): Promise<Database> {
@@ -96,7 +105,9 @@ function setUp(db: Database): void {
   db.exec('PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON');
   if (blank) chmodSync(db.name, 0o600); // The -wal and -shm files take their mode from it.
   db.pragma('journal_mode = WAL');
-  if (blank) db.transaction(() => isBlank(db) && db.exec(SCHEMA)).immediate();
+  if (!blank) return;
+  db.transaction(() => isBlank(db) && db.exec(SCHEMA)).immediate();
+  flushLog(db);
 }
 
 /** Whether the database holds nothing yet. Throws if it holds anything but a store that we can read. */
@@ -117,7 +128,7 @@ function isBlank(db: Database): boolean {
 
 const notAStore = (path: string) => new StoreError(`${path} is not an Interlock store. Choose another path.`);
 
-const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
+export const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
 
 const LOCKED = /^SQLITE_(BUSY|PROTOCOL)/;
 const REMEDIES: [RegExp, string][] = [

@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { MEMORY, memoryStore } from './memory-store.ts';
 import { openFile, retryWhileLocked } from './sqlite-file.ts';
+import { FileWatch } from './sqlite-watch.ts';
 import { type Checkpoint, FORMAT, type Row, type Stamp, type Store, type StreamInfo } from './store.ts';
 import { canExtend, checkFormat, closedError, isNewRow } from './store-rules.ts';
 
@@ -9,11 +10,13 @@ export async function sqliteStore(path: string): Promise<Store> {
   if (path === MEMORY) return memoryStore();
   const db = await openFile(path);
   const sql = await retryWhileLocked(path, () => prepare(db));
+  const watch = await retryWhileLocked(path, () => new FileWatch(db));
   let inserting: Promise<unknown> | undefined;
   let syncing = false;
 
   const use = <T>(work: () => T): Promise<T> =>
     retryWhileLocked(path, () => {
+      watch.check();
       if (!db.open) throw closedError(path);
       return work();
     });
@@ -29,13 +32,17 @@ export async function sqliteStore(path: string): Promise<Store> {
 
   function append(rows: readonly Row[], sync: boolean): boolean {
     setSync(sync);
-    return sql.append.immediate(rows);
+    const stored = sql.append.immediate(rows);
+    if (stored) watch.flushWhenIdle();
+    return stored;
   }
 
   function saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): boolean {
     if (sql.storedFormat() < FORMAT) return false;
     setSync(false);
-    return sql.saveCheckpoint.immediate(stream, checkpoint, base);
+    const saved = sql.saveCheckpoint.immediate(stream, checkpoint, base);
+    if (saved) watch.flushWhenIdle();
+    return saved;
   }
 
   /** Uses a connection of its own, so that no other call sees or joins the transaction. */
@@ -47,6 +54,7 @@ export async function sqliteStore(path: string): Promise<Store> {
       let count = 0;
       for await (const batch of batches) count += await use(() => insertBatch(batch));
       await use(() => own.exec('COMMIT'));
+      if (count > 0) watch.flushWhenIdle();
       return count;
     } finally {
       own.close(); // Rolls back what was not committed.
@@ -68,7 +76,7 @@ export async function sqliteStore(path: string): Promise<Store> {
     loadCheckpoint: (stream, key) => use(() => sql.loadCheckpoint(stream, key)),
     saveCheckpoint: (stream, checkpoint, base) =>
       afterInsert(() => use(() => saveCheckpoint(stream, checkpoint, base))),
-    close: () => retryWhileLocked(path, () => void db.close()),
+    close: () => retryWhileLocked(path, () => watch.close()),
   };
 }
 

@@ -24,6 +24,12 @@ export function checkFormat(name: string, format: number): void {
 export const closedError = (name: string): StoreError =>
   new StoreError(`The store ${name} is closed. Open it again, or close it only after its last use.`);
 
+/** The store is no longer the one that was opened. `what` says what happened to it. */
+export const lostError = (what: string): StoreError =>
+  new StoreError(
+    `The store ${what} while it was in use, so this process starts no more writes. Put the right store in place, look through "interlock approvals list" for grants that were used or revoked, and restart this process.`,
+  );
+
 export const missingError = (name: string): InputError =>
   new InputError(`There is no store at ${name}. Check the location, or record a run there first.`);
 
