@@ -54,6 +54,9 @@ function lagging(store) {
       held = rows;
       return true;
     },
+    // It reads back what it holds. Otherwise the guard would notice the missing events, and stop.
+    read: async (stream, after, limit) =>
+      [...(await store.read(stream, after, limit)), ...held.filter(({ seq }) => seq > after)].slice(0, limit),
   };
 }
 
