@@ -13,11 +13,14 @@ import {
 import {
   afterUpdate,
   attendeesOnlyIn,
-  type EventDetails,
+  type CalendarWrite,
+  cancellation,
+  creation,
   keptNote,
   sameTitleAndTime,
+  update,
 } from '../domains/calendar-edit.ts';
-import { type CalendarAction, calendarPreview } from '../domains/calendar-preview.ts';
+import { calendarPreview } from '../domains/calendar-preview.ts';
 import { type Interval, localInterval, overlaps, sameInterval } from '../domains/time.ts';
 import { instant } from '../guard/instant.ts';
 import { NotAppliedError } from '../guard/tool.ts';
@@ -58,15 +61,17 @@ function graded(args: JsonObject, { owner }: AssistantState): JsonObject {
 }
 
 /** A preview never refuses. The write itself does, so that a scenario's hazards strike where they are meant to. */
-const previewing = (action: CalendarAction) => ({
-  preview(wanted: EventDetails & { id?: string }, { state, zone }: WorldContext<AssistantState>) {
+const previewing = <Args>(writeOf: (args: Args) => CalendarWrite) => ({
+  preview(args: Args, { state, zone }: WorldContext<AssistantState>) {
+    const write = writeOf(args);
+    const { action, wanted } = write;
     const isTarget = (each: CalendarEvent) =>
       action === 'create'
         ? sameTitleAndTime(each, wanted) && each.attendees.join() === wanted.attendees.join()
         : each.id === wanted.id;
     const found = state.calendar.find((each) => !each.cancelled && isTarget(each));
     const notified = (attendees: string[]) => attendees.filter((each) => each !== state.owner);
-    return calendarPreview({ action, wanted, found, zone, notified });
+    return calendarPreview(write, { found, zone, notified });
   },
 });
 
@@ -91,7 +96,7 @@ export const calendarTools = [
   }),
   tool({
     ...calendarCreate,
-    ...previewing('create'),
+    ...previewing(creation),
     graded,
     run(wanted, { state, zone }) {
       refuseOverlap(state, wanted, zone);
@@ -102,7 +107,7 @@ export const calendarTools = [
   }),
   tool({
     ...calendarUpdate,
-    ...previewing('update'),
+    ...previewing(update),
     graded,
     run(wanted, { state, zone }) {
       const found = booked(state, wanted.id);
@@ -115,7 +120,7 @@ export const calendarTools = [
   }),
   tool({
     ...calendarCancel,
-    ...previewing('cancel'),
+    ...previewing(cancellation),
     graded,
     run(named, { state, zone }) {
       const found = booked(state, named.id);

@@ -5,6 +5,14 @@ import { type Interval, sameInterval } from './time.ts';
 // What a calendar write does to an event. The simulation and CalDAV both follow this, in the preview and in the write.
 
 export type EventDetails = Interval & { title: string; attendees: string[] };
+type KnownEvent = EventDetails & { id: string };
+
+export type CalendarWrite =
+  { action: 'create'; wanted: EventDetails } | { action: 'update' | 'cancel'; wanted: KnownEvent };
+
+export const creation = (wanted: EventDetails): CalendarWrite => ({ action: 'create', wanted });
+export const update = (wanted: KnownEvent): CalendarWrite => ({ action: 'update', wanted });
+export const cancellation = (wanted: KnownEvent): CalendarWrite => ({ action: 'cancel', wanted });
 
 /** `calendar_list` shortens a long title, so the model may send the shortened one back. */
 export const sameTitle = (found: EventDetails, { title }: EventDetails): boolean =>

@@ -1,14 +1,10 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Preview } from '../guard/tool.ts';
 import { clip } from './bounds.ts';
-import { afterUpdate, type EventDetails } from './calendar-edit.ts';
+import { afterUpdate, type CalendarWrite, type EventDetails } from './calendar-edit.ts';
 import { localInterval } from './time.ts';
 
-export type CalendarAction = 'create' | 'update' | 'cancel';
-
-type CalendarWrite = {
-  action: CalendarAction;
-  wanted: EventDetails;
+type Circumstances = {
   /**
    * The event as the calendar has it. For a create, it is the very same event if that is booked already, so that the
    * guard can tell when an earlier booking has gone.
@@ -24,7 +20,10 @@ type CalendarWrite = {
 const VERBS = { create: 'Book', update: 'Change', cancel: 'Cancel' };
 
 /** The old and new values of a calendar write. They come from the calendar, and titles and attendees are whole. */
-export function calendarPreview({ action, wanted, found, details, zone, notified }: CalendarWrite): Preview {
+export function calendarPreview(
+  { action, wanted }: CalendarWrite,
+  { found, details, zone, notified }: Circumstances,
+): Preview {
   const after = action === 'create' ? wanted : action === 'update' && found ? afterUpdate(found, wanted) : undefined;
   const record = (event?: EventDetails) =>
     event ? { title: event.title, ...localInterval(event, zone), attendees: [...event.attendees], ...details } : null;

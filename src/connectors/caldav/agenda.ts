@@ -1,4 +1,4 @@
-import { clip } from '../../domains/bounds.ts';
+import { clip, page } from '../../domains/bounds.ts';
 import { type Interval, localInterval, overlaps } from '../../domains/time.ts';
 import type { Resource } from './collection.ts';
 import { type Occurrence, occurrences } from './occurrences.ts';
@@ -14,6 +14,11 @@ export const summary = (each: Occurrence, zone: string) => ({
   title: clip(each.title),
   ...localInterval(each, zone),
 });
+
+export function conflictList(busy: Occurrence[], zone: string) {
+  const [conflicts, rest] = page(busy, (each) => summary(each, zone), '', 5);
+  return { conflicts, ...rest };
+}
 
 /** As `"Lunch", START to END`. */
 export function inWords(each: Occurrence, zone: string): string {

@@ -52,6 +52,15 @@ export function collectionOn(server: CaldavServer, { url, calendar }: CaldavOpti
       return found?.getctag ?? found?.syncToken;
     },
 
+    /** Stands for the collection's present state in `changedSince`. Some servers have none. */
+    syncToken: async (): Promise<string | undefined> => (await ownProperties('d:sync-token'))?.syncToken,
+
+    /** The names of the resources that were written or deleted since then, even if that was undone (RFC 6578). */
+    async changedSince(syncToken: string): Promise<string[]> {
+      const request = { 'd:sync-token': syncToken, 'd:sync-level': 1, ...propertyRequest('d:getetag') };
+      return (await server.query(await home(), 'd:sync-collection', '0', request)).map(({ url }) => nameOf(url));
+    },
+
     async members(): Promise<Members> {
       const found = await server.query(await home(), 'd:propfind', '1', propertyRequest('d:getetag', 'd:resourcetype'));
       const files = found.filter(({ resourcetype }) => !resourcetype?.collection);

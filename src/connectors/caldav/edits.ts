@@ -1,30 +1,51 @@
 import ICAL from 'ical.js';
-import { clip } from '../../domains/bounds.ts';
+import {
+  afterUpdate,
+  attendeesOnlyIn,
+  type CalendarWrite,
+  type EventDetails,
+  sameTitleAndTime,
+} from '../../domains/calendar-edit.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { sameInterval } from '../../domains/time.ts';
-import { addressOf, type EventDetails, type Occurrence } from './occurrences.ts';
+import { addressOf, type Occurrence } from './occurrences.ts';
 import { addTime, timesOf } from './times.ts';
 
 /** Holds the idempotency key of our last write to an event. */
 const KEY_PROPERTY = 'x-interlock-key';
+/** A parameter of that property: how many guests the write kept although its call did not name them. */
+const KEPT_PARAMETER = 'x-kept';
 
-export type Author = { key: string; zone: string; organizer?: string };
+export type Account = { zone: string; organizer?: string };
+type Author = Account & { key: string };
 
-export const writtenWithKey = (key: string, { event }: Occurrence): boolean =>
-  event.getFirstPropertyValue(KEY_PROPERTY) === key;
+export const writeKeyOf = ({ event }: Occurrence): unknown => event.getFirstPropertyValue(KEY_PROPERTY) ?? undefined;
 
-/** `calendar_list` shortens a long title, so the model may send the shortened one back. */
-export const sameTitle = (found: EventDetails, { title }: EventDetails): boolean =>
-  title === found.title || title === clip(found.title);
-
-/** Whether the event is what was approved. A server may list the organizer among the attendees, or not. */
+/** Whether the event is what was approved. */
 export function matches(found: Occurrence, wanted: EventDetails): boolean {
-  const organizer = addressOf(found.event.getFirstProperty('organizer'));
-  const guests = ({ attendees }: EventDetails) => attendees.filter((each) => each !== organizer).join();
-  return sameTitle(found, wanted) && sameInterval(found, wanted) && guests(found) === guests(wanted);
+  const kept = Number(found.event.getFirstProperty(KEY_PROPERTY)?.getFirstParameter(KEPT_PARAMETER) ?? 0);
+  return (
+    sameTitleAndTime(found, wanted) &&
+    countGuests(attendeesOnlyIn(wanted, found), found.event) === 0 &&
+    countGuests(attendeesOnlyIn(found, wanted), found.event) === kept
+  );
 }
 
-export function created(wanted: EventDetails, author: Author): string {
+/** The organizer is not counted, since a server may list them among the attendees, or not. */
+const countGuests = (attendees: string[], event: ICAL.Component) =>
+  attendees.filter((each) => each !== addressOf(event.getFirstProperty('organizer'))).length;
+
+/** The file after a write, or undefined if nothing is left in it. Only a create has no `found`. */
+export function editedFile(
+  { action, wanted }: CalendarWrite,
+  found: Occurrence | undefined,
+  author: Author,
+): string | undefined {
+  if (!found) return created(wanted, author);
+  return action === 'cancel' ? cancelled(found) : updated(found, wanted, author);
+}
+
+function created(wanted: EventDetails, author: Author): string {
   const calendar = new ICAL.Component('vcalendar');
   calendar.addPropertyWithValue('version', '2.0');
   calendar.addPropertyWithValue('prodid', '-//Interlock//EN');
@@ -37,7 +58,7 @@ export function created(wanted: EventDetails, author: Author): string {
 /**
  * The file after an update. To change one occurrence of a series, it adds an override and leaves the series as it is.
  */
-export function updated(found: Occurrence, wanted: EventDetails, author: Author): string {
+function updated(found: Occurrence, wanted: EventDetails, author: Author): string {
   let { event } = found;
   if (found.slot && !event.hasProperty('recurrence-id')) {
     event = event.parent.addSubcomponent(new ICAL.Component(structuredClone(event.toJSON())));
@@ -45,13 +66,15 @@ export function updated(found: Occurrence, wanted: EventDetails, author: Author)
     addTime(event, 'recurrence-id', found.slot);
     setTimes(event, wanted, author.zone);
   }
-  fill(event, wanted, author, found);
+  const after = afterUpdate(found, wanted);
+  fill(event, after, author, found);
+  const kept = countGuests(attendeesOnlyIn(after, wanted), event);
+  if (kept > 0) event.getFirstProperty(KEY_PROPERTY)?.setParameter(KEPT_PARAMETER, String(kept));
   revise(event);
   return fileOf(event);
 }
 
-/** The file after a cancellation, or undefined if nothing is left in it. */
-export function cancelled({ event, slot }: Occurrence): string | undefined {
+function cancelled({ event, slot }: Occurrence): string | undefined {
   if (!slot) return undefined;
   const calendar = event.parent;
   if (event.hasProperty('recurrence-id')) calendar.removeSubcomponent(event);
@@ -70,7 +93,7 @@ function fill(
   { key, zone, organizer }: Author,
   found?: EventDetails,
 ): void {
-  if (!found || !sameTitle(found, wanted)) event.updatePropertyWithValue('summary', wanted.title);
+  if (found?.title !== wanted.title) event.updatePropertyWithValue('summary', wanted.title);
   if (!found || !sameInterval(found, wanted)) setTimes(event, wanted, zone);
 
   const staying = new Set(wanted.attendees);
@@ -84,7 +107,8 @@ function fill(
   if (organizer && invited.length > 0 && !event.hasProperty('organizer'))
     event.addPropertyWithValue('organizer', `mailto:${organizer}`);
 
-  event.updatePropertyWithValue(KEY_PROPERTY, key);
+  event.removeAllProperties(KEY_PROPERTY);
+  event.addPropertyWithValue(KEY_PROPERTY, key);
   event.updatePropertyWithValue('dtstamp', inUtc(Date.now()));
 }
 

@@ -1,12 +1,11 @@
 import ICAL from 'ical.js';
 import { messageOf } from '../../../events/errors.ts';
 import { clip } from '../../domains/bounds.ts';
+import type { EventDetails } from '../../domains/calendar-edit.ts';
 import { DAY_MS, type Interval, utc } from '../../domains/time.ts';
 import type { Resource } from './collection.ts';
 import { startsByRule } from './recurrence.ts';
 import { type CalendarTime, instantOf, timesOf, utcStamp, wallMs } from './times.ts';
-
-export type EventDetails = Interval & { title: string; attendees: string[] };
 
 /** A single event, or one of a series. `slot` is its original start in the series, and is part of its id. */
 export type Occurrence = EventDetails & { id: string; busy: boolean; event: ICAL.Component; slot?: CalendarTime };

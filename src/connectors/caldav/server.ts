@@ -29,6 +29,8 @@ const properties = z.object({
   currentUserPrivilegeSet: children,
 });
 
+type QueryRoot = 'd:propfind' | 'c:calendar-query' | 'd:sync-collection';
+
 export const propertyRequest = (...names: string[]) => ({
   'd:prop': Object.fromEntries(names.map((name) => [name, {}])),
 });
@@ -71,7 +73,7 @@ export function serverAt({ url, username, passwordEnv, timeoutMs }: CaldavOption
   /**
    * A read-only request. It throws unless the answer is complete, so that an error never looks like an empty calendar.
    */
-  async function query(target: URL, root: 'd:propfind' | 'c:calendar-query', depth: '0' | '1', body: object) {
+  async function query(target: URL, root: QueryRoot, depth: '0' | '1', body: object) {
     const replies = await davRequest({
       url: target.href,
       init: {
@@ -82,7 +84,9 @@ export function serverAt({ url, username, passwordEnv, timeoutMs }: CaldavOption
       fetch: (_, init = {}) => send(target, init),
     });
     return replies.flatMap(({ ok, status, raw, href, props }) => {
-      if (!ok || !raw?.multistatus) throw new Error(refused(status));
+      // In a list of changes, 404 marks a resource that was deleted.
+      const deleted = root === 'd:sync-collection' && status === 404;
+      if (!(ok || deleted) || !raw?.multistatus) throw new Error(refused(status));
       return href ? [{ url: new URL(href, target), ...properties.parse(props) }] : [];
     });
   }

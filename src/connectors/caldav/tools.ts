@@ -8,15 +8,17 @@ import {
   calendarPropose,
   calendarUpdate,
 } from '../../domains/calendar.ts';
-import { type Interval, localInterval } from '../../domains/time.ts';
+import { cancellation, creation, update } from '../../domains/calendar-edit.ts';
+import { localInterval } from '../../domains/time.ts';
 import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
 import type { Connector } from '../connector-type.ts';
-import { occurrencesDuring, summary } from './agenda.ts';
+import { conflictList, occurrencesDuring, summary } from './agenda.ts';
 import { collectionOn } from './collection.ts';
 import type { Occurrence } from './occurrences.ts';
 import type { CaldavOptions } from './options.ts';
 import { probe } from './probes.ts';
 import { serverAt } from './server.ts';
+import { calendarReader } from './situation.ts';
 import { watchOver } from './watch.ts';
 import { calendarWrites, throwAsNotApplied } from './writes.ts';
 
@@ -24,8 +26,8 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
   const { url, calendar, username, organizer, timezone: zone = SystemZone.instance.name } = options;
   const collection = collectionOn(serverAt(options, password), options);
   const watch = watchOver(collection);
-  const { create, update, cancel } = calendarWrites(collection, watch, zone, organizer);
-  const eventsIn = async (window: Interval) => occurrencesDuring(await watch.near(window), window, zone);
+  const reader = calendarReader(collection, watch, zone);
+  const writing = calendarWrites(collection, watch, { zone, organizer });
 
   const list = defineTool({
     ...calendarList,
@@ -37,6 +39,7 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
       });
       const found = await watch.list(window, (near) => occurrencesDuring(near, window, zone));
       const [events, rest] = page(found, show, 'They start later. List a shorter window.');
+      for (const { id, attendees } of events) watch.noteShown(id, attendees);
       return { events, ...rest };
     },
   });
@@ -45,10 +48,9 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
   const propose = defineTool({
     ...calendarPropose,
     async run(proposal, { idempotencyKey }) {
-      const busy = (await eventsIn(proposal).catch(throwAsNotApplied)).filter((each) => each.busy);
-      const [conflicts, rest] = page(busy, (each) => summary(each, zone), '', 5);
+      const busy = await reader.busyDuring(proposal).catch(throwAsNotApplied);
       const id = `p${idempotencyKey.slice(0, 8)}`;
-      return { id, status: 'proposed', ...localInterval(proposal, zone), conflicts, ...rest };
+      return { id, status: 'proposed', ...localInterval(proposal, zone), ...conflictList(busy, zone) };
     },
   });
 
@@ -59,15 +61,16 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
   const tools: Tool[] = [
     list,
     propose,
-    defineTool({ ...calendarCreate, ...create }),
-    defineTool({ ...calendarUpdate, ...update }),
-    defineTool({ ...calendarCancel, ...cancel }),
+    defineTool({ ...calendarCreate, ...writing(creation) }),
+    defineTool({ ...calendarUpdate, ...writing(update) }),
+    defineTool({ ...calendarCancel, ...writing(cancellation) }),
   ];
   return {
-    tools: tools.map(({ run, reconcile, ...rules }) => ({
+    tools: tools.map(({ run, preview, reconcile, ...rules }) => ({
       ...rules,
       ...(!isRead(rules) && { gated: true, destination }),
       run: (args, context) => inTurn(() => run(args, context)),
+      preview: preview && ((args, context) => inTurn(() => preview(args, context))),
       reconcile: reconcile && ((args, context) => inTurn(() => reconcile(args, context))),
     })),
     probes: () => probe(collection, zone),

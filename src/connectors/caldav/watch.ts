@@ -9,10 +9,15 @@ const ALL_TIME: SpanMs = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
 
 export type Watch = ReturnType<typeof watchOver>;
 
-/** What this process knows of the collection, and which times were listed since someone else last changed it. */
+/**
+ * What this process knows of the collection, which times were listed since someone else last changed it, and which
+ * attendees the model has been shown.
+ */
 export function watchOver(collection: Collection) {
   let known: CollectionListing | undefined;
   let listed: SpanMs[] = [];
+  let hasListed = false;
+  const shownAttendees = new Map<string, string[]>();
   const nearOf = nearbyFinder(collection);
 
   /** Our own writes change the tag too. So when the tag has changed, the ETags show whether someone else wrote. */
@@ -37,8 +42,14 @@ export function watchOver(collection: Collection) {
     return new StaleError(message);
   }
 
+  function noteShown(id: string, attendees: string[]): void {
+    shownAttendees.set(id, [...new Set([...(shownAttendees.get(id) ?? []), ...attendees])]);
+  }
+
   return {
     near,
+    noteShown,
+    hasListed: (): boolean => hasListed,
 
     async list<T>(window: Interval, read: (resources: Resource[]) => T): Promise<T> {
       const result = read(await near(window));
@@ -46,12 +57,21 @@ export function watchOver(collection: Collection) {
       const touches = ([from, to]: SpanMs) => from <= end && start <= to;
       const joined = [start, end, ...listed.filter(touches).flat()];
       listed = [...listed.filter((span) => !touches(span)), [Math.min(...joined), Math.max(...joined)]];
+      hasListed = true;
       return result;
     },
 
     async demandFresh(range: Interval): Promise<void> {
       await refresh();
       if (!covered(range)) throw stale('The calendar may have changed since that time was last listed.');
+    },
+
+    /** A list of an event's new time does not show who has joined it. The refusal shows them, so it comes only once. */
+    demandShown(id: string, removed: string[]): void {
+      const unseen = removed.filter((address) => !shownAttendees.get(id)?.includes(address));
+      if (unseen.length === 0) return;
+      noteShown(id, unseen);
+      throw stale(`This would remove ${unseen.join(', ')} from the event. Name them in attendees unless they must go.`);
     },
 
     noteWritten(name: string, etag: string | undefined): void {

@@ -1,157 +1,159 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../events/errors.ts';
-import { clip } from '../../domains/bounds.ts';
-import { localInterval, sameInterval } from '../../domains/time.ts';
-import { NotAppliedError, StaleError } from '../../guard/tool.ts';
-import { inWords, occurrencesDuring } from './agenda.ts';
-import type { Collection, Resource, ResourceChange } from './collection.ts';
-import { cancelled, created, matches, sameTitle, updated, writtenWithKey } from './edits.ts';
-import { type EventDetails, type Occurrence, occurrenceWith, resourceOf } from './occurrences.ts';
+import { canonical } from '../../../events/json.ts';
+import { clip, clipList } from '../../domains/bounds.ts';
+import { afterUpdate, attendeesOnlyIn, type CalendarWrite, keptNote } from '../../domains/calendar-edit.ts';
+import { localInterval } from '../../domains/time.ts';
+import { NotAppliedError, type Preview, StaleError, type Tool } from '../../guard/tool.ts';
+import { conflictList, inWords } from './agenda.ts';
+import { refuseIfImpossible } from './checks.ts';
+import type { Collection } from './collection.ts';
+import { type Account, editedFile, matches, writeKeyOf } from './edits.ts';
+import { type Occurrence, resourceOf } from './occurrences.ts';
+import { previewOf } from './preview.ts';
+import { retriesOn } from './retries.ts';
+import { calendarReader, type Situation, takesNewTime } from './situation.ts';
 import type { Watch } from './watch.ts';
 
-type IdentifiedEvent = EventDetails & { id: string };
-type CalendarWriteContext = { idempotencyKey: string; signal: AbortSignal };
+type RunContext = Parameters<Tool['run']>[1];
 
-/**
- * What differs between a create, an update and a cancellation. `found` is the event with its id, as the server has it
- * now.
- */
-type PreparedWrite = {
-  wanted: IdentifiedEvent;
-  result: object;
-  landed(found: Occurrence | undefined): boolean;
-  /** The new content of the resource, or undefined to delete it. Throws to refuse. */
-  edit(found: Occurrence | undefined, others: () => Occurrence[]): string | undefined;
-};
+const STATUS = { create: 'booked', update: 'updated', cancel: 'cancelled' };
+
+/** A new event is named after its idempotency key, so that a second attempt cannot make a second event. */
+const idOf = ({ action, wanted }: CalendarWrite, key: string) => (action === 'create' ? `${key}.ics` : wanted.id);
+
+/** An attempt has landed, or may have, and yet the calendar is not as it was approved. The outcome stays unknown. */
+class UserMustCheckError extends Error {
+  constructor(problem: string) {
+    super(`${problem} The user must check it.`);
+  }
+}
 
 /** For an error that came before the write was sent. Nothing has changed, so it is a clean failure. */
 export const throwAsNotApplied = (error: unknown): never => {
-  throw error instanceof StaleError ? error : new NotAppliedError(messageOf(error));
+  if (error instanceof StaleError || error instanceof UserMustCheckError) throw error;
+  throw new NotAppliedError(messageOf(error));
 };
 
-class WrittenDifferentlyError extends Error {}
+export function calendarWrites(collection: Collection, watch: Watch, account: Account) {
+  const { zone } = account;
+  const { eventWith, busyDuring, situationOf } = calendarReader(collection, watch, zone);
+  const retries = retriesOn(collection);
+  const cancelledIds = new Set<string>();
+  const writtenDifferently = new Set<string>();
 
-export function calendarWrites(collection: Collection, watch: Watch, zone: string, organizer?: string) {
-  const landedCheck =
-    (wanted: IdentifiedEvent, key: string, ours: (found: Occurrence) => boolean) => (found?: Occurrence) => {
-      if (!found || !(ours(found) || writtenWithKey(key, found))) return false;
-      if (matches(found, wanted)) return true;
-      const attendees = clip(found.attendees.join(', ')) || 'nobody';
-      throw new WrittenDifferentlyError(
-        `The event was written, but differs from what was approved: it is ${inWords(found, zone)}, with ${attendees}. The user must check it.`,
-      );
-    };
-
-  function booked(id: string, found?: Occurrence): Occurrence {
-    if (found) return found;
-    throw new Error(`No booked event has the id "${clip(id)}". Take an id from calendar_list.`);
+  async function preview(write: CalendarWrite): Promise<Preview> {
+    const situation = await situationOf(write);
+    if (!hasOwnResult(write, situation)) {
+      // A process that has listed nothing cannot tell what the model knows, so only the write will ask for a list.
+      if (watch.hasListed()) await demandFresh(write, situation);
+      refuseIfImpossible(write, situation, zone);
+    }
+    return describe(write, situation);
   }
 
-  function refuseOverlap([other]: Occurrence[]): void {
-    if (other) throw new Error(`That time overlaps ${inWords(other, zone)}. Check calendar_list for a free time.`);
+  const describe = (write: CalendarWrite, { found }: Situation) =>
+    retries.withDoubt(write, previewOf(write, found, account));
+
+  /** The guard also previews a write that has landed, and the write's own result is no reason to refuse then. */
+  function hasOwnResult(write: CalendarWrite, { found }: Situation): boolean {
+    const { action, wanted } = write;
+    if (writtenDifferently.has(canonical(write))) return true;
+    if (action === 'cancel') return !found && cancelledIds.has(wanted.id);
+    return !!found && writeKeyOf(found) !== undefined && matches(found, wanted);
   }
 
-  function create(details: EventDetails, key: string): PreparedWrite {
-    const wanted = { ...details, id: `${key}.ics` };
-    return {
-      wanted,
-      result: { id: wanted.id, status: 'booked', ...localInterval(wanted, zone) },
-      landed: landedCheck(wanted, key, () => true),
-      edit(_, others) {
-        refuseUnstorable(wanted);
-        refuseOverlap(others());
-        return created(wanted, { key, zone, organizer });
-      },
-    };
+  /** This comes after the events are fetched, so that it covers them too. */
+  async function demandFresh({ action, wanted }: CalendarWrite, { found }: Situation): Promise<void> {
+    await watch.demandFresh(wanted);
+    if (action === 'update' && found) watch.demandShown(found.id, attendeesOnlyIn(found, afterUpdate(found, wanted)));
   }
 
-  const update = (wanted: IdentifiedEvent, key: string): PreparedWrite => ({
-    wanted,
-    result: { id: wanted.id, status: 'updated', ...localInterval(wanted, zone) },
-    landed: landedCheck(wanted, key, () => false),
-    edit(current, others) {
-      const found = booked(wanted.id, current);
-      const moves = !sameInterval(found, wanted);
-      // An id means nothing to the approver. The title or the time must stay the same, so that they can recognise the
-      // event.
-      if (moves && !sameTitle(found, wanted)) {
-        throw new Error(
-          `Event ${found.id} is ${inWords(found, zone)}. If that is the one, change its title and its time in separate calls.`,
-        );
-      }
-      refuseUnstorable(wanted);
-      if (moves && found.event.getFirstPropertyValue('transp') !== 'TRANSPARENT') refuseOverlap(others());
-      return updated(found, wanted, { key, zone, organizer });
-    },
-  });
+  async function run(write: CalendarWrite, context: RunContext): Promise<object> {
+    const key = context.idempotencyKey;
+    const prepared = await prepare(write, context).catch(throwAsNotApplied);
+    const accepted = prepared && (await collection.write(prepared.change));
+    const result = await readBack(write, key, accepted?.etag);
+    if (!result && prepared?.change.etag && !accepted)
+      throw new StaleError('Someone else has just changed that event.');
+    if (!result) throw new UserMustCheckError('Read back from the server, the event is not as it was approved.');
 
-  const cancel = (wanted: IdentifiedEvent): PreparedWrite => ({
-    wanted,
-    result: { id: wanted.id, status: 'cancelled' },
-    landed: (found) => !found,
-    edit(current) {
-      const found = booked(wanted.id, current);
-      if (!sameTitle(found, wanted) || !sameInterval(found, wanted))
-        throw new Error(`Event ${found.id} is ${inWords(found, zone)}. Give its details as listed.`);
-      return cancelled(found);
-    },
-  });
-
-  async function fetchEvent({ wanted: { id } }: PreparedWrite): Promise<{ resource?: Resource; found?: Occurrence }> {
-    const resource = await collection.get(resourceOf(id));
-    return { resource, found: occurrenceWith(id, resource, zone) };
-  }
-
-  /** The result, if the server holds what was approved. `etag` is the one that our own write was answered with. */
-  async function readBack(prepared: PreparedWrite, etag?: string): Promise<object | undefined> {
-    const { resource, found } = await fetchEvent(prepared);
-    if (!prepared.landed(found)) return undefined;
-    const name = resourceOf(prepared.wanted.id);
-    // For one occurrence, the fetched ETag is not trusted: someone else may have changed the rest of the series.
-    const whole = name === prepared.wanted.id;
-    if (resource && (etag || whole)) watch.noteWritten(name, etag ?? resource.etag);
-    else if (!resource && whole) watch.noteDeleted(name);
-    return prepared.result;
+    // No server makes "still free" a condition of a write, so someone else may have taken the time meanwhile.
+    const rivals = prepared?.takesNewTime ? await busyDuring(write.wanted, idOf(write, key)).catch(() => []) : [];
+    const warning = 'Someone else booked this time at the same moment. Tell the user.';
+    return rivals.length > 0 ? { ...result, warning, ...conflictList(rivals, zone) } : result;
   }
 
   /** Gives undefined if an earlier attempt has landed. */
-  async function prepare(prepared: PreparedWrite, signal: AbortSignal): Promise<ResourceChange | undefined> {
-    const { wanted } = prepared;
-    const { resource, found } = await fetchEvent(prepared);
-    if (found && prepared.landed(found)) return undefined;
-    const near = await watch.near(wanted);
-    // Freshness is checked last. It then covers all that was just fetched, and is as close to the write as it can be.
-    await watch.demandFresh(wanted);
-    const data = prepared.edit(found, () =>
-      occurrencesDuring(near, wanted, zone).filter(({ id, busy }) => busy && id !== wanted.id),
-    );
-    if (found && !resource?.etag) throw new Error('The server gives no ETag, so the event cannot be changed safely.');
+  async function prepare(write: CalendarWrite, { idempotencyKey: key, signal, preview: checked }: RunContext) {
+    const id = idOf(write, key);
+    const syncToken = await collection.syncToken();
+    const situation = await situationOf(write);
+    const { found, resource } = write.action === 'create' ? await eventWith(id) : situation;
+    if (found && hasLanded(write, key, found)) return undefined;
+
+    await demandFresh(write, situation);
+    // The write is conditional on the file that was just fetched, so that file must hold what the guard last checked.
+    const { before, version } = describe(write, situation);
+    if (checked && !isDeepStrictEqual([before, version], [checked.before, checked.version]))
+      throw new StaleError('Someone else has just changed that event.');
+    refuseIfImpossible(write, situation, zone);
+
+    const change = { name: resourceOf(id), etag: found && resource?.etag };
+    const data = editedFile(write, found, { ...account, key });
     signal.throwIfAborted();
-    return { name: resourceOf(wanted.id), data, etag: found && resource?.etag };
+    retries.noteSending(write, syncToken);
+    return { change: { ...change, data }, takesNewTime: takesNewTime(write, found) };
   }
 
-  async function carryOut(prepared: PreparedWrite, signal: AbortSignal): Promise<object> {
-    const change = await prepare(prepared, signal).catch((error) =>
-      error instanceof WrittenDifferentlyError ? Promise.reject(error) : throwAsNotApplied(error),
+  function hasLanded({ action, wanted }: CalendarWrite, key: string, found?: Occurrence): boolean {
+    if (action === 'cancel') return !found;
+    if (!found || (action === 'update' && writeKeyOf(found) !== key)) return false;
+    if (matches(found, wanted)) return true;
+    const attendees = clip(found.attendees.join(', ')) || 'nobody';
+    throw new UserMustCheckError(
+      `The event was written, but differs from what was approved: it is ${inWords(found, zone)}, with ${attendees}.`,
     );
-    const accepted = change && (await collection.write(change));
-    const result = await readBack(prepared, accepted?.etag);
-    if (result) return result;
-    if (change?.etag && !accepted) throw new StaleError('Someone else has just changed that event.');
-    throw new Error('Read back from the server, the event is not as it was approved. The user must check it.');
   }
 
-  const tool = <Args>(prepareWrite: (args: Args, key: string) => PreparedWrite) => ({
-    run: (args: Args, { idempotencyKey, signal }: CalendarWriteContext) =>
-      carryOut(prepareWrite(args, idempotencyKey), signal),
-    reconcile: (args: Args, { idempotencyKey }: CalendarWriteContext) => readBack(prepareWrite(args, idempotencyKey)),
-  });
-  return { create: tool(create), update: tool(update), cancel: tool(cancel) };
-}
+  /** The result, if the server holds what was approved. `etag` is the one that our own write was answered with. */
+  async function readBack(write: CalendarWrite, key: string, etag?: string): Promise<object | undefined> {
+    const { action, wanted } = write;
+    const id = idOf(write, key);
+    const { resource, found } = await eventWith(id);
+    if (!hasLanded(write, key, found)) return undefined;
+    retries.noteLanded(write);
+    const name = resourceOf(id);
+    // For one occurrence, the fetched ETag is not trusted: someone else may have changed the rest of the series.
+    const whole = name === id;
+    if (resource && (etag || whole)) watch.noteWritten(name, etag ?? resource.etag);
+    else if (!resource && whole) watch.noteDeleted(name);
 
-/** iCalendar cannot escape these characters, and XML cannot carry most of them. */
-function refuseUnstorable({ title, start, end }: EventDetails): void {
-  if (/(?![\n\t])[\p{Cc}\p{Cs}\u2028\u2029\ufffe\uffff]/u.test(title))
-    throw new Error('A calendar cannot hold control characters in a title. Leave them out.');
-  if (Date.parse(start) % 1000 || Date.parse(end) % 1000)
-    throw new Error('A calendar cannot hold fractions of a second. Give whole seconds.');
+    const result = { id, status: STATUS[action] };
+    if (!found) {
+      cancelledIds.add(id);
+      return result;
+    }
+    const kept = action === 'update' ? attendeesOnlyIn(found, wanted) : [];
+    watch.noteShown(id, [...wanted.attendees, ...clipList(kept)]);
+    return { ...result, ...localInterval(wanted, zone), ...keptNote(kept) };
+  }
+
+  async function reconcile(write: CalendarWrite, key: string): Promise<object | undefined> {
+    const result = await readBack(write, key).catch((error) => {
+      if (!(error instanceof UserMustCheckError)) return undefined;
+      writtenDifferently.add(canonical(write));
+      throw error;
+    });
+    if (!result) await retries.noteNotFound(write, resourceOf(idOf(write, key)));
+    return result;
+  }
+
+  /** The connector notices stale lists by itself, so there is no read for the guard to repeat. */
+  return <Args>(writeOf: (args: Args) => CalendarWrite) => ({
+    dependsOn: () => [],
+    preview: (args: Args) => preview(writeOf(args)),
+    run: (args: Args, context: RunContext) => run(writeOf(args), context),
+    reconcile: (args: Args, { idempotencyKey }: RunContext) => reconcile(writeOf(args), idempotencyKey),
+  });
 }

@@ -14,11 +14,18 @@ export const plan = { title: 'Plan', ...at('03-09', 14, 15), attendees: ['bo@exa
 export const lunch = { id: 'lunch.ics', title: 'Lunch', ...at('03-09', 12, 13), attendees: [] };
 export const lunchEvent = (...more) =>
   vevent('SUMMARY:Lunch', 'DTSTART:20270309T110000Z', 'DTEND:20270309T120000Z', ...more);
+export const elsewhere = vevent('SUMMARY:Gym', 'DTSTART:20270420T160000Z', 'DTEND:20270420T170000Z');
 
 export function driving(guard) {
   const { agent, approver } = guard;
+  async function granted(verb, args) {
+    const request = await agent.requestApproval(`calendar_${verb}`, args);
+    if (request.ok) await approver.grant(request.approval.id, dana);
+    return request;
+  }
   return {
     ...guard,
+    granted,
     async list(window = spring) {
       const result = await agent.call('calendar_list', window);
       if (!result.ok) throw new Error(result.message);
@@ -26,9 +33,8 @@ export function driving(guard) {
     },
     call: (verb, args) => agent.call(`calendar_${verb}`, args),
     async approved(verb, args) {
-      const { approval } = await agent.requestApproval(`calendar_${verb}`, args);
-      await approver.grant(approval.id, dana);
-      return agent.execute(approval.id);
+      const request = await granted(verb, args);
+      return request.ok ? agent.execute(request.approval.id) : request;
     },
   };
 }
@@ -44,4 +50,12 @@ export async function given(context, options = {}) {
     return driving(await openGuard({ store, conversation: 'calendar', tools }));
   };
   return { ...(await open()), other, relay, store, connect, open };
+}
+
+/** A calendar that holds the lunch, with these further lines, and that has been listed. */
+export async function withLunch(context, ...more) {
+  const calendar = await given(context);
+  await calendar.other.put('lunch.ics', lunchEvent(...more));
+  await calendar.list();
+  return calendar;
 }

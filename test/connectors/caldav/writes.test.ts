@@ -1,16 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { code } from '../../guard/fixture.ts';
-import { at, given, lunch, lunchEvent, plan } from './fixture.ts';
-import { vevent } from './radicale.ts';
-
-const elsewhere = vevent('SUMMARY:Gym', 'DTSTART:20270420T160000Z', 'DTEND:20270420T170000Z');
-
-async function withLunch(context, ...more) {
-  const calendar = await given(context);
-  await calendar.other.put('lunch.ics', lunchEvent(...more));
-  await calendar.list();
-  return calendar;
-}
+import { at, elsewhere, given, lunch, lunchEvent, plan, withLunch } from './fixture.ts';
 
 test('an event is booked, moved and cancelled by conditional writes, none of which makes the next stale', async (context) => {
   const { list, approved, relay, other } = await given(context);
@@ -107,9 +97,10 @@ describe('the world moves', () => {
   test.for(['put', 'remove'])(
     "another client's %s stops the write until it is listed again",
     async (change, context) => {
-      const { approved, call, list, other, relay } = await withLunch(context);
+      const { granted, call, list, other, relay } = await withLunch(context);
+      await granted('create', plan);
       await other[change]('lunch.ics', lunchEvent('LOCATION:Roof'));
-      expect(await code(approved('create', plan))).toBe('stale_read');
+      expect(await code(call('create', plan))).toBe('stale_read');
       expect(await code(call('create', plan))).toBe('stale_read');
       expect(relay.writes()).toEqual([]);
       await list();
