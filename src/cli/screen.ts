@@ -16,8 +16,7 @@ const USUAL_SCREEN = { columns: 80, rows: 24 };
  * Lines in colour. On a terminal, a long line is broken here and goes on behind a mark. If the terminal broke it, a
  * padded text could start at the left edge and pass for a line of ours.
  */
-export function painted(lines: Line[]): string {
-  const columns = process.stdout.isTTY ? screenSize().columns : Infinity;
+export function painted(lines: Line[], columns = process.stdout.isTTY ? screenSize().columns : Infinity): string {
   return lines
     .flatMap(({ text, tone, aside }) =>
       rowsOf(text, columns).map((row) => {

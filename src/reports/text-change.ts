@@ -10,7 +10,7 @@ const LONG_LINE_CHARS = 160;
 const MOST_CHANGED_WORDS = 12;
 const NEAR_WORD_CHARS = 20;
 
-/** A run of lines on one side. `from` is the first one's number: in the new text if it is added, else in the old. */
+/** A run of lines on one side. `from` is the first one's number: in the old text if it is removed, else in the new. */
 type Stretch = { side: Side; from: number; lines: string[] };
 
 /**
@@ -57,7 +57,7 @@ function stretchesOf(before: string[], after: string[], firstLine: number): Stre
   let oldLine = firstLine;
   let newLine = firstLine;
   return changes.map(({ value, added, removed }): Stretch => {
-    const from = added ? newLine : oldLine;
+    const from = removed ? oldLine : newLine;
     if (!added) oldLine += value.length;
     if (!removed) newLine += value.length;
     return { side: added ? 'added' : removed ? 'removed' : 'kept', from, lines: value };

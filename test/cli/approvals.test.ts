@@ -100,3 +100,15 @@ test('a request that is longer than the screen ends with a summary and its warni
   expect(lines.filter((line) => line.endsWith('"A line\\n"'))).toHaveLength(100);
   expect(lines.slice(-9).join('\n')).toMatch(/^In short.*was rejected before.*create on c.*bo@example.test/s);
 });
+
+test('list, watch and grant show what will change, and a long text only once', async () => {
+  const { ask, approvals, run } = await live({
+    preview: ({ title }) => ({ title: 'Agenda', before: 'Budget\nHiring\n', after: title }),
+  });
+  const id = await ask({ ...meeting, title: 'Budget\nLunch\n' });
+  const watched = (await firstQuestion(approvals)).join('\n');
+  for (const text of [watched, (await run('list')).stdout, (await run('grant', id)).stdout]) {
+    expect(text).toContain('Agenda\n    1 | Budget\n  - 2 | Hiring\n  + 2 | Lunch\n');
+    expect(text.match(/Lunch/g)).toHaveLength(1);
+  }
+});
