@@ -31,6 +31,9 @@ const CHOICES: Record<string, [verb: InboxChoice['verb'], label: string, done: s
 /** Buttons are disabled this long after a change, since so early a click was meant for what was shown before. */
 const ARM_MS = 600;
 
+/** A line that wraps goes on indented, so that a padded text cannot pass for a line of ours. */
+const HANGING = { paddingLeft: '8ch', textIndent: '-8ch' };
+
 export function timeLeft(expiresAt: number): string {
   const seconds = Math.max(0, Math.floor((expiresAt - Date.now()) / 1000));
   return `${seconds < 120 ? `${seconds} s` : seconds < 7200 ? `${Math.floor(seconds / 60)} min` : `${Math.floor(seconds / 3600)} h`} left`;
@@ -71,7 +74,13 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
         {state !== 'gone' && (expiresAt ? ` · expires ${time}, ${timeLeft(expiresAt)}` : ` · started ${time}`)}
       </p>
       <Fields fields={fields} />
-      {details && <pre class="value">{details}</pre>}
+      <pre class="value">
+        {details?.split('\n').map((line, index) => (
+          <div key={index} style={HANGING}>
+            {line}
+          </div>
+        ))}
+      </pre>
       {state === 'unknown' && (
         <p class="notice">This write may have landed. Look at the service, then say what you found.</p>
       )}
