@@ -74,9 +74,9 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
         {state !== 'gone' && (expiresAt ? ` · expires ${time}, ${timeLeft(expiresAt)}` : ` · started ${time}`)}
       </p>
       <Fields fields={fields} />
-      <pre class="value">
+      <pre>
         {details?.split('\n').map((line, index) => (
-          <div key={index} style={HANGING}>
+          <div key={index} class="value" style={HANGING}>
             {line}
           </div>
         ))}
