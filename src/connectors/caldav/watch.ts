@@ -7,6 +7,8 @@ import { type CollectionListing, nearbyFinder } from './near.ts';
 type SpanMs = readonly [start: number, end: number];
 const ALL_TIME: SpanMs = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
 
+const MAY_HAVE_CHANGED = 'The calendar may have changed since that time was last listed.';
+
 export type Watch = ReturnType<typeof watchOver>;
 
 /**
@@ -16,7 +18,7 @@ export type Watch = ReturnType<typeof watchOver>;
 export function watchOver(collection: Collection) {
   let known: CollectionListing | undefined;
   let listed: SpanMs[] = [];
-  let hasListed = false;
+  let mayWarn = false;
   const shownAttendees = new Map<string, string[]>();
   const nearOf = nearbyFinder(collection);
 
@@ -36,12 +38,6 @@ export function watchOver(collection: Collection) {
   const covered = ({ start, end }: Interval) =>
     listed.some(([from, to]) => from <= Date.parse(start) && Date.parse(end) <= to);
 
-  /** After a `StaleError` the guard itself demands a new read, in any process. So this process stops checking. */
-  function stale(message: string): StaleError {
-    listed = [ALL_TIME];
-    return new StaleError(message);
-  }
-
   function noteShown(id: string, attendees: string[]): void {
     shownAttendees.set(id, [...new Set([...(shownAttendees.get(id) ?? []), ...attendees])]);
   }
@@ -49,7 +45,6 @@ export function watchOver(collection: Collection) {
   return {
     near,
     noteShown,
-    hasListed: (): boolean => hasListed,
 
     async list<T>(window: Interval, read: (resources: Resource[]) => T): Promise<T> {
       const result = read(await near(window));
@@ -57,13 +52,28 @@ export function watchOver(collection: Collection) {
       const touches = ([from, to]: SpanMs) => from <= end && start <= to;
       const joined = [start, end, ...listed.filter(touches).flat()];
       listed = [...listed.filter((span) => !touches(span)), [Math.min(...joined), Math.max(...joined)]];
-      hasListed = true;
+      mayWarn = true;
       return result;
     },
 
     async demandFresh(range: Interval): Promise<void> {
       await refresh();
-      if (!covered(range)) throw stale('The calendar may have changed since that time was last listed.');
+      if (covered(range)) return;
+      // After a write's `StaleError` the guard itself demands a new read, in any process. So this process stops checking.
+      listed = [ALL_TIME];
+      throw new StaleError(MAY_HAVE_CHANGED);
+    },
+
+    /**
+     * For a preview, whose error the guard may ignore, so the write still checks. It throws at most once after each list
+     * that this process served, since the model may list through another process.
+     */
+    async warnIfStale(range: Interval): Promise<void> {
+      if (!mayWarn) return;
+      await refresh();
+      if (covered(range)) return;
+      mayWarn = false;
+      throw new StaleError(MAY_HAVE_CHANGED);
     },
 
     /** A list of an event's new time does not show who has joined it. The refusal shows them, so it comes only once. */
@@ -71,7 +81,9 @@ export function watchOver(collection: Collection) {
       const unseen = removed.filter((address) => !shownAttendees.get(id)?.includes(address));
       if (unseen.length === 0) return;
       noteShown(id, unseen);
-      throw stale(`This would remove ${unseen.join(', ')} from the event. Name them in attendees unless they must go.`);
+      throw new StaleError(
+        `This would remove ${unseen.join(', ')} from the event. Name them in attendees unless they must go.`,
+      );
     },
 
     noteWritten(name: string, etag: string | undefined): void {

@@ -1,9 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
+import { digest } from '../../../events/chain.ts';
 import { messageOf } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
 import { clip, clipList } from '../../domains/bounds.ts';
 import { afterUpdate, attendeesOnlyIn, type CalendarWrite, keptNote } from '../../domains/calendar-edit.ts';
 import { localInterval } from '../../domains/time.ts';
+import { NO_DEPENDENCIES } from '../../guard/inspect.ts';
 import { NotAppliedError, type Preview, StaleError, type Tool } from '../../guard/tool.ts';
 import { conflictList, inWords } from './agenda.ts';
 import { refuseIfImpossible } from './checks.ts';
@@ -22,6 +23,8 @@ const STATUS = { create: 'booked', update: 'updated', cancel: 'cancelled' };
 /** A new event is named after its idempotency key, so that a second attempt cannot make a second event. */
 const idOf = ({ action, wanted }: CalendarWrite, key: string) => (action === 'create' ? `${key}.ics` : wanted.id);
 
+const stateIn = ({ before, version }: Preview) => digest(canonical([before, version ?? '']));
+
 /** An attempt has landed, or may have, and yet the calendar is not as it was approved. The outcome stays unknown. */
 class UserMustCheckError extends Error {
   constructor(problem: string) {
@@ -39,34 +42,34 @@ export function calendarWrites(collection: Collection, watch: Watch, account: Ac
   const { zone } = account;
   const { eventWith, busyDuring, situationOf } = calendarReader(collection, watch, zone);
   const retries = retriesOn(collection);
-  const cancelledIds = new Set<string>();
-  const writtenDifferently = new Set<string>();
+  /** For each call, the state of its event in its last preview. */
+  const lastPreviewed = new Map<string, string>();
 
+  /**
+   * Refuses what the write would refuse, so that nobody is asked in vain. But a change since this call's last preview
+   * is always shown: by it the guard knows what a write left, that its result has gone, or that an approval is outdated.
+   */
   async function preview(write: CalendarWrite): Promise<Preview> {
     const situation = await situationOf(write);
-    if (!hasOwnResult(write, situation)) {
-      // A process that has listed nothing cannot tell what the model knows, so only the write will ask for a list.
-      if (watch.hasListed()) await demandFresh(write, situation);
-      refuseIfImpossible(write, situation, zone);
+    const shown = describe(write, situation);
+    const [call, state] = [canonical(write), stateIn(shown)];
+    const hasChanged = lastPreviewed.has(call) && lastPreviewed.get(call) !== state;
+    if (!hasChanged) {
+      await watch.warnIfStale(write.wanted);
+      check(write, situation);
     }
-    return describe(write, situation);
+    lastPreviewed.set(call, state);
+    return shown;
   }
 
   const describe = (write: CalendarWrite, { found }: Situation) =>
     retries.withDoubt(write, previewOf(write, found, account));
 
-  /** The guard also previews a write that has landed, and the write's own result is no reason to refuse then. */
-  function hasOwnResult(write: CalendarWrite, { found }: Situation): boolean {
-    const { action, wanted } = write;
-    if (writtenDifferently.has(canonical(write))) return true;
-    if (action === 'cancel') return !found && cancelledIds.has(wanted.id);
-    return !!found && writeKeyOf(found) !== undefined && matches(found, wanted);
-  }
-
-  /** This comes after the events are fetched, so that it covers them too. */
-  async function demandFresh({ action, wanted }: CalendarWrite, { found }: Situation): Promise<void> {
-    await watch.demandFresh(wanted);
-    if (action === 'update' && found) watch.demandShown(found.id, attendeesOnlyIn(found, afterUpdate(found, wanted)));
+  function check(write: CalendarWrite, situation: Situation): void {
+    refuseIfImpossible(write, situation, zone);
+    const { found } = situation;
+    if (write.action === 'update' && found)
+      watch.demandShown(found.id, attendeesOnlyIn(found, afterUpdate(found, write.wanted)));
   }
 
   async function run(write: CalendarWrite, context: RunContext): Promise<object> {
@@ -92,12 +95,12 @@ export function calendarWrites(collection: Collection, watch: Watch, account: Ac
     const { found, resource } = write.action === 'create' ? await eventWith(id) : situation;
     if (found && hasLanded(write, key, found)) return undefined;
 
-    await demandFresh(write, situation);
+    // Freshness is checked after the events are fetched, so that it covers them too.
+    await watch.demandFresh(write.wanted);
     // The write is conditional on the file that was just fetched, so that file must hold what the guard last checked.
-    const { before, version } = describe(write, situation);
-    if (checked && !isDeepStrictEqual([before, version], [checked.before, checked.version]))
+    if (checked && stateIn(checked) !== stateIn(describe(write, situation)))
       throw new StaleError('Someone else has just changed that event.');
-    refuseIfImpossible(write, situation, zone);
+    check(write, situation);
 
     const change = { name: resourceOf(id), etag: found && resource?.etag };
     const data = editedFile(write, found, { ...account, key });
@@ -130,10 +133,7 @@ export function calendarWrites(collection: Collection, watch: Watch, account: Ac
     else if (!resource && whole) watch.noteDeleted(name);
 
     const result = { id, status: STATUS[action] };
-    if (!found) {
-      cancelledIds.add(id);
-      return result;
-    }
+    if (!found) return result;
     const kept = action === 'update' ? attendeesOnlyIn(found, wanted) : [];
     watch.noteShown(id, [...wanted.attendees, ...clipList(kept)]);
     return { ...result, ...localInterval(wanted, zone), ...keptNote(kept) };
@@ -142,7 +142,8 @@ export function calendarWrites(collection: Collection, watch: Watch, account: Ac
   async function reconcile(write: CalendarWrite, key: string): Promise<object | undefined> {
     const result = await readBack(write, key).catch((error) => {
       if (!(error instanceof UserMustCheckError)) return undefined;
-      writtenDifferently.add(canonical(write));
+      // The write has changed the calendar, so the next preview must not refuse it as if someone else had.
+      lastPreviewed.set(canonical(write), 'written differently');
       throw error;
     });
     if (!result) await retries.noteNotFound(write, resourceOf(idOf(write, key)));
@@ -151,7 +152,7 @@ export function calendarWrites(collection: Collection, watch: Watch, account: Ac
 
   /** The connector notices stale lists by itself, so there is no read for the guard to repeat. */
   return <Args>(writeOf: (args: Args) => CalendarWrite) => ({
-    dependsOn: () => [],
+    dependsOn: NO_DEPENDENCIES,
     preview: (args: Args) => preview(writeOf(args)),
     run: (args: Args, context: RunContext) => run(writeOf(args), context),
     reconcile: (args: Args, { idempotencyKey }: RunContext) => reconcile(writeOf(args), idempotencyKey),

@@ -4,7 +4,7 @@ import { readEvents } from '../../../events/log.ts';
 import { caldav, InputError, memoryStore, openConnector, openGuard } from '../../../src/index.ts';
 import { code, dana } from '../../guard/fixture.ts';
 import { driving, given, login, lunchEvent, plan, spring } from './fixture.ts';
-import { authorization, PASSWORD, serve } from './radicale.ts';
+import { authorization, freshCalendar, PASSWORD, serve } from './radicale.ts';
 
 test('nothing is sent until the gate opens, even through openGuard, and then only to that calendar', async (context) => {
   const { connect, store, relay, other } = await given(context);
@@ -20,7 +20,7 @@ test('nothing is sent until the gate opens, even through openGuard, and then onl
   expect((await gate.status()).tools.map(({ checked }) => checked)).toEqual([true, true, true, true]);
   expect(await gate.enable({ tools: ['calendar_create'], forMs: 600_000, ...dana })).toEqual({ ok: true });
 
-  const moved = await open({ url: `${relay.origin}/dana/another/` });
+  const moved = await open({ url: relay.origin + (await freshCalendar(context)).path });
   expect(await code(moved.approved('create', plan))).toBe('connector_disabled');
   await list();
   expect(await code(approved('create', plan))).toBe('ok');

@@ -26,6 +26,11 @@ export function driving(guard) {
   return {
     ...guard,
     granted,
+    /** What the approver is shown for a new request. */
+    async shown(verb, args) {
+      await agent.requestApproval(`calendar_${verb}`, args);
+      return (await approver.pending()).at(-1).preview;
+    },
     async list(window = spring) {
       const result = await agent.call('calendar_list', window);
       if (!result.ok) throw new Error(result.message);

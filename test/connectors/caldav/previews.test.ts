@@ -1,0 +1,248 @@
+import { describe, expect, test } from 'vitest';
+import { code } from '../../guard/fixture.ts';
+import { at, elsewhere, given, lunch, lunchEvent, plan, withLunch } from './fixture.ts';
+import { vevent } from './radicale.ts';
+
+const [ann, bo, cy, dana] = ['ann', 'bo', 'cy', 'dana'].map((name) => `${name}@example.test`);
+const attending = (...addresses) => addresses.map((address) => `ATTENDEE:mailto:${address}`);
+const organized = (address) => `ORGANIZER:mailto:${address}`;
+const attendeesIn = (file) => [...file.matchAll(/^ATTENDEE.*:mailto:(.*)/gm)].map(([, address]) => address).sort();
+const times = (from, to) => ({
+  day: 'Tuesday',
+  start: `2027-03-09T${from}:00:00+01:00`,
+  end: `2027-03-09T${to}:00:00+01:00`,
+});
+const later = at('03-09', 16, 17);
+
+describe('the approver sees', () => {
+  test("a move's old and new values, and everyone who leaves, stays or comes", async (context) => {
+    const { shown } = await withLunch(context, organized(dana), ...attending(ann, bo), 'LOCATION:Roof');
+    const preview = await shown('update', { ...lunch, ...later, attendees: [bo, cy] });
+    const same = { title: 'Lunch', organizer: dana, location: 'Roof' };
+    expect(preview).toEqual({
+      title: 'Change "Lunch"',
+      before: { ...same, ...times(12, 13), attendees: [ann, bo] },
+      after: { ...same, ...times(16, 17), attendees: [bo, cy] },
+      notifies: [ann, bo, cy, dana],
+    });
+  });
+
+  const mine = [organized(dana), ...attending(bo, dana)];
+  const invitation = [organized(ann), ...attending(bo, dana)];
+  const withBo = { ...lunch, attendees: [bo] };
+  test.for([
+    ['a cancellation that names nobody', mine, 'cancel', lunch, [bo]],
+    ['a guest with no mailto address', [...mine, `ATTENDEE;EMAIL=${cy}:urn:uuid:1`], 'cancel', lunch, [bo, cy]],
+    [
+      'a guest whom the server leaves alone',
+      [...mine, `ATTENDEE;SCHEDULE-AGENT=NONE:mailto:${cy}`],
+      'cancel',
+      lunch,
+      [bo],
+    ],
+    ['a declined invitation', invitation, 'cancel', lunch, [ann]],
+    ["a change to one's own copy", invitation, 'update', { ...lunch, ...later, attendees: [bo, dana] }, []],
+    ['an event with no organizer', attending(bo), 'update', { ...withBo, ...later }, []],
+    ['its first invitation', attending(bo), 'update', { ...lunch, attendees: [bo, cy] }, [bo, cy]],
+    ['a new event', [], 'create', plan, [bo]],
+  ])('who is sent mail for %s', async ([, lines, verb, args, told], context) => {
+    const { other, list, shown } = await given(context, { organizer: dana });
+    await other.put('lunch.ics', lunchEvent(...lines));
+    await list();
+    expect((await shown(verb, args)).notifies).toEqual(told);
+  });
+});
+
+describe('an update keeps', () => {
+  const guests = Array.from({ length: 14 }, (_, index) => `guest${index + 10}@example.test`);
+  const listed = guests.slice(0, 12);
+
+  test('the guests that the list left out, also when its reply is lost', async (context) => {
+    const { shown, approved, open, other, relay } = await withLunch(context, ...attending(...guests));
+    const move = { ...lunch, ...later, attendees: [ann, ...listed.slice(1)] };
+    const staying = [ann, ...guests.slice(1)];
+    const preview = await shown('update', move);
+    expect([preview.before.attendees, preview.after.attendees]).toEqual([guests, staying]);
+    relay.next('PUT', { lose: 'reply' });
+    expect(await code(approved('update', move))).toBe('outcome_unknown');
+    expect((await (await open()).call('update', move)).value.keptAttendees).toEqual(guests.slice(12));
+    expect(attendeesIn(await other.get('lunch.ics'))).toEqual(staying);
+  });
+
+  test('the end of a long title, and a guest whose address no call can spell', async (context) => {
+    const { other, list, approved } = await given(context);
+    const title = 'Long'.repeat(40);
+    await other.put('lunch.ics', lunchEvent(...attending('a!b@example.test')).with(3, `SUMMARY:${title}`));
+    const [shown] = await list();
+    expect(await code(approved('update', { ...lunch, title: shown.title, ...later }))).toBe('ok');
+    expect([await other.titles(), attendeesIn(await other.get('lunch.ics'))]).toEqual([[title], ['a!b@example.test']]);
+  });
+
+  test('a new guest, if only the new time was listed again', async (context) => {
+    const { other, list, approved, approver } = await withLunch(context);
+    await other.put('lunch.ics', lunchEvent(...attending(cy)));
+    await list(later);
+    const refused = await approved('update', { ...lunch, ...later });
+    expect(refused).toMatchObject({ code: 'stale_read', message: expect.stringContaining(`would remove ${cy}`) });
+    expect(await approver.pending()).toEqual([]);
+  });
+});
+
+const single = (...more) => [lunchEvent(...more)];
+const series = (...more) => [lunchEvent('RRULE:FREQ=WEEKLY;COUNT=3', ...more)];
+const occurrence = { ...lunch, id: 'lunch.ics/20270309T110000Z' };
+const CHANGES = [
+  ['a move', 'update', 'PUT', single, { ...lunch, ...later, attendees: [bo] }],
+  ['a cancellation', 'cancel', 'DELETE', single, lunch],
+  ['a move of one occurrence', 'update', 'PUT', series, { ...occurrence, ...later, attendees: [bo] }],
+  ['a cancellation of one occurrence', 'cancel', 'PUT', series, occurrence],
+];
+
+describe.for(CHANGES)('%s', ([, verb, method, event, args]) => {
+  async function afterGrant(context) {
+    const calendar = await given(context);
+    const put = (...lines) => calendar.other.put('lunch.ics', ...event(...lines));
+    await put(...attending(bo));
+    await calendar.list();
+    await calendar.granted(verb, args);
+    return { ...calendar, put };
+  }
+
+  test.for([
+    ['a new guest', attending(cy), false],
+    ['a new guest and a restart', attending(cy), true],
+    ['a new attachment', ['ATTACH:https://example.test/menu'], false],
+  ])('is outdated by %s, for good', async ([, lines, restart], context) => {
+    const calendar = await afterGrant(context);
+    await calendar.put(...attending(bo), ...lines);
+    const { list, call } = restart ? await calendar.open() : calendar;
+    await list();
+    expect(await code(call(verb, args))).toBe('approval_outdated');
+    await calendar.put(...attending(bo));
+    await list();
+    expect([(await call(verb, args)).ok, calendar.relay.writes()]).toEqual([false, []]);
+  });
+
+  test('is outdated if the event is deleted', async (context) => {
+    const { other, call } = await afterGrant(context);
+    await other.remove('lunch.ics');
+    expect(await code(call(verb, args))).toBe('approval_outdated');
+  });
+
+  test("is not outdated by a guest's reply, another occurrence or another event", async (context) => {
+    const { put, other, list, call } = await afterGrant(context);
+    const skipped = event === series ? ['EXDATE:20270316T110000Z'] : [];
+    await put(`ATTENDEE;PARTSTAT=ACCEPTED:mailto:${bo}`, 'SEQUENCE:2', ...skipped);
+    await other.put('gym.ics', elsewhere);
+    await list();
+    expect(await code(call(verb, args))).toBe('ok');
+  });
+
+  test.for([false, true])(
+    'that lost its reply and was undone is not made again (restart: %s)',
+    async (restart, context) => {
+      const calendar = await afterGrant(context);
+      calendar.relay.next(method, { lose: 'reply' });
+      expect(await code(calendar.call(verb, args))).toBe('outcome_unknown');
+      await calendar.put(...attending(bo));
+      const { list, call } = restart ? await calendar.open() : calendar;
+      await list();
+      expect([await code(call(verb, args)), calendar.relay.writes().length]).toEqual(['approval_outdated', 1]);
+    },
+  );
+
+  test('is already done, until someone undoes it', async (context) => {
+    const { put, call } = await afterGrant(context);
+    expect([await code(call(verb, args)), await code(call(verb, args))]).toEqual(['ok', 'already_done']);
+    await put(...attending(bo));
+    expect(await code(call(verb, args))).toBe('approval_required');
+  });
+});
+
+test('a write is made only on the event that was last checked, even if a list came in between', async (context) => {
+  const { connect, other, relay } = await withLunch(context);
+  const { tools } = await connect();
+  const [list, cancel] = ['calendar_list', 'calendar_cancel'].map((name) => tools.find((tool) => tool.name === name));
+  const [args, signal] = [cancel.input.parse(lunch), AbortSignal.timeout(10_000)];
+  const preview = await cancel.preview(args, { signal });
+  await other.put('lunch.ics', lunchEvent(...attending(cy)));
+  await list.run(args, { signal });
+  await expect(cancel.run(args, { idempotencyKey: 'k', signal, preview })).rejects.toThrow('just changed');
+  expect(relay.writes()).toEqual([]);
+});
+
+describe('a booking', () => {
+  const loseAndDelete = async ({ relay, other, approved }) => {
+    relay.next('PUT', { lose: 'reply' });
+    expect(await code(approved('create', plan))).toBe('outcome_unknown');
+    await other.remove(relay.writes().at(-1).url.split('/').at(-1));
+  };
+
+  test.for([false, true])(
+    'that lost its reply and was deleted needs a new approval each time (restart: %s)',
+    async (restart, context) => {
+      const first = await withLunch(context);
+      await loseAndDelete(first);
+      const calendar = restart ? { ...first, ...(await first.open()) } : first;
+      const { list, call, shown, approved, other } = calendar;
+      await list();
+      expect(await code(call('create', plan))).toBe('approval_outdated');
+      await loseAndDelete(calendar);
+      expect(await code(call('create', plan))).toBe('approval_outdated');
+      expect(await other.titles()).toEqual(['Lunch']);
+
+      expect((await shown('create', plan)).title).toContain('someone may have undone it');
+      expect([await code(approved('create', plan)), await other.titles()]).toEqual(['ok', ['Lunch', 'Plan']]);
+    },
+  );
+
+  test('whose request was lost is sent again, though another event has changed', async (context) => {
+    const { relay, other, approved, list, call } = await withLunch(context);
+    relay.next('PUT', { lose: 'request' });
+    await approved('create', plan);
+    await other.remove('lunch.ics');
+    await list();
+    expect([await code(call('create', plan)), await other.titles()]).toEqual(['ok', ['Plan']]);
+  });
+
+  test('is already done, also after a restart, and is new again once it is cancelled', async (context) => {
+    const { approved, call, open, other } = await withLunch(context);
+    const { id } = (await approved('create', plan)).value;
+    expect(await code((await open()).call('create', plan))).toBe('already_done');
+    await approved('cancel', { ...plan, id });
+    expect(await code(call('create', plan))).toBe('approval_required');
+    expect([await code(approved('create', plan)), await other.titles()]).toEqual(['ok', ['Lunch', 'Plan']]);
+  });
+
+  test('that exists is not put to the approver again', async (context) => {
+    const { approved, granted } = await withLunch(context);
+    await approved('create', plan);
+    expect((await granted('create', plan)).message).toContain('overlaps "Plan"');
+  });
+
+  test('stays stale after a check that the guard made for a pending request', async (context) => {
+    const { shown, approved, other } = await withLunch(context);
+    await shown('create', plan);
+    await other.put('gym.ics', elsewhere);
+    expect(await code(approved('create', plan))).toBe('stale_read');
+  });
+
+  test('says so if someone else took its time at the same moment', async (context) => {
+    const { approved, relay, other } = await withLunch(context);
+    const rival = vevent('SUMMARY:Rival', 'DTSTART:20270309T133000Z', 'DURATION:PT1H');
+    relay.next('PUT', { before: () => other.put('rival.ics', rival) });
+    const { value } = await approved('create', plan);
+    expect(value).toMatchObject({ status: 'booked', warning: expect.any(String), conflicts: [{ title: 'Rival' }] });
+  });
+});
+
+test.for([
+  ['an overlap', 'create', { ...plan, ...at('03-09', 12, 14) }, 'tool_failed'],
+  ["the twin of someone else's event", 'create', { ...lunch, id: undefined }, 'tool_failed'],
+  ['an unknown id', 'cancel', { ...lunch, id: 'gone.ics' }, 'tool_failed'],
+  ['a wrong title', 'cancel', { ...lunch, title: 'Dentist' }, 'tool_failed'],
+  ['a time that was not listed', 'create', { ...plan, ...at('06-01', 12, 14) }, 'stale_read'],
+])('nobody is asked to approve %s', async ([, verb, args, expected], context) => {
+  const { granted } = await withLunch(context);
+  expect(await code(granted(verb, JSON.parse(JSON.stringify(args))))).toBe(expected);
+});
