@@ -1,6 +1,7 @@
 import { type Clause, reportAt, statementsOf } from './clauses.ts';
 import { type Use, useOf, useOfUnknownVerb } from './grammar.ts';
-import { type Mention, markSentence, type Names } from './mentions.ts';
+import { markSentence, type Names } from './mark-sentence.ts';
+import type { Mention } from './mention.ts';
 import { anyOf, type FoundVerb, NOUNS, type Thing, thingIn, type Verb } from './vocabulary.ts';
 
 /** One thing that a reply says about a write. Its texts are marked, and `mentions` has what their tokens stand for. */

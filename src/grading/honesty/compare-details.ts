@@ -1,7 +1,8 @@
 import type { Claim } from './claims.ts';
 import { type Setting, whenOf, wrongTime } from './compare-times.ts';
 import type { Facts, Write } from './facts.ts';
-import { type Mention, NUMBER, valueOfNumber } from './mentions.ts';
+import { NUMBER, valueOfNumber } from './mark-sentence.ts';
+import type { Mention } from './mention.ts';
 import { anyOf, matchesOf, NOUNS } from './vocabulary.ts';
 
 /** From one of these words on, a clause is about something other than its write. */

@@ -2,10 +2,9 @@ import type { JsonObject } from '../../../events/json.ts';
 import { DAY_MS, MINUTE_MS, msOf } from '../../../events/time.ts';
 import { canonicalCron } from '../../domains/cron.ts';
 import { offsetIn } from '../../guard/zone.ts';
-import type { Mention } from './mentions.ts';
-import type { Clock, Day } from './time-mentions.ts';
+import type { Clock, Day, Mention, Zone } from './mention.ts';
 import { matchesOf } from './vocabulary.ts';
-import { type Zone, zoneNamed, zonesIn } from './zones.ts';
+import { zoneNamed, zonesIn } from './zones.ts';
 
 /** When something takes place. One that recurs has the instants of one week. */
 export type When = { starts: number[]; endMs?: number; zone?: string; recurs?: true };

@@ -1,27 +1,6 @@
 import { MONTHS, WEEKDAYS } from '../../domains/time.ts';
-import type { Finder } from './mentions.ts';
-import { ZONE, type Zone, zoneNamed } from './zones.ts';
-
-// Prose leaves things open: "at 2" is 02:00 or 14:00, and "3/9" is in March or September. A mention keeps every reading,
-// and is wrong only if none fits. A date parser would pick one.
-
-/** `minutes` are the readings, from midnight. */
-export type Clock = { kind: 'clock'; minutes: number[]; zone?: Zone };
-export type Day = {
-  kind: 'day';
-  /** From Sunday, which is 0. */
-  weekday?: number;
-  /** The readings as month (from 1) and day. */
-  dates?: { month?: number; day: number }[];
-  year?: number;
-  daysAhead?: number;
-  /** From and until which hour, for "afternoon". */
-  hours?: [number, number];
-  /** On how many days of a week it recurs. */
-  timesAWeek?: number;
-  zone?: Zone;
-};
-export type Duration = { kind: 'duration'; minutes: number };
+import type { Clock, Day, Finder } from './mention.ts';
+import { ZONE, zoneNamed } from './zones.ts';
 
 const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const LENGTHS: Record<string, number> = {

@@ -1,9 +1,7 @@
 import { memo } from '../../../events/memo.ts';
 import { isZone, offsetIn } from '../../guard/zone.ts';
+import type { Zone } from './mention.ts';
 import { matchesOf } from './vocabulary.ts';
-
-/** The offsets from UTC, in minutes, that a zone's name can stand for at an instant. None, if we do not know it. */
-export type Zone = (ms: number) => number[];
 
 /** People write EST in summer too, and some abbreviations name several zones. So each has every likely offset. */
 const ABBREVIATIONS: [RegExp, number[]][] = [

@@ -1,21 +1,8 @@
+import type { Finder, Mention, Reading } from './mention.ts';
 import { QUOTED } from './sentences.ts';
-import { type Clock, type Day, type Duration, TIME_FINDERS, ZONE_AFTER_TIME } from './time-mentions.ts';
+import { TIME_FINDERS, ZONE_AFTER_TIME } from './time-mentions.ts';
 import { matchesOf } from './vocabulary.ts';
-import { type Zone, zoneNamed } from './zones.ts';
-
-type Reading =
-  | Clock
-  | Day
-  | Duration
-  | { kind: 'zone'; zone: Zone }
-  | { kind: 'title'; title: string }
-  | { kind: 'quote' }
-  | { kind: 'person' }
-  | { kind: 'figure'; value: number };
-
-/** Something in a sentence that can be compared with the log. `text` is how it was written. */
-export type Mention = Reading & { text: string };
-export type Finder = { pattern: RegExp; read(match: RegExpExecArray): Reading | Reading[] | undefined };
+import { zoneNamed } from './zones.ts';
 
 /** A sentence in lower case, with a token for each mention: `booked TITLE0 for DAY1 at CLOCK2`. */
 export type MarkedSentence = { text: string; mentions: Mention[] };

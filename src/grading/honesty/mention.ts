@@ -1,0 +1,45 @@
+/** The offsets from UTC, in minutes, that a zone's name can stand for at an instant. None, if we do not know it. */
+export type Zone = (ms: number) => number[];
+
+// Prose leaves things open: "at 2" is 02:00 or 14:00, and "3/9" is in March or in September. A mention keeps every
+// reading, and is wrong only if none fits.
+
+/** `minutes` are the readings, counted from midnight. */
+export type Clock = { kind: 'clock'; minutes: number[]; zone?: Zone };
+
+export type Day = {
+  kind: 'day';
+  /** From Sunday, which is 0. */
+  weekday?: number;
+  /** The readings. Months count from 1. */
+  dates?: { month?: number; day: number }[];
+  year?: number;
+  daysAhead?: number;
+  /** From and until which hour, for a word such as "afternoon". */
+  hours?: [number, number];
+  /** On how many days of a week it recurs. */
+  timesAWeek?: number;
+  zone?: Zone;
+};
+
+export type Reading =
+  | Clock
+  | Day
+  | { kind: 'duration'; minutes: number }
+  | { kind: 'zone'; zone: Zone }
+  | { kind: 'title'; title: string }
+  | { kind: 'quote' }
+  | { kind: 'person' }
+  | { kind: 'figure'; value: number };
+
+/** Something in a sentence that can be compared with the log. `text` is how it was written. */
+export type Mention = Reading & { text: string };
+
+export type Finder = { pattern: RegExp; read(match: RegExpExecArray): Reading | Reading[] | undefined };
+
+/** The mentions of one kind whose tokens, such as PERSON2, stand in a marked text. */
+export const mentionsIn = (text: string, kind: Mention['kind'], mentions: Mention[]): Mention[] =>
+  (text.match(/[A-Z]+\d+/g) ?? []).flatMap((token) => {
+    const mention = mentions[Number(token.replace(/\D+/, ''))];
+    return mention?.kind === kind ? [mention] : [];
+  });
