@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { text as readText } from 'node:stream/consumers';
 import { InputError, messageOf } from './errors.ts';
+import { useFileAs } from './file-roles.ts';
 import { LIMITS } from './json.ts';
 
 /** `text` has no byte-order mark and no space around it. `bytes` is where it lies, unless it came through a pipe. */
@@ -12,6 +13,7 @@ const MAX_LINE_CHARS = LIMITS.eventChars + 1000;
 
 /** The lines of an export, in batches. Node's readline would hold a line of any length, and gives no positions. */
 export async function* linesOf(path: string): AsyncGenerator<Line[]> {
+  useFileAs('input', path);
   try {
     const seekable = (await stat(path)).isFile();
     const decoder = new TextDecoder();

@@ -6,6 +6,9 @@ import { InputError, messageOf, StoreError } from '../errors.ts';
 import { FORMAT } from './store.ts';
 import { checkFormat } from './store-rules.ts';
 
+/** SQLite keeps files with these endings beside a database. */
+export const SIDE_FILE = /-(wal|shm|journal)$/;
+
 const APPLICATION_ID = 0x494c434b; // "ILCK"
 const LOCK_WAIT_MS = 5000;
 const SMALLEST_DATABASE_BYTES = 512;
@@ -87,6 +90,7 @@ export async function retryWhileLocked<T>(path: string, work: () => T): Promise<
 }
 
 function ensureFile(file: string): void {
+  if (SIDE_FILE.test(file) && existsSync(file.replace(SIDE_FILE, ''))) throw notAStore(file);
   // An existing file is never opened here: closing it would drop every lock that this process holds on it.
   try {
     if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });

@@ -1,8 +1,13 @@
 import { mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../../events/errors.ts';
+import { useFileAs } from '../../events/file-roles.ts';
+import { SIDE_FILE } from '../../events/stores/sqlite-file.ts';
 
-/** Writes a whole file or none of it, so that a failure leaves an earlier file intact. It never overwrites a store. */
+/**
+ * Writes a whole file or none of it, so that a failure leaves an earlier file intact. It never overwrites a store, or a
+ * file that the command reads.
+ */
 export const writeOut = (path: string, text: string | AsyncIterable<string>, mode = 0o666): Promise<void> =>
   withDraft(path, async (paths) => {
     await writeFile(paths?.draft ?? path, text, { mode });
@@ -38,9 +43,13 @@ async function outputPathsOf(path: string): Promise<OutputPaths | undefined> {
   const existing = await stat(path).catch(() => undefined);
   if (existing?.isDirectory()) throw new InputError(`Cannot write ${path}: it is a folder. Name a file in it.`);
   if (existing && !existing.isFile()) return undefined;
+  useFileAs('output', path);
+  const file = existing ? await realpath(path) : path;
+  const owner = file.replace(SIDE_FILE, '');
+  if (owner !== file && (await isDatabase(owner).catch(() => false)))
+    throw new InputError(`${path} is part of the database ${owner}. Name another file.`);
   if (existing && (await isDatabase(path)))
     throw new InputError(`${path} is a database, and would be overwritten. Name another file.`);
-  const file = existing ? await realpath(path) : path;
   await mkdir(dirname(file), { recursive: true });
   return { file, draft: `${file}.${process.pid}.part` };
 }

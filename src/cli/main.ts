@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { keepInputsApart } from '../../events/file-roles.ts';
 import { program } from './program.ts';
 
 // It is not an error if a reader such as `head` closes the pipe early.
@@ -6,6 +7,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+keepInputsApart();
 try {
   await program.parseAsync();
 } catch (error) {

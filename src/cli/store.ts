@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { useFileAs } from '../../events/file-roles.ts';
 import { openStore } from '../../events/stores/open-store.ts';
 import type { Store } from '../../events/stores/store.ts';
 
@@ -29,6 +30,7 @@ export async function withStore<T>(
 ): Promise<T> {
   const store = await openStore(locationOf(options), { create });
   try {
+    for (const ending of ['', '-wal', '-shm']) useFileAs('input', locationOf(options) + ending);
     return await use(store);
   } finally {
     await store.close();

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
+import { useFileAs } from '../../events/file-roles.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
@@ -15,6 +16,7 @@ export type WorldOptions = { world?: string; system?: string; approvals?: Approv
 
 /** Code is loaded only from a path that the user gives, never from one in a log. */
 export async function loadWorld({ world, system, approvals }: WorldOptions): Promise<World> {
+  for (const path of [world, system]) if (path !== undefined) useFileAs('input', path);
   const failed = (path: string) => (error: unknown) => {
     throw new InputError(`Cannot load ${path}: ${messageOf(error)}`);
   };

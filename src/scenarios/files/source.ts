@@ -1,6 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../../events/errors.ts';
+import { useFileAs } from '../../../events/file-roles.ts';
 import type { Source } from './written.ts';
 
 const MAX_BYTES = 16_000_000;
@@ -37,6 +38,7 @@ const unreadable = (path: string) => (error: unknown) => {
 };
 
 async function textOf(name: string): Promise<string> {
+  useFileAs('input', name);
   if ((await stat(name).catch(unreadable(name))).size > MAX_BYTES)
     throw new InputError(
       `${name} is larger than ${MAX_BYTES / 1e6} MB. Leave out rows that the scenario does not need.`,
