@@ -2,6 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../events/errors.ts';
+import { markInexactNumbers } from '../../events/exact-numbers.ts';
+import { useFileAs } from '../../events/file-roles.ts';
 import { typosBetween } from '../../events/likely.ts';
 import { guardOptions } from '../guard/guard.ts';
 import { caldav } from './caldav/caldav.ts';
@@ -93,10 +95,12 @@ export function isProxy({ command, args }: Record<string, unknown>): boolean {
 }
 
 async function readJson(file: string): Promise<unknown> {
+  useFileAs('input', file);
   const bytes = await readFile(file).catch((error) => {
     throw new InputError(`Cannot read ${file}: ${messageOf(error)}. Name a JSON file with an "mcpServers" map.`);
   });
-  const text = new TextDecoder().decode(bytes);
+  // A long number, such as an account's id in `env`, is read as a string, so that it keeps its digits.
+  const text = markInexactNumbers(new TextDecoder().decode(bytes), '');
   try {
     return JSON.parse(text);
   } catch (error) {

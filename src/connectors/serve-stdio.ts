@@ -1,6 +1,9 @@
 import { createRequire } from 'node:module';
+import { Transform, Writable } from 'node:stream';
 import type { Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { restoreNumbers } from '../../events/exact-numbers.ts';
+import { lineMarker, MAX_MESSAGE_BYTES } from './exact-messages.ts';
 
 export const IDENTITY: { name: string; version: string } = {
   name: 'interlock',
@@ -15,7 +18,18 @@ export function listenOnStdio(server: () => Server): { gone: Promise<unknown>; c
     process.stdout.once('error', resolve);
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
-  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 2 ** 26 });
+  const mark = lineMarker();
+  const input = process.stdin.pipe(new Transform({ transform: (chunk, _, done) => done(null, mark(chunk)) }));
+  process.stdin.on('error', (error) => input.destroy(error));
+  // The transport writes one whole message at a time.
+  const output = new Writable({
+    decodeStrings: false,
+    write(message, _, done) {
+      process.stdout.write(restoreNumbers(message));
+      done();
+    },
+  });
+  const transport = new StdioServerTransport(input, output, { maxBufferSize: MAX_MESSAGE_BYTES });
   const served = serveStdio(server, { transport, onerror: ({ message }) => console.error(`interlock: ${message}`) });
-  return { gone, close: () => served.close() };
+  return { gone, close: () => served.close().finally(() => process.stdin.unpipe(input).pause()) };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { digest } from '../../events/chain.ts';
 import { messageOf } from '../../events/errors.ts';
+import { firstInexactNumber } from '../../events/exact-numbers.ts';
 import type { Call, Range } from '../../events/guard-events.ts';
 import { canonical, isObject, type JsonObject, LIMITS, sameJson, scopeText, tooDeep } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
@@ -55,6 +56,7 @@ export function parseArguments(tool: ToolRules, input: unknown): ParsedCall | { 
   try {
     if (!isObject(input)) throw new Error('expected one object, with the arguments of one call');
     if (tooDeep(input)) throw new Error(`they are nested more than ${LIMITS.depth} levels deep`);
+    refuseInexactNumbers(input);
     const value = parse(tool, input);
     if (isRead(tool)) return withTarget(tool, stringify(value) ?? 'null', value);
 
@@ -75,6 +77,14 @@ export function parseArguments(tool: ToolRules, input: unknown): ParsedCall | { 
   } catch (error) {
     return { problem: clip(messageOf(error), 1000) };
   }
+}
+
+function refuseInexactNumbers(args: unknown): void {
+  const found = firstInexactNumber(args);
+  if (!found) return;
+  throw new Error(
+    `${found.path.join('.')}: a number like ${clip(found.text, 50)} cannot be passed on exactly. Give it as a string if the tool takes one, and never round an id`,
+  );
 }
 
 /** Counts the keys called `__proto__`. zod silently drops them from records and loose objects. */
@@ -106,6 +116,7 @@ function parse(tool: ToolRules, input: object): unknown {
 export function withTarget(tool: ToolRules, text: string, value: unknown = JSON.parse(text)): ParsedCall {
   if (text.length > LIMITS.argumentChars) throw new Error(`they are longer than ${LIMITS.argumentChars} characters`);
   const args: unknown = JSON.parse(text);
+  refuseInexactNumbers(args); // A schema may have turned a text into a number.
   const { resource, range } = (tool.writes ?? tool.reads)?.(value) ?? { resource: tool.name };
   if (typeof resource !== 'string') throw new Error('the tool names no resource for them');
   // `args` came from JSON.parse.
