@@ -47,6 +47,8 @@ export type Pairing = z.infer<typeof pairing>;
 
 export const toolSettings = strictSettings({
   preview: z.preprocess((given) => (given === false ? null : given), pairing.nullish()),
+  /** Lets the tool be listed under `reads` although its server says that it writes. */
+  onlyReads: z.boolean().optional(),
   resource: z.string().min(1).optional(),
   range: z.tuple([z.string(), z.string()]).optional(),
   instants: names,

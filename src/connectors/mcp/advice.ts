@@ -25,7 +25,7 @@ export function nextStep(
           command: formatCommand('approvals', 'watch'),
         }
       : {
-          missing: `${missing}, as it is now. That needs dry run, which stops every live write of ${name}`,
+          missing: `${missing}, as it is now. A tool counts as new once its schema or its entry has changed, as with another account or a rotated secret in "env" or "headers". Rehearsing it needs dry run, which stops every live write of ${name}`,
           command: formatCommand('connector', 'reset', name),
         };
   }

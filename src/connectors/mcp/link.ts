@@ -13,10 +13,11 @@ import { InputError, messageOf } from '../../../events/errors.ts';
 import { clip } from '../../../events/text.ts';
 import { runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import type { ServerEntry } from '../config.ts';
-import { VARIABLE } from '../config-schema.ts';
 import { IDENTITY } from '../serve-stdio.ts';
+import { filledServer } from './account.ts';
 import { endProcess } from './end-process.ts';
-import { secretHider } from './secrets.ts';
+import { secretHiders } from './secrets.ts';
+import { fetchFromServer, stdioTransport } from './transports.ts';
 
 /** One connection to a server, and for stdio its process. Once it has ended, it is not used again. */
 export class Link {
@@ -24,15 +25,15 @@ export class Link {
   ended = false;
   /** Whether the server is sure to tell us when its tools change. Over HTTP such a notice can get lost. */
   announcesChanges = false;
-  /** Takes the entry's secrets out of a text. */
-  hide = (text: string) => text;
+  readonly hide: ReturnType<typeof secretHiders>;
   readonly #entry: ServerEntry;
   /** One for each attempt to connect. Each closes its transport, and its process if it has one. */
   readonly #closers: (() => Promise<unknown>)[] = [];
   #stderrTail = '';
 
   constructor(entry: ServerEntry) {
-    this.#entry = entry;
+    this.#entry = { ...entry, server: filledServer(entry) };
+    this.hide = secretHiders(this.#entry.server);
   }
 
   async open(timeoutMs: number, onChanged: () => void, onStderr?: (text: string) => void): Promise<void> {
@@ -54,11 +55,9 @@ export class Link {
     };
 
     const { file, name, server } = this.#entry;
-    const { command = '', args, cwd, url, type } = server;
-    const [env, headers] = [url ? {} : this.#filled('env'), url ? this.#filled('headers') : {}];
-    this.hide = secretHider({ ...server, env, headers });
+    const { command = '', args, cwd, env, url, headers, type } = server;
     if (url) {
-      const [address, options] = [new URL(url), { requestInit: { headers } }];
+      const [address, options] = [new URL(url), { requestInit: { headers }, fetch: fetchFromServer }];
       const sse = () => connect('legacy', new SSEClientTransport(address, options));
       if (type === 'sse' || (!type && address.pathname.endsWith('/sse'))) return sse();
       // MCP says to fall back to SSE for an older server. If that fails too, the first error is the more useful.
@@ -72,7 +71,7 @@ export class Link {
     if (!existsSync(cwd))
       throw new InputError(`${file}, at mcpServers.${name}.cwd: there is no folder ${cwd}. Correct it there.`);
     const child = () => {
-      const transport = new StdioClientTransport({ command, args, cwd, env, stderr: 'pipe', maxBufferSize: 2 ** 26 });
+      const transport = stdioTransport({ command, args, cwd, env });
       const { stderr } = transport;
       if (stderr instanceof Readable) {
         stderr.setEncoding('utf8').on('data', (text) => {
@@ -80,7 +79,7 @@ export class Link {
         });
         // Secrets are hidden line by line, since a chunk may end in the middle of a secret.
         createInterface({ input: stderr, crlfDelay: Infinity }).on('line', (line) =>
-          onStderr?.(`${this.hide(line)}\n`),
+          onStderr?.(`${this.hide.inErrors(line)}\n`),
         );
       }
       return transport;
@@ -100,31 +99,17 @@ export class Link {
   explain(error: unknown): string {
     const { status, cause: inner } = Object(error);
     const cause = typeof status === 'number' ? `HTTP ${status}` : messageOf(inner);
-    return clip(this.hide(messageOf(error) + (cause && ` (${cause})`)), 1500);
+    return clip(this.hide.inErrors(messageOf(error) + (cause && ` (${cause})`)), 1500);
   }
 
   /** The end of what the process wrote to standard error. */
   get stderrTail(): string {
-    return this.hide(this.#stderrTail).trim().slice(-400);
+    return this.hide.inErrors(this.#stderrTail).trim().slice(-400);
   }
 
   async close(): Promise<void> {
     this.ended = true;
     await Promise.all(this.#closers.splice(0).map((end) => end()));
-  }
-
-  /** Fills in variables as clients do. */
-  #filled(part: 'env' | 'headers'): Record<string, string> {
-    const { file, name, server } = this.#entry;
-    const fill = ([key, text]: [string, string]) => {
-      const value = text.replace(VARIABLE, (_, variable, fallback) => {
-        const found = process.env[variable] ?? fallback;
-        if (found !== undefined) return found;
-        throw new InputError(`${file}, at mcpServers.${name}.${part}.${key}: ${variable} is not set. Set it.`);
-      });
-      return [key, value];
-    };
-    return Object.fromEntries(Object.entries(server[part]).map(fill));
   }
 }
 

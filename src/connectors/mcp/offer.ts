@@ -7,7 +7,9 @@ import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool
 import type { ServerEntry } from '../config.ts';
 import { toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
+import { addressOf } from './account.ts';
 import { inputOf, targetOf } from './input.ts';
+import { hiddenIn } from './secrets.ts';
 import { type Upstream, UpstreamCallError } from './upstream.ts';
 
 /** A connector, with its tools as a client sees them. */
@@ -35,6 +37,10 @@ export const ownOffer = (connector: Connector): Offer => ({
   warnings: [],
 });
 
+/** Whether a tool's server says that it changes something. */
+const markedAsWrite = ({ annotations }: Listed): boolean =>
+  annotations?.destructiveHint === true || annotations?.readOnlyHint === false;
+
 export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: Listed[]): Offer {
   const { name, file, settings } = entry;
   const missing = (names: string[]) => names.filter((wanted) => !listed.some((tool) => tool.name === wanted));
@@ -42,6 +48,13 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
   if (absent)
     throw new InputError(
       `${file}, at interlock.${name}.tools.${absent}: the server has no such tool. Correct it there.`,
+    );
+  const write = listed.find(
+    (tool) => settings.reads.includes(tool.name) && markedAsWrite(tool) && !settings.tools[tool.name]?.onlyReads,
+  );
+  if (write)
+    throw new InputError(
+      `${file}, at interlock.${name}.reads: the server says that ${write.name} changes things, and a read runs with no approval, even in dry run. Take it out of "reads". If you know that it only reads, set interlock.${name}.tools.${write.name}.onlyReads to true.`,
     );
   // A misspelt read only makes that tool count as a write, which is safe. So it is a warning and not an error.
   const warnings = missing(settings.reads).map(
@@ -84,20 +97,20 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
 function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstream, listed: Listed): Tool {
   const ownSettings = toolSettings.parse(Object.hasOwn(settings.tools, listed.name) ? settings.tools[listed.name] : {});
   const read = settings.reads.includes(listed.name);
-  const where = server.url ?? [server.command, server.args, server.cwd];
+  const account = upstream.account === undefined ? [] : [upstream.account];
   return {
     name: listed.name,
     input: inputOf(listed.inputSchema, ownSettings, `${file}, at interlock.${name}.tools.${listed.name}`),
     [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, ownSettings),
     // Only its digest is stored. It holds both schemas in full, since the guard's own digest leaves some keywords out.
-    destination: canonical([where, listed.inputSchema, listed.outputSchema ?? null]),
+    destination: canonical([addressOf(server), listed.inputSchema, listed.outputSchema ?? null, ...account]),
     async run(args, context) {
       try {
         const { result, hide } = await upstream.call(listed, Object(args), read ? undefined : context.signal);
         keepWholeResult(result);
         if (read) return result;
         // A write's result goes into the log, so secrets are hidden in it.
-        return JSON.parse(JSON.stringify(result), (_, value) => (typeof value === 'string' ? hide(value) : value));
+        return hiddenIn(result, hide);
       } catch (error) {
         if (!(error instanceof UpstreamCallError)) throw error;
         const { code, message, result } = error;

@@ -3,13 +3,20 @@ import { InputError, ServerError } from '../../../events/errors.ts';
 import { sentence } from '../../../events/text.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
+import { accountOf } from './account.ts';
 import { Link } from './link.ts';
+import { type Hide, hiddenIn } from './secrets.ts';
+import { TurnedAwayError } from './transports.ts';
 
 export type Listeners = { onChanged?(): void; onStderr?(text: string): void };
 
-type UpstreamAnswer = { result: CallToolResult; hide(text: string): string };
+/** Every text of `result` must go through `hide` before it is stored. */
+type UpstreamAnswer = { result: CallToolResult; hide: Hide };
 
-/** The server itself answered that a call failed. A timeout or a broken connection is not this error. */
+/**
+ * The server itself answered that a call failed. A timeout or a broken connection is not this error. No
+ * configured value is left in it.
+ */
 export class UpstreamCallError extends Error {
   code?: number;
   result?: CallToolResult;
@@ -17,9 +24,13 @@ export class UpstreamCallError extends Error {
 
 /** A write stays open this long after its caller was told "unknown", since a late result still settles it. */
 const LATE_RESULT_MS = 600_000;
+/** Listing a remote server's tools before every read would double the time of each. */
+const REMOTE_LIST_MS = 10_000;
 
 /** A server behind the proxy. It is started when it is needed, and again after it has died or hung. */
 export class Upstream {
+  /** The digest of the entry's `env` or `headers`, if it has any. It is known once the tools have been listed. */
+  account?: string;
   readonly #entry: ServerEntry;
   readonly #listeners: Listeners;
   #link?: Link;
@@ -28,6 +39,7 @@ export class Upstream {
   /** Counts notices of change and failed calls. The tool list is current if it was fetched after the last of them. */
   #possibleChanges = 0;
   #changesListed = 0;
+  #listedAt = 0;
   #closed = false;
   /** Calls that are running and have not timed out. Each settles when it ends or its time is up. */
   readonly #calls = new Set<Promise<unknown>>();
@@ -39,13 +51,16 @@ export class Upstream {
   }
 
   /**
-   * The server's tools. It is the same array for as long as they do not change. With `mustBeCurrent`, a server that
-   * does not announce changes is asked again.
+   * The server's tools. It is the same array for as long as they do not change. A server that does not announce
+   * changes is asked again, since a read may have become a write. Without `mustBeCurrent`, a recent list of a remote
+   * server will do.
    */
   async tools(mustBeCurrent: boolean): Promise<Listed[]> {
     const link = this.#link;
+    const recentWillDo =
+      !mustBeCurrent && this.#entry.server.url && performance.now() - this.#listedAt < REMOTE_LIST_MS;
     const known =
-      link && !link.ended && this.#possibleChanges === this.#changesListed && (link.announcesChanges || !mustBeCurrent);
+      link && !link.ended && this.#possibleChanges === this.#changesListed && (link.announcesChanges || recentWillDo);
     if (known && !this.#listing) return this.#tools;
     this.#listing ??= this.#list().finally(() => {
       this.#listing = undefined;
@@ -65,6 +80,7 @@ export class Upstream {
       const { tools } = await link.client.listTools(undefined, { timeout, cacheMode: 'refresh' });
       if (JSON.stringify(tools) !== JSON.stringify(this.#tools)) this.#tools = tools;
       this.#changesListed = possibleChanges;
+      this.#listedAt = performance.now();
       return this.#tools;
     };
     while (this.#link && !this.#link.ended) {
@@ -84,7 +100,8 @@ export class Upstream {
     };
     try {
       // Callers give up sooner, but a first start may have a package to download.
-      await link.open(6 * startMs, changed, this.#listeners.onStderr);
+      const opening = link.open(6 * startMs, changed, this.#listeners.onStderr);
+      [this.account] = await Promise.all([this.account ?? accountOf(this.#entry), opening]);
       return await ask(link, startMs);
     } catch (error) {
       this.#drop();
@@ -126,6 +143,8 @@ export class Upstream {
         },
       );
     } catch (error) {
+      if (error instanceof TurnedAwayError)
+        throw new NotAppliedError(`The server "${name}" turned the call away with ${error.message}`);
       if (error instanceof ProtocolError)
         throw Object.assign(new UpstreamCallError(link.explain(error)), { code: error.code });
       this.#possibleChanges++;
@@ -133,9 +152,11 @@ export class Upstream {
     } finally {
       release();
     }
-    if (!result.isError) return { result, hide: link.hide };
+    if (!result.isError) return { result, hide: link.hide.inResults };
     const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join(' ');
-    throw Object.assign(new UpstreamCallError(link.explain(text)), { result });
+    throw Object.assign(new UpstreamCallError(link.explain(text)), {
+      result: withoutSecrets(result, link.hide.inErrors),
+    });
   }
 
   #drop(): void {
@@ -151,4 +172,17 @@ export class Upstream {
     this.#drop();
     await Promise.all(this.#closing);
   }
+}
+
+/** An error result, as its texts and its structured content. Other parts cannot be searched, and are left out. */
+function withoutSecrets(result: CallToolResult, hide: Hide): CallToolResult {
+  const content = result.content.flatMap((part) =>
+    part.type === 'text' ? [{ type: part.type, text: hide(part.text) }] : [],
+  );
+  const { structuredContent } = result;
+  return {
+    isError: true,
+    content,
+    ...(structuredContent !== undefined && { structuredContent: hiddenIn(structuredContent, hide) }),
+  };
 }
