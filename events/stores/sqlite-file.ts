@@ -139,7 +139,10 @@ const REMEDIES: [RegExp, string][] = [
   [LOCKED, `has been locked for ${LOCK_WAIT_MS / 1000} seconds. Close the program that holds it, and try again.`],
   [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'cannot grow, because the disk is full. Free some space, and try again.'],
   [/^SQLITE_IOERR/, 'cannot be read or written. Check that the disk works and is not full, and try again.'],
-  [/^SQLITE_CORRUPT/, 'is damaged. Restore it from a backup, or import your exports into a new store.'],
+  [
+    /^SQLITE_CORRUPT/,
+    'is damaged, or was replaced while another process had it open. Stop that process first. If the error stays, restore the store from a backup, or import your exports into a new one.',
+  ],
   [
     /^(SQLITE_(READONLY|CANTOPEN|PERM)|E[A-Z]+$)/,
     'cannot be written. Choose a path in a folder that you may write to.',
