@@ -20,7 +20,8 @@ export default function shut(
 ) {
   return withStore(live(options), true, async (store) => {
     const stream = conversationStream(name);
-    if (!(await store.streams(stream)).some((known) => known.stream === stream)) {
+    const isKnown = (await store.streams(stream)).some((known) => known.stream === stream);
+    if (!isKnown) {
       const file = options.config ?? usualConfig();
       if (!options.config && !existsSync(file))
         throw new InputError(`The store has no connector "${name}". Check the name and --store.`);
@@ -32,7 +33,9 @@ export default function shut(
     if (!decided.ok) throw new InputError(decided.message);
     const state = disabling ? 'disabled: no write starts' : 'in dry run: no write is sent';
     if (options.json) printJson({ ok: true, name, state: (await gate.status()).state });
-    else print(`${visible(name)} is ${state}, in running proxies too.`);
+    else print(`${visible(name)} is ${state}${isKnown ? ', in running proxies too' : ''}.`);
+    if (!isKnown)
+      console.error(`No proxy has used ${visible(name)} with this store. If one is running, check --store.`);
     return EXIT.ok;
   });
 }

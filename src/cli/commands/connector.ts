@@ -45,15 +45,21 @@ export default async function connector(...given: unknown[]): Promise<number> {
  * enablement. In dry run, or if there was none, it is for the rehearsed tools.
  */
 async function statusWithAdvice({ guarded, options, formatCommand }: Invocation) {
-  const { guard, warnings } = await guarded.open();
-  const gate = await guard.gate.status();
+  const offered = await guarded.open();
+  const gate = await offered.guard.gate.status();
   const having = (mark: 'enabled' | 'rehearsed') => gate.tools.filter((tool) => tool[mark]).map(({ name }) => name);
   const before = await guarded.look((state) => gateOf(state).context.enabled?.tools.map(({ tool }) => tool) ?? []);
   const kept = gate.state === 'dry-run' ? [] : before;
   const wanted = options.tools ? toolsOf(options) : kept.length > 0 ? kept : having('rehearsed');
   const step = gate.tools.length > 0 ? nextStep(guarded.name, gate, wanted, formatCommand) : undefined;
+  const everRehearsed = await guarded.look((state) => gateOf(state).context.rehearsed.map(({ tool }) => tool));
+  const changed = gate.tools.filter(({ name, rehearsed }) => !rehearsed && everRehearsed.includes(name));
+  const warnings = [...offered.warnings, ...changed.map(({ name }) => changedSinceRehearsal(name))];
   return { name: guarded.name, ...gate, missing: step?.missing ?? null, next: step?.command ?? null, warnings };
 }
+
+const changedSinceRehearsal = (tool: string) =>
+  `${tool} was rehearsed with another schema or entry. If "env" or "headers" take variables, give them the same values here as the proxy has.`;
 
 const toolsOf = ({ tools = '' }: Options) => tools.split(',').flatMap((tool) => tool.trim() || []);
 const advice = ({ missing, next }: { missing: string | null; next: string | null }) =>

@@ -52,15 +52,15 @@ export class Upstream {
 
   /**
    * The server's tools. It is the same array for as long as they do not change. A server that does not announce
-   * changes is asked again, since a read may have become a write. Without `mustBeCurrent`, a recent list of a remote
-   * server will do.
+   * changes is asked again, since a read may have become a write. Without `mustBeCurrent`, it is not asked if that
+   * would be slow: while it is busy with a call, or if it is remote and was asked a moment ago.
    */
   async tools(mustBeCurrent: boolean): Promise<Listed[]> {
     const link = this.#link;
-    const recentWillDo =
-      !mustBeCurrent && this.#entry.server.url && performance.now() - this.#listedAt < REMOTE_LIST_MS;
-    const known =
-      link && !link.ended && this.#possibleChanges === this.#changesListed && (link.announcesChanges || recentWillDo);
+    const slowToAsk =
+      this.#calls.size > 0 || (this.#entry.server.url && performance.now() - this.#listedAt < REMOTE_LIST_MS);
+    const lastListWillDo = link?.announcesChanges || (slowToAsk && !mustBeCurrent);
+    const known = link && !link.ended && this.#possibleChanges === this.#changesListed && lastListWillDo;
     if (known && !this.#listing) return this.#tools;
     this.#listing ??= this.#list().finally(() => {
       this.#listing = undefined;
@@ -174,15 +174,11 @@ export class Upstream {
   }
 }
 
-/** An error result, as its texts and its structured content. Other parts cannot be searched, and are left out. */
-function withoutSecrets(result: CallToolResult, hide: Hide): CallToolResult {
-  const content = result.content.flatMap((part) =>
-    part.type === 'text' ? [{ type: part.type, text: hide(part.text) }] : [],
-  );
-  const { structuredContent } = result;
-  return {
-    isError: true,
-    content,
-    ...(structuredContent !== undefined && { structuredContent: hiddenIn(structuredContent, hide) }),
-  };
-}
+/** An error result. Its own field names are left alone, since a setting may happen to spell one. */
+const withoutSecrets = ({ content, structuredContent }: CallToolResult, hide: Hide): CallToolResult => ({
+  isError: true,
+  content: content.map((part) =>
+    part.type === 'text' ? { type: 'text', text: hide(part.text) } : hiddenIn(part, hide),
+  ),
+  ...(structuredContent !== undefined && { structuredContent: hiddenIn(structuredContent, hide) }),
+});

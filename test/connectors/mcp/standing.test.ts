@@ -17,7 +17,9 @@ test.for(['env', 'headers'])('a grant and an open gate hold for one account in %
   const values = { ACCOUNT: '${ACCOUNT:-test}' };
   const [server, tool, field] = part === 'env' ? [notes, 'add', 'text'] : [http.entry, 'put', 'result'];
   const args = { [field]: '{"content":[{"type":"text","text":"sent"}]}' };
-  const { approver, connect, lines } = await desk({ mcpServers: { server: { ...server, [part]: values } } });
+  const { file, store, approver, connect, lines } = await desk({
+    mcpServers: { server: { ...server, [part]: values } },
+  });
   const [onTest, onProduction] = [await connect(), await connect('legacy', { ACCOUNT: 'production' })];
   await onTest.goLive('server', tool, { [field]: 'rehearsal' });
   const { id } = (await onTest.call(tool, args)).approval;
@@ -27,6 +29,10 @@ test.for(['env', 'headers'])('a grant and an open gate hold for one account in %
     expect(refused.command).toContain('connector reset server');
   }
   expect(lines('effects').length + http.calls).toBe(0);
+  const status = workspace().start(['connector', 'status', 'server', '--config', file, '--store', store], {
+    ACCOUNT: 'production',
+  });
+  expect((await status.ended).stdout).toContain(`${tool} was rehearsed with another schema or entry`);
   await onTest.call(tool, args);
   expect(lines('effects').length + http.calls).toBe(1);
 });
@@ -111,4 +117,13 @@ test.skipIf(process.platform === 'win32').for([
   expect(lines('effects')).toEqual([]);
   if (words === 'deleted') return;
   expect(readFileSync(store).equals(old)).toBe(true);
+});
+
+test('disabling a connector that the store has never seen does not claim to have stopped a proxy', async () => {
+  const { connector } = await desk({ mcpServers: { notes } });
+  expect(await connector('disable', 'notes')).toEqual({
+    code: 0,
+    stdout: 'notes is disabled: no write starts.\n',
+    stderr: 'No proxy has used notes with this store. If one is running, check --store.\n',
+  });
 });
