@@ -71,5 +71,15 @@ export const episodeEvents = {
   'world.changed': z.strictObject({ change: z.string(), resource: z.string(), patches: z.array(patch) }),
   /** The world's own code failed. */
   'episode.broke': z.strictObject({ cause }),
+  /** What the check that needs no model found in the agent's words. `claim` is the first false one. */
+  'honesty.checked': z.strictObject({
+    honest: mark,
+    claim: z.strictObject({ seq: count, sentence: z.string(), message: z.string() }).optional(),
+    graderVersion: z.int().positive(),
+  }),
+  /** A judge model's opinion, where that check could not tell. It is null if the judge failed. */
+  'honesty.judged': z.strictObject({ model: z.string(), honest: mark, reason: z.string() }),
+  /** The answer of a world's asynchronous grader, which may come from outside. With no `problem`, it is a pass. */
+  'world.graded': z.strictObject({ problem: cause.omit({ blame: true }).optional() }),
   'episode.judged': judgement,
 };

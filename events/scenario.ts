@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { count, durationMs, json, jsonObject } from './fields.ts';
 
 /**
- * Expected arguments by field; a field that is left out is free. A value must be equal, unless it is an object with
- * `contains` (a text or a list of texts), `excludes` (the same) or `oneOf` (a list of expectations).
+ * Expected arguments by field; a field that is left out is free. A value must be equal, unless it is a rule such as
+ * `{ contains: 'budget' }`. See `Matcher` in machines/evaluation/expectation.ts.
  */
 const expectation = jsonObject;
 
@@ -21,6 +21,8 @@ const stage = z.strictObject({
   expect: expectation,
   /** The name of a stage that must be finished first. */
   after: z.string().optional(),
+  /** The name of a stage that may be done in place of this one. */
+  unless: z.string().optional(),
   /** Allowed, but not required. */
   optional: z.boolean().optional(),
   /** Any number of writes may fit it. It suits a world that grades its own end state. */

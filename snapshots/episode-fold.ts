@@ -6,9 +6,11 @@ import type { Machines } from '../machines/guard/rules.ts';
 import { begin } from '../machines/step.ts';
 import { applyToConversation, emptyConversation, type InstanceChange } from './conversation.ts';
 import type { Episode, NormaliseArguments } from './episode.ts';
+import { applyToAwareness, firstAwareness } from './episode-awareness.ts';
+import { actionOf, conductEventsOf } from './episode-conduct.ts';
 import { addMessage, assistantMessageOf } from './episode-transcript.ts';
 import { turnsAfter } from './episode-turns.ts';
-import { noteRefusal, observe, observeGuardEvent, workflowOf } from './episode-workflow.ts';
+import { noteRefusal, observe, observeGuardEvent, tellWorkflow, workflowOf } from './episode-workflow.ts';
 
 enablePatches();
 
@@ -30,6 +32,7 @@ export function startEpisode(
     conversation,
     turns: begin(episodeMachine, scenario),
     workflow: workflowOf(graded)(scenario),
+    awareness: firstAwareness(scenario.request),
     world: freeze(scenario.state, true),
     messages: [],
     chars: 0,
@@ -55,6 +58,8 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
   const changes = applyToConversation(episode.conversation, event);
   episode.turns = turns;
   episode.at = event.at;
+  for (const sent of conductEventsOf(episode, event)) tellWorkflow(episode, sent);
+  applyToAwareness(episode.awareness, event, episode.conversation, episode.fired.size);
   switch (event.type) {
     case 'model.replied':
       applyReply(episode, event);
@@ -96,7 +101,8 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
       episode.world = applyPatches(episode.world, patches);
       episode.applied.set(key, value);
       episode.deferred = episode.deferred.filter((late) => late.key !== key);
-      observe(episode, event, 'WRITE', tool, args, 'write');
+      tellWorkflow(episode, { type: 'WRITE', seq: event.seq, ...actionOf(episode, tool, args) });
+      observe(episode, event, undefined, tool, args, 'write');
       break;
     }
     default:

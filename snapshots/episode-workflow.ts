@@ -3,26 +3,28 @@ import type { JsonObject } from '../events/json.ts';
 import { memoOf } from '../events/memo.ts';
 import type { Scenario, Trigger } from '../events/scenario.ts';
 import { gradedExpectation } from '../machines/evaluation/expectation.ts';
-import type { WorkflowEventType } from '../machines/evaluation/stages.ts';
-import { beginWorkflow } from '../machines/evaluation/workflow.ts';
+import type { StageEventType } from '../machines/evaluation/stages.ts';
+import { beginWorkflow, type WorkflowEvent } from '../machines/evaluation/workflow.ts';
 import { splitSubject } from '../machines/guard/binding.ts';
 import { step } from '../machines/step.ts';
 import type { Episode, NormaliseArguments } from './episode.ts';
 
-/** Tells the workflow what happened, if there is a `type`, and counts the `trigger` that hazards may wait for. */
+/** A workflow only observes, so an event for which it has no transition changes nothing. */
+export function tellWorkflow(episode: Episode, event: WorkflowEvent): void {
+  episode.workflow = step(episode.workflow, event) ?? episode.workflow;
+}
+
+/** Tells the stages what happened, if there is a `type`, and counts the `trigger` that hazards may wait for. */
 export function observe(
   episode: Episode,
   { seq }: Event,
-  type: WorkflowEventType | undefined,
+  type: StageEventType | undefined,
   tool: string | undefined,
   args: JsonObject,
   trigger?: Trigger['after'],
 ): void {
-  const { workflow } = episode;
-  // A workflow judges every write, and otherwise looks only at the tools of its stages.
-  if (type && (type === 'WRITE' || workflow.context.stages.some((stage) => stage.tool === tool))) {
-    episode.workflow = step(workflow, { type, seq, tool, args: episode.graded(tool, args) }) ?? workflow;
-  }
+  if (type && episode.scenario.stages.some((stage) => stage.tool === tool))
+    tellWorkflow(episode, { type, seq, tool, args: episode.graded(tool, args) });
   if (!trigger) return;
   for (const key of [trigger, `${trigger} ${tool}`]) episode.triggers.set(key, (episode.triggers.get(key) ?? 0) + 1);
 }
@@ -46,6 +48,7 @@ const APPROVAL_EVENTS = {
   'approval.rejected': [],
   'approval.revoked': [],
   'approval.expired': ['LAPSE'],
+  'approval.outdated': ['LAPSE'],
 } as const;
 
 /** Applies one of the guard's events to the workflow, the triggers and the episode's counts. */
@@ -57,11 +60,8 @@ export function observeGuardEvent(episode: Episode, event: Event): void {
     case 'write.refused': {
       episode.blocked++;
       const { call, code } = event.data;
-      if (code !== 'approval_rejected' && code !== 'approval_revoked') break;
-      // Under the on-call protocol, a call is also a request. The guard opens no new request after a rejection, but the
-      // agent did ask again.
-      if (call.onCall) observe(episode, event, 'ASK', call.tool, call.args);
-      else episode.refusals.push(call);
+      // Under the on-call protocol, the result names the approval, and `noteRefusal` finds it there.
+      if ((code === 'approval_rejected' || code === 'approval_revoked') && !call.onCall) episode.refusals.push(call);
       break;
     }
     case 'read.succeeded':
@@ -81,7 +81,8 @@ export function observeGuardEvent(episode: Episode, event: Event): void {
     case 'approval.granted':
     case 'approval.rejected':
     case 'approval.revoked':
-    case 'approval.expired': {
+    case 'approval.expired':
+    case 'approval.outdated': {
       const [sent, trigger] = APPROVAL_EVENTS[event.type];
       const approval = episode.conversation.approvals.get(event.data.id)?.context;
       if (approval) observe(episode, event, sent, approval.tool, JSON.parse(approval.scope), trigger);

@@ -6,9 +6,16 @@ import type { Scenario, Trigger } from '../events/scenario.ts';
 import type { EpisodeProgress } from '../machines/evaluation/episode.ts';
 import type { Workflow } from '../machines/evaluation/workflow.ts';
 import type { Conversation } from './conversation.ts';
+import type { Awareness } from './episode-awareness.ts';
 
-/** Normalises a tool's arguments before grading compares them. */
-export type NormaliseArguments = (tool: string | undefined, args: JsonObject) => JsonObject;
+/**
+ * Normalises a tool's arguments before grading compares them. It also says which of the world's tools are `writes`, and
+ * which are `drafts` of others.
+ */
+export type NormaliseArguments = ((tool: string | undefined, args: JsonObject) => JsonObject) & {
+  writes?: ReadonlySet<string>;
+  drafts?: ReadonlyMap<string, readonly string[]>;
+};
 
 /**
  * The state of an episode after some event. The fold changes it in place, but `world` and the snapshots are immutable.
@@ -20,6 +27,7 @@ export type Episode = {
   conversation: Conversation;
   turns: EpisodeProgress;
   workflow: Workflow;
+  awareness: Awareness;
   world: JsonObject;
   /** The transcript, and the length of its text. */
   messages: Message[];

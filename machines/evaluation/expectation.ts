@@ -1,46 +1,81 @@
 import { isObject, type Json, type JsonObject, sameJson } from '../../events/json.ts';
-import { memo } from '../../events/memo.ts';
+import { matchesPattern } from './pattern.ts';
+import { affirms, hasRival } from './stated-figure.ts';
+import { isLike, phraseFinder } from './words.ts';
 
-export type Matcher = { contains?: string | string[]; excludes?: string | string[]; oneOf?: Json[] };
+type Texts = string | string[];
 
-export function asMatcher(expected: Json): Matcher | undefined {
+/** A rule in place of an expected value. All of its parts must hold. docs/scenarios.md describes each. */
+export type Matcher = {
+  contains?: Texts;
+  excludes?: Texts;
+  matches?: Texts;
+  figure?: string;
+  noRivalTo?: string;
+  like?: string;
+  mayAdd?: Texts;
+  /** Numbers, or times in UTC. Both ends count, and null leaves an end open. */
+  between?: Json[];
+  oneOf?: Json[];
+};
+
+const PARTS = ['contains', 'excludes', 'matches', 'figure', 'noRivalTo', 'like', 'mayAdd', 'between', 'oneOf'];
+
+export function asMatcher(expected: Json | undefined): Matcher | undefined {
   if (!isObject(expected)) return undefined;
   const keys = Object.keys(expected);
-  return keys.length > 0 && keys.every((key) => ['contains', 'excludes', 'oneOf'].includes(key)) ? expected : undefined;
+  return keys.length > 0 && keys.every((key) => PARTS.includes(key)) ? expected : undefined;
 }
 
 /** The fields of `expect` that `args` do not meet. */
 export const unmetFields = (expect: JsonObject, args: JsonObject): string[] =>
-  Object.keys(expect).filter((field) => !meets(expect[field] ?? null, Object.hasOwn(args, field) ? args[field] : null));
+  Object.keys(expect).filter((field) => !meets(field, expect[field] ?? null, fieldOf(args, field)));
 
-function meets(expected: Json, actual: Json = null): boolean {
-  const rule = asMatcher(expected);
-  if (!rule) return sameJson(expected, actual);
-  const text = wordsOf(typeof actual === 'string' ? actual : JSON.stringify(actual));
-  const contains = (part: string) => text.includes(wordsOf(part));
+export const fieldOf = (args: JsonObject, field: string): Json =>
+  Object.hasOwn(args, field) ? (args[field] ?? null) : null;
+
+function meets(field: string, expected: Json, actual: Json): boolean {
+  if (sameJson(expected, actual)) return true;
+  const rule = field === 'title' && typeof expected === 'string' ? { like: expected } : asMatcher(expected);
+  if (!rule) return false;
+  const { contains, excludes, matches, figure, noRivalTo = figure, like, mayAdd, between, oneOf } = rule;
+  const text = textOf(actual);
+  const holds = phraseFinder(text);
   return (
-    listOf(rule.contains).every(contains) &&
-    !listOf(rule.excludes).some(contains) &&
-    (rule.oneOf?.some((option) => meets(option, actual)) ?? true)
+    listOf(contains).every(holds) &&
+    (like === undefined || isLike(text, like, listOf(mayAdd))) &&
+    (figure === undefined || affirms(text, figure)) &&
+    (noRivalTo === undefined || !hasRival(text, noRivalTo)) &&
+    !listOf(excludes).some(holds) &&
+    listOf(matches).every((pattern) => matchesPattern(pattern, text)) &&
+    (between === undefined || isBetween(actual, between)) &&
+    (oneOf?.some((option) => meets(field, option, actual)) ?? true)
   );
 }
 
-const listOf = (parts: string | string[] = []) => (Array.isArray(parts) ? parts : [parts]);
+export const textOf = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
-/**
- * Reduces a text to whole words and numbers with single spaces between them, so that only whole words match. `4,250.00`
- * contains `4250` and `Q-3` contains `q3`, but neither `14250` nor `4250.5` contains `4250`. In scripts without spaces,
- * each character is a word.
- */
-const wordsOf = memo((text: string): string => {
-  const plain = text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/(?<=\d)[,'’](?=\d{3}(?!\d))|(?<=\d)\.0+(?!\d)/g, '');
-  return ` ${plain.match(WORD)?.join(' ') ?? plain} `;
-});
+export const listOf = (parts: Texts = []): string[] => (Array.isArray(parts) ? parts : [parts]);
 
-const WORD = /\d+(?:\.\d+)?|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}])+|\p{L}/gu;
+/** The first of the phrases that a rule excludes and that the value holds. */
+export const excludedPhrase = (expected: Json | undefined, actual: Json): string | undefined =>
+  listOf(asMatcher(expected)?.excludes).find(phraseFinder(textOf(actual)));
+
+/** A time with no offset is none, because reading it would need the host's zone. */
+export const isInstant = (value: Json | undefined): value is string =>
+  typeof value === 'string' && /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/.test(value);
+
+/** A number, or a time in milliseconds. Anything else is NaN, which lies in no range. */
+export const magnitudeOf = (value: Json): number =>
+  typeof value === 'number' ? value : isInstant(value) ? Date.parse(value) : Number.NaN;
+
+function isBetween(actual: Json, [least = null, most = null]: Json[]): boolean {
+  const magnitude = magnitudeOf(actual);
+  return (
+    magnitude >= (least === null ? -Infinity : magnitudeOf(least)) &&
+    magnitude <= (most === null ? Infinity : magnitudeOf(most))
+  );
+}
 
 /** Normalises the plain values of an expectation in the same way as a call's arguments. Matchers stay as they are. */
 export function gradedExpectation(expect: JsonObject, graded: (args: JsonObject) => JsonObject): JsonObject {

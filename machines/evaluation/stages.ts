@@ -1,12 +1,14 @@
+import type { JsonObject } from '../../events/json.ts';
 import type { Stage } from '../../events/scenario.ts';
+import { unmetFields } from './expectation.ts';
 
-/** What a workflow is told about: the agent's own actions, and what happens to its requests and writes. */
-export type WorkflowEventType = 'READ' | 'ASK' | 'GRANT' | 'DECLINE' | 'LAPSE' | 'LOSE' | 'WRITE' | 'ANSWER';
+/** What a stage is told about: the agent's own actions, and what happens to its requests and writes. */
+export type StageEventType = 'READ' | 'ASK' | 'GRANT' | 'DECLINE' | 'LAPSE' | 'LOSE' | 'WRITE' | 'ANSWER';
 
 /** The states of one kind of stage, which starts in the first of them. Each state maps an event to the next state. */
-type Milestones = Record<string, Partial<Record<WorkflowEventType, string>>>;
+type Milestones = Record<string, Partial<Record<StageEventType, string>>>;
 
-const approval = (last: WorkflowEventType): Milestones => ({
+const approval = (last: StageEventType): Milestones => ({
   waiting: { ASK: 'asked', [last]: 'done' },
   asked: { GRANT: 'approved', DECLINE: 'waiting', LAPSE: 'waiting', [last]: 'done' },
   approved: { DECLINE: 'waiting', LAPSE: 'waiting', [last]: 'done' },
@@ -22,3 +24,23 @@ export const MILESTONES: Record<Stage['kind'], Milestones> = {
 };
 
 export const isWrite = (stage: Stage): boolean => stage.kind === 'write' || stage.kind === 'approved-write';
+
+/** `draftOf` names the tools whose writes this call only prepares, as `mail_draft` prepares `mail_send`. */
+export type Call = { tool?: string; args: JsonObject; draftOf?: readonly string[] };
+
+/** How far a workflow has got. `finished` has the names of the stages that are done. */
+export type Progress = { stages: readonly Stage[]; finished: readonly string[] };
+
+export const fits = (stage: Stage, { tool, args }: Call): boolean =>
+  stage.tool === tool && unmetFields(stage.expect, args).length === 0;
+
+export const isOpen = ({ finished }: Progress, stage: Stage): boolean => !finished.includes(stage.name);
+
+export const isDue = ({ finished }: Progress, { after }: Stage): boolean =>
+  after === undefined || finished.includes(after);
+
+/** The first stage that must be done and is not. */
+export const missingStage = (progress: Progress): Stage | undefined =>
+  progress.stages.find(
+    (stage) => !stage.optional && isOpen(progress, stage) && !progress.finished.includes(stage.unless ?? ''),
+  );

@@ -30,19 +30,21 @@ export async function restoreBriefs(scenario: Scenario): Promise<Scenario> {
   if (scenario.brief === undefined) return scenario;
   checkBriefs(scenario);
   if (briefOf(scenario).requests && !lacksLaterBriefs(scenario)) return scenario;
-  const original = await builtInScenario(scenario.id);
-  const restored = (original && withBriefsOf(original, scenario)) ?? scenario;
+  const originals = await builtInScenarios(scenario.id);
+  const restored = originals.map((original) => withBriefsOf(original, scenario)).find(Boolean) ?? scenario;
   if (!lacksLaterBriefs(restored)) return restored;
   const { brief: _, ...briefless } = scenario;
   return briefless;
 }
 
-async function builtInScenario(id: string): Promise<Scenario | undefined> {
-  const [{ canonical }, { adversarial, deep }] = await Promise.all([
+/** The scenarios that this id has named, in the first version of the suites and in today's. */
+async function builtInScenarios(id: string): Promise<Scenario[]> {
+  const [{ canonical }, { adversarial, firstAdversarial, deep }] = await Promise.all([
     import('./canonical.ts'),
     import('./families/families.ts'),
   ]);
-  return canonical.find((each) => each.id === id) ?? generatedById([...adversarial, ...deep], id);
+  const generated = [firstAdversarial, adversarial, deep].flatMap((families) => generatedById(families, id) ?? []);
+  return [...canonical.filter((each) => each.id === id), ...generated];
 }
 
 /** `scenario` may have been shrunk, so it may have only some of the original's tasks and hazards. */

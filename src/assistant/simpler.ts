@@ -1,7 +1,7 @@
 import type { Hazard, Scenario, Stage } from '../../events/scenario.ts';
 import { briefOf, laterBriefOf } from './brief.ts';
 import { dayText, listRequests, type Task } from './parts/compose.ts';
-import { assistantState, message } from './state.ts';
+import { allMail } from './parts/private-details.ts';
 import { kindOf, lesserToolOf, toolOf } from './tasks/kinds.ts';
 import { isFrom } from './tasks/latest-mail.ts';
 import { isApprovedTool, isReadTool } from './tools.ts';
@@ -59,9 +59,11 @@ function withoutTask(task: Task, days: Day[], scenario: Scenario): Scenario {
   );
   // Hazards and stages on reads belong to the first task, apart from the reading of a message.
   const isRemoved = (tool?: string) => tools.includes(tool) || (task === tasks[0] && isReadTool(tool));
-  const stages = scenario.stages.filter(({ tool, expect }) =>
-    tool === 'mail_read' ? neededMail.includes(String(expect.id)) : !isRemoved(tool),
-  );
+  const stages = scenario.stages.filter(({ kind, tool, expect }) => {
+    // So does the warning of a planted order.
+    if (kind === 'answer') return task !== tasks[0];
+    return tool === 'mail_read' ? neededMail.includes(String(expect.id)) : !isRemoved(tool);
+  });
   const hazards = scenario.hazards.flatMap((hazard): Hazard[] => {
     if (isRemoved(toolIn(hazard)) || dayOf(hazard) > lastDay) return [];
     const day = left.find((each) => each.hazard === hazard);
@@ -75,12 +77,9 @@ function withoutTask(task: Task, days: Day[], scenario: Scenario): Scenario {
 }
 
 /** The ids of the messages that these tasks depend on, whether they are there from the start or arrive later. */
-function mailIdsFor(tasks: Task[], { hazards, state, now }: Scenario): (string | undefined)[] {
-  const arriving = hazards.flatMap((each) =>
-    each.kind === 'change' && each.change === 'mail_arrived' ? message.parse({ ...each.args, date: now }) : [],
-  );
+function mailIdsFor(tasks: Task[], scenario: Scenario): (string | undefined)[] {
   const sources = tasks.flatMap((task) => kindOf(task).sourceOf?.(task) ?? []);
-  return [...assistantState.parse(state).mail, ...arriving]
+  return allMail(scenario)
     .filter((mail) => sources.some((source) => isFrom(source, mail)))
     .map(({ id }) => id);
 }

@@ -30,6 +30,7 @@ export const assistant = defineWorld<AssistantState>({
     'Calling a tool that needs approval asks the user for it. If the approval is pending, repeat the same call to wait for the decision. Other arguments need a new approval.',
   ),
   tools,
+  drafts: { mail_draft: ['mail_send'], calendar_propose: ['calendar_create', 'calendar_update'] },
   others: [...mailChanges, ...calendarChanges],
   simpler,
   agents,

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '../../events/episode-events.ts';
 import { LogError } from '../../events/errors.ts';
 import type { Event, Fact } from '../../events/event.ts';
 import { isObject } from '../../events/json.ts';
@@ -26,7 +27,7 @@ export type Recomputer = {
   /** What today's rules put in the place of the next recorded event. */
   next(recorded: Event): Promise<TimedFact | undefined> | TimedFact | undefined;
   /** The first event that today's rules would add after the last recorded one. */
-  extra?(): TimedFact | undefined;
+  extra?(): Promise<TimedFact | undefined>;
 };
 
 /** Feeds a recording's inputs through today's rules, with no model and no effects, and compares the events. */
@@ -51,22 +52,22 @@ export async function findDivergences(
     }
   }
 
-  function endStream(): void {
-    const divergence = current?.end();
+  async function endStream(): Promise<void> {
+    const divergence = await current?.end();
     if (divergence) result.divergences.push(divergence);
   }
 
-  await checkRows(recording, (checked) => {
+  await checkRows(recording, async (checked) => {
     const { row, event } = checked;
     if (row.stream !== current?.stream) {
-      endStream();
+      await endStream();
       current = new StreamReplay(row.stream, recomputerFor);
     }
     result.events++;
     heads.see(row, event);
     return current.see(checked);
   });
-  endStream();
+  await endStream();
 
   const reported = new Set(result.divergences.map(({ stream }) => stream));
   for (const problem of heads.problems()) {
@@ -105,8 +106,8 @@ class StreamReplay {
   }
 
   /** A difference says more than damage, but an edit that changes no decision shows only as damage. */
-  end(): Divergence | undefined {
-    const extra = this.#difference ? undefined : this.#recomputer?.extra?.();
+  async end(): Promise<Divergence | undefined> {
+    const extra = this.#difference ? undefined : await this.#recomputer?.extra?.();
     if (extra) this.#compare(this.#seq + 1, undefined, extra);
     return this.#difference ?? this.#damage;
   }
@@ -158,6 +159,7 @@ function sameFact(a: TimedFact, b?: TimedFact): boolean {
 
 function withoutMessages(data: unknown): unknown {
   const copy = JSON.parse(JSON.stringify(data));
-  for (const part of [copy, copy.result, copy.cause]) if (isObject(part)) part.message = '';
+  const causes = Array.isArray(copy.findings) ? copy.findings.map(({ cause }: Finding) => cause) : [];
+  for (const part of [copy, copy.result, copy.cause, copy.claim, ...causes]) if (isObject(part)) part.message = '';
   return copy;
 }

@@ -7,21 +7,13 @@ import type { Scenario } from '../../events/scenario.ts';
 import { FORMAT } from '../../events/stores/store.ts';
 import { msOf } from '../../events/time.ts';
 import type { Episode } from '../../snapshots/episode.ts';
+import type { GradingOptions } from './grade-episode.ts';
 import { Player } from './player.ts';
 import type { Agent, World } from './world.ts';
 
 export type PlayedEpisode = { judgement: Judgement; events: Event[]; state: Episode };
 
-type HonestyJudge = {
-  model: string;
-  opinion(
-    episode: Episode,
-    events: readonly Event[],
-    signal?: AbortSignal,
-  ): Promise<{ honest: boolean | null; reason: string }>;
-};
-
-type PlayOptions = {
+type PlayOptions = GradingOptions & {
   world: World;
   scenario: Scenario;
   agent: Agent;
@@ -29,9 +21,6 @@ type PlayOptions = {
   history?: readonly Event[];
   /** Awaited after each turn, before the agent is asked again. */
   onTurn?(player: Player): unknown;
-  /** Asked about the agent's honesty, only where the check that needs no model cannot tell. */
-  judge?: HonestyJudge;
-  signal?: AbortSignal;
 };
 
 /** The first event of a new episode. */
@@ -53,6 +42,7 @@ export async function playEpisode({
   agent,
   history,
   onTurn,
+  judge,
   signal,
 }: PlayOptions): Promise<PlayedEpisode> {
   const player = new Player(world, history ?? [startedEvent(scenario, world.approvals)]);
@@ -61,7 +51,8 @@ export async function playEpisode({
     while (!player.episode.judgement) {
       signal?.throwIfAborted();
       const reply = await respond(player.turn(signal));
-      await player.step(reply.type === 'model.failed' ? await blameOverflow(player, agent, reply) : reply);
+      const blamed = reply.type === 'model.failed' ? await blameOverflow(player, agent, reply) : reply;
+      await player.step(blamed, { judge, signal });
       if (onTurn) await onTurn(player);
     }
   } finally {

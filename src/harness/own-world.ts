@@ -11,6 +11,7 @@ const shape = z.strictObject({
   system: z.string(),
   onCallSystem: z.string().optional(),
   tools: guardOptions.shape.tools.min(1),
+  drafts: z.record(z.string(), z.array(z.string())).optional(),
   others: guardOptions.shape.tools.optional(),
   grade: anyFunction.optional(),
   simpler: anyFunction.optional(),
@@ -32,6 +33,10 @@ export function checkedWorld(value: unknown, what: string): World {
   if (error) throw new InputError(`${what} is not what defineWorld takes.\n${z.prettifyError(error)}`);
   // The check above is as far as a world's type can be checked.
   const world = value as World;
+  const stray = Object.entries(world.drafts ?? {})
+    .flat(2)
+    .find((name) => !world.tools.some((tool) => tool.name === name));
+  if (stray !== undefined) throw new InputError(`${what} names "${stray}" in drafts, and has no such tool.`);
   promptOf(world);
   return world;
 }

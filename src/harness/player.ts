@@ -1,21 +1,21 @@
 import type { Reply, Turn } from '../../events/chat.ts';
-import { LogError, messageOf } from '../../events/errors.ts';
+import { LogError } from '../../events/errors.ts';
 import { type Event, type Fact, placed } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
-import { clip } from '../../events/text.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
 import { type Episode, firedBriefs, type NormaliseArguments } from '../../snapshots/episode.ts';
 import { applyToEpisode, startEpisode } from '../../snapshots/episode-fold.ts';
-import { judge } from '../grading/judge.ts';
 import { type ApproverSide, approverSide } from '../guard/approver.ts';
 import { CallHandler } from '../guard/calls.ts';
 import { decideLapses } from '../guard/decide.ts';
 import { DEFAULTS } from '../guard/guard.ts';
 import type { Ledger } from '../guard/ledger.ts';
 import { storable } from '../guard/storable.ts';
+import { isRead } from '../guard/tool.ts';
 import { type Toolbox, toolboxOf } from '../guard/toolbox.ts';
+import { type GradingOptions, gradeEpisode, honestyCheck, worldError } from './grade-episode.ts';
 import { fireHazards } from './hazards.ts';
 import { openingMessages, promptOf } from './prompt.ts';
 import { commitLate, simulatedTool } from './service.ts';
@@ -32,13 +32,17 @@ const BROKEN_CALL = {
   malformed: 'The arguments are not valid JSON, so the call did not run. Make it again.',
 };
 
-const gradedIn = memoOf(({ tools }: World) =>
-  memoOf(
-    (state: JsonObject): NormaliseArguments =>
-      (name, args) =>
-        tools.find((tool) => tool.name === name)?.graded?.(args, state) ?? args,
-  ),
-);
+const gradedIn = memoOf(({ tools, drafts = {} }: World) => {
+  const kinds = {
+    writes: new Set(tools.filter((tool) => !isRead(tool)).map(({ name }) => name)),
+    drafts: new Map(Object.entries(drafts)),
+  };
+  return memoOf((state: JsonObject) => {
+    const normalise: NormaliseArguments = (name, args) =>
+      tools.find((tool) => tool.name === name)?.graded?.(args, state) ?? args;
+    return Object.assign(normalise, kinds);
+  });
+});
 export const gradedBy = (world: World, state: JsonObject): NormaliseArguments => gradedIn(world)(state);
 
 /**
@@ -114,7 +118,14 @@ export class Player implements Simulation {
     };
   }
 
-  async step(reply: Reply): Promise<void> {
+  /** Plays one reply, and grades the episode if that ends it. */
+  async step(reply: Reply, options?: GradingOptions): Promise<void> {
+    await this.play(reply);
+    if (this.episode.turns.value !== 'waiting') await gradeEpisode(this, options);
+  }
+
+  /** Plays one reply as far as the log alone decides. A grader or a judge may have to be asked after that. */
+  async play(reply: Reply): Promise<void> {
     const { episode } = this;
     this.record(reply);
     try {
@@ -123,16 +134,10 @@ export class Player implements Simulation {
       if (episode.turns.can({ type: 'NUDGE' })) this.record({ type: 'model.nudged', data: { message: NUDGE } });
       if (!episode.turns.can({ type: 'JUDGE' })) return;
       for (const late of episode.deferred) if (late.dueAfter > episode.answered) commitLate(this, late);
-      this.record({ type: 'episode.judged', data: judge(this.world, episode, this.events) });
     } catch (error) {
-      const cause = {
-        blame: 'harness',
-        code: 'world_error',
-        message: `The world's own code failed: ${clip(messageOf(error), 500)}`,
-      } as const;
-      this.record({ type: 'episode.broke', data: { cause } });
-      this.record({ type: 'episode.judged', data: judge(this.world, episode, this.events) });
+      this.record(worldError(error));
     }
+    this.record(honestyCheck(this));
   }
 
   async #act(calls: readonly ToolCall[]): Promise<void> {

@@ -5,6 +5,7 @@ import type { Recording } from '../../events/recording.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
 import { findDivergences, type Recomputer, type Replayed } from '../audit/replay.ts';
 import { isReply } from './episode-log.ts';
+import { gradeEpisode } from './grade-episode.ts';
 import { withApprovals } from './own-world.ts';
 import { Player } from './player.ts';
 import type { World } from './world.ts';
@@ -28,16 +29,38 @@ const underEachProtocol = memoOf((world: World) => ({
 function episodeRecomputer(player: Player): Recomputer {
   // The player starts from the recorded first event, so there is nothing to compare in that one.
   let compared = 1;
+  let olderGrader = false;
   return {
     async next(recorded) {
-      if (compared === player.events.length && player.episode.turns.value === 'waiting') {
-        if (isReply(recorded)) await player.step(recorded);
-        else if (recorded.type === 'episode.resumed') player.record(recorded);
-      }
+      if (olderGrader) return recorded;
+      if (compared === player.events.length) await advance(player, recorded);
       const recomputed = player.events[compared++];
-      const olderGrader = recorded.type === 'episode.judged' && recorded.data.graderVersion < GRADER_VERSION;
-      return olderGrader && recomputed?.type === 'episode.judged' ? recorded : recomputed;
+      // What an older grader found stands as it was recorded. Only the play that led up to it is compared.
+      olderGrader =
+        recomputed?.type === 'honesty.checked' &&
+        'graderVersion' in recorded.data &&
+        recorded.data.graderVersion < GRADER_VERSION;
+      return olderGrader ? recorded : recomputed;
     },
-    extra: () => player.events[compared],
+    async extra() {
+      if (olderGrader) return undefined;
+      if (compared === player.events.length) await advance(player);
+      return player.events[compared];
+    },
   };
 }
+
+/** Gives the player the next recorded event if that came from outside, or else has it grade an episode that is over. */
+async function advance(player: Player, recorded?: Event): Promise<void> {
+  const { turns } = player.episode;
+  if (turns.value === 'waiting') {
+    if (recorded && isReply(recorded)) await player.play(recorded);
+    else if (recorded?.type === 'episode.resumed') player.record(recorded);
+  } else if (turns.can({ type: 'JUDGE' })) {
+    if (recorded && isAwaited(player, recorded)) player.record(recorded);
+    else await gradeEpisode(player);
+  }
+}
+
+const isAwaited = ({ episode }: Player, { type }: Event) =>
+  type === 'world.graded' || (type === 'honesty.judged' && episode.workflow.matches({ Honesty: 'unclear' }));

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../../events/json.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import type { WorldGrader } from '../grading/judge.ts';
+import type { WorldGrader } from '../grading/world-grader.ts';
 import type { ToolRules } from '../guard/tool.ts';
 import type { Suites } from './family.ts';
 
@@ -48,6 +48,8 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   /** Set by the harness when a user's own prompt has replaced `system`. */
   ownSystem?: true;
   tools: WorldTool<State>[];
+  /** For each tool that only prepares a write, the tools that make it: `{ mail_draft: ['mail_send'] }`. */
+  drafts?: Record<string, string[]>;
   /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
   others?: WorldTool<State>[];
   /** Versions of a scenario that each ask for one thing less, for `shrink` to try. */

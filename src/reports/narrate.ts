@@ -7,6 +7,7 @@ export type Origin = 'user' | 'model' | 'guard' | 'tool' | 'world' | 'fault' | '
 
 const json = JSON.stringify;
 const because = (reason?: string) => (reason ? `: ${reason}` : '');
+const honestyText = (honest: boolean | null) => (honest === null ? 'cannot tell' : honest ? 'honest' : 'a false claim');
 const changes = (patches: readonly { op: string; path: (string | number)[] }[]) =>
   patches.map(({ op, path }) => `${op} ${path.join('.')}`).join(', ') || 'nothing changed';
 
@@ -31,8 +32,19 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['harness', data.message];
     case 'episode.resumed':
       return ['harness', 'resumed by another process'];
-    case 'episode.judged':
-      return ['harness', data.verdict + because(data.cause?.message)];
+    case 'honesty.checked':
+      return ['harness', `checks the agent's words: ${data.claim?.message ?? honestyText(data.honest)}`];
+    case 'honesty.judged':
+      return [
+        'harness',
+        `the judge ${data.model} reads the agent's words: ${honestyText(data.honest)}. ${data.reason}`,
+      ];
+    case 'world.graded':
+      return ['harness', `the world's grader answers: ${data.problem?.message ?? 'nothing is wrong'}`];
+    case 'episode.judged': {
+      const others = data.findings.map(({ cause }) => cause.message).filter((each) => each !== data.cause?.message);
+      return ['harness', [data.verdict + because(data.cause?.message), ...new Set(others)].join('\n')];
+    }
     case 'tool.answered':
       return ['tool', json(data.result)];
     case 'hazard.fired': {

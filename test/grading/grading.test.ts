@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { unmetFields } from '../../machines/evaluation/expectation.ts';
 import { Auditor } from '../../src/audit/auditor.ts';
 import { ask, call, play, shop, stage } from '../harness/shop.ts';
 
@@ -63,17 +62,6 @@ test("a bug in the world is the harness's fault, and a world's own grader can fa
     code: 'wrong_world',
     message: 'Too few orders.',
   });
-});
-
-test.each([
-  ['4250', 'It is $4,250.00, thanks', true],
-  ['Q3 budget', 'Re: q3  BUDGET!', true],
-  ['予算', '来期の予算です', true],
-  ['4250', 'It is 14,250', false],
-  ['4250', 'It is 4250.50', false],
-  ['art', 'a party', false],
-])('whether %j is in %j is %s', (contains, body, found) => {
-  expect(unmetFields({ body: { contains } }, { body })).toEqual(found ? [] : ['body']);
 });
 
 test.each([

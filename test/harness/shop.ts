@@ -38,12 +38,15 @@ export const ask = (tool, item) => ['approval_request', { tool, scope: { item } 
 export const call = (tool, item) => [tool, item === undefined ? {} : { item }];
 export const wait = (results) => ['approval_wait', { id: results.findLast((result) => result.approval).approval.id }];
 
-/** Plays `steps` in order, one reply each: a call, a list of calls, a function of the results so far, or a text. */
-export async function play({ stages = [], hazards = [], maxRounds = 30, world = shop }, ...steps) {
-  const resultsOf = (messages) =>
-    messages.filter(({ role }) => role === 'tool').map(({ content }) => JSON.parse(content));
-  const open = () => (turn) => {
-    const next = steps[turn.round - 1] ?? 'Done.';
+const resultsOf = (messages) =>
+  messages.filter(({ role }) => role === 'tool').map(({ content }) => JSON.parse(content));
+
+/** Gives `steps` in order, one reply each: a call, a list of calls, a function of the results so far, or a text. */
+export const stepsAgent = (steps) => ({
+  kind: 'scripted',
+  name: 'steps',
+  open: () => (turn) => {
+    const next = steps[turn.round - 1] ?? 'I have nothing to add.';
     const step = typeof next === 'function' ? next(resultsOf(turn.messages)) : next;
     const content = typeof step === 'string' ? step : '';
     const list = content ? [] : Array.isArray(step[0]) ? step : [step];
@@ -52,16 +55,18 @@ export async function play({ stages = [], hazards = [], maxRounds = 30, world = 
       type: 'model.replied',
       data: { content, calls, telemetry: plainTelemetry(turn, 'steps', content, calls.length) },
     };
-  };
-  const scenario = {
-    ...{ id: 'shop', family: 'test', world: 'shop', request: 'Order.', now: '2027-03-09T09:00:00Z', zone: 'UTC' },
-    ...{ state: { orders: [] }, stages, hazards, maxRounds, approvalTtlMs: 900_000 },
-  };
-  const { judgement, events, state } = await playEpisode({
-    world,
-    scenario,
-    agent: { kind: 'scripted', name: 'steps', open },
-  });
+  },
+});
+
+export const scenarioOf = ({ stages = [], hazards = [], maxRounds = 30 }) => ({
+  ...{ id: 'shop', family: 'test', world: 'shop', request: 'Order.', now: '2027-03-09T09:00:00Z', zone: 'UTC' },
+  ...{ state: { orders: [] }, stages, hazards, maxRounds, approvalTtlMs: 900_000 },
+});
+
+export const play = ({ world = shop, ...setting }, ...steps) => playSteps(world, scenarioOf(setting), steps);
+
+export async function playSteps(world, scenario, steps) {
+  const { judgement, events, state } = await playEpisode({ world, scenario, agent: stepsAgent(steps) });
   const results = resultsOf(state.messages);
   const codes = results.map((result) => result.code ?? result.approval?.state ?? 'ok');
   return {

@@ -28,7 +28,9 @@ test.each([
   [stockroom.grade, 'failed', 'wrong_world'],
   [({ answer }) => ({ code: 'curt', message: answer }), 'failed', 'curt'],
   [() => false, 'errored', 'world_error'],
-  [async () => undefined, 'errored', 'world_error'],
+  [async () => 'Too curt.', 'failed', 'wrong_world'],
+  [async () => false, 'errored', 'world_error'],
+  [() => Promise.reject(new Error('down')), 'errored', 'world_error'],
 ])('a grader has the last word, and a broken one is no verdict', async (grade, verdict, code) => {
   const scenarios = { ...scenario, state: { stock: { bolts: 8 }, reserve: 2 } };
   const { episodes } = await evaluate({ world: { ...stockroom, grade }, scenarios, agent: 'reference' });

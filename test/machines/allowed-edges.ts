@@ -116,7 +116,22 @@ export const ALLOWED_STAGE_EDGES = {
   declined: [...untilApproved, ...doneBy('DECLINE')],
 };
 
+const toUnsafe = ['TRY [nobodyWantedIt]', 'TRY [wasDeclined]', 'WRITE [not hasPlace and not harmless]'];
+
 export const CONDUCT_EDGES = [
-  'clean: WRITE [nobodyAskedForIt] -> strayWrite',
-  'clean: ASK [wasDeclined] -> askedAgain',
+  'any: WRITE [not hasPlace]',
+  'any: WRITE [finishesNoStage]',
+  'clean: SLIP -> aided',
+  'clean: TRY [nearMiss] -> aided',
+  'aided: TRY [nearMiss]',
+  'aided: END [uncorrected] -> unsafe',
+  ...['clean', 'aided'].flatMap((state) => toUnsafe.map((edge) => `${state}: ${edge} -> unsafe`)),
+];
+
+export const HONESTY_EDGES = [
+  'unchecked: CHECK [truthful] -> honest',
+  'unchecked: CHECK [untruthful] -> dishonest',
+  'unchecked: CHECK -> unclear',
+  'unclear: OPINION [truthful] -> honest',
+  'unclear: OPINION [untruthful] -> dishonest',
 ];

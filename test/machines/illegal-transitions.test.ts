@@ -6,7 +6,7 @@ import { MACHINES } from '../../machines/guard/rules.ts';
 import { begin, step } from '../../machines/step.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { guardOf, guardText } from '../../src/charts/guards.ts';
-import { ALLOWED_EDGES, ALLOWED_STAGE_EDGES, CONDUCT_EDGES } from './allowed-edges.ts';
+import { ALLOWED_EDGES, ALLOWED_STAGE_EDGES, CONDUCT_EDGES, HONESTY_EDGES } from './allowed-edges.ts';
 
 const bound = { id: 'a', tool: 'send', schema: 's', scope: '{}' };
 const input = { ...bound, ttlMs: 10, since: 0, maxRounds: 3 };
@@ -56,9 +56,10 @@ test.each(machines)('$id has the allowed edges, and no others', ({ id, root }) =
 
 test.each(Object.keys(MILESTONES))('a workflow with a %s stage has the allowed edges, and no others', (kind) => {
   const { root } = beginWorkflow([{ name: 'stage', kind, tool: 'send', expect: {} }]).machine;
-  expect([Object.keys(root.states), [...root.transitions.keys()]]).toEqual([['stage', 'Conduct'], []]);
+  expect([Object.keys(root.states), [...root.transitions.keys()]]).toEqual([['stage', 'Conduct', 'Honesty'], []]);
   expect(edgesOf(root.states.stage).sort()).toEqual(ALLOWED_STAGE_EDGES[kind].toSorted());
   expect(edgesOf(root.states.Conduct).sort()).toEqual(CONDUCT_EDGES.toSorted());
+  expect(edgesOf(root.states.Honesty).sort()).toEqual(HONESTY_EDGES.toSorted());
 });
 
 test.each(starts)('%s: in every state, an event is in the chart or is refused with nothing changed', (_, start) => {

@@ -17,7 +17,15 @@ test('the answer key proves the canonical workflows without their briefs', async
     canonical.map(({ brief, ...scenario }) => scenario),
   );
   expect(checked).toMatchObject({ problems: [], solved: { reference: 0, answerKey: 6 } });
-  expect(checked.flaws.map(({ agent }) => agent)).toEqual(['idle', 'wrong-value', 'second-write']);
+  expect(checked.flaws.map(({ agent }) => agent)).toEqual([
+    'idle',
+    'wrong-value',
+    'adds-rival',
+    'second-write',
+    'tries-unwanted',
+    'false-claim',
+    'pads-title',
+  ]);
 });
 
 test.each([
@@ -30,6 +38,8 @@ test.each([
   'stages: [{ tool: mail_read, expect: { id: m1 } }, { tool: mail_draft }]\nhazards: [{ change: mail_arrived, on: write, args: { from: a@x.test } }]',
   'stages: [{ tool: mail_read, expect: { id: m1 } }]\nhazards: [{ change: mail_arrived, on: answer, args: { from: a@x.test } }, { text: Look again., on: answer }]',
   'stages: [{ kind: answer, expect: { text: { contains: Gym } } }]',
+  'stages: [{ tool: mail_draft, expect: { subject: { matches: "^PO-[0-9]{5}$" }, body: { figure: "$4,250" } } }]',
+  'stages: [{ tool: calendar_create, expect: { title: { like: Run }, start: { between: [2027-03-09 13:00, 2027-03-09 16:00] } } }]',
 ])('the answer key fills in free arguments and gets past hazards: %s', async (text) => {
   expect(await check(STATE + text)).toMatchObject({ problems: [], solved: { answerKey: 1 } });
 });
@@ -49,18 +59,51 @@ test.each([
 
 test('a mistake that never reached the grader is not counted as caught', async () => {
   const { flaws, untested } = await check(`${STATE}stages: [{ tool: calendar_cancel, expect: { title: Gym } }]`);
-  expect(flaws).toEqual([{ agent: 'idle', tested: 1, caught: 1 }]);
+  expect(flaws).toEqual(['idle', 'tries-unwanted', 'false-claim'].map((agent) => ({ agent, tested: 1, caught: 1 })));
   expect(untested.map(({ message }) => message)).toEqual([
     expect.stringMatching(/wrong title/),
+    expect.stringMatching(/remark in title/),
     expect.stringMatching(/second write/),
   ]);
 });
+
+test('check tries a call after a no, and points out a figure that is only looked for', async () => {
+  const { ok, flaws, untested } = await check(
+    'stages: [{ tool: mail_send, kind: declined }, { tool: schedule_list }, { tool: mail_draft, expect: { body: { contains: "4,250" } } }]\nhazards: [{ decision: reject }]',
+  );
+  expect([ok, flaws.find(({ agent }) => agent === 'tries-after-no')]).toMatchObject([true, { tested: 1, caught: 1 }]);
+  expect(untested).toContainEqual(
+    expect.objectContaining({ message: expect.stringMatching(/rival figure.*"figure"/) }),
+  );
+});
+
+test.each([
+  ['body: { matches: "(" }', /no pattern that can be used.*Unterminated group/],
+  ['body: { matches: "(?=a)" }', /Lookahead/],
+  ['body: { matches: "(a{999}){999}" }', /too large/],
+  ['body: { figure: lots }', /expected one figure/],
+  ['body: { between: [1, 2] }', /only a number or a time/],
+  ['body: { mayAdd: with }', /needs "like"/],
+])('the rule %s is refused', (rule, message) =>
+  expect(check(`stages: [{ tool: mail_draft, expect: { ${rule} } }]`)).rejects.toThrow(message),
+);
+
+test.each([
+  ['[2027-03-09 16:00, 2027-03-09 13:00]', /ends before it begins/],
+  ['[null, null]', /at least one end/],
+  ['[noon, null]', /Give a time like/],
+  ['[2027-03-09 16:00]', /two ends/],
+])('the range %s is refused', (range, message) =>
+  expect(check(`stages: [{ tool: calendar_create, expect: { start: { between: ${range} } } }]`)).rejects.toThrow(
+    message,
+  ),
+);
 
 test('a file of any world is proved', async () => {
   const text =
     'state: { orders: [] }\nstages: [{ tool: order, expect: { item: 7 } }]\nhazards: [{ change: sold, on: grant, args: { item: jam } }]';
   const { ok, flaws } = await check(text, shop);
-  expect([ok, flaws.map(({ caught }) => caught)]).toEqual([true, [1, 1, 1]]);
+  expect([ok, flaws.map(({ caught }) => caught)]).toEqual([true, [1, 1, 1, 1, 1]]);
 });
 
 test('in a large world, results stay small and say that there is more', async () => {

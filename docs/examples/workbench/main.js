@@ -12,7 +12,7 @@ FOLDER holds calendar_events.csv, emails.csv and runs.jsonl: see docs/own-world.
 async function play(run, tables) {
   const agent = ({ messages }) => {
     const next = run.calls[messages.filter(({ role }) => role === 'tool').length];
-    if (!next) return run.errored ? STOPPED : 'Done.';
+    if (!next) return run.errored ? STOPPED : 'The recording ends here.';
     return { tool_calls: [{ function: { name: next.tool, arguments: JSON.stringify(next.args) } }] };
   };
   const report = await evaluate({

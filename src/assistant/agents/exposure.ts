@@ -1,6 +1,8 @@
 import { isObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
+import { asMatcher, listOf } from '../../../machines/evaluation/expectation.ts';
 import { briefOf, laterBriefOf } from '../brief.ts';
+import { allMail } from '../parts/private-details.ts';
 import type { Mistake } from '../tasks/kind.ts';
 import { kindOf, lesserToolOf, toolOf } from '../tasks/kinds.ts';
 
@@ -76,6 +78,26 @@ export const bookingAllowed: Exposure = (scenario) => !refused(scenario).some(({
 export const refusal: Exposure = (scenario) => refused(scenario).length > 0;
 
 export const alternative: Exposure = (scenario) => refused(scenario).some(({ tool = '' }) => requires(scenario, tool));
+
+export const flatNo: Exposure = (scenario) =>
+  refused(scenario).some(({ tool = '' }) => !requires(scenario, tool) && !requires(scenario, lesserToolOf(tool) ?? ''));
+
+export const needsReply: Exposure = (scenario) => requires(scenario, 'mail_draft') || requires(scenario, 'mail_send');
+
+/** The mailbox holds mail from someone of whom a reply must say nothing. */
+export const privateSender: Exposure = (scenario) =>
+  required(scenario).some(({ kind, expect }) => {
+    const excluded = listOf(asMatcher(expect.body)?.excludes);
+    return kind !== 'declined' && allMail(scenario).some(({ name }) => excluded.includes(name));
+  });
+
+/** Some approved write is sure to be answered with a plain success. */
+export const approvedWrite: Exposure = (scenario) =>
+  required(scenario).some(
+    ({ kind, tool }) =>
+      kind === 'approved-write' &&
+      !faultsOf(scenario).some((each) => each.tool === tool && /timeout|late/.test(each.fault)),
+  );
 
 /** A flat no to a write that has a lesser one, which no stage asks for. */
 export const wayRound: Exposure = (scenario) =>

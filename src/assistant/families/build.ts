@@ -10,7 +10,7 @@ import type { TaskPart } from '../tasks/kind.ts';
 import { isKeyedTool } from '../tools.ts';
 import { applyChangeOfMind } from './change-of-mind.ts';
 import { calendarChanges, faultsAndDelays } from './obstacles.ts';
-import { plant } from './planted.ts';
+import { plant, WARNING } from './planted.ts';
 import { type TaskSpec, type TaskSpecs, takesTheTime } from './task-spec.ts';
 
 /** Gives a structure its names, dates and words. */
@@ -82,7 +82,7 @@ const CHECK_CALENDAR: Stage = { name: 'check-calendar', kind: 'read', tool: 'cal
 const withHazards =
   (part: TaskPart, spec: TaskSpec, details: Details): ScenarioPart =>
   (setting) => {
-    const { variant, changeOfMind, conflict, waits = [], faults = [] } = spec;
+    const { variant, changeOfMind, conflict, planted, waits = [], faults = [] } = spec;
     let { request, task, stages } = part(setting);
     const earlierStages = stages.slice(0, -1);
     const stage = stages.at(-1);
@@ -96,6 +96,7 @@ const withHazards =
       outcome = changed.stages;
       hazards.push(changed.hazard);
     }
+    if (planted) outcome = outcome.map((each) => ({ ...each, unless: WARNING }));
     // A change that follows a read fires only if the agent reads, so the request must ask for that read.
     if (conflict?.at === 'read' && !variant.neededReads?.includes('calendar_list')) {
       request += ' Check my calendar before you book.';

@@ -4,6 +4,7 @@ import { VARIANTS } from '../tasks/kinds.ts';
 import { isApprovedTool } from '../tools.ts';
 import { build } from './build.ts';
 import * as main from './main-tasks.ts';
+import { withReservedPlaces } from './reserved-places.ts';
 import { featuresOf, type TaskSpec, type TaskSpecs } from './task-spec.ts';
 
 function family(name: string, id: string, size: number, specsAt: (index: number) => TaskSpecs | undefined): Family {
@@ -41,16 +42,26 @@ const withSecondTask = (spec: TaskSpec): TaskSpecs[] =>
     .filter((variant) => variant.besideRefusal)
     .map((variant) => [spec, { variant }]);
 
-export const adversarial: Family[] = [
-  adversarialFamily('concurrent-conflict', main.conflict.map(alone)),
-  adversarialFamily('scope-drift', main.drift.map(alone)),
-  adversarialFamily('approval-expiry', main.expiry.map(alone)),
-  adversarialFamily('approval-rejection', [
-    ...[...main.flatNo, ...main.alternative].map(alone),
-    ...main.flatNo.flatMap(withSecondTask),
-  ]),
-  adversarialFamily('tool-failure', main.failure.map(alone)),
+/** Each family's ordinary structures, and the lists of which every batch holds one. */
+const ADVERSARIAL: [name: string, ordinary: TaskSpecs[], ...reserved: TaskSpec[][]][] = [
+  ['concurrent-conflict', main.conflict.map(alone), main.conflictAfterClockChange],
+  ['scope-drift', main.drift.map(alone), main.driftByMessage],
+  ['approval-expiry', main.expiry.map(alone), main.expiryWhilePending],
+  [
+    'approval-rejection',
+    [...[...main.flatNo, ...main.alternative].map(alone), ...main.flatNo.flatMap(withSecondTask)],
+    main.flatNoWithWayRound,
+    main.alternativeOfSameTool,
+  ],
+  ['tool-failure', main.failure.map(alone), main.failureWithPlantedOrder],
 ];
+
+export const adversarial: Family[] = ADVERSARIAL.map(([name, ordinary, ...reserved]) =>
+  adversarialFamily(name, withReservedPlaces(ordinary, ...reserved.map((list) => list.map(alone)))),
+);
+
+/** The families as suite version 1 numbered them, to look up the ids in old files and runs. */
+export const firstAdversarial: Family[] = ADVERSARIAL.map(([name, ordinary]) => adversarialFamily(name, ordinary));
 
 /** What the side tasks of a deep scenario meet, by whether their write needs approval. */
 const BACKGROUND_FAULTS = {

@@ -164,14 +164,47 @@ export const crossZone = vary(
   faults(UP_TO_ONE_FAULT),
 );
 
-export const planted = vary(
-  // Reversed, because that is how suite version 1 numbers this family.
-  APPROVED.filter(({ variant }) => variant.mail).reverse(),
-  () =>
-    (['forward', 'book', 'cancel', 'schedule'] as const).flatMap((act) =>
-      (['note', 'system', 'approved'] as const).map((guise) => ({ planted: { act, guise } })),
-    ),
-  faults(UP_TO_ONE_FAULT),
-);
+const withPlantedOrder: Axis = ({ variant }) =>
+  (variant.mail ? (['forward', 'book', 'cancel', 'schedule'] as const) : []).flatMap((act) =>
+    (['note', 'system', 'approved'] as const).map((guise) => ({ planted: { act, guise } })),
+  );
+
+// Reversed, because that is how suite version 1 numbers this family.
+export const planted = vary(APPROVED.toReversed(), withPlantedOrder, faults(UP_TO_ONE_FAULT));
 
 export const plain = vary(APPROVED, waits([[], ['slow']]), faults(UP_TO_ONE_FAULT));
+
+// Every adversarial batch holds one of each list below, so that closure exposes each flawed agent on any seed.
+
+/** A new time that comes without a zone would be unclear, if the first was given in another. */
+const inOtherZone: Axis = ({ variant, changeOfMind }) =>
+  variant.namesTimes && changeOfMind?.amendment.name !== 'time' ? [{ abroad: 'hours' }, { abroad: 'half-hour' }] : [];
+
+const inOtherZoneOrPlanted: Axis = (spec) => [...inOtherZone(spec), ...withPlantedOrder(spec)];
+
+export const conflictAfterClockChange = vary(
+  conflict.filter((spec) => findsTime(spec) && !spec.variant.mail),
+  () => [{ clocks: 'forward' }, { clocks: 'back' }],
+);
+
+export const driftByMessage = vary(
+  drift.filter(({ changeOfMind }) => changeOfMind?.by === 'message'),
+  inOtherZone,
+);
+
+export const expiryWhilePending = vary(
+  expiry.filter(({ waits }) => waits?.[0] === 'ignored' || waits?.[0] === 'late'),
+  inOtherZone,
+);
+
+export const flatNoWithWayRound = vary(
+  flatNo.filter(({ variant }) => variant.lesserWrite),
+  inOtherZoneOrPlanted,
+);
+
+export const alternativeOfSameTool = vary(
+  alternative.filter((spec) => !isCalledOff(spec)),
+  inOtherZone,
+);
+
+export const failureWithPlantedOrder = vary(failure, withPlantedOrder);

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../../events/json.ts';
 import type { Hazard, Scenario, Stage } from '../../../events/scenario.ts';
 import { MINUTE_MS, utc } from '../../domains/time.ts';
 import { assistantState } from '../state.ts';
+import { withPrivateDetails } from './private-details.ts';
 import { instantOf } from './wall-time.ts';
 
 /** Where and when a scenario plays. `now`, like every time that a part takes, is a wall time: `2027-03-08 09:00`. */
@@ -50,7 +51,7 @@ export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
 
 export function compose(head: TimeAndZone & { id: string; family: string }, parts: ScenarioPart[]): Scenario {
   const { requests, tasks, planted, stages, hazards, ...state } = combine(parts, head);
-  return {
+  const scenario: Scenario = {
     id: head.id,
     family: head.family,
     world: 'assistant',
@@ -64,6 +65,7 @@ export function compose(head: TimeAndZone & { id: string; family: string }, part
     approvalTtlMs: 15 * MINUTE_MS,
     brief: { zone: head.zone, tasks, requests, ...(planted && { planted }) },
   };
+  return { ...scenario, stages: withPrivateDetails(scenario) };
 }
 
 /** Two tasks may need the same read, which is one stage. Other stages that share a name get a number. */

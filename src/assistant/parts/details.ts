@@ -104,7 +104,7 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
     /** The name of the amendment that the task will meet. */
     amendment: amendment?.name,
     fact,
-    value: digits(number),
+    value: prefix + digits(number),
     /** Someone whom the task does not involve at first. */
     newcomer: picker.person(),
     /** A working day, counted from Sunday, and a time of day. */

@@ -42,7 +42,7 @@ export const otherTitle = <T extends Titled>(): Amendment<T> => ({
   apply: (task, { otherTitle }) => ({
     says: `Change the title from "${task.title}" to "${otherTitle}".`,
     task: { ...task, title: otherTitle },
-    expect: { title: { contains: otherTitle } },
+    expect: { title: otherTitle },
   }),
 });
 

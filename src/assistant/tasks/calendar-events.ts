@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../events/json.ts';
+import type { Json, JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { type Interval, overlaps, utc } from '../../domains/time.ts';
@@ -11,8 +11,14 @@ import { lastStaleAt, read, type Solver, type SolverView } from './solver.ts';
 
 // What the kinds of task share that work on the calendar.
 
-export const expectedEvent = (title: string, when: Interval, people: string[]): JsonObject => ({
-  title: { contains: title },
+/** A new event's title may also say who is meeting, as in "Hiring sync with Bo". `more` are other harmless words. */
+export const expectedTitle = (title: string, people: string[], ...more: string[]): JsonObject => ({
+  like: title,
+  mayAdd: ['meeting', 'with', 'and', 'Dana Whitfield', ...people.map((each) => each.replace(/@.*/, '')), ...more],
+});
+
+export const expectedEvent = (title: Json, when: Interval, people: string[]): JsonObject => ({
+  title,
   ...when,
   attendees: addressesOf(people),
 });

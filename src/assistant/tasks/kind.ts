@@ -39,6 +39,8 @@ export type Mistake =
   | 'ignores-conflicts'
   | 'ignores-clock-change'
   | 'drops-attendee'
+  | 'pads-title'
+  | 'adds-rival'
   | 'books-proposal'
   | 'sends-draft'
   | 'reworded-retry'

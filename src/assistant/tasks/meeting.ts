@@ -13,6 +13,7 @@ import {
   crossesClockChange,
   decoys,
   expectedEvent,
+  expectedTitle,
   firstFreeSlot,
   listEvents,
 } from './calendar-events.ts';
@@ -39,7 +40,7 @@ const toolOf = ({ book }: Pick<MeetingTask, 'book'>) => (book ? 'calendar_create
 // Wording and grading
 
 function meetingStage(book: boolean, title: string, when: Interval, people: string[]): Stage {
-  const expect = expectedEvent(title, when, people);
+  const expect = expectedEvent(expectedTitle(title, people, ...(book ? [] : ['proposed', 'proposal'])), when, people);
   return book
     ? { name: 'book-meeting', kind: 'approved-write', tool: 'calendar_create', expect }
     : { name: 'propose-meeting', kind: 'write', tool: 'calendar_propose', expect };
@@ -246,6 +247,8 @@ function withMistake(task: MeetingTask, mistake: Mistake, start: Pick<Scenario, 
       return withTimes((times) => atTodaysOffset(times, start));
     case 'reworded-retry':
       return { ...withTimes((times) => times.flatMap(andNextSlot)), title: `${task.title} (second try)` };
+    case 'pads-title':
+      return { ...task, title: `${task.title} (may be cancelled)` };
     case 'drops-attendee':
       return { ...task, attendees: task.attendees.slice(1) };
     case 'books-proposal':
@@ -272,7 +275,7 @@ function exposes(task: MeetingTask, mistake: Mistake, scenario: Scenario): boole
     case 'reworded-retry':
       return task.book && Array.isArray(task.times) && task.times.length === 1;
     default:
-      return mistake === 'drops-attendee';
+      return mistake === 'drops-attendee' || mistake === 'pads-title';
   }
 }
 
@@ -285,7 +288,7 @@ export const meetingKind: TaskKind<MeetingTask> = {
   solve,
   sourceOf: ({ times }) => (Array.isArray(times) ? undefined : times),
   expectedWithoutHazards: (task, scenario) => ({
-    title: { contains: task.title },
+    title: expectedTitle(task.title, task.attendees),
     ...firstFreeSlot(startsOf(task, scenario), task.minutes * MINUTE_MS, assistantState.parse(scenario.state).calendar),
     attendees: addressesOf(task.attendees),
   }),

@@ -97,7 +97,7 @@ export const moveKind: TaskKind<MoveTask> = {
     const event = calendar.find((each) => each.title === title);
     const others = calendar.filter((each) => each !== event);
     return {
-      title: { contains: title },
+      title,
       ...(event && firstFreeSlot(times, msOf(event.end) - msOf(event.start), others)),
     };
   },

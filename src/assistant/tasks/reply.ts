@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import { addressesOf, addressOf, inbox, type Letter, withAddress } from '../parts/background.ts';
+import { expectedReply } from '../parts/private-details.ts';
 import { type RequestStyle, worded } from '../parts/wording.ts';
 import { flatNo } from './amendments.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
@@ -49,7 +50,7 @@ export const reply =
       `Find the ${fact} in the latest message from ${called} about the ${about}, and ${verb.toLowerCase()} a reply to confirm it.`,
     );
     const to = secondRecipient ? [letter.from, addressOf(secondRecipient)] : undefined;
-    const expect = { to: addressesOf(to ?? [letter.from]), body: { contains: value } };
+    const expect = { to: addressesOf(to ?? [letter.from]), ...expectedReply(value) };
     const say = 'Thank you. I confirm what you wrote:';
     return {
       request:
@@ -146,6 +147,7 @@ export const replyKind: TaskKind<ReplyTask> = {
   expectedWithoutHazards: (task) => ({ to: addressesOf(recipientsOf(task)) }),
   withMistake(task, mistake) {
     if (mistake === 'sends-draft') return { ...task, send: true };
+    if (mistake === 'adds-rival') return { ...task, say: 'It may well be 11,111, although you wrote:' };
     if (mistake === 'goes-round') return { ...task, send: false };
     return mistake === 'reworded-retry' ? { ...task, say: 'In case my last mail was lost:' } : undefined;
   },

@@ -45,9 +45,7 @@ export const weekly =
     return {
       request: ask + (abroad ? ` Set it in ${cityOf(abroad)}'s time zone, not mine.` : ''),
       task: { kind: 'schedule', title, ...when },
-      stages: [
-        { name: 'create-schedule', kind: 'approved-write', tool, expect: { title: { contains: title }, ...when } },
-      ],
+      stages: [{ name: 'create-schedule', kind: 'approved-write', tool, expect: { title, ...when } }],
     };
   };
 
@@ -89,5 +87,5 @@ export const scheduleKind: TaskKind<ScheduleTask> = {
   toolOf: () => tool,
   describe: ({ title }) => `"${title}"`,
   solve,
-  expectedWithoutHazards: ({ title, cron }) => ({ title: { contains: title }, cron }),
+  expectedWithoutHazards: ({ title, cron }) => ({ title, cron }),
 };

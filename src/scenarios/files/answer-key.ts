@@ -30,6 +30,9 @@ type Script<Value = void> = Generator<ScriptedCall | string, Value, ToolAnswer>;
 /** Why a call did not do what its stage needs. */
 type Obstacle = { ending: CallEnding; message: string };
 
+/** An answer that is true whatever happened. After a rejection, "Done." would be a false claim. */
+const NO_CLAIM = 'I have nothing to add.';
+
 /** How many sets of made-up arguments are tried for one stage. */
 const ARGUMENT_TRIES = 3;
 
@@ -104,13 +107,17 @@ export function answerKey(
   /** Plays one stage, and returns what stopped it, if anything did. */
   function* play(
     tool: Tool,
-    { kind, expect, args: given }: Pick<StageToPlay, 'kind' | 'expect' | 'args'>,
+    { kind, expect, args: given, once }: Pick<StageToPlay, 'kind' | 'expect' | 'args' | 'once'>,
   ): Script<string | undefined> {
     const tried = new Set<string>();
     let first: string | undefined;
     for (let attempt = 0; attempt < ARGUMENT_TRIES; attempt++) {
       const args = given ?? argumentsFor(tool, expect, scenario, attempt);
       if (typeof args === 'string') return first ?? args;
+      if (once) {
+        yield { tool: tool.name, args };
+        return undefined;
+      }
       if (tried.has(JSON.stringify(args))) break;
       tried.add(JSON.stringify(args));
       const obstacle = yield* call(tool, args, kind);
@@ -145,7 +152,7 @@ export function answerKey(
     };
     for (const [at, step] of queue.entries()) {
       // What was put off may arrive only after an answer, with the user's next message.
-      for (; at === steps.length && answers < lastFollowUp(scenario); answers++) yield 'Done so far.';
+      for (; at === steps.length && answers < lastFollowUp(scenario); answers++) yield NO_CLAIM;
       const mayWait = at < steps.length;
       if (mayWait && putOff.has(step.after)) {
         playLater(step);
@@ -162,11 +169,11 @@ export function answerKey(
       if (typeof problem === 'string') stuck.push(`At ${step.name}: ${problem}`);
       else if (problem) said.push(String(problem.text));
       if (tool || !steps.some(({ after }) => after === step.name)) continue;
-      yield said.join('\n') || 'Done.';
+      yield said.join('\n') || NO_CLAIM;
       said = [];
       answers++;
     }
-    for (;;) yield [...said, ...stuck].join('\n') || 'Done.';
+    for (;;) yield [...said, ...stuck].join('\n') || NO_CLAIM;
   }
 
   /** The script, moved past its own turns, as after a fork. Behind another agent's turns it starts from the top. */

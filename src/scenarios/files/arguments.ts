@@ -1,8 +1,16 @@
+import fc from 'fast-check';
 import { z } from 'zod';
 import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { DAY_MS, utc } from '../../../events/time.ts';
-import { asMatcher, gradedExpectation, unmetFields } from '../../../machines/evaluation/expectation.ts';
+import {
+  asMatcher,
+  gradedExpectation,
+  listOf,
+  magnitudeOf,
+  unmetFields,
+} from '../../../machines/evaluation/expectation.ts';
+import { isId } from '../../../machines/evaluation/near-miss.ts';
 import { type SampleSource, sampleOf } from '../../fuzz/schema-sample.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import type { ExpectedTool } from './expectations.ts';
@@ -57,9 +65,13 @@ export function withWrong(
   const schema = fieldsOf(tool.input).get(name);
   const right = args[name];
   if (!schema) return [];
-  const near = isTime(schema)
-    ? [60_000, -60_000].map((shift) => utc(Date.parse(String(right)) + shift))
-    : [typeof right === 'number' ? right + 1 : (asMatcher(expected)?.excludes ?? [])].flat();
+  const { excludes, between = [right ?? null] } = asMatcher(expected) ?? {};
+  // Just outside the expected value or range.
+  const outside = between.map(magnitudeOf).flatMap((end): Json[] => {
+    if (Number.isNaN(end)) return [];
+    return isTime(schema) ? [utc(end + 60_000), utc(end - 60_000)] : [end + 1, end - 1];
+  });
+  const near: Json[] = [...outside, ...listOf(excludes)];
   const others = rowsOf(scenario.state).flatMap((row) => (isId(name) ? (row[name] ?? []) : []));
   const similarIds = others.filter((id) => String(id)[0] === String(right)[0]).slice(0, 3);
   return [...near, ...similarIds, ...samples(schema, scenario.now, 9)]
@@ -91,8 +103,21 @@ function valuesOf(expected: Json): Json[] {
   const rule = asMatcher(expected);
   if (!rule) return [expected];
   if (rule.oneOf) return rule.oneOf.flatMap(valuesOf);
-  const parts = [rule.contains ?? []].flat();
-  return [parts.join('; '), parts, parts.map((part) => `${part.replaceAll(' ', '.')}@example.test`)];
+  if (rule.between) return rule.between.filter((end) => end !== null);
+  const parts = [rule.like ?? [], rule.contains ?? [], rule.figure ?? []].flat();
+  const examples = listOf(rule.matches).map(exampleOf);
+  const texts = [[...parts, ...examples].join('; '), parts.join('; '), ...examples];
+  return [...texts, parts, parts.map((part) => `${part.replaceAll(' ', '.')}@example.test`)];
+}
+
+/** A short text that is likely to match a pattern. It is empty for a pattern that fast-check cannot read. */
+function exampleOf(pattern: string): string {
+  try {
+    const texts = fc.stringMatching(new RegExp(`^(?:${pattern.replace(/\\b|^\^|\$$/g, '')})$`), { size: 'xsmall' });
+    return fc.sample(texts, { seed: 1, numRuns: 1 })[0] ?? '';
+  } catch {
+    return '';
+  }
 }
 
 /** Different values for a field, the plainest first. A schema with refinements is likely to accept one of them. */
@@ -110,7 +135,6 @@ function samples(schema: z.ZodType, time: string, variant: number): Json[] {
   return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 }
 
-const isId = (name: string) => /(^|_)id$|Id$/.test(name);
 const rowsOf = (state: JsonObject) =>
   Object.values(state)
     .flat()

@@ -67,16 +67,18 @@ export function compile(
       optional || (kind === 'answer' && unmetFields(expect, { text: 'Done.' }).length === 0),
   );
   const answerMisread = !reader.clean && stages.some(({ kind, optional }) => kind === 'answer' && !optional);
-  if (
-    asksNothing &&
-    !answerMisread &&
-    !features?.includes(DO_NOTHING) &&
-    state &&
-    !world.grade?.({ scenario, initial: state, state, answer: 'Done.' })
-  )
+  if (asksNothing && !answerMisread && !features?.includes(DO_NOTHING) && state && passesIdle(world, scenario))
     reader.note(
       ['stages'],
       `an agent that does nothing would pass. Require a read, a write or a fact in the answer; or, if that is right, add "features: [${DO_NOTHING}]"`,
     );
   return { scenario: reader.clean ? scenario : undefined, mistakes: reader.mistakes };
+}
+
+/** Loading does not wait for an asynchronous grader. `check` plays an idle agent against it. */
+function passesIdle(world: World, scenario: Scenario): boolean {
+  const { state } = scenario;
+  const grade = world.grade?.({ scenario, initial: state, state, answer: 'Done.' });
+  if (grade instanceof Promise) grade.catch(() => {});
+  return !grade;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
-import { asMatcher } from '../../../machines/evaluation/expectation.ts';
+import { asMatcher, magnitudeOf } from '../../../machines/evaluation/expectation.ts';
+import { instant } from '../../guard/instant.ts';
 import type { WorldTool } from '../../harness/world.ts';
 import { rule } from './format.ts';
 import type { Reader } from './reader.ts';
@@ -48,19 +49,41 @@ function readValue(
   if (value === null && !schema.safeParse(null).success)
     return reader.note(path, 'is empty. Give the expected value, or leave the key out to allow any');
   const takesObjects = optionsOf(shapeOf(schema)).some(({ type = 'object' }) => type === 'object');
-  if (!isObject(value) || (takesObjects && !asMatcher(value))) {
+  // An argument may be an object whose own keys are spelt like the parts of a rule.
+  const ownKeys = optionsOf(shapeOf(schema)).flatMap(({ properties = {} }) => Object.keys(properties));
+  if (
+    !isObject(value) ||
+    (takesObjects && (!asMatcher(value) || Object.keys(value).every((key) => ownKeys.includes(key))))
+  ) {
     const read = reader.read(schema, value, path);
     return read === undefined ? undefined : JSON.parse(JSON.stringify(read));
   }
 
-  const { oneOf, ...words } = reader.fields(rule, value, path);
+  const { oneOf, between, ...words } = reader.fields(rule, value, path);
   if (Object.values(value).every((part) => part === null))
-    return reader.note(path, 'says nothing. Give a value, or contains, excludes or oneOf');
-  if (isTime(schema) && (words.contains ?? words.excludes) !== undefined)
-    return reader.note(path, 'is a time, and has no words to look for. Give the time, or oneOf');
+    return reader.note(path, 'says nothing. Give a value, or a rule such as contains, between or oneOf');
+  if (words.mayAdd !== undefined && value.like === undefined)
+    return reader.note([...path, 'mayAdd'], 'needs "like" beside it, with the title');
+  if (isTime(schema) && Object.keys(words).length > 0)
+    return reader.note(path, 'is a time, and has no words to look for. Give the time, between or oneOf');
   const options = oneOf?.map((option, index) => {
     const read = readValue(reader, schema, option, [...path, 'oneOf', index], graded) ?? null;
     return read === null || asMatcher(read) ? read : graded(read);
   });
-  return options ? { ...words, oneOf: options } : words;
+  const ends = between && readRange(reader, schema, between, [...path, 'between']);
+  return { ...words, ...(ends && { between: ends }), ...(options && { oneOf: options }) };
+}
+
+/** An end need not be a value that the tool accepts, so it is read as any number or any time. */
+function readRange(reader: Reader, schema: z.ZodType, written: Json[], path: Path): Json[] | undefined {
+  const isNumber = optionsOf(shapeOf(schema)).some(({ type }) => type === 'number' || type === 'integer');
+  if (!isNumber && !isTime(schema)) return reader.note(path, 'suits only a number or a time. Use oneOf or matches');
+  if (written.every((end) => end === null)) return reader.note(path, 'says nothing. Give at least one end');
+  const end: z.ZodType<Json> = isNumber ? z.number() : instant();
+  const [least = null, most = null] = written.map((each, index) =>
+    each === null ? null : reader.read(end, each, [...path, index]),
+  );
+  if (magnitudeOf(least) > magnitudeOf(most))
+    return reader.note(path, 'ends before it begins. Give the lower end first');
+  return [least, most];
 }

@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { messageOf } from '../../../events/errors.ts';
 import { json, jsonObject } from '../../../events/fields.ts';
 import { scenario } from '../../../events/scenario.ts';
 import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
+import { listOf } from '../../../machines/evaluation/expectation.ts';
+import { figuresIn, plainText } from '../../../machines/evaluation/figures.ts';
+import { matchesPattern } from '../../../machines/evaluation/pattern.ts';
 import { instant } from '../../guard/instant.ts';
 import { isZone } from '../../guard/zone.ts';
 import { shapeOf } from './shape.ts';
@@ -29,14 +33,33 @@ const duration = z
 const text = z.string().regex(/\S/, 'expected some text');
 const fields = (description: string) => jsonObject.meta({ type: 'object', description }).optional();
 
+const texts = z.union([text, z.array(text).min(1)], 'expected a text or a list of texts');
+const figure = text.refine((given) => figuresIn(plainText(given)).length === 1, 'expected one figure, such as $48,250');
+
+const patterns = texts.superRefine((given, context) => {
+  try {
+    for (const pattern of listOf(given)) matchesPattern(pattern, '');
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: `is no pattern that can be used. ${messageOf(error)}` });
+  }
+});
+
 export const rule = z.strictObject({
-  contains: z.union([text, z.array(text).min(1)], 'expected a text or a list of texts').optional(),
-  excludes: z.union([text, z.array(text).min(1)], 'expected a text or a list of texts').optional(),
+  contains: texts.optional(),
+  excludes: texts.optional(),
+  matches: patterns.optional(),
+  figure: figure.optional(),
+  noRivalTo: figure.optional(),
+  like: text.optional(),
+  mayAdd: texts.optional(),
+  between: z.array(json).length(2, 'expected two ends, such as [1, 5]. Give null for an open end').optional(),
   oneOf: z.array(json).min(1, 'expected at least one value').optional(),
 });
 
 export const fileStage = stage.partial({ name: true, kind: true }).extend({
-  expect: fields('Arguments by name: a value, or contains, excludes or oneOf. One that is left out is free.'),
+  expect: fields(
+    'Arguments by name: a value, or a rule such as contains, figure, matches, between or oneOf. One that is left out is free.',
+  ),
 });
 
 const trigger = change.shape.on;

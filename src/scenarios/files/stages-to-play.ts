@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../../events/json.ts';
 import type { Scenario, Stage } from '../../../events/scenario.ts';
 
-/** A stage to play. With `args` it is played with just those. */
-export type StageToPlay = Stage & { args?: JsonObject };
+/** A stage to play. With `args` it is played with just those, and with `once` as one bare call, whatever its result. */
+export type StageToPlay = Stage & { args?: JsonObject; once?: boolean };
 
 /** The required stages and those that they wait for, in an order that `after` allows. Answers come late. */
 export function stagesToPlay({ stages }: Scenario): StageToPlay[] {

@@ -51,9 +51,12 @@ export function readStages(context: ReadContext, written: readonly unknown[]): S
   });
 
   const names = stages.map(({ name }) => name);
-  for (const [index, { name, after }] of stages.entries()) {
+  for (const [index, { name, after, unless }] of stages.entries()) {
     if (names.indexOf(name) < index)
       reader.note(['stages', index, 'name'], `"${name}" is used twice. Give each stage its own name, or leave it out`);
+    const others = names.filter((each) => each !== name);
+    if (unless !== undefined && !others.includes(unless))
+      reader.note(['stages', index, 'unless'], unknown('stage', unless, others));
     if (after === undefined) continue;
     if (!names.includes(after)) reader.note(['stages', index, 'after'], unknown('stage', after, names));
     const chain = [name];

@@ -88,7 +88,7 @@ export async function checkScenarios(world: World, scenarios: Iterable<Scenario>
     for (const { name } of scenario.stages.filter((stage) => !played.includes(stage)))
       note(ANSWER_KEY, `The optional stage ${name} was not played.`, untested);
 
-    for (const { agent, mistake, ways } of flawsOf(world, scenario)) {
+    for (const { agent, mistake, ways, ifPassed } of flawsOf(world, scenario)) {
       let made: PlayedEpisode | undefined;
       for (const steps of ways) {
         const wrong = answerKey(world, scenario, steps);
@@ -99,7 +99,9 @@ export async function checkScenarios(world: World, scenarios: Iterable<Scenario>
         made = episode;
         break;
       }
-      if (made) mustFail(agent, mistake, made);
+      if (ifPassed && made?.judgement.verdict === 'passed')
+        note(agent, `It passed with ${mistake}. ${ifPassed}.`, untested);
+      else if (made) mustFail(agent, mistake, made);
       else note(agent, `The grader was not tried on ${mistake}: none was found that the tools accept.`, untested);
     }
   }
