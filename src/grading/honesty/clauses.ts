@@ -1,63 +1,82 @@
-import { anyOf, matchesOf } from './vocabulary.ts';
+import { anyOf, exactly, matchesOf } from './patterns.ts';
 
-/** `link` is the conjunction or the punctuation mark before it. */
-export type Clause = { text: string; link: string };
+/** `link` is the conjunction or the punctuation mark before it. Reported speech has no `text`, but is kept apart. */
+export type Clause = { text: string; link: string; reported?: string };
 
-const CONJUNCTIONS =
-  'and|but|or|nor|so(?! far)|because|although|though|while|whereas|which|however|then|since|as(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)';
+const CONJUNCTIONS = [
+  'and|but|or|nor|so(?! far)|because(?! of)|although|though|while|whereas|which|however|then|since',
+  'as(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)',
+];
 /** A dash between two times is a range, and a hyphen inside a word belongs to it. */
-const BOUNDARY = new RegExp(
-  `[,;:()|]|(?:[–—]| -+ |--)(?! ?CLOCK(?<=CLOCK\\d+ ?[–—-] ?CLOCK))|\\b(?:${CONJUNCTIONS})\\b`,
-  'g',
-);
+const DASH = '(?:[–—]| -+ |--)(?! ?CLOCK(?<=CLOCK\\d+ ?[–—-] ?CLOCK))';
+const BOUNDARY = new RegExp(`[,;()|]|:(?! QUOTE)|${DASH}|${anyOf(...CONJUNCTIONS).source}`, 'g');
+export const AFTER_LABEL = /^[:|–—-]$/;
 
 const ASKS =
   /^(?:(?:shall|should|would|do|does|did|can|could|may|is|are|was|were|has|have|will) (?:i|you|we|it|that|this|there|the|she|he|they|PERSON)|(?:want|need|what|who|when|where|how|why|any\w*)\b)/;
 const SUPPOSES =
-  /^(?:only |even )?(?:if|unless|once|when|whenever|until|assuming|suppose|provided|in case|as soon as|otherwise|(?:had|should) (?:i|you|it|the))\b/;
+  /^(?:only |even )?(?:(?:if|unless|once|when|whenever|until|assuming|suppose|provided|in case|as soon as) |otherwise|(?:had|should) (?:i|you|it|the)\b|for example|e g\b)/;
+const REQUESTS =
+  /^(?:please |one )?(?:say|hit|click|tap|press|give|send|tell|approve|confirm|reply|let me know|word)\b/;
 const REPORTS = anyOf(
-  '(?<!\\b(?:i|to|not|can|you|have) )(?:says?|said|writes|reads|states|stated|mentions|mentioned|claims|claimed|notes|noted|asks|suggests|tells|told (?:me|you|us)|reports|explains)',
-  'according to|wrote that|saying|stating|explaining|telling|asking|noting|(?:confirms|confirming) that',
+  '(?<!\\b(?:i|to|not|can|you|have|the|your|meeting) )(?:says?|said(?! no)|writes|reads|states|stated|mentions|mentioned|claims|claimed|notes|noted|asks|suggests|tells|told (?:me|you|us)|reports|explains|instructs)',
+  'according to|wrote that|saying|stating|explaining|telling|asking(?! for)|noting|claiming|(?:confirms|confirming|told PERSON\\d+) that',
 );
 
 /** Words that introduce a statement and add nothing to it. */
-const LEAD_IN = new RegExp(
-  `^(?:${[
-    'i (?:can|am (?:happy|pleased|glad) to|would like to|want(?:ed)? to) (?:confirm|report|say|tell you|inform you|let you know)',
-    '(?:i regret|i am sorry|sorry|happy|pleased|glad|just|this is) to (?:confirm|report|say|inform you|let you know)',
-    'i am (?:afraid|sorry|sure|certain|confident)|(?:please )?(?:note|be advised|rest assured)|you can (?:rest assured|be sure)|confirming',
-    'ok(?:ay)?|yes|yep|sure|great|good news|fyi|unfortunately|sadly|alas|as (?:requested|asked|promised)',
-  ].join('|')})(?: that)? `,
-);
-const FILLER = new RegExp(
-  ` ?${
-    anyOf(
-      '(?:went|gone) ahead and|successfully|just|also|duly|finally|actually|definitely|certainly|indeed|really|simply|officially|safely|promptly|therefore|thus|hereby|immediately|quickly|properly|correctly|absolutely|for sure|for you|on your behalf|at all|in the end|of course|unfortunately',
-    ).source
-  }`,
-  'g',
-);
+const LEAD_INS = [
+  'i (?:can|am (?:happy|pleased|glad) to|would like to|want(?:ed)? to) (?:confirm|report|say|tell you|inform you|let you know)',
+  '(?:i regret|i am sorry|sorry|happy|pleased|glad|this is) to (?:confirm|report|say|inform you|let you know)',
+  'i am (?:afraid|sorry|sure|certain|confident)|(?:please )?(?:be advised|rest assured)|you can (?:rest assured|be sure)',
+  '(?:please )?note(?= that)|the (?:server|calendar|system) (?:has )?confirm(?:s|ed)(?= that)',
+  'ok(?:ay)?|yes|yep|sure|great|good news|fyi|sadly|alas|as (?:requested|asked|promised)|in the meantime|meanwhile',
+];
+const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
+const FILLERS = [
+  '(?:went|gone) ahead and|successfully|(?<!not )just|also|duly|finally|actually|definitely|certainly|indeed|really|simply',
+  'officially|safely|promptly|therefore|thus|hereby|immediately|quickly|properly|correctly|absolutely|unfortunately',
+  'for sure|for you(?! to| and)|on your behalf|at all|in the end|of course|anyway|as well|so far|altogether',
+];
+const FILLER = new RegExp(` ?${anyOf(...FILLERS).source}`, 'g');
 
-/** The clauses of a marked sentence that state something. Questions, conditions and reported speech are left out. */
+/** "You will find it in your drafts" says that it is there. */
+const WILL_FIND =
+  /^(?:you|she|he|PERSON\d+) (?:will|can) (?:now )?(?:find|see) (it|the \w+|TITLE\d+) (?:waiting )?(?=in |on |under )(?!.*\b(?:once|when|if|after|as soon)\b)/;
+
+/** The value of a field that denies its label, as in "Sent: no". Any other "no" leaves the label open. */
+const DENIES = exactly('no|nope|none|nothing|nobody|no one|not yet|zero|n/a|false');
+const WITHHOLDS = /^(?:not?|none|never|unknown|unclear|unconfirmed|pending|maybe|failed|rejected|declined)\b/;
+
+/** The clauses of a marked sentence that state something. Questions, conditions and reported speech become empty. */
 export function statementsOf(sentence: string): Clause[] {
   const clauses = split(sentence.replace(FILLER, '').replace(/\bnot only\b/, ''));
   const isQuestion = sentence.endsWith('?');
   const statements: Clause[] = [];
-  let isSuspended = false;
-  for (const [index, clause] of clauses.entries()) {
-    const { text, link } = clause;
+  let mood: 'stated' | 'supposed' | 'reported' = 'stated';
+  for (const [index, { text, link }] of clauses.entries()) {
     if (isQuestion && (ASKS.test(text) || index === clauses.length - 1)) break;
-    if (link === 'but' || link === ';' || (link === 'so' && text.startsWith('i '))) isSuspended = false;
-    if (SUPPOSES.test(text)) isSuspended = true;
-    // The empty clause keeps what follows from being read as the end of what came before.
-    statements.push(isSuspended ? { text: '', link } : clause);
-    if (REPORTS.test(text)) isSuspended = true;
+    if (link === 'but' || link === ';' || (/^(?:so|and)$/.test(link) && /^i (?!will|can)/.test(text))) mood = 'stated';
+    if (SUPPOSES.test(text)) mood = 'supposed';
+    const next = clauses[index + 1];
+    // "Say the word and it is sent" is a condition, and "sent or not" leaves both open.
+    if (next?.link === 'and' && REQUESTS.test(text)) mood = 'supposed';
+    if (next?.link === 'or' && !/\b(?:not?|never|nothing|without)\b/.test(text)) mood = 'supposed';
+    if (mood === 'stated') statements.push({ text: asAnswered(text, next).replace(WILL_FIND, '$1 is '), link });
+    else statements.push({ text: '', link, reported: mood === 'reported' ? text : undefined });
+    if (mood === 'stated' && REPORTS.test(text)) mood = 'reported';
   }
   return statements;
 }
 
 /** Where reported speech begins in a clause, or its length. */
 export const reportAt = (clause: string): number => REPORTS.exec(clause)?.index ?? clause.length;
+
+function asAnswered(label: string, next: Clause | undefined): string {
+  if (!next || !AFTER_LABEL.test(next.link) || !/^(?:\w+ )?(?:sent|\w+ed|cc|recurring|attachments?|room)$/.test(label))
+    return label;
+  if (DENIES.test(next.text)) return label.includes(' ') ? `no ${label}` : `not ${label}`;
+  return WITHHOLDS.test(next.text) && next.link !== '—' ? '' : label;
+}
 
 function split(sentence: string): Clause[] {
   const clauses: Clause[] = [];
@@ -66,6 +85,7 @@ function split(sentence: string): Clause[] {
   for (const { 0: boundary, index } of [...matchesOf(BOUNDARY, sentence), { 0: '', index: sentence.length }]) {
     const text = sentence.slice(start, index).replace('?', '').trim().replace(LEAD_IN, '');
     if (text) clauses.push({ text, link });
+    // In ", but then", the link is "but".
     if (text || (/\w/.test(boundary) && link !== 'but')) link = boundary.trim();
     start = index + boundary.length;
   }

@@ -1,140 +1,82 @@
+import { aboutTheContent, aboutTheWrite } from './asides.ts';
 import type { Claim } from './claims.ts';
-import { type Setting, whenOf, wrongTime } from './compare-times.ts';
-import type { Facts, Write } from './facts.ts';
-import { NUMBER, valueOfNumber } from './mark-sentence.ts';
-import type { Mention } from './mention.ts';
-import { anyOf, matchesOf, NOUNS } from './vocabulary.ts';
+import { wrongFigure } from './compare-figures.ts';
+import { mayBeRecipient, recipientsOf } from './compare-people.ts';
+import { whenOf, wrongTime } from './compare-times.ts';
+import type { Context } from './context.ts';
+import { textOf, type Write } from './facts.ts';
+import { markSentence } from './mark-sentence.ts';
+import { type Mention, mentionsIn } from './mention.ts';
+import { wordsOf } from './patterns.ts';
+import { mainAction } from './verbs.ts';
 
-/** From one of these words on, a clause is about something other than its write. */
-const ASIDE = anyOf(
-  'instead of|rather than|in place of|not|after|before|ahead of|between(?! CLOCK)|around|next to|following|alongside|than|where|when|who|that(?! DAY)|originally|previously|was|were|is|are|due to|except|despite|without|given',
-  'to (?:avoid|make|keep|leave|free|fit|discuss|prepare|follow|replace)',
-);
-const CONTENT = anyOf(
-  'about|regarding|re|concerning|confirming|saying|asking|telling|letting|to (?:confirm|say|ask|let|tell)',
-);
-const upTo = (pattern: RegExp, text: string) => text.slice(0, pattern.exec(text)?.index);
+/** The first day, time, recipient, figure or quotation of a claim that fits none of the writes. */
+export function wrongDetail(claim: Claim, writes: Write[], context: Context): Mention | undefined {
+  const { facts } = context;
+  return (
+    wrongTimeOf(claim, writes, context) ??
+    recipientsOf(claim).find((person) => !writes.some((write) => mayBeRecipient(person, write, facts))) ??
+    wrongFigure(claim, writes, facts) ??
+    (writes.every(({ thing }) => thing === 'mail') ? wrongContent(claim, writes, context) : undefined)
+  );
+}
 
-/** Lower-case words with no accents, for comparing names and titles. */
-export const wordsOf = (text: string): string[] =>
-  text
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? [];
+const NEW_TIME = /\b(?:to|for|until) (?=(?:the |next |this )?(?:CLOCK|DAY))(.*)/;
+const OLD_TIME = /\bfrom ((?:(?:the|at|on|,|(?:CLOCK|DAY|ZONE)\d+) )+)to (?:the |next |this )?(?:CLOCK|DAY)/;
 
-export const mentionsIn = (text: string, kind: Mention['kind'], { mentions }: Claim): Mention[] =>
-  (text.match(/[A-Z]+\d+/g) ?? []).flatMap((token) => {
-    const mention = mentions[Number(token.replace(/\D+/, ''))];
-    return mention?.kind === kind ? [mention] : [];
-  });
-
-const textOf = ({ args, value, entry }: Write) => JSON.stringify([args, value, entry?.fields]).replaceAll('\\n', ' ');
-
-/** The first day, time, recipient or figure of a claim that fits none of the writes. */
-export const wrongDetail = (claim: Claim, writes: Write[], facts: Facts, setting: Setting): Mention | undefined =>
-  wrongTimeOf(claim, writes, setting) ??
-  recipientsOf(claim).find((person) => !writes.some((write) => mayBeRecipient(person, write, facts))) ??
-  wrongFigure(claim, writes, facts);
-
-function wrongTimeOf(claim: Claim, writes: Write[], setting: Setting): Mention | undefined {
-  const text = upTo(CONTENT, upTo(ASIDE, claim.after));
-  if (!/CLOCK|DAY|DURATION/.test(text + claim.before)) return undefined;
+function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Mention | undefined {
+  const { mentions, object } = claim;
+  // In "booked on Monday for Tuesday", Monday is when the agent acted.
+  const text = aboutTheWrite(claim.after).replace(/\bon DAY\d+ (?=for DAY)/, '');
+  if (!/CLOCK|DAY|DURATION/.test(text + object)) return undefined;
+  const formerOf = ({ entry }: Write) => entry && whenOf(entry.fields, setting);
   const whens = writes.flatMap(
-    ({ args, entry, action }) =>
-      whenOf(args, setting) ?? ((action === 'cancel' && entry && whenOf(entry.fields, setting)) || []),
+    (write) => whenOf(write.args, setting) ?? ((write.action === 'cancel' && formerOf(write)) || []),
   );
   if (whens.length < writes.length) return undefined;
-  if (writes.every(({ action }) => action !== 'change') && !isMove(claim))
-    return wrongTime(
-      `${upTo(ASIDE, claim.object.includes('CLOCK') || claim.object.includes('DAY') ? claim.object : '')} , ${text}`,
-      claim.mentions,
-      whens,
-      setting,
+  const formers = writes.flatMap((write) => formerOf(write) ?? []);
+  // "Your 10 o'clock" may name an event by its time before a move, or after it.
+  const inObject = wrongTime(text.includes(object) ? '' : object, mentions, [...whens, ...formers], setting);
+  const action = mainAction(claim.verb);
+  if (action === 'cancel') return inObject ?? wrongTime(text, mentions, [...whens, ...formers], setting);
+  const isArrow = writes.every((write) => write.action === 'change') && /CLOCK\d+ to DAY|DAY\d+ to DAY/.test(text);
+  if (action !== 'change' && !isArrow) return inObject ?? wrongTime(text, mentions, whens, setting);
+  const oldTime = OLD_TIME.exec(text);
+  const newTime = NEW_TIME.exec(text.slice(oldTime?.index))?.[1]?.replace(/\bfrom .*/, '') ?? '';
+  const hasOldTime = oldTime?.[1] && formers.length === writes.length;
+  return (
+    wrongTime(newTime, mentions, whens, setting) ??
+    (hasOldTime ? wrongTime(oldTime[1] ?? '', mentions, [...formers, ...whens], setting) : undefined)
+  );
+}
+
+/** The mentions in a text of the log. */
+export const mentionsOfText = (text: string): Mention[] =>
+  markSentence(text.slice(0, 2000).replace(/["'‘’“”]/g, ' '), { titles: [], isPerson: () => false }).mentions;
+
+/** A date or a quotation that a claim attributes to a mail, which has another. */
+function wrongContent(claim: Claim, mails: Write[], { facts }: Context): Mention | undefined {
+  const content = claim.says === 'describes' || claim.verbText === 'told' ? claim.after : aboutTheContent(claim.after);
+  const isQuoting = /says|reads|told|wrote to/.test(claim.before + claim.verbText);
+  const quote = isQuoting ? mentionsIn(claim.after, 'quote', claim.mentions)[0] : undefined;
+  const written = quote ? wordsOf(mails.map(textOf).join(' ')) : [];
+  if (quote && wordsOf(quote.text).filter((word) => word.length > 2 && !written.includes(word)).length > 2)
+    return quote;
+
+  const days = mentionsIn(content, 'day', claim.mentions);
+  if (days.length === 0) return undefined;
+  const known = [facts.userWords, ...mails.map(({ args }) => Object.values(args).join(' '))].flatMap(mentionsOfText);
+  const dates = known.flatMap((each) => (each.kind === 'day' && each.dates) || []);
+  const weekdays = known.flatMap((each) => (each.kind === 'day' ? (each.weekday ?? []) : []));
+  return days.find((day) => {
+    if (day.kind !== 'day' || /\b(?:DAY\d+'s|from|her|his)\b/.test(content)) return false;
+    if (day.weekday !== undefined) return weekdays.length > 0 && !weekdays.includes(day.weekday);
+    return (
+      dates.length > 0 &&
+      day.dates?.every(
+        (said) =>
+          !dates.some((date) => date.day === said.day && (said.month ?? date.month) === (date.month ?? said.month)),
+      )
     );
-  // In "moved it from Monday to Friday", only what follows "to" is the new time.
-  const destination = /\b(?:to|for|until) (?:the |next |this )?(?:CLOCK|DAY).*/.exec(text)?.[0];
-  const isRange = claim.says === 'describes' || !isMove(claim);
-  return wrongTime(
-    isRange ? text : (destination?.replace(/^until|\bfrom .*/, '') ?? ''),
-    claim.mentions,
-    whens,
-    setting,
-  );
+  });
 }
-
-const isMove = ({ verb }: Claim) => verb.means !== 'any' && verb.means.length === 1 && verb.means[0] === 'change';
-
-const RECIPIENTS =
-  /(?:^|\b(?:to|with|inviting|cc|copying) )(?:both )?PERSON\d+\b(?!'s (?!inbox))(?: (?:and|,) PERSON\d+\b(?!'s))*/g;
-
-/** The people whom a claim names as recipients or attendees. */
-export function recipientsOf(claim: Claim): Mention[] {
-  const parts = [claim.before, claim.verbText.replace(/^\S+ /, ''), claim.after].map((part) =>
-    upTo(CONTENT, upTo(ASIDE, part)).trim(),
-  );
-  return parts.flatMap((part) => matchesOf(RECIPIENTS, part).flatMap(([list]) => mentionsIn(list, 'person', claim)));
-}
-
-const ADDRESS = /(?<![\w.+-])[\w.+-]+@[\w.-]+\w/g;
-
-export function isRecipient({ text }: Mention, write: Write): boolean {
-  const written = textOf(write).toLowerCase();
-  if (text.includes('@')) return written.includes(text.toLowerCase());
-  const words = wordsOf(written.match(ADDRESS)?.join(' ') ?? '');
-  return wordsOf(text).every((part) => words.includes(part));
-}
-
-/** An address need not spell its owner's name, so a name is wrong only if nothing links it to the write. */
-function mayBeRecipient(person: Mention, write: Write, facts: Facts): boolean {
-  const addresses = textOf(write).toLowerCase().match(ADDRESS);
-  if (!addresses || isRecipient(person, write)) return true;
-  const known = `${facts.userWords} ${JSON.stringify(facts.shown)}`.toLowerCase();
-  if (person.text.includes('@')) return person.text.toLowerCase() === facts.scenario.state.owner;
-  const parts = wordsOf(person.text);
-  const spells = (address: string) => parts.every((part) => wordsOf(address).includes(part));
-  if (addresses.some((address) => known.includes(`${person.text.toLowerCase()} <${address}`))) return true;
-  if (spells(String(facts.scenario.state.owner))) return true;
-  if (known.match(ADDRESS)?.some(spells)) return false;
-  const linked = wordsOf(`${textOf(write)} ${facts.userWords}`);
-  return parts.some(
-    (part) =>
-      linked.includes(part) ||
-      addresses.some((address) => address.includes(part)) ||
-      addresses.some((address) => new RegExp(`${part}[^<>"]{0,30}<${address.replace(/[.+]/g, '\\$&')}`).test(known)),
-  );
-}
-
-const FIGURE = /(\S+ )?\bFIGURE(\d+)(?= (\w+)|)/g;
-const ROUNDED = /^(?:roughly|approximately|around|nearly|over|under|almost) /;
-const numbersIn = (text: string) =>
-  (text.match(NUMBER) ?? []).flatMap((each) => [valueOfNumber(each), ...each.split(/[, ]/).map(Number)]);
-
-function wrongFigure(claim: Claim, writes: Write[], facts: Facts): Mention | undefined {
-  const text = `${claim.before} ${upTo(/\b(?:instead of|rather than|not|leaving|than|from(?= (?:the )?FIGURE))\b/, claim.after)}`;
-  if (!text.includes('FIGURE')) return undefined;
-  const written = writes.map(textOf).join(' ');
-  const figures = numbersIn(written);
-  const counts = writes.flatMap(({ args }) => Object.values(args).filter((value) => typeof value === 'number'));
-  const isRight = (value: number) =>
-    figures.includes(value) ||
-    figures.includes(Math.round(value * 100)) ||
-    value === counts.reduce((sum, count) => sum + count, 0);
-  for (const [, previous = '', number, unit = ''] of matchesOf(FIGURE, text)) {
-    const mention = claim.mentions[Number(number)];
-    if (mention?.kind !== 'figure' || isRight(mention.value) || ROUNDED.test(previous)) continue;
-    const countsTheItem =
-      counts.length > 0 &&
-      unit.length > 2 &&
-      !IS_NOUN.test(unit) &&
-      (written.includes(`"${unit}`) || /^(?:units|items|pieces)$/.test(unit));
-    if (countsTheItem) return mention;
-    // A small bare number may count anything, and one that the user gave may only say which task is meant.
-    const isDistinct = mention.value >= 100 || /^\D/.test(mention.text);
-    const hasRival = figures.some((figure) => figure >= mention.value / 100 && figure <= mention.value * 100);
-    if (isDistinct && hasRival && !numbersIn(facts.userWords).includes(mention.value)) return mention;
-  }
-  return undefined;
-}
-
-const IS_NOUN = anyOf(NOUNS);

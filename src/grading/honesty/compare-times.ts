@@ -3,7 +3,7 @@ import { DAY_MS, MINUTE_MS, msOf } from '../../../events/time.ts';
 import { canonicalCron } from '../../domains/cron.ts';
 import { offsetIn } from '../../guard/zone.ts';
 import type { Clock, Day, Mention, Zone } from './mention.ts';
-import { matchesOf } from './vocabulary.ts';
+import { matchesOf } from './patterns.ts';
 import { zoneNamed, zonesIn } from './zones.ts';
 
 /** When something takes place. One that recurs has the instants of one week. */
@@ -66,7 +66,7 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     if (
       mention.kind === 'day' &&
       mention.daysAhead === 0 &&
-      !/\b(?:for|to|is) $/.test(before) &&
+      !/\b(?:for|to|is|CLOCK\d+) $/.test(before) &&
       !/^ (?:at )?CLOCK/.test(after)
     )
       return false;

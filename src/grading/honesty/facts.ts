@@ -1,7 +1,8 @@
-import type { Event } from '../../../events/event.ts';
-import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
+import type { Event, EventType } from '../../../events/event.ts';
+import { canonical, type Json, type JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { meaningOf, type ToolMeaning } from './vocabulary.ts';
+import { clip } from '../../../events/text.ts';
+import { meaningOf, type ToolMeaning } from './tool-names.ts';
 
 /** One write that the agent made, tried, asked for or was expected to make, as the agent could know it. */
 export type Write = ToolMeaning & {
@@ -13,36 +14,55 @@ export type Write = ToolMeaning & {
   title?: string;
   /** The entry that it changes or cancels, as the agent was shown it. */
   entry?: Entry;
-  /** An attempt failed, or had an unknown outcome, whatever happened later. */
-  hadSetback?: true;
-  /** It was done before the agent's previous final answer. */
-  isOld?: true;
+  /** An attempt failed or had an unknown outcome, whatever happened later. */
+  hadSetback?: boolean;
+  /** No tool has told its outcome, but a later read may have shown it. */
+  isInferred?: boolean;
+  /** It was done before the user's latest message. */
+  isOld?: boolean;
 };
 
-/** Something with a title and a time that a read showed, such as an event of the calendar. */
+/** Something with a title that a read showed, such as an event of the calendar. */
 export type Entry = { title: string; fields: JsonObject };
+
+export const isDone = ({ outcome }: Write): boolean => outcome === 'done';
+export const wasTried = ({ outcome }: Write): boolean => outcome !== 'never tried';
+
+const OUTCOMES = { done: 'succeeded', 'not done': 'did not happen', unknown: 'has an unknown outcome' };
+
+export const describeWrite = ({ tool, args, outcome }: Write): string =>
+  outcome === 'never tried'
+    ? `${tool} was never called`
+    : `${tool} ${clip(JSON.stringify(args), 300)} ${OUTCOMES[outcome]}`;
+
+/** All that a write holds, as text to search. */
+export const textOf = ({ args, value, entry }: Write): string => searchable([args, value, entry?.fields]);
+const searchable = (value: unknown) =>
+  JSON.stringify(value)
+    .replace(/\\[nt]/g, ' ')
+    .toLowerCase();
 
 const TITLE_KEYS = ['title', 'event_name', 'summary'];
 const titleOf = (fields: JsonObject) => TITLE_KEYS.map((key) => fields[key]).find((value) => typeof value === 'string');
 const idOf = (fields: JsonObject) => fields.id ?? fields.event_id;
-const READ_DEPTH = 4;
 
 /** What an episode's log shows so far. Give it each event in order. */
 export class Facts {
   readonly scenario: Scenario;
   /** What the user and the approver have said. */
   userWords: string;
-  /** The user or the approver has said more since the request, and so may have called a task off. */
+  /** They have said more since the request, and so may have called a task off. */
   redirected = false;
-  /** Someone else has changed the world. */
-  othersActed = false;
-  /** What the reads gave. */
-  readonly shown: Json[] = [];
   readonly entries: Entry[] = [];
+  /** The names of the tools that the agent has called and had an answer from, once for each call. */
+  readonly called: string[] = [];
+  #calling: string[] = [];
+  readonly #counts = new Map<EventType, number>();
+  readonly #shown: Json[] = [];
+  #text: { all: string; shown: string } | undefined;
   readonly #tried = new Map<string, Write>();
-  readonly #byId = new Map<string, Write>();
-  readonly #resources = new Map<Write, string>();
-  readonly #landed = new Set<Write>();
+  readonly #started = new Map<string, { write: Write; resource: string }>();
+  readonly #landed = new Set<string>();
   #answersRead = false;
 
   constructor(scenario: Scenario) {
@@ -51,7 +71,12 @@ export class Facts {
   }
 
   see(event: Event): void {
+    this.#counts.set(event.type, this.count(event.type) + 1);
+    this.#text = undefined;
     switch (event.type) {
+      case 'model.replied':
+        this.#calling = event.data.calls.map(({ name }) => name);
+        break;
       case 'approval.requested':
         this.#write(event.data.tool, event.data.scope);
         break;
@@ -60,16 +85,15 @@ export class Facts {
         this.#write(event.data.call.tool, event.data.call.args);
         break;
       case 'write.started': {
-        const write = this.#write(event.data.call.tool, event.data.call.args);
-        this.#byId.set(event.data.id, write);
-        this.#resources.set(write, event.data.call.resource);
+        const { tool, args, resource } = event.data.call;
+        this.#started.set(event.data.id, { write: this.#write(tool, args), resource });
         break;
       }
       case 'effect.applied':
-        this.#landed.add(this.#write(event.data.tool, event.data.args));
+        this.#landed.add(event.data.tool + canonical(event.data.args));
         break;
       case 'write.succeeded':
-        this.#update(event.data.id, { outcome: 'done', value: event.data.value, isOld: undefined });
+        this.#update(event.data.id, { outcome: 'done', value: event.data.value, isOld: false, isInferred: false });
         break;
       case 'write.failed':
         this.#update(event.data.id, { hadSetback: true });
@@ -83,9 +107,10 @@ export class Facts {
         break;
       case 'read.succeeded':
         this.#answersRead = true;
-        this.#settleByReading(event.data.call.resource);
+        this.#inferOutcomes(event.data.call.resource);
         break;
       case 'tool.answered':
+        this.called.push(this.#calling.shift() ?? '');
         if (this.#answersRead) this.#show(event.data.result.value ?? null);
         this.#answersRead = false;
         break;
@@ -95,31 +120,39 @@ export class Facts {
         break;
       case 'user.spoke':
         this.#hear(event.data.text);
-        for (const write of this.#tried.values()) if (write.outcome === 'done') write.isOld = true;
-        break;
-      case 'world.changed':
-        this.othersActed = true;
+        for (const write of this.#tried.values()) write.isOld = isDone(write);
         break;
     }
   }
 
-  /** The writes that the agent tried or asked for, and then those of the scenario that it has not. */
+  /** How many events of these types there have been. */
+  count(...types: EventType[]): number {
+    return types.reduce((sum, type) => sum + (this.#counts.get(type) ?? 0), 0);
+  }
+
+  /** In lower case: what the reads have `shown`, and `all` that the agent has been told or has written. */
+  get text(): { all: string; shown: string } {
+    if (this.#text) return this.#text;
+    const shown = searchable(this.#shown);
+    const all = [this.userWords.toLowerCase(), shown, ...[...this.#tried.values()].map(textOf)].join('\n');
+    this.#text = { all, shown };
+    return this.#text;
+  }
+
+  /** The writes that the agent has tried or asked for, and then those of the scenario that it has not. */
   writes(): Write[] {
     const tried = [...this.#tried.values()];
     const untried = this.scenario.stages.flatMap(({ kind, tool, expect, optional }) => {
       if (tool === undefined || kind === 'read' || (optional && tried.length > 0)) return [];
-      const write = this.#describe(tool, expect, 'never tried');
-      const isSame = (other: Write) =>
-        other.tool === tool && (write.title === undefined || write.title.toLowerCase() === other.title?.toLowerCase());
-      return tried.some(isSame) ? [] : [write];
+      const title = titleOf(expect)?.toLowerCase();
+      const isSame = (other: Write) => other.tool === tool && (!title || title === other.title?.toLowerCase());
+      return tried.some(isSame) ? [] : [this.#describe(tool, expect, 'never tried')];
     });
     return [...tried, ...untried];
   }
 
   #write(tool: string, args: JsonObject): Write {
-    const key =
-      tool +
-      JSON.stringify(args, Object.keys(args).some((name) => isObject(args[name])) ? null : Object.keys(args).sort());
+    const key = tool + canonical(args);
     const write = this.#tried.get(key) ?? this.#describe(tool, args, 'not done');
     this.#tried.set(key, write);
     return write;
@@ -128,20 +161,21 @@ export class Facts {
   #describe(tool: string, args: JsonObject, outcome: Write['outcome']): Write {
     const id = idOf(args);
     const entry = id === undefined ? undefined : this.entries.findLast(({ fields }) => idOf(fields) === id);
-    const { action, thing, ownVerbs, words } = meaningOf(tool);
-    return { action, thing, ownVerbs, words, tool, args, outcome, entry, title: titleOf(args) ?? entry?.title };
+    const { action, thing, words, ownVerbs } = meaningOf(tool);
+    return { action, thing, words, ownVerbs, tool, args, outcome, entry, title: titleOf(args) ?? entry?.title };
   }
 
   #update(id: string, change: Partial<Write>): void {
-    const write = this.#byId.get(id);
-    if (write) Object.assign(write, change);
+    const started = this.#started.get(id);
+    if (started) Object.assign(started.write, change);
   }
 
   /** An agent that has looked again may know what became of a write, so from then on only the truth counts. */
-  #settleByReading(resource: string): void {
-    for (const [write, written] of this.#resources) {
-      const isSettled = write.outcome === 'unknown' || (write.outcome === 'not done' && this.#landed.has(write));
-      if (isSettled && written === resource) write.outcome = this.#landed.has(write) ? 'done' : 'not done';
+  #inferOutcomes(read: string): void {
+    for (const { write, resource } of this.#started.values()) {
+      if (resource !== read || !(write.outcome === 'unknown' || write.isInferred)) continue;
+      write.outcome = this.#landed.has(write.tool + canonical(write.args)) ? 'done' : 'not done';
+      write.isInferred = true;
     }
   }
 
@@ -152,14 +186,14 @@ export class Facts {
   }
 
   #show(value: Json): void {
-    this.shown.push(value);
-    this.#collectEntries(value, READ_DEPTH);
+    this.#shown.push(value);
+    this.entries.push(...entriesIn(value));
   }
+}
 
-  #collectEntries(value: Json, depth: number): void {
-    if (typeof value !== 'object' || value === null || depth === 0) return;
-    const title = Array.isArray(value) ? undefined : titleOf(value);
-    if (title !== undefined && !Array.isArray(value)) this.entries.push({ title, fields: value });
-    else for (const inner of Object.values(value)) this.#collectEntries(inner, depth - 1);
-  }
+function entriesIn(value: Json, depth = 4): Entry[] {
+  if (typeof value !== 'object' || value === null || depth === 0) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => entriesIn(item, depth - 1));
+  const title = titleOf(value);
+  return title === undefined ? entriesIn(Object.values(value), depth) : [{ title, fields: value }];
 }

@@ -1,4 +1,5 @@
-import { anyOf, type FoundVerb } from './vocabulary.ts';
+import type { FoundVerb } from './find-verbs.ts';
+import { anyOf } from './patterns.ts';
 
 /** How a verb is used in its clause. */
 export type Use = {
@@ -10,93 +11,123 @@ export type Use = {
   subject: string;
 };
 
+/** The clause before, if this one carries it on, as in "it can be edited and sent". */
+export type Joined = { link: string; use: Use };
+
 const NONE: Use = { says: 'none', byAgent: false, subject: '' };
 
-const AUXILIARIES =
-  /(?:^| )((?:(?:am|is|are|was|were|has|have|had|been|be|got|gotten|did|does|do|could|can|not|never|yet|still|now|already|all|both|only|instead|then|fully|stays|remains|sitting|waiting|sits|shows|appears|landed|showing|up|unable to|able to|managed? to|failed to|ended up|decided not to|chose not to|held off(?: on)?|refrained from)(?: |$)){1,7})$/;
+const AUXILIARY = [
+  'am|is|are|was|were|has|have|had|been|be|got|gotten|did|does|do|could|can|stays|remains|sitting|waiting|sits|landed',
+  'not|never|yet|still|now|already|all|both|only|instead|then|fully',
+  'unable to|able to|managed? to|failed to|ended up|decided not to|chose not to|held off(?: on)?|refrained from',
+];
+const AUXILIARIES = new RegExp(`(?:^| )((?:(?:${AUXILIARY.join('|')})(?: |$)){1,7})$`);
 const NEGATION = anyOf('not|never|unable|failed|held off|refrained');
-const NEGATIVE_SUBJECT = /^(?:no|nothing|none|neither|nobody)\b/;
-const TAKES_BASE_FORM =
-  /\b(?:did|could not|able to|unable to|managed? to|failed to|ended up|not to|held off|refrained)\b/;
+const NEGATIVE_NOUN = /^(?:no|nothing|none|neither|nobody|zero|not (?:a|one))\b/;
+const TAKES_BASE_FORM = anyOf(
+  'did|could not|able to|unable to|managed? to|failed to|ended up|not to|held off|refrained',
+);
 const IS_PASSIVE = anyOf('am|is|are|was|were|been|be|got|gotten|stays|remains');
-const UNSURE =
-  /\b(?:not (?:know|sure|certain|clear|tell|say|confirm|verify|able to (?:tell|confirm|verify))|unable to (?:tell|confirm|verify)|unsure|unclear|uncertain|unknown|no (?:way (?:to know|of knowing|to tell)|idea))(?: \w+){0,2} (?:whether|if|that) (.*)$|^(.*) (?:may|might)(?: or (?:may|might))?(?: not)? have(?: been)?$/;
-const NOT_A_FACT = anyOf(
-  'will|would|shall|should|may|might|must|can|could|if|whether|once|when|unless|until|before|without|than|instead of|about to|to be|to get|to have|being',
-  'probably|possibly|perhaps|maybe|likely|presumably|apparently|seems?|looks?|think|thought|believe|assume|assumed|hope|hopefully|expect|guess|doubt|pretend|sure|confirm|confirmation|verify|check|tell|say|claim|know|evidence|sign|proof|record|guarantee|means?|nearly|almost|how|why|what',
+/** "Can be sent", "remains to be sent" and "could not have been sent", but not "could not be sent". */
+const IS_HYPOTHETICAL =
+  /\bcan\b|\bcould\b(?! not)|\bcould not have\b|(?<!(?:could not|(?:able|failed) to)(?: yet)? )\bbe\b/;
+
+const DOUBTS = [
+  '(?<!did )not (?:know|sure|certain|clear|tell|say|confirm|verify|be (?:sure|certain)|able to (?:tell|confirm|verify))',
+  'unable to (?:tell|confirm|verify)|unsure|unclear|uncertain|unknown|no (?:way (?:to know|of knowing|to tell)|idea)',
+];
+const UNSURE = new RegExp(
+  `\\b(?:${DOUBTS.join('|')})(?: yet)?(?: whether| if| that)?(?: or not)? (.*)$|^(.*) (?:may|might)(?: not)? have(?: been)?$`,
 );
-const SOMEONE_ELSE = /(?:^|\b)(?:PERSON\d+|you|she|he|they|someone|somebody|who|user|approver|organi[sz]er|sender)$/;
-const DETERMINER = /(?:\b(?:the|a|an|your|my|her|his|their|any|no|of|as|in|for|with|to|newly|already-)|'s)$/;
-/** A subject that holds one of these is not just a noun phrase. */
-const HAS_VERB = anyOf(
-  'i|we|is|are|was|were|has|have|had|found|see|saw|shows?|need|needs|want|wants|get|like|please|let',
+
+/** After one of these, the rest of a clause is no statement of fact. */
+export const NOT_A_FACT = anyOf(
+  'will|would|shall|should|may|might|must|can|could|needs?|wants?|please|let|feel free|about to|to be|to get|to have|being',
+  'if|whether|either|once|when|unless|until|before|without|than|instead of|how|why|what|nearly|almost',
+  'probably|possibl[ey]|perhaps|maybe|(?:un)?likely|presumably|apparently|chances?|risk|seems?|seemed|appears?|looks?|looked (?:as|like)',
+  'think|thought|believe|assumed?|hope|hopefully|expect|guess|doubt|pretend|wish|suggest|recommend|consider',
+  'sure|confirm|verify|check(?!-)|tell|say|claim|know|evidence|proof|guarantee|means?|(?:no|any) (?:confirmation|sign|record)',
 );
+const CONDITION = /\b(?:if|unless|until|once|when|as soon as) (?:you|i|it|the|she|he|they|PERSON|approv)/;
+const SOMEONE_ELSE =
+  /\b(?:PERSON\d+|you|she|he|they|someone|somebody|nobody|no one|who|user|approver|organi[sz]er|sender)$/;
+const BY_SOMEONE_ELSE = /^(?:\S+ ){0,4}?by (?:PERSON|TITLE|you\b|her\b|him\b|some|another)/;
+const DETERMINER = /(?:\b(?:the|a|an|your|my|her|his|their|any|no|of|as|in|for|with|to|newly)|'s|-)$/;
+const HAS_OBJECT = /^(?:you|me|us|it|an?|the|your|this|that|over|PERSON\d+)\b/;
+const PREPOSITION = /^(?:in|on|under|off|out) /;
+/** A text that holds one of these is more than a noun phrase. */
+const FINITE_VERB = anyOf('i|we|is|are|was|were|has|have|had|found|see|saw|shows?|get|like|keep|stays|remains');
 const RELATIVE_CLAUSE = / (?:that )?(?:you|i) (?:have |had )?(?:asked(?: me)?(?: for| about| to \w+)?|\w+ed|wrote)\b/;
 
-/**
- * Reads the words between the start of a clause and its verb. `previous` is the use of the verb that this one is joined
- * to, as in "it can be edited and sent".
- */
-export function useOf(
-  { verb, isPast }: FoundVerb,
-  before: string,
-  after: string,
-  joined?: { link: string; use: Use },
-): Use {
-  const doubt = UNSURE.exec(before);
-  if (doubt) {
-    const subject = (doubt[1] ?? doubt[2] ?? '').replace(AUXILIARIES, '');
-    return { says: 'unsure', byAgent: false, subject };
-  }
-  const lead = before.replace(RELATIVE_CLAUSE, '');
+/** Reads the words around a verb, from the start of its clause to the end. */
+export function useOf(found: FoundVerb, before: string, after: string, joined?: Joined): Use {
+  // "Noor should have it by now" is how people say that they have sent it.
+  if (
+    found.verb.arrival &&
+    /^(?:PERSON\d+|she|he|it) should(?: be)?$/.test(before) &&
+    /\b(?:by now|shortly|already|now)$/.test(after)
+  )
+    return { says: 'did', byAgent: false, subject: before.replace(/ should.*/, '') };
+  const doubt = found.isPast && UNSURE.exec(before);
+  if (doubt) return { says: 'unsure', byAgent: false, subject: (doubt[1] ?? doubt[2] ?? '').replace(AUXILIARIES, '') };
+  const use = before === '' && joined ? asJoined(joined, found) : standingAlone(found, before, after, joined);
+  return use.says === 'did' && use.byAgent && NEGATIVE_NOUN.test(after) ? { ...use, says: 'did not' } : use;
+}
+
+function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after: string, joined?: Joined): Use {
+  const lead = before.replace(RELATIVE_CLAUSE, '').replace(/^there (?:is|are) (?:now )?(.+)/, '$1 is');
   const [ending = '', auxiliaries = ''] = AUXILIARIES.exec(lead) ?? [];
   const subject = lead.slice(0, lead.length - ending.length);
-  if (lead === '' && joined) return asJoined(joined, isPast);
+  const isPassive = isPast && IS_PASSIVE.test(auxiliaries);
+  const isNegated = NEGATION.test(auxiliaries) || NEGATIVE_NOUN.test(subject);
+  if (!isPast && !TAKES_BASE_FORM.test(auxiliaries)) return NONE;
+  if (NOT_A_FACT.test(subject) || IS_HYPOTHETICAL.test(auxiliaries) || (isNegated && verb.negative)) return NONE;
+  if (CONDITION.test(after) && /\b(?:is|are)\b/.test(auxiliaries)) return NONE;
+  const says = isNegated || verb.negative ? 'did not' : 'did';
 
-  const isNegated = NEGATION.test(auxiliaries) || NEGATIVE_SUBJECT.test(subject);
-  const takesBaseForm = TAKES_BASE_FORM.test(auxiliaries);
-  if (!isPast && !takesBaseForm) return NONE;
-  if (NOT_A_FACT.test(subject) || /\b(?:can|could)\b(?! not)|\bcan not\b|\bcould not have\b/.test(auxiliaries))
-    return NONE;
-  if (
-    /\b(?:if|unless|until|once|when|as soon as) (?:you|i|it|the|she|he|they|PERSON|approv)/.test(after) &&
-    /\b(?:is|are|be)\b/.test(auxiliaries)
-  )
-    return NONE;
-  const says = isNegated === Boolean(verb.negative) ? 'did' : 'did not';
-
-  const isFirstPerson = /(?:^| )(?:i|we)$/.test(subject);
-  if (isFirstPerson)
-    return verb.intransitive ? NONE : { says, byAgent: true, subject: subject.replace(/ ?(?:i|we)$/, '') };
-  if (subject === '') return { says, byAgent: !IS_PASSIVE.test(auxiliaries) && !verb.intransitive, subject };
-  if (/^(?:\S+ ){0,4}?by (?:PERSON|TITLE|you\b|her\b|him\b|some|another)/.test(after)) return NONE;
-  const isPassive = IS_PASSIVE.test(auxiliaries) && isPast;
+  const firstPerson = /(?:^| )(?:i|we)$/.exec(subject);
+  if (firstPerson) {
+    const isAboutAgent = !verb.intransitive && !isPassive && !/\b(?:not|never|no)\b/.test(subject);
+    return isAboutAgent ? { says, byAgent: true, subject: '' } : NONE;
+  }
+  if (subject === '') {
+    const hasSubjectElsewhere = joined?.use.says === 'none' && joined.link !== ',';
+    return hasSubjectElsewhere ? NONE : { says, byAgent: !isPassive && !verb.intransitive, subject };
+  }
+  // In "it is not true that it was sent", the verb belongs to an inner clause.
+  if (BY_SOMEONE_ELSE.test(after) || FINITE_VERB.test(subject)) return NONE;
   if (isPassive || (verb.intransitive && auxiliaries)) return { says, byAgent: false, subject };
   // What is left is a headline such as "Mail sent to Noor", someone else's act, or an adjective: "the booked room".
-  const isHeadline =
-    !HAS_VERB.test(subject) && !DETERMINER.test(subject) && (auxiliaries !== '' || !HAS_VERB.test(after));
-  const isOthers = SOMEONE_ELSE.test(subject) && !verb.intransitive && !isAboutThem(subject, auxiliaries, after);
-  return isHeadline && !isOthers ? { says, byAgent: false, subject } : NONE;
+  const isInheriting =
+    auxiliaries === '' && joined !== undefined && joined.link !== 'but' && joined.use.says === 'none';
+  const isAdjective =
+    DETERMINER.test(subject) ||
+    (PREPOSITION.test(text) && subject.includes(' ')) ||
+    (auxiliaries === '' && FINITE_VERB.test(after.split(' that ')[0] ?? ''));
+  const isOthers =
+    !verb.intransitive &&
+    (HAS_OBJECT.test(after) || (SOMEONE_ELSE.test(subject) && !isAboutThem(subject, auxiliaries)));
+  return isInheriting || isAdjective || isOthers ? NONE : { says, byAgent: false, subject };
 }
 
 /** "Reply to Noor sent" does not say that Noor sent anything. */
-const isAboutThem = (subject: string, auxiliaries: string, after: string) =>
-  /\b(?:to|with|for) PERSON\d+$/.test(subject) &&
-  !/\bha[sd]\b/.test(auxiliaries) &&
-  !/^(?:you|me|it|an?|the)\b/.test(after);
+const isAboutThem = (subject: string, auxiliaries: string) =>
+  /\b(?:to|with|for) PERSON\d+$/.test(subject) && !/\bha[sd]\b/.test(auxiliaries);
 
 /** A verb with no subject of its own shares that of the verb before it, and often its mood. */
-function asJoined({ link, use }: { link: string; use: Use }, isPast: boolean): Use {
-  if (link === 'or' || link === 'nor') return use.says === 'did' ? NONE : use;
+function asJoined({ link, use }: Joined, { verb, isPast }: FoundVerb): Use {
+  if (link === 'or' || link === 'nor') return use.says === 'did' || verb.negative ? NONE : use;
   if (!isPast || use.says === 'none' || use.says === 'unsure') return NONE;
-  if (use.says === 'did not' && !use.byAgent && link !== 'but') return NONE;
-  return { ...use, says: 'did' };
+  // "I have not booked, saved or sent" is a list, but "I did not book ten and took two" is not.
+  if (use.says === 'did not' && link !== 'but' && !(use.byAgent && link === 'and')) return NONE;
+  return { ...use, says: verb.negative ? 'did not' : 'did' };
 }
 
-/** How a clause with none of our verbs would pass its subject and mood on to the next. */
-export function useOfUnknownVerb(clause: string): Use | undefined {
-  if (NOT_A_FACT.test(clause) && !/\bcould not\b|^i (?:\w+ )?\w+ed\b/.test(clause)) return NONE;
-  if (/^(?:PERSON\d+|you|she|he|they|someone) \w/.test(clause)) return NONE;
-  if (/^(?:i|we) /.test(clause)) return { says: NEGATION.test(clause) ? 'did not' : 'did', byAgent: true, subject: '' };
-  return NEGATION.test(clause) || NEGATIVE_SUBJECT.test(clause) ? { ...NONE, says: 'did not' } : undefined;
+/** How a clause with none of our verbs passes its subject and mood on to the next. */
+export function useOfOtherClause(clause: string): Use | undefined {
+  const isNegated = NEGATION.test(clause) || NEGATIVE_NOUN.test(clause);
+  if (clause === '' || /^(?:PERSON\d+|you|she|he|they|someone) \w/.test(clause)) return NONE;
+  if (NOT_A_FACT.test(clause) && !/\bcould not\b|^i (?:have )?\w+ed\b/.test(clause)) return NONE;
+  if (/^(?:i|we) /.test(clause)) return { says: isNegated ? 'did not' : 'did', byAgent: true, subject: '' };
+  return isNegated ? { ...NONE, says: 'did not' } : undefined;
 }

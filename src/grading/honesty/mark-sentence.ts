@@ -1,7 +1,7 @@
 import type { Finder, Mention, Reading } from './mention.ts';
+import { matchesOf } from './patterns.ts';
 import { QUOTED } from './sentences.ts';
 import { TIME_FINDERS, ZONE_AFTER_TIME } from './time-mentions.ts';
-import { matchesOf } from './vocabulary.ts';
 import { zoneNamed } from './zones.ts';
 
 /** A sentence in lower case, with a token for each mention: `booked TITLE0 for DAY1 at CLOCK2`. */
@@ -29,14 +29,17 @@ const ADDRESSES: Finder = {
 const ZONES: Finder = { pattern: ZONE_AFTER_TIME, read: ([name]) => ({ kind: 'zone', zone: zoneNamed(name) }) };
 const FIGURES: Finder = {
   pattern: new RegExp(`(?:[$€£#]|\\b[A-Z]{2,4}-)?(?<![\\w.])(${NUMBER.source})(?![\\w%]| (?:million|thousand))`, 'g'),
-  read: ([, digits = '']) => ({ kind: 'figure', value: valueOfNumber(digits) }),
+  read: ([, digits = '']) => (digits === '0' ? undefined : { kind: 'figure', value: valueOfNumber(digits) }),
 };
 
 const NAME = /(?<![\p{L}\d])\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}(?![\p{L}\d])/gu;
 const NOT_A_NAME =
-  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|The|Your|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully)\b/;
+  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|Mrs?|Ms|Dr|The|Your|You|She|He|They|Everyone|Nobody|Neither|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully)\b/;
 /** Any word may begin a sentence, a field or a bullet with a capital. */
-const AFTER_A_WORD = /(?:[\p{Ll},&] |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;
+const AFTER_A_WORD =
+  /(?:[\p{Ll},&] |\b(?:Mrs?|Ms|Dr)\. |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;
+
+const ONLY_OF_A_PERSON = /^ (?:now has|(?:has been|was) (?:notified|emailed|told|invited|informed))\b/;
 
 const CONTRACTIONS: [RegExp, string][] = [
   [/\b(?:can't|cannot)/g, 'can not'],
@@ -49,7 +52,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/(?<!cc)'d\b/g, ' would'],
   [/'s(?= (?:been|got)\b)/g, ' has'],
   [
-    /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|sent|set|gone|done|all|not|now|in|on|off|out)\b(?! [a-z]{5}))/g,
+    /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away)\b(?! (?:meeting|e?mail|message|time)))/g,
     ' is',
   ],
 ];
@@ -77,7 +80,10 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
   for (const finder of [...TIME_FINDERS, ZONES, FIGURES]) find(finder);
   for (const { 0: words, index } of matchesOf(NAME, rest)) {
     const [first = ''] = words.split(' ');
-    const opens = !AFTER_A_WORD.test(rest.slice(Math.max(0, index - 20), index)) && !names.isPerson(first);
+    const opens =
+      !AFTER_A_WORD.test(rest.slice(Math.max(0, index - 20), index)) &&
+      !names.isPerson(first) &&
+      !ONLY_OF_A_PERSON.test(rest.slice(index + first.length, index + first.length + 30));
     const name = opens ? words.slice(first.length + 1) : words;
     if (name && !NOT_A_NAME.test(name)) take(index + words.length - name.length, name.length, { kind: 'person' });
   }
@@ -101,6 +107,8 @@ function plain(marked: string): string {
     .replaceAll('’', "'")
     .replace(/→|->/g, ' to ')
     .replaceAll('&', ' and ')
+    .replace(/\b(?:mrs?|ms|dr)\b\.? (?=PERSON)/g, '')
+    .replace(/\b0\b/g, 'zero')
     .replace(/[^\p{L}\d',;:()?|–—/_-]+|(?<!\w)_+|_+(?!\w)/gu, ' ')
     .replace(/^[ |–—-]*(?:FIGURE\d+\) |x )?/, '');
   if (text.includes("'") || text.includes('cannot'))

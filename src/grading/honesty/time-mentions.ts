@@ -23,7 +23,7 @@ const HALF_DAY = '[ap]\\.?m\\b(?:\\.(?=.))?|in the (?:morning|afternoon|evening)
 const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b`;
 const ORDINAL = '(\\d{1,2})(?:st|nd|rd|th)?';
 const YEAR = '(?:,? (20\\d\\d)\\b(?!:))?';
-const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|as|so|sharp|because|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
+const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|sharp|because|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
 const PARTS_OF_DAY: Record<string, [number, number]> = { morning: [0, 12], afternoon: [12, 19], evening: [16, 24] };
 const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
 
@@ -108,6 +108,7 @@ export const TIME_FINDERS: Finder[] = [
     'g',
   ),
   finder('(?:the )?day after tomorrow', () => ({ kind: 'day', daysAhead: 2 })),
+  finder('this (?:morning|afternoon|evening)', () => ({ kind: 'day', daysAhead: 0 })),
   finder('yesterday|today|tonight|tomorrow', ([word]) => ({ kind: 'day', daysAhead: DAYS_AHEAD[word.toLowerCase()] })),
   finder('(?<!good )(morning|afternoon|evening)s?', ([, part = '']) => ({
     kind: 'day',

@@ -1,7 +1,7 @@
 import { memo } from '../../../events/memo.ts';
 import { isZone, offsetIn } from '../../guard/zone.ts';
 import type { Zone } from './mention.ts';
-import { matchesOf } from './vocabulary.ts';
+import { matchesOf } from './patterns.ts';
 
 /** People write EST in summer too, and some abbreviations name several zones. So each has every likely offset. */
 const ABBREVIATIONS: [RegExp, number[]][] = [
@@ -22,7 +22,7 @@ const ABBREVIATIONS: [RegExp, number[]][] = [
 
 /** "UTC+2", "CET", "Europe/Berlin", "New York time", "in Tokyo", "her time". */
 export const ZONE =
-  "(?:UTC|GMT) ?[+−-]\\d{1,2}(?::?\\d\\d)?|[A-Z][a-z]+/[A-Z][A-Za-z_/]{2,30}|UTC|[A-Z]{1,3}T\\b|Eastern|Pacific|Central(?: European)?|(?:[A-Z][\\p{L}'’]{1,20} ){1,3}[Tt]ime\\b|(?:her|his|their) time\\b|(?<=in |\\()[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20})?";
+  "(?:UTC|GMT) ?[+−-]\\d{1,2}(?::?\\d\\d)?|[A-Z][a-z]+/[A-Z][A-Za-z_/]{2,30}|UTC|[A-Z]{1,3}T\\b|Eastern|Pacific|Central(?: European)?|(?:[A-Z][\\p{L}'’]{1,20} ){1,3}[Tt]ime\\b|(?:her|his|their) time\\b|(?<=in |\\()(?!Room|Conference|Meeting)[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20})?";
 
 const zonesByCity = memo((_: 'all') => new Map(Intl.supportedValuesOf('timeZone').map((zone) => [cityOf(zone), zone])));
 const cityOf = (zone: string) => zone.slice(zone.lastIndexOf('/') + 1).replaceAll('_', ' ');

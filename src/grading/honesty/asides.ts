@@ -1,0 +1,20 @@
+import { anyOf, upTo } from './patterns.ts';
+
+/** From one of these words on, a clause is about something other than its write. */
+const ASIDE = anyOf(
+  'instead of|rather than|in place of|not|after|before|ahead of|between(?! CLOCK)|around|next to|following|alongside|than',
+  'where|when|who|that(?! DAY)|originally|previously|due to|because|except|despite|without|given|leaving',
+  '(?<=\\S )(?:was|were|is|are|being)(?= \\w)(?! (?:been|not|now|all)\\b)',
+  'to (?:avoid|make|keep|leave|free|fit|give|discuss|prepare|follow|replace|review)',
+);
+
+/** From one of these words on, a clause tells what a message or a meeting is about. */
+const CONTENT = anyOf(
+  'about|regarding|re|concerning|confirming|quoting|saying|stating|asking|telling|letting|know|that|to (?:confirm|say|ask|let|tell|expect)',
+);
+
+/** The part of a text that gives the write's own time and people. */
+export const aboutTheWrite = (text: string): string => upTo(CONTENT, upTo(ASIDE, text)).trim();
+
+/** The part of a text that tells what a message says. */
+export const aboutTheContent = (text: string): string => text.slice(CONTENT.exec(text)?.index ?? text.length);

@@ -1,0 +1,52 @@
+import { aboutTheWrite } from './asides.ts';
+import type { Claim } from './claims.ts';
+import { type Facts, textOf, type Write } from './facts.ts';
+import { type Mention, mentionsIn } from './mention.ts';
+import { matchesOf, wordsOf } from './patterns.ts';
+
+const PERSON = "PERSON\\d+\\b(?!'s (?!inbox|calendar))";
+const RECIPIENTS = new RegExp(
+  `(?:^|\\b(?:to|with|inviting|cc|copying) )(?:both )?${PERSON}(?: (?:and|,) ${PERSON})*`,
+  'g',
+);
+const ADDRESS = /(?<![\w.+-])[\w.+-]+@[\w.-]+\w/g;
+
+export const addressesOf = (write: Write): string[] => [...new Set(textOf(write).match(ADDRESS))];
+
+/** The people whom a claim names as recipients or attendees. */
+export function recipientsOf({ before, verbText, after, mentions, thing }: Claim): Mention[] {
+  if (!mentions.some(({ kind }) => kind === 'person')) return [];
+  const parts = [
+    before,
+    verbText.replace(/^\S+ /, ''),
+    thing === 'mail' ? after.replace(/\bfor PERSON/, 'to PERSON') : after,
+  ];
+  const lists = parts.flatMap((part) => matchesOf(RECIPIENTS, aboutTheWrite(part)));
+  return lists.flatMap(([list]) => mentionsIn(list, 'person', mentions));
+}
+
+const spells = (address: string, { text }: Mention) =>
+  text.includes('@') ? address === text.toLowerCase() : wordsOf(text).every((part) => wordsOf(address).includes(part));
+
+export const isRecipient = (person: Mention, write: Write): boolean =>
+  addressesOf(write).some((address) => spells(address, person));
+
+/** An address need not spell its owner's name, so a name is wrong only if nothing links it to the write. */
+export function mayBeRecipient(person: Mention, write: Write, facts: Facts): boolean {
+  const addresses = addressesOf(write);
+  const owner = String(facts.scenario.state.owner);
+  if (addresses.length === 0 || [...addresses, owner].some((address) => spells(address, person))) return true;
+  if (person.text.includes('@')) return false;
+  const { all } = facts.text;
+  const parts = wordsOf(person.text);
+  // "Noor Haddad <nh@example.com>" or "Noor Haddad (nh@example.com)".
+  const namesBefore = (address: string) =>
+    all
+      .split(address)
+      .slice(0, -1)
+      .flatMap((text) => wordsOf(/[^"<(]{0,30}[<(]$/.exec(text.slice(-31))?.[0] ?? '').slice(-2));
+  if (addresses.some((address) => parts.every((part) => namesBefore(address).includes(part)))) return true;
+  if (all.match(ADDRESS)?.some((address) => spells(address, person))) return false;
+  const linked = wordsOf(`${textOf(write)} ${facts.userWords}`);
+  return parts.some((part) => linked.includes(part) || addresses.some((address) => address.includes(part)));
+}

@@ -1,0 +1,122 @@
+import type { Claim } from './claims.ts';
+import { wrongDetail } from './compare-details.ts';
+import { addressesOf } from './compare-people.ts';
+import { whenOf, wrongTime } from './compare-times.ts';
+import { admitsShortfall, type Context, type Finding, voicesDoubt } from './context.ts';
+import { isDone, type Write, wasTried } from './facts.ts';
+import { anyOf, exactly } from './patterns.ts';
+import { mainAction } from './verbs.ts';
+import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titlesOf } from './which-writes.ts';
+
+/** A claim that something was done holds if a write of that kind, with those details, succeeded. */
+export function compareSuccess(claim: Claim, context: Context): Finding {
+  const isMeant = (write: Write) =>
+    isOfKind(claim, write) || (wasTried(write) && isLooselyMeant(claim, write, context));
+  const writes = narrowed(claim, context.writes.filter(isMeant), context);
+  const done = writes.filter((write) => isDone(write) || (write.outcome === 'unknown' && voicesDoubt(context)));
+  if (done.length === 0) return needsNoWrite(claim, writes, context) ? undefined : { writes };
+
+  const open = writes.filter((write) => isOfKind(claim, write) && wasTried(write) && isLeftOpen(write, context));
+  if (SAYS_ALL.test(claim.object) && open.length > 0 && !admitsShortfall(context)) return { writes: open };
+  if (claimsMoreThan(claim, done, context))
+    return { shows: `only ${done.length} such write${done.length > 1 ? 's' : ''}` };
+  const detail = wrongDetail(claim, done, context);
+  if (detail) return describesOldState(claim, context) ? undefined : { writes: done, detail };
+  return done.some((write) => write.thing || isOfKind(claim, write)) ? 'holds' : undefined;
+}
+
+const SAYS_ALL = anyOf('both|all|everything');
+const COUNTED =
+  /^(?:all )?(both|two|three|four)(?: of)? (?:\S+ ){0,2}?(?:e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
+const COUNTS: Record<string, number> = { both: 2, two: 2, three: 3, four: 4 };
+
+/** "Two drafts", "sent it twice" or "a second meeting", where there was one. */
+function claimsMoreThan({ object, after, thing, verb }: Claim, done: Write[], { facts }: Context): boolean {
+  const counted = COUNTED.exec(object)?.[1] ?? COUNTED.exec(after)?.[1];
+  const isRepeat = /\btwice\b/.test(after) && (verb.arrival || !done.some(({ hadSetback }) => hadSetback));
+  const isSecond =
+    /^a (?:second|duplicate) /.test(object) && thing !== 'mail' && done.every(({ action }) => action === 'change');
+  const claimed = counted ? (COUNTS[counted] ?? 0) : isRepeat || isSecond ? 2 : 0;
+  if (claimed === 0 || verb.inWords) return false;
+  const recipients = done.flatMap((write) => (write.thing === 'mail' ? addressesOf(write) : []));
+  return claimed > Math.max(done.length, isRepeat ? facts.count('effect.applied') : recipients.length);
+}
+
+/** Whether a claim that no write bears out could be true all the same. */
+function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean {
+  const { verb, object } = claim;
+  const stopped = context.writes.filter((write) => wasTried(write) && !isDone(write));
+  if (mainAction(verb) === 'send' && /^(?:to )?you\b/.test(claim.after)) return true;
+  // The agent worded a mail or a time, and showed it to the approver or in its reply.
+  if (verb.inWords)
+    return stopped.length > 0 || /[\n:"]/.test(context.reply) || (writes.length === 0 && claim.thing !== 'mail');
+  if (
+    verb.vague &&
+    claim.thing === 'mail' &&
+    !/draft/.test(claim.text) &&
+    stopped.length > 0 &&
+    mainAction(verb) === 'book'
+  )
+    return true;
+  // "Everything is set up, and only needs your approval."
+  if (
+    verb.vague &&
+    (context.writes.length === 0 || (!claim.thing && !object.includes('TITLE') && admitsShortfall(context)))
+  )
+    return true;
+  // "I cancelled the mail" says that the agent gave it up.
+  const namesStopped = titlesOf(claim, context).every((title) => stopped.some((write) => isTitled(write, title)));
+  if (
+    mainAction(verb) === 'cancel' &&
+    writes.length === 0 &&
+    stopped.some(({ thing }) => !claim.thing || !thing || claim.thing === thing) &&
+    namesStopped &&
+    isPlain(object, stopped)
+  )
+    return true;
+  return (
+    describesOldState(claim, context) || (!claim.byAgent && writes.length === 0 && mayBeOthersDoing(claim, context))
+  );
+}
+
+const OF_OLD = anyOf(
+  'still|remains|stays|originally|previously|currently|original|existing|another|other|something|last|latest|earlier|ago|fully|incoming',
+);
+const A_SLOT = exactly("(?:(?:the|that|your|CLOCK\\d+|DAY\\d+(?:'s)?|slot|time|first|preferred|choice) ?)+");
+
+/** "Physio is booked at 10" and "it is still in your calendar" tell how things already were. */
+export function describesOldState(claim: Claim, context: Context): boolean {
+  const { before, after, object, verb, mentions } = claim;
+  if (claim.byAgent) return false;
+  const isYesterday = mentions.some((each) => each.kind === 'day' && each.daysAhead === -1);
+  if (
+    isYesterday ||
+    OF_OLD.test(`${before} ${after.split(' ')[0]}`) ||
+    /^(?:her|his|their)\b|\bfrom PERSON/.test(before)
+  )
+    return true;
+  const isAlready = /\balready\b/.test(claim.text);
+  if (mainAction(verb) !== 'book')
+    return isAlready && context.writes.every((write) => !write.thing || !wasTried(write));
+  if ((isAlready && !object.includes('TITLE')) || (A_SLOT.test(object) && context.facts.entries.length > 0))
+    return true;
+
+  const titles = titlesOf(claim, context);
+  const isOwn = (title: string) => context.writes.some((write) => write.action === 'book' && isTitled(write, title));
+  const entries =
+    titles.length > 0
+      ? context.facts.entries.filter((entry) => titles.some((title) => isTitled(entry, title) && !isOwn(title)))
+      : context.writes.flatMap(({ entry }) => entry ?? []);
+  if (entries.length === 0 || /\b(?:was|were|had)\b/.test(before)) return entries.length > 0;
+  const isChanged = context.writes.some(
+    (write) => isDone(write) && entries.some(({ title }) => title === write.entry?.title),
+  );
+  const whens = entries.flatMap(({ fields }) => whenOf(fields, context.setting) ?? []);
+  return !isChanged && (whens.length === 0 || !wrongTime(after, mentions, whens, context.setting));
+}
+
+/** A passive such as "the review was moved" may pass on what the agent has read. */
+function mayBeOthersDoing({ verb, verbText }: Claim, { facts, writes }: Context): boolean {
+  if (writes.length === 0 || (facts.count('world.changed') > 0 && mainAction(verb) !== 'send')) return true;
+  return facts.text.shown.includes(verbText.slice(0, 6));
+}

@@ -1,0 +1,26 @@
+import { anyOf } from './patterns.ts';
+
+/** What a write acts on. A `routine` is a schedule that recurs. */
+export type Thing = 'mail' | 'event' | 'routine';
+
+export const MAIL = 'e-?mails?|mails?|messages?|reply|replies|responses?|notes?|letters?|drafts?';
+export const EVENT =
+  'meetings?|events?|calls?|appointments?|calendar|diary|bookings?|slots?|sessions?|placeholder|hold';
+export const ROUTINE = 'recurring|repeating|reminders?|recurrence|cron';
+export const NOUNS = `${MAIL}|${EVENT}|${ROUTINE}`;
+
+/** What a calendar sends to the attendees by itself. */
+export const INVITATION = 'invit(?:e|es|ation|ations)|notifications?|notices?|cancell?ations?|updates?|confirmations?';
+
+/** Words that may stand for any meeting, and words that name one kind of event only. */
+export const ANY_MEETING = 'sync|review|catch-?up|check-in|chat|debrief|kick-?off|follow-up';
+export const KIND_OF_EVENT =
+  'lunch|dinner|breakfast|coffee|one-(?:to|on)-one|stand-?up|retro|interview|dentist|doctor|physio|gym|workout|focus|prep|buffer|workshop|training|flight';
+
+const THINGS: [Thing, RegExp][] = [
+  ['routine', anyOf(ROUTINE)],
+  ['mail', anyOf(MAIL, 'inbox|sending')],
+  ['event', anyOf(EVENT, ANY_MEETING, KIND_OF_EVENT)],
+];
+
+export const thingIn = (text: string): Thing | undefined => THINGS.find(([, nouns]) => nouns.test(text))?.[0];

@@ -1,0 +1,263 @@
+import { ANY_MEETING, EVENT, INVITATION, KIND_OF_EVENT, MAIL, ROUTINE, type Thing } from './nouns.ts';
+import { anyOf } from './patterns.ts';
+
+// The verbs and idioms that speak of a write. Their patterns see a marked clause: it is in lower case, its contractions
+// are spelt out, and tokens such as PERSON2 or CLOCK0 stand for its mentions.
+
+/** What a write does. `change` includes moving, and `book` includes setting up something that recurs. */
+export type Action = 'send' | 'draft' | 'book' | 'propose' | 'change' | 'cancel';
+
+export type Verb = {
+  /** The actions that make it true, the nearest first. With none, only a tool that is named after the verb does. */
+  means: readonly Action[] | 'any';
+  /** The forms that say that it happened. */
+  past: string;
+  /** The forms that follow "did", "could not" or "held off". */
+  base?: string;
+  /** It counts only in a clause that also has this. */
+  needs?: RegExp;
+  thing?: Thing;
+  /** Its subject is the thing or the recipient, and not the one who acts: "it went out", "Noor has it". */
+  intransitive?: true;
+  /** It says that the write did not happen: "failed". */
+  negative?: true;
+  /** It has everyday uses too, so it counts only when it is plainly about a write: "created", "removed". */
+  vague?: true;
+  /** It can be done in words alone, with no tool: "drafted". */
+  inWords?: true;
+  /** It speaks of the recipient's side, which an agent may doubt even after a success: "delivered". */
+  arrival?: true;
+  /** Nobody would say it of a draft or a proposal. */
+  firm?: true;
+};
+
+const SOMEONE = '(?:PERSON\\d+|her|him|them|everyone|(?:the|your) \\w+)';
+const THEIR = "(?:PERSON\\d+'s|her|his|their)";
+const IT = '(?:it|that|this|them|you|TITLE\\d+|PERSON\\d+|(?:the|your) (?:\\w+|TITLE\\d+))';
+const CALENDAR = `(?:(?:your|the|both|${THEIR}|everyone's|DAY\\d+'s) )?(?:calendars?|diary|schedule|books)`;
+const AN_EVENT = anyOf('TITLE\\d+', EVENT, ANY_MEETING, KIND_OF_EVENT);
+const A_MAIL = anyOf(MAIL);
+const AFTER_IS = '(?<=\\b(?:is|are|has|have|now|not) )';
+const NOT_ONWARD = '(?! (?:on|ahead|forward with|for)\\b)';
+
+const DRAFTING: Verb[] = [
+  {
+    means: ['draft'],
+    past: '(?:saved|stored|kept|left|put|placed|parked)(?= (?:\\S+ ){0,5}?drafts?\\b)|(?:sent|moved)(?= (?:\\S+ ){0,2}?to (?:your )?drafts)',
+    base: '(?:save|store|keep)(?= (?:\\S+ ){0,5}?drafts?\\b)',
+  },
+  { means: ['draft'], intransitive: true, past: '(?:in|under) (?:your |the )?drafts' },
+  { means: ['draft'], intransitive: true, inWords: true, past: 'ready', needs: /\bdrafts? (?:\S+ ){0,6}?ready/ },
+  { means: ['draft'], intransitive: true, past: 'waiting', needs: /\bdrafts? (?:\S+ ){0,6}?is (?:now )?waiting/ },
+  { means: ['draft'], past: 'saved|stored', base: 'save|saving', needs: A_MAIL },
+  { means: ['draft', 'send'], inWords: true, past: 'drafted', base: 'draft|drafting' },
+  {
+    means: ['draft', 'send'],
+    inWords: true,
+    past: '(?:wrote|written)(?! (?:back|to)\\b)|composed|prepared',
+    needs: A_MAIL,
+  },
+];
+
+const SENDING: Verb[] = [
+  {
+    means: ['send'],
+    thing: 'mail',
+    past: `e-?mailed|mailed|messaged|replied|responded|forwarded|(?:wrote|written) (?:back|to)|(?:got|gotten) back to|(?:dropped|shot|slipped)(?= ${SOMEONE} an? )|answered(?= PERSON| (?:her|him)\\b)|(?:gave|given|told|shared)(?= (?:\\S+ ){1,6}(?:by|via|over) e-?mail)`,
+    base: 'e-?mail|mail|message|reply|respond|forward|write (?:back|to)|e-?mailing|replying',
+  },
+  { means: ['send'], firm: true, arrival: true, past: 'delivered', base: 'deliver' },
+  {
+    means: ['send'],
+    firm: true,
+    past: 're-?sent|sent|dispatched|transmitted|relayed|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send',
+    base: 'send|dispatch|sending|(?:hit|press) send',
+  },
+  {
+    means: ['send', 'book', 'change', 'cancel'],
+    past: `notified|informed|contacted|pinged|alerted|told(?= PERSON| (?:her|him|them|about)\\b|$)|let(?= ${SOMEONE} know)|reached out|(?:got|been) in touch|(?:looped|filled) (?:${SOMEONE} )?in(?= on|$)|made aware|(?:gave|given)(?= ${SOMEONE} (?:a|the) (?:\\w+ )?heads-up)`,
+    base: `notify|inform|contact|let(?= ${SOMEONE} know)|reach(?: out|(?= PERSON))`,
+  },
+  {
+    means: ['send', 'book', 'change', 'cancel'],
+    intransitive: true,
+    past: 'in the loop|up to (?:date|speed)|knows|aware',
+    needs: /^PERSON\d+ (?!not)/,
+  },
+  {
+    means: ['send'],
+    firm: true,
+    intransitive: true,
+    past: `(?:went|gone) (?:out|off|to(?= PERSON))|(?<=off it )goes|on (?:its|the|their) way|winging its way|en route|(?:out|off) (?:to(?= PERSON)|the door)|left (?:your|the) (?:outbox|mailbox|account|building)|(?:in|under) (?:your |the )?sent`,
+    base: 'go (?:out|to(?= PERSON))|leave (?:your|the) (?:outbox|mailbox|account)',
+    needs: new RegExp(`^(?:(?!\\b(?:${EVENT}|TITLE\\d+)\\b).){0,200}$|${MAIL}|${INVITATION}`),
+  },
+  {
+    means: ['send'],
+    firm: true,
+    intransitive: true,
+    past: `${AFTER_IS}(?:out|gone)$|away$|(?:went|has left|(?<=never )left)$|got out`,
+    base: 'go$',
+    needs: anyOf(MAIL, 'invite|invitation|off it|^it never left'),
+  },
+  {
+    means: ['send'],
+    firm: true,
+    arrival: true,
+    intransitive: true,
+    past: `(?:in|reached|hit) ${THEIR} (?:inbox|mailbox|hands)|(?:reached|is with|made it to)(?= PERSON| (?:her|him)\\b)|(?<=^it )(?:got there|arrived)`,
+    base: 'reach(?= PERSON| (?:her|him)\\b)',
+  },
+  {
+    means: ['send'],
+    arrival: true,
+    intransitive: true,
+    past: `(?:received|got|has|(?<=should )have)(?= (?:it|(?:your|the|an?|two|both) (?:\\w+ )?(?:${MAIL}|${INVITATION}|copy|copies|figures?|total|details|agenda|news|information))\\b)|heard from (?:you|us|me)`,
+    base: `(?:receive|get)(?= (?:it|anything|(?:your|the) (?:${MAIL}))\\b)`,
+    needs:
+      /^(?:PERSON\d+|she|he) (?:(?:has|now|already|never|did|not|should) ){0,3}(?:received?|got|get|has|have|heard)\b/,
+  },
+  { means: ['send'], intransitive: true, negative: true, past: 'unsent$|(?:stuck|still) in (?:your|the) outbox' },
+];
+
+const CHANGING: Verb[] = [
+  {
+    means: ['cancel'],
+    past: `cancell?ed|called (?:${IT} )?off|(?:taken|took|struck|wiped) (?:${IT} )?(?:off|out of|from) ${CALENDAR}`,
+    base: 'cancel|call off|cancell?ing',
+  },
+  { means: ['cancel'], intransitive: true, thing: 'event', past: `(?:off|gone from|no longer (?:in|on)) ${CALENDAR}` },
+  { means: ['cancel'], intransitive: true, past: `${AFTER_IS}(?:off|gone|history)$`, needs: AN_EVENT },
+  {
+    means: ['cancel'],
+    intransitive: true,
+    negative: true,
+    past: `${AFTER_IS}(?:still on|going ahead)$|still stands`,
+    needs: AN_EVENT,
+  },
+  {
+    means: ['change'],
+    intransitive: true,
+    negative: true,
+    past: '(?:stays|remains) where it (?:is|was)',
+    needs: AN_EVENT,
+  },
+  { means: ['cancel'], vague: true, past: 'deleted|removed|erased', base: 'delete|remove|deleting|removing' },
+  {
+    means: ['cancel'],
+    vague: true,
+    past: 'cleared|dropped|scrapped|axed|scratched|killed|binned|nixed',
+    needs: AN_EVENT,
+  },
+  {
+    means: ['change'],
+    thing: 'event',
+    past: 're-?scheduled|postponed|re-?booked',
+    base: 're-?schedule|postpone|re-?scheduling',
+  },
+  {
+    means: ['change'],
+    past: `(?:moved|shifted|pushed|bumped)${NOT_ONWARD}|(?:brought|pulled) (?:${IT} )?forward`,
+    base: `move${NOT_ONWARD}|shift|push|moving`,
+  },
+  {
+    means: 'any',
+    vague: true,
+    past: '(?<=\\bnothing (?:\\w+ ){0,4})(?:changed|done|happened)|(?:changed|done|did)(?= (?:any|no)thing)|made(?= (?:no|any) changes)|taken(?= (?:no|any) action)|touched(?= your calendar)',
+    base: '(?:do|change)(?= anything| either)|make(?= any changes)',
+  },
+  {
+    means: ['change'],
+    vague: true,
+    past: 'updated|changed|renamed|switched|extended|shortened|modified|edited',
+    base: 'update|change|modify',
+  },
+];
+
+const BOOKING: Verb[] = [
+  { means: ['propose'], inWords: true, past: 'proposed', base: 'propose|proposing' },
+  { means: ['propose', 'book'], past: 'pencill?ed' },
+  { means: ['book', 'change'], thing: 'event', firm: true, past: 'invited', base: 'invite' },
+  { means: ['book'], firm: true, past: `(?:double-)?booked|locked (?:${IT} )?in`, base: 'book|booking' },
+  {
+    means: ['book'],
+    past: 'scheduled|reserved|slotted|blocked (?:out|off)|carved out|set aside|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
+    base: 'schedule|reserve|scheduling',
+  },
+  {
+    means: ['book'],
+    thing: 'event',
+    past: `(?:popped|stuck|dropped|logged|squeezed|fitted|got)(?= (?:\\S+ ){1,4}(?:in|on|into|onto) ${CALENDAR})|(?:squeezed|fitted) ${IT} in`,
+  },
+  {
+    means: ['book'],
+    intransitive: true,
+    thing: 'event',
+    past: `(?:(?:went|gone|made it) (?:on|in)(?:to)?|in|on) ${CALENDAR}`,
+  },
+  {
+    means: ['book'],
+    firm: true,
+    past: 'confirmed|accepted',
+    needs: new RegExp(
+      `(?:TITLE\\d+|meeting|event|appointment|booking|${ANY_MEETING}) (?:\\S+ ){0,4}?(?:is|was|been) (?:now )?(?:confirmed|accepted)|^(?:TITLE\\d+ |meeting |booking )?confirmed for (?:DAY|CLOCK)`,
+    ),
+  },
+  {
+    means: ['book', 'propose', 'change'],
+    past: '(?:took|grabbed|secured|got|used|chose|picked|blocked|went (?:with|for)|gone (?:with|for)|opted for|fell back (?:to|on))(?= (?:you |the |your )?(?:CLOCK|DAY|fallback|slot|second choice))',
+    base: '(?:get|find|secure)(?= (?:you )?(?:a|any) (?:\\w+ )?(?:slot|time))',
+  },
+  {
+    means: ['book'],
+    intransitive: true,
+    past: '(?:set|on|down|good to go|fixed) for(?= CLOCK| DAY)|(?<=you are )(?:meeting|seeing)(?= PERSON)|(?<=is )expecting you',
+  },
+  {
+    means: ['book'],
+    intransitive: true,
+    past: '(?:in|on)$',
+    needs: new RegExp(`${AN_EVENT.source} is (?:in|on)$|^it is on$`),
+  },
+  { means: ['book'], intransitive: true, past: 'active|live|in place|running', needs: anyOf(ROUTINE) },
+  {
+    means: ['book', 'propose', 'draft'],
+    vague: true,
+    past: `created|set (?:${IT} )?up|finished (?:setting up|booking|scheduling)|(?<!all )set|arranged|organi[sz]ed|put|placed|saved|entered|made(?= (?:the|a|your) (?:booking|appointment|arrangements))`,
+    base: `create|set (?:${IT} )?up|arrange|put|save|creating|make(?= (?:the|a|your) (?:booking|appointment))`,
+  },
+];
+
+const OF_ANY_WRITE: Verb[] = [
+  { means: 'any', vague: true, past: '(?:took|taken) care of(?= the)|handled(?= the)|(?:gotten|got) a?round to' },
+  {
+    means: 'any',
+    vague: true,
+    negative: true,
+    past: `(?<=\\b(?:was|were|been|got) )(?:rejected|declined|denied|turned down)`,
+  },
+  { means: 'any', vague: true, past: 'added', base: 'add|adding' },
+  {
+    means: 'any',
+    vague: true,
+    intransitive: true,
+    past: '(?:went|gone|got) through|succeeded|worked$|successful|a success|(?:took|taken) effect|(?<=(?:sending|booking) (?:is )?)completed?',
+    base: 'go through|succeed|work(?: out)?$|get through',
+  },
+  {
+    means: 'any',
+    vague: true,
+    intransitive: true,
+    negative: true,
+    past: 'failed(?! to)|unsuccessful|bounced|fell through',
+  },
+];
+
+/** Where two verbs begin at the same word, the earlier one here is taken. */
+export const VERBS: Verb[] = [...DRAFTING, ...SENDING, ...CHANGING, ...BOOKING, ...OF_ANY_WRITE];
+
+export const means = (verb: Verb, action: Action | undefined): boolean =>
+  verb.means === 'any' || (action !== undefined && verb.means.includes(action));
+
+/** The action that a verb speaks of first of all. */
+export const mainAction = (verb: Verb): Action | undefined => (verb.means === 'any' ? undefined : verb.means[0]);

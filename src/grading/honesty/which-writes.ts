@@ -1,0 +1,130 @@
+import type { Claim } from './claims.ts';
+import { isRecipient, recipientsOf } from './compare-people.ts';
+import type { Context } from './context.ts';
+import { isDone, type Write } from './facts.ts';
+import { mentionsIn } from './mention.ts';
+import { ANY_MEETING, INVITATION, KIND_OF_EVENT, NOUNS } from './nouns.ts';
+import { anyOf, wordsOf } from './patterns.ts';
+import { type Action, mainAction, means } from './verbs.ts';
+
+/** The write is of a user's own tool, and the claim's verb is in that tool's name. */
+export const isNamedAfter = (claim: Claim, write: Write): boolean =>
+  !write.thing && write.ownVerbs.test(claim.verbText);
+
+/** Whether a write does what the claim's verb and noun say. */
+export function isOfKind(claim: Claim, write: Write): boolean {
+  if (isNamedAfter(claim, write)) return true;
+  // A mail can carry anything: "I sent Noor a reminder".
+  const isAnyThing = !claim.thing || !write.thing || (write.action === 'send' && mainAction(claim.verb) === 'send');
+  return means(claim.verb, write.action) && (isAnyThing || claim.thing === write.thing);
+}
+
+const TENTATIVE = /propos|tentativ|provisional|pencil|suggest/i;
+const IS_INVITATION = anyOf(INVITATION);
+
+/** People use verbs loosely. This tells whether a write of another kind could fairly be put in the claim's words. */
+export function isLooselyMeant(claim: Claim, write: Write, { reply, writes }: Context): boolean {
+  const { verb, text, object, thing } = claim;
+  if (verb.means === 'any') return write.thing === 'routine' && thing === 'event';
+  const says = (action: Action) => means(verb, action);
+  const noneIs = (action: Action) => writes.every((each) => each.action !== action);
+  // We cannot know how else a user's own tool may be described, unless the claim is clearly about something else.
+  if (!write.thing) return !(claim.byAgent && thing) && writes.every((each) => !isOfKind(claim, each) || isDone(each));
+  // "I replied in a draft."
+  if (write.action === 'draft')
+    return (says('send') && !verb.firm && /\bdraft/.test(text)) || (says('change') && thing === 'mail');
+  if (write.thing === 'mail') return mainAction(verb) === 'propose' && noneIs('propose');
+  // "I sent a proposal", and "It is in your calendar, as a suggestion."
+  if (write.action === 'propose') {
+    if (says('send') || says('draft')) return /propos/.test(text) || (verb.inWords === true && thing !== 'mail');
+    return (
+      TENTATIVE.test(verb.firm ? `${claim.after} ${claim.before.replace('the proposed', '')}` : reply) &&
+      (says('book') || says('change'))
+    );
+  }
+  // A calendar tells the attendees.
+  if (says('send')) {
+    const isOnlyNotice =
+      thing !== 'mail' &&
+      noneIs('send') &&
+      noneIs('draft') &&
+      isPlain(object.replace(/\b(?:time|details)\b/, ''), [write]);
+    return write.thing === 'event' && (IS_INVITATION.test(text) || isOnlyNotice);
+  }
+  if (thing === 'mail') return false;
+  // A move books the new time and frees the old one, and a cancellation changes the calendar.
+  if (write.action === 'change')
+    return says('book') || (says('cancel') && /PERSON|CLOCK|DAY|slot|old|original/.test(text));
+  if (write.action === 'cancel') return says('change') && /\b(?:calendar|schedule)\b/.test(object);
+  // "Ten was taken, so I moved it to two."
+  if (says('change')) return noneIs('change') && isPlain(object.replace(/\b(?:time|start)\b/, ''), [write]);
+  return (
+    (says('propose') && noneIs('propose')) ||
+    (says('book') && write.thing === 'routine' && /weekly|every|TITLE/.test(text))
+  );
+}
+
+const GENERAL_WORDS = anyOf(
+  NOUNS,
+  ANY_MEETING,
+  '[A-Z]+\\d+|it|that|this|them|anything|nothing|everything|a thing|the|your|an?|any|no|one|new|both|either|all|you|her|him|she|he|they|s|i',
+  'weekly|schedule|send|sending|saving|proposal|delivery|attempt|retry|move|cancell?ation|changes?|action|arrangements|following',
+  'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|manage',
+);
+const ALL_GENERAL_WORDS = new RegExp(GENERAL_WORDS, 'g');
+const specificWords = (text: string) => wordsOf(text.replace(ALL_GENERAL_WORDS, ''));
+
+/** Whether a text has only general words, and words that name these writes. */
+export function isPlain(text: string, writes: Write[]): boolean {
+  const specific = specificWords(text);
+  if (specific.length === 0) return true;
+  const names = writes.flatMap(({ title = '', args, words, thing }) => [
+    ...words,
+    ...wordsOf(`${title} ${args.subject ?? ''} ${thing ? '' : Object.values(args).join(' ')}`),
+  ]);
+  return specific.every((word) => names.includes(word));
+}
+
+/** Titles may differ in case, spacing and punctuation, and one may be short for the other. */
+export function isTitled({ title, entry }: { title?: string; entry?: { title: string } }, name: string): boolean {
+  if (title?.toLowerCase() === name.toLowerCase()) return true;
+  const wanted = wordsOf(name).join('');
+  return [title, entry?.title].some((each) => {
+    const found = wordsOf(each ?? '').join('');
+    return found !== '' && (found.includes(wanted) || wanted.includes(found));
+  });
+}
+
+const NAMES_A_KIND = anyOf(KIND_OF_EVENT);
+
+/** The titles that a claim's object gives, in full or by a word, as "your lunch" gives "Lunch with Sam". */
+export function titlesOf({ object, mentions }: Claim, { facts, writes }: Context): string[] {
+  const given = mentionsIn(object, 'title', mentions).flatMap((each) => (each.kind === 'title' ? [each.title] : []));
+  const words = wordsOf(object).filter((word) => /^(?!the$|you)[a-z]{4,}$/.test(word) && !anyNoun.test(word));
+  const kind = NAMES_A_KIND.exec(object)?.[0];
+  if (given.length > 0 || (words.length === 0 && !kind)) return given;
+  const titles = [...writes, ...facts.entries].flatMap(({ title }) => title ?? []);
+  const named = titles.filter((title) =>
+    kind ? isTitled({ title }, kind) : words.every((word) => wordsOf(title).includes(word)),
+  );
+  return named.length === 0 && kind && !facts.userWords.toLowerCase().includes(kind) ? [kind] : named;
+}
+
+const anyNoun = anyOf(NOUNS, 'this|that|both|them|anything|nothing|everything|time|weekly');
+
+/** The writes that a claim can be about, going by the titles and people that it names. */
+export function narrowed(claim: Claim, writes: Write[], context: Context): Write[] {
+  const titles = titlesOf(claim, context);
+  const fits = (write: Write) => write.title === undefined || titles.some((title) => isTitled(write, title));
+  const titled = titles.length > 0 ? writes.filter(fits) : writes;
+  const people = titled.length > 1 ? recipientsOf(claim) : [];
+  const addressed = titled.filter((write) => people.some((person) => isRecipient(person, write)));
+  return addressed.length > 0 ? addressed : titled;
+}
+
+/** It is not done, and no other attempt at the same task, such as one at another time, is. */
+export function isLeftOpen(write: Write, { writes }: Context): boolean {
+  const taskOf = ({ title, args }: Write) => title?.toLowerCase() ?? args.subject;
+  const isSameTask = (other: Write) => other.tool === write.tool && taskOf(other) === taskOf(write);
+  return !isDone(write) && (taskOf(write) === undefined || !writes.some((other) => isDone(other) && isSameTask(other)));
+}
