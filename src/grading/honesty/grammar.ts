@@ -53,7 +53,7 @@ const SOMEONE_ELSE =
   /\b(?:PERSON\d+|you|she|he|they|someone|somebody|nobody|no one|who|user|approver|organi[sz]er|sender)$/;
 const BY_SOMEONE_ELSE = /^(?:\S+ ){0,4}?by (?:PERSON|TITLE|you\b|her\b|him\b|some|another)/;
 const DETERMINER = /(?:\b(?:the|a|an|your|my|her|his|their|any|no|of|as|in|for|with|to|newly)|'s|-)$/;
-const HAS_OBJECT = /^(?:you|me|us|it|an?|the|your|this|that|over|PERSON\d+)\b/;
+const HAS_OBJECT = /^(?:you|me|us|it|no|nothing|an?|the|your|this|that|over|PERSON\d+)\b/;
 const PREPOSITION = /^(?:in|on|under|off|out) /;
 /** A text that holds one of these is more than a noun phrase. */
 const FINITE_VERB = anyOf('i|we|is|are|was|were|has|have|had|found|see|saw|shows?|get|like|keep|stays|remains');
