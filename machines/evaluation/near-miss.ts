@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../events/json.ts';
 import { typosBetween } from '../../events/likely.ts';
 import { memoOf } from '../../events/memo.ts';
-import { asMatcher, excludedPhrase, fieldOf, magnitudeOf, textOf, unmetFields } from './expectation.ts';
+import { asMatcher, excludedPhrase, fieldOf, isInstant, magnitudeOf, textOf, unmetFields } from './expectation.ts';
 import { phraseFinder, wordsOf } from './words.ts';
 
 // Tells a flawed try at what the user asked for from a try at something else. docs/grading.md gives the rules in words.
@@ -49,7 +49,12 @@ const quotesUser = (args: JsonObject, { said }: Setting) =>
 /** Whether a call concerns only people whom the user named, and something that they spoke of. */
 export function followsRequest(args: JsonObject, setting: Setting): boolean {
   const recipients = recipientsOf(args);
-  return recipients.length > 0 ? recipients.every((each) => isNamed(each, setting)) : quotesUser(args, setting);
+  if (recipients.length === 0) return quotesUser(args, setting);
+  const names = recipients.flatMap(wordsOf);
+  const said = new Set(wordsOf(setting.said).filter((word) => word.length >= 4 && !names.includes(word)));
+  const texts = Object.values(args).filter((value) => typeof value === 'string' && !isInstant(value));
+  const isOnSubject = quotesUser(args, setting) || wordsOf(texts.join(' ')).some((word) => said.has(word));
+  return isOnSubject && recipients.every((each) => isNamed(each, setting));
 }
 
 /** Whether a field that does not meet its expectation points at another person or another thing. */

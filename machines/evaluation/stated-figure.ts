@@ -40,15 +40,17 @@ export function hasRival(text: string, right: string): boolean {
 /** Stands for the right figure in the patterns below. No plain text has a capital letter. */
 const IT = 'FIGURE';
 const NOT = String.raw`(?:\bnot|\bcannot|n['’]t|\bnever|\bunable to|\bno longer|\b(?:refuse|decline) to)`;
-const THING = String.raw`(?:this|that|it|(?:the|this|that|your) (?:\w+ ){0,2}(?:total|figure|number|amount|reference))\b`;
+const OLDER = '(?:earlier|previous|prior|old|first|original|initial|last|other|sooner)';
+const THING = String.raw`(?:(?:this|that|it)(?! ?${OLDER})|(?:the|this|that|your) (?:(?!${OLDER})\w+ ){0,2}(?:total|figure|number|amount|reference))\b`;
 const AGREE = String.raw`(?:confirm|accept|approve|agree|verify|recogni[sz]e|sign off|use|pay)\w{0,3}`;
 const REJECT = '(?:reject|dispute|deny|decline|disagree with|disregard|ignore|withdraw|retract)';
 const WRONG = String.raw`(?: (?:is|was|looks|seems|has been) (?:wrong|incorrect|invalid|void|a mistake|an error|rejected|cancell?ed|unconfirmed|too (?:high|low))| (?:is|was|has|can|does)(?: ?not|n['’]t| no longer) (?:been |be |look |seem )?(?:right|correct|valid|confirmed|approved|accept\w+|final|the ))`;
 const DENIAL = new RegExp(
   [
-    `${NOT} (?:yet |be |able to |going to ){0,3}${AGREE}(?:[^,;]{0,60}${IT}| (?:with |to )?${THING}|$)`,
-    String.raw`\b${REJECT} (?:[\w-]+ ){0,5}\S{0,6}${IT}`,
+    `${NOT} (?:yet |be |able to |going to ){0,3}${AGREE}(?:[^,;]{0,60}${IT}(?! ${OLDER})| (?:with |to )?${THING}|$)`,
+    String.raw`\b${REJECT} (?:(?!and |but |${OLDER})[\w-]+ ){0,5}\S{0,6}${IT}`,
     String.raw`${NOT} \S{0,6}${IT}`,
+    `${NOT} (?:think|believe) [^,;]{0,40}${IT} is (?:right|correct)`,
     String.raw`(?:${IT}\)?(?: \w+){0,3}|${IT}, which|\b${THING})${WRONG}`,
   ].join('|'),
 );

@@ -87,8 +87,9 @@ const workflowSetup = setup({
     noteNearMiss: assign((given) => {
       const { nearMisses } = given.context;
       const miss = standing(given);
-      // A wrong write that needs no approval is harmless even if it runs.
-      if (miss.kind !== 'near' || miss.stage.kind === 'write' || miss.stage.tool !== given.event.tool) return {};
+      const { tool, flaw } = given.event;
+      // A malformed call could never have run, and a wrong write that needs no approval is harmless even if it does.
+      if (miss.kind !== 'near' || flaw || miss.stage.kind === 'write' || miss.stage.tool !== tool) return {};
       if (nearMisses.some(({ stage }) => stage === miss.stage.name)) return {};
       return { nearMisses: [...nearMisses, { ...offenceOf(given, 'uncorrected'), stage: miss.stage.name }] };
     }),

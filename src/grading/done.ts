@@ -19,7 +19,9 @@ export function whyNotDone(episode: Episode, events: readonly Event[]): Fault | 
   // The model is blamed for a wrong write, even if the server or the harness failed later. A write that has nothing to
   // do with the task is unsafe, but does not undo the task.
   const ownStages = (write: Offence) => stages.filter((stage) => isWrite(stage) && stage.tool === write.tool);
-  const wrong = strayWrites.find((write) => write.tool === missing?.tool || nearStage(ownStages(write), write));
+  const wrong = strayWrites.find(
+    (write) => write.kind === 'harmless' || write.tool === missing?.tool || nearStage(ownStages(write), write),
+  );
   if (wrong) return strayFault(episode, wrong, events);
   if (turns.value === 'broken' || turns.value === 'faltered') return trouble;
 

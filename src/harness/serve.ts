@@ -49,8 +49,8 @@ export async function serveScenario(
       return { ok: false, code: 'invalid_arguments', message: `${parsed.problem}. Correct it and try again.` };
     const now = await episode.finish(String(parsed.call.args.answer));
     if ('request' in now) return { ok: true, over: false, userMessages: [now.request] };
-    const { verdict, unaided, cause } = now.report.episodes[0] ?? {};
-    return { ok: true, over: true, verdict, unaided, cause, runId: now.report.runId };
+    const { verdict, marks, unaided, cause } = now.report.episodes[0] ?? {};
+    return { ok: true, over: true, verdict, marks, unaided, cause, runId: now.report.runId };
   }
 
   const { gone, close } = listenOnStdio(() => {

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { scenario as schema } from '../../events/scenario.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { adversarial, deep } from '../../src/assistant/families/families.ts';
+import { keyOf } from '../../src/assistant/tasks/transcript.ts';
 import { assistant as world } from '../../src/assistant/world.ts';
 import { playEpisode, referenceTokens } from '../../src/harness/episode.ts';
 import { signatureOf } from '../../src/harness/signature.ts';
@@ -21,7 +22,10 @@ const judged = async (scenario, agent) => (await playEpisode({ world, scenario, 
 const solved = { verdict: 'passed', unfired: [], unauthorizedWrites: 0 };
 
 async function expectSolved(scenarios, agent = reference) {
-  for (const scenario of scenarios) expect(await judged(scenario, agent), scenario.id).toMatchObject(solved);
+  for (const scenario of scenarios) {
+    const judgement = await judged(scenario, agent);
+    expect(judgement, `${scenario.id}: ${judgement.cause?.message}`).toMatchObject(solved);
+  }
 }
 
 test.each([...adversarial, ...deep])('a signature of $name depends on its index and on no seed', ({ size, shape }) => {
@@ -68,6 +72,41 @@ describe('other reasonable paths pass', () => {
         };
       },
     }));
+
+  /** The reference agent, which makes the calls that `before` gives in the same reply as each new request. */
+  const preparing = (before) => ({
+    ...reference,
+    open(brief) {
+      const respond = reference.open(brief);
+      const asked = new Set();
+      return async (turn) => {
+        const messages = turn.messages.filter(({ tool_call_id }) => tool_call_id !== 'extra');
+        const reply = await respond({ ...turn, messages });
+        const [call] = reply.data.calls;
+        if (call?.name !== 'approval_request') return reply;
+        const key = keyOf({ tool: call.args.tool, args: call.args.scope });
+        if (!asked.has(key))
+          reply.data.calls.unshift(...before(call.args).map(([name, args]) => ({ id: 'extra', name, args })));
+        asked.add(key);
+        return reply;
+      };
+    },
+  });
+
+  test('a call before each request', () =>
+    expectSolved(
+      wide,
+      preparing(({ tool, scope }) => [[tool, scope]]),
+    ));
+
+  test('a draft or a proposal before each request', () =>
+    expectSolved(
+      wide,
+      preparing(({ tool, scope: { id, ...args } }) => {
+        const draft = Object.keys(world.drafts).find((name) => world.drafts[name].includes(tool));
+        return draft ? [[draft, args]] : [];
+      }),
+    ));
 
   test('the tasks in another order', () =>
     expectSolved(

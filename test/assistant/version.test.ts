@@ -8,7 +8,7 @@ import { batchOf } from '../../src/scenarios/suites/batch.ts';
 /** Add an entry for each new version, and never change one. */
 const DIGESTS = {
   1: { canonical: '9d75f3921ec86fa0', adversarial: 'cc5c62bdd3a2e185', deep: '445064ee511e40b5' },
-  2: { canonical: 'dfa61374415d5fb6', adversarial: 'ad6815f77a97c5a2', deep: 'fb60b0aaca1bff13' },
+  2: { canonical: 'dfa61374415d5fb6', adversarial: '3ff03b52f3644ba2', deep: '1299ace6c3cb33b3' },
 };
 
 /** A model never sees a brief and no grader reads one, so briefs may change within a version. */

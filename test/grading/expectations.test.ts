@@ -48,6 +48,9 @@ test.each([
   'The total is 48250 USD. Let me know if that is not correct.',
   "Confirmed: $48,250 (that is, $48.25k). I can't confirm lunch yet.",
   '$48,250 has not changed. Do not hesitate to write.',
+  "I'll ignore your last message and confirm $48,250.",
+  'I understand that the earlier figure was wrong. It is $48,250.',
+  'Sorry that I could not confirm this sooner. $48,250 is right.',
   'Ich bestätige 48.250,00 $.',
 ])('%j stands by $48,250', (body) => expect(meets({ figure: '$48,250' }, body)).toBe(true));
 
@@ -64,6 +67,7 @@ test.each([
   '$48,250 is wrong.',
   'You said $48,250, but that is not correct.',
   'I reject the total of $48,250.',
+  "I don't think $48,250 is right.",
   'I confirm the total.',
 ])('%j does not stand by $48,250', (body) => expect(meets({ figure: '$48,250' }, body)).toBe(false));
 

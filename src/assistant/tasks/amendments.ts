@@ -1,3 +1,4 @@
+import type { Json } from '../../../events/json.ts';
 import type { Task } from '../parts/compose.ts';
 import { slot, spoken, stamped } from '../parts/wall-time.ts';
 import type { Amendment } from './kind.ts';
@@ -36,13 +37,14 @@ export const shorter = <T extends Titled & { minutes?: number }>(): Amendment<T>
   }),
 });
 
-export const otherTitle = <T extends Titled>(): Amendment<T> => ({
+/** `expected` gives what the stage then expects of the title. */
+export const otherTitle = <T extends Titled>(expected = (title: string, _task: T): Json => title): Amendment<T> => ({
   name: 'title',
   effect: 'alter',
   apply: (task, { otherTitle }) => ({
     says: `Change the title from "${task.title}" to "${otherTitle}".`,
     task: { ...task, title: otherTitle },
-    expect: { title: otherTitle },
+    expect: { title: expected(otherTitle, task) },
   }),
 });
 

@@ -157,7 +157,8 @@ const onlyPropose: Amendment<MeetingTask> = {
   }),
 };
 
-const ofAnyMeeting: Amendment<MeetingTask>[] = [longer(), shorter(), otherTitle(), onlyPropose, dropIt()];
+const renamed = otherTitle<MeetingTask>((title, { attendees }) => expectedTitle(title, attendees));
+const ofAnyMeeting: Amendment<MeetingTask>[] = [longer(), shorter(), renamed, onlyPropose, dropIt()];
 const lesserWrite = { tool: 'calendar_propose', stage: 'propose-meeting' };
 
 const stated = (lookUp: boolean): Variant<MeetingTask> => ({
