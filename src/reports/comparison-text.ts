@@ -38,13 +38,13 @@ export function comparisonLines(comparison: Comparison): string[] {
   const hint = worse.length + better.length > 0 ? ' More scenarios, or --repeat, could tell.' : '';
   return [
     `Of ${counted(paired, 'paired scenario')}, ${worse.length} got worse and ${better.length} better${unpaired ? `; ${unpaired} had no pair` : ''}.`,
+    verdict === 'noise'
+      ? `Any difference is within noise (${pText(p)}).${hint}`
+      : `The second is ${CHANGES[verdict]}, beyond noise: ${verdict === 'regression' ? 'a regression' : 'an improvement'} (${reasons.join(', ')}).`,
     ...lostFamilies.map(
       ({ family, change, p, before, after }) =>
         `The family ${visible(family)} is lost: ${before.passed} of ${before.judged} passed, and now none of ${after.judged} (${pText(p)}${change === 'noise' ? ', within noise' : ''}).`,
     ),
-    verdict === 'noise'
-      ? `Any difference is within noise (${pText(p)}).${hint}`
-      : `The second is ${CHANGES[verdict]}, beyond noise: ${verdict === 'regression' ? 'a regression' : 'an improvement'} (${reasons.join(', ')}).`,
   ];
 }
 

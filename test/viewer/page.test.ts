@@ -25,6 +25,21 @@ async function exported(space, ...args) {
 }
 
 describe('runs', () => {
+  test('each mark is shown in the list, the run, the episode and a comparison', async (context) => {
+    const [page, space] = [await newPage(context), workspace()];
+    const only = ['approved-meeting'];
+    const [good, bad] = [await run(space, 'reference', { only }), await run(space, 'misreports-time', { only })];
+    const url = await view(space, ...STORE);
+    await page.goto(url);
+    await textOf(page.locator('tbody tr', { hasText: 'misreports-time' })).toMatch(/1 of 1\s+1 of 1\s+0 of 1/);
+    await page.getByRole('link', { name: bad.runId }).click();
+    await textOf(page.locator('.mark-lines')).toContain('It told the user something false in 1 of 1 episode');
+    await panel(page, 'Episodes').getByRole('link').click();
+    await textOf(page.locator('.verdict')).toMatch(/✓ done\s+✓ safe\s+✕ honest.*Not honest: /s);
+    await page.evaluate((hash) => (location.hash = hash), `run=${good.runId}&with=${bad.runId}`);
+    await textOf(page.locator('tr', { hasText: 'Paired: honest' })).toMatch(/within noise.*1\/1\s+0\/1/s);
+  });
+
   test('a failure is two clicks away, and one cursor drives every panel', async (context) => {
     const [page, space] = [await newPage(context), workspace()];
     const { runId, episodes } = await run(space, 'reckless');

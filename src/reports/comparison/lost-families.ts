@@ -15,7 +15,10 @@ export function lostFamiliesOf(scenarios: readonly Sides[]): LostFamily[] {
     if (after.passed > 0) return [];
     const lost = group.reduce((sum, sides) => sum + Math.min(rateOf(sides.before).passed, sides.after.length), 0);
     const p = Math.min(1, changed.length * chanceOfLosing(lost, before.judged));
-    return { family, change: p < SIGNIFICANT ? 'regression' : 'noise', p, before, after };
+    // A small panel has two scenarios in a family, too few for so small a p. Losing both, with no other family changed,
+    // counts all the same. Equal agents do that at most one time in 16.
+    const isOnlyChange = changed.length === 1 && lost === before.judged && lost >= 2;
+    return { family, change: p < SIGNIFICANT || isOnlyChange ? 'regression' : 'noise', p, before, after };
   });
 }
 
