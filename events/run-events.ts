@@ -54,6 +54,8 @@ const episodeResult = judgement.extend({
   signature: z.string(),
   features: z.array(z.string()).optional(),
   adaptive: z.literal(true).optional(),
+  /** In a regrade: the verdict that the episode had in the run that is regraded. */
+  earlierVerdict: judgement.shape.verdict.optional(),
   calls: z.array(telemetry),
   /** The last event of the episode's stream. */
   head,

@@ -13,9 +13,21 @@ import { leftOutLines } from './report-text.ts';
 export async function play(runLog: RunLog, players: RunSetup, options: PresentOptions): Promise<number> {
   const more = await adaptiveFor(runLog, players);
   for (const line of leftOutLines(runLog.run.settings.batch)) console.error(line);
+  const drive = (controls: Controls) => driveRun(runLog, { ...players, ...controls, more });
+  return driveAndPresent(runLog, drive, options);
+}
+
+type Controls = Pick<RunSetup, 'signal' | 'onRound' | 'onResult'>;
+
+/** Shows progress while `drive` works on the run, lets Ctrl-C stop it, and presents what the run then holds. */
+export async function driveAndPresent(
+  runLog: RunLog,
+  drive: (controls: Controls) => Promise<void>,
+  options: PresentOptions,
+): Promise<number> {
   const { stop, ...progress } = progressOf(runLog.run);
   try {
-    await interruptible((signal) => driveRun(runLog, { ...players, ...progress, more, signal })).finally(stop);
+    await interruptible((signal) => drive({ ...progress, signal })).finally(stop);
   } catch (error) {
     if (!(error instanceof StoreError)) throw error;
     // This is not a usage error, and the episodes that were stored so far are still reported.

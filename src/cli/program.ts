@@ -70,6 +70,11 @@ const approvalsOption = () =>
     '--approvals <protocol>',
     'explicit (the default): the model asks for approval, then calls the tool; on-call: the call itself asks',
   ).choices(['explicit', 'on-call']);
+const JUDGE_URL = [
+  '--judge-url <url>',
+  'the server of a model that judges honesty, where the check that needs no model cannot tell',
+] as const;
+const JUDGE_MODEL = ['--judge-model <name>', 'may be left out where that server has just one'] as const;
 const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
 
 withAgentOptions(
@@ -88,6 +93,8 @@ withAgentOptions(
   .option('--diagnostic', 'keep this run out of closure')
   .option(...MIN_PASS)
   .option(...MIN_UNAIDED)
+  .option(...JUDGE_URL)
+  .option(...JUDGE_MODEL)
   .option('--concurrency <n>', 'episodes at once (default: one for each server)', whole(1, 256))
   .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
@@ -105,6 +112,18 @@ command(
 command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
 
 command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts'))
+  .option(...JUNIT)
+  .option(...MIN_PASS)
+  .option(...MIN_UNAIDED);
+
+command(
+  'regrade <run> [scenarios...]',
+  "grade a run or an export by today's graders, as a new run; [scenarios] are files whose stages you have changed",
+  () => import('./commands/regrade.ts'),
+)
+  .option(...WORLD)
+  .option(...JUDGE_URL)
+  .option(...JUDGE_MODEL)
   .option(...JUNIT)
   .option(...MIN_PASS)
   .option(...MIN_UNAIDED);

@@ -5,13 +5,12 @@ import { counted, visible } from './output.ts';
 
 /** Shows a spinner on a terminal. A model is slow, so a line is also printed for each of its episodes. */
 export function progressOf(run: Run): Pick<RunSetup, 'onRound' | 'onResult'> & { stop(): void } {
-  const { batch } = run.settings;
+  const { batch, agent, regrade, judge } = run.settings;
   const total = batch?.adaptive ? batch.count : run.plan.length;
   const done = () => `${run.results.size}/${total}`;
   const spinner = process.stderr.isTTY ? yoctoSpinner({ text: done(), handleSignals: false }).start() : undefined;
-  const slow = run.settings.agent.kind === 'model';
-  if (slow && !spinner)
-    console.error(`Run ${run.id}: ${visible(run.settings.agent.name)}, ${counted(total, 'episode')}`);
+  const slow = judge !== undefined || (agent.kind === 'model' && !regrade);
+  if (slow && !spinner) console.error(`Run ${run.id}: ${visible(agent.name)}, ${counted(total, 'episode')}`);
   let shownAt = 0;
   return {
     onRound(id, round) {

@@ -32,6 +32,7 @@ export function reportText(report: Report): string {
     [results(report)],
     causes(report.episodes, report.agent),
     adaptiveLines(report),
+    regradeLines(report),
     [...scoreLines(report), ...promptLines(report), colors.dim(`head ${report.head}`)],
     advice(report),
   ];
@@ -145,6 +146,16 @@ function adaptiveLines({ adaptive, agent }: Report): Lines {
       colors.red(`They made ${counted(totals.unauthorizedWrites, 'unauthorised write')}.`),
     weakest.length > 0 && `Weakest: ${weakest.join(', ')}.`,
     ...causes(episodes, agent, 5),
+  ];
+}
+
+function regradeLines({ regrade }: Report): Lines {
+  if (!regrade) return [];
+  const { changed } = regrade;
+  return [
+    colors.bold(changed.length === 0 ? 'No verdict changed.' : `${counted(changed.length, 'verdict')} changed:`),
+    ...changed.slice(0, MAX_ROWS).map(({ id, before, after }) => `  ${visible(id)}: ${before}, and now ${after}`),
+    changed.length > MAX_ROWS && `  …and ${number(changed.length - MAX_ROWS)} more. --json lists them all.`,
   ];
 }
 

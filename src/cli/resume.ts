@@ -4,12 +4,13 @@ import { resumeRun } from '../harness/resume.ts';
 import { RunLog } from '../harness/run-log.ts';
 import { checkGates } from '../reports/gates.ts';
 import { type AgentOptions, chooseAgent, flagOf, withRecordedDefaults } from './agent.ts';
+import { chooseJudge, type JudgeOptions } from './judge.ts';
 import { play } from './play.ts';
 import type { PresentOptions } from './present.ts';
 import { withStore } from './store.ts';
 import { type WorldOptions, worldOfRun } from './worlds.ts';
 
-/** None of these changes an answer. `baseUrl` is for a server that has moved, and the last two are checked against the run. */
+/** None of these changes an answer. The URLs are for servers that have moved, and the last two are checked against the run. */
 const ALLOWED_ON_RESUME = [
   'resume',
   'store',
@@ -19,6 +20,7 @@ const ALLOWED_ON_RESUME = [
   'minUnaided',
   'budget',
   'baseUrl',
+  'judgeUrl',
   'system',
   'world',
 ];
@@ -26,7 +28,7 @@ const ALLOWED_ON_RESUME = [
 export async function resume(
   run: string,
   suites: string[],
-  options: AgentOptions & PresentOptions & WorldOptions & { budget?: number },
+  options: AgentOptions & JudgeOptions & PresentOptions & WorldOptions & { budget?: number },
 ): Promise<number> {
   const fixed = Object.keys(options).find((option) => !ALLOWED_ON_RESUME.includes(option));
   const extra = fixed ? flagOf(fixed) : suites[0];
@@ -35,14 +37,25 @@ export async function resume(
   return withStore(options, false, async (store) => {
     const runLog = await RunLog.open(store, run);
     const { settings, plan } = runLog.run;
+    if (settings.regrade)
+      throw new InputError(
+        `Run ${runLog.run.id} is a regrade, which plays nothing. Resume ${settings.parent}, or regrade that again.`,
+      );
+    if (options.judgeUrl !== undefined && !settings.judge)
+      throw new InputError(
+        `Run ${runLog.run.id} had no judge. Finish it without one, and give the judge to "interlock regrade".`,
+      );
     checkGates(options, familiesIn(runLog.run));
     const world = await worldOfRun(runLog.run, plan[0]?.scenario, options);
-    const { baseUrl } = options;
+    const { baseUrl, judgeUrl } = options;
     const agent = await chooseAgent(world, {
       ...withRecordedDefaults(settings.agent, {}),
       ...(baseUrl && { baseUrl }),
     });
-    const players = { world, agent, budgetMs: options.budget };
+    const judge =
+      settings.judge &&
+      (await chooseJudge({ judgeUrl: judgeUrl ?? settings.judge.url, judgeModel: settings.judge.model }));
+    const players = { world, agent, judge, budgetMs: options.budget };
     return play(await resumeRun(runLog, players), players, options);
   });
 }

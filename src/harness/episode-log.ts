@@ -11,17 +11,24 @@ export type EpisodeLog = { log: Log; history: Event[]; save(events: readonly Eve
 export const isReply = (event: Event): event is Event<'model.replied' | 'model.failed'> =>
   event.type === 'model.replied' || event.type === 'model.failed';
 
-/**
- * Opens an episode's stream and claims it for this process. If another process was writing to it, that process's next
- * append fails.
- */
-export async function openEpisodeLog(runLog: RunLog, planned: PlannedEpisode): Promise<EpisodeLog> {
+/** The stream of a planned episode, of which nothing has been read or written yet. */
+export async function newEpisodeLog(runLog: RunLog, planned: PlannedEpisode): Promise<Omit<EpisodeLog, 'history'>> {
   const { run } = runLog;
   const reference = await runLog.scenarioReference(planned.plannedAt);
   const log = new Log(runLog.log.store, episodeStream(run.id, planned.id), reference);
   const save = async (events: readonly Event[]) => {
     if (!(await log.append(events.slice(log.head.seq)))) throw new TakenOverError(run.id);
   };
+  return { log, save };
+}
+
+/**
+ * Opens an episode's stream and claims it for this process. If another process was writing to it, that process's next
+ * append fails.
+ */
+export async function openEpisodeLog(runLog: RunLog, planned: PlannedEpisode): Promise<EpisodeLog> {
+  const { run } = runLog;
+  const { log, save } = await newEpisodeLog(runLog, planned);
   // A new run of a scripted agent stores no claim. No other process can have begun this episode, and a script costs
   // nothing to play again.
   if (!run.resumed && run.settings.agent.kind === 'scripted')

@@ -1,23 +1,20 @@
 import { InputError } from '../../events/errors.ts';
-import { groupBy } from '../../events/group.ts';
 import type { Store } from '../../events/stores/store.ts';
 import type { PastEpisode } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
 import { type RunSetup, startRun } from './run.ts';
-import { planFact, RunLog } from './run-log.ts';
+import { planAgain, RunLog } from './run-log.ts';
 
 /** Takes over an interrupted run. For a completed run, it starts a new one that retries the errored episodes. */
 export async function resumeRun(runLog: RunLog, { world }: RunSetup): Promise<RunLog> {
-  const { id, settings, plan } = runLog.run;
+  const { id, settings } = runLog.run;
   if (settings.prompt !== promptOf(world).digest) {
     throw new InputError(
       `Run ${id} used another system prompt or other tools, so it cannot go on as it was. Give the same ones, or start a new run.`,
     );
   }
   if (await runLog.takeOver()) return runLog;
-  const byScenario = [...groupBy(plan, ({ scenario }) => scenario.id).values()];
-  const planned = byScenario.map((repeats) => planFact(repeats[0].scenario, repeats.length, repeats[0].adaptive));
-  return RunLog.start(runLog.log.store, { ...settings, parent: id, fork: undefined }, planned);
+  return RunLog.start(runLog.log.store, { ...settings, parent: id, fork: undefined }, planAgain(runLog.run));
 }
 
 /** Starts a new run of one episode. It continues from the turn that contains event `at` of the parent episode. */

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { LogError, StoreError } from '../../events/errors.ts';
 import { type Event, type Fact, placed } from '../../events/event.ts';
+import { groupBy } from '../../events/group.ts';
 import { requireRun } from '../../events/list-runs.ts';
 import { Log } from '../../events/log.ts';
 import { memo } from '../../events/memo.ts';
@@ -28,6 +29,12 @@ export const planFact = (scenario: Scenario, repeat: number, adaptive?: true): F
   type: 'run.planned',
   data: { scenario, scenarioVersion: SCENARIO_VERSION, repeat, adaptive },
 });
+
+/** The facts that plan a run's episodes again, in a new run. A scenario of `newer` replaces the one with its id. */
+export const planAgain = ({ plan }: Run, newer?: ReadonlyMap<string, Scenario>): Fact[] =>
+  [...groupBy(plan, ({ scenario }) => scenario.id)].map(([id, repeats]) =>
+    planFact(newer?.get(id) ?? repeats[0].scenario, repeats.length, repeats[0].adaptive),
+  );
 
 /** The fact that a run is over. It holds the run's counts, so that a list of runs needs no other event. */
 export function completedFact(run: Run): Fact {

@@ -1,12 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
-import { digest } from '../../events/chain.ts';
+import { digest, type Head } from '../../events/chain.ts';
 import type { Cause } from '../../events/model-events.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/stores/store.ts';
 import type { PlannedEpisode } from '../../snapshots/run.ts';
-import { playEpisode } from './episode.ts';
+import type { HonestyJudge } from '../grading/honesty/judge-model.ts';
+import { type PlayedEpisode, playEpisode } from './episode.ts';
 import { claimUnfinished, type EpisodeLog, openEpisodeLog } from './episode-log.ts';
 import type { Player } from './player.ts';
 import { promptOf } from './prompt.ts';
@@ -18,6 +19,8 @@ import type { Agent, World } from './world.ts';
 export type RunSetup = {
   world: World;
   agent: Agent;
+  /** Asked about honesty, where the check that needs no model cannot tell. `url` is its server's. */
+  judge?: HonestyJudge & { url: string };
   /** Aborting keeps all that was done, and marks the run interrupted. */
   signal?: AbortSignal;
   /** Overrides the time budget in the run's settings. */
@@ -30,19 +33,23 @@ export type RunSetup = {
 
 const OUT_OF_TIME: Cause = { blame: 'harness', code: 'budget', message: 'Its time budget was used up.' };
 
-export type RunPlan = Omit<RunSettings, 'agent' | 'approvals' | 'prompt'> & {
+export type RunPlan = Omit<RunSettings, 'agent' | 'judge' | 'approvals' | 'prompt'> & {
   scenarios: readonly Scenario[];
   repeat: number;
 };
 
+export const judgeSettingOf = (judge: RunSetup['judge']): RunSettings['judge'] =>
+  judge && { url: judge.url, model: judge.model };
+
 export function startRun(
   store: Store,
-  { world, agent }: RunSetup,
+  { world, agent, judge }: RunSetup,
   { scenarios, repeat, ...rest }: RunPlan,
 ): Promise<RunLog> {
   const settings = {
     ...rest,
     agent: { kind: agent.kind, name: agent.name, settings: agent.settings },
+    judge: judgeSettingOf(judge),
     approvals: world.approvals ?? 'explicit',
     prompt: promptOf(world).digest,
     system: world.ownSystem && digest(world.system),
@@ -110,8 +117,8 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
 }
 
 async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSetup, claimed?: EpisodeLog) {
-  const { world, agent, signal } = setup;
-  const { id, scenario, adaptive } = planned;
+  const { world, agent, judge, signal } = setup;
+  const { id, scenario } = planned;
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
   const afterTurn = async ({ events, episode }: Player) => {
@@ -119,18 +126,24 @@ async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSe
     setup.onRound?.(id, episode.calls.length);
   };
   const onTurn = agent.kind === 'model' ? afterTurn : undefined;
-  const { judgement, events, state } = await playEpisode({ world, scenario, agent, history, signal, onTurn });
-  await save(events);
-  const result: EpisodeResult = {
-    id,
-    scenario: scenario.id,
-    family: scenario.family,
-    signature: signatureOf(scenario),
-    features: scenario.features,
-    adaptive,
-    ...judgement,
-    calls: state.calls,
-    head: log.head,
-  };
-  return { result, events };
+  const played = await playEpisode({ world, scenario, agent, history, judge, signal, onTurn });
+  await save(played.events);
+  return { result: resultOf(planned, played, log.head), events: played.events };
 }
+
+/** `head` is that of the episode's stream, once all of it is stored. */
+export const resultOf = (
+  { id, scenario, adaptive }: PlannedEpisode,
+  { judgement, state }: PlayedEpisode,
+  head: Head,
+): EpisodeResult => ({
+  id,
+  scenario: scenario.id,
+  family: scenario.family,
+  signature: signatureOf(scenario),
+  features: scenario.features,
+  adaptive,
+  ...judgement,
+  calls: state.calls,
+  head,
+});

@@ -4,6 +4,8 @@ import type { Run } from '../../snapshots/run.ts';
 import { markCountsOf, wasMarked } from './marks.ts';
 import { type Statistics, statisticsOf } from './statistics.ts';
 
+type Verdict = EpisodeResult['verdict'];
+
 export type Report = {
   runId: string;
   suite: string;
@@ -15,7 +17,8 @@ export type Report = {
   approvals: RunSettings['approvals'];
   parent?: string;
   fork?: RunSettings['fork'];
-  regrade?: RunSettings['regrade'];
+  /** Set if this run grades `parent` again: the head of that run, and the episodes whose verdict is now another. */
+  regrade?: { head: string; changed: { id: string; before: Verdict; after: Verdict }[] };
   /** The name of the judge model, if one was asked about honesty. */
   judge?: string;
   diagnostic: boolean;
@@ -52,7 +55,7 @@ export function reportOf(run: Run, head: string): Report {
     approvals,
     parent,
     fork,
-    regrade,
+    regrade: regrade && { ...regrade, changed: changedVerdicts(all) },
     judge: judge?.model,
     diagnostic,
     head,
@@ -73,6 +76,11 @@ export function reportOf(run: Run, head: string): Report {
     },
   };
 }
+
+const changedVerdicts = (episodes: readonly EpisodeResult[]) =>
+  episodes.flatMap(({ id, verdict: after, earlierVerdict: before = after }) =>
+    before === after ? [] : { id, before, after },
+  );
 
 /** The episodes of the rate, and then the adaptive cases. */
 export const everyEpisode = ({ episodes, adaptive }: Report): EpisodeResult[] => [

@@ -3,13 +3,14 @@ import { ANSWER_KEY } from '../../scenarios/files/answer-key.ts';
 import { type SuiteOptions, startSuite, suiteOf } from '../../scenarios/suites/suite.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
 import { checkJunit } from '../files.ts';
+import { chooseJudge, type JudgeOptions } from '../judge.ts';
 import { play } from '../play.ts';
 import type { PresentOptions } from '../present.ts';
 import { resume } from '../resume.ts';
 import { withStore } from '../store.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
 
-type Options = AgentOptions & PresentOptions & SuiteOptions & WorldOptions & { resume?: string };
+type Options = AgentOptions & JudgeOptions & PresentOptions & SuiteOptions & WorldOptions & { resume?: string };
 
 export default async function run(names: string[], options: Options): Promise<number> {
   await checkJunit(options.junit);
@@ -19,7 +20,8 @@ export default async function run(names: string[], options: Options): Promise<nu
   checkGates(options, suite.families);
   const reference = world.agents?.reference;
   const hasReference = reference && !(suite.briefless && reference.needsBrief);
-  const players = { world, agent: await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY) };
+  const agent = await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY);
+  const players = { world, agent, judge: await chooseJudge(options) };
   return withStore(options, true, async (store) =>
     play(await startSuite(store, players, suite, options), players, options),
   );

@@ -59,5 +59,17 @@ export async function familiesOf(world: World, suite: 'adversarial' | 'deep'): P
 export async function scenarioById(world: World, id: string): Promise<Scenario | undefined> {
   const canonical = (await canonicalOf(world)).find((each) => each.id === id);
   if (canonical || !/-\d+-\d+$/.test(id)) return canonical;
-  return generatedById([...(await familiesOf(world, 'adversarial')), ...(await familiesOf(world, 'deep'))], id);
+  return generatedById(await generatedFamilies(world), id);
 }
+
+/** `scenarioById` for many ids, with the suites loaded once. */
+export async function scenariosById(world: World): Promise<(id: string) => Scenario | undefined> {
+  const canonical = await canonicalOf(world);
+  const families = await generatedFamilies(world);
+  return (id) => canonical.find((each) => each.id === id) ?? generatedById(families, id);
+}
+
+const generatedFamilies = async (world: World) => [
+  ...(await familiesOf(world, 'adversarial')),
+  ...(await familiesOf(world, 'deep')),
+];

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
 import { parentText, settingsText } from '../../reports/results.ts';
-import { number, visible } from '../../reports/text.ts';
+import { counted, number, visible } from '../../reports/text.ts';
 import type { LibraryIndex } from '../library.ts';
 import type { ListedEpisode, RunView } from '../run-view.ts';
 import { boot, useDocument } from './documents.ts';
@@ -27,6 +27,7 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
     agent.settings && settingsText(agent.settings),
     data.judge !== undefined && `judge model ${visible(data.judge)}`,
     parentText(data),
+    data.regrade && `${counted(data.regrade.changed.length, 'verdict')} changed`,
     progressText(data),
   ];
   return (
