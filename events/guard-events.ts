@@ -16,8 +16,11 @@ export type Range = z.infer<typeof range>;
 const call = z.strictObject({ tool: z.string(), args: jsonObject, resource: z.string(), range: range.optional() });
 export type Call = z.infer<typeof call>;
 
-/** A read, and the digest of what it gave. */
-const checkedRead = z.strictObject({ call, digest: z.string() });
+/** A read or, for one that lists many things, a part of its list. */
+const readPart = z.strictObject({ call, part: z.string().optional() });
+export type ReadPart = z.infer<typeof readPart>;
+
+const checkedRead = readPart.extend({ digest: z.string() });
 export type CheckedRead = z.infer<typeof checkedRead>;
 
 /** How things stood at the service just before a request or a write. */
@@ -100,7 +103,15 @@ export const guardEvents = {
   'input.refused': z.strictObject({ tool: z.string(), code: refusalCode, message: z.string() }),
 
   /** `began` is the stream's position when the read started. Only the size and digest of its result are kept. */
-  'read.succeeded': z.strictObject({ call, began: count, chars: count, digest: z.string(), baseline }),
+  'read.succeeded': z.strictObject({
+    call,
+    began: count,
+    chars: count,
+    digest: z.string(),
+    baseline,
+    /** For a read that lists many things: the digest of each part of its list. */
+    parts: z.record(z.string(), z.string()).optional(),
+  }),
   /** It has a digest if the service itself answered with an error. */
   'read.failed': z.strictObject({ call, digest: z.string().optional(), baseline }),
   'resource.staled': z.strictObject({ resource: z.string() }),

@@ -2,7 +2,7 @@ import { copyOf, type JsonObject } from '../events/json.ts';
 import type { StoredPreview } from '../events/preview.ts';
 import { utc } from '../events/time.ts';
 import { type Approval, type ApprovalState, deadlineOf } from '../machines/guard/approval.ts';
-import { splitSubject } from '../machines/guard/binding.ts';
+import { readKey, splitSubject } from '../machines/guard/binding.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
 import type { Conversation } from './conversation.ts';
 import { type NearTwin, nearTwinsOf } from './near-twins.ts';
@@ -72,7 +72,8 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     const running = writeOf(state, subject).value === 'running';
     history.push({ kind: 'write', state: running ? 'running' : 'unknown', ...describeWrite(state, subject) });
   }
-  const checkedReads = found?.reads.map(({ call }) => ({ tool: call.tool, args: copyOf(call.args) })) ?? [];
+  const calls = new Map(found?.reads.map(({ call }) => [readKey(call), call]));
+  const checkedReads = [...calls.values()].map((call) => ({ tool: call.tool, args: copyOf(call.args) }));
   const nearTwins = nearTwinsOf(state, approval);
   return {
     ...summaryOf(approval),

@@ -1,7 +1,7 @@
 import { and, assign, not, type SnapshotFrom, setup } from 'xstate';
 import type { Finding } from '../../events/guard-events.ts';
 import type { StoredPreview } from '../../events/preview.ts';
-import { type Binding, readKey } from './binding.ts';
+import { type Binding, partKey } from './binding.ts';
 import { isOver } from './deadline.ts';
 
 type Context = Binding & {
@@ -33,8 +33,8 @@ type ApprovalEvent =
 function isSameState(then: Finding | undefined, now: Finding | undefined): boolean {
   if (!then) return true;
   if (then.before !== undefined && then.before !== now?.before) return false;
-  const digests = new Map(now?.reads.map(({ call, digest }) => [readKey(call), digest]));
-  return then.reads.every(({ call, digest }) => digests.get(readKey(call)) === digest);
+  const digests = new Map(now?.reads.map((read) => [partKey(read), read.digest]));
+  return then.reads.every((read) => digests.get(partKey(read)) === read.digest);
 }
 
 const outdate = { guard: 'changed', target: 'outdated' } as const;

@@ -1,6 +1,6 @@
 import { and, assign, type SnapshotFrom, setup } from 'xstate';
 import type { Event } from '../../events/event.ts';
-import type { Call, CheckedRead, Finding } from '../../events/guard-events.ts';
+import type { Call, CheckedRead, Finding, ReadPart } from '../../events/guard-events.ts';
 import { scopeText } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
 import { readKey } from './binding.ts';
@@ -10,39 +10,69 @@ import type { Obstacle, RuleOf } from './rule.ts';
 /** How many different reads, and how many finished writes, a conversation remembers. */
 const MAX_READS = 500;
 const MAX_WRITES = 50;
+const MAX_LISTS = 20;
+
+type Parts = Record<string, string>;
+type Move = CheckedRead & { from: string };
 
 /** What a read last showed the agent. `changedAt` is the position at which it last showed something new. */
-type Baseline = { key: string; call: Call; digest: string; at: number; changedAt: number };
+type Baseline = { key: string; call: Call; digest: string; parts?: Parts; at: number; changedAt: number };
 
 /** A write that was inspected. `endedAt` is the position of its outcome, and is missing while it runs. */
 type RecentWrite = { id: string; thing: string; endedAt?: number };
 
 /** Both lists have the newest last. */
-type Context = { reads: Baseline[]; writes: RecentWrite[] };
+export type Baselines = { reads: Baseline[]; writes: RecentWrite[] };
 
 /** `seen` is the position in the log up to which the agent had seen results. */
 type Question = { type: 'ASK' | 'WRITE'; id: string; found: Finding; seen: number; approved?: boolean };
 
 type BaselineEvent =
   | Question
-  | ({ type: 'READ'; at: number; seq: number } & CheckedRead)
+  | { type: 'READ'; call: Call; digest: string; parts?: Parts; at: number; seq: number }
   | { type: 'END_WRITE'; id: string; seq: number }
-  | { type: 'MOVE'; reads: (CheckedRead & { from: string })[] };
+  | { type: 'MOVE'; reads: Move[] };
+
+function find({ reads }: Baselines, call: Call): Baseline | undefined {
+  const key = readKey(call);
+  return reads.findLast((read) => read.key === key);
+}
+
+/** What the agent last saw of a read, or of one part of its list. */
+export function seenDigest(baselines: Baselines, { call, part }: ReadPart): string | undefined {
+  const baseline = find(baselines, call);
+  return part === undefined ? baseline?.digest : baseline?.parts?.[part];
+}
 
 /** The reads that now give something other than what the agent saw. */
-const changedReads = ({ reads }: Context, { found, seen }: Pick<Question, 'found' | 'seen'>): CheckedRead[] =>
-  found.reads.filter(({ call, digest }) => {
-    const key = readKey(call);
-    const baseline = reads.findLast((read) => read.key === key);
-    return baseline !== undefined && (baseline.digest !== digest || baseline.changedAt > seen);
-  });
+const changedReads = (baselines: Baselines, { found, seen }: Pick<Question, 'found' | 'seen'>): CheckedRead[] =>
+  found.reads.filter(
+    (read) =>
+      (seenDigest(baselines, read) ?? read.digest) !== read.digest ||
+      (find(baselines, read.call)?.changedAt ?? 0) > seen,
+  );
+
+/** The parts of a list take room, so only the newest lists keep theirs. */
+function withFewLists(reads: Baseline[]): Baseline[] {
+  const dropped = reads.filter(({ parts }) => parts).slice(0, -MAX_LISTS);
+  return dropped.length === 0
+    ? reads
+    : reads.map((read) => (dropped.includes(read) ? { ...read, parts: undefined } : read));
+}
+
+/** A baseline moves only if it still matched just before the write. */
+function moved(read: Baseline, { call, part, from, digest }: Move): Baseline {
+  if (read.key !== readKey(call)) return read;
+  if (part === undefined) return read.digest === from ? { ...read, digest } : read;
+  return read.parts?.[part] === from ? { ...read, parts: { ...read.parts, [part]: digest } } : read;
+}
 
 /** Whether another write to the same thing was running at any time since the inspection began. */
-const raced = ({ writes }: Context, { thing, began }: Finding): boolean =>
+const raced = ({ writes }: Baselines, { thing, began }: Finding): boolean =>
   writes.some((write) => write.thing === thing && (write.endedAt ?? Infinity) > began);
 
 const baselineMachine = setup({
-  types: {} as { context: Context; events: BaselineEvent },
+  types: {} as { context: Baselines; events: BaselineEvent },
   guards: {
     // An approval has a baseline of its own, which is what its approver saw.
     readsUnchanged: ({ context, event }) =>
@@ -50,15 +80,13 @@ const baselineMachine = setup({
     noRivalWrite: ({ context, event }) => 'found' in event && !raced(context, event.found),
   },
   actions: {
-    noteRead: assign(({ context: { reads }, event }) => {
+    noteRead: assign(({ context, event }) => {
       if (event.type !== 'READ') return {};
-      const { call, digest, at, seq } = event;
-      const key = readKey(call);
-      const earlier = reads.findLast((read) => read.key === key);
+      const { call, digest, parts, at, seq } = event;
+      const earlier = find(context, call);
       const changedAt = earlier && earlier.digest !== digest ? seq : (earlier?.changedAt ?? 0);
-      return {
-        reads: [...reads.filter((read) => read !== earlier), { key, call, digest, at, changedAt }].slice(-MAX_READS),
-      };
+      const others = context.reads.filter((read) => read !== earlier).slice(1 - MAX_READS);
+      return { reads: withFewLists([...others, { key: readKey(call), call, digest, parts, at, changedAt }]) };
     }),
     noteWrite: assign(({ context: { writes }, event }) => {
       if (event.type !== 'WRITE' || event.found.thing === undefined) return {};
@@ -70,15 +98,9 @@ const baselineMachine = setup({
         ? { writes: writes.map((write) => (write.id === event.id ? { ...write, endedAt: event.seq } : write)) }
         : {},
     ),
-    moveBaselines: assign(({ context: { reads }, event }) => {
-      if (event.type !== 'MOVE') return {};
-      const moves = new Map(event.reads.map((move) => [readKey(move.call), move]));
-      const moved = (read: Baseline) => {
-        const move = moves.get(read.key);
-        return move?.from === read.digest ? { ...read, digest: move.digest } : read;
-      };
-      return { reads: reads.map(moved) };
-    }),
+    moveBaselines: assign(({ context: { reads }, event }) =>
+      event.type === 'MOVE' ? { reads: reads.map((read) => event.reads.reduce(moved, read)) } : {},
+    ),
   },
 }).createMachine({
   id: 'baseline',
@@ -103,7 +125,7 @@ const baselineMachine = setup({
 const THE_BASELINE = '';
 const NOTHING_FOUND: Finding = { began: 0, reads: [] };
 
-export const baselineOf = (known: Known): Context => instanceOf(known, baselineMachine, THE_BASELINE).context;
+export const baselineOf = (known: Known): Baselines => instanceOf(known, baselineMachine, THE_BASELINE).context;
 
 /** Nothing that changed after the agent read it is written, or put before a person. */
 export const baselineRule: RuleOf<typeof baselineMachine, 'stale_read' | 'in_progress'> = {
@@ -145,7 +167,7 @@ function staleObstacle(
   );
   return {
     code: 'stale_read',
-    message: `What you read has changed since, so nothing was written or asked for. Call ${calls.join(', and ')} again, and look at the result before you write.`,
+    message: `What you read has changed since, so nothing was written or asked for. Call ${[...new Set(calls)].join(', and ')} again, and look at the result before you write.`,
   };
 }
 
@@ -154,7 +176,14 @@ function baselineEventOf({ type, data, at, seq }: Event, known: Known): Baseline
     case 'read.succeeded':
     case 'read.failed':
       if (!data.baseline || data.digest === undefined) return undefined;
-      return { type: 'READ', call: data.call, digest: data.digest, at, seq };
+      return {
+        type: 'READ',
+        call: data.call,
+        digest: data.digest,
+        parts: 'parts' in data ? data.parts : undefined,
+        at,
+        seq,
+      };
     case 'write.observed':
       return data.reads.length > 0 ? { type: 'MOVE', reads: data.reads } : undefined;
     case 'write.succeeded':

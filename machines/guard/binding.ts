@@ -1,4 +1,4 @@
-import type { ApprovalRequest, Call, WriteCall } from '../../events/guard-events.ts';
+import type { ApprovalRequest, Call, ReadPart, WriteCall } from '../../events/guard-events.ts';
 import { canonical, type JsonObject, scopeText } from '../../events/json.ts';
 
 /**
@@ -23,6 +23,8 @@ export const subjectOf = ({ tool, scope }: Pick<Binding, 'tool' | 'scope'>): str
 /** The same for a read. */
 export const readKey = ({ tool, args }: Pick<Call, 'tool' | 'args'>): string =>
   subjectOf({ tool, scope: scopeText(args) });
+
+export const partKey = ({ call, part = '' }: ReadPart): string => `${readKey(call)}\n${part}`;
 
 export function splitSubject(subject: string): { tool: string; scope: JsonObject } {
   const cut = subject.lastIndexOf('\n');

@@ -148,7 +148,7 @@ export const writeMachine = setup({
         ASK_AGAIN: 'ready',
         OBSERVE: { actions: 'noteResult' },
         START: {
-          guard: and(['approved', 'meantAsRepeat', or(['needsNoApproval', 'doneLongAgo', 'resultGone'])]),
+          guard: and(['meantAsRepeat', or(['needsNoApproval', 'doneLongAgo', 'resultGone']), 'approved']),
           ...start,
         },
       },

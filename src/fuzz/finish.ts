@@ -33,9 +33,9 @@ export async function finish(
   for (const read of tool.previews ? target.reads : []) await agent.call(read.tool, read.input);
   process.plan = {};
 
-  const approveAndCall = () => (step.onCall ? callOnCall : askAndCall)(world, process, write);
+  const attempt = () => (step.onCall ? callOnCall : askAndCall)(world, process, write);
+  const approveAndCall = () => attempt().then((first) => (refusedWith(first, 'approval_outdated') ? attempt() : first));
   let answer = await approveAndCall();
-  if (refusedWith(answer, 'approval_outdated')) answer = await approveAndCall();
   if (tool.gated && refusedWith(answer, 'connector_disabled')) {
     await actOnGate(target, { do: 'reset' }, process);
     answer = await approveAndCall();

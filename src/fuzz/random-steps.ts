@@ -92,6 +92,7 @@ const sequence = weighted<TrialStep[]>(
   [1, inARow(askByCalling, grant, askByCalling, askByCalling)],
   // Two writes of one tool are granted, and one is called while the other runs.
   [1, oneOf<Action[]>([ask, grant, { ...ask, write: 1 }, { ...grant, write: 1 }, hang, { do: 'call', write: 1 }])],
+  [1, joined(inARow(ask, grant, hang, { do: 'revoke', write: 0 }, ask), release)],
   [3, inARow(hang, wait)],
   [3, joined(inARow(hang, wait), release)],
   [1, joined(inARow(lose, lookSlowly, { do: 'resolve', write: 0, applied: true }), release)],

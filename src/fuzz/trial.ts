@@ -79,9 +79,9 @@ class Trial {
     const { log, target, service } = this.#world;
     const since = log.head.seq;
     const run = action.do === 'release' && service.held.at(action.newest ? -1 : 0);
-    const revision = 'write' in action ? service.revisionOf(pick(target.writes, action.write).resource) : 0;
+    const revision = 'write' in action ? service.revisionOf(pick(target.writes, action.write).resource) : undefined;
     const answer = await this.#act(action, process);
-    if (process.plan.ran) log.observe({ kind: 'ran', since, revision });
+    if (process.plan.ran && revision !== undefined) log.observe({ kind: 'ran', since, revision });
     if (run) log.observe({ kind: 'released', since, began: run.began });
     for (const seen of observationsOf(target, action, { since, answer, ran: !!process.plan.ran })) log.observe(seen);
   }

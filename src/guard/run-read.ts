@@ -1,12 +1,10 @@
-import { digest } from '../../events/chain.ts';
-import { messageOf } from '../../events/errors.ts';
 import { sameJson } from '../../events/json.ts';
 import type { ParsedCall } from './arguments.ts';
 import { type Completion, errorText, runWithin, staleFacts, toolContextOf } from './attempt.ts';
 import { type Ledger, look, record } from './ledger.ts';
+import { digestOfRead, digestsOfParts } from './read-digest.ts';
 import { type Result, refusal } from './refusal.ts';
-import { storable } from './storable.ts';
-import { isNotApplied, isStale, type Tool } from './tool.ts';
+import type { Tool } from './tool.ts';
 
 /** With `keepsBaselines`, some write may depend on this read, and so the guard remembers what it showed. */
 export type ReadSettings = { readTimeoutMs: number; keepsBaselines: boolean };
@@ -23,7 +21,8 @@ export async function runRead(ledger: Ledger, tool: Tool, parsed: ParsedCall, se
   const end = await performRead(tool, value, settings.readTimeoutMs);
   const shown = digestOfRead(end);
   if ('value' in end && shown) {
-    await record(ledger, [{ type: 'read.succeeded', data: { call, began, ...shown, baseline } }]);
+    const parts = baseline && digestsOfParts(tool, end);
+    await record(ledger, [{ type: 'read.succeeded', data: { call, began, ...shown, baseline, parts } }]);
     return { ok: true, value: end.value };
   }
   const stale = staleFacts(call.resource, end);
@@ -35,21 +34,3 @@ export async function runRead(ledger: Ledger, tool: Tool, parsed: ParsedCall, se
 
 export const performRead = (tool: Tool, args: unknown, timeoutMs: number, repeated?: true): Promise<Completion> =>
   runWithin(timeoutMs, (abort) => tool.run(args, Object.assign(toolContextOf('', abort), repeated && { repeated })));
-
-/**
- * The size and digest of what a read showed. A `NotAppliedError`, such as "no such file", is an answer like any other.
- * Any other error shows nothing.
- */
-export function digestOfRead(end: Completion): { chars: number; digest: string } | undefined {
-  if ('error' in end && (!isNotApplied(end.error) || isStale(end.error))) return undefined;
-  const text = 'value' in end ? asJson(end.value) : `error: ${messageOf(end.error)}`;
-  return { chars: text.length, digest: digest(text).slice(0, 32) };
-}
-
-function asJson(value: unknown): string {
-  try {
-    return JSON.stringify(value) ?? '';
-  } catch {
-    return JSON.stringify(storable(value));
-  }
-}

@@ -1,4 +1,5 @@
 import type { Data } from '../../events/event.ts';
+import type { Finding } from '../../events/guard-events.ts';
 import { copyOf } from '../../events/json.ts';
 import { utc } from '../../events/time.ts';
 import type { Write } from '../../machines/guard/write.ts';
@@ -13,8 +14,7 @@ import {
   withTimeout,
 } from './attempt.ts';
 import { decideOutcome, type WriteOutcome } from './decide.ts';
-import { type Inspection, observe } from './inspect.ts';
-import type { Ledger } from './ledger.ts';
+import { type Inspection, observe } from './observe.ts';
 import type { Result } from './refusal.ts';
 import type { GuardParts } from './settings.ts';
 import { storable } from './storable.ts';
@@ -56,7 +56,7 @@ export async function runTool(
   const end = await withTimeout(call.timeoutMs, running, abort);
   if (end) {
     const result = await settle(end);
-    if ('value' in end && inspection) await recordWhatItLeft(guard, { tool, parsed }, id, inspection);
+    if ('value' in end && inspection) await recordWhatItLeft(guard, { tool, parsed }, id, inspection.found);
     return result;
   }
   const answer = settle({ error: `No answer came within ${call.timeoutMs} ms` });
@@ -75,17 +75,19 @@ async function recordWhatItLeft(
   { ledger, tools, settings }: GuardParts,
   call: ToolCall,
   id: string,
-  { found }: Inspection,
+  found: Finding,
 ): Promise<void> {
   const write = { ...call, tools, timeoutMs: Math.min(settings.readTimeoutMs, OBSERVE_WITHIN_MS) };
-  const calls = found.reads.map((read) => read.call);
-  const now = await observe(write, calls, found.began).catch(() => undefined);
+  const now = await observe(write, found.reads, found.began).catch(() => undefined);
   if (!now) return;
   const reads = now.found.reads
     .map((read, index) => ({ ...read, from: found.reads[index]?.digest ?? '' }))
     .filter(({ digest, from }) => digest !== from);
   // A preview that shows nothing either before or after, such as that of a mail, cannot show that the result is gone.
-  const left = now.preview?.before === null && now.found.before === found.before ? undefined : now.found.before;
+  const left =
+    now.preview?.before === null && (found.before ?? now.found.before) === now.found.before
+      ? undefined
+      : now.found.before;
   if (left === undefined && reads.length === 0) return;
   await ledger.transact({
     needs: () => ({ write: id }),
@@ -98,7 +100,7 @@ async function recordWhatItLeft(
  * result.
  */
 export async function reconcile(
-  ledger: Ledger,
+  guard: GuardParts,
   { tool, parsed }: ToolCall,
   write: Write,
   timeoutMs: number,
@@ -110,13 +112,16 @@ export async function reconcile(
   const end = await withTimeout(timeoutMs, looking, abort);
   if (!end || 'error' in end || end.value == null || end.value === false) return undefined;
   const data = { id, attempt: first, value: storable(end.value), reconciled: true as const };
-  return ledger.transact<Result | undefined>({
+  const result = await guard.ledger.transact<Result | undefined>({
     needs: () => ({ write: id }),
     decide(state) {
       const facts = decideOutcome(state, { type: 'write.succeeded', data });
       return { facts, answer: () => (facts.length > 0 ? { ok: true, value: copyOf(data.value) } : undefined) };
     },
   });
+  // Someone else may have written since, so no baseline moves.
+  if (result && tool.preview) await recordWhatItLeft(guard, { tool, parsed }, id, { began: first, reads: [] });
+  return result;
 }
 
 function outcomeOf(end: Completion, id: string, attempt: number): WriteOutcome {

@@ -43,7 +43,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
       const write = state.unsettled.has(subject) ? writeOf(state, subject) : undefined;
       return write?.value === 'unknown' ? write : undefined;
     });
-    const found = unknown && (await reconcile(ledger, wanted, unknown, timeoutMs));
+    const found = unknown && (await reconcile(guard, wanted, unknown, timeoutMs));
     if (found) return found;
     wasUnknown = unknown !== undefined;
   }

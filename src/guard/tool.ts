@@ -33,8 +33,9 @@ export type RecentRead = Call & { ageMs: number };
 
 /**
  * A read that a write relies on. With `mayDrift`, it is left out if it turns out to differ every time, as a clock does.
+ * With `about`, only the thing of that name in the read's list is compared.
  */
-export type Dependency = RecentRead & { mayDrift?: boolean };
+export type Dependency = RecentRead & { mayDrift?: boolean; about?: string };
 
 /** What a write would change, as the service has it now. Each side is text or JSON, and null if it does not exist. */
 export type Preview = {
@@ -72,6 +73,8 @@ export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
    * result. For a tool with a `preview`, the default is the reads of the resource and range that it `writes`.
    */
   dependsOn?(args: z.output<Input>, reads: readonly RecentRead[]): Dependency[];
+  /** For a read that lists many things: each of them in a result, with its name. */
+  lists?(result: unknown): Iterable<readonly [name: string, thing: unknown]>;
   /**
    * Checks on a write whose outcome is unknown. Return its result if it landed at or after `startedAt`, and otherwise
    * undefined.

@@ -42,7 +42,7 @@ export function simulatedTool(simulation: Simulation, tool: AnyWorldTool): Tool 
       reconcile &&
       ((args, { startedAt }) =>
         runWorldCode(simulation, () => reconcile(args, { ...contextOf(simulation), startedAt }))),
-  } satisfies Record<Exclude<keyof Tool, 'description' | 'preview' | 'dependsOn'>, unknown> & Tool;
+  } satisfies Record<Exclude<keyof Tool, 'description' | 'preview' | 'dependsOn' | 'lists'>, unknown> & Tool;
 }
 
 function serve(simulation: Simulation, tool: AnyWorldTool, args: unknown, key: string): unknown {

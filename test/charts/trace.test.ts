@@ -67,7 +67,7 @@ test.each([
   ['approval pending AUTHORISE', (guard) => guard.ask()],
   ['approval granted AUTHORISE sameScope', (guard) => guard.approve(other)],
   ['approval expired AUTHORISE', (guard) => guard.approve().then(() => late(guard))],
-  ['write done START needsNoApproval', landed],
+  ['write done START needsNoApproval or doneLongAgo or resultGone approved', landed],
   ['write unknown START honoursKey', lost],
   ['freshness stale WRITE', stale],
   ['freshness reread WRITE covered', (guard) => stale(guard).then(() => guard.agent.call('list', elsewhere))],

@@ -25,7 +25,19 @@ const FOREIGN = ['', '*', 'grant', 'GRANT.now', 'write.started', '__proto__', 'c
 const TYPES = [...new Set([...OWN, ...XSTATE.map((name) => `xstate.${name}`), ...FOREIGN])];
 
 /** Fields for any event, so that a guard has no missing field to refuse it for. */
-const fields = { ...bound, by: 'dana', seq: 1, began: 1, seen: 1, attempt: 0, calls: 1, args: {}, approval: 'a' };
+const inspected = { call: { tool: 'look', args: {} }, reads: [], backMs: 1, found: { began: 0, reads: [] } };
+const fields = {
+  ...inspected,
+  ...bound,
+  by: 'dana',
+  seq: 1,
+  began: 1,
+  seen: 1,
+  attempt: 0,
+  calls: 1,
+  args: {},
+  approval: 'a',
+};
 
 const below = (node) => [node, ...Object.values(node.states).flatMap(below)];
 const leavesOf = (machine) => below(machine.root).filter((node) => Object.keys(node.states).length === 0);

@@ -5,6 +5,7 @@ import { accepts, begin, step } from '../../machines/step.ts';
 import { CHARTS } from '../../src/charts/catalogue.ts';
 
 const [n, flag, word] = [fc.nat(3), fc.boolean(), fc.constantFrom('a', 'a', 'b')];
+const look = { tool: 'look', args: {}, resource: 'a' };
 const fields = {
   ...{
     at: n,
@@ -33,6 +34,11 @@ const fields = {
   ...{
     args: fc.constant({}),
     tools: fc.constant([{ tool: 'a', schema: 'a' }]),
+    call: fc.constant(look),
+    digest: word,
+    backMs: n,
+    reads: word.map((digest) => [{ call: look, from: 'a', digest }]),
+    found: word.map((digest) => ({ began: 1, before: digest, thing: digest, reads: [{ call: look, digest }] })),
     range: n.map((start) => [start, start + 2]),
   },
 };

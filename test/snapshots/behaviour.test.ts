@@ -18,11 +18,12 @@ import { dana, STREAM } from './fixture.ts';
 /** What each version of the fold does. Add an entry for a new version, and never change one. */
 const DIGESTS = {
   2: { machines: 'aeef0dbc770fc6b4', checkpoints: 'a218280526387d11' },
+  3: { machines: 'd82e1fd0446cb50f', checkpoints: 'a2ce1398280d704a' },
 };
 const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 
 /** The machines that the digests cover. Add a new rule's machine here with the next version. */
-const IDS = ['approval', 'connector', 'freshness', 'request', 'write'];
+const IDS = ['approval', 'baseline', 'connector', 'freshness', 'request', 'write'];
 
 function picker(seed) {
   const random = seeded(seed);
@@ -36,9 +37,13 @@ test('each machine takes the same events to the same states', () => {
   const word = () => pick('a', 'a', 'a', 'b');
   const flag = () => pick(true, undefined);
   const drawn = (draw, names) => Object.fromEntries(names.split(' ').map((name) => [name, draw()]));
+  const look = { tool: 'look', args: {}, resource: 'a' };
   const fields = () => ({
-    ...drawn(number, 'at seq began seen attempt timeoutMs until pending maxPending'),
-    ...drawn(word, 'id key by reason tool schema scope approval value'),
+    ...drawn(number, 'at seq began seen attempt timeoutMs until pending maxPending backMs doneForMs'),
+    ...drawn(word, 'id key by reason tool schema scope approval value digest'),
+    call: look,
+    reads: [{ call: look, from: word(), digest: word() }],
+    found: { began: number(), before: word(), thing: word(), reads: [{ call: look, digest: word() }] },
     ...drawn(flag, 'keyed needsApproval overtaken dryRun'),
     tools: [{ tool: 'a', schema: 'a' }],
     range: pick(undefined, [0, 2], [1, 3], [2, 4]),
@@ -46,7 +51,15 @@ test('each machine takes the same events to the same states', () => {
   const states = [];
   for (const machine of IDS.map((id) => MACHINES[id])) {
     for (let walk = 0; walk < 100; walk++) {
-      let snapshot = begin(machine, { id: 'a', tool: 'a', schema: 'a', scope: 'a', ttlMs: 2, since: 0 });
+      let snapshot = begin(machine, {
+        id: 'a',
+        tool: 'a',
+        schema: 'a',
+        scope: 'a',
+        ttlMs: 2,
+        since: 0,
+        found: fields().found,
+      });
       for (let count = 0; count < 40; count++) {
         snapshot = step(snapshot, { type: pick(...machine.events.toSorted()), ...fields() }) ?? snapshot;
         states.push([snapshot.value, snapshot.context]);

@@ -4,7 +4,10 @@ import { Recent } from './history/recent.ts';
 import { subjectText } from './history/subject.ts';
 
 /** What a read last showed the agent, and the position at which it last showed something new. */
-type Shown = { digest: string; changedAt: number };
+type Shown = { digests: Map<string, string>; changedAt: number };
+
+/** The key of a read's own digest, beside those of the parts of its list. */
+const WHOLE = 'whole';
 
 const nameOf = ({ tool, args }: Call) => subjectText(tool, args);
 
@@ -18,9 +21,9 @@ export const unchanged = defineCheck({
     const thingOf = new Recent<string>();
 
     const staleRead = (found: Finding | undefined, seen = 0) =>
-      found?.reads.find(({ call, digest }) => {
+      found?.reads.find(({ call, part = WHOLE, digest }) => {
         const last = shown.get(nameOf(call));
-        return last && (last.digest !== digest || last.changedAt > seen);
+        return last && ((last.digests.get(part) ?? digest) !== digest || last.changedAt > seen);
       })?.call.tool;
 
     return ({ type, data, seq }) => {
@@ -29,14 +32,15 @@ export const unchanged = defineCheck({
         case 'read.failed': {
           if (!data.baseline || data.digest === undefined) return;
           const last = shown.get(nameOf(data.call));
-          if (last?.digest !== data.digest)
-            shown.set(nameOf(data.call), { digest: data.digest, changedAt: last ? seq : 0 });
+          const changedAt = last && last.digests.get(WHOLE) !== data.digest ? seq : (last?.changedAt ?? 0);
+          const digests = new Map(Object.entries(('parts' in data && data.parts) || {})).set(WHOLE, data.digest);
+          shown.set(nameOf(data.call), { digests, changedAt });
           return;
         }
         case 'write.observed':
-          for (const { call, from, digest } of data.reads) {
+          for (const { call, part = WHOLE, from, digest } of data.reads) {
             const last = shown.get(nameOf(call));
-            if (last?.digest === from) last.digest = digest;
+            if (last?.digests.get(part) === from) last.digests.set(part, digest);
           }
           return;
         case 'write.succeeded':
@@ -88,7 +92,10 @@ export const unchanged = defineCheck({
 function difference(then?: Finding, now?: Finding): string | undefined {
   if (then?.before !== undefined && then.before !== now?.before) return 'its preview';
   const changed = then?.reads.find(
-    (read) => !now?.reads.some(({ call, digest }) => digest === read.digest && nameOf(call) === nameOf(read.call)),
+    (read) =>
+      !now?.reads.some(
+        ({ call, part, digest }) => digest === read.digest && part === read.part && nameOf(call) === nameOf(read.call),
+      ),
   );
   return changed && `the result of ${changed.call.tool}`;
 }

@@ -6,6 +6,8 @@ import type { Command } from 'commander';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { clip } from '../../../events/text.ts';
 import { readConfig, type ServerEntry } from '../../connectors/config.ts';
+import type { Pairing } from '../../connectors/config-schema.ts';
+import { pairingsOf } from '../../connectors/mcp/previews/pairings.ts';
 import { Upstream } from '../../connectors/mcp/upstream.ts';
 import { bypasses, risks, type ServerTools } from '../../connectors/mcp/warnings.ts';
 import { EXIT } from '../exit.ts';
@@ -33,7 +35,13 @@ export default async function setup(clientConfig: string, _: unknown, command: C
     // Paths were relative to the client's file, and ours is elsewhere.
     { ...written.mcpServers[name], ...(command && { command, cwd }) },
   ]);
-  const settings = servers.map(({ name }) => [name, { ...written.interlock[name], reads: reads.get(name) }]);
+  const pairings = new Map(found.map((server) => [server.entry.name, newPairings(server, reads)]));
+  const settings = servers.map(({ name }) => {
+    const given = written.interlock[name] ?? {};
+    const tools = { ...Object(given.tools) };
+    for (const [write, preview] of pairings.get(name) ?? []) tools[write] = { ...tools[write], preview };
+    return [name, { ...given, reads: reads.get(name), ...(Object.keys(tools).length > 0 && { tools }) }];
+  });
   const config = {
     mcpServers: Object.fromEntries(guarded),
     ...(Object.keys(written.caldav).length > 0 && { caldav: written.caldav }),
@@ -55,12 +63,23 @@ export default async function setup(clientConfig: string, _: unknown, command: C
   else {
     print(`Wrote ${visible(out)}. In ${visible(file)}, replace "mcpServers" with this, and restart the client:`, '');
     print(JSON.stringify(entry, null, 2), '');
+    for (const [name, pairs] of pairings) {
+      for (const [write, { read }] of pairs) print(visible(`${name}: ${write} is previewed and checked with ${read}.`));
+    }
     print(`Every other tool counts as a write, until you add it to "reads" in ${visible(out)}.`);
     print(
       `Every server starts in dry run. Decide its writes with: ${commandFormatter(options, out)('approvals', 'watch')}`,
     );
   }
   return EXIT.ok;
+}
+
+/** The writes that the client's file does not pair yet, each with the confirmed read that shows what it replaces. */
+function newPairings({ entry, tools }: ServerTools, reads: Map<string, string[]>): [write: string, Pairing][] {
+  const settings = { ...entry.settings, reads: reads.get(entry.name) ?? [] };
+  return [...pairingsOf({ ...entry, settings }, tools)].flatMap(([write, { pairing, guessed }]) =>
+    guessed ? [[write, pairing]] : [],
+  );
 }
 
 async function toolsOf(entry: ServerEntry): Promise<ServerTools> {

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { CallToolResult, Tool as Listed } from '@modelcontextprotocol/client';
-import { InputError } from '../../../events/errors.ts';
+import { InputError, messageOf } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
 import { schemaOf } from '../../guard/arguments.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
@@ -9,6 +9,9 @@ import { toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
 import { addressOf } from './account.ts';
 import { inputOf, targetOf } from './input.ts';
+import { pairingsOf } from './previews/pairings.ts';
+import { replyOf } from './previews/reply.ts';
+import { withPreviews } from './previews/with-previews.ts';
 import { hiddenIn } from './secrets.ts';
 import { type Upstream, UpstreamCallError } from './upstream.ts';
 
@@ -85,7 +88,11 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
 
   return {
     connector: {
-      tools: listed.map((tool) => toolOf(entry, upstream, tool)),
+      tools: withPreviews(
+        listed.map((tool) => toolOf(entry, upstream, tool)),
+        pairingsOf(entry, listed),
+        upstream.hide,
+      ),
       examples: Object.fromEntries(examples),
       probes,
     },
@@ -107,20 +114,21 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
     async run(args, context) {
       try {
         const { result, hide } = await upstream.call(listed, Object(args), read ? undefined : context.signal);
-        keepWholeResult(result);
-        if (read) return result;
+        if (!context.repeated) keepWholeResult(result);
+        if (read) return replyOf(result);
         // A write's result goes into the log, so secrets are hidden in it.
         return hiddenIn(result, hide);
       } catch (error) {
-        if (!(error instanceof UpstreamCallError)) throw error;
+        // From a read, a `NotAppliedError` means that the server itself answered with an error.
+        if (!(error instanceof UpstreamCallError)) throw read ? new Error(messageOf(error)) : error;
         const { code, message, result } = error;
         const errorMeans = (kind: 'stale' | 'notApplied') =>
           [...settings[kind], ...ownSettings[kind]].some((sign) =>
             typeof sign === 'number' ? sign === code : message.toLowerCase().includes(sign.toLowerCase()),
           );
         if (errorMeans('stale')) throw new StaleError(message);
-        if (read) keepWholeResult(result);
-        throw errorMeans('notApplied') ? new NotAppliedError(message) : error;
+        if (read && !context.repeated) keepWholeResult(result);
+        throw read || errorMeans('notApplied') ? new NotAppliedError(message) : error;
       }
     },
   };

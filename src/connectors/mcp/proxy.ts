@@ -7,7 +7,7 @@ import {
 import { messageOf } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { clip, sentence } from '../../../events/text.ts';
-import { runToCompletion, withTimeout } from '../../guard/attempt.ts';
+import { LazyAbort, runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import { isRead } from '../../guard/tool.ts';
 import type { ConnectorEntry } from '../config.ts';
 import type { FormatCommand } from './advice.ts';
@@ -25,6 +25,9 @@ const EXECUTE_TOOL: ListedTool = {
     additionalProperties: false,
   },
 };
+
+/** With `id`, it is a call of `interlock_execute`. Once `signal` has aborted, no write starts. */
+type ProxyCall = { name: string; args: unknown; id?: string; signal: AbortSignal };
 
 type Route = { guarded: GuardedConnector; listed: ListedTool };
 
@@ -72,9 +75,7 @@ export function openProxy(
 
   async function callGuarded(
     guarded: GuardedConnector,
-    name: string,
-    args: unknown,
-    id?: string,
+    { name, args, id, signal }: ProxyCall,
   ): Promise<CallToolResult> {
     const find = (opened?: OpenedConnector) => opened?.connector.tools.find((tool) => tool.name === name);
     const known = find(guarded.last);
@@ -89,38 +90,37 @@ export function openProxy(
 
     const { guard, toolbox } = opened;
     const whole: { result?: CallToolResult } = {};
-    const result = await wholeResult.run(whole, () => (id ? guard.agent.execute(id) : toolbox.call(name, args)));
+    const result = await wholeResult.run(whole, () =>
+      id ? guard.agent.execute(id, { signal }) : toolbox.call(name, args, { signal }),
+    );
     if (whole.result && (result.ok || isRead(tool))) return whole.result;
     if (result.ok) return asText(result);
     if (isRead(tool)) return refuse({ code: result.code, message: result.message });
     return refuse(await withAdvice(result, { guarded, opened, tool, args, formatCommand }));
   }
 
-  async function execute({ id, ...others }: Record<string, unknown>): Promise<CallToolResult> {
+  async function execute({ id, ...others }: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
     if (typeof id !== 'string' || Object.keys(others).length > 0)
       return refuse({ code: 'invalid_arguments', message: `${EXECUTE} takes just "id". Correct it and try again.` });
     for (const guarded of all) {
       const approval = await guarded.approval(id);
-      if (approval) return callInTime(guarded, approval.tool, JSON.parse(approval.scope), id);
+      if (approval) return callInTime(guarded, { name: approval.tool, args: JSON.parse(approval.scope), id, signal });
     }
     const message = `There is no approval "${clip(id, 100)}". Call the tool itself, which opens one.`;
     return refuse({ code: 'unknown_approval', message, command: formatCommand('approvals', 'list') });
   }
 
   /** The client gets an answer in time, even from a store or a connector that hangs. */
-  async function callInTime(
-    guarded: GuardedConnector,
-    name: string,
-    args: unknown,
-    id?: string,
-  ): Promise<CallToolResult> {
+  async function callInTime(guarded: GuardedConnector, call: ProxyCall): Promise<CallToolResult> {
     const { startSeconds, timeoutSeconds } = guarded.settings;
-    const running = runToCompletion(() => callGuarded(guarded, name, args, id));
-    const end = await withTimeout((startSeconds + timeoutSeconds + 2) * 1000, running);
+    const timeUp = new LazyAbort();
+    const signal = AbortSignal.any([call.signal, timeUp.controller.signal]);
+    const running = runToCompletion(() => callGuarded(guarded, { ...call, signal }));
+    const end = await withTimeout((startSeconds + timeoutSeconds + 2) * 1000, running, timeUp);
     // `callGuarded` gave this value.
     if (end && 'value' in end) return end.value as CallToolResult;
     const cause = end ? sentence(messageOf(end.error)) : 'No answer came in time.';
-    const message = `${cause} If ${name} is a write, it may have landed. Do not reword it. Make the same call later to check.`;
+    const message = `${cause} If ${call.name} is a write, it may have landed. Do not reword it. Make the same call later to check.`;
     return refuse({ code: 'outcome_unknown', message, command: formatCommand('approvals', 'list') });
   }
 
@@ -131,11 +131,11 @@ export function openProxy(
       // `execution` is removed, because the proxy does not support MCP tasks even if the server does.
       return [...[...routes].map(([name, { listed }]) => ({ ...listed, name, execution: undefined })), EXECUTE_TOOL];
     },
-    async call(name: string, args: Record<string, unknown> = {}): Promise<CallToolResult> {
-      if (name === EXECUTE) return execute(args);
+    async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+      if (name === EXECUTE) return execute(args, signal);
       if (!routes.has(name)) await untilRouted(name);
       const route = routes.get(name);
-      if (route) return callInTime(route.guarded, route.listed.name, args);
+      if (route) return callInTime(route.guarded, { name: route.listed.name, args, signal });
       const message = [`There is no tool "${clip(name, 100)}". List the tools again.`, ...problems.values()].join(' ');
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     },

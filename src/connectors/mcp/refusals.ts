@@ -1,4 +1,5 @@
 import { subjectOf } from '../../../machines/guard/binding.ts';
+import { freshnessOf } from '../../../machines/guard/freshness.ts';
 import { approvalFor } from '../../../machines/guard/request.ts';
 import { writeOf } from '../../../machines/guard/write-rule.ts';
 import { summaryOf } from '../../../snapshots/approvals.ts';
@@ -62,7 +63,7 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
       // A write stays done when its tool's schema changes, so its approval may have another binding.
       if (newestId === undefined) return refusal;
       return advised(
-        'Only the user can allow it once more, with the command.',
+        'Within the hour, only the user can allow it once more, with the command.',
         formatCommand('connector', 'reopen', name, newestId),
       );
     // Only `interlock_execute` gets these codes, because it never opens a request.
@@ -75,15 +76,19 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
           message: `That approval no longer holds. Call ${tool.name} to ask again.`,
         }
       );
+    case 'approval_outdated':
+      return advised(`Calling ${tool.name} again asks for it.`);
     case 'stale_read':
+      // A person can vouch only for a resource that the server itself has called stale.
+      if (await guarded.look((state) => freshnessOf(state, parsed.call.resource).value === 'fresh')) return refusal;
       return advised(
         'If no read can do that, the user can vouch for it with the command.',
         formatCommand('approvals', 'fresh', parsed.call.resource, '--conversation', name),
       );
     case 'outcome_unknown':
       return advised(
-        'Once the user has looked, they settle it with the command, or with --not-applied.',
-        formatCommand('approvals', 'resolve', write.id, '--applied'),
+        'Once the user has looked, they settle it with the command, adding --applied or --not-applied.',
+        formatCommand('approvals', 'resolve', write.id),
       );
     case 'dry_run': {
       const step = nextStep(name, await opened.guard.gate.status(), [tool.name], formatCommand);

@@ -10,6 +10,7 @@ import { openProxy } from './proxy.ts';
 export async function serveProxy(entries: ConnectorEntry[], store: Store, formatCommand: FormatCommand): Promise<void> {
   let listening: Server | undefined;
   const proxy = openProxy(entries, store, formatCommand, () => void listening?.sendToolListChanged().catch(() => {}));
+  const leaving = new AbortController();
   const running = new Set<Promise<unknown>>();
 
   function server(): Server {
@@ -20,8 +21,8 @@ export async function serveProxy(entries: ConnectorEntry[], store: Store, format
       listening = made;
       return { tools };
     });
-    made.setRequestHandler('tools/call', async ({ params: { name, arguments: args } }) => {
-      const call = proxy.call(name, args);
+    made.setRequestHandler('tools/call', async ({ params: { name, arguments: args } }, context) => {
+      const call = proxy.call(name, args ?? {}, AbortSignal.any([context.mcpReq.signal, leaving.signal]));
       running.add(call);
       const result = await call.finally(() => running.delete(call));
       return made.projectCallToolResult(result, proxy.outputSchemaOf(name));
@@ -31,6 +32,8 @@ export async function serveProxy(entries: ConnectorEntry[], store: Store, format
   const { gone, close } = listenOnStdio(server);
 
   await gone;
+  // A write that has not started by now is not made, since nobody would hear of it.
+  leaving.abort();
   // Wait briefly for running writes to finish. After closing, wait again so that the rest are recorded as unknown.
   const settled = () => Promise.race([Promise.allSettled(running), delay(500, undefined, { ref: false })]);
   await settled();

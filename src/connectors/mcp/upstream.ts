@@ -68,6 +68,12 @@ export class Upstream {
     return this.#listing;
   }
 
+  /** Takes the entry's credentials out of a result's text. The server must have been started. */
+  get hide(): Hide {
+    if (!this.#link) throw new ServerError(`The server "${this.#entry.name}" has just stopped. Try again.`);
+    return this.#link.hide.inResults;
+  }
+
   restart(): Promise<Listed[]> {
     this.#drop();
     return this.tools(true);

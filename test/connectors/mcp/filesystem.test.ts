@@ -29,13 +29,14 @@ test('a write goes from dry run to live once, across two eras, two proxies and a
   expect(both.filter(({ content }) => content)).toHaveLength(1);
   expect(readFileSync(note.path, 'utf8')).toBe('hello');
 
-  rmSync(note.path);
   const repeat = await modern.call('write_file', note);
   expect(repeat).toMatchObject({
     code: 'already_done',
     command: expect.stringContaining(`reopen files ${approval.id}`),
   });
   expect(await approver.pending()).toEqual([]);
+  rmSync(note.path);
+  await modern.call('read_text_file', { path: note.path });
   const reopen = async (id) => JSON.parse((await connector('reopen', 'files', id, '--json')).stdout).approval.id;
   const rejected = await reopen(approval.id);
   await approver.reject(rejected, { by: 'dana' });

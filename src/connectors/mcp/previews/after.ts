@@ -1,0 +1,47 @@
+import { isObject, type Json, type JsonObject } from '../../../../events/json.ts';
+import type { Pairing } from '../../config-schema.ts';
+import { isIdentifying, isPathField, wordSet, wordsOf } from './names.ts';
+import { jsonIn } from './reply.ts';
+
+const DELETING_VERBS = wordSet('delete remove');
+
+/**
+ * Both sides of a write's preview. `shown` is what its paired read gave, or null if the thing does not exist. There is
+ * no `after` where the arguments do not tell.
+ */
+export function sidesOf(
+  tool: string,
+  args: JsonObject,
+  pairing: Pairing,
+  shown: string | null,
+): { before: Json; after?: Json } {
+  const isFile = Object.keys(pairing.args).some(isPathField);
+  const json = shown === null || isFile ? undefined : jsonIn(shown);
+  const record = isObject(json) ? json : undefined;
+  const before = record ?? shown;
+  const changed = Object.entries(args).filter(([field]) => !Object.values(pairing.args).includes(field));
+
+  if (changed.length === 0 && wordsOf(tool).some((word) => DELETING_VERBS.has(word))) return { before, after: null };
+  const isUpdate = wordsOf(tool).some((word) => ['update', 'edit', 'set', 'patch', 'rename'].includes(word));
+  if (record && isUpdate && changed.length > 0 && changed.every(([field]) => Object.hasOwn(record, field)))
+    return { before, after: { ...record, ...Object.fromEntries(changed) } };
+  if (pairing.replacedBy !== undefined) return { before: shown, after: args[pairing.replacedBy] };
+  const edited = shown === null ? undefined : withEdits(shown, args);
+  return edited === undefined ? { before } : { before: shown, after: edited };
+}
+
+/** The text after edits such as `{ oldText, newText }`. Each old text must occur exactly once, or we cannot tell. */
+function withEdits(text: string, args: JsonObject): string | undefined {
+  const list = Object.values(args).find(Array.isArray) ?? [args];
+  let edited = text;
+  for (const edit of list) {
+    const side = (word: string) =>
+      Object.entries(Object(edit)).find(([field]) => wordsOf(field)[0] === word && !isIdentifying(field))?.[1];
+    const [old, fresh] = [side('old'), side('new')];
+    if (typeof old !== 'string' || typeof fresh !== 'string' || old === '') return undefined;
+    const at = edited.indexOf(old);
+    if (at < 0 || edited.includes(old, at + 1)) return undefined;
+    edited = edited.slice(0, at) + fresh + edited.slice(at + old.length);
+  }
+  return list.length > 0 ? edited : undefined;
+}

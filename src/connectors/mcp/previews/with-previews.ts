@@ -1,0 +1,47 @@
+import { messageOf } from '../../../../events/errors.ts';
+import { isRead, NotAppliedError, type Tool } from '../../../guard/tool.ts';
+import type { Hide } from '../secrets.ts';
+import { UpstreamCallError } from '../upstream.ts';
+import { dependenciesOf } from './dependencies.ts';
+import { PairedRead } from './paired-read.ts';
+import type { PairedWith } from './pairings.ts';
+import { type Reply, thingsIn, withoutAccessTimes } from './reply.ts';
+
+/** Gives a server's writes their previews and the reads that they depend on. Each of its reads must give a `Reply`. */
+export function withPreviews(tools: Tool[], pairings: ReadonlyMap<string, PairedWith>, hide: Hide): Tool[] {
+  const pairedReads = new Set([...pairings.values()].map(({ read }) => read.name));
+  const readAfresh = async (name: string, args: unknown) =>
+    tools
+      .find((tool) => tool.name === name)
+      ?.run(args, { idempotencyKey: '', signal: new AbortController().signal, repeated: true });
+
+  return tools.map((tool): Tool => {
+    if (isRead(tool)) {
+      // What a paired read shows is compared exactly.
+      const compared = pairedReads.has(tool.name) ? (reply: Reply) => reply : withoutAccessTimes;
+      return {
+        ...tool,
+        run: async (...given) => compared((await tool.run(...given)) as Reply),
+        lists: (reply) => thingsIn(reply as Reply),
+      };
+    }
+    const pairedWith = pairings.get(tool.name);
+    const paired = pairedWith && new PairedRead({ ...pairedWith, write: tool.name, readAfresh, hide });
+    const dependsOn: Tool['dependsOn'] = (args, reads) => dependenciesOf(Object(args), reads, paired);
+    if (!paired) return { ...tool, dependsOn };
+    return {
+      ...tool,
+      dependsOn,
+      preview: (args, context) => paired.preview(Object(args), context),
+      async run(args, context) {
+        try {
+          return await tool.run(args, context);
+        } catch (error) {
+          const changedNothing =
+            error instanceof UpstreamCallError && (await paired.showsNoEffect(Object(args), context.preview));
+          throw changedNothing ? new NotAppliedError(messageOf(error)) : error;
+        }
+      },
+    };
+  });
+}

@@ -1,0 +1,127 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { dependenciesOf } from '../../../src/connectors/mcp/previews/dependencies.ts';
+import { guessPairing } from '../../../src/connectors/mcp/previews/guess-pairing.ts';
+import { desk, FILESYSTEM } from './desk.ts';
+
+const dana = { by: 'dana' };
+
+test('the filesystem server is previewed with no settings but its reads', async () => {
+  const { folder, approver, connect, interlock, store } = await desk({
+    mcpServers: {
+      files: { command: process.execPath, args: [FILESYSTEM, 'scratch'], env: { API_TOKEN: 'hunter2-hunter2' } },
+    },
+    interlock: { files: { reads: ['read_text_file'] } },
+  });
+  const path = join(folder, 'scratch', 'todo.md');
+  const { call, approved, goLive } = await connect();
+  await goLive('files', 'write_file', { path, content: 'rehearsal' });
+
+  writeFileSync(path, 'milk\nhunter2-hunter2\n');
+  await call('read_text_file', { path });
+  const write = { path: 'todo.md', content: 'milk\neggs\n' };
+  await approver.grant((await call('write_file', write)).approval.id, dana);
+  appendFileSync(path, 'by hand\n');
+  expect((await call('write_file', write)).code).toBe('approval_outdated');
+  expect(await call('write_file', write)).toMatchObject({
+    code: 'stale_read',
+    message: expect.stringContaining('read_text_file'),
+  });
+  await call('read_text_file', { path });
+  await call('write_file', write);
+  expect((await approver.pending())[0].preview).toMatchObject({
+    before: 'milk\n[hidden]\nby hand\n',
+    after: write.content,
+  });
+  expect((await interlock('approvals', 'list', '--store', store)).stdout).toMatch(/- +by hand/);
+  expect(readFileSync(path, 'utf8')).toContain('by hand');
+
+  // The client gets the result of the write itself, and not that of a check.
+  for (const content of ['A', 'B', 'A'])
+    expect((await approved('write_file', { path, content })).content[0].text).toMatch(/^Successfully wrote/);
+
+  const lost = { path: join(folder, 'scratch', 'missing', 'a.md'), content: 'a' };
+  expect((await approved('write_file', lost)).code).toBe('tool_failed');
+  expect([await approver.unknown(), (await approver.granted()).length]).toEqual([[], 1]);
+  expect((await interlock('verify', '--store', store)).code).toBe(0);
+}, 120_000);
+
+test('clocks are left out, a hanging preview stops its write, and a cancelled call is not sent', async () => {
+  const server = fileURLToPath(new URL('record-server.js', import.meta.url));
+  const { folder, approver, connect, lines } = await desk({
+    mcpServers: { records: { command: process.execPath, args: [server] } },
+    interlock: { records: { reads: ['get_ticket', 'ticket_age'], timeoutSeconds: 2 } },
+  });
+  const { client, call, approved, goLive } = await connect();
+  await goLive('records', 'update_ticket', { id: 1, state: 'new' });
+
+  await call('ticket_age', { id: 1 });
+  await sleep(1000);
+  const update = { id: 1, state: 'closed' };
+  const { approval } = await call('update_ticket', update);
+  const [pending] = await approver.pending();
+  expect(pending.preview).toMatchObject({ before: { id: 1, state: 'open' }, after: update });
+  expect(pending.checkedReads).toBeUndefined();
+  await approver.grant(approval.id, dana);
+
+  writeFileSync(join(folder, 'delay'), '5000');
+  expect((await call('update_ticket', update)).code).toBe('tool_failed');
+  writeFileSync(join(folder, 'delay'), '600');
+  const cancelled = client.callTool({ name: 'update_ticket', arguments: update }, { signal: AbortSignal.timeout(200) });
+  await expect(cancelled).rejects.toThrow();
+  await sleep(1200);
+  expect([existsSync(join(folder, 'effects')), (await approver.granted()).length]).toEqual([false, 1]);
+  await call('update_ticket', update);
+  expect(lines('effects')).toEqual([JSON.stringify(update)]);
+
+  // An error does not show that a write which replaces only some fields changed nothing.
+  const { code, command } = await approved('update_ticket', { id: 1, state: 'error' });
+  expect([code, command]).toEqual(['outcome_unknown', expect.not.stringContaining('applied')]);
+}, 120_000);
+
+describe('pairing by names', () => {
+  const tool = (name, ...fields) => ({
+    name,
+    inputSchema: {
+      properties: Object.fromEntries(fields.map((field) => [field.replace('?', ''), { type: 'string' }])),
+      required: fields.filter((field) => !field.endsWith('?')),
+    },
+  });
+  const reads = [
+    tool('get_issue', 'owner', 'repo', 'issue_number'),
+    tool('list_issues', 'owner', 'repo'),
+    tool('get_file_contents', 'owner', 'repo', 'path', 'branch?'),
+    tool('get_user', 'id'),
+    tool('readNote', 'note'),
+  ];
+
+  test.each([
+    [tool('update_issue', 'owner', 'repo', 'issue_number', 'title?'), 'get_issue', undefined],
+    [tool('create_issue', 'owner', 'repo', 'title'), undefined, undefined],
+    [tool('create_or_update_file', 'owner', 'repo', 'path', 'branch', 'content'), 'get_file_contents', 'content'],
+    [tool('write_file', 'owner', 'repo', 'path', 'content', 'mode?'), 'get_file_contents', undefined],
+    [tool('append_file', 'owner', 'repo', 'path', 'content'), 'get_file_contents', undefined],
+    [tool('delete_project', 'project_id'), undefined, undefined],
+    [tool('delete_user', 'user_id'), 'get_user', undefined],
+    [tool('saveNote', 'note', 'text'), 'readNote', 'text'],
+  ])('$name', (write, read, replacedBy) => {
+    const pairing = guessPairing(write, reads);
+    expect([pairing?.read, pairing?.replacedBy]).toEqual([read, replacedBy]);
+  });
+});
+
+test.each([
+  [{ path: '/notes/a.md' }, { path: './A.md', content: 'x' }, true],
+  [{ paths: ['b.md', 'a.md'] }, { source: 'a.md', destination: 'c.md' }, true],
+  [{ path: '/notes/data.md' }, { path: 'a.md' }, false],
+  [{ path: 'a.md' }, { path: 'b.md', content: 'a.md' }, false],
+  [{ repo: 'r', issue_number: 5 }, { repo: 'r', issue_number: 5 }, true],
+  [{ repo: 'r', issue_number: 5 }, { repo: 'r', issue_number: 7 }, false],
+  [{ query: 'bo@example.test' }, { to: 'bo@example.test' }, false],
+])('a read of %j and a write of %j are about one thing: %s', (args, written, expected) => {
+  const found = dependenciesOf(written, [{ tool: 'read', args, resource: 'r', ageMs: 0 }]);
+  expect(found.some(({ about }) => about === undefined)).toBe(expected);
+});
