@@ -68,11 +68,11 @@ export class Upstream {
     return this.#listing;
   }
 
-  /** Takes the entry's credentials out of a result's text. The server must have been started. */
-  get hide(): Hide {
+  /** Takes the entry's credentials out of a result's text. */
+  readonly hide: Hide = (text) => {
     if (!this.#link) throw new ServerError(`The server "${this.#entry.name}" has just stopped. Try again.`);
-    return this.#link.hide.inResults;
-  }
+    return this.#link.hide.inResults(text);
+  };
 
   restart(): Promise<Listed[]> {
     this.#drop();

@@ -36,7 +36,7 @@ test('the filesystem server is previewed with no settings but its reads', async 
     before: 'milk\n[hidden]\nby hand\n',
     after: write.content,
   });
-  expect((await interlock('approvals', 'list', '--store', store)).stdout).toMatch(/- +by hand/);
+  expect((await interlock('approvals', 'list', '--store', store)).stdout).toMatch('- 3 | by hand');
   expect(readFileSync(path, 'utf8')).toContain('by hand');
 
   // The client gets the result of the write itself, and not that of a check.

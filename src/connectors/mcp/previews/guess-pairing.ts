@@ -25,8 +25,13 @@ export function guessPairing(write: Listed, reads: readonly Listed[]): Pairing |
     return args && score > 0 ? { read: read.name, args, score } : [];
   });
   const [best] = candidates.sort((a, b) => b.score - a.score);
-  const replacedBy = replacingField(write, fields);
-  return best && { read: best.read, args: best.args, ...(replacedBy && { replacedBy }) };
+  if (!best) return undefined;
+  const naming = Object.values(best.args);
+  const replacedBy = replacingField(
+    write,
+    fields.filter(({ path }) => !naming.includes(path)),
+  );
+  return { read: best.read, args: best.args, ...(replacedBy && { replacedBy }) };
 }
 
 /** For each argument of the read, the field of the write that fills it. All that the read requires must be filled. */
