@@ -54,7 +54,7 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
       },
     }),
   ),
-  // A preview is compared only while it is missing.
+  // An approval holds whatever its preview shows, as long as one was taken.
   unchanged: withMachine(
     approvalMachine.provide({
       guards: { changed: ({ context, event }) => !!context.found && !('found' in event && event.found) },
