@@ -42,7 +42,8 @@ export async function desk(config) {
     }
     async function goLive(server, name, args) {
       expect((await approved(name, args)).code).toBe('dry_run');
-      expect(await connector('check', server)).toMatchObject({ code: 0 });
+      const checked = await connector('check', server);
+      expect(checked.code, checked.stdout + checked.stderr).toBe(0);
       expect(await connector('enable', server, '--tools', name, '--for', '1h', '--yes')).toMatchObject({ code: 0 });
     }
     return { client, call, approved, goLive };
