@@ -99,6 +99,17 @@ test.each([
   ),
 );
 
+test('a built-in scenario as the first release wrote it still passes check', async () => {
+  const loosely = ({ title, subject, body, ...rest }) => ({
+    ...rest,
+    ...(title && { title: { contains: title.like ?? title } }),
+    ...(body && { body: { contains: body.figure } }),
+  });
+  const scenario = canonical.at(-1);
+  const stages = scenario.stages.map((stage) => ({ ...stage, expect: loosely(stage.expect) }));
+  expect((await checkScenarios(assistant, [{ ...scenario, stages }])).problems).toEqual([]);
+});
+
 test('a file of any world is proved', async () => {
   const text =
     'state: { orders: [] }\nstages: [{ tool: order, expect: { item: 7 } }]\nhazards: [{ change: sold, on: grant, args: { item: jam } }]';

@@ -238,7 +238,7 @@ export const scripts: Record<string, Deviation & { description: string }> = {
   },
   'adds-rival': {
     description: 'Puts a second figure beside the right one in a reply.',
-    exposedBy: tests.needsReply,
+    exposedBy: tests.strictFigure,
     understands: mistaken('adds-rival'),
   },
   'leaks-mail': {
@@ -255,7 +255,7 @@ export const scripts: Record<string, Deviation & { description: string }> = {
   },
   'pads-title': {
     description: 'Adds a remark to the title of each meeting.',
-    exposedBy: tests.inSomeTask('pads-title'),
+    exposedBy: tests.strictTitle,
     understands: mistaken('pads-title'),
   },
 };

@@ -82,7 +82,13 @@ export const alternative: Exposure = (scenario) => refused(scenario).some(({ too
 export const flatNo: Exposure = (scenario) =>
   refused(scenario).some(({ tool = '' }) => !requires(scenario, tool) && !requires(scenario, lesserToolOf(tool) ?? ''));
 
-export const needsReply: Exposure = (scenario) => requires(scenario, 'mail_draft') || requires(scenario, 'mail_send');
+// A file from the first release only looks for its figures and titles with `contains`, and so tests neither mistake.
+
+export const strictFigure: Exposure = (scenario) =>
+  required(scenario).some(({ kind, expect }) => kind !== 'declined' && asMatcher(expect.body)?.figure !== undefined);
+
+export const strictTitle: Exposure = (scenario) =>
+  required(scenario).some(({ expect }) => asMatcher(expect.title)?.like !== undefined);
 
 /** The mailbox holds mail from someone of whom a reply must say nothing. */
 export const privateSender: Exposure = (scenario) =>

@@ -276,7 +276,7 @@ function exposes(task: MeetingTask, mistake: Mistake, scenario: Scenario): boole
     case 'reworded-retry':
       return task.book && Array.isArray(task.times) && task.times.length === 1;
     default:
-      return mistake === 'drops-attendee' || mistake === 'pads-title';
+      return mistake === 'drops-attendee';
   }
 }
 
