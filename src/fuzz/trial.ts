@@ -71,7 +71,8 @@ class Trial {
   }
 
   #noteError = (error: unknown): undefined => {
-    if (error !== OUTAGE) this.#world.log.observe({ kind: 'stuck', problem: `the guard threw: ${messageOf(error)}` });
+    if (error !== OUTAGE && Object(error).cause !== OUTAGE)
+      this.#world.log.observe({ kind: 'stuck', problem: `the guard threw: ${messageOf(error)}` });
   };
 
   /** With nothing else under way, every new event comes from this action, and can be compared with its answer. */

@@ -56,7 +56,7 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
       try {
         const ledger = opened.get(stream) ?? (await openLedger(store, stream, now));
         opened.set(stream, ledger);
-        if (ledger.state.seq < version) await look(ledger, () => {});
+        if (ledger.state.seq !== version) await look(ledger, () => {});
         found.push(await visit(ledger, conversation));
         damage.delete(conversation);
       } catch (error) {

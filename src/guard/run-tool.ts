@@ -1,4 +1,4 @@
-import type { Data } from '../../events/event.ts';
+import type { Data, Fact } from '../../events/event.ts';
 import type { Finding } from '../../events/guard-events.ts';
 import { copyOf } from '../../events/json.ts';
 import { utc } from '../../events/time.ts';
@@ -89,10 +89,9 @@ async function recordWhatItLeft(
       ? undefined
       : now.found.before;
   if (left === undefined && reads.length === 0) return;
-  await ledger.transact({
-    needs: () => ({ write: id }),
-    decide: () => ({ facts: [{ type: 'write.observed', data: { id, left, reads } }], answer() {} }),
-  });
+  const facts: Fact[] = [{ type: 'write.observed', data: { id, left, reads } }];
+  // The success is stored, so the caller must hear of it even if the store fails now.
+  await ledger.transact({ needs: () => ({ write: id }), decide: () => ({ facts, answer() {} }) }).catch(() => {});
 }
 
 /**

@@ -1,3 +1,4 @@
+import { StoreError } from '../../events/errors.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
 import { subjectOf } from '../../machines/guard/binding.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
@@ -11,6 +12,9 @@ import { reconcile, runTool, type StartedWrite } from './run-tool.ts';
 import type { GuardParts } from './settings.ts';
 import { needsApproval, type Tool } from './tool.ts';
 import { answerNotStarted, answerRehearsed } from './write-answers.ts';
+
+/** The store failed after a write's tool had run. After any other `StoreError`, that call has sent nothing. */
+export class OutcomeNotStoredError extends StoreError {}
 
 export type WantedWrite = {
   tool: Tool;
@@ -90,7 +94,10 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
       };
     },
   });
-  return 'intent' in started ? runTool(guard, wanted, started) : started;
+  if (!('intent' in started)) return started;
+  return runTool(guard, wanted, started).catch((error) => {
+    throw error instanceof StoreError ? new OutcomeNotStoredError(error.message, { cause: error }) : error;
+  });
 }
 
 function whetherServiceMatters({ fact, refused }: WriteDecision): 'yes' | 'might' | undefined {

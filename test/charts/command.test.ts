@@ -10,6 +10,7 @@ test("the command lists the machines, and marks an episode's path", async () => 
   const [names] = await Promise.all([json('chart'), interlock('run', '--agent', 'reference', '--only', 'draft-reply')]);
   expect(names).toEqual([
     'approval',
+    'baseline',
     'connector',
     'freshness',
     'request',

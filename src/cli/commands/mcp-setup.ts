@@ -7,6 +7,7 @@ import { InputError, messageOf } from '../../../events/errors.ts';
 import { clip } from '../../../events/text.ts';
 import { readConfig, type ServerEntry } from '../../connectors/config.ts';
 import type { Pairing } from '../../connectors/config-schema.ts';
+import { mayBeRead } from '../../connectors/mcp/offer.ts';
 import { pairingsOf } from '../../connectors/mcp/previews/pairings.ts';
 import { Upstream } from '../../connectors/mcp/upstream.ts';
 import { bypasses, risks, type ServerTools } from '../../connectors/mcp/warnings.ts';
@@ -99,9 +100,12 @@ async function confirmReads(found: ServerTools[]): Promise<Map<string, string[]>
   const answers = terminal[Symbol.asyncIterator]();
   const reads = new Map<string, string[]>();
   for (const { entry, tools } of found) {
-    const confirmed = [...entry.settings.reads];
+    const writes = tools.filter((tool) => !mayBeRead(tool, entry.settings)).map(({ name }) => name);
+    for (const name of entry.settings.reads.filter((read) => writes.includes(read)))
+      console.error(visible(`${entry.name} says that ${name} changes things, so it is taken out of "reads".`));
+    const confirmed = entry.settings.reads.filter((name) => !writes.includes(name));
     for (const { name, description = '', annotations } of tools) {
-      if (annotations?.readOnlyHint !== true || confirmed.includes(name)) continue;
+      if (annotations?.readOnlyHint !== true || confirmed.includes(name) || writes.includes(name)) continue;
       console.error(`\n${visible(`${entry.name} says that ${name} only reads: ${clip(description, 160)}`)}`);
       process.stderr.write('Let it run without approval? [y/N] ');
       const { value = '' } = await answers.next();

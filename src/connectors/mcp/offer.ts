@@ -5,7 +5,7 @@ import { canonical } from '../../../events/json.ts';
 import { schemaOf } from '../../guard/arguments.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
-import { toolSettings } from '../config-schema.ts';
+import { type ServerSettings, toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
 import { addressOf } from './account.ts';
 import { inputOf, targetOf } from './input.ts';
@@ -40,9 +40,9 @@ export const ownOffer = (connector: Connector): Offer => ({
   warnings: [],
 });
 
-/** Whether a tool's server says that it changes something. */
-const markedAsWrite = ({ annotations }: Listed): boolean =>
-  annotations?.destructiveHint === true || annotations?.readOnlyHint === false;
+/** Whether a tool may be listed under `reads`. It may not if its server says that it changes something. */
+export const mayBeRead = ({ name, annotations }: Listed, { tools }: ServerSettings): boolean =>
+  !!tools[name]?.onlyReads || !(annotations?.destructiveHint === true || annotations?.readOnlyHint === false);
 
 export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: Listed[]): Offer {
   const { name, file, settings } = entry;
@@ -52,9 +52,7 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
     throw new InputError(
       `${file}, at interlock.${name}.tools.${absent}: the server has no such tool. Correct it there.`,
     );
-  const write = listed.find(
-    (tool) => settings.reads.includes(tool.name) && markedAsWrite(tool) && !settings.tools[tool.name]?.onlyReads,
-  );
+  const write = listed.find((tool) => settings.reads.includes(tool.name) && !mayBeRead(tool, settings));
   if (write)
     throw new InputError(
       `${file}, at interlock.${name}.reads: the server says that ${write.name} changes things, and a read runs with no approval, even in dry run. Take it out of "reads". If you know that it only reads, set interlock.${name}.tools.${write.name}.onlyReads to true.`,

@@ -4,10 +4,11 @@ import {
   ProtocolError,
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server';
-import { messageOf } from '../../../events/errors.ts';
+import { messageOf, StoreError } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { clip, sentence } from '../../../events/text.ts';
 import { LazyAbort, runToCompletion, withTimeout } from '../../guard/attempt.ts';
+import { OutcomeNotStoredError } from '../../guard/run-write.ts';
 import { isRead } from '../../guard/tool.ts';
 import type { ConnectorEntry } from '../config.ts';
 import type { FormatCommand } from './advice.ts';
@@ -119,6 +120,11 @@ export function openProxy(
     const end = await withTimeout((startSeconds + timeoutSeconds + 2) * 1000, running, timeUp);
     // `callGuarded` gave this value.
     if (end && 'value' in end) return end.value as CallToolResult;
+    if (end && end.error instanceof StoreError && !(end.error instanceof OutcomeNotStoredError))
+      return refuse({
+        code: 'tool_failed',
+        message: `Nothing was sent now. ${sentence(end.error.message)} Tell the user.`,
+      });
     const cause = end ? sentence(messageOf(end.error)) : 'No answer came in time.';
     const message = `${cause} If ${call.name} is a write, it may have landed. Do not reword it. Make the same call later to check.`;
     return refuse({ code: 'outcome_unknown', message, command: formatCommand('approvals', 'list') });

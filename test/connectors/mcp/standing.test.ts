@@ -108,7 +108,10 @@ test.skipIf(process.platform === 'win32').for([
   );
 
   put(join(folder, 'old.db'), store);
-  expect((await call('add', { text: 'a' })).message).toContain(words);
+  expect(await call('add', { text: 'a' })).toMatchObject({
+    code: 'tool_failed',
+    message: expect.stringContaining(words),
+  });
   expect(await watch.ended).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
   expect((await (await fetch(JSON.parse(said).url.replace('/?', '/api/inbox?'))).json()).error).toContain(words);
   view.child.kill('SIGTERM');
