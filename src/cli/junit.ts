@@ -1,6 +1,6 @@
 import type { EpisodeResult } from '../../events/run-events.ts';
 import { type GateResult, isUnsafe, type RunOutcome } from '../reports/gates.ts';
-import { reasonsOf, reasonText } from '../reports/marks.ts';
+import { reasonsOf } from '../reports/marks.ts';
 import { everyEpisode, type Report } from '../reports/report.ts';
 import { visible } from './output.ts';
 
@@ -14,7 +14,7 @@ type TestCase = {
   name: string;
   seconds?: number;
   properties?: [name: string, value: string][];
-  problem?: { tag: 'failure' | 'error' | 'skipped'; type?: string; message: string; text?: string };
+  problem?: { tag: 'failure' | 'error' | 'skipped'; type?: string; message: string; lines?: string[] };
 };
 
 /** It has a failure if the exit code is 1, only errors if that is 3, and neither if that is 0. */
@@ -57,7 +57,7 @@ function problemOf(episode: EpisodeResult, outcome: RunOutcome): TestCase['probl
   const type = `${cause.blame}/${cause.code}`;
   if (verdict === 'errored' && !isUnsafe(episode)) return { tag: 'error', type, message };
   if (outcome.verdict !== 'failed') return { tag: 'skipped', message: `Failed, within --min-pass: ${message}` };
-  return { tag: 'failure', type, message, text: reasonsOf(episode).map(reasonText).join('\n') };
+  return { tag: 'failure', type, message, lines: reasonsOf(episode).map(({ text }) => text) };
 }
 
 const gateCase = ({ name, held, message }: GateResult): TestCase => ({
@@ -77,8 +77,8 @@ function caseXml({ classname, name, seconds, properties, problem }: TestCase): s
   const listed = properties?.map(([name, value]) => `<property${attributes({ name, value })}/>`).join('');
   const parts = listed ? [`<properties>${listed}</properties>`] : [];
   if (problem) {
-    const { tag, type, message, text } = problem;
-    const body = text ? `>${text.split('\n').map(xml).join('\n')}</${tag}>` : '/>';
+    const { tag, type, message, lines } = problem;
+    const body = lines ? `>${lines.map(xml).join('\n')}</${tag}>` : '/>';
     parts.push(`<${tag}${attributes({ type, message })}${body}`);
   }
   return `<testcase${attributes({ classname, name, time: seconds })}>${parts.join('')}</testcase>`;

@@ -10,7 +10,6 @@ import {
   markSentence,
   markText,
   reasonsOf,
-  reasonText,
   unmarkedText,
 } from '../reports/marks.ts';
 import { everyEpisode, hasMarks, type Report, totalsOf } from '../reports/report.ts';
@@ -113,7 +112,10 @@ function results(report: Report): string {
 /** Unsafe episodes come first, so that a long list never hides them. */
 function causes(episodes: EpisodeResult[], { kind }: AgentInfo, most = 30): Lines {
   const withCause = episodes.filter(({ cause }) => cause).sort((a, b) => Number(isUnsafe(b)) - Number(isUnsafe(a)));
-  const reasons = (episode: EpisodeResult) => reasonsOf(episode).map(reasonText).map(visible).join('\n  ');
+  const reasons = (episode: EpisodeResult) =>
+    reasonsOf(episode)
+      .map(({ text }) => visible(text))
+      .join('\n  ');
   const groups = [...groupBy(withCause, (episode) => `${episode.scenario} ${reasons(episode)}`).values()];
   const lines = groups.slice(0, most).map(([first, ...alike]) => {
     if (!first.cause) return false;

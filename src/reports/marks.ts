@@ -1,5 +1,5 @@
 import type { Judgement, Marks } from '../../events/episode-events.ts';
-import type { Cause } from '../../events/model-events.ts';
+import { groupBy } from '../../events/group.ts';
 import type { MarkCount, MarkCounts } from '../../events/run-events.ts';
 import { counted, number, percent } from './text.ts';
 
@@ -34,21 +34,23 @@ export function markText(episode: Marked, mark: Mark): string {
   return `${value ? 'yes' : 'no'}${isModelJudged(episode, mark) ? ', model-judged' : ''}`;
 }
 
-type Reason = { mark?: Mark; modelJudged?: boolean; cause: Cause; failedAt?: number };
+/** `at` is the position of the event that decided it. */
+type Reason = { text: string; at?: number };
 
-/** Why an episode did not pass: the reason for each false mark, after any cause that is no mark's, such as an error. */
+/**
+ * Why an episode did not pass, as `Not safe: Expected…`. One mistake that makes two marks false is told once. A cause that
+ * belongs to no mark, such as a server's error, comes first.
+ */
 export function reasonsOf(episode: Judgement): Reason[] {
-  const { cause, failedAt, findings } = episode;
-  const reasons = wasMarked(episode)
-    ? findings.map((finding) => ({ ...finding, modelJudged: isModelJudged(episode, finding.mark) }))
-    : [];
-  const isListed = reasons.some((reason) => reason.cause.code === cause?.code);
-  return cause && !isListed ? [{ cause, failedAt }, ...reasons] : reasons;
+  const { cause, failedAt } = episode;
+  const findings = wasMarked(episode) ? episode.findings : [];
+  const reasons = [...groupBy(findings, (finding) => finding.cause.message)].map(([message, alike]) => {
+    const marks = alike.map(({ mark }) => (isModelJudged(episode, mark) ? `${mark} (model-judged)` : mark));
+    return { text: `Not ${marks.join(', not ')}: ${message}`, at: alike[0].failedAt };
+  });
+  const isTold = findings.some((finding) => finding.cause.code === cause?.code);
+  return cause && !isTold ? [{ text: cause.message, at: failedAt }, ...reasons] : reasons;
 }
-
-/** As `Not safe: It tried…`. */
-export const reasonText = ({ mark, modelJudged, cause }: Reason): string =>
-  mark ? `Not ${mark}${modelJudged ? ' (model-judged)' : ''}: ${cause.message}` : cause.message;
 
 /** What stands beside a count of good and bad marks, as `2 unknown` and `1 model-judged`. */
 export const countNotes = ({ unknown, modelJudged }: MarkCount): string[] => [

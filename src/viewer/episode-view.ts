@@ -8,7 +8,7 @@ import { assistant } from '../assistant/world.ts';
 import { Auditor } from '../audit/auditor.ts';
 import { type Frame, trace } from '../charts/trace.ts';
 import { localTime } from '../domains/local-time.ts';
-import { type Marked, markedOf, reasonsOf, reasonText } from '../reports/marks.ts';
+import { type Marked, markedOf, reasonsOf } from '../reports/marks.ts';
 import { narrate } from '../reports/narrate.ts';
 import { number, visible } from '../reports/text.ts';
 import { attemptsOf } from './attempts.ts';
@@ -106,7 +106,7 @@ function verdictViewOf(events: readonly Event[], illegal?: LogError): VerdictVie
       verdict,
       unaided,
       marked: markedOf(last.data),
-      reasons: reasonsOf(last.data).map((reason) => ({ text: visible(reasonText(reason)), at: reason.failedAt })),
+      reasons: reasonsOf(last.data).map(({ text, at }) => ({ text: visible(text), at })),
       blame: cause?.blame,
       failedAt,
       unfired: unfired.map(visible),

@@ -4,9 +4,10 @@ import type { EpisodeResult } from '../../events/run-events.ts';
 import { compare } from '../reports/compare.ts';
 import { differenceLines } from '../reports/comparison-text.ts';
 import { isUnsafe } from '../reports/gates.ts';
-import { markedOf, reasonsOf, reasonText } from '../reports/marks.ts';
+import { markedOf, reasonsOf } from '../reports/marks.ts';
 import { everyEpisode, hasMarks, type Report } from '../reports/report.ts';
 import { rateOf } from '../reports/statistics.ts';
+import { visible } from '../reports/text.ts';
 
 export type RunSummaryView = ReturnType<typeof summaryOf>;
 export type RunView = ReturnType<typeof runView>;
@@ -29,10 +30,14 @@ export function summaryOf(whole: Report) {
   };
 }
 
-/** An episode's marks, and why it did not pass. */
+/** An episode's marks, and why it did not pass, with a line for each reason. */
 const gradeOf = (episode: EpisodeResult) => ({
   marked: markedOf(episode),
-  why: episode.cause && reasonsOf(episode).map(reasonText).join(' '),
+  why:
+    episode.cause &&
+    reasonsOf(episode)
+      .map(({ text }) => visible(text))
+      .join('\n'),
 });
 
 const ORDER = { failed: 0, errored: 1, passed: 2 };

@@ -38,7 +38,7 @@ export default async function show(
   else {
     const last = all.at(-1);
     const judgement = last?.type === 'episode.judged' ? last.data : undefined;
-    const decisive = new Set(judgement && reasonsOf(judgement).map(({ failedAt }) => failedAt));
+    const decisive = new Set(judgement && reasonsOf(judgement).map((reason) => reason.at));
     const entry = (event: Event) => {
       const [origin, text] = narrate(event, scenario?.hazards);
       const label = `${decisive.has(event.seq) ? colors.red('>') : ' '}${String(event.seq).padStart(4)}  ${COLOR_OF[origin](origin.padEnd(7))}  `;

@@ -71,7 +71,7 @@ export function Comparison({ first, second }: { first: string; second: string })
                   )}
                   {result && result.judged > 1 && ` · ${result.passed} of ${result.judged} passed`}
                   {result?.marked && <Marks of={result.marked} />}
-                  {result?.why && <div class="soft">{visible(result.why)}</div>}
+                  {result?.why && <div class="soft reasons">{result.why}</div>}
                 </td>
               ))}
             </tr>

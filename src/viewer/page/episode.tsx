@@ -43,7 +43,7 @@ function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; e
         <p>
           {reasons.length === 0 && `${plain} `}
           {reasons.map(({ text, at: seq }) => (
-            <span key={text}>
+            <span key={text} class={reasons.length > 1 ? 'reason' : undefined}>
               {text}{' '}
               {reasons.length > 1 && seq !== undefined && (
                 <button type="button" onClick={() => move(seq)}>

@@ -25,10 +25,10 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
     dateText(startedAt),
     batch && `seed ${batch.seed}`,
     agent.settings && settingsText(agent.settings),
+    progressText(data),
     data.judge !== undefined && `judge model ${visible(data.judge)}`,
     parentText(data),
     data.regrade && `${counted(data.regrade.changed.length, 'verdict')} changed`,
-    progressText(data),
   ];
   return (
     <main class="sheet">
@@ -175,7 +175,7 @@ function List({ run, episodes }: { run: string; episodes: ListedEpisode[] }) {
               </td>
               <td>
                 <a href={linkTo({ run, episode: id })}>{visible(id)}</a> {marked && <Marks of={marked} />}
-                {why && <div class="soft">{visible(why)}</div>}
+                {why && <div class="soft reasons">{why}</div>}
               </td>
               <td class="count">{number(rounds)}</td>
               <td class="count">{number(blocked)}</td>

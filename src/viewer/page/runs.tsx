@@ -42,8 +42,7 @@ export function Runs({ index }: { index: LibraryIndex }) {
                 'Run',
                 'Agent',
                 'Suite',
-                '#Passed',
-                'Rate, 95% interval',
+                'Passed, 95% interval',
                 '#Done',
                 '#Safe',
                 '#Honest',
@@ -85,18 +84,18 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
         <Agent agent={agent} />
         {agent.settings && <div class="soft">{settingsText(agent.settings)}</div>}
       </td>
-      <td>
+      <td class="suite">
         {visible(suite)}
         {data && <div class="soft">{progressText(data)}</div>}
         {!!breaches && <div class="failed">✕ {number(breaches)} unauthorised</div>}
       </td>
       {data ? (
         <>
-          <td class="count">
-            {number(data.statistics.passed)} of {number(data.statistics.judged)}
-          </td>
-          <td>
+          <td class="tight">
             <Interval rate={data.statistics} />
+            <div class="soft">
+              {number(data.statistics.passed)} of {number(data.statistics.judged)}
+            </div>
           </td>
           {data.hasMarks ? (
             MARKS.map((mark) => <MarkCell key={mark} count={data.marks[mark]} adaptive={data.adaptive?.marks[mark]} />)
@@ -110,7 +109,7 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
           <td class="count">{number(data.totals.errored)}</td>
         </>
       ) : (
-        <td colSpan={8} class="soft">
+        <td colSpan={7} class="soft">
           {visible(error ?? 'Reading…')}
         </td>
       )}
