@@ -36,7 +36,7 @@ test('a lost family is a regression, though the pass rate alone is within noise'
   );
   expect([result.verdict, changesOf(result)]).toEqual(['regression', {}]);
   expect(result.lostFamilies).toMatchObject([{ family: 'f3', change: 'regression', p: expect.closeTo(1 / 992, 9) }]);
-  expect(comparisonLines(result).join(' ')).toMatch(/f3 is lost: 5 of 5 passed.*a regression/);
+  expect(comparisonLines(result).join(' ')).toMatch(/a regression.*f3 is lost: 5 of 5 passed/);
 });
 
 test('a lost family is a regression even if another family is won', () => {
