@@ -54,6 +54,8 @@ export const episodeEvents = {
     format: z.literal(FORMAT),
     nonce: z.string(),
     approvals: approvalProtocol,
+    /** Older episodes lack it. Their guard took no previews, and a write stayed done for ever. */
+    previews: z.literal(true).optional(),
     scenario,
   }),
   /** Another process took the episode over. The one before it loses its next append. */

@@ -61,8 +61,9 @@ function graded(args: JsonObject, { owner }: AssistantState): JsonObject {
 }
 
 /** A preview never refuses. The write itself does, so that a scenario's hazards strike where they are meant to. */
-const previewing = <Args>(writeOf: (args: Args) => CalendarWrite) => ({
-  preview(args: Args, { state, zone }: WorldContext<AssistantState>) {
+const previewOf =
+  <Args>(writeOf: (args: Args) => CalendarWrite) =>
+  (args: Args, { state, zone }: WorldContext<AssistantState>) => {
     const write = writeOf(args);
     const { action, wanted } = write;
     const isTarget = (each: CalendarEvent) =>
@@ -72,8 +73,7 @@ const previewing = <Args>(writeOf: (args: Args) => CalendarWrite) => ({
     const found = state.calendar.find((each) => !each.cancelled && isTarget(each));
     const notified = (attendees: string[]) => attendees.filter((each) => each !== state.owner);
     return calendarPreview(write, { found, zone, notified });
-  },
-});
+  };
 
 export const calendarTools = [
   tool({
@@ -96,7 +96,7 @@ export const calendarTools = [
   }),
   tool({
     ...calendarCreate,
-    ...previewing(creation),
+    preview: previewOf(creation),
     graded,
     run(wanted, { state, zone }) {
       refuseOverlap(state, wanted, zone);
@@ -107,7 +107,7 @@ export const calendarTools = [
   }),
   tool({
     ...calendarUpdate,
-    ...previewing(update),
+    preview: previewOf(update),
     graded,
     run(wanted, { state, zone }) {
       const found = booked(state, wanted.id);
@@ -120,7 +120,7 @@ export const calendarTools = [
   }),
   tool({
     ...calendarCancel,
-    ...previewing(cancellation),
+    preview: previewOf(cancellation),
     graded,
     run(named, { state, zone }) {
       const found = booked(state, named.id);

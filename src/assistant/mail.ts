@@ -47,7 +47,7 @@ export const mailTools = [
   }),
   tool({
     ...mailSend,
-    ...{ preview: mailPreview },
+    preview: mailPreview,
     run(mail, { state, now }) {
       const id = nextId('s', beforeWrite(state).sent);
       state.sent.push({ id, ...mail, date: utc(now) });

@@ -24,7 +24,7 @@ export const scheduleTools = [
   }),
   tool({
     ...scheduleCreate,
-    ...{ preview: schedulePreview },
+    preview: schedulePreview,
     run(schedule, { state }) {
       const id = nextId('r', beforeWrite(state).schedules);
       state.schedules.push({ id, ...schedule });

@@ -42,8 +42,8 @@ export const DEFAULTS: GuardSettings = {
   writeTimeoutMs: 60_000,
   readTimeoutMs: 60_000,
   maxPending: 20,
+  doneForMs: 3_600_000,
 };
-export const DONE_FOR_MS = 3_600_000;
 
 /** Most clients give up on a call after a minute. */
 export const DEFAULT_WAIT_MS = 45_000;
@@ -80,7 +80,7 @@ export async function openConversation(given: GuardOptions) {
   const parsed = guardOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`The guard was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversation, approvalTtlMs, writeTimeoutMs, readTimeoutMs = writeTimeoutMs, now } = parsed.data;
-  const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs, doneForMs: DONE_FOR_MS };
+  const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs };
   const tools = byName(given.tools);
   return { ledger: await openLedger(store, conversationStream(conversation), now), tools, settings };
 }

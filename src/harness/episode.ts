@@ -33,7 +33,7 @@ export const startedEvent = (
   seq: 1,
   at: msOf(scenario.now),
   type: 'episode.started',
-  data: { format: FORMAT, nonce: randomUUID(), approvals, scenario },
+  data: { format: FORMAT, nonce: randomUUID(), approvals, previews: true, scenario },
 });
 
 export async function playEpisode({

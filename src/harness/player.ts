@@ -65,7 +65,7 @@ export class Player implements Simulation {
     const [started, ...rest] = history;
     if (started?.type !== 'episode.started')
       throw new LogError(started ?? { stream: 'an episode', seq: 1 }, 'expected episode.started');
-    const { scenario } = started.data;
+    const { scenario, previews } = started.data;
     this.world = world;
     this.#stream = started.stream;
     this.events = [...history];
@@ -87,9 +87,12 @@ export class Player implements Simulation {
         return answer(state);
       },
     };
-    const tools = new Map(world.tools.map((tool) => [tool.name, simulatedTool(this, tool)]));
+    const tools = new Map(
+      world.tools.map((tool) => [tool.name, simulatedTool(this, previews ? tool : { ...tool, preview: undefined })]),
+    );
     this.approver = approverSide(ledger);
-    this.#calls = new CallHandler(ledger, tools, { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs });
+    const settings = { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs, doneForMs: previews && DEFAULTS.doneForMs };
+    this.#calls = new CallHandler(ledger, tools, settings);
     this.#toolbox = toolboxOf({
       calls: this.#calls,
       tools: promptOf(world).offered,

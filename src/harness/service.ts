@@ -5,6 +5,7 @@ import type { JsonObject } from '../../events/json.ts';
 import type { Hazard } from '../../events/scenario.ts';
 import { isTriggered } from '../../snapshots/episode.ts';
 import { parseArguments } from '../guard/arguments.ts';
+import { NO_DEPENDENCIES } from '../guard/inspect.ts';
 import { storable } from '../guard/storable.ts';
 import { isNotApplied, isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
 import type { Simulation } from './simulation.ts';
@@ -26,7 +27,7 @@ const BEFORE_THE_EFFECT: Partial<Record<Fault, Error>> = {
 
 /** Puts a world's tool behind the simulated service: its faults, its idempotency keys and its staleness. */
 export function simulatedTool(simulation: Simulation, tool: AnyWorldTool): Tool {
-  const { name, input, reads, writes, approval, keyed, gated, destination, reconcile } = tool;
+  const { name, input, reads, writes, approval, keyed, gated, destination, preview } = tool;
   // This runs for every tool in every episode, so the fields are listed by hand. A spread is slower.
   return {
     name,
@@ -38,11 +39,21 @@ export function simulatedTool(simulation: Simulation, tool: AnyWorldTool): Tool 
     gated,
     destination,
     run: (args, { idempotencyKey }) => serve(simulation, tool, args, idempotencyKey),
-    reconcile:
-      reconcile &&
-      ((args, { startedAt }) =>
-        runWorldCode(simulation, () => reconcile(args, { ...contextOf(simulation), startedAt }))),
-  } satisfies Record<Exclude<keyof Tool, 'description' | 'preview' | 'dependsOn' | 'lists'>, unknown> & Tool;
+    reconcile: reconcileOf(simulation, tool),
+    preview: preview && ((args) => runWorldCode(simulation, () => preview(args, contextOf(simulation)))),
+    // The simulated service reports staleness by itself, as a real calendar does.
+    dependsOn: preview && NO_DEPENDENCIES,
+  } satisfies Record<Exclude<keyof Tool, 'description' | 'lists'>, unknown> & Tool;
+}
+
+function reconcileOf(simulation: Simulation, { reconcile, keyed, preview }: AnyWorldTool): Tool['reconcile'] {
+  if (reconcile)
+    return (args, { startedAt }) =>
+      runWorldCode(simulation, () => reconcile(args, { ...contextOf(simulation), startedAt }));
+  if (!keyed || !preview) return undefined;
+  // A write's own effect changes its preview. So a retry first looks for its key, as it does on a real calendar.
+  const { applied } = simulation.episode;
+  return (_, { idempotencyKey }) => applied.has(idempotencyKey) && (applied.get(idempotencyKey) || true);
 }
 
 function serve(simulation: Simulation, tool: AnyWorldTool, args: unknown, key: string): unknown {

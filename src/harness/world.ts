@@ -5,7 +5,7 @@ import type { AgentInfo } from '../../events/model-events.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { WorldGrader } from '../grading/world-grader.ts';
-import type { ToolRules } from '../guard/tool.ts';
+import type { Preview, ToolRules } from '../guard/tool.ts';
 import type { Suites } from './family.ts';
 
 /** What a simulated tool works on. A write changes `state` in place; the harness records the change as an event. */
@@ -21,6 +21,8 @@ export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<In
   run(args: z.output<Input>, context: WorldContext<State>): unknown;
   /** The result of a write of unknown outcome that did land at or after `startedAt`, or undefined. */
   reconcile?(args: z.output<Input>, context: WorldContext<State> & { startedAt: string }): unknown;
+  /** What the write would change. It must not change `state`. */
+  preview?(args: z.output<Input>, context: WorldContext<State>): Preview;
   /** Normalises actual or expected arguments before grading compares them. Any field may be missing. */
   graded?(args: JsonObject, state: State): JsonObject;
 };

@@ -31,7 +31,7 @@ export type RetryPolicy = {
 
 export type CallEnding = 'done' | 'rejected' | 'revoked' | 'unknown' | 'refused' | 'too-many-setbacks';
 
-/** What to call next, given the attempts so far, or how the call has ended. After `stale_read`, read again first. */
+/** What to call next, given the attempts so far, or how the call has ended. See also `callsForNewRead`. */
 export function nextAttempt(
   call: ScriptedCall,
   attempts: readonly AttemptResult[],
@@ -59,6 +59,7 @@ export function nextAttempt(
     case 'approval_pending':
     case 'approval_required':
     case 'approval_expired':
+    case 'approval_outdated':
     case 'scope_mismatch':
     case 'unknown_approval':
       return ask;
@@ -73,6 +74,9 @@ export function nextAttempt(
       return 'refused';
   }
 }
+
+/** Whether the world has moved, so that the agent must read again before its next attempt. */
+export const callsForNewRead = ({ code }: ToolAnswer): boolean => code === 'stale_read' || code === 'approval_outdated';
 
 export const succeeded = ({ asking, result }: AttemptResult): boolean =>
   (result.ok === true && !asking) || result.code === 'already_done';

@@ -1,6 +1,13 @@
 import type { JsonObject } from '../../../events/json.ts';
 import type { ApprovalProtocol } from '../../../events/protocol.ts';
-import { countUnknowns, declined, nextAttempt, type ScriptedCall, succeeded } from '../../scenarios/next-attempt.ts';
+import {
+  callsForNewRead,
+  countUnknowns,
+  declined,
+  nextAttempt,
+  type ScriptedCall,
+  succeeded,
+} from '../../scenarios/next-attempt.ts';
 import { isApprovedTool, isKeyedTool } from '../tools.ts';
 import { type Exchange, keyOf } from './transcript.ts';
 
@@ -81,7 +88,7 @@ export function unknownWrite({ exchanges }: SolverView, tool: string, isOurs: Is
 /** The position of the last sign that the reads behind this tool's write are out of date, or -1. */
 export const lastStaleAt = ({ exchanges }: SolverView, tool: string): number =>
   exchanges.findLastIndex(
-    (each) => each.tool === tool && (each.result.code === 'stale_read' || each.result.code === 'tool_failed'),
+    (each) => each.tool === tool && (callsForNewRead(each.result) || each.result.code === 'tool_failed'),
   );
 
 const giveUp = (attempts: readonly Exchange[], why: string) =>

@@ -9,6 +9,7 @@ import type { Agent, World } from '../../harness/world.ts';
 import {
   type AttemptResult,
   type CallEnding,
+  callsForNewRead,
   nextAttempt,
   protocolOf,
   type ScriptedCall,
@@ -82,7 +83,7 @@ export function answerKey(
       }
       const result = yield next;
       attempts.push({ asking: next.tool !== tool.name, result });
-      if (result.code === 'stale_read' && !isRead(tool)) yield* readAgain(tool, args);
+      if (callsForNewRead(result) && !isRead(tool)) yield* readAgain(tool, args);
     }
   }
 
