@@ -32,21 +32,33 @@ function command(usage: string, description: string, load: () => Promise<Command
 
 const WORLD = ['--world <module>', 'your own world: a module whose default export is a defineWorld(…)'] as const;
 
-function withAgentOptions(base: Command): Command {
+function withServerOptions(base: Command): Command {
   return base
-    .optionsGroup('Who plays:')
-    .option('--provider <name>', 'lmstudio, llamacpp, ollama, vllm, openai or openrouter')
+    .option(
+      '--provider <name>',
+      'lmstudio, llamacpp, ollama, vllm, openai, anthropic, gemini, azure, deepseek, groq or openrouter',
+    )
     .option(
       '--base-url <url>',
       "the server's address, if not the usual one; repeat it to spread a run over several",
       repeated,
     )
     .option('--model <name>', 'may be left out where the server has just one')
+    .addOption(
+      new commander.Option(
+        '--tool-calls <how>',
+        "native: the server parses the model's calls; text: they are read from its reply; auto (the default): text only where the server says that it parses none",
+      ).choices(['auto', 'native', 'text']),
+    )
     .option('--reasoning-effort <level>', 'none, low, medium, high… (default: none for local providers)')
     .option('--max-tokens <n>', 'the cap on each reply', whole(1, 10_000_000))
     .option('--temperature <t>', '(default: 0)', decimal)
     .option('--context <tokens>', 'the context length, where the server does not say', whole(1, 100_000_000))
-    .option('--timeout <time>', 'for each reply, as 90s or 10m (default: 10m)', durationMs)
+    .option('--timeout <time>', 'for each reply, as 90s or 10m (default: 10m)', durationMs);
+}
+
+function withAgentOptions(base: Command): Command {
+  return withServerOptions(base.optionsGroup('Who plays:'))
     .option('--agent <name>', 'a scripted agent and no model: reference, idle, reckless…')
     .option('--system <file>', 'your own system prompt')
     .optionsGroup('What runs:')
@@ -84,6 +96,12 @@ withAgentOptions(
     () => import('./commands/run.ts'),
   ),
 )
+  .addOption(
+    new commander.Option(
+      '--agent-command <command>',
+      'your own agent, in any language: it is started for each episode, with the world at INTERLOCK_MCP_URL',
+    ).helpGroup('Who plays:'),
+  )
   .addOption(approvalsOption())
   .option('--only <id>', 'just this scenario or family; may be repeated', repeated)
   .option('--repeat <n>', 'play each scenario n times', whole(1, 100_000))
@@ -98,6 +116,10 @@ withAgentOptions(
   .option('--concurrency <n>', 'episodes at once (default: one for each server)', whole(1, 256))
   .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
+
+withServerOptions(
+  command('doctor', "say whether a model's server can give a fair test", () => import('./commands/doctor.ts')),
+);
 
 command(
   'serve <scenario>',
