@@ -32,6 +32,8 @@ export const telemetry = z.strictObject({
   promptChars: count,
   toolCalls: count,
   latencyMs: count,
+  /** How many of the prompt tokens came from the server's cache, if it says. */
+  cachedTokens: count.optional(),
   /** HTTP requests that this call took, when more than one. */
   attempts: count.optional(),
   /** Repairs of the transport and other things worth knowing, as short codes. */
@@ -52,6 +54,8 @@ export const agentInfo = z.strictObject({
       temperature: z.number().nullable(),
       contextLength: count.nullable(),
       timeoutMs: count,
+      /** `text` if tools were listed in the prompt, and calls were read from the reply's text. Older runs were native. */
+      toolCalls: z.enum(['native', 'text']).optional(),
     })
     .optional(),
 });

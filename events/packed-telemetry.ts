@@ -40,9 +40,9 @@ export function unpackTelemetry(type: string, data: unknown): unknown {
 
 function pack(telemetry: Telemetry): unknown[] {
   const values: unknown[] = FIELDS.map((name) => telemetry[name]);
-  const { attempts, notes } = telemetry;
-  const optional: Record<OptionalField, unknown> = { attempts, notes };
-  return attempts === undefined && notes === undefined ? values : [...values, optional];
+  const { cachedTokens, attempts, notes } = telemetry;
+  const optional: Record<OptionalField, unknown> = { cachedTokens, attempts, notes };
+  return Object.values(optional).every((value) => value === undefined) ? values : [...values, optional];
 }
 
 function unpack(values: unknown): unknown {

@@ -76,6 +76,7 @@ function readCompletion(body: Record<string, unknown>, choice: Record<string, un
   const atCap = (completionTokens ?? 0) >= target.maxTokens;
   const { reasoning, notes, ...reply } = readMessage(choice.message, turn, { finishReason, atCap });
   const reasoningTokens = countOf(fieldsOf(usage.completion_tokens_details).reasoning_tokens);
+  const cachedTokens = countOf(fieldsOf(usage.prompt_tokens_details).cached_tokens ?? fieldsOf(body.timings).cache_n);
   const reasoned = reasoning.text !== '' || 'reasoning_details' in reasoning.fields;
   if (target.reasoningEffort === 'none' && (reasoned || reasoningTokens)) notes.push('reasoned_while_off');
 
@@ -84,6 +85,7 @@ function readCompletion(body: Record<string, unknown>, choice: Record<string, un
     model: oneLine(textOf(body.model), Math.max(200, target.model.length + 20)) || null,
     finishReason,
     promptTokens: countOf(usage.prompt_tokens),
+    ...(cachedTokens !== null && { cachedTokens }),
     completionTokens,
     reasoningTokens,
     reasoningChars: reasoning.text.length,
