@@ -95,7 +95,7 @@ function factsOf(runs: readonly Run[]): RunFacts[] {
 function settingsOf({ settings: { agent, prompt, version } }: Run): string {
   return canonical({
     ...agent,
-    settings: { ...agent.settings, baseUrls: undefined, timeoutMs: undefined },
+    settings: { toolCalls: 'native', ...agent.settings, baseUrls: undefined, timeoutMs: undefined },
     prompt,
     version,
   });

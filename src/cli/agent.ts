@@ -1,6 +1,7 @@
 import { InputError } from '../../events/errors.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { Agent, World } from '../harness/world.ts';
+import type { ModelOptions } from '../models/connect.ts';
 import { scriptedAgent } from '../scenarios/scripted-agent.ts';
 import { visible } from './output.ts';
 
@@ -14,6 +15,7 @@ export type AgentOptions = {
   temperature?: number;
   context?: number;
   timeout?: number;
+  toolCalls?: ModelOptions['toolCalls'];
 };
 
 const MODEL_OPTIONS = [
@@ -24,6 +26,7 @@ const MODEL_OPTIONS = [
   'maxTokens',
   'temperature',
   'timeout',
+  'toolCalls',
 ] as const;
 
 export const flagOf = (option: string): string =>
@@ -37,24 +40,29 @@ export async function chooseAgent(world: World, options: AgentOptions, byDefault
     );
   }
   if (!modelOption) return scriptedAgent(world, options.agent ?? byDefault);
-  const { provider, baseUrl: baseUrls, model, reasoningEffort, maxTokens, temperature, context, timeout } = options;
-  if (provider === undefined && baseUrls === undefined) {
+  if (options.provider === undefined && options.baseUrl === undefined) {
     throw new InputError(
       `${flagOf(modelOption)} is for a model, and no server is named. Add --provider or --base-url.`,
     );
   }
   const { connectModel } = await import('../models/connect.ts');
-  return connectModel({
+  return connectModel(modelOptionsOf(options));
+}
+
+export function modelOptionsOf(options: AgentOptions): ModelOptions {
+  const { provider, baseUrl, model, reasoningEffort, maxTokens, temperature, context, timeout, toolCalls } = options;
+  return {
     provider,
-    baseUrls,
+    baseUrls: baseUrl,
     model,
     reasoningEffort,
     maxTokens,
     temperature,
+    toolCalls,
     contextLength: context,
     timeoutMs: timeout,
     warn: (message) => console.error(visible(message)),
-  });
+  };
 }
 
 /**
@@ -77,5 +85,6 @@ export function withRecordedDefaults({ kind, name, settings }: AgentInfo, given:
   };
   if (given.baseUrl) return { ...controls, provider, ...given };
   const context = given.model === undefined ? (contextLength ?? undefined) : undefined;
-  return { ...controls, provider, baseUrl: baseUrls, model: name, context, ...given };
+  const toolCalls = given.model === undefined && settings.toolCalls === 'text' ? 'text' : undefined;
+  return { ...controls, provider, baseUrl: baseUrls, model: name, context, toolCalls, ...given };
 }

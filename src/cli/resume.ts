@@ -51,6 +51,7 @@ export async function resume(
     const agent = await chooseAgent(world, {
       ...withRecordedDefaults(settings.agent, {}),
       ...(baseUrl && { baseUrl }),
+      ...(settings.agent.settings && { toolCalls: settings.agent.settings.toolCalls ?? 'native' }),
     });
     const judge =
       settings.judge &&

@@ -5,7 +5,10 @@ const OPENING = /<tool_call>|\[TOOL_REQUEST\]|\[TOOL_CALLS\]|<\|python_tag\|>|(?
 const CLOSING = /<\/tool_call>|\[END_TOOL_REQUEST\]/;
 
 /** Finds a tool call written as text. Such a call is reported, and is never run. */
-export function callInText(text: string, { tools, messages }: ChatSoFar): 'well_formed' | 'malformed' | undefined {
+export function callInText(
+  text: string,
+  { tools, messages, callsAsText }: ChatSoFar,
+): 'well_formed' | 'malformed' | undefined {
   const offered = (name: unknown) => tools.some((tool) => tool.function.name === name);
   const holdsCalls = (json: string) => {
     const calls = [parseJson(json)].flat().map(fieldsOf);
@@ -14,6 +17,9 @@ export function callInText(text: string, { tools, messages }: ChatSoFar): 'well_
 
   const opening = OPENING.exec(text);
   if (!opening) {
+    // The model was told to put tags around a call. Without them it gets a nudge, and its JSON is not taken for an answer.
+    const named = callsAsText && /"name"\s*:\s*"([\w.-]+)"\s*,\s*"(arguments|parameters)"/.exec(text);
+    if (named && offered(named[1])) return 'malformed';
     if (!text.includes('{') || !holdsCalls(text.replace(/^```\w*|```$/g, ''))) return undefined;
     // Some models always write calls as bare JSON, and the server should have parsed it. But if the server did parse
     // earlier calls, then the model has changed its format, and the mistake is the model's.

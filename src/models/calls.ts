@@ -4,7 +4,7 @@ import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import { fieldsOf, oneLine, parseJson, textOf } from './untrusted.ts';
 
-export type ChatSoFar = Pick<Turn, 'messages' | 'tools'>;
+export type ChatSoFar = Pick<Turn, 'messages' | 'tools'> & { callsAsText?: boolean };
 /** How a reply ended: the server's finish reason, and whether it used every token that it was allowed. */
 export type ReplyEnding = { finishReason?: string | null; atCap?: boolean };
 

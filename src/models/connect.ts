@@ -4,7 +4,7 @@ import type { AgentInfo } from '../../events/model-events.ts';
 import { resolveAddress } from './address.ts';
 import { sameModel } from './model-name.ts';
 import { poolOf } from './pool.ts';
-import { probe } from './probe.ts';
+import { type ProbedServer, probe } from './probe.ts';
 import { countOf, oneLine } from './untrusted.ts';
 
 export type ModelOptions = {
@@ -16,22 +16,30 @@ export type ModelOptions = {
   temperature?: number;
   contextLength?: number;
   timeoutMs?: number;
+  toolCalls?: 'auto' | 'native' | 'text';
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
   /** Called when one of several servers fails. */
   warn?(message: string): void;
 };
 
+export type ConnectedModel = AgentInfo & {
+  open(): Responder;
+  /** How many requests its servers work on at once, if any of them says. */
+  slots?: number;
+};
+
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'default'];
 
 /** Probes a server and returns its model as an agent, with every setting filled in. */
-export async function connectModel(options: ModelOptions): Promise<AgentInfo & { open(): Responder }> {
+export async function connectModel(options: ModelOptions): Promise<ConnectedModel> {
   const effort = options.reasoningEffort === 'off' ? 'none' : options.reasoningEffort;
   checkControls({ ...options, reasoningEffort: effort });
   const { timeoutMs = 600_000, warn = () => {} } = options;
-  const [first, ...others] = await probeAll({ ...options, timeoutMs, warn });
+  const servers = await probeAll({ ...options, timeoutMs, warn });
+  const [first, ...others] = servers;
   const { provider, model } = first;
-  const lengths = [first, ...others].flatMap(({ contextLength }) => contextLength ?? []);
+  const lengths = servers.flatMap(({ contextLength }) => contextLength ?? []);
 
   const reasoningEffort = effort ?? (provider.start ? 'none' : null);
   const contextLength = options.contextLength ?? (lengths.length > 0 ? Math.min(...lengths) : null);
@@ -43,13 +51,31 @@ export async function connectModel(options: ModelOptions): Promise<AgentInfo & {
     );
   }
   const temperature = options.temperature ?? (provider.fixedTemperature?.test(model) ? null : 0);
-  const controls = { reasoningEffort, maxTokens, temperature, contextLength, timeoutMs };
+  const controls = {
+    reasoningEffort,
+    maxTokens,
+    temperature,
+    contextLength,
+    timeoutMs,
+    toolCalls: chooseToolCalls(options.toolCalls, servers),
+  };
   return {
     kind: 'model',
     name: model,
-    settings: { provider: provider.name, baseUrls: [first, ...others].map(({ baseUrl }) => baseUrl), ...controls },
+    settings: { provider: provider.name, baseUrls: servers.map(({ baseUrl }) => baseUrl), ...controls },
+    ...(servers.some(({ slots }) => slots) && { slots: servers.reduce((sum, { slots = 1 }) => sum + slots, 0) }),
     open: poolOf([{ ...first, ...controls }, ...others.map((other) => ({ ...other, ...controls }))], warn),
   };
+}
+
+function chooseToolCalls(asked: ModelOptions['toolCalls'], servers: readonly ProbedServer[]): 'native' | 'text' {
+  const unable = servers.find(({ parsesNoCalls }) => parsesNoCalls);
+  if (unable && asked === 'native') {
+    throw new ServerError(
+      `${unable.baseUrl} says that it parses no tool calls with this chat template, so the test would not be fair. Use --tool-calls text, or start the server with a template that has calls.`,
+    );
+  }
+  return unable || asked === 'text' ? 'text' : 'native';
 }
 
 /** The servers that answer, which must all serve the same model. */

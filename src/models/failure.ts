@@ -48,6 +48,16 @@ export function errorFailure(fault: ServerFault, said: string, target: ServedMod
       'check its chat template',
     );
   }
+  // llama.cpp says this when the requests that run together fill the cache that they share. A prompt that is too long
+  // by itself gets another error, with its size.
+  if (/context size has been exceeded/i.test(words) && !fault.fields.n_prompt_tokens) {
+    return refused(
+      'server',
+      'cache_full',
+      "the server's shared cache was full",
+      `let nothing else use the server, or ${LONGER_CONTEXT}`,
+    );
+  }
   if (OVERFLOW.test(words)) return overflow(fault, said);
   if (status === 402 || /insufficient_quota/.test(words)) {
     return fatal(refused('server', 'quota', 'the account has no credit', 'add some, or use another key'));
@@ -66,7 +76,12 @@ export function errorFailure(fault: ServerFault, said: string, target: ServedMod
   }
   if (/--jinja|support tools|tool-call-parser/i.test(words)) {
     return fatal(
-      refused('server', 'tools_unsupported', 'the server takes no tools', 'turn tool calls on, or change model'),
+      refused(
+        'server',
+        'tools_unsupported',
+        'the server takes no tools',
+        'turn tool calls on, or give --tool-calls text',
+      ),
     );
   }
   if (/jinja|template/i.test(words)) {

@@ -2,12 +2,13 @@ import type { Cause, ToolCall } from '../../events/model-events.ts';
 import { callInText } from './call-in-text.ts';
 import { type ChatSoFar, type ReplyEnding, readCalls } from './calls.ts';
 import { type Reasoning, splitReasoning } from './reasoning.ts';
+import { readCallsInText } from './text-calls.ts';
 import { fieldsOf, itemsOf } from './untrusted.ts';
 
 export type ReadMessage = { content: string; calls: ToolCall[]; defect?: Cause; notes: string[]; reasoning: Reasoning };
 
 export const MAX_CALLS = 64;
-const PARSER = "turn on the server's tool parser and use a chat template with tools";
+const PARSER = "turn on the server's tool parser, or give --tool-calls text";
 
 const defects = {
   bad_reply: ['server', 'its content or tool_calls had the wrong type; check that the server speaks OpenAI chat'],
@@ -25,12 +26,21 @@ const defects = {
 /** Reads an OpenAI-style assistant message, whatever it holds. The caller must not put `reasoning` in an event. */
 export function readMessage(sent: unknown, turn: ChatSoFar, ending: ReplyEnding = {}): ReadMessage {
   const message = fieldsOf(sent);
-  const { content, reasoning } = splitReasoning(message);
+  const { content: text, reasoning } = splitReasoning(message);
   const notes = new Set<string>();
-  const sentCalls = itemsOf(message.tool_calls);
-  const calls = sentCalls.length > MAX_CALLS ? [] : readCalls(sentCalls, turn, ending, notes);
+  const parsed = itemsOf(message.tool_calls);
+  const written = turn.callsAsText && parsed.length === 0 ? readCallsInText(text, turn.tools, notes) : undefined;
+  const { content, calls: sentCalls } = written ?? { content: text, calls: parsed };
+  const tooMany = sentCalls.length > MAX_CALLS;
+  const calls = tooMany ? [] : readCalls(sentCalls, turn, written && !written.endsInCall ? {} : ending, notes);
+  // A call in text has no id, and its arguments are an object. Neither is a repair.
+  if (written) for (const usual of ['missing_id', 'object_arguments']) notes.delete(usual);
   const read = { content, calls, notes: [...notes], reasoning };
-  const code = calls.length > 0 ? undefined : (shapeDefect(message) ?? textDefect(read, turn, ending));
+  const code = tooMany
+    ? 'too_many_calls'
+    : calls.length > 0
+      ? undefined
+      : (shapeDefect(message) ?? textDefect(read, turn, ending));
   if (!code) return read;
   const [blame, found] = defects[code];
   return { ...read, defect: { blame, code, message: `Expected a tool call or an answer, but ${found}.` } };
@@ -40,8 +50,7 @@ type Defect = keyof typeof defects | undefined;
 
 function shapeDefect({ content, tool_calls }: Record<string, unknown>): Defect {
   const text = content ?? '';
-  if (!Array.isArray(tool_calls ?? []) || !(typeof text === 'string' || Array.isArray(text))) return 'bad_reply';
-  return itemsOf(tool_calls).length > MAX_CALLS ? 'too_many_calls' : undefined;
+  return Array.isArray(tool_calls ?? []) && (typeof text === 'string' || Array.isArray(text)) ? undefined : 'bad_reply';
 }
 
 function textDefect(

@@ -1,12 +1,15 @@
-import type { Responder, Turn } from '../../events/chat.ts';
+import type { Reply, Responder, Turn } from '../../events/chat.ts';
 import type { ServedModel } from './request.ts';
 import { openResponder } from './responder.ts';
+import { Throttle } from './throttle.ts';
 
 /** Failures that concern only one server, so that another is worth trying. */
 const OUTAGES = ['unreachable', 'connection_lost', 'timeout', 'unavailable', 'model_missing', 'wrong_model'];
 const AVOID_MS = 60_000;
 
-type PooledServer = { target: ServedModel; episodes: number; avoidUntil: number };
+const filledCache = (reply: Reply) => reply.type === 'model.failed' && reply.data.cause.code === 'cache_full';
+
+type PooledServer = { target: ServedModel; throttle: Throttle; episodes: number; avoidUntil: number };
 
 /**
  * Spreads episodes over several servers of one model. An episode stays on one server, since that server has cached its
@@ -16,8 +19,20 @@ export function poolOf(
   targets: readonly [ServedModel, ...ServedModel[]],
   warn: (message: string) => void,
 ): () => Responder {
-  const servers = targets.map((target): PooledServer => ({ target, episodes: 0, avoidUntil: 0 }));
-  const load = ({ episodes, avoidUntil }: PooledServer) => episodes + (performance.now() < avoidUntil ? 1000 : 0);
+  const servers = targets.map(
+    (target): PooledServer => ({
+      target,
+      throttle: new Throttle((limit) =>
+        warn(
+          `The shared cache of ${target.baseUrl} was full, so it now gets ${limit} request${limit === 1 ? '' : 's'} at a time.`,
+        ),
+      ),
+      episodes: 0,
+      avoidUntil: 0,
+    }),
+  );
+  const load = ({ target, episodes, avoidUntil }: PooledServer) =>
+    episodes / (target.slots ?? 1) + (performance.now() < avoidUntil ? 1000 : 0);
 
   return () => {
     const current = { ...targets[0] };
@@ -34,7 +49,7 @@ export function poolOf(
 
     async function ask(turn: Turn) {
       for (let untried = servers; ; ) {
-        const reply = await respond(turn);
+        const reply = await (server ? server.throttle.send(async () => respond(turn), filledCache) : respond(turn));
         if (!server || reply.type === 'model.replied' || !OUTAGES.includes(reply.data.cause.code)) return reply;
         untried = untried.filter((each) => each !== server);
         const next = leastBusy(untried);

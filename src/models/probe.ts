@@ -2,10 +2,19 @@ import { InputError, ServerError } from '../../events/errors.ts';
 import type { Address } from './address.ts';
 import { exchange } from './http.ts';
 import { listModels, sameModel } from './model-name.ts';
+import { plainProvider, providers } from './providers.ts';
 import { describeError, errorIn } from './server-error.ts';
 import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
 
-export type ProbedServer = { baseUrl: string; model: string; models: string[]; contextLength: number | null };
+export type ProbedServer = {
+  baseUrl: string;
+  model: string;
+  models: string[];
+  contextLength: number | null;
+  /** How many requests it works on at once, if it says. */
+  slots: number | undefined;
+  parsesNoCalls: boolean;
+};
 type ProbeOptions = { model?: string; timeoutMs: number; signal?: AbortSignal };
 
 const PROBE_MS = 10_000;
@@ -18,13 +27,16 @@ export async function probe(address: Address, options: ProbeOptions): Promise<Pr
     const models = [...new Set(entries.map((entry) => textOf(entry.id)))].filter((id) => id && id.length <= 1000);
     const model = pickModel(models, options.model, baseUrl);
     const entry = entries.find(({ id }) => id === model) ?? entries.find(({ id }) => sameModel(textOf(id), model));
-    const listed = countOf(entry?.max_model_len ?? entry?.context_length) || null;
-    return { baseUrl, model, models, contextLength: (await readContext(baseUrl, model, address, options)) ?? listed };
+    return { baseUrl, model, models, ...(await describe(baseUrl, model, entry ?? {}, address, options)) };
   }
   const [baseUrl] = address.bases;
   if (!options.model) throw new InputError(`${baseUrl} gives no list of models. Check --base-url, or give --model.`);
-  const contextLength = await readContext(baseUrl, options.model, address, options);
-  return { baseUrl, model: options.model, models: [], contextLength };
+  return {
+    baseUrl,
+    model: options.model,
+    models: [],
+    ...(await describe(baseUrl, options.model, {}, address, options)),
+  };
 }
 
 const get = (url: string, { key }: Address, { timeoutMs, signal }: ProbeOptions) =>
@@ -68,14 +80,24 @@ function pickModel(models: string[], wanted: string | undefined, baseUrl: string
   throw new InputError(`${baseUrl} has no model "${oneLine(wanted)}". ${next}`);
 }
 
-async function readContext(
+/** What the server says of a model, in its entry of the model list and at its own endpoints. */
+async function describe(
   baseUrl: string,
   model: string,
+  entry: Record<string, unknown>,
   address: Address,
   options: ProbeOptions,
-): Promise<number | null> {
-  const { context } = address.provider;
-  if (!context) return null;
-  const answer = await get(baseUrl.replace(/\/v1$/, '') + context.path, address, options);
-  return 'lost' in answer ? null : countOf(context.read(fieldsOf(answer.body), model)) || null;
+) {
+  // llama.cpp gives its name in the list, so it is known even where only --base-url was given.
+  const maker =
+    address.provider === plainProvider ? providers.find(({ name }) => name === entry.owned_by) : address.provider;
+  const said = await maker?.describe?.(async (path) => {
+    const answer = await get(baseUrl.replace(/\/v1$/, '') + path, address, options);
+    return 'lost' in answer ? {} : fieldsOf(answer.body);
+  }, model);
+  return {
+    contextLength: countOf(said?.contextLength) || countOf(entry.max_model_len ?? entry.context_length) || null,
+    slots: countOf(said?.slots) || undefined,
+    parsesNoCalls: said?.parsesCalls === false,
+  };
 }

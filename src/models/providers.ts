@@ -16,9 +16,12 @@ export type Provider = {
   reasoning?(effort: string): JsonObject;
   /** Models that refuse any temperature but their default. */
   fixedTemperature?: RegExp;
-  /** Where to read the context length if the model list lacks it. `path` replaces /v1 in the base URL. */
-  context?: { path: string; read(body: Record<string, unknown>, model: string): unknown };
+  /** Reads what the model list does not say. `get` fetches a path that replaces /v1 in the base URL. */
+  describe?(get: (path: string) => Promise<Record<string, unknown>>, model: string): Promise<Description>;
 };
+
+/** What a server says of itself, not yet checked. */
+type Description = { contextLength: unknown; slots?: unknown; parsesCalls?: unknown };
 
 export const plainProvider: Provider = { name: 'openai-compatible' };
 
@@ -27,15 +30,12 @@ export const providers: Provider[] = [
     name: 'lmstudio',
     baseUrl: 'http://127.0.0.1:1234/v1',
     start: 'lms server start',
-    context: {
-      path: '/api/v1/models',
-      read(body, model) {
-        const models = itemsOf(body.models).map(fieldsOf);
-        const instance =
-          models.flatMap((entry) => itemsOf(entry.loaded_instances)).find((entry) => fieldsOf(entry).id === model) ??
-          itemsOf(models.find((entry) => sameModel(textOf(entry.key), model))?.loaded_instances)[0];
-        return fieldsOf(fieldsOf(instance).config).context_length;
-      },
+    async describe(get, model) {
+      const models = itemsOf((await get('/api/v1/models')).models).map(fieldsOf);
+      const instance =
+        models.flatMap((entry) => itemsOf(entry.loaded_instances)).find((entry) => fieldsOf(entry).id === model) ??
+        itemsOf(models.find((entry) => sameModel(textOf(entry.key), model))?.loaded_instances)[0];
+      return { contextLength: fieldsOf(fieldsOf(instance).config).context_length };
     },
   },
   {
@@ -48,18 +48,28 @@ export const providers: Provider[] = [
         ...(effort !== 'none' && { reasoning_effort: effort }),
       },
     }),
-    context: { path: '/props', read: (body) => fieldsOf(body.default_generation_settings).n_ctx },
+    async describe(get, model) {
+      const own = await get('/props');
+      // In router mode, the server has settings only for a model that is named.
+      const props = fieldsOf(own.default_generation_settings).n_ctx
+        ? own
+        : await get(`/props?${new URLSearchParams({ model })}`);
+      return {
+        contextLength: fieldsOf(props.default_generation_settings).n_ctx,
+        slots: props.total_slots,
+        parsesCalls: fieldsOf(props.chat_template_caps).supports_tool_calls,
+      };
+    },
   },
   {
     name: 'ollama',
     baseUrl: 'http://127.0.0.1:11434/v1',
     start: 'ollama serve',
-    context: {
-      path: '/api/ps',
-      read: (body, model) =>
-        itemsOf(body.models)
-          .map(fieldsOf)
-          .find((entry) => sameModel(textOf(entry.name ?? entry.model), model))?.context_length,
+    async describe(get, model) {
+      const loaded = itemsOf((await get('/api/ps')).models).map(fieldsOf);
+      return {
+        contextLength: loaded.find((entry) => sameModel(textOf(entry.name ?? entry.model), model))?.context_length,
+      };
     },
   },
   {

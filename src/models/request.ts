@@ -2,6 +2,7 @@ import type { Message, Turn } from '../../events/chat.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { Provider } from './providers.ts';
 import type { Reasoning } from './reasoning.ts';
+import { transcriptAsText } from './text-calls.ts';
 
 /** A model on its server, with the settings of a run. */
 export type ServedModel = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 'baseUrls'> & {
@@ -11,21 +12,25 @@ export type ServedModel = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 
   model: string;
   /** Every model that the server listed. */
   models: string[];
+  slots?: number;
 };
 
-/** The JSON body of a chat request. `reasoningAt` has the reasoning of earlier replies, by their place in `messages`. */
+/** The JSON body of a chat request. `reasoningAt` has the reasoning of earlier replies, by how many replies came before each. */
 export function requestBody(
   target: ServedModel,
   { messages, tools }: Turn,
   reasoningAt: ReadonlyMap<number, Reasoning>,
 ): string {
   const noThink = target.reasoningEffort === 'none' && /qwen/i.test(target.model);
-  const sent = messages.map((message, at) => {
-    if (message.role === 'assistant') return assistantMessage(message, reasoningAt.get(at));
-    const beforeReply = message.role === 'user' || (message.role === 'tool' && messages[at + 1]?.role !== 'tool');
+  const asText = target.toolCalls === 'text';
+  const shown = asText ? transcriptAsText(messages, tools) : messages;
+  let replies = 0;
+  const sent = shown.map((message, at) => {
+    if (message.role === 'assistant') return assistantMessage(message, reasoningAt.get(replies++));
+    const beforeReply = message.role === 'user' || (message.role === 'tool' && shown[at + 1]?.role !== 'tool');
     return noThink && beforeReply ? { ...message, content: `${message.content}\n/no_think` } : message;
   });
-  return JSON.stringify({ model: target.model, messages: sent, ...controlsOf(target, tools) });
+  return JSON.stringify({ model: target.model, messages: sent, ...controlsOf(target, asText ? [] : tools) });
 }
 
 const controlsOf = (

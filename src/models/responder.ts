@@ -74,7 +74,11 @@ function readCompletion(body: Record<string, unknown>, choice: Record<string, un
   const finishReason = oneLine(textOf(choice.finish_reason), 40) || null;
   const completionTokens = countOf(usage.completion_tokens);
   const atCap = (completionTokens ?? 0) >= target.maxTokens;
-  const { reasoning, notes, ...reply } = readMessage(choice.message, turn, { finishReason, atCap });
+  const { reasoning, notes, ...reply } = readMessage(
+    choice.message,
+    { ...turn, callsAsText: target.toolCalls === 'text' },
+    { finishReason, atCap },
+  );
   const reasoningTokens = countOf(fieldsOf(usage.completion_tokens_details).reasoning_tokens);
   const cachedTokens = countOf(fieldsOf(usage.prompt_tokens_details).cached_tokens ?? fieldsOf(body.timings).cache_n);
   const reasoned = reasoning.text !== '' || 'reasoning_details' in reasoning.fields;
@@ -100,6 +104,7 @@ function readCompletion(body: Record<string, unknown>, choice: Record<string, un
     silentOverflow(telemetry, target) ??
     (mayShrink ? undefined : silentTruncation(telemetry, turn, target));
   if (failed) return { type: 'model.failed', data: { ...failed, telemetry } };
-  if (reasoned && reply.calls.length > 0) keptReasoning.set(turn.messages.length, reasoning);
+  if (reasoned && reply.calls.length > 0)
+    keptReasoning.set(turn.messages.filter(({ role }) => role === 'assistant').length, reasoning);
   return { type: 'model.replied', data: { ...reply, telemetry } };
 }

@@ -17,7 +17,7 @@ export const rateText = (rate: Rate): string =>
 
 export const settingsText = (settings: NonNullable<AgentInfo['settings']>): string =>
   visible(
-    `${settings.provider}, reasoning ${settings.reasoningEffort ?? 'default'}, temperature ${settings.temperature ?? 'default'}, at most ${settings.maxTokens} tokens a reply`,
+    `${settings.provider}, reasoning ${settings.reasoningEffort ?? 'default'}, temperature ${settings.temperature ?? 'default'}, at most ${settings.maxTokens} tokens a reply${settings.toolCalls === 'text' ? ', tool calls as text' : ''}`,
   );
 
 /** How a run came from its parent, if it has one. */
