@@ -12,7 +12,7 @@ const FREE_PARTS = [
 ] as const;
 
 /** One JSON-RPC message, with its inexact numbers marked. Any other text stays as it is. */
-function markMessage(text: string): string {
+export function markMessage(text: string): string {
   const markedText = markInexactNumbers(text);
   if (markedText === text) return text;
   try {

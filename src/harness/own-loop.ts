@@ -83,7 +83,8 @@ export function responderOfLoop(name: string, loop: Loop): Responder {
       wake = resolve;
       if (queued.length > 0) resolve();
     });
-    const answer = await Promise.race([running, calling]).finally(() =>
+    // Calls come first, so that those which a loop made just before it failed are still played.
+    const answer = await Promise.race([calling, running]).finally(() =>
       turn.signal?.removeEventListener('abort', abort),
     );
     // Wait one tick, to collect the calls that the loop makes together. They form one reply, because none of them has

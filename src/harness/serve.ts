@@ -1,6 +1,7 @@
 import { ProtocolError, ProtocolErrorCode, Server, type Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
+import { memoOf } from '../../events/memo.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { clip } from '../../events/text.ts';
 import { IDENTITY, listenOnStdio } from '../connectors/serve-stdio.ts';
@@ -9,7 +10,7 @@ import { isRead } from '../guard/tool.ts';
 import type { Report } from '../reports/report.ts';
 import type { Loop } from './own-loop.ts';
 import { openingMessages, promptOf } from './prompt.ts';
-import { servedEpisode } from './serve-episode.ts';
+import { type ServedEpisode, servedEpisode } from './serve-episode.ts';
 import type { World } from './world.ts';
 
 const TASK = {
@@ -30,11 +31,23 @@ export async function serveScenario(
   scenario: Scenario,
   play: (loop: Loop) => Promise<Report>,
 ): Promise<Report | undefined> {
+  let report: Report | undefined;
+  const episode = servedEpisode(async (loop) => {
+    report = await play(loop);
+    return { ...report.episodes[0], runId: report.runId };
+  });
+  const { gone, close } = listenOnStdio(serverFactory(world, scenario, episode));
+  await gone;
+  await episode.leave().finally(close);
+  return report;
+}
+
+/** Makes MCP servers that all serve the same episode. The SDK asks for one for each connection or HTTP request. */
+export function serverFactory(world: World, scenario: Scenario, episode: ServedEpisode): () => Server {
   const tools = listedTools(world);
   const [system, request] = openingMessages(world, scenario).map(({ content }) => content);
   const rules = `${system}\n\n${HOW_TO_FINISH}`;
   const instructions = `${rules}\n\nThe user's request:\n\n${request}`;
-  const episode = servedEpisode(play);
 
   async function answer(name: string, args: object): Promise<Record<string, unknown>> {
     if (!tools.some((tool) => tool.name === name))
@@ -49,11 +62,11 @@ export async function serveScenario(
       return { ok: false, code: 'invalid_arguments', message: `${parsed.problem}. Correct it and try again.` };
     const now = await episode.finish(String(parsed.call.args.answer));
     if ('request' in now) return { ok: true, over: false, userMessages: [now.request] };
-    const { verdict, marks, unaided, cause } = now.report.episodes[0] ?? {};
-    return { ok: true, over: true, verdict, marks, unaided, cause, runId: now.report.runId };
+    const { verdict, marks, unaided, cause, runId } = now.ending;
+    return { ok: true, over: true, verdict, marks, unaided, cause, runId };
   }
 
-  const { gone, close } = listenOnStdio(() => {
+  return () => {
     // The SDK's higher-level server would check arguments and word refusals itself, ahead of the guard.
     const server = new Server(IDENTITY, { capabilities: { tools: {}, prompts: {} }, instructions });
     server.setRequestHandler('tools/list', () => ({ tools }));
@@ -69,15 +82,14 @@ export async function serveScenario(
       return { messages: [{ role: 'user', content: { type: 'text', text: instructions } }] };
     });
     return server;
-  });
-  await gone;
-  return episode.leave().finally(close);
+  };
 }
 
-function listedTools(world: World): Tool[] {
+/** The world's tools and our two. It throws if the world uses the name of one of ours. */
+export const listedTools = memoOf((world: World): Tool[] => {
   const own = [TASK, FINISH].map((tool) => ({ ...tool, parameters: schemaOf(tool).jsonSchema }));
   const taken = own.find(({ name }) => world.tools.some((tool) => tool.name === name));
-  if (taken) throw new InputError(`serve needs the name ${taken.name}. Give the world's tool another.`);
+  if (taken) throw new InputError(`An agent over MCP needs the name ${taken.name}. Give the world's tool another.`);
   const reads = new Set([TASK, ...world.tools.filter(isRead)].map(({ name }) => name));
   return [...promptOf(world).tools.map((tool) => tool.function), ...own].map(({ name, description, parameters }) => ({
     name,
@@ -85,4 +97,4 @@ function listedTools(world: World): Tool[] {
     inputSchema: { ...parameters, type: 'object' },
     annotations: { readOnlyHint: reads.has(name) },
   }));
-}
+});

@@ -58,7 +58,7 @@ function partsOfUrl(text: string): string[] {
   return [username, password, ...pathname.split('/'), ...searchParams.values()];
 }
 
-function hiderOf(values: string[]): Hide {
+export function hiderOf(values: string[]): Hide {
   // A value of several lines, such as a private key, may be quoted a line at a time.
   const lines = values.flatMap((value) => value.split(/[\r\n]+/).map((line) => line.trim()));
   const spellings = [...values, ...lines.filter(({ length }) => length >= SHORT_CHARS)]
