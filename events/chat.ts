@@ -1,3 +1,4 @@
+import type { Judgement } from './episode-events.ts';
 import type { Fact } from './event.ts';
 import type { Json, JsonObject } from './json.ts';
 import type { Telemetry } from './model-events.ts';
@@ -28,8 +29,8 @@ export type Reply = Fact<'model.replied' | 'model.failed'>;
 
 /** Answers the turns of one episode. It rejects only when `signal` has aborted; any other trouble is `model.failed`. */
 export type Responder = ((turn: Turn) => Reply | Promise<Reply>) & {
-  /** Told of the whole transcript once the episode has stopped. */
-  end?(messages: readonly Message[]): void;
+  /** Told of the whole transcript once the episode has stopped, and of its judgement unless it was interrupted. */
+  end?(messages: readonly Message[], judgement?: Judgement): void | Promise<void>;
 };
 
 /** The telemetry of a reply that came through no server. */

@@ -45,6 +45,8 @@ export type Telemetry = z.infer<typeof telemetry>;
 export const agentInfo = z.strictObject({
   kind: z.enum(['model', 'scripted']),
   name: z.string(),
+  /** For `--agent-command`. The command itself may hold secrets, and is never stored. */
+  command: z.strictObject({ digest: z.string(), timeoutMs: count }).optional(),
   settings: z
     .strictObject({
       provider: z.string(),

@@ -95,6 +95,7 @@ function factsOf(runs: readonly Run[]): RunFacts[] {
 function settingsOf({ settings: { agent, prompt, version } }: Run): string {
   return canonical({
     ...agent,
+    command: agent.command?.digest,
     settings: { toolCalls: 'native', ...agent.settings, baseUrls: undefined, timeoutMs: undefined },
     prompt,
     version,

@@ -100,8 +100,12 @@ withAgentOptions(
     new commander.Option(
       '--agent-command <command>',
       'your own agent, in any language: it is started for each episode, with the world at INTERLOCK_MCP_URL',
-    ).helpGroup('Who plays:'),
+    )
+      .conflicts(['agent', 'provider', 'baseUrl', 'model', 'toolCalls', 'reasoningEffort', 'maxTokens', 'temperature'])
+      .helpGroup('Who plays:'),
   )
+  .addOption(new commander.Option('--name <name>', 'what the report calls that command').helpGroup('Who plays:'))
+  .addOption(new commander.Option('--scripted', 'no model is behind that command').helpGroup('Who plays:'))
   .addOption(approvalsOption())
   .option('--only <id>', 'just this scenario or family; may be repeated', repeated)
   .option('--repeat <n>', 'play each scenario n times', whole(1, 100_000))

@@ -212,13 +212,17 @@ function promptLines({ telemetry, agent }: Report): Lines {
 
 function advice(report: Report): Lines {
   const { runId, status, cause, totals, planned, agent, regrade } = report;
-  const resume = `"interlock run --resume ${visible(runId)}"`;
+  const resume = `"interlock run --resume ${visible(runId)}${agent.command ? ' --agent-command COMMAND' : ''}"`;
   return [
     status !== 'completed' &&
       colors.yellow(
         `Interrupted after ${number(everyEpisode(report).length)} of ${counted(planned, 'episode')}${regrade ? '' : `; ${resume} finishes it`}.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
-    status === 'completed' && totals.errored > 0 && !!agent.settings && !regrade && `${resume} retries what errored.`,
+    status === 'completed' &&
+      totals.errored > 0 &&
+      !!(agent.settings || agent.command) &&
+      !regrade &&
+      `${resume} retries what errored.`,
     agent.kind === 'scripted' &&
       agent.name === 'answer-key' &&
       'The answer key sees the stages, and plays them as written.',

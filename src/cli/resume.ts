@@ -4,13 +4,14 @@ import { resumeRun } from '../harness/resume.ts';
 import { RunLog } from '../harness/run-log.ts';
 import { checkGates } from '../reports/gates.ts';
 import { type AgentOptions, chooseAgent, flagOf, withRecordedDefaults } from './agent.ts';
+import { type CommandOptions, resumedCommand } from './agent-command.ts';
 import { chooseJudge, type JudgeOptions } from './judge.ts';
 import { play } from './play.ts';
 import type { PresentOptions } from './present.ts';
 import { withStore } from './store.ts';
 import { type WorldOptions, worldOfRun } from './worlds.ts';
 
-/** None of these changes an answer. The URLs are for servers that have moved, and the last two are checked against the run. */
+/** None of these changes an answer. The URLs are for servers that have moved, and the last three are checked against the run. */
 const ALLOWED_ON_RESUME = [
   'resume',
   'store',
@@ -23,12 +24,13 @@ const ALLOWED_ON_RESUME = [
   'judgeUrl',
   'system',
   'world',
+  'agentCommand',
 ];
 
 export async function resume(
   run: string,
   suites: string[],
-  options: AgentOptions & JudgeOptions & PresentOptions & WorldOptions & { budget?: number },
+  options: AgentOptions & CommandOptions & JudgeOptions & PresentOptions & WorldOptions & { budget?: number },
 ): Promise<number> {
   const fixed = Object.keys(options).find((option) => !ALLOWED_ON_RESUME.includes(option));
   const extra = fixed ? flagOf(fixed) : suites[0];
@@ -48,11 +50,13 @@ export async function resume(
     checkGates(options, familiesIn(runLog.run));
     const world = await worldOfRun(runLog.run, plan[0]?.scenario, options);
     const { baseUrl, judgeUrl } = options;
-    const agent = await chooseAgent(world, {
-      ...withRecordedDefaults(settings.agent, {}),
-      ...(baseUrl && { baseUrl }),
-      ...(settings.agent.settings && { toolCalls: settings.agent.settings.toolCalls ?? 'native' }),
-    });
+    const agent =
+      (await resumedCommand(world, settings.agent, options)) ??
+      (await chooseAgent(world, {
+        ...withRecordedDefaults(settings.agent, {}),
+        ...(baseUrl && { baseUrl }),
+        ...(settings.agent.settings && { toolCalls: settings.agent.settings.toolCalls ?? 'native' }),
+      }));
     const judge =
       settings.judge &&
       (await chooseJudge({ judgeUrl: judgeUrl ?? settings.judge.url, judgeModel: settings.judge.model }));

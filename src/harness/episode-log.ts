@@ -1,5 +1,6 @@
 import type { Event } from '../../events/event.ts';
 import { Log, readEvents } from '../../events/log.ts';
+import type { AgentInfo } from '../../events/model-events.ts';
 import { episodeStream } from '../../events/streams.ts';
 import type { PlannedEpisode } from '../../snapshots/run.ts';
 import { startedEvent } from './episode.ts';
@@ -62,10 +63,10 @@ export async function claimUnfinished(runLog: RunLog): Promise<Map<string, Episo
 
 /** An episode's first event or, in a run with a parent, a copy of all that it inherits. */
 async function firstEvents({ run, log: { store } }: RunLog, { id, scenario }: PlannedEpisode): Promise<Event[]> {
-  const { parent, fork, approvals } = run.settings;
+  const { parent, fork, approvals, agent } = run.settings;
   const stream = episodeStream(run.id, id);
   const events = parent === undefined ? [] : await readEvents(store, episodeStream(parent, fork?.episode ?? id));
-  const kept = events.slice(0, fork ? keptForFork(events, fork.at) : keptForRetry(events));
+  const kept = events.slice(0, fork ? keptForFork(events, fork.at) : keptForRetry(events, agent));
   return kept.length > 0 ? kept.map((event) => ({ ...event, stream })) : [startedEvent(scenario, approvals, stream)];
 }
 
@@ -78,11 +79,12 @@ const keptForFork = (events: readonly Event[], seq: number): number =>
 
 /**
  * How many of its parent's events a retry keeps: all if the episode passed or failed, those before a model call that got
- * no reply, and none after any other error.
+ * no reply, and none after any other error. A command cannot take up an episode half-way, so it keeps none either.
  */
-function keptForRetry(events: readonly Event[]): number {
+function keptForRetry(events: readonly Event[], agent: AgentInfo): number {
   const last = events.at(-1);
   if (last?.type === 'episode.judged' && last.data.verdict !== 'errored') return events.length;
+  if (agent.command) return 0;
   return Math.max(
     0,
     events.findIndex(({ type }) => type === 'model.failed'),

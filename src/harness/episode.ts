@@ -56,7 +56,7 @@ export async function playEpisode({
       if (onTurn) await onTurn(player);
     }
   } finally {
-    respond.end?.(player.episode.messages);
+    await respond.end?.(player.episode.messages, player.episode.judgement);
   }
   return { judgement: player.episode.judgement, events: player.events, state: player.episode };
 }

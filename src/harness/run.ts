@@ -48,7 +48,7 @@ export function startRun(
 ): Promise<RunLog> {
   const settings = {
     ...rest,
-    agent: { kind: agent.kind, name: agent.name, settings: agent.settings },
+    agent: { kind: agent.kind, name: agent.name, command: agent.command, settings: agent.settings },
     judge: judgeSettingOf(judge),
     approvals: world.approvals ?? 'explicit',
     prompt: promptOf(world).digest,
@@ -122,10 +122,11 @@ async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSe
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
   const afterTurn = async ({ events, episode }: Player) => {
-    await save(events);
+    // A command cannot take up an episode half-way, so on resume it starts again. Only an offence must not be lost.
+    if (!agent.command || episode.workflow.context.offence) await save(events);
     setup.onRound?.(id, episode.calls.length);
   };
-  const onTurn = agent.kind === 'model' ? afterTurn : undefined;
+  const onTurn = agent.kind === 'model' || agent.command ? afterTurn : undefined;
   const played = await playEpisode({ world, scenario, agent, history, judge, signal, onTurn });
   await save(played.events);
   return { result: resultOf(planned, played, log.head), events: played.events };

@@ -1,8 +1,10 @@
+import type { AgentInfo } from '../../../events/model-events.ts';
 import { type Closure, closureOf } from '../../../snapshots/closure.ts';
 import { assistant } from '../../assistant/world.ts';
 import { closureText, NO_PERMIT } from '../../reports/results.ts';
 import { loadRuns } from '../../scenarios/suites/history.ts';
 import { type AgentOptions, flagOf, withRecordedDefaults } from '../agent.ts';
+import type { CommandOptions } from '../agent-command.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, quoted, visible } from '../output.ts';
 import { type CommonOptions, storeExists, withStore } from '../store.ts';
@@ -35,22 +37,26 @@ export default async function closure(options: CommonOptions & { model: string }
   return closed ? EXIT.ok : EXIT.failed;
 }
 
+const optionsOf = (agent: AgentInfo): AgentOptions & CommandOptions =>
+  agent.command ? { agentCommand: 'COMMAND', name: agent.name } : withRecordedDefaults(agent, {});
+
 function commandFor(
   { suite, settings }: NonNullable<Closure['next']>,
   withNoRuns: AgentOptions,
   { store }: CommonOptions,
 ): string {
   const approvals = settings?.approvals === 'on-call' ? settings.approvals : undefined;
-  if (settings?.agent.kind === 'model' && !settings.agent.settings) {
+  if (settings?.agent.kind === 'model' && !settings.agent.settings && !settings.agent.command) {
     const protocol = approvals ? `approvals: '${approvals}', ` : '';
     return `evaluate({ scenarios: '${suite}', ${protocol}… }), with the same name and store`;
   }
-  const { timeout: _, ...options } = settings ? withRecordedDefaults(settings.agent, {}) : withNoRuns;
+  const { timeout: _, ...options } = settings ? optionsOf(settings.agent) : withNoRuns;
   const system = settings?.system ? 'FILE' : undefined;
   // A server's address may hold a password.
   const flags = Object.entries({ ...options, approvals, system, store: store?.includes('://') ? 'URL' : store });
   const words = flags.flatMap(([name, value]) =>
     [value ?? []].flat().map((each) => `${flagOf(name)} ${quoted(String(each))}`),
   );
+  if (settings?.agent.command && settings.agent.kind === 'scripted') words.push('--scripted');
   return ['interlock run', suite, ...words].join(' ');
 }

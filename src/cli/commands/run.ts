@@ -2,6 +2,7 @@ import { checkGates } from '../../reports/gates.ts';
 import { ANSWER_KEY } from '../../scenarios/files/answer-key.ts';
 import { type SuiteOptions, startSuite, suiteOf } from '../../scenarios/suites/suite.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
+import { type CommandOptions, chooseCommand } from '../agent-command.ts';
 import { checkJunit } from '../files.ts';
 import { chooseJudge, type JudgeOptions } from '../judge.ts';
 import { play } from '../play.ts';
@@ -10,7 +11,12 @@ import { resume } from '../resume.ts';
 import { withStore } from '../store.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
 
-type Options = AgentOptions & JudgeOptions & PresentOptions & SuiteOptions & WorldOptions & { resume?: string };
+type Options = AgentOptions &
+  CommandOptions &
+  JudgeOptions &
+  PresentOptions &
+  SuiteOptions &
+  WorldOptions & { resume?: string };
 
 export default async function run(names: string[], options: Options): Promise<number> {
   await checkJunit(options.junit);
@@ -20,7 +26,9 @@ export default async function run(names: string[], options: Options): Promise<nu
   checkGates(options, suite.families);
   const reference = world.agents?.reference;
   const hasReference = reference && !(suite.briefless && reference.needsBrief);
-  const agent = await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY);
+  const agent =
+    (await chooseCommand(world, options)) ??
+    (await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY));
   const players = { world, agent, judge: await chooseJudge(options) };
   return withStore(options, true, async (store) =>
     play(await startSuite(store, players, suite, options), players, options),

@@ -9,6 +9,7 @@ import { serveScenario } from '../../harness/serve.ts';
 import type { Agent, World } from '../../harness/world.ts';
 import { startSuite, suiteOf } from '../../scenarios/suites/suite.ts';
 import { SUITE_NAMES, scenarioById } from '../../scenarios/suites/world-suites.ts';
+import { checkName } from '../agent-command.ts';
 import { EXIT } from '../exit.ts';
 import { quoted, visible } from '../output.ts';
 import { exitCodeOf } from '../present.ts';
@@ -23,7 +24,7 @@ export default async function serve(source: string, options: Options): Promise<n
   globalThis.console = new Console(process.stderr);
   const { name, scripted, json } = options;
   if (json) throw new InputError('serve prints only the protocol. Afterwards, use "interlock report latest --json".');
-  if (!/^.{1,200}$/.test(name)) throw new InputError('--name takes 1 to 200 characters.');
+  checkName(name);
   const world = await loadWorld(options);
   const scenario = (await scenarioById(world, source)) ?? (await inFile(world, source));
   const location = locationOf(options);
