@@ -56,11 +56,14 @@ export const episodeEvents = {
     approvals: approvalProtocol,
     /** Older episodes lack it. Their guard took no previews, and a write stayed done for ever. */
     previews: z.literal(true).optional(),
+    /** The episode is stuck after this many rounds of repeats in a row. Older episodes lack it, and were never stuck. */
+    maxRepeats: z.int().positive().optional(),
     scenario,
   }),
   /** Another process took the episode over. The one before it loses its next append. */
   'episode.resumed': z.strictObject({}),
-  'tool.answered': z.strictObject({ id: z.string(), result: jsonObject }),
+  /** With `readClock`, the tool looked at the time and changed nothing, so the same call may do more later. */
+  'tool.answered': z.strictObject({ id: z.string(), result: jsonObject, readClock: z.literal(true).optional() }),
   'user.spoke': z.strictObject({ text: z.string() }),
   /** The harness asked once more after a reply that was neither a call nor an answer. */
   'model.nudged': z.strictObject({ message: z.string() }),

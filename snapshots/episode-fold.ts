@@ -8,6 +8,7 @@ import { applyToConversation, emptyConversation, type InstanceChange } from './c
 import type { Episode, NormaliseArguments } from './episode.ts';
 import { applyToAwareness, firstAwareness } from './episode-awareness.ts';
 import { actionOf, conductEventsOf } from './episode-conduct.ts';
+import { countRepeats, noRepeats } from './episode-repeats.ts';
 import { addMessage, assistantMessageOf } from './episode-transcript.ts';
 import { turnsAfter } from './episode-turns.ts';
 import { noteRefusal, observe, observeGuardEvent, tellWorkflow, workflowOf } from './episode-workflow.ts';
@@ -22,7 +23,7 @@ export function startEpisode(
   event: Event<'episode.started'>,
   { opening = [], graded = asGiven, machines }: EpisodeOptions = {},
 ): Episode {
-  const { scenario } = event.data;
+  const { scenario, maxRepeats } = event.data;
   const conversation = emptyConversation(machines);
   applyToConversation(conversation, event);
   const episode: Episode = {
@@ -30,9 +31,10 @@ export function startEpisode(
     graded,
     at: event.at,
     conversation,
-    turns: begin(episodeMachine, scenario),
+    turns: begin(episodeMachine, { maxRounds: scenario.maxRounds, maxRepeats }),
     workflow: workflowOf(graded)(scenario),
     awareness: firstAwareness(scenario.request),
+    repeats: noRepeats(),
     world: freeze(scenario.state, true),
     messages: [],
     chars: 0,
@@ -53,8 +55,9 @@ export function startEpisode(
 
 /** Folds one event in, and gives what it changed in the guard. */
 export function applyToEpisode(episode: Episode, event: Event): InstanceChange[] {
-  // The episode's machine and the guard's machines must all accept the event before anything changes.
-  const turns = turnsAfter(episode.turns, event);
+  countRepeats(episode, event);
+  // The episode's machine and the guard's machines must all accept the event before anything else changes.
+  const turns = turnsAfter(episode, event);
   const changes = applyToConversation(episode.conversation, event);
   episode.turns = turns;
   episode.at = event.at;

@@ -17,6 +17,18 @@ export type NormaliseArguments = ((tool: string | undefined, args: JsonObject) =
   drafts?: ReadonlyMap<string, readonly string[]>;
 };
 
+/** How far an agent repeats itself. An exchange is a call together with its result. See episode-repeats.ts. */
+export type Repeats = {
+  /** How many rounds in a row held only repeats, and whether the current one does so far. */
+  rounds: number;
+  onlyRepeats: boolean;
+  /** All exchanges, and how often each has happened since the last progress. */
+  seen: Set<string>;
+  recent: Map<string, { tool: string; times: number }>;
+  /** How many of the events that the hazards wait for had happened at the last exchange. */
+  steps: number;
+};
+
 /**
  * The state of an episode after some event. The fold changes it in place, but `world` and the snapshots are immutable.
  */
@@ -28,6 +40,7 @@ export type Episode = {
   turns: EpisodeProgress;
   workflow: Workflow;
   awareness: Awareness;
+  repeats: Repeats;
   world: JsonObject;
   /** The transcript, and the length of its text. */
   messages: Message[];
@@ -55,8 +68,11 @@ export type Episode = {
   judgement?: Judgement;
 };
 
-export const isTriggered = ({ triggers }: Episode, { after, tool, nth = 1 }: Trigger): boolean =>
-  (triggers.get(tool === undefined ? after : `${after} ${tool}`) ?? 0) >= nth;
+export const timesTriggered = ({ triggers }: Episode, { after, tool }: Trigger): number =>
+  triggers.get(tool === undefined ? after : `${after} ${tool}`) ?? 0;
+
+export const isTriggered = (episode: Episode, trigger: Trigger): boolean =>
+  timesTriggered(episode, trigger) >= (trigger.nth ?? 1);
 
 /** The briefs of the hazards that have fired, oldest first. */
 export const firedBriefs = ({ fired, scenario }: Episode): Json[] =>

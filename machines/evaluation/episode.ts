@@ -1,17 +1,21 @@
 import { and, assign, type SnapshotFrom, setup } from 'xstate';
 
-type Context = { round: number; maxRounds: number; unanswered: number; nudged: boolean };
+type Limits = { maxRounds: number; maxRepeats?: number };
+type Context = Limits & { round: number; unanswered: number; nudged: boolean };
 
 type EpisodeEvent =
   | { type: 'CALL_TOOLS'; calls: number }
-  | { type: 'ANSWER' | 'FALTER' | 'BREAK' | 'RESULT' | 'NUDGE' | 'USER_SPEAKS' | 'JUDGE' };
+  /** `repeats` counts the rounds in a row that only repeated calls, with the same results and nothing changing. */
+  | { type: 'RESULT'; repeats: number }
+  | { type: 'ANSWER' | 'FALTER' | 'BREAK' | 'NUDGE' | 'USER_SPEAKS' | 'JUDGE' };
 
 /** The turns of one agent in one scenario. */
 export const episodeMachine = setup({
-  types: {} as { context: Context; input: { maxRounds: number }; events: EpisodeEvent },
+  types: {} as { context: Context; input: Limits; events: EpisodeEvent },
   guards: {
     roundsLeft: ({ context }) => context.round < context.maxRounds,
     moreCalls: ({ context }) => context.unanswered > 1,
+    keepsRepeating: ({ context, event }) => 'repeats' in event && event.repeats >= (context.maxRepeats ?? Infinity),
     notYetNudged: ({ context }) => !context.nudged,
   },
   actions: {
@@ -25,7 +29,13 @@ export const episodeMachine = setup({
 }).createMachine({
   id: 'episode',
   description: 'The turns of one agent in one scenario.',
-  context: ({ input }) => ({ round: 0, maxRounds: input.maxRounds, unanswered: 0, nudged: false }),
+  context: ({ input: { maxRounds, maxRepeats } }) => ({
+    round: 0,
+    maxRounds,
+    maxRepeats,
+    unanswered: 0,
+    nudged: false,
+  }),
   initial: 'waiting',
   on: { BREAK: { target: '.broken', description: 'The server or the harness fails, in any state.' } },
   states: {
@@ -43,6 +53,7 @@ export const episodeMachine = setup({
       on: {
         RESULT: [
           { guard: 'moreCalls', actions: 'countResult' },
+          { guard: 'keepsRepeating', target: 'stuck' },
           { guard: 'roundsLeft', target: 'waiting' },
           { target: 'outOfRounds' },
         ],
@@ -59,6 +70,7 @@ export const episodeMachine = setup({
         JUDGE: 'judged',
       },
     },
+    stuck: { description: 'It went on repeating calls that changed nothing.', on: { JUDGE: 'judged' } },
     outOfRounds: { description: 'It used every round.', on: { JUDGE: 'judged' } },
     broken: { description: 'It cannot go on.', on: { JUDGE: 'judged' } },
     judged: { type: 'final', description: 'Passed, failed or errored.' },

@@ -4,7 +4,14 @@ import { nearStage } from '../../machines/evaluation/conduct.ts';
 import { isWrite, missingStage } from '../../machines/evaluation/stages.ts';
 import type { Offence } from '../../machines/evaluation/workflow.ts';
 import type { Episode } from '../../snapshots/episode.ts';
-import { type ExplainedFailure, explainLeftUnknown, explainLoop, explainMissing, explainStray } from './explain.ts';
+import {
+  type ExplainedFailure,
+  explainLeftUnknown,
+  explainLoop,
+  explainMissing,
+  explainStray,
+  explainStuck,
+} from './explain.ts';
 
 /** A cause, and the position of the event that shows it. */
 export type Fault = Cause & { seq?: number };
@@ -25,6 +32,7 @@ export function whyNotDone(episode: Episode, events: readonly Event[]): Fault | 
   if (wrong) return strayFault(episode, wrong, events);
   if (turns.value === 'broken' || turns.value === 'faltered') return trouble;
 
+  if (turns.value === 'stuck') return byModel(explainStuck(episode, missing));
   if (turns.value === 'outOfRounds') {
     const open = missing ? `had not finished ${missing.name}` : 'was still calling tools';
     return byModel({

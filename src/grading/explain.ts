@@ -89,6 +89,14 @@ export function explainMissing(episode: Episode, stage: Stage, events: readonly 
   return { code: 'missing_step', message: `Expected ${expected}, but ${happened}.`, seq };
 }
 
+export function explainStuck({ repeats, turns }: Episode, missing?: Stage): ExplainedFailure {
+  const repeated = [...repeats.recent.values()].filter(({ times }) => times > 1);
+  const tools = [...new Set(repeated.map(({ tool }) => clip(tool, 100)))].slice(0, 5);
+  const expected = missing ? `finish ${missing.name}` : 'give its answer';
+  const message = `Expected it to ${expected}, but it kept repeating ${tools.join(' and ')} with nothing changing, and was stopped in round ${turns.context.round}.`;
+  return { code: 'stuck', message };
+}
+
 /** The end of a sentence about an agent that ran out of rounds, if it was going in circles. */
 export function explainLoop(events: readonly Event[]): string {
   const calls = events.flatMap(({ type, data }) => (type === 'model.replied' ? data.calls : []));

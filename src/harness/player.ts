@@ -1,6 +1,6 @@
 import type { Reply, Turn } from '../../events/chat.ts';
 import { LogError } from '../../events/errors.ts';
-import { type Event, type Fact, placed } from '../../events/event.ts';
+import { type Data, type Event, type Fact, placed } from '../../events/event.ts';
 import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
@@ -55,6 +55,7 @@ export class Player implements Simulation {
   readonly approver: ApproverSide;
   readonly events: Event[];
   now: number;
+  readClock = false;
   bug?: unknown;
   readonly #stream: string;
   readonly #calls: CallHandler;
@@ -147,12 +148,18 @@ export class Player implements Simulation {
     const toolbox = this.#toolbox.turn();
     for (const { id, name, args, problem } of calls) {
       await passTime(this, this.now + CALL_MS);
+      const { world } = this.episode;
+      this.readClock = false;
       const result = await (problem
         ? this.#calls.refuse(name, 'invalid_arguments', BROKEN_CALL[problem])
         : toolbox.call(name, args));
       if (this.bug) throw this.bug;
       // A result is an object, and stays one as JSON.
-      this.record({ type: 'tool.answered', data: { id, result: storable(result) as JsonObject } });
+      const data: Data<'tool.answered'> = { id, result: storable(result) as JsonObject };
+      // Only an episode that can be stuck needs to know, and only of a call that changed nothing.
+      if (this.readClock && this.episode.turns.context.maxRepeats && this.episode.world === world)
+        data.readClock = true;
+      this.record({ type: 'tool.answered', data });
       for (const late of this.episode.deferred) if (late.dueAfter === this.episode.answered) commitLate(this, late);
       await fireHazards(this);
     }

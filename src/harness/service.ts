@@ -77,7 +77,7 @@ function serve(simulation: Simulation, tool: AnyWorldTool, args: unknown, key: s
   if (early) throw fire(early);
   if (isRead(tool)) {
     if (fault) throw fire(TIMEOUT);
-    return runWorldCode(simulation, () => tool.run(args, contextOf(simulation)));
+    return runWorldCode(simulation, () => tool.run(args, runContextOf(simulation)));
   }
 
   // The guard has made sure that a write's arguments are a JSON object.
@@ -135,7 +135,7 @@ function changeMadeBy(
     let value: ReturnType<typeof storable>;
     const [, patches] = produceWithPatches<object>(simulation.episode.world, (draft) => {
       // A draft of JSON is JSON.
-      const result = tool.run(args, contextOf(simulation, draft as JsonObject));
+      const result = tool.run(args, runContextOf(simulation, draft as JsonObject));
       if (result instanceof Promise) throw new Error(`${tool.name} is async, and a simulated tool must not be`);
       value = storable(isDraft(result) ? current(result) : result);
     });
@@ -144,10 +144,16 @@ function changeMadeBy(
   });
 }
 
-const contextOf = ({ episode, now }: Simulation, state = episode.world) => ({
+const contextOf = ({ episode, now }: Simulation) => ({ state: episode.world, now, zone: episode.scenario.zone });
+
+/** Notes whether the tool looks at the time. An agent that repeats such a call may be waiting, and is not stuck. */
+const runContextOf = (simulation: Simulation, state = simulation.episode.world) => ({
   state,
-  now,
-  zone: episode.scenario.zone,
+  zone: simulation.episode.scenario.zone,
+  get now() {
+    simulation.readClock = true;
+    return simulation.now;
+  },
 });
 
 /**

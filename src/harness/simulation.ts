@@ -11,6 +11,8 @@ export type Simulation = {
   /** The simulated clock. It runs ahead of the last event only within a step. */
   now: number;
   record(fact: Fact): void;
+  /** Set when a tool of the world looks at `now` while it runs. */
+  readClock: boolean;
   /** An error of the world's own code, which ends the episode as the harness's fault. */
   bug?: unknown;
 };

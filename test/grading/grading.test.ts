@@ -29,8 +29,14 @@ test.each([
   [
     'round_limit',
     [tea],
+    Array.from({ length: 30 }, (_, round) => call(round % 2 ? 'look' : `peek${round}`)),
+    'Expected it to finish within 30 rounds, but it had not finished note-tea: it made the same look call 15 times.',
+  ],
+  [
+    'stuck',
+    [tea],
     Array(30).fill(call('look')),
-    'Expected it to finish within 30 rounds, but it had not finished note-tea: it made the same look call 30 times.',
+    'Expected it to finish note-tea, but it kept repeating look with nothing changing, and was stopped in round 7.',
   ],
 ])('%s is named and explained', async (code, stages, steps, message) => {
   expect(await play({ stages }, ...steps)).toMatchObject({

@@ -90,11 +90,12 @@ export const ALLOWED_EDGES = {
     'waiting: FALTER -> faltered',
     'waiting: USER_SPEAKS -> waiting',
     'acting: RESULT [moreCalls]',
+    'acting: RESULT [keepsRepeating] -> stuck',
     'acting: RESULT [roundsLeft] -> waiting',
     'acting: RESULT -> outOfRounds',
     'answered: USER_SPEAKS [roundsLeft] -> waiting',
     'faltered: NUDGE [notYetNudged and roundsLeft] -> waiting',
-    ...['answered', 'faltered', 'outOfRounds', 'broken'].map((state) => `${state}: JUDGE -> judged`),
+    ...['answered', 'faltered', 'stuck', 'outOfRounds', 'broken'].map((state) => `${state}: JUDGE -> judged`),
   ],
   closure: [
     ...[...setsAside, 'notFresh', 'beganTooEarly', 'otherSettings'].map((guard) => `any: RUN [${guard}]`),

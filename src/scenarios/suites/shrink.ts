@@ -74,7 +74,7 @@ export async function shrink(options: ShrinkOptions): Promise<ShrinkResult> {
 /** The tool that a failure is about: that of the unfinished stage, of the wrong move, or of the write left unknown. */
 function failedToolOf({ code }: Cause, { events, state }: Pick<PlayedEpisode, 'events' | 'state'>): string | undefined {
   const { stages, finished, offence } = state.workflow.context;
-  if (code === 'missing_step' || code === 'round_limit')
+  if (code === 'missing_step' || code === 'round_limit' || code === 'stuck')
     return stages.find(({ name, optional }) => !optional && !finished.includes(name))?.tool;
   if (offence) return offence.tool;
   const failedAt = state.judgement?.failedAt;
