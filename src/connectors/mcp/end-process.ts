@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 
 /** The SDK waits four seconds for a process that does not exit. By then our own MCP client would have killed us. */
@@ -18,20 +18,32 @@ export const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 /**
  * Takes charge of a process that was started as the leader of a new group, and gives the function that ends the group.
- * The group is also ended if we are killed: a small shell waits for its pipe from us to close.
+ * The group is also ended if we are killed.
  */
 export function ownProcessGroup(leader: number): () => Promise<void> {
   if (!HAS_PROCESS_GROUPS) return () => endTree(leader);
-  const watcher = spawn('/bin/sh', ['-c', `read _; kill -s KILL -- -${leader}`], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  // Without the watcher, the group is still ended in every case but that one.
-  watcher.on('error', () => {});
+  ownedGroups.add(-leader);
+  tellWatcher();
   return async () => {
     await endTree(-leader);
-    watcher.kill('SIGKILL');
+    ownedGroups.delete(-leader);
+    tellWatcher();
   };
+}
+
+const ownedGroups = new Set<number>();
+let watcher: ChildProcess | undefined;
+
+/** The watcher is a shell that outlives us. When its pipe from us closes, it kills the groups on the last line. */
+function tellWatcher(): void {
+  if (!watcher) {
+    const script = 'while read line; do groups=$line; done; kill -s KILL -- $groups';
+    watcher = spawn('/bin/sh', ['-c', script], { detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
+    // Without the watcher, groups are still ended whenever we stop by ourselves.
+    for (const part of [watcher, watcher.stdin]) part?.on('error', () => {});
+    watcher.unref();
+  }
+  watcher.stdin?.write(`${[...ownedGroups].join(' ')}\n`);
 }
 
 /** Ends a process with its descendants. As for `kill`, a negative number stands for a whole group. */
