@@ -9,8 +9,8 @@ const KEPT_CHARS = 20_000;
 const SHOWN_CHARS = 380;
 /** A child of the command may keep standard error open, so the wait for its last lines is short. */
 const LAST_LINES_MS = 100;
-/** The frames that Node, Java and .NET print after an error. They would push its message out of the end that is shown. */
-const STACK_FRAME = /^[ \t]+at .*$/gm;
+/** The frames that Node and Java print after an error, and Python's rules and carets. They would crowd out the message. */
+const TRACE_LINE = /^([ \t]+at .*|[ \t|+^~-]+)$/gm;
 
 /** `how` completes "the command …". */
 type Exit = { cleanly: boolean; how: string };
@@ -45,7 +45,7 @@ export function startProcess(line: CommandLine, { url, hideToken }: Endpoint) {
     /** A sentence with the end of its standard error, on one line and without secrets. */
     lastWords(): string {
       const hidden = line.hideInErrors(hideToken(stripVTControlCharacters(stderr)));
-      const text = hidden.replace(STACK_FRAME, '').replace(/\s+/g, ' ').trim();
+      const text = hidden.replace(TRACE_LINE, '').replace(/\s+/g, ' ').trim();
       if (text === '') return 'Its standard error was empty.';
       return `Standard error: ${text.length > SHOWN_CHARS ? '…' : ''}${text.slice(-SHOWN_CHARS).toWellFormed()}`;
     },
