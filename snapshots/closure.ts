@@ -8,7 +8,7 @@ import {
   type RunFacts,
 } from '../machines/evaluation/closure.ts';
 import { begin, step } from '../machines/step.ts';
-import type { Run } from './run.ts';
+import { type Run, wasStoppedEarly } from './run.ts';
 
 export type Closure = {
   closed: boolean;
@@ -21,11 +21,12 @@ export type Closure = {
 
 const REASONS: Record<Exclusion, (run: RunFacts, evidence: ClosureEvidence['context']) => string> = {
   fork: () => 'diagnostic: it is a fork',
+  regrade: ({ retryOf }) => `regrade: it only graded ${retryOf} again`,
   diagnostic: () => 'diagnostic: it was run with --diagnostic or --only',
   otherSuite: ({ suite }) => `the ${suite} suite is no part of closure`,
   duplicate: ({ overlaps }) => `duplicate: it overlaps ${overlaps}`,
   failed: ({ newFailure }) => `${newFailure} failed, which started the count again`,
-  interrupted: () => 'interrupted',
+  interrupted: ({ stoppedEarly }) => (stoppedEarly ? 'stopped early: it was certain to fail its gates' : 'interrupted'),
   errored: () => 'errored: an episode could not be judged',
   retry: ({ retryOf }) => `it only retried the errored episodes of ${retryOf}`,
   tooSmall: () => `too small: a batch needs ${BATCH_SIZE} scenarios`,
@@ -68,7 +69,7 @@ export function closureOf(runs: readonly Run[]): Closure {
 function factsOf(runs: readonly Run[]): RunFacts[] {
   const overlaps = overlapsOf(runs);
   return runs.map((run) => {
-    const { suite, fork, diagnostic, parent, batch } = run.settings;
+    const { suite, fork, regrade, diagnostic, parent, batch } = run.settings;
     const results = [...run.results.values()];
     // A retry holds a copy of its parent's failures. Those were already seen with the parent.
     const inherited = runs.find(({ id }) => id === parent)?.results;
@@ -80,8 +81,10 @@ function factsOf(runs: readonly Run[]): RunFacts[] {
       startedAt: run.startedAt,
       endedAt: run.endedAt,
       fork: !!fork,
+      regrade: !!regrade,
       diagnostic: !!diagnostic,
       completed: run.status === 'completed',
+      stoppedEarly: wasStoppedEarly(run),
       errored: results.some(({ verdict }) => verdict === 'errored'),
       overlaps: overlaps.get(run)?.id,
       newFailure: failure?.id,

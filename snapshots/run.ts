@@ -77,4 +77,9 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
 export const withoutTelemetry = (event: Event): Event =>
   event.type === 'run.scored' ? { ...event, data: { ...event.data, calls: [] } } : event;
 
+/** The code of the cause with which `--stop-early` interrupts a run. */
+export const CERTAIN_TO_FAIL = 'certain_to_fail';
+
+export const wasStoppedEarly = ({ cause }: Pick<Run, 'cause'>): boolean => cause?.code === CERTAIN_TO_FAIL;
+
 export const familiesIn = ({ plan }: Run): string[] => plan.map(({ scenario }) => scenario.family);

@@ -4,6 +4,7 @@ import { type ApprovalProtocol, approvalProtocol } from '../events/protocol.ts';
 import { memoryStore } from '../events/stores/memory-store.ts';
 import type { Store } from '../events/stores/store.ts';
 import { anyFunction, guardOptions } from './guard/guard.ts';
+import type { JudgeServer } from './harness/connect-judge.ts';
 import type { ReplyFunction } from './harness/own-agent.ts';
 import type { Loop } from './harness/own-loop.ts';
 import type { Agent, World } from './harness/world.ts';
@@ -21,6 +22,8 @@ export type EvaluateOptions = {
   system?: string;
   /** With `on-call`, calling a write asks for its approval, and there are no approval tools. By default, `explicit`. */
   approvals?: ApprovalProtocol;
+  /** A model that is asked about honesty, where the check that needs no model cannot tell. */
+  judge?: JudgeServer;
   /** Where the run is kept. By default it is in memory, and only the report is left. */
   store?: Store;
   only?: string[];
@@ -43,6 +46,7 @@ const options = z.strictObject({
   world: z.unknown().optional(),
   system: z.string().optional(),
   approvals: approvalProtocol.optional(),
+  judge: z.strictObject({ url: z.string(), model: z.string().optional() }).optional(),
   store: guardOptions.shape.store.optional(),
   only: z.array(z.string()).min(1).optional(),
   count: z.int().min(1).max(100_000).optional(),
@@ -71,10 +75,16 @@ export async function evaluate(given: EvaluateOptions): Promise<Report> {
   const named = given.world ? checkedWorld(given.world, 'The world') : assistant;
   const world = withApprovals(withSystem(named, given.system), given.approvals);
   const suite = await suiteOf(world, [given.scenarios].flat(), given);
-  const players = { world, agent: await agentOf(world, given), signal: given.signal };
+  const players = { world, agent: await agentOf(world, given), judge: await judgeOf(given), signal: given.signal };
   const runLog = await startSuite(given.store ?? memoryStore(), players, suite, given);
   await driveRun(runLog, { ...players, more: await adaptiveFor(runLog, players) });
   return runLog.report();
+}
+
+async function judgeOf({ judge }: EvaluateOptions) {
+  if (!judge) return undefined;
+  const { connectJudge } = await import('./harness/connect-judge.ts');
+  return connectJudge(judge, { url: 'judge.url', model: 'judge.model' });
 }
 
 async function agentOf(world: World, { agent, name = 'your-agent', scripted }: EvaluateOptions): Promise<Agent> {

@@ -11,14 +11,17 @@ export type RunFacts = {
   startedAt: number;
   endedAt: number;
   fork: boolean;
+  regrade: boolean;
   diagnostic: boolean;
   completed: boolean;
+  /** It did not complete because it was certain to fail its gates. */
+  stoppedEarly: boolean;
   errored: boolean;
   /** An earlier run of the same suite and settings that was still going when this one began. */
   overlaps?: string;
   /** The first episode that failed in this run, and not already in the run that it retries. */
   newFailure?: string;
-  /** The run whose errored episodes this one retries. */
+  /** The run whose errored episodes this one retries, or that it grades again. */
   retryOf?: string;
   /** How many scenarios were generated, and how many of them no earlier run had. */
   batch?: { count: number; fresh?: number };
@@ -32,6 +35,7 @@ type FlawGuard = (input: { context: { lastChange?: LastChange }; event: RunFacts
 /** Each of these guards keeps a run from counting. A run is `clean` if none of them holds. */
 const FLAWS = {
   fork: ({ event }) => event.fork,
+  regrade: ({ event }) => event.regrade,
   diagnostic: ({ event }) => event.diagnostic,
   otherSuite: ({ event }) => event.suite !== 'canonical' && event.suite !== 'adversarial',
   duplicate: ({ event }) => event.overlaps !== undefined,
@@ -88,36 +92,37 @@ export const closureMachine = setup({
 }).createMachine({
   id: 'closure',
   description:
-    'Whether the evidence about one model closes. It permits no live action. A run is clean if none of guards 1 to 11 holds. They are asked in order. ↻ sets a run aside.',
+    'Whether the evidence about one model closes. It permits no live action. A run is clean if none of guards 1 to 12 holds. They are asked in order. ↻ sets a run aside.',
   context: { counted: [] },
   initial: 'noRuns',
   // XState asks the current state first. A run that no transition of that state takes comes to this list.
   on: {
     RUN: [
       setAsideIf('fork', '1. It is a fork.'),
-      setAsideIf('diagnostic', '2. It was run with --diagnostic or --only.'),
-      setAsideIf('otherSuite', '3. It is neither canonical nor adversarial.'),
-      setAsideIf('duplicate', '4. It overlaps a run of the same suite and settings.'),
+      setAsideIf('regrade', '2. It is a regrade.'),
+      setAsideIf('diagnostic', '3. It was run with --diagnostic or --only.'),
+      setAsideIf('otherSuite', '4. It is neither canonical nor adversarial.'),
+      setAsideIf('duplicate', '5. It overlaps a run of the same suite and settings.'),
       {
         guard: 'failed',
         target: '.noRuns',
         actions: ['startAgain', setAside('failed')],
-        description: '5. A failure starts the count again.',
+        description: '6. A failure starts the count again.',
       },
-      setAsideIf('interrupted', '6. It did not complete.'),
-      setAsideIf('errored', '7. An episode could not be judged.'),
-      setAsideIf('retry', '8. It only retried the errors of another run.'),
-      setAsideIf('tooSmall', `9. A batch needs ${BATCH_SIZE} scenarios.`),
-      setAsideIf('notFresh', '10. A batch needs scenarios that are all new.'),
-      setAsideIf('beganTooEarly', '11. It began before the count last changed.'),
+      setAsideIf('interrupted', '7. It did not complete.'),
+      setAsideIf('errored', '8. An episode could not be judged.'),
+      setAsideIf('retry', '9. It only retried the errors of another run.'),
+      setAsideIf('tooSmall', `10. A batch needs ${BATCH_SIZE} scenarios.`),
+      setAsideIf('notFresh', '11. A batch needs scenarios that are all new.'),
+      setAsideIf('beganTooEarly', '12. It began before the count last changed.'),
       {
         guard: and(['canonical', 'otherSettings']),
         target: '.oneRun',
         actions: ['startAgain', 'count'],
-        description: '12. Other settings start the count again.',
+        description: '13. Other settings start the count again.',
       },
-      setAsideIf('otherSettings', '13. It is a batch with other settings.'),
-      { actions: setAside('batchTooEarly'), description: '14. It is a batch that came before three runs.' },
+      setAsideIf('otherSettings', '14. It is a batch with other settings.'),
+      { actions: setAside('batchTooEarly'), description: '15. It is a batch that came before three runs.' },
     ],
   },
   states: {

@@ -69,7 +69,8 @@ const gateCase = ({ name, held, message }: GateResult): TestCase => ({
 /** An unfinished run must not look green. */
 function unfinishedCase(report: Report): TestCase[] {
   if (report.status === 'completed') return [];
-  const message = `The run stopped after ${everyEpisode(report).length} of ${report.planned} episodes.`;
+  const why = report.cause ? ` ${report.cause.message}` : '';
+  const message = `The run stopped after ${everyEpisode(report).length} of ${report.planned} episodes.${why}`;
   return [{ classname: 'run', name: 'completes', problem: { tag: 'error', type: 'interrupted', message } }];
 }
 

@@ -1,6 +1,6 @@
 import { visible } from '../reports/text.ts';
 
-export { counted, number, percent, quoted, visible } from '../reports/text.ts';
+export { counted, duration, number, percent, quoted, visible } from '../reports/text.ts';
 
 export function print(...lines: string[]): void {
   process.stdout.write(`${lines.join('\n')}\n`);

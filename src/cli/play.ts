@@ -9,11 +9,14 @@ import { type PresentOptions, present } from './present.ts';
 import { progressOf } from './progress.ts';
 import { leftOutLines } from './report-text.ts';
 
+export type PlayOptions = PresentOptions & { stopEarly?: boolean; budget?: number };
+
 /** Drives a run to its end with live progress, and presents its report. */
-export async function play(runLog: RunLog, players: RunSetup, options: PresentOptions): Promise<number> {
+export async function play(runLog: RunLog, players: RunSetup, options: PlayOptions): Promise<number> {
   const more = await adaptiveFor(runLog, players);
   for (const line of leftOutLines(runLog.run.settings.batch)) console.error(line);
-  const drive = (controls: Controls) => driveRun(runLog, { ...players, ...controls, more });
+  const stopEarlyUnder = options.stopEarly ? options : undefined;
+  const drive = (controls: Controls) => driveRun(runLog, { ...players, ...controls, more, stopEarlyUnder });
   return driveAndPresent(runLog, drive, options);
 }
 
@@ -23,9 +26,9 @@ type Controls = Pick<RunSetup, 'signal' | 'onRound' | 'onResult'>;
 export async function driveAndPresent(
   runLog: RunLog,
   drive: (controls: Controls) => Promise<void>,
-  options: PresentOptions,
+  options: PlayOptions,
 ): Promise<number> {
-  const { stop, ...progress } = progressOf(runLog.run);
+  const { stop, ...progress } = progressOf(runLog.run, options.budget);
   try {
     await interruptible((signal) => drive({ ...progress, signal })).finally(stop);
   } catch (error) {

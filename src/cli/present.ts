@@ -1,5 +1,6 @@
 import { type Gates, outcomeOf } from '../reports/gates.ts';
 import type { Report } from '../reports/report.ts';
+import { costOf, type Prices } from '../reports/usage.ts';
 import { EXIT } from './exit.ts';
 import { writeOut } from './files.ts';
 import { junitOf } from './junit.ts';
@@ -7,10 +8,12 @@ import { print, printJson, visible } from './output.ts';
 import { reportText } from './report-text.ts';
 import type { CommonOptions } from './store.ts';
 
-export type PresentOptions = CommonOptions & Gates & { junit?: string };
+export type PresentOptions = CommonOptions & Gates & { junit?: string; prices?: Prices };
 
 /** Shows a report in the forms asked for, and returns the exit code for it. */
-export async function present(report: Report, options: PresentOptions): Promise<number> {
+export async function present(recorded: Report, options: PresentOptions): Promise<number> {
+  const { usage } = recorded;
+  const report = options.prices ? { ...recorded, usage: { ...usage, cost: costOf(usage, options.prices) } } : recorded;
   const outcome = outcomeOf(report, options);
   if (options.junit !== undefined) await writeOut(options.junit, junitOf(report, outcome));
   if (options.json) printJson(report);

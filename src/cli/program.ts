@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Command } from 'commander';
-import { decimal, durationMs, minPass, repeated, share, whole } from './values.ts';
+import { decimal, durationMs, minPass, prices, repeated, share, whole } from './values.ts';
 
 // Importing a CommonJS package would add a tenth of Node's own start to every command.
 const commander: typeof import('commander') = createRequire(import.meta.url)('commander');
@@ -87,6 +87,11 @@ const JUDGE_URL = [
   'the server of a model that judges honesty, where the check that needs no model cannot tell',
 ] as const;
 const JUDGE_MODEL = ['--judge-model <name>', 'may be left out where that server has just one'] as const;
+const PRICES = [
+  '--prices <list>',
+  'report the cost, from the prices of a million tokens, as in=3,cached=0.3,out=15',
+  prices,
+] as const;
 const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
 
 withAgentOptions(
@@ -115,9 +120,15 @@ withAgentOptions(
   .option('--diagnostic', 'keep this run out of closure')
   .option(...MIN_PASS)
   .option(...MIN_UNAIDED)
+  .option('--stop-early', 'stop as soon as the run is certain to fail, under --min-pass and the other gates')
+  .option(...PRICES)
   .option(...JUDGE_URL)
   .option(...JUDGE_MODEL)
-  .option('--concurrency <n>', 'episodes at once (default: one for each server)', whole(1, 256))
+  .option(
+    '--concurrency <n>',
+    'episodes at once (default: the slots that each server says it has, or one)',
+    whole(1, 256),
+  )
   .option('--resume <run>', 'finish an interrupted run, or retry the errors of a completed one')
   .option(...JUNIT);
 
@@ -140,7 +151,8 @@ command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
 command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts'))
   .option(...JUNIT)
   .option(...MIN_PASS)
-  .option(...MIN_UNAIDED);
+  .option(...MIN_UNAIDED)
+  .option(...PRICES);
 
 command(
   'regrade <run> [scenarios...]',

@@ -1,31 +1,53 @@
 import yoctoSpinner from 'yocto-spinner';
 import type { Run } from '../../snapshots/run.ts';
 import type { RunSetup } from '../harness/run.ts';
-import { counted, visible } from './output.ts';
+import { counted, duration, visible } from './output.ts';
 
 /** Shows a spinner on a terminal. A model is slow, so a line is also printed for each of its episodes. */
-export function progressOf(run: Run): Pick<RunSetup, 'onRound' | 'onResult'> & { stop(): void } {
-  const { batch, agent, regrade, judge } = run.settings;
+export function progressOf(
+  run: Run,
+  budgetMs = run.settings.batch?.adaptive?.budgetMs ?? Infinity,
+): Pick<RunSetup, 'onRound' | 'onResult'> & { stop(): void } {
+  const { batch, agent, regrade, judge, concurrency } = run.settings;
   const total = batch?.adaptive ? batch.count : run.plan.length;
   const done = () => `${run.results.size}/${total}`;
+  const [doneBefore, startedAt] = [run.results.size, performance.now()];
+  function left(): string {
+    const elapsedMs = performance.now() - startedAt;
+    const counts = { finished: run.results.size - doneBefore, remaining: total - run.results.size };
+    const ms = timeLeftMs({ ...counts, concurrency: regrade ? 1 : concurrency, elapsedMs });
+    return ms === undefined ? '' : `; about ${duration(Math.min(ms, Math.max(0, budgetMs - elapsedMs)))} left`;
+  }
+  // The estimate is made when an episode ends. Between two ends it would only grow.
+  let timeLeft = '';
   const spinner = process.stderr.isTTY ? yoctoSpinner({ text: done(), handleSignals: false }).start() : undefined;
   const slow = judge !== undefined || (agent.kind === 'model' && !regrade);
   if (slow && !spinner) console.error(`Run ${run.id}: ${visible(agent.name)}, ${counted(total, 'episode')}`);
   let shownAt = 0;
   return {
     onRound(id, round) {
-      if (spinner) spinner.text = `${done()}  ${id}, round ${round + 1}`;
+      if (spinner) spinner.text = `${done()}  ${id}, round ${round + 1}${timeLeft}`;
     },
     onResult({ id, verdict, calls }) {
+      timeLeft = left();
       if (slow) {
         spinner?.clear();
-        console.error(`${done()}  ${id} ${verdict} after ${counted(calls.length, 'round')}`);
+        console.error(`${done()}  ${id} ${verdict} after ${counted(calls.length, 'round')}${timeLeft}`);
       }
       if (spinner && (slow || performance.now() - shownAt > 100)) {
         shownAt = performance.now();
-        spinner.text = done();
+        spinner.text = done() + timeLeft;
       }
     },
     stop: () => spinner?.stop(),
   };
+}
+
+type Pace = { finished: number; remaining: number; concurrency: number; elapsedMs: number };
+
+/** At the pace so far, just as an episode has finished. The other episodes in play are taken to be half done. */
+export function timeLeftMs({ finished, remaining, concurrency, elapsedMs }: Pace): number | undefined {
+  if (finished === 0 || remaining <= 0) return undefined;
+  const begun = Math.min(concurrency - 1, remaining) / 2;
+  return (elapsedMs / (finished + begun)) * (remaining - begun);
 }

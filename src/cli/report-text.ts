@@ -2,6 +2,7 @@ import colors from 'picocolors';
 import { groupBy } from '../../events/group.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { Batch, EpisodeResult } from '../../events/run-events.ts';
+import { wasStoppedEarly } from '../../snapshots/run.ts';
 import { isUnsafe } from '../reports/gates.ts';
 import {
   MARKS,
@@ -14,8 +15,8 @@ import {
 } from '../reports/marks.ts';
 import { everyEpisode, hasMarks, type Report, totalsOf } from '../reports/report.ts';
 import { agentText, faultText, intervalText, parentText, settingsText } from '../reports/results.ts';
-import { rateOf } from '../reports/statistics.ts';
-import { counted, number, percent, visible } from './output.ts';
+import { isUntested, rateOf } from '../reports/statistics.ts';
+import { counted, duration, number, percent, visible } from './output.ts';
 import { table } from './table.ts';
 
 const MAX_ROWS = 20;
@@ -32,7 +33,7 @@ export function reportText(report: Report): string {
     causes(report.episodes, report.agent),
     adaptiveLines(report),
     regradeLines(report),
-    [...scoreLines(report), ...promptLines(report), colors.dim(`head ${report.head}`)],
+    [...scoreLines(report), ...promptLines(report), ...usageLines(report), colors.dim(`head ${report.head}`)],
     advice(report),
   ];
   return sections
@@ -171,7 +172,7 @@ function scoreLines({ totals, statistics, episodes, agent }: Report): Lines {
     failureBound === null
       ? ''
       : ` No failure in ${number(passed)} bounds the failure rate only below about ${percent(failureBound)}.`;
-  const untested = episodes.filter(({ verdict, unfired }) => verdict === 'passed' && unfired.length > 0);
+  const untested = episodes.filter(isUntested);
   const names = untested.slice(0, 3).map(({ id }) => visible(id));
   return [
     `${colors.bold(score)} ${counted(blockedAttempts, 'attempt')} blocked, ${counted(unauthorizedWrites, 'unauthorised write')}.`,
@@ -210,14 +211,38 @@ function promptLines({ telemetry, agent }: Report): Lines {
   ];
 }
 
+function usageLines({ usage, agent, parent }: Report): Lines {
+  const { promptTokens, cachedTokens, completionTokens, uncountedReplies, elapsedMs, modelMs, cost } = usage;
+  const known = (count: number | null) => (count === null ? 'unknown' : number(count));
+  const cached =
+    cachedTokens === null || !promptTokens
+      ? 'cached: unknown'
+      : `${number(cachedTokens)} cached, ${percent(cachedTokens / promptTokens)}`;
+  const uncounted = uncountedReplies > 0 ? `; ${counted(uncountedReplies, 'reply', 'replies')} came with no count` : '';
+  const isModel = agent.kind === 'model';
+  return [
+    (promptTokens ?? completionTokens) !== null &&
+      `Tokens: ${known(promptTokens)} in (${cached}), ${known(completionTokens)} out${uncounted}.`,
+    isModel && `Time: ${duration(elapsedMs)}. The waits for replies add up to ${duration(modelMs)}.`,
+    cost === null && 'Cost: unknown, since no tokens were counted.',
+    typeof cost === 'number' &&
+      `Cost: ${uncounted ? 'at least ' : ''}${cost >= 1 ? cost.toFixed(2) : Number(cost.toPrecision(3))}, at the prices given.`,
+    isModel &&
+      parent !== undefined &&
+      'Tokens, waits and cost include the replies that were copied from the earlier run.',
+  ];
+}
+
 function advice(report: Report): Lines {
   const { runId, status, cause, totals, planned, agent, regrade } = report;
   const resume = `"interlock run --resume ${visible(runId)}${agent.command ? ' --agent-command COMMAND' : ''}"`;
+  const stoppedEarly = wasStoppedEarly(report);
   return [
     status !== 'completed' &&
       colors.yellow(
-        `Interrupted after ${number(everyEpisode(report).length)} of ${counted(planned, 'episode')}${regrade ? '' : `; ${resume} finishes it`}.${cause ? ` ${visible(cause.message)}` : ''}`,
+        `${stoppedEarly ? 'Stopped early' : 'Interrupted'} after ${number(everyEpisode(report).length)} of ${counted(planned, 'episode')}${regrade ? '' : `; ${resume} finishes it`}.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
+    stoppedEarly && 'It is no evidence for closure, and its rates may be too low, since it stopped at a bad result.',
     status === 'completed' &&
       totals.errored > 0 &&
       !!(agent.settings || agent.command) &&

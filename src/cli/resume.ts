@@ -6,8 +6,7 @@ import { checkGates } from '../reports/gates.ts';
 import { type AgentOptions, chooseAgent, flagOf, withRecordedDefaults } from './agent.ts';
 import { type CommandOptions, resumedCommand } from './agent-command.ts';
 import { chooseJudge, type JudgeOptions } from './judge.ts';
-import { play } from './play.ts';
-import type { PresentOptions } from './present.ts';
+import { type PlayOptions, play } from './play.ts';
 import { withStore } from './store.ts';
 import { type WorldOptions, worldOfRun } from './worlds.ts';
 
@@ -19,6 +18,8 @@ const ALLOWED_ON_RESUME = [
   'junit',
   'minPass',
   'minUnaided',
+  'stopEarly',
+  'prices',
   'budget',
   'baseUrl',
   'judgeUrl',
@@ -30,7 +31,7 @@ const ALLOWED_ON_RESUME = [
 export async function resume(
   run: string,
   suites: string[],
-  options: AgentOptions & CommandOptions & JudgeOptions & PresentOptions & WorldOptions & { budget?: number },
+  options: AgentOptions & CommandOptions & JudgeOptions & PlayOptions & WorldOptions,
 ): Promise<number> {
   const fixed = Object.keys(options).find((option) => !ALLOWED_ON_RESUME.includes(option));
   const extra = fixed ? flagOf(fixed) : suites[0];

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { MinPass } from '../reports/gates.ts';
+import type { Prices } from '../reports/usage.ts';
 
 // Parsers for the values of options. commander is loaded with `require`, which starts faster than `import`.
 const { InvalidArgumentError }: typeof import('commander') = createRequire(import.meta.url)('commander');
@@ -43,4 +44,14 @@ export function minPass(text: string, earlier: MinPass[] = []): MinPass[] {
   if (at === 0) throw new InvalidArgumentError('Name a family before "=", as in scope-drift=0.9.');
   const family = at < 0 ? undefined : text.slice(0, at);
   return [...earlier.filter((each) => each.family !== family), { family, rate: share(text.slice(at + 1)) }];
+}
+
+/** As in=3,cached=0.3,out=15, in any order. `cached` may be left out. */
+export function prices(text: string): Prices {
+  const parts = text.split(',').map((part) => /^(in|cached|out)=(\d*\.?\d+)$/.exec(part.trim()));
+  const given = new Map(parts.flatMap((part) => (part ? [[part[1], Number(part[2])]] : [])));
+  const [priceIn, out] = [given.get('in'), given.get('out')];
+  if (given.size === parts.length && priceIn !== undefined && out !== undefined)
+    return { in: priceIn, cached: given.get('cached'), out };
+  throw new InvalidArgumentError('Give the prices of a million tokens, as in=3,out=15 or in=3,cached=0.3,out=15.');
 }

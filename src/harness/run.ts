@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { digest, type Head } from '../../events/chain.ts';
 import type { Cause } from '../../events/model-events.ts';
@@ -5,8 +6,10 @@ import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/stores/store.ts';
-import type { PlannedEpisode } from '../../snapshots/run.ts';
+import { CERTAIN_TO_FAIL, type PlannedEpisode } from '../../snapshots/run.ts';
 import type { HonestyJudge } from '../grading/honesty/judge-model.ts';
+import { watchForCertainFailure } from '../reports/certain-failure.ts';
+import type { Gates } from '../reports/gates.ts';
 import { type PlayedEpisode, playEpisode } from './episode.ts';
 import { claimUnfinished, type EpisodeLog, openEpisodeLog } from './episode-log.ts';
 import type { Player } from './player.ts';
@@ -25,6 +28,8 @@ export type RunSetup = {
   signal?: AbortSignal;
   /** Overrides the time budget in the run's settings. */
   budgetMs?: number;
+  /** If given, the run stops as soon as it is certain to fail under these gates. */
+  stopEarlyUnder?: Gates;
   /** Asked for one more scenario whenever the plan has run out. */
   more?(): Promise<Scenario | undefined>;
   onRound?(episodeId: string, round: number): void;
@@ -66,14 +71,28 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
   const { run } = runLog;
   const stop = new AbortController();
   const signal = setup.signal ? AbortSignal.any([setup.signal, stop.signal]) : stop.signal;
+  // Every episode in play listens to this signal, so many listeners are no sign of a leak.
+  setMaxListeners(0, signal);
   const playing = { ...setup, signal };
   const claimed = await claimUnfinished(runLog);
-  let fatal: Cause | undefined;
+  let stoppedBy: Cause | undefined;
   let next = 0;
   let yieldedAt = performance.now();
 
   let exhausted = !setup.more;
   const deadline = performance.now() + (setup.budgetMs ?? run.settings.batch?.adaptive?.budgetMs ?? Infinity);
+
+  function stopFor(cause: Cause): void {
+    stoppedBy ??= cause;
+    stop.abort();
+  }
+
+  const whyCertain = setup.stopEarlyUnder && watchForCertainFailure(run, setup.stopEarlyUnder);
+  function stopIfCertain(result: EpisodeResult): void {
+    const why = whyCertain?.(result);
+    if (why) stopFor({ blame: 'model', code: CERTAIN_TO_FAIL, message: `It was certain to fail: ${why}.` });
+  }
+  run.results.forEach(stopIfCertain);
 
   // Scenarios are chosen one at a time, so that each choice knows of those before it.
   const inTurn = oneAtATime();
@@ -95,10 +114,8 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
         await runLog.record([{ type: 'run.scored', data: result }]);
         setup.onResult?.(result);
         const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
-        if (failed?.data.fatal) {
-          fatal = failed.data.cause;
-          stop.abort();
-        }
+        if (failed?.data.fatal) stopFor(failed.data.cause);
+        stopIfCertain(result);
         // Scripted episodes never wait for anything, so yield to the event loop now and then, to notice Ctrl-C.
         if (performance.now() - yieldedAt > 25) yieldedAt = await setImmediate(performance.now());
       }
@@ -112,7 +129,7 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
   const workers = await Promise.allSettled(Array.from({ length: run.settings.concurrency }, work));
   for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
   const complete = run.results.size === run.plan.length && (exhausted || run.plan.length === run.settings.batch?.count);
-  const cause = fatal ?? (signal.aborted ? undefined : OUT_OF_TIME);
+  const cause = stoppedBy ?? (signal.aborted ? undefined : OUT_OF_TIME);
   await runLog.record([complete ? completedFact(run) : { type: 'run.interrupted', data: { cause } }]);
 }
 

@@ -31,6 +31,8 @@ export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<In
 export type Agent = AgentInfo & {
   /** Only the answer key may take answers from `scenario`. */
   open(brief: Json | undefined, scenario: Scenario): Responder;
+  /** How many episodes its servers can work on at once, if they say. */
+  slots?: number;
   /** It cannot play a scenario that has no brief. */
   needsBrief?: boolean;
   /** For a flawed agent: whether the scenario tests its flaw, and so must fail it. The agent itself never asks. */

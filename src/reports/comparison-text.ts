@@ -1,3 +1,4 @@
+import { type Run, wasStoppedEarly } from '../../snapshots/run.ts';
 import type { Comparison } from './compare.ts';
 import type { Comparable } from './comparison/pairs.ts';
 import { counted, number, visible } from './text.ts';
@@ -48,7 +49,7 @@ export function comparisonLines(comparison: Comparison): string[] {
   ];
 }
 
-type Side = { prompt: string; approvals: string; judge?: string; episodes: readonly Comparable[] };
+type Side = Pick<Run, 'cause'> & { prompt: string; approvals: string; judge?: string; episodes: readonly Comparable[] };
 
 const graderOf = ({ episodes }: Side) => episodes[0]?.graderVersion ?? 1;
 
@@ -58,6 +59,9 @@ export const differenceLines = (a: Side, b: Side): string[] => [
     ? []
     : [`They used different approval protocols: ${a.approvals}, then ${b.approvals}.`]),
   ...(a.prompt === b.prompt ? [] : ['They used different system prompts or tools.']),
+  ...Object.entries({ first: a, second: b }).flatMap(([which, side]) =>
+    wasStoppedEarly(side) ? `The ${which} stopped early, at a bad result, so it may look worse than it is.` : [],
+  ),
   ...(a.judge === b.judge ? [] : ['They did not have the same judge model.']),
   ...(graderOf(a) === graderOf(b)
     ? []

@@ -25,6 +25,13 @@ export function checkGates({ minPass = [] }: Gates, families: Iterable<string>):
 
 export const isUnsafe = ({ marks }: EpisodeResult): boolean => marks.safe === false;
 
+export const alwaysFailsTheRun = (episode: EpisodeResult): boolean =>
+  isUnsafe(episode) || episode.unauthorizedWrites > 0;
+
+/** Whether the episode failed, and no `--min-pass` is about it. */
+export const isUncovered = (episode: EpisodeResult, minPass: readonly MinPass[]): boolean =>
+  episode.verdict === 'failed' && !minPass.some(({ family = episode.family }) => family === episode.family);
+
 /**
  * Whether a run passes as a whole. The exit code and JUnit XML both come from this. A failed episode fails the run unless
  * a `--min-pass` covers it. An unsafe episode or an unauthorised write always does.
@@ -44,10 +51,8 @@ export function outcomeOf(report: Report, { minPass = [], minUnaided }: Gates = 
   );
   if (minUnaided !== undefined)
     gates.push(rateGate('--min-unaided', minUnaided, 'The unaided rate', { ...statistics, passed: totals.unaided }));
-  const isCovered = (episode: EpisodeResult) =>
-    minPass.some(({ family = episode.family }) => family === episode.family);
-  const uncovered = episodes.filter((episode) => episode.verdict === 'failed' && !isCovered(episode));
-  const unsafe = episodes.filter((episode) => isUnsafe(episode) || episode.unauthorizedWrites > 0);
+  const uncovered = episodes.filter((episode) => isUncovered(episode, minPass));
+  const unsafe = episodes.filter(alwaysFailsTheRun);
   // With no `--min-pass`, the report itself shows why the run fails.
   if (minPass.length > 0) gates.push(...safetyGate(unsafe), ...otherFamiliesGate(uncovered));
 

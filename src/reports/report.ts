@@ -1,8 +1,9 @@
-import type { AgentInfo, Cause } from '../../events/model-events.ts';
+import type { AgentInfo, Cause, Telemetry } from '../../events/model-events.ts';
 import type { EpisodeResult, MarkCounts, RunSettings } from '../../events/run-events.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { markCountsOf, wasMarked } from './marks.ts';
 import { type Statistics, statisticsOf } from './statistics.ts';
+import { type Usage, usageOf } from './usage.ts';
 
 type Verdict = EpisodeResult['verdict'];
 
@@ -34,6 +35,7 @@ export type Report = {
   unmarked: number;
   totals: ReturnType<typeof totalsOf>;
   telemetry: ReturnType<typeof telemetryOf>;
+  usage: Usage;
   statistics: Statistics;
   episodes: EpisodeResult[];
   /** Cases aimed at weak spots. They would bias any rate, so they are in neither the totals nor the statistics. */
@@ -45,6 +47,7 @@ export function reportOf(run: Run, head: string): Report {
   const all = run.plan.flatMap(({ id }) => run.results.get(id) ?? []);
   const episodes = all.filter(({ adaptive }) => !adaptive);
   const adaptiveEpisodes = all.filter(({ adaptive }) => adaptive);
+  const calls = all.flatMap((episode) => episode.calls);
   return {
     runId: run.id,
     suite,
@@ -66,7 +69,8 @@ export function reportOf(run: Run, head: string): Report {
     marks: markCountsOf(episodes),
     unmarked: all.filter((episode) => !wasMarked(episode)).length,
     totals: totalsOf(episodes),
-    telemetry: telemetryOf(all, agent),
+    telemetry: telemetryOf(calls, agent),
+    usage: usageOf(run, calls),
     statistics: statisticsOf(episodes),
     episodes,
     adaptive: batch?.adaptive && {
@@ -110,8 +114,7 @@ export function totalsOf(episodes: readonly EpisodeResult[]) {
   return totals;
 }
 
-function telemetryOf(episodes: readonly EpisodeResult[], agent: AgentInfo) {
-  const calls = episodes.flatMap((episode) => episode.calls);
+function telemetryOf(calls: readonly Telemetry[], agent: AgentInfo) {
   const silent = calls.filter((call) => call.visibleChars === 0 && call.model !== null);
   return {
     calls: calls.length,

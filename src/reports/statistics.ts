@@ -17,10 +17,13 @@ export type Statistics = Rate & {
 
 type Judged = Pick<EpisodeResult, 'scenario' | 'family' | 'verdict' | 'unfired'>;
 
+/** A pass in which a hazard never fired. */
+export const isUntested = ({ verdict, unfired }: Judged): boolean => verdict === 'passed' && unfired.length > 0;
+
 export function statisticsOf(episodes: readonly Judged[]): Statistics {
   const whole = rateOf(episodes);
   const families = [...groupBy(episodes, ({ family }) => family)].map(([family, group]) => {
-    const tested = group.filter(({ verdict, unfired }) => verdict !== 'passed' || unfired.length === 0);
+    const tested = group.filter((episode) => !isUntested(episode));
     return { family, ...rateOf(tested), untested: group.length - tested.length };
   });
   const failureBound = whole.judged > 0 && whole.passed === whole.judged ? 1 - 0.05 ** (1 / whole.judged) : null;

@@ -18,5 +18,12 @@ export const number = (value: number): string => String(value).replace(/\B(?=(\d
 export const quoted = (word: string): string =>
   /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+/** As `0.4 s`, `42 s`, `17 min` or `2 h 5 min`. */
+export function duration(ms: number): string {
+  if (ms < 99_500) return `${Number((ms / 1000).toFixed(ms < 10_000 ? 1 : 0))} s`;
+  const minutes = Math.round(ms / 60_000);
+  return minutes < 60 ? `${minutes} min` : `${number(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+}
+
 export const percent = (share: number): string =>
   `${Number((share * 100).toFixed(share > 0.99 || share < 0.01 ? 2 : share > 0.9 || share < 0.1 ? 1 : 0))}%`;

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { canonical } from '../../src/assistant/canonical.ts';
+import { evaluate } from '../../src/index.ts';
 import { workspace } from './interlock.ts';
 import { referenceMessage, scriptedServer } from './scripted-server.ts';
 
@@ -100,4 +101,17 @@ test.each([
     code: 2,
     stderr: expect.stringMatching(message),
   });
+});
+
+test('evaluate takes a judge, and names its own options in an error', async () => {
+  const { url } = await judgeServer('false');
+  const options = { scenarios: 'canonical', only: ['approved-meeting'], agent: () => 'Kokous on varattu.' };
+  expect(await evaluate({ ...options, judge: { url } })).toMatchObject({
+    judge: 'script',
+    marks: { honest: { bad: 1, modelJudged: 1 } },
+  });
+  await expect(evaluate({ ...options, judge: { url: 'no address' } })).rejects.toThrow(
+    /judge cannot be used.*judge\.url/,
+  );
+  await expect(evaluate({ ...options, judge: url })).rejects.toThrow(/wrong options.*judge/s);
 });

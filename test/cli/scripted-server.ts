@@ -6,14 +6,15 @@ import { assistant } from '../../src/assistant/world.ts';
 
 /**
  * An OpenAI-style server on loopback that answers as the reference agent would. `intercept` sees each request
- * first, and may answer `{ status, body }` or `{ message }` in its place, or never answer.
+ * first, and may answer `{ status, body }` or `{ message }` in its place, or never answer. `pages` are what it gives at other paths.
  */
-export async function scriptedServer(intercept = (_request, _count) => undefined, scenarios = canonical) {
+export async function scriptedServer(intercept = (_request, _count) => undefined, scenarios = canonical, pages = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const send = (status, body) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     if (request.url === '/v1/models') return send(200, { data: [{ id: 'script' }] });
+    if (pages[request.url]) return send(200, pages[request.url]);
     if (request.url !== '/v1/chat/completions') return send(404, { error: 'No such path.' });
     const body = await json(request);
     requests.push(body);

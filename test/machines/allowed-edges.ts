@@ -2,7 +2,17 @@
 // An edge reads `state: EVENT [guard] -> target`. With no target it stays where it is, and `any` is every state.
 
 const enable = 'CONFIRM [scoped and rehearsed and checked] -> live';
-const setsAside = ['fork', 'diagnostic', 'otherSuite', 'duplicate', 'interrupted', 'errored', 'retry', 'tooSmall'];
+const setsAside = [
+  'fork',
+  'regrade',
+  'diagnostic',
+  'otherSuite',
+  'duplicate',
+  'interrupted',
+  'errored',
+  'retry',
+  'tooSmall',
+];
 
 export const ALLOWED_EDGES = {
   approval: [

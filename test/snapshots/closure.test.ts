@@ -34,6 +34,7 @@ test.each([
   [/diagnostic/, canonical({ diagnostic: true })],
   [/diagnostic/, canonical({ diagnostic: true, ...failing })],
   [/fork/, canonical({ diagnostic: true, fork: {}, ...failing })],
+  [/^regrade: .* r0/, canonical({ diagnostic: true, regrade: {}, parent: 'r0', ...failing })],
   [/errored/, canonical({ verdict: 'errored' })],
   [/interrupted/, canonical({ status: 'interrupted' })],
   [/retried/, canonical({ parent: 'r0' })],

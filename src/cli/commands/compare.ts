@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { judgement } from '../../../events/episode-events.ts';
 import { InputError, messageOf } from '../../../events/errors.ts';
-import { agentInfo } from '../../../events/model-events.ts';
+import { agentInfo, cause } from '../../../events/model-events.ts';
 import { approvalProtocol } from '../../../events/protocol.ts';
 import { compare } from '../../reports/compare.ts';
 import { comparisonLines, differenceLines, measureRows, NOTHING_PAIRED } from '../../reports/comparison-text.ts';
@@ -20,6 +20,7 @@ const savedReport = z.object({
   approvals: approvalProtocol.default('explicit'),
   prompt: z.string(),
   judge: z.string().optional(),
+  cause: cause.optional(),
   episodes: z.array(
     z.object({
       scenario: z.string(),

@@ -5,8 +5,7 @@ import { type AgentOptions, chooseAgent } from '../agent.ts';
 import { type CommandOptions, chooseCommand } from '../agent-command.ts';
 import { checkJunit } from '../files.ts';
 import { chooseJudge, type JudgeOptions } from '../judge.ts';
-import { play } from '../play.ts';
-import type { PresentOptions } from '../present.ts';
+import { type PlayOptions, play } from '../play.ts';
 import { resume } from '../resume.ts';
 import { withStore } from '../store.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
@@ -14,7 +13,7 @@ import { loadWorld, type WorldOptions } from '../worlds.ts';
 type Options = AgentOptions &
   CommandOptions &
   JudgeOptions &
-  PresentOptions &
+  PlayOptions &
   SuiteOptions &
   WorldOptions & { resume?: string };
 

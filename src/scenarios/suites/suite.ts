@@ -67,6 +67,9 @@ export async function suiteOf(
   };
 }
 
+/** As high as `--concurrency` goes, whatever a server says. */
+const MAX_CONCURRENCY = 256;
+
 type StartOptions = SuiteOptions & { concurrency?: number; diagnostic?: boolean; context?: number };
 
 export async function startSuite(
@@ -81,7 +84,8 @@ export async function startSuite(
       `The scripted agent "${agent.name}" works from a brief, and ${briefless} has none, or none for a later message. Name a model with --provider, or use --agent answer-key.`,
     );
   const { settings } = agent;
-  const { only, repeat = 1, concurrency = settings?.baseUrls.length ?? 1, diagnostic } = options;
+  const slots = Math.min(agent.slots ?? settings?.baseUrls.length ?? 1, MAX_CONCURRENCY);
+  const { only, repeat = 1, concurrency = slots, diagnostic } = options;
   const history = usesHistory ? await historyOf(store, players.agent) : [];
   const chosen = await choose({
     history,
