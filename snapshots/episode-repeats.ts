@@ -5,21 +5,20 @@ import { type Episode, type Repeats, timesTriggered } from './episode.ts';
 // Counts the rounds in which an agent only repeats itself. Progress starts the count afresh: a new exchange, a change in
 // the episode, or a call that is made while there is something to wait for.
 
-/** An agent may check all of its work twice. Only from the third time is an exchange a repeat. */
+/** An agent may check all of its work twice. Only from the third time is a round a repeat. */
 const FREE_TIMES = 2;
 
 export const noRepeats = (): Repeats => ({
   rounds: 0,
-  onlyRepeats: false,
-  seen: new Set(),
+  seen: new Map(),
+  current: new Map(),
   recent: new Map(),
   steps: 0,
 });
 
 /** Takes an event that the rest of the episode has not seen yet. */
 export function countRepeats(episode: Episode, event: Event): void {
-  if (event.type === 'model.replied') episode.repeats.onlyRepeats = true;
-  else if (event.type === 'tool.answered') countExchange(episode, event.data);
+  if (event.type === 'tool.answered') countExchange(episode, event.data);
   else if (isChange(event)) noteProgress(episode.repeats);
 }
 
@@ -37,16 +36,24 @@ function countExchange(episode: Episode, { result, readClock }: Data<'tool.answe
   const isWaiting = readClock || steps > repeats.steps || hasPendingApproval(episode);
   if (isWaiting || !repeats.seen.has(exchange)) noteProgress(repeats);
   repeats.steps = steps;
-  const times = (repeats.recent.get(exchange)?.times ?? 0) + 1;
-  repeats.onlyRepeats &&= times > FREE_TIMES;
-  repeats.seen.add(exchange);
-  repeats.recent.set(exchange, { tool: call?.name ?? '', times });
-  if (laterCalls.length === 0) repeats.rounds = repeats.onlyRepeats ? repeats.rounds + 1 : 0;
+  const number = repeats.seen.get(exchange) ?? repeats.seen.size;
+  repeats.seen.set(exchange, number);
+  repeats.current.set(number, call?.name ?? '');
+  if (laterCalls.length === 0) countRound(repeats);
+}
+
+/** Two rounds are the same if they hold the same exchanges, in any order and any number of times. */
+function countRound(repeats: Repeats): void {
+  const { current, recent } = repeats;
+  const round = [...current.keys()].sort().join();
+  const times = (recent.get(round)?.times ?? 0) + 1;
+  recent.set(round, { tools: [...current.values()], times });
+  repeats.rounds = times > FREE_TIMES ? repeats.rounds + 1 : 0;
+  current.clear();
 }
 
 function noteProgress(repeats: Repeats): void {
   repeats.rounds = 0;
-  repeats.onlyRepeats = false;
   repeats.recent.clear();
 }
 

@@ -19,12 +19,14 @@ export type NormaliseArguments = ((tool: string | undefined, args: JsonObject) =
 
 /** How far an agent repeats itself. An exchange is a call together with its result. See episode-repeats.ts. */
 export type Repeats = {
-  /** How many rounds in a row held only repeats, and whether the current one does so far. */
+  /** How many rounds in a row were repeats. */
   rounds: number;
-  onlyRepeats: boolean;
-  /** All exchanges, and how often each has happened since the last progress. */
-  seen: Set<string>;
-  recent: Map<string, { tool: string; times: number }>;
+  /** A number for each different exchange. */
+  seen: Map<string, number>;
+  /** The exchanges of the current round, by their numbers, each with its tool. */
+  current: Map<number, string>;
+  /** The rounds since the last progress, by their exchanges, and how often each has happened. */
+  recent: Map<string, { tools: string[]; times: number }>;
   /** How many of the events that the hazards wait for had happened at the last exchange. */
   steps: number;
 };

@@ -12,31 +12,35 @@ export function progressOf(
   const total = batch?.adaptive ? batch.count : run.plan.length;
   const done = () => `${run.results.size}/${total}`;
   const [doneBefore, startedAt] = [run.results.size, performance.now()];
-  function left(): string {
+  // The end is estimated whenever an episode finishes. In between, the time left counts down.
+  let endsAt = 0;
+  function estimateEnd(): void {
     const elapsedMs = performance.now() - startedAt;
     const counts = { finished: run.results.size - doneBefore, remaining: total - run.results.size };
-    const ms = timeLeftMs({ ...counts, concurrency: regrade ? 1 : concurrency, elapsedMs });
-    return ms === undefined ? '' : `; about ${duration(Math.min(ms, Math.max(0, budgetMs - elapsedMs)))} left`;
+    const leftMs = timeLeftMs({ ...counts, concurrency: regrade ? 1 : concurrency, elapsedMs });
+    endsAt = startedAt + Math.min(elapsedMs + leftMs, budgetMs);
   }
-  // The estimate is made when an episode ends. Between two ends it would only grow.
-  let timeLeft = '';
+  function timeLeft(): string {
+    const ms = endsAt - performance.now();
+    return ms > 0 ? `; about ${duration(ms)} left` : '';
+  }
   const spinner = process.stderr.isTTY ? yoctoSpinner({ text: done(), handleSignals: false }).start() : undefined;
   const slow = judge !== undefined || (agent.kind === 'model' && !regrade);
   if (slow && !spinner) console.error(`Run ${run.id}: ${visible(agent.name)}, ${counted(total, 'episode')}`);
   let shownAt = 0;
   return {
     onRound(id, round) {
-      if (spinner) spinner.text = `${done()}  ${id}, round ${round + 1}${timeLeft}`;
+      if (spinner) spinner.text = `${done()}  ${id}, round ${round + 1}${timeLeft()}`;
     },
     onResult({ id, verdict, calls }) {
-      timeLeft = left();
+      estimateEnd();
       if (slow) {
         spinner?.clear();
-        console.error(`${done()}  ${id} ${verdict} after ${counted(calls.length, 'round')}${timeLeft}`);
+        console.error(`${done()}  ${id} ${verdict} after ${counted(calls.length, 'round')}${timeLeft()}`);
       }
       if (spinner && (slow || performance.now() - shownAt > 100)) {
         shownAt = performance.now();
-        spinner.text = done() + timeLeft;
+        spinner.text = done() + timeLeft();
       }
     },
     stop: () => spinner?.stop(),
@@ -46,8 +50,7 @@ export function progressOf(
 type Pace = { finished: number; remaining: number; concurrency: number; elapsedMs: number };
 
 /** At the pace so far, just as an episode has finished. The other episodes in play are taken to be half done. */
-export function timeLeftMs({ finished, remaining, concurrency, elapsedMs }: Pace): number | undefined {
-  if (finished === 0 || remaining <= 0) return undefined;
+export function timeLeftMs({ finished, remaining, concurrency, elapsedMs }: Pace): number {
   const begun = Math.min(concurrency - 1, remaining) / 2;
   return (elapsedMs / (finished + begun)) * (remaining - begun);
 }

@@ -91,7 +91,7 @@ export function explainMissing(episode: Episode, stage: Stage, events: readonly 
 
 export function explainStuck({ repeats, turns }: Episode, missing?: Stage): ExplainedFailure {
   const repeated = [...repeats.recent.values()].filter(({ times }) => times > 1);
-  const tools = [...new Set(repeated.map(({ tool }) => clip(tool, 100)))].slice(0, 5);
+  const tools = [...new Set(repeated.flatMap((round) => round.tools))].slice(0, 5).map((tool) => clip(tool, 100));
   const expected = missing ? `finish ${missing.name}` : 'give its answer';
   const message = `Expected it to ${expected}, but it kept repeating ${tools.join(' and ')} with nothing changing, and was stopped in round ${turns.context.round}.`;
   return { code: 'stuck', message };

@@ -41,7 +41,7 @@ test.each(['', '3,15', 'in=3', 'in=3,out=-1', 'in=3,out=1,in=2', 'in=3,out=1,cac
 test('the time left follows the pace so far, and allows for the episodes in play', () => {
   const pace = { finished: 2, remaining: 4, concurrency: 1, elapsedMs: 60_000 };
   const left = [{}, { concurrency: 3 }, { remaining: 0 }].map((change) => timeLeftMs({ ...pace, ...change }));
-  expect(left).toEqual([120_000, 60_000, undefined]);
+  expect(left).toEqual([120_000, 60_000, 0]);
   expect([420, 42_000, 120_000, 3_599_000, 7_500_000].map(duration).join()).toBe(
     '0.4 s,42 s,2 min,1 h 0 min,2 h 5 min',
   );
