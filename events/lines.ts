@@ -4,6 +4,7 @@ import { text as readText } from 'node:stream/consumers';
 import { InputError, messageOf } from './errors.ts';
 import { useFileAs } from './file-roles.ts';
 import { LIMITS } from './json.ts';
+import { utf16Of } from './text-file.ts';
 
 /** `text` has no byte-order mark and no space around it. `bytes` is where it lies, unless it came through a pipe. */
 export type Line = { number: number; text: string; bytes?: { start: number; end: number } };
@@ -28,6 +29,7 @@ export async function* linesOf(path: string): AsyncGenerator<Line[]> {
       return line;
     };
     for await (const chunk of createReadStream(path)) {
+      if (position === 0 && utf16Of(chunk)) throw new Error('it is UTF-16, and an export must be saved as UTF-8');
       const lines: Line[] = [];
       for (const piece of piecesOf(chunk)) {
         text += decoder.decode(piece, { stream: true });

@@ -5,6 +5,7 @@ import type { Event } from '../../events/event.ts';
 import { useFileAs } from '../../events/file-roles.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
+import { decodeTextFile } from '../../events/text-file.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { assistant } from '../assistant/world.ts';
@@ -23,8 +24,7 @@ export async function loadWorld({ world, system, approvals }: WorldOptions): Pro
   const module = world === undefined ? undefined : await import(pathToFileURL(world).href).catch(failed(world));
   if (module && module.default === undefined)
     throw new InputError(`${world} has no default export. Write "export default defineWorld({ … })".`);
-  const text =
-    system === undefined ? undefined : new TextDecoder().decode(await readFile(system).catch(failed(system)));
+  const text = system === undefined ? undefined : decodeTextFile(system, await readFile(system).catch(failed(system)));
   const loaded = module ? checkedWorld(module.default, `The default export of ${world}`) : assistant;
   return withApprovals(withSystem(loaded, text), approvals);
 }

@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../../events/errors.ts';
 import { markInexactNumbers } from '../../events/exact-numbers.ts';
 import { useFileAs } from '../../events/file-roles.ts';
 import { typosBetween } from '../../events/likely.ts';
+import { decodeTextFile } from '../../events/text-file.ts';
 import { guardOptions } from '../guard/guard.ts';
 import { caldav } from './caldav/caldav.ts';
 import { caldavOptions } from './caldav/options.ts';
@@ -100,7 +101,7 @@ async function readJson(file: string): Promise<unknown> {
     throw new InputError(`Cannot read ${file}: ${messageOf(error)}. Name a JSON file with an "mcpServers" map.`);
   });
   // A long number, such as an account's id in `env`, is read as a string, so that it keeps its digits.
-  const text = markInexactNumbers(new TextDecoder().decode(bytes), '');
+  const text = markInexactNumbers(decodeTextFile(file, bytes), '');
   try {
     return JSON.parse(text);
   } catch (error) {

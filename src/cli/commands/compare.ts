@@ -4,6 +4,7 @@ import { judgement } from '../../../events/episode-events.ts';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { agentInfo, cause } from '../../../events/model-events.ts';
 import { approvalProtocol } from '../../../events/protocol.ts';
+import { decodeTextFile } from '../../../events/text-file.ts';
 import { compare } from '../../reports/compare.ts';
 import { comparisonLines, differenceLines, measureRows, NOTHING_PAIRED } from '../../reports/comparison-text.ts';
 import { agentText, rateText } from '../../reports/results.ts';
@@ -36,8 +37,9 @@ const savedReport = z.object({
 async function loadReport(name: string, options: CommonOptions): Promise<z.infer<typeof savedReport>> {
   if (!/\.json$/i.test(name)) return reportFrom(name, options);
   try {
-    return savedReport.parse(JSON.parse(new TextDecoder().decode(await readFile(name))));
+    return savedReport.parse(JSON.parse(decodeTextFile(name, await readFile(name))));
   } catch (error) {
+    if (error instanceof InputError) throw error;
     const problem = error instanceof z.ZodError ? 'it has other fields' : messageOf(error);
     throw new InputError(
       `${name} is not a report: ${problem}. Save one with "interlock report RUN --json", or name an export's .jsonl file.`,

@@ -2,6 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { useFileAs } from '../../../events/file-roles.ts';
+import { decodeTextFile } from '../../../events/text-file.ts';
 import type { Source } from './written.ts';
 
 const MAX_BYTES = 16_000_000;
@@ -43,10 +44,7 @@ async function textOf(name: string): Promise<string> {
     throw new InputError(
       `${name} is larger than ${MAX_BYTES / 1e6} MB. Leave out rows that the scenario does not need.`,
     );
-  const text = new TextDecoder().decode(await readFile(name).catch(unreadable(name)));
-  const bad = text.search(/[\0\ufffd]/);
-  if (bad < 0) return text.replace(/\r\n?/g, '\n');
-  throw new InputError(`${name}:${text.slice(0, bad).split('\n').length}: this is not UTF-8. Save the file as UTF-8.`);
+  return decodeTextFile(name, await readFile(name).catch(unreadable(name))).replace(/\r\n?/g, '\n');
 }
 
 export async function readSource(name: string): Promise<Source> {
