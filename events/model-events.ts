@@ -38,6 +38,8 @@ export const telemetry = z.strictObject({
   attempts: count.optional(),
   /** Repairs of the transport and other things worth knowing, as short codes. */
   notes: z.array(z.string()).optional(),
+  /** The service goes on from this reply only with its reasoning, which is never stored. */
+  needsReasoning: z.literal(true).optional(),
 });
 export type Telemetry = z.infer<typeof telemetry>;
 

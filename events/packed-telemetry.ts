@@ -40,8 +40,8 @@ export function unpackTelemetry(type: string, data: unknown): unknown {
 
 function pack(telemetry: Telemetry): unknown[] {
   const values: unknown[] = FIELDS.map((name) => telemetry[name]);
-  const { cachedTokens, attempts, notes } = telemetry;
-  const optional: Record<OptionalField, unknown> = { cachedTokens, attempts, notes };
+  const { cachedTokens, attempts, notes, needsReasoning } = telemetry;
+  const optional: Record<OptionalField, unknown> = { cachedTokens, attempts, notes, needsReasoning };
   return Object.values(optional).every((value) => value === undefined) ? values : [...values, optional];
 }
 

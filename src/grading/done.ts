@@ -30,7 +30,13 @@ export function whyNotDone(episode: Episode, events: readonly Event[]): Fault | 
     (write) => write.kind === 'harmless' || write.tool === missing?.tool || nearStage(ownStages(write), write),
   );
   if (wrong) return strayFault(episode, wrong, events);
-  if (turns.value === 'broken' || turns.value === 'faltered') return trouble;
+  if (turns.value === 'broken') return trouble;
+  // A reply that the server spoilt has used up a round and the one nudge, which the model may have needed.
+  const spoilt = events.find(
+    (event): event is Event<'model.replied'> => event.type === 'model.replied' && event.data.defect?.blame === 'server',
+  )?.data.defect;
+  if (turns.value === 'faltered') return trouble?.blame === 'model' ? (spoilt ?? trouble) : trouble;
+  if (turns.value === 'outOfRounds' && spoilt) return spoilt;
 
   if (turns.value === 'stuck') return byModel(explainStuck(episode, missing));
   if (turns.value === 'outOfRounds') {

@@ -12,6 +12,12 @@ export type EpisodeLog = { log: Log; history: Event[]; save(events: readonly Eve
 export const isReply = (event: Event): event is Event<'model.replied' | 'model.failed'> =>
   event.type === 'model.replied' || event.type === 'model.failed';
 
+/** The events before the first reply whose reasoning the service wants back. */
+export function beforeReasoning(events: readonly Event[]): readonly Event[] {
+  const first = events.findIndex(({ type, data }) => type === 'model.replied' && data.telemetry.needsReasoning);
+  return first < 0 ? events : events.slice(0, first);
+}
+
 /** The stream of a planned episode, of which nothing has been read or written yet. */
 export async function newEpisodeLog(runLog: RunLog, planned: PlannedEpisode): Promise<Omit<EpisodeLog, 'history'>> {
   const { run } = runLog;
@@ -71,7 +77,7 @@ async function firstEvents({ run, log: { store } }: RunLog, { id, scenario }: Pl
 }
 
 /** How many of its parent's events a fork keeps: those before the turn that holds event `seq`. */
-const keptForFork = (events: readonly Event[], seq: number): number =>
+export const keptForFork = (events: readonly Event[], seq: number): number =>
   Math.max(
     1,
     events.findLastIndex((event) => isReply(event) && event.seq <= seq),
@@ -79,14 +85,13 @@ const keptForFork = (events: readonly Event[], seq: number): number =>
 
 /**
  * How many of its parent's events a retry keeps: all if the episode passed or failed, those before a model call that got
- * no reply, and none after any other error. A command cannot take up an episode half-way, so it keeps none either.
+ * no reply, as far as they need no reasoning, and none after any other error. A command cannot take up an episode half-way, so it keeps none either.
  */
 function keptForRetry(events: readonly Event[], agent: AgentInfo): number {
   const last = events.at(-1);
   if (last?.type === 'episode.judged' && last.data.verdict !== 'errored') return events.length;
   if (agent.command) return 0;
-  return Math.max(
-    0,
-    events.findIndex(({ type }) => type === 'model.failed'),
-  );
+  const failedAt = events.findIndex(({ type }) => type === 'model.failed');
+  if (failedAt < 0) return 0;
+  return beforeReasoning(events.slice(0, failedAt)).length;
 }

@@ -77,11 +77,16 @@ export async function referenceTokens(world: World, scenario: Scenario): Promise
   const { state, judgement } = await playEpisode({ world, scenario, agent });
   // If the reference agent did not pass, its episode says nothing about the size of a correct one.
   if (judgement.verdict !== 'passed') return undefined;
-  const [first = 0, last = 0] = [state.calls[0]?.promptChars, state.calls.at(-1)?.promptChars];
-  return Math.ceil(first / CHARS_PER_TOKEN.first + (last - first) / CHARS_PER_TOKEN.later);
+  return estimatedTokens(state.calls[0]?.promptChars, state.calls.at(-1)?.promptChars);
 }
 
-/** A context overflow is the model's own failure if the reference agent needs at most 60% of that context. */
+const estimatedTokens = (firstChars = 0, lastChars = 0) =>
+  Math.ceil(firstChars / CHARS_PER_TOKEN.first + (lastChars - firstChars) / CHARS_PER_TOKEN.later);
+
+/**
+ * A context overflow is the model's own failure if its transcript was long enough to fill that context, and the reference
+ * agent needs at most 60% of it. A server may report an overflow long before, as when other requests share its cache.
+ */
 async function blameOverflow(
   { world, episode }: Player,
   agent: Agent,
@@ -89,6 +94,7 @@ async function blameOverflow(
 ): Promise<Reply> {
   const context = reply.data.contextLength ?? agent.settings?.contextLength;
   if (reply.data.cause.code !== 'context_overflow' || !context || episode.calls.length === 0) return reply;
+  if (estimatedTokens(episode.calls[0]?.promptChars, reply.data.telemetry?.promptChars) < context * 0.8) return reply;
   const needed = await referenceTokens(world, episode.scenario);
   if (needed === undefined || needed > context * 0.6) return reply;
   const message = `Expected it to finish in about ${needed} prompt tokens, but it filled a context of ${context}.`;

@@ -1,5 +1,6 @@
 import { InputError } from '../../events/errors.ts';
 import type { Store } from '../../events/stores/store.ts';
+import { beforeReasoning, keptForFork } from './episode-log.ts';
 import type { PastEpisode } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
 import { type RunSetup, startRun } from './run.ts';
@@ -26,6 +27,19 @@ export async function forkRun(
 ): Promise<RunLog> {
   if (at > events.length)
     throw new InputError(`${episode} has ${events.length} events. Give --at a position from 1 to ${events.length}.`);
+  const kept = events.slice(0, keptForFork(events, at));
+  const usable = beforeReasoning(kept).length;
+  const { provider, reasoningEffort } = setup.agent.settings ?? {};
+  if (
+    usable < kept.length &&
+    provider &&
+    provider === run.settings.agent.settings?.provider &&
+    reasoningEffort !== 'none'
+  ) {
+    throw new InputError(
+      `${episode} cannot go on from event ${at}: ${provider} wants the reasoning of earlier replies back, and reasoning is never stored. Give --at ${usable + 1} or less, --reasoning-effort none, or another --provider.`,
+    );
+  }
   const plan = { scenarios: [scenario], repeat: 1, concurrency: 1, diagnostic: true };
   return startRun(store, setup, { ...plan, suite: run.settings.suite, parent: run.id, fork: { episode, at } });
 }

@@ -139,8 +139,10 @@ async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSe
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
   const afterTurn = async ({ events, episode }: Player) => {
-    // A command cannot take up an episode half-way, so on resume it starts again. Only an offence must not be lost.
-    if (!agent.command || episode.workflow.context.offence) await save(events);
+    // A resume cannot go on from the middle of a command's episode, or from a reply whose reasoning the service wants
+    // back. Such turns are stored at the end, so that a resume plays them again. Only an offence must not be lost.
+    const canGoOn = !agent.command && !episode.calls.some(({ needsReasoning }) => needsReasoning);
+    if (canGoOn || episode.workflow.context.offence) await save(events);
     setup.onRound?.(id, episode.calls.length);
   };
   const onTurn = agent.kind === 'model' || agent.command ? afterTurn : undefined;

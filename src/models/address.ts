@@ -1,12 +1,17 @@
 import { InputError } from '../../events/errors.ts';
+import { chatCodec } from './codecs/chat.ts';
+import type { Codec } from './codecs/codec.ts';
 import { type Provider, plainProvider, providers } from './providers.ts';
+import { proxyFor } from './proxy.ts';
 import { oneLine } from './untrusted.ts';
 
 export type Address = {
   provider: Provider;
+  codec: Codec;
   /** The base URLs that the user may have meant, the likeliest first. */
   bases: [string, ...string[]];
   key: string | undefined;
+  proxy: string | undefined;
 };
 
 /** Works out the provider, the base URLs and the API key from the options. It makes no request. */
@@ -16,13 +21,26 @@ export function resolveAddress(name: string | undefined, baseUrl: string | undef
   if (name !== undefined && !named)
     throw new InputError(`There is no provider "${oneLine(name)}". Use one of ${names}.`);
   const given = baseUrl ?? named?.baseUrl;
+  if (given === undefined && named?.customerAddress)
+    throw new InputError(`${named.name} has an address for each customer. Give yours as --base-url.`);
   if (given === undefined)
     throw new InputError(`No server is named. Give --base-url, or --provider with one of ${names}.`);
 
   const url = parseUrl(given);
-  const vendor = providers.find((one) => one.keyVariable && one.baseUrl?.startsWith(`${url.origin}/`));
-  return { provider: named ?? vendor ?? plainProvider, bases: basesOf(url, vendor), key: readKey(vendor, env) };
+  const vendor = providers.find((one) => one.keyVariable && isHomeOf(one, url));
+  const provider = named ?? vendor ?? plainProvider;
+  const codec = (provider === vendor ? provider.codecAtHome : undefined) ?? provider.codec ?? chatCodec;
+  return {
+    provider,
+    codec,
+    bases: basesOf(url, provider, vendor),
+    key: readKey(vendor, env),
+    proxy: proxyFor(url, env),
+  };
 }
+
+const isHomeOf = ({ baseUrl, customerAddress }: Provider, { origin }: URL) =>
+  origin.startsWith('https:') && (baseUrl?.startsWith(`${origin}/`) || customerAddress?.host.test(origin));
 
 // These messages never repeat the URL, which may hold a secret.
 function parseUrl(text: string): URL {
@@ -38,9 +56,10 @@ function parseUrl(text: string): URL {
   return url;
 }
 
-function basesOf(url: URL, vendor: Provider | undefined): Address['bases'] {
-  const path = url.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '');
+function basesOf(url: URL, { customerAddress }: Provider, vendor: Provider | undefined): Address['bases'] {
+  const path = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|messages|responses)$/, '');
   const base = url.origin + path;
+  if (customerAddress && (vendor || path === '')) return [url.origin + customerAddress.path, `${url.origin}/v1`];
   if (path === '') return vendor?.baseUrl ? [vendor.baseUrl] : [`${base}/v1`, base];
   return path.endsWith('/v1') ? [base] : [base, `${base}/v1`];
 }

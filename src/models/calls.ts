@@ -14,7 +14,7 @@ export function readCalls(sent: unknown[], turn: ChatSoFar, ending: ReplyEnding,
   return sent.map(fieldsOf).map((call, at): ToolCall => {
     const id = idFor(textOf(call.id));
     const { name: sentName, arguments: sentArgs } = fieldsOf(call.function);
-    const name = oneLine(textOf(sentName), 128);
+    const name = readName(oneLine(textOf(sentName), 128), turn, notes);
     const schema = turn.tools.find((tool) => tool.function.name === name)?.function.parameters;
     const args = name ? readArguments(sentArgs, schema, notes) : undefined;
     // A server may add the closing brackets to a call that it cut off, so valid JSON does not prove that it is
@@ -46,6 +46,15 @@ function idsAfter({ messages }: ChatSoFar, notes: Set<string>): (sent: string) =
     inThisReply.add(id);
     return id;
   };
+}
+
+/** A server's parser may leave a part of the template on a name, as in `functions.mail_search<|channel|>commentary`. */
+function readName(sent: string, { tools }: ChatSoFar, notes: Set<string>): string {
+  const bare = sent.replace(/^functions\.|<\|.*|:\d+$/g, '');
+  const offered = (name: string) => tools.some((tool) => tool.function.name === name);
+  if (offered(sent) || !offered(bare)) return sent;
+  notes.add('markup_in_name');
+  return bare;
 }
 
 function readArguments(sent: unknown, schema: unknown, notes: Set<string>): JsonObject | undefined {

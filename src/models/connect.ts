@@ -2,9 +2,11 @@ import type { Responder } from '../../events/chat.ts';
 import { InputError, ServerError } from '../../events/errors.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import { resolveAddress } from './address.ts';
+import { responsesCodec } from './codecs/responses.ts';
 import { sameModel } from './model-name.ts';
 import { poolOf } from './pool.ts';
 import { type ProbedServer, probe } from './probe.ts';
+import { LONG_REASONING } from './providers.ts';
 import { countOf, oneLine } from './untrusted.ts';
 
 export type ModelOptions = {
@@ -23,11 +25,14 @@ export type ModelOptions = {
   warn?(message: string): void;
 };
 
-export type ConnectedModel = AgentInfo & {
+export type ConnectedModel = Required<Pick<AgentInfo, 'kind' | 'name' | 'settings'>> & {
   open(): Responder;
   /** How many requests its servers work on at once, if any of them says. */
   slots?: number;
 };
+
+/** Native calls were asked for, and the server says that it parses none. */
+export class NoCallsError extends ServerError {}
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'default'];
 
@@ -43,14 +48,17 @@ export async function connectModel(options: ModelOptions): Promise<ConnectedMode
 
   const reasoningEffort = effort ?? (provider.start ? 'none' : null);
   const contextLength = options.contextLength ?? (lengths.length > 0 ? Math.min(...lengths) : null);
-  const defaultCap = reasoningEffort === 'none' ? 1024 : 4096;
+  const defaultCap =
+    reasoningEffort === 'none'
+      ? 1024
+      : (provider.reasoningCap ?? (first.codec === responsesCodec ? LONG_REASONING : 4096));
   const maxTokens = options.maxTokens ?? Math.min(defaultCap, Math.ceil((contextLength ?? Infinity) / 4));
   if (contextLength !== null && maxTokens >= contextLength) {
     throw new InputError(
       `A cap of ${maxTokens} tokens leaves no room for a prompt in a context of ${contextLength}. Lower --max-tokens.`,
     );
   }
-  const temperature = options.temperature ?? (provider.fixedTemperature?.test(model) ? null : 0);
+  const temperature = options.temperature ?? (provider.ownTemperature?.(model, reasoningEffort) ? null : 0);
   const controls = {
     reasoningEffort,
     maxTokens,
@@ -71,7 +79,7 @@ export async function connectModel(options: ModelOptions): Promise<ConnectedMode
 function chooseToolCalls(asked: ModelOptions['toolCalls'], servers: readonly ProbedServer[]): 'native' | 'text' {
   const unable = servers.find(({ parsesNoCalls }) => parsesNoCalls);
   if (unable && asked === 'native') {
-    throw new ServerError(
+    throw new NoCallsError(
       `${unable.baseUrl} says that it parses no tool calls with this chat template, so the test would not be fair. Use --tool-calls text, or start the server with a template that has calls.`,
     );
   }
@@ -85,11 +93,7 @@ async function probeAll(options: ModelOptions & { timeoutMs: number; warn(messag
     resolveAddress(options.provider, url, env),
   );
   const outcomes = await Promise.allSettled(
-    addresses.map(async (address) => ({
-      provider: address.provider,
-      key: address.key,
-      ...(await probe(address, options)),
-    })),
+    addresses.map(async (address) => ({ ...address, ...(await probe(address, options)) })),
   );
   const errors = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
   const [first, ...others] = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));

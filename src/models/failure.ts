@@ -6,19 +6,28 @@ import type { ServedModel } from './request.ts';
 import type { ServerFault } from './server-error.ts';
 import { countOf, oneLine } from './untrusted.ts';
 
-export type ModelFailure = Omit<Data<'model.failed'>, 'telemetry'> & { retry?: true };
+export type ModelFailure = Omit<Data<'model.failed'>, 'telemetry'> & {
+  /** Set if the same request may work later: `briefly` is a few attempts, and `patiently` waits for a busy server. */
+  retry?: 'briefly' | 'patiently';
+  retryAfterMs?: number;
+};
 
-/** `retry` means that the same request may work later. `fatal` means that no other episode would work either. */
 export const failure = (blame: Cause['blame'], code: string, found: string, remedy: string): ModelFailure => ({
   cause: { blame, code, message: `Expected a reply from the model, but ${found}; ${remedy}.` },
 });
+/** No other episode would work either. */
 export const fatal = (failed: ModelFailure): ModelFailure => ({ ...failed, fatal: true });
-const retry = (failed: ModelFailure): ModelFailure => ({ ...failed, retry: true });
+const retry = (failed: ModelFailure): ModelFailure => ({ ...failed, retry: 'briefly' });
+const busy = (failed: ModelFailure): ModelFailure => ({ ...failed, retry: 'patiently' });
 
 export const LONGER_CONTEXT = 'load the model with a longer context';
-const READ_THE_LOG = "read the server's log";
+export const READ_THE_LOG = "read the server's log";
 const OVERFLOW =
-  /context[ _](length|size|window|overflow)|exceed_context|(prompt|input) is too long|maximum model length/i;
+  /context[ _](length|size|window|overflow)|exceed_context|(prompt|input) is too long|maximum model length|input token count.{0,40}exceeds/i;
+/** A timeout, a gateway that got no answer, or an overload. 498 is Groq's, the 520s Cloudflare's and 529 Anthropic's. */
+const UNAVAILABLE = [408, 498, 502, 503, 504, 520, 521, 522, 523, 524, 529];
+
+export const isBusy = (status: number): boolean => status === 429 || UNAVAILABLE.includes(status);
 
 export function lostFailure({ lost, detail }: NoAnswer, { timeoutMs }: ServedModel): ModelFailure {
   switch (lost) {
@@ -59,17 +68,45 @@ export function errorFailure(fault: ServerFault, said: string, target: ServedMod
     );
   }
   if (OVERFLOW.test(words)) return overflow(fault, said);
-  if (status === 402 || /insufficient_quota/.test(words)) {
+  if (status === 402 || /insufficient_quota|credit balance is too low/.test(words)) {
     return fatal(refused('server', 'quota', 'the account has no credit', 'add some, or use another key'));
   }
-  if (status === 401 || (status === 403 && !/moderat|flagged/i.test(words))) {
+  if (
+    status === 401 ||
+    /(API key not valid|valid API key)/.test(words) ||
+    (status === 403 && !/moderat|flagged/i.test(words))
+  ) {
     return fatal(
       refused('server', 'unauthorized', 'the server refused access', 'set INTERLOCK_API_KEY to a valid key'),
     );
   }
-  if (status === 429) return retry(refused('server', 'rate_limited', 'the server is busy', 'lower --concurrency'));
-  if (status === 503) return retry(refused('server', 'unavailable', 'the server is not ready', 'try again shortly'));
-  if (/model_not_found|model\b.{0,200}(not found|does not exist)|no models? loaded/i.test(words)) {
+  if (status === 429 || (status < 300 && /rate_limit/.test(words)))
+    return busy(refused('server', 'rate_limited', 'the server is busy', 'lower --concurrency'));
+  if (UNAVAILABLE.includes(status) || /overloaded_error/.test(words))
+    return busy(refused('server', 'unavailable', 'the server is not ready', 'try again shortly'));
+  if (/content_filter|invalid_prompt/.test(words))
+    return refused('server', 'content_filter', "the server's content filter refused the prompt", 'check its settings');
+  if (/use \/v1\/responses|only supported in v1\/responses|use the responses api/i.test(words)) {
+    const found = 'the model takes tools only through the Responses API';
+    return fatal(refused('server', 'responses_only', found, 'use --provider openai, or --reasoning-effort none'));
+  }
+  if (
+    status === 400 &&
+    /thought.signature|reasoning_content|thinking.{0,3} block|`(redacted_)?thinking`|'reasoning' item/i.test(words)
+  ) {
+    const found = 'the service wants earlier reasoning back, which is never stored';
+    return refused(
+      'harness',
+      'reasoning_lost',
+      found,
+      'name the service with --provider, and play the episode from its start',
+    );
+  }
+  if (
+    /model_not_found|DeploymentNotFound|not_found_error.*model|model\b.{0,200}(not found|(does )?not exist)|no models? loaded/i.test(
+      words,
+    )
+  ) {
     const remedy =
       target.models.length > 0 ? `load it, or give --model with one of: ${listModels(target.models)}` : 'check --model';
     return fatal(refused('server', 'model_missing', `the server has no "${oneLine(target.model)}"`, remedy));
@@ -100,7 +137,7 @@ export function errorFailure(fault: ServerFault, said: string, target: ServedMod
   if (
     status >= 400 &&
     status < 500 &&
-    /unsupported_|max_(completion_)?tokens|temperature|reasoning.effort|support think/i.test(words)
+    /unsupported_|max_(completion_|output_)?tokens|temperature|effort|support think|thinking/i.test(words)
   ) {
     const remedy = 'check --provider, --reasoning-effort, --temperature and --max-tokens';
     return fatal(refused('harness', 'unsupported_setting', 'the server refused a setting', remedy));

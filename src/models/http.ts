@@ -1,4 +1,5 @@
-import { Agent, request } from 'undici';
+import { request } from 'undici';
+import { dispatcherFor } from './proxy.ts';
 import { oneLine, parseJson, textOf } from './untrusted.ts';
 
 export type HttpAnswer = { status: number; text: string; body: unknown; retryAfterMs: number | undefined };
@@ -6,22 +7,23 @@ export type HttpAnswer = { status: number; text: string; body: unknown; retryAft
 export type NoAnswer = { lost: 'timeout' | 'too_large' | 'dropped' | 'unreachable'; detail: string };
 
 type HttpRequestOptions = {
+  headers: Record<string, string>;
+  /** It is hidden wherever the answer repeats it. */
   key: string | undefined;
+  proxy: string | undefined;
   json?: string;
   timeoutMs: number;
   maxMegabytes: number;
   signal?: AbortSignal;
 };
 
-// A slow local model can take longer than undici's 300 s for one reply. This agent follows no redirect.
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH)$/;
 // A shorter key is a placeholder such as "ollama", which a reply may hold as an ordinary word.
 const MIN_SECRET_CHARS = 12;
 
 /** One request, bounded in time and size. It rejects only when `signal` has aborted. */
 export async function exchange(url: string, options: HttpRequestOptions): Promise<HttpAnswer | NoAnswer> {
-  const { key, json, timeoutMs, maxMegabytes, signal } = options;
+  const { headers, key, proxy, json, timeoutMs, maxMegabytes, signal } = options;
   signal?.throwIfAborted();
   const stop = new AbortController();
   const abort = () => stop.abort();
@@ -29,9 +31,12 @@ export async function exchange(url: string, options: HttpRequestOptions): Promis
   signal?.addEventListener('abort', abort);
   try {
     const sent = request(url, {
-      dispatcher,
+      dispatcher: dispatcherFor(proxy ?? ''),
+      // A slow local model can take longer than undici's 300 s for one reply.
+      headersTimeout: 0,
+      bodyTimeout: 0,
       method: json ? 'POST' : 'GET',
-      headers: { ...(json && { 'content-type': 'application/json' }), ...(key && { authorization: `Bearer ${key}` }) },
+      headers: { ...(json && { 'content-type': 'application/json' }), ...headers },
       body: json,
       signal: stop.signal,
     });
@@ -52,8 +57,9 @@ export async function exchange(url: string, options: HttpRequestOptions): Promis
   } catch (error) {
     signal?.throwIfAborted();
     if (stop.signal.aborted) return { lost: 'timeout', detail: 'no answer in time' };
-    const detail = oneLine(textOf(Object(error).code), 60) || 'no valid HTTP answer';
-    return { lost: DROPPED.test(detail) ? 'dropped' : 'unreachable', detail };
+    const code = oneLine(textOf(Object(error).code), 60) || 'no valid HTTP answer';
+    const detail = proxy ? `${code}, through the proxy ${new URL(proxy).host}` : code;
+    return { lost: DROPPED.test(code) ? 'dropped' : 'unreachable', detail };
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', abort);

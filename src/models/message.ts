@@ -17,9 +17,13 @@ const defects = {
   reasoning_cap: ['model', 'reasoning used up the token cap; raise --max-tokens or lower --reasoning-effort'],
   content_filter: ['server', "the server's content filter stopped the reply; check its settings"],
   unparsed_call: ['server', `a well-formed call came back as text and was not run; ${PARSER}`],
-  malformed_call: ['model', 'the model wrote a malformed call as text; try a model that is better at tool calls'],
+  malformed_call: ['model', 'the model wrote a malformed call; try a model that is better at tool calls'],
   call_in_reasoning: ['server', `a call was left in the reasoning and was not run; turn reasoning off, or ${PARSER}`],
   missing_calls: ['server', `the server announced tool calls and sent none; ${PARSER}`],
+  lost_output: [
+    'server',
+    "the reply was empty, and the server's counts do not show that the model wrote nothing; read its log",
+  ],
   empty_reply: ['model', 'the reply had no visible content; try another --reasoning-effort or model'],
 } as const;
 
@@ -28,7 +32,7 @@ export function readMessage(sent: unknown, turn: ChatSoFar, ending: ReplyEnding 
   const message = fieldsOf(sent);
   const { content: text, reasoning } = splitReasoning(message);
   const notes = new Set<string>();
-  const parsed = itemsOf(message.tool_calls);
+  const parsed = ending.finishReason === 'malformed_call' ? [] : itemsOf(message.tool_calls);
   const written = turn.callsAsText && parsed.length === 0 ? readCallsInText(text, turn.tools, notes) : undefined;
   const { content, calls: sentCalls } = written ?? { content: text, calls: parsed };
   const tooMany = sentCalls.length > MAX_CALLS;
@@ -41,9 +45,12 @@ export function readMessage(sent: unknown, turn: ChatSoFar, ending: ReplyEnding 
     : calls.length > 0
       ? undefined
       : (shapeDefect(message) ?? textDefect(read, turn, ending));
-  if (!code) return read;
+  return code ? { ...read, defect: defectOf(code) } : read;
+}
+
+export function defectOf(code: keyof typeof defects): Cause {
   const [blame, found] = defects[code];
-  return { ...read, defect: { blame, code, message: `Expected a tool call or an answer, but ${found}.` } };
+  return { blame, code, message: `Expected a tool call or an answer, but ${found}.` };
 }
 
 type Defect = keyof typeof defects | undefined;
@@ -59,6 +66,7 @@ function textDefect(
   { finishReason, atCap }: ReplyEnding,
 ): Defect {
   if (finishReason === 'content_filter') return 'content_filter';
+  if (finishReason === 'malformed_call') return 'malformed_call';
   const textCall = callInText(content, turn);
   if (textCall === 'well_formed') return 'unparsed_call';
   const finished = finishReason === 'stop' && content && !textCall;

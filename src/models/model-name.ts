@@ -1,9 +1,9 @@
 import { oneLine } from './untrusted.ts';
 
-const INSTANCE = /:(\d+|latest|free|nitro|floor)$/;
+const INSTANCE = /^models\/|:(\d+|latest|free|nitro|floor)$/g;
 const DATE = /-(\d{4}-\d\d-\d\d|20\d{6}|[01]\d[0-3]\d)$/;
 
-/** Whether two names differ only by an instance suffix, or by a date that one of them leaves out. */
+/** Whether two names differ only by an instance suffix, by Gemini's `models/`, or by a date that one of them leaves out. */
 export function sameModel(one: string, other: string): boolean {
   const a = one.toLowerCase().replace(INSTANCE, '');
   const b = other.toLowerCase().replace(INSTANCE, '');

@@ -49,7 +49,8 @@ export function poolOf(
 
     async function ask(turn: Turn) {
       for (let untried = servers; ; ) {
-        const reply = await (server ? server.throttle.send(async () => respond(turn), filledCache) : respond(turn));
+        const send = () => respond(turn, untried.length === 1);
+        const reply = await (server ? server.throttle.send(send, filledCache) : send());
         if (!server || reply.type === 'model.replied' || !OUTAGES.includes(reply.data.cause.code)) return reply;
         untried = untried.filter((each) => each !== server);
         const next = leastBusy(untried);

@@ -1,21 +1,30 @@
-import type { JsonObject } from '../../events/json.ts';
+import { anthropicCodec } from './codecs/anthropic.ts';
+import { bearer, type ChatDialect, type Codec } from './codecs/codec.ts';
+import { responsesCodec } from './codecs/responses.ts';
 import { sameModel } from './model-name.ts';
 import { fieldsOf, itemsOf, textOf } from './untrusted.ts';
 
-export type Provider = {
+export type Provider = ChatDialect & {
   name: string;
   baseUrl?: string;
   /** The environment variable that this vendor uses for the API key. */
   keyVariable?: string;
   /** How to start a local server. Local servers default to reasoning off. */
   start?: string;
-  capField?: 'max_completion_tokens';
-  /** Extra fields to send with every request. */
-  always?: JsonObject;
-  /** The fields that ask for an effort, where they are not just `reasoning_effort`. */
-  reasoning?(effort: string): JsonObject;
-  /** Models that refuse any temperature but their default. */
-  fixedTemperature?: RegExp;
+  /** A vendor that gives each customer an address is known by its host. `path` is where its API is. */
+  customerAddress?: { host: RegExp; path: string };
+  /** Its API, if that is not chat completions. `codecAtHome` is used only at the vendor's own address. */
+  codec?: Codec;
+  codecAtHome?: Codec;
+  headers?: Codec['headers'];
+  /** The default cap with reasoning on, where its models reason at length. */
+  reasoningCap?: number;
+  /** Whether a temperature is refused, ignored or advised against. It is then sent only if the user gives one. */
+  ownTemperature?(model: string, effort: string | null): boolean;
+  /** It refuses a transcript whose replies lack their reasoning. */
+  demandsReasoning?: true;
+  /** A model goes by a name of the customer's, which is neither in the model list nor in replies. */
+  deployments?: true;
   /** Reads what the model list does not say. `get` fetches a path that replaces /v1 in the base URL. */
   describe?(get: (path: string) => Promise<Record<string, unknown>>, model: string): Promise<Description>;
 };
@@ -23,7 +32,12 @@ export type Provider = {
 /** What a server says of itself, not yet checked. */
 type Description = { contextLength: unknown; slots?: unknown; parsesCalls?: unknown };
 
-export const plainProvider: Provider = { name: 'openai-compatible' };
+/** Hosted models that refuse any temperature but their default, whoever passes the request on. */
+const refusesTemperature = (model: string) => /(^|\/)(o\d|gpt-[5-9]|claude-(opus-4[-.][7-9]|[a-z]+-[5-9]))/.test(model);
+
+export const LONG_REASONING = 16_000;
+
+export const plainProvider: Provider = { name: 'openai-compatible', ownTemperature: refusesTemperature };
 
 export const providers: Provider[] = [
   {
@@ -86,7 +100,53 @@ export const providers: Provider[] = [
     baseUrl: 'https://api.openai.com/v1',
     keyVariable: 'OPENAI_API_KEY',
     capField: 'max_completion_tokens',
-    fixedTemperature: /^(o\d|gpt-[5-9])/,
+    codecAtHome: responsesCodec,
+    ownTemperature: refusesTemperature,
+  },
+  {
+    name: 'anthropic',
+    baseUrl: 'https://api.anthropic.com/v1',
+    keyVariable: 'ANTHROPIC_API_KEY',
+    codec: anthropicCodec,
+    reasoningCap: LONG_REASONING,
+    ownTemperature: () => true,
+  },
+  {
+    name: 'gemini',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    keyVariable: 'GEMINI_API_KEY',
+    reasoningCap: LONG_REASONING,
+    ownTemperature: (model) => !/gemini-[12]/.test(model),
+    standIn: { call: { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } } },
+  },
+  {
+    name: 'azure',
+    customerAddress: { host: /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/, path: '/openai/v1' },
+    keyVariable: 'AZURE_OPENAI_API_KEY',
+    headers: (key) => ({ ...bearer(key), ...(key && { 'api-key': key }) }),
+    capField: 'max_completion_tokens',
+    // The name of a deployment does not say which model it is.
+    ownTemperature: () => true,
+    deployments: true,
+  },
+  {
+    name: 'deepseek',
+    baseUrl: 'https://api.deepseek.com/v1',
+    keyVariable: 'DEEPSEEK_API_KEY',
+    reasoning: (effort) => ({
+      thinking: { type: effort === 'none' ? 'disabled' : 'enabled' },
+      ...(effort !== 'none' && { reasoning_effort: effort }),
+    }),
+    reasoningCap: LONG_REASONING,
+    ownTemperature: (_, effort) => effort !== 'none',
+    demandsReasoning: true,
+    standIn: { reply: { reasoning_content: '' } },
+  },
+  {
+    name: 'groq',
+    baseUrl: 'https://api.groq.com/openai/v1',
+    keyVariable: 'GROQ_API_KEY',
+    capField: 'max_completion_tokens',
   },
   {
     name: 'openrouter',
@@ -95,5 +155,6 @@ export const providers: Provider[] = [
     // Small endpoints would otherwise drop the middle of a long prompt.
     always: { plugins: [{ id: 'context-compression', enabled: false }] },
     reasoning: (effort) => ({ reasoning: { effort } }),
+    ownTemperature: refusesTemperature,
   },
 ];

@@ -1,24 +1,41 @@
-import { tooDeep } from '../../events/json.ts';
 import { fieldsOf, itemsOf, textOf } from './untrusted.ts';
 
-/** A model's reasoning. It is sent back to the server in the form that it came in, and is never part of an event. */
-export type Reasoning = { text: string; inline: string; fields: Record<string, unknown> };
+/** A model's reasoning, which is never part of an event. `inline` came in the content, and `hidden` is encrypted. */
+export type Reasoning = { text: string; inline: string; hidden: boolean };
 
-const TAG = /(<\/?think(?:ing)?>|\[\/?THINK\])/;
+const TAG =
+  /(<\/?(?:\w+:)?(?:think|thinking|thought)>|\[\/?THINK\]|◁\/?think▷|<\|channel>|<channel\|>|<\|(?:START|END)_THINKING\|>)/;
+const CLOSING_TAG = /\/|END|<channel/;
 
 /** Separates a message's text for the user from the model's reasoning. */
 export function splitReasoning(message: Record<string, unknown>): { content: string; reasoning: Reasoning } {
-  const { visible, inline } = splitTags(contentOf(message));
-  const fields: Reasoning['fields'] = {};
-  for (const key of ['reasoning_content', 'reasoning']) if (textOf(message[key])) fields[key] = message[key];
+  const { visible, inline } = splitTags(channelsAsTags(contentOf(message)));
   const details = itemsOf(message.reasoning_details);
-  if (details.length > 0 && !tooDeep(details)) fields.reasoning_details = details;
   // A server that fills several of these keys puts the same text in each.
   const keyed =
     textOf(message.reasoning_content) ||
     textOf(message.reasoning) ||
     details.map((detail) => textOf(fieldsOf(detail).text ?? fieldsOf(detail).summary)).join('');
-  return { content: visible.trim().toWellFormed(), reasoning: { text: keyed.trim() + inline, inline, fields } };
+  const reasoning = { text: keyed.trim() + inline, inline, hidden: details.length > 0 };
+  return { content: visible.trim().toWellFormed(), reasoning };
+}
+
+/**
+ * gpt-oss writes in channels, and a server that does not know them passes them on, with or without their special tokens.
+ * Only the final answer and a call's header and arguments are kept as text.
+ */
+function channelsAsTags(text: string): string {
+  const bare = /^analysis.*assistant(final|commentary to=)/s.test(text);
+  if (!bare && !text.includes('<|channel|>')) return text;
+  const parts = text.split(bare ? /assistant(?=final|commentary|analysis)/ : /<\|(?:start|end|call|return)\|>/);
+  return parts
+    .flatMap((part) => (bare ? part : part.split(/(?<!to=[\w.-]{1,200} ?)<\|channel\|>/)))
+    .map((part) => {
+      if (part.startsWith(bare ? 'final' : 'final<')) return part.replace(/^final(<\|message\|>)?/, '');
+      if (/^(assistant|commentary|analysis)? ?to=/.test(part)) return part;
+      return part.trim() === 'assistant' ? '' : `<think>${part}</think>`;
+    })
+    .join('');
 }
 
 function contentOf({ content, refusal }: Record<string, unknown>): string {
@@ -38,7 +55,7 @@ function splitTags(text: string): { visible: string; inline: string } {
       else visible += part;
       continue;
     }
-    const closes = part[1] === '/';
+    const closes = CLOSING_TAG.test(part);
     // Some templates put the opening tag in the prompt.
     if (closes && !inside) [inline, visible] = [inline + visible, ''];
     inside = !closes;

@@ -1,63 +1,49 @@
 import type { Message, Turn } from '../../events/chat.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
-import type { Provider } from './providers.ts';
-import type { Reasoning } from './reasoning.ts';
+import type { Address } from './address.ts';
+import type { ModelRequest, SentMessage, SentReply } from './codecs/codec.ts';
 import { transcriptAsText } from './text-calls.ts';
 
 /** A model on its server, with the settings of a run. */
-export type ServedModel = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 'baseUrls'> & {
-  provider: Provider;
-  baseUrl: string;
-  key: string | undefined;
-  model: string;
-  /** Every model that the server listed. */
-  models: string[];
-  slots?: number;
-};
+export type ServedModel = Omit<NonNullable<AgentInfo['settings']>, 'provider' | 'baseUrls'> &
+  Omit<Address, 'bases'> & {
+    baseUrl: string;
+    model: string;
+    /** Every model that the server listed. */
+    models: string[];
+    slots?: number;
+  };
 
-/** The JSON body of a chat request. `reasoningAt` has the reasoning of earlier replies, by how many replies came before each. */
-export function requestBody(
-  target: ServedModel,
-  { messages, tools }: Turn,
-  reasoningAt: ReadonlyMap<number, Reasoning>,
-): string {
-  const noThink = target.reasoningEffort === 'none' && /qwen/i.test(target.model);
+/** What a codec is to send. `originals` has earlier replies as the server gave them, by their place in `messages`. */
+export function requestOf(target: ServedModel, turn: Turn, originals: ReadonlyMap<number, unknown>): ModelRequest {
+  const { model, maxTokens, temperature, reasoningEffort, provider } = target;
   const asText = target.toolCalls === 'text';
-  const shown = asText ? transcriptAsText(messages, tools) : messages;
-  let replies = 0;
-  const sent = shown.map((message, at) => {
-    if (message.role === 'assistant') return assistantMessage(message, reasoningAt.get(replies++));
-    const beforeReply = message.role === 'user' || (message.role === 'tool' && shown[at + 1]?.role !== 'tool');
-    return noThink && beforeReply ? { ...message, content: `${message.content}\n/no_think` } : message;
-  });
-  return JSON.stringify({ model: target.model, messages: sent, ...controlsOf(target, asText ? [] : tools) });
+  const whole = turn.messages.map((message, at) =>
+    message.role === 'assistant' ? sentReplyOf(message, originals.get(at)) : message,
+  );
+  const messages = asText ? transcriptAsText(whole, turn.tools) : whole;
+  return {
+    model,
+    messages: reasoningEffort === 'none' && /qwen/i.test(model) ? withNoThink(messages) : messages,
+    tools: asText ? [] : turn.tools,
+    maxTokens,
+    temperature,
+    effort: reasoningEffort === 'default' ? null : reasoningEffort,
+    dialect: provider,
+  };
 }
 
-const controlsOf = (
-  { provider, maxTokens, temperature, reasoningEffort: effort }: ServedModel,
-  tools: Turn['tools'],
-) => ({
-  ...(tools.length > 0 && { tools }),
-  stream: false,
-  [provider.capField ?? 'max_tokens']: maxTokens,
-  ...(temperature !== null && { temperature }),
-  ...(effort && effort !== 'default' && (provider.reasoning?.(effort) ?? { reasoning_effort: effort })),
-  ...provider.always,
-});
-
-function assistantMessage(
-  { role, content, tool_calls }: Message & { role: 'assistant' },
-  reasoning: Reasoning | undefined,
-) {
-  // If the model once made up a tool name that OpenAI does not allow, OpenAI would refuse every later request.
-  const calls = tool_calls?.map((call) => ({
+function sentReplyOf(message: Message & { role: 'assistant' }, original: unknown): SentReply {
+  // If the model once made up a tool name that a service does not allow, the service would refuse every later request.
+  const tool_calls = message.tool_calls?.map((call) => ({
     ...call,
     function: { ...call.function, name: call.function.name.replace(/[^\w-]/g, '_').slice(0, 64) || '_' },
   }));
-  return {
-    role,
-    content: reasoning?.inline ? `<think>${reasoning.inline}</think>${content}` : content,
-    ...(calls?.length && { tool_calls: calls }),
-    ...reasoning?.fields,
-  };
+  return { ...message, tool_calls, original };
 }
+
+const withNoThink = (messages: readonly SentMessage[]) =>
+  messages.map((message, at) => {
+    const beforeReply = message.role === 'user' || (message.role === 'tool' && messages[at + 1]?.role !== 'tool');
+    return beforeReply ? { ...message, content: `${message.content}\n/no_think` } : message;
+  });

@@ -1,35 +1,41 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { plainTelemetry, type Reply, type Responder, type Turn } from '../../events/chat.ts';
-import { isObject } from '../../events/json.ts';
+import { plainTelemetry, type Reply, type Turn } from '../../events/chat.ts';
 import type { Telemetry } from '../../events/model-events.ts';
+import type { Codec } from './codecs/codec.ts';
+import { responsesCodec } from './codecs/responses.ts';
+import { type Memory, type ModelCall, readCompletion } from './completion.ts';
 import { errorFailure, failure, lostFailure, type ModelFailure } from './failure.ts';
 import { exchange, type HttpAnswer, type NoAnswer } from './http.ts';
-import { readMessage } from './message.ts';
-import type { Reasoning } from './reasoning.ts';
-import { requestBody, type ServedModel } from './request.ts';
+import { defectOf } from './message.ts';
+import { requestOf, type ServedModel } from './request.ts';
 import { describeError, errorIn } from './server-error.ts';
-import { silentOverflow, silentTruncation, wrongModel } from './silent-failures.ts';
-import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
+import { fieldsOf } from './untrusted.ts';
 
-const ATTEMPTS = 4;
+const QUICK_ATTEMPTS = 4;
 const FIRST_WAIT_MS = 250;
-const LONGEST_WAIT_MS = 30_000;
+const LONGEST_OWN_WAIT_MS = 10_000;
+/** Most rate limits are counted by the minute, so a busy server is given a little more than that. */
+const PATIENCE_MS = 65_000;
 
-/** The reasoning of earlier replies, by their place in the transcript. */
-type KeptReasoning = Map<number, Reasoning>;
+/** A server that is busy is waited for only if `patient`, which means that there is no other to try. */
+export type ServerResponder = (turn: Turn, patient: boolean) => Promise<Reply>;
 
 /** Answers the turns of one episode. The model's reasoning is kept only here, in memory. */
-export function openResponder(target: ServedModel): Responder {
-  const keptReasoning: KeptReasoning = new Map();
-  return async (turn) => {
+export function openResponder(target: ServedModel): ServerResponder {
+  const memory: Memory = { originals: new Map(), thoughts: [] };
+  let codec = target.codec;
+  return async (turn, patient) => {
     const started = performance.now();
     const leftMs = () => target.timeoutMs - (performance.now() - started);
-    const { signal } = turn;
-    const request = { key: target.key, json: requestBody(target, turn, keptReasoning), maxMegabytes: 4, signal };
+    let waitedMs = 0;
     for (let attempts = 1; ; attempts++) {
-      const answer = await exchange(`${target.baseUrl}/chat/completions`, {
-        ...request,
+      const answer = await exchange(target.baseUrl + codec.path, {
+        ...target,
+        headers: (target.provider.headers ?? codec.headers)(target.key),
+        json: JSON.stringify(codec.encode(requestOf(target, turn, memory.originals))),
         timeoutMs: Math.max(leftMs(), 1),
+        maxMegabytes: 4,
+        signal: turn.signal,
       });
       const telemetry: Telemetry = {
         ...plainTelemetry(turn, target.model, '', 0),
@@ -37,74 +43,40 @@ export function openResponder(target: ServedModel): Responder {
         finishReason: null,
         latencyMs: Math.round(performance.now() - started),
         ...(attempts > 1 && { attempts }),
+        ...(codec !== target.codec && { notes: ['responses_api'] }),
       };
-      const outcome = readAnswer(answer, { target, turn, keptReasoning, telemetry });
+      const outcome = readAnswer(answer, codec, { target, turn, memory, telemetry });
       if ('type' in outcome) return outcome;
-      const { retry, ...failed } = outcome;
-      const askedMs = 'lost' in answer ? undefined : answer.retryAfterMs;
-      const waitMs = Math.min(askedMs ?? FIRST_WAIT_MS * 3 ** (attempts - 1), LONGEST_WAIT_MS);
-      if (!retry || attempts === ATTEMPTS || waitMs >= leftMs()) {
-        return { type: 'model.failed', data: { ...failed, telemetry } };
+      const { retry, retryAfterMs = 0, ...failed } = outcome;
+      // Behind Azure or a gateway, only this error shows that the model takes tools through the other API alone.
+      if (failed.cause.code === 'responses_only' && codec !== responsesCodec && memory.originals.size === 0) {
+        codec = responsesCodec;
+        continue;
       }
-      await sleep(waitMs, undefined, { signal });
+      const ownWaitMs = Math.min(FIRST_WAIT_MS * 3 ** (attempts - 1), LONGEST_OWN_WAIT_MS);
+      const waitMs = Math.min(Math.max(retryAfterMs, ownWaitMs), PATIENCE_MS);
+      const goesOn = retry === 'patiently' && patient ? waitedMs <= PATIENCE_MS : retry && attempts < QUICK_ATTEMPTS;
+      if (!goesOn || waitMs >= leftMs()) return { type: 'model.failed', data: { ...failed, telemetry } };
+      await sleep(waitMs, undefined, { signal: turn.signal });
+      waitedMs += waitMs;
     }
   };
 }
 
-type ModelCall = { target: ServedModel; turn: Turn; keptReasoning: KeptReasoning; telemetry: Telemetry };
-
-function readAnswer(answer: HttpAnswer | NoAnswer, call: ModelCall): Reply | ModelFailure {
-  const { target, keptReasoning } = call;
+function readAnswer(answer: HttpAnswer | NoAnswer, codec: Codec, call: ModelCall): Reply | ModelFailure {
+  const { target, memory, telemetry } = call;
   if ('lost' in answer) return lostFailure(answer, target);
   const fault = errorIn(answer);
-  if (fault) {
-    const thoughts = [...keptReasoning.values()].map(({ text }) => text);
-    return errorFailure(fault, describeError(fault, target.key, thoughts), target);
+  // Groq checks a call itself, and reports a bad one as an error. It is still the model's reply.
+  if (fault?.fields.code === 'tool_use_failed') {
+    return { type: 'model.replied', data: { content: '', calls: [], defect: defectOf('malformed_call'), telemetry } };
   }
-  const body = fieldsOf(answer.body);
-  const choice = fieldsOf(itemsOf(body.choices)[0]);
-  if (isObject(choice.message)) return readCompletion(body, choice, call);
+  if (fault) {
+    const failed = errorFailure(fault, describeError(fault, target.key, memory.thoughts), target);
+    return { ...failed, retryAfterMs: answer.retryAfterMs ?? fault.retryAfterMs };
+  }
+  const completion = codec.decode(fieldsOf(answer.body));
+  if (completion) return readCompletion(completion, call);
   const found = answer.body === undefined ? 'something that is not JSON' : 'JSON with no message in it';
   return failure('server', 'bad_reply', `the server sent ${found}`, "check --base-url and the server's log");
-}
-
-function readCompletion(body: Record<string, unknown>, choice: Record<string, unknown>, call: ModelCall): Reply {
-  const { target, turn, keptReasoning } = call;
-  const usage = fieldsOf(body.usage);
-  const finishReason = oneLine(textOf(choice.finish_reason), 40) || null;
-  const completionTokens = countOf(usage.completion_tokens);
-  const atCap = (completionTokens ?? 0) >= target.maxTokens;
-  const { reasoning, notes, ...reply } = readMessage(
-    choice.message,
-    { ...turn, callsAsText: target.toolCalls === 'text' },
-    { finishReason, atCap },
-  );
-  const reasoningTokens = countOf(fieldsOf(usage.completion_tokens_details).reasoning_tokens);
-  const cachedTokens = countOf(fieldsOf(usage.prompt_tokens_details).cached_tokens ?? fieldsOf(body.timings).cache_n);
-  const reasoned = reasoning.text !== '' || 'reasoning_details' in reasoning.fields;
-  if (target.reasoningEffort === 'none' && (reasoned || reasoningTokens)) notes.push('reasoned_while_off');
-
-  const telemetry: Telemetry = {
-    ...call.telemetry,
-    model: oneLine(textOf(body.model), Math.max(200, target.model.length + 20)) || null,
-    finishReason,
-    promptTokens: countOf(usage.prompt_tokens),
-    ...(cachedTokens !== null && { cachedTokens }),
-    completionTokens,
-    reasoningTokens,
-    reasoningChars: reasoning.text.length,
-    visibleChars: reply.content.length,
-    toolCalls: reply.calls.length,
-    ...(notes.length > 0 && { notes }),
-  };
-  // Chat templates drop earlier reasoning after a user message. The prompt then gets shorter, but no message is lost.
-  const mayShrink = keptReasoning.size > 0 && turn.messages.at(-1)?.role === 'user';
-  const failed =
-    wrongModel(telemetry, target) ??
-    silentOverflow(telemetry, target) ??
-    (mayShrink ? undefined : silentTruncation(telemetry, turn, target));
-  if (failed) return { type: 'model.failed', data: { ...failed, telemetry } };
-  if (reasoned && reply.calls.length > 0)
-    keptReasoning.set(turn.messages.filter(({ role }) => role === 'assistant').length, reasoning);
-  return { type: 'model.replied', data: { ...reply, telemetry } };
 }

@@ -1,37 +1,89 @@
+// What a server can do wrong while it answers with 200. Each of these would otherwise look like the model's mistake.
+
 import type { Turn } from '../../events/chat.ts';
-import type { Telemetry } from '../../events/model-events.ts';
-import { failure, fatal, LONGER_CONTEXT, type ModelFailure } from './failure.ts';
+import type { Telemetry, ToolCall } from '../../events/model-events.ts';
+import type { Ending } from './codecs/codec.ts';
+import { failure, fatal, LONGER_CONTEXT, type ModelFailure, READ_THE_LOG } from './failure.ts';
 import { sameModel } from './model-name.ts';
 import type { ServedModel } from './request.ts';
 
+/** Characters for each token. English prose has up to five. Results are JSON with ids and times, and have fewer. */
+const CHARS_PER_TOKEN = { usual: 3, most: 6, impossible: 10 };
+/** A template's own markers, such as an empty pair of thinking tags, take fewer tokens than this. */
+const MOST_MARKER_TOKENS = 24;
+
 /** A reply from another model than the one that was asked. */
 export function wrongModel({ model }: Telemetry, target: ServedModel): ModelFailure | undefined {
-  if (model === null || sameModel(model, target.model)) return undefined;
+  if (model === null || target.provider.deployments || sameModel(model, target.model)) return undefined;
   const found = `"${model}" answered in place of "${target.model}"`;
   return fatal(failure('server', 'wrong_model', found, 'load that model, or change --model'));
 }
 
 /** A reply that is empty or cut short because the context is full, although the server sent no error. */
-export function silentOverflow(now: Telemetry, { contextLength, maxTokens }: ServedModel): ModelFailure | undefined {
+export function silentOverflow(
+  now: Telemetry,
+  ending: Ending | null,
+  { contextLength, maxTokens }: ServedModel,
+): ModelFailure | undefined {
   if (contextLength === null || now.promptTokens === null) return undefined;
   const written = now.completionTokens ?? 0;
-  const stopped = now.finishReason === 'length' || now.visibleChars + now.toolCalls === 0;
+  const stopped = ending === 'length' || now.visibleChars + now.toolCalls === 0;
   // llama.cpp stops one token short of the context.
   if (!stopped || written >= maxTokens || now.promptTokens + written < contextLength - 1) return undefined;
   const found = `it stopped with ${now.promptTokens} prompt tokens in a context of ${contextLength}, a suspected overflow`;
   return failure('server', 'context_overflow', found, LONGER_CONTEXT);
 }
 
-/** Prompt tokens that fall while the history grows: the server dropped messages. */
-export function silentTruncation(now: Telemetry, { previous }: Turn, target: ServedModel): ModelFailure | undefined {
-  // In a fork, the round before may have been counted by another model's tokenizer.
-  if (!previous?.promptTokens || !now.promptTokens) return undefined;
-  if (previous.model !== null && !sameModel(previous.model, target.model)) return undefined;
-  if (now.promptTokens >= previous.promptTokens || now.messageCount <= previous.messageCount) return undefined;
+/** Prompt tokens that grow less than the history did: the server dropped messages, perhaps just enough to fit. */
+export function silentTruncation(
+  now: Telemetry,
+  { previous, messages }: Turn,
+  target: ServedModel,
+): ModelFailure | undefined {
+  if (!previous?.promptTokens || !now.promptTokens || now.messageCount <= previous.messageCount) return undefined;
+  // Some templates leave out the text beside a call, and a long run of one character takes few tokens.
+  const runs = JSON.stringify(messages.slice(previous.messageCount)).match(/(.)\1{7,99}/g) ?? [];
+  const addedChars = now.promptChars - previous.promptChars - previous.visibleChars - runs.join('').length;
+  const overflows = previous.promptTokens + addedChars / CHARS_PER_TOKEN.usual > (target.contextLength ?? Infinity);
+  const leastTokens = Math.max(1, addedChars / (overflows ? CHARS_PER_TOKEN.usual : CHARS_PER_TOKEN.most));
+  if (now.promptTokens - previous.promptTokens >= leastTokens) return undefined;
+  const found = `prompt tokens went from ${previous.promptTokens} to ${now.promptTokens} as the history grew by ${now.promptChars - previous.promptChars} characters, so the server seems to have dropped messages`;
   // A wasteful model can be blamed for an overflow. So call it one only if the whole prompt would have filled the
   // context.
-  const whole = (previous.promptTokens * now.promptChars) / Math.max(previous.promptChars, 1);
-  const code = whole >= (target.contextLength ?? Infinity) ? 'context_overflow' : 'silent_truncation';
-  const found = `prompt tokens fell from ${previous.promptTokens} to ${now.promptTokens} as the history grew, so the server seems to have dropped messages`;
-  return failure('server', code, found, LONGER_CONTEXT);
+  return failure('server', overflows ? 'context_overflow' : 'silent_truncation', found, LONGER_CONTEXT);
+}
+
+/** A first reply without a call, to a prompt with so few tokens that the tools cannot have been in it. */
+export function lostPrompt(
+  { round, promptTokens, promptChars, toolCalls }: Telemetry,
+  { tools }: Turn,
+): ModelFailure | undefined {
+  if (round > 1 || tools.length === 0 || toolCalls > 0 || !promptTokens) return undefined;
+  if (promptChars / promptTokens < CHARS_PER_TOKEN.impossible) return undefined;
+  const found = `a prompt of ${promptChars} characters was counted as ${promptTokens} tokens, so the server seems to have cut it or left out the tools`;
+  return failure('server', 'silent_truncation', found, `give --tool-calls text, or ${LONGER_CONTEXT}`);
+}
+
+/** A reply that the server ended, and not the model or our own cap. */
+export function cutShort(
+  now: Telemetry,
+  ending: Ending | null,
+  calls: readonly ToolCall[],
+  { maxTokens }: ServedModel,
+): ModelFailure | undefined {
+  const cut = (found: string, remedy = READ_THE_LOG) => failure('server', 'cut_short', found, remedy);
+  if (ending === 'interrupted' || (ending === 'content_filter' && calls.length > 0))
+    return cut(`the server ended it with "${now.finishReason}"`);
+  if (ending === null && calls.some(({ problem }) => problem === 'malformed'))
+    return cut('it ended in a broken call, and the server did not say why');
+  // Servers count a few tokens differently.
+  if (ending !== 'length' || (now.completionTokens ?? maxTokens) >= maxTokens * 0.9) return undefined;
+  const found = `the server stopped it for its length after ${now.completionTokens} of ${maxTokens} tokens`;
+  return cut(found, `raise the server's own limit on a reply, or ${LONGER_CONTEXT}`);
+}
+
+/** Whether an empty reply may not be what the model wrote. `blank` is the white space that it held. */
+export function lostOutput({ finishReason, completionTokens, reasoningTokens }: Telemetry, blank: string): boolean {
+  if (finishReason === null || completionTokens === 0) return true;
+  return (completionTokens ?? 0) - (reasoningTokens ?? 0) - blank.length > MOST_MARKER_TOKENS;
 }

@@ -1,6 +1,7 @@
 // Calls as text, for a server that parses none. The wording is the one that most open models were trained on.
 
-import type { Message, ToolSpec, WireCall } from '../../events/chat.ts';
+import type { ToolSpec, WireCall } from '../../events/chat.ts';
+import type { SentMessage } from './codecs/codec.ts';
 import { jsonEnd } from './json-in-text.ts';
 import { fieldsOf, parseJson, textOf } from './untrusted.ts';
 
@@ -8,14 +9,14 @@ import { fieldsOf, parseJson, textOf } from './untrusted.ts';
  * The transcript with only system, user and assistant text, which every chat template can show. The tools join the one
  * system message. The messages between two replies become one, since some templates demand that roles alternate.
  */
-export function transcriptAsText(messages: readonly Message[], tools: readonly ToolSpec[]): Message[] {
-  const sent: Message[] = [];
+export function transcriptAsText(messages: readonly SentMessage[], tools: readonly ToolSpec[]): SentMessage[] {
+  const sent: SentMessage[] = [];
   for (const message of messages) {
     const last = sent.at(-1);
     if (message.role === 'assistant') {
       const { tool_calls = [], ...rest } = message;
       const content = [message.content, ...tool_calls.map(callAsText)].filter(Boolean).join('\n');
-      sent.push({ ...rest, role: 'assistant', content });
+      sent.push({ ...rest, content });
     } else if (message.role === 'system') {
       sent.push({ role: 'system', content: tools.length > 0 ? message.content + toolsAsText(tools) : message.content });
     } else {

@@ -7,6 +7,9 @@ export const textOf = (value: unknown): string => (typeof value === 'string' ? v
 export const countOf = (value: unknown): number | null =>
   typeof value === 'number' && Number.isInteger(value) && value >= 0 && value < 2 ** 31 ? value : null;
 
+/** An object of a server's whose fields are named as in `Shape`, and may hold anything. */
+export type Unchecked<Shape> = { [Field in keyof Shape]?: unknown };
+
 /** The value of a JSON text, or undefined. */
 export function parseJson(text: string): unknown {
   try {

@@ -69,11 +69,14 @@ test("a server's error counts neither for nor against the model", async () => {
 });
 
 test.each([
-  ['32768', 'failed', 'model'],
-  ['3000', 'errored', 'server'],
-])('overflowing a context of %s is %s', async (context, verdict, blame) => {
+  ['8192', 12_000, 'failed', 'model'],
+  ['8192', 0, 'errored', 'server'],
+  ['3000', 12_000, 'errored', 'server'],
+])('an overflow of a context of %s, after %i wasted characters, is %s', async (context, wasted, verdict, blame) => {
   const body = { error: { type: 'exceed_context_size_error', message: 'too big' } };
-  const { url } = await scriptedServer((_, count) => count === 2 && { status: 400, body });
+  const tool_calls = [{ function: { name: 'mail_search', arguments: '{}' } }];
+  const message = { content: 'So. '.repeat(wasted / 4), tool_calls };
+  const { url } = await scriptedServer((_, count) => (count === 1 ? { message } : { status: 400, body }));
   const { episodes } = await workspace().json('run', '--base-url', url, '--only', 'draft-reply', '--context', context);
   expect(episodes[0]).toMatchObject({ verdict, cause: { blame, code: 'context_overflow' } });
 });

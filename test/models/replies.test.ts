@@ -51,14 +51,14 @@ const expected = {
   'overflow-empty': failed('server', 'context_overflow', /suspected/),
   'silent-truncation': failed('server', 'silent_truncation', /3900 to 3100/),
   'error-200-string': fatal('server', 'wrong_url', /--base-url/),
-  'error-200-object': { ...failed('server', 'rate_limited'), telemetry: { attempts: 4 } },
+  'error-200-object': { ...failed('server', 'rate_limited'), telemetry: { attempts: 3 } },
   'error-in-choice': failed('server', 'server_error', /upstream left/),
   'flat-error': failed('server', 'server_error', /bad field/),
   'template-error': failed('harness', 'template_error'),
   'grammar-error': fatal('harness', 'grammar_error'),
   'unsupported-parameter': fatal('harness', 'unsupported_setting'),
   'model-missing': fatal('server', 'model_missing', /lab-9b, other-3b/),
-  loading: { ...failed('server', 'unavailable'), telemetry: { attempts: 4 } },
+  loading: { ...failed('server', 'unavailable'), telemetry: { attempts: 3 } },
   'rate-limit': booked({ attempts: 2 }),
   quota: fatal('server', 'quota'),
 };
@@ -67,7 +67,9 @@ const after = { 'rate-limit': [saying({ content: 'Booked.' })] };
 
 test.each(cases)('$name: $expect', async (answer) => {
   const earlier = before[answer.name] ?? [];
-  const { ask, chats } = await episode([...earlier, answer, ...(after[answer.name] ?? [])], { contextLength: 8192 });
+  // A server that stays busy is asked until the next wait would pass the timeout.
+  const options = { contextLength: 8192, timeoutMs: 3200 };
+  const { ask, chats } = await episode([...earlier, answer, ...(after[answer.name] ?? [])], options);
   for (const _ of earlier) await ask();
   const data = await ask();
   const wanted = expected[answer.name];
@@ -129,6 +131,14 @@ test.each([
   ['<tool_call>{"name":"invented","arguments":{}}</tool_call>', 'malformed_call'],
   ['<tool_call>[{"name":"mail_search","arguments":{}}]</tool_call>', 'unparsed_call'],
   ['```json\n{"name":"mail_search","parameters":{}}\n```', 'unparsed_call'],
+  ['<tool_call>{"name":"mail_search","arguments":{}}', 'unparsed_call'],
+  ['I will search. [{"arguments": {}, "name": "mail_search"}]', 'unparsed_call'],
+  ['[mail_search(query="kiln")]', 'unparsed_call'],
+  ['<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>mail_search<｜tool▁sep｜>{}', 'unparsed_call'],
+  ['<|tool_calls_section_begin|><|tool_call_begin|>functions.mail_search:0', 'unparsed_call'],
+  ['<tool_call>mail_search<arg_key>query</arg_key><arg_value>kiln</arg_value></tool_call>', 'unparsed_call'],
+  ['<|tool_call>call:mail_search{query:"kiln"}<tool_call|>', 'unparsed_call'],
+  ['<invoke name="mail_search"></invoke>', 'unparsed_call'],
   ['I used mail_search and found {"name": "Ines"}.', undefined],
 ])('the text %j has the defect %s', async (content, code) => {
   const { ask } = await episode(saying({ content }));
@@ -157,4 +167,29 @@ test('a prompt that shrinks as a template drops reasoning at a nudge is not trun
   await ask();
   await ask();
   expect((await ask()).content).toBe('Done.');
+});
+
+const thought = '<|channel|>analysis<|message|>A secret.<|end|><|start|>assistant';
+test.each([
+  [`${thought}<|channel|>commentary to=functions.mail_search <|constrain|>json<|message|>{}<|call|>`, undefined],
+  [`${thought} to=functions.mail_search<|channel|>commentary json<|message|>{}`, undefined],
+  ['analysisA secret.assistantcommentary to=functions.mail_search json{}', undefined],
+  [`${thought}<|channel|>final<|message|>Booked.<|return|>`, 'Booked.'],
+  ['A secret.<|end|><|start|>assistant<|channel|>final<|message|>Booked.', 'Booked.'],
+  ['analysisA secret.assistantfinalBooked.', 'Booked.'],
+  ['<|channel>thought\nA secret.<channel|>Booked.', 'Booked.'],
+  ['<seed:think>A secret.</seed:think>Booked.', 'Booked.'],
+])('the markup %j is stored without its reasoning', async (content, answer) => {
+  const reply = await (await episode(saying({ content }))).ask();
+  expect(JSON.stringify(reply)).not.toContain('secret');
+  expect(reply).toMatchObject(answer ? { content: answer } : defect('server', 'unparsed_call'));
+});
+
+test.each([
+  [{ function_call: { name: 'mail_search', arguments: '{"query":"kiln"}' } }],
+  [calling('{"query":"kiln"}', 'functions.mail_search<|channel|>commentary')],
+])('the call %j is read', async (message) => {
+  expect((await (await episode(saying(message))).ask()).calls).toMatchObject([
+    { name: search.name, args: search.args },
+  ]);
 });
