@@ -45,8 +45,13 @@ export async function chooseAgent(world: World, options: AgentOptions, byDefault
       `${flagOf(modelOption)} is for a model, and no server is named. Add --provider or --base-url.`,
     );
   }
-  const { connectModel } = await import('../models/connect.ts');
-  return connectModel(modelOptionsOf(options));
+  const [{ connectModel }, { checkRoom }] = await Promise.all([
+    import('../models/connect.ts'),
+    import('./context-need.ts'),
+  ]);
+  const model = await connectModel(modelOptionsOf(options));
+  await checkRoom(world, model);
+  return model;
 }
 
 export function modelOptionsOf(options: AgentOptions): ModelOptions {
