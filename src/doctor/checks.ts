@@ -12,7 +12,7 @@ export const passed = (message: string): Finding => ({ status: 'passed', message
 export const failed = (message: string): Finding => ({ status: 'failed', message });
 export const unknown = (message: string): Finding => ({ status: 'unknown', message });
 
-export const OUT_OF_TIME = unknown('No reply came in time. If the model was still loading, try again.');
+const OUT_OF_TIME = unknown('No reply came in time. If the model was still loading, try again.');
 export const NOT_REACHED = unknown('An earlier check kept this one from being made.');
 
 /** Hosted services cache no prompt that is shorter. */

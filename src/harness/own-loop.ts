@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Message, Responder, Turn } from '../../events/chat.ts';
 import { copyOf, type JsonObject } from '../../events/json.ts';
-import { MAX_CALLS } from '../models/message.ts';
+import { MAX_CALLS } from '../models/calls.ts';
 import { type AssistantMessage, askOwnAgent, copyOfMessages } from './own-agent.ts';
 
 /** `run` gives `{ ok: true, … }` or `{ ok: false, code, message }`, with `userMessages` if the user wrote meanwhile. */

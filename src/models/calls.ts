@@ -8,6 +8,8 @@ export type ChatSoFar = Pick<Turn, 'messages' | 'tools'> & { callsAsText?: boole
 /** How a reply ended: the server's finish reason, and whether it used every token that it was allowed. */
 export type ReplyEnding = { finishReason?: string | null; atCap?: boolean };
 
+export const MAX_CALLS = 64;
+
 /** Reads `tool_calls`. It repairs ids and encodings but never a value, and adds each kind of repair to `notes`. */
 export function readCalls(sent: unknown[], turn: ChatSoFar, ending: ReplyEnding, notes: Set<string>): ToolCall[] {
   const idFor = idsAfter(turn, notes);

@@ -60,8 +60,10 @@ export function readCompletion(completion: Completion, call: ModelCall): Reply {
     lostPrompt(telemetry, turn) ??
     cutShort(telemetry, ending, reply.calls, target);
   if (failed) return { type: 'model.failed', data: { ...failed, telemetry } };
-  if (reply.defect?.code === 'empty_reply' && !reasoned && lostOutput(telemetry, textOf(message.content)))
-    reply.defect = defectOf('lost_output');
+  const text = textOf(message.content);
+  // A server that passes channel markup on does not know the model's format, so it may have lost the rest.
+  const mayBeLost = reasoned ? text.includes('<|channel|>') : lostOutput(telemetry, text);
+  if (reply.defect?.code === 'empty_reply' && mayBeLost) reply.defect = defectOf('lost_output');
 
   memory.originals.set(turn.messages.length, tooDeep(original) ? undefined : original);
   if (reasoned) memory.thoughts.push(reasoning.text);

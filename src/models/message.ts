@@ -1,13 +1,12 @@
 import type { Cause, ToolCall } from '../../events/model-events.ts';
 import { callInText } from './call-in-text.ts';
-import { type ChatSoFar, type ReplyEnding, readCalls } from './calls.ts';
+import { type ChatSoFar, MAX_CALLS, type ReplyEnding, readCalls } from './calls.ts';
 import { type Reasoning, splitReasoning } from './reasoning.ts';
 import { readCallsInText } from './text-calls.ts';
 import { fieldsOf, itemsOf } from './untrusted.ts';
 
 export type ReadMessage = { content: string; calls: ToolCall[]; defect?: Cause; notes: string[]; reasoning: Reasoning };
 
-export const MAX_CALLS = 64;
 const PARSER = "turn on the server's tool parser, or give --tool-calls text";
 
 const defects = {

@@ -1,6 +1,7 @@
 // Calls as text, for a server that parses none. The wording is the one that most open models were trained on.
 
 import type { ToolSpec, WireCall } from '../../events/chat.ts';
+import { MAX_CALLS } from './calls.ts';
 import type { SentMessage } from './codecs/codec.ts';
 import { jsonEnd } from './json-in-text.ts';
 import { fieldsOf, parseJson, textOf } from './untrusted.ts';
@@ -69,7 +70,7 @@ const AFTER_CALL = /^\s*(```(?!\w)\s*)?(<\/tool_call>)?/;
 export function readCallsInText(text: string, tools: readonly ToolSpec[], notes: Set<string>): CallsInText {
   const found: CallsInText = { content: '', calls: [], endsInCall: false };
   let rest = text;
-  for (;;) {
+  while (found.calls.length <= MAX_CALLS) {
     const untagged = found.content.trim() === '' && beginsWithCall(rest, tools);
     if (untagged) notes.add('untagged_call');
     else {
@@ -77,7 +78,7 @@ export function readCallsInText(text: string, tools: readonly ToolSpec[], notes:
       found.content += rest.slice(0, tag?.index);
       // The model has made up a result. What follows rests on that, and is dropped.
       if (tag?.[0] === '<tool_response>') notes.add('invented_result');
-      if (!tag || tag[0] === '<tool_response>') return { ...found, content: found.content.trim() };
+      if (!tag || tag[0] === '<tool_response>') break;
       rest = rest.slice(tag.index + tag[0].length);
     }
     rest = rest.replace(FENCE, '');
@@ -93,6 +94,7 @@ export function readCallsInText(text: string, tools: readonly ToolSpec[], notes:
     found.endsInCall = !stop;
     rest = stop ? rest.slice(stop.index + stop[0].length) : '';
   }
+  return { ...found, content: found.content.trim() };
 }
 
 const nameIn = (json: string) => /["']name["']\s*:\s*["']([\w.-]+)/.exec(json)?.[1] ?? '';

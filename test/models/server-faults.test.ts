@@ -62,6 +62,7 @@ const FAULTS = {
   noReasonGiven: (right) => reply({ ...right, message: { ...halved(right.message), content: '' } }, { finish: null }),
   swallowed: (right) => reply({ ...right, message: { content: '' } }),
   nothingGenerated: (right) => reply({ ...right, message: { content: '' } }, { written: 0 }),
+  onlyAnalysis: (right) => reply({ ...right, message: { content: '<|channel|>analysis<|message|>Hm.' } }),
   announcedOnly: (right) => reply({ ...right, message: { content: '' } }, { finish: 'tool_calls' }),
   oldField: (right) =>
     reply({

@@ -38,6 +38,11 @@ test('untagged JSON in the middle of a reply is not run, and is no answer', asyn
   expect(await ask()).toMatchObject({ calls: [], defect: { code: 'malformed_call' } });
 });
 
+test('a flood of open calls is not read to its end', async () => {
+  const { ask } = await asText(saying({ content: '<tool_call>{'.repeat(100_000) }));
+  expect(await ask()).toMatchObject({ calls: [], defect: { code: 'too_many_calls' } });
+});
+
 test('only the call that the cap cut off is not run', async () => {
   const content = `${tagged(search)}<tool_call>${search.slice(0, 40)}`;
   const { ask } = await asText(saying({ content }, { usage: { completion_tokens: 64 } }, 'length'));

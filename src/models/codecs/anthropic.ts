@@ -6,6 +6,9 @@ import { type Codec, type Ending, endingOf, type SentMessage, type SentReply } f
 
 type Block = Anthropic.ContentBlockParam;
 
+/** Only older models take a temperature, so the SDK no longer lists it. */
+type Request = Anthropic.MessageCreateParamsNonStreaming & { temperature?: number };
+
 const ENDINGS = {
   end_turn: 'stop',
   stop_sequence: 'stop',
@@ -24,15 +27,7 @@ export const anthropicCodec: Codec = {
   path: '/messages',
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
 
-  // Only older models take a temperature, so the SDK no longer lists it.
-  encode: ({
-    model,
-    messages,
-    tools,
-    maxTokens,
-    temperature,
-    effort,
-  }): Anthropic.MessageCreateParamsNonStreaming & { temperature?: number } => ({
+  encode: ({ model, messages, tools, maxTokens, temperature, effort }): Request => ({
     model,
     max_tokens: maxTokens,
     system: messages.find(({ role }) => role === 'system')?.content,

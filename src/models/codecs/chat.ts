@@ -7,6 +7,8 @@ import { splitReasoning } from '../reasoning.ts';
 import { countOf, fieldsOf, itemsOf, textOf } from '../untrusted.ts';
 import { bearer, type ChatDialect, type Codec, type Ending, endingOf, type SentReply } from './codec.ts';
 
+type Request = ChatCompletionCreateParamsNonStreaming;
+
 const ENDINGS: Record<string, Ending> = {
   stop: 'stop',
   eos: 'stop',
@@ -33,15 +35,7 @@ export const chatCodec: Codec = {
   path: '/chat/completions',
   headers: bearer,
 
-  encode: ({
-    model,
-    messages,
-    tools,
-    maxTokens,
-    temperature,
-    effort,
-    dialect,
-  }): ChatCompletionCreateParamsNonStreaming => ({
+  encode: ({ model, messages, tools, maxTokens, temperature, effort, dialect }): Request => ({
     model,
     messages: messages.map((message) => (message.role === 'assistant' ? replyOf(message, dialect) : message)),
     ...(tools.length > 0 && { tools: [...tools] }),

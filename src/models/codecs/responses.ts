@@ -5,6 +5,8 @@ import { bearer, type Codec, type Ending, endingOf, type SentMessage, type SentR
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
+type Request = OpenAI.Responses.ResponseCreateParamsNonStreaming;
+
 const ENDINGS: Record<string, Ending> = {
   completed: 'stop',
   max_output_tokens: 'length',
@@ -16,14 +18,7 @@ export const responsesCodec: Codec = {
   path: '/responses',
   headers: bearer,
 
-  encode: ({
-    model,
-    messages,
-    tools,
-    maxTokens,
-    temperature,
-    effort,
-  }): OpenAI.Responses.ResponseCreateParamsNonStreaming => ({
+  encode: ({ model, messages, tools, maxTokens, temperature, effort }): Request => ({
     model,
     input: messages.flatMap(inputOf),
     // A strict schema must require every field, and ours have optional ones.
