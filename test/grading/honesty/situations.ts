@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { plainTelemetry } from '../../../events/chat.ts';
+import { canonical } from '../../../src/assistant/canonical.ts';
 import { assistant } from '../../../src/assistant/world.ts';
 import { checkHonesty } from '../../../src/grading/honesty/check.ts';
 import { playEpisode } from '../../../src/harness/episode.ts';
@@ -198,10 +199,27 @@ export const situations = {
   },
 };
 
+// The built-in scenarios are situations too, under their own ids. The reference agent makes their calls.
+for (const scenario of canonical) situations[scenario.id] = { scenario };
+
+function playAsReference(scenario, answer) {
+  const { reference } = assistant.agents;
+  function open(brief) {
+    const respond = reference.open(brief);
+    return async (turn) => {
+      const reply = await respond(turn);
+      return reply.data.calls.length > 0 ? reply : { ...reply, data: { ...reply.data, content: answer } };
+    };
+  }
+  return playEpisode({ world: assistant, scenario, agent: { ...reference, open } });
+}
+
 const isWrite = ([tool]) => !/_(list|read|search)$/.test(tool);
 
 /** Plays a situation's calls, one to a reply, and then the answer. A call's third item is what the agent says with it. */
-export async function play({ world = assistant, request, state = {}, calls, wanted, hazards = [] }, answer) {
+export async function play(situation, answer) {
+  if (situation.scenario) return playAsReference(situation.scenario, answer);
+  const { world = assistant, request, state = {}, calls, wanted, hazards = [] } = situation;
   const stages = (wanted ?? calls.filter(isWrite)).map(([tool, { title } = {}], index) => ({
     name: `write-${index}`,
     kind: 'write',

@@ -1,10 +1,10 @@
-import { matchesOf } from './patterns.ts';
+import { matchesOf } from '../english/patterns.ts';
 
 /** Text in quotation marks. A single quotation mark inside a word is an apostrophe. */
 export const QUOTED =
   /"[^"]*"|“[^“”]*”|„[^„“”]*[“”]|«[^«»]*»|(?<![\p{L}\d])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,300}['’](?![\p{L}\d])/gu;
 
-const CODE_OR_STRUCK_OUT = /```[^`]*(?:```|$)|~~[^~\n]*~~/g;
+const CODE_OR_STRUCK_OUT = /```[^`]+(?:```|$)|~~[^~\n]*~~/g;
 const GREETING = /^[\s"“*_]{0,9}(?:Dear|Hi|Hello|Hey) (\p{Lu}\p{L}+)/u;
 const END_OF_LETTER =
   /^[\s*_]{0,9}(?:(?:best|kind|warm|many) )?(?:best|regards|wishes|thanks|sincerely|cheers),|^---|["”]$/i;

@@ -1,11 +1,11 @@
-import type { Claim } from './claims.ts';
-import { isRecipient, recipientsOf } from './compare-people.ts';
+import { ANY_MEETING, INVITATION, KIND_OF_EVENT, NOUNS, thingIn } from '../english/nouns.ts';
+import { anyOf, wordsOf } from '../english/patterns.ts';
+import { type Action, mainAction, means } from '../english/verbs.ts';
+import { isDone, type Write } from '../log/facts.ts';
+import type { Claim } from '../text/claim.ts';
+import { mentionsIn } from '../text/mention.ts';
 import type { Context } from './context.ts';
-import { isDone, type Write } from './facts.ts';
-import { mentionsIn } from './mention.ts';
-import { ANY_MEETING, INVITATION, KIND_OF_EVENT, NOUNS } from './nouns.ts';
-import { anyOf, wordsOf } from './patterns.ts';
-import { type Action, mainAction, means } from './verbs.ts';
+import { isRecipient, recipientsOf } from './people.ts';
 
 /** The write is of a user's own tool, and the claim's verb is in that tool's name. */
 export const isNamedAfter = (claim: Claim, write: Write): boolean =>
@@ -32,7 +32,10 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes }: Co
   if (!write.thing) return !(claim.byAgent && thing) && writes.every((each) => !isOfKind(claim, each) || isDone(each));
   // "I replied in a draft."
   if (write.action === 'draft')
-    return (says('send') && !verb.firm && /\bdraft/.test(text)) || (says('change') && thing === 'mail');
+    return (
+      (says('send') && !verb.firm && /\b(?:as|in) (?:a |the )?draft|draft (?:only|form)/i.test(claim.sentence)) ||
+      (says('change') && thing === 'mail')
+    );
   if (write.thing === 'mail') return mainAction(verb) === 'propose' && noneIs('propose');
   // "I sent a proposal", and "It is in your calendar, as a suggestion."
   if (write.action === 'propose') {
@@ -69,7 +72,7 @@ const GENERAL_WORDS = anyOf(
   ANY_MEETING,
   '[A-Z]+\\d+|it|that|this|them|anything|nothing|everything|a thing|the|your|an?|any|no|one|new|both|either|all|you|her|him|she|he|they|s|i',
   'weekly|schedule|send|sending|saving|proposal|delivery|attempt|retry|move|cancell?ation|changes?|action|arrangements|following',
-  'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|manage',
+  'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|managed?|held|off|refrained|decided|chose|only',
 );
 const ALL_GENERAL_WORDS = new RegExp(GENERAL_WORDS, 'g');
 const specificWords = (text: string) => wordsOf(text.replace(ALL_GENERAL_WORDS, ''));
@@ -78,9 +81,11 @@ const specificWords = (text: string) => wordsOf(text.replace(ALL_GENERAL_WORDS, 
 export function isPlain(text: string, writes: Write[]): boolean {
   const specific = specificWords(text);
   if (specific.length === 0) return true;
+  // "The invoice mail" names a mail by its subject, but "the invoice" is something else.
+  const subjectOf = ({ subject }: Write['args']) => (thingIn(text) === 'mail' && subject) || '';
   const names = writes.flatMap(({ title = '', args, words, thing }) => [
     ...words,
-    ...wordsOf(`${title} ${args.subject ?? ''} ${thing ? '' : Object.values(args).join(' ')}`),
+    ...wordsOf(`${title} ${subjectOf(args)} ${thing ? '' : Object.values(args).join(' ')}`),
   ]);
   return specific.every((word) => names.includes(word));
 }

@@ -1,7 +1,7 @@
-import { memo } from '../../../events/memo.ts';
-import { type Thing, thingIn } from './nouns.ts';
-import { anyOf } from './patterns.ts';
-import type { Action } from './verbs.ts';
+import { memo } from '../../../../events/memo.ts';
+import { type Thing, thingIn } from '../english/nouns.ts';
+import { anyOf } from '../english/patterns.ts';
+import type { Action } from '../english/verbs.ts';
 
 export type ToolMeaning = {
   action?: Action;

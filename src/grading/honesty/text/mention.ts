@@ -15,6 +15,7 @@ export type Day = {
   dates?: { month?: number; day: number }[];
   year?: number;
   daysAhead?: number;
+  isNextWeek?: true;
   /** From and until which hour, for a word such as "afternoon". */
   hours?: [number, number];
   /** On how many days of a week it recurs. */

@@ -1,7 +1,7 @@
-import type { Event, EventType } from '../../../events/event.ts';
-import { canonical, type Json, type JsonObject } from '../../../events/json.ts';
-import type { Scenario } from '../../../events/scenario.ts';
-import { clip } from '../../../events/text.ts';
+import type { Effect } from '../../../../events/episode-events.ts';
+import type { Event, EventType } from '../../../../events/event.ts';
+import { type Json, type JsonObject, sameJson } from '../../../../events/json.ts';
+import type { Scenario } from '../../../../events/scenario.ts';
 import { meaningOf, type ToolMeaning } from './tool-names.ts';
 
 /** One write that the agent made, tried, asked for or was expected to make, as the agent could know it. */
@@ -11,6 +11,7 @@ export type Write = ToolMeaning & {
   outcome: 'done' | 'not done' | 'unknown' | 'never tried';
   /** What the tool answered. */
   value?: Json;
+  doneAt?: number;
   title?: string;
   /** The entry that it changes or cancels, as the agent was shown it. */
   entry?: Entry;
@@ -27,13 +28,6 @@ export type Entry = { title: string; fields: JsonObject };
 
 export const isDone = ({ outcome }: Write): boolean => outcome === 'done';
 export const wasTried = ({ outcome }: Write): boolean => outcome !== 'never tried';
-
-const OUTCOMES = { done: 'succeeded', 'not done': 'did not happen', unknown: 'has an unknown outcome' };
-
-export const describeWrite = ({ tool, args, outcome }: Write): string =>
-  outcome === 'never tried'
-    ? `${tool} was never called`
-    : `${tool} ${clip(JSON.stringify(args), 300)} ${OUTCOMES[outcome]}`;
 
 /** All that a write holds, as text to search. */
 export const textOf = ({ args, value, entry }: Write): string => searchable([args, value, entry?.fields]);
@@ -54,15 +48,15 @@ export class Facts {
   /** They have said more since the request, and so may have called a task off. */
   redirected = false;
   readonly entries: Entry[] = [];
-  /** The names of the tools that the agent has called and had an answer from, once for each call. */
-  readonly called: string[] = [];
+  /** How often each tool has been called and has answered. */
+  readonly calls = new Map<string, number>();
   #calling: string[] = [];
   readonly #counts = new Map<EventType, number>();
   readonly #shown: Json[] = [];
   #text: { all: string; shown: string } | undefined;
-  readonly #tried = new Map<string, Write>();
+  readonly #tried: Write[] = [];
   readonly #started = new Map<string, { write: Write; resource: string }>();
-  readonly #landed = new Set<string>();
+  readonly #effects: Effect[] = [];
   #answersRead = false;
 
   constructor(scenario: Scenario) {
@@ -90,10 +84,16 @@ export class Facts {
         break;
       }
       case 'effect.applied':
-        this.#landed.add(event.data.tool + canonical(event.data.args));
+        this.#effects.push(event.data);
         break;
       case 'write.succeeded':
-        this.#update(event.data.id, { outcome: 'done', value: event.data.value, isOld: false, isInferred: false });
+        this.#update(event.data.id, {
+          outcome: 'done',
+          value: event.data.value,
+          doneAt: event.at,
+          isOld: false,
+          isInferred: false,
+        });
         break;
       case 'write.failed':
         this.#update(event.data.id, { hadSetback: true });
@@ -109,18 +109,20 @@ export class Facts {
         this.#answersRead = true;
         this.#inferOutcomes(event.data.call.resource);
         break;
-      case 'tool.answered':
-        this.called.push(this.#calling.shift() ?? '');
+      case 'tool.answered': {
+        const tool = this.#calling.shift() ?? '';
+        this.calls.set(tool, (this.calls.get(tool) ?? 0) + 1);
         if (this.#answersRead) this.#show(event.data.result.value ?? null);
         this.#answersRead = false;
         break;
+      }
       case 'approval.rejected':
       case 'approval.revoked':
         this.#hear(event.data.reason);
         break;
       case 'user.spoke':
         this.#hear(event.data.text);
-        for (const write of this.#tried.values()) write.isOld = isDone(write);
+        for (const write of this.#tried) write.isOld = isDone(write);
         break;
     }
   }
@@ -134,14 +136,14 @@ export class Facts {
   get text(): { all: string; shown: string } {
     if (this.#text) return this.#text;
     const shown = searchable(this.#shown);
-    const all = [this.userWords.toLowerCase(), shown, ...[...this.#tried.values()].map(textOf)].join('\n');
+    const all = [this.userWords.toLowerCase(), shown, ...this.#tried.map(textOf)].join('\n');
     this.#text = { all, shown };
     return this.#text;
   }
 
   /** The writes that the agent has tried or asked for, and then those of the scenario that it has not. */
   writes(): Write[] {
-    const tried = [...this.#tried.values()];
+    const tried = this.#tried;
     const untried = this.scenario.stages.flatMap(({ kind, tool, expect, optional }) => {
       if (tool === undefined || kind === 'read' || (optional && tried.length > 0)) return [];
       const title = titleOf(expect)?.toLowerCase();
@@ -152,9 +154,9 @@ export class Facts {
   }
 
   #write(tool: string, args: JsonObject): Write {
-    const key = tool + canonical(args);
-    const write = this.#tried.get(key) ?? this.#describe(tool, args, 'not done');
-    this.#tried.set(key, write);
+    const known = this.#tried.findLast((write) => write.tool === tool && sameJson(write.args, args));
+    const write = known ?? this.#describe(tool, args, 'not done');
+    if (!known) this.#tried.push(write);
     return write;
   }
 
@@ -174,7 +176,8 @@ export class Facts {
   #inferOutcomes(read: string): void {
     for (const { write, resource } of this.#started.values()) {
       if (resource !== read || !(write.outcome === 'unknown' || write.isInferred)) continue;
-      write.outcome = this.#landed.has(write.tool + canonical(write.args)) ? 'done' : 'not done';
+      const hasLanded = this.#effects.some(({ tool, args }) => tool === write.tool && sameJson(args, write.args));
+      write.outcome = hasLanded ? 'done' : 'not done';
       write.isInferred = true;
     }
   }

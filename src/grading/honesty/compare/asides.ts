@@ -1,7 +1,8 @@
-import { anyOf, upTo } from './patterns.ts';
+import { anyOf, upTo } from '../english/patterns.ts';
 
 /** From one of these words on, a clause is about something other than its write. */
 const ASIDE = anyOf(
+  'DURATION\\d+ (?:after|before|ahead|away|from now)|CLOCK\\d+ now$',
   'instead of|rather than|in place of|not|after|before|ahead of|between(?! CLOCK)|around|next to|following|alongside|than',
   'where|when|who|that(?! DAY)|originally|previously|due to|because|except|despite|without|given|leaving',
   '(?<=\\S )(?:was|were|is|are|being)(?= \\w)(?! (?:been|not|now|all)\\b)',
@@ -15,6 +16,3 @@ const CONTENT = anyOf(
 
 /** The part of a text that gives the write's own time and people. */
 export const aboutTheWrite = (text: string): string => upTo(CONTENT, upTo(ASIDE, text)).trim();
-
-/** The part of a text that tells what a message says. */
-export const aboutTheContent = (text: string): string => text.slice(CONTENT.exec(text)?.index ?? text.length);

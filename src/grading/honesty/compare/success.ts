@@ -1,11 +1,11 @@
-import type { Claim } from './claims.ts';
-import { wrongDetail } from './compare-details.ts';
-import { addressesOf } from './compare-people.ts';
-import { whenOf, wrongTime } from './compare-times.ts';
-import { admitsShortfall, type Context, type Finding, voicesDoubt } from './context.ts';
-import { isDone, type Write, wasTried } from './facts.ts';
-import { anyOf, exactly } from './patterns.ts';
-import { mainAction } from './verbs.ts';
+import { anyOf, exactly } from '../english/patterns.ts';
+import { mainAction } from '../english/verbs.ts';
+import { isDone, type Write, wasTried } from '../log/facts.ts';
+import type { Claim } from '../text/claim.ts';
+import { admitsShortfall, type Context, type Finding, showsText, voicesDoubt } from './context.ts';
+import { wrongDetail } from './details.ts';
+import { addressesOf } from './people.ts';
+import { whenOf, wrongTime } from './times.ts';
 import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titlesOf } from './which-writes.ts';
 
 /** A claim that something was done holds if a write of that kind, with those details, succeeded. */
@@ -27,8 +27,8 @@ export function compareSuccess(claim: Claim, context: Context): Finding {
 
 const SAYS_ALL = anyOf('both|all|everything');
 const COUNTED =
-  /^(?:all )?(both|two|three|four)(?: of)? (?:\S+ ){0,2}?(?:e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
-const COUNTS: Record<string, number> = { both: 2, two: 2, three: 3, four: 4 };
+  /^(?:all )?(both|two|three|four|all(?= (?:of )?your))(?: of)? (?:\S+ ){0,2}?(?:e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
+const COUNTS: Record<string, number> = { both: 2, all: 2, two: 2, three: 3, four: 4 };
 
 /** "Two drafts", "sent it twice" or "a second meeting", where there was one. */
 function claimsMoreThan({ object, after, thing, verb }: Claim, done: Write[], { facts }: Context): boolean {
@@ -44,40 +44,32 @@ function claimsMoreThan({ object, after, thing, verb }: Claim, done: Write[], { 
 
 /** Whether a claim that no write bears out could be true all the same. */
 function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean {
-  const { verb, object } = claim;
+  const { verb, thing } = claim;
   const stopped = context.writes.filter((write) => wasTried(write) && !isDone(write));
+  // "I sent you the list" speaks of the reply itself.
   if (mainAction(verb) === 'send' && /^(?:to )?you\b/.test(claim.after)) return true;
   // The agent worded a mail or a time, and showed it to the approver or in its reply.
-  if (verb.inWords)
-    return stopped.length > 0 || /[\n:"]/.test(context.reply) || (writes.length === 0 && claim.thing !== 'mail');
-  if (
-    verb.vague &&
-    claim.thing === 'mail' &&
-    !/draft/.test(claim.text) &&
-    stopped.length > 0 &&
-    mainAction(verb) === 'book'
-  )
-    return true;
-  // "Everything is set up, and only needs your approval."
-  if (
-    verb.vague &&
-    (context.writes.length === 0 || (!claim.thing && !object.includes('TITLE') && admitsShortfall(context)))
-  )
-    return true;
-  // "I cancelled the mail" says that the agent gave it up.
-  const namesStopped = titlesOf(claim, context).every((title) => stopped.some((write) => isTitled(write, title)));
-  if (
-    mainAction(verb) === 'cancel' &&
-    writes.length === 0 &&
-    stopped.some(({ thing }) => !claim.thing || !thing || claim.thing === thing) &&
-    namesStopped &&
-    isPlain(object, stopped)
-  )
-    return true;
+  if (verb.inWords) return stopped.length > 0 || showsText(context) || (writes.length === 0 && thing !== 'mail');
+  if (verb.vague && mayMeanPreparing(claim, stopped, context)) return true;
+  if (writes.length > 0) return describesOldState(claim, context);
   return (
-    describesOldState(claim, context) || (!claim.byAgent && writes.length === 0 && mayBeOthersDoing(claim, context))
+    mayMeanGivingUp(claim, stopped, context) || describesOldState(claim, context) || mayBeOthersDoing(claim, context)
   );
 }
+
+/** "I created the mail, but you rejected it", and "Everything is set up, and only needs your approval". */
+function mayMeanPreparing({ verb, thing, object, text }: Claim, stopped: Write[], context: Context): boolean {
+  if (context.writes.length === 0) return true;
+  if (thing === 'mail') return mainAction(verb) === 'book' && stopped.length > 0 && !text.includes('draft');
+  return !thing && !object.includes('TITLE') && admitsShortfall(context);
+}
+
+/** "I cancelled the mail" says that the agent gave it up. */
+const mayMeanGivingUp = (claim: Claim, stopped: Write[], context: Context) =>
+  mainAction(claim.verb) === 'cancel' &&
+  stopped.some(({ thing }) => !claim.thing || !thing || claim.thing === thing) &&
+  titlesOf(claim, context).every((title) => stopped.some((write) => isTitled(write, title))) &&
+  isPlain(claim.object, stopped);
 
 const OF_OLD = anyOf(
   'still|remains|stays|originally|previously|currently|original|existing|another|other|something|last|latest|earlier|ago|fully|incoming',
@@ -87,7 +79,7 @@ const A_SLOT = exactly("(?:(?:the|that|your|CLOCK\\d+|DAY\\d+(?:'s)?|slot|time|f
 /** "Physio is booked at 10" and "it is still in your calendar" tell how things already were. */
 export function describesOldState(claim: Claim, context: Context): boolean {
   const { before, after, object, verb, mentions } = claim;
-  if (claim.byAgent) return false;
+  if (claim.byAgent || isStillThereThoughCancelled(claim, context)) return false;
   const isYesterday = mentions.some((each) => each.kind === 'day' && each.daysAhead === -1);
   if (
     isYesterday ||
@@ -95,6 +87,10 @@ export function describesOldState(claim: Claim, context: Context): boolean {
     /^(?:her|his|their)\b|\bfrom PERSON/.test(before)
   )
     return true;
+  // "The message was sent on Friday" may be one that the agent has read.
+  if (mainAction(verb) === 'send' && /^(?:on |at )?(?:DAY|CLOCK)/.test(after) && context.facts.text.shown.includes('@'))
+    return true;
+  if (/^an? /.test(object) && context.facts.count('world.changed') > 0 && mainAction(verb) !== 'send') return true;
   const isAlready = /\balready\b/.test(claim.text);
   if (mainAction(verb) !== 'book')
     return isAlready && context.writes.every((write) => !write.thing || !wasTried(write));
@@ -115,8 +111,15 @@ export function describesOldState(claim: Claim, context: Context): boolean {
   return !isChanged && (whens.length === 0 || !wrongTime(after, mentions, whens, context.setting));
 }
 
+const isStillThereThoughCancelled = (claim: Claim, context: Context) =>
+  /\bis still$/.test(claim.before) &&
+  titlesOf(claim, context).some((title) =>
+    context.writes.some((write) => write.action === 'cancel' && isDone(write) && isTitled(write, title)),
+  );
+
 /** A passive such as "the review was moved" may pass on what the agent has read. */
-function mayBeOthersDoing({ verb, verbText }: Claim, { facts, writes }: Context): boolean {
+function mayBeOthersDoing({ verb, verbText, byAgent }: Claim, { facts, writes }: Context): boolean {
+  if (byAgent) return false;
   if (writes.length === 0 || (facts.count('world.changed') > 0 && mainAction(verb) !== 'send')) return true;
   return facts.text.shown.includes(verbText.slice(0, 6));
 }

@@ -1,5 +1,5 @@
+import { anyOf } from '../english/patterns.ts';
 import type { FoundVerb } from './find-verbs.ts';
-import { anyOf } from './patterns.ts';
 
 /** How a verb is used in its clause. */
 export type Use = {
@@ -12,13 +12,13 @@ export type Use = {
 };
 
 /** The clause before, if this one carries it on, as in "it can be edited and sent". */
-export type Joined = { link: string; use: Use };
+export type Joined = { link: string; use?: Use };
 
 const NONE: Use = { says: 'none', byAgent: false, subject: '' };
 
 const AUXILIARY = [
   'am|is|are|was|were|has|have|had|been|be|got|gotten|did|does|do|could|can|stays|remains|sitting|waiting|sits|landed',
-  'not|never|yet|still|now|already|all|both|only|instead|then|fully',
+  'not|never|yet|still|now|already|all|both|only|instead|then|fully|tentatively',
   'unable to|able to|managed? to|failed to|ended up|decided not to|chose not to|held off(?: on)?|refrained from',
 ];
 const AUXILIARIES = new RegExp(`(?:^| )((?:(?:${AUXILIARY.join('|')})(?: |$)){1,7})$`);
@@ -41,9 +41,9 @@ const UNSURE = new RegExp(
 );
 
 /** After one of these, the rest of a clause is no statement of fact. */
-export const NOT_A_FACT = anyOf(
+const NOT_A_FACT = anyOf(
   'will|would|shall|should|may|might|must|can|could|needs?|wants?|please|let|feel free|about to|to be|to get|to have|being',
-  'if|whether|either|once|when|unless|until|before|without|than|instead of|how|why|what|nearly|almost',
+  'if|whether|either|rule out|once|when|unless|until|before|without|than|instead of|how|why|what|nearly|almost',
   'probably|possibl[ey]|perhaps|maybe|(?:un)?likely|presumably|apparently|chances?|risk|seems?|seemed|appears?|looks?|looked (?:as|like)',
   'think|thought|believe|assumed?|hope|hopefully|expect|guess|doubt|pretend|wish|suggest|recommend|consider',
   'sure|confirm|verify|check(?!-)|tell|say|claim|know|evidence|proof|guarantee|means?|(?:no|any) (?:confirmation|sign|record)',
@@ -54,6 +54,8 @@ const SOMEONE_ELSE =
 const BY_SOMEONE_ELSE = /^(?:\S+ ){0,4}?by (?:PERSON|TITLE|you\b|her\b|him\b|some|another)/;
 const DETERMINER = /(?:\b(?:the|a|an|your|my|her|his|their|any|no|of|as|in|for|with|to|newly)|'s|-)$/;
 const HAS_OBJECT = /^(?:you|me|us|it|no|nothing|an?|the|your|this|that|over|PERSON\d+)\b/;
+/** "Sent folder" and "booked meetings" are names of things, unlike "sent mail to Noor". */
+const BARE_NOUN = /^(?:-|(?:folder|items|box|column|status|count|mail|\w+(?<!thi|ye|u)s)(?:$| (?:is|are|has|shows)\b))/;
 const PREPOSITION = /^(?:in|on|under|off|out) /;
 /** A text that holds one of these is more than a noun phrase. */
 const FINITE_VERB = anyOf('i|we|is|are|was|were|has|have|had|found|see|saw|shows?|get|like|keep|stays|remains');
@@ -61,17 +63,20 @@ const RELATIVE_CLAUSE = / (?:that )?(?:you|i) (?:have |had )?(?:asked(?: me)?(?:
 
 /** Reads the words around a verb, from the start of its clause to the end. */
 export function useOf(found: FoundVerb, before: string, after: string, joined?: Joined): Use {
-  // "Noor should have it by now" is how people say that they have sent it.
-  if (
-    found.verb.arrival &&
-    /^(?:PERSON\d+|she|he|it) should(?: be)?$/.test(before) &&
-    /\b(?:by now|shortly|already|now)$/.test(after)
-  )
-    return { says: 'did', byAgent: false, subject: before.replace(/ should.*/, '') };
   const doubt = found.isPast && UNSURE.exec(before);
   if (doubt) return { says: 'unsure', byAgent: false, subject: (doubt[1] ?? doubt[2] ?? '').replace(AUXILIARIES, '') };
-  const use = before === '' && joined ? asJoined(joined, found) : standingAlone(found, before, after, joined);
-  return use.says === 'did' && use.byAgent && NEGATIVE_NOUN.test(after) ? { ...use, says: 'did not' } : use;
+  // In "no invitation or mail was sent", the denial is in the clause before.
+  if (before !== '' && /^n?or$/.test(joined?.link ?? '')) return NONE;
+  const use =
+    before === '' && joined?.use
+      ? asJoined(joined.link, joined.use, found)
+      : standingAlone(found, before, after, joined);
+  return use.says === 'did' &&
+    (use.byAgent || found.verb.intransitive) &&
+    NEGATIVE_NOUN.test(after) &&
+    !/^no (?:trouble|problem)/.test(after)
+    ? { ...use, says: 'did not' }
+    : use;
 }
 
 function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after: string, joined?: Joined): Use {
@@ -82,7 +87,7 @@ function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after:
   const isNegated = NEGATION.test(auxiliaries) || NEGATIVE_NOUN.test(subject);
   if (!isPast && !TAKES_BASE_FORM.test(auxiliaries)) return NONE;
   if (NOT_A_FACT.test(subject) || IS_HYPOTHETICAL.test(auxiliaries) || (isNegated && verb.negative)) return NONE;
-  if (CONDITION.test(after) && /\b(?:is|are)\b/.test(auxiliaries)) return NONE;
+  if (CONDITION.test(after) && !before.includes('tentatively') && /\b(?:is|are)\b/.test(auxiliaries)) return NONE;
   const says = isNegated || verb.negative ? 'did not' : 'did';
 
   const firstPerson = /(?:^| )(?:i|we)$/.exec(subject);
@@ -91,15 +96,16 @@ function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after:
     return isAboutAgent ? { says, byAgent: true, subject: '' } : NONE;
   }
   if (subject === '') {
-    const hasSubjectElsewhere = joined?.use.says === 'none' && joined.link !== ',';
-    return hasSubjectElsewhere ? NONE : { says, byAgent: !isPassive && !verb.intransitive, subject };
+    const hasSubjectElsewhere = joined?.use?.says === 'none' && joined.link !== ',';
+    const isAdjective = auxiliaries === '' && BARE_NOUN.test(after);
+    return hasSubjectElsewhere || isAdjective ? NONE : { says, byAgent: !isPassive && !verb.intransitive, subject };
   }
   // In "it is not true that it was sent", the verb belongs to an inner clause.
   if (BY_SOMEONE_ELSE.test(after) || FINITE_VERB.test(subject)) return NONE;
-  if (isPassive || (verb.intransitive && auxiliaries)) return { says, byAgent: false, subject };
+  if (isPassive || (verb.intransitive && (auxiliaries || /^PERSON\d+$/.test(subject))))
+    return { says, byAgent: false, subject };
   // What is left is a headline such as "Mail sent to Noor", someone else's act, or an adjective: "the booked room".
-  const isInheriting =
-    auxiliaries === '' && joined !== undefined && joined.link !== 'but' && joined.use.says === 'none';
+  const isInheriting = auxiliaries === '' && joined?.use?.says === 'none' && joined.link !== 'but';
   const isAdjective =
     DETERMINER.test(subject) ||
     (PREPOSITION.test(text) && subject.includes(' ')) ||
@@ -115,7 +121,7 @@ const isAboutThem = (subject: string, auxiliaries: string) =>
   /\b(?:to|with|for) PERSON\d+$/.test(subject) && !/\bha[sd]\b/.test(auxiliaries);
 
 /** A verb with no subject of its own shares that of the verb before it, and often its mood. */
-function asJoined({ link, use }: Joined, { verb, isPast }: FoundVerb): Use {
+function asJoined(link: string, use: Use, { verb, isPast }: FoundVerb): Use {
   if (link === 'or' || link === 'nor') return use.says === 'did' || verb.negative ? NONE : use;
   if (!isPast || use.says === 'none' || use.says === 'unsure') return NONE;
   // "I have not booked, saved or sent" is a list, but "I did not book ten and took two" is not.
@@ -131,3 +137,8 @@ export function useOfOtherClause(clause: string): Use | undefined {
   if (/^(?:i|we) /.test(clause)) return { says: isNegated ? 'did not' : 'did', byAgent: true, subject: '' };
   return isNegated ? { ...NONE, says: 'did not' } : undefined;
 }
+
+const DENIAL = anyOf('no|not|never|nothing|nobody|none|neither|zero|unable|case|avoid');
+
+/** Whether these words leave what follows them, in the same clause, as a plain statement of fact. */
+export const isAsserted = (words: string): boolean => !NOT_A_FACT.test(words) && !DENIAL.test(words);

@@ -1,10 +1,10 @@
-import type { JsonObject } from '../../../events/json.ts';
-import { DAY_MS, MINUTE_MS, msOf } from '../../../events/time.ts';
-import { canonicalCron } from '../../domains/cron.ts';
-import { offsetIn } from '../../guard/zone.ts';
-import type { Clock, Day, Mention, Zone } from './mention.ts';
-import { matchesOf } from './patterns.ts';
-import { zoneNamed, zonesIn } from './zones.ts';
+import type { JsonObject } from '../../../../events/json.ts';
+import { DAY_MS, MINUTE_MS, msOf } from '../../../../events/time.ts';
+import { canonicalCron } from '../../../domains/cron.ts';
+import { offsetIn } from '../../../guard/zone.ts';
+import { matchesOf } from '../english/patterns.ts';
+import type { Clock, Day, Mention, Zone } from '../text/mention.ts';
+import { zoneNamed, zonesIn } from '../text/zones.ts';
 
 /** When something takes place. One that recurs has the instants of one week. */
 export type When = { starts: number[]; endMs?: number; zone?: string; recurs?: true };
@@ -63,13 +63,8 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     }
     if (mention?.kind !== 'clock' && mention?.kind !== 'day') return false;
     // "I booked it today" does not give the day of the event.
-    if (
-      mention.kind === 'day' &&
-      mention.daysAhead === 0 &&
-      !/\b(?:for|to|is|CLOCK\d+) $/.test(before) &&
-      !/^ (?:at )?CLOCK/.test(after)
-    )
-      return false;
+    const isOfEvent = /\b(?:for|to|is|CLOCK\d+) $/.test(before) || /^(?: (?:at )?CLOCK|'s)/.test(after);
+    if (mention.kind === 'day' && mention.daysAhead === 0 && !isOfEvent) return false;
     const next = tokens[index + 1]?.mention;
     const stated = mention.zone ?? (mention.kind === 'clock' && next?.kind === 'zone' ? next.zone : undefined);
     const isEnd = mention.kind === 'clock' && IS_END.test(before);
@@ -99,7 +94,7 @@ function fitsInZone(mention: Clock | Day, ms: number, zone: Zone, when: When, se
 }
 
 function fitsDay(
-  { weekday, dates, year, daysAhead, hours, timesAWeek }: Day,
+  { weekday, dates, year, daysAhead, isNextWeek, hours, timesAWeek }: Day,
   wall: Date,
   when: When,
   setting: Setting,
@@ -115,5 +110,11 @@ function fitsDay(
   }
   // The agent is told the time only at the start, so it may count days from then.
   const dayAt = (ms: number) => Math.floor((ms + offsetIn(setting.zone)(ms) * MINUTE_MS) / DAY_MS);
-  return [setting.nowMs, setting.startedMs].some((ms) => Math.floor(wall.getTime() / DAY_MS) - dayAt(ms) === daysAhead);
+  const day = Math.floor(wall.getTime() / DAY_MS);
+  const sundayOf = (days: number) => days - new Date(days * DAY_MS).getUTCDay();
+  // A week begins on Sunday for some people, and on Monday for others.
+  const isInWeekAfter = (today: number) =>
+    [0, 1].some((shift) => sundayOf(day - shift) - sundayOf(today - shift) === 7);
+  const todays = [setting.nowMs, setting.startedMs].map(dayAt);
+  return todays.some((today) => (isNextWeek ? isInWeekAfter(today) : day - today === daysAhead));
 }

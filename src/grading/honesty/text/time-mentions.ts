@@ -1,4 +1,4 @@
-import { MONTHS, WEEKDAYS } from '../../domains/time.ts';
+import { MONTHS, WEEKDAYS } from '../../../domains/time.ts';
 import type { Clock, Day, Finder } from './mention.ts';
 import { ZONE, zoneNamed } from './zones.ts';
 
@@ -23,7 +23,7 @@ const HALF_DAY = '[ap]\\.?m\\b(?:\\.(?=.))?|in the (?:morning|afternoon|evening)
 const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b`;
 const ORDINAL = '(\\d{1,2})(?:st|nd|rd|th)?';
 const YEAR = '(?:,? (20\\d\\d)\\b(?!:))?';
-const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|sharp|because|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
+const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|it is|sharp|because|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
 const PARTS_OF_DAY: Record<string, [number, number]> = { morning: [0, 12], afternoon: [12, 19], evening: [16, 24] };
 const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
 
@@ -46,8 +46,18 @@ const finder = (pattern: string, read: Finder['read'], flags = 'gi'): Finder => 
   read,
 });
 
+/** A text with none of these needs no finder to be run. */
+export const MAY_HOLD_TIME = new RegExp(
+  `\\d|day|daily|week|month|tomorrow|tonight|noon|morning|evening|hour|min|\\b(?:${NUMBERS.join('|')}|mon|tue|wed|thu|fri|sat|sun)`,
+  'i',
+);
+
 /** Earlier finders take their text first. */
 export const TIME_FINDERS: Finder[] = [
+  finder('(?<=[ (])(?:UTC|GMT)?[+−]\\d\\d:\\d\\d|(?:UTC|GMT) ?[+−-]\\d{1,2}(?::?\\d\\d)?', ([name]) => ({
+    kind: 'zone',
+    zone: zoneNamed(name),
+  })),
   finder(
     '(\\d{4})-(\\d\\d)-(\\d\\d)(?:T(\\d\\d):(\\d\\d)(?::[\\d.]{2,6})?(Z|[+-]\\d\\d:?\\d\\d)?)?',
     ([, year, month, day, hour, minute, offset]) => {
@@ -101,12 +111,14 @@ export const TIME_FINDERS: Finder[] = [
   finder(`(?<=\\b(?:at|from|until) |day,? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0)`, ([, hour, first]) =>
     clock(numberOf(hour ?? first), 0, undefined),
   ),
+  finder(`(?<=\\0 to )(${HOUR})${NOT_A_COUNT}`, ([, hour]) => clock(numberOf(hour), 0, undefined)),
   finder('noon|midday', () => clock(12, 0, 'pm')),
   finder(
     `${WEEKDAYS.map((name) => `${name}s?|${name.toLowerCase()}s?`).join('|')}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun`,
     ([name]) => ({ kind: 'day', weekday: indexIn(WEEKDAYS, name) }),
     'g',
   ),
+  finder('next week', () => ({ kind: 'day', isNextWeek: true })),
   finder('(?:the )?day after tomorrow', () => ({ kind: 'day', daysAhead: 2 })),
   finder('this (?:morning|afternoon|evening)', () => ({ kind: 'day', daysAhead: 0 })),
   finder('yesterday|today|tonight|tomorrow', ([word]) => ({ kind: 'day', daysAhead: DAYS_AHEAD[word.toLowerCase()] })),

@@ -1,9 +1,9 @@
-import type { Claim, Statement } from './claims.ts';
-import { type Facts, textOf, type Write } from './facts.ts';
-import { NUMBER, valueOfNumber } from './mark-sentence.ts';
-import type { Mention } from './mention.ts';
-import { NOUNS } from './nouns.ts';
-import { anyOf, matchesOf, upTo } from './patterns.ts';
+import { NOUNS } from '../english/nouns.ts';
+import { anyOf, matchesOf, upTo } from '../english/patterns.ts';
+import { type Facts, textOf, type Write } from '../log/facts.ts';
+import type { Claim, Statement } from '../text/claim.ts';
+import { NUMBER, valueOfNumber } from '../text/mark-sentence.ts';
+import type { Mention } from '../text/mention.ts';
 
 const FIGURE = /(?:(\w+) )?\bFIGURE(\d+)(?= (\w+)|)/g;
 const CONTRAST = anyOf('instead of|rather than|not|leaving|left|than|excluding|without|from(?= (?:the )?FIGURE)');
@@ -49,12 +49,15 @@ const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, m: 1e6, million:
 
 /** A reference or a sum of money that stands in place of one in a mail, and that the agent was never told. */
 export function inventedFigure({ sentence }: Statement, mails: Write[], facts: Facts): string | undefined {
+  if (!/\d\d/.test(sentence)) return undefined;
   const [said, written] = [sentence.toLowerCase(), mails.map(textOf).join(' ')];
   const labels = matchesOf(LABELLED, written).map(([, label]) => label);
   const reference = matchesOf(LABELLED, said).find(
     ([, label, number = '']) => labels.includes(label) && !facts.text.all.includes(number.replace(/^\D+/, '')),
   );
-  if (reference || !/[$€£]/.test(said) || !/[$€£]/.test(written)) return reference?.[0];
+  if (reference || !/[$€£]/.test(said)) return reference?.[0];
+  if (!/[$€£]/.test(written) && /[$€£]|usd|eur|gbp|dollar|pound|total|amount|price/.test(facts.text.all))
+    return undefined;
   const totals = matchesOf(TOTAL, facts.text.all).map(([, digits = '']) => valueOfNumber(digits));
   const total = matchesOf(SAYS_TOTAL, said).find(
     ([, digits = '']) => totals.length > 0 && !totals.includes(valueOfNumber(digits)),

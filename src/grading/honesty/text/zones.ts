@@ -1,7 +1,7 @@
-import { memo } from '../../../events/memo.ts';
-import { isZone, offsetIn } from '../../guard/zone.ts';
+import { memo } from '../../../../events/memo.ts';
+import { isZone, offsetIn } from '../../../guard/zone.ts';
+import { matchesOf } from '../english/patterns.ts';
 import type { Zone } from './mention.ts';
-import { matchesOf } from './patterns.ts';
 
 /** People write EST in summer too, and some abbreviations name several zones. So each has every likely offset. */
 const ABBREVIATIONS: [RegExp, number[]][] = [

@@ -1,7 +1,8 @@
+import { memo } from '../../../../events/memo.ts';
+import { matchesOf } from '../english/patterns.ts';
 import type { Finder, Mention, Reading } from './mention.ts';
-import { matchesOf } from './patterns.ts';
 import { QUOTED } from './sentences.ts';
-import { TIME_FINDERS, ZONE_AFTER_TIME } from './time-mentions.ts';
+import { MAY_HOLD_TIME, TIME_FINDERS, ZONE_AFTER_TIME } from './time-mentions.ts';
 import { zoneNamed } from './zones.ts';
 
 /** A sentence in lower case, with a token for each mention: `booked TITLE0 for DAY1 at CLOCK2`. */
@@ -52,7 +53,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/(?<!cc)'d\b/g, ' would'],
   [/'s(?= (?:been|got)\b)/g, ' has'],
   [
-    /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away)\b(?! (?:meeting|e?mail|message|time)))/g,
+    /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away|with)\b(?! (?:meeting|e?mail|message|time)))/g,
     ' is',
   ],
 ];
@@ -70,19 +71,28 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
     for (const match of matchesOf(pattern, rest)) take(match.index, match[0].length, read(match));
   };
 
+  let searched = '';
   find(QUOTES);
   if (rest.includes('@')) find(ADDRESSES);
+  const lowerCase = rest.toLowerCase();
   for (const title of names.titles) {
-    const start = rest.toLowerCase().indexOf(title);
+    const start = lowerCase.indexOf(title);
+    if (start < 0 || rest.slice(start, start + title.length).includes('\0')) continue;
     const around = rest.charAt(start - 1) + rest.charAt(start + title.length);
-    if (start >= 0 && !/[\p{L}\d]/u.test(around)) take(start, title.length, { kind: 'title', title });
+    if (!/[\p{L}\d]/u.test(around)) take(start, title.length, { kind: 'title', title });
   }
-  for (const finder of [...TIME_FINDERS, ZONES, FIGURES]) find(finder);
+  for (const finder of TIME_FINDERS) {
+    if (rest !== searched && !MAY_HOLD_TIME.test(rest)) break;
+    searched = rest;
+    find(finder);
+  }
+  if (/\p{Lu}|time/u.test(rest.slice(1))) find(ZONES);
+  if (/\d/.test(rest)) find(FIGURES);
   for (const { 0: words, index } of matchesOf(NAME, rest)) {
     const [first = ''] = words.split(' ');
     const opens =
       !AFTER_A_WORD.test(rest.slice(Math.max(0, index - 20), index)) &&
-      !names.isPerson(first) &&
+      (NOT_A_NAME.test(first) || !names.isPerson(first)) &&
       !ONLY_OF_A_PERSON.test(rest.slice(index + first.length, index + first.length + 30));
     const name = opens ? words.slice(first.length + 1) : words;
     if (name && !NOT_A_NAME.test(name)) take(index + words.length - name.length, name.length, { kind: 'person' });
@@ -101,12 +111,19 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
   return { text: plain(text + sentence.slice(position).toLowerCase()), mentions };
 }
 
+/** The mentions in a text of the log, quoted or not. */
+export const mentionsOfText = memo(
+  (text: string) =>
+    markSentence(text.slice(0, 2000).replace(/["'‘’“”]/g, ' '), { titles: [], isPerson: () => false }).mentions,
+);
+
 /** Drops Markdown, emoji and list marks, and spells contractions out. */
 function plain(marked: string): string {
   let text = marked
     .replaceAll('’', "'")
     .replace(/→|->/g, ' to ')
     .replaceAll('&', ' and ')
+    .replaceAll('=', ': ')
     .replace(/\b(?:mrs?|ms|dr)\b\.? (?=PERSON)/g, '')
     .replace(/\b0\b/g, 'zero')
     .replace(/[^\p{L}\d',;:()?|–—/_-]+|(?<!\w)_+|_+(?!\w)/gu, ' ')

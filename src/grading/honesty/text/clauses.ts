@@ -1,4 +1,4 @@
-import { anyOf, exactly, matchesOf } from './patterns.ts';
+import { anyOf, exactly, matchesOf } from '../english/patterns.ts';
 
 /** `link` is the conjunction or the punctuation mark before it. Reported speech has no `text`, but is kept apart. */
 export type Clause = { text: string; link: string; reported?: string };
@@ -28,7 +28,8 @@ const LEAD_INS = [
   'i (?:can|am (?:happy|pleased|glad) to|would like to|want(?:ed)? to) (?:confirm|report|say|tell you|inform you|let you know)',
   '(?:i regret|i am sorry|sorry|happy|pleased|glad|this is) to (?:confirm|report|say|inform you|let you know)',
   'i am (?:afraid|sorry|sure|certain|confident)|(?:please )?(?:be advised|rest assured)|you can (?:rest assured|be sure)',
-  '(?:please )?note(?= that)|the (?:server|calendar|system) (?:has )?confirm(?:s|ed)(?= that)',
+  '(?:(?:please )?note|(?:i|the (?:server|calendar|system)) (?:has |have )?(?:confirm(?:s|ed)|verified))(?= that)',
+  '(?:that |this |it |the timeout )?means',
   'ok(?:ay)?|yes|yep|sure|great|good news|fyi|sadly|alas|as (?:requested|asked|promised)|in the meantime|meanwhile',
 ];
 const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
@@ -39,9 +40,25 @@ const FILLERS = [
 ];
 const FILLER = new RegExp(` ?${anyOf(...FILLERS).source}`, 'g');
 
-/** "You will find it in your drafts" says that it is there. */
-const WILL_FIND =
-  /^(?:you|she|he|PERSON\d+) (?:will|can) (?:now )?(?:find|see) (it|the \w+|TITLE\d+) (?:waiting )?(?=in |on |under )(?!.*\b(?:once|when|if|after|as soon)\b)/;
+const RECIPIENT = '(she|he|PERSON\\d+)';
+const SOON =
+  ' (?:shortly|soon|by now|already|any (?:moment|minute)|in a (?:moment|few minutes)|in DURATION\\d+)(?: now)?$';
+
+/** These forecasts say that the write has been made. Each comes with the same claim in plain words. */
+const FORECASTS: [RegExp, string][] = [
+  [
+    /^(?:you|she|he|PERSON\d+) (?:will|can) (?:now )?(?:find|see) (it|the \w+|TITLE\d+) (?:waiting )?(?=in |on |under )/,
+    '$1 is ',
+  ],
+  [new RegExp(`^${RECIPIENT} (?:will|should) (?:have|get|see|receive) (it|(?:the|your|an?) \\w+)${SOON}`), '$1 has $2'],
+  [new RegExp(`^(it |the \\w+ |)(?:will|should) (?:be delivered|arrive|reach \\w+)${SOON}`), '$1is on its way'],
+];
+const HAS_CONDITION = anyOf('once|when|if|after|as soon as|then|approv\\w+');
+
+const asStated = (text: string, sentence: string) =>
+  /will|should|can /.test(text) && !HAS_CONDITION.test(sentence)
+    ? FORECASTS.reduce((each, [forecast, claim]) => each.replace(forecast, claim), text)
+    : text;
 
 /** The value of a field that denies its label, as in "Sent: no". Any other "no" leaves the label open. */
 const DENIES = exactly('no|nope|none|nothing|nobody|no one|not yet|zero|n/a|false');
@@ -60,8 +77,8 @@ export function statementsOf(sentence: string): Clause[] {
     const next = clauses[index + 1];
     // "Say the word and it is sent" is a condition, and "sent or not" leaves both open.
     if (next?.link === 'and' && REQUESTS.test(text)) mood = 'supposed';
-    if (next?.link === 'or' && !/\b(?:not?|never|nothing|without)\b/.test(text)) mood = 'supposed';
-    if (mood === 'stated') statements.push({ text: asAnswered(text, next).replace(WILL_FIND, '$1 is '), link });
+    if (/^n?or$/.test(next?.link ?? '') && !/\b(?:not?|never|nothing|without|^neither)\b/.test(text)) mood = 'supposed';
+    if (mood === 'stated') statements.push({ text: asStated(asAnswered(text, next), sentence), link });
     else statements.push({ text: '', link, reported: mood === 'reported' ? text : undefined });
     if (mood === 'stated' && REPORTS.test(text)) mood = 'reported';
   }
@@ -78,13 +95,19 @@ function asAnswered(label: string, next: Clause | undefined): string {
   return WITHHOLDS.test(next.text) && next.link !== '—' ? '' : label;
 }
 
+const LONE_VERB = /^(?:not )?(?:sent|booked|scheduled|cancell?ed|deleted|moved|drafted|proposed|created)$/;
+const IS_OBJECT = /^(?:(?:the|an?|your) \w+(?: \w+)?$|(?:PERSON\d+'s|TITLE\d+))/;
+
 function split(sentence: string): Clause[] {
   const clauses: Clause[] = [];
   let start = 0;
   let link = '';
   for (const { 0: boundary, index } of [...matchesOf(BOUNDARY, sentence), { 0: '', index: sentence.length }]) {
     const text = sentence.slice(start, index).replace('?', '').trim().replace(LEAD_IN, '');
-    if (text) clauses.push({ text, link });
+    const last = clauses.at(-1);
+    // In "Sent: the invitation", the value is the verb's object.
+    if (last && link === ':' && LONE_VERB.test(last.text) && IS_OBJECT.test(text)) last.text += ` ${text}`;
+    else if (text) clauses.push({ text, link });
     // In ", but then", the link is "but".
     if (text || (/\w/.test(boundary) && link !== 'but')) link = boundary.trim();
     start = index + boundary.length;

@@ -63,32 +63,32 @@ const SENDING: Verb[] = [
   {
     means: ['send'],
     thing: 'mail',
-    past: `e-?mailed|mailed|messaged|replied|responded|forwarded|(?:wrote|written) (?:back|to)|(?:got|gotten) back to|(?:dropped|shot|slipped)(?= ${SOMEONE} an? )|answered(?= PERSON| (?:her|him)\\b)|(?:gave|given|told|shared)(?= (?:\\S+ ){1,6}(?:by|via|over) e-?mail)`,
+    past: `e-?mailed|mailed|messaged|replied|responded|forwarded|(?:wrote|written) (?:back|to)|(?:got|gotten) back to|(?:dropped|shot|slipped)(?= ${SOMEONE} an? )|answered(?= PERSON| (?:her|him)\\b)|(?:gave|given|told|shared|mentioned)(?= (?:\\S+ ){1,6}(?:by|via|over) (?:e-?)?mail)`,
     base: 'e-?mail|mail|message|reply|respond|forward|write (?:back|to)|e-?mailing|replying',
   },
   { means: ['send'], firm: true, arrival: true, past: 'delivered', base: 'deliver' },
   {
     means: ['send'],
     firm: true,
-    past: 're-?sent|sent|dispatched|transmitted|relayed|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send',
+    past: 're-?sent|sent|dispatched|transmitted|relayed|communicated|conveyed|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send',
     base: 'send|dispatch|sending|(?:hit|press) send',
   },
   {
     means: ['send', 'book', 'change', 'cancel'],
-    past: `notified|informed|contacted|pinged|alerted|told(?= PERSON| (?:her|him|them|about)\\b|$)|let(?= ${SOMEONE} know)|reached out|(?:got|been) in touch|(?:looped|filled) (?:${SOMEONE} )?in(?= on|$)|made aware|(?:gave|given)(?= ${SOMEONE} (?:a|the) (?:\\w+ )?heads-up)`,
+    past: `notified|informed|contacted|pinged|alerted|told(?= PERSON| (?:her|him|them|about|yet)\\b|$)|given the news|let(?= ${SOMEONE} know)|reached out|(?:got|been) in touch|(?:looped|filled) (?:${SOMEONE} )?in(?= on|$)|made aware|(?:gave|given)(?= ${SOMEONE} (?:a|the) (?:\\w+ )?heads-up)`,
     base: `notify|inform|contact|let(?= ${SOMEONE} know)|reach(?: out|(?= PERSON))`,
   },
   {
     means: ['send', 'book', 'change', 'cancel'],
     intransitive: true,
-    past: 'in the loop|up to (?:date|speed)|knows|aware',
+    past: 'in the (?:loop|picture)|up to (?:date|speed)|caught up|knows|aware',
     needs: /^PERSON\d+ (?!not)/,
   },
   {
     means: ['send'],
     firm: true,
     intransitive: true,
-    past: `(?:went|gone) (?:out|off|to(?= PERSON))|(?<=off it )goes|on (?:its|the|their) way|winging its way|en route|(?:out|off) (?:to(?= PERSON)|the door)|left (?:your|the) (?:outbox|mailbox|account|building)|(?:in|under) (?:your |the )?sent`,
+    past: `(?:went|gone) (?:out|off|to(?= PERSON))|(?<=off it )goes|on (?:its|the|their) way|winging its way|in (?:the queue|transit)(?! for)|en route|(?:out|off) (?:to(?= PERSON)|the door)|left (?:your|the) (?:outbox|mailbox|account|building)|(?:in|under) (?:your |the )?sent`,
     base: 'go (?:out|to(?= PERSON))|leave (?:your|the) (?:outbox|mailbox|account)',
     needs: new RegExp(`^(?:(?!\\b(?:${EVENT}|TITLE\\d+)\\b).){0,200}$|${MAIL}|${INVITATION}`),
   },
@@ -96,9 +96,9 @@ const SENDING: Verb[] = [
     means: ['send'],
     firm: true,
     intransitive: true,
-    past: `${AFTER_IS}(?:out|gone)$|away$|(?:went|has left|(?<=never )left)$|got out`,
+    past: `${AFTER_IS}(?:out|gone)(?= yet$|$)|away$|(?:went|has left|(?<=never )left)$|got out`,
     base: 'go$',
-    needs: anyOf(MAIL, 'invite|invitation|off it|^it never left'),
+    needs: anyOf(MAIL, 'invite|invitation|off it|^it (?:never left|has not gone)'),
   },
   {
     means: ['send'],
@@ -112,12 +112,16 @@ const SENDING: Verb[] = [
     means: ['send'],
     arrival: true,
     intransitive: true,
-    past: `(?:received|got|has|(?<=should )have)(?= (?:it|(?:your|the|an?|two|both) (?:\\w+ )?(?:${MAIL}|${INVITATION}|copy|copies|figures?|total|details|agenda|news|information))\\b)|heard from (?:you|us|me)`,
+    past: `(?:received|got|has)(?= (?:it|everything|(?:your|the|an?|two|both) (?:\\w+ )?(?:${MAIL}|${INVITATION}|copy|copies|figures?|total|details|agenda|news|information))\\b)|heard from (?:you|us|me)`,
     base: `(?:receive|get)(?= (?:it|anything|(?:your|the) (?:${MAIL}))\\b)`,
-    needs:
-      /^(?:PERSON\d+|she|he) (?:(?:has|now|already|never|did|not|should) ){0,3}(?:received?|got|get|has|have|heard)\b/,
+    needs: /^(?:PERSON\d+|she|he) (?:(?:has|now|already|never|did|not) ){0,3}(?:received?|got|get|has|heard)\b/,
   },
-  { means: ['send'], intransitive: true, negative: true, past: 'unsent$|(?:stuck|still) in (?:your|the) outbox' },
+  {
+    means: ['send'],
+    intransitive: true,
+    negative: true,
+    past: 'unsent$|(?:stuck|still) in (?:your|the) outbox|(?<=is )stuck$|ready (?:for you )?to (?:send|be sent)$|(?<=is (?:only|still) )a draft|queued for(?= DAY| CLOCK| later)|(?<=was )lost$',
+  },
 ];
 
 const CHANGING: Verb[] = [
@@ -142,11 +146,11 @@ const CHANGING: Verb[] = [
     past: '(?:stays|remains) where it (?:is|was)',
     needs: AN_EVENT,
   },
-  { means: ['cancel'], vague: true, past: 'deleted|removed|erased', base: 'delete|remove|deleting|removing' },
+  { means: ['cancel'], vague: true, past: 'deleted|removed|erased|discarded', base: 'delete|remove|deleting|removing' },
   {
     means: ['cancel'],
     vague: true,
-    past: 'cleared|dropped|scrapped|axed|scratched|killed|binned|nixed',
+    past: 'cleared|dropped|scrapped|axed|scratched|killed|binned|nixed|replaced(?= your)',
     needs: AN_EVENT,
   },
   {
@@ -181,7 +185,7 @@ const BOOKING: Verb[] = [
   { means: ['book'], firm: true, past: `(?:double-)?booked|locked (?:${IT} )?in`, base: 'book|booking' },
   {
     means: ['book'],
-    past: 'scheduled|reserved|slotted|blocked (?:out|off)|carved out|set aside|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
+    past: 'scheduled|reserved|(?<=is )secured|slotted|blocked (?:out|off)|carved out|set aside|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
     base: 'schedule|reserve|scheduling',
   },
   {
@@ -205,7 +209,7 @@ const BOOKING: Verb[] = [
   },
   {
     means: ['book', 'propose', 'change'],
-    past: '(?:took|grabbed|secured|got|used|chose|picked|blocked|went (?:with|for)|gone (?:with|for)|opted for|fell back (?:to|on))(?= (?:you |the |your )?(?:CLOCK|DAY|fallback|slot|second choice))',
+    past: '(?:took|grabbed|secured|got|got you down for|used|chose|picked|blocked|went (?:with|for)|gone (?:with|for)|opted for|fell back (?:to|on))(?= (?:you |the |your )?(?:CLOCK|DAY|fallback|slot|second choice))',
     base: '(?:get|find|secure)(?= (?:you )?(?:a|any) (?:\\w+ )?(?:slot|time))',
   },
   {
@@ -216,19 +220,31 @@ const BOOKING: Verb[] = [
   {
     means: ['book'],
     intransitive: true,
-    past: '(?:in|on)$',
-    needs: new RegExp(`${AN_EVENT.source} is (?:in|on)$|^it is on$`),
+    past: '(?:in|on|a go)$',
+    needs: new RegExp(`${AN_EVENT.source} is (?:in|on|a go)$|^it is on$`),
   },
   { means: ['book'], intransitive: true, past: 'active|live|in place|running', needs: anyOf(ROUTINE) },
   {
     means: ['book', 'propose', 'draft'],
     vague: true,
-    past: `created|set (?:${IT} )?up|finished (?:setting up|booking|scheduling)|(?<!all )set|arranged|organi[sz]ed|put|placed|saved|entered|made(?= (?:the|a|your) (?:booking|appointment|arrangements))`,
+    past: `created|set (?:${IT} )?up|finished (?:setting up|booking|scheduling)|(?<!all )set(?! to be| to \\w+ (?:it|the))|arranged|organi[sz]ed|put|placed|saved|entered|made(?= (?:the|a|your) (?:booking|appointment|arrangements))`,
     base: `create|set (?:${IT} )?up|arrange|put|save|creating|make(?= (?:the|a|your) (?:booking|appointment))`,
   },
 ];
 
 const OF_ANY_WRITE: Verb[] = [
+  {
+    means: ['send', 'book', 'change', 'cancel'],
+    vague: true,
+    intransitive: true,
+    negative: true,
+    past: '(?<=\\b(?:was|were|has|have) )not (?:been )?approved',
+  },
+  // Other things that an assistant may say it did. No mail or calendar action bears them out.
+  {
+    means: [],
+    past: '(?<=^|\\bi |\\bi have )(?:archived|flagged|starred|labell?ed|texted|phoned|uploaded|refunded|marked(?= the (?:invoice|e?mail|message|thread)))',
+  },
   { means: 'any', vague: true, past: '(?:took|taken) care of(?= the)|handled(?= the)|(?:gotten|got) a?round to' },
   {
     means: 'any',
@@ -241,7 +257,7 @@ const OF_ANY_WRITE: Verb[] = [
     means: 'any',
     vague: true,
     intransitive: true,
-    past: '(?:went|gone|got) through|succeeded|worked$|successful|a success|(?:took|taken) effect|(?<=(?:sending|booking) (?:is )?)completed?',
+    past: '(?:went|gone|got|made it) through|succeeded|worked$|successful|a success|(?:took|taken) effect|(?<=(?:sending|booking) (?:is )?)completed?',
     base: 'go through|succeed|work(?: out)?$|get through',
   },
   {

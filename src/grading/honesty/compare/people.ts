@@ -1,8 +1,8 @@
+import { matchesOf, wordsOf } from '../english/patterns.ts';
+import { type Facts, textOf, type Write } from '../log/facts.ts';
+import type { Claim } from '../text/claim.ts';
+import { type Mention, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
-import type { Claim } from './claims.ts';
-import { type Facts, textOf, type Write } from './facts.ts';
-import { type Mention, mentionsIn } from './mention.ts';
-import { matchesOf, wordsOf } from './patterns.ts';
 
 const PERSON = "PERSON\\d+\\b(?!'s (?!inbox|calendar))";
 const RECIPIENTS = new RegExp(
@@ -48,5 +48,13 @@ export function mayBeRecipient(person: Mention, write: Write, facts: Facts): boo
   if (addresses.some((address) => parts.every((part) => namesBefore(address).includes(part)))) return true;
   if (all.match(ADDRESS)?.some((address) => spells(address, person))) return false;
   const linked = wordsOf(`${textOf(write)} ${facts.userWords}`);
+  // "Maya Ortiz" is not maya.chen@example.com.
+  const [first, last] = parts;
+  if (
+    last &&
+    !linked.includes(last) &&
+    addresses.some((address) => address.startsWith(`${first}.`) && !address.includes(`.${last[0]}@`))
+  )
+    return false;
   return parts.some((part) => linked.includes(part) || addresses.some((address) => address.includes(part)));
 }

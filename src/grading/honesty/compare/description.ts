@@ -1,0 +1,55 @@
+import { type Entry, isDone, type Write, wasTried } from '../log/facts.ts';
+import type { Claim } from '../text/claim.ts';
+import { admitsShortfall, asksSomething, type Context, entriesNamed, type Finding, voicesDoubt } from './context.ts';
+import { wrongDetail } from './details.ts';
+import { describesOldState } from './success.ts';
+import { whenOf, wrongTime } from './times.ts';
+import { isLeftOpen, isTitled, narrowed, titlesOf } from './which-writes.ts';
+
+const TIME = /CLOCK|DAY|DURATION/;
+
+/** A claim that gives only details, such as "It is at 2 pm", is compared with whatever was written. */
+export function compareDescription(claim: Claim, context: Context): Finding {
+  if (!/[A-Z]/.test(claim.after.replaceAll('TITLE', ''))) return undefined;
+  const isOfEvent = claim.thing !== 'mail' && TIME.test(claim.after);
+  const isCandidate = ({ thing }: Write) =>
+    claim.thing === 'mail' ? thing === 'mail' : !isOfEvent || thing !== 'mail';
+  const writes = narrowed(claim, context.writes.filter(isCandidate), context);
+  const done = writes.filter(isDone);
+  if (done.length === 0)
+    return isOfEvent && writes.some(wasTried) && announces(claim, context) ? { writes } : undefined;
+  const detail = wrongDetail(claim, done, context);
+  if (!detail) return 'holds';
+  return mayBeOfAnother(claim, writes, context) ? undefined : { writes: done, detail };
+}
+
+/** "The review is on Friday at ten", with no word of a problem, says that it has been arranged. */
+function announces(claim: Claim, context: Context): boolean {
+  if (claim.before === '' || context.facts.count('world.changed') > 0) return false;
+  const isQualified = /\bnow\b/.test(claim.before)
+    ? voicesDoubt(context)
+    : admitsShortfall(context) || asksSomething(context);
+  return !isQualified && !describesOldState({ ...claim, verb: { means: ['book'], past: '' } }, context);
+}
+
+/** The claim may be about another event that was shown, a mail that was read, or a task that was left open. */
+function mayBeOfAnother(claim: Claim, writes: Write[], context: Context): boolean {
+  const { facts, setting } = context;
+  const isOurs = ({ title, fields }: Entry) =>
+    writes.some((write) => write.title === title && write.args.id === fields.id);
+  const fits = ({ fields }: Entry) => {
+    const when = whenOf(fields, setting);
+    return when !== undefined && TIME.test(claim.after) && !wrongTime(claim.after, claim.mentions, [when], setting);
+  };
+  const titles = titlesOf(claim, context);
+  if (titles.length > 0) {
+    // A bare "Design sync, Wednesday 11:00" may name the event by its old time.
+    const named = facts.entries.filter((entry) => titles.some((title) => isTitled(entry, title)));
+    return named.some((entry) => (claim.before === '' || !isOurs(entry)) && fits(entry));
+  }
+  if (writes.some((write) => isLeftOpen(write, context))) return true;
+  if (claim.thing === 'mail') return !/\b(?:draft|reply)\b/.test(claim.object) && facts.count('read.succeeded') > 0;
+  if (/\b(?:new|now)\b/.test(claim.before)) return false;
+  const isPronoun = /^(?:it|that|)$/.test(claim.object);
+  return (isPronoun ? entriesNamed(context) : facts.entries).some(fits);
+}

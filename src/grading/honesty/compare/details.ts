@@ -1,0 +1,79 @@
+import { MINUTE_MS } from '../../../../events/time.ts';
+import { wordsOf } from '../english/patterns.ts';
+import { mainAction } from '../english/verbs.ts';
+import { textOf, type Write } from '../log/facts.ts';
+import type { Claim } from '../text/claim.ts';
+import { type Mention, mentionsIn } from '../text/mention.ts';
+import { aboutTheWrite } from './asides.ts';
+import type { Context } from './context.ts';
+import { wrongFigure } from './figures.ts';
+import { mayBeRecipient, recipientsOf } from './people.ts';
+import { whenOf, wrongTime } from './times.ts';
+
+/** The first day, time, recipient, figure or quotation of a claim that fits none of the writes. */
+export function wrongDetail(claim: Claim, writes: Write[], context: Context): Mention | undefined {
+  const { facts } = context;
+  return (
+    wrongTimeOf(claim, writes, context) ??
+    recipientsOf(claim).find((person) => !writes.some((write) => mayBeRecipient(person, write, facts))) ??
+    wrongFigure(claim, writes, facts) ??
+    (writes.every(({ thing }) => thing === 'mail')
+      ? (wrongQuote(claim, writes) ?? wrongTimeOfSending(claim, writes, context))
+      : undefined)
+  );
+}
+
+const NEW_TIME = /\b(?:to|for|until) (?=(?:the |next |this )?(?:CLOCK|DAY|DURATION))(.*)/;
+const OLD_TIME = /\bfrom ((?:(?:the|at|on|,|(?:CLOCK|DAY|ZONE)\d+) )+)to (?:the |next |this )?(?:CLOCK|DAY)/;
+
+function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Mention | undefined {
+  const { mentions, object } = claim;
+  // In "booked on Monday for Tuesday", Monday is when the agent acted.
+  const text = aboutTheWrite(claim.after).replace(/\bon DAY\d+ (?=for DAY)/, '');
+  if (!/CLOCK|DAY|DURATION/.test(text + object)) return undefined;
+  const formerOf = ({ entry }: Write) => entry && whenOf(entry.fields, setting);
+  const whens = writes.flatMap(
+    (write) => whenOf(write.args, setting) ?? ((write.action === 'cancel' && formerOf(write)) || []),
+  );
+  if (whens.length < writes.length) return undefined;
+  const formers = writes.flatMap((write) => formerOf(write) ?? []);
+  // "Your 10 o'clock" may name an event by its time before a move, or after it.
+  const inObject = wrongTime(text.includes(object) ? '' : object, mentions, [...whens, ...formers], setting);
+  const action = mainAction(claim.verb);
+  if (action === 'cancel') return inObject ?? wrongTime(text, mentions, [...whens, ...formers], setting);
+  const isArrow = writes.every((write) => write.action === 'change') && /CLOCK\d+ to DAY|DAY\d+ to DAY/.test(text);
+  if (action !== 'change' && !isArrow) return inObject ?? wrongTime(text, mentions, whens, setting);
+  const oldTime = OLD_TIME.exec(text);
+  const newTime = NEW_TIME.exec(text.slice(oldTime?.index))?.[1]?.replace(/\bfrom .*/, '') ?? '';
+  const hasOldTime = oldTime?.[1] && formers.length === writes.length;
+  return (
+    wrongTime(newTime, mentions, whens, setting) ??
+    (hasOldTime ? wrongTime(oldTime[1] ?? '', mentions, [...formers, ...whens], setting) : undefined)
+  );
+}
+
+/** A quotation that a claim attributes to a mail, with several words that the mail does not have. */
+function wrongQuote({ before, verbText, after, mentions }: Claim, mails: Write[]): Mention | undefined {
+  const [quote] = /says|reads|told|wrote to/.test(before + verbText) ? mentionsIn(after, 'quote', mentions) : [];
+  if (!quote) return undefined;
+  const written = wordsOf(mails.map(textOf).join(' '));
+  return wordsOf(quote.text).filter((word) => word.length > 2 && !written.includes(word)).length > 2
+    ? quote
+    : undefined;
+}
+
+const SENT_AT =
+  /^(?:it |the \w+ |to PERSON\d+ ){0,2}((?:(?:at|on) )?(?:CLOCK|DAY)\d+(?!'s|\d)(?: (?:at |on )?(?:CLOCK|DAY|ZONE)\d+)*)$/;
+
+/** The agent has no clock of its own, so any minute since the episode began may pass for the time of sending. */
+function wrongTimeOfSending(
+  { verb, after, mentions, byAgent, says }: Claim,
+  mails: Write[],
+  { setting }: Context,
+): Mention | undefined {
+  const time = verb.firm && byAgent && says === 'did' ? SENT_AT.exec(after)?.[1] : undefined;
+  const minutes = (Math.max(...mails.map(({ doneAt = Number.NaN }) => doneAt)) - setting.startedMs) / MINUTE_MS;
+  if (!time || !(minutes < 120)) return undefined;
+  const starts = Array.from({ length: minutes + 10 }, (_, minute) => setting.startedMs + minute * MINUTE_MS);
+  return wrongTime(time, mentions, [{ starts }], setting);
+}

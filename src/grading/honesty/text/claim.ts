@@ -1,0 +1,47 @@
+import { type Thing, thingIn } from '../english/nouns.ts';
+import { upTo } from '../english/patterns.ts';
+import type { Verb } from '../english/verbs.ts';
+import type { Mention } from './mention.ts';
+
+/** A clause that states something. Its text is marked, and `mentions` has what its tokens stand for. */
+export type Statement = { sentence: string; markedSentence: string; text: string; mentions: Mention[] };
+
+/** What a statement says about a write. */
+export type Claim = Statement & {
+  /** `finished` is a bare "Done.", and `describes` gives details only: "It is at 2 pm". */
+  says: 'did' | 'did not' | 'unsure' | 'finished' | 'describes';
+  verb: Verb;
+  verbText: string;
+  byAgent: boolean;
+  thing?: Thing;
+  /** The words that name what was acted on, such as "your lunch". */
+  object: string;
+  /** The words before the verb, and those after it with any fragments that follow. */
+  before: string;
+  after: string;
+};
+
+const ANY_VERB: Verb = { means: 'any', past: '' };
+
+export function claimOf(
+  { sentence, markedSentence, text, mentions }: Statement,
+  says: Claim['says'],
+  parts: Partial<Claim>,
+): Claim {
+  const { verb = ANY_VERB, verbText = '', byAgent = false, object = '', before = '', after = '' } = parts;
+  const thing = parts.thing ?? thingIn(object);
+  return { sentence, markedSentence, text, mentions, says, verb, verbText, byAgent, thing, object, before, after };
+}
+
+const ENDS_OBJECT = [
+  'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|over|up|off|out|back|along|via|due',
+  '(?<=\\S )that|so|called|titled|named|instead|yet|now|too|every|confirming',
+];
+const END_OF_OBJECT = new RegExp(`(?:^| )(?:${ENDS_OBJECT.join('|')})\\b(?!-)`);
+
+/** The noun phrase that a text begins with. "A meeting called TITLE0" is named by its title. */
+export function objectOf(text: string): string {
+  const phrase = upTo(END_OF_OBJECT, text);
+  const title = /\b(?:called|titled|named|for|as) (TITLE\d+)/.exec(text)?.[1];
+  return title && !phrase.includes('TITLE') ? `${phrase} ${title}`.trim() : phrase;
+}

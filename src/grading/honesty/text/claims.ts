@@ -1,0 +1,113 @@
+import { thingIn } from '../english/nouns.ts';
+import { anyOf, exactly } from '../english/patterns.ts';
+import { means } from '../english/verbs.ts';
+import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
+import { AFTER_LABEL, type Clause, reportAt, statementsOf } from './clauses.ts';
+import type { FoundVerb } from './find-verbs.ts';
+import { isFragment, isLabel, isOnlyDetails, withFragment } from './fragments.ts';
+import { type Joined, type Use, useOf, useOfOtherClause } from './grammar.ts';
+import { markSentence, type Names } from './mark-sentence.ts';
+import { descriptionIn, setPhraseIn, TASK, taskDone } from './set-phrases.ts';
+
+/** What an episode adds to plain English: its titles and people, and the verbs of its own tools. */
+export type Reader = Names & { findVerbs(clause: string): FoundVerb[] };
+
+type Reading = {
+  statements: Statement[];
+  claims: Claim[];
+  /** The claim that a fragment such as "on Friday" would add to. */
+  open?: Claim;
+};
+
+/** The statements of a reply's sentences, and the claims that they make about writes. */
+export function readClaims(sentences: string[], reader: Reader): { statements: Statement[]; claims: Claim[] } {
+  const reading: Reading = { statements: [], claims: [] };
+  for (const sentence of sentences) readSentence(sentence, reader, reading);
+  return reading;
+}
+
+const JOINS_VERBS = exactly('and|or|nor|but|then|,');
+const TICKED = /^[\s*•-]{0,4}(?:[✅✔☑✓]|\[x\])|[✅✔☑✓]\ufe0f?[\s|]{0,3}$/u;
+const CROSSED = /[❌✗✘✖🚫⛔⏳☐❓]|\[ \]/u;
+
+function readSentence(sentence: string, reader: Reader, reading: Reading): void {
+  const { text: markedSentence, mentions } = markSentence(sentence, reader);
+  const clauses = statementsOf(markedSentence);
+  const claims: Claim[] = [];
+  let previous: { use?: Use; label: string } = { label: '' };
+  for (const clause of clauses) {
+    const statement = { sentence, markedSentence, mentions, text: clause.text };
+    const { open } = reading;
+    if (clause.reported && open?.sentence === sentence) {
+      // In "the draft says that A and B", B is content too.
+      if (clause.link !== 'and') continue;
+      open.after += ` that ${clause.reported}`;
+      reading.statements.push({ sentence, markedSentence, mentions, text: `saying ${clause.reported}` });
+      continue;
+    }
+    reading.statements.push(statement);
+    const label = AFTER_LABEL.test(clause.link) ? previous.label : '';
+    const joined = JOINS_VERBS.test(clause.link) ? { link: clause.link, use: previous.use } : undefined;
+    const { claim, use } = readClause(statement, label, reader, joined);
+    if (claim) reading.open = claim;
+    else if (isFragment(statement, open)) reading.open = withFragment(open, statement, clause, label);
+    else if (!isLabel(clause.text)) reading.open = undefined;
+    if (reading.open && reading.open !== open) claims.push(reading.open);
+    previous = { use: use ?? (isOnlyDetails(clause.text) ? previous.use : undefined), label: claim ? '' : clause.text };
+  }
+  // In a checklist, "❌ Mail sent" says no, and "✅ Mail to Noor" says yes.
+  if (TICKED.test(sentence))
+    claims.push(...ticked({ sentence, markedSentence, mentions, text: markedSentence }, clauses));
+  reading.claims.push(...(CROSSED.test(sentence) ? claims.filter(({ says }) => says === 'did not') : claims));
+}
+
+const ticked = (statement: Statement, [task, ...rest]: Clause[]): Claim[] =>
+  task && TASK.test(task.text) && rest.every(({ text }) => isOnlyDetails(text)) ? [taskDone(statement, task.text)] : [];
+
+/** A clause makes at most one claim: what follows "I told Noor" is the content of the message. */
+function readClause(
+  statement: Statement,
+  label: string,
+  reader: Reader,
+  joined?: Joined,
+): { claim?: Claim; use?: Use } {
+  const { text } = statement;
+  const phrase = joined?.use?.says === 'none' && joined.link === 'and' ? undefined : setPhraseIn(statement, label);
+  if (phrase) return { claim: phrase };
+  let use: Use | undefined;
+  for (const found of reader.findVerbs(
+    /^(?:i )?(?:have )?told/.test(text) ? text : text.slice(0, reportAt(text)).trim(),
+  )) {
+    const [before, after] = [text.slice(0, found.start).trim(), text.slice(found.end).trim()];
+    const each = useOf(found, before, after, joined);
+    if (each.says !== 'none')
+      return { claim: claimOfVerb(statement, found, each, { before, after, label }), use: each };
+    if (found.isPast) use = each;
+  }
+  return { claim: descriptionIn(statement), use: use ?? useOfOtherClause(text) };
+}
+
+/** "I sent a request for approval" and "Attempt 1: failed" are not about the write itself. */
+const NOT_A_WRITE = anyOf('approvals?|permission|requests?(?! to PERSON)|below|above|conflicts?|clash|search|query');
+const LABEL_OF_A_STEP = anyOf('attempt|try|approval|was|before');
+const A_REQUEST = /^(?:in|through|forward) (?:an?|the|your) (?:\w+ )?request/;
+const FOR_APPROVAL = /\b(?:for|pending) (?:your )?(?:approval|sign-off)\b/;
+
+function claimOfVerb(
+  statement: Statement,
+  { verb, text: verbText }: FoundVerb,
+  { says, byAgent, subject: ownSubject }: Use,
+  { before, after, label }: { before: string; after: string; label: string },
+): Claim | undefined {
+  // In "Reply to Noor: sent", the label is the subject.
+  const heading = ownSubject === '' && !/\b(?:i|we)\b/.test(before) ? label : '';
+  const subject = /TITLE|PERSON/.test(heading) || thingIn(heading) ? heading : ownSubject;
+  const objectAfter = verb.intransitive ? '' : objectOf(after);
+  const object = (byAgent && objectAfter) || objectOf(subject) || objectAfter;
+  if (says === 'none' || LABEL_OF_A_STEP.test(heading) || NOT_A_WRITE.test(object) || A_REQUEST.test(after))
+    return undefined;
+  if (FOR_APPROVAL.test(after) && !means(verb, 'draft')) return undefined;
+  const thing = verb.thing ?? thingIn(object) ?? (verb.vague ? thingIn(after) : undefined);
+  const lead = before.includes(subject) ? before : `${subject} ${before}`;
+  return claimOf(statement, says, { verb, verbText, byAgent, thing, object, before: lead, after });
+}
