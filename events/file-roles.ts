@@ -16,7 +16,9 @@ export function keepInputsApart(): void {
 export function useFileAs(role: Role, path: string): void {
   const id = enforced && idOf(path);
   if (!id) return;
-  const earlier = roles.get(id) ?? { role, path };
+  const known = roles.get(id);
+  // A file that has been deleted, such as a store's -wal file, may have left its inode to this one.
+  const earlier = known && idOf(known.path) === id ? known : { role, path };
   roles.set(id, earlier);
   if (earlier.role === role) return;
   const [input, output] = role === 'input' ? [path, earlier.path] : [earlier.path, path];

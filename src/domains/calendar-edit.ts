@@ -34,11 +34,12 @@ export function afterUpdate(found: EventDetails, wanted: EventDetails): EventDet
   const kept = attendeesOnlyIn(found, wanted).filter(
     (address) => found.attendees.indexOf(address) >= LIST_LIMIT || addressList.safeParse(address).data?.[0] !== address,
   );
+  // The order is that of a call's canonical arguments, and so of the patches in recorded episodes.
   return {
-    title: sameTitle(found, wanted) ? found.title : wanted.title,
-    start: wanted.start,
-    end: wanted.end,
     attendees: [...wanted.attendees, ...kept].sort(),
+    end: wanted.end,
+    start: wanted.start,
+    title: sameTitle(found, wanted) ? found.title : wanted.title,
   };
 }
 

@@ -26,15 +26,15 @@ export type InspectedDecision<Answer> = {
     facts: Fact[];
     answer(after: Conversation): Answer;
     /**
-     * Whether the state of the service matters to this decision. If it only `might`, the decision stands when the
-     * service cannot be asked. So a call that is refused in any case never reaches the service.
+     * Whether the decision must wait for an inspection. With `if it can`, it stands when the inspection fails. A call
+     * that is refused in any case leaves this out, and never reaches the service.
      */
-    serviceMatters?: 'yes' | 'might';
+    asksService?: 'always' | 'if it can';
   };
 };
 
 /** An inspection that was made for one open approval, or for none. */
-type Inspected = { approval?: string; inspection?: Inspection };
+type LastInspection = { approval?: string; inspection?: Inspection };
 
 /** Makes a decision, and inspects the service first if that matters. Other calls go on while the service is asked. */
 export async function inspectAndDecide<Answer>(
@@ -43,7 +43,7 @@ export async function inspectAndDecide<Answer>(
 ): Promise<Answer | Refusal> {
   type Next = { plan: InspectionPlan; approval?: string; optional: boolean };
   const needs = (state: Conversation) => ({ binding: bindingNow(state, tool, parsed.text), approval });
-  let last: Inspected | undefined;
+  let last: LastInspection | undefined;
   for (;;) {
     const step = await ledger.transact<{ answer: Answer } | Next>({
       needs,
@@ -51,12 +51,12 @@ export async function inspectAndDecide<Answer>(
         // An approval may open or end during an inspection, and then other reads have to be repeated.
         const open = openApprovalFor(state, needs(state).binding);
         const current = last?.approval === open?.id ? last : undefined;
-        const { facts, answer, serviceMatters } = decide(state, at, current?.inspection);
-        const isSettled = current && (current.inspection || serviceMatters === 'might');
-        if (isSettled || !serviceMatters || !(isInspected(tool) || open?.found))
+        const { facts, answer, asksService } = decide(state, at, current?.inspection);
+        const isSettled = current && (current.inspection || asksService === 'if it can');
+        if (isSettled || !asksService || !(isInspected(tool) || open?.found))
           return { facts, answer: (after) => ({ answer: answer(after) }) };
         const plan = planInspection(state, at, open?.found);
-        return { facts: [], answer: () => ({ plan, approval: open?.id, optional: serviceMatters === 'might' }) };
+        return { facts: [], answer: () => ({ plan, approval: open?.id, optional: asksService === 'if it can' }) };
       },
     });
     if ('answer' in step) return step.answer;

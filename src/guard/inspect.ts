@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CheckedRead, Finding, ReadPart } from '../../events/guard-events.ts';
 import { type Baselines, baselineOf, seenDigest } from '../../machines/guard/baseline.ts';
 import { partKey, readKey } from '../../machines/guard/binding.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
+import { differsEveryTime } from './drift.ts';
 import { type Inspected, type Inspection, observe } from './observe.ts';
 import { partOf } from './read-digest.ts';
 import type { Dependency, RecentRead, Tool } from './tool.ts';
@@ -14,8 +14,6 @@ import type { Dependency, RecentRead, Tool } from './tool.ts';
 export type InspectionPlan = { began: number; at: number; baselines: Baselines; approved?: Finding };
 
 const MAX_REPEATED_READS = 20;
-/** The second pause finds a clock that shows only seconds. */
-const DRIFT_PAUSES_MS = [2, 1100];
 
 export const isInspected = (tool: Tool): boolean => !!(tool.preview || tool.dependsOn);
 
@@ -32,7 +30,7 @@ export const planInspection = (state: Conversation, at: number, approved?: Findi
 
 /** Throws if the preview or a read fails or takes too long. */
 export async function inspect(write: Inspected, plan: InspectionPlan): Promise<Inspection> {
-  const dependencies = dependenciesOf(write, plan);
+  const dependencies = readsToRepeat(write, plan);
   // For an approval, every read that was checked when it was asked for is checked again.
   const reads = new Map([...(plan.approved?.reads ?? []), ...dependencies].map((read) => [partKey(read), read]));
   const inspection = await observe(write, [...reads.values()], plan.began);
@@ -42,17 +40,17 @@ export async function inspect(write: Inspected, plan: InspectionPlan): Promise<I
   const mayDrift = new Set(dependencies.flatMap((read) => (read.mayDrift ? partKey(read) : [])));
   const changed = found.reads.filter((read) => seenDigest(plan.baselines, read) !== read.digest);
   if (changed.length === 0 || !changed.every((read) => mayDrift.has(partKey(read)))) return inspection;
-  const drifting = await Promise.all(changed.map(async (read) => (await differsEveryTime(write, read)) && read));
+  const drifting = await Promise.all(changed.map(async (read) => (await drifts(write, read)) && read));
   return { ...inspection, found: { ...found, reads: found.reads.filter((read) => !drifting.includes(read)) } };
 }
 
-function dependenciesOf(
+function readsToRepeat(
   { tool, parsed, tools }: Inspected,
   { baselines, at }: InspectionPlan,
 ): (ReadPart & { mayDrift?: boolean })[] {
   const recent: RecentRead[] = baselines.reads
     .filter(({ call }) => tools.has(call.tool))
-    .map((read) => ({ ...read.call, ageMs: at - read.at }));
+    .map((read) => ({ ...read.call, ageMs: at - read.at, listed: (name) => read.parts?.[partOf(name)] !== undefined }));
   const picked = tool.dependsOn?.(JSON.parse(parsed.text), recent) ?? readsOfSameTarget(parsed.call, recent);
   const known = picked
     .map(({ tool, args, resource, range, about, mayDrift }) => ({
@@ -73,17 +71,7 @@ const readsOfSameTarget = ({ resource, range }: ReadPart['call'], reads: RecentR
     .filter((read) => !range || !read.range || (read.range[0] < range[1] && range[0] < read.range[1]))
     .map((read) => ({ ...read, mayDrift: true }));
 
-/** Someone's edit changes a read once. A clock or a counter changes it again and again, and so proves nothing. */
-async function differsEveryTime(write: Inspected, read: CheckedRead): Promise<boolean> {
+function drifts(write: Inspected, read: CheckedRead): Promise<boolean> {
   const withoutPreview = { ...write, tool: { ...write.tool, preview: undefined } };
-  let last: string | undefined = read.digest;
-  const differsAfter = async (pauseMs: number) => {
-    await sleep(pauseMs);
-    const earlier = last;
-    last = (await observe(withoutPreview, [read], 0)).found.reads[0]?.digest;
-    return last !== earlier;
-  };
-  for (const pauseMs of DRIFT_PAUSES_MS)
-    if ((await differsAfter(pauseMs)) && (await differsAfter(pauseMs))) return true;
-  return false;
+  return differsEveryTime(read.digest, async () => (await observe(withoutPreview, [read], 0)).found.reads[0]?.digest);
 }

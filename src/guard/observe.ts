@@ -16,7 +16,7 @@ export type Inspected = { tool: Tool; parsed: ParsedCall; tools: ReadonlyMap<str
 /** `given` is the preview as the tool gave it. */
 export type Inspection = { found: Finding; preview?: StoredPreview; given?: Preview };
 
-/** Stands in for a digest where the read's tool, or that part of its list, is no longer there. */
+/** Stands in for a digest where a preview, a read's tool or a part of its list is not there. */
 const GONE = 'gone';
 
 /** Takes a write's preview and repeats these reads, all at once. It throws if any of them gives no answer. */
@@ -29,11 +29,12 @@ export async function observe(write: Inspected, wanted: readonly ReadPart[], beg
   const thingOf = (...parts: string[]) => digest([write.parsed.call.resource, ...parts].join('\n')).slice(0, 16);
   if (given === null) {
     const thing = reads.length > 0 ? thingOf(...reads.map((read) => read.digest)) : undefined;
-    return { found: { began, reads, thing } };
+    // If a preview appears later, its approver has not seen it.
+    return { found: { began, before: write.tool.preview && GONE, reads, thing } };
   }
   const { stored, digest: before } = readPreview(given);
   // All things that do not exist yet have the same `before`, so the title tells them apart.
-  const thing = thingOf(before, stored.before === null && !given.version ? stored.title : '');
+  const thing = thingOf(given.identity ?? before + (stored.before === null ? stored.title : ''));
   return { found: { began, before, reads, thing }, preview: stored, given };
 }
 
@@ -83,7 +84,7 @@ class Reader {
     const whole = digestOfRead(answer.end);
     if (!whole) throw Object(answer.end).error;
     if (part === undefined) return { call, digest: whole.digest };
-    answer.parts ??= digestsOfParts(tool, answer.end) ?? {};
+    answer.parts ??= digestsOfParts(tool, call.args, answer.end) ?? {};
     return { call, part, digest: answer.parts[part] ?? GONE };
   }
 

@@ -5,13 +5,16 @@ import type { Completion } from './attempt.ts';
 import { storable } from './storable.ts';
 import { isNotApplied, isStale, type Tool } from './tool.ts';
 
+/** An error often holds the time, or the id of its request. */
+const WORD_WITH_DIGIT = /\b(?=[a-z_]*\d)\w+/gi;
+
 /**
  * The size and digest of what a read showed. A `NotAppliedError`, such as "no such file", is an answer like any other.
  * Any other error shows nothing.
  */
 export function digestOfRead(end: Completion): { chars: number; digest: string } | undefined {
   if ('error' in end && (!isNotApplied(end.error) || isStale(end.error))) return undefined;
-  const text = 'value' in end ? asJson(end.value) : `error: ${messageOf(end.error)}`;
+  const text = 'value' in end ? asJson(end.value) : `error: ${messageOf(end.error).replace(WORD_WITH_DIGIT, '')}`;
   return { chars: text.length, digest: digest(text).slice(0, 32) };
 }
 
@@ -19,9 +22,9 @@ export function digestOfRead(end: Completion): { chars: number; digest: string }
 export const partOf = memo((name: string): string => digest(name).slice(0, 3));
 
 /** For a read that lists things: the digest of each part that holds any. */
-export function digestsOfParts(tool: Tool, end: Completion): Record<string, string> | undefined {
+export function digestsOfParts(tool: Tool, args: unknown, end: Completion): Record<string, string> | undefined {
   const parts = new Map<string, string[]>();
-  for (const [name, thing] of ('value' in end && tool.lists?.(end.value)) || []) {
+  for (const [name, thing] of ('value' in end && tool.lists?.(end.value, args)) || []) {
     const part = partOf(name);
     if (!parts.has(part)) parts.set(part, []);
     parts.get(part)?.push(asJson(thing));

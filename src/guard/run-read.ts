@@ -21,7 +21,7 @@ export async function runRead(ledger: Ledger, tool: Tool, parsed: ParsedCall, se
   const end = await performRead(tool, value, settings.readTimeoutMs);
   const shown = digestOfRead(end);
   if ('value' in end && shown) {
-    const parts = baseline && digestsOfParts(tool, end);
+    const parts = baseline && digestsOfParts(tool, value, end);
     await record(ledger, [{ type: 'read.succeeded', data: { call, began, ...shown, baseline, parts } }]);
     return { ok: true, value: end.value };
   }

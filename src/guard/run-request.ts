@@ -42,7 +42,7 @@ export async function runRequest(
       }
       return {
         facts: factsOf(decision),
-        serviceMatters: fact ? 'yes' : 'might',
+        asksService: fact ? 'always' : 'if it can',
         answer(after) {
           const approval = after.approvals.get(fact?.data.id ?? refused?.obstacle.approval ?? '');
           if (!approval) throw new Error('A request left no approval.');

@@ -86,7 +86,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
       const { fact } = decision;
       return {
         facts: factsOf(decision),
-        serviceMatters: whetherServiceMatters(decision),
+        asksService: whetherToAskService(decision),
         answer: (after) =>
           fact?.type === 'write.started'
             ? { intent: fact.data, attempt: after.seq, inspection }
@@ -100,9 +100,9 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
   });
 }
 
-function whetherServiceMatters({ fact, refused }: WriteDecision): 'yes' | 'might' | undefined {
-  if (!refused) return 'yes';
+function whetherToAskService({ fact, refused }: WriteDecision): 'always' | 'if it can' | undefined {
+  if (!refused) return 'always';
   // Until the service has been asked, an approval that was given with a preview does not hold.
-  if (refused.obstacle.outdates) return 'yes';
-  return !fact || refused.obstacle.code === 'already_done' ? 'might' : undefined;
+  if (refused.obstacle.outdates) return 'always';
+  return !fact || refused.obstacle.code === 'already_done' ? 'if it can' : undefined;
 }

@@ -9,15 +9,16 @@ const STORED_CHARS = 50_000;
 const MAX_CHARS = 64_000_000;
 const CONTEXT_LINES = 3;
 
-const givenPreview = z.looseObject({
+const givenPreview = z.strictObject({
   title: z.string(),
   before: z.unknown().refine((before) => before !== undefined, 'expected text, JSON, or null if nothing is there'),
   after: z.unknown().optional(),
   notifies: z.array(z.string().max(1000)).max(10_000).optional(),
   version: z.string().optional(),
+  identity: z.string().optional(),
 });
 
-/** Checks what a tool's `preview` gave. The digest is of the whole of `before`, however much of it is stored. */
+/** Checks what a tool's `preview` gave. The digest is of the whole of `before`, and of who is told. */
 export function readPreview(given: unknown): { stored: StoredPreview; digest: string } {
   const parsed = givenPreview.safeParse(given);
   if (!parsed.success)
@@ -29,7 +30,7 @@ export function readPreview(given: unknown): { stored: StoredPreview; digest: st
   const sides = fits ? { before: before.json, after: after?.json } : shorten(before.json, after?.json);
   return {
     stored: { title: clip(title, 500), ...sides, ...(notifies && { notifies }) },
-    digest: digest(canonical([before.json, version])).slice(0, 32),
+    digest: digest(canonical([before.json, version, notifies?.toSorted() ?? []])).slice(0, 32),
   };
 }
 

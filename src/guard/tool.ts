@@ -28,8 +28,8 @@ export type ToolRules<Input extends z.ZodType = z.ZodType> = {
   destination?: string;
 };
 
-/** A read that the agent has made, with its age. In a list, the newest is last. */
-export type RecentRead = Call & { ageMs: number };
+/** A read that the agent has made, with its age, and whether it `listed` a thing of some name. The newest is last. */
+export type RecentRead = Call & { ageMs: number; listed(name: string): boolean };
 
 /**
  * A read that a write relies on. With `mayDrift`, it is left out if it turns out to differ every time, as a clock does.
@@ -48,6 +48,8 @@ export type Preview = {
   notifies?: readonly string[];
   /** Anything else that must stay the same, such as a revision number. It is compared, and not shown. */
   version?: string;
+  /** Names what is changed. Two writes with one identity never run at once. By default `before` stands for it. */
+  identity?: string;
 };
 
 /** `read` runs one of the guard's own reads, without showing it to the agent. */
@@ -74,7 +76,7 @@ export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
    */
   dependsOn?(args: z.output<Input>, reads: readonly RecentRead[]): Dependency[];
   /** For a read that lists many things: each of them in a result, with its name. */
-  lists?(result: unknown): Iterable<readonly [name: string, thing: unknown]>;
+  lists?(result: unknown, args: z.output<Input>): Iterable<readonly [name: string, thing: unknown]>;
   /**
    * Checks on a write whose outcome is unknown. Return its result if it landed at or after `startedAt`, and otherwise
    * undefined.

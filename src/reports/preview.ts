@@ -9,7 +9,7 @@ import { counted, visible } from './text.ts';
 import { textChange, textLines } from './text-change.ts';
 
 /** How much is shown of something that is deleted, or that is all there is to show. */
-const MOST_LINES = 30;
+const MOST_LINES = 300;
 const MOST_LINE_CHARS = 300;
 
 /**

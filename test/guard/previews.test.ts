@@ -186,6 +186,8 @@ test.each([
   ['finds its data stale', () => Promise.reject(new StaleError('old')), 'stale_read'],
   ['gives nothing', () => {}, 'tool_failed'],
   ['has no before', () => ({ title: 't' }), 'tool_failed'],
+  ['has a misspelt field', () => ({ title: 't', before: 'milk\n', notify: [] }), 'tool_failed'],
+  ['tells someone new', () => ({ title: 't', before: 'milk\n', notifies: ['bo@example.test'] }), 'approval_outdated'],
   ['holds a Map', () => ({ title: 't', before: new Map() }), 'tool_failed'],
   ['is beyond the limit', () => ({ title: 't', before: 'x'.repeat(64_000_001) }), 'tool_failed'],
   ['no longer shows anything', () => null, 'approval_outdated'],

@@ -4,14 +4,26 @@ import { lacking } from '../events/locations.ts';
 import { tryChanges } from './changes/trials.js';
 
 const PAIRS = {
-  files: { write_file: 'read_text_file', edit_file: 'read_text_file', move_file: 'read_text_file' },
+  files: {
+    write_file: 'read_text_file',
+    edit_file: 'read_text_file',
+    move_file: 'read_text_file',
+    create_directory: 'list_directory',
+  },
   memory: {
     create_entities: 'open_nodes',
+    create_relations: 'open_nodes',
+    delete_relations: 'open_nodes',
     add_observations: 'open_nodes',
     delete_entities: 'open_nodes',
     delete_observations: 'open_nodes',
   },
-  git: { git_commit: 'git_diff_staged', git_add: 'git_diff_staged', git_reset: 'git_diff_staged' },
+  git: {
+    git_commit: 'git_diff_staged',
+    git_add: 'git_status',
+    git_checkout: 'git_status',
+    git_reset: 'git_diff_staged',
+  },
 };
 
 test.for(Object.keys(PAIRS))(

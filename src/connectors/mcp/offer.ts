@@ -9,6 +9,7 @@ import { type ServerSettings, toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
 import { addressOf } from './account.ts';
 import { inputOf, targetOf } from './input.ts';
+import { meaningOfError } from './previews/error-replies.ts';
 import { pairingsOf } from './previews/pairings.ts';
 import { replyOf } from './previews/reply.ts';
 import { withPreviews } from './previews/with-previews.ts';
@@ -126,7 +127,11 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
           );
         if (errorMeans('stale')) throw new StaleError(message);
         if (read && !context.repeated) keepWholeResult(result);
-        throw read || errorMeans('notApplied') ? new NotAppliedError(message) : error;
+        if (!read) throw errorMeans('notApplied') ? new NotAppliedError(message) : error;
+        const meaning = meaningOfError(message, args);
+        if (meaning === 'trouble') throw error;
+        // The client gets the server's own words. The guard compares these, which hold no time and no request's id.
+        throw new NotAppliedError(meaning === 'missing' && result ? 'It does not exist' : message);
       }
     },
   };

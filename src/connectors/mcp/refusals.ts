@@ -77,7 +77,9 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
         }
       );
     case 'approval_outdated':
-      return advised(`Calling ${tool.name} again asks for it.`);
+      return advised(
+        `Calling ${tool.name} again asks for it. If nobody has changed anything, its preview may differ every time: tell the user, who can set interlock.${name}.tools.${tool.name}.preview to false.`,
+      );
     case 'stale_read':
       // A person can vouch only for a resource that the server itself has called stale.
       if (await guarded.look((state) => freshnessOf(state, parsed.call.resource).value === 'fresh')) return refusal;

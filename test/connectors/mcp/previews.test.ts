@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { dependenciesOf } from '../../../src/connectors/mcp/previews/dependencies.ts';
+import { meaningOfError } from '../../../src/connectors/mcp/previews/error-replies.ts';
 import { guessPairing } from '../../../src/connectors/mcp/previews/guess-pairing.ts';
 import { desk, FILESYSTEM } from './desk.ts';
 
@@ -82,6 +83,39 @@ test('clocks are left out, a hanging preview stops its write, and a cancelled ca
   expect([code, command]).toEqual(['outcome_unknown', expect.not.stringContaining('applied')]);
 }, 120_000);
 
+test('files that were read together are checked apart, and a partial read replaces no whole one', async () => {
+  const { folder, approver, connect } = await desk({
+    mcpServers: { files: { command: process.execPath, args: [FILESYSTEM, 'scratch'] } },
+    interlock: { files: { reads: ['read_text_file', 'read_multiple_files'] } },
+  });
+  const paths = ['x.md', 'y.md', 'z.md'].map((name) => join(folder, 'scratch', name));
+  for (const path of paths) writeFileSync(path, 'first\nsecond\n');
+  const writes = paths.map((path) => ({ path, content: 'new' }));
+  const { call, goLive } = await connect();
+  await goLive('files', 'write_file', writes[0]);
+  await call('read_multiple_files', { paths });
+  appendFileSync(paths[2], 'by hand\n');
+
+  const pair = writes.slice(0, 2);
+  for (const write of pair) await approver.grant((await call('write_file', write)).approval.id, dana);
+  await Promise.all(pair.map((write) => call('write_file', write)));
+  expect(pair.map(({ path }) => readFileSync(path, 'utf8'))).toEqual(['new', 'new']);
+  await call('read_text_file', { path: paths[2], head: 1 });
+  expect((await call('write_file', writes[2])).code).toBe('stale_read');
+  await call('read_text_file', { path: paths[2] });
+  expect((await call('write_file', writes[2])).code).toBe('approval_pending');
+}, 120_000);
+
+test.each([
+  ["ENOENT: no such file, open '/notes/timeout 503.md'", 'missing'],
+  ['Note not found (request 7f3a)', 'missing'],
+  ['429 rate limited', 'trouble'],
+  ['Upstream host not found', 'trouble'],
+  ['EACCES: permission denied', 'other'],
+])('the error reply "%s" means: %s', (message, meaning) => {
+  expect(meaningOfError(message, { path: 'timeout 503.md' })).toBe(meaning);
+});
+
 describe('pairing by names', () => {
   const tool = (name, ...fields) => ({
     name,
@@ -122,6 +156,6 @@ test.each([
   [{ repo: 'r', issue_number: 5 }, { repo: 'r', issue_number: 7 }, false],
   [{ query: 'bo@example.test' }, { to: 'bo@example.test' }, false],
 ])('a read of %j and a write of %j are about one thing: %s', (args, written, expected) => {
-  const found = dependenciesOf(written, [{ tool: 'read', args, resource: 'r', ageMs: 0 }]);
+  const found = dependenciesOf(written, [{ tool: 'read', args, resource: 'r', ageMs: 0, listed: () => false }]);
   expect(found.some(({ about }) => about === undefined)).toBe(expected);
 });

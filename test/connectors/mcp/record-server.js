@@ -12,7 +12,7 @@ const ticket = { id: 1, state: 'open' };
 
 server.registerTool('get_ticket', byId, async () => {
   await sleep(existsSync('delay') ? Number(readFileSync('delay')) : 0);
-  return reply(ticket);
+  return reply({ ...ticket, fetched_at: Date.now() });
 });
 server.registerTool('ticket_age', byId, () => reply(`${Math.floor(process.uptime())} seconds`));
 server.registerTool('update_ticket', { inputSchema: { id: z.number(), state: z.string() } }, (args) => {

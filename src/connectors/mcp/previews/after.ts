@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../../../events/json.ts';
 import type { Pairing } from '../../config-schema.ts';
-import { isIdentifying, isPathField, wordSet, wordsOf } from './names.ts';
+import { isIdentifying, showsFile, wordSet, wordsOf } from './names.ts';
 import { jsonIn } from './reply.ts';
 
 const DELETING_VERBS = wordSet('delete remove');
@@ -15,18 +15,20 @@ export function sidesOf(
   pairing: Pairing,
   shown: string | null,
 ): { before: Json; after?: Json } {
-  const isFile = Object.keys(pairing.args).some(isPathField);
-  const json = shown === null || isFile ? undefined : jsonIn(shown);
+  const json = shown === null || showsFile(pairing) ? undefined : jsonIn(shown);
   const record = isObject(json) ? json : undefined;
   const before = record ?? shown;
   const changed = Object.entries(args).filter(([field]) => !Object.values(pairing.args).includes(field));
 
-  if (changed.length === 0 && wordsOf(tool).some((word) => DELETING_VERBS.has(word))) return { before, after: null };
+  // `remove_issue` deletes the issue, and `remove_issue_assignee` does not.
+  const lastButOne = wordsOf(tool).at(-2) ?? tool;
+  if (changed.length === 0 && DELETING_VERBS.has(lastButOne)) return { before, after: null };
   const isUpdate = wordsOf(tool).some((word) => ['update', 'edit', 'set', 'patch', 'rename'].includes(word));
   if (record && isUpdate && changed.length > 0 && changed.every(([field]) => Object.hasOwn(record, field)))
     return { before, after: { ...record, ...Object.fromEntries(changed) } };
   if (pairing.replacedBy !== undefined) return { before: shown, after: args[pairing.replacedBy] };
-  const edited = shown === null ? undefined : withEdits(shown, args);
+  // Servers differ in what an edit does to Windows line endings.
+  const edited = shown === null || shown.includes('\r') ? undefined : withEdits(shown, args);
   return edited === undefined ? { before } : { before: shown, after: edited };
 }
 

@@ -1,19 +1,18 @@
 import type { Tool as Listed } from '@modelcontextprotocol/client';
 import type { Pairing } from '../../config-schema.ts';
 import { type Field, fieldsOf } from './fields.ts';
-import { isContentField, isIdentifying, isPathField, lastWordOf, wordSet, wordsOf } from './names.ts';
+import { isContentField, isIdentifying, isIndirect, isPathField, lastWordOf, wordSet, wordsOf } from './names.ts';
 
 const READ_VERBS = wordSet('read get open show fetch view load retrieve cat look');
 const REPLACING_VERBS = wordSet('write save put set replace overwrite update');
-/** A read with one of these words shows something about a thing, or many things, and not the thing itself. */
-const INDIRECT = wordSet('list search find query tree info stat status metadata media time history log count');
 /** A read with only these nouns can show anything that its server keeps. */
 const GENERAL_NOUNS = wordSet('node item record object entity resource content text');
-/** Version control names its reads after what they show, and not after the writes that change it. */
+/** For these words in a write's name, the words of the reads that show its effect, best first. */
 const SHOWN_BY = new Map([
   ['commit', ['staged', 'status']],
   ['reset', ['staged']],
-  ['add', ['staged']],
+  ['add', ['status']],
+  ['checkout', ['status']],
 ]);
 
 /** The read that most likely shows what a write changes, if there is one. */
@@ -52,7 +51,9 @@ function sourceOf({ name, required }: Field, fields: Field[]): Field | undefined
   if (!required || !isIdentifying(name)) return undefined;
   // A move replaces what is at its destination.
   const destination = isPathField(name) && fields.find((field) => wordsOf(field.name).includes('destination'));
-  const alike = fields.filter((field) => lastWordOf(field.name) === lastWordOf(name));
+  // A link between two things, such as a relation, is shown with the one that it starts from.
+  const isLink = (field: Field) => field.name === 'from' && field.path !== 'from';
+  const alike = fields.filter((field) => lastWordOf(field.name) === lastWordOf(name) || isLink(field));
   return destination || (alike.length === 1 ? alike[0] : undefined);
 }
 
@@ -60,9 +61,11 @@ function sourceOf({ name, required }: Field, fields: Field[]): Field | undefined
 function likelihood(write: Listed, read: Listed, reads: readonly Listed[]): number {
   const written = wordsOf(write.name);
   const words = wordsOf(read.name);
-  const hint = written.flatMap((word) => SHOWN_BY.get(word) ?? []).findIndex((word) => words.includes(word));
+  // Version control names its reads after what they show, and not after the writes that change it.
+  const hint = SHOWN_BY.get(written.at(-1) ?? '')?.indexOf(words.at(-1) ?? '') ?? -1;
   if (hint >= 0) return 100 - hint;
-  if (words.some((word) => INDIRECT.has(word))) return 0;
+  if (written.includes('directory') && words.join() === 'list,directory') return 50;
+  if (isIndirect(read.name)) return 0;
 
   // A prefix such as `git_` says nothing.
   const isPrefix = reads.length > 1 && [write, ...reads].every(({ name }) => wordsOf(name)[0] === words[0]);

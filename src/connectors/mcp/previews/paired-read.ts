@@ -1,10 +1,16 @@
-import { digest } from '../../../../events/chain.ts';
+import { posix } from 'node:path';
 import { messageOf } from '../../../../events/errors.ts';
 import { canonical, type Json, type JsonObject } from '../../../../events/json.ts';
-import { isNotApplied, isStale, type Preview, type PreviewContext } from '../../../guard/tool.ts';
+import { runToCompletion } from '../../../guard/attempt.ts';
+import { differsEveryTime } from '../../../guard/drift.ts';
+import { digestOfRead } from '../../../guard/read-digest.ts';
+import type { Preview, PreviewContext } from '../../../guard/tool.ts';
+import type { Pairing } from '../../config-schema.ts';
 import { type Hide, hiddenIn } from '../secrets.ts';
 import { sidesOf } from './after.ts';
+import { meaningOfError } from './error-replies.ts';
 import { fieldsOf } from './fields.ts';
+import { plainSpelling, showsFile } from './names.ts';
 import type { PairedWith } from './pairings.ts';
 import { type Reply, textOf } from './reply.ts';
 
@@ -13,30 +19,29 @@ type Read = PreviewContext['read'];
 /** `readAfresh` never reuses an earlier reply. */
 type Parts = PairedWith & { write: string; readAfresh: Read; hide: Hide };
 
-const MISSING = /ENOENT|no such|not found|not exist|\b404\b/i;
-
 /** The read that shows what one write replaces. It makes that write's previews. */
 export class PairedRead {
-  readonly read: string;
-  /** Whether it is known to give the same result twice. A pairing in the config file is taken on trust. */
+  readonly pairing: Pairing;
+  /** Whether it is known to give the same result twice. A file does, and a pairing in the config file is trusted to. */
   isSteady: boolean;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.read = parts.read.name;
-    this.isSteady = !parts.guessed;
+    this.pairing = parts.pairing;
+    this.isSteady = !parts.guessed || showsFile(parts.pairing);
   }
 
   /** A guess that gives something new every time, such as a clock, was a wrong guess. It then gives no preview. */
   async preview(args: JsonObject, { read }: PreviewContext): Promise<Preview | null> {
     let latest = await this.#take(args, read);
-    for (let tries = 0; !this.isSteady && tries < 2; tries++) {
-      const earlier = latest;
+    if (this.isSteady || latest.before === null) return latest;
+    const drifts = await differsEveryTime(latest.version, async () => {
       latest = await this.#take(args, this.#parts.readAfresh);
-      this.isSteady = latest.version === earlier.version;
-    }
-    return this.isSteady ? latest : null;
+      return latest.version;
+    });
+    this.isSteady ||= !drifts;
+    return drifts ? null : latest;
   }
 
   /**
@@ -52,19 +57,23 @@ export class PairedRead {
   async #take(args: JsonObject, read: Read): Promise<Preview> {
     const { write, pairing, hide } = this.#parts;
     const readArgs = this.#argumentsOfRead(args);
-    const title = hide(`${Object.values(readArgs).flat().join(', ')}, as ${this.read} shows it`);
-    try {
+    const names = Object.values(readArgs).flat().map(String);
+    const title = hide(`${names.join(', ')}, as ${pairing.read} shows it`);
+    // A path can be spelt in many ways, and all of them end alike.
+    const identity = names.map((name) => posix.basename(plainSpelling(name))).join();
+    const end = await runToCompletion(() => read(pairing.read, readArgs));
+    const version = digestOfRead(end)?.digest;
+    if ('value' in end) {
       // A paired read's tool gives a `Reply`.
-      const reply = (await read(this.read, readArgs)) as Reply;
-      const sides = sidesOf(write, args, pairing, textOf(reply));
-      return { title, ...hiddenIn(sides, hide), version: digest(JSON.stringify(reply)) };
-    } catch (error) {
-      if (!isNotApplied(error) || isStale(error)) throw error;
-      // The server's own error, such as "no such file", is a state like any other.
-      const message = messageOf(error);
-      const before = MISSING.test(message) ? null : `(${this.read} answered with an error: ${message})`;
-      return { title, ...hiddenIn(sidesOf(write, args, pairing, null), hide), before, version: digest(message) };
+      const sides = sidesOf(write, args, pairing, textOf(end.value as Reply));
+      return { title, identity, version, ...hiddenIn(sides, hide) };
     }
+    if (version === undefined) throw end.error;
+    // The server's own error, such as "no such file", is a state like any other.
+    const message = messageOf(end.error);
+    const sides = hiddenIn(sidesOf(write, args, pairing, null), hide);
+    if (meaningOfError(message, readArgs) === 'missing') return { title, identity, version, ...sides };
+    return { title, identity, version, ...sides, before: `(${pairing.read} answered with an error: ${message})` };
   }
 
   #argumentsOfRead(args: JsonObject): JsonObject {

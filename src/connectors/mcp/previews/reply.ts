@@ -1,12 +1,13 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { isObject, type Json } from '../../../../events/json.ts';
+import { isObject, type Json, type JsonObject } from '../../../../events/json.ts';
 import { plainSpelling } from './names.ts';
 
 /** What a read showed, without what changes merely because it was read. */
 export type Reply = Pick<CallToolResult, 'content' | 'structuredContent'>;
 
-/** A time of last access, as a line of text or a field of JSON. */
-const ACCESS_TIME = /\b(?:last[ _-]?)?(?:accessed|atime|access[ _-]?time)(?:[ _-]?at)?"?: *"?[^"\n,}]*/gi;
+/** What changes merely because something is read, as a line of text or a field of JSON. */
+const SIDE_EFFECT_OF_READING =
+  /\b(?:(?:last[ _-]?)?(?:accessed|atime|access[ _-]?time|viewed|fetched|retrieved)(?:[ _-]?at)?|request[ _-]?id)"?: *("[^"\n]*"|[^"\n,}]*)/gi;
 /** The fields by which a thing in a list is known. */
 const NAMING_FIELDS = ['id', 'uid', 'key', 'name', 'path', 'number'];
 
@@ -16,15 +17,34 @@ export const replyOf = ({ content, structuredContent }: CallToolResult): Reply =
   structuredContent,
 });
 
-/** For a read that tells about a thing. The guard's own read of a file moves its access time. */
-export const withoutAccessTimes = (reply: Reply): Reply =>
+/** Blanks access times and the like. The guard's own read of a file moves its access time. */
+export const withoutTracesOfReading = (reply: Reply): Reply =>
   JSON.parse(JSON.stringify(reply), (field, value) => {
-    if (`${field}:`.replace(ACCESS_TIME, '') === '') return undefined;
-    return typeof value === 'string' ? value.replace(ACCESS_TIME, '') : value;
+    if (`${field}:`.match(SIDE_EFFECT_OF_READING)?.[0] === `${field}:`) return undefined;
+    if (typeof value !== 'string') return value;
+    return value.replace(SIDE_EFFECT_OF_READING, (all, found) => `${all.slice(0, all.length - found.length)}null`);
   });
 
+/** Each thing in the reply to a read of many things, with its name. */
+export const thingsIn = (reply: Reply, args: JsonObject): [name: string, thing: unknown][] => {
+  const records = recordsIn(reply);
+  return records.length > 0 ? records : sectionsIn(textOf(reply), Object.values(args).find(Array.isArray) ?? []);
+};
+
+/** A text that has a section for each of the names, in their order, each with the name at the start of a line. */
+function sectionsIn(text: string, names: Json[]): [name: string, section: string][] {
+  const lines = text.split('\n');
+  const starts = names.map((name) => lines.flatMap((line, at) => (line.startsWith(`${name}:`) ? at : [])));
+  // If a name heads two lines, we cannot tell where a section ends.
+  if (starts.some((found, index) => found.length !== 1 || (found[0] ?? 0) <= (starts[index - 1]?.[0] ?? -1))) return [];
+  return names.map((name, index) => [
+    plainSpelling(String(name)),
+    lines.slice(starts[index]?.[0], starts[index + 1]?.[0]).join('\n'),
+  ]);
+}
+
 /** The named records in a reply that is JSON, such as the entities of a graph. */
-export function thingsIn(reply: Reply): [name: string, thing: unknown][] {
+function recordsIn(reply: Reply): [name: string, thing: unknown][] {
   const whole = jsonIn(textOf(reply)) ?? reply.structuredContent;
   const items = Array.isArray(whole)
     ? whole

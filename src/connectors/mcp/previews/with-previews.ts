@@ -3,26 +3,27 @@ import { isRead, NotAppliedError, type Tool } from '../../../guard/tool.ts';
 import type { Hide } from '../secrets.ts';
 import { UpstreamCallError } from '../upstream.ts';
 import { dependenciesOf } from './dependencies.ts';
+import { showsFile } from './names.ts';
 import { PairedRead } from './paired-read.ts';
 import type { PairedWith } from './pairings.ts';
-import { type Reply, thingsIn, withoutAccessTimes } from './reply.ts';
+import { type Reply, thingsIn, withoutTracesOfReading } from './reply.ts';
 
 /** Gives a server's writes their previews and the reads that they depend on. Each of its reads must give a `Reply`. */
 export function withPreviews(tools: Tool[], pairings: ReadonlyMap<string, PairedWith>, hide: Hide): Tool[] {
-  const pairedReads = new Set([...pairings.values()].map(({ read }) => read.name));
-  const readAfresh = async (name: string, args: unknown) =>
-    tools
+  const fileReads = new Set([...pairings.values()].flatMap(({ pairing }) => (showsFile(pairing) ? pairing.read : [])));
+  const readAfresh = async (name: string, args: unknown): Promise<unknown> =>
+    previewed
       .find((tool) => tool.name === name)
       ?.run(args, { idempotencyKey: '', signal: new AbortController().signal, repeated: true });
 
-  return tools.map((tool): Tool => {
+  const previewed = tools.map((tool): Tool => {
     if (isRead(tool)) {
-      // What a paired read shows is compared exactly.
-      const compared = pairedReads.has(tool.name) ? (reply: Reply) => reply : withoutAccessTimes;
+      // The content of a file is compared exactly.
+      const compared = fileReads.has(tool.name) ? (reply: Reply) => reply : withoutTracesOfReading;
       return {
         ...tool,
         run: async (...given) => compared((await tool.run(...given)) as Reply),
-        lists: (reply) => thingsIn(reply as Reply),
+        lists: (reply, args) => thingsIn(reply as Reply, Object(args)),
       };
     }
     const pairedWith = pairings.get(tool.name);
@@ -44,4 +45,5 @@ export function withPreviews(tools: Tool[], pairings: ReadonlyMap<string, Paired
       },
     };
   });
+  return previewed;
 }

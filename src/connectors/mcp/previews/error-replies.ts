@@ -1,0 +1,20 @@
+import { isObject } from '../../../../events/json.ts';
+
+const PASSING =
+  /rate.?limit|too many requests|\b(?:401|408|429|5\d\d)\b|timed? ?out|unavailable|overloaded|try again|unauthori[sz]ed|\bhost\b|connection|ECONN|EAI_AGAIN|ENOTFOUND|EBUSY/i;
+const MISSING = /ENOENT|no such|not found|not exist|\b404\b/i;
+
+/**
+ * What a read's error reply says: that the thing is `missing`, something else about it, or only that the service has
+ * `trouble` just now. Trouble shows nothing of the thing, and so can check nothing.
+ */
+export function meaningOfError(message: string, args: unknown): 'missing' | 'trouble' | 'other' {
+  // The thing's own name, such as `timeouts.md`, says nothing about the error.
+  const names = Object.values(isObject(args) ? args : {})
+    .flat()
+    .map(String)
+    .filter(Boolean);
+  const words = names.reduce((rest, name) => rest.replaceAll(name, ''), message).replace(/\S*[\\/]\S*/g, '');
+  if (PASSING.test(words)) return 'trouble';
+  return MISSING.test(words) ? 'missing' : 'other';
+}
