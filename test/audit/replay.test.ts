@@ -38,15 +38,15 @@ test.each(['reference', 'reckless'])(
 );
 
 test('a changed rule is reported at the first event that it would change', async () => {
-  const { file, events } = await exported('--only', 'lost-acknowledgement');
+  const { file, events } = await exported('--only', 'stale-calendar');
   const retry = events.findLast(({ type }) => type === 'write.started');
-  const { divergences } = await replay(readExport(file), () => assistant, without('write', 'honoursKey', false));
+  const { divergences } = await replay(readExport(file), () => assistant, without('freshness', 'covered', false));
   expect(divergences).toMatchObject([
     {
       stream: retry.stream,
       seq: retry.seq,
       recorded: { type: 'write.started' },
-      recomputed: { type: 'write.refused', data: { code: 'outcome_unknown' } },
+      recomputed: { type: 'write.refused', data: { code: 'stale_read' } },
     },
   ]);
 });

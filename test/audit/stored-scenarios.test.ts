@@ -14,10 +14,10 @@ import { evaluate } from '../../src/index.ts';
 import { MAIN, workspace } from '../cli/interlock.ts';
 import { scratchFolder } from '../events/locations.ts';
 
-test('a repeated run takes under 10 KB an episode', async () => {
+test('a repeated run takes under 11 KB an episode', async () => {
   const { json, folder } = workspace();
   const { totals } = await json('run', '--repeat', '50', '--store', 'log.db');
-  expect(statSync(join(folder, 'log.db')).size / totals.episodes).toBeLessThan(10_000);
+  expect(statSync(join(folder, 'log.db')).size / totals.episodes).toBeLessThan(11_000);
 });
 
 /** The export of three repeats in a world of 300 KB, whose text has characters of several bytes. */

@@ -117,7 +117,7 @@ test('something new that the scope spells out is not shown again', () => {
 });
 
 test('of a long text with no known result, only the start is shown', () => {
-  expect(change(numbers(500), undefined).slice(30)).toEqual(['   30 | 30', '  … and 470 more lines']);
+  expect(change(numbers(500), undefined).slice(300)).toEqual(['  300 | 300', '  … and 200 more lines']);
 });
 
 test('checked reads are named, and without them or a preview nothing could be checked', () => {
