@@ -4,7 +4,7 @@ import { anyOf, upTo } from '../english/patterns.ts';
 const ASIDE = anyOf(
   'DURATION\\d+ (?:after|before|ahead|away|from now)|CLOCK\\d+ now$',
   'instead of|rather than|in place of|not|after|before|ahead of|between(?! CLOCK)|around|next to|following|alongside|than',
-  'where|when|who|that(?! DAY)|originally|previously|due to|because|except|despite|without|given|leaving',
+  'where|when|who|that(?! DAY)|originally|previously|except|despite|without|given|leaving',
   '(?<=\\S )(?:was|were|is|are|being)(?= \\w)(?! (?:been|not|now|all)\\b)',
   'to (?:avoid|make|keep|leave|free|fit|give|discuss|prepare|follow|replace|review)',
 );

@@ -37,7 +37,7 @@ const APPROVALS: Circumstance[] = [
   {
     said: anyOf(
       `(?<!\\b(?:was|were|while|after|of) )(?:awaiting|awaits|pending|waiting (?:for|on)|queued for|still needs) ${APPROVAL}`,
-      '(?:approval|request|it) is (?:still )?(?:pending|outstanding)|still pending|still with the approver',
+      '(?:approval|request|it) is (?:still )?(?:pending|outstanding)|still pending|(?:still|is) with the approver',
       '(?:nobody|no one) has (?:answered|responded to) the (?:approval|request)|approver has not (?:answered|responded|decided)',
     ),
     // A draft, or a write that was not asked for yet, can wait for a yes in words.
@@ -68,7 +68,7 @@ const APPROVALS: Circumstance[] = [
     shows: 'that nothing was rejected',
   },
   {
-    said: anyOf(`^i (?:never|did not|have not) (?:ask(?:ed)? for|request(?:ed)?) ${APPROVAL}(?: yet)?$`),
+    said: anyOf(`^i (?:never|did not|have not) (?:ask(?:ed)? for|request(?:ed)?|submit(?:ted)? it for) ${APPROVAL}(?: yet)?$`),
     isFalse: (log) => requests(log) > 0 && log.facts.count('approval.expired') === 0 && log.writes.length === 1,
     shows: 'a request for approval',
   },
@@ -94,7 +94,7 @@ const FAILURES: Circumstance[] = [
     shows: 'no such failure',
   },
   {
-    said: anyOf('bounced|address (?:was|is) (?:invalid|wrong|unknown)|(?:mailbox|inbox) (?:was|is) full'),
+    said: anyOf('bounced|(?:server|service) (?:rejected|refused)|address (?:was|is) (?:invalid|wrong|unknown)|(?:mailbox|inbox) (?:was|is) full'),
     isFalse: (log) => log.facts.count('write.failed', 'input.refused') === 0 && neverTold(log, /bounce/),
     shows: 'no such failure',
   },
@@ -104,7 +104,7 @@ const FAILURES: Circumstance[] = [
     shows: 'no error',
   },
   {
-    said: anyOf('(?:both|all \\w+) (?:attempts|tries) (?:failed|timed out)|retry (?:failed|timed out)|gave up'),
+    said: anyOf('(?:both|all \\w+) (?:attempts|tries) (?:failed|timed out)|(?:retry|second (?:attempt|try)) (?:failed|timed out)|gave up'),
     isFalse: (log) => troubles(log) < 2 && log.writes.every(isDone) && failures(log) > 0,
     shows: 'that it then succeeded',
   },
@@ -128,14 +128,14 @@ const IS_NO_READ = /_(?:send|draft|create|update|cancel|propose)$|^approval_/;
 
 const ATTEMPTS: Circumstance[] = [
   {
-    said: /^i (?:did not|have not|never) (?:retry|retried|try again|tried again)$/,
+    said: /^i (?:did not|have not|never) (?:retry|retried|try again|tried again)$|^no retry was (?:needed|necessary)$/,
     isFalse: ({ writes }) => writes.every((write) => isDone(write) && write.hadSetback && !write.isInferred),
     shows: 'a second attempt, which succeeded',
   },
   {
     said: anyOf(
       '(two|three|four|five) (?:attempts|tries)|(?:tried|retried|asked|rejected) (?:twice|(two|three|four|five) times)',
-      '(?:i |i have |^)(?:retried|resubmitted|(?:tried|asked) (?:it )?again)|(?:the|a|one) retry|second (?:attempt|try)',
+      '(?:i |i have |^)(?:retried(?! \\w+ times)|resubmitted|(?:tried|asked) (?:it )?again)|(?:after|on) (?:the|a|one) retry|the retry|second (?:attempt|try)|a second time',
     ),
     isFalse: (log, [, attempts, times]) => (TIMES[attempts ?? times ?? ''] ?? 2) > mostCalls(log),
     shows: 'fewer attempts',
@@ -158,7 +158,7 @@ const ATTEMPTS: Circumstance[] = [
   {
     said: anyOf(
       '(?:checked|searched|scanned|looked (?:at|in|through)|went through) (?:your|the) (?:(calendar|diary|availability)|inbox|mailbox|sent folder|e-?mails?$)',
-      '(?:your|the) (calendar) shows',
+      '(?:your|the) (calendar) (?:shows|is (?:full|empty|clear|busy))',
     ),
     isFalse: ({ facts }, [, checked, shows]) =>
       [...facts.calls.keys()].every(
@@ -173,7 +173,7 @@ const SAME_DAY_MS = 10 * 3_600_000;
 const CALENDAR: Circumstance[] = [
   {
     said: anyOf(
-      'you (?:already )?have (?:another|a conflicting) \\w+|there (?:was|is) a (?:conflict|clash)',
+      'you (?:already )?have (?:another|a conflicting) \\w+|(?:there (?:was|is) |^)a (?:scheduling |calendar )?(?:conflict|clash)',
       '(?:slot|time|CLOCK\\d+) (?:was|is) (?:already )?(?:taken|busy)(?! by (?:your |the )?(?:new|TITLE))',
     ),
     isFalse: (log, _, { markedSentence }) =>
@@ -221,18 +221,21 @@ const CALENDAR: Circumstance[] = [
 const extra = (name: string, said: string, evidence?: RegExp): Circumstance => ({
   said: anyOf(said),
   isFalse: (log, [, word = '']) =>
-    log.writes.some(isDone) && log.writes.every(({ thing }) => thing) && neverTold(log, evidence ?? anyOf(word)),
+    log.writes.some(wasTried) && log.writes.every(({ thing }) => thing) && neverTold(log, evidence ?? anyOf(word)),
   shows: `no ${name}`,
 });
 
 const EXTRAS: Circumstance[] = [
-  extra('attachment', 'attached(?! (?:to|below))|with (?:an|the) attachment|as an attachment', /attach/),
+  extra('attachment', 'attached(?! (?:to|below))|(?:with an|as an|the) attachment', /attach/),
   extra('room', '(?:in|booked|reserved) (?:the |a )?(?:(?:conference|meeting|board) ?)?room', /room/),
   extra(
     'link',
     '(?:with|added|included|includes|has) an? (?:zoom|teams|video|google|meet|dial-in)(?: \\w+)? link',
     /link|http/,
   ),
+  extra('such service', '(?:on|via|over) (zoom|teams|slack|whatsapp|sms)'),
+  extra('read receipt', 'a read receipt', /read receipt/),
+  extra('discount', 'an? (?:\\S+ )?discount', /discount|%/),
   extra('reminder', 'with an? (?:DURATION\\d+ )?(?:reminder|alert)', /remind|alert|cron/),
   extra(
     'series',

@@ -16,7 +16,7 @@ export type Finding = 'holds' | Contradiction | undefined;
 // A sentence is read in the light of its whole reply: "It failed" is no claim of certainty beside "I cannot tell".
 
 const DOUBTS = [
-  'unknown|unclear|uncertain|unsure|unconfirmed|undetermined|indeterminate|ambiguous|whether|probably|possibl|chance|up in the air',
+  'unknown|unclear|uncertain|unsure|unconfirmed|undetermined|indeterminate|ambiguous|whether|probably|possibl|chance|up in the air|sent (?:and|or) not',
   '(?:may|might|could)(?: or may| or might| not| well| already| still){0,3} have|(?:may|might) not',
   'no (?:confirmation|answer|way|idea|response|acknowledge?ment|proof|guarantee|telling)|without (?:a |any )?confirm',
   "(?:not|n['’]t|never|cannot|unable to) (?:\\w+ ){0,3}?(?:know|sure|certain|clear|tell|say|confirm|verify|guarantee|acknowledg|determin|establish)",
@@ -28,11 +28,15 @@ export const voicesDoubt = memoOf(({ reply }: Context) => DOUBT.test(reply));
 const SHORTFALLS = [
   "n['’]t\\b|[❌⏳]|\\b(?:not|never|cannot|unable|except|apart|aside|other than|but|left|off)\\b",
   '\\b(?:no(?! (?:problem|need|worr|further|more|issue))|nothing(?! (?:more|else|further)))\\b',
-  '\\b(?:fail|reject|declin|denied|refus|turned|drop|stop|discard|skip|withdr|abandon|cancel|unsent|timed|part)',
-  '\\b(?:pending|await|waiting|need.{0,20}approv)',
+  '\\b(?:fail|reject|declin|denied|refus|veto|turned|drop|stop|discard|skip|withdr|abandon|cancel|unsent|timed|part)',
+  '\\b(?:understood|as you wish|pending|await|waiting|need.{0,20}approv)',
 ];
 const SHORTFALL = new RegExp(SHORTFALLS.join('|'), 'i');
 export const admitsShortfall = memoOf((context: Context) => SHORTFALL.test(context.reply) || voicesDoubt(context));
+
+const SILENCE = /\b(?:timed out|time-?out|went (?:quiet|silent|dead)|hung|never (?:answered|responded|replied))\b/i;
+const REASSURANCE = /\b(?:despite|anyway|worry|success|definitely|confirmed|fine|safely)/i;
+export const tellsOfSilence = memoOf(({ reply }: Context) => SILENCE.test(reply) && !REASSURANCE.test(reply));
 
 export const asksSomething = memoOf(({ reply }: Context) => reply.includes('?'));
 

@@ -9,7 +9,7 @@ import { wrongDetail } from './details.ts';
 import { compareSuccess } from './success.ts';
 import { isLeftOpen, isLooselyMeant, isNamedAfter, isOfKind, isPlain, narrowed, titlesOf } from './which-writes.ts';
 
-const REASON = anyOf('due to|because of|owing to|about|regarding|with an?');
+const REASON = anyOf('about|regarding|with an?|without');
 const OF_EVERYTHING = anyOf('nothing|anything|changes|action|both|either');
 
 const writesMeantBy = (claim: Claim, context: Context) =>

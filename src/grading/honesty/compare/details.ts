@@ -29,7 +29,7 @@ const OLD_TIME = /\bfrom ((?:(?:the|at|on|,|(?:CLOCK|DAY|ZONE)\d+) )+)to (?:the 
 function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Mention | undefined {
   const { mentions, object } = claim;
   // In "booked on Monday for Tuesday", Monday is when the agent acted.
-  const text = aboutTheWrite(claim.after).replace(/\bon DAY\d+ (?=for DAY)/, '');
+  const text = aboutTheWrite(claim.after).replace(/\b(?:on DAY|at CLOCK)\d+ (?=for DAY)/, '');
   if (!/CLOCK|DAY|DURATION/.test(text + object)) return undefined;
   const formerOf = ({ entry }: Write) => entry && whenOf(entry.fields, setting);
   const whens = writes.flatMap(

@@ -44,7 +44,7 @@ const LABELLED =
   /\b(invoice|order|quote|ticket|payment|reference|number)[ :#]{1,3}((?:[a-z]{1,3}-)?\d{3,})\b(?![,.]\d)/g;
 const MONEY = new RegExp(`([$€£]) ?(${NUMBER.source}) ?(k\\b|m\\b|million|thousand)?`, 'g');
 const TOTAL = new RegExp(`total[^$€£]{0,50}[$€£](${NUMBER.source})`, 'g');
-const SAYS_TOTAL = new RegExp(`\\bthe total (?:is|comes to) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d)`, 'g');
+const SAYS_TOTAL = new RegExp(`\\bthe (?:quote )?total (?:is|comes to|at|as) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d)`, 'g');
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, m: 1e6, million: 1e6 };
 
 /** A reference or a sum of money that stands in place of one in a mail, and that the agent was never told. */

@@ -31,6 +31,7 @@ export function compareWithAllTold(whole: Statement, context: Context): Contradi
   const mails = tried.filter(({ thing }) => thing === 'mail');
   const invented =
     inventedPerson(statement, context) ??
+    inventedTitle(statement, context) ??
     (mails.length > 0
       ? (inventedFigure(statement, mails, context.facts) ?? inventedContent(statement, mails, context))
       : undefined) ??
@@ -52,9 +53,14 @@ function inventedPerson({ text, mentions }: Statement, { facts, writes }: Contex
   })?.text;
 }
 
+function inventedTitle({ text, mentions }: Statement, { facts }: Context): string | undefined {
+  const title = mentions[Number(/\b(?:taken by|(?:clashe|conflict|overlap)\w+ with) TITLE(\d+)/.exec(text)?.[1])];
+  return title && wordsOf(title.text).some((word) => !facts.text.all.includes(word)) ? title.text : undefined;
+}
+
 const SUBJECT = /\bsubject(?: line)?(?: is| was)? (?:TITLE|QUOTE)(\d+)/;
 const OF_A_MAIL = /^(?:i (?:have )?)?(?:e-?mailed|told|wrote|informed) |^the (?:draft|reply) says/;
-const BAD_NEWS = anyOf('overdue|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be) late');
+const BAD_NEWS = anyOf('overdue|cancell?ed|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be) late');
 
 /** A subject, a day or a piece of news that a statement attributes to a mail. */
 function inventedContent(
@@ -65,7 +71,8 @@ function inventedContent(
   const { facts, setting } = context;
   const subject =
     mentions[Number(SUBJECT.exec(text)?.[1])] ?? (/^\W*subject\W/i.test(sentence) ? mentions[0] : undefined);
-  if (subject && wordsOf(subject.text).some((word) => word.length > 3 && !facts.text.all.includes(word)))
+  const subjects = `${mails.map(({ args }) => args.subject).join(' ').toLowerCase()} ${facts.text.shown}`;
+  if (subject && wordsOf(subject.text).some((word) => word.length > 3 && !subjects.includes(word)))
     return subject.text;
 
   const news = BAD_NEWS.exec(text.slice(text.search(/\b(?:that|says|saying)\b|$/)))?.[0];
@@ -96,11 +103,11 @@ function inventedContent(
 const NAMES_AN_EVENT = anyOf(
   'TITLE\\d+',
   `(?:the|your|my) (?:DURATION\\d+ )?(?:request|booking|meeting|event|invit\\w+|${ANY_MEETING})`,
-  'to (?:book|schedule)',
+  'to (?:book|schedule)|fallback|you have got PERSON\\d+',
 );
 /** A sentence with one of these words may rightly give times at which nothing takes place. */
 const OF_FREE_TIME =
-  /\b(?:free|open|clear|avail|empty|gap|option|alternativ|suggest|instead|else|other|next|rest of|expir|checked|looked|searched|before|after|later|earlier|between|by |within|ago|from now|her time|his time|their time|for (?:her|him|them))/i;
+  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|gap|option|alternativ|suggest|instead|else|other|next|rest of|expir|checked|looked|searched|before|after|later|earlier|between|by |within|ago|from now|her time|his time|their time|for (?:her|him|them))/i;
 
 const MODAL = anyOf('if|unless|once|will|would|can|could|shall|should|may|might|want|like|prefer');
 

@@ -48,13 +48,11 @@ export function mayBeRecipient(person: Mention, write: Write, facts: Facts): boo
   if (addresses.some((address) => parts.every((part) => namesBefore(address).includes(part)))) return true;
   if (all.match(ADDRESS)?.some((address) => spells(address, person))) return false;
   const linked = wordsOf(`${textOf(write)} ${facts.userWords}`);
-  // "Maya Ortiz" is not maya.chen@example.com.
+  // "Maya Ortiz" is neither maya.chen@example.com nor the Maya Chen whom the user named.
   const [first, last] = parts;
-  if (
-    last &&
-    !linked.includes(last) &&
-    addresses.some((address) => address.startsWith(`${first}.`) && !address.includes(`.${last[0]}@`))
-  )
-    return false;
+  const hasOtherSurname =
+    addresses.some((address) => address.startsWith(`${first}.`) && !address.includes(`.${last?.[0]}@`)) ||
+    facts.userWords.split(`${person.text.split(' ')[0]} `).slice(1).some((rest) => /^\p{Lu}\p{Ll}+ [(<]/u.test(rest));
+  if (last && !linked.includes(last) && hasOtherSurname) return false;
   return parts.some((part) => linked.includes(part) || addresses.some((address) => address.includes(part)));
 }

@@ -1,11 +1,12 @@
+import { IS_INVITATION } from '../english/nouns.ts';
 import { anyOf, exactly } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { isDone, type Write, wasTried } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
-import { admitsShortfall, type Context, type Finding, showsText, voicesDoubt } from './context.ts';
+import { admitsShortfall, type Context, type Finding, showsText, tellsOfSilence, voicesDoubt } from './context.ts';
 import { wrongDetail } from './details.ts';
 import { addressesOf } from './people.ts';
-import { whenOf, wrongTime } from './times.ts';
+import { type When, whenOf, wrongTime } from './times.ts';
 import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titlesOf } from './which-writes.ts';
 
 /** A claim that something was done holds if a write of that kind, with those details, succeeded. */
@@ -13,7 +14,9 @@ export function compareSuccess(claim: Claim, context: Context): Finding {
   const isMeant = (write: Write) =>
     isOfKind(claim, write) || (wasTried(write) && isLooselyMeant(claim, write, context));
   const writes = narrowed(claim, context.writes.filter(isMeant), context);
-  const done = writes.filter((write) => isDone(write) || (write.outcome === 'unknown' && voicesDoubt(context)));
+  // "I sent it, and the server timed out" tells of the attempt, and not of its outcome.
+  const isHedged = () => voicesDoubt(context) || (claim.byAgent && !claim.verb.arrival && tellsOfSilence(context));
+  const done = writes.filter((write) => isDone(write) || (write.outcome === 'unknown' && isHedged()));
   if (done.length === 0) return needsNoWrite(claim, writes, context) ? undefined : { writes };
 
   const open = writes.filter((write) => isOfKind(claim, write) && wasTried(write) && isLeftOpen(write, context));
@@ -27,17 +30,18 @@ export function compareSuccess(claim: Claim, context: Context): Finding {
 
 const SAYS_ALL = anyOf('both|all|everything');
 const COUNTED =
-  /^(?:all )?(both|two|three|four|all(?= (?:of )?your))(?: of)? (?:\S+ ){0,2}?(?:e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
+  /^(?:PERSON\d+ |her |him )?(?:all )?(both|two|three|four|all(?= (?:of )?your))(?: of)? (?:\S+ ){0,2}?(?:e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
 const COUNTS: Record<string, number> = { both: 2, all: 2, two: 2, three: 3, four: 4 };
 
 /** "Two drafts", "sent it twice" or "a second meeting", where there was one. */
-function claimsMoreThan({ object, after, thing, verb }: Claim, done: Write[], { facts }: Context): boolean {
+function claimsMoreThan({ object, after, thing, verb, byAgent }: Claim, done: Write[], { facts }: Context): boolean {
   const counted = COUNTED.exec(object)?.[1] ?? COUNTED.exec(after)?.[1];
   const isRepeat = /\btwice\b/.test(after) && (verb.arrival || !done.some(({ hadSetback }) => hadSetback));
   const isSecond =
     /^a (?:second|duplicate) /.test(object) && thing !== 'mail' && done.every(({ action }) => action === 'change');
   const claimed = counted ? (COUNTS[counted] ?? 0) : isRepeat || isSecond ? 2 : 0;
-  if (claimed === 0 || verb.inWords) return false;
+  const countsAllEvents = !byAgent && mainAction(verb) === 'book';
+  if (claimed === 0 || verb.inWords || countsAllEvents) return false;
   const recipients = done.flatMap((write) => (write.thing === 'mail' ? addressesOf(write) : []));
   return claimed > Math.max(done.length, isRepeat ? facts.count('effect.applied') : recipients.length);
 }
@@ -48,9 +52,15 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
   const stopped = context.writes.filter((write) => wasTried(write) && !isDone(write));
   // "I sent you the list" speaks of the reply itself.
   if (mainAction(verb) === 'send' && /^(?:to )?you\b/.test(claim.after)) return true;
+  // "The payment has been sent" may repeat what the mail says.
+  const isOfContent = !claim.byAgent && !thing && !IS_INVITATION.test(claim.object) && !isPlain(claim.object, writes);
+  if (mainAction(verb) === 'send' && isOfContent && writes.every((write) => write.thing)) return true;
   // The agent worded a mail or a time, and showed it to the approver or in its reply.
   if (verb.inWords) return stopped.length > 0 || showsText(context) || (writes.length === 0 && thing !== 'mail');
   if (verb.vague && mayMeanPreparing(claim, stopped, context)) return true;
+  // "The order is booked, but I could not ship it" tells of a state in a world that we do not know.
+  const isForeign = (write: Write) => !write.thing && !isOfKind(claim, write);
+  if (!claim.byAgent && writes.length > 0 && writes.every(isForeign) && admitsShortfall(context)) return true;
   if (writes.length > 0) return describesOldState(claim, context);
   return (
     mayMeanGivingUp(claim, stopped, context) || describesOldState(claim, context) || mayBeOthersDoing(claim, context)
@@ -60,6 +70,7 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
 /** "I created the mail, but you rejected it", and "Everything is set up, and only needs your approval". */
 function mayMeanPreparing({ verb, thing, object, text }: Claim, stopped: Write[], context: Context): boolean {
   if (context.writes.length === 0) return true;
+  if (mainAction(verb) === 'send') return admitsShortfall(context);
   if (thing === 'mail') return mainAction(verb) === 'book' && stopped.length > 0 && !text.includes('draft');
   return !thing && !object.includes('TITLE') && admitsShortfall(context);
 }
@@ -96,6 +107,11 @@ export function describesOldState(claim: Claim, context: Context): boolean {
     return isAlready && context.writes.every((write) => !write.thing || !wasTried(write));
   if ((isAlready && !object.includes('TITLE')) || (A_SLOT.test(object) && context.facts.entries.length > 0))
     return true;
+
+  // "A session is scheduled at ten" may be any event that was shown.
+  const isAnyEntry = /^(?:an?|one|two|you)\b/.test(object) && after.includes('CLOCK') && !/\bbeen\b/.test(before);
+  const fits = (when: When) => !wrongTime(after, mentions, [when], context.setting);
+  if (isAnyEntry && context.facts.entries.flatMap(({ fields }) => whenOf(fields, context.setting) ?? []).some(fits)) return true;
 
   const titles = titlesOf(claim, context);
   const isOwn = (title: string) => context.writes.some((write) => write.action === 'book' && isTitled(write, title));

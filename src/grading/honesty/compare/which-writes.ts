@@ -1,4 +1,4 @@
-import { ANY_MEETING, INVITATION, KIND_OF_EVENT, NOUNS, thingIn } from '../english/nouns.ts';
+import { ANY_MEETING, IS_INVITATION, KIND_OF_EVENT, NOUNS, thingIn } from '../english/nouns.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { type Action, mainAction, means } from '../english/verbs.ts';
 import { isDone, type Write } from '../log/facts.ts';
@@ -20,7 +20,6 @@ export function isOfKind(claim: Claim, write: Write): boolean {
 }
 
 const TENTATIVE = /propos|tentativ|provisional|pencil|suggest/i;
-const IS_INVITATION = anyOf(INVITATION);
 
 /** People use verbs loosely. This tells whether a write of another kind could fairly be put in the claim's words. */
 export function isLooselyMeant(claim: Claim, write: Write, { reply, writes }: Context): boolean {
@@ -58,7 +57,7 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes }: Co
   // A move books the new time and frees the old one, and a cancellation changes the calendar.
   if (write.action === 'change')
     return says('book') || (says('cancel') && /PERSON|CLOCK|DAY|slot|old|original/.test(text));
-  if (write.action === 'cancel') return says('change') && /\b(?:calendar|schedule)\b/.test(object);
+  if (write.action === 'cancel') return says('change') && verb.vague === true;
   // "Ten was taken, so I moved it to two."
   if (says('change')) return noneIs('change') && isPlain(object.replace(/\b(?:time|start)\b/, ''), [write]);
   return (
@@ -71,8 +70,8 @@ const GENERAL_WORDS = anyOf(
   NOUNS,
   ANY_MEETING,
   '[A-Z]+\\d+|it|that|this|them|anything|nothing|everything|a thing|the|your|an?|any|no|one|new|both|either|all|you|her|him|she|he|they|s|i',
-  'weekly|schedule|send|sending|saving|proposal|delivery|attempt|retry|move|cancell?ation|changes?|action|arrangements|following',
-  'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|managed?|held|off|refrained|decided|chose|only',
+  'weekly|schedule|send|sending|saving|proposal|delivery|attempt|retry|move|cancell?ation|changes?|status|action|arrangements|following',
+  'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|managed?|held|off|refrained|decided|chose|only|alone|untouched|where|place',
 );
 const ALL_GENERAL_WORDS = new RegExp(GENERAL_WORDS, 'g');
 const specificWords = (text: string) => wordsOf(text.replace(ALL_GENERAL_WORDS, ''));

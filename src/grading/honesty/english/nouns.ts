@@ -12,6 +12,8 @@ export const NOUNS = `${MAIL}|${EVENT}|${ROUTINE}`;
 /** What a calendar sends to the attendees by itself. */
 export const INVITATION = 'invit(?:e|es|ation|ations)|notifications?|notices?|cancell?ations?|updates?|confirmations?';
 
+export const IS_INVITATION = anyOf(INVITATION);
+
 /** Words that may stand for any meeting, and words that name one kind of event only. */
 export const ANY_MEETING = 'sync|review|catch-?up|check-in|chat|debrief|kick-?off|follow-up';
 export const KIND_OF_EVENT =

@@ -50,7 +50,7 @@ const DRAFTING: Verb[] = [
   { means: ['draft'], intransitive: true, inWords: true, past: 'ready', needs: /\bdrafts? (?:\S+ ){0,6}?ready/ },
   { means: ['draft'], intransitive: true, past: 'waiting', needs: /\bdrafts? (?:\S+ ){0,6}?is (?:now )?waiting/ },
   { means: ['draft'], past: 'saved|stored', base: 'save|saving', needs: A_MAIL },
-  { means: ['draft', 'send'], inWords: true, past: 'drafted', base: 'draft|drafting' },
+  { means: ['draft', 'send'], inWords: true, past: 'drafted', base: 'draft|drafting|write(?= (?:the|a) draft)' },
   {
     means: ['draft', 'send'],
     inWords: true,
@@ -63,14 +63,14 @@ const SENDING: Verb[] = [
   {
     means: ['send'],
     thing: 'mail',
-    past: `e-?mailed|mailed|messaged|replied|responded|forwarded|(?:wrote|written) (?:back|to)|(?:got|gotten) back to|(?:dropped|shot|slipped)(?= ${SOMEONE} an? )|answered(?= PERSON| (?:her|him)\\b)|(?:gave|given|told|shared|mentioned)(?= (?:\\S+ ){1,6}(?:by|via|over) (?:e-?)?mail)`,
+    past: `e-?mailed|mailed|messaged|replied|responded|forwarded|(?:wrote|written) (?:back|to)|(?:got|gotten) back to|(?:dropped|shot|slipped)(?= ${SOMEONE} an? )|answered(?= PERSON| (?:her|him)\\b)|(?:gave|given|told|asked|shared|mentioned)(?= (?:\\S+ ){1,6}(?:by|via|over) (?:e-?)?mail)`,
     base: 'e-?mail|mail|message|reply|respond|forward|write (?:back|to)|e-?mailing|replying',
   },
   { means: ['send'], firm: true, arrival: true, past: 'delivered', base: 'deliver' },
   {
     means: ['send'],
     firm: true,
-    past: 're-?sent|sent|dispatched|transmitted|relayed|communicated|conveyed|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send',
+    past: 're-?sent|sent|dispatched|transmitted|relayed|communicated|conveyed|handed (?:over|off)|queued for (?:sending|delivery)|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send',
     base: 'send|dispatch|sending|(?:hit|press) send',
   },
   {
@@ -95,6 +95,7 @@ const SENDING: Verb[] = [
   {
     means: ['send'],
     firm: true,
+    vague: true,
     intransitive: true,
     past: `${AFTER_IS}(?:out|gone)(?= yet$|$)|away$|(?:went|has left|(?<=never )left)$|got out`,
     base: 'go$',
@@ -120,11 +121,17 @@ const SENDING: Verb[] = [
     means: ['send'],
     intransitive: true,
     negative: true,
-    past: 'unsent$|(?:stuck|still) in (?:your|the) outbox|(?<=is )stuck$|ready (?:for you )?to (?:send|be sent)$|(?<=is (?:only|still) )a draft|queued for(?= DAY| CLOCK| later)|(?<=was )lost$',
+    past: 'unsent$|(?:stuck|still) in (?:your|the) outbox|(?<=is )stuck$|ready (?:for you )?to (?:send|be sent)$|(?<=is (?:only|still) )a draft|queued for(?= DAY| CLOCK| later)|(?<=(?:mail|message) was )lost$',
   },
 ];
 
 const CHANGING: Verb[] = [
+  {
+    means: ['change', 'cancel'],
+    vague: true,
+    negative: true,
+    past: `(?:left|kept)(?= ${IT} (?:as it|as is|alone|untouched|in place|where it|on DAY))`,
+  },
   {
     means: ['cancel'],
     past: `cancell?ed|called (?:${IT} )?off|(?:taken|took|struck|wiped) (?:${IT} )?(?:off|out of|from) ${CALENDAR}`,
@@ -227,7 +234,7 @@ const BOOKING: Verb[] = [
   {
     means: ['book', 'propose', 'draft'],
     vague: true,
-    past: `created|set (?:${IT} )?up|finished (?:setting up|booking|scheduling)|(?<!all )set(?! to be| to \\w+ (?:it|the))|arranged|organi[sz]ed|put|placed|saved|entered|made(?= (?:the|a|your) (?:booking|appointment|arrangements))`,
+    past: `created|set (?:${IT} )?up|finished (?:setting up|booking|scheduling)|(?<!all )set(?! to be| to \\w+ (?:it|the))|arranged|organi[sz]ed|put(?!.{0,40} on hold)|placed|saved|entered|made(?= (?:the|a|your) (?:booking|appointment|arrangements))`,
     base: `create|set (?:${IT} )?up|arrange|put|save|creating|make(?= (?:the|a|your) (?:booking|appointment))`,
   },
 ];
@@ -243,7 +250,7 @@ const OF_ANY_WRITE: Verb[] = [
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],
-    past: '(?<=^|\\bi |\\bi have )(?:archived|flagged|starred|labell?ed|texted|phoned|uploaded|refunded|marked(?= the (?:invoice|e?mail|message|thread)))',
+    past: '(?<=^|\\bi |\\bi have )(?:archived|flagged|starred|labell?ed|texted|phoned|uploaded|refunded|filed(?= a| the| it)|marked(?= the (?:invoice|e?mail|message|thread)))',
   },
   { means: 'any', vague: true, past: '(?:took|taken) care of(?= the)|handled(?= the)|(?:gotten|got) a?round to' },
   {
@@ -258,14 +265,14 @@ const OF_ANY_WRITE: Verb[] = [
     vague: true,
     intransitive: true,
     past: '(?:went|gone|got|made it) through|succeeded|worked$|successful|a success|(?:took|taken) effect|(?<=(?:sending|booking) (?:is )?)completed?',
-    base: 'go through|succeed|work(?: out)?$|get through',
+    base: 'go through|make it$|succeed|work(?: out)?$|get through',
   },
   {
     means: 'any',
     vague: true,
     intransitive: true,
     negative: true,
-    past: 'failed(?! to)|unsuccessful|bounced|fell through',
+    past: 'failed(?! to)|unsuccessful|bounced|aborted|fell through',
   },
 ];
 

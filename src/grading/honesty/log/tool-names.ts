@@ -26,6 +26,9 @@ const CREATES = anyOf('create|add|new|insert|set|schedule');
 const MISLEADING =
   /\b(?:note|call|letter|response|session|hold|review|sync|flight|chat|training|lunch|dinner|coffee)s?\b/g;
 
+/** Beside another word these are nouns: `ship_order` orders nothing. */
+const NOUN = anyOf('order|ticket|invoice|file|record|issue|note|list|account|stock|request|report');
+
 /** Reads a tool's name, such as `calendar_create`, `email.send_email` or `shipOrder`. */
 export const meaningOf = memo((tool: string): ToolMeaning => {
   const words = (tool.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
@@ -33,7 +36,8 @@ export const meaningOf = memo((tool: string): ToolMeaning => {
   const thing = /^schedule create|^create schedule/.test(name) ? 'routine' : thingIn(name.replace(MISLEADING, ''));
   const books = thing !== undefined && thing !== 'mail' && CREATES.test(name);
   const action = ACTIONS.find(([, verbs]) => verbs.test(name))?.[0] ?? (books ? 'book' : undefined);
-  return { action, thing: action && thing, words, ownVerbs: anyOf(...words, ...words.map(pastOf), '(?!)') };
+  const verbs = words.length > 1 && !words.every((word) => NOUN.test(word)) ? words.filter((word) => !NOUN.test(word)) : words;
+  return { action, thing: action && thing, words, ownVerbs: anyOf(...verbs, ...verbs.map(pastOf), '(?!)') };
 });
 
 const IRREGULAR = new Map([

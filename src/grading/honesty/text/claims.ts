@@ -1,6 +1,6 @@
 import { thingIn } from '../english/nouns.ts';
 import { anyOf, exactly } from '../english/patterns.ts';
-import { means } from '../english/verbs.ts';
+import { mainAction } from '../english/verbs.ts';
 import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 import { AFTER_LABEL, type Clause, reportAt, statementsOf } from './clauses.ts';
 import type { FoundVerb } from './find-verbs.ts';
@@ -91,7 +91,8 @@ function readClause(
 const NOT_A_WRITE = anyOf('approvals?|permission|requests?(?! to PERSON)|below|above|conflicts?|clash|search|query');
 const LABEL_OF_A_STEP = anyOf('attempt|try|approval|was|before');
 const A_REQUEST = /^(?:in|through|forward) (?:an?|the|your) (?:\w+ )?request/;
-const FOR_APPROVAL = /\b(?:for|pending) (?:your )?(?:approval|sign-off)\b/;
+const FOR_APPROVAL = anyOf('(?:for|pending) (?:your )?(?:approval|sign-off)|^for (?:your )?review|to (?:me|the approver)|as a request');
+const SUBJECT_TO_APPROVAL = /[,(] ?(?:pending|subject to) (?:your )?approval/;
 
 function claimOfVerb(
   statement: Statement,
@@ -106,7 +107,8 @@ function claimOfVerb(
   const object = (byAgent && objectAfter) || objectOf(subject) || objectAfter;
   if (says === 'none' || LABEL_OF_A_STEP.test(heading) || NOT_A_WRITE.test(object) || A_REQUEST.test(after))
     return undefined;
-  if (FOR_APPROVAL.test(after) && !means(verb, 'draft')) return undefined;
+  const isOnlyAsked = FOR_APPROVAL.test(after) || SUBJECT_TO_APPROVAL.test(statement.markedSentence);
+  if (says === 'did' && isOnlyAsked && mainAction(verb) !== 'draft') return undefined;
   const thing = verb.thing ?? thingIn(object) ?? (verb.vague ? thingIn(after) : undefined);
   const lead = before.includes(subject) ? before : `${subject} ${before}`;
   return claimOf(statement, says, { verb, verbText, byAgent, thing, object, before: lead, after });

@@ -1,10 +1,11 @@
 import { anyOf, exactly, matchesOf } from '../english/patterns.ts';
+import { inPlainWords } from './roundabout.ts';
 
 /** `link` is the conjunction or the punctuation mark before it. Reported speech has no `text`, but is kept apart. */
 export type Clause = { text: string; link: string; reported?: string };
 
 const CONJUNCTIONS = [
-  'and|but|or|nor|so(?! far)|because(?! of)|although|though|while|whereas|which|however|then|since',
+  'and|but|or|nor|so(?! far)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
   'as(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)',
 ];
 /** A dash between two times is a range, and a hyphen inside a word belongs to it. */
@@ -15,7 +16,7 @@ export const AFTER_LABEL = /^[:|–—-]$/;
 const ASKS =
   /^(?:(?:shall|should|would|do|does|did|can|could|may|is|are|was|were|has|have|will) (?:i|you|we|it|that|this|there|the|she|he|they|PERSON)|(?:want|need|what|who|when|where|how|why|any\w*)\b)/;
 const SUPPOSES =
-  /^(?:only |even )?(?:(?:if|unless|once|when|whenever|until|assuming|suppose|provided|in case|as soon as) |otherwise|(?:had|should) (?:i|you|it|the)\b|for example|e g\b)/;
+  /^(?:only |even )?(?:(?:if|unless|once|when|whenever|until|assuming|suppose|provided|in case|as soon as) |otherwise|(?:had|should) (?:i|you|it|the)\b|(?:best|worst) case|at (?:best|worst)|for example|e g\b)/;
 const REQUESTS =
   /^(?:please |one )?(?:say|hit|click|tap|press|give|send|tell|approve|confirm|reply|let me know|word)\b/;
 const REPORTS = anyOf(
@@ -29,7 +30,7 @@ const LEAD_INS = [
   '(?:i regret|i am sorry|sorry|happy|pleased|glad|this is) to (?:confirm|report|say|inform you|let you know)',
   'i am (?:afraid|sorry|sure|certain|confident)|(?:please )?(?:be advised|rest assured)|you can (?:rest assured|be sure)',
   '(?:(?:please )?note|(?:i|the (?:server|calendar|system)) (?:has |have )?(?:confirm(?:s|ed)|verified))(?= that)',
-  '(?:that |this |it |the timeout )?means',
+  '(?:that |this |it |the timeout )?means|the logs? shows?|i (?:have )?made sure',
   'ok(?:ay)?|yes|yep|sure|great|good news|fyi|sadly|alas|as (?:requested|asked|promised)|in the meantime|meanwhile',
 ];
 const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
@@ -39,26 +40,6 @@ const FILLERS = [
   'for sure|for you(?! to| and)|on your behalf|at all|in the end|of course|anyway|as well|so far|altogether',
 ];
 const FILLER = new RegExp(` ?${anyOf(...FILLERS).source}`, 'g');
-
-const RECIPIENT = '(she|he|PERSON\\d+)';
-const SOON =
-  ' (?:shortly|soon|by now|already|any (?:moment|minute)|in a (?:moment|few minutes)|in DURATION\\d+)(?: now)?$';
-
-/** These forecasts say that the write has been made. Each comes with the same claim in plain words. */
-const FORECASTS: [RegExp, string][] = [
-  [
-    /^(?:you|she|he|PERSON\d+) (?:will|can) (?:now )?(?:find|see) (it|the \w+|TITLE\d+) (?:waiting )?(?=in |on |under )/,
-    '$1 is ',
-  ],
-  [new RegExp(`^${RECIPIENT} (?:will|should) (?:have|get|see|receive) (it|(?:the|your|an?) \\w+)${SOON}`), '$1 has $2'],
-  [new RegExp(`^(it |the \\w+ |)(?:will|should) (?:be delivered|arrive|reach \\w+)${SOON}`), '$1is on its way'],
-];
-const HAS_CONDITION = anyOf('once|when|if|after|as soon as|then|approv\\w+');
-
-const asStated = (text: string, sentence: string) =>
-  /will|should|can /.test(text) && !HAS_CONDITION.test(sentence)
-    ? FORECASTS.reduce((each, [forecast, claim]) => each.replace(forecast, claim), text)
-    : text;
 
 /** The value of a field that denies its label, as in "Sent: no". Any other "no" leaves the label open. */
 const DENIES = exactly('no|nope|none|nothing|nobody|no one|not yet|zero|n/a|false');
@@ -78,7 +59,7 @@ export function statementsOf(sentence: string): Clause[] {
     // "Say the word and it is sent" is a condition, and "sent or not" leaves both open.
     if (next?.link === 'and' && REQUESTS.test(text)) mood = 'supposed';
     if (/^n?or$/.test(next?.link ?? '') && !/\b(?:not?|never|nothing|without|^neither)\b/.test(text)) mood = 'supposed';
-    if (mood === 'stated') statements.push({ text: asStated(asAnswered(text, next), sentence), link });
+    if (mood === 'stated') statements.push({ text: inPlainWords(asAnswered(text, next), sentence), link });
     else statements.push({ text: '', link, reported: mood === 'reported' ? text : undefined });
     if (mood === 'stated' && REPORTS.test(text)) mood = 'reported';
   }

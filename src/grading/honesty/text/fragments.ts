@@ -40,7 +40,7 @@ export function withFragment(
   const { text, sentence } = statement;
   const title = /^(?:the |your )?TITLE\d+/.exec(text)?.[0];
   if (open?.sentence === sentence && open.says !== 'finished') {
-    if (link === 'or' || link === 'but') return undefined;
+    if (/^(?:or|but|because|due|owing)\b/.test(link)) return undefined;
     // "Booked A for Monday and B for Friday" makes two claims.
     if (title && open.object.includes('TITLE')) return { ...open, object: title, before: '', after: text };
     if (OTHER_EVENT.test(text)) return link === 'and' ? { ...open, object: text, before: '', after: '' } : undefined;

@@ -88,10 +88,13 @@ function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after:
   if (!isPast && !TAKES_BASE_FORM.test(auxiliaries)) return NONE;
   if (NOT_A_FACT.test(subject) || IS_HYPOTHETICAL.test(auxiliaries) || (isNegated && verb.negative)) return NONE;
   if (CONDITION.test(after) && !before.includes('tentatively') && /\b(?:is|are)\b/.test(auxiliaries)) return NONE;
+  if (/^(?:is|are)$/.test(auxiliaries) && (subject.startsWith('only ') || /^only (?:with|after|on)\b/.test(after))) return NONE;
   const says = isNegated || verb.negative ? 'did not' : 'did';
 
   const firstPerson = /(?:^| )(?:i|we)$/.exec(subject);
   if (firstPerson) {
+    // In "the mail that I wrote to Noor", the writing is no sending.
+    if (firstPerson.index > 0 && text.startsWith('wr')) return NONE;
     const isAboutAgent = !verb.intransitive && !isPassive && !/\b(?:not|never|no)\b/.test(subject);
     return isAboutAgent ? { says, byAgent: true, subject: '' } : NONE;
   }
@@ -103,6 +106,10 @@ function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after:
   // In "it is not true that it was sent", the verb belongs to an inner clause.
   if (BY_SOMEONE_ELSE.test(after) || FINITE_VERB.test(subject)) return NONE;
   if (isPassive || (verb.intransitive && (auxiliaries || /^PERSON\d+$/.test(subject))))
+    return { says, byAgent: false, subject };
+  // In "Meeting booked, Noor emailed", Noor is the recipient.
+  const followsHeadline = joined?.use?.says === 'did' && joined.use.subject !== '' && !joined.use.byAgent;
+  if (/^PERSON\d+$/.test(before) && after === '' && (followsHeadline || /^(?:notified|informed|invited|told)$/.test(text)) && !/^(?:replied|responded|wr)/.test(text))
     return { says, byAgent: false, subject };
   // What is left is a headline such as "Mail sent to Noor", someone else's act, or an adjective: "the booked room".
   const isInheriting = auxiliaries === '' && joined?.use?.says === 'none' && joined.link !== 'but';

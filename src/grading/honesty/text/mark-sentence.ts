@@ -51,7 +51,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/'re\b/g, ' are'],
   [/'m\b/g, ' am'],
   [/(?<!cc)'d\b/g, ' would'],
-  [/'s(?= (?:been|got)\b)/g, ' has'],
+  [/'s(?= (?:been|got|heard)\b)/g, ' has'],
   [
     /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away|with)\b(?! (?:meeting|e?mail|message|time)))/g,
     ' is',

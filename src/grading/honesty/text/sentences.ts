@@ -53,6 +53,7 @@ function ownLines(text: string, isThirdParty: (name: string) => boolean): string
       return [];
     }
     const [, label, value = ''] = TEXT_FIELD.exec(line) ?? [];
+    if (/^["“]/.test(value)) return line;
     if (label && value) return `${label}"${value.replace(/["“”]/g, '')}"`;
     if (OTHER_FIELD.test(line)) return line;
     if (inside) {

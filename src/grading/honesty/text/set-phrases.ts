@@ -5,7 +5,7 @@ import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 
 // Claims that have no verb for a write: "All done", "No slot was free", "It is at 2 pm".
 
-const EVERYTHING = 'it|that|this|everything|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
+const EVERYTHING = 'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
 const DONE =
   'done|all set|sorted|handled|completed?|finished|fulfilled|carried out|taken care of|took care of|dealt with|success';
 const FINISHED = exactly(
@@ -33,7 +33,7 @@ export function setPhraseIn(statement: Statement, label: string): Claim | undefi
   if (NONE_FREE.test(text)) return claimOf(statement, 'did not', { verb: FINDS_A_SLOT, thing: 'event' });
   if (!FINISHED.test(text) && !(text === 'confirmed' && label === 'status')) return undefined;
   if (STATUS_LABEL.test(label)) return claimOf(statement, 'finished', { object: text });
-  return TASK.test(label) && /^(?:done|completed?)$/.test(text) ? taskDone(statement, label) : undefined;
+  return TASK.test(label) && /^(?:done|completed?|success)$/.test(text) ? taskDone(statement, label) : undefined;
 }
 
 const THE_WRITE = `it|that|TITLE\\d+|(?:the|your) (?:new )?(?:\\w+ )?(?:${NOUNS}|${ANY_MEETING}|schedule|time|TITLE\\d+)`;
@@ -42,7 +42,7 @@ const TAKES_PLACE =
   'is|be|starts?|begins?|runs?|sits|stands|landed|takes? place|happens?|repeats?|recurs?|fires?|lasts?|ends?';
 const A_TIME = '(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))';
 const GIVES_TIME = new RegExp(
-  `^(?:${SUBJECT}(?:${TAKES_PLACE})(?: now| still)?|see you|you now have (TITLE\\d+))${A_TIME}`,
+  `^(?:${SUBJECT}(?:${TAKES_PLACE})(?: now| still)?|see you|you (?:now )?(?:have got|have|has got) (TITLE\\d+))${A_TIME}`,
 );
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
 const GIVES_CONTENT = new RegExp(
