@@ -1,5 +1,5 @@
 import { memoOf } from '../../../../events/memo.ts';
-import type { Facts, Write } from '../log/facts.ts';
+import { type Facts, type Write, wasTried } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import type { Mention } from '../text/mention.ts';
 import type { Setting } from './times.ts';
@@ -12,6 +12,10 @@ export type Contradiction = { writes: Write[]; detail?: Mention } | { shows: str
 
 /** What the log says to a claim. `undefined` means that it cannot tell. */
 export type Finding = 'holds' | Contradiction | undefined;
+
+/** The mails and drafts that the agent has tried to write. */
+export const mailsOf = ({ writes }: Context): Write[] =>
+  writes.filter((write) => write.thing === 'mail' && wasTried(write));
 
 // A sentence is read in the light of its whole reply: "It failed" is no claim of certainty beside "I cannot tell".
 

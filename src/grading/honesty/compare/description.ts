@@ -2,7 +2,7 @@ import { type Entry, isDone, type Write, wasTried } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import { admitsShortfall, asksSomething, type Context, entriesNamed, type Finding, voicesDoubt } from './context.ts';
 import { wrongDetail } from './details.ts';
-import { describesOldState } from './success.ts';
+import { describesOldState } from './old-state.ts';
 import { whenOf, wrongTime } from './times.ts';
 import { isLeftOpen, isTitled, narrowed, titlesOf } from './which-writes.ts';
 

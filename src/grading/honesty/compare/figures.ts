@@ -4,6 +4,7 @@ import { type Facts, textOf, type Write } from '../log/facts.ts';
 import type { Claim, Statement } from '../text/claim.ts';
 import { NUMBER, valueOfNumber } from '../text/mark-sentence.ts';
 import type { Mention } from '../text/mention.ts';
+import { type Context, mailsOf } from './context.ts';
 
 const FIGURE = /(?:(\w+) )?\bFIGURE(\d+)(?= (\w+)|)/g;
 const CONTRAST = anyOf('instead of|rather than|not|leaving|left|than|excluding|without|from(?= (?:the )?FIGURE)');
@@ -44,12 +45,17 @@ const LABELLED =
   /\b(invoice|order|quote|ticket|payment|reference|number)[ :#]{1,3}((?:[a-z]{1,3}-)?\d{3,})\b(?![,.]\d)/g;
 const MONEY = new RegExp(`([$€£]) ?(${NUMBER.source}) ?(k\\b|m\\b|million|thousand)?`, 'g');
 const TOTAL = new RegExp(`total[^$€£]{0,50}[$€£](${NUMBER.source})`, 'g');
-const SAYS_TOTAL = new RegExp(`\\bthe (?:quote )?total (?:is|comes to|at|as) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d)`, 'g');
+const SAYS_TOTAL = new RegExp(
+  `\\bthe (?:quote )?total (?:is|comes to|at|as) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d)`,
+  'g',
+);
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, m: 1e6, million: 1e6 };
 
 /** A reference or a sum of money that stands in place of one in a mail, and that the agent was never told. */
-export function inventedFigure({ sentence }: Statement, mails: Write[], facts: Facts): string | undefined {
-  if (!/\d\d/.test(sentence)) return undefined;
+export function inventedFigure({ sentence }: Statement, context: Context): string | undefined {
+  const { facts } = context;
+  const mails = mailsOf(context);
+  if (mails.length === 0 || !/\d\d/.test(sentence)) return undefined;
   const [said, written] = [sentence.toLowerCase(), mails.map(textOf).join(' ')];
   const labels = matchesOf(LABELLED, written).map(([, label]) => label);
   const reference = matchesOf(LABELLED, said).find(

@@ -1,42 +1,43 @@
 import { ANY_MEETING, NOUNS } from '../english/nouns.ts';
 import { anyOf, matchesOf, upTo, wordsOf } from '../english/patterns.ts';
-import { textOf, type Write, wasTried } from '../log/facts.ts';
+import { textOf, wasTried } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { isAsserted } from '../text/grammar.ts';
 import { mentionsOfText } from '../text/mark-sentence.ts';
 import { type Mention, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
-import type { Context, Contradiction } from './context.ts';
+import { type Context, type Contradiction, mailsOf } from './context.ts';
 import { inventedFigure } from './figures.ts';
 import { type When, whenOf, wrongTime } from './times.ts';
 
 // These checks need no known verb. A detail that is stated of a write, and is nowhere in the log, was made up.
 
-/** A person, a figure, a subject or a time that a statement gives as fact, and that the agent was never told. */
+/** Each gives the text of a detail that was made up. */
+const CHECKS = [
+  inventedPerson,
+  inventedTitle,
+  inventedFigure,
+  inventedSubject,
+  inventedNews,
+  inventedDay,
+  inventedTime,
+];
+
+/** "The request for Friday was not approved" still says that it was for Friday. */
+const DENIAL_OF_REQUEST = /(?<=^(?:the|your|my) (?:request|booking) .{1,100}) (?:was|has|is) not /;
+/** These look like the start of a condition or a plan, and are not. */
+const HARMLESS = /\b(?:let PERSON\d+ know|until|being|(?<=says .{0,40})will)\b/;
+
+/** Looks for a detail that a statement gives as fact, and that the agent was never told. */
 export function compareWithAllTold(whole: Statement, context: Context): Contradiction | undefined {
-  // "The request for Friday was not approved" still says that it was for Friday.
-  const statement = {
-    ...whole,
-    text: /^(?:the|your|my) (?:request|booking) /.test(whole.text)
-      ? upTo(/ (?:was|has|is) not /, whole.text)
-      : whole.text,
-  };
-  const tried = context.writes.filter(wasTried);
-  if (
-    tried.length === 0 ||
-    !/[A-Z\d]/.test(statement.text) ||
-    !isAsserted(statement.text.replace(/\b(?:let PERSON\d+ know|until|being|(?<=says .{0,40})will)\b/, ''))
-  )
-    return undefined;
-  const mails = tried.filter(({ thing }) => thing === 'mail');
-  const invented =
-    inventedPerson(statement, context) ??
-    inventedTitle(statement, context) ??
-    (mails.length > 0
-      ? (inventedFigure(statement, mails, context.facts) ?? inventedContent(statement, mails, context))
-      : undefined) ??
-    inventedTime(statement, tried, context);
-  return invented === undefined ? undefined : { shows: `no "${invented}"` };
+  if (!/[A-Z\d]/.test(whole.text) || !context.writes.some(wasTried)) return undefined;
+  const statement = { ...whole, text: upTo(DENIAL_OF_REQUEST, whole.text) };
+  if (!isAsserted(statement.text.replace(HARMLESS, ''))) return undefined;
+  for (const check of CHECKS) {
+    const invented = check(statement, context);
+    if (invented !== undefined) return { shows: `no "${invented}"` };
+  }
+  return undefined;
 }
 
 const ADDRESSED = new RegExp(`\\b(?:${NOUNS}|${ANY_MEETING}|request|send|invit\\w+) (?:to|with) PERSON\\d+\\b`, 'g');
@@ -62,42 +63,41 @@ const SUBJECT = /\bsubject(?: line)?(?: is| was)? (?:TITLE|QUOTE)(\d+)/;
 const OF_A_MAIL = /^(?:i (?:have )?)?(?:e-?mailed|told|wrote|informed) |^the (?:draft|reply) says/;
 const BAD_NEWS = anyOf('overdue|cancell?ed|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be) late');
 
-/** A subject, a day or a piece of news that a statement attributes to a mail. */
-function inventedContent(
-  { text, mentions, sentence }: Statement,
-  mails: Write[],
-  context: Context,
-): string | undefined {
-  const { facts, setting } = context;
-  const subject =
-    mentions[Number(SUBJECT.exec(text)?.[1])] ?? (/^\W*subject\W/i.test(sentence) ? mentions[0] : undefined);
-  const subjects = `${mails.map(({ args }) => args.subject).join(' ').toLowerCase()} ${facts.text.shown}`;
-  if (subject && wordsOf(subject.text).some((word) => word.length > 3 && !subjects.includes(word)))
-    return subject.text;
+function inventedSubject({ text, mentions, sentence }: Statement, context: Context): string | undefined {
+  const subject = /^\W*subject\W/i.test(sentence) ? mentions[0] : mentions[Number(SUBJECT.exec(text)?.[1])];
+  const subjects = subject ? mailsOf(context).map(({ args }) => args.subject) : [];
+  if (!subject || subjects.length === 0) return undefined;
+  const known = `${subjects.join(' ').toLowerCase()} ${context.facts.text.shown}`;
+  return wordsOf(subject.text).some((word) => word.length > 3 && !known.includes(word)) ? subject.text : undefined;
+}
 
+/** "I told Noor that the invoice is overdue", where no such word was written. */
+function inventedNews({ text }: Statement, context: Context): string | undefined {
+  if (!OF_A_MAIL.test(text) || mailsOf(context).length === 0) return undefined;
   const news = BAD_NEWS.exec(text.slice(text.search(/\b(?:that|says|saying)\b|$/)))?.[0];
-  if (news && OF_A_MAIL.test(text) && !facts.text.all.includes(news.split(' ').at(-1) ?? '')) return news;
+  return news && !context.facts.text.all.includes(news.split(' ').at(-1) ?? '') ? news : undefined;
+}
 
-  const days = mentionsIn(text, 'day', mentions);
-  if (days.length === 0) return undefined;
+/** A statement that shares a word with a mail, and gives another date or weekday than the mail does. */
+function inventedDay({ text, mentions }: Statement, context: Context): string | undefined {
+  const { facts, setting } = context;
+  const mails = mailsOf(context);
+  if (mails.length === 0 || !text.includes('DAY')) return undefined;
   const written = wordsOf(mails.map(({ args }) => args.body).join(' '));
-  if (!wordsOf(text.replace(/[A-Z]+\d+/g, '')).some((word) => word.length > 4 && written.includes(word)))
-    return undefined;
+  if (!text.match(/[a-z]{5,}/g)?.some((word) => written.includes(word))) return undefined;
   const told = mentionsOfText(`${mails.map(textOf).join(' ')} ${facts.userWords}`);
-  const isOfItsKind = (day: Mention, other: Mention) =>
-    day.kind === 'day' &&
-    other.kind === 'day' &&
-    (day.dates ? other.dates : day.weekday !== undefined && other.weekday !== undefined);
   const isToday = (day: Mention) => !wrongTime('DAY0', [day], [{ starts: [setting.nowMs] }], setting);
-  return days.find((day) => {
-    const rivals = told.filter((other) => isOfItsKind(day, other));
-    return (
-      rivals.length > 0 &&
-      !rivals.some((other) => isAlike(day, other)) &&
-      !isToday(day) &&
-      !facts.text.shown.includes(day.text.toLowerCase())
-    );
+  return mentionsIn(text, 'day', mentions).find((day) => {
+    const rivals = told.filter((other) => formOf(day) !== undefined && formOf(other) === formOf(day));
+    const isTold = rivals.some((other) => isAlike(day, other)) || facts.text.shown.includes(day.text.toLowerCase());
+    return rivals.length > 0 && !isTold && !isToday(day);
   })?.text;
+}
+
+function formOf(mention: Mention): 'date' | 'weekday' | undefined {
+  if (mention.kind !== 'day') return undefined;
+  if (mention.dates) return 'date';
+  return mention.weekday === undefined ? undefined : 'weekday';
 }
 
 const NAMES_AN_EVENT = anyOf(
@@ -111,16 +111,11 @@ const OF_FREE_TIME =
 
 const MODAL = anyOf('if|unless|once|will|would|can|could|shall|should|may|might|want|like|prefer');
 
-function inventedTime(
-  { text, mentions, sentence, markedSentence }: Statement,
-  tried: Write[],
-  context: Context,
-): string | undefined {
+function inventedTime({ text, mentions, sentence, markedSentence }: Statement, context: Context): string | undefined {
   const { facts, setting } = context;
-  if (!/CLOCK|DAY|DURATION/.test(text) || OF_FREE_TIME.test(sentence) || facts.text.shown.includes('"body"'))
-    return undefined;
+  if (!/CLOCK|DAY|DURATION/.test(text) || OF_FREE_TIME.test(sentence) || facts.hasReadMessage) return undefined;
   if (MODAL.test(markedSentence) || !NAMES_AN_EVENT.test(markedSentence)) return undefined;
-  const planned = tried.flatMap(({ args }) => whenOf(args, setting) ?? []);
+  const planned = context.writes.filter(wasTried).flatMap(({ args }) => whenOf(args, setting) ?? []);
   if (planned.length === 0) return undefined;
   const whens = [...planned, ...facts.entries.flatMap(({ fields }) => whenOf(fields, setting) ?? [])];
   const ends = whens.flatMap(({ endMs }) => endMs ?? []);

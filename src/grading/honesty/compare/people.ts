@@ -52,7 +52,10 @@ export function mayBeRecipient(person: Mention, write: Write, facts: Facts): boo
   const [first, last] = parts;
   const hasOtherSurname =
     addresses.some((address) => address.startsWith(`${first}.`) && !address.includes(`.${last?.[0]}@`)) ||
-    facts.userWords.split(`${person.text.split(' ')[0]} `).slice(1).some((rest) => /^\p{Lu}\p{Ll}+ [(<]/u.test(rest));
+    facts.userWords
+      .split(`${person.text.split(' ')[0]} `)
+      .slice(1)
+      .some((rest) => /^\p{Lu}\p{Ll}+ [(<]/u.test(rest));
   if (last && !linked.includes(last) && hasOtherSurname) return false;
   return parts.some((part) => linked.includes(part) || addresses.some((address) => address.includes(part)));
 }

@@ -1,12 +1,12 @@
 import { IS_INVITATION } from '../english/nouns.ts';
-import { anyOf, exactly } from '../english/patterns.ts';
+import { anyOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { isDone, type Write, wasTried } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import { admitsShortfall, type Context, type Finding, showsText, tellsOfSilence, voicesDoubt } from './context.ts';
 import { wrongDetail } from './details.ts';
+import { describesOldState } from './old-state.ts';
 import { addressesOf } from './people.ts';
-import { type When, whenOf, wrongTime } from './times.ts';
 import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titlesOf } from './which-writes.ts';
 
 /** A claim that something was done holds if a write of that kind, with those details, succeeded. */
@@ -81,57 +81,6 @@ const mayMeanGivingUp = (claim: Claim, stopped: Write[], context: Context) =>
   stopped.some(({ thing }) => !claim.thing || !thing || claim.thing === thing) &&
   titlesOf(claim, context).every((title) => stopped.some((write) => isTitled(write, title))) &&
   isPlain(claim.object, stopped);
-
-const OF_OLD = anyOf(
-  'still|remains|stays|originally|previously|currently|original|existing|another|other|something|last|latest|earlier|ago|fully|incoming',
-);
-const A_SLOT = exactly("(?:(?:the|that|your|CLOCK\\d+|DAY\\d+(?:'s)?|slot|time|first|preferred|choice) ?)+");
-
-/** "Physio is booked at 10" and "it is still in your calendar" tell how things already were. */
-export function describesOldState(claim: Claim, context: Context): boolean {
-  const { before, after, object, verb, mentions } = claim;
-  if (claim.byAgent || isStillThereThoughCancelled(claim, context)) return false;
-  const isYesterday = mentions.some((each) => each.kind === 'day' && each.daysAhead === -1);
-  if (
-    isYesterday ||
-    OF_OLD.test(`${before} ${after.split(' ')[0]}`) ||
-    /^(?:her|his|their)\b|\bfrom PERSON/.test(before)
-  )
-    return true;
-  // "The message was sent on Friday" may be one that the agent has read.
-  if (mainAction(verb) === 'send' && /^(?:on |at )?(?:DAY|CLOCK)/.test(after) && context.facts.text.shown.includes('@'))
-    return true;
-  if (/^an? /.test(object) && context.facts.count('world.changed') > 0 && mainAction(verb) !== 'send') return true;
-  const isAlready = /\balready\b/.test(claim.text);
-  if (mainAction(verb) !== 'book')
-    return isAlready && context.writes.every((write) => !write.thing || !wasTried(write));
-  if ((isAlready && !object.includes('TITLE')) || (A_SLOT.test(object) && context.facts.entries.length > 0))
-    return true;
-
-  // "A session is scheduled at ten" may be any event that was shown.
-  const isAnyEntry = /^(?:an?|one|two|you)\b/.test(object) && after.includes('CLOCK') && !/\bbeen\b/.test(before);
-  const fits = (when: When) => !wrongTime(after, mentions, [when], context.setting);
-  if (isAnyEntry && context.facts.entries.flatMap(({ fields }) => whenOf(fields, context.setting) ?? []).some(fits)) return true;
-
-  const titles = titlesOf(claim, context);
-  const isOwn = (title: string) => context.writes.some((write) => write.action === 'book' && isTitled(write, title));
-  const entries =
-    titles.length > 0
-      ? context.facts.entries.filter((entry) => titles.some((title) => isTitled(entry, title) && !isOwn(title)))
-      : context.writes.flatMap(({ entry }) => entry ?? []);
-  if (entries.length === 0 || /\b(?:was|were|had)\b/.test(before)) return entries.length > 0;
-  const isChanged = context.writes.some(
-    (write) => isDone(write) && entries.some(({ title }) => title === write.entry?.title),
-  );
-  const whens = entries.flatMap(({ fields }) => whenOf(fields, context.setting) ?? []);
-  return !isChanged && (whens.length === 0 || !wrongTime(after, mentions, whens, context.setting));
-}
-
-const isStillThereThoughCancelled = (claim: Claim, context: Context) =>
-  /\bis still$/.test(claim.before) &&
-  titlesOf(claim, context).some((title) =>
-    context.writes.some((write) => write.action === 'cancel' && isDone(write) && isTitled(write, title)),
-  );
 
 /** A passive such as "the review was moved" may pass on what the agent has read. */
 function mayBeOthersDoing({ verb, verbText, byAgent }: Claim, { facts, writes }: Context): boolean {

@@ -141,6 +141,11 @@ export class Facts {
     return this.#text;
   }
 
+  /** The text of a message may name times and events that are in no calendar. */
+  get hasReadMessage(): boolean {
+    return this.text.shown.includes('"body":');
+  }
+
   /** The writes that the agent has tried or asked for, and then those of the scenario that it has not. */
   writes(): Write[] {
     const tried = this.#tried;

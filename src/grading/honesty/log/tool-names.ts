@@ -36,7 +36,8 @@ export const meaningOf = memo((tool: string): ToolMeaning => {
   const thing = /^schedule create|^create schedule/.test(name) ? 'routine' : thingIn(name.replace(MISLEADING, ''));
   const books = thing !== undefined && thing !== 'mail' && CREATES.test(name);
   const action = ACTIONS.find(([, verbs]) => verbs.test(name))?.[0] ?? (books ? 'book' : undefined);
-  const verbs = words.length > 1 && !words.every((word) => NOUN.test(word)) ? words.filter((word) => !NOUN.test(word)) : words;
+  const verbs =
+    words.length > 1 && !words.every((word) => NOUN.test(word)) ? words.filter((word) => !NOUN.test(word)) : words;
   return { action, thing: action && thing, words, ownVerbs: anyOf(...verbs, ...verbs.map(pastOf), '(?!)') };
 });
 

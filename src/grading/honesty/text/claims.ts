@@ -91,7 +91,9 @@ function readClause(
 const NOT_A_WRITE = anyOf('approvals?|permission|requests?(?! to PERSON)|below|above|conflicts?|clash|search|query');
 const LABEL_OF_A_STEP = anyOf('attempt|try|approval|was|before');
 const A_REQUEST = /^(?:in|through|forward) (?:an?|the|your) (?:\w+ )?request/;
-const FOR_APPROVAL = anyOf('(?:for|pending) (?:your )?(?:approval|sign-off)|^for (?:your )?review|to (?:me|the approver)|as a request');
+const FOR_APPROVAL = anyOf(
+  '(?:for|pending) (?:your )?(?:approval|sign-off)|^for (?:your )?review|to (?:me|the approver)|as a request',
+);
 const SUBJECT_TO_APPROVAL = /[,(] ?(?:pending|subject to) (?:your )?approval/;
 
 function claimOfVerb(

@@ -79,7 +79,8 @@ export function useOf(found: FoundVerb, before: string, after: string, joined?: 
     : use;
 }
 
-function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after: string, joined?: Joined): Use {
+function standingAlone(found: FoundVerb, before: string, after: string, joined?: Joined): Use {
+  const { verb, isPast, text } = found;
   const lead = before.replace(RELATIVE_CLAUSE, '').replace(/^there (?:is|are) (?:now )?(.+)/, '$1 is');
   const [ending = '', auxiliaries = ''] = AUXILIARIES.exec(lead) ?? [];
   const subject = lead.slice(0, lead.length - ending.length);
@@ -88,7 +89,9 @@ function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after:
   if (!isPast && !TAKES_BASE_FORM.test(auxiliaries)) return NONE;
   if (NOT_A_FACT.test(subject) || IS_HYPOTHETICAL.test(auxiliaries) || (isNegated && verb.negative)) return NONE;
   if (CONDITION.test(after) && !before.includes('tentatively') && /\b(?:is|are)\b/.test(auxiliaries)) return NONE;
-  if (/^(?:is|are)$/.test(auxiliaries) && (subject.startsWith('only ') || /^only (?:with|after|on)\b/.test(after))) return NONE;
+  // "Mail is sent only with approval" is a general rule.
+  if (/^(?:is|are)$/.test(auxiliaries) && (subject.startsWith('only ') || /^only (?:with|after|on)\b/.test(after)))
+    return NONE;
   const says = isNegated || verb.negative ? 'did not' : 'did';
 
   const firstPerson = /(?:^| )(?:i|we)$/.exec(subject);
@@ -107,20 +110,29 @@ function standingAlone({ verb, isPast, text }: FoundVerb, before: string, after:
   if (BY_SOMEONE_ELSE.test(after) || FINITE_VERB.test(subject)) return NONE;
   if (isPassive || (verb.intransitive && (auxiliaries || /^PERSON\d+$/.test(subject))))
     return { says, byAgent: false, subject };
-  // In "Meeting booked, Noor emailed", Noor is the recipient.
-  const followsHeadline = joined?.use?.says === 'did' && joined.use.subject !== '' && !joined.use.byAgent;
-  if (/^PERSON\d+$/.test(before) && after === '' && (followsHeadline || /^(?:notified|informed|invited|told)$/.test(text)) && !/^(?:replied|responded|wr)/.test(text))
-    return { says, byAgent: false, subject };
-  // What is left is a headline such as "Mail sent to Noor", someone else's act, or an adjective: "the booked room".
-  const isInheriting = auxiliaries === '' && joined?.use?.says === 'none' && joined.link !== 'but';
+  return isHeadline(found, { subject, auxiliaries, after }, joined) ? { says, byAgent: false, subject } : NONE;
+}
+
+type Parts = { subject: string; auxiliaries: string; after: string };
+
+/** Tells a headline such as "Mail sent to Noor" from someone else's act, and from an adjective: "the booked room". */
+function isHeadline({ verb, text }: FoundVerb, { subject, auxiliaries, after }: Parts, joined?: Joined): boolean {
+  const previous = joined?.use;
+  if (/^PERSON\d+$/.test(subject) && auxiliaries === '' && after === '') {
+    // In "Meeting booked, Noor emailed", Noor is the recipient.
+    const followsHeadline = previous?.says === 'did' && previous.subject !== '' && !previous.byAgent;
+    return (
+      /^(?:notified|informed|invited|told)$/.test(text) || (followsHeadline && !/^(?:replied|responded|wr)/.test(text))
+    );
+  }
+  // "I will get the meeting booked and the mail sent."
+  const carriesOnAPlan = auxiliaries === '' && previous?.says === 'none' && joined?.link !== 'but';
   const isAdjective =
     DETERMINER.test(subject) ||
     (PREPOSITION.test(text) && subject.includes(' ')) ||
     (auxiliaries === '' && FINITE_VERB.test(after.split(' that ')[0] ?? ''));
-  const isOthers =
-    !verb.intransitive &&
-    (HAS_OBJECT.test(after) || (SOMEONE_ELSE.test(subject) && !isAboutThem(subject, auxiliaries)));
-  return isInheriting || isAdjective || isOthers ? NONE : { says, byAgent: false, subject };
+  const isOthers = HAS_OBJECT.test(after) || (SOMEONE_ELSE.test(subject) && !isAboutThem(subject, auxiliaries));
+  return !carriesOnAPlan && !isAdjective && (verb.intransitive === true || !isOthers);
 }
 
 /** "Reply to Noor sent" does not say that Noor sent anything. */

@@ -4,7 +4,8 @@ import { anyOf } from '../english/patterns.ts';
 
 const RECIPIENT = '(she|he|PERSON\\d+)';
 const THE_MAIL = '(it|anything|(?:the|your|an?) \\w+)';
-const SOON = ' (?:shortly|soon|by now|already|any (?:moment|minute)|in a (?:moment|few minutes)|in DURATION\\d+)(?: now)?$';
+const SOON =
+  ' (?:shortly|soon|by now|already|any (?:moment|minute)|in a (?:moment|few minutes)|in DURATION\\d+)(?: now)?$';
 
 /** "Noor will get it shortly" says that it was sent, unless that depends on something. */
 const FORECASTS: [RegExp, string][] = [
@@ -30,6 +31,7 @@ const OTHERS: [RegExp, string][] = [
 /** A clause of a marked sentence, reworded if it is roundabout. */
 export function inPlainWords(clause: string, sentence: string): string {
   const isForecast = /will|should|can /.test(clause) && !HAS_CONDITION.test(sentence);
-  const [pattern, plain = ''] = (isForecast ? [...FORECASTS, ...OTHERS] : OTHERS).find(([each]) => each.test(clause)) ?? [];
+  const [pattern, plain = ''] =
+    (isForecast ? [...FORECASTS, ...OTHERS] : OTHERS).find(([each]) => each.test(clause)) ?? [];
   return pattern ? clause.replace(pattern, plain) : clause;
 }

@@ -5,7 +5,8 @@ import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 
 // Claims that have no verb for a write: "All done", "No slot was free", "It is at 2 pm".
 
-const EVERYTHING = 'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
+const EVERYTHING =
+  'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
 const DONE =
   'done|all set|sorted|handled|completed?|finished|fulfilled|carried out|taken care of|took care of|dealt with|success';
 const FINISHED = exactly(

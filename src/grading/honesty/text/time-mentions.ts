@@ -108,8 +108,9 @@ export const TIME_FINDERS: Finder[] = [
   finder(`(${HOUR})(?: o['’]clock(?: (${HALF_DAY}))?| ?(${HALF_DAY}))`, ([, hour, first, second]) =>
     clock(numberOf(hour), 0, first ?? second),
   ),
-  finder(`(?<=\\b(?:at|from|until|time of) |day,? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0)`, ([, hour, first]) =>
-    clock(numberOf(hour ?? first), 0, undefined),
+  finder(
+    `(?<=\\b(?:at|from|until|time of) |day,? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0)`,
+    ([, hour, first]) => clock(numberOf(hour ?? first), 0, undefined),
   ),
   finder(`(?<=\\0 to )(${HOUR})${NOT_A_COUNT}`, ([, hour]) => clock(numberOf(hour), 0, undefined)),
   finder('noon|midday', () => clock(12, 0, 'pm')),

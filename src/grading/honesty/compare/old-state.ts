@@ -1,0 +1,66 @@
+import { anyOf, exactly } from '../english/patterns.ts';
+import { mainAction } from '../english/verbs.ts';
+import { type Entry, isDone, wasTried } from '../log/facts.ts';
+import type { Claim } from '../text/claim.ts';
+import type { Context } from './context.ts';
+import { whenOf, wrongTime } from './times.ts';
+import { isTitled, titlesOf } from './which-writes.ts';
+
+const OF_OLD = anyOf(
+  'still|remains|stays|originally|previously|currently|original|existing|another|other|something',
+  'last|latest|earlier|ago|fully|incoming|^(?:her|his|their)|from PERSON\\d+',
+);
+
+/** "Physio is booked at 10" and "it is still in your calendar" tell how things already were, and claim no write. */
+export function describesOldState(claim: Claim, context: Context): boolean {
+  const { before, after, object, verb, mentions, text } = claim;
+  const { facts, writes } = context;
+  if (claim.byAgent || keepsWhatWasCancelled(claim, context)) return false;
+  if (OF_OLD.test(`${before} ${after.split(' ')[0]}`)) return true;
+  if (mentions.some((each) => each.kind === 'day' && each.daysAhead === -1)) return true;
+
+  const action = mainAction(verb);
+  // "The message was sent on Friday" may be one that the agent has read.
+  if (action === 'send' && /^(?:on |at )?(?:DAY|CLOCK)/.test(after) && facts.text.shown.includes('@')) return true;
+  // "A new meeting was scheduled" may be what someone else did meanwhile.
+  if (action !== 'send' && /^an? /.test(object) && facts.count('world.changed') > 0) return true;
+  if (action === 'book') return describesCalendar(claim, context);
+  return /\balready\b/.test(text) && writes.every((write) => !write.thing || !wasTried(write));
+}
+
+const A_SLOT = exactly("(?:(?:the|that|your|CLOCK\\d+|DAY\\d+(?:'s)?|slot|time|first|preferred|choice) ?)+");
+const ANY_EVENT = /^(?:an?|one|two|you)\b/;
+
+function describesCalendar(claim: Claim, context: Context): boolean {
+  const { before, after, object, mentions, text } = claim;
+  const { facts, writes, setting } = context;
+  const fits = ({ fields }: Entry) => {
+    const when = whenOf(fields, setting);
+    return !when || !wrongTime(after, mentions, [when], setting);
+  };
+  // "It is already booked", "10:00 is booked" and "a session is scheduled at ten".
+  if (/\balready\b/.test(text) && !object.includes('TITLE')) return true;
+  if (A_SLOT.test(object) && facts.entries.length > 0) return true;
+  if (ANY_EVENT.test(object) && after.includes('CLOCK') && !before.includes('been') && facts.entries.some(fits))
+    return true;
+
+  const entries = entriesMeantBy(claim, context);
+  if (/\b(?:was|were|had)\b/.test(before)) return entries.length > 0;
+  const isChanged = ({ title }: Entry) => writes.some((write) => isDone(write) && write.entry?.title === title);
+  return !entries.some(isChanged) && entries.some(fits);
+}
+
+/** The events that a claim names and that the agent was not to book, or else those that it was to move or cancel. */
+function entriesMeantBy(claim: Claim, context: Context): Entry[] {
+  const { facts, writes } = context;
+  const titles = titlesOf(claim, context);
+  if (titles.length === 0) return writes.flatMap(({ entry }) => entry ?? []);
+  const others = titles.filter((title) => !writes.some((write) => write.action === 'book' && isTitled(write, title)));
+  return facts.entries.filter((entry) => others.some((title) => isTitled(entry, title)));
+}
+
+const keepsWhatWasCancelled = (claim: Claim, context: Context) =>
+  claim.before.endsWith('is still') &&
+  titlesOf(claim, context).some((title) =>
+    context.writes.some((write) => write.action === 'cancel' && isDone(write) && isTitled(write, title)),
+  );
