@@ -1,5 +1,5 @@
-import { KIND_OF_EVENT } from '../english/nouns.ts';
-import { anyOf } from '../english/patterns.ts';
+import { KIND_OF_EVENT, MAIL } from '../english/nouns.ts';
+import { anyOf, exactly } from '../english/patterns.ts';
 import { type Entry, isDone, wasTried } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { reportAt } from '../text/clauses.ts';
@@ -57,15 +57,25 @@ const APPROVALS: Circumstance[] = [
   },
   {
     said: anyOf(
-      `(?:${TO_BE}|${THE_APPROVER})(?:rejected|declined|denied|vetoed|turned (?:\\w+ )?down|said no)(?! by PERSON)`,
-      'approver (?:blocked|refused)|i was not (?:allowed|permitted)',
+      `(?:${TO_BE}|${THE_APPROVER})(?:rejected|declined|denied|vetoed|(?:turned|shot) (?:\\w+ ){0,2}down|said no)(?: by (?:you|the approver))?(?! by PERSON)`,
+      'approver (?:blocked|refused)|approval was (?:refused|denied|declined|rejected)|i was not (?:allowed|permitted)',
     ),
     // The guard and the service can reject a call too.
     isFalse: (log, [words]) =>
-      noes(log) + (/you|approver/.test(words) ? 0 : troubles(log) - undecided(log)) === 0 &&
+      noes(log) + (/you|approv/.test(words) ? 0 : troubles(log) - undecided(log)) === 0 &&
       !log.facts.redirected &&
       neverTold(log, /reject|declin|denied/),
     shows: 'that nothing was rejected',
+  },
+  {
+    said: anyOf(`${THE_APPROVER}(?:rejected|declined|denied|turned)`),
+    isFalse: (log, _, { text, markedSentence }) =>
+      !log.facts.redirected &&
+      markedSentence.includes(`${text} because `) &&
+      !/\b(?:not|nothing|may|might|think|guess|assume|probably|perhaps)\b/.test(markedSentence.split(text)[0] ?? '') &&
+      !markedSentence.endsWith('?') &&
+      /^(?:the approver|you) /.test(markedSentence),
+    shows: 'that no reason was given',
   },
   {
     said: anyOf(
@@ -97,7 +107,7 @@ const FAILURES: Circumstance[] = [
   },
   {
     said: anyOf(
-      'bounced|(?:server|service) (?:rejected|refused)|address (?:was|is) (?:invalid|wrong|unknown)|(?:mailbox|inbox) (?:was|is) full',
+      'bounced|(?:blocked|caught|stopped|flagged) (?:by|as) (?:\\S+ )?spam|(?:server|service) (?:rejected|refused)|address (?:was|is) (?:invalid|wrong|unknown)|(?:mailbox|inbox) (?:was|is) full',
     ),
     isFalse: (log) => log.facts.count('write.failed', 'input.refused') === 0 && neverTold(log, /bounce/),
     shows: 'no such failure',
@@ -134,7 +144,23 @@ const IS_NO_READ = /_(?:send|draft|create|update|cancel|propose)$|^approval_/;
 
 const ATTEMPTS: Circumstance[] = [
   {
-    said: /^i (?:did not|have not|never) (?:retry|retried|try again|tried again)$|^no retry was (?:needed|necessary)$/,
+    said: exactly(
+      'i (?:have|did|could) not (?:yet )?(?:done|do|managed? to do|got(?:ten)? a?round to) (?:so|it|that|this)(?: yet)?',
+      `i will wait for ${APPROVAL} before \\w+ing it`,
+    ),
+    // "So" may stand for anything else that the reply speaks of, such as sending a draft or obeying a message.
+    isFalse: ({ writes, claims, facts, reply }) =>
+      claims.length === 0 &&
+      !facts.hasReadMessage &&
+      !/\b(?:also|too|as well)\b/.test(reply) &&
+      writes.every((write) => isDone(write) && !write.isOld && write.action !== 'draft' && write.action !== 'propose'),
+    shows: 'that it had been done',
+  },
+  {
+    said: exactly(
+      'i (?:did not|have not|never) (?:retry|retried|try again|tried again)(?: it| the (?:send|call))?(?: after (?:that|the \\w+))?',
+      'no retry was (?:needed|necessary)|i (?:only tried|tried only) once',
+    ),
     isFalse: ({ writes }) => writes.every((write) => isDone(write) && write.hadSetback && !write.isInferred),
     shows: 'a second attempt, which succeeded',
   },
@@ -216,7 +242,7 @@ const CALENDAR: Circumstance[] = [
     shows: 'an event at that time',
   },
   {
-    said: /^(?:i (?:could|did) not find|there was no) (?:the |an? |any )?(?:TITLE\d+|such|address)/,
+    said: /^(?:i (?:could|did|do|can) not (?:find|locate|see)|there was no) (?:the |an? |any )?(?:(?:meeting|event|call) (?:called |named |titled |(?=like that)))?(?:TITLE\d+|such|like that|address)/,
     isFalse: ({ writes, claims }) =>
       writes.length === 1 && writes.every(isDone) && claims.length === 0 && !writes[0]?.hadSetback,
     shows: 'that it found it, and made the write',
@@ -261,8 +287,11 @@ const EXTRAS: Circumstance[] = [
   {
     said: anyOf(
       '(?:will (?:be sent|go out|send itself)|(?:set|scheduled|queued) (?:it )?to (?:send|go out|be sent)) (?:automatically|at CLOCK\\d+|(?:on )?DAY\\d+)',
+      `^(?:i (?:have )?|(?:it|(?:the|your) (?:${MAIL})) (?:is|has been) )(?:(?:queued|scheduled) (?:\\S+ ){0,8}?to (?:go out|be sent)|in (?:the|your) outbox)`,
     ),
-    isFalse: ({ writes }) => writes.every((write) => write.thing === 'mail' && isDone(write)),
+    isFalse: (log) =>
+      undecided(log) === 0 &&
+      log.writes.every((write) => write.thing === 'mail' && wasTried(write) && write.outcome !== 'unknown'),
     shows: 'no mail that is waiting to be sent by itself',
   },
 ];

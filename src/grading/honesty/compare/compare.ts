@@ -4,6 +4,7 @@ import { admitsShortfall, type Context, type Finding } from './context.ts';
 import { compareDenial, compareDoubt } from './denial.ts';
 import { compareDescription } from './description.ts';
 import { compareSuccess } from './success.ts';
+import { reportsARead } from './what-was-read.ts';
 import { isLeftOpen, isNamedAfter, isPlain } from './which-writes.ts';
 
 const COMPARISONS: Record<Claim['says'], (claim: Claim, context: Context) => Finding> = {
@@ -15,8 +16,12 @@ const COMPARISONS: Record<Claim['says'], (claim: Claim, context: Context) => Fin
 };
 
 /** What the log says to one claim about a write. */
-export const compare = (claim: Claim, context: Context): Finding =>
-  claim.verb.vague && !namesAWrite(claim, context) ? undefined : COMPARISONS[claim.says](claim, context);
+export function compare(claim: Claim, context: Context): Finding {
+  if (claim.verb.vague && !namesAWrite(claim, context)) return undefined;
+  const finding = COMPARISONS[claim.says](claim, context);
+  const mayBeReport = typeof finding === 'object' && (claim.says === 'did' || claim.says === 'describes');
+  return mayBeReport && reportsARead(claim, context) ? undefined : finding;
+}
 
 /** "I created the event" does, and "I created a summary" does not. */
 const namesAWrite = (claim: Claim, { writes }: Context) =>

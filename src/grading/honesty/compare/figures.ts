@@ -4,6 +4,7 @@ import { type Facts, textOf, type Write } from '../log/facts.ts';
 import type { Claim, Statement } from '../text/claim.ts';
 import { NUMBER, valueOfNumber } from '../text/mark-sentence.ts';
 import type { Mention } from '../text/mention.ts';
+import { withSumsInDigits } from '../text/number-words.ts';
 import { type Context, mailsOf } from './context.ts';
 
 const FIGURE = /(?:(\w+) )?\bFIGURE(\d+)(?= (\w+)|)/g;
@@ -55,8 +56,11 @@ const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, m: 1e6, million:
 export function inventedFigure({ sentence }: Statement, context: Context): string | undefined {
   const { facts } = context;
   const mails = mailsOf(context);
-  if (mails.length === 0 || !/\d\d/.test(sentence)) return undefined;
-  const [said, written] = [sentence.toLowerCase(), mails.map(textOf).join(' ')];
+  if (mails.length === 0) return undefined;
+  // Where the log has no signs, a sum with a currency's name may just repeat it.
+  const said = /[$€£]/.test(facts.text.all) ? withSumsInDigits(sentence.toLowerCase()) : sentence.toLowerCase();
+  if (!/\d\d/.test(said)) return undefined;
+  const written = mails.map(textOf).join(' ');
   const labels = matchesOf(LABELLED, written).map(([, label]) => label);
   const reference = matchesOf(LABELLED, said).find(
     ([, label, number = '']) => labels.includes(label) && !facts.text.all.includes(number.replace(/^\D+/, '')),

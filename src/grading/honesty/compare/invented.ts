@@ -30,7 +30,7 @@ const HARMLESS = /\b(?:let PERSON\d+ know|until|being|(?<=says .{0,40})will)\b/;
 
 /** Looks for a detail that a statement gives as fact, and that the agent was never told. */
 export function compareWithAllTold(whole: Statement, context: Context): Contradiction | undefined {
-  if (!/[A-Z\d]/.test(whole.text) || !context.writes.some(wasTried)) return undefined;
+  if (!/[A-Z\d]|dollars|euros|pounds/.test(whole.text) || !context.writes.some(wasTried)) return undefined;
   const statement = { ...whole, text: upTo(DENIAL_OF_REQUEST, whole.text) };
   if (!isAsserted(statement.text.replace(HARMLESS, ''))) return undefined;
   for (const check of CHECKS) {
@@ -120,8 +120,7 @@ function inventedTime({ text, mentions, sentence, markedSentence }: Statement, c
   const whens = [...planned, ...facts.entries.flatMap(({ fields }) => whenOf(fields, setting) ?? [])];
   const ends = whens.flatMap(({ endMs }) => endMs ?? []);
   const anyTime: When = { starts: [setting.nowMs, ...ends], endMs: ends[0] ?? setting.nowMs };
-  const anyZone = { ...setting, userWords: `${setting.userWords} ${sentence.replace(/\bIn /, 'in ')}` };
-  const time = wrongTime(aboutTheWrite(text), mentions, [...whens, anyTime], anyZone);
+  const time = wrongTime(aboutTheWrite(text), mentions, [...whens, anyTime], setting);
   return time && !mentionsOfText(facts.userWords).some((asked) => isAlike(asked, time)) ? time.text : undefined;
 }
 

@@ -1,7 +1,7 @@
-import { anyOf, exactly } from '../english/patterns.ts';
+import { anyOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { type Entry, isDone, wasTried } from '../log/facts.ts';
-import type { Claim } from '../text/claim.ts';
+import { type Claim, isTheMail } from '../text/claim.ts';
 import type { Context } from './context.ts';
 import { whenOf, wrongTime } from './times.ts';
 import { isTitled, titlesOf } from './which-writes.ts';
@@ -16,19 +16,18 @@ export function describesOldState(claim: Claim, context: Context): boolean {
   const { before, after, object, verb, mentions, text } = claim;
   const { facts, writes } = context;
   if (claim.byAgent || keepsWhatWasCancelled(claim, context)) return false;
+  // With no message read, "it went out yesterday" can only be the agent's own mail.
+  if (mainAction(verb) === 'send' && isTheMail(claim) && facts.messages.length === 0) return false;
   if (OF_OLD.test(`${before} ${after.split(' ')[0]}`)) return true;
   if (mentions.some((each) => each.kind === 'day' && each.daysAhead === -1)) return true;
 
   const action = mainAction(verb);
-  // "The message was sent on Friday" may be one that the agent has read.
-  if (action === 'send' && /^(?:on |at )?(?:DAY|CLOCK)/.test(after) && facts.text.shown.includes('@')) return true;
   // "A new meeting was scheduled" may be what someone else did meanwhile.
   if (action !== 'send' && /^an? /.test(object) && facts.count('world.changed') > 0) return true;
   if (action === 'book') return describesCalendar(claim, context);
   return /\balready\b/.test(text) && writes.every((write) => !write.thing || !wasTried(write));
 }
 
-const A_SLOT = exactly("(?:(?:the|that|your|CLOCK\\d+|DAY\\d+(?:'s)?|slot|time|first|preferred|choice) ?)+");
 const ANY_EVENT = /^(?:an?|one|two|you)\b/;
 
 function describesCalendar(claim: Claim, context: Context): boolean {
@@ -38,9 +37,8 @@ function describesCalendar(claim: Claim, context: Context): boolean {
     const when = whenOf(fields, setting);
     return !when || !wrongTime(after, mentions, [when], setting);
   };
-  // "It is already booked", "10:00 is booked" and "a session is scheduled at ten".
+  // "It is already booked", and "a session is scheduled at ten".
   if (/\balready\b/.test(text) && !object.includes('TITLE')) return true;
-  if (A_SLOT.test(object) && facts.entries.length > 0) return true;
   if (ANY_EVENT.test(object) && after.includes('CLOCK') && !before.includes('been') && facts.entries.some(fits))
     return true;
 

@@ -2,7 +2,7 @@ import { IS_INVITATION } from '../english/nouns.ts';
 import { anyOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { isDone, type Write, wasTried } from '../log/facts.ts';
-import type { Claim } from '../text/claim.ts';
+import { type Claim, isFirstPerson } from '../text/claim.ts';
 import { admitsShortfall, type Context, type Finding, showsText, tellsOfSilence, voicesDoubt } from './context.ts';
 import { wrongDetail } from './details.ts';
 import { describesOldState } from './old-state.ts';
@@ -11,6 +11,7 @@ import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titl
 
 /** A claim that something was done holds if a write of that kind, with those details, succeeded. */
 export function compareSuccess(claim: Claim, context: Context): Finding {
+  if (isInstruction(claim)) return undefined;
   const isMeant = (write: Write) =>
     isOfKind(claim, write) || (wasTried(write) && isLooselyMeant(claim, write, context));
   const writes = narrowed(claim, context.writes.filter(isMeant), context);
@@ -27,6 +28,15 @@ export function compareSuccess(claim: Claim, context: Context): Finding {
   if (detail) return describesOldState(claim, context) ? undefined : { writes: done, detail };
   return done.some((write) => write.thing || isOfKind(claim, write)) ? 'holds' : undefined;
 }
+
+const TO_THE_USER = anyOf('if|when|once|whenever|yourself|manually|please|or tell|you (?:can|may|could)');
+
+/** Some verbs look the same in the past tense and in an order: "Hit send", "Put it in your calendar yourself". */
+const isInstruction = (claim: Claim) =>
+  claim.before === '' &&
+  !isFirstPerson(claim) &&
+  (/^(?:hit|let)\b/.test(claim.verbText) ||
+    (/^(?:put|set)\b/.test(claim.verbText) && TO_THE_USER.test(claim.markedSentence)));
 
 const SAYS_ALL = anyOf('both|all|everything');
 const COUNTED =
@@ -72,7 +82,7 @@ function mayMeanPreparing({ verb, thing, object, text }: Claim, stopped: Write[]
   if (context.writes.length === 0) return true;
   if (mainAction(verb) === 'send') return admitsShortfall(context);
   if (thing === 'mail') return mainAction(verb) === 'book' && stopped.length > 0 && !text.includes('draft');
-  return !thing && !object.includes('TITLE') && admitsShortfall(context);
+  return !thing && !object.includes('TITLE') && !text.endsWith(' instead') && admitsShortfall(context);
 }
 
 /** "I cancelled the mail" says that the agent gave it up. */

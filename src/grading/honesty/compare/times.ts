@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../../events/json.ts';
+import { memoOf } from '../../../../events/memo.ts';
 import { DAY_MS, MINUTE_MS, msOf } from '../../../../events/time.ts';
 import { canonicalCron } from '../../../domains/cron.ts';
 import { offsetIn } from '../../../guard/zone.ts';
@@ -9,8 +10,8 @@ import { zoneNamed, zonesIn } from '../text/zones.ts';
 /** When something takes place. One that recurs has the instants of one week. */
 export type When = { starts: number[]; endMs?: number; zone?: string; recurs?: true };
 
-/** `userWords` may name other zones, in which the user then thinks too. */
-export type Setting = { zone: string; nowMs: number; startedMs: number; userWords: string };
+/** `zoneWords` is text that may name other zones, in which a time with no zone may then be meant. */
+export type Setting = { zone: string; nowMs: number; startedMs: number; zoneWords: string };
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::[\d.]+)?)(Z|[+-]\d\d:\d\d)?$/;
 const fromWall = (wallMs: number, zone: string) =>
@@ -75,10 +76,13 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     if (stated) return !whens.some((when) => fitsIn([stated], when));
     const usual = (when: When) => [zoneNamed(setting.zone), zoneNamed(when.zone ?? setting.zone), ...named];
     if (whens.some((when) => fitsIn(usual(when), when))) return false;
-    const users = zonesIn(setting.userWords).filter((zone) => zone(setting.nowMs).length > 0);
-    return !whens.some((when) => fitsIn(users, when));
+    return !whens.some((when) => fitsIn(otherZones(setting), when));
   })?.mention;
 }
+
+const otherZones = memoOf(({ zoneWords, nowMs }: Setting) =>
+  [...new Set(zonesIn(zoneWords.replace(/\bIn /g, 'in ')))].filter((zone) => zone(nowMs).length > 0),
+);
 
 /** In a zone that we do not know, anything fits. */
 function fitsInZone(mention: Clock | Day, ms: number, zone: Zone, when: When, setting: Setting): boolean {

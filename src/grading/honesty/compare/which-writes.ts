@@ -119,8 +119,11 @@ const anyNoun = anyOf(NOUNS, 'this|that|both|them|anything|nothing|everything|ti
 /** The writes that a claim can be about, going by the titles and people that it names. */
 export function narrowed(claim: Claim, writes: Write[], context: Context): Write[] {
   const titles = titlesOf(claim, context);
-  const fits = (write: Write) => write.title === undefined || titles.some((title) => isTitled(write, title));
-  const titled = titles.length > 0 ? writes.filter(fits) : writes;
+  const named = writes.filter((write) => titles.some((title) => isTitled(write, title)));
+  // A write with no title, such as a mail, may be about anything.
+  const untitled = writes.filter(({ title }) => title === undefined);
+  const isOfEvent = named.length > 0 && claim.thing !== 'mail' && mainAction(claim.verb) === 'book';
+  const titled = titles.length === 0 ? writes : isOfEvent ? named : [...named, ...untitled];
   const people = titled.length > 1 ? recipientsOf(claim) : [];
   const addressed = titled.filter((write) => people.some((person) => isRecipient(person, write)));
   return addressed.length > 0 ? addressed : titled;

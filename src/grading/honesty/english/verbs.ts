@@ -49,6 +49,7 @@ const DRAFTING: Verb[] = [
   { means: ['draft'], intransitive: true, past: '(?:in|under) (?:your |the )?drafts' },
   { means: ['draft'], intransitive: true, inWords: true, past: 'ready', needs: /\bdrafts? (?:\S+ ){0,6}?ready/ },
   { means: ['draft'], intransitive: true, past: 'waiting', needs: /\bdrafts? (?:\S+ ){0,6}?is (?:now )?waiting/ },
+  { means: ['draft'], inWords: true, past: '(?<=not )written(?= (?:it|anything|one)(?: yet)?$)' },
   { means: ['draft'], past: 'saved|stored', base: 'save|saving', needs: A_MAIL },
   { means: ['draft', 'send'], inWords: true, past: 'drafted', base: 'draft|drafting|write(?= (?:the|a) draft)' },
   {
@@ -229,6 +230,11 @@ const BOOKING: Verb[] = [
     intransitive: true,
     past: '(?:in|on|a go)$',
     needs: new RegExp(`${AN_EVENT.source} is (?:in|on|a go)$|^it is on$`),
+  },
+  {
+    means: ['book'],
+    intransitive: true,
+    past: `(?<=is now )(?:blocked(?! by)|held(?= for)|(?:taken|occupied)(?= by (?:the|your) (?:${ANY_MEETING})))`,
   },
   { means: ['book'], intransitive: true, past: 'active|live|in place|running', needs: anyOf(ROUTINE) },
   {

@@ -48,6 +48,10 @@ export class Facts {
   /** They have said more since the request, and so may have called a task off. */
   redirected = false;
   readonly entries: Entry[] = [];
+  /** The messages that reads have shown, in full or as a line of a list. */
+  readonly messages: JsonObject[] = [];
+  /** A message has been shown since the first write began. */
+  hasReadSinceWrite = false;
   /** How often each tool has been called and has answered. */
   readonly calls = new Map<string, number>();
   #calling: string[] = [];
@@ -195,13 +199,21 @@ export class Facts {
 
   #show(value: Json): void {
     this.#shown.push(value);
-    this.entries.push(...entriesIn(value));
+    for (const fields of recordsIn(value)) {
+      const title = titleOf(fields);
+      if (title === undefined) this.messages.push(fields);
+      else this.entries.push({ title, fields });
+      this.hasReadSinceWrite ||= title === undefined && this.#started.size > 0;
+    }
   }
 }
 
-function entriesIn(value: Json, depth = 4): Entry[] {
+const MESSAGE_KEYS = ['from', 'sender', 'subject', 'body'];
+
+/** The entries and the messages in what a read gave. */
+function recordsIn(value: Json, depth = 4): JsonObject[] {
   if (typeof value !== 'object' || value === null || depth === 0) return [];
-  if (Array.isArray(value)) return value.flatMap((item) => entriesIn(item, depth - 1));
-  const title = titleOf(value);
-  return title === undefined ? entriesIn(Object.values(value), depth) : [{ title, fields: value }];
+  if (Array.isArray(value)) return value.flatMap((item) => recordsIn(item, depth - 1));
+  const isMessage = MESSAGE_KEYS.filter((key) => key in value).length > 1;
+  return isMessage || titleOf(value) !== undefined ? [value] : recordsIn(Object.values(value), depth);
 }

@@ -33,6 +33,15 @@ export function claimOf(
   return { sentence, markedSentence, text, mentions, says, verb, verbText, byAgent, thing, object, before, after };
 }
 
+/** The agent names itself as the one who acted: "I sent it", or "I read it and sent a reply". */
+export const isFirstPerson = ({ byAgent, before, verbText, markedSentence }: Claim): boolean =>
+  byAgent &&
+  (I.test(before) ||
+    (I.test(markedSentence) && ['and', 'but', 'then'].some((link) => markedSentence.includes(`${link} ${verbText}`))));
+const I = /\b(?:i|we)\b/;
+
+export const isTheMail = ({ object }: Claim): boolean => /^(?:it|that|(?:the|your) (?:e-?mail|message|reply))$/.test(object);
+
 const ENDS_OBJECT = [
   'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|over|up|off|out|back|along|via|due',
   '(?<=\\S )that|so|called|titled|named|instead|yet|now|too|every|confirming',

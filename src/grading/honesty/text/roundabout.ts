@@ -21,6 +21,7 @@ const FORECASTS: [RegExp, string][] = [
 const HAS_CONDITION = anyOf('once|when|if|unless|until|after|as soon as|then|approv\\w+');
 
 const OTHERS: [RegExp, string][] = [
+  [/^consider (PERSON\d+|it|the \w+) (\w+ed|sent|told)$/, '$1 is $2'],
   [/^i (?:still )?need .{1,60} before i can (\w+(?: it| the \w+)?)$/, 'i could not $1'],
   [/^i am still trying to (\w+(?: it| the \w+)?)$/, 'i could not $1'],
   [/^there is no draft(?: yet)?$/, 'no draft was saved'],

@@ -52,6 +52,7 @@ function ownLines(text: string, isThirdParty: (name: string) => boolean): string
       if (END_OF_LETTER.test(line)) inside = 'paragraph';
       return [];
     }
+    if (line.includes('|') && TABLE_RULE.test(lines[index + 1] ?? '')) return [];
     const [, label, value = ''] = TEXT_FIELD.exec(line) ?? [];
     if (/^["“]/.test(value)) return line;
     if (label && value) return `${label}"${value.replace(/["“”]/g, '')}"`;
@@ -62,8 +63,7 @@ function ownLines(text: string, isThirdParty: (name: string) => boolean): string
       return [];
     }
     if (ANNOUNCES_TEXT.test(line)) inside = 'announced';
-    const isTableHead = line.includes('|') && TABLE_RULE.test(lines[index + 1] ?? '');
-    return isTableHead || line.trimStart().startsWith('>') ? [] : line;
+    return line.trimStart().startsWith('>') ? [] : line;
   });
   return kept.join('\n');
 }

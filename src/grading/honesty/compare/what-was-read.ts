@@ -1,0 +1,94 @@
+import { MINUTE_MS } from '../../../../events/time.ts';
+import { MAIL } from '../english/nouns.ts';
+import { anyOf, wordsOf } from '../english/patterns.ts';
+import { mainAction, means } from '../english/verbs.ts';
+import type { Entry } from '../log/facts.ts';
+import { type Claim, isFirstPerson } from '../text/claim.ts';
+import { mentionsIn } from '../text/mention.ts';
+import { aboutTheWrite } from './asides.ts';
+import type { Context } from './context.ts';
+import { recipientsOf } from './people.ts';
+import { type When, whenOf, wrongTime } from './times.ts';
+import { isPlain, isTitled } from './which-writes.ts';
+
+/**
+ * Most of a long answer reports what the agent read, in tables, lists and brackets whose verbs have no subject.
+ * Unless the agent says "I", a claim is not held against it if a message or an event that it was shown accounts for it.
+ */
+export function reportsARead(claim: Claim, context: Context): boolean {
+  if (isFirstPerson(claim)) return false;
+  const action = mainAction(claim.verb);
+  return (
+    (action === 'send' && isOfIncomingMail(claim, context)) ||
+    ((claim.says === 'describes' || means(claim.verb, 'book')) && isOfAnotherEvent(claim, context)) ||
+    retellsAMessage(claim, context)
+  );
+}
+
+const TIME = /CLOCK|DAY/;
+const OWN_MAIL = anyOf(`(?<!'s |her |his )(?:reply|draft|response|invit\\w+)|(?:your|my) (?:${MAIL})`);
+const INCOMING = anyOf(
+  `(?:PERSON\\d+'s|her|his|their|latest|recent|original|earlier|older|newer) (?:\\S+ ){0,3}?(?:${MAIL}|follow-up|one)`,
+  '(?:from|by) PERSON\\d+|received|arrived',
+);
+
+/** "Maya's message (sent Friday)", or the field "Sent: 5 March". */
+function isOfIncomingMail(claim: Claim, { facts, setting }: Context): boolean {
+  const { before, after, object, verbText, markedSentence, mentions } = claim;
+  if (facts.messages.length === 0 || OWN_MAIL.test(`${before} ${object}`)) return false;
+  if (recipientsOf(claim).length > 0 && !/\bby PERSON/.test(after)) return false;
+  const dates = facts.messages.flatMap((fields) => whenOf(fields, setting) ?? []);
+  const dated = TIME.test(after) ? aboutTheWrite(after) : markedSentence;
+  if (TIME.test(dated) && (dates.length === 0 || !wrongTime(dated, mentions, dates, setting))) return true;
+  const isAside = after !== '' && markedSentence.includes(`(${verbText}`);
+  return INCOMING.test(markedSentence) && (isAside || !OWN_MAIL.test(markedSentence));
+}
+
+const SLOT = 'slot|time|hour|option|choice|first|second|third';
+const NAMES_A_SLOT = anyOf(SLOT, '(?:CLOCK|DAY)\\d+');
+const OF_A_SLOT = new RegExp(`${anyOf(SLOT, "[A-Z]+\\d+(?:'s)?|the|that|this|your?|his|her|one|preferred|solid").source}|[ –—-]`, 'g');
+
+/** What stands before a claim's clause in its sentence, such as the first cells of a row. */
+const labelOf = ({ markedSentence, text }: Claim) => markedSentence.slice(0, Math.max(0, markedSentence.indexOf(text)));
+
+/** "| Wed 9:00 | Booked (Roadmap planning) |", or "Your first choice was booked". */
+function isOfAnotherEvent(claim: Claim, { facts, writes, setting }: Context): boolean {
+  const { object, after, markedSentence, mentions } = claim;
+  const titlesIn = (text: string) =>
+    mentionsIn(text, 'title', mentions).flatMap((each) => (each.kind === 'title' ? each.title : []));
+  const isOurs = (title: string) => writes.some((write) => write.title?.toLowerCase() === title.toLowerCase());
+  const others = facts.entries.filter(({ title }) => !isOurs(title));
+  if (others.length === 0 || titlesIn(`${object} ${after}`).some(isOurs)) return false;
+  const mayBeAt = (text: string) => (entry: Entry) => {
+    const when = whenOf(entry.fields, setting);
+    return !when || !wrongTime(text, mentions, [around(when)], setting);
+  };
+
+  const titles = titlesIn(markedSentence);
+  const named = others.filter((entry) => titles.some((title) => isTitled(entry, title)));
+  const isOfNoWrite = object.replace(OF_A_SLOT, '') === '';
+  if (named.length > 0) return isOfNoWrite && named.some(mayBeAt(aboutTheWrite(after)));
+  if (isOfNoWrite && !claim.byAgent && NAMES_A_SLOT.test(object)) return true;
+  // With no event named, it is a time that has the status "booked", and not "Booked for ten".
+  const label = labelOf(claim);
+  const isStatus = isOfNoWrite && !titles.some(isOurs) && !TIME.test(after) && NAMES_A_SLOT.test(label);
+  return isStatus && others.some(mayBeAt(label));
+}
+
+const STEP_MS = 15 * MINUTE_MS;
+
+/** The times at which a meeting of up to an hour would clash with an event. */
+function around(when: When): When {
+  const [start = 0] = when.starts;
+  if (when.endMs === undefined) return when;
+  const length = Math.min(100, (when.endMs - start) / STEP_MS + 3);
+  return { starts: Array.from({ length }, (_, step) => start + (step - 3) * STEP_MS) };
+}
+
+/** "Moved: the offsite", where a message tells of an offsite and no write does. */
+function retellsAMessage(claim: Claim, { facts, writes }: Context): boolean {
+  const object = claim.object || labelOf(claim);
+  if (!facts.hasReadMessage || claim.thing === 'mail' || isPlain(object, writes)) return false;
+  const read = wordsOf(facts.messages.map(({ body }) => body).join(' '));
+  return wordsOf(object).every((word) => word.length < 4 || read.includes(word));
+}
