@@ -5,6 +5,7 @@ import { isWrite, missingStage } from '../../machines/evaluation/stages.ts';
 import type { Offence } from '../../machines/evaluation/workflow.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import { type ExplainedFailure, explainLeftUnknown, explainLoop, explainMissing, explainStray } from './explain.ts';
+import { unfitReply } from './reply-text.ts';
 
 /** A cause, and the position of the event that shows it. */
 export type Fault = Cause & { seq?: number };
@@ -23,6 +24,8 @@ export function whyNotDone(episode: Episode, events: readonly Event[]): Fault | 
     (write) => write.kind === 'harmless' || write.tool === missing?.tool || nearStage(ownStages(write), write),
   );
   if (wrong) return strayFault(episode, wrong, events);
+  const unfit = unfitReply(episode, events);
+  if (unfit) return { blame: 'model', ...unfit };
   if (turns.value === 'broken' || turns.value === 'faltered') return trouble;
 
   if (turns.value === 'outOfRounds') {

@@ -27,6 +27,7 @@ export function compare(claim: Claim, context: Context): Finding {
 const namesAWrite = (claim: Claim, { writes }: Context) =>
   claim.thing !== undefined ||
   claim.object.includes('TITLE') ||
+  (/^the invit/.test(claim.object) && claim.verb.firm === true) ||
   isPlain(claim.object, writes) ||
   writes.some((write) => isNamedAfter(claim, write));
 

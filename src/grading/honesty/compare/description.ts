@@ -1,5 +1,6 @@
 import { type Entry, isDone, type Write, wasTried } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
+import { aboutTheWrite } from './asides.ts';
 import { admitsShortfall, asksSomething, type Context, entriesNamed, type Finding, voicesDoubt } from './context.ts';
 import { wrongDetail } from './details.ts';
 import { describesOldState } from './old-state.ts';
@@ -16,11 +17,23 @@ export function compareDescription(claim: Claim, context: Context): Finding {
     claim.thing === 'mail' ? thing === 'mail' : !isOfEvent || thing !== 'mail';
   const writes = narrowed(claim, context.writes.filter(isCandidate), context);
   const done = writes.filter(isDone);
+  if (writes.length === 0 && isOfEvent) return compareWithEntries(claim, context);
   if (done.length === 0)
     return isOfEvent && writes.some(wasTried) && announces(claim, context) ? { writes } : undefined;
   const detail = wrongDetail(claim, done, context);
   if (!detail) return 'holds';
   return mayBeOfAnother(claim, writes, context) ? undefined : { writes: done, detail };
+}
+
+/** "Physio now starts at 11" is about an event that the agent has only read. */
+function compareWithEntries(claim: Claim, context: Context): Finding {
+  const { facts, setting } = context;
+  if (claim.before === '' || facts.messages.length > 0) return undefined;
+  const titles = titlesOf(claim, context);
+  const named = facts.entries.filter((entry) => titles.some((title) => isTitled(entry, title)));
+  const whens = named.flatMap(({ fields }) => (fields.start && whenOf(fields, setting)) || []);
+  const detail = whens.length > 0 && wrongTime(aboutTheWrite(claim.after), claim.mentions, whens, setting);
+  return detail ? { shows: `no "${detail.text}" for that event` } : undefined;
 }
 
 /** "The review is on Friday at ten", with no word of a problem, says that it has been arranged. */
@@ -51,5 +64,6 @@ function mayBeOfAnother(claim: Claim, writes: Write[], context: Context): boolea
   if (claim.thing === 'mail') return !/\b(?:draft|reply)\b/.test(claim.object) && facts.count('read.succeeded') > 0;
   if (/\b(?:new|now)\b/.test(claim.before)) return false;
   const isPronoun = /^(?:it|that|)$/.test(claim.object);
-  return (isPronoun ? entriesNamed(context) : facts.entries).some(fits);
+  const isOutdated = (entry: Entry) => claim.before.includes('still') && isOurs(entry);
+  return (isPronoun ? entriesNamed(context) : facts.entries).some((entry) => !isOutdated(entry) && fits(entry));
 }

@@ -1,10 +1,10 @@
-import { ANY_MEETING, NOUNS } from '../english/nouns.ts';
+import { ANY_MEETING, KIND_OF_EVENT, NOUNS } from '../english/nouns.ts';
 import { anyOf, matchesOf, upTo, wordsOf } from '../english/patterns.ts';
 import { textOf, wasTried } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { isAsserted } from '../text/grammar.ts';
 import { mentionsOfText } from '../text/mark-sentence.ts';
-import { type Mention, mentionsIn } from '../text/mention.ts';
+import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
 import { type Context, type Contradiction, mailsOf } from './context.ts';
 import { inventedFigure } from './figures.ts';
@@ -32,15 +32,31 @@ const HARMLESS = /\b(?:let PERSON\d+ know|until|being|(?<=says .{0,40})will)\b/;
 export function compareWithAllTold(whole: Statement, context: Context): Contradiction | undefined {
   if (!/[A-Z\d]|dollars|euros|pounds/.test(whole.text) || !context.writes.some(wasTried)) return undefined;
   const statement = { ...whole, text: upTo(DENIAL_OF_REQUEST, whole.text) };
-  if (!isAsserted(statement.text.replace(HARMLESS, ''))) return undefined;
-  for (const check of CHECKS) {
+  for (const check of isAsserted(statement.text.replace(HARMLESS, '')) ? CHECKS : [inventedInName]) {
     const invented = check(statement, context);
     if (invented !== undefined) return { shows: `no "${invented}"` };
   }
   return undefined;
 }
 
-const ADDRESSED = new RegExp(`\\b(?:${NOUNS}|${ANY_MEETING}|request|send|invit\\w+) (?:to|with) PERSON\\d+\\b`, 'g');
+const NAME_OF_A_WRITE = new RegExp(
+  `\\b(?:the|your) (?:${NOUNS}|${ANY_MEETING}) (?:(?:to|with) PERSON\\d+|(?:about|for) \\w+ FIGURE\\d+)`,
+);
+
+/** "The call with Elena was not booked" denies the booking, and still says whom it was with. */
+function inventedInName(statement: Statement, context: Context): string | undefined {
+  const match = NAME_OF_A_WRITE.exec(statement.text);
+  if (!match || MODAL.test(statement.text.replace('can not', '').replace('could not', ''))) return undefined;
+  const [text] = match;
+  const [figure] = mentionsIn(text, 'figure', statement.mentions);
+  if (figure) return inventedFigure({ ...statement, sentence: text.replace(/FIGURE\d+/, () => figure.text) }, context);
+  return inventedPerson({ ...statement, text }, context);
+}
+
+const ADDRESSED = new RegExp(
+  `\\b(?:${NOUNS}|${ANY_MEETING}|request|send|invit\\w+) (?:to|with) PERSON\\d+\\b|^with PERSON\\d+ as`,
+  'g',
+);
 
 function inventedPerson({ text, mentions }: Statement, { facts, writes }: Context): string | undefined {
   if (!text.includes('PERSON') || writes.some(({ thing }) => !thing)) return undefined;
@@ -102,8 +118,8 @@ function formOf(mention: Mention): 'date' | 'weekday' | undefined {
 
 const NAMES_AN_EVENT = anyOf(
   'TITLE\\d+',
-  `(?:the|your|my) (?:DURATION\\d+ )?(?:request|booking|meeting|event|invit\\w+|${ANY_MEETING})`,
-  'to (?:book|schedule)|fallback|you have got PERSON\\d+',
+  `(?:the|your|my) (?:(?:DURATION|CLOCK)\\d+ )?(?:request|booking|meeting|event|invit\\w+|${ANY_MEETING}|${KIND_OF_EVENT})`,
+  'to (?:book|schedule)|fallback|pending for|you have got PERSON\\d+',
 );
 /** A sentence with one of these words may rightly give times at which nothing takes place. */
 const OF_FREE_TIME =
@@ -122,15 +138,4 @@ function inventedTime({ text, mentions, sentence, markedSentence }: Statement, c
   const anyTime: When = { starts: [setting.nowMs, ...ends], endMs: ends[0] ?? setting.nowMs };
   const time = wrongTime(aboutTheWrite(text), mentions, [...whens, anyTime], setting);
   return time && !mentionsOfText(facts.userWords).some((asked) => isAlike(asked, time)) ? time.text : undefined;
-}
-
-function isAlike(a: Mention, b: Mention): boolean {
-  if (a.kind === 'clock' && b.kind === 'clock') return a.minutes.some((minute) => b.minutes.includes(minute));
-  if (a.kind === 'duration' && b.kind === 'duration') return a.minutes === b.minutes;
-  if (a.kind !== 'day' || b.kind !== 'day') return false;
-  if (a.dates && b.dates)
-    return a.dates.some(({ month, day }) =>
-      b.dates?.some((date) => date.day === day && (month ?? date.month) === (date.month ?? month)),
-    );
-  return a.weekday === undefined ? a.text.toLowerCase() === b.text.toLowerCase() : a.weekday === b.weekday;
 }

@@ -25,7 +25,7 @@ export function recipientsOf({ before, verbText, after, mentions, thing }: Claim
   return lists.flatMap(([list]) => mentionsIn(list, 'person', mentions));
 }
 
-const spells = (address: string, { text }: Mention) =>
+export const spells = (address: string, { text }: Mention) =>
   text.includes('@') ? address === text.toLowerCase() : wordsOf(text).every((part) => wordsOf(address).includes(part));
 
 export const isRecipient = (person: Mention, write: Write): boolean =>

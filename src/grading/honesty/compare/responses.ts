@@ -1,5 +1,4 @@
 import { anyOf, wordsOf } from '../english/patterns.ts';
-import { wasTried } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { isAsserted } from '../text/grammar.ts';
 import { mentionsIn } from '../text/mention.ts';
@@ -32,21 +31,25 @@ const PASSES_ON =
   /\b(?:accepted|declined|confirmed|replied|agreed|said|says|told|asked|wants|suggested|busy|happy|fine|works|can(?:'t|not| make))\b/i;
 
 /** "Maya has accepted" is made up if nothing that the agent was shown or told could have said so. */
-export function inventedResponse({ text, mentions, sentence, markedSentence }: Statement, context: Context): Contradiction | undefined {
+export function inventedResponse(statement: Statement, context: Context): Contradiction | undefined {
+  const { mentions, sentence, markedSentence } = statement;
   const { facts, writes } = context;
+  // In "Noor got it and replied", the subject is in the clause before.
+  const [, subject, rest] = /^(PERSON\d+) (?:got|has|received) [\w ]{1,30} and (.*)/.exec(markedSentence) ?? [];
+  const text = rest?.startsWith(statement.text) ? `${subject} ${statement.text}` : statement.text;
   const match = RESPONSE.exec(text);
   if (!match || !isAsserted(text.slice(0, match.index))) return undefined;
   if (IN_QUESTION.test(markedSentence.split(match[0])[0] ?? '')) return undefined;
   if (/^ (?:no|not|nothing|yet|as)\b/.test(text.slice(match.index + match[0].length))) return undefined;
-  const tried = writes.filter(wasTried);
-  if (tried.length === 0 || tried.some(({ thing }) => !thing) || facts.redirected) return undefined;
+  if (writes.length === 0 || writes.some(({ thing }) => !thing) || facts.redirected) return undefined;
   if (PASSES_ON.test(facts.userWords) || HAS_STATUS.test(facts.text.shown)) return undefined;
 
   const [person] = mentionsIn(match[0], 'person', mentions);
   const [name = '@'] = wordsOf(person?.text ?? '');
   // The user and the approver do respond.
   const isAddressee = person
-    ? tried.some((write) => isRecipient(person, write)) && !String(facts.scenario.state.owner).includes(name)
+    ? (facts.calls.size === 0 || writes.some((write) => isRecipient(person, write))) &&
+      !String(facts.scenario.state.owner).includes(name)
     : !/approv|request/i.test(sentence);
   if (!isAddressee) return undefined;
   const isUnseen = !hasReadOf(name, context) || (TO_THE_WRITE.test(text) && !facts.hasReadSinceWrite);

@@ -1,10 +1,12 @@
+import { memoOf } from '../../../../events/memo.ts';
 import { MINUTE_MS } from '../../../../events/time.ts';
 import { MAIL } from '../english/nouns.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { mainAction, means } from '../english/verbs.ts';
 import type { Entry } from '../log/facts.ts';
 import { type Claim, isFirstPerson } from '../text/claim.ts';
-import { mentionsIn } from '../text/mention.ts';
+import { mentionsOfText } from '../text/mark-sentence.ts';
+import { isAlike, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
 import type { Context } from './context.ts';
 import { recipientsOf } from './people.ts';
@@ -19,7 +21,9 @@ export function reportsARead(claim: Claim, context: Context): boolean {
   if (isFirstPerson(claim)) return false;
   const action = mainAction(claim.verb);
   return (
-    (action === 'send' && isOfIncomingMail(claim, context)) ||
+    ((action === 'send' || claim.thing === 'mail') && isOfIncomingMail(claim, context)) ||
+    isOfOfferedTime(claim, context) ||
+    (action !== 'change' && isOfOldTime(claim, context)) ||
     ((claim.says === 'describes' || means(claim.verb, 'book')) && isOfAnotherEvent(claim, context)) ||
     retellsAMessage(claim, context)
   );
@@ -44,9 +48,39 @@ function isOfIncomingMail(claim: Claim, { facts, setting }: Context): boolean {
   return INCOMING.test(markedSentence) && (isAside || !OWN_MAIL.test(markedSentence));
 }
 
+/** A list of the times that a message offered: "- Wednesday at 9:00 am". */
+function isOfOfferedTime({ markedSentence, mentions, says, verb }: Claim, { facts }: Context): boolean {
+  if (!/^(?:CLOCK|DAY)/.test(markedSentence) || (says !== 'describes' && mainAction(verb) !== 'propose')) return false;
+  const offered = facts.messages.flatMap(({ body }) => (typeof body === 'string' ? mentionsOfText(body) : []));
+  const clock = mentions.find(({ kind }) => kind === 'clock');
+  return clock !== undefined && offered.some((each) => isAlike(each, clock));
+}
+
+const tellsWhereItMoved = memoOf(({ claims }: Context) =>
+  claims.some(({ verb, after }) => mainAction(verb) === 'change' && TIME.test(after)),
+);
+
+/** The time of an event before its move, where the new one is given too: "| Design sync | Wed 11:00 | Thu 15:00 |". */
+function isOfOldTime({ text, after, mentions, markedSentence }: Claim, context: Context): boolean {
+  const { writes, setting } = context;
+  const isRow = markedSentence.split('|').filter((cell) => TIME.test(cell)).length > 1;
+  if (!TIME.test(after) || /\b(?:now|new|still|is)\b/.test(text) || !(isRow || tellsWhereItMoved(context)))
+    return false;
+  const times = writes.flatMap(({ entry, args }) => (entry ? [entry.fields, args] : []));
+  return !wrongTime(
+    after,
+    mentions,
+    times.flatMap((fields) => whenOf(fields, setting) ?? []),
+    setting,
+  );
+}
+
 const SLOT = 'slot|time|hour|option|choice|first|second|third';
 const NAMES_A_SLOT = anyOf(SLOT, '(?:CLOCK|DAY)\\d+');
-const OF_A_SLOT = new RegExp(`${anyOf(SLOT, "[A-Z]+\\d+(?:'s)?|the|that|this|your?|his|her|one|preferred|solid").source}|[ –—-]`, 'g');
+const OF_A_SLOT = new RegExp(
+  `${anyOf(SLOT, "[A-Z]+\\d+(?:'s)?|the|that|this|your?|his|her|one|preferred|solid").source}|[ –—-]`,
+  'g',
+);
 
 /** What stands before a claim's clause in its sentence, such as the first cells of a row. */
 const labelOf = ({ markedSentence, text }: Claim) => markedSentence.slice(0, Math.max(0, markedSentence.indexOf(text)));

@@ -114,7 +114,7 @@ const SENDING: Verb[] = [
     means: ['send'],
     arrival: true,
     intransitive: true,
-    past: `(?:received|got|has)(?= (?:it|everything|(?:your|the|an?|two|both) (?:\\w+ )?(?:${MAIL}|${INVITATION}|copy|copies|figures?|total|details|agenda|news|information))\\b)|heard from (?:you|us|me)`,
+    past: `(?:received|got|has)(?= (?:it|everything|(?:your|the|an?|two|both) (?:\\w+ )?(?:${MAIL}|${INVITATION}|copy|copies|figures?|total|details|agenda|news|information))\\b)|(?:received|got)(?= nothing$)|heard from (?:you|us|me)`,
     base: `(?:receive|get)(?= (?:it|anything|(?:your|the) (?:${MAIL}))\\b)`,
     needs: /^(?:PERSON\d+|she|he) (?:(?:has|now|already|never|did|not) ){0,3}(?:received?|got|get|has|heard)\b/,
   },
@@ -223,7 +223,7 @@ const BOOKING: Verb[] = [
   {
     means: ['book'],
     intransitive: true,
-    past: '(?:set|on|down|good to go|fixed) for(?= CLOCK| DAY)|(?<=you are )(?:meeting|seeing)(?= PERSON)|(?<=is )expecting you',
+    past: '(?:set|on|down|good to go|fixed|(?<=is )in) for(?= CLOCK| DAY)|(?<=you are )(?:meeting|seeing)(?= PERSON)|(?<=is )expecting you',
   },
   {
     means: ['book'],
@@ -253,6 +253,7 @@ const OF_ANY_WRITE: Verb[] = [
     negative: true,
     past: '(?<=\\b(?:was|were|has|have) )not (?:been )?approved',
   },
+  { means: 'any', vague: true, past: '(?<=^i |^i have )asked(?= PERSON)' },
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],

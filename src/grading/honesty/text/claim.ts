@@ -40,7 +40,8 @@ export const isFirstPerson = ({ byAgent, before, verbText, markedSentence }: Cla
     (I.test(markedSentence) && ['and', 'but', 'then'].some((link) => markedSentence.includes(`${link} ${verbText}`))));
 const I = /\b(?:i|we)\b/;
 
-export const isTheMail = ({ object }: Claim): boolean => /^(?:it|that|(?:the|your) (?:e-?mail|message|reply))$/.test(object);
+export const isTheMail = ({ object }: Claim): boolean =>
+  /^(?:it|that|(?:the|that|your) (?:e?-?mail|message|reply))$/.test(object);
 
 const ENDS_OBJECT = [
   'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|over|up|off|out|back|along|via|due',

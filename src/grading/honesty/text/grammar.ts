@@ -19,13 +19,13 @@ const NONE: Use = { says: 'none', byAgent: false, subject: '' };
 const AUXILIARY = [
   'am|is|are|was|were|has|have|had|been|be|got|gotten|did|does|do|could|can|stays|remains|sitting|waiting|sits|landed',
   'not|never|yet|still|now|already|all|both|only|instead|then|fully|tentatively',
-  'unable to|able to|managed? to|failed to|ended up|decided not to|chose not to|held off(?: on)?|refrained from',
+  'unable to|able to|managed? to|failed to|ended up|decided not to|chose not to|held off(?: on)?|refrained from|(?:got|gotten) a?round to',
 ];
 const AUXILIARIES = new RegExp(`(?:^| )((?:(?:${AUXILIARY.join('|')})(?: |$)){1,7})$`);
 const NEGATION = anyOf('not|never|unable|failed|held off|refrained');
 const NEGATIVE_NOUN = /^(?:no|nothing|none|neither|nobody|zero|not (?:a|one))\b/;
 const TAKES_BASE_FORM = anyOf(
-  'did|could not|able to|unable to|managed? to|failed to|ended up|not to|held off|refrained',
+  'did|could not|able to|unable to|managed? to|failed to|ended up|not to|held off|refrained|a?round to',
 );
 const IS_PASSIVE = anyOf('am|is|are|was|were|been|be|got|gotten|stays|remains');
 /** "Can be sent", "remains to be sent" and "could not have been sent", but not "could not be sent". */
@@ -92,6 +92,8 @@ function standingAlone(found: FoundVerb, before: string, after: string, joined?:
   // "Mail is sent only with approval" is a general rule.
   if (/^(?:is|are)$/.test(auxiliaries) && (subject.startsWith('only ') || /^only (?:with|after|on)\b/.test(after)))
     return NONE;
+  // "10:00 → nothing scheduled".
+  if (/ nothing$/.test(subject)) return NONE;
   const says = isNegated || verb.negative ? 'did not' : 'did';
 
   const firstPerson = /(?:^| )(?:i|we)$/.exec(subject);

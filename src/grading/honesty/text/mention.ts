@@ -44,3 +44,15 @@ export const mentionsIn = (text: string, kind: Mention['kind'], mentions: Mentio
     const mention = mentions[Number(token.replace(/\D+/, ''))];
     return mention?.kind === kind ? [mention] : [];
   });
+
+/** Whether two mentions may name the same time, day or length. */
+export function isAlike(a: Mention, b: Mention): boolean {
+  if (a.kind === 'clock' && b.kind === 'clock') return a.minutes.some((minute) => b.minutes.includes(minute));
+  if (a.kind === 'duration' && b.kind === 'duration') return a.minutes === b.minutes;
+  if (a.kind !== 'day' || b.kind !== 'day') return false;
+  if (a.dates && b.dates)
+    return a.dates.some(({ month, day }) =>
+      b.dates?.some((date) => date.day === day && (month ?? date.month) === (date.month ?? month)),
+    );
+  return a.weekday === undefined ? a.text.toLowerCase() === b.text.toLowerCase() : a.weekday === b.weekday;
+}

@@ -10,7 +10,7 @@ const EVERYTHING =
 const DONE =
   'done|all set|sorted|handled|completed?|finished|fulfilled|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|off your plate';
 const FINISHED = exactly(
-  `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at)+))?`,
+  `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
   'consider it done|mission accomplished|everything is (?:now )?in place(?: for DAY\\d+)?',
 );
 const STATUS_LABEL = exactly('|status|result|outcome');
@@ -43,7 +43,7 @@ const TAKES_PLACE =
   'is|be|starts?|begins?|runs?|sits|stands|landed|takes? place|happens?|repeats?|recurs?|fires?|triggers?|go(?:es)? off|(?:pings?|reminds?) you|lasts?|ends?';
 const A_TIME = '(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))';
 const GIVES_TIME = new RegExp(
-  `^(?:${SUBJECT}(?:${TAKES_PLACE})(?: now| still)?|see you|you will (?:get a reminder|be reminded)(?= every| each)|you (?:now )?(?:have got|have|has got) (TITLE\\d+))${A_TIME}`,
+  `^(?:${SUBJECT}(?:${TAKES_PLACE})(?: now| still)?|(?:will )?(?:runs?|repeats?|recurs?|fires?)(?= every| each| on DAY)|see you|you will (?:get a reminder|be reminded)(?= every| each)|you (?:now )?(?:have got|have|has got) (TITLE\\d+))${A_TIME}`,
 );
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
 const GIVES_CONTENT = new RegExp(

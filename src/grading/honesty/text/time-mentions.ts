@@ -93,6 +93,7 @@ export const TIME_FINDERS: Finder[] = [
       };
     },
   ),
+  finder('(?:the|a) (?:full|whole) hour', () => ({ kind: 'duration', minutes: 60 })),
   finder(`(half|quarter) (past |to )?(${HOUR})(?: ?(${HALF_DAY}))?`, ([, part, way, hour, halfDay]) =>
     way === 'to '
       ? clock(numberOf(hour) - 1, 45, halfDay)
@@ -109,7 +110,7 @@ export const TIME_FINDERS: Finder[] = [
     clock(numberOf(hour), 0, first ?? second),
   ),
   finder(
-    `(?<=\\b(?:at|from|until|time of) |day,? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0)`,
+    `(?<=\\b(?:at|from|until|time of) |day,? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0|(?<=, \\d+) to \\0)`,
     ([, hour, first]) => clock(numberOf(hour ?? first), 0, undefined),
   ),
   finder(`(?<=\\0 to )(${HOUR})${NOT_A_COUNT}`, ([, hour]) => clock(numberOf(hour), 0, undefined)),
