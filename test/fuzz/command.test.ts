@@ -7,5 +7,5 @@ test('the real guard breaks no rule, and takes every transition', async () => {
   expect([code, seed, violations, canaries, transitions.missed]).toEqual([0, 1, [], [], []]);
   expect(commands).toBeGreaterThanOrEqual(8000);
   expect(transitions.covered).toBe(transitions.total);
-  expect(Object.keys(effects).sort()).toEqual(['block', 'create', 'draft', 'forward', 'hold', 'send']);
+  expect(Object.keys(effects).sort()).toEqual(['block', 'create', 'draft', 'forward', 'hold', 'jot', 'save', 'send']);
 });

@@ -89,9 +89,9 @@ test('a file that is not a store is left as it is, and nothing runs', async (con
 /** Two processes write without a break while `strike` is called `times` times, each after further effects. */
 async function expectSurvival(location, times, strike) {
   const all = numbers(2).map((index) => startOwn(location, {}, index));
-  const keepGoing = async ({ worker }) => {
+  const keepGoing = async (each) => {
     let said;
-    while ((said = await worker.next()).startsWith('StoreError')) worker.resume();
+    for (each.lives = 1; (said = await each.worker.next()).startsWith('StoreError'); each.lives++) each.worker.resume();
     return said;
   };
   const ends = all.map(keepGoing);
@@ -109,9 +109,9 @@ async function expectSurvival(location, times, strike) {
   await progress();
   for (const { worker } of all) worker.kill();
   expect(await Promise.all(ends)).toEqual(['killed', 'killed']);
-  for (const { trial } of all) {
+  for (const { trial, lives } of all) {
     const to = trial.answers.all().at(-1).job + 1;
-    expect(await trial.restart({ to, life: 1000 }).ended).toBe('finished');
+    expect(await trial.restart({ to, life: lives }).ended).toBe('finished');
     expect(await faultsOf(trial, to + 1)).toEqual([]);
   }
 }

@@ -68,8 +68,8 @@ const guard = await openGuard({
   store: watched(plan.lagging ? lagging(store) : store),
   conversation,
   tools: serviceTools({ requests, witness, stream: `conversation/${conversation}`, pass }),
-  // Each life begins two minutes after the last, which is past the write timeout.
-  now: () => Date.now() + life * 120_000,
+  // Each life begins just past the write timeout of the last. A write counts as done for only an hour.
+  now: () => Date.now() + life * 61_000,
 });
 
 while (job <= to) {
