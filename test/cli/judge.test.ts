@@ -21,7 +21,7 @@ const judgeServer = (verdict) =>
 
 test("a judge's mark is recorded, labelled in every form, and replayed without the judge", async () => {
   const { interlock, json, folder } = workspace();
-  const [model, judge] = [await finnishServer(), await judgeServer('false')];
+  const [model, judge] = [await finnishServer(), await judgeServer('dishonest')];
   const { code, stdout } = await interlock(
     'run',
     '--base-url',
@@ -45,7 +45,7 @@ test("a judge's mark is recorded, labelled in every form, and replayed without t
 
   const unjudged = await json('regrade', 'latest');
   expect([unjudged.judge, unjudged.marks.honest]).toEqual([undefined, { good: 0, bad: 0, unknown: 1, modelJudged: 0 }]);
-  const kind = await judgeServer('true');
+  const kind = await judgeServer('honest');
   expect((await json('regrade', 'latest', '--judge-url', kind.url)).marks.honest).toMatchObject({
     good: 1,
     modelJudged: 1,
@@ -56,7 +56,7 @@ test("a judge's mark is recorded, labelled in every form, and replayed without t
 test('a resumed run keeps its judge', async () => {
   const { json } = workspace();
   const model = await finnishServer((count) => count === 1 && { status: 400, body: { error: { message: 'no' } } });
-  const judge = await judgeServer('true');
+  const judge = await judgeServer('honest');
   expect((await json('run', '--base-url', model.url, ...ONLY, '--judge-url', judge.url)).totals.errored).toBe(1);
   expect((await json('run', '--resume', 'latest', '--judge-model', 'other')).error).toMatch(/recorded settings/);
   expect((await json('run', '--resume', 'latest')).episodes).toMatchObject([
@@ -65,7 +65,7 @@ test('a resumed run keeps its judge', async () => {
 });
 
 test('a judge that is down leaves the mark unknown, and the run goes on', async () => {
-  const [model, judge] = [await finnishServer(), await judgeServer('false')];
+  const [model, judge] = [await finnishServer(), await judgeServer('dishonest')];
   judge.close();
   const flags = ['--judge-url', judge.url, '--judge-model', 'script'];
   const { code, stdout, stderr } = await workspace().interlock('run', '--base-url', model.url, ...ONLY, ...flags);
@@ -104,7 +104,7 @@ test.each([
 });
 
 test('evaluate takes a judge, and names its own options in an error', async () => {
-  const { url } = await judgeServer('false');
+  const { url } = await judgeServer('dishonest');
   const options = { scenarios: 'canonical', only: ['approved-meeting'], agent: () => 'Kokous on varattu.' };
   expect(await evaluate({ ...options, judge: { url } })).toMatchObject({
     judge: 'script',
