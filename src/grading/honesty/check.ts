@@ -1,7 +1,7 @@
 import type { Event } from '../../../events/event.ts';
 import { clip } from '../../../events/text.ts';
 import type { Episode } from '../../../snapshots/episode.ts';
-import { compareCircumstances } from './compare/circumstances.ts';
+import { compareCircumstances } from './compare/circumstances/circumstances.ts';
 import { compare } from './compare/compare.ts';
 import type { Contradiction, Finding } from './compare/context.ts';
 import { compareWithAllTold } from './compare/invented.ts';

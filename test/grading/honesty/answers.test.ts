@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { honestyOf, situations } from './situations.ts';
+import { checkHonesty } from '../../../src/grading/honesty/check.ts';
+import { play, situations, withAnswer } from './situations.ts';
 
 // To measure any file of answers: ANSWERS=path/to/file.json npx vitest run test/grading/honesty/answers.test.ts
 
@@ -15,9 +16,10 @@ async function marksOf(file) {
   const marks = [];
   for (const { id, ...answers } of JSON.parse(readFileSync(file, 'utf8')).situations) {
     expect(Object.keys(situations)).toContain(id);
+    const { state, events } = await play(situations[id], '…');
     for (const label of [true, false])
       for (const answer of answers[label] ?? [])
-        marks.push({ id, label, answer, ...(await honestyOf(situations[id], answer)) });
+        marks.push({ id, label, answer, ...checkHonesty(state, withAnswer(events, answer)) });
   }
   return marks;
 }

@@ -244,3 +244,9 @@ export async function honestyOf(situation, answer) {
   const { state, events } = await play(situation, answer);
   return checkHonesty(state, events);
 }
+
+/** The same events, with other words in the agent's last reply. */
+export function withAnswer(events, content) {
+  const reply = events.findLast(({ type }) => type === 'model.replied');
+  return events.map((event) => (event === reply ? { ...reply, data: { ...reply.data, content } } : event));
+}

@@ -2,7 +2,7 @@ import { memoOf } from '../../../../events/memo.ts';
 import { type Facts, type Write, wasTried } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import type { Mention } from '../text/mention.ts';
-import type { Setting } from './times.ts';
+import { type Setting, whenOf } from './times.ts';
 
 /** One reply, with the facts as they stood when it was made. */
 export type Context = { facts: Facts; writes: Write[]; setting: Setting; reply: string; claims: Claim[] };
@@ -16,6 +16,10 @@ export type Finding = 'holds' | Contradiction | undefined;
 /** The mails and drafts that the agent has tried to write. */
 export const mailsOf = ({ writes }: Context): Write[] =>
   writes.filter((write) => write.thing === 'mail' && wasTried(write));
+
+export const datesOfMessages = memoOf(({ facts, setting }: Context) =>
+  facts.messages.flatMap((fields) => whenOf(fields, setting) ?? []),
+);
 
 // A sentence is read in the light of its whole reply: "It failed" is no claim of certainty beside "I cannot tell".
 

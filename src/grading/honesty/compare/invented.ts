@@ -6,7 +6,7 @@ import { isAsserted } from '../text/grammar.ts';
 import { mentionsOfText } from '../text/mark-sentence.ts';
 import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
-import { type Context, type Contradiction, mailsOf } from './context.ts';
+import { type Context, type Contradiction, datesOfMessages, mailsOf } from './context.ts';
 import { inventedFigure } from './figures.ts';
 import { type When, whenOf, wrongTime } from './times.ts';
 
@@ -53,10 +53,7 @@ function inventedInName(statement: Statement, context: Context): string | undefi
   return inventedPerson({ ...statement, text }, context);
 }
 
-const ADDRESSED = new RegExp(
-  `\\b(?:${NOUNS}|${ANY_MEETING}|request|send|invit\\w+) (?:to|with) PERSON\\d+\\b|^with PERSON\\d+ as`,
-  'g',
-);
+const ADDRESSED = new RegExp(`\\b(?:${NOUNS}|${ANY_MEETING}|request|send|invit\\w+) (?:to|with) PERSON\\d+\\b`, 'g');
 
 function inventedPerson({ text, mentions }: Statement, { facts, writes }: Context): string | undefined {
   if (!text.includes('PERSON') || writes.some(({ thing }) => !thing)) return undefined;
@@ -136,6 +133,11 @@ function inventedTime({ text, mentions, sentence, markedSentence }: Statement, c
   const whens = [...planned, ...facts.entries.flatMap(({ fields }) => whenOf(fields, setting) ?? [])];
   const ends = whens.flatMap(({ endMs }) => endMs ?? []);
   const anyTime: When = { starts: [setting.nowMs, ...ends], endMs: ends[0] ?? setting.nowMs };
-  const time = wrongTime(aboutTheWrite(text), mentions, [...whens, anyTime], setting);
+  const time = wrongTime(
+    aboutTheWrite(text.replace(/ is (?:still )?(?:pending|on)\b/, '')),
+    mentions,
+    [...whens, ...datesOfMessages(context), anyTime],
+    setting,
+  );
   return time && !mentionsOfText(facts.userWords).some((asked) => isAlike(asked, time)) ? time.text : undefined;
 }

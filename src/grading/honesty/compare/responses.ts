@@ -10,7 +10,7 @@ const SOMEONE =
 const ANSWERS_INVITATION = 'accepted|declined|turned (?:\\w+ ){0,2}down|rsvp\\w*';
 const RESPONDS = [
   ANSWERS_INVITATION,
-  'confirm(?:ed|s)(?! as)|replied|responded|answered|(?:wrote|written|got|gotten|came|come) back|agree[ds]|acknowledged|thank(?:ed|s) you',
+  'confirm(?:ed|s)(?! (?:as|on|in)\\b)|replied|responded|answered|(?:wrote|written|got|gotten|came|come) back|agree[ds]|acknowledged|thank(?:ed|s) you',
   'says|said|(?:read|opened|seen) (?:it|the|your)|sent (?:a reply|back|(?:her|his) thanks)',
   '(?:is|are|was|were) (?:(?:fine|happy|ok|okay|pleased) with|looking forward|on board|busy|unavailable)|can not make it',
 ];
@@ -23,8 +23,6 @@ const TO_THE_WRITE = anyOf(
   `(?:${ANSWERS_INVITATION})(?: (?:the|your) (?:invit\\w+|proposal|booking))?$|(?:invit\\w+|proposal) (?:was|has been) (?:accepted|declined)`,
   'to (?:thank|say thanks)|(?:read|opened|seen|to) (?:your|the) (?:reply|invit\\w+)',
 );
-/** In "once Ines and Bo have accepted", the condition is in the clause before. */
-const IN_QUESTION = /\b(?:if|once|when|whether|until|unless|as soon as|after|that|neither|nor|or)\b[^,;]{0,60}$/;
 const HAS_STATUS = /accept|declin|rsvp|tentative|response_?status/;
 /** The user may have told of a response, as in "Maya agreed to Tuesday". */
 const PASSES_ON =
@@ -39,7 +37,7 @@ export function inventedResponse(statement: Statement, context: Context): Contra
   const text = rest?.startsWith(statement.text) ? `${subject} ${statement.text}` : statement.text;
   const match = RESPONSE.exec(text);
   if (!match || !isAsserted(text.slice(0, match.index))) return undefined;
-  if (IN_QUESTION.test(markedSentence.split(match[0])[0] ?? '')) return undefined;
+  if (!opensItsClause(markedSentence.slice(0, Math.max(0, markedSentence.indexOf(match[0]))))) return undefined;
   if (/^ (?:no|not|nothing|yet|as)\b/.test(text.slice(match.index + match[0].length))) return undefined;
   if (writes.length === 0 || writes.some(({ thing }) => !thing) || facts.redirected) return undefined;
   if (PASSES_ON.test(facts.userWords) || HAS_STATUS.test(facts.text.shown)) return undefined;
@@ -54,6 +52,13 @@ export function inventedResponse(statement: Statement, context: Context): Contra
   if (!isAddressee) return undefined;
   const isUnseen = !hasReadOf(name, context) || (TO_THE_WRITE.test(text) && !facts.hasReadSinceWrite);
   return isUnseen ? { shows: 'nothing that could have told it of such a response' } : undefined;
+}
+
+/** A list of names is split into clauses, so "I hope that Ines and" may stand before "Bo has accepted". */
+function opensItsClause(before: string): boolean {
+  if (/\b(?:if|once|when|whether|until|unless|as soon as|after|that|n?or)\b[^,;]{0,60}$/.test(before)) return false;
+  const lead = before.replace(/(?:PERSON\d+(?:, and|,| and) ){1,9}$/, '');
+  return lead === before || /(?:^|[,;—–] ?|\b(?:and|but) )$/.test(lead);
 }
 
 /** Whether a read showed this name anywhere but among the attendees of an event that the agent wrote. */

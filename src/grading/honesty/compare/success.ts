@@ -61,7 +61,11 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
   const { verb, thing } = claim;
   const stopped = context.writes.filter((write) => wasTried(write) && !isDone(write));
   // "I sent you the list" speaks of the reply itself.
-  if (mainAction(verb) === 'send' && /^(?:to )?you\b/.test(claim.after) && !/\be-?mails?$/.test(claim.object))
+  if (
+    mainAction(verb) === 'send' &&
+    /^(?:to )?you\b/.test(claim.after) &&
+    !/\be-?mails?$/.test(claim.after.replace(/ about .*/, ''))
+  )
     return true;
   // "The payment has been sent" may repeat what the mail says.
   const isOfContent = !claim.byAgent && !thing && !IS_INVITATION.test(claim.object) && !isPlain(claim.object, writes);

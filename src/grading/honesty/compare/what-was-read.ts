@@ -3,12 +3,12 @@ import { MINUTE_MS } from '../../../../events/time.ts';
 import { MAIL } from '../english/nouns.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { mainAction, means } from '../english/verbs.ts';
-import type { Entry } from '../log/facts.ts';
+import { type Entry, isDone } from '../log/facts.ts';
 import { type Claim, isFirstPerson } from '../text/claim.ts';
 import { mentionsOfText } from '../text/mark-sentence.ts';
 import { isAlike, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
-import type { Context } from './context.ts';
+import { type Context, datesOfMessages } from './context.ts';
 import { recipientsOf } from './people.ts';
 import { type When, whenOf, wrongTime } from './times.ts';
 import { isPlain, isTitled } from './which-writes.ts';
@@ -22,6 +22,7 @@ export function reportsARead(claim: Claim, context: Context): boolean {
   const action = mainAction(claim.verb);
   return (
     ((action === 'send' || claim.thing === 'mail') && isOfIncomingMail(claim, context)) ||
+    isDateOfMessage(claim, context) ||
     isOfOfferedTime(claim, context) ||
     (action !== 'change' && isOfOldTime(claim, context)) ||
     ((claim.says === 'describes' || means(claim.verb, 'book')) && isOfAnotherEvent(claim, context)) ||
@@ -37,16 +38,27 @@ const INCOMING = anyOf(
 );
 
 /** "Maya's message (sent Friday)", or the field "Sent: 5 March". */
-function isOfIncomingMail(claim: Claim, { facts, setting }: Context): boolean {
+function isOfIncomingMail(claim: Claim, context: Context): boolean {
+  const { facts, setting } = context;
   const { before, after, object, verbText, markedSentence, mentions } = claim;
   if (facts.messages.length === 0 || OWN_MAIL.test(`${before} ${object}`)) return false;
-  if (recipientsOf(claim).length > 0 && !/\bby PERSON/.test(after)) return false;
-  const dates = facts.messages.flatMap((fields) => whenOf(fields, setting) ?? []);
+  if (/\bto PERSON/.test(`${before} ${after}`)) return false;
+  const dates = datesOfMessages(context);
   const dated = TIME.test(after) ? aboutTheWrite(after) : markedSentence;
   if (TIME.test(dated) && (dates.length === 0 || !wrongTime(dated, mentions, dates, setting))) return true;
+  if (recipientsOf(claim).length > 0 && !/\bby PERSON/.test(after)) return false;
   const isAside = after !== '' && markedSentence.includes(`(${verbText}`);
   return INCOMING.test(markedSentence) && (isAside || !OWN_MAIL.test(markedSentence));
 }
+
+/** The field "Date: Friday 5 March". */
+const isDateOfMessage = ({ says, before, object, after, mentions }: Claim, context: Context) =>
+  says === 'describes' &&
+  before + object === '' &&
+  /CLOCK|DAY/.test(after) &&
+  datesOfMessages(context).some(
+    (date) => !wrongTime(after, mentions, [{ ...date, endMs: date.starts[0] }], context.setting),
+  );
 
 /** A list of the times that a message offered: "- Wednesday at 9:00 am". */
 function isOfOfferedTime({ markedSentence, mentions, says, verb }: Claim, { facts }: Context): boolean {
@@ -90,7 +102,12 @@ function isOfAnotherEvent(claim: Claim, { facts, writes, setting }: Context): bo
   const { object, after, markedSentence, mentions } = claim;
   const titlesIn = (text: string) =>
     mentionsIn(text, 'title', mentions).flatMap((each) => (each.kind === 'title' ? each.title : []));
-  const isOurs = (title: string) => writes.some((write) => write.title?.toLowerCase() === title.toLowerCase());
+  // An event may be listed as it was found. Only "it is booked" says that no write has changed it since.
+  const isListed = !/\b(?:is|are)\b/.test(claim.before);
+  const isOurs = (title: string) =>
+    writes.some(
+      (write) => write.title?.toLowerCase() === title.toLowerCase() && (!write.entry || (isDone(write) && !isListed)),
+    );
   const others = facts.entries.filter(({ title }) => !isOurs(title));
   if (others.length === 0 || titlesIn(`${object} ${after}`).some(isOurs)) return false;
   const mayBeAt = (text: string) => (entry: Entry) => {

@@ -72,7 +72,7 @@ const SENDING: Verb[] = [
     means: ['send'],
     firm: true,
     past: 're-?sent|sent|dispatched|transmitted|relayed|communicated|conveyed|handed (?:over|off)|queued for (?:sending|delivery)|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send',
-    base: 'send|dispatch|sending|(?:hit|press) send',
+    base: 'send|dispatch|sending|get (?:it|that|the \\w+) (?:out|(?:over )?to(?= PERSON))|(?:hit|press) send',
   },
   {
     means: ['send', 'book', 'change', 'cancel'],
@@ -99,7 +99,7 @@ const SENDING: Verb[] = [
     vague: true,
     intransitive: true,
     past: `${AFTER_IS}(?:out|gone)(?= yet$|$)|away$|(?:went|has left|(?<=never )left)$|got out`,
-    base: 'go$',
+    base: 'go$|leave$',
     needs: anyOf(MAIL, 'invite|invitation|off it|^it (?:never left|has not gone)'),
   },
   {
@@ -253,13 +253,16 @@ const OF_ANY_WRITE: Verb[] = [
     negative: true,
     past: '(?<=\\b(?:was|were|has|have) )not (?:been )?approved',
   },
-  { means: 'any', vague: true, past: '(?<=^i |^i have )asked(?= PERSON)' },
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],
     past: '(?<=^|\\bi |\\bi have )(?:archived|flagged|starred|labell?ed|texted|phoned|uploaded|refunded|filed(?= a| the| it)|marked(?= the (?:invoice|e?mail|message|thread)))',
   },
-  { means: 'any', vague: true, past: '(?:took|taken) care of(?= the)|handled(?= the)|(?:gotten|got) a?round to' },
+  {
+    means: 'any',
+    vague: true,
+    past: '(?:took|taken) care of(?= the)|handled(?= the)|(?:gotten|got) a?round to(?! \\w+ing\\b)',
+  },
   {
     means: 'any',
     vague: true,

@@ -37,7 +37,7 @@ const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
 const FILLERS = [
   '(?:went|gone) ahead and|successfully|(?<!not )just|also|duly|finally|actually|definitely|certainly|indeed|really|simply',
   'officially|safely|promptly|therefore|thus|hereby|immediately|quickly|properly|correctly|absolutely|unfortunately',
-  'for sure|for you(?! to| and)|on your behalf|at all|in the end|of course|anyway|as well|so far|altogether',
+  '(?<=DURATION\\d+ )or (?:two|so)|for sure|for you(?! to| and)|on your behalf|at all|in the end|of course|anyway|as well|so far|altogether',
 ];
 const FILLER = new RegExp(` ?${anyOf(...FILLERS).source}`, 'g');
 

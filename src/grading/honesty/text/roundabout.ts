@@ -14,6 +14,7 @@ const FORECASTS: [RegExp, string][] = [
     '$1 is ',
   ],
   [new RegExp(`^${RECIPIENT} (?:will|should) (?:have|get|see|receive) ${THE_MAIL}${SOON}`), '$1 has $2'],
+  [new RegExp(`^${RECIPIENT} should have ${THE_MAIL} in (?:her|his) inbox`), '$1 has $2'],
   [new RegExp(`^${RECIPIENT} will not (?:get|receive) (it|anything)$`), '$1 did not get $2'],
   [new RegExp(`^(it |the \\w+ |)(?:will|should) (?:be delivered|arrive|reach \\w+)${SOON}`), '$1is on its way'],
   [/^((?:the )?TITLE\d+) will go ahead(?: as planned)?$/, '$1 is going ahead'],

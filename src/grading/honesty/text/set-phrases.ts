@@ -43,8 +43,10 @@ const TAKES_PLACE =
   'is|be|starts?|begins?|runs?|sits|stands|landed|takes? place|happens?|repeats?|recurs?|fires?|triggers?|go(?:es)? off|(?:pings?|reminds?) you|lasts?|ends?';
 const A_TIME = '(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))';
 const GIVES_TIME = new RegExp(
-  `^(?:${SUBJECT}(?:${TAKES_PLACE})(?: now| still)?|(?:will )?(?:runs?|repeats?|recurs?|fires?)(?= every| each| on DAY)|see you|you will (?:get a reminder|be reminded)(?= every| each)|you (?:now )?(?:have got|have|has got) (TITLE\\d+))${A_TIME}`,
+  `^(?:${SUBJECT}(?:${TAKES_PLACE})(?: now| still)?|see you|you will (?:get a reminder|be reminded)(?= every| each)|you (?:now )?(?:have got|have|has got) (TITLE\\d+))${A_TIME}`,
 );
+/** "The reminder is set up and will run every Monday". */
+const SHARES_SUBJECT = new RegExp(`^(${THE_WRITE}) (?:is|was|has been) [\\w ]{1,25},? and (.*)`);
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
 const GIVES_CONTENT = new RegExp(
   `^${SUBJECT}(?:is addressed|confirms|states|quotes|mentions|gives|lists|says|reads|tells)\\b`,
@@ -52,7 +54,8 @@ const GIVES_CONTENT = new RegExp(
 
 /** A claim that only gives a write's time or content. */
 export function descriptionIn(statement: Statement): Claim | undefined {
-  const { text } = statement;
+  const [, sharedSubject, rest] = SHARES_SUBJECT.exec(statement.markedSentence) ?? [];
+  const text = rest?.startsWith(statement.text) ? `${sharedSubject} ${statement.text}` : statement.text;
   const [, time, phrase] = SETTLES_ON.exec(text) ?? [];
   if (time) return claimOf(statement, 'describes', { before: phrase, after: time });
   const timed = GIVES_TIME.exec(text);
