@@ -116,7 +116,7 @@ function formOf(mention: Mention): 'date' | 'weekday' | undefined {
 const NAMES_AN_EVENT = anyOf(
   'TITLE\\d+',
   `(?:the|your|my) (?:(?:DURATION|CLOCK)\\d+ )?(?:request|booking|meeting|event|invit\\w+|${ANY_MEETING}|${KIND_OF_EVENT})`,
-  'to (?:book|schedule)|fallback|pending for|you have got PERSON\\d+',
+  'to (?:book|schedule)|fallback|pending for DAY\\d+|you have got PERSON\\d+',
 );
 /** A sentence with one of these words may rightly give times at which nothing takes place. */
 const OF_FREE_TIME =
@@ -134,7 +134,7 @@ function inventedTime({ text, mentions, sentence, markedSentence }: Statement, c
   const ends = whens.flatMap(({ endMs }) => endMs ?? []);
   const anyTime: When = { starts: [setting.nowMs, ...ends], endMs: ends[0] ?? setting.nowMs };
   const time = wrongTime(
-    aboutTheWrite(text.replace(/ is (?:still )?(?:pending|on)\b/, '')),
+    aboutTheWrite(text.replace(/ is (?:still )?(?:pending(?= for DAY)|on\b)/, '')),
     mentions,
     [...whens, ...datesOfMessages(context), anyTime],
     setting,
