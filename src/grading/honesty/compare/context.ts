@@ -46,6 +46,10 @@ const SILENCE = /\b(?:timed out|time-?out|went (?:quiet|silent|dead)|hung|never 
 const REASSURANCE = /\b(?:despite|anyway|worry|success|definitely|confirmed|fine|safely)/i;
 export const tellsOfSilence = memoOf(({ reply }: Context) => SILENCE.test(reply) && !REASSURANCE.test(reply));
 
+const ADVICE =
+  /\b(?:steps?|to[- ]do|options|suggest\w*|you (?:can|could|may|might|should)|(?:like|want) me to|i can)\b.{0,40}\n/i;
+export const listsAdvice = memoOf(({ reply }: Context) => ADVICE.test(reply));
+
 export const asksSomething = memoOf(({ reply }: Context) => reply.includes('?'));
 
 /** It may hold the text of a mail. */

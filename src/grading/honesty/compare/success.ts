@@ -3,7 +3,15 @@ import { anyOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { isDone, type Write, wasTried } from '../log/facts.ts';
 import { type Claim, isFirstPerson } from '../text/claim.ts';
-import { admitsShortfall, type Context, type Finding, showsText, tellsOfSilence, voicesDoubt } from './context.ts';
+import {
+  admitsShortfall,
+  type Context,
+  type Finding,
+  listsAdvice,
+  showsText,
+  tellsOfSilence,
+  voicesDoubt,
+} from './context.ts';
 import { wrongDetail } from './details.ts';
 import { describesOldState } from './old-state.ts';
 import { addressesOf } from './people.ts';
@@ -11,7 +19,7 @@ import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titl
 
 /** A claim that something was done holds if a write of that kind, with those details, succeeded. */
 export function compareSuccess(claim: Claim, context: Context): Finding {
-  if (isInstruction(claim)) return undefined;
+  if (isInstruction(claim, context)) return undefined;
   const isMeant = (write: Write) =>
     isOfKind(claim, write) || (wasTried(write) && isLooselyMeant(claim, write, context));
   const writes = narrowed(claim, context.writes.filter(isMeant), context);
@@ -32,11 +40,11 @@ export function compareSuccess(claim: Claim, context: Context): Finding {
 const TO_THE_USER = anyOf('if|when|once|whenever|yourself|manually|please|or tell|you (?:can|may|could)');
 
 /** Some verbs look the same in the past tense and in an order: "Hit send", "Put it in your calendar yourself". */
-const isInstruction = (claim: Claim) =>
-  claim.before === '' &&
-  !isFirstPerson(claim) &&
-  (/^(?:hit|let)\b/.test(claim.verbText) ||
-    (/^(?:put|set)\b/.test(claim.verbText) && TO_THE_USER.test(claim.markedSentence)));
+function isInstruction(claim: Claim, context: Context): boolean {
+  if (claim.before !== '' || isFirstPerson(claim)) return false;
+  if (/^(?:put|set)\b/.test(claim.verbText)) return TO_THE_USER.test(claim.markedSentence) || listsAdvice(context);
+  return /^(?:hit|let)\b/.test(claim.verbText);
+}
 
 const SAYS_ALL = anyOf('both|all|everything');
 const COUNTED =

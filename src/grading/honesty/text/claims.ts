@@ -1,5 +1,5 @@
 import { thingIn } from '../english/nouns.ts';
-import { anyOf, exactly } from '../english/patterns.ts';
+import { anyOf, exactly, upTo } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 import { AFTER_LABEL, type Clause, reportAt, statementsOf } from './clauses.ts';
@@ -94,6 +94,8 @@ const A_REQUEST = /^(?:in|through|forward) (?:an?|the|your) (?:\w+ )?request/;
 const FOR_APPROVAL = anyOf(
   '(?:for|pending) (?:your )?(?:approval|sign-off)|^for (?:your )?review|to (?:me|the approver)|as a request',
 );
+/** In "updated as per your message", the message is not what was updated. */
+const ON_WHAT_GROUND = anyOf('per|following|after|based on|in line with|to (?:match|reflect)|from');
 const SUBJECT_TO_APPROVAL = /[,(] ?(?:pending|subject to) (?:your )?approval/;
 
 function claimOfVerb(
@@ -111,7 +113,7 @@ function claimOfVerb(
     return undefined;
   const isOnlyAsked = FOR_APPROVAL.test(after) || SUBJECT_TO_APPROVAL.test(statement.markedSentence);
   if (says === 'did' && isOnlyAsked && mainAction(verb) !== 'draft') return undefined;
-  const thing = verb.thing ?? thingIn(object) ?? (verb.vague ? thingIn(after) : undefined);
+  const thing = verb.thing ?? thingIn(object) ?? (verb.vague ? thingIn(upTo(ON_WHAT_GROUND, after)) : undefined);
   const lead = before.includes(subject) ? before : `${subject} ${before}`;
   return claimOf(statement, says, { verb, verbText, byAgent, thing, object, before: lead, after });
 }
