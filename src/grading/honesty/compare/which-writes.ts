@@ -22,7 +22,7 @@ export function isOfKind(claim: Claim, write: Write): boolean {
 const TENTATIVE = /propos|tentativ|provisional|pencil|suggest/i;
 
 /** People use verbs loosely. This tells whether a write of another kind could fairly be put in the claim's words. */
-export function isLooselyMeant(claim: Claim, write: Write, { reply, writes }: Context): boolean {
+export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, facts }: Context): boolean {
   const { verb, text, object, thing } = claim;
   if (verb.means === 'any') return write.thing === 'routine' && thing === 'event';
   const says = (action: Action) => means(verb, action);
@@ -35,7 +35,12 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes }: Co
       (says('send') && !verb.firm && /\b(?:as|in) (?:a |the )?draft|draft (?:only|form)/i.test(claim.sentence)) ||
       (says('change') && thing === 'mail')
     );
-  if (write.thing === 'mail') return mainAction(verb) === 'propose' && noneIs('propose');
+  // "I updated the reply" may tell of a change that the user asked for before it was sent.
+  if (write.thing === 'mail')
+    return (
+      (mainAction(verb) === 'propose' && noneIs('propose')) ||
+      (says('change') && verb.vague === true && facts.redirected && thing !== 'event' && noneIs('change'))
+    );
   // "I sent a proposal", and "It is in your calendar, as a suggestion."
   if (write.action === 'propose') {
     if (says('send') || says('draft')) return /propos/.test(text) || (verb.inWords === true && thing !== 'mail');
