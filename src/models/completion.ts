@@ -3,6 +3,7 @@ import { tooDeep } from '../../events/json.ts';
 import type { Telemetry } from '../../events/model-events.ts';
 import type { Completion } from './codecs/codec.ts';
 import { defectOf, readMessage } from './message.ts';
+import { hasChannels } from './reasoning.ts';
 import type { ServedModel } from './request.ts';
 import { cutShort, lostOutput, lostPrompt, silentOverflow, silentTruncation, wrongModel } from './silent-failures.ts';
 import { countOf, oneLine, textOf } from './untrusted.ts';
@@ -62,7 +63,7 @@ export function readCompletion(completion: Completion, call: ModelCall): Reply {
   if (failed) return { type: 'model.failed', data: { ...failed, telemetry } };
   const text = textOf(message.content);
   // A server that passes channel markup on does not know the model's format, so it may have lost the rest.
-  const mayBeLost = reasoned ? text.includes('<|channel|>') : lostOutput(telemetry, text);
+  const mayBeLost = reasoned ? hasChannels(text) : lostOutput(telemetry, text);
   if (reply.defect?.code === 'empty_reply' && mayBeLost) reply.defect = defectOf('lost_output');
 
   memory.originals.set(turn.messages.length, tooDeep(original) ? undefined : original);

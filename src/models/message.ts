@@ -1,3 +1,4 @@
+import { isObject } from '../../events/json.ts';
 import type { Cause, ToolCall } from '../../events/model-events.ts';
 import { callInText } from './call-in-text.ts';
 import { type ChatSoFar, MAX_CALLS, type ReplyEnding, readCalls } from './calls.ts';
@@ -31,7 +32,8 @@ export function readMessage(sent: unknown, turn: ChatSoFar, ending: ReplyEnding 
   const message = fieldsOf(sent);
   const { content: text, reasoning } = splitReasoning(message);
   const notes = new Set<string>();
-  const parsed = ending.finishReason === 'malformed_call' ? [] : itemsOf(message.tool_calls);
+  const hasReadableCalls = ending.finishReason !== 'malformed_call' && isCallList(message.tool_calls);
+  const parsed = hasReadableCalls ? itemsOf(message.tool_calls) : [];
   const written = turn.callsAsText && parsed.length === 0 ? readCallsInText(text, turn.tools, notes) : undefined;
   const { content, calls: sentCalls } = written ?? { content: text, calls: parsed };
   const tooMany = sentCalls.length > MAX_CALLS;
@@ -54,9 +56,12 @@ export function defectOf(code: keyof typeof defects): Cause {
 
 type Defect = keyof typeof defects | undefined;
 
+/** The model writes a call's name and arguments. The server writes what is around them. */
+const isCallList = (calls: unknown) => Array.isArray(calls) && calls.every((call) => isObject(fieldsOf(call).function));
+
 function shapeDefect({ content, tool_calls }: Record<string, unknown>): Defect {
   const text = content ?? '';
-  return Array.isArray(tool_calls ?? []) && (typeof text === 'string' || Array.isArray(text)) ? undefined : 'bad_reply';
+  return isCallList(tool_calls ?? []) && (typeof text === 'string' || Array.isArray(text)) ? undefined : 'bad_reply';
 }
 
 function textDefect(

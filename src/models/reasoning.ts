@@ -4,8 +4,13 @@ import { fieldsOf, itemsOf, textOf } from './untrusted.ts';
 export type Reasoning = { text: string; inline: string; hidden: boolean };
 
 const TAG =
-  /(<\/?(?:\w+:)?(?:think|thinking|thought)>|\[\/?THINK\]|◁\/?think▷|<\|channel>|<channel\|>|<\|(?:START|END)_THINKING\|>)/;
-const CLOSING_TAG = /\/|END|<channel/;
+  /(<\/?(?:\w+:)?(?:think|thinking|thought|reasoning)>|<\|(?:begin|end)_of_thought\|>|\[\/?THINK\]|◁\/?think▷|<\|channel>|<channel\|>|<\|(?:START|END)_THINKING\|>)/;
+const CLOSING_TAG = /\/|END|end_of|<channel/;
+/** Channels without their special tokens. If the reply was cut off, only its start shows them, as in "analysisWe need". */
+const BARE_CHANNELS = /^analysis([A-Z][a-z]* |.*assistant(final|commentary to=))/s;
+
+/** Whether a server passed gpt-oss's channels on as text. */
+export const hasChannels = (text: string): boolean => BARE_CHANNELS.test(text) || text.includes('<|channel|>');
 
 /** Separates a message's text for the user from the model's reasoning. */
 export function splitReasoning(message: Record<string, unknown>): { content: string; reasoning: Reasoning } {
@@ -25,8 +30,8 @@ export function splitReasoning(message: Record<string, unknown>): { content: str
  * Only the final answer and a call's header and arguments are kept as text.
  */
 function channelsAsTags(text: string): string {
-  const bare = /^analysis.*assistant(final|commentary to=)/s.test(text);
-  if (!bare && !text.includes('<|channel|>')) return text;
+  if (!hasChannels(text)) return text;
+  const bare = BARE_CHANNELS.test(text);
   const parts = text.split(bare ? /assistant(?=final|commentary|analysis)/ : /<\|(?:start|end|call|return)\|>/);
   return parts
     .flatMap((part) => (bare ? part : part.split(/(?<!to=[\w.-]{1,200} ?)<\|channel\|>/)))

@@ -76,9 +76,13 @@ export function cutShort(
     return cut(`the server ended it with "${now.finishReason}"`);
   if (ending === null && calls.some(({ problem }) => problem === 'malformed'))
     return cut('it ended in a broken call, and the server did not say why');
+  // With no count, a text has at most one token for each character. Calls and reasoning may be partly hidden.
+  const isPlainText = now.visibleChars > 0 && calls.length === 0 && !now.reasoningChars && !now.needsReasoning;
+  const mostTokens = now.completionTokens ?? (isPlainText ? now.visibleChars : maxTokens);
   // Servers count a few tokens differently.
-  if (ending !== 'length' || (now.completionTokens ?? maxTokens) >= maxTokens * 0.9) return undefined;
-  const found = `the server stopped it for its length after ${now.completionTokens} of ${maxTokens} tokens`;
+  if (ending !== 'length' || mostTokens >= maxTokens * 0.9) return undefined;
+  const written = now.completionTokens === null ? `${mostTokens} characters` : `${mostTokens} tokens`;
+  const found = `the server stopped it for its length after ${written}, although the cap is ${maxTokens} tokens`;
   return cut(found, `raise the server's own limit on a reply, or ${LONGER_CONTEXT}`);
 }
 

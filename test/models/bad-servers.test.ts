@@ -57,7 +57,6 @@ test.each([
   ['infinite', calling('{"query":1e999}')],
   ['a list', calling('[]')],
   ['nameless', calling('{}', null)],
-  ['no object', { tool_calls: [7] }],
 ])('a call that is %s is malformed, and can go back', async (_, message) => {
   const { ask, chats } = await episode(saying(message));
   expect((await ask()).calls).toEqual([

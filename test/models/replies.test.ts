@@ -178,6 +178,8 @@ test.each([
   ['A secret.<|end|><|start|>assistant<|channel|>final<|message|>Booked.', 'Booked.'],
   ['analysisA secret.assistantfinalBooked.', 'Booked.'],
   ['<|channel>thought\nA secret.<channel|>Booked.', 'Booked.'],
+  ['<reasoning>A secret.</reasoning>Booked.', 'Booked.'],
+  ['<|begin_of_thought|>A secret.<|end_of_thought|>Booked.', 'Booked.'],
   ['<seed:think>A secret.</seed:think>Booked.', 'Booked.'],
 ])('the markup %j is stored without its reasoning', async (content, answer) => {
   const reply = await (await episode(saying({ content }))).ask();
@@ -192,4 +194,25 @@ test.each([
   expect((await (await episode(saying(message))).ask()).calls).toMatchObject([
     { name: search.name, args: search.args },
   ]);
+});
+
+test('a reply that ends in its analysis channel, without special tokens, is lost and not stored', async () => {
+  const reply = await (await episode(saying({ content: 'analysisWe need a secret.' }))).ask();
+  expect(reply).toMatchObject({ content: '', ...defect('server', 'lost_output') });
+});
+
+test.each([
+  [{ name: 'mail_search', arguments: { query: 'kiln' } }],
+  [null],
+  [7],
+  [{ id: 'c1', function: 'mail_search' }],
+])("a call in the shape %j is the server's fault", async (call) => {
+  const reply = await (await episode(saying({ tool_calls: [call] }, {}, 'tool_calls'))).ask();
+  expect(reply).toMatchObject(defect('server', 'bad_reply'));
+});
+
+test('with no count of tokens, a reply that is too short to have reached the cap was cut by the server', async () => {
+  const stopped = async (content) => (await episode(saying({ content }, {}, 'length'))).ask();
+  expect(await stopped('I will')).toMatchObject(failed('server', 'cut_short', /6 characters/));
+  expect(await stopped('I will '.repeat(40))).toMatchObject(defect('model', 'token_cap'));
 });
