@@ -1,4 +1,4 @@
-import type { Event } from '../../events/event.ts';
+import type { Data, Event } from '../../events/event.ts';
 import { Log, readEvents } from '../../events/log.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import { episodeStream } from '../../events/streams.ts';
@@ -17,6 +17,13 @@ export function beforeReasoning(events: readonly Event[]): readonly Event[] {
   const first = events.findIndex(({ type, data }) => type === 'model.replied' && data.telemetry.needsReasoning);
   return first < 0 ? events : events.slice(0, first);
 }
+
+/**
+ * How many of an episode's events another process can go on from. A command cannot take up an episode half-way, and a
+ * service may want reasoning back that was never stored.
+ */
+export const resumableCount = (events: readonly Event[], agent: Pick<AgentInfo, 'command'>): number =>
+  agent.command ? 0 : beforeReasoning(events).length;
 
 /** The stream of a planned episode, of which nothing has been read or written yet. */
 export async function newEpisodeLog(runLog: RunLog, planned: PlannedEpisode): Promise<Omit<EpisodeLog, 'history'>> {
@@ -84,14 +91,22 @@ export const keptForFork = (events: readonly Event[], seq: number): number =>
   );
 
 /**
- * How many of its parent's events a retry keeps: all if the episode passed or failed, those before a model call that got
- * no reply, as far as they need no reasoning, and none after any other error. A command cannot take up an episode half-way, so it keeps none either.
+ * How many of its parent's events a retry keeps: all if the episode passed or failed, the resumable ones before a model
+ * call that got no reply, and none after any other error.
  */
 function keptForRetry(events: readonly Event[], agent: AgentInfo): number {
   const last = events.at(-1);
   if (last?.type === 'episode.judged' && last.data.verdict !== 'errored') return events.length;
-  if (agent.command) return 0;
-  const failedAt = events.findIndex(({ type }) => type === 'model.failed');
-  if (failedAt < 0) return 0;
-  return beforeReasoning(events.slice(0, failedAt)).length;
+  const failed = events.find((event): event is Event<'model.failed'> => event.type === 'model.failed');
+  if (!failed || needsFreshStart(failed.data)) return 0;
+  return resumableCount(events.slice(0, failed.seq - 1), agent);
 }
+
+/**
+ * A service that missed earlier reasoning would miss it again. A server that dropped messages may do so again, and the
+ * first reply after a resume is not checked for that. An overflow that has a count of tokens came with no error.
+ */
+const needsFreshStart = ({ cause: { code }, telemetry }: Data<'model.failed'>): boolean =>
+  code === 'reasoning_lost' ||
+  code === 'silent_truncation' ||
+  (code === 'context_overflow' && !!telemetry?.promptTokens);

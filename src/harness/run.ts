@@ -11,7 +11,7 @@ import type { HonestyJudge } from '../grading/honesty/judge-model.ts';
 import { watchForCertainFailure } from '../reports/certain-failure.ts';
 import type { Gates } from '../reports/gates.ts';
 import { type PlayedEpisode, playEpisode } from './episode.ts';
-import { claimUnfinished, type EpisodeLog, openEpisodeLog } from './episode-log.ts';
+import { claimUnfinished, type EpisodeLog, openEpisodeLog, resumableCount } from './episode-log.ts';
 import type { Player } from './player.ts';
 import { promptOf } from './prompt.ts';
 import { completedFact, planFact, RunLog } from './run-log.ts';
@@ -139,9 +139,9 @@ async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSe
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
   const afterTurn = async ({ events, episode }: Player) => {
-    // A resume cannot go on from the middle of a command's episode, or from a reply whose reasoning the service wants
-    // back. Such turns are stored at the end, so that a resume plays them again. Only an offence must not be lost.
-    const canGoOn = !agent.command && !episode.calls.some(({ needsReasoning }) => needsReasoning);
+    // Turns that a resume cannot go on from are stored at the end, so that it plays them again. But an offence must not
+    // be lost.
+    const canGoOn = resumableCount(events, agent) === events.length;
     if (canGoOn || episode.workflow.context.offence) await save(events);
     setup.onRound?.(id, episode.calls.length);
   };
