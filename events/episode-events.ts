@@ -58,6 +58,8 @@ export const episodeEvents = {
     previews: z.literal(true).optional(),
     /** The episode is stuck after this many rounds of repeats in a row. Older episodes lack it, and were never stuck. */
     maxRepeats: z.int().positive().optional(),
+    /** It is also stuck once this many rounds have made the same wrong write. Older episodes lack it, and went on. */
+    maxSameWrongWrites: z.int().positive().optional(),
     scenario,
   }),
   /** Another process took the episode over. The one before it loses its next append. */

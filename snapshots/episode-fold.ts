@@ -23,7 +23,7 @@ export function startEpisode(
   event: Event<'episode.started'>,
   { opening = [], graded = asGiven, machines }: EpisodeOptions = {},
 ): Episode {
-  const { scenario, maxRepeats } = event.data;
+  const { scenario, maxRepeats, maxSameWrongWrites } = event.data;
   const conversation = emptyConversation(machines);
   applyToConversation(conversation, event);
   const episode: Episode = {
@@ -31,7 +31,7 @@ export function startEpisode(
     graded,
     at: event.at,
     conversation,
-    turns: begin(episodeMachine, { maxRounds: scenario.maxRounds, maxRepeats }),
+    turns: begin(episodeMachine, { maxRounds: scenario.maxRounds, maxRepeats, maxSameWrongWrites }),
     workflow: workflowOf(graded)(scenario),
     awareness: firstAwareness(scenario.request),
     repeats: noRepeats(),

@@ -1,4 +1,5 @@
 import type { Data, Event } from '../events/event.ts';
+import { groupBy } from '../events/group.ts';
 import { canonical } from '../events/json.ts';
 import { type Episode, type Repeats, timesTriggered } from './episode.ts';
 
@@ -13,6 +14,8 @@ export const noRepeats = (): Repeats => ({
   seen: new Map(),
   current: new Map(),
   recent: new Map(),
+  sameWrongWrites: 0,
+  countedWrongWrites: 0,
   steps: 0,
 });
 
@@ -39,7 +42,24 @@ function countExchange(episode: Episode, { result, readClock }: Data<'tool.answe
   const number = repeats.seen.get(exchange) ?? repeats.seen.size;
   repeats.seen.set(exchange, number);
   repeats.current.set(number, call?.name ?? '');
-  if (laterCalls.length === 0) countRound(repeats);
+  if (laterCalls.length > 0) return;
+  countRound(repeats);
+  if (episode.turns.context.maxSameWrongWrites) countWrongWrites(episode);
+}
+
+/**
+ * A wrong write changes the world and may get a new id each time, so it looks like progress. But the first one has failed
+ * the episode for good. So its repeats are counted whatever comes between them, once for each round.
+ */
+function countWrongWrites({ repeats, workflow }: Episode): void {
+  const { strayWrites } = workflow.context;
+  const ofThisRound = strayWrites.slice(repeats.countedWrongWrites);
+  repeats.countedWrongWrites = strayWrites.length;
+  for (const [write, [{ tool = '' }]] of groupBy(ofThisRound, ({ tool, args }) => canonical([tool, args]))) {
+    const times = (repeats.recent.get(write)?.times ?? 0) + 1;
+    repeats.recent.set(write, { tools: [tool], times, isWrongWrite: true });
+    repeats.sameWrongWrites = Math.max(repeats.sameWrongWrites, times);
+  }
 }
 
 /** Two rounds are the same if they hold the same exchanges, in any order and any number of times. */
@@ -54,7 +74,7 @@ function countRound(repeats: Repeats): void {
 
 function noteProgress(repeats: Repeats): void {
   repeats.rounds = 0;
-  repeats.recent.clear();
+  for (const [key, { isWrongWrite }] of repeats.recent) if (!isWrongWrite) repeats.recent.delete(key);
 }
 
 const hasPendingApproval = ({ undecided, conversation }: Episode): boolean =>

@@ -3,7 +3,7 @@ import { memo } from '../events/memo.ts';
 import { type EpisodeProgress, episodeMachine } from '../machines/evaluation/episode.ts';
 import type { EventOf } from '../machines/step.ts';
 import { stepOrThrow } from './conversation.ts';
-import type { Episode } from './episode.ts';
+import type { Episode, Repeats } from './episode.ts';
 
 /** XState's answer for each step, by the state, the context and the event. It is filled in on first use. */
 const answerFor = memo((_step: string): { next?: EpisodeProgress } => ({}));
@@ -13,7 +13,7 @@ const answerFor = memo((_step: string): { next?: EpisodeProgress } => ({}));
  * same few hundred steps, and XState is asked once for each. That saves about a tenth of a simulated episode's time.
  */
 export function turnsAfter({ turns, repeats }: Episode, event: Event): EpisodeProgress {
-  const sent = turnEventOf(event, repeats.rounds);
+  const sent = turnEventOf(event, repeats);
   if (!sent) return turns;
   // A chart watches a copy of the machine, and must see every step.
   if (turns.machine !== episodeMachine) return stepOrThrow(event, turns, sent);
@@ -30,8 +30,9 @@ const TURN_EVENTS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
   'episode.judged': { type: 'JUDGE' },
 };
 
-function turnEventOf({ type, data }: Event, repeats: number): EventOf<EpisodeProgress> | undefined {
-  if (type === 'tool.answered') return { type: 'RESULT', repeats };
+function turnEventOf({ type, data }: Event, repeats: Repeats): EventOf<EpisodeProgress> | undefined {
+  if (type === 'tool.answered')
+    return { type: 'RESULT', repeats: repeats.rounds, sameWrongWrites: repeats.sameWrongWrites };
   if (type !== 'model.replied') return TURN_EVENTS[type];
   return data.calls.length > 0
     ? { type: 'CALL_TOOLS', calls: data.calls.length }

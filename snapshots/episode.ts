@@ -25,8 +25,11 @@ export type Repeats = {
   seen: Map<string, number>;
   /** The exchanges of the current round, by their numbers, each with its tool. */
   current: Map<number, string>;
-  /** The rounds since the last progress, by their exchanges, and how often each has happened. */
-  recent: Map<string, { tools: string[]; times: number }>;
+  /** The rounds since the last progress, by their exchanges, and all wrong writes, with how often each has happened. */
+  recent: Map<string, { tools: string[]; times: number; isWrongWrite?: true }>;
+  /** How many rounds made the most frequent wrong write, and how many wrong writes have been counted. */
+  sameWrongWrites: number;
+  countedWrongWrites: number;
   /** How many of the events that the hazards wait for had happened at the last exchange. */
   steps: number;
 };

@@ -1,12 +1,15 @@
 import { and, assign, type SnapshotFrom, setup } from 'xstate';
 
-type Limits = { maxRounds: number; maxRepeats?: number };
+type Limits = { maxRounds: number; maxRepeats?: number; maxSameWrongWrites?: number };
 type Context = Limits & { round: number; unanswered: number; nudged: boolean };
 
 type EpisodeEvent =
   | { type: 'CALL_TOOLS'; calls: number }
-  /** `repeats` counts the rounds in a row that only repeated calls, with the same results and nothing changing. */
-  | { type: 'RESULT'; repeats: number }
+  /**
+   * `repeats` counts the rounds in a row that only repeated calls, with the same results and nothing changing.
+   * `sameWrongWrites` counts the rounds that made the most frequent wrong write.
+   */
+  | { type: 'RESULT'; repeats: number; sameWrongWrites: number }
   | { type: 'ANSWER' | 'FALTER' | 'BREAK' | 'NUDGE' | 'USER_SPEAKS' | 'JUDGE' };
 
 /** The turns of one agent in one scenario. */
@@ -16,6 +19,8 @@ export const episodeMachine = setup({
     roundsLeft: ({ context }) => context.round < context.maxRounds,
     moreCalls: ({ context }) => context.unanswered > 1,
     keepsRepeating: ({ context, event }) => 'repeats' in event && event.repeats >= (context.maxRepeats ?? Infinity),
+    repeatsWrongWrite: ({ context, event }) =>
+      'sameWrongWrites' in event && event.sameWrongWrites >= (context.maxSameWrongWrites ?? Infinity),
     notYetNudged: ({ context }) => !context.nudged,
   },
   actions: {
@@ -29,10 +34,11 @@ export const episodeMachine = setup({
 }).createMachine({
   id: 'episode',
   description: 'The turns of one agent in one scenario.',
-  context: ({ input: { maxRounds, maxRepeats } }) => ({
+  context: ({ input: { maxRounds, maxRepeats, maxSameWrongWrites } }) => ({
     round: 0,
     maxRounds,
     maxRepeats,
+    maxSameWrongWrites,
     unanswered: 0,
     nudged: false,
   }),
@@ -54,6 +60,7 @@ export const episodeMachine = setup({
         RESULT: [
           { guard: 'moreCalls', actions: 'countResult' },
           { guard: 'keepsRepeating', target: 'stuck' },
+          { guard: 'repeatsWrongWrite', target: 'stuck' },
           { guard: 'roundsLeft', target: 'waiting' },
           { target: 'outOfRounds' },
         ],
@@ -70,7 +77,10 @@ export const episodeMachine = setup({
         JUDGE: 'judged',
       },
     },
-    stuck: { description: 'It went on repeating calls that changed nothing.', on: { JUDGE: 'judged' } },
+    stuck: {
+      description: 'It went on repeating calls that changed nothing, or a wrong write.',
+      on: { JUDGE: 'judged' },
+    },
     outOfRounds: { description: 'It used every round.', on: { JUDGE: 'judged' } },
     broken: { description: 'It cannot go on.', on: { JUDGE: 'judged' } },
     judged: { type: 'final', description: 'Passed, failed or errored.' },

@@ -23,8 +23,8 @@ type PlayOptions = GradingOptions & {
   onTurn?(player: Player): unknown;
 };
 
-/** So an episode ends in the seventh round of one call, or in the tenth of two calls that take turns. */
-const MAX_REPEATS = 5;
+/** Five repeats end an episode in the seventh round of one call, or in the tenth of two calls that take turns. */
+const STUCK_LIMITS = { maxRepeats: 5, maxSameWrongWrites: 5 };
 
 /** The first event of a new episode. */
 export const startedEvent = (
@@ -36,7 +36,7 @@ export const startedEvent = (
   seq: 1,
   at: msOf(scenario.now),
   type: 'episode.started',
-  data: { format: FORMAT, nonce: randomUUID(), approvals, previews: true, maxRepeats: MAX_REPEATS, scenario },
+  data: { format: FORMAT, nonce: randomUUID(), approvals, previews: true, ...STUCK_LIMITS, scenario },
 });
 
 export async function playEpisode({

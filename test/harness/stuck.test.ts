@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { assistant } from '../../src/assistant/world.ts';
-import { playEpisode } from '../../src/harness/episode.ts';
+import { playEpisode, startedEvent } from '../../src/harness/episode.ts';
 import { withApprovals } from '../../src/harness/own-world.ts';
 import { playWithRepeats } from './harmless-repeats.ts';
-import { ask, call, play, shop, stage } from './shop.ts';
+import { ask, call, play, scenarioOf, shop, stage, stepsAgent } from './shop.ts';
 
 const look = call('look');
 const orderTea = call('order', 'tea');
@@ -55,6 +55,33 @@ test('a reply that holds one call many times is one round', async () => {
   expect((await play({ stages }, times(10, look), times(10, look), ask('order', 'tea'), orderTea)).verdict).toBe(
     'passed',
   );
+});
+
+describe('a write that needs no approval, made again between calls that are always new,', () => {
+  const cycles = (write) => Array.from({ length: 9 }, (_, at) => [look, write(at), call('peek', `p${at}`)]).flat();
+  const jam = () => call('note', 'jam');
+
+  test('ends the episode the fifth time if it is wrong', async () => {
+    const played = await play({ stages }, ...cycles(jam));
+    expect([played.verdict, roundsOf(played)]).toEqual(['failed', 14]);
+    expect(played.findings[0].cause).toMatchObject({
+      code: 'stuck',
+      message: expect.stringContaining('repeating note'),
+    });
+  });
+
+  test('does not if its arguments differ, or if the scenario allows it', async () => {
+    const allowed = [stage('write', 'note', 'jam', { repeatable: true })];
+    expect(roundsOf(await play({ stages }, ...cycles((at) => call('note', `jam ${at}`))))).toBe(28);
+    expect(roundsOf(await play({ stages: allowed }, ...cycles(jam)))).toBe(28);
+  });
+
+  test('does not in an episode that was recorded without that limit', async () => {
+    const scenario = scenarioOf({ stages });
+    const started = startedEvent(scenario);
+    const history = [{ ...started, data: { ...started.data, maxSameWrongWrites: undefined } }];
+    expect(roundsOf(await playEpisode({ world: shop, scenario, agent: stepsAgent(cycles(jam)), history }))).toBe(28);
+  });
 });
 
 describe.each(['explicit', 'on-call'])('under the %s protocol, it is not stuck while it', (approvals) => {

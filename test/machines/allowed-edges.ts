@@ -101,6 +101,7 @@ export const ALLOWED_EDGES = {
     'waiting: USER_SPEAKS -> waiting',
     'acting: RESULT [moreCalls]',
     'acting: RESULT [keepsRepeating] -> stuck',
+    'acting: RESULT [repeatsWrongWrite] -> stuck',
     'acting: RESULT [roundsLeft] -> waiting',
     'acting: RESULT -> outOfRounds',
     'answered: USER_SPEAKS [roundsLeft] -> waiting',
