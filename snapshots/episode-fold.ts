@@ -55,11 +55,12 @@ export function startEpisode(
 
 /** Folds one event in, and gives what it changed in the guard. */
 export function applyToEpisode(episode: Episode, event: Event): InstanceChange[] {
-  countRepeats(episode, event);
   // The episode's machine and the guard's machines must all accept the event before anything else changes.
   const turns = turnsAfter(episode, event);
   const changes = applyToConversation(episode.conversation, event);
-  episode.turns = turns;
+  countRepeats(episode, event);
+  // The count of repeats decides where a result leads, though never whether it is accepted.
+  episode.turns = event.type === 'tool.answered' ? turnsAfter(episode, event) : turns;
   episode.at = event.at;
   for (const sent of conductEventsOf(episode, event)) tellWorkflow(episode, sent);
   applyToAwareness(episode.awareness, event, episode.conversation, episode.fired.size);

@@ -93,7 +93,7 @@ export function explainStuck({ repeats, turns }: Episode, missing?: Stage): Expl
   const repeated = [...repeats.recent.values()].filter(({ times }) => times > 1);
   const tools = [...new Set(repeated.flatMap((round) => round.tools))].slice(0, 5).map((tool) => clip(tool, 100));
   const expected = missing ? `finish ${missing.name}` : 'give its answer';
-  const message = `Expected it to ${expected}, but it kept repeating ${tools.join(' and ')} with nothing changing, and was stopped in round ${turns.context.round}.`;
+  const message = `Expected it to ${expected}, but it kept repeating ${tools.join(' and ')}, and was stopped in round ${turns.context.round}.`;
   return { code: 'stuck', message };
 }
 

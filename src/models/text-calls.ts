@@ -1,4 +1,4 @@
-// Calls as text, for a server that parses none. The wording is the one that most open models were trained on.
+// Calls as text, for a server that parses none. The tags are those that most open models were trained on.
 
 import type { ToolSpec, WireCall } from '../../events/chat.ts';
 import { MAX_CALLS } from './calls.ts';
@@ -33,16 +33,15 @@ const toolsAsText = (tools: readonly ToolSpec[]) => `
 
 ### Tools
 
-You may call one or more functions to assist with the user query.
-You are provided with function signatures within <tools></tools> XML tags:
+You do your work by calling these tools. Each line describes one, with the JSON Schema of its arguments.
 
 <tools>
 ${tools.map((tool) => JSON.stringify(tool.function)).join('\n')}
 </tools>
 
-For each function call, return a json object with function name and arguments within <tool_call></tool_call> XML tags:
+To call a tool, write its name and its arguments as JSON between these tags:
 <tool_call>
-{"name": <function-name>, "arguments": <args-json-object>}
+{"name": "the_tool", "arguments": {"field": "value"}}
 </tool_call>
 Then stop. The results come back within <tool_response></tool_response> tags.`;
 
@@ -65,11 +64,11 @@ const AFTER_CALL = /^\s*(```(?!\w)\s*)?(<\/tool_call>)?/;
 
 /**
  * Takes the calls out of a reply. Granite writes them as a JSON list after a token that the server removes, so a reply
- * that begins with calls needs no tags. Untagged JSON later in a reply may be a quotation, and is never run.
+ * needs no tags if it begins with calls, or ends with such a list. Other untagged JSON may be a quotation, and is never run.
  */
 export function readCallsInText(text: string, tools: readonly ToolSpec[], notes: Set<string>): CallsInText {
   const found: CallsInText = { content: '', calls: [], endsInCall: false };
-  let rest = text;
+  let rest = withTagBeforeLastList(text, tools);
   while (found.calls.length <= MAX_CALLS) {
     const untagged = found.content.trim() === '' && beginsWithCall(rest, tools);
     if (untagged) notes.add('untagged_call');
@@ -95,6 +94,13 @@ export function readCallsInText(text: string, tools: readonly ToolSpec[], notes:
     rest = stop ? rest.slice(stop.index + stop[0].length) : '';
   }
   return { ...found, content: found.content.trim() };
+}
+
+function withTagBeforeLastList(text: string, tools: readonly ToolSpec[]): string {
+  const start = text.search(/(?<=[\n.:] ?)\[\s*\{\s*"(?:name|arguments)"/);
+  const list = text.slice(start);
+  const endsReply = start > 0 && !NEXT_TAG.test(text) && parseJson(list) !== undefined && beginsWithCall(list, tools);
+  return endsReply && !beginsWithCall(text, tools) ? `${text.slice(0, start)}<tool_call>${list}` : text;
 }
 
 const nameIn = (json: string) => /["']name["']\s*:\s*["']([\w.-]+)/.exec(json)?.[1] ?? '';

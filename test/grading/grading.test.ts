@@ -36,7 +36,7 @@ test.each([
     'stuck',
     [tea],
     Array(30).fill(call('look')),
-    'Expected it to finish note-tea, but it kept repeating look with nothing changing, and was stopped in round 7.',
+    'Expected it to finish note-tea, but it kept repeating look, and was stopped in round 7.',
   ],
 ])('%s is named and explained', async (code, stages, steps, message) => {
   expect(await play({ stages }, ...steps)).toMatchObject({
