@@ -2,15 +2,15 @@ import { and, assign, not, type SnapshotFrom, setup } from 'xstate';
 import type { Finding } from '../../events/guard-events.ts';
 import type { StoredPreview } from '../../events/preview.ts';
 import { type Binding, partKey } from './binding.ts';
-import { isOver } from './deadline.ts';
+import { endAfterJump, isOver } from './deadline.ts';
 
 type Context = Binding & {
   id: string;
   ttlMs: number;
   /** When the approval was requested or, once it is granted, when it was granted. */
   since: number;
-  /** How far the clock has gone back since then. */
-  lostMs?: number;
+  /** Set once the clock has gone back: the deadline, brought forward. */
+  until?: number;
   /** The id of the previous approval for the same tool and scope. */
   previous?: string;
   by?: string;
@@ -20,7 +20,7 @@ type Context = Binding & {
   preview?: StoredPreview;
 };
 
-export const deadlineOf = ({ since, ttlMs, lostMs = 0 }: Context): number => since + ttlMs - lostMs;
+export const deadlineOf = ({ since, ttlMs, until }: Context): number => until ?? since + ttlMs;
 
 type ApprovalEvent =
   | { type: 'GRANT' | 'REJECT' | 'REVOKE'; at: number; by: string; reason?: string }
@@ -55,9 +55,9 @@ export const approvalMachine = setup({
   },
   actions: {
     noteDecision: assign(({ event }) => ('by' in event ? { by: event.by, reason: event.reason } : {})),
-    restartClock: assign(({ event }) => ({ since: event.at, lostMs: undefined })),
+    restartClock: assign(({ event }) => ({ since: event.at, until: undefined })),
     shortenLife: assign(({ context, event }) =>
-      event.type === 'CLOCK_BACK' ? { lostMs: (context.lostMs ?? 0) + event.backMs } : {},
+      event.type === 'CLOCK_BACK' ? { until: endAfterJump(context.since, deadlineOf(context), event) } : {},
     ),
   },
 }).createMachine({

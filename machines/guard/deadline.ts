@@ -7,3 +7,10 @@ export const CLOCK_SKEW_MS = 60_000;
  */
 export const isOver = (since: number, lengthMs: number, at: number): boolean =>
   !(at < since + lengthMs && at >= since - CLOCK_SKEW_MS);
+
+/**
+ * The end of a period after the clock has gone back by `backMs`, to `at`. If that leaves it over, no later time falls
+ * within it, even if the process dies before it has recorded the lapse.
+ */
+export const endAfterJump = (since: number, until: number, { at, backMs }: { at: number; backMs: number }): number =>
+  isOver(since, until - backMs - since, at) ? since - CLOCK_SKEW_MS : until - backMs;

@@ -2,7 +2,7 @@ import { and, assign, not, type SnapshotFrom, setup } from 'xstate';
 import type { Pinned } from '../../events/connector-events.ts';
 import type { Event } from '../../events/event.ts';
 import { accepts } from '../step.ts';
-import { isOver } from './deadline.ts';
+import { endAfterJump, isOver } from './deadline.ts';
 import { instanceOf, type Known } from './known.ts';
 import type { RuleOf } from './rule.ts';
 
@@ -20,7 +20,7 @@ type GateEvent =
   | { type: 'PASS_CHECK'; tools: Pinned[] }
   | { type: 'SCOPE'; at: number; tools: Pinned[]; until: number }
   | { type: 'CONFIRM' | 'LAPSE'; at: number }
-  | { type: 'CLOCK_BACK'; backMs: number }
+  | { type: 'CLOCK_BACK'; at: number; backMs: number }
   | { type: 'FAIL_CHECK' | 'DISABLE' | 'BACK_TO_DRY_RUN' };
 
 /** Whether the list has this tool, with the same schema. */
@@ -63,7 +63,9 @@ const gateMachine = setup({
       event.type === 'SCOPE' ? { proposed: { tools: event.tools, since: event.at, until: event.until } } : {},
     ),
     shortenLife: assign(({ context: { enabled }, event }) =>
-      enabled && event.type === 'CLOCK_BACK' ? { enabled: { ...enabled, until: enabled.until - event.backMs } } : {},
+      enabled && event.type === 'CLOCK_BACK'
+        ? { enabled: { ...enabled, until: endAfterJump(enabled.since, enabled.until, event) } }
+        : {},
     ),
     enable: assign(({ context }) => ({ enabled: context.proposed, proposed: undefined })),
   },
@@ -119,7 +121,8 @@ export const gateRule: RuleOf<typeof gateMachine, 'connector_disabled'> = {
     }),
   },
   notices(event) {
-    if (event.type === 'clock.jumped') return [{ instance: THE_GATE, event: { type: 'CLOCK_BACK', ...event.data } }];
+    if (event.type === 'clock.jumped')
+      return [{ instance: THE_GATE, event: { type: 'CLOCK_BACK', at: event.at, ...event.data } }];
     const sent = gateEventOf(event);
     return sent ? [{ instance: THE_GATE, event: sent, required: true }] : [];
   },

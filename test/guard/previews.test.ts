@@ -246,6 +246,21 @@ test('a new process sees from the log that the clock went back, and it counts on
   expect((await types()).filter((type) => type === 'clock.jumped')).toHaveLength(1);
 });
 
+test('a jump that ends an approval does so even if the process dies before it records that', async () => {
+  const store = memoryStore();
+  const failing = {
+    ...store,
+    append: (rows, sync) =>
+      rows[0].type === 'approval.expired' ? Promise.reject(new Error('dead')) : store.append(rows, sync),
+  };
+  const { approver, approve, clock, now } = await given({}, { store: failing });
+  await approve();
+  clock.at -= 61_000;
+  await expect(approver.granted()).rejects.toThrow('dead');
+  clock.at += 120_000;
+  expect(await (await openGuard({ store, conversation: 'c', tools: [], now })).approver.granted()).toEqual([]);
+});
+
 test('the approver is told of a near twin, and of no other call', async () => {
   const input = z.object({
     to: z.union([z.string(), z.array(z.string())]),

@@ -12,6 +12,7 @@ test.each([
   [`Looking.\n${tagged(search)}\n${tagged(search)}`, 'Looking.', [kiln, kiln], undefined],
   [`<tool_call>[${search}, ${search}]`, '', [kiln, kiln], undefined],
   [`<|tool_call|>[${search}]`, '', [kiln], undefined],
+  [`Looking.\n[${search}]`, 'Looking.', [kiln], undefined],
   [`[${search}]`, '', [kiln], ['untagged_call']],
   [`\`\`\`json\n${search}\n\`\`\``, '', [kiln], ['untagged_call']],
   [tagged(`\`\`\`json\n${search}\n\`\`\``), '', [kiln], undefined],

@@ -1,5 +1,6 @@
 import type { Pinned } from '../../../events/connector-events.ts';
 import { canonical } from '../../../events/json.ts';
+import { deadlineOf } from '../../../machines/guard/approval.ts';
 import { approvalRule } from '../../../machines/guard/approval-rule.ts';
 import { baselineOf, baselineRule } from '../../../machines/guard/baseline.ts';
 import { requestKey } from '../../../machines/guard/binding.ts';
@@ -22,7 +23,7 @@ export function guardOnApprovals(now: Situation, write: BoundedWrite, subject: s
     .of(subject)
     .map(
       ({ value, context }) =>
-        `${bindingLabel(context)} ${value} ${ageOf(now, context.since, bounds.ttlTicks)} ${context.lostMs} ${context.found?.before}`,
+        `${bindingLabel(context)} ${value} ${ageOf(now, context.since, bounds.ttlTicks)} ${deadlineOf(context) - context.since} ${context.found?.before}`,
     );
   const newest = state.approvals.get(state.latest.get(subject) ?? '');
   const requests: (string | boolean)[] = [];
