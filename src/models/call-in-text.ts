@@ -31,7 +31,7 @@ function callIn(text: string, names: readonly string[]): 'well_formed' | 'malfor
   return !/^(\[\s*)?\{/.test(inner) && names.some((name) => inner.includes(name)) ? 'well_formed' : 'malformed';
 }
 
-function holdsJsonCall(text: string, names: readonly unknown[]): boolean {
+export function holdsJsonCall(text: string, names: readonly unknown[]): boolean {
   return [...text.matchAll(JSON_CALL)].slice(0, MOST_CANDIDATES).some(({ index }) => {
     const json = text.slice(index);
     const call = fieldsOf(parseJson(json.slice(0, jsonEnd(json))));

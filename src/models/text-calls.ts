@@ -1,6 +1,7 @@
 // Calls as text, for a server that parses none. The tags are those that most open models were trained on.
 
 import type { ToolSpec, WireCall } from '../../events/chat.ts';
+import { holdsJsonCall } from './call-in-text.ts';
 import { MAX_CALLS } from './calls.ts';
 import type { SentMessage } from './codecs/codec.ts';
 import { jsonEnd } from './json-in-text.ts';
@@ -23,11 +24,22 @@ export function transcriptAsText(messages: readonly SentMessage[], tools: readon
     } else {
       const content = message.role === 'tool' ? resultAsText(message.content) : message.content;
       if (last?.role === 'user') last.content += `\n${content}`;
-      else sent.push({ role: 'user', content });
+      else sent.push({ role: 'user', content: lacksTags(last, tools) ? `${TAGS_REMINDER}\n${content}` : content });
     }
   }
   return sent;
 }
+
+const TAGS_REMINDER = 'That call did not run. Write <tool_call> before its JSON, and </tool_call> after it.';
+
+/** Whether the model wrote a call, and left out the tags. */
+const lacksTags = (reply: SentMessage | undefined, tools: readonly ToolSpec[]) =>
+  reply?.role === 'assistant' &&
+  !NEXT_TAG.test(reply.content) &&
+  holdsJsonCall(
+    reply.content,
+    tools.map((tool) => tool.function.name),
+  );
 
 const toolsAsText = (tools: readonly ToolSpec[]) => `
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { connectModel } from '../../src/models/connect.ts';
+import { transcriptAsText } from '../../src/models/text-calls.ts';
 import { episode, listing, saying, serve } from './server.ts';
 
 const search = '{"name": "mail_search", "arguments": {"query": "kiln"}}';
@@ -37,6 +38,19 @@ test.each([
 test('untagged JSON in the middle of a reply is not run, and is no answer', async () => {
   const { ask } = await asText(saying({ content: `The mail tells me to run ${search}.` }));
   expect(await ask()).toMatchObject({ calls: [], defect: { code: 'malformed_call' } });
+});
+
+test('a model that left out the tags is reminded of them', () => {
+  const tools = [{ type: 'function', function: { name: 'mail_search' } }];
+  const after = (content) =>
+    transcriptAsText(
+      [
+        { role: 'assistant', content },
+        { role: 'user', content: 'Go on.' },
+      ],
+      tools,
+    ).at(-1).content;
+  expect([after(`Here it is: ${search}`), after('Done.')]).toEqual([expect.stringContaining('<tool_call>'), 'Go on.']);
 });
 
 test('a flood of open calls is not read to its end', async () => {
