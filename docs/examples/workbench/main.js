@@ -1,6 +1,6 @@
 // Plays WorkBench's recorded runs through the engine: npm run -s workbench -- FOLDER [--json]
 import { resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { evaluate, InputError } from 'agent-interlock';
 import { readFolder } from './data.js';
 import world, { STOPPED, scenarioOf } from './world.js';
@@ -8,10 +8,17 @@ import world, { STOPPED, scenarioOf } from './world.js';
 const USAGE = `Usage: npm run -s workbench -- FOLDER [--json]
 FOLDER holds calendar_events.csv, emails.csv and runs.jsonl: see docs/own-world.md.`;
 
+/** A model that reads the same thing again and again would be stopped as stuck, before the world's grader has spoken. */
+function withoutRepeatedReads(calls) {
+  const isRead = ({ tool }) => world.tools.some(({ name, reads }) => name === tool && reads);
+  return calls.filter((call, index) => !(isRead(call) && isDeepStrictEqual(call, calls[index - 1])));
+}
+
 /** One run at a time, each with a log of its own, since every log holds the whole world. */
 async function play(run, tables) {
+  const calls = withoutRepeatedReads(run.calls);
   const agent = ({ messages }) => {
-    const next = run.calls[messages.filter(({ role }) => role === 'tool').length];
+    const next = calls[messages.filter(({ role }) => role === 'tool').length];
     if (!next) return run.errored ? STOPPED : 'The recording ends here.';
     return { tool_calls: [{ function: { name: next.tool, arguments: JSON.stringify(next.args) } }] };
   };
