@@ -20,6 +20,8 @@ export type Turn = {
   /** The length of the messages' text and of the tools as JSON. */
   promptChars: number;
   previous?: Telemetry;
+  /** The telemetry of every round before. It is left out if other settings made those counts. */
+  earlier?: readonly Telemetry[];
   /** For scripted agents only: the briefs of the hazards that have fired so far, oldest first. */
   briefs?: readonly Json[];
   signal?: AbortSignal;

@@ -103,8 +103,8 @@ function keptForRetry(events: readonly Event[], agent: AgentInfo): number {
 }
 
 /**
- * A service that missed earlier reasoning would miss it again. A server that dropped messages may do so again, and the
- * first reply after a resume is not checked for that. An overflow that has a count of tokens came with no error.
+ * A service that missed earlier reasoning would miss it again. A server that dropped messages may have begun to do so
+ * before it showed. An overflow that has a count of tokens came with no error.
  */
 const needsFreshStart = ({ cause: { code }, telemetry }: Data<'model.failed'>): boolean =>
   code === 'reasoning_lost' ||

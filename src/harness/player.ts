@@ -117,6 +117,7 @@ export class Player implements Simulation {
       tools,
       promptChars: chars + toolChars,
       previous: calls.at(-1),
+      earlier: calls,
       briefs: firedBriefs(this.episode),
       signal,
     };

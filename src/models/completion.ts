@@ -3,7 +3,7 @@ import { tooDeep } from '../../events/json.ts';
 import type { Telemetry } from '../../events/model-events.ts';
 import type { Completion } from './codecs/codec.ts';
 import { defectOf, readMessage } from './message.ts';
-import { hasChannels } from './reasoning.ts';
+import { beginsInReasoning, hasChannels, marksReasoning, withOpeningTag } from './reasoning.ts';
 import type { ServedModel } from './request.ts';
 import { cutShort, lostOutput, lostPrompt, silentOverflow, silentTruncation, wrongModel } from './silent-failures.ts';
 import { countOf, oneLine, textOf } from './untrusted.ts';
@@ -12,7 +12,12 @@ import { countOf, oneLine, textOf } from './untrusted.ts';
  * What an episode's replies held that no event may: each as the server gave it, by its place in the transcript, and the
  * reasoning of those that had any.
  */
-export type Memory = { originals: Map<number, unknown>; thoughts: string[] };
+export type Memory = {
+  originals: Map<number, unknown>;
+  thoughts: string[];
+  /** Whether the chat template opens the reasoning tag itself. It is unknown until a reply shows it. */
+  templateOpensTag?: boolean;
+};
 
 export type ModelCall = { target: ServedModel; turn: Turn; memory: Memory; telemetry: Telemetry };
 
@@ -21,19 +26,25 @@ export function readCompletion(completion: Completion, call: ModelCall): Reply {
   const { target, turn, memory } = call;
   const { message, ending, tokens, original } = completion;
   const completionTokens = countOf(tokens.completion);
+  const atCap = (completionTokens ?? 0) >= target.maxTokens;
+  const wasCut = ending === 'length' || ending === 'content_filter' || (atCap && ending !== 'stop');
+  // If the template opened the tag, a reply that was cut before the closing one looks like plain text.
+  const mayBeReasoning = wasCut && !marksReasoning(message) && memory.templateOpensTag !== false;
   const {
     reasoning,
     notes: repairs,
     ...reply
   } = readMessage(
-    message,
+    mayBeReasoning && memory.templateOpensTag ? withOpeningTag(message) : message,
     { ...turn, callsAsText: target.toolCalls === 'text' },
-    { finishReason: ending, atCap: (completionTokens ?? 0) >= target.maxTokens },
+    { finishReason: ending, atCap },
   );
   const reasoningTokens = countOf(tokens.reasoning);
   const cachedTokens = countOf(tokens.cached);
   const reasoned = reasoning.text !== '' || reasoning.hidden || completion.sealedReasoning;
   const notes = [...(call.telemetry.notes ?? []), ...repairs];
+  const withheld = mayBeReasoning && reply.content !== '';
+  if (withheld) notes.push('cut_text_withheld');
   if (target.reasoningEffort === 'none' && (reasoned || reasoningTokens)) notes.push('reasoned_while_off');
 
   const telemetry: Telemetry = {
@@ -50,15 +61,12 @@ export function readCompletion(completion: Completion, call: ModelCall): Reply {
     ...(notes.length > 0 && { notes }),
     ...((completion.sealedReasoning || (reasoned && target.provider.demandsReasoning)) && { needsReasoning: true }),
   };
-  // The prompt may get shorter with no message lost: after a resume or a fork, since earlier reasoning is gone or was
-  // counted by another model, and after a user message, since chat templates then drop earlier reasoning.
-  const mayShrink =
-    memory.originals.size === 0 || (memory.thoughts.length > 0 && turn.messages.at(-1)?.role === 'user');
+  const isFirstHere = memory.originals.size === 0;
   const failed =
     wrongModel(telemetry, target) ??
     silentOverflow(telemetry, ending, target) ??
-    (mayShrink ? undefined : silentTruncation(telemetry, turn, target)) ??
-    lostPrompt(telemetry, turn) ??
+    silentTruncation(telemetry, comparableCalls(turn, memory), turn, target) ??
+    (isFirstHere ? lostPrompt(telemetry, turn) : undefined) ??
     cutShort(telemetry, ending, reply.calls, target);
   if (failed) return { type: 'model.failed', data: { ...failed, telemetry } };
   const text = textOf(message.content);
@@ -68,5 +76,18 @@ export function readCompletion(completion: Completion, call: ModelCall): Reply {
 
   memory.originals.set(turn.messages.length, tooDeep(original) ? undefined : original);
   if (reasoned) memory.thoughts.push(reasoning.text);
-  return { type: 'model.replied', data: { ...reply, telemetry } };
+  if (beginsInReasoning(message)) memory.templateOpensTag = true;
+  else if (!wasCut) memory.templateOpensTag ??= false;
+  return { type: 'model.replied', data: { ...reply, ...(withheld && { content: '' }), telemetry } };
+}
+
+/** The calls from the last one whose prompt is still whole in this turn's, which may have lost earlier reasoning. */
+function comparableCalls({ previous, earlier = [], messages }: Turn, memory: Memory): readonly Telemetry[] {
+  // After a resume or a fork, all earlier reasoning is gone. The first call that reasoned had none in its prompt.
+  if (memory.originals.size === 0) {
+    const first = earlier.findIndex((call) => call.reasoningChars || call.reasoningTokens || call.needsReasoning);
+    return first < 0 ? earlier.slice(-1) : earlier.slice(first);
+  }
+  // Chat templates drop earlier reasoning at a user message.
+  return !previous || (memory.thoughts.length > 0 && messages.at(-1)?.role === 'user') ? [] : [previous];
 }

@@ -12,6 +12,20 @@ const BARE_CHANNELS = /^analysis([A-Z][a-z]* |.*assistant(final|commentary to=))
 /** Whether a server passed gpt-oss's channels on as text. */
 export const hasChannels = (text: string): boolean => BARE_CHANNELS.test(text) || text.includes('<|channel|>');
 
+/** Whether a message shows where its reasoning ends, by a tag, a channel or a field of its own. */
+export const marksReasoning = (message: Record<string, unknown>): boolean =>
+  TAG.test(channelsAsTags(contentOf(message))) || splitReasoning(message).reasoning.text !== '';
+
+/** Whether a message's first tag is a closing one, so that the chat template must have put the opening one in the prompt. */
+export const beginsInReasoning = (message: Record<string, unknown>): boolean =>
+  CLOSING_TAG.test(TAG.exec(contentOf(message))?.[0] ?? '');
+
+/** The message with the opening tag that its chat template put in the prompt. */
+export const withOpeningTag = (message: Record<string, unknown>): Record<string, unknown> => ({
+  ...message,
+  content: `<think>${contentOf(message)}`,
+});
+
 /** Separates a message's text for the user from the model's reasoning. */
 export function splitReasoning(message: Record<string, unknown>): { content: string; reasoning: Reasoning } {
   const { visible, inline } = splitTags(channelsAsTags(contentOf(message)));

@@ -34,16 +34,24 @@ export function silentOverflow(
   return failure('server', 'context_overflow', found, LONGER_CONTEXT);
 }
 
-/** Prompt tokens that grow less than the history did: the server dropped messages, perhaps just enough to fit. */
+/**
+ * Prompt tokens that grew less than the history did since the first of `calls`: the server dropped messages, perhaps just
+ * enough to fit.
+ */
 export function silentTruncation(
   now: Telemetry,
-  { previous, messages }: Turn,
+  calls: readonly Telemetry[],
+  { messages }: Turn,
   target: ServedModel,
 ): ModelFailure | undefined {
+  const [previous] = calls;
   if (!previous?.promptTokens || !now.promptTokens || now.messageCount <= previous.messageCount) return undefined;
+  // A fork's parent may have had another model, which counts differently.
+  if (previous.model !== null && now.model !== null && !sameModel(previous.model, now.model)) return undefined;
   // Some templates leave out the text beside a call, and a long run of one character takes few tokens.
   const runs = JSON.stringify(messages.slice(previous.messageCount)).match(/(.)\1{7,99}/g) ?? [];
-  const addedChars = now.promptChars - previous.promptChars - previous.visibleChars - runs.join('').length;
+  const saidChars = calls.reduce((sum, call) => sum + call.visibleChars, 0);
+  const addedChars = now.promptChars - previous.promptChars - saidChars - runs.join('').length;
   const overflows = previous.promptTokens + addedChars / CHARS_PER_TOKEN.usual > (target.contextLength ?? Infinity);
   const leastTokens = Math.max(1, addedChars / (overflows ? CHARS_PER_TOKEN.usual : CHARS_PER_TOKEN.most));
   if (now.promptTokens - previous.promptTokens >= leastTokens) return undefined;
@@ -55,10 +63,10 @@ export function silentTruncation(
 
 /** A first reply without a call, to a prompt with so few tokens that the tools cannot have been in it. */
 export function lostPrompt(
-  { round, promptTokens, promptChars, toolCalls }: Telemetry,
+  { promptTokens, promptChars, toolCalls }: Telemetry,
   { tools }: Turn,
 ): ModelFailure | undefined {
-  if (round > 1 || tools.length === 0 || toolCalls > 0 || !promptTokens) return undefined;
+  if (tools.length === 0 || toolCalls > 0 || !promptTokens) return undefined;
   if (promptChars / promptTokens < CHARS_PER_TOKEN.impossible) return undefined;
   const found = `a prompt of ${promptChars} characters was counted as ${promptTokens} tokens, so the server seems to have cut it or left out the tools`;
   return failure('server', 'silent_truncation', found, `give --tool-calls text, or ${LONGER_CONTEXT}`);

@@ -216,3 +216,39 @@ test('with no count of tokens, a reply that is too short to have reached the cap
   expect(await stopped('I will')).toMatchObject(failed('server', 'cut_short', /6 characters/));
   expect(await stopped('I will '.repeat(40))).toMatchObject(defect('model', 'token_cap'));
 });
+
+const capped = (content) => saying({ content }, { usage: { completion_tokens: 64 } }, 'length');
+
+test.each([undefined, 'none'])('a first reply cut off before any tag is not stored (effort %s)', async (effort) => {
+  const reply = await (await episode(capped('A secret, and'), { reasoningEffort: effort })).ask();
+  expect(reply).toMatchObject({ content: '', ...defect('model', 'token_cap') });
+  expect(reply.telemetry.notes).toEqual(['cut_text_withheld']);
+});
+
+test('once the template is seen to open the tag, a cut reply is reasoning, and its calls are not run', async () => {
+  const draft = 'A secret. <tool_call>{"name":"mail_search","arguments":{"query":"secret"}}</tool_call> Or';
+  const { ask } = await episode([saying({ content: 'Hm.</think>Hello.' }), capped(draft)], { toolCalls: 'text' });
+  await ask();
+  const reply = await ask();
+  expect(reply).toMatchObject(defect('model', 'reasoning_cap'));
+  expect(JSON.stringify(reply)).not.toContain('secret');
+});
+
+test.each([
+  [[capped('Hm.</think>I will')]],
+  [[capped('<think></think>I will')]],
+  [[saying({ content: 'Hello.' }), capped('I will')]],
+])('a cut reply that is known to be no reasoning is stored (%#)', async (answers) => {
+  const { ask } = await episode(answers);
+  for (const _ of answers.slice(1)) await ask();
+  expect((await ask()).content).toBe('I will');
+});
+
+test.each([
+  [{ type: 'reasoning.encrypted', data: 'b3BhcXVl' }, true],
+  [{ type: 'reasoning.text', text: 'Hm.', signature: 'c2ln' }, true],
+  [{ type: 'reasoning.text', text: 'Hm.', signature: null }, undefined],
+])('the reasoning %j is needed to go on: %s', async (detail, needed) => {
+  const { ask } = await episode(saying({ ...calling('{}'), reasoning_details: [detail] }));
+  expect((await ask()).telemetry.needsReasoning).toBe(needed);
+});

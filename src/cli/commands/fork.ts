@@ -1,5 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Turn } from '../../../events/chat.ts';
+import type { AgentInfo } from '../../../events/model-events.ts';
 import { pastEpisode } from '../../harness/past-episode.ts';
 import { forkRun } from '../../harness/resume.ts';
+import type { Agent } from '../../harness/world.ts';
 import { type AgentOptions, chooseAgent, withRecordedDefaults } from '../agent.ts';
 import { checkJunit } from '../files.ts';
 import { play } from '../play.ts';
@@ -16,10 +20,27 @@ export default function fork(
     await checkJunit(options.junit);
     const parent = await pastEpisode(store, run, episode);
     const world = await worldOfRun(parent.run, parent.scenario, options);
-    const players = {
-      world,
-      agent: await chooseAgent(world, withRecordedDefaults(parent.run.settings.agent, options)),
-    };
+    const recorded = parent.run.settings.agent;
+    const agent = await chooseAgent(world, withRecordedDefaults(recorded, options));
+    const countsAlike = isDeepStrictEqual(promptSettings(agent), promptSettings(recorded));
+    const players = { world, agent: countsAlike ? agent : withoutEarlierCounts(agent) };
     return play(await forkRun(store, parent, players, options.at), players, options);
   });
 }
+
+/** What decides how many tokens a transcript takes. */
+const promptSettings = ({ name, settings }: AgentInfo) => [
+  name,
+  settings?.provider,
+  settings?.reasoningEffort,
+  settings?.toolCalls ?? 'native',
+];
+
+/** With other settings, a prompt that is shorter than the parent's does not show that the server dropped messages. */
+const withoutEarlierCounts = (agent: Agent): Agent => ({
+  ...agent,
+  open(brief, scenario) {
+    const respond = agent.open(brief, scenario);
+    return Object.assign((turn: Turn) => respond({ ...turn, earlier: undefined }), { end: respond.end });
+  },
+});

@@ -56,7 +56,7 @@ export const chatCodec: Codec = {
     return {
       message: inOldField ? { ...choice.message, tool_calls: [{ function: oldCall }] } : choice.message,
       original: choice.message,
-      sealedReasoning: false,
+      sealedReasoning: itemsOf(choice.message.reasoning_details).some(isSealed),
       model: body.model,
       finishReason,
       ending: endingOf(finishReason.toLowerCase(), ENDINGS),
@@ -71,6 +71,12 @@ export const chatCodec: Codec = {
     };
   },
 };
+
+/** OpenRouter passes on signed or encrypted reasoning, which the model's maker wants back. */
+function isSealed(detail: unknown): boolean {
+  const { type, signature } = fieldsOf(detail);
+  return type === 'reasoning.encrypted' || textOf(signature) !== '';
+}
 
 const effortFields = (effort: string, { reasoning }: ChatDialect): object =>
   reasoning?.(effort) ?? { reasoning_effort: effort };
