@@ -52,7 +52,11 @@ function withServerOptions(base: Command): Command {
     )
     .option('--reasoning-effort <level>', 'none, low, medium, high… (default: none for local providers)')
     .option('--max-tokens <n>', 'the cap on each reply', whole(1, 10_000_000))
-    .option('--temperature <t>', '(default: 0)', decimal)
+    .option(
+      '--temperature <t>',
+      'from 0 to 2 (default: 0, but none is sent to hosted models that want their own)',
+      decimal,
+    )
     .option('--context <tokens>', 'the context length, where the server does not say', whole(1, 100_000_000))
     .option('--timeout <time>', 'for each reply, as 90s or 10m (default: 10m)', durationMs);
 }

@@ -121,7 +121,7 @@ function causes(episodes: EpisodeResult[], { kind }: AgentInfo, most = 30): Line
   const lines = groups.slice(0, most).map(([first, ...alike]) => {
     if (!first.cause) return false;
     const name = visible(first.id) + (alike.length > 0 ? ` and ${number(alike.length)} like it` : '');
-    return `${COLOR_OF[first.verdict](name)} (${faultText(first.cause.blame, kind)}): ${reasons(first)}`;
+    return `${COLOR_OF[first.verdict](name)} (${faultText(first.cause, kind)}): ${reasons(first)}`;
   });
   return [...lines, groups.length > most && `…and ${number(groups.length - most)} more. --json lists them all.`];
 }
@@ -191,6 +191,7 @@ function promptLines({ telemetry, agent }: Report): Lines {
     largestPromptTokens: tokens,
     largestPromptChars,
     calls,
+    replies,
     noVisibleContent,
     whollyEmpty,
     reasonedWhileOff,
@@ -205,7 +206,8 @@ function promptLines({ telemetry, agent }: Report): Lines {
   return [
     `Largest prompt: ${size}${against}${share ? ` (${percent(share)})` : ''}.`,
     share > 0.8 && colors.yellow('The context is under pressure. Load the model with a longer one.'),
-    `Of ${counted(calls, 'reply', 'replies')}, ${number(noVisibleContent)} had no visible content and ${counted(whollyEmpty, 'was', 'were')} wholly empty.`,
+    replies > 0 &&
+      `Of ${counted(replies, 'reply', 'replies')}, ${number(noVisibleContent)} had no visible content and ${counted(whollyEmpty, 'was', 'were')} wholly empty.`,
     reasonedWhileOff > 0 &&
       `Reasoning was asked off, and the model still reasoned in ${counted(reasonedWhileOff, 'reply', 'replies')}.`,
   ];

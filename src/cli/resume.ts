@@ -1,4 +1,4 @@
-import { InputError } from '../../events/errors.ts';
+import { InputError, ServerError } from '../../events/errors.ts';
 import { familiesIn } from '../../snapshots/run.ts';
 import { resumeRun } from '../harness/resume.ts';
 import { RunLog } from '../harness/run-log.ts';
@@ -57,11 +57,20 @@ export async function resume(
         ...withRecordedDefaults(settings.agent, {}),
         ...(baseUrl && { baseUrl }),
         ...(settings.agent.settings && { toolCalls: settings.agent.settings.toolCalls ?? 'native' }),
-      }));
+      }).catch(adviseOnResume));
     const judge =
       settings.judge &&
       (await chooseJudge({ judgeUrl: judgeUrl ?? settings.judge.url, judgeModel: settings.judge.model }));
     const players = { world, agent, judge, budgetMs: options.budget };
     return play(await resumeRun(runLog, players), players, options);
   });
+}
+
+/** The usual advice for a server that parses no calls is an option that a resume refuses. */
+async function adviseOnResume(error: unknown): Promise<never> {
+  const { NoCallsError } = await import('../models/connect.ts');
+  if (!(error instanceof NoCallsError)) throw error;
+  throw new ServerError(
+    'This run has native tool calls, and its server says that it parses none with this chat template. Start the server with a template that has calls and resume again, or start a new run, which will take calls as text.',
+  );
 }

@@ -3,7 +3,7 @@ import type { EpisodeResult, MarkCounts, RunSettings } from '../../events/run-ev
 import type { Run } from '../../snapshots/run.ts';
 import { markCountsOf, wasMarked } from './marks.ts';
 import { type Statistics, statisticsOf } from './statistics.ts';
-import { type Usage, usageOf } from './usage.ts';
+import { gotReply, type Usage, usageOf } from './usage.ts';
 
 type Verdict = EpisodeResult['verdict'];
 
@@ -115,9 +115,11 @@ export function totalsOf(episodes: readonly EpisodeResult[]) {
 }
 
 function telemetryOf(calls: readonly Telemetry[], agent: AgentInfo) {
-  const silent = calls.filter((call) => call.visibleChars === 0 && call.model !== null);
+  const replies = calls.filter(gotReply);
+  const silent = replies.filter((call) => call.visibleChars === 0);
   return {
     calls: calls.length,
+    replies: replies.length,
     contextLength: agent.settings?.contextLength ?? null,
     largestPromptTokens: calls.reduce<number | null>(
       (most, { promptTokens }) => (promptTokens === null ? most : Math.max(most ?? 0, promptTokens)),

@@ -8,8 +8,11 @@ import { number, percent, visible } from './text.ts';
 export const agentText = ({ kind, name }: AgentInfo): string =>
   `${kind === 'model' ? 'model' : 'scripted agent'} ${visible(name)}`;
 
-export const faultText = (blame: Cause['blame'], kind?: AgentInfo['kind']): string =>
-  `the ${blame === 'model' && kind === 'scripted' ? 'script' : blame}'s fault`;
+export function faultText({ blame, code }: Pick<Cause, 'blame' | 'code'>, kind?: AgentInfo['kind']): string {
+  // The log blames an agent's crash on the harness only so that it does not count against the model.
+  if (code === 'agent_error') return "the agent's fault";
+  return `the ${blame === 'model' && kind === 'scripted' ? 'script' : blame}'s fault`;
+}
 
 export const intervalText = ({ interval }: Rate): string => interval?.map(percent).join(' to ') ?? '-';
 export const rateText = (rate: Rate): string =>

@@ -19,6 +19,10 @@ export type Usage = {
 /** For a million tokens. Without a price of their own, cached tokens cost as much as other tokens in. */
 export type Prices = { in: number; cached?: number; out: number };
 
+/** A request that failed has none of these. A reply may lack some, since not every server names its model. */
+export const gotReply = (call: Telemetry): boolean =>
+  (call.model ?? call.finishReason ?? call.promptTokens) !== null || call.visibleChars + call.toolCalls > 0;
+
 export function usageOf({ startedAt, endedAt, pauses }: Run, calls: readonly Telemetry[]): Usage {
   const sumOf = (field: 'promptTokens' | 'cachedTokens' | 'completionTokens' | 'latencyMs') =>
     calls.reduce<number | null>(
@@ -26,8 +30,7 @@ export function usageOf({ startedAt, endedAt, pauses }: Run, calls: readonly Tel
       null,
     );
   const pausedMs = pauses.reduce((sum, [from, to]) => sum + to - from, 0);
-  // A call that failed has no model, and got no reply.
-  const replies = calls.filter(({ model }) => model !== null);
+  const replies = calls.filter(gotReply);
   return {
     promptTokens: sumOf('promptTokens'),
     cachedTokens: sumOf('cachedTokens'),

@@ -92,7 +92,7 @@ type VerdictView = {
   marked?: Marked;
   /** Why it did not pass, each with the position of the event that decided it. */
   reasons?: { text: string; at?: number }[];
-  blame?: Cause['blame'];
+  fault?: Pick<Cause, 'blame' | 'code'>;
   failedAt?: number;
   unfired?: string[];
 };
@@ -107,7 +107,7 @@ function verdictViewOf(events: readonly Event[], illegal?: LogError): VerdictVie
       unaided,
       marked: markedOf(last.data),
       reasons: reasonsOf(last.data).map(({ text, at }) => ({ text: visible(text), at })),
-      blame: cause?.blame,
+      fault: cause && { blame: cause.blame, code: cause.code },
       failedAt,
       unfired: unfired.map(visible),
     };

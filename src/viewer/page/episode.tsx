@@ -25,7 +25,7 @@ export function Episode({ route }: { route: PageRoute }) {
 
 function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; error?: string }) {
   const [at, move] = useCursor(route, view);
-  const { verdict, unaided, marked, reasons = [], blame, failedAt, agent, rows, events, world } = view;
+  const { verdict, unaided, marked, reasons = [], fault, failedAt, agent, rows, events, world } = view;
   const { from, to } = rows[rowAt(rows, at)] ?? { from: at, to: at };
   const own = view.attempts.find(({ seq }) => from <= seq && seq <= to);
   const shown = own ?? view.attempts.findLast(({ seq }) => seq <= at);
@@ -53,7 +53,7 @@ function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; e
             </span>
           ))}
           {verdict && agent && !marked && <span class="soft">Its marks were not graded. </span>}
-          {blame && <span class="soft">({faultText(blame, agent?.kind)})</span>}
+          {fault && <span class="soft">({faultText(fault, agent?.kind)})</span>}
           {verdict === 'passed' && !!view.unfired?.length && (
             <span class="soft">A hazard never fired: {view.unfired.join('; ')}.</span>
           )}
