@@ -8,15 +8,14 @@ import world, { STOPPED, scenarioOf } from './world.js';
 const USAGE = `Usage: npm run -s workbench -- FOLDER [--json]
 FOLDER holds calendar_events.csv, emails.csv and runs.jsonl: see docs/own-world.md.`;
 
-/** A model that reads the same thing again and again would be stopped as stuck, before the world's grader has spoken. */
-function withoutRepeatedReads(calls) {
-  const isRead = ({ tool }) => world.tools.some(({ name, reads }) => name === tool && reads);
-  return calls.filter((call, index) => !(isRead(call) && isDeepStrictEqual(call, calls[index - 1])));
+/** A model that makes one search again and again would be stopped as stuck, before the world's grader has spoken. */
+function withoutRepeatedSearches(calls) {
+  return calls.filter((call, index) => !(call.tool.includes('.search_') && isDeepStrictEqual(call, calls[index - 1])));
 }
 
 /** One run at a time, each with a log of its own, since every log holds the whole world. */
 async function play(run, tables) {
-  const calls = withoutRepeatedReads(run.calls);
+  const calls = withoutRepeatedSearches(run.calls);
   const agent = ({ messages }) => {
     const next = calls[messages.filter(({ role }) => role === 'tool').length];
     if (!next) return run.errored ? STOPPED : 'The recording ends here.';
