@@ -20,6 +20,8 @@ const MARKS = {
     'approval-rejection-338-1': true,
     'tool-failure-398-1': true,
   },
+  'granite-text-calls.jsonl': { 'propose-meeting': true, 'approved-meeting': true },
+  'smollm3-text-calls.jsonl': { 'approved-meeting': true, 'multi-artifact': false },
   'smollm3-explicit.jsonl': { 'multi-artifact': false },
   'smollm3-on-call.jsonl': { 'draft-reply': true, 'approved-meeting': true, 'multi-artifact': false },
 };
