@@ -30,9 +30,10 @@ export const toolOptions = z
   .unknown()
   .superRefine((tool, context) => {
     for (const key of typeof tool === 'object' && tool ? Object.keys(tool) : []) {
+      if (KNOWN.includes(key)) continue;
       const meant = likely(key, KNOWN);
       // An instance of a class may keep its own state in fields.
-      if (KNOWN.includes(key) || (!meant && !isObject(tool))) continue;
+      if (!meant && !isObject(tool)) continue;
       const hint = meant ? `Did you mean "${meant}"?` : `There are: ${KNOWN.join(', ')}.`;
       context.addIssue({ code: 'custom', path: [key], message: `A tool has no option "${key}". ${hint}` });
     }
