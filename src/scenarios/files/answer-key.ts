@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../events/json.ts';
 import type { ApprovalProtocol } from '../../../events/protocol.ts';
 import type { Scenario, Stage } from '../../../events/scenario.ts';
 import { utc } from '../../../events/time.ts';
+import { fieldsOf, isTime } from '../../files/shape.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
 import type { Agent, World } from '../../harness/world.ts';
@@ -18,7 +19,6 @@ import {
 } from '../next-attempt.ts';
 import { argumentsFor } from './arguments.ts';
 import { ANSWER } from './expectations.ts';
-import { fieldsOf, isTime } from './shape.ts';
 import { type StageToPlay, stagesToPlay } from './stages-to-play.ts';
 
 export const ANSWER_KEY = 'answer-key';

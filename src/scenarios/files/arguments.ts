@@ -11,10 +11,10 @@ import {
   unmetFields,
 } from '../../../machines/evaluation/expectation.ts';
 import { isId } from '../../../machines/evaluation/near-miss.ts';
+import { fieldsOf, isTime, optionsOf, shapeOf } from '../../files/shape.ts';
 import { type SampleSource, sampleOf } from '../../fuzz/schema-sample.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import type { ExpectedTool } from './expectations.ts';
-import { fieldsOf, isTime, optionsOf, shapeOf } from './shape.ts';
 
 const HALF_HOUR_MS = 1_800_000;
 const SAMPLES_PER_OPTION = 48;

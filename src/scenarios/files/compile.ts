@@ -1,13 +1,13 @@
 import { isObject, LIMITS, tooDeep } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { unmetFields } from '../../../machines/evaluation/expectation.ts';
+import { Reader } from '../../files/reader.ts';
+import type { Source } from '../../files/written.ts';
 import { isZone } from '../../guard/zone.ts';
 import type { World } from '../../harness/world.ts';
 import { fileScenario } from './format.ts';
 import { readHazards } from './hazards.ts';
-import { Reader } from './reader.ts';
 import { readStages } from './stages.ts';
-import type { Source } from './written.ts';
 
 /** The feature by which a scenario says that doing nothing is right. */
 export const DO_NOTHING = 'do-nothing';

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import { asMatcher, magnitudeOf } from '../../../machines/evaluation/expectation.ts';
+import type { Reader } from '../../files/reader.ts';
+import { fieldsOf, isTime, optionsOf, shapeOf } from '../../files/shape.ts';
+import { unknown } from '../../files/unknown-name.ts';
+import type { Path } from '../../files/written.ts';
 import { instant } from '../../guard/instant.ts';
 import type { WorldTool } from '../../harness/world.ts';
 import { rule } from './format.ts';
-import type { Reader } from './reader.ts';
-import { fieldsOf, isTime, optionsOf, shapeOf } from './shape.ts';
-import { unknown } from './unknown-name.ts';
-import type { Path } from './written.ts';
 
 export type ExpectedTool = Pick<WorldTool<JsonObject>, 'input' | 'graded'>;
 

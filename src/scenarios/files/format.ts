@@ -6,9 +6,9 @@ import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
 import { listOf } from '../../../machines/evaluation/expectation.ts';
 import { figuresIn, plainText } from '../../../machines/evaluation/figures.ts';
 import { matchesPattern } from '../../../machines/evaluation/pattern.ts';
+import { shapeOf } from '../../files/shape.ts';
 import { instant } from '../../guard/instant.ts';
 import { isZone } from '../../guard/zone.ts';
-import { shapeOf } from './shape.ts';
 
 // A file is a `Scenario` in which more may be left out, so its schemas are made from that one's.
 

@@ -3,14 +3,14 @@ import { isObject, type JsonObject } from '../../../events/json.ts';
 import { likely } from '../../../events/likely.ts';
 import { type Hazard, type Stage, scenario, type Trigger } from '../../../events/scenario.ts';
 import { isWrite } from '../../../machines/evaluation/stages.ts';
+import { shapeOf } from '../../files/shape.ts';
+import { unknown } from '../../files/unknown-name.ts';
+import type { Path } from '../../files/written.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
 import { readExpectation } from './expectations.ts';
 import { fileHazards } from './format.ts';
-import { shapeOf } from './shape.ts';
 import { type ReadContext, toolNamed } from './stages.ts';
-import { unknown } from './unknown-name.ts';
-import type { Path } from './written.ts';
 
 type Written = { tool?: string; on?: Trigger; where?: JsonObject; change?: string; args?: JsonObject };
 

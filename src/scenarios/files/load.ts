@@ -1,11 +1,12 @@
 import { parse, resolve } from 'node:path';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
+import { readSource } from '../../files/read-source.ts';
+import type { Source } from '../../files/written.ts';
 import type { World } from '../../harness/world.ts';
 import { compile } from './compile.ts';
-import { filesOf, readSource } from './source.ts';
+import { filesOf } from './source.ts';
 import { slug } from './stages.ts';
-import type { Source } from './written.ts';
 
 const SHOWN_PER_FILE = 50;
 

@@ -1,11 +1,7 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError, messageOf } from '../../../events/errors.ts';
-import { useFileAs } from '../../../events/file-roles.ts';
-import { decodeTextFile } from '../../../events/text-file.ts';
-import type { Source } from './written.ts';
-
-const MAX_BYTES = 16_000_000;
+import { InputError } from '../../../events/errors.ts';
+import { unreadable } from '../../files/read-source.ts';
 
 export const isScenarioFile = (name: string): boolean => /\.(ya?ml|json)$/i.test(name);
 
@@ -32,22 +28,4 @@ async function filesUnder(folder: string): Promise<string[]> {
     else if (isScenarioFile(entry.name)) files.push(join(folder, entry.name));
   }
   return files;
-}
-
-const unreadable = (path: string) => (error: unknown) => {
-  throw new InputError(`Cannot read ${path}: ${messageOf(error)}. Name one that you may read.`);
-};
-
-async function textOf(name: string): Promise<string> {
-  useFileAs('input', name);
-  if ((await stat(name).catch(unreadable(name))).size > MAX_BYTES)
-    throw new InputError(
-      `${name} is larger than ${MAX_BYTES / 1e6} MB. Leave out rows that the scenario does not need.`,
-    );
-  return decodeTextFile(name, await readFile(name).catch(unreadable(name))).replace(/\r\n?/g, '\n');
-}
-
-export async function readSource(name: string): Promise<Source> {
-  const [text, { parseSource }] = await Promise.all([textOf(name), import('./yaml.ts')]);
-  return parseSource(name, text);
 }

@@ -1,12 +1,12 @@
 import type { JsonObject } from '../../../events/json.ts';
 import type { Stage } from '../../../events/scenario.ts';
+import type { Reader } from '../../files/reader.ts';
+import { unknown } from '../../files/unknown-name.ts';
+import type { Path } from '../../files/written.ts';
 import { isRead, needsApproval, type ToolRules } from '../../guard/tool.ts';
 import type { World } from '../../harness/world.ts';
 import { ANSWER, readExpectation } from './expectations.ts';
 import { fileStage } from './format.ts';
-import type { Reader } from './reader.ts';
-import { unknown } from './unknown-name.ts';
-import type { Path } from './written.ts';
 
 export type ReadContext = { reader: Reader; world: World; state?: JsonObject };
 

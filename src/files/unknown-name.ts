@@ -1,5 +1,5 @@
-import { likely } from '../../../events/likely.ts';
-import { clip } from '../../../events/text.ts';
+import { likely } from '../../events/likely.ts';
+import { clip } from '../../events/text.ts';
 
 /** Says that there is no such name, and suggests the closest known one, or else lists them. */
 export function unknown(what: string, name: string, known: readonly string[]): string {

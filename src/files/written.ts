@@ -1,6 +1,6 @@
 export type Path = readonly PropertyKey[];
 
-/** A scenario as it was written. */
+/** A scenario or a set of rules, as it was written. */
 export type Source = {
   name: string;
   data: unknown;

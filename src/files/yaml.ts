@@ -1,5 +1,5 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
-import { InputError, messageOf } from '../../../events/errors.ts';
+import { InputError, messageOf } from '../../events/errors.ts';
 import type { Path, Source } from './written.ts';
 
 const MAX_ALIASES = 1000;
@@ -9,7 +9,7 @@ const OPTIONS = { schema: 'core', merge: true, uniqueKeys: false, prettyErrors: 
 
 const REMEDIES: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put a text that holds ": " in quotes, and indent the keys of one entry alike',
-  MULTIPLE_DOCS: 'Give each scenario a file of its own',
+  MULTIPLE_DOCS: 'Give each document a file of its own',
 };
 
 type Entry = { key: unknown; value: unknown };

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import { isObject } from '../../../events/json.ts';
-import { likely } from '../../../events/likely.ts';
-import { memo } from '../../../events/memo.ts';
-import { clip, sentence } from '../../../events/text.ts';
-import { utc } from '../../../events/time.ts';
-import { readInstant } from '../../guard/instant.ts';
+import { isObject } from '../../events/json.ts';
+import { likely } from '../../events/likely.ts';
+import { memo } from '../../events/memo.ts';
+import { clip, sentence } from '../../events/text.ts';
+import { utc } from '../../events/time.ts';
+import { readInstant } from '../guard/instant.ts';
 import { inner, type JsonSchema, optionsOf, shapeOf } from './shape.ts';
 import { unknown } from './unknown-name.ts';
 import type { Path, Source } from './written.ts';

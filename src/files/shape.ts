@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { memoOf } from '../../../events/memo.ts';
-import { INSTANT } from '../../fuzz/schema-sample.ts';
+import { memoOf } from '../../events/memo.ts';
+import { INSTANT } from '../fuzz/schema-sample.ts';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
