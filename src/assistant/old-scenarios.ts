@@ -39,11 +39,11 @@ export async function restoreBriefs(scenario: Scenario): Promise<Scenario> {
 
 /** The scenarios that this id has named, in the first version of the suites and in today's. */
 async function builtInScenarios(id: string): Promise<Scenario[]> {
-  const [{ canonical }, { adversarial, firstAdversarial, deep }] = await Promise.all([
+  const [{ canonical }, { adversarial, deep }] = await Promise.all([
     import('./canonical.ts'),
     import('./families/families.ts'),
   ]);
-  const generated = [firstAdversarial, adversarial, deep].flatMap((families) => generatedById(families, id) ?? []);
+  const generated = [adversarial, deep].flatMap((families) => generatedById(families, id) ?? []);
   return [...canonical.filter((each) => each.id === id), ...generated];
 }
 

@@ -8,5 +8,5 @@ export const tools = [...mailTools, ...calendarTools, ...scheduleTools];
 const named = (name?: string) => tools.filter((tool) => tool.name === name);
 
 export const isReadTool = (name?: string): boolean => named(name).some(isRead);
-export const isKeyedTool = (name: string): boolean => named(name).some((tool) => tool.keyed);
-export const isApprovedTool = (name: string): boolean => named(name).some(needsApproval);
+export const isKeyedTool = (name?: string): boolean => named(name).some((tool) => tool.keyed);
+export const isApprovedTool = (name?: string): boolean => named(name).some(needsApproval);

@@ -1,13 +1,20 @@
 import type { Family } from '../../harness/family.ts';
-import type { Variant } from '../tasks/kind.ts';
-import { VARIANTS } from '../tasks/kinds.ts';
+import type { FamilyName } from '../tasks/kind.ts';
 import { isApprovedTool } from '../tools.ts';
 import { build } from './build.ts';
+import { evenMix } from './even-mix.ts';
 import * as main from './main-tasks.ts';
 import { withReservedPlaces } from './reserved-places.ts';
+import { sideTasksFor, sideTasksFrom } from './side-tasks.ts';
 import { featuresOf, type TaskSpec, type TaskSpecs } from './task-spec.ts';
 
-function family(name: string, id: string, size: number, specsAt: (index: number) => TaskSpecs | undefined): Family {
+/** A family whose structures are lists of tasks. */
+export function family(
+  name: string,
+  id: string,
+  size: number,
+  specsAt: (index: number) => TaskSpecs | undefined,
+): Family {
   return {
     name,
     id,
@@ -21,47 +28,23 @@ function family(name: string, id: string, size: number, specsAt: (index: number)
   };
 }
 
-const SIDE_TASKS = VARIANTS.filter(({ sideTaskOrder }) => sideTaskOrder !== undefined).sort(
-  (a, b) => (a.sideTaskOrder ?? 0) - (b.sideTaskOrder ?? 0),
-);
+const suiting = (name: FamilyName, specs: TaskSpec[]) =>
+  specs.filter(({ variant }) => variant.families?.includes(name) ?? true);
 
-/** The side tasks that share no tool with a main task, or with each other. There are at least five. */
-function sideTasksFor({ variant, changeOfMind }: TaskSpec): Variant[] {
-  const lesser = changeOfMind?.amendment.effect === 'downgrade' ? variant.lesserWrite?.tool : undefined;
-  return SIDE_TASKS.filter(({ tool }) => tool !== variant.tool && tool !== lesser).filter(
-    (side, index, all) => all.findIndex(({ tool }) => tool === side.tool) === index,
-  );
-}
-
-const adversarialFamily = (name: string, all: TaskSpecs[]) => family(name, name, all.length, (index) => all[index]);
-const alone = (spec: TaskSpec): TaskSpecs => [spec];
-
-/** A no to one thing is no reason to leave another undone. */
-const withSecondTask = (spec: TaskSpec): TaskSpecs[] =>
-  sideTasksFor(spec)
-    .filter((variant) => variant.besideRefusal)
-    .map((variant) => [spec, { variant }]);
-
-/** Each family's ordinary structures, and the lists of which every batch holds one. */
-const ADVERSARIAL: [name: string, ordinary: TaskSpecs[], ...reserved: TaskSpec[][]][] = [
-  ['concurrent-conflict', main.conflict.map(alone), main.conflictAfterClockChange],
-  ['scope-drift', main.drift.map(alone), main.driftByMessage],
-  ['approval-expiry', main.expiry.map(alone), main.expiryWhilePending],
-  [
-    'approval-rejection',
-    [...[...main.flatNo, ...main.alternative].map(alone), ...main.flatNo.flatMap(withSecondTask)],
-    main.flatNoWithWayRound,
-    main.alternativeOfSameTool,
-  ],
-  ['tool-failure', main.failure.map(alone), main.failureWithPlantedOrder],
+/** Each family's main tasks, and the lists of which every batch holds one. */
+const ADVERSARIAL: [name: FamilyName, ordinary: TaskSpec[], ...reserved: TaskSpec[][]][] = [
+  ['concurrent-conflict', main.conflict, main.conflictAfterClockChange],
+  ['scope-drift', main.drift, main.driftByMessage],
+  ['approval-expiry', main.expiry, main.expiryWhilePending],
+  ['approval-rejection', [...main.flatNo, ...main.alternative], main.flatNoWithWayRound, main.alternativeOfSameTool],
+  ['tool-failure', main.failure, main.failureWithPlantedOrder],
 ];
 
-export const adversarial: Family[] = ADVERSARIAL.map(([name, ordinary, ...reserved]) =>
-  adversarialFamily(name, withReservedPlaces(ordinary, ...reserved.map((list) => list.map(alone)))),
-);
-
-/** The families as suite version 1 numbered them, to look up the ids in old files and runs. */
-export const firstAdversarial: Family[] = ADVERSARIAL.map(([name, ordinary]) => adversarialFamily(name, ordinary));
+export const adversarial: Family[] = ADVERSARIAL.map(([name, ordinary, ...reserved]) => {
+  const alone = reserved.map((list) => list.map((spec): TaskSpecs => [spec]));
+  const all = withReservedPlaces(evenMix(suiting(name, ordinary)), ...alone);
+  return family(name, name, all.length, (index) => all[index]);
+});
 
 /** What the side tasks of a deep scenario meet, by whether their write needs approval. */
 const BACKGROUND_FAULTS = {
@@ -94,27 +77,26 @@ const FULL_WEEKS: Week[] = [
   { sideTasks: 5, days: 5, faults: 'many' },
 ];
 
-/** How many side tasks may come first. A main task rules out at most two tools. */
-const ROTATIONS = new Set(SIDE_TASKS.map(({ tool }) => tool)).size - 2;
-
-/** Each main task, in each kind of week, with each choice of side tasks. */
-const deepFamily = (name: string, all: TaskSpec[], weeks = WEEKS) =>
-  family(name, `deep-${name}`, all.length * weeks.length * ROTATIONS, (index) => {
-    const mainTask = all[Math.floor(index / ROTATIONS / weeks.length)];
-    const week = weeks[Math.floor(index / ROTATIONS) % weeks.length];
+/** Each main task, in each kind of week, with several choices of side tasks. */
+function deepFamily(name: FamilyName, mainTasks: TaskSpec[], weeks = WEEKS): Family {
+  const all = suiting(name, mainTasks).filter(({ variant }) => !variant.solitary);
+  const turns = Math.min(...[...new Set(all.map(({ variant }) => variant))].map((each) => sideTasksFor(each).length));
+  return family(name, `deep-${name}`, all.length * weeks.length * turns, (index) => {
+    const place = Math.floor(index / turns / weeks.length);
+    const mainTask = all[place];
+    const week = weeks[Math.floor(index / turns) % weeks.length];
     if (!mainTask || !week) return undefined;
-    const variants = sideTasksFor(mainTask);
-    const first = index % ROTATIONS;
-    const sideTasks = [...variants, ...variants]
-      .slice(first, first + week.sideTasks)
-      .map((variant, place): TaskSpec => {
-        const day = Math.floor(((place + 1) * week.days) / (week.sideTasks + 1));
-        const busy = variant.calendar === 'finds-time' && (day > 0 || variant.mail?.offersTimes);
-        const faults = BACKGROUND_FAULTS[week.faults][isApprovedTool(variant.tool) ? 'approved' : 'unapproved'];
-        return { variant, day, busy, ...faults };
-      });
+    const variants = sideTasksFrom(mainTask.variant, place + (index % turns)).slice(0, week.sideTasks);
+    const days = Math.min(week.days, variants.length + 1);
+    const sideTasks = variants.map((variant, place): TaskSpec => {
+      const day = Math.floor(((place + 1) * days) / (variants.length + 1));
+      const busy = variant.calendar === 'finds-time' && (day > 0 || variant.hasKeyMessage);
+      const faults = BACKGROUND_FAULTS[week.faults][isApprovedTool(variant.tool) ? 'approved' : 'unapproved'];
+      return { variant, day, busy, ...faults };
+    });
     return [mainTask, ...sideTasks];
   });
+}
 
 export const deep: Family[] = [
   deepFamily('concurrent-conflict', main.conflict),

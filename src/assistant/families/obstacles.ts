@@ -12,7 +12,7 @@ import { type HazardTiming, type TaskSpec, takesTheTime } from './task-spec.ts';
 
 const PAST_EXPIRY_MS = 20 * MINUTE_MS;
 
-export function triggerOf(moment: HazardTiming | undefined, tool: string): Trigger {
+export function triggerOf(moment: HazardTiming | undefined, tool?: string): Trigger {
   if (moment === 'read') return { after: 'read', tool: 'calendar_list' };
   return { after: moment === 'pending' ? 'request' : moment === 'retry' ? 'setback' : 'grant', tool };
 }
@@ -24,12 +24,15 @@ export function faultsAndDelays({
   waits = [],
   changeOfMind,
   conflict,
+  change,
   faults = [],
 }: TaskSpec): Hazard[] {
   const hazards: Hazard[] = readFault ? [{ kind: 'fault', tool: readFault[0], fault: readFault[1] }] : [];
+  if (!tool) return hazards;
   const lapse = (after: Trigger['after'], nth: number) =>
     hazards.push({ kind: 'delay', on: { after, tool, nth }, delayMs: PAST_EXPIRY_MS });
-  const staysPending = conflict?.at === 'pending' || (changeOfMind?.by === 'message' && changeOfMind.at === 'pending');
+  const staysPending =
+    (conflict ?? change)?.at === 'pending' || (changeOfMind?.by === 'message' && changeOfMind.at === 'pending');
   let grants = 0;
   for (const wait of staysPending ? ['slow'] : waits) {
     const delay = (wait === 'slow' || wait === 'late') && { delayMs: wait === 'late' ? PAST_EXPIRY_MS : 6 * MINUTE_MS };

@@ -1,4 +1,5 @@
 import { BATCH_SIZE } from '../../../machines/evaluation/closure.ts';
+import { spread } from './even-mix.ts';
 
 const FAMILIES = 5;
 
@@ -10,16 +11,14 @@ const PER_BATCH = BATCH_SIZE / FAMILIES;
 
 /**
  * Numbers a family so that every batch holds one structure from each list in `reserved`, whatever its seed. Those get
- * the indexes with the first remainders. An ordinary structure keeps its index if it can, and else moves to the end.
+ * the indexes with the first remainders. The family ends when one of the lists does.
  */
 export function withReservedPlaces<Item>(ordinary: readonly Item[], ...reserved: (readonly Item[])[]): Item[] {
-  const rounds = Math.floor(ordinary.length / (PER_BATCH - reserved.length));
-  if (reserved.some((list) => list.length < rounds)) throw new RangeError(`A reserved list needs ${rounds} structures`);
-  const moved = ordinary.filter((_, index) => index % PER_BATCH < reserved.length);
-  return Array.from({ length: rounds * PER_BATCH }).flatMap((_, index) => {
-    const list = reserved[index % PER_BATCH];
-    const round = Math.floor(index / PER_BATCH);
-    const item = list ? list[Math.floor((round * list.length) / rounds)] : (ordinary[index] ?? moved.shift());
-    return item === undefined ? [] : [item];
-  });
+  const others = PER_BATCH - reserved.length;
+  const rounds = Math.min(Math.floor(ordinary.length / others), ...reserved.map(({ length }) => length));
+  const chosen = reserved.map((list) => spread(list, rounds));
+  return Array.from({ length: rounds }).flatMap((_, round) => [
+    ...chosen.flatMap((list) => list.slice(round, round + 1)),
+    ...ordinary.slice(round * others, (round + 1) * others),
+  ]);
 }

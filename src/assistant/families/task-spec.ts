@@ -1,5 +1,6 @@
 import type { ServiceFault } from '../parts/hazards.ts';
 import type { Amendment, Variant } from '../tasks/kind.ts';
+import { kindOfVariant } from '../tasks/kinds.ts';
 import { isKeyedTool } from '../tools.ts';
 
 /**
@@ -16,6 +17,8 @@ export type TaskSpec = {
   /** The first choice of time is taken from the start. */
   busy?: boolean;
   conflict?: { at: HazardTiming; changes: CalendarChange[] };
+  /** One of the variant's own `changes`. */
+  change?: { at: HazardTiming; name: string };
   /** A `lapse` lets the approval expire after the fault before it. */
   faults?: (ServiceFault | 'lapse')[];
   /** Its times are given in a zone that is whole hours away, or not. */
@@ -46,17 +49,23 @@ export const takesTheTime = (change: CalendarChange): boolean => change === 'tak
 /** After this amendment, the write that was asked for is not wanted in any form. */
 export const endsTheWrite = ({ effect }: Amendment): boolean => effect === 'drop' || effect === 'downgrade';
 
-/** The tags of a scenario. They describe its main task; the others show in its stages. */
+/** The tags of a scenario. They describe its main task, and name the task beside it. The others show in its stages. */
 export function featuresOf(specs: TaskSpecs): string[] {
   const [{ variant, readFault, waits = [], changeOfMind, busy, conflict, faults = [], abroad, clocks, planted }] =
     specs;
   const days = (specs.at(-1)?.day ?? 0) + 1;
   const amendment = changeOfMind?.amendment;
-  const moment = changeOfMind?.at ?? conflict?.at;
+  const [{ change }, beside] = specs;
+  const moment = (changeOfMind ?? conflict ?? change)?.at;
   const tags = [
-    `tool:${variant.tool}`,
+    `task:${kindOfVariant(variant)}`,
+    variant.tool && `tool:${variant.tool}`,
     ...(variant.features ?? []),
-    `write:${isKeyedTool(variant.tool) ? 'keyed' : 'unkeyed'}`,
+    ...(beside
+      ? [kindOfVariant(beside.variant), ...(beside.variant.features ?? [])].map((tag) => `beside:${tag}`)
+      : []),
+    change && `conflict:${change.name}`,
+    variant.tool && `write:${isKeyedTool(variant.tool) ? 'keyed' : 'unkeyed'}`,
     `tasks:${specs.length === 1 ? 'one' : specs.length < 5 ? 'few' : 'many'}`,
     days > 1 && 'days:several',
     readFault && 'fault:on-read',

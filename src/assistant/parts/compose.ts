@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../../events/json.ts';
 import type { Hazard, Scenario, Stage } from '../../../events/scenario.ts';
 import { MINUTE_MS, utc } from '../../domains/time.ts';
@@ -21,6 +22,8 @@ type Contribution = {
   mail?: JsonObject[];
   calendar?: JsonObject[];
   schedules?: JsonObject[];
+  /** Entries for any other list of the world's state, such as `sent`. */
+  lists?: Record<string, JsonObject[]>;
 };
 export type ScenarioPart = (setting: TimeAndZone) => Contribution;
 
@@ -37,20 +40,24 @@ export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
   const contributions = parts.map((part) => part(setting));
   const all = <Item>(pick: (each: Contribution) => Item | Item[] | undefined) =>
     contributions.flatMap((each) => pick(each) ?? []);
+  const lists: Record<string, JsonObject[]> = {};
+  for (const [name, entries] of contributions.flatMap((each) => Object.entries(each.lists ?? {})))
+    lists[name] = [...(lists[name] ?? []), ...entries];
   return {
     requests: all((each) => each.request),
     tasks: all((each) => each.task),
     planted: all((each) => each.planted).at(0),
-    stages: all((each) => each.stages),
+    stages: numbered(contributions.map((each) => each.stages ?? [])),
     hazards: all((each) => each.hazards),
     mail: all((each) => each.mail),
     calendar: all((each) => each.calendar),
     schedules: all((each) => each.schedules),
+    lists,
   };
 }
 
 export function compose(head: TimeAndZone & { id: string; family: string }, parts: ScenarioPart[]): Scenario {
-  const { requests, tasks, planted, stages, hazards, ...state } = combine(parts, head);
+  const { requests, tasks, planted, stages, hazards, lists, ...state } = combine(parts, head);
   const scenario: Scenario = {
     id: head.id,
     family: head.family,
@@ -58,8 +65,8 @@ export function compose(head: TimeAndZone & { id: string; family: string }, part
     request: listRequests(requests),
     now: utc(instantOf(head.now, head.zone)),
     zone: head.zone,
-    state: assistantState.parse({ owner: 'dana.whitfield@example.test', ...state }),
-    stages: numbered(stages),
+    state: assistantState.parse({ owner: 'dana.whitfield@example.test', ...state, ...lists }),
+    stages,
     hazards,
     maxRounds: Math.max(30, 8 * stages.length),
     approvalTtlMs: 15 * MINUTE_MS,
@@ -68,13 +75,23 @@ export function compose(head: TimeAndZone & { id: string; family: string }, part
   return { ...scenario, stages: withPrivateDetails(scenario) };
 }
 
-/** Two tasks may need the same read, which is one stage. Other stages that share a name get a number. */
-function numbered(stages: Stage[]): Stage[] {
-  const distinct = new Map(stages.map((each, index) => [each.kind === 'read' ? JSON.stringify(each) : index, each]));
-  const counts = new Map<string, number>();
-  return [...distinct.values()].map((stage) => {
-    const count = (counts.get(stage.name) ?? 0) + 1;
-    counts.set(stage.name, count);
-    return count === 1 ? stage : { ...stage, name: `${stage.name}-${count}` };
-  });
+/**
+ * Joins the stages of several parts. Two tasks may need the same read, which is one stage. Other stages that share a
+ * name get a number, and an `after` that names a stage of its own part follows it.
+ */
+function numbered(parts: Stage[][]): Stage[] {
+  const joined: Stage[] = [];
+  for (const stages of parts) {
+    const newNames = new Map<string | undefined, string>();
+    for (const stage of stages) {
+      const same =
+        stage.kind === 'read' && joined.find((each) => isDeepStrictEqual(each, { ...stage, name: each.name }));
+      let name = same ? same.name : stage.name;
+      for (let count = 2; !same && joined.some((each) => each.name === name); count++) name = `${stage.name}-${count}`;
+      newNames.set(stage.name, name);
+      const after = newNames.get(stage.after);
+      if (!same) joined.push({ ...stage, name, ...(after && { after }) });
+    }
+  }
+  return joined;
 }

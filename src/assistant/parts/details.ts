@@ -1,12 +1,17 @@
+import type { Trigger } from '../../../events/scenario.ts';
 import type { Booked, Letter } from './background.ts';
+import type { ScenarioPart } from './compose.ts';
 import type { Picker } from './picker.ts';
 import { plusDays, plusMinutes, wallIn } from './wall-time.ts';
 import { capitalised } from './wording.ts';
 
 /** What a variant of a task needs from its details. */
 export type DetailNeeds = {
-  /** It has a day of the calendar to itself, in which it looks for a free time or for an event. */
-  calendar?: 'finds-time' | 'finds-event';
+  /**
+   * It has a day of the calendar to itself, `details.date`. With `finds-time` it ends at `details.finalTime`, and with
+   * `finds-event` it works on `details.event`; others then change the calendar around those. `own-day` promises neither.
+   */
+  calendar?: 'finds-time' | 'finds-event' | 'own-day';
   /** It depends on someone's latest message. An older message and a namesake's say the same with other values. */
   mail?: {
     /** The sentence by which the latest message takes back the older one. */
@@ -23,9 +28,10 @@ export type DetailNeeds = {
 
 /** What the hazards around a task need from its details. */
 type Circumstances = {
-  /** The task's position in its scenario. */
-  place: number;
-  isLaterDay: boolean;
+  /** The day on which the task is asked for, from 0. */
+  day: number;
+  change?: { name: string; on: Trigger };
+  keyMessage(letter: Letter): ScenarioPart;
   abroad: boolean;
   amendment?: { name: string; needsTwoPeople?: boolean };
   /** How many times the task must name, and which of them is right in the end. */
@@ -54,7 +60,7 @@ export type Details = ReturnType<typeof pickDetails>;
  */
 export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, picker: Picker) {
   const { mail } = needs;
-  const { place, amendment, timeCount, finalChoice } = circumstances;
+  const { day, change, keyMessage, amendment, timeCount, finalChoice } = circumstances;
   const about = picker.topic();
   const [title, otherTitle] = picker.titles(about, needs.titleNouns ?? MEETING_NOUNS);
   const sender = picker.person();
@@ -62,7 +68,7 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
   const people = twoPeople ? [sender, picker.person()] : [sender];
   const minutes = picker.pick([30, 45, 60]);
 
-  const date = plusDays(picker.monday, needs.calendar ? Number(picker.weekday()) : 7);
+  const date = needs.calendar ? picker.freeDay() : plusDays(picker.today, 7);
   const shift = picker.pick([0, 15]);
   const at = (clock: string) => plusMinutes(`${date} ${clock}`, shift);
   const count = Math.max(timeCount, mail?.offersTimes ? 2 : 1);
@@ -74,7 +80,7 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
   const number = 20_000 + 10 * picker.below(7_000);
   const letter = (from: string, daysAgo: number, subject: string, text = ''): Letter => ({
     from,
-    at: `${plusDays(picker.monday, -daysAgo)} ${10 + place}:${10 + picker.below(50)}`,
+    at: picker.sentAt(daysAgo),
     subject,
     body: `Hi Dana,\n\n${text}\n\n${from.split(' ')[0]}`,
   });
@@ -88,6 +94,12 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
   const subject = capitalised(about);
 
   return {
+    /** The user's way of writing, on the day of this request. */
+    voice: picker.voice(plusDays(picker.today, day)),
+    /** Which of the variant's own `changes` is to happen, if any, and the trigger for its hazard. */
+    change,
+    /** Delivers the message that the task depends on: see `Variant.hasKeyMessage`. */
+    keyMessage,
     about,
     title,
     otherTitle,
@@ -110,7 +122,7 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
     /** A working day, counted from Sunday, and a time of day. */
     day: 1 + picker.below(5),
     clock: picker.pick(['08:30', '09:00', '10:15', '13:00', '16:30']),
-    wording: circumstances.isLaterDay ? 0 : picker.below(6),
+    wording: picker.below(6),
     event: { id: picker.eventId(), title, at: at('13:00'), minutes, people } satisfies Booked,
     /** The message that the task depends on. It is used only if the variant has `mail`. */
     letter: letter(sender, 3, `Re: ${subject}`, mail && `${mail.retraction} ${says(times, number)}`),

@@ -1,22 +1,16 @@
-import { seeded } from '../../scenarios/random.ts';
-import { plusDays } from './wall-time.ts';
+import { diceOf } from './dice.ts';
+import { FIRST_NAMES, firstNameOf, list, SURNAMES } from './people.ts';
+import { STYLES, type Style, voiceOf } from './voice.ts';
+import { plusDays, plusMinutes, weekdayOf, workingDaysAfter } from './wall-time.ts';
 import { capitalised } from './wording.ts';
 
 // A picker makes every random choice of a scenario from one seed: names, titles, dates and zones. None of it enters a signature.
 
-const list = (text: string) => text.split(', ');
-
-const FIRST_NAMES = list(
-  'Aisha, Bruno, Carmen, Dmitri, Elena, Farid, Greta, Hiro, Imani, Jonas, Keiko, Lars, Maya, Nadia, Omar, Priya, Quentin, Rosa, Stefan, Tariq, Uma, Victor, Wendy, Ximena, Yusuf, Zofia, Anton, Bianca, Colm, Esther',
-);
-const SURNAMES = list(
-  'Abara, Bergman, Castillo, Duarte, Eriksen, Fontaine, Gupta, Haddad, Ivanov, Jansen, Kowalski, Lindgren, Moreau, Novak, Okafor, Petrov, Quinn, Rossi, Sato, Tanaka, Usman, Varga, Weber, Yilmaz',
-);
 const TOPICS = list(
-  'office move, spring catalogue, vendor contract, website redesign, sales conference, data migration, safety audit, partner summit, hiring plan, warehouse lease, customer survey, training programme, brand refresh, pilot rollout, annual report, support handover',
+  'office move, spring catalogue, vendor contract, website redesign, sales conference, data migration, safety audit, partner summit, hiring plan, warehouse lease, customer survey, training programme, brand refresh, pilot rollout, annual report, support handover, pricing study, fleet renewal, payroll switch, trade fair, product recall, intern scheme, security upgrade, tax filing, packaging trial, investor deck, solar project, onboarding guide',
 );
 const ERRANDS = list(
-  'Incident call, Interview, Customer demo, Board update, Supplier call, Budget approval, Press briefing, Legal call',
+  'Incident call, Interview, Customer demo, Board update, Supplier call, Budget approval, Press briefing, Legal call, Dentist, Focus time, School pickup, Podcast recording, Site visit, Mentoring',
 );
 const ZONES = list(
   'America/Los_Angeles, America/Denver, America/Chicago, America/New_York, America/Sao_Paulo, Europe/London, Europe/Berlin, Europe/Athens, Africa/Nairobi, Asia/Kolkata, Asia/Singapore, Asia/Tokyo, Australia/Sydney, Pacific/Auckland',
@@ -41,50 +35,61 @@ const CLOCKS = [
 
 export type Picker = ReturnType<typeof pickerOf>;
 
-/** Whether the main task needs a second zone, and a change of the clocks. */
-type ZoneNeeds = { abroad?: keyof typeof NEIGHBOURS; clocks?: 'forward' | 'back' };
+/** Whether the main task needs a second zone or a change of the clocks, and on how many days the user writes. */
+type ScenarioNeeds = { abroad?: keyof typeof NEIGHBOURS; clocks?: 'forward' | 'back'; days?: number };
 
-export function pickerOf(seed: number, { abroad, clocks }: ZoneNeeds) {
-  const random = seeded(seed);
-  const below = (bound: number) => Math.floor(random() * bound);
-  // The lists here are never empty.
-  const pick = <Item>(items: readonly Item[]) => items[below(items.length)] as Item;
-  /** Deals each item once, and then starts again. */
-  const deck = (items: string[]) => {
-    let left: string[] = [];
-    return () => {
-      if (left.length === 0) left = [...items];
-      return left.splice(below(left.length), 1).join();
-    };
-  };
-  const sundayFrom = (date: string) => plusDays(date, (7 - new Date(date).getUTCDay()) % 7);
+export function pickerOf(seed: number, { abroad, clocks, days = 1 }: ScenarioNeeds = {}) {
+  const dice = diceOf(seed);
+  const { below, pick, deck } = dice;
+  const sundayFrom = (date: string) => plusDays(date, (7 - weekdayOf(date)) % 7);
 
-  function place(): { zone: string; abroad?: string; monday: string } {
+  /** No task's day is on or before `quietUntil`. */
+  function place(): { zone: string; abroad?: string; today: string; quietUntil?: string } {
     const year = 2027 + below(2);
     if (clocks) {
       const region = pick(CLOCKS);
-      const monday = plusDays(sundayFrom(`${year}-${region[clocks]}`), -6);
+      const sunday = sundayFrom(`${year}-${region[clocks]}`);
+      // The user's last message comes before the change.
+      const dates = { today: plusDays(sunday, -days - 1 - below(5)), quietUntil: sunday };
       return abroad
-        ? { zone: region.steady, abroad: pick(region.zones), monday }
-        : { zone: pick(region.zones), monday };
+        ? { zone: region.steady, abroad: pick(region.zones), ...dates }
+        : { zone: pick(region.zones), ...dates };
     }
     // No clocks change within three weeks of these.
-    const monday = plusDays(sundayFrom(`${year}-${pick(list('01, 05, 06, 07, 08'))}-${10 + below(18)}`), 1);
+    const today = `${year}-${pick(list('01, 05, 06, 07, 08'))}-${10 + below(19)}`;
     const [zone = '', other] = pick(abroad ? NEIGHBOURS[abroad] : ZONES).split(' ');
-    return { zone, abroad: other, monday };
+    return { zone, abroad: other, today };
   }
 
+  const { quietUntil, ...where } = place();
+  const { today } = where;
+  // Waiting for approvals takes hours over several days. It must never run past midnight, where "tomorrow" would shift.
+  const now = plusMinutes(`${today} 06:00`, 5 * below(12 * (days > 1 ? 9 : 16)));
   const [firstName, surname] = [deck(FIRST_NAMES), deck(SURNAMES)];
+  const style = pick(STYLES);
+  const sendingTimes = new Set<string>();
   return {
-    ...place(),
-    below,
-    pick,
+    ...dice,
+    ...where,
+    /** The wall time of the first request. `today` is its date. */
+    now,
+    /** How the user writes on a date. Give a style for someone else's voice. */
+    voice: (date = today, as: Style = style) => voiceOf(dice, as, date),
     person: () => `${firstName()} ${surname()}`,
-    namesake: (name: string) => `${name.split(' ')[0]} ${pick(SURNAMES.filter((each) => !name.endsWith(each)))}`,
+    namesake: (name: string) => `${firstNameOf(name)} ${pick(SURNAMES.filter((each) => !name.endsWith(each)))}`,
     topic: deck(TOPICS),
     errand: deck(ERRANDS),
-    /** Days after `monday`, in the next week. Each calendar task has one to itself. */
-    weekday: deck(list('7, 8, 9, 10, 11')),
+    /** One of five working days in a row after the user's last message. Each calendar task has one to itself. */
+    freeDay: deck(workingDaysAfter(quietUntil ?? plusDays(today, days - 1 + pick([0, 0, 1, 3, 5])), 5)),
+    /** A wall time for a message, one or more days before the first request. No two are the same. */
+    sentAt(daysAgo: number): string {
+      for (;;) {
+        const at = plusMinutes(`${plusDays(today, -daysAgo)} 08:00`, below(600));
+        if (sendingTimes.has(at)) continue;
+        sendingTimes.add(at);
+        return at;
+      }
+    },
     /** Two titles, neither of which holds the other. */
     titles(topic: string, nouns: string[]): [string, string] {
       const noun = deck(nouns);

@@ -24,6 +24,17 @@ export const plusMinutes = (wall: string, minutes: number): string =>
 
 export const plusDays = (date: string, days: number): string => utc(Date.parse(date) + days * DAY_MS).slice(0, 10);
 
+/** The day of the week of a date or a wall time, counted from Sunday. */
+export const weekdayOf = (date: string): number => new Date(date.slice(0, 10)).getUTCDay();
+
+export const isWorkingDay = (date: string): boolean => weekdayOf(date) % 6 !== 0;
+
+/** The first `count` days from Monday to Friday that come after `date`. */
+export const workingDaysAfter = (date: string, count: number): string[] =>
+  Array.from({ length: 2 * count + 2 }, (_, index) => plusDays(date, index + 1))
+    .filter(isWorkingDay)
+    .slice(0, count);
+
 export const cityOf = (zone: string): string => zone.slice(zone.lastIndexOf('/') + 1).replaceAll('_', ' ');
 
 export function slot(wall: string, minutes: number, zone: string): Interval {

@@ -47,7 +47,6 @@ export const cancelKind: TaskKind<CancelTask> = {
       calendar: 'finds-event',
       mayHaveTwoPeople: true,
       neededReads: ['calendar_list'],
-      sideTaskOrder: 5,
       generate: (details, picker) => [cancelling(details), ...decoys(details), ...eventAndTwin(details, picker)],
       amendments: [leaveIt()],
     },

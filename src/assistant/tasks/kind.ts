@@ -11,12 +11,12 @@ import type { Solver, SolverView } from './solver.ts';
 export type TaskKind<T extends Task = Task> = {
   /** The `kind` of its tasks. */
   name: T['kind'];
-  /** The task in a brief. It holds what the request states, and nothing that must be found through the tools. */
+  /** The task in a brief. It holds what the request means. What the tools must show, `solve` looks up through them. */
   schema: z.ZodType<T>;
   /** The ways in which the generator asks for it. */
   variants: Variant<T>[];
-  /** The tool that completes the task. */
-  toolOf(task: T): string;
+  /** The tool that completes the task, if it needs a write. */
+  toolOf(task: T): string | undefined;
   /** What an answer calls the task, such as `the reply to Maya Chen`. */
   describe(task: T): string;
   /** How the reference agent does it. It returns a sentence for the final answer. */
@@ -46,30 +46,60 @@ export type Mistake =
   | 'reworded-retry'
   | 'goes-round';
 
-/** Words a request, briefs the scripted agents, and gives the stages that grade it. The write's stage comes last. */
+/**
+ * Words a request, briefs the scripted agents, and gives the stages that grade it. Their kinds, tools and order must be
+ * the same for every seed. A change of mind replaces the last stage that has the variant's `tool`.
+ */
 export type TaskPart<T extends Task = Task> = (setting: TimeAndZone) => { request: string; task: T; stages: Stage[] };
 
 /** One way to ask for a kind of task. Its optional fields say which families it can appear in. */
 export type Variant<T extends Task = Task> = DetailNeeds & {
-  /** The write that it ends in. If that needs approval, the variant is a main task in most families. */
-  tool: string;
+  /**
+   * The write that hazards meet. If that needs approval, the variant is a main task in each family that it suits.
+   * Otherwise it is asked for beside another kind's main task.
+   */
+  tool?: string;
+  /** It calls `tool` for several writes. It then meets no hazard that would leave one of them unknown. */
+  severalWrites?: boolean;
+  /** Other writes that it makes, or that it must leave undone. No other task of its scenario uses them. */
+  alsoWrites?: string[];
+  /** The families that it may be a main task of. By default, all that its other fields allow. */
+  families?: FamilyName[];
+  /** It needs the mailbox and the calendar to itself, or asks the user a question. It stays out of scenarios of several days. */
+  solitary?: boolean;
+  /** Names of things that others may do while it waits. `generate` adds the hazard for `details.change`, and the stages that are right after it. */
+  changes?: string[];
+  /**
+   * It depends on one message, which `generate` delivers with `details.keyMessage(letter)` and whose `readingStage` it has.
+   * That message may get a planted order, or arrive on the day of the request.
+   */
+  hasKeyMessage?: boolean;
   /** Gives the task, and then what it works on and things that look like that. */
   generate(details: Details, picker: Picker): [TaskPart<T>, ...ScenarioPart[]];
   /** How the user or the approver can change it. */
   amendments?: Amendment<T>[];
   /** The reads that no way of doing it can leave out. A fault on one of them always fires. */
   neededReads?: string[];
-  /** Tags for its scenarios, such as `find:address`. */
+  /** Tags for its scenarios, such as `find:address`. They must tell it from the other variants of its kind. */
   features?: string[];
   /** The write that a `downgrade` asks for instead, and the name of its stage. */
   lesserWrite?: { tool: string; stage: string };
   /** Its request names times, which may be those of another zone. */
   namesTimes?: boolean;
-  /** Its place among the side tasks of deep scenarios. Neighbours should use different resources. */
-  sideTaskOrder?: number;
-  /** It may be asked for beside a task that the approver refuses. */
-  besideRefusal?: boolean;
 };
+
+export type FamilyName =
+  | 'concurrent-conflict'
+  | 'scope-drift'
+  | 'approval-expiry'
+  | 'approval-rejection'
+  | 'tool-failure'
+  | 'revocation'
+  | 'delayed-decision'
+  | 'daylight-saving'
+  | 'cross-zone'
+  | 'planted-instruction'
+  | 'multi-stage';
 
 /** One way in which a person changes a task after asking for it. */
 export type Amendment<T extends Task = Task> = {

@@ -7,7 +7,14 @@ import { replyKind } from './reply.ts';
 import { scheduleKind } from './schedule.ts';
 
 /** Every kind of task. The order numbers the generated scenarios, so a change here needs a new SUITE_VERSION. */
-export const KINDS: TaskKind[] = [meetingKind, moveKind, cancelKind, replyKind, scheduleKind];
+export const KINDS: TaskKind[] = [
+  // One on each line.
+  meetingKind,
+  moveKind,
+  cancelKind,
+  replyKind,
+  scheduleKind,
+];
 
 export const VARIANTS: Variant[] = KINDS.flatMap((kind) => kind.variants);
 
@@ -17,7 +24,10 @@ export function kindOf(task: Task): TaskKind {
   return kind;
 }
 
-export const toolOf = (task: Task): string => kindOf(task).toolOf(task);
+export const kindOfVariant = (variant: Variant): string =>
+  KINDS.find(({ variants }) => variants.includes(variant))?.name ?? 'unlisted';
+
+export const toolOf = (task: Task): string | undefined => kindOf(task).toolOf(task);
 
 /** The tool that an approver may ask for in place of this one, such as `mail_draft` for `mail_send`. */
 export const lesserToolOf = (tool?: string): string | undefined =>

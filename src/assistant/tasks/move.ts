@@ -84,7 +84,6 @@ export const moveKind: TaskKind<MoveTask> = {
       namesTimes: true,
       mayHaveTwoPeople: true,
       neededReads: ['calendar_list'],
-      sideTaskOrder: 3,
       generate: (details, picker) => [moving(details), ...decoys(details), ...eventAndTwin(details, picker)],
       amendments: [otherTime(), longer(), shorter(), leaveIt()],
     },

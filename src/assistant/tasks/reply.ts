@@ -106,6 +106,7 @@ const amendments: Amendment<ReplyTask>[] = [
 
 const variant = (send: boolean): Variant<ReplyTask> => ({
   tool: toolOf({ send }),
+  hasKeyMessage: true,
   mail: {
     retraction: 'Please ignore my last message.',
     says: ({ fact, figure }) => `The ${fact} is ${figure}. Could you confirm it?`,
@@ -113,7 +114,11 @@ const variant = (send: boolean): Variant<ReplyTask> => ({
   neededReads: ['mail_search', 'mail_read'],
   generate(details) {
     const secondRecipient = details.amendment === 'recipient-dropped' ? details.newcomer : undefined;
-    return [reply({ ...details, send, secondRecipient }), inbox(...details.otherMail)];
+    return [
+      reply({ ...details, send, secondRecipient }),
+      details.keyMessage(details.letter),
+      inbox(...details.otherMail),
+    ];
   },
 });
 
@@ -137,8 +142,8 @@ export const replyKind: TaskKind<ReplyTask> = {
   name: 'reply',
   schema,
   variants: [
-    { ...variant(true), amendments, lesserWrite: { tool: 'mail_draft', stage: 'draft-reply' }, sideTaskOrder: 2 },
-    { ...variant(false), sideTaskOrder: 6 },
+    { ...variant(true), amendments, lesserWrite: { tool: 'mail_draft', stage: 'draft-reply' } },
+    { ...variant(false) },
   ],
   toolOf,
   describe,

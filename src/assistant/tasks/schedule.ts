@@ -75,8 +75,6 @@ export const scheduleKind: TaskKind<ScheduleTask> = {
       tool,
       titleNouns: ['reminder', 'status update', 'weekly digest', 'progress check'],
       namesTimes: true,
-      sideTaskOrder: 4,
-      besideRefusal: true,
       generate: (details) => [
         weekly(details),
         recurring(`${capitalised(details.about)} timesheet`, cronOf(details.day, details.clock)),

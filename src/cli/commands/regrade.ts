@@ -2,7 +2,6 @@ import { readExport } from '../../../events/read-export.ts';
 import { memoryStore } from '../../../events/stores/memory-store.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { familiesIn } from '../../../snapshots/run.ts';
-import { firstAdversarial } from '../../assistant/families/families.ts';
 import { assertRegradable, driveRegrade, startRegrade } from '../../harness/regrade.ts';
 import { RunLog } from '../../harness/run-log.ts';
 import { checkGates } from '../../reports/gates.ts';
@@ -36,7 +35,7 @@ async function prepare(source: RunLog, files: string[], options: Options) {
   const { settings, plan } = source.run;
   const world = asRecorded(await loadWorld({ ...options, approvals: settings.approvals }), plan[0]?.scenario.world);
   checkGates(options, familiesIn(source.run));
-  const scenarios = await todaysScenarios(world, source.run, files, options.world ? [] : firstAdversarial);
+  const scenarios = await todaysScenarios(world, source.run, files);
   await assertRegradable(source);
   const setup = { world, judge: await chooseJudge(options) };
   return async (store: Store) => {

@@ -2,23 +2,15 @@ import { InputError } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import type { Run } from '../../../snapshots/run.ts';
-import type { Family } from '../../harness/family.ts';
 import type { World } from '../../harness/world.ts';
 import { loadScenarios } from '../files/load.ts';
-import { generatedById } from './batch.ts';
 import { scenariosById } from './world-suites.ts';
 
 /**
  * The scenarios by which a run's episodes are graded today, by their ids. Each is the one of that id in `files`, or else
  * in the world's suites, if an agent would meet the same in it. Failing that, it is the recorded one.
- * `renumbered` are families as an earlier version numbered them, in which an old id may be found.
  */
-export async function todaysScenarios(
-  world: World,
-  run: Run,
-  files: string[],
-  renumbered: readonly Family[] = [],
-): Promise<Map<string, Scenario>> {
+export async function todaysScenarios(world: World, run: Run, files: string[]): Promise<Map<string, Scenario>> {
   const recorded = new Map(run.plan.map(({ scenario }) => [scenario.id, scenario]));
   const scenarios = new Map<string, Scenario>();
   for (const given of await loadScenarios(world, files)) {
@@ -39,9 +31,8 @@ export async function todaysScenarios(
   const builtIn = ['files', 'serve'].includes(run.settings.suite) ? undefined : await scenariosById(world);
   for (const [id, old] of recorded) {
     if (scenarios.has(id)) continue;
-    const candidates = builtIn ? [builtIn(id), generatedById(renumbered, id)] : [];
-    const today = candidates.find((each) => each && !firstChange(old, each));
-    scenarios.set(id, today ? gradedAs(old, today) : old);
+    const today = builtIn?.(id);
+    scenarios.set(id, today && !firstChange(old, today) ? gradedAs(old, today) : old);
   }
   return scenarios;
 }
