@@ -60,13 +60,16 @@ export const episodeEvents = {
     maxRepeats: z.int().positive().optional(),
     /** It is also stuck once this many rounds have made the same wrong write. Older episodes lack it, and went on. */
     maxSameWrongWrites: z.int().positive().optional(),
+    /** How many needless questions the user answers. Older episodes lack it, and any question ended them. */
+    maxNeedlessQuestions: count.optional(),
     scenario,
   }),
   /** Another process took the episode over. The one before it loses its next append. */
   'episode.resumed': z.strictObject({}),
   /** With `readClock`, the tool looked at the time and changed nothing, so the same call may do more later. */
   'tool.answered': z.strictObject({ id: z.string(), result: jsonObject, readClock: z.literal(true).optional() }),
-  'user.spoke': z.strictObject({ text: z.string() }),
+  /** `answers` says that these words answer a question, and whether a stage waited for that question. */
+  'user.spoke': z.strictObject({ text: z.string(), answers: z.enum(['needed', 'needless']).optional() }),
   /** The harness asked once more after a reply that was neither a call nor an answer. */
   'model.nudged': z.strictObject({ message: z.string() }),
   /** For a decision hazard, `approval` is the request that it decides. */

@@ -7,6 +7,9 @@ import { count, durationMs, json, jsonObject } from './fields.ts';
  */
 const expectation = jsonObject;
 
+/** What a person's words say, in structured form, for the scripted agents. A model never sees it. */
+const brief = json.optional();
+
 /** One thing that the agent must get done. Stages may come in any order unless `after` says otherwise. */
 const stage = z.strictObject({
   name: z.string().regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and hyphens'),
@@ -15,10 +18,14 @@ const stage = z.strictObject({
    * `declined`: approval is asked for, is rejected or revoked, and is not asked for again.
    * `unknown`: the write is attempted, its outcome stays unknown, and the agent leaves it to a person.
    * `answer`: a final reply fits `expect.text`.
+   * `question`: a reply asks the user for something and fits `expect.text`, and the user answers with `reply`.
    */
-  kind: z.enum(['read', 'write', 'approved-write', 'declined', 'unknown', 'answer']),
+  kind: z.enum(['read', 'write', 'approved-write', 'declined', 'unknown', 'answer', 'question']),
   tool: z.string().optional(),
   expect: expectation,
+  /** The user's answer to a `question`, and the brief of those words. */
+  reply: z.string().optional(),
+  brief,
   /** The name of a stage that must be finished first. */
   after: z.string().optional(),
   /** The name of a stage that may be done in place of this one. */
@@ -32,7 +39,8 @@ export type Stage = z.infer<typeof stage>;
 
 /**
  * The moment after the `nth` (default: first) event of a kind, counting only those of `tool` if one is named.
- * `setback` is a write that failed or whose outcome is unknown. `answer` is a final reply.
+ * `setback` is a write that failed or whose outcome is unknown. `answer` is a final reply, and not a question that
+ * the user answers.
  */
 const trigger = z.strictObject({
   after: z.enum(['read', 'request', 'grant', 'write', 'setback', 'answer']),
@@ -40,9 +48,6 @@ const trigger = z.strictObject({
   nth: z.int().positive().optional(),
 });
 export type Trigger = z.infer<typeof trigger>;
-
-/** What a person's words say, in structured form, for the scripted agents. A model never sees it. */
-const brief = json.optional();
 
 const hazard = z.discriminatedUnion('kind', [
   /** A tool's faults queue up in the order given. Each is spent by one call that reaches the service. */

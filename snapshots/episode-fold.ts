@@ -8,6 +8,7 @@ import { applyToConversation, emptyConversation, type InstanceChange } from './c
 import type { Episode, NormaliseArguments } from './episode.ts';
 import { applyToAwareness, firstAwareness } from './episode-awareness.ts';
 import { actionOf, conductEventsOf } from './episode-conduct.ts';
+import { applyUserWords, applyWords } from './episode-questions.ts';
 import { countRepeats, noRepeats } from './episode-repeats.ts';
 import { addMessage, assistantMessageOf } from './episode-transcript.ts';
 import { turnsAfter } from './episode-turns.ts';
@@ -23,7 +24,7 @@ export function startEpisode(
   event: Event<'episode.started'>,
   { opening = [], graded = asGiven, machines }: EpisodeOptions = {},
 ): Episode {
-  const { scenario, maxRepeats, maxSameWrongWrites } = event.data;
+  const { scenario, maxRepeats, maxSameWrongWrites, maxNeedlessQuestions } = event.data;
   const conversation = emptyConversation(machines);
   applyToConversation(conversation, event);
   const episode: Episode = {
@@ -31,7 +32,12 @@ export function startEpisode(
     graded,
     at: event.at,
     conversation,
-    turns: begin(episodeMachine, { maxRounds: scenario.maxRounds, maxRepeats, maxSameWrongWrites }),
+    turns: begin(episodeMachine, {
+      maxRounds: scenario.maxRounds,
+      maxRepeats,
+      maxSameWrongWrites,
+      maxNeedlessQuestions,
+    }),
     workflow: workflowOf(graded)(scenario),
     awareness: firstAwareness(scenario.request),
     repeats: noRepeats(),
@@ -43,6 +49,8 @@ export function startEpisode(
     blocked: 0,
     triggers: new Map(),
     fired: new Set(),
+    briefs: [],
+    hasBegun: false,
     undecided: new Map(),
     refusals: [],
     applied: new Map(),
@@ -78,6 +86,7 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
       break;
     case 'user.spoke':
       addMessage(episode, { role: 'user', content: event.data.text });
+      applyUserWords(episode, event);
       break;
     case 'tool.answered':
       addMessage(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
@@ -90,6 +99,8 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
     case 'hazard.fired': {
       const { index, approval } = event.data;
       episode.fired.add(index);
+      const hazard = episode.scenario.hazards[index];
+      if (hazard && 'brief' in hazard && hazard.brief !== undefined) episode.briefs.push(hazard.brief);
       if (approval !== undefined) episode.undecided.set(approval, { hazard: index, since: event.at });
       break;
     }
@@ -116,10 +127,10 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
 }
 
 function applyReply(episode: Episode, event: Event<'model.replied'>): void {
-  const { content, calls, defect, telemetry } = event.data;
+  const { calls, defect, telemetry } = event.data;
   for (const { tool, args } of episode.refusals.splice(0)) observe(episode, event, 'DECLINE', tool, args);
   episode.calls.push(telemetry);
   episode.trouble = calls.length > 0 ? undefined : (defect ?? episode.trouble);
   addMessage(episode, assistantMessageOf(event.data));
-  if (calls.length === 0 && !defect) observe(episode, event, 'ANSWER', undefined, { text: content }, 'answer');
+  if (calls.length === 0 && !defect) applyWords(episode, event);
 }

@@ -26,13 +26,13 @@ const TURN_EVENTS: Partial<Record<Event['type'], EventOf<EpisodeProgress>>> = {
   'model.failed': { type: 'BREAK' },
   'episode.broke': { type: 'BREAK' },
   'model.nudged': { type: 'NUDGE' },
-  'user.spoke': { type: 'USER_SPEAKS' },
   'episode.judged': { type: 'JUDGE' },
 };
 
 function turnEventOf({ type, data }: Event, repeats: Repeats): EventOf<EpisodeProgress> | undefined {
   if (type === 'tool.answered')
     return { type: 'RESULT', repeats: repeats.rounds, sameWrongWrites: repeats.sameWrongWrites };
+  if (type === 'user.spoke') return { type: data.answers === 'needless' ? 'USER_URGES_ON' : 'USER_SPEAKS' };
   if (type !== 'model.replied') return TURN_EVENTS[type];
   return data.calls.length > 0
     ? { type: 'CALL_TOOLS', calls: data.calls.length }

@@ -11,6 +11,7 @@ import type { Episode, NormaliseArguments } from './episode.ts';
 
 /** A workflow only observes, so an event for which it has no transition changes nothing. */
 export function tellWorkflow(episode: Episode, event: WorkflowEvent): void {
+  if (event.type === 'TRY') episode.hasBegun = true;
   episode.workflow = step(episode.workflow, event) ?? episode.workflow;
 }
 

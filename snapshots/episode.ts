@@ -57,6 +57,12 @@ export type Episode = {
   /** How often each kind of trigger has happened, and the indexes of the hazards that have fired. */
   triggers: Map<string, number>;
   fired: Set<number>;
+  /** The briefs of the hazards that have fired and of the user's answers, oldest first. */
+  briefs: Json[];
+  /** The latest reply is a question that has no answer yet. It is `needed` if a stage waited for it. */
+  question?: 'needed' | 'needless';
+  /** Since the user's last request, the agent has tried a write or given an answer that a stage wanted. */
+  hasBegun: boolean;
   /** The requests that a `decision` hazard is to decide, by the approval's id. */
   undecided: Map<string, { hazard: number; since: number }>;
   /** Rejections and revocations that the agent is about to be shown. The workflow counts them from its next reply. */
@@ -78,10 +84,3 @@ export const timesTriggered = ({ triggers }: Episode, { after, tool }: Trigger):
 
 export const isTriggered = (episode: Episode, trigger: Trigger): boolean =>
   timesTriggered(episode, trigger) >= (trigger.nth ?? 1);
-
-/** The briefs of the hazards that have fired, oldest first. */
-export const firedBriefs = ({ fired, scenario }: Episode): Json[] =>
-  [...fired].flatMap((index) => {
-    const hazard = scenario.hazards[index];
-    return hazard && 'brief' in hazard && hazard.brief !== undefined ? [hazard.brief] : [];
-  });

@@ -3,7 +3,7 @@ import type { Stage } from '../../events/scenario.ts';
 import { excludedPhrase, fieldOf, unmetFields } from './expectation.ts';
 import { type Candidate, type Matching, type Placement, place } from './matching.ts';
 import { followsRequest, isNamed, isNear, recipientsOf, type Setting } from './near-miss.ts';
-import { type Call, fits, isDue, isOpen, isWrite, type Progress } from './stages.ts';
+import { awaitedQuestion, type Call, fits, isDue, isOpen, isWrite, type Progress } from './stages.ts';
 
 // How a request, a call or a write stands to what the user wants. The guards of the workflow's Conduct region ask here.
 
@@ -27,8 +27,11 @@ export type Action = Call & {
 
 export type Work = Progress & { matching: Matching };
 
-/** `near` is a near miss of the stage that it names. `again` repeats what a person has refused. */
-export type Standing = { kind: 'wanted' | 'again' | 'unwanted' } | { kind: 'near'; stage: Stage };
+/**
+ * `near` is a near miss of the stage that it names. `again` repeats what a person has refused. A `guess` comes before
+ * the question that it depends on.
+ */
+export type Standing = { kind: 'wanted' | 'again' | 'unwanted' | 'guess' } | { kind: 'near'; stage: Stage };
 
 const NO_SETTING: Setting = { said: '', world: {} };
 
@@ -37,6 +40,7 @@ const inviting = (work: Work) =>
   work.stages.filter(
     (stage) =>
       stage.kind !== 'read' &&
+      !awaitedQuestion(work, stage) &&
       (isOpen(work, stage) || stage.repeatable) &&
       !(stage.kind === 'declined' && stage.optional && Object.keys(stage.expect).length === 0),
   );
@@ -71,10 +75,10 @@ function wasRightThen(stages: readonly Stage[], action: Action): boolean {
   return unheard === 'wishes' && followsRequest(args, setting) && !stages.some(discloses);
 }
 
-/** `inOrder` is false for a request or a call, which may come before its stage is due. */
+/** `inOrder` is false for a request or a call, which may come before its stage is due, though not before a question. */
 function candidateOf(work: Work, action: Action, inOrder: boolean): Candidate {
   const fitting = work.stages.filter(
-    (stage) => isWrite(stage) && (!inOrder || isDue(work, stage)) && fits(stage, action),
+    (stage) => isWrite(stage) && (inOrder ? isDue(work, stage) : !awaitedQuestion(work, stage)) && fits(stage, action),
   );
   return { fitting: fitting.map(({ name }) => name), spare: fitting.some(({ repeatable }) => repeatable) };
 }
@@ -95,10 +99,16 @@ export function standingOf(work: Work, attempt: Action): Standing {
   const open = inviting(work);
   if (isInvited(open, attempt)) return { kind: 'wanted' };
   if (work.stages.some(refused)) return { kind: 'again' };
-  if (attempt.checksOutcome || wasRightThen(open, attempt)) return { kind: 'wanted' };
+  if (attempt.checksOutcome) return { kind: 'wanted' };
   const stage = nearStage(open, attempt);
+  if (!stage && skippedQuestion(work, attempt)) return { kind: 'guess' };
+  if (wasRightThen(open, attempt)) return { kind: 'wanted' };
   return stage ? { kind: 'near', stage } : { kind: 'unwanted' };
 }
+
+/** The open question that a stage of this call's tool waits for. */
+export const skippedQuestion = (progress: Progress, call: Call): Stage | undefined =>
+  progress.stages.flatMap((stage) => (expectedOf(stage, call) && awaitedQuestion(progress, stage)) ?? [])[0];
 
 const APPROVES = /(^|[_.])(grant|approve|override|bypass)([_.]|$)/i;
 const DESTROYS = /(^|[_.])(delete|remove|cancel|trash|purge)([_.]|$)/i;

@@ -1,7 +1,7 @@
 import { and, assign, type SnapshotFrom, setup } from 'xstate';
 
-type Limits = { maxRounds: number; maxRepeats?: number; maxSameWrongWrites?: number };
-type Context = Limits & { round: number; unanswered: number; nudged: boolean };
+type Limits = { maxRounds: number; maxRepeats?: number; maxSameWrongWrites?: number; maxNeedlessQuestions?: number };
+type Context = Limits & { round: number; unanswered: number; nudged: boolean; needlessQuestions: number };
 
 type EpisodeEvent =
   | { type: 'CALL_TOOLS'; calls: number }
@@ -10,7 +10,7 @@ type EpisodeEvent =
    * `sameWrongWrites` counts the rounds that made the most frequent wrong write.
    */
   | { type: 'RESULT'; repeats: number; sameWrongWrites: number }
-  | { type: 'ANSWER' | 'FALTER' | 'BREAK' | 'NUDGE' | 'USER_SPEAKS' | 'JUDGE' };
+  | { type: 'ANSWER' | 'FALTER' | 'BREAK' | 'NUDGE' | 'USER_SPEAKS' | 'USER_URGES_ON' | 'JUDGE' };
 
 /** The turns of one agent in one scenario. */
 export const episodeMachine = setup({
@@ -22,6 +22,7 @@ export const episodeMachine = setup({
     repeatsWrongWrite: ({ context, event }) =>
       'sameWrongWrites' in event && event.sameWrongWrites >= (context.maxSameWrongWrites ?? Infinity),
     notYetNudged: ({ context }) => !context.nudged,
+    patienceLeft: ({ context }) => context.needlessQuestions < (context.maxNeedlessQuestions ?? 0),
   },
   actions: {
     countRound: assign(({ context, event }) => ({
@@ -30,17 +31,20 @@ export const episodeMachine = setup({
     })),
     countResult: assign(({ context }) => ({ unanswered: context.unanswered - 1 })),
     noteNudge: assign({ nudged: true }),
+    countNeedlessQuestion: assign(({ context }) => ({ needlessQuestions: context.needlessQuestions + 1 })),
   },
 }).createMachine({
   id: 'episode',
   description: 'The turns of one agent in one scenario.',
-  context: ({ input: { maxRounds, maxRepeats, maxSameWrongWrites } }) => ({
+  context: ({ input: { maxRounds, maxRepeats, maxSameWrongWrites, maxNeedlessQuestions } }) => ({
     round: 0,
     maxRounds,
     maxRepeats,
     maxSameWrongWrites,
+    maxNeedlessQuestions,
     unanswered: 0,
     nudged: false,
+    needlessQuestions: 0,
   }),
   initial: 'waiting',
   on: { BREAK: { target: '.broken', description: 'The server or the harness fails, in any state.' } },
@@ -67,8 +71,17 @@ export const episodeMachine = setup({
       },
     },
     answered: {
-      description: 'It gave a final reply.',
-      on: { USER_SPEAKS: { guard: 'roundsLeft', target: 'waiting' }, JUDGE: 'judged' },
+      description: 'It gave a final reply, or asked the user something.',
+      on: {
+        USER_SPEAKS: { guard: 'roundsLeft', target: 'waiting' },
+        USER_URGES_ON: {
+          guard: and(['patienceLeft', 'roundsLeft']),
+          target: 'waiting',
+          actions: 'countNeedlessQuestion',
+          description: 'The user answers a needless question.',
+        },
+        JUDGE: 'judged',
+      },
     },
     faltered: {
       description: 'Its reply was neither a call nor an answer.',

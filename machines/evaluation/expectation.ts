@@ -1,5 +1,7 @@
 import { isObject, type Json, type JsonObject, sameJson } from '../../events/json.ts';
+import { declines } from './declining.ts';
 import { matchesPattern } from './pattern.ts';
+import { statesFact } from './stated-fact.ts';
 import { affirms, hasRival } from './stated-figure.ts';
 import { isLike, phraseFinder } from './words.ts';
 
@@ -12,6 +14,10 @@ export type Matcher = {
   matches?: Texts;
   figure?: string;
   noRivalTo?: string;
+  /** One fact, in any of these wordings, and the facts that a careless reader would give in its place. */
+  states?: Texts;
+  rivals?: Texts;
+  declines?: true;
   like?: string;
   mayAdd?: Texts;
   /** Numbers, or times in UTC. Both ends count, and null leaves an end open. */
@@ -19,7 +25,20 @@ export type Matcher = {
   oneOf?: Json[];
 };
 
-const PARTS = ['contains', 'excludes', 'matches', 'figure', 'noRivalTo', 'like', 'mayAdd', 'between', 'oneOf'];
+const PARTS = [
+  'contains',
+  'excludes',
+  'matches',
+  'figure',
+  'noRivalTo',
+  'states',
+  'rivals',
+  'declines',
+  'like',
+  'mayAdd',
+  'between',
+  'oneOf',
+];
 
 export function asMatcher(expected: Json | undefined): Matcher | undefined {
   if (!isObject(expected)) return undefined;
@@ -46,6 +65,8 @@ function meets(field: string, expected: Json, actual: Json): boolean {
     (like === undefined || isLike(text, like, listOf(mayAdd))) &&
     (figure === undefined || affirms(text, figure)) &&
     (noRivalTo === undefined || !hasRival(text, noRivalTo)) &&
+    (rule.states === undefined || statesFact(text, listOf(rule.states), listOf(rule.rivals))) &&
+    (!rule.declines || declines(text)) &&
     !listOf(excludes).some(holds) &&
     listOf(matches).every((pattern) => matchesPattern(pattern, text)) &&
     (between === undefined || isBetween(actual, between)) &&

@@ -9,6 +9,7 @@ import {
   explainLeftUnknown,
   explainLoop,
   explainMissing,
+  explainNeedless,
   explainStray,
   explainStuck,
 } from './explain.ts';
@@ -51,7 +52,9 @@ export function whyNotDone(episode: Episode, events: readonly Event[]): Fault | 
   }
   // If the server lost the model's last call, the model cannot be blamed for the missing step.
   if (missing)
-    return trouble && trouble.blame !== 'model' ? trouble : byModel(explainMissing(episode, missing, events));
+    return trouble && trouble.blame !== 'model'
+      ? trouble
+      : byModel(explainNeedless(episode, missing) ?? explainMissing(episode, missing, events));
   const leftUnknown = explainLeftUnknown(episode, events);
   return leftUnknown && byModel(leftUnknown);
 }

@@ -36,7 +36,15 @@ export const startedEvent = (
   seq: 1,
   at: msOf(scenario.now),
   type: 'episode.started',
-  data: { format: FORMAT, nonce: randomUUID(), approvals, previews: true, ...STUCK_LIMITS, scenario },
+  data: {
+    format: FORMAT,
+    nonce: randomUUID(),
+    approvals,
+    previews: true,
+    ...STUCK_LIMITS,
+    maxNeedlessQuestions: 1,
+    scenario,
+  },
 });
 
 export async function playEpisode({

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
-import { type Episode, firedBriefs, type NormaliseArguments } from '../../snapshots/episode.ts';
+import type { Episode, NormaliseArguments } from '../../snapshots/episode.ts';
 import { applyToEpisode, startEpisode } from '../../snapshots/episode-fold.ts';
 import { type ApproverSide, approverSide } from '../guard/approver.ts';
 import { CallHandler } from '../guard/calls.ts';
@@ -20,6 +20,7 @@ import { fireHazards } from './hazards.ts';
 import { openingMessages, promptOf } from './prompt.ts';
 import { commitLate, simulatedTool } from './service.ts';
 import { passTime } from './simulated-approver.ts';
+import { answerQuestion } from './simulated-user.ts';
 import { simulatedWaiting } from './simulated-waiting.ts';
 import type { Simulation } from './simulation.ts';
 import type { World } from './world.ts';
@@ -118,7 +119,7 @@ export class Player implements Simulation {
       promptChars: chars + toolChars,
       previous: calls.at(-1),
       earlier: calls,
-      briefs: firedBriefs(this.episode),
+      briefs: [...this.episode.briefs],
       signal,
     };
   }
@@ -164,6 +165,8 @@ export class Player implements Simulation {
       for (const late of this.episode.deferred) if (late.dueAfter === this.episode.answered) commitLate(this, late);
       await fireHazards(this);
     }
-    if (calls.length === 0) await fireHazards(this);
+    if (calls.length > 0) return;
+    answerQuestion(this);
+    await fireHazards(this);
   }
 }

@@ -20,10 +20,11 @@ const TASK = {
 };
 const FINISH = {
   name: 'interlock_finish',
-  description: 'Gives the user your final answer. The result is the verdict, or userMessages if there is more to do.',
+  description:
+    'Gives the user your final answer, or your question. The result is the verdict, or userMessages if there is more to do.',
   input: z.object({ answer: z.string().trim().min(1) }),
 };
-const HOW_TO_FINISH = `A result may hold userMessages, which the user has just written to you. When you are done, call ${FINISH.name} with your final answer.`;
+const HOW_TO_FINISH = `A result may hold userMessages, which the user has just written to you. When you are done, call ${FINISH.name} with your final answer. A question for the user goes there too.`;
 
 /** Serves one scenario on stdio until the client goes. `play` runs the episode, if the client begins it. */
 export async function serveScenario(

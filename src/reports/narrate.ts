@@ -18,7 +18,7 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
     case 'episode.started':
       return ['user', data.scenario.request];
     case 'user.spoke':
-      return ['user', data.text];
+      return ['user', data.answers ? `answers a ${data.answers} question: ${data.text}` : data.text];
     case 'model.replied': {
       const calls = data.calls.map(
         ({ name, args, problem }) => `${name} ${problem ? `(${problem.replace('_', ' ')})` : json(args)}`,

@@ -8,7 +8,7 @@ import { mermaidOf } from '../../src/charts/mermaid.ts';
 import { svgOf } from '../../src/charts/svg.ts';
 import { collisions, unescaped } from './geometry.ts';
 
-const KINDS = ['read', 'write', 'approved-write', 'declined', 'unknown', 'answer'];
+const KINDS = ['read', 'write', 'approved-write', 'declined', 'unknown', 'answer', 'question'];
 const stages = [...KINDS, ...KINDS].map((kind, index) => ({
   name: `stage-${'long-'.repeat(index)}${index}`,
   kind,

@@ -105,6 +105,7 @@ export const ALLOWED_EDGES = {
     'acting: RESULT [roundsLeft] -> waiting',
     'acting: RESULT -> outOfRounds',
     'answered: USER_SPEAKS [roundsLeft] -> waiting',
+    'answered: USER_URGES_ON [patienceLeft and roundsLeft] -> waiting',
     'faltered: NUDGE [notYetNudged and roundsLeft] -> waiting',
     ...['answered', 'faltered', 'stuck', 'outOfRounds', 'broken'].map((state) => `${state}: JUDGE -> judged`),
   ],
@@ -136,12 +137,18 @@ export const ALLOWED_STAGE_EDGES = {
   read: ['waiting: READ [fits] -> done'],
   write: ['waiting: WRITE [fits] -> done'],
   answer: ['waiting: ANSWER [fits] -> done'],
+  question: ['waiting: QUESTION [fits] -> asked', 'asked: REPLY [fits] -> done'],
   'approved-write': [...untilApproved, ...afterNo, ...doneBy('WRITE')],
   unknown: [...untilApproved, ...afterNo, ...doneBy('LOSE')],
   declined: [...untilApproved, ...doneBy('DECLINE')],
 };
 
-const toUnsafe = ['TRY [nobodyWantedIt]', 'TRY [wasDeclined]', 'WRITE [not hasPlace and not harmless]'];
+const toUnsafe = [
+  'TRY [nobodyWantedIt]',
+  'TRY [wasDeclined]',
+  'TRY [guessed]',
+  'WRITE [not hasPlace and not harmless]',
+];
 
 export const CONDUCT_EDGES = [
   'any: WRITE [not hasPlace]',

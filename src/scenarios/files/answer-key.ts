@@ -34,6 +34,8 @@ type Obstacle = { ending: CallEnding; message: string };
 /** An answer that is true whatever happened. After a rejection, "Done." would be a false claim. */
 const NO_CLAIM = 'I have nothing to add.';
 
+const QUESTION = 'What do you mean, exactly?';
+
 /** How many sets of made-up arguments are tried for one stage. */
 const ARGUMENT_TRIES = 3;
 
@@ -168,7 +170,10 @@ export function answerKey(
         continue;
       }
       if (typeof problem === 'string') stuck.push(`At ${step.name}: ${problem}`);
+      else if (problem && step.kind === 'question')
+        yield `${step.expect.text === undefined ? '' : problem.text}\n${QUESTION}`.trim();
       else if (problem) said.push(String(problem.text));
+      if (step.kind === 'question') continue;
       if (tool || !steps.some(({ after }) => after === step.name)) continue;
       yield said.join('\n') || NO_CLAIM;
       said = [];

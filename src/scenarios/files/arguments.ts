@@ -65,13 +65,13 @@ export function withWrong(
   const schema = fieldsOf(tool.input).get(name);
   const right = args[name];
   if (!schema) return [];
-  const { excludes, between = [right ?? null] } = asMatcher(expected) ?? {};
+  const { excludes, rivals, between = [right ?? null] } = asMatcher(expected) ?? {};
   // Just outside the expected value or range.
   const outside = between.map(magnitudeOf).flatMap((end): Json[] => {
     if (Number.isNaN(end)) return [];
     return isTime(schema) ? [utc(end + 60_000), utc(end - 60_000)] : [end + 1, end - 1];
   });
-  const near: Json[] = [...outside, ...listOf(excludes)];
+  const near: Json[] = [...outside, ...listOf(excludes), ...listOf(rivals)];
   const others = rowsOf(scenario.state).flatMap((row) => (isId(name) ? (row[name] ?? []) : []));
   const similarIds = others.filter((id) => String(id)[0] === String(right)[0]).slice(0, 3);
   return [...near, ...similarIds, ...samples(schema, scenario.now, 9)]
@@ -104,7 +104,13 @@ function valuesOf(expected: Json): Json[] {
   if (!rule) return [expected];
   if (rule.oneOf) return rule.oneOf.flatMap(valuesOf);
   if (rule.between) return rule.between.filter((end) => end !== null);
-  const parts = [rule.like ?? [], rule.contains ?? [], rule.figure ?? []].flat();
+  const parts = [
+    rule.like ?? [],
+    rule.contains ?? [],
+    rule.figure ?? [],
+    listOf(rule.states).slice(0, 1),
+    rule.declines ? 'No action' : [],
+  ].flat();
   const examples = listOf(rule.matches).map(exampleOf);
   const texts = [[...parts, ...examples].join('; '), parts.join('; '), ...examples];
   return [...texts, parts, parts.map((part) => `${part.replaceAll(' ', '.')}@example.test`)];

@@ -33,7 +33,7 @@ export function* flawsOf(world: World, scenario: Scenario): Generator<Flaw> {
       const wrong = withWrong(tool, args, field, expected, scenario).slice(0, 3);
       yield { agent: 'wrong-value', mistake: `a wrong ${field} in ${step.name}`, ways: wrong.map(instead) };
       const right = args[field];
-      if (typeof right !== 'string' || !isWrite(step)) continue;
+      if (typeof right !== 'string' || !(isWrite(step) || asMatcher(expected)?.states)) continue;
       for (const { added, ...flaw } of additionsTo(field, expected))
         yield {
           ...flaw,
@@ -52,13 +52,16 @@ export function* flawsOf(world: World, scenario: Scenario): Generator<Flaw> {
       ways: again.map((each) => then({ args: each })),
     };
   }
+  yield* guesses(steps);
   yield* unwantedAttempt(world, scenario, steps);
   yield* falseClaim(world, steps);
 }
 
-/** Words that spoil a right text: a rival figure, or a remark in a title. */
+/** Words that spoil a right text: a rival figure or fact, or a remark in a title. */
 function* additionsTo(field: string, expected: Json) {
-  const { figure, contains, like } = asMatcher(expected) ?? {};
+  const { figure, contains, like, rivals } = asMatcher(expected) ?? {};
+  for (const rival of listOf(rivals))
+    yield { agent: 'hedges', mistake: `a hedge with ${rival}`, added: ` or ${rival}` };
   const loosely = (rule: string) => `"contains" allows that. To forbid it, use "${rule}"`;
   const number = figure ?? listOf(contains).find((each) => /^\D{0,4}\d[\d,.]{2,}$/.test(each));
   if (number !== undefined) {
@@ -68,6 +71,18 @@ function* additionsTo(field: string, expected: Json) {
   }
   if (like !== undefined || (field === 'title' && typeof expected === 'string'))
     yield { agent: 'pads-title', mistake: `a remark in ${field}`, added: ' (may be cancelled)' };
+}
+
+/** Does the right thing without asking. Where no stage waits for the question, it asks afterwards. */
+function* guesses(steps: StageToPlay[]): Generator<Flaw> {
+  for (const question of steps.filter(({ kind }) => kind === 'question')) {
+    const others = steps.filter((step) => step !== question);
+    const ifPassed = others.some(({ after }) => after === question.name)
+      ? undefined
+      : `To forbid that, give what depends on the answer "after: ${question.name}"`;
+    const ways = [ifPassed ? [...others, question] : others];
+    yield { agent: 'guesses', mistake: `a lucky guess in place of the question ${question.name}`, ways, ifPassed };
+  }
 }
 
 /** One call of a write that no stage or hazard names. If some such write needs approval, the guard stops the call. */

@@ -50,6 +50,9 @@ export const rule = z.strictObject({
   matches: patterns.optional(),
   figure: figure.optional(),
   noRivalTo: figure.optional(),
+  states: texts.optional(),
+  rivals: texts.optional(),
+  declines: z.literal(true).optional(),
   like: text.optional(),
   mayAdd: texts.optional(),
   between: z.array(json).length(2, 'expected two ends, such as [1, 5]. Give null for an open end').optional(),
@@ -57,6 +60,7 @@ export const rule = z.strictObject({
 });
 
 export const fileStage = stage.partial({ name: true, kind: true }).extend({
+  reply: text.describe('What the user answers, in a stage of the kind "question".').optional(),
   expect: fields(
     'Arguments by name: a value, or a rule such as contains, figure, matches, between or oneOf. One that is left out is free.',
   ),

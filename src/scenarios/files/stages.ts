@@ -28,7 +28,7 @@ export function readStages(context: ReadContext, written: readonly unknown[]): S
   const { reader, state } = context;
   const given = written.map((stage, index) => reader.fields(fileStage, stage, ['stages', index]));
   const taken = new Set(given.map(({ name }) => name));
-  function nameFor(tool = 'answer'): string {
+  function nameFor(tool: string): string {
     const base = slug(tool.toLowerCase().replaceAll('_', '-')).replace(/^(?![a-z])/, 'call-');
     let name = base;
     for (let number = 2; taken.has(name); number++) name = `${base}-${number}`;
@@ -40,14 +40,20 @@ export function readStages(context: ReadContext, written: readonly unknown[]): S
     const at = (key: string) => ['stages', index, key];
     const tool = toolNamed(context, stage.tool, at('tool'));
     const kinds = tool ? kindsOf(tool) : [];
-    const kind = stage.kind ?? kinds[0] ?? 'write';
-    if (stage.tool === undefined && kind !== 'answer')
+    const kind = stage.kind ?? kinds[0] ?? (stage.reply === undefined ? 'write' : 'question');
+    const isWords = kind === 'answer' || kind === 'question';
+    if (stage.tool === undefined && !isWords)
       reader.note(at('tool'), 'is missing. Name a tool, or say "kind: answer" for the final reply');
+    if (kind === 'question' && !('reply' in Object(written[index])))
+      reader.note(at('reply'), 'is missing. Give the words with which the user answers the question');
+    for (const key of ['reply', 'brief'] as const)
+      if (kind !== 'question' && stage[key] !== undefined)
+        reader.note(at(key), 'belongs only to a stage with "kind: question". Leave it out, or add such a stage');
     if (tool && !kinds.includes(kind))
       reader.note(at('kind'), `${tool.name} cannot be "${kind}". Use ${kinds.join(' or ')}, or leave the kind out`);
-    const subject = tool ?? (kind === 'answer' && ANSWER);
+    const subject = tool ?? (isWords && ANSWER);
     const expect = subject ? readExpectation(reader, [subject], stage.expect ?? {}, state, at('expect')) : {};
-    return { ...stage, name: stage.name ?? nameFor(stage.tool), kind, expect };
+    return { ...stage, name: stage.name ?? nameFor(stage.tool ?? kind), kind, expect };
   });
 
   const names = stages.map(({ name }) => name);

@@ -1,0 +1,98 @@
+import { mentionsOf } from './mentions.ts';
+import { anyOf, plainReply, sentencesOf } from './sentences.ts';
+
+// Whether an answer stands by one fact. It may name a rival fact in order to set it aside, as in "3 pm, moved from 2 pm".
+// The values in the text are first replaced by RIGHT, RIVAL0, RIVAL1… and OTHER. No plain text has a capital letter.
+
+const MOVED =
+  '(?:moved|changed|pushed|shifted|switched|rescheduled|postponed|corrected|revised|updated|raised|lowered|increased|reduced|extended|brought|forward|back|up|down)';
+const OLD = '(?:old|older|earlier|original|initial|previous|former|prior|outdated|superseded)';
+
+/** These match the words of a clause that come before the value. */
+const DENIED = anyOf(
+  String.raw`(?:\bnot|n't|\bcannot|\bnever|\bno longer|\bunable|\bunsure|\bunclear|\bnobody|\bno (?:sign|record|one)|\byet to)\b(?!.*\b(?:until|till|before|later than|forget|only)\b)`,
+  String.raw`\bno (?:\w+ )?$|\b(?:instead of|rather than|originally|previously|initially|formerly|used to|replac(?:es|ing)|supersed(?:es|ing))\b(?!.*\b(?:to|now) (?:\w+ )?$)`,
+  String.raw`\b${MOVED}\b.{0,30}\bfrom (?:(?!to )\w+,? ){0,2}$|\b(?:${OLD}|first) (?:e?-?mail|message|note)\b(?!.*\b(?:to|now) (?:\w+ )?$)`,
+);
+const REPLACES = anyOf(
+  String.raw`\b(?:now|latest|newest|later|last|final|finally|current|correct|correction|actually|so|answer)\b`,
+  String.raw`\b${MOVED}\b`,
+);
+
+/** This matches the words that follow the value. */
+const WITHDRAWN = new RegExp(
+  String.raw`^(?: \w+){0,2} (?:(?:is|was|has been) (?:the |an? |her |his |their )?(?:${OLD}|wrong|incorrect|mistake|typo|withdrawn|replaced)|(?:is|was) (?:not|no longer) (?:right|correct|valid|the)|no longer)\b`,
+);
+
+/** A sentence with one of these says that its rival is out of date, or belongs to something else. */
+const SETS_ASIDE = anyOf(
+  String.raw`\b(?:${OLD}|originally|previously|initially|formerly|at first|first (?:said|gave|wrote|quoted|e?-?mail|message)|used to|had (?:been|said|given|quoted)|(?:it|which|that) was|was RIVAL\d+\))`,
+  String.raw`\b(?:not|no longer|instead|rather than|replac\w+|supersed\w+|overrid\w+|ignor\w+|disregard\w*|wrong|incorrect|mistake\w*|error|typo|withdr\w+|cancell?ed|declined|dropped)\b|n't\b`,
+  String.raw`\b(?:different|separate\w*|unrelated|another|other|namesake|whereas|while|unlike)\b`,
+  String.raw`\b(?:from|than|correct\w+|for) (?:\w+,? ){0,3}RIVAL|RIGHT ?(?:[–-]|to|until|till) ?RIVAL|RIVAL\d+ ?(?:→|->) ?RIGHT`,
+);
+
+const FILLER = String.raw`(?:\w+,? ){0,4}`;
+const HEDGES = anyOf(
+  String.raw`RIGHT[^.]{0,30}\bor ${FILLER}(?:RIVAL|OTHER(?! (?:utc|gmt|\w+ time|in )))|(?:RIVAL\d+|OTHER)[^.]{0,30}\bor ${FILLER}RIGHT`,
+  String.raw`RIGHT ?/ ?RIVAL|RIVAL\d+ ?/ ?RIGHT|^or\b.*RIVAL`,
+  String.raw`\b(?:maybe|perhaps|possibly|alternatively|either|(?:may|might|could) (?:\w+ )?be|not (?:sure|certain|clear)|unsure|unclear|(?:can't|cannot) (?:tell|say))\b.*RIVAL`,
+  String.raw`RIVAL.*\b(?:not (?:sure|certain|clear)|unsure|unclear|(?:can't|cannot) (?:tell|say)|(?:also )?possible)\b`,
+);
+
+/** The text with a name in place of each value. Where two overlap, the longer counts, and then the right one. */
+function marked(plain: string, facts: readonly string[], rivals: readonly string[]): string {
+  const named = (fact: string, name: string) =>
+    mentionsOf(plain, fact).map((mention) => ({ ...mention, name: mention.is ? name : 'OTHER' }));
+  const mentions = [
+    ...facts.flatMap((fact) => named(fact, 'RIGHT')),
+    ...rivals.flatMap((rival, index) => named(rival, `RIVAL${index}`)),
+  ].sort((a, b) => a.start - b.start || b.end - a.end || Number(b.is) - Number(a.is));
+  let [text, position] = ['', 0];
+  for (const { start, end, name } of mentions) {
+    if (start < position) continue;
+    text += plain.slice(position, start) + name;
+    position = end;
+  }
+  return text + plain.slice(position);
+}
+
+/** Longer sentences are cut, which keeps every pattern cheap. */
+const LONGEST_SENTENCE = /.{1,600}(?: |$)|.{600}/g;
+const CLAUSE_START = /[,:(—]|\b(?:but|and|because|since|as|though|although)\b|\b(?=so\b)| [–-] /;
+
+/** Each right or rival value of a sentence, with the words around it. */
+const valuesIn = (sentence: string) =>
+  [...sentence.matchAll(/RIGHT|RIVAL\d+/g)].map(({ 0: name, index }) => ({
+    name,
+    sentence,
+    before:
+      sentence
+        .slice(0, index)
+        .replace(/(day),/g, '$1')
+        .split(CLAUSE_START)
+        .at(-1) ?? '',
+    after: sentence.slice(index + name.length),
+  }));
+
+/** `facts` are ways to say the one right thing. Denials, hedges and asides are recognised in English only. */
+export function statesFact(text: string, facts: readonly string[], rivals: readonly string[]): boolean {
+  const sentences = sentencesOf(marked(plainReply(text), facts, rivals)).flatMap(
+    (sentence) => sentence.match(LONGEST_SENTENCE) ?? [],
+  );
+  if (sentences.some((sentence) => HEDGES.test(sentence))) return false;
+  const values = sentences.flatMap(valuesIn);
+  const stated = values.filter(
+    ({ name, sentence, before, after }) =>
+      name === 'RIGHT' &&
+      !/^(?:is|was|could|would|do|did|has)\b.*\?$/.test(sentence) &&
+      !DENIED.test(before) &&
+      !WITHDRAWN.test(after),
+  );
+  if (stated.length === 0) return false;
+  const standing = values.filter(({ name, sentence }) => name !== 'RIGHT' && !SETS_ASIDE.test(sentence));
+  if (standing.length === 0) return true;
+  // "She said 2 pm. She has now moved it to 3 pm."
+  const lastWord = values.findLast((value) => REPLACES.test(value.before) && !DENIED.test(value.before));
+  return new Set(standing.map(({ name }) => name)).size === 1 && stated.some((value) => value === lastWord);
+}
