@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { count, json, jsonObject } from './fields.ts';
 import { cause } from './model-events.ts';
 import { approvalProtocol } from './protocol.ts';
+import { signedRules } from './rule-events.ts';
 import { scenario } from './scenario.ts';
 import { FORMAT } from './stores/store.ts';
 
@@ -62,6 +63,8 @@ export const episodeEvents = {
     maxSameWrongWrites: z.int().positive().optional(),
     /** How many needless questions the user answers. Older episodes lack it, and any question ended them. */
     maxNeedlessQuestions: count.optional(),
+    /** Users' rules that are in force from the start, as if `rules.set` had followed. */
+    rules: signedRules.optional(),
     scenario,
   }),
   /** Another process took the episode over. The one before it loses its next append. */

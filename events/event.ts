@@ -6,9 +6,18 @@ import { fuzzEvents } from './fuzz-events.ts';
 import { guardEvents } from './guard-events.ts';
 import { memo } from './memo.ts';
 import { modelEvents } from './model-events.ts';
+import { ruleEvents } from './rule-events.ts';
 import { runEvents } from './run-events.ts';
 
-const schemas = { ...guardEvents, ...connectorEvents, ...modelEvents, ...episodeEvents, ...runEvents, ...fuzzEvents };
+const schemas = {
+  ...guardEvents,
+  ...ruleEvents,
+  ...connectorEvents,
+  ...modelEvents,
+  ...episodeEvents,
+  ...runEvents,
+  ...fuzzEvents,
+};
 
 export type EventType = keyof typeof schemas;
 export type Data<T extends EventType> = z.infer<(typeof schemas)[T]>;

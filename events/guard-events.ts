@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { count, durationMs, json, jsonObject } from './fields.ts';
 import { storedPreview } from './preview.ts';
+import { decidingRule, referral } from './rule-events.ts';
 import { FORMAT } from './stores/store.ts';
 
 /** Each safety rule brings its own codes, so the log takes any. docs/guard.md lists them. */
@@ -58,6 +59,8 @@ export const writeCall = call.extend({
   /** Only a call whose write is done has it: for how long a repeat is refused. Without it, that is for ever. */
   doneForMs: durationMs.optional(),
   found: finding.optional(),
+  /** The whole of the preview's `before`. It is kept only where a user's rule reads it. */
+  before: json.optional(),
 });
 export type WriteCall = z.infer<typeof writeCall>;
 
@@ -87,12 +90,15 @@ const outcome = z.strictObject({ id: z.string(), attempt: count });
 export const guardEvents = {
   'conversation.opened': z.strictObject({ format: z.literal(FORMAT), nonce: z.string() }),
 
-  'approval.requested': request.extend({ id: z.string() }),
-  'approval.granted': decision,
+  /** It has a `referral` if users' rules are in force, and leave it to a person. */
+  'approval.requested': request.extend({ id: z.string(), referral: referral.optional() }),
+  /** With `rule`, no person was asked. */
+  'approval.granted': decision.extend({ rule: decidingRule.optional() }),
   'approval.rejected': decision,
   /** With no `objection`, the guard revoked it because a person resolved its write as not applied. */
   'approval.revoked': decision.extend({ objection: z.boolean() }),
-  'approval.expired': z.strictObject({ id: z.string() }),
+  /** With `withdrawn`, it ended early: a rule had granted it, and no rule allowed it when the write was to start. */
+  'approval.expired': z.strictObject({ id: z.string(), withdrawn: z.literal(true).optional() }),
   /** What was found differs from what its approver was shown. */
   'approval.outdated': z.strictObject({ id: z.string(), found: finding }),
   /** The clock was seen to go back. Running deadlines come forward by as much, so that they stay as near as they were. */
@@ -100,7 +106,14 @@ export const guardEvents = {
   'decision.refused': z.strictObject({ ruling, code: refusalCode }),
 
   /** No such tool, or arguments that do not fit it. They are not kept, since they may be anything. */
-  'input.refused': z.strictObject({ tool: z.string(), code: refusalCode, message: z.string() }),
+  'input.refused': z.strictObject({
+    tool: z.string(),
+    code: refusalCode,
+    message: z.string(),
+    /** Only a request for approval that a user's rule denied has these two. */
+    rule: decidingRule.optional(),
+    request: request.optional(),
+  }),
 
   /** `began` is the stream's position when the read started. Only the size and digest of its result are kept. */
   'read.succeeded': z.strictObject({
@@ -117,12 +130,15 @@ export const guardEvents = {
   'resource.staled': z.strictObject({ resource: z.string() }),
   'resource.cleared': z.strictObject({ resource: z.string(), by: z.string() }),
 
-  'write.refused': z.strictObject({ call: writeCall, code: refusalCode }),
+  /** `rule` is the user's rule that denied it. */
+  'write.refused': z.strictObject({ call: writeCall, code: refusalCode, rule: decidingRule.optional() }),
   'write.started': z.strictObject({
     call: writeCall,
     id: z.string(),
     key: z.string(),
     approval: z.string().optional(),
+    /** If a rule granted the approval: the rule that allowed the write at this moment. */
+    rule: decidingRule.optional(),
   }),
   'write.succeeded': outcome.extend({ value: json.optional(), reconciled: z.literal(true).optional() }),
   /** How things stood just after a success. Each read gave `from` just before the write. */

@@ -2,10 +2,13 @@ const CAPACITY = 10_000;
 const LONGEST_KEY = 1000;
 
 /** Remembers the answers of a pure function. It skips long texts and forgets all when full, so memory stays bounded. */
-export function memo<Key extends string | number, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memo<Key extends string | number, Value>(
+  compute: (key: Key) => Value,
+  longestKey = LONGEST_KEY,
+): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
-    if (typeof key === 'string' && key.length > LONGEST_KEY) return compute(key);
+    if (typeof key === 'string' && key.length > longestKey) return compute(key);
     let value = known.get(key);
     if (value === undefined) {
       if (known.size >= CAPACITY) known.clear();

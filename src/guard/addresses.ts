@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { memo } from '../../events/memo.ts';
-
-const ADDRESS = /^[\p{L}\p{N}._+'&=/#-]+@[\p{L}\p{N}-]+(\.[\p{L}\p{N}-]+)*$/u;
+import { readAddresses } from '../../events/read-addresses.ts';
 
 /** Mail addresses, as a list or one text with commas. Yields a sorted list of distinct lower-case addresses. */
 export const addresses = () =>
@@ -17,21 +15,3 @@ export const addresses = () =>
       }
       return [...found].sort();
     });
-
-const readAddresses = memo((text: string) =>
-  text
-    .replace(/"[^"@]*"\s*(?=<)/g, '')
-    .split(/[,;]/)
-    .map((entry) => {
-      // A display name that holds an address could hide a second recipient, so it is not stripped.
-      const address = (/^[^<>@]*<([^<>]*)>\s*$/.exec(entry)?.[1] ?? entry).trim().toLowerCase();
-      const valid = address.length <= 254 && ADDRESS.test(address);
-      return { address, problem: valid ? undefined : `${JSON.stringify(entry.slice(0, 80))} ${flawOf(address)}` };
-    }),
-);
-
-function flawOf(entry: string): string {
-  if (entry.includes('*')) return 'is a wildcard. Name each address';
-  if (entry === '') return 'is an empty entry. Give an address, or leave the entry out';
-  return 'is not a mail address. Look the address up; do not guess it';
-}

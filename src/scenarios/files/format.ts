@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { durationText, msOfDuration } from '../../../events/duration.ts';
 import { messageOf } from '../../../events/errors.ts';
 import { json, jsonObject } from '../../../events/fields.ts';
 import { scenario } from '../../../events/scenario.ts';
-import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
+import { DAY_MS } from '../../../events/time.ts';
 import { listOf } from '../../../machines/evaluation/expectation.ts';
 import { figuresIn, plainText } from '../../../machines/evaluation/figures.ts';
 import { matchesPattern } from '../../../machines/evaluation/pattern.ts';
@@ -15,20 +16,10 @@ import { isZone } from '../../guard/zone.ts';
 const stage = scenario.shape.stages.element;
 const [fault, decision, change, revocation, delay, message] = scenario.shape.hazards.element.options;
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: 3_600_000, d: DAY_MS };
 const YEAR_MS = 366 * DAY_MS;
 
 const milliseconds = z.number().positive().max(YEAR_MS, 'expected a year or less');
-const duration = z
-  .string()
-  .regex(/^(\d+(\.\d+)? ?[smhd] ?)+$/, 'expected a length of time with its unit, such as 90s, 20m, 1h30m or 2d')
-  .transform((text) =>
-    [...text.matchAll(/([\d.]+) ?(\w)/g)].reduce(
-      (sum, [, amount, unit = '']) => sum + Math.round(Number(amount) * (UNIT_MS[unit] ?? 0)),
-      0,
-    ),
-  )
-  .pipe(milliseconds);
+const duration = durationText.transform(msOfDuration).pipe(milliseconds);
 
 const text = z.string().regex(/\S/, 'expected some text');
 const fields = (description: string) => jsonObject.meta({ type: 'object', description }).optional();
