@@ -11,7 +11,7 @@ import { type Ledger, openLedger, record } from './ledger.ts';
 import { byName, offeredTools } from './offered-tools.ts';
 import type { GuardSettings } from './settings.ts';
 import type { Tool } from './tool.ts';
-import { anyFunction, isFunction, toolOptions } from './tool-options.ts';
+import { isFunction, toolOptions } from './tool-options.ts';
 import { type Toolbox, toolboxOf } from './toolbox.ts';
 import { waitByPolling } from './waiting.ts';
 
@@ -47,8 +47,6 @@ export const DEFAULTS: GuardSettings = {
 
 /** Most clients give up on a call after a minute. */
 export const DEFAULT_WAIT_MS = 45_000;
-
-export { anyFunction };
 
 const timeoutMs = z
   .number()

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
-import { anyFunction, guardOptions } from '../guard/guard.ts';
+import { guardOptions } from '../guard/guard.ts';
+import { anyFunction } from '../guard/tool-options.ts';
 import { promptOf } from './prompt.ts';
 import type { World } from './world.ts';
 

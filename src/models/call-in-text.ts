@@ -1,6 +1,7 @@
+import { parseJson } from '../../events/json.ts';
 import type { ChatSoFar } from './calls.ts';
 import { jsonEnd } from './json-in-text.ts';
-import { fieldsOf, parseJson } from './untrusted.ts';
+import { fieldsOf } from './untrusted.ts';
 
 /** How the chat templates of open models begin a call. */
 const OPENING =

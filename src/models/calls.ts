@@ -1,8 +1,8 @@
 import type { Turn } from '../../events/chat.ts';
-import { canonical, isObject, type JsonObject, LIMITS } from '../../events/json.ts';
+import { canonical, isObject, type JsonObject, LIMITS, parseJson } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
-import { fieldsOf, oneLine, parseJson, textOf } from './untrusted.ts';
+import { fieldsOf, oneLine, textOf } from './untrusted.ts';
 
 export type ChatSoFar = Pick<Turn, 'messages' | 'tools'> & { callsAsText?: boolean };
 /** How a reply ended: the server's finish reason, and whether it used every token that it was allowed. */

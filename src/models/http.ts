@@ -1,6 +1,7 @@
 import { request } from 'undici';
+import { parseJson } from '../../events/json.ts';
 import { dispatcherFor } from './proxy.ts';
-import { oneLine, parseJson, textOf } from './untrusted.ts';
+import { oneLine, textOf } from './untrusted.ts';
 
 export type HttpAnswer = { status: number; text: string; body: unknown; retryAfterMs: number | undefined };
 /** No complete answer came. `detail` is the system's code, such as ECONNREFUSED, or the limit that was passed. */

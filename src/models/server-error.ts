@@ -1,5 +1,6 @@
+import { parseJson } from '../../events/json.ts';
 import { type HttpAnswer, hideKey } from './http.ts';
-import { countOf, fieldsOf, itemsOf, oneLine, parseJson, textOf } from './untrusted.ts';
+import { countOf, fieldsOf, itemsOf, oneLine, textOf } from './untrusted.ts';
 
 export type ServerFault = {
   /** The status inside the body, if there is one. Some servers send errors with HTTP 200. */

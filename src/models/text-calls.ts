@@ -1,11 +1,12 @@
 // Calls as text, for a server that parses none. The tags are those that most open models were trained on.
 
 import type { ToolSpec, WireCall } from '../../events/chat.ts';
+import { parseJson } from '../../events/json.ts';
 import { holdsJsonCall } from './call-in-text.ts';
 import { MAX_CALLS } from './calls.ts';
 import type { SentMessage } from './codecs/codec.ts';
 import { jsonEnd } from './json-in-text.ts';
-import { fieldsOf, parseJson, textOf } from './untrusted.ts';
+import { fieldsOf, textOf } from './untrusted.ts';
 
 /**
  * The transcript with only system, user and assistant text, which every chat template can show. The tools join the one

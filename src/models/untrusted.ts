@@ -10,15 +10,6 @@ export const countOf = (value: unknown): number | null =>
 /** An object of a server's whose fields are named as in `Shape`, and may hold anything. */
 export type Unchecked<Shape> = { [Field in keyof Shape]?: unknown };
 
-/** The value of a JSON text, or undefined. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Text on one line, with no control codes, cut to about `limit` characters. */
 export function oneLine(text: string, limit = 200): string {
   const line = text

@@ -1,10 +1,11 @@
 import type { Message, Responder } from '../../../events/chat.ts';
 import { messageOf } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
+import { parseJson } from '../../../events/json.ts';
 import { clip } from '../../../events/text.ts';
 import type { Episode } from '../../../snapshots/episode.ts';
 import { localTime, weekday } from '../../domains/local-time.ts';
-import { fieldsOf, oneLine, parseJson, textOf } from '../../models/untrusted.ts';
+import { fieldsOf, oneLine, textOf } from '../../models/untrusted.ts';
 import { speaksToUser } from './check.ts';
 import { describeWrite } from './log/describe-write.ts';
 import { Facts } from './log/facts.ts';

@@ -12,9 +12,9 @@ import {
   type Server,
 } from '@modelcontextprotocol/server';
 import { timingSafeEqual } from 'hono/utils/buffer';
+import { parseJson } from '../../../events/json.ts';
 import { MAX_MESSAGE_BYTES, markMessage } from '../../connectors/exact-messages.ts';
 import { type Hide, hiderOf } from '../../connectors/mcp/secrets.ts';
-import { parseJson } from '../../models/untrusted.ts';
 
 export const LOOPBACK = '127.0.0.1';
 

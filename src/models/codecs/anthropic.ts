@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import type { WireCall } from '../../../events/chat.ts';
-import { isObject, tooDeep } from '../../../events/json.ts';
-import { countOf, fieldsOf, itemsOf, parseJson, textOf, type Unchecked } from '../untrusted.ts';
+import { isObject, parseJson, tooDeep } from '../../../events/json.ts';
+import { countOf, fieldsOf, itemsOf, textOf, type Unchecked } from '../untrusted.ts';
 import { type Codec, type Ending, endingOf, type SentMessage, type SentReply } from './codec.ts';
 
 type Block = Anthropic.ContentBlockParam;

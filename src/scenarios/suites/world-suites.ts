@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { anyFunction } from '../../guard/guard.ts';
+import { anyFunction } from '../../guard/tool-options.ts';
 import type { Family } from '../../harness/family.ts';
 import type { World } from '../../harness/world.ts';
 import { generatedById } from './batch.ts';

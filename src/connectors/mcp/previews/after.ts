@@ -1,7 +1,6 @@
-import { isObject, type Json, type JsonObject } from '../../../../events/json.ts';
+import { isObject, type Json, type JsonObject, parseJson } from '../../../../events/json.ts';
 import type { Pairing } from '../../config-schema.ts';
 import { isIdentifying, showsFile, wordSet, wordsOf } from './names.ts';
-import { jsonIn } from './reply.ts';
 
 const DELETING_VERBS = wordSet('delete remove');
 
@@ -15,7 +14,7 @@ export function sidesOf(
   pairing: Pairing,
   shown: string | null,
 ): { before: Json; after?: Json } {
-  const json = shown === null || showsFile(pairing) ? undefined : jsonIn(shown);
+  const json = shown === null || showsFile(pairing) ? undefined : parseJson(shown);
   const record = isObject(json) ? json : undefined;
   const before = record ?? shown;
   const changed = Object.entries(args).filter(([field]) => !Object.values(pairing.args).includes(field));

@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { isObject, type Json, type JsonObject } from '../../../../events/json.ts';
+import { isObject, type Json, type JsonObject, parseJson } from '../../../../events/json.ts';
 import { plainSpelling } from './names.ts';
 
 /** What a read showed, without what changes merely because it was read. */
@@ -45,7 +45,7 @@ function sectionsIn(text: string, names: Json[]): [name: string, section: string
 
 /** The named records in a reply that is JSON, such as the entities of a graph. */
 function recordsIn(reply: Reply): [name: string, thing: unknown][] {
-  const whole = jsonIn(textOf(reply)) ?? reply.structuredContent;
+  const whole = parseJson(textOf(reply)) ?? reply.structuredContent;
   const items = Array.isArray(whole)
     ? whole
     : Object.values(isObject(whole) ? whole : {})
@@ -58,14 +58,6 @@ function recordsIn(reply: Reply): [name: string, thing: unknown][] {
         (field): [string, unknown] => [plainSpelling(String(item[field])), item],
       ),
     );
-}
-
-export function jsonIn(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function textOf({ content, structuredContent }: Reply): string {
