@@ -57,6 +57,8 @@ export const episodeEvents = {
     approvals: approvalProtocol,
     /** Older episodes lack it. Their guard took no previews, and a write stayed done for ever. */
     previews: z.literal(true).optional(),
+    /** Older episodes lack it. The errors of their simulated services also advised the agent what to do. */
+    plainErrors: z.literal(true).optional(),
     /** The episode is stuck after this many rounds of repeats in a row. Older episodes lack it, and were never stuck. */
     maxRepeats: z.int().positive().optional(),
     /** It is also stuck once this many rounds have made the same wrong write. Older episodes lack it, and went on. */

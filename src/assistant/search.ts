@@ -1,6 +1,4 @@
 import { memoOf } from '../../events/memo.ts';
-import { msOf } from '../../events/time.ts';
-import type { Mail } from './state.ts';
 
 /** Words that people put around a query, and that say nothing of the message. */
 const FILLER = new Set(
@@ -15,24 +13,22 @@ const plain = (text: string): string =>
     .replace(/(?<=\S)@[\p{L}\p{N}.-]+|['’]s(?!\p{L})|['’\p{M}]/gu, '')
     .replace(/[^\p{L}\p{N}]+/gu, ' ');
 
-const textOf = memoOf(({ name, from, subject, body }: Mail) => plain(`${name} ${from} ${subject} ${body}`));
-
 /**
- * The messages that have a word beginning with each word of the query, newest first.
- * If there are none, those that have some of the words: one word too many should not hide a message.
+ * Gives a search over entries of one sort. It finds those that have a word beginning with each word of the query.
+ * If there are none, it finds those that have some of the words: one word too many should not hide an entry.
  */
-export function search(mailbox: readonly Mail[], query: string): { found: Mail[]; partial: boolean } {
-  const words = [...new Set(plain(query.slice(0, 300)).split(' '))].filter((word) => word !== '');
-  const keywords = words.filter((word) => !FILLER.has(word)).map((word) => ` ${word}`);
-  const having = (count: number) =>
-    mailbox.filter((mail) => {
-      const text = textOf(mail);
-      return keywords.filter((word) => text.includes(word)).length >= count;
-    });
-  const whole = having(keywords.length);
-  const found = (whole.length > 0 ? whole : having(1))
-    .map((mail) => ({ mail, ms: msOf(mail.date) }))
-    .sort((a, b) => b.ms - a.ms)
-    .map(({ mail }) => mail);
-  return { found, partial: found.length > whole.length };
+export function searchIn<Entry extends object>(wordsOf: (entry: Entry) => string) {
+  const textOf = memoOf((entry: Entry) => plain(wordsOf(entry)));
+  return (entries: readonly Entry[], query: string): { found: Entry[]; partial: boolean } => {
+    const words = [...new Set(plain(query.slice(0, 300)).split(' '))].filter((word) => word !== '');
+    const keywords = words.filter((word) => !FILLER.has(word)).map((word) => ` ${word}`);
+    const having = (count: number) =>
+      entries.filter((entry) => {
+        const text = textOf(entry);
+        return keywords.filter((word) => text.includes(word)).length >= count;
+      });
+    const whole = having(keywords.length);
+    const found = whole.length > 0 ? whole : having(1);
+    return { found, partial: found.length > whole.length };
+  };
 }

@@ -1,9 +1,12 @@
 import { isDraft, original } from 'immer';
 import { z } from 'zod';
 import { isObject } from '../../events/json.ts';
-import { endsAfterStart, eventFields } from '../domains/calendar.ts';
+import { fullEventFields, hasValidTimes, RESPONSES } from '../domains/calendar-full.ts';
+import { endsAfterStart } from '../domains/calendar.ts';
 import { text } from '../domains/define.ts';
-import { outgoingMail } from '../domains/mail.ts';
+import { fullOutgoingMail } from '../domains/mail-full.ts';
+import { isDate, WEEKDAYS } from '../domains/time.ts';
+import { isZone } from '../guard/zone.ts';
 import { newSchedule } from '../domains/schedules.ts';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
@@ -23,6 +26,12 @@ export const message = z.strictObject({
   date: instant(),
   subject: z.string().default(''),
   body: z.string().default(''),
+  /** Left out, the message is to the owner alone. */
+  to: addresses().optional(),
+  /** Any name that the messages of one thread share. */
+  thread: text.optional(),
+  /** Left out, the message is in the Inbox. */
+  folder: text.optional(),
 });
 
 /** `from: Maya Chen <maya@example.test>` gives the sender's name too. */
@@ -32,9 +41,42 @@ export const withSender = <Schema extends z.ZodType>(schema: Schema) =>
     return name ? { name, ...mail } : mail;
   }, schema);
 
+const timezone = z.string().refine(isZone, 'expected a zone name, like Europe/Berlin or UTC');
+
 export const event = z
-  .strictObject({ id, ...eventFields, attendees: addresses().default([]), cancelled: z.boolean().optional() })
-  .check(endsAfterStart);
+  .strictObject({
+    id,
+    ...fullEventFields,
+    attendees: addresses().default([]),
+    cancelled: z.boolean().optional(),
+    /** Someone other than the owner makes the event an invitation. */
+    organizer: address.optional(),
+    response: z.enum(RESPONSES).optional(),
+    /** The event leaves its time open, as a birthday does. */
+    free: z.boolean().optional(),
+    /** The occurrences of a series that were cancelled or changed, each by the date that the rule gives it. */
+    except: z.array(z.iso.date()).optional(),
+    /** The id of the series of which this is a changed occurrence. */
+    series: z.string().optional(),
+  })
+  .check(hasValidTimes);
+
+const clock = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'expected a time of day, like 09:00');
+
+const contact = z.strictObject({
+  name: text,
+  address,
+  nicknames: z.array(text).optional(),
+  role: text.optional(),
+  /** What the person shares of their calendar. `hours` are in their own `timezone`. */
+  availability: z
+    .strictObject({
+      timezone,
+      hours: z.strictObject({ start: clock, end: clock, days: z.array(z.enum(WEEKDAYS)).optional() }).optional(),
+      busy: z.array(z.strictObject({ start: instant(), end: instant() }).check(endsAfterStart)).default([]),
+    })
+    .optional(),
+});
 
 /** A list that may be left out, and whose entries get an id if they have none. */
 function listOf<Entry extends { id?: string }, Input>(prefix: string, entry: z.ZodType<Entry, Input>) {
@@ -59,18 +101,35 @@ function listOf<Entry extends { id?: string }, Input>(prefix: string, entry: z.Z
     .prefault([]);
 }
 
-export const assistantState = z.strictObject({
+const fields = z.strictObject({
+  /** Decides which tools are offered. Left out, it is `office` if the state holds what only those tools show. */
+  setting: z.enum(['basic', 'office']).optional(),
   /** The user's own address. */
   owner: address.default('me@example.test'),
   mail: listOf('m', withSender(message)),
-  drafts: listOf('d', outgoingMail.extend({ id })),
-  sent: listOf('s', outgoingMail.extend({ id, date: instant() })),
+  drafts: listOf('d', fullOutgoingMail.extend({ id })),
+  sent: listOf('s', fullOutgoingMail.extend({ id, date: instant(), thread: text.optional() })),
   calendar: listOf('e', event),
   proposals: listOf('p', event),
   schedules: listOf('r', newSchedule.extend({ id })),
+  /** Folders beside Inbox, Sent, Archive, Trash and those that hold a message. */
+  folders: z.array(text).optional(),
+  contacts: z.array(contact).optional(),
 });
 
-export type AssistantState = z.output<typeof assistantState>;
+export const assistantState = fields.overwrite((state) =>
+  !state.setting && needsOffice(state) ? { ...state, setting: 'office' as const } : state,
+);
+
+const needsOffice = ({ folders, contacts, mail, sent, calendar }: AssistantState): boolean =>
+  Boolean(folders ?? contacts) ||
+  mail.some((each) => each.thread ?? each.folder) ||
+  sent.some((each) => each.thread) ||
+  calendar.some((each) => each.repeat ?? each.organizer ?? each.location ?? each.notes ?? isDate(each.start));
+
+export type AssistantState = z.output<typeof fields>;
+export type Contact = z.output<typeof contact>;
+export type SentMail = AssistantState['sent'][number];
 export type Mail = AssistantState['mail'][number];
 export type CalendarEvent = AssistantState['calendar'][number];
 

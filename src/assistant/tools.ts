@@ -1,9 +1,10 @@
 import { isRead, needsApproval } from '../guard/tool.ts';
-import { calendarTools } from './calendar.ts';
+import { calendarTools } from './calendar/tools.ts';
+import { contactTools } from './contacts.ts';
 import { mailTools } from './mail.ts';
 import { scheduleTools } from './schedules.ts';
 
-export const tools = [...mailTools, ...calendarTools, ...scheduleTools];
+export const tools = [...mailTools, ...calendarTools, ...contactTools, ...scheduleTools];
 
 const named = (name?: string) => tools.filter((tool) => tool.name === name);
 

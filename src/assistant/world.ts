@@ -1,8 +1,9 @@
 import { defineWorld } from '../harness/world.ts';
 import { agents } from './agents/agents.ts';
-import { calendarChanges } from './calendar.ts';
+import { calendarChanges } from './calendar/changes.ts';
 import { mailChanges } from './mail.ts';
 import { restoreBriefs } from './old-scenarios.ts';
+import { offer } from './settings.ts';
 import { simpler } from './simpler.ts';
 import { type AssistantState, assistantState } from './state.ts';
 import { suites } from './suites.ts';
@@ -30,6 +31,7 @@ export const assistant = defineWorld<AssistantState>({
     'Calling a tool that needs approval asks the user for it. If the approval is pending, repeat the same call to wait for the decision. Other arguments need a new approval.',
   ),
   tools,
+  offer,
   drafts: { mail_draft: ['mail_send'], calendar_propose: ['calendar_create', 'calendar_update'] },
   others: [...mailChanges, ...calendarChanges],
   simpler,

@@ -59,5 +59,5 @@ export async function gradingOf(
   if (first?.type !== 'episode.started') return undefined;
   const world = await loadWorld(options);
   const { scenario } = first.data;
-  return world.name === scenario.world ? gradedBy(world, scenario.state) : undefined;
+  return world.name === scenario.world ? gradedBy(world, scenario) : undefined;
 }

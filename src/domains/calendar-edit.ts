@@ -4,7 +4,8 @@ import { type Interval, sameInterval } from './time.ts';
 
 // What a calendar write does to an event. The simulation and CalDAV both follow this, in the preview and in the write.
 
-export type EventDetails = Interval & { title: string; attendees: string[] };
+export type EventDetails = Interval & {
+ title: string; attendees: string[]; location?: string; notes?: string; repeat?: string };
 type KnownEvent = EventDetails & { id: string };
 
 export type CalendarWrite =
@@ -28,7 +29,8 @@ const addressList = addresses();
 
 /**
  * The event as an update leaves it. What the model could not have sent back stays: the end of a shortened title, the
- * attendees that `calendar_list` left out, and those whose address no call can spell.
+ * attendees that `calendar_list` left out, and those whose address no call can spell. So does an optional field that
+ * the call leaves out.
  */
 export function afterUpdate(found: EventDetails, wanted: EventDetails): EventDetails {
   const kept = attendeesOnlyIn(found, wanted).filter(
@@ -40,8 +42,25 @@ export function afterUpdate(found: EventDetails, wanted: EventDetails): EventDet
     end: wanted.end,
     start: wanted.start,
     title: sameTitle(found, wanted) ? found.title : wanted.title,
+    ...optionalDetails({
+      location: textAfter(found.location, wanted.location),
+      notes: textAfter(found.notes, wanted.notes),
+      repeat: wanted.repeat ?? found.repeat,
+    }),
   };
 }
+
+/** `calendar_list` shows this many characters of a location or of notes. */
+export const NOTES_LIMIT = 400;
+
+const textAfter = (found = '', wanted = found) => (wanted === clip(found, NOTES_LIMIT) ? found : wanted);
+
+/** Those of the optional fields that hold something. */
+export const optionalDetails = ({ location, notes, repeat }: Partial<EventDetails>) => ({
+  ...(location && { location }),
+  ...(notes && { notes }),
+  ...(repeat && { repeat }),
+});
 
 /** The part of an update's result that tells the model who stayed although the call did not name them. */
 export const keptNote = (kept: string[]): { keptAttendees?: string[] } =>

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Preview } from '../guard/tool.ts';
 import { clip } from './bounds.ts';
-import { afterUpdate, type CalendarWrite, type EventDetails } from './calendar-edit.ts';
+import { afterUpdate, type CalendarWrite, type EventDetails, optionalDetails } from './calendar-edit.ts';
 import { localInterval } from './time.ts';
 
 type Circumstances = {
@@ -26,7 +26,7 @@ export function calendarPreview(
 ): Preview {
   const after = action === 'create' ? wanted : action === 'update' && found ? afterUpdate(found, wanted) : undefined;
   const record = (event?: EventDetails) =>
-    event ? { title: event.title, ...localInterval(event, zone), attendees: [...event.attendees], ...details } : null;
+    event ? { title: event.title, ...localInterval(event, zone), attendees: [...event.attendees], ...optionalDetails(event), ...details } : null;
   const attendees = new Set([found, after].flatMap((event) => event?.attendees ?? []));
   return {
     title: `${VERBS[action]} "${clip((found ?? wanted).title)}"`,

@@ -6,7 +6,7 @@ import type { Target } from '../guard/tool.ts';
 import { define, text } from './define.ts';
 import type { Interval } from './time.ts';
 
-const calendar = ({ start, end }: Interval): Target => ({ resource: 'calendar', range: [start, end] });
+export const calendar = ({ start, end }: Interval): Target => ({ resource: 'calendar', range: [start, end] });
 
 /** Checks that `end` is after `start`. An invalid instant passes here, since its own field has reported it. */
 export const endsAfterStart = z.refine<Interval>(({ start, end }) => !(msOf(end) <= msOf(start)), {

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { addresses } from '../guard/addresses.ts';
-import type { Preview, Target } from '../guard/tool.ts';
-import { clip } from './bounds.ts';
+import type { Target } from '../guard/tool.ts';
 import { define, text } from './define.ts';
 
 export const mailbox = (): Target => ({ resource: 'mail' });
@@ -39,11 +38,4 @@ export const mailSend = define({
   description: 'Send mail. Needs approval.',
   input: outgoingMail,
   writes: mailbox,
-});
-
-export const mailPreview = (mail: z.output<typeof outgoingMail>): Preview => ({
-  title: `Send "${clip(mail.subject)}"`,
-  before: null,
-  after: mail,
-  notifies: mail.to,
 });

@@ -16,7 +16,11 @@ export const overlaps = (a: Interval, b: Interval): boolean =>
 export const sameInterval = (a: Interval, b: Interval): boolean =>
   msOf(a.start) === msOf(b.start) && msOf(a.end) === msOf(b.end);
 
+/** An all-day event has dates for its `start` and `end`, such as `2027-03-09`. Its `end` is its last day. */
+export const isDate = (time: string): boolean => time.length === 10;
+
 export function localInterval({ start, end }: Interval, zone: string) {
+  if (isDate(start)) return { day: weekday(msOf(start), 'UTC'), start, end };
   const ms = msOf(start);
   return { day: weekday(ms, zone), start: localTime(ms, zone), end: localTime(msOf(end), zone) };
 }

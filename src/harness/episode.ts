@@ -41,6 +41,7 @@ export const startedEvent = (
     nonce: randomUUID(),
     approvals,
     previews: true,
+    plainErrors: true,
     ...STUCK_LIMITS,
     maxNeedlessQuestions: 1,
     scenario,

@@ -4,6 +4,7 @@ import { type Data, type Event, type Fact, placed } from '../../events/event.ts'
 import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { ToolCall } from '../../events/model-events.ts';
+import type { Scenario } from '../../events/scenario.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
 import type { Episode, NormaliseArguments } from '../../snapshots/episode.ts';
 import { applyToEpisode, startEpisode } from '../../snapshots/episode-fold.ts';
@@ -23,7 +24,7 @@ import { passTime } from './simulated-approver.ts';
 import { answerQuestion } from './simulated-user.ts';
 import { simulatedWaiting } from './simulated-waiting.ts';
 import type { Simulation } from './simulation.ts';
-import type { World } from './world.ts';
+import { type World, worldIn } from './world.ts';
 
 /** Every call takes a second, so that no two writes share a time. How long the model really took plays no part. */
 const CALL_MS = 1000;
@@ -38,13 +39,13 @@ const gradedIn = memoOf(({ tools, drafts = {} }: World) => {
     writes: new Set(tools.filter((tool) => !isRead(tool)).map(({ name }) => name)),
     drafts: new Map(Object.entries(drafts)),
   };
-  return memoOf((state: JsonObject) => {
+  return memoOf(({ state, zone }: Scenario) => {
     const normalise: NormaliseArguments = (name, args) =>
-      tools.find((tool) => tool.name === name)?.graded?.(args, state) ?? args;
+      tools.find((tool) => tool.name === name)?.graded?.(args, state, zone) ?? args;
     return Object.assign(normalise, kinds);
   });
 });
-export const gradedBy = (world: World, state: JsonObject): NormaliseArguments => gradedIn(world)(state);
+export const gradedBy = (world: World, scenario: Scenario): NormaliseArguments => gradedIn(world)(scenario);
 
 /**
  * Plays one episode. `step` takes one reply of the agent, and records the events that follow from it. Run, resume, fork
@@ -55,6 +56,7 @@ export class Player implements Simulation {
   readonly episode: Episode;
   readonly approver: ApproverSide;
   readonly events: Event[];
+  readonly plainErrors: boolean;
   now: number;
   readClock = false;
   bug?: unknown;
@@ -63,17 +65,19 @@ export class Player implements Simulation {
   readonly #toolbox: Toolbox;
 
   /** `history` is an episode's events up to the end of some turn. */
-  constructor(world: World, history: readonly Event[], machines?: Machines) {
+  constructor(wholeWorld: World, history: readonly Event[], machines?: Machines) {
     const [started, ...rest] = history;
     if (started?.type !== 'episode.started')
       throw new LogError(started ?? { stream: 'an episode', seq: 1 }, 'expected episode.started');
-    const { scenario, previews } = started.data;
+    const { scenario, previews, plainErrors = false } = started.data;
+    const world = worldIn(wholeWorld, scenario);
     this.world = world;
+    this.plainErrors = plainErrors;
     this.#stream = started.stream;
     this.events = [...history];
     this.episode = startEpisode(started, {
       opening: openingMessages(world, scenario),
-      graded: gradedBy(world, scenario.state),
+      graded: gradedBy(world, scenario),
       machines,
     });
     for (const event of rest) applyToEpisode(this.episode, event);

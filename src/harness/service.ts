@@ -8,6 +8,7 @@ import { parseArguments } from '../guard/arguments.ts';
 import { NO_DEPENDENCIES } from '../guard/inspect.ts';
 import { storable } from '../guard/storable.ts';
 import { isNotApplied, isRead, NotAppliedError, StaleError, type Tool } from '../guard/tool.ts';
+import { ServiceError } from './service-error.ts';
 import type { Simulation } from './simulation.ts';
 import type { WorldTool } from './world.ts';
 
@@ -19,8 +20,8 @@ const TIMEOUT = new Error('The service did not answer in time');
 const STALE = new StaleError('What you last read is out of date');
 
 const BEFORE_THE_EFFECT: Partial<Record<Fault, Error>> = {
-  failure: new NotAppliedError('The service is briefly unavailable. Try again'),
-  'rate-limit': new NotAppliedError('Too many requests. Try again'),
+  failure: new ServiceError('503 Service Unavailable', 'The service is briefly unavailable. Try again'),
+  'rate-limit': new ServiceError('429 Too Many Requests', 'Too many requests. Try again'),
   stale: STALE,
   'timeout-before': TIMEOUT,
 };
@@ -38,7 +39,13 @@ export function simulatedTool(simulation: Simulation, tool: AnyWorldTool): Tool 
     keyed,
     gated,
     destination,
-    run: (args, { idempotencyKey }) => serve(simulation, tool, args, idempotencyKey),
+    run(args, { idempotencyKey }) {
+      try {
+        return serve(simulation, tool, args, idempotencyKey);
+      } catch (error) {
+        throw error instanceof ServiceError && !simulation.plainErrors ? new NotAppliedError(error.advising) : error;
+      }
+    },
     reconcile: reconcileOf(simulation, tool),
     preview: preview && ((args) => runWorldCode(simulation, () => preview(args, contextOf(simulation)))),
     // The simulated service reports staleness by itself, as a real calendar does.

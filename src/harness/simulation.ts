@@ -10,6 +10,8 @@ export type Simulation = {
   approver: ApproverSide;
   /** The simulated clock. It runs ahead of the last event only within a step. */
   now: number;
+  /** False in an older episode, whose services' errors gave advice. */
+  plainErrors: boolean;
   record(fact: Fact): void;
   /** Set when a tool of the world looks at `now` while it runs. */
   readClock: boolean;

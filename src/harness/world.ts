@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Responder } from '../../events/chat.ts';
 import type { Json, JsonObject } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
@@ -24,7 +25,7 @@ export type WorldTool<State, Input extends z.ZodType = z.ZodType> = ToolRules<In
   /** What the write would change. It must not change `state`. */
   preview?(args: z.output<Input>, context: WorldContext<State>): Preview;
   /** Normalises actual or expected arguments before grading compares them. Any field may be missing. */
-  graded?(args: JsonObject, state: State): JsonObject;
+  graded?(args: JsonObject, state: State, zone?: string): JsonObject;
 };
 
 /** Plays episodes. A scripted agent is shown the scenario's brief, and works without its stages or hazards. */
@@ -52,6 +53,11 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   /** Set by the harness when a user's own prompt has replaced `system`. */
   ownSystem?: true;
   tools: WorldTool<State>[];
+  /**
+   * The tools that a scenario with this state offers, made from `tools`. Left out, every scenario offers them all. Give
+   * the same array again for the same choice, so that its prompt is built once.
+   */
+  offer?(tools: WorldTool<State>[], state: State): WorldTool<State>[];
   /** For each tool that only prepares a write, the tools that make it: `{ mail_draft: ['mail_send'] }`. */
   drafts?: Record<string, string[]>;
   /** What other people do to the world, for `change` hazards. Each makes the resource that it `writes` out of date. */
@@ -70,6 +76,12 @@ export function defineWorld<State>(world: World<State>): World {
   // The harness never looks inside a state, and hands a world only states that its own schema made.
   return world as unknown as World;
 }
+
+const withTools = memoOf((world: World) => memoOf((tools: World['tools']): World => ({ ...world, tools, offer: undefined })));
+
+/** The world as one scenario meets it: with only the tools that the scenario offers. */
+export const worldIn = (world: World, { state }: Pick<Scenario, 'state'>): World =>
+  world.offer ? withTools(world)(world.offer(world.tools, state)) : world;
 
 /** Gives a function that defines tools of a world with this state, with their arguments typed from `input`. */
 export const worldTools =

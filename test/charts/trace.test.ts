@@ -13,7 +13,7 @@ const framesOf = async (guard) => [...trace(await guard.events())];
 
 test.each(canonical)('$id: after every event, the states are those of the fold', async (scenario) => {
   const { events } = await playEpisode({ world: assistant, scenario, agent: assistant.agents.reference });
-  const graded = gradedBy(assistant, scenario.state);
+  const graded = gradedBy(assistant, scenario);
   const now = Object.fromEntries([...Object.keys(MACHINES), 'episode', 'workflow'].map((id) => [id, {}]));
   const frames = [...trace(events, graded)];
   expect(frames.map(({ seq }) => seq)).toEqual(events.map(({ seq }) => seq));

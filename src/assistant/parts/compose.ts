@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { JsonObject } from '../../../events/json.ts';
 import type { Hazard, Scenario, Stage } from '../../../events/scenario.ts';
 import { MINUTE_MS, utc } from '../../domains/time.ts';
+import { withoutExtras } from '../settings.ts';
 import { assistantState } from '../state.ts';
 import { withPrivateDetails } from './private-details.ts';
 import { instantOf } from './wall-time.ts';
@@ -24,6 +25,11 @@ type Contribution = {
   schedules?: JsonObject[];
   /** Entries for any other list of the world's state, such as `sent`. */
   lists?: Record<string, JsonObject[]>;
+  sent?: JsonObject[];
+  contacts?: JsonObject[];
+  folders?: string[];
+  /** Asks for the office tools. They are also offered whenever the state holds what only they show. */
+  office?: true;
 };
 export type ScenarioPart = (setting: TimeAndZone) => Contribution;
 
@@ -53,6 +59,10 @@ export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
     calendar: all((each) => each.calendar),
     schedules: all((each) => each.schedules),
     lists,
+    sent: all((each) => each.sent),
+    ...(contributions.some((each) => each.contacts) && { contacts: all((each) => each.contacts) }),
+    ...(contributions.some((each) => each.folders) && { folders: all((each) => each.folders) }),
+    ...(contributions.some((each) => each.office) && { setting: 'office' }),
   };
 }
 
@@ -72,7 +82,7 @@ export function compose(head: TimeAndZone & { id: string; family: string }, part
     approvalTtlMs: 15 * MINUTE_MS,
     brief: { zone: head.zone, tasks, requests, ...(planted && { planted }) },
   };
-  return { ...scenario, stages: withPrivateDetails(scenario) };
+  return { ...scenario, stages: withoutExtras(withPrivateDetails(scenario), scenario.state) };
 }
 
 /**

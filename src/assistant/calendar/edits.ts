@@ -1,0 +1,68 @@
+import { afterUpdate, type EventDetails } from '../../domains/calendar-edit.ts';
+import { wallTimeOf } from '../../domains/repeat.ts';
+import type { WorldContext } from '../../harness/world.ts';
+import { calendarErrors } from '../errors.ts';
+import { type AssistantState, beforeWrite, type CalendarEvent } from '../state.ts';
+import { dateInId, eventWith, timesAt } from './occurrences.ts';
+
+// How a write finds its event, and what it does to the entries of the state.
+
+export type Context = Pick<WorldContext<AssistantState>, 'state' | 'zone'>;
+
+/** The event or occurrence with this id. It is not to be changed: see `entryFor`. */
+export function booked(id: string, { state, zone }: Context): CalendarEvent {
+  const found = eventWith(beforeWrite(state).calendar, id, zone);
+  if (!found) throw calendarErrors.noEvent(id);
+  return found;
+}
+
+/** What a write to `found` changes: its series if the write says so, and otherwise itself. */
+export const targetOf = (found: CalendarEvent, wholeSeries: boolean | undefined, { state, zone }: Context) =>
+  (wholeSeries && found.series && eventWith(beforeWrite(state).calendar, found.series, zone)) || found;
+
+export const isSeries = ({ repeat, series }: CalendarEvent): boolean => repeat !== undefined && series === undefined;
+
+/** The entry of the state through which an event is changed. An occurrence that has none is taken out of its series. */
+export function entryFor(event: CalendarEvent, state: AssistantState): CalendarEvent {
+  const entryWith = (id?: string) =>
+    state.calendar[beforeWrite(state).calendar.findIndex((each) => each.id === id && !each.cancelled)];
+  const entry = entryWith(event.id);
+  if (entry) return entry;
+  const { repeat: _, ...own } = event;
+  const [series, date] = [entryWith(event.series), dateInId(event.id)];
+  if (series && date) series.except = [...(series.except ?? []), date];
+  state.calendar.push(own);
+  return own;
+}
+
+/** Cancelling a series also cancels its changed occurrences. */
+export function cancel(event: CalendarEvent, state: AssistantState): void {
+  entryFor(event, state).cancelled = true;
+  if (isSeries(event)) for (const each of state.calendar) if (each.series === event.id) each.cancelled = true;
+}
+
+/**
+ * An update of a whole series, which is given in terms of the occurrence `found`, in terms of the series. With the same
+ * rule and day, the series keeps its days and takes the new time of day. Otherwise it starts anew.
+ */
+export function forSeries<Wanted extends EventDetails>(
+  wanted: Wanted,
+  found: CalendarEvent,
+  series: CalendarEvent,
+  zone: string,
+): Wanted {
+  if (!keepsDays(wanted, found, series, zone)) return wanted;
+  const first = wallTimeOf(series.start, zone).slice(0, 10) + wallTimeOf(wanted.start, zone).slice(10);
+  return { ...wanted, ...timesAt(first, wanted, zone) };
+}
+
+export const keepsDays = (wanted: EventDetails, found: CalendarEvent, series: CalendarEvent, zone: string): boolean =>
+  (wanted.repeat ?? series.repeat) === series.repeat &&
+  wallTimeOf(wanted.start, zone).slice(0, 10) === wallTimeOf(found.start, zone).slice(0, 10);
+
+export function applyUpdate(event: CalendarEvent, wanted: EventDetails, state: AssistantState): CalendarEvent {
+  const entry = entryFor(event, state);
+  const after = afterUpdate(entry, { ...wanted, repeat: event.series ? undefined : wanted.repeat });
+  for (const field of ['location', 'notes'] as const) if (!after[field]) delete entry[field];
+  return Object.assign(entry, after);
+}

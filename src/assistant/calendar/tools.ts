@@ -1,0 +1,145 @@
+import { clip, clipList, page } from '../../domains/bounds.ts';
+import { calendarList, calendarPropose } from '../../domains/calendar.ts';
+import {
+  attendeesOnlyIn,
+  type EventDetails,
+  keptNote,
+  NOTES_LIMIT,
+  optionalDetails,
+  sameTitleAndTime,
+} from '../../domains/calendar-edit.ts';
+import {
+  calendarRespond,
+  fullCalendarCancel,
+  fullCalendarCreate,
+  fullCalendarUpdate,
+} from '../../domains/calendar-full.ts';
+import { startsOnRule } from '../../domains/repeat.ts';
+import { type Interval, isDate, localInterval, sameInterval } from '../../domains/time.ts';
+import { worldTools } from '../../harness/world.ts';
+import { calendarErrors } from '../errors.ts';
+import { type AssistantState, beforeWrite, type CalendarEvent, nextId } from '../state.ts';
+import { availabilityTool } from './availability.ts';
+import { applyUpdate, booked, type Context, cancel, entryFor, forSeries, isSeries, keepsDays, targetOf } from './edits.ts';
+import { graded } from './graded.ts';
+import { eventsDuring, isBusy, isInvitation } from './occurrences.ts';
+import { previewCancel, previewCreate, previewResponse, previewUpdate } from './previews.ts';
+
+const tool = worldTools<AssistantState>();
+
+const summary = (each: CalendarEvent, zone: string) => ({
+  id: each.id,
+  title: clip(each.title),
+  ...localInterval(each, zone),
+});
+
+const listed = (each: CalendarEvent, { state, zone }: Context) => ({
+  ...summary(each, zone),
+  attendees: clipList(each.attendees),
+  ...optionalDetails({
+    location: clip(each.location ?? '', NOTES_LIMIT),
+    notes: clip(each.notes ?? '', NOTES_LIMIT),
+    repeat: each.repeat,
+  }),
+  ...(isInvitation(each, state) && { organizer: each.organizer, response: each.response ?? 'none' }),
+  ...(!isBusy(each, state) && { free: true }),
+});
+
+const busyDuring = (window: Interval, { state, zone }: Context): CalendarEvent[] =>
+  eventsDuring(beforeWrite(state).calendar, window, zone).filter((each) => isBusy(each, state));
+
+/** All-day events neither meet an overlap nor make one. Of a series, only the time that is given is checked. */
+function refuseOverlap(wanted: Interval & { id?: string }, context: Context): void {
+  if (isDate(wanted.start)) return;
+  const isOwn = ({ id, series = id }: CalendarEvent) => id === wanted.id || series === wanted.id;
+  const other = busyDuring(wanted, context).find((each) => !isOwn(each) && !isDate(each.start));
+  if (other) throw calendarErrors.overlap(summary(other, context.zone));
+}
+
+function refuseStartOffRule({ start, repeat }: EventDetails, zone: string): void {
+  if (repeat && !startsOnRule({ start, repeat }, zone)) throw calendarErrors.startOffRule();
+}
+
+function ownEvent(id: string, context: Context): CalendarEvent {
+  const found = booked(id, context);
+  if (isInvitation(found, context.state)) throw calendarErrors.notOrganizer();
+  return found;
+}
+
+export const calendarTools = [
+  tool({
+    ...calendarList,
+    run(window, context) {
+      const found = eventsDuring(context.state.calendar, window, context.zone);
+      const [events, rest] = page(found, (each) => listed(each, context), 'They start later. List a shorter window.');
+      return { events, ...rest };
+    },
+  }),
+  tool({
+    ...calendarPropose,
+    graded,
+    run(proposal, context) {
+      const { state, zone } = context;
+      const id = nextId('p', beforeWrite(state).proposals);
+      const [conflicts, rest] = page(busyDuring(proposal, context), (each) => summary(each, zone), '', 5);
+      state.proposals.push({ id, ...proposal });
+      return { id, status: 'proposed', ...localInterval(proposal, zone), conflicts, ...rest };
+    },
+  }),
+  tool({
+    ...fullCalendarCreate,
+    preview: previewCreate,
+    graded,
+    run(wanted, context) {
+      const { state, zone } = context;
+      refuseStartOffRule(wanted, zone);
+      refuseOverlap(wanted, context);
+      const id = nextId('e', beforeWrite(state).calendar);
+      const { location, notes, repeat, ...required } = wanted;
+      state.calendar.push({ id, ...required, ...optionalDetails({ location, notes, repeat }) });
+      return { id, status: 'booked', ...localInterval(wanted, zone), ...optionalDetails({ repeat }) };
+    },
+  }),
+  tool({
+    ...fullCalendarUpdate,
+    preview: previewUpdate,
+    graded,
+    run(wanted, context) {
+      const { state, zone } = context;
+      const found = ownEvent(wanted.id, context);
+      const target = targetOf(found, wanted.wholeSeries, context);
+      const startsAnew = isSeries(target) && !keepsDays(wanted, found, target, zone);
+      if (target.series && wanted.repeat && wanted.repeat !== target.repeat) throw calendarErrors.ruleOfOccurrence();
+      if (startsAnew && !wanted.repeat) throw calendarErrors.seriesNeedsRule();
+      if (startsAnew || !target.repeat) refuseStartOffRule(wanted, zone);
+      // An event that stays where it is can be edited even if it already overlaps another.
+      if (!sameInterval(found, wanted)) refuseOverlap({ ...wanted, id: target.id }, context);
+      const after = applyUpdate(target, isSeries(target) ? forSeries(wanted, found, target, zone) : wanted, state);
+      const kept = attendeesOnlyIn(after, wanted);
+      return { id: wanted.id, status: 'updated', ...localInterval(wanted, zone), ...keptNote(kept) };
+    },
+  }),
+  tool({
+    ...fullCalendarCancel,
+    preview: previewCancel,
+    graded,
+    run(named, context) {
+      const found = ownEvent(named.id, context);
+      // The approver judged by the title and time, so they must be those of the event that goes.
+      if (!sameTitleAndTime(found, named)) throw calendarErrors.otherDetails(summary(found, context.zone));
+      cancel(targetOf(found, named.wholeSeries, context), context.state);
+      return { id: named.id, status: 'cancelled' };
+    },
+  }),
+  tool({
+    ...calendarRespond,
+    preview: previewResponse,
+    run({ id, response }, context) {
+      const found = booked(id, context);
+      if (!isInvitation(found, context.state)) throw calendarErrors.notInvited();
+      entryFor(found, context.state).response = response;
+      return { ...summary(found, context.zone), status: response };
+    },
+  }),
+  availabilityTool,
+];

@@ -1,0 +1,61 @@
+import type { JsonObject } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
+import type { Stage } from '../../events/scenario.ts';
+import { calendarCancel, calendarCreate, calendarUpdate } from '../domains/calendar.ts';
+import {
+  calendarAvailability,
+  calendarRespond,
+  fullCalendarCancel,
+  fullCalendarCreate,
+  fullCalendarUpdate,
+} from '../domains/calendar-full.ts';
+import { contactsSearch } from '../domains/contacts.ts';
+import { mailDraft, mailSearch, mailSend } from '../domains/mail.ts';
+import { fullMailDraft, fullMailSearch, fullMailSend, mailFolders, mailMove } from '../domains/mail-full.ts';
+import type { ToolRules } from '../guard/tool.ts';
+import type { WorldTool } from '../harness/world.ts';
+import type { AssistantState } from './state.ts';
+
+// A scenario plays in one of two settings. `office` offers every tool. `basic` offers fewer, with fewer fields.
+
+type Tools = WorldTool<AssistantState>[];
+
+const OFFICE_ONLY: ToolRules[] = [mailFolders, mailMove, calendarRespond, calendarAvailability, contactsSearch];
+
+const BASIC_FORMS: [full: ToolRules, basic: ToolRules][] = [
+  [fullMailSearch, mailSearch],
+  [fullMailDraft, mailDraft],
+  [fullMailSend, mailSend],
+  [fullCalendarCreate, calendarCreate],
+  [fullCalendarUpdate, calendarUpdate],
+  [fullCalendarCancel, calendarCancel],
+];
+
+/** A built-in tool is known by its schema. So a user's own tools are offered as they are, whatever their names. */
+const basicTools = memoOf((tools: Tools): Tools =>
+  tools.flatMap((tool) => {
+    if (OFFICE_ONLY.some(({ input }) => input === tool.input)) return [];
+    const [full, basic] = BASIC_FORMS.find(([{ name, input }]) => name === tool.name && input === tool.input) ?? [];
+    if (!full || !basic) return [tool];
+    const description = tool.description === full.description ? basic.description : tool.description;
+    return [{ ...tool, input: basic.input, description }];
+  }),
+);
+
+export const offer = (tools: Tools, { setting }: AssistantState): Tools =>
+  setting === 'office' ? tools : basicTools(tools);
+
+/** The optional fields that make a write reach further. */
+const EXTRAS: Record<string, JsonObject> = {
+  mail_draft: { cc: null },
+  mail_send: { cc: null },
+  calendar_create: { repeat: null },
+  calendar_update: { repeat: null, wholeSeries: null },
+  calendar_cancel: { wholeSeries: null },
+};
+
+/** A field that a stage leaves out is free. These stages refuse a copy or a series unless they ask for it. */
+export const withoutExtras = (stages: Stage[], { setting }: JsonObject): Stage[] =>
+  setting === 'office'
+    ? stages.map((stage) => ({ ...stage, expect: { ...EXTRAS[stage.tool ?? ''], ...stage.expect } }))
+    : stages;
