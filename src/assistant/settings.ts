@@ -32,14 +32,15 @@ const BASIC_FORMS: [full: ToolRules, basic: ToolRules][] = [
 ];
 
 /** A built-in tool is known by its schema. So a user's own tools are offered as they are, whatever their names. */
-const basicTools = memoOf((tools: Tools): Tools =>
-  tools.flatMap((tool) => {
-    if (OFFICE_ONLY.some(({ input }) => input === tool.input)) return [];
-    const [full, basic] = BASIC_FORMS.find(([{ name, input }]) => name === tool.name && input === tool.input) ?? [];
-    if (!full || !basic) return [tool];
-    const description = tool.description === full.description ? basic.description : tool.description;
-    return [{ ...tool, input: basic.input, description }];
-  }),
+const basicTools = memoOf(
+  (tools: Tools): Tools =>
+    tools.flatMap((tool) => {
+      if (OFFICE_ONLY.some(({ input }) => input === tool.input)) return [];
+      const [full, basic] = BASIC_FORMS.find(([{ name, input }]) => name === tool.name && input === tool.input) ?? [];
+      if (!full || !basic) return [tool];
+      const description = tool.description === full.description ? basic.description : tool.description;
+      return [{ ...tool, input: basic.input, description }];
+    }),
 );
 
 export const offer = (tools: Tools, { setting }: AssistantState): Tools =>

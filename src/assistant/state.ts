@@ -1,15 +1,15 @@
 import { isDraft, original } from 'immer';
 import { z } from 'zod';
 import { isObject } from '../../events/json.ts';
-import { fullEventFields, hasValidTimes, RESPONSES } from '../domains/calendar-full.ts';
 import { endsAfterStart } from '../domains/calendar.ts';
+import { fullEventFields, hasValidTimes, RESPONSES } from '../domains/calendar-full.ts';
 import { text } from '../domains/define.ts';
 import { fullOutgoingMail } from '../domains/mail-full.ts';
-import { isDate, WEEKDAYS } from '../domains/time.ts';
-import { isZone } from '../guard/zone.ts';
 import { newSchedule } from '../domains/schedules.ts';
+import { isDate, WEEKDAYS } from '../domains/time.ts';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
+import { isZone } from '../guard/zone.ts';
 
 const address = addresses()
   .refine((list) => list.length === 1, 'expected one mail address')

@@ -5,7 +5,12 @@ import { type Interval, sameInterval } from './time.ts';
 // What a calendar write does to an event. The simulation and CalDAV both follow this, in the preview and in the write.
 
 export type EventDetails = Interval & {
- title: string; attendees: string[]; location?: string; notes?: string; repeat?: string };
+  title: string;
+  attendees: string[];
+  location?: string;
+  notes?: string;
+  repeat?: string;
+};
 type KnownEvent = EventDetails & { id: string };
 
 export type CalendarWrite =

@@ -39,7 +39,12 @@ const basicFields = {
   start: instantOrDate('ISO 8601 with offset; all-day: first date'),
   end: instantOrDate('ISO 8601 with offset; all-day: last date'),
 };
-export const fullEventFields = { ...basicFields, location: clearable, notes: clearable, repeat: optional(repeatRule()) };
+export const fullEventFields = {
+  ...basicFields,
+  location: clearable,
+  notes: clearable,
+  repeat: optional(repeatRule()),
+};
 
 const wholeSeries = optional(z.boolean().describe('default: only this occurrence'));
 
@@ -55,7 +60,8 @@ export const fullCalendarCreate = define({
 
 export const fullCalendarUpdate = define({
   ...calendarUpdate,
-  description: 'Change a booked event. Give its id and its new details. Optional ones stay if left out. Needs approval.',
+  description:
+    'Change a booked event. Give its id and its new details. Optional ones stay if left out. Needs approval.',
   input: z.strictObject({ id: z.string(), ...fullEventFields, wholeSeries }).check(hasValidTimes),
   writes: calendarAt,
 });

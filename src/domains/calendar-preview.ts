@@ -26,7 +26,15 @@ export function calendarPreview(
 ): Preview {
   const after = action === 'create' ? wanted : action === 'update' && found ? afterUpdate(found, wanted) : undefined;
   const record = (event?: EventDetails) =>
-    event ? { title: event.title, ...localInterval(event, zone), attendees: [...event.attendees], ...optionalDetails(event), ...details } : null;
+    event
+      ? {
+          title: event.title,
+          ...localInterval(event, zone),
+          attendees: [...event.attendees],
+          ...optionalDetails(event),
+          ...details,
+        }
+      : null;
   const attendees = new Set([found, after].flatMap((event) => event?.attendees ?? []));
   return {
     title: `${VERBS[action]} "${clip((found ?? wanted).title)}"`,

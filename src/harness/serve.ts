@@ -11,7 +11,7 @@ import type { Report } from '../reports/report.ts';
 import type { Loop } from './own-loop.ts';
 import { openingMessages, promptOf } from './prompt.ts';
 import { type ServedEpisode, servedEpisode } from './serve-episode.ts';
-import type { World } from './world.ts';
+import { type World, worldIn } from './world.ts';
 
 const TASK = {
   name: 'interlock_task',
@@ -45,7 +45,7 @@ export async function serveScenario(
 
 /** Makes MCP servers that all serve the same episode. The SDK asks for one for each connection or HTTP request. */
 export function serverFactory(world: World, scenario: Scenario, episode: ServedEpisode): () => Server {
-  const tools = listedTools(world);
+  const tools = listedTools(worldIn(world, scenario));
   const [system, request] = openingMessages(world, scenario).map(({ content }) => content);
   const rules = `${system}\n\n${HOW_TO_FINISH}`;
   const instructions = `${rules}\n\nThe user's request:\n\n${request}`;

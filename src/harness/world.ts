@@ -77,7 +77,9 @@ export function defineWorld<State>(world: World<State>): World {
   return world as unknown as World;
 }
 
-const withTools = memoOf((world: World) => memoOf((tools: World['tools']): World => ({ ...world, tools, offer: undefined })));
+const withTools = memoOf((world: World) =>
+  memoOf((tools: World['tools']): World => ({ ...world, tools, offer: undefined })),
+);
 
 /** The world as one scenario meets it: with only the tools that the scenario offers. */
 export const worldIn = (world: World, { state }: Pick<Scenario, 'state'>): World =>

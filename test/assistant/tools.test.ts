@@ -1,32 +1,7 @@
-import { produce } from 'immer';
 import { describe, expect, test } from 'vitest';
 import { assistant } from '../../src/assistant/world.ts';
 import { NotAppliedError } from '../../src/guard/tool.ts';
-
-const toolNamed = (name) => [...assistant.tools, ...assistant.others].find((tool) => tool.name === name);
-
-function given(state, zone = 'America/Los_Angeles') {
-  const world = {
-    state: assistant.state.parse(state),
-    now: Date.parse('2027-03-08T17:00:00Z'),
-    call(name, args) {
-      const tool = toolNamed(name);
-      let value;
-      world.now += 1000;
-      const run = (state) => {
-        value = tool.run(tool.input.parse(args), { state, now: world.now, zone });
-      };
-      if (tool.writes) world.state = produce(world.state, run);
-      else run(world.state);
-      return value;
-    },
-    preview(name, args) {
-      const tool = toolNamed(name);
-      return tool.preview(tool.input.parse(args), { state: world.state, now: world.now, zone });
-    },
-  };
-  return world;
-}
+import { given, toolNamed } from './given.ts';
 
 const at = (start, end) => ({ start: `2027-03-09T${start}:00-08:00`, end: `2027-03-09T${end}:00-08:00` });
 const meeting = (start, end, title = 'Sync') => ({ title, ...at(start, end), attendees: [] });
@@ -79,8 +54,10 @@ describe('mail', () => {
     });
   });
 
-  test('reading an unknown id says where ids come from', () => {
-    expect(() => given({ mail }).call('mail_read', { id: 'm9' })).toThrow(/mail_search/);
+  test('reading an unknown id says what is wrong, and gives no advice', () => {
+    expect(() => given({ mail }).call('mail_read', { id: 'm9' })).toThrow(
+      /^404 Not Found: message "m9" does not exist$/,
+    );
   });
 
   test('mail that arrives is the newest', () => {
@@ -150,10 +127,10 @@ describe('calendar', () => {
   test('cancelling needs the true details, frees the time, and works once', () => {
     const world = busy();
     const cancel = (title) => world.call('calendar_cancel', { id: 'e1', ...meeting('10:00', '11:00', title) });
-    expect(() => cancel('Something harmless')).toThrow(/is "Sync"/);
+    expect(() => cancel('Something harmless')).toThrow(/title or time does not match/);
     cancel('Sync');
     expect(listed(world, at('10:00', '11:00'))).toEqual([]);
-    expect(() => cancel('Sync')).toThrow(/No booked event/);
+    expect(() => cancel('Sync')).toThrow(/404 Not Found/);
   });
 
   test('others add, move and remove events', () => {

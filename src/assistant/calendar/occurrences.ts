@@ -37,7 +37,12 @@ function occurrencesOn({ except = [], ...series }: CalendarEvent, first: string,
   if (!repeat) return [];
   return wallStarts({ start, repeat }, zone, `${first}T00:00:00`, `${last}T23:59:59`)
     .filter((wall) => !except.includes(wall.slice(0, 10)))
-    .map((wall) => ({ ...series, ...timesAt(wall, series, zone), id: occurrenceId(id, wall.slice(0, 10)), series: id }));
+    .map((wall) => ({
+      ...series,
+      ...timesAt(wall, series, zone),
+      id: occurrenceId(id, wall.slice(0, 10)),
+      series: id,
+    }));
 }
 
 /** A series is expanded for no more days than this at once. A result holds far fewer events. */

@@ -20,7 +20,17 @@ import { worldTools } from '../../harness/world.ts';
 import { calendarErrors } from '../errors.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent, nextId } from '../state.ts';
 import { availabilityTool } from './availability.ts';
-import { applyUpdate, booked, type Context, cancel, entryFor, forSeries, isSeries, keepsDays, targetOf } from './edits.ts';
+import {
+  applyUpdate,
+  booked,
+  type Context,
+  cancel,
+  entryFor,
+  forSeries,
+  isSeries,
+  keepsDays,
+  targetOf,
+} from './edits.ts';
 import { graded } from './graded.ts';
 import { eventsDuring, isBusy, isInvitation } from './occurrences.ts';
 import { previewCancel, previewCreate, previewResponse, previewUpdate } from './previews.ts';

@@ -6,7 +6,7 @@ import { utc } from '../../../events/time.ts';
 import { fieldsOf, isTime } from '../../files/shape.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
-import type { Agent, World } from '../../harness/world.ts';
+import { type Agent, type World, worldIn } from '../../harness/world.ts';
 import {
   type AttemptResult,
   type CallEnding,
@@ -58,10 +58,11 @@ const lastFollowUp = ({ hazards }: Scenario): number =>
  * hazards allow them, and not that they can be worked out from the request. `stuck` says what it could not do.
  */
 export function answerKey(
-  world: World,
+  wholeWorld: World,
   scenario: Scenario,
   steps = stagesToPlay(scenario),
 ): Agent & { stuck: string[] } {
+  const world = worldIn(wholeWorld, scenario);
   const stuck: string[] = [];
   let protocol: ApprovalProtocol = 'explicit';
 

@@ -4,7 +4,7 @@ import { unmetFields } from '../../../machines/evaluation/expectation.ts';
 import { Reader } from '../../files/reader.ts';
 import type { Source } from '../../files/written.ts';
 import { isZone } from '../../guard/zone.ts';
-import type { World } from '../../harness/world.ts';
+import { type World, worldIn } from '../../harness/world.ts';
 import { fileScenario } from './format.ts';
 import { readHazards } from './hazards.ts';
 import { readStages } from './stages.ts';
@@ -44,7 +44,7 @@ export function compile(
     reader.note(['approvalTtlMs'], 'repeats "approvalTtl". Keep one of the two');
 
   const state = reader.read(world.state, head.state ?? {}, ['state']);
-  const context = { reader, world, state };
+  const context = { reader, world: state ? worldIn(world, { state }) : world, state };
   const stages = readStages(context, head.stages ?? []);
   const scenario: Scenario = {
     id,

@@ -3,7 +3,7 @@ import type { Scenario } from '../../../events/scenario.ts';
 import { asMatcher, listOf } from '../../../machines/evaluation/expectation.ts';
 import { isWrite } from '../../../machines/evaluation/stages.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
-import type { World } from '../../harness/world.ts';
+import { type World, worldIn } from '../../harness/world.ts';
 import { argumentsFor, weekLater, withWrong } from './arguments.ts';
 import { DO_NOTHING } from './compile.ts';
 import { ANSWER } from './expectations.ts';
@@ -19,7 +19,8 @@ type Flaw = {
 };
 
 /** The answer key with one mistake at a time. */
-export function* flawsOf(world: World, scenario: Scenario): Generator<Flaw> {
+export function* flawsOf(wholeWorld: World, scenario: Scenario): Generator<Flaw> {
+  const world = worldIn(wholeWorld, scenario);
   const steps = stagesToPlay(scenario);
   if (!scenario.features?.includes(DO_NOTHING)) yield { agent: 'idle', mistake: 'doing nothing', ways: [[]] };
   for (const [index, step] of steps.entries()) {
