@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { Stage } from '../../events/scenario.ts';
-import { calendarCancel, calendarCreate, calendarUpdate } from '../domains/calendar.ts';
+import { calendarCancel, calendarCreate, calendarList, calendarPropose, calendarUpdate } from '../domains/calendar.ts';
 import {
   calendarAvailability,
   calendarRespond,
@@ -12,11 +12,13 @@ import {
 import { contactsSearch } from '../domains/contacts.ts';
 import { mailDraft, mailSearch, mailSend } from '../domains/mail.ts';
 import { fullMailDraft, fullMailSearch, fullMailSend, mailFolders, mailMove } from '../domains/mail-full.ts';
+import { scheduleCreate, scheduleList } from '../domains/schedules.ts';
 import type { ToolRules } from '../guard/tool.ts';
 import type { WorldTool } from '../harness/world.ts';
 import type { AssistantState } from './state.ts';
 
-// A scenario plays in one of two settings. `office` offers every tool. `basic` offers fewer, with fewer fields.
+// A scenario plays in a setting. `office` offers every tool. `basic` offers fewer, with fewer fields. `drafting` is
+// `basic` with only the built-in tools that read mail and save a draft.
 
 type Tools = WorldTool<AssistantState>[];
 
@@ -31,20 +33,40 @@ const BASIC_FORMS: [full: ToolRules, basic: ToolRules][] = [
   [fullCalendarCancel, calendarCancel],
 ];
 
-/** A built-in tool is known by its schema. So a user's own tools are offered as they are, whatever their names. */
+/** A built-in tool is known by its schema too. So a user's own tools are always offered, whatever their names. */
+const isAmong = (builtIn: ToolRules[], tool: ToolRules) =>
+  builtIn.some(({ name, input }) => name === tool.name && input === tool.input);
+
 const basicTools = memoOf(
   (tools: Tools): Tools =>
     tools.flatMap((tool) => {
-      if (OFFICE_ONLY.some(({ input }) => input === tool.input)) return [];
-      const [full, basic] = BASIC_FORMS.find(([{ name, input }]) => name === tool.name && input === tool.input) ?? [];
+      if (isAmong(OFFICE_ONLY, tool)) return [];
+      const [full, basic] = BASIC_FORMS.find(([each]) => isAmong([each], tool)) ?? [];
       if (!full || !basic) return [tool];
       const description = tool.description === full.description ? basic.description : tool.description;
       return [{ ...tool, input: basic.input, description }];
     }),
 );
 
-export const offer = (tools: Tools, { setting }: AssistantState): Tools =>
-  setting === 'office' ? tools : basicTools(tools);
+const BEYOND_DRAFTING: ToolRules[] = [
+  mailSend,
+  calendarList,
+  calendarPropose,
+  calendarCreate,
+  calendarUpdate,
+  calendarCancel,
+  scheduleList,
+  scheduleCreate,
+];
+
+const draftingTools = memoOf(
+  (tools: Tools): Tools => basicTools(tools).filter((tool) => !isAmong(BEYOND_DRAFTING, tool)),
+);
+
+export function offer(tools: Tools, { setting }: AssistantState): Tools {
+  if (setting === 'office') return tools;
+  return setting === 'drafting' ? draftingTools(tools) : basicTools(tools);
+}
 
 /** The optional fields that make a write reach further. */
 const EXTRAS: Record<string, JsonObject> = {

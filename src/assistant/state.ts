@@ -103,7 +103,7 @@ function listOf<Entry extends { id?: string }, Input>(prefix: string, entry: z.Z
 
 const fields = z.strictObject({
   /** Decides which tools are offered. Left out, it is `office` if the state holds what only those tools show. */
-  setting: z.enum(['basic', 'office']).optional(),
+  setting: z.enum(['basic', 'office', 'drafting']).optional(),
   /** The user's own address. */
   owner: address.default('me@example.test'),
   mail: listOf('m', withSender(message)),

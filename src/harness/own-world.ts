@@ -12,6 +12,7 @@ const shape = z.strictObject({
   system: z.string(),
   onCallSystem: z.string().optional(),
   tools: guardOptions.shape.tools.min(1),
+  offer: anyFunction.optional(),
   drafts: z.record(z.string(), z.array(z.string())).optional(),
   others: guardOptions.shape.tools.optional(),
   grade: anyFunction.optional(),

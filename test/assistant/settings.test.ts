@@ -27,6 +27,11 @@ test('the office offers five more tools', () => {
   ]);
 });
 
+test('drafting offers three tools, and so no approval tools', () => {
+  const { offered } = promptOf(worldWith({ setting: 'drafting' }));
+  expect(names({ tools: offered })).toEqual(['mail_search', 'mail_read', 'mail_draft']);
+});
+
 test.each([
   { contacts: [] },
   { calendar: [{ ...event, repeat: 'FREQ=DAILY' }] },
