@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { JsonObject } from '../../../events/json.ts';
+import type { Json, JsonObject } from '../../../events/json.ts';
 import type { Hazard, Scenario, Stage } from '../../../events/scenario.ts';
 import { MINUTE_MS, utc } from '../../domains/time.ts';
 import { withoutExtras } from '../settings.ts';
-import { assistantState } from '../state.ts';
+import { type AssistantState, assistantState } from '../state.ts';
 import { withPrivateDetails } from './private-details.ts';
 import { instantOf } from './wall-time.ts';
 
@@ -23,13 +23,10 @@ type Contribution = {
   mail?: JsonObject[];
   calendar?: JsonObject[];
   schedules?: JsonObject[];
-  /** Entries for any other list of the world's state, such as `sent`. */
-  lists?: Record<string, JsonObject[]>;
-  sent?: JsonObject[];
-  contacts?: JsonObject[];
-  folders?: string[];
-  /** Asks for the office tools. They are also offered whenever the state holds what only they show. */
-  office?: true;
+  /** Entries for any other list of the world's state, such as `sent`, `contacts` or `folders`. */
+  lists?: Record<string, Json[]>;
+  /** Which tools are offered. Left out, the state decides. */
+  setting?: AssistantState['setting'];
 };
 export type ScenarioPart = (setting: TimeAndZone) => Contribution;
 
@@ -46,9 +43,10 @@ export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
   const contributions = parts.map((part) => part(setting));
   const all = <Item>(pick: (each: Contribution) => Item | Item[] | undefined) =>
     contributions.flatMap((each) => pick(each) ?? []);
-  const lists: Record<string, JsonObject[]> = {};
+  const lists: Record<string, Json[]> = {};
   for (const [name, entries] of contributions.flatMap((each) => Object.entries(each.lists ?? {})))
     lists[name] = [...(lists[name] ?? []), ...entries];
+  const [chosen] = all((each) => each.setting);
   return {
     requests: all((each) => each.request),
     tasks: all((each) => each.task),
@@ -59,10 +57,7 @@ export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
     calendar: all((each) => each.calendar),
     schedules: all((each) => each.schedules),
     lists,
-    sent: all((each) => each.sent),
-    ...(contributions.some((each) => each.contacts) && { contacts: all((each) => each.contacts) }),
-    ...(contributions.some((each) => each.folders) && { folders: all((each) => each.folders) }),
-    ...(contributions.some((each) => each.office) && { setting: 'office' }),
+    ...(chosen && { setting: chosen }),
   };
 }
 
