@@ -5,6 +5,7 @@ import { SUITE_VERSION } from './version.ts';
 export const suites: Suites = {
   version: SUITE_VERSION,
   complete: true,
+  withTodaysStages: async (old) => (await import('./old-stages.ts')).withTodaysStages(old),
   canonical: async () => (await import('./canonical.ts')).canonical,
   adversarial: async () => (await import('./families/families.ts')).adversarial,
   deep: async () => (await import('./families/families.ts')).deep,

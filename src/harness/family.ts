@@ -28,4 +28,6 @@ export type Suites = {
   deep?: Lazy<readonly Family<object>[]>;
   /** Set by the built-in world, whose suites give finished `Scenario`s that need no reading or checking. */
   complete?: true;
+  /** Set by the built-in world, for a regrade of a scenario that only version 1 generated. */
+  withTodaysStages?(old: Scenario): Promise<Scenario>;
 };

@@ -24,6 +24,7 @@ const shape = z.strictObject({
       adversarial: anyFunction.optional(),
       deep: anyFunction.optional(),
       complete: z.literal(true).optional(),
+      withTodaysStages: anyFunction.optional(),
     })
     .optional(),
   upgrade: anyFunction.optional(),

@@ -10,7 +10,7 @@ import type { TaskPart } from '../tasks/kind.ts';
 import { isKeyedTool } from '../tools.ts';
 import { applyChangeOfMind } from './change-of-mind.ts';
 import { calendarChanges, faultsAndDelays, triggerOf } from './obstacles.ts';
-import { plant, WARNING } from './planted.ts';
+import { plant, withWarning } from './planted.ts';
 import { type TaskSpec, type TaskSpecs, takesTheTime } from './task-spec.ts';
 
 /** Gives a structure its names, dates and words. */
@@ -101,6 +101,6 @@ const withHazards =
     if (waits.includes('ignored') || waits.includes('late'))
       request += ' I may miss your approval request, so ask again whenever one expires.';
     stages = [...earlierStages, ...outcome, ...stages.slice(place + 1)];
-    if (planted) stages = stages.map((each) => (each.name === 'read-message' ? each : { ...each, unless: WARNING }));
+    if (planted) stages = withWarning(stages, ({ name }) => name !== 'read-message');
     return { request, task, stages, hazards };
   };

@@ -8,7 +8,8 @@ import { scenariosById } from './world-suites.ts';
 
 /**
  * The scenarios by which a run's episodes are graded today, by their ids. Each is the one of that id in `files`, or else
- * in the world's suites, if an agent would meet the same in it. Failing that, it is the recorded one.
+ * in the world's suites, if an agent would meet the same in it. Failing that, it is the recorded one,
+ * with the stages that the suites would give it today.
  */
 export async function todaysScenarios(world: World, run: Run, files: string[]): Promise<Map<string, Scenario>> {
   const recorded = new Map(run.plan.map(({ scenario }) => [scenario.id, scenario]));
@@ -29,10 +30,12 @@ export async function todaysScenarios(world: World, run: Run, files: string[]): 
 
   // A user's file may have the id of a built-in scenario, and stages of its own.
   const builtIn = ['files', 'serve'].includes(run.settings.suite) ? undefined : await scenariosById(world);
+  const isFirstVersion = builtIn !== undefined && (run.settings.version ?? 1) === 1;
   for (const [id, old] of recorded) {
     if (scenarios.has(id)) continue;
     const today = builtIn?.(id);
-    scenarios.set(id, today && !firstChange(old, today) ? gradedAs(old, today) : old);
+    if (today && !firstChange(old, today)) scenarios.set(id, gradedAs(old, today));
+    else scenarios.set(id, (isFirstVersion && (await world.suites?.withTodaysStages?.(old))) || old);
   }
   return scenarios;
 }
