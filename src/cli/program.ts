@@ -329,3 +329,10 @@ gate('enable <name>', 'send its approved writes for real')
 closingGate('disable <name>', 'refuse its writes at once');
 closingGate('reset <name>', 'go back to dry run');
 gate('reopen <name> <id>', 'ask again for a write that was rejected or revoked');
+
+const rules = program.command('rules').description('your own rules: what runs without asking, and what never does');
+
+command('init [file]', 'write rules to start from', () => import('./commands/rules-init.ts'), rules).option(
+  '--domain <name>',
+  "your company's mail domain, such as corp.com",
+);

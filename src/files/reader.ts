@@ -2,9 +2,10 @@ import type { z } from 'zod';
 import { isObject } from '../../events/json.ts';
 import { likely } from '../../events/likely.ts';
 import { memo } from '../../events/memo.ts';
-import { clip, sentence } from '../../events/text.ts';
+import { clip } from '../../events/text.ts';
 import { utc } from '../../events/time.ts';
 import { readInstant } from '../guard/instant.ts';
+import { fieldAt, located, type Problem } from './located.ts';
 import { inner, type JsonSchema, optionsOf, shapeOf } from './shape.ts';
 import { unknown } from './unknown-name.ts';
 import type { Path, Source } from './written.ts';
@@ -26,7 +27,7 @@ const KINDS: Record<string, string> = {
 export class Reader {
   readonly #source: Source;
   readonly #zone: string;
-  readonly #mistakes = new Map<string, { path: Path; problem: string }>();
+  readonly #mistakes = new Map<string, Problem>();
 
   constructor(source: Source, zone: string) {
     this.#source = source;
@@ -35,18 +36,12 @@ export class Reader {
 
   /** A field's first mistake is its cause, and any other follows from it. */
   note(path: Path, problem: string): undefined {
-    const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${clip(String(step), 60)}`)).join('');
+    const field = fieldAt(path);
     if (!this.#mistakes.has(field)) this.#mistakes.set(field, { path, problem });
   }
 
   get mistakes(): string[] {
-    const { name, lineOf } = this.#source;
-    return [...this.#mistakes]
-      .map(([field, { path, problem }]) => ({ line: lineOf?.(path) ?? 0, field, problem }))
-      .sort((a, b) => a.line - b.line)
-      .map(({ line, field, problem }) =>
-        [line ? `${name}:${line}` : name, field.slice(1), sentence(problem)].filter(Boolean).join(': '),
-      );
+    return located(this.#source, [...this.#mistakes.values()]).map(({ text }) => text);
   }
 
   get clean(): boolean {

@@ -10,6 +10,7 @@ const OPTIONS = { schema: 'core', merge: true, uniqueKeys: false, prettyErrors: 
 const REMEDIES: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put a text that holds ": " in quotes, and indent the keys of one entry alike',
   MULTIPLE_DOCS: 'Give each document a file of its own',
+  TAG_RESOLVE_FAILED: 'Put a text that begins with ! in quotes',
 };
 
 type Entry = { key: unknown; value: unknown };
@@ -42,6 +43,7 @@ export function parseSource(name: string, text: string): Source {
         if (node.anchor) anchors.set(node.anchor, node);
         if (isScalar(node) && node.type === 'PLAIN' && /^\d/.test(node.comment ?? ''))
           note(at, 'YAML drops the # and all that follows it. Put the text in quotes');
+        if (node.tag === '!') note(at, 'YAML drops a ! at the start. Put the text in quotes');
         const rest = isMap(node) && node.flow && node.items.slice(1).find(({ value }) => value === null)?.key;
         if (isNode(rest))
           note(rest.range?.[0], 'inside { }, a comma ends a value. Put a text in quotes, and a list in [ ]');

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
+import { schemaLine } from '../../files/docs.ts';
 import { isScenarioFile } from '../../scenarios/files/source.ts';
-import { scenarioText, schemaLine } from '../../scenarios/files/write.ts';
+import { scenarioText } from '../../scenarios/files/write.ts';
 import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { print, printJson, quoted, visible } from '../output.ts';
@@ -62,7 +63,7 @@ export default async function init(
 const starter = async (file: string) =>
   /\.json$/i.test(file)
     ? `${JSON.stringify((await import('yaml')).parse(STARTER), null, 2)}\n`
-    : schemaLine(file) + STARTER;
+    : schemaLine(file, 'scenario') + STARTER;
 
 async function builtIn(id: string): Promise<Scenario> {
   const { assistant } = await import('../../assistant/world.ts');
