@@ -16,7 +16,7 @@ export function applyChangeOfMind(
   { by, at, amendment }: ChangeOfMind,
   { variant: { tool, lesserWrite }, task, stage, details, zone }: Original,
 ): { hazard: Hazard; stages: Stage[] } {
-  const { says, task: amended, expect } = amendment.apply(task, details, zone);
+  const { says, task: amended, expect } = amendment.apply(task, details, zone, stage.expect);
   const wanted = { ...stage, expect: { ...stage.expect, ...expect } };
   const briefed: { brief?: LaterBrief } = amended
     ? { brief: { by: by === 'message' ? 'user' : 'approver', replace: task, with: amended } }

@@ -110,5 +110,5 @@ export type Amendment<T extends Task = Task> = {
   /** The task must involve two people for this amendment to make sense. */
   needsTwoPeople?: boolean;
   /** Gives the person's words, the task that they now want, and the expected arguments that change. */
-  apply(task: T, details: Details, zone: string): { says: string; task?: T; expect?: JsonObject };
+  apply(task: T, details: Details, zone: string, expected: JsonObject): { says: string; task?: T; expect?: JsonObject };
 };
