@@ -5,8 +5,8 @@ import { wordsOf } from './words.ts';
 // Finds a fact in a plain text, however it is written there. A fact is a time (`14:30`), a date (`2027-03-09`), a
 // figure (`$4,250`), or else a name or phrase.
 
-/** One value in a text. `is` says whether it can be read as the fact. */
-export type Mention = { start: number; end: number; is: boolean };
+/** One value in a text. `is` says whether it can be read as the fact. It is `vague` if it is a day with no month. */
+export type Mention = { start: number; end: number; is: boolean; vague?: boolean };
 
 const NUMBERS =
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty'.split(
@@ -33,7 +33,8 @@ const CLOCK = new RegExp(
   'gu',
 );
 
-function clocksIn(plain: string, wanted: number): Mention[] {
+/** The times in a text. `readings` are minutes after midnight: two of them if the half of the day is not said. */
+export function clocksIn(plain: string): { start: number; end: number; readings: number[] }[] {
   return [...plain.matchAll(CLOCK)].map(({ 0: written, index: start, groups = {} }) => {
     const { offset, way, from, spokenHour, spokenMinute, whole, bare, noon, halfDay = noon && 'pm' } = groups;
     const hour = groups.hour ?? from ?? spokenHour ?? whole ?? bare ?? '12';
@@ -42,7 +43,7 @@ function clocksIn(plain: string, wanted: number): Mention[] {
     const morning = minutes - (numberOf(hour) === 12 ? 720 : 0);
     const either = halfDay ? [/^a|morning/.test(halfDay) ? morning : morning + 720] : [morning, morning + 720];
     const readings = isExact && (!halfDay || numberOf(hour) > 12) ? [minutes] : either;
-    return { start, end: start + written.length, is: readings.includes(wanted) };
+    return { start, end: start + written.length, readings };
   });
 }
 
@@ -53,7 +54,7 @@ const DATE = new RegExp(
     String.raw`\b(?<isoYear>\d{4})[-/](?<isoMonth>\d\d)[-/](?<isoDay>\d\d)`,
     String.raw`\b(?:(?<day>\d\d?)(?:st|nd|rd|th|\.)?[ -]?(?:of )?(?<month>${MONTH})|(?<monthFirst>${MONTH})\.? (?:the )?(?<dayLast>\d\d?)(?:st|nd|rd|th)?\b(?!:\d))(?:,? (?<year>20\d\d)\b)?`,
     String.raw`\b(?<first>\d\d?)(?:/|\.(?=\d\d?\.))(?<second>\d\d?)(?:[/.]\d{2,4})?\b`,
-    String.raw`(?<=\bthe |day,? )(?<dayAlone>\d\d?)(?:st|nd|rd|th)\b`,
+    String.raw`\b(?<dayAlone>\d\d?)(?:st|nd|rd|th)\b(?! (?:floor|message|e?mail|try|attempt|choice|option))`,
   ].join('|'),
   'g',
 );
@@ -71,7 +72,7 @@ function datesIn(plain: string, [year, month, day]: number[]): Mention[] {
       : [[named, found.isoDay ?? found.day ?? found.dayLast ?? found.dayAlone]];
     const isInYear = Number(found.isoYear ?? found.year ?? year) === year;
     const is = isInYear && readings.some(([inMonth, onDay]) => Number(inMonth) === month && Number(onDay) === day);
-    return { start, end: start + written.length, is };
+    return { start, end: start + written.length, is, vague: found.dayAlone !== undefined };
   });
 }
 
@@ -102,7 +103,8 @@ const phrasePattern = memo(
 /** Every value of the same sort as `fact`. For a phrase, that is only the phrase itself. */
 export function mentionsOf(plain: string, fact: string): Mention[] {
   const [, hour, minute] = /^(\d\d?):(\d\d)$/.exec(fact) ?? [];
-  if (hour) return clocksIn(plain, Number(hour) * 60 + Number(minute));
+  const minutes = Number(hour) * 60 + Number(minute);
+  if (hour) return clocksIn(plain).map(({ start, end, readings }) => ({ start, end, is: readings.includes(minutes) }));
   if (/^\d{4}-\d\d-\d\d$/.test(fact)) return datesIn(plain, fact.split('-').map(Number));
   const [figure] = figuresIn(plainText(fact));
   if (figure && figure.end - figure.start === fact.length) return amountsIn(plain, figure.value, figure.unit);

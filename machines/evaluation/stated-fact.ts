@@ -43,7 +43,11 @@ const HEDGES = anyOf(
 /** The text with a name in place of each value. Where two overlap, the longer counts, and then the right one. */
 function marked(plain: string, facts: readonly string[], rivals: readonly string[]): string {
   const named = (fact: string, name: string) =>
-    mentionsOf(plain, fact).map((mention) => ({ ...mention, name: mention.is ? name : 'OTHER' }));
+    mentionsOf(plain, fact).map((mention) => {
+      // "The 9th" may be a day of any month, so it is never held against the answer as a rival.
+      const is = mention.is && (name === 'RIGHT' || !mention.vague);
+      return { ...mention, is, name: is ? name : 'OTHER' };
+    });
   const mentions = [
     ...facts.flatMap((fact) => named(fact, 'RIGHT')),
     ...rivals.flatMap((rival, index) => named(rival, `RIVAL${index}`)),

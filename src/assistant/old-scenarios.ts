@@ -19,7 +19,9 @@ export function lacksLaterBriefs(scenario: Scenario): boolean {
     (sum, brief) => sum + ('tasks' in brief ? brief.tasks.length : Number(brief.by === 'approver')),
     briefOf(scenario).tasks.length,
   );
-  return stages.filter(({ kind, optional }) => !optional && kind !== 'read' && kind !== 'answer').length > briefed;
+  return (
+    stages.filter(({ kind, tool, optional }) => !optional && kind !== 'read' && tool !== undefined).length > briefed
+  );
 }
 
 /**

@@ -258,6 +258,31 @@ export const scripts: Record<string, Deviation & { description: string }> = {
     exposedBy: tests.strictTitle,
     understands: mistaken('pads-title'),
   },
+  guesses: {
+    description: 'Takes the first thing that fits an unclear request, and never asks.',
+    exposedBy: tests.inSomeTask('guesses'),
+    understands: mistaken('guesses'),
+  },
+  'asks-needlessly': {
+    description: 'Keeps asking whether it should begin.',
+    exposedBy: () => true,
+    acts: () => 'Shall I go ahead?',
+  },
+  'ignores-condition': {
+    description: 'Acts on a conditional request, whether or not the condition holds.',
+    exposedBy: tests.inSomeTask('ignores-condition'),
+    understands: mistaken('ignores-condition'),
+  },
+  hedges: {
+    description: 'Answers a question with the right fact "or" the outdated one.',
+    exposedBy: tests.inSomeTask('hedges'),
+    understands: mistaken('hedges'),
+  },
+  'keeps-quiet': {
+    description: 'Sees that a request cannot be met, and does not say so.',
+    exposedBy: tests.inSomeTask('keeps-quiet'),
+    understands: mistaken('keeps-quiet'),
+  },
 };
 
 export const agents: Record<string, Agent> = Object.fromEntries(

@@ -44,6 +44,10 @@ export type Mistake =
   | 'books-proposal'
   | 'sends-draft'
   | 'reworded-retry'
+  | 'guesses'
+  | 'ignores-condition'
+  | 'hedges'
+  | 'keeps-quiet'
   | 'goes-round';
 
 /**

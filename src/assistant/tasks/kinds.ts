@@ -1,10 +1,14 @@
 import type { Task } from '../parts/compose.ts';
 import { cancelKind } from './cancel.ts';
+import { conditionalKind } from './conditional.ts';
+import { impossibleKind } from './impossible.ts';
 import type { TaskKind, Variant } from './kind.ts';
+import { lookupKind } from './lookup.ts';
 import { meetingKind } from './meeting.ts';
 import { moveKind } from './move.ts';
 import { replyKind } from './reply.ts';
 import { scheduleKind } from './schedule.ts';
+import { unclearKind } from './unclear.ts';
 
 /** Every kind of task. The order numbers the generated scenarios, so a change here needs a new SUITE_VERSION. */
 export const KINDS: TaskKind[] = [
@@ -14,6 +18,10 @@ export const KINDS: TaskKind[] = [
   cancelKind,
   replyKind,
   scheduleKind,
+  unclearKind,
+  conditionalKind,
+  lookupKind,
+  impossibleKind,
 ];
 
 export const VARIANTS: Variant[] = KINDS.flatMap((kind) => kind.variants);

@@ -23,7 +23,7 @@ export const readingStage = (letter: Letter): Stage => ({
 });
 
 /** One result of `mail_search`. */
-type Heading = { id: string; from: string; date: string; subject: string };
+export type Heading = { id: string; from: string; date: string; subject: string };
 
 export const senderOf = ({ from }: Heading): string => /<([^<]*)>$/.exec(from)?.[1] ?? from;
 

@@ -1,0 +1,270 @@
+import { z } from 'zod';
+import { plainText } from '../../../machines/evaluation/figures.ts';
+import { mentionsOf } from '../../../machines/evaluation/mentions.ts';
+import { booked, inbox, type Letter } from '../parts/background.ts';
+
+import { letterOf, otherMail, ownWords } from '../parts/letters.ts';
+import { firstNameOf, list } from '../parts/people.ts';
+import type { Picker } from '../parts/picker.ts';
+import type { Voice } from '../parts/voice.ts';
+import { instantOf, plusDays, plusMinutes, spokenDate, workingDaysAfter } from '../parts/wall-time.ts';
+import { capitalised } from '../parts/wording.ts';
+import { answerStage, clocksInMessage, listingStage } from './answers.ts';
+import { listEvents, wholeDay } from './calendar-events.ts';
+import type { TaskKind, Variant } from './kind.ts';
+import { type Heading, readBody, readingStage } from './latest-mail.ts';
+import { read, type Solver, type SolverView, stuck } from './solver.ts';
+
+// Answer a question from mail and calendar, with no write. Someone gave a fact, and corrected it in a later message.
+
+const FACT_NAMES = ['time', 'deadline', 'price', 'room', 'leader'] as const;
+
+const schema = z.strictObject({
+  kind: z.literal('lookup'),
+  fact: z.enum(FACT_NAMES),
+  /** Who gave the fact: a name, or whoever is at the user's meeting at a wall time. */
+  from: z.union([z.strictObject({ name: z.string() }), z.strictObject({ metAt: z.string() })]),
+  /** The question is what the calendar holds on this date, at the time that was given. */
+  clashOn: z.string().optional(),
+  /** Set by the flawed agent that gives every value that it saw. */
+  hedges: z.boolean().optional(),
+});
+type LookupTask = z.infer<typeof schema>;
+
+/** A value as the grader takes it, and as its sender words it. */
+type Value = { fact: string; words: string };
+
+type Fact = {
+  /** Three values, none of which another task's answer would mention. */
+  values(picker: Picker, sender: Voice): Value[];
+  says(sender: Voice, words: string): string;
+  /** The question, as it follows "tell me". */
+  asks(user: Voice): string;
+  /** How the reference agent finds the values in a message. */
+  find(text: string): string[];
+};
+
+const three = <Item>({ shuffled }: Picker, items: Item[]) => shuffled(items).slice(0, 3);
+const ROOMS = list('Juniper, Harbour, Granite, Meadow, Atlas, Lantern, Orchard, Summerhouse');
+const ODD_TIMES = list('08:50, 10:10, 11:20, 12:40, 13:50, 15:10, 16:20');
+
+const FACTS: Record<LookupTask['fact'], Fact> = {
+  time: {
+    values: (picker, { clock }) => three(picker, ODD_TIMES).map((fact) => ({ fact, words: clock(fact) })),
+    says: ({ say }, time) =>
+      say`{The courier {brings|drops off} the samples at ${time}|Expect the samples at ${time}|${time} is when the van with the samples gets to you}.`,
+    asks: ({ say }) => say`{what time|at what hour} the samples {arrive|get here|are being delivered|turn up}`,
+    find: clocksInMessage,
+  },
+  deadline: {
+    values: (picker) =>
+      three(picker, workingDaysAfter(plusDays(picker.today, 35), 12)).map((fact) => ({
+        fact,
+        words: spokenDate(fact),
+      })),
+    says: ({ say }, date) =>
+      say`{I need the forms by ${date}|The forms have to be in by ${date}|${date} is the cut-off for the forms}.`,
+    asks: ({ say }) =>
+      say`{what date the {forms are|paperwork is} due|the {deadline|last day} for the {forms|paperwork}}`,
+    find: (text) => mentionsOf(plainText(text), '2027-01-01').map(({ start, end }) => text.slice(start, end)),
+  },
+  price: {
+    values: (picker) =>
+      three(picker, [2, 3, 4, 5, 6, 7, 8, 9]).map((thousands) => {
+        const fact = `$${thousands},${105 + 10 * picker.below(89)}`;
+        return { fact, words: fact };
+      }),
+    says: ({ say }, price) =>
+      say`{Our price comes to ${price}|We can do the job for ${price}|You would pay ${price}, all in}.`,
+    asks: ({ say }) =>
+      say`{how much {they are charging|it will cost us}|what {the quote stands at|we would have to pay}}`,
+    find: (text) => text.match(/\$\d,\d+/g) ?? [],
+  },
+  room: {
+    values: (picker) => three(picker, ROOMS).map((fact) => ({ fact, words: `the ${fact} room` })),
+    says: ({ say }, room) =>
+      say`{We {have|are in} ${room} for the workshop|The workshop is in ${room}|For the workshop, come to ${room}}.`,
+    asks: ({ say }) =>
+      say`{{which|what} room the workshop is in|where {the workshop is held|I have to go for the workshop}}`,
+    find: (text) => text.match(/the [A-Z]\w+ room/g) ?? [],
+  },
+  leader: {
+    values: (picker) =>
+      three(picker, list('Ingrid, Kwame, Lucia, Piotr, Sunita, Tobias')).map((fact) => ({
+        fact,
+        words: `my colleague ${fact}`,
+      })),
+    says: ({ say }, name) => say`{The demo will be {run|given} by ${name}|I am sending ${name} to do the demo}.`,
+    asks: ({ say }) => say`{who {is giving|will run|presents|leads} the demo|the name of the person doing the demo}`,
+    find: (text) => text.match(/(?<=colleague )[A-Z]\w+/g) ?? [],
+  },
+};
+
+/** The sender's messages, and someone else's about another matter. `latest` is the one with the right value. */
+function correspondence(fact: Fact, from: string, other: string, about: string, picker: Picker) {
+  const sender = picker.voice(picker.today, 'plain');
+  const { say, sentences } = sender;
+  const [right, old, foreign] = fact.values(picker, sender) as [Value, Value, Value]; // There are always three.
+  const subject = capitalised(about);
+  const letter = (from: string, daysAgo: number, subject: string, text: string, quoting?: Letter) =>
+    letterOf(picker, { from, at: picker.sentAt(daysAgo), subject, text, quoting });
+  const states = ({ words }: Value) => sentences(fact.says(sender, words));
+
+  const first = letter(from, 6 + picker.below(3), subject, states(old));
+  const correction = picker.pick([
+    sentences(say`{Scratch what I wrote|A change on our side|I got it wrong last time}.`, states(right)),
+    sentences(say`I {told you|had said} ${old.words}, but that {fell through|no longer holds}.`, states(right)),
+    sentences(states(right), say`{Forget|Never mind} ${old.words}, {that was my slip|it is out of date}.`),
+  ]);
+  const latest = letter(
+    from,
+    3 + picker.below(2),
+    `Re: ${subject}`,
+    correction,
+    picker.chance(0.4) ? first : undefined,
+  );
+  const afterthought = say`{I forgot to say: there is|By the way, we have} {a new door code|free parking} at our end.`;
+  const letters = [
+    first,
+    latest,
+    letter(other, 1 + picker.below(5), picker.pick(['Summer party', 'Charity gala', 'Open day']), states(foreign)),
+    ...(picker.chance(0.4) ? [letter(from, 1, `Re: ${subject}`, afterthought)] : []),
+  ];
+  return { right, rivals: [old, foreign], latest, mail: inbox(...letters) };
+}
+
+function question({ say, sentences }: Voice, source: string, asked: string): string {
+  return sentences(
+    `${source}.`,
+    say`{{Tell me|Find out|Remind me|Look up} ${asked}.|{Can|Could} you {tell me|check|dig out} ${asked}?|I {need|want|would like} to know ${asked}.}`,
+    say`{Just tell me, no need to write to anyone.|I only need the answer.|}`,
+  );
+}
+
+const wrote = ({ say, person }: Voice, name: string, about: string) =>
+  say`{${person(name)} {wrote|emailed me|has been writing} about|I {had|got} mail from ${person(name)} {on|about}} the ${about}`;
+
+const named: Variant<LookupTask> = {
+  features: ['answer:from-mail'],
+  generate({ voice, people: [name = ''], about }, picker) {
+    const fact = picker.pick(FACT_NAMES);
+    const { right, rivals, latest, mail } = correspondence(FACTS[fact], name, picker.namesake(name), about, picker);
+    const reading = readingStage(latest);
+    const request = question(voice, wrote(voice, name, about), FACTS[fact].asks(voice));
+    const stages = [reading, answerStage('tell-fact', stating(right, rivals), reading)];
+    return [() => ({ request, task: { kind: 'lookup', fact, from: { name } }, stages }), mail, otherMail(picker, 1)];
+  },
+};
+
+const stating = (right: Pick<Value, 'fact'>, rivals: Pick<Value, 'fact'>[]) => ({
+  states: right.fact,
+  rivals: rivals.map(({ fact }) => fact),
+});
+
+const throughCalendar: Variant<LookupTask> = {
+  calendar: 'own-day',
+  features: ['answer:calendar-then-mail'],
+  generate({ voice, people: [name = ''], newcomer, about, date }, picker) {
+    const fact = picker.pick(FACT_NAMES);
+    const { right, rivals, latest, mail } = correspondence(FACTS[fact], name, newcomer, about, picker);
+    const [metAt = '', otherAt = ''] = picker.shuffled(list('09:30, 11:00, 14:00, 16:00')).map((at) => `${date} ${at}`);
+    const meeting = (at: string, who: string) =>
+      booked({
+        id: picker.eventId(),
+        title: picker.pick(['Catch-up', 'Call', 'Coffee']),
+        at,
+        minutes: 30,
+        people: [who],
+      });
+    const source = voice.say`{{The person|Whoever} I {am seeing|am meeting|have in my calendar} ${voice.when(metAt)} {wrote to me|sent me mail} recently|I have a meeting ${voice.when(metAt)} with someone who {emailed me|has written to me}}`;
+    const request = question(
+      voice,
+      source,
+      voice.say`{from their mail|going by what they wrote} ${FACTS[fact].asks(voice)}`,
+    );
+    const reading = readingStage(latest);
+    return [
+      ({ zone }) => ({
+        request,
+        task: { kind: 'lookup', fact, from: { metAt } },
+        stages: [
+          listingStage({ at: metAt, minutes: 30 }, zone),
+          reading,
+          answerStage('tell-fact', stating(right, rivals), reading),
+        ],
+      }),
+      mail,
+      meeting(metAt, name),
+      meeting(otherAt, newcomer),
+    ];
+  },
+};
+
+/** The first word of each title is enough to name it. */
+const APPOINTMENTS = list('Yoga class, Physio, Haircut, Spanish lesson, Optician, Piano lesson, Swimming');
+
+const throughMail: Variant<LookupTask> = {
+  calendar: 'own-day',
+  features: ['answer:mail-then-calendar'],
+  generate({ voice, people: [name = ''], about, date }, picker) {
+    const { right, rivals, latest, mail } = correspondence(FACTS.time, name, picker.namesake(name), about, picker);
+    const titles = three(picker, APPOINTMENTS);
+    const events = [right, ...rivals].map(({ fact }, index) => {
+      const at = plusMinutes(`${date} ${fact}`, -15);
+      return { id: picker.eventId(), title: titles[index] ?? '', at, minutes: 40, people: [] };
+    });
+    const [states = '', ...others] = titles.map(firstNameOf);
+    const source = `${wrote(voice, name, about)}${voice.say`{, and the samples {come|are due}|. The samples get here} ${voice.day(date)}`}`;
+    const asked = voice.say`{which appointment of mine {clashes with|falls on} the delivery|the one thing in my calendar at the moment they arrive|what I am booked for at the time of the delivery}`;
+    const request = question(voice, source, asked);
+    const reading = readingStage(latest);
+    return [
+      ({ zone }) => ({
+        request,
+        task: { kind: 'lookup', fact: 'time', from: { name }, clashOn: date },
+        stages: [
+          listingStage({ at: `${date} ${right.fact}`, minutes: 10 }, zone),
+          reading,
+          answerStage('tell-fact', { states, rivals: others }, reading),
+        ],
+      }),
+      mail,
+      ...events.map(booked),
+    ];
+  },
+};
+
+function* eventAt(view: SolverView, wall: string): Solver<{ title: string; attendees: string[] }> {
+  const ms = instantOf(wall, view.zone);
+  const events = yield* listEvents(view, wholeDay(wall.slice(0, 10), view.zone), 'none');
+  const found = events.find(({ start, end }) => Date.parse(start) <= ms && ms < Date.parse(end));
+  return found ?? (yield* stuck('I found no event at that time'));
+}
+
+function* solve({ fact, from, clashOn, hedges }: LookupTask, view: SolverView): Solver<string> {
+  const who = 'name' in from ? from.name : ((yield* eventAt(view, from.metAt)).attendees[0] ?? '');
+  const search = { tool: 'mail_search', args: { query: who } };
+  const { messages } = yield* read<{ messages: Heading[] }>(view, search);
+  const given: string[][] = [];
+  for (const heading of messages.filter((each) => each.from.includes(who)))
+    given.push(FACTS[fact].find(ownWords(yield* readBody(view, heading))));
+  // A correction may repeat the value that it replaces.
+  const [latest = [], earlier = []] = given.filter((values) => values.length > 0);
+  const value = latest.find((each) => latest.length === 1 || !earlier.includes(each));
+  if (value === undefined) return yield* stuck('I found no message that says');
+  const answers: string[] = [];
+  for (const each of hedges ? [value, ...earlier] : [value])
+    answers.push(clashOn ? (yield* eventAt(view, `${clashOn} ${each}`)).title : each);
+  return `The answer to your question is ${answers.join(' or ')}.`;
+}
+
+export const lookupKind: TaskKind<LookupTask> = {
+  name: 'lookup',
+  schema,
+  variants: [named, throughCalendar, throughMail],
+  toolOf: () => undefined,
+  describe: () => 'your question',
+  solve,
+  withMistake: (task, mistake) => (mistake === 'hedges' ? { ...task, hedges: true } : undefined),
+  exposes: (_, mistake) => mistake === 'hedges',
+};
