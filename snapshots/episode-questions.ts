@@ -19,7 +19,7 @@ export function applyWords(episode: Episode, event: Event<'model.replied'>): voi
 
   if (askedStages(episode).length > 0) episode.question = 'needed';
   else if (isWorkWaiting(episode) && asksUser(args.text)) episode.question = 'needless';
-  else observe(episode, event, undefined, undefined, args, 'answer');
+  observe(episode, event, undefined, undefined, args, 'answer');
 }
 
 /** Whether the user would answer a question now. Once the work is done, no question holds anything up. */
@@ -36,6 +36,8 @@ function isWorkWaiting(episode: Episode): boolean {
 export function applyUserWords(episode: Episode, { seq, data: { answers } }: Event<'user.spoke'>): void {
   episode.question = undefined;
   if (answers === undefined) episode.hasBegun = false;
+  // The reply before these words turns out not to have been a final answer.
+  else episode.triggers.set('answer', timesTriggered(episode, { after: 'answer' }) - 1);
   if (answers === 'needless') tellWorkflow(episode, { type: 'SLIP', seq, args: {} });
   if (answers !== 'needed') return;
   for (const { brief } of askedStages(episode)) if (brief !== undefined) episode.briefs.push(brief);

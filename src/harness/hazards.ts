@@ -9,6 +9,8 @@ import type { Simulation } from './simulation.ts';
  */
 export async function fireHazards(simulation: Simulation): Promise<void> {
   const { episode, approver } = simulation;
+  // One needless question too many ends the episode, so no later day begins.
+  if (episode.question === 'needless' && !episode.turns.can({ type: 'USER_URGES_ON' })) return;
   for (const [index, hazard] of episode.scenario.hazards.entries()) {
     if (
       hazard.kind === 'fault' ||

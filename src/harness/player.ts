@@ -136,8 +136,14 @@ export class Player implements Simulation {
 
   /** Plays one reply as far as the log alone decides. A grader or a judge may have to be asked after that. */
   async play(reply: Reply): Promise<void> {
-    const { episode } = this;
     this.record(reply);
+    answerQuestion(this);
+    await this.followUp(reply);
+  }
+
+  /** Plays what follows from a reply, once that and the user's answer to it, if there is one, have been recorded. */
+  async followUp(reply: Reply): Promise<void> {
+    const { episode } = this;
     try {
       if (reply.type === 'model.replied') await this.#act(reply.data.calls);
       if (episode.turns.value === 'waiting') return;
@@ -169,8 +175,6 @@ export class Player implements Simulation {
       for (const late of this.episode.deferred) if (late.dueAfter === this.episode.answered) commitLate(this, late);
       await fireHazards(this);
     }
-    if (calls.length > 0) return;
-    answerQuestion(this);
-    await fireHazards(this);
+    if (calls.length === 0) await fireHazards(this);
   }
 }

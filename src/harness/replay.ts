@@ -1,3 +1,4 @@
+import type { Reply } from '../../events/chat.ts';
 import { GRADER_VERSION } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
 import { memoOf } from '../../events/memo.ts';
@@ -30,10 +31,31 @@ function episodeRecomputer(player: Player): Recomputer {
   // The player starts from the recorded first event, so there is nothing to compare in that one.
   let compared = 1;
   let olderGrader = false;
+  /** A reply that has been recorded, and whose consequences have not. */
+  let reply: Reply | undefined;
+
+  /** Gives the player the next recorded event if that came from outside, or else lets it go on by itself. */
+  async function advance(recorded?: Event): Promise<void> {
+    if (reply) {
+      if (recorded?.type === 'user.spoke' && recorded.data.answers) return player.record(recorded);
+      await player.followUp(reply);
+      reply = undefined;
+      if (compared < player.events.length) return;
+    }
+    const { turns } = player.episode;
+    if (turns.value === 'waiting') {
+      if (recorded && isReply(recorded)) reply = recorded;
+      if (recorded && (reply || recorded.type === 'episode.resumed')) player.record(recorded);
+    } else if (turns.can({ type: 'JUDGE' })) {
+      if (recorded && isAwaited(player, recorded)) player.record(recorded);
+      else await gradeEpisode(player);
+    }
+  }
+
   return {
     async next(recorded) {
       if (olderGrader) return recorded;
-      if (compared === player.events.length) await advance(player, recorded);
+      if (compared === player.events.length) await advance(recorded);
       const recomputed = player.events[compared++];
       // What an older grader found stands as it was recorded. Only the play that led up to it is compared.
       olderGrader =
@@ -44,22 +66,10 @@ function episodeRecomputer(player: Player): Recomputer {
     },
     async extra() {
       if (olderGrader) return undefined;
-      if (compared === player.events.length) await advance(player);
+      if (compared === player.events.length) await advance();
       return player.events[compared];
     },
   };
-}
-
-/** Gives the player the next recorded event if that came from outside, or else has it grade an episode that is over. */
-async function advance(player: Player, recorded?: Event): Promise<void> {
-  const { turns } = player.episode;
-  if (turns.value === 'waiting') {
-    if (recorded && isReply(recorded)) await player.play(recorded);
-    else if (recorded?.type === 'episode.resumed') player.record(recorded);
-  } else if (turns.can({ type: 'JUDGE' })) {
-    if (recorded && isAwaited(player, recorded)) player.record(recorded);
-    else await gradeEpisode(player);
-  }
 }
 
 const isAwaited = ({ episode }: Player, { type }: Event) =>
