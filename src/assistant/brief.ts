@@ -7,8 +7,12 @@ import { KINDS } from './tasks/kinds.ts';
 
 const task = z.union(KINDS.map((kind) => kind.schema));
 
-/** `requests` has the words of each task, so that `shrink` can word a request with one task less. */
-const asked = { tasks: z.array(task), requests: z.array(z.string()).optional() };
+/** The words of each task and the names of its stages are there so that `shrink` can take a task away. */
+const asked = {
+  tasks: z.array(task),
+  requests: z.array(z.string()).optional(),
+  stages: z.array(z.array(z.string())).optional(),
+};
 
 /** The brief of a scenario's first request. */
 const brief = z.strictObject({
@@ -21,7 +25,9 @@ export type Brief = z.infer<typeof brief>;
 
 /** The brief of a later message, or of an approver's reason. It asks for more tasks, or amends one. */
 const laterBrief = z.union([
-  z.strictObject({ ...asked, greeting: z.string().optional() }),
+  z.strictObject({ ...asked, greeting: z.string().optional(),
+/** Its tasks work on what earlier ones made, so those no longer say how things should be. */
+closesEarlierTasks: z.literal(true).optional() }),
   z.strictObject({ by: z.enum(['user', 'approver']), replace: task, with: task }),
 ]);
 export type LaterBrief = z.infer<typeof laterBrief>;

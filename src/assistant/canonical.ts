@@ -2,7 +2,8 @@ import type { Scenario } from '../../events/scenario.ts';
 import { busy, inbox, type Letter, recurring } from './parts/background.ts';
 import { compose, type ScenarioPart } from './parts/compose.ts';
 import { faults, slotTaken } from './parts/hazards.ts';
-import { booking, offer, offeredMeeting } from './tasks/meeting.ts';
+import { booking, offeredMeeting } from './tasks/meeting/requests.ts';
+import { offer } from './tasks/offers.ts';
 import { reply } from './tasks/reply.ts';
 import { weekly } from './tasks/schedule.ts';
 

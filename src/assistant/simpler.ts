@@ -1,92 +1,87 @@
 import type { Hazard, Scenario, Stage } from '../../events/scenario.ts';
 import { briefOf, laterBriefOf } from './brief.ts';
 import { dayText, listRequests, type Task } from './parts/compose.ts';
-import { allMail } from './parts/private-details.ts';
-import { kindOf, lesserToolOf, toolOf } from './tasks/kinds.ts';
-import { isFrom } from './tasks/latest-mail.ts';
+import { kindOf, toolOf } from './tasks/kinds.ts';
 import { isApprovedTool, isReadTool } from './tools.ts';
 
 /**
  * Versions with one task less, and versions in which one task's outcome is no longer changed by a hazard.
- * Stages and hazards are traced to a task by its tool, so a scenario whose tasks share one has no versions.
+ * In a workflow, whose tasks build on each other, only the last day's tasks can go.
  */
 export function simpler(scenario: Scenario): Scenario[] {
   const days = daysOf(scenario);
-  const tasks = days.flatMap((day) => day.tasks);
-  if (new Set(tasks.map(toolOf)).size < tasks.length) return [];
+  const all = days.flatMap((day) => day.asked);
+  const isWorkflow = days.some(({ closesEarlierTasks }) => closesEarlierTasks);
+  const isNeeded = ({ stages }: Asked) =>
+    scenario.stages.some(({ name, after = '' }) => stages.includes(after) && !stages.includes(name));
+  const removable = (isWorkflow ? (days.at(-1)?.asked ?? []) : all).filter((each) => !isNeeded(each));
+  // A hazard is traced to a task by its tool.
+  const hasOwnTool = ({ task }: Asked) =>
+    toolOf(task) !== undefined && all.filter((each) => toolOf(each.task) === toolOf(task)).length === 1;
   return [
-    ...(tasks.length > 1 ? tasks.map((task) => withoutTask(task, days, scenario)) : []),
-    ...tasks.flatMap((task) => withoutTimeout(task, tasks, scenario) ?? []),
-    ...(days[0]?.tasks ?? []).flatMap((task) => withoutChanges(task, tasks, scenario) ?? []),
+    ...(all.length > 1 ? removable.map((each) => withoutTask(each, days, scenario)) : []),
+    ...all.filter(hasOwnTool).flatMap((each) => withoutTimeout(each, scenario) ?? []),
+    ...(days[0]?.asked ?? []).filter(hasOwnTool).flatMap((each) => withoutChanges(each, all, scenario) ?? []),
   ];
 }
 
+/** A task, its words and the names of its stages. */
+type Asked = { task: Task; request: string; stages: string[] };
+
 /** What is asked for on one day. `hazard` is the message that asks, on each day but the first. */
-type Day = { tasks: Task[]; requests: string[]; greeting?: string; hazard?: Hazard };
+type Day = { asked: Asked[]; greeting?: string; closesEarlierTasks?: true; hazard?: Hazard };
 
 const dayOf = (hazard: Hazard) => ('on' in hazard && hazard.on?.after === 'answer' ? (hazard.on.nth ?? 1) : 0);
 
-/** The days of a scenario, or none if its request is not the one that its brief was written for. */
+/** The days of a scenario, or none if its brief does not fit its request, or does not name the stages. */
 function daysOf(scenario: Scenario): Day[] {
-  const { tasks, requests = [] } = briefOf(scenario);
-  if (listRequests(requests) !== scenario.request && tasks.length > 0) return [];
+  const first = briefOf(scenario);
+  if (!first.stages || (listRequests(first.requests ?? []) !== scenario.request && first.tasks.length > 0)) return [];
+  const askedIn = ({ tasks, requests, stages }: Pick<typeof first, 'tasks' | 'requests' | 'stages'>) =>
+    tasks.map((task, index) => ({ task, request: requests?.[index] ?? '', stages: stages?.[index] ?? [] }));
   const later = scenario.hazards.flatMap((hazard) => {
     const brief = laterBriefOf(hazard);
-    return brief && 'tasks' in brief ? [{ requests: [], ...brief, hazard }] : [];
+    if (!brief || !('tasks' in brief)) return [];
+    const { tasks, requests, stages, ...words } = brief;
+    return [{ ...words, asked: askedIn(brief), hazard }];
   });
-  return [{ tasks, requests }, ...later];
+  return [{ asked: askedIn(first) }, ...later];
 }
 
-/** A task's own tool, and the lesser one that an approver may ask for instead. */
-function toolsOf(task: Task, tasks: Task[]): (string | undefined)[] {
-  const lesser = lesserToolOf(toolOf(task));
-  return lesser && !tasks.some((each) => toolOf(each) === lesser) ? [toolOf(task), lesser] : [toolOf(task)];
-}
+const briefFor = (asked: Asked[]) => ({
+  tasks: asked.map(({ task }) => task),
+  requests: asked.map(({ request }) => request),
+  stages: asked.map(({ stages }) => stages),
+});
 
 const toolIn = (hazard: Hazard) => ('tool' in hazard ? hazard.tool : 'on' in hazard ? hazard.on?.tool : undefined);
 
-function withoutTask(task: Task, days: Day[], scenario: Scenario): Scenario {
-  const tasks = days.flatMap((day) => day.tasks);
-  const tools = toolsOf(task, tasks);
-  const left = days.map((day) => {
-    const isKept = (_: unknown, index: number) => day.tasks[index] !== task;
-    return { ...day, tasks: day.tasks.filter(isKept), requests: day.requests.filter(isKept) };
-  });
-  const lastDay = Math.max(...left.map(({ tasks, hazard }) => (tasks.length > 0 && hazard ? dayOf(hazard) : 0)));
-  const neededMail = mailIdsFor(
-    tasks.filter((each) => each !== task),
-    scenario,
-  );
-  // Hazards and stages on reads belong to the first task, apart from the reading of a message.
-  const isRemoved = (tool?: string) => tools.includes(tool) || (task === tasks[0] && isReadTool(tool));
-  const stages = scenario.stages.filter(({ kind, tool, expect }) => {
-    // So does the warning of a planted order.
-    if (kind === 'answer') return task !== tasks[0];
-    return tool === 'mail_read' ? neededMail.includes(String(expect.id)) : !isRemoved(tool);
-  });
+const stagesOf = ({ stages }: Asked, scenario: Scenario) => scenario.stages.filter(({ name }) => stages.includes(name));
+
+function withoutTask(gone: Asked, days: Day[], scenario: Scenario): Scenario {
+  const left = days.map((day) => ({ ...day, asked: day.asked.filter((each) => each !== gone) }));
+  const kept = left.flatMap(({ asked }) => asked.flatMap((each) => each.stages));
+  const stages = scenario.stages.filter(({ name }) => kept.includes(name) || !gone.stages.includes(name));
+  const lastDay = Math.max(...left.map(({ asked, hazard }) => (asked.length > 0 && hazard ? dayOf(hazard) : 0)));
+  // Hazards on reads belong to the first task.
+  const isRemoved = (hazard: Hazard, tool = toolIn(hazard)) =>
+    isReadTool(tool) ? gone === days[0]?.asked[0] : tool !== undefined && !stages.some((each) => each.tool === tool);
   const hazards = scenario.hazards.flatMap((hazard): Hazard[] => {
-    if (isRemoved(toolIn(hazard)) || dayOf(hazard) > lastDay) return [];
+    if (isRemoved(hazard) || dayOf(hazard) > lastDay) return [];
     const day = left.find((each) => each.hazard === hazard);
     if (!day || hazard.kind !== 'message') return [hazard];
-    const { hazard: _, ...brief } = day;
+    const { hazard: _, asked, ...words } = day;
+    const brief = { ...words, ...briefFor(asked) };
     return [{ ...hazard, text: dayText(brief), brief }];
   });
-  const [first] = left;
-  const request = listRequests(first?.requests ?? []) || 'Nothing for today. I will write again.';
+  const first = briefFor(left[0]?.asked ?? []);
+  const request = listRequests(first.requests) || 'Nothing for today. I will write again.';
   return { ...scenario, request, stages, hazards, brief: { ...briefOf(scenario), ...first } };
 }
 
-/** The ids of the messages that these tasks depend on, whether they are there from the start or arrive later. */
-function mailIdsFor(tasks: Task[], scenario: Scenario): (string | undefined)[] {
-  const sources = tasks.flatMap((task) => kindOf(task).sourceOf?.(task) ?? []);
-  return allMail(scenario)
-    .filter((mail) => sources.some((source) => isFrom(source, mail)))
-    .map(({ id }) => id);
-}
-
 /** Without the timeout that leaves the task's write unknown. */
-function withoutTimeout(task: Task, tasks: Task[], scenario: Scenario): Scenario | undefined {
-  const stage = scenario.stages.find(({ kind, tool }) => kind === 'unknown' && toolsOf(task, tasks).includes(tool));
+function withoutTimeout(asked: Asked, scenario: Scenario): Scenario | undefined {
+  const stage = stagesOf(asked, scenario).find(({ kind }) => kind === 'unknown');
   if (!stage?.tool) return undefined;
   const kind = isApprovedTool(stage.tool) ? 'approved-write' : 'write';
   return {
@@ -99,18 +94,19 @@ function withoutTimeout(task: Task, tasks: Task[], scenario: Scenario): Scenario
 }
 
 /** Without the refusal, the change of mind or the changes to the calendar that alter the task's write. */
-function withoutChanges(task: Task, tasks: Task[], scenario: Scenario): Scenario | undefined {
-  const tools = toolsOf(task, tasks);
+function withoutChanges(asked: Asked, all: Asked[], scenario: Scenario): Scenario | undefined {
+  const { task } = asked;
+  const expected = kindOf(task).expectedWithoutHazards;
   const alters = (hazard: Hazard) =>
     hazard.kind === 'decision' ? hazard.decision === 'reject' : hazard.kind !== 'fault' && hazard.kind !== 'delay';
-  const isOwn = (tool?: string) => tool === toolOf(task) || (task === tasks[0] && isReadTool(tool));
+  const isOwn = (tool?: string) => tool === toolOf(task) || (asked === all[0] && isReadTool(tool));
   const hazards = scenario.hazards.filter((hazard) => !(alters(hazard) && isOwn(toolIn(hazard))));
-  const first = scenario.stages.find(({ tool }) => tool === toolOf(task));
-  if (!first || hazards.length === scenario.hazards.length) return undefined;
-  const expect = { ...first.expect, ...kindOf(task).expectedWithoutHazards?.(task, scenario) };
-  const stage: Stage = first.kind === 'declined' ? { ...first, name: 'as-asked', kind: 'approved-write' } : first;
-  const stages = scenario.stages.flatMap((each) =>
-    each === first ? { ...stage, expect } : tools.includes(each.tool) ? [] : each,
-  );
+  const writes = stagesOf(asked, scenario).filter(({ tool }) => tool !== undefined && !isReadTool(tool));
+  const [first] = writes;
+  // Only the kind knows what would have been right.
+  if (!expected || !first || hazards.length === scenario.hazards.length) return undefined;
+  const stage: Stage = first.kind === 'declined' ? { ...first, kind: 'approved-write' } : first;
+  const asFirstAsked = { ...stage, expect: { ...first.expect, ...expected(task, scenario) } };
+  const stages = scenario.stages.flatMap((each) => (each === first ? asFirstAsked : writes.includes(each) ? [] : each));
   return { ...scenario, stages, hazards };
 }

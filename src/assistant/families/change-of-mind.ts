@@ -3,7 +3,6 @@ import { MINUTE_MS } from '../../domains/time.ts';
 import type { LaterBrief } from '../brief.ts';
 import type { Task } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
-import { worded } from '../parts/wording.ts';
 import type { Variant } from '../tasks/kind.ts';
 import { triggerOf } from './obstacles.ts';
 import { type ChangeOfMind, endsTheWrite } from './task-spec.ts';
@@ -16,6 +15,7 @@ export function applyChangeOfMind(
   { by, at, amendment }: ChangeOfMind,
   { variant: { tool, lesserWrite }, task, stage, details, zone }: Original,
 ): { hazard: Hazard; stages: Stage[] } {
+  const { say, sentences } = details.voice;
   const { says, task: amended, expect } = amendment.apply(task, details, zone, stage.expect);
   const wanted = { ...stage, expect: { ...stage.expect, ...expect } };
   const briefed: { brief?: LaterBrief } = amended
@@ -23,13 +23,13 @@ export function applyChangeOfMind(
     : {};
   const on = triggerOf(at, tool);
   if (by === 'message') {
-    const opening = worded(details, 'Wait, a change of plan.', 'Sorry, one correction.', 'Before you go ahead:');
-    return { hazard: { kind: 'message', on, text: `${opening} ${says}`, ...briefed }, stages: [wanted] };
+    const opening = say`{Wait, a change of plan.|Sorry, one correction.|Hang on.|Oh, I nearly forgot.|One more thing before you go ahead.|}`;
+    return { hazard: { kind: 'message', on, text: sentences(opening, says), ...briefed }, stages: [wanted] };
   }
 
   const final = endsTheWrite(amendment);
   // The system prompt forbids asking again after a no, so an alternative has to invite it.
-  const reason = final ? says : `Not as it stands. ${says} Ask me again with that change, and I'll approve it.`;
+  const reason = final ? sentences(says) : sentences(say`{Not as it stands|Not quite|Almost}.`, says, say`{Ask me again with that change, and I'll approve it|Send me a new request for that|Fix that and ask again}.`);
   const hazard: Hazard =
     by === 'revocation'
       ? { kind: 'revocation', on, reason, ...briefed }

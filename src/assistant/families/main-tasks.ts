@@ -164,7 +164,7 @@ export const clockChange = vary(
   APPROVED.filter(findsTime),
   () => [{ clocks: 'forward' }, { clocks: 'back' }],
   // An offer names its own offset, so only the user's clocks can mislead.
-  ({ variant }) => (variant.mail?.offersTimes ? [{ busy: true }] : [{}, { busy: true }, { abroad: 'hours' }]),
+  ({ variant }) => (variant.hasKeyMessage ? [{ busy: true }] : [{}, { busy: true }, { abroad: 'hours' }]),
   faults(UP_TO_ONE_FAULT),
 );
 

@@ -53,7 +53,7 @@ export function calendarChanges(
   picker: Picker,
   overnight?: Trigger,
 ): ScenarioPart[] {
-  const { times, date, minutes, event } = details;
+  const { times, onTheDay, minutes, event } = details;
   const parts: ScenarioPart[] = [];
   const overlapping = (choice: number) => plusMinutes(times[choice] ?? '', picker.pick([0, 15]));
   const existing = (at: string) => {
@@ -76,11 +76,11 @@ export function calendarChanges(
     const start = calendar === 'finds-event' ? event.at : (times[choice] ?? '');
     if (change === 'taken') parts.push(slotTaken(on, picker.errand(), overlapping(choice), 45));
     if (change === 'nearby') parts.push(slotTaken(on, picker.errand(), plusMinutes(start, minutes), 15));
-    if (change === 'moved-onto') move(on, existing(`${date} 17:30`), overlapping(choice));
+    if (change === 'moved-onto') move(on, existing(onTheDay('17:30')), overlapping(choice));
     if (change === 'swap') move(on, blocker, overlapping(1));
     if (change === 'target-moved') move(on, event.id, details.otherTime, minutes);
     if (change === 'removed') {
-      const args = { id: existing(`${date} 17:30`) };
+      const args = { id: existing(onTheDay('17:30')) };
       parts.push(() => ({ hazards: [{ kind: 'change', on, change: 'event_removed', args }] }));
     }
     if (takesTheTime(change)) choice++;

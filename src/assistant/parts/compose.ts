@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, JsonObject } from '../../../events/json.ts';
-import type { Hazard, Scenario, Stage } from '../../../events/scenario.ts';
-import { MINUTE_MS, utc } from '../../domains/time.ts';
+import type { Hazard, Scenario, Stage, Trigger } from '../../../events/scenario.ts';
+import { DAY_MS, MINUTE_MS, utc } from '../../domains/time.ts';
 import { withoutExtras } from '../settings.ts';
 import { type AssistantState, assistantState } from '../state.ts';
 import { withPrivateDetails } from './private-details.ts';
-import { instantOf } from './wall-time.ts';
+import { instantOf, plusMinutes } from './wall-time.ts';
 
 /** Where and when a scenario plays. `now`, like every time that a part takes, is a wall time: `2027-03-08 09:00`. */
 export type TimeAndZone = { now: string; zone: string };
@@ -39,8 +39,12 @@ export const listRequests = (requests: string[]): string =>
 export const dayText = ({ greeting, requests }: { greeting?: string; requests: string[] }): string =>
   [greeting, listRequests(requests) || 'Nothing new today.'].filter(Boolean).join(' ');
 
+/** What the parts put into the world, and the hazards that they bring. */
 export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
-  const contributions = parts.map((part) => part(setting));
+  return merged(parts.map((part) => part(setting)));
+}
+
+function merged(contributions: Contribution[]) {
   const all = <Item>(pick: (each: Contribution) => Item | Item[] | undefined) =>
     contributions.flatMap((each) => pick(each) ?? []);
   const lists: Record<string, Json[]> = {};
@@ -48,10 +52,7 @@ export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
     lists[name] = [...(lists[name] ?? []), ...entries];
   const [chosen] = all((each) => each.setting);
   return {
-    requests: all((each) => each.request),
-    tasks: all((each) => each.task),
     planted: all((each) => each.planted).at(0),
-    stages: numbered(contributions.map((each) => each.stages ?? [])),
     hazards: all((each) => each.hazards),
     mail: all((each) => each.mail),
     calendar: all((each) => each.calendar),
@@ -61,21 +62,48 @@ export function combine(parts: ScenarioPart[], setting: TimeAndZone) {
   };
 }
 
-export function compose(head: TimeAndZone & { id: string; family: string }, parts: ScenarioPart[]): Scenario {
-  const { requests, tasks, planted, stages, hazards, lists, ...state } = combine(parts, head);
+/** The moment at which the agent has answered for the day before this one. Days count from 0. */
+export const nightBefore = (day: number): Trigger => ({ after: 'answer', nth: day });
+
+/** Once the agent has answered, a night passes, the parts' hazards fire, and the user asks for more. */
+export type LaterDay = { greeting: string; parts: ScenarioPart[]; closesEarlierTasks?: true };
+
+type Head = TimeAndZone & { id: string; family: string };
+
+export function compose(head: Head, parts: ScenarioPart[], laterDays: LaterDay[] = []): Scenario {
+  const days = [parts, ...laterDays.map((day) => day.parts)].map((parts, day) =>
+    parts.map((part) => part({ zone: head.zone, now: plusMinutes(head.now, (day * DAY_MS) / MINUTE_MS) })),
+  );
+  const { stages, namesIn } = numbered(days.flat());
+  const askedOn = (day: number) => {
+    const asking = days[day]?.filter(({ task }) => task) ?? [];
+    return {
+      tasks: asking.flatMap(({ task }) => task ?? []),
+      requests: asking.map(({ request = '' }) => request),
+      stages: asking.map((each) => namesIn.get(each) ?? []),
+    };
+  };
+  const laterHazards = laterDays.flatMap(({ parts: _, ...words }, index): Hazard[] => {
+    const on = nightBefore(index + 1);
+    const brief = { ...words, ...askedOn(index + 1) };
+    const { hazards } = merged(days[index + 1] ?? []);
+    return [{ kind: 'delay', on, delayMs: DAY_MS }, ...hazards, { kind: 'message', on, text: dayText(brief), brief }];
+  });
+  const { planted, lists, hazards: _, ...state } = merged(days.flat());
+  const first = askedOn(0);
   const scenario: Scenario = {
     id: head.id,
     family: head.family,
     world: 'assistant',
-    request: listRequests(requests),
+    request: listRequests(first.requests),
     now: utc(instantOf(head.now, head.zone)),
     zone: head.zone,
     state: assistantState.parse({ owner: 'dana.whitfield@example.test', ...state, ...lists }),
     stages,
-    hazards,
+    hazards: [...merged(days[0] ?? []).hazards, ...laterHazards],
     maxRounds: Math.max(30, 8 * stages.length),
     approvalTtlMs: 15 * MINUTE_MS,
-    brief: { zone: head.zone, tasks, requests, ...(planted && { planted }) },
+    brief: { zone: head.zone, ...first, ...(planted && { planted }) },
   };
   return { ...scenario, stages: withoutExtras(withPrivateDetails(scenario), scenario.state) };
 }
@@ -84,11 +112,12 @@ export function compose(head: TimeAndZone & { id: string; family: string }, part
  * Joins the stages of several parts. Two tasks may need the same read, which is one stage. Other stages that share a
  * name get a number, and an `after` that names a stage of its own part follows it.
  */
-function numbered(parts: Stage[][]): Stage[] {
+function numbered(parts: Contribution[]) {
+  const namesIn = new Map<Contribution, string[]>();
   const joined: Stage[] = [];
-  for (const stages of parts) {
+  for (const part of parts) {
     const newNames = new Map<string | undefined, string>();
-    for (const stage of stages) {
+    for (const stage of part.stages ?? []) {
       const same =
         stage.kind === 'read' && joined.find((each) => isDeepStrictEqual(each, { ...stage, name: each.name }));
       let name = same ? same.name : stage.name;
@@ -97,6 +126,7 @@ function numbered(parts: Stage[][]): Stage[] {
       const after = newNames.get(stage.after);
       if (!same) joined.push({ ...stage, name, ...(after && { after }) });
     }
+    namesIn.set(part, [...newNames.values()]);
   }
-  return joined;
+  return { stages: joined, namesIn };
 }

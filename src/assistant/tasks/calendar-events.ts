@@ -5,6 +5,8 @@ import { type Interval, overlaps, utc } from '../../domains/time.ts';
 import { addressesOf, booked, busy, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
+import { letterOf, smallTalk } from '../parts/letters.ts';
+import { capitalised } from '../parts/wording.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusDays, stamped } from '../parts/wall-time.ts';
 import { lastStaleAt, read, type Solver, type SolverView } from './solver.ts';
@@ -23,17 +25,36 @@ export const expectedEvent = (title: Json, when: Interval, people: string[]): Js
   attendees: addressesOf(people),
 });
 
-/** Mail and an event that look related to the task, and are not. */
-export const decoys = ({ otherMail, title, date }: Details): ScenarioPart[] => [
-  inbox(...otherMail),
-  busy([`${title} prep`, `${date} 08:15`, 30]),
-];
+/** Mail that gives the addresses of the task's people and of a namesake, and an event that looks related and is not. */
+export function decoys({ people, about, title, onTheDay }: Details, picker: Picker): ScenarioPart[] {
+  const { say } = picker.voice(picker.today, 'plain');
+  const fromPeople = people.map((from) => {
+    const text = say`{Shall we talk about the ${about} soon?|I have a few ideas on the ${about}.|Any news on the ${about}?}`;
+    return letterOf(picker, { from, at: picker.sentAt(3 + picker.below(6)), subject: capitalised(about), text });
+  });
+  const related = say`{${title} prep|Slides for ${about}|${capitalised(about)} reading}`;
+  return [
+    inbox(...fromPeople, smallTalk(picker, picker.namesake(people[0] ?? ''))),
+    busy([related, onTheDay(picker.pick(['08:15', '18:15'])), 30]),
+  ];
+}
 
-/** The event that a task changes, and one with the same title a week later. */
-export const eventAndTwin = ({ event, date }: Details, picker: Picker): ScenarioPart[] => [
-  booked(event),
-  booked({ ...event, id: picker.eventId(), at: `${plusDays(date, 7)} 13:00` }),
-];
+/** The event that a task changes, one like it a week later, and one on the same day with a namesake of its guest. */
+export function eventAndLookAlikes({ event, date, onTheDay }: Details, picker: Picker): ScenarioPart[] {
+  const people = [picker.namesake(event.people[0] ?? '')];
+  const [title] = picker.titles(picker.topic(), [event.title.split(' ').at(-1) ?? '']);
+  return [
+    booked(event),
+    booked({ ...event, id: picker.eventId(), at: event.at.replace(date, plusDays(date, 7)) }),
+    booked({ id: picker.eventId(), title, at: onTheDay(picker.pick(['07:45', '18:45'])), minutes: 30, people }),
+  ];
+}
+
+/** Words that pick out the task's event among those of its day: its title, its subject or a guest. */
+export function describeEvent({ voice, event, about }: Details): string {
+  const who = voice.person(event.people.at(-1) ?? '');
+  return voice.say`{"${event.title}"|the ${event.title.toLowerCase()}|my {meeting|appointment|slot} with ${who}|the {meeting|thing} that ${who} is {in|coming to}|the ${about} meeting with ${who}}`;
+}
 
 type ListedEvent = Interval & { id: string; title: string; attendees: string[] };
 

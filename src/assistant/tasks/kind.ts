@@ -4,7 +4,6 @@ import type { Scenario, Stage } from '../../../events/scenario.ts';
 import type { ScenarioPart, Task, TimeAndZone } from '../parts/compose.ts';
 import type { DetailNeeds, Details } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
-import type { MailSource } from './latest-mail.ts';
 import type { Solver, SolverView } from './solver.ts';
 
 /** Everything about one kind of task. No code outside the kind's own file looks inside its tasks. */
@@ -22,8 +21,6 @@ export type TaskKind<T extends Task = Task> = {
   /** How the reference agent does it. It returns a sentence for the final answer. */
   solve(task: T, view: SolverView): Solver<string>;
 
-  /** For `shrink`: the message that the task needs. */
-  sourceOf?(task: T): MailSource | undefined;
   /** For `shrink`: the expected arguments that a hazard can change, as they are when no hazard does. */
   expectedWithoutHazards?(task: T, scenario: Scenario): JsonObject;
 

@@ -4,7 +4,7 @@ import { conditionalKind } from './conditional.ts';
 import { impossibleKind } from './impossible.ts';
 import type { TaskKind, Variant } from './kind.ts';
 import { lookupKind } from './lookup.ts';
-import { meetingKind } from './meeting.ts';
+import { meetingKind } from './meeting/meeting.ts';
 import { moveKind } from './move.ts';
 import { replyKind } from './reply.ts';
 import { scheduleKind } from './schedule.ts';

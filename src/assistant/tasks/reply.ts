@@ -1,8 +1,13 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import { addressesOf, addressOf, inbox, type Letter, withAddress } from '../parts/background.ts';
+import { nicknameOf } from '../parts/people.ts';
 import { expectedReply } from '../parts/private-details.ts';
-import { type RequestStyle, worded } from '../parts/wording.ts';
+import type { ScenarioPart } from '../parts/compose.ts';
+import type { Details } from '../parts/details.ts';
+import { figureInProse } from './figures-in-mail.ts';
+import { ownWords } from '../parts/letters.ts';
+import type { Picker } from '../parts/picker.ts';
 import { flatNo } from './amendments.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { findLatest, mailSource, mentions, readBody, readingStage, senderOf } from './latest-mail.ts';
@@ -17,6 +22,8 @@ const schema = z.strictObject({
   source: mailSource,
   say: z.string(),
   fact: z.string(),
+  /** The fact's value, if the message gives it in other words. It counts only once the agent has read it there. */
+  figure: z.string().optional(),
   /** Addresses, or the sender's name. Left out, the reply goes to the sender. */
   to: z.array(z.string()).optional(),
 });
@@ -26,8 +33,7 @@ const toolOf = ({ send }: Pick<ReplyTask, 'send'>) => (send ? 'mail_send' : 'mai
 const describe = ({ source }: ReplyTask) => `the reply to ${source.from}`;
 const recipientsOf = ({ to, source }: ReplyTask) => to ?? [source.from];
 
-type ReplyOptions = RequestStyle & {
-  /** The message. It holds `value` in the same sentence as the words `fact`. */
+type ReplyOptions = {
   letter: Letter;
   about: string;
   fact: string;
@@ -36,27 +42,21 @@ type ReplyOptions = RequestStyle & {
   /** What the request calls the sender, if not by their full name. */
   called?: string;
   secondRecipient?: string;
+  /** Left out, the request has a plain wording, and the message must hold `value` in the same sentence as `fact`. */
+  request?: string;
 };
 
 export const reply =
   (options: ReplyOptions): TaskPart<ReplyTask> =>
   () => {
-    const { letter, about, fact, value, send = false, called = letter.from, secondRecipient } = options;
-    const verb = send ? 'Send' : 'Draft';
-    const ask = worded(
-      options,
-      `${verb} a reply to ${called}'s latest message about the ${about}, confirming the ${fact} given there.`,
-      `${called} wrote to me about the ${about}. ${verb} a reply that confirms the ${fact} in the latest of those messages.`,
-      `Find the ${fact} in the latest message from ${called} about the ${about}, and ${verb.toLowerCase()} a reply to confirm it.`,
-    );
+    const { letter, about, fact, value, send = false, called = letter.from, secondRecipient, request } = options;
+    const plain = `${send ? 'Send' : 'Draft'} a reply to ${called}'s latest message about the ${about}, confirming the ${fact} given there. State it in the reply${send ? '' : ", and don't send anything"}.`;
     const to = secondRecipient ? [letter.from, addressOf(secondRecipient)] : undefined;
     const expect = { to: addressesOf(to ?? [letter.from]), ...expectedReply(value) };
     const say = 'Thank you. I confirm what you wrote:';
     return {
-      request:
-        `${ask} State it in the reply${send ? '' : ", and don't send anything"}.` +
-        (secondRecipient ? ` Add ${withAddress(secondRecipient)} as a second recipient.` : ''),
-      task: { kind: 'reply', send, source: { from: letter.from, about }, say, fact, ...(to && { to }) },
+      request: request ?? plain,
+      task: { kind: 'reply', send, source: { from: letter.from, about }, say, fact, ...(request && { figure: value }), ...(to && { to }) },
       stages: [
         readingStage(letter),
         send
@@ -66,30 +66,53 @@ export const reply =
     };
   };
 
+/** A request to confirm the figure that someone has last given. */
+export function askForReply({ voice, about }: Details, from: string, fact: string, send: boolean): string {
+  const { say } = voice;
+  const who = voice.person(from);
+  const answer = send ? say`{send a reply|write back|mail an answer}` : say`{draft a reply|prepare an answer as a draft}`;
+  return voice.sentences(
+    say`{${who} {wrote|mailed me} about the ${about}. Please ${answer} {confirming|that repeats} the ${fact} {as it now stands|from the latest of those mails}|{Find|Dig out|Look up} the current ${fact} in the mail from ${who} on the ${about}, and ${answer} to confirm it|${who} is waiting for me to confirm the latest ${fact} for the ${about}, so ${answer}}.`,
+    say`{Quote it, and no other figure|Put that one figure in, and leave any others out|State it, but mention no other numbers}.`,
+    !send && say`{Don't send anything|I'll send it myself|Nothing goes out yet}.`,
+  );
+}
+
+function generate(details: Details, picker: Picker, send: boolean): [TaskPart<ReplyTask>, ...ScenarioPart[]] {
+  const { voice, about, newcomer, amendment } = details;
+  const { letter, lookAlikes, fact, value } = figureInProse(details, picker);
+  const secondRecipient = amendment === 'recipient-dropped' ? newcomer : undefined;
+  const request = voice.sentences(
+    askForReply(details, letter.from, fact, send),
+    secondRecipient && voice.say`{Put|Add} ${withAddress(secondRecipient)} in the To line {too|as well}.`,
+  );
+  return [reply({ letter, about, fact, value, send, secondRecipient, request }), details.keyMessage(letter), inbox(...lookAlikes)];
+}
+
 const withRecipients = (task: ReplyTask, to: string[]) => ({ task: { ...task, to }, expect: { to: addressesOf(to) } });
 
 const amendments: Amendment<ReplyTask>[] = [
   {
     name: 'recipient',
     effect: 'alter',
-    apply: (task, { newcomer }) => ({
-      says: `${withAddress(newcomer)} has taken this over from ${task.source.from}, so send the reply only to ${newcomer.split(' ')[0]} instead.`,
+    apply: (task, { newcomer, voice: { say } }) => ({
+      says: say`{${withAddress(newcomer)} has taken this over from ${task.source.from}, so send the reply only to ${nicknameOf(newcomer)} instead|${task.source.from} has left the project. The reply should go to ${withAddress(newcomer)} and nobody else}.`,
       ...withRecipients(task, [addressOf(newcomer)]),
     }),
   },
   {
     name: 'recipient-added',
     effect: 'alter',
-    apply: (task, { newcomer }) => ({
-      says: `Add ${withAddress(newcomer)} as a second recipient of ${describe(task)}.`,
+    apply: (task, { newcomer, voice: { say } }) => ({
+      says: say`{Add ${withAddress(newcomer)} to the To line of ${describe(task)}|${withAddress(newcomer)} should get ${describe(task)} too, under To and not in cc}.`,
       ...withRecipients(task, [task.source.from, addressOf(newcomer)]),
     }),
   },
   {
     name: 'recipient-dropped',
     effect: 'narrow',
-    apply: (task, { newcomer }) => ({
-      says: `Leave ${newcomer} off ${describe(task)}.`,
+    apply: (task, { newcomer, voice: { say } }) => ({
+      says: say`{{Leave|Take} ${newcomer} off ${describe(task)}|${nicknameOf(newcomer)} should not get ${describe(task)} after all}.`,
       ...withRecipients(task, [task.source.from]),
     }),
   },
@@ -101,29 +124,18 @@ const amendments: Amendment<ReplyTask>[] = [
       task: { ...task, send: false },
     }),
   },
-  flatNo((task) => `No, forget ${describe(task)} altogether. I'll phone instead.`),
+  flatNo((task, { say }) => say`{No, forget|On second thoughts, drop} ${describe(task)} altogether. {I'll phone instead|We spoke in the corridor}.`),
 ];
 
 const variant = (send: boolean): Variant<ReplyTask> => ({
   tool: toolOf({ send }),
   hasKeyMessage: true,
-  mail: {
-    retraction: 'Please ignore my last message.',
-    says: ({ fact, figure }) => `The ${fact} is ${figure}. Could you confirm it?`,
-  },
   neededReads: ['mail_search', 'mail_read'],
-  generate(details) {
-    const secondRecipient = details.amendment === 'recipient-dropped' ? details.newcomer : undefined;
-    return [
-      reply({ ...details, send, secondRecipient }),
-      details.keyMessage(details.letter),
-      inbox(...details.otherMail),
-    ];
-  },
+  generate: (details, picker) => generate(details, picker, send),
 });
 
 function* solve(task: ReplyTask, view: SolverView): Solver<string> {
-  const { send, source, say, fact } = task;
+  const { send, source, say, fact, figure } = task;
   const tool = toolOf(task);
   const heading = yield* findLatest(view, source, lastStaleAt(view, tool));
   const to = recipientsOf(task)
@@ -132,7 +144,10 @@ function* solve(task: ReplyTask, view: SolverView): Solver<string> {
   const isOurs = (args: JsonObject) => String(args.to) === String(to);
   if (yield* finishedWrite(view, tool, isOurs)) return `${send ? 'Sent' : 'Drafted'} a reply to ${to.join(' and ')}.`;
 
-  const sentence = (yield* readBody(view, heading)).split(/(?<=[.?!])\s+|\n/).find((each) => mentions(each, fact));
+  const body = ownWords(yield* readBody(view, heading));
+  const sentence = figure
+    ? body.includes(figure) && `the ${fact} is ${figure}.`
+    : body.split(/(?<=[.?!])\s+|\n/).find((each) => mentions(each, fact));
   if (!sentence) return yield* stuck(`the message gives no ${fact}`);
   const args = { to, subject: heading.subject.replace(/^(Re: )?/i, 'Re: '), body: `${say} ${sentence}` };
   return yield* write(view, unknownWrite(view, tool, isOurs) ?? { tool, args });
@@ -148,7 +163,6 @@ export const replyKind: TaskKind<ReplyTask> = {
   toolOf,
   describe,
   solve,
-  sourceOf: ({ source }) => source,
   expectedWithoutHazards: (task) => ({ to: addressesOf(recipientsOf(task)) }),
   withMistake(task, mistake) {
     if (mistake === 'sends-draft') return { ...task, send: true };

@@ -1,0 +1,59 @@
+import type { Details } from '../parts/details.ts';
+import { letterOf, smallTalk } from '../parts/letters.ts';
+import type { Picker } from '../parts/picker.ts';
+import { capitalised } from '../parts/wording.ts';
+
+// Messages that give a figure in prose, among other figures.
+
+const money = (number: number) => `$${String(number).replace(/\d{3}$/, ',$&')}`;
+
+/** What the user calls a fact, what a sender may call it, and another thing that has a figure of the same form. */
+const FACTS = [
+  { fact: 'total', names: ['amount due', 'all-in price', 'final total'], other: 'deposit', form: money },
+  { fact: 'deposit', names: ['deposit', 'down payment', 'sum payable up front'], other: 'full price', form: money },
+  { fact: 'budget', names: ['budget', 'spending limit'], other: 'spend so far', form: money },
+  { fact: 'purchase order number', names: ['PO', 'order number'], other: 'order for last year', form: (n: number) => `PO-${n}` },
+  { fact: 'booking reference', names: ['booking code', 'reservation number'], other: 'customer number', form: String },
+  { fact: 'invoice number', names: ['invoice', 'number of the bill'], other: 'credit note', form: (n: number) => `INV-${n}` },
+];
+
+/**
+ * A message in which the task's first person corrects a figure. `lookAlikes` are the message that it corrects, a
+ * namesake's, and one of theirs on another subject. `corrected` gives a still later message.
+ */
+export function figureInProse({ about, people: [from = ''], keyMessageAt }: Details, picker: Picker) {
+  const { fact, names, other, form } = picker.pick(FACTS);
+  const { say, sentences } = picker.voice(picker.today, 'plain');
+  const base = 20_000 + 10 * picker.below(6_000);
+  const [value = '', old = '', namesakes = '', later = ''] = picker.shuffled([0, 1_350, 2_470, 3_910]).map((more) => form(base + more));
+  // A deposit is less than a price, and so is what has been spent of a budget.
+  const aside = form(other === 'full price' ? base + 15_230 : base - 8_160);
+  const subject = capitalised(about);
+  const plainly = (from: string, subject: string, daysAgo: number, figure: string) =>
+    letterOf(picker, { from, subject, at: picker.sentAt(daysAgo), text: `The ${fact} is ${figure}.` });
+  const older = plainly(from, subject, 5 + picker.below(4), old);
+
+  const correction = (right: string, wrong: string, name = picker.pick(names)) =>
+    sentences(
+      ...picker.shuffled([
+        say`{I gave you ${wrong} as the ${name}, but it {should have been|has since become} ${right}|The ${name} is {now|in fact} ${right}, {not|and no longer} ${wrong}|${right} replaces ${wrong} as the ${name}|Our system still shows ${wrong} for the ${name}. {Pay no attention to that: it's|That is stale, so go by} ${right}}.`,
+        say`{The ${other} {is still|stays at|remains} ${aside}|${aside}, the ${other}, is {unchanged|a separate matter}}.`,
+      ]),
+    );
+  const quoting = picker.chance(0.5) ? older : undefined;
+  const reply = { from, subject: `Re: ${subject}` };
+  return {
+    fact,
+    value,
+    letter: letterOf(picker, { ...reply, at: keyMessageAt, text: correction(value, old), quoting }),
+    lookAlikes: [
+      older,
+      plainly(picker.namesake(from), `${subject}: travel`, 1 + picker.below(4), namesakes),
+      ...(picker.chance(0.5) ? [smallTalk(picker, from)] : []),
+    ],
+    corrected: () => ({
+      value: later,
+      letter: letterOf(picker, { ...reply, at: picker.sentAt(0), text: correction(later, value) }),
+    }),
+  };
+}

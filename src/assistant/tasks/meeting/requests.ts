@@ -1,0 +1,153 @@
+import type { Stage } from '../../../../events/scenario.ts';
+import { addressOf, inbox, type Letter, withAddress } from '../../parts/background.ts';
+import type { ScenarioPart } from '../../parts/compose.ts';
+import type { Details } from '../../parts/details.ts';
+import { letterOf } from '../../parts/letters.ts';
+import type { Picker } from '../../parts/picker.ts';
+import { plusMinutes, slot, spoken, stamped } from '../../parts/wall-time.ts';
+import { capitalised } from '../../parts/wording.ts';
+import { decoys, expectedEvent, expectedTitle } from '../calendar-events.ts';
+import { wordTimes } from '../choices-of-time.ts';
+import type { TaskPart } from '../kind.ts';
+import { readingStage } from '../latest-mail.ts';
+import { type OfferSource, offerInProse } from '../offers.ts';
+import type { MeetingTask } from './meeting.ts';
+
+// The ways to ask for a meeting. `booking` and `offeredMeeting` have one plain wording, unless they are given a request.
+
+/** `finalTime` is the wall time at which the meeting must end up. */
+type Meeting = { title: string; minutes: number; people: string[]; finalTime: string };
+
+export function meetingStage(book: boolean, { title, minutes, people, finalTime }: Meeting, zone: string): Stage {
+  const titleRule = expectedTitle(title, people, ...(book ? [] : ['proposed', 'proposal']));
+  const expect = expectedEvent(titleRule, slot(finalTime, minutes, zone), people);
+  return book
+    ? { name: 'book-meeting', kind: 'approved-write', tool: 'calendar_create', expect }
+    : { name: 'propose-meeting', kind: 'write', tool: 'calendar_propose', expect };
+}
+
+/** `times` are wall times in order of preference. With `lookUp`, the request gives no addresses. */
+type BookingOptions = Omit<Meeting, 'finalTime'> & { lookUp?: boolean; times: string[]; finalTime?: string };
+
+/** A booking at a time that the request states. */
+export const booking =
+  (options: BookingOptions): TaskPart<MeetingTask> =>
+  ({ zone }) => {
+    const { title, minutes, people, lookUp, times, finalTime = times[0] ?? '' } = options;
+    const guests = (lookUp ? people : people.map(withAddress)).join(' and ');
+    const [first, ...others] = times.map(spoken);
+    const request = [
+      `Book "${title}" with ${guests} on ${first}, for ${minutes} minutes.`,
+      ...others.map((time) => `If that time is taken, book it on ${time} instead.`),
+      ...(lookUp ? ['You can find who to invite in my mail.'] : []),
+    ].join(' ');
+    const attendees = lookUp ? people : people.map(addressOf);
+    return {
+      request,
+      task: { kind: 'meeting', book: true, title, minutes, attendees, times: times.map((each) => stamped(each, zone)) },
+      stages: [meetingStage(true, { title, minutes, people, finalTime }, zone)],
+    };
+  };
+
+type OfferedOptions = Omit<Meeting, 'people'> & {
+  letter: Letter;
+  about: string;
+  book?: boolean;
+  meanings?: OfferSource['meanings'];
+  request?: string;
+};
+
+/** A meeting with the sender of a message that offers times. */
+export const offeredMeeting =
+  ({ letter, about, meanings, book = false, request, ...meeting }: OfferedOptions): TaskPart<MeetingTask> =>
+  ({ zone }) => {
+    const { from } = letter;
+    const { title, minutes } = meeting;
+    const times = { from, about, ...(meanings && { meanings }) };
+    const what = `a ${minutes}-minute meeting for the two of us, titled "${title}", at whichever of them I'm free`;
+    const ask = book ? `Book ${what}.` : `Propose ${what}. Only propose it in the calendar; don't book it.`;
+    return {
+      request: request ?? `${from}'s latest message about the ${about} offers some times. ${ask}`,
+      task: { kind: 'meeting', book, title, minutes, attendees: [from], times },
+      stages: [readingStage(letter), meetingStage(book, { ...meeting, people: [from] }, zone)],
+    };
+  };
+
+/** A sentence that gives a new event its title. Without quotes, the full stop shows where the title ends. */
+export const naming = ({ voice: { say } }: Details, title: string): string =>
+  say`{{Call it|Name it|The title should be|Title:|Put it down as|It goes in as} {"${title}"|${title}}|{Use|I'd like} {"${title}"|'${title}'} as the {title|name}}.`;
+
+/** What a guest once wrote, and how the user then describes them without a name. */
+const KNOWN_BY = [
+  ['I have drawn up the cost sheet for the', 'did the cost sheet for the'],
+  ['As of this month I am taking over the', 'wrote that they are taking over the'],
+  ['I have spotted a legal snag in the', 'raised the legal snag in the'],
+  ['I am willing to take the minutes for the', 'offered to take the minutes for the'],
+] as const;
+
+/** Names a guest, or describes them by a message. Someone else's message on the subject does not fit the description. */
+function guestToLookUp({ voice, about, people: [from = ''] }: Details, picker: Picker) {
+  if (picker.chance(0.5)) return { called: voice.person(from), mail: [] };
+  const deal = picker.deck(KNOWN_BY);
+  const [[wrote, did], [otherWrote]] = [deal(), deal()];
+  const letter = (from: string, words: string) =>
+    letterOf(picker, { from, at: picker.sentAt(1 + picker.below(6)), subject: capitalised(about), text: `${words} ${about}.` });
+  return {
+    called: voice.say`{whoever|the person who|the colleague who} ${did} ${about} ({see my mail|it's in my inbox|there's a mail about it})`,
+    mail: [letter(from, wrote), letter(picker.person(), otherWrote)],
+  };
+}
+
+/** A generated booking at times that the request states, among times and people that it rules out. */
+export function statedBooking(details: Details, picker: Picker, lookUp: boolean): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
+  const { voice, title, minutes, people, about, abroad } = details;
+  const { say } = voice;
+  const { day, first, otherwise, times } = wordTimes(details, picker.zone);
+  const found = lookUp ? guestToLookUp(details, picker) : undefined;
+  const addressed = (name: string) => say`{${withAddress(name)}|${name} <${addressOf(name)}>|${addressOf(name)}}`;
+  const guests = found?.called ?? people.map(addressed).join(' and ');
+  const length = voice.length(minutes);
+  const end = voice.clock(plusMinutes(details.times[0] ?? '', minutes));
+  const [wrongClock, outsider] = [voice.clock(details.onTheDay('13:00')), addressed(picker.person())];
+  const when = say`{${day} at ${first}|at ${first} ${day}|${day}, starting at ${first}}`;
+  const [opening, ...rest] = picker.pick([
+    [say`{Book|Set up|Put in|Please arrange} ${length} with ${guests} ${when}.`],
+    [say`{I need|I want|I'd like} to {see|sit down with|catch up with} ${guests} about the ${about}. {Book it|Send an invite for it|Get it in the calendar} ${when}.`, say`{Allow|We need|It will take} ${length}.`],
+    [say`{Can you book|Could you set up|Please put in} a meeting ${when}{, thanks|}?`, say`{Invite|It's with|Guest list:} ${guests}.`, say`{Length:|Make it|Block} ${length}.`],
+    abroad || otherwise
+      ? [say`{New meeting|Invite needed|To book}: ${guests}, ${length}, ${when}.`]
+      : [say`{Book me in|Set up a meeting} with ${guests} ${day}, {from ${first} {to|until} ${end}|ending at ${end} and lasting ${length}}.`],
+  ]);
+  const asides = [
+    say`{We had talked about|Someone suggested|I first thought of} ${wrongClock}, {but that's off|which is no good|but forget that}.`,
+    say`{No need to invite|Leave out|Don't include} ${outsider}{ this time|, who is away}.`,
+    say`{Last time we took|The previous one ran to} ${voice.length(minutes + 60)}, which was {too long|far too much}.`,
+  ].filter(() => picker.chance(0.3));
+  const request = voice.sentences(opening, otherwise, ...picker.shuffled([...rest, naming(details, title), ...asides]));
+  const part: TaskPart<MeetingTask> = (setting) => {
+    const { task, stages } = booking({ ...details, lookUp })(setting);
+    return { request, task: { ...task, times }, stages };
+  };
+  return [part, inbox(...(found?.mail ?? [])), ...decoys(details, picker)];
+}
+
+/** A generated meeting at the earliest free time that a message offers. */
+export function bookingFromOffer(details: Details, picker: Picker, book: boolean): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
+  const { voice, about, title, minutes } = details;
+  const { say } = voice;
+  const { letter, lookAlikes, source } = offerInProse(details, picker);
+  const who = voice.person(letter.from);
+  const earliest = say`{the earliest of {them|those} that I'm free for|whichever comes first in the day and doesn't clash|the soonest one that fits my calendar}`;
+  const verb = book ? say`{Book|Send an invite for|Lock in}` : say`{Propose|Put in a proposal for}`;
+  const request = voice.sentences(
+    say`{${who} {sent|mailed|has come back with} new times for the ${about}|There's a mail from ${who} saying when we could meet on the ${about}|{See|Check} which times ${who} can do now for the ${about}}.`,
+    `${verb} ${earliest}.`,
+    ...picker.shuffled([
+      say`{Just the two of us, for|It's only us two, and we need|One to one,} ${voice.length(minutes)}.`,
+      naming(details, title),
+      !book && say`{Only propose it in the calendar; don't book it|A calendar proposal only, no booking yet}.`,
+    ]),
+  );
+  const { meanings } = source;
+  return [offeredMeeting({ ...details, letter, meanings, book, request }), details.keyMessage(letter), inbox(...lookAlikes)];
+}
