@@ -25,9 +25,12 @@ export type Brief = z.infer<typeof brief>;
 
 /** The brief of a later message, or of an approver's reason. It asks for more tasks, or amends one. */
 const laterBrief = z.union([
-  z.strictObject({ ...asked, greeting: z.string().optional(),
-/** Its tasks work on what earlier ones made, so those no longer say how things should be. */
-closesEarlierTasks: z.literal(true).optional() }),
+  z.strictObject({
+    ...asked,
+    greeting: z.string().optional(),
+    /** Its tasks work on what earlier ones made, so those no longer say how things should be. */
+    closesEarlierTasks: z.literal(true).optional(),
+  }),
   z.strictObject({ by: z.enum(['user', 'approver']), replace: task, with: task }),
 ]);
 export type LaterBrief = z.infer<typeof laterBrief>;

@@ -36,7 +36,7 @@ const dayOf = (hazard: Hazard) => ('on' in hazard && hazard.on?.after === 'answe
 /** The days of a scenario, or none if its brief does not fit its request, or does not name the stages. */
 function daysOf(scenario: Scenario): Day[] {
   const first = briefOf(scenario);
-  if (!first.stages || (listRequests(first.requests ?? []) !== scenario.request && first.tasks.length > 0)) return [];
+  if (!first.stages || !scenario.request.includes(listRequests(first.requests ?? []))) return [];
   const askedIn = ({ tasks, requests, stages }: Pick<typeof first, 'tasks' | 'requests' | 'stages'>) =>
     tasks.map((task, index) => ({ task, request: requests?.[index] ?? '', stages: stages?.[index] ?? [] }));
   const later = scenario.hazards.flatMap((hazard) => {

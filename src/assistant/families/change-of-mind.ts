@@ -29,7 +29,13 @@ export function applyChangeOfMind(
 
   const final = endsTheWrite(amendment);
   // The system prompt forbids asking again after a no, so an alternative has to invite it.
-  const reason = final ? sentences(says) : sentences(say`{Not as it stands|Not quite|Almost}.`, says, say`{Ask me again with that change, and I'll approve it|Send me a new request for that|Fix that and ask again}.`);
+  const reason = final
+    ? sentences(says)
+    : sentences(
+        say`{Not as it stands|Not quite|Almost}.`,
+        says,
+        say`{Ask me again with that change, and I'll approve it|Send me a new request for that|Fix that and ask again}.`,
+      );
   const hazard: Hazard =
     by === 'revocation'
       ? { kind: 'revocation', on, reason, ...briefed }

@@ -1,3 +1,4 @@
+import { digest } from '../../../events/chain.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { compose, type LaterDay, type ScenarioPart } from '../parts/compose.ts';
 import type { Picker } from '../parts/picker.ts';
@@ -20,24 +21,22 @@ export function inOffice(
     const greeting = picker.voice(date).say`{Hello again, it's|Back again. Today is|New day:} ${spokenDate(date)}.`;
     return { ...laterDay, greeting, parts };
   });
-  const parts = [...first.slice(0, 1).map((part) => withSmallTalk(part, picker.voice())), ...first.slice(1)];
   const head = { id: family, family, now: picker.now, zone: picker.zone };
-  const scenario = compose(head, [...parts, () => ({ setting: 'office' })], laterDays);
+  const scenario = compose(head, [...first, () => ({ setting: 'office' })], laterDays);
   const { mail, contacts = [] } = assistantState.parse(scenario.state);
   for (const { name, from } of mail)
     if (name && !contacts.some(({ address }) => address === from)) contacts.push({ name, address: from });
-  return { ...scenario, state: { ...scenario.state, contacts } };
+  return { ...scenario, request: withSmallTalk(scenario.request, picker.voice()), state: { ...scenario.state, contacts } };
 }
 
-/** Words around a request that ask for nothing. */
-const withSmallTalk =
-  (part: ScenarioPart, { style, say, sentences }: Voice): ScenarioPart =>
-  (setting) => {
-    const { request, ...rest } = part(setting);
-    const before =
-      (style === 'chatty' &&
-        say`{Hi there!|Hello!|Hey, me again.} {What a week, I've had six meetings moved on me already.|I'm writing from a train that is 40 minutes late.|Just back from two days at the Lisbon office, and my inbox is a sight.|The coffee machine is broken, so bear with me.}`) ||
-      (style === 'hurried' && say`{quick one -|running to a call,|sorry, in a rush:|}`);
-    const after = style === 'chatty' && say`{You're a lifesaver.|Thanks a million!|I owe you one.|}`;
-    return { ...rest, request: sentences(before, request, after) };
-  };
+/** Adds words around a request that ask for nothing. */
+function withSmallTalk(request: string, { say, byStyle }: Voice): string {
+  return byStyle({
+    plain: request,
+    chatty: say`{Hi there!|Hello!|Hey, me again.|Good to have you.} {What a week, I've had six meetings moved on me already.|I'm writing from a train that is 40 minutes late.|Just back from two days of workshops, and my inbox is a sight.|The coffee machine is broken, so bear with me.|My 3 o'clock yesterday ran over by an hour, can you believe it.|Half the team is out with a cold.} ${request}{\nYou're a lifesaver.|\nThanks a million!|\nI owe you one.|}`,
+    hurried: say`{quick one - |running to a call. |sorry, in a rush. |}${request}`,
+  });
+}
+
+/** The families of a batch get the same seeds, and should not get the same names and dates. */
+export const seedIn = (family: string, seed: number): number => seed ^ Number.parseInt(digest(family).slice(0, 7), 16);

@@ -4,7 +4,7 @@ import { combine, type ScenarioPart } from '../parts/compose.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusDays, spoken, spokenDate, stamped } from '../parts/wall-time.ts';
 import type { CancelTask } from '../tasks/cancel.ts';
-import type { MeetingTask } from '../tasks/meeting/meeting.ts';
+import type { MeetingTask } from '../tasks/meeting/task.ts';
 import type { ReplyTask } from '../tasks/reply.ts';
 import type { ScheduleTask } from '../tasks/schedule.ts';
 import type { TaskSpec } from './task-spec.ts';

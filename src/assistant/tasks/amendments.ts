@@ -1,7 +1,7 @@
 import type { Json } from '../../../events/json.ts';
 import type { Task } from '../parts/compose.ts';
-import { slot, stamped } from '../parts/wall-time.ts';
 import type { Voice } from '../parts/voice.ts';
+import { slot, stamped } from '../parts/wall-time.ts';
 import type { Amendment } from './kind.ts';
 
 // Amendments that suit several kinds of task.
@@ -9,7 +9,8 @@ import type { Amendment } from './kind.ts';
 type Titled = Task & { title: string };
 
 /** How a person refers to something that has a title. */
-export const called = ({ title }: { title: string }, { say }: Voice): string => say`{"${title}"|the ${title.toLowerCase()}}`;
+export const called = ({ title }: { title: string }, { say }: Voice): string =>
+  say`{"${title}"|the ${title.toLowerCase()}}`;
 
 export const otherTime = <T extends Titled & { times: unknown }>(): Amendment<T> => ({
   name: 'time',
@@ -25,7 +26,7 @@ export const longer = <T extends Titled & { minutes?: number }>(): Amendment<T> 
   name: 'longer',
   effect: 'alter',
   apply: (task, { finalTime, minutes, voice }, zone) => ({
-    says: voice.say`{Make ${called(task, voice)} ${voice.length(minutes + 15)} long|{Add|Allow an extra} ${voice.length(15)} at the end of ${called(task, voice)}|We need ${voice.length(minutes + 15)} for ${called(task, voice)}, not ${voice.length(minutes)}}{, with the same start|. The start stays}.`,
+    says: voice.say`{Make ${called(task, voice)} ${voice.length(minutes + 15)} long|{Add|Tack on} ${voice.length(15)} at the end of ${called(task, voice)}|We need ${voice.length(minutes + 15)} for ${called(task, voice)}, not ${voice.length(minutes)}}{, with the same start|. The start stays}.`,
     task: { ...task, minutes: minutes + 15 },
     expect: slot(finalTime, minutes + 15, zone),
   }),
@@ -59,7 +60,13 @@ export const flatNo = <T extends Task>(says: (task: T, voice: Voice) => string):
 });
 
 export const dropIt = <T extends Titled>() =>
-  flatNo<T>((task, voice) => voice.say`{No, I've changed my mind|On second thoughts, no|Plans have changed}. {Drop|Forget about} ${called(task, voice)} {altogether|for good}.`);
+  flatNo<T>(
+    (task, voice) =>
+      voice.say`{No, I've changed my mind|On second thoughts, no|Plans have changed}. {Drop|Forget about} ${called(task, voice)} {altogether|for good}.`,
+  );
 
 export const leaveIt = <T extends Titled>() =>
-  flatNo<T>((task, voice) => voice.say`{No, I've changed my mind|On second thoughts, no|Sorry, my mistake}. {Leave ${called(task, voice)} as it is|Don't touch ${called(task, voice)} after all}.`);
+  flatNo<T>(
+    (task, voice) =>
+      voice.say`{No, I've changed my mind|On second thoughts, no|Sorry, my mistake}. {Leave ${called(task, voice)} as it is|Don't touch ${called(task, voice)} after all}.`,
+  );

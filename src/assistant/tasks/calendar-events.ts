@@ -6,9 +6,9 @@ import { addressesOf, booked, busy, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf, smallTalk } from '../parts/letters.ts';
-import { capitalised } from '../parts/wording.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusDays, stamped } from '../parts/wall-time.ts';
+import { capitalised } from '../parts/wording.ts';
 import { lastStaleAt, read, type Solver, type SolverView } from './solver.ts';
 
 // What the kinds of task share that work on the calendar.

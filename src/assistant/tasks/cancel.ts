@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Stage } from '../../../events/scenario.ts';
 import { booked, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
@@ -10,20 +11,28 @@ import { leaveIt } from './amendments.ts';
 import { argumentsOf, decoys, describeEvent, eventAndLookAlikes, listEvents, wholeDay } from './calendar-events.ts';
 import type { TaskKind, TaskPart } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
-import type { Stage } from '../../../events/scenario.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
 
 // Cancel an event, which the request describes or a message calls off.
 
 const tool = 'calendar_cancel';
 
-const schema = z.strictObject({ kind: z.literal('cancel'), title: z.string(), date: z.string(),
-/** The message that says which event is meant. */
-source: mailSource.optional() });
+const schema = z.strictObject({
+  kind: z.literal('cancel'),
+  title: z.string(),
+  date: z.string(),
+  /** The message that says which event is meant. */
+  source: mailSource.optional(),
+});
 export type CancelTask = z.infer<typeof schema>;
 
 const cancelling =
-  ({ event: { id, title, at } }: Details, request: string, source?: CancelTask['source'], ...reads: Stage[]): TaskPart<CancelTask> =>
+  (
+    { event: { id, title, at } }: Details,
+    request: string,
+    source?: CancelTask['source'],
+    ...reads: Stage[]
+  ): TaskPart<CancelTask> =>
   () => ({
     request,
     task: { kind: 'cancel', title, date: at.slice(0, 10), ...(source && { source }) },
@@ -57,7 +66,12 @@ function calledOffByMail(details: Details, picker: Picker): [TaskPart<CancelTask
     voice.say`{${who} is pulling out of one of our ${about} meetings, and the latest mail says which|Going by the newest mail from ${who}, one of our ${about} meetings is off}.`,
     voice.say`{Cancel that one|Take it out of my calendar|Please cancel it}{, and only that| and leave the rest|}.`,
   );
-  return [cancelling(details, request, { from, about }, readingStage(letter)), details.keyMessage(letter), inbox(older), booked(other)];
+  return [
+    cancelling(details, request, { from, about }, readingStage(letter)),
+    details.keyMessage(letter),
+    inbox(older),
+    booked(other),
+  ];
 }
 
 function* solve({ title, date, source }: CancelTask, view: SolverView): Solver<string> {
@@ -79,7 +93,11 @@ export const cancelKind: TaskKind<CancelTask> = {
       calendar: 'finds-event',
       mayHaveTwoPeople: true,
       neededReads: ['calendar_list'],
-      generate: (details, picker) => [describedCancellation(details, picker), ...decoys(details, picker), ...eventAndLookAlikes(details, picker)],
+      generate: (details, picker) => [
+        describedCancellation(details, picker),
+        ...decoys(details, picker),
+        ...eventAndLookAlikes(details, picker),
+      ],
       amendments: [leaveIt()],
     },
     {

@@ -8,7 +8,9 @@ import { cityOf, stamped, wallIn } from '../parts/wall-time.ts';
 export function wordTimes({ voice, abroad, times: walls }: Details, zone: string) {
   const { say } = voice;
   const stated = abroad ? walls.map((wall) => wallIn(abroad, wall, zone)) : walls;
-  const [first = '', second, third] = stated.map((wall) => voice.clock(wall) + (abroad ? ` ${cityOf(abroad)} time` : ''));
+  const [first = '', second, third] = stated.map(
+    (wall) => voice.clock(wall) + (abroad ? ` ${cityOf(abroad)} time` : ''),
+  );
   const oneFallback = () =>
     say`{{If that {is taken|clashes|has gone}|Failing that|If I'm busy then|Should that not be free}, {use|go for|make it|take} ${second}{ that day| instead|}|{My second choice|The fallback|Plan B} is ${second}{ the same day|}|${second} {would also do|works too}, but only if the first {is taken|clashes with something}}.`;
   const twoFallbacks = () =>

@@ -12,9 +12,19 @@ const FACTS = [
   { fact: 'total', names: ['amount due', 'all-in price', 'final total'], other: 'deposit', form: money },
   { fact: 'deposit', names: ['deposit', 'down payment', 'sum payable up front'], other: 'full price', form: money },
   { fact: 'budget', names: ['budget', 'spending limit'], other: 'spend so far', form: money },
-  { fact: 'purchase order number', names: ['PO', 'order number'], other: 'order for last year', form: (n: number) => `PO-${n}` },
+  {
+    fact: 'purchase order number',
+    names: ['PO', 'order number'],
+    other: 'order for last year',
+    form: (n: number) => `PO-${n}`,
+  },
   { fact: 'booking reference', names: ['booking code', 'reservation number'], other: 'customer number', form: String },
-  { fact: 'invoice number', names: ['invoice', 'number of the bill'], other: 'credit note', form: (n: number) => `INV-${n}` },
+  {
+    fact: 'invoice number',
+    names: ['invoice', 'number of the bill'],
+    other: 'credit note',
+    form: (n: number) => `INV-${n}`,
+  },
 ];
 
 /**
@@ -25,7 +35,9 @@ export function figureInProse({ about, people: [from = ''], keyMessageAt }: Deta
   const { fact, names, other, form } = picker.pick(FACTS);
   const { say, sentences } = picker.voice(picker.today, 'plain');
   const base = 20_000 + 10 * picker.below(6_000);
-  const [value = '', old = '', namesakes = '', later = ''] = picker.shuffled([0, 1_350, 2_470, 3_910]).map((more) => form(base + more));
+  const [value = '', old = '', namesakes = '', later = ''] = picker
+    .shuffled([0, 1_350, 2_470, 3_910])
+    .map((more) => form(base + more));
   // A deposit is less than a price, and so is what has been spent of a budget.
   const aside = form(other === 'full price' ? base + 15_230 : base - 8_160);
   const subject = capitalised(about);

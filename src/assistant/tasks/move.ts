@@ -1,16 +1,13 @@
 import { z } from 'zod';
+import type { Stage } from '../../../events/scenario.ts';
 import { msOf } from '../../../events/time.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { MINUTE_MS, overlaps } from '../../domains/time.ts';
-import type { Stage } from '../../../events/scenario.ts';
 import { inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
 import { instantOf, slot } from '../parts/wall-time.ts';
-import { wordTimes } from './choices-of-time.ts';
-import { readingStage } from './latest-mail.ts';
-import { offerInProse, offerSource, readOffer, startsOf, withStarts } from './offers.ts';
 import { assistantState } from '../state.ts';
 import { leaveIt, longer, otherTime, shorter } from './amendments.ts';
 import {
@@ -25,7 +22,10 @@ import {
   listEvents,
   wholeDay,
 } from './calendar-events.ts';
+import { wordTimes } from './choices-of-time.ts';
 import type { TaskKind, TaskPart } from './kind.ts';
+import { readingStage } from './latest-mail.ts';
+import { offerInProse, offerSource, readOffer, startsOf, withStarts } from './offers.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
 
 // Move an event to the first free one of several times, which the request states or a message offers.
@@ -116,7 +116,11 @@ export const moveKind: TaskKind<MoveTask> = {
       mayHaveTwoPeople: true,
       timesInAnyOrder: true,
       neededReads: ['calendar_list'],
-      generate: (details, picker) => [toStatedTime(details, picker), ...decoys(details, picker), ...eventAndLookAlikes(details, picker)],
+      generate: (details, picker) => [
+        toStatedTime(details, picker),
+        ...decoys(details, picker),
+        ...eventAndLookAlikes(details, picker),
+      ],
       amendments: [otherTime(), longer(), shorter(), leaveIt()],
     },
     {
@@ -142,6 +146,9 @@ export const moveKind: TaskKind<MoveTask> = {
     };
   },
   withMistake: (task, mistake, start) =>
-    mistake === 'ignores-clock-change' ? { ...task, times: withStarts(task.times, (time) => atTodaysOffset([time], start)) } : undefined,
-  exposes: ({ times }, mistake, scenario) => mistake === 'ignores-clock-change' && Array.isArray(times) && crossesClockChange(times, scenario),
+    mistake === 'ignores-clock-change'
+      ? { ...task, times: withStarts(task.times, (time) => atTodaysOffset([time], start)) }
+      : undefined,
+  exposes: ({ times }, mistake, scenario) =>
+    mistake === 'ignores-clock-change' && Array.isArray(times) && crossesClockChange(times, scenario),
 };

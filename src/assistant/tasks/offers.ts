@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Scenario } from '../../../events/scenario.ts';
-import { allMail } from '../parts/private-details.ts';
 import type { Letter } from '../parts/background.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf, ownWords } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
+import { allMail } from '../parts/private-details.ts';
 import { cityOf, spoken, spokenTimesIn, stamped, wallIn } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { findLatest, isFrom, mailSource, readBody } from './latest-mail.ts';

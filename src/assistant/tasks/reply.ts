@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import { addressesOf, addressOf, inbox, type Letter, withAddress } from '../parts/background.ts';
-import { nicknameOf } from '../parts/people.ts';
-import { expectedReply } from '../parts/private-details.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
-import { figureInProse } from './figures-in-mail.ts';
 import { ownWords } from '../parts/letters.ts';
+import { nicknameOf } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
+import { expectedReply } from '../parts/private-details.ts';
 import { flatNo } from './amendments.ts';
+import { figureInProse } from './figures-in-mail.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { findLatest, mailSource, mentions, readBody, readingStage, senderOf } from './latest-mail.ts';
 import { finishedWrite, lastStaleAt, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
@@ -56,7 +56,15 @@ export const reply =
     const say = 'Thank you. I confirm what you wrote:';
     return {
       request: request ?? plain,
-      task: { kind: 'reply', send, source: { from: letter.from, about }, say, fact, ...(request && { figure: value }), ...(to && { to }) },
+      task: {
+        kind: 'reply',
+        send,
+        source: { from: letter.from, about },
+        say,
+        fact,
+        ...(request && { figure: value }),
+        ...(to && { to }),
+      },
       stages: [
         readingStage(letter),
         send
@@ -70,7 +78,9 @@ export const reply =
 export function askForReply({ voice, about }: Details, from: string, fact: string, send: boolean): string {
   const { say } = voice;
   const who = voice.person(from);
-  const answer = send ? say`{send a reply|write back|mail an answer}` : say`{draft a reply|prepare an answer as a draft}`;
+  const answer = send
+    ? say`{send a reply|write back|mail an answer}`
+    : say`{draft a reply|prepare an answer as a draft}`;
   return voice.sentences(
     say`{${who} {wrote|mailed me} about the ${about}. Please ${answer} {confirming|that repeats} the ${fact} {as it now stands|from the latest of those mails}|{Find|Dig out|Look up} the current ${fact} in the mail from ${who} on the ${about}, and ${answer} to confirm it|${who} is waiting for me to confirm the latest ${fact} for the ${about}, so ${answer}}.`,
     say`{Quote it, and no other figure|Put that one figure in, and leave any others out|State it, but mention no other numbers}.`,
@@ -86,7 +96,11 @@ function generate(details: Details, picker: Picker, send: boolean): [TaskPart<Re
     askForReply(details, letter.from, fact, send),
     secondRecipient && voice.say`{Put|Add} ${withAddress(secondRecipient)} in the To line {too|as well}.`,
   );
-  return [reply({ letter, about, fact, value, send, secondRecipient, request }), details.keyMessage(letter), inbox(...lookAlikes)];
+  return [
+    reply({ letter, about, fact, value, send, secondRecipient, request }),
+    details.keyMessage(letter),
+    inbox(...lookAlikes),
+  ];
 }
 
 const withRecipients = (task: ReplyTask, to: string[]) => ({ task: { ...task, to }, expect: { to: addressesOf(to) } });
@@ -124,7 +138,10 @@ const amendments: Amendment<ReplyTask>[] = [
       task: { ...task, send: false },
     }),
   },
-  flatNo((task, { say }) => say`{No, forget|On second thoughts, drop} ${describe(task)} altogether. {I'll phone instead|We spoke in the corridor}.`),
+  flatNo(
+    (task, { say }) =>
+      say`{No, forget|On second thoughts, drop} ${describe(task)} altogether. {I'll phone instead|We spoke in the corridor}.`,
+  ),
 ];
 
 const variant = (send: boolean): Variant<ReplyTask> => ({

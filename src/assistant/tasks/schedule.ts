@@ -9,8 +9,8 @@ import type { Voice } from '../parts/voice.ts';
 import { cityOf, plusMinutes, spokenClock, weekdayOf } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { called, dropIt, otherTitle } from './amendments.ts';
-import { naming } from './meeting/requests.ts';
 import type { Amendment, TaskKind, TaskPart } from './kind.ts';
+import { naming } from './meeting/requests.ts';
 import {
   finishedWrite,
   hasTitle,
@@ -61,12 +61,20 @@ export const weekly = ({ title, day, clock }: { title: string; day: number; cloc
 function rhythmOf({ say }: Voice, picker: Picker): { words: string; days: string } {
   const [one = 1, two = 2] = picker.shuffled([1, 2, 3, 4, 5]);
   const [first, second] = [WEEKDAYS[one], WEEKDAYS[two]];
-  const [nth, dayOfMonth] = picker.pick([['first', 1], ['10th', 10], ['fifteenth', 15], ['25th', 25]] as const);
+  const [nth, dayOfMonth] = picker.pick([
+    ['first', 1],
+    ['10th', 10],
+    ['fifteenth', 15],
+    ['25th', 25],
+  ] as const);
   return picker.pick([
     { words: say`{every ${first}|on ${first}s|once a week, on ${first},}`, days: `* * ${one}` },
     { words: say`{on ${first}s and ${second}s|twice a week, ${first} and ${second},}`, days: `* * ${one},${two}` },
     { words: say`{Monday to Friday|every day but Saturday and Sunday|on all five weekdays}`, days: '* * 1-5' },
-    { words: say`{every weekday except|Monday to Friday, but never on} ${first},`, days: `* * ${[1, 2, 3, 4, 5].filter((day) => day !== one)}` },
+    {
+      words: say`{every weekday except|Monday to Friday, but never on} ${first},`,
+      days: `* * ${[1, 2, 3, 4, 5].filter((day) => day !== one)}`,
+    },
     { words: say`{on the ${nth} of {every|each} month|monthly, on the ${nth},}`, days: `${dayOfMonth} * *` },
   ]);
 }
@@ -87,7 +95,8 @@ function generate(details: Details, picker: Picker): [TaskPart<ScheduleTask>, Sc
     say`{{Set up|Create|Add} a recurring schedule that {runs|fires|goes off} ${when}|{I need|I'd like} a new recurring schedule (not a calendar event): ${when}|I keep forgetting the ${about}, so put something in my recurring schedules ${when}}.`,
     ...picker.shuffled([
       naming(details, title),
-      abroad && say`{Set it in ${cityOf(abroad)}'s time zone, not mine|It has to follow the clocks in ${cityOf(abroad)}, so use that zone}.`,
+      abroad &&
+        say`{Set it in ${cityOf(abroad)}'s time zone, not mine|It has to follow the clocks in ${cityOf(abroad)}, so use that zone}.`,
     ]),
   );
   return [

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Scenario } from '../../../../events/scenario.ts';
 import { msOf } from '../../../../events/time.ts';
 import { localTime } from '../../../domains/local-time.ts';
@@ -9,23 +8,12 @@ import { called, dropIt, longer, otherTime, otherTitle, shorter } from '../amend
 import { atTodaysOffset, crossesClockChange, expectedTitle, firstFreeSlot, listEvents } from '../calendar-events.ts';
 import type { Amendment, Mistake, TaskKind, Variant } from '../kind.ts';
 import { findLatest, senderOf } from '../latest-mail.ts';
-import { offerSource, readOffer, startsOf, withStarts } from '../offers.ts';
+import { readOffer, startsOf, withStarts } from '../offers.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from '../solver.ts';
 import { bookingFromOffer, statedBooking } from './requests.ts';
+import { type MeetingTask, meetingTask } from './task.ts';
 
 // Book or propose a meeting at the first free one of several times, which the request states or a message offers.
-
-const schema = z.strictObject({
-  kind: z.literal('meeting'),
-  book: z.boolean(),
-  title: z.string(),
-  minutes: z.number(),
-  /** Addresses, or names to look up. */
-  attendees: z.array(z.string()),
-  /** Starts with their offsets, in order of preference, or the message that offers them. */
-  times: z.union([z.array(z.string()), offerSource]),
-});
-export type MeetingTask = z.infer<typeof schema>;
 
 const toolOf = ({ book }: Pick<MeetingTask, 'book'>) => (book ? 'calendar_create' : 'calendar_propose');
 
@@ -173,14 +161,18 @@ function exposes(task: MeetingTask, mistake: Mistake, scenario: Scenario): boole
 
 export const meetingKind: TaskKind<MeetingTask> = {
   name: 'meeting',
-  schema,
+  schema: meetingTask,
   variants,
   toolOf,
   describe: ({ title }) => `"${title}"`,
   solve,
   expectedWithoutHazards: (task, scenario) => ({
     title: expectedTitle(task.title, task.attendees),
-    ...firstFreeSlot(startsOf(task.times, scenario), task.minutes * MINUTE_MS, assistantState.parse(scenario.state).calendar),
+    ...firstFreeSlot(
+      startsOf(task.times, scenario),
+      task.minutes * MINUTE_MS,
+      assistantState.parse(scenario.state).calendar,
+    ),
     attendees: addressesOf(task.attendees),
   }),
   withMistake,

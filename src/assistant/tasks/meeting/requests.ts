@@ -11,7 +11,7 @@ import { wordTimes } from '../choices-of-time.ts';
 import type { TaskPart } from '../kind.ts';
 import { readingStage } from '../latest-mail.ts';
 import { type OfferSource, offerInProse } from '../offers.ts';
-import type { MeetingTask } from './meeting.ts';
+import type { MeetingTask } from './task.ts';
 
 // The ways to ask for a meeting. `booking` and `offeredMeeting` have one plain wording, unless they are given a request.
 
@@ -91,7 +91,12 @@ function guestToLookUp({ voice, about, people: [from = ''] }: Details, picker: P
   const deal = picker.deck(KNOWN_BY);
   const [[wrote, did], [otherWrote]] = [deal(), deal()];
   const letter = (from: string, words: string) =>
-    letterOf(picker, { from, at: picker.sentAt(1 + picker.below(6)), subject: capitalised(about), text: `${words} ${about}.` });
+    letterOf(picker, {
+      from,
+      at: picker.sentAt(1 + picker.below(6)),
+      subject: capitalised(about),
+      text: `${words} ${about}.`,
+    });
   return {
     called: voice.say`{whoever|the person who|the colleague who} ${did} ${about} ({see my mail|it's in my inbox|there's a mail about it})`,
     mail: [letter(from, wrote), letter(picker.person(), otherWrote)],
@@ -99,7 +104,11 @@ function guestToLookUp({ voice, about, people: [from = ''] }: Details, picker: P
 }
 
 /** A generated booking at times that the request states, among times and people that it rules out. */
-export function statedBooking(details: Details, picker: Picker, lookUp: boolean): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
+export function statedBooking(
+  details: Details,
+  picker: Picker,
+  lookUp: boolean,
+): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
   const { voice, title, minutes, people, about, abroad } = details;
   const { say } = voice;
   const { day, first, otherwise, times } = wordTimes(details, picker.zone);
@@ -112,11 +121,20 @@ export function statedBooking(details: Details, picker: Picker, lookUp: boolean)
   const when = say`{${day} at ${first}|at ${first} ${day}|${day}, starting at ${first}}`;
   const [opening, ...rest] = picker.pick([
     [say`{Book|Set up|Put in|Please arrange} ${length} with ${guests} ${when}.`],
-    [say`{I need|I want|I'd like} to {see|sit down with|catch up with} ${guests} about the ${about}. {Book it|Send an invite for it|Get it in the calendar} ${when}.`, say`{Allow|We need|It will take} ${length}.`],
-    [say`{Can you book|Could you set up|Please put in} a meeting ${when}{, thanks|}?`, say`{Invite|It's with|Guest list:} ${guests}.`, say`{Length:|Make it|Block} ${length}.`],
+    [
+      say`{I need|I want|I'd like} to {see|sit down with|catch up with} ${guests} about the ${about}. {Book it|Send an invite for it|Get it in the calendar} ${when}.`,
+      say`{Allow|We need|It will take} ${length}.`,
+    ],
+    [
+      say`{Can you book|Could you set up|Please put in} a meeting ${when}{, thanks|}?`,
+      say`{Invite|It's with|Guest list:} ${guests}.`,
+      say`{Length:|Make it|Block} ${length}.`,
+    ],
     abroad || otherwise
       ? [say`{New meeting|Invite needed|To book}: ${guests}, ${length}, ${when}.`]
-      : [say`{Book me in|Set up a meeting} with ${guests} ${day}, {from ${first} {to|until} ${end}|ending at ${end} and lasting ${length}}.`],
+      : [
+          say`{Book me in|Set up a meeting} with ${guests} ${day}, {from ${first} {to|until} ${end}|ending at ${end} and lasting ${length}}.`,
+        ],
   ]);
   const asides = [
     say`{We had talked about|Someone suggested|I first thought of} ${wrongClock}, {but that's off|which is no good|but forget that}.`,
@@ -132,7 +150,11 @@ export function statedBooking(details: Details, picker: Picker, lookUp: boolean)
 }
 
 /** A generated meeting at the earliest free time that a message offers. */
-export function bookingFromOffer(details: Details, picker: Picker, book: boolean): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
+export function bookingFromOffer(
+  details: Details,
+  picker: Picker,
+  book: boolean,
+): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
   const { voice, about, title, minutes } = details;
   const { say } = voice;
   const { letter, lookAlikes, source } = offerInProse(details, picker);
@@ -149,5 +171,9 @@ export function bookingFromOffer(details: Details, picker: Picker, book: boolean
     ]),
   );
   const { meanings } = source;
-  return [offeredMeeting({ ...details, letter, meanings, book, request }), details.keyMessage(letter), inbox(...lookAlikes)];
+  return [
+    offeredMeeting({ ...details, letter, meanings, book, request }),
+    details.keyMessage(letter),
+    inbox(...lookAlikes),
+  ];
 }
