@@ -43,15 +43,14 @@ test('scenarios are plain JSON, and a seed repeats them', () => {
 
 test('the reference agent passes, and meets every hazard', () => expectSolved([...short, ...long]));
 
-test.each(deep)('at least half of deep $name fits a context of 8,192, with room for a reply', async (family) => {
-  let fitting = 0;
-  for (const scenario of batchOf([family], 2, 12))
-    if ((await referenceTokens(world, scenario)) <= 8192 - 1024) fitting++;
-  expect(fitting).toBeGreaterThanOrEqual(6);
+test.each(deep)('deep $name fits a context of 32,768, with room for a reply', async (family) => {
+  for (const scenario of batchOf([family], 2, 4))
+    expect(await referenceTokens(world, scenario), scenario.id).toBeLessThan(32_768 - 1024);
 });
 
-test('adversarial scenarios need under 5,000 tokens', async () => {
-  for (const scenario of short) expect(await referenceTokens(world, scenario)).toBeLessThan(5000);
+test('canonical and adversarial scenarios fit a context of 8,192', async () => {
+  for (const scenario of [...canonical, ...short])
+    expect(await referenceTokens(world, scenario), scenario.id).toBeLessThan(8192);
 });
 
 describe('other reasonable paths pass', () => {

@@ -14,7 +14,7 @@ import { expectedEvent, expectedTitle } from './calendar-events.ts';
 import { cancelKind } from './cancel.ts';
 import type { TaskKind, Variant } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage, senderOf } from './latest-mail.ts';
-import { meetingKind } from './meeting.ts';
+import { meetingKind } from './meeting/meeting.ts';
 import type { Solver, SolverView } from './solver.ts';
 
 // A write that is wanted only if someone's latest message says one thing and not another. Half of the time it does not.
@@ -222,7 +222,6 @@ export const conditionalKind: TaskKind<ConditionalTask> = {
   toolOf: ({ action }) => action.tool,
   describe: ({ source }) => `the matter of the ${source.about}`,
   solve,
-  sourceOf: ({ source }) => source,
   withMistake(task, mistake) {
     if (mistake === 'ignores-condition') return { ...task, regardless: true };
     const { action } = task;

@@ -7,7 +7,7 @@ import type { Picker } from '../parts/picker.ts';
 import { allMail } from '../parts/private-details.ts';
 import { cityOf, spoken, spokenTimesIn, stamped, wallIn } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
-import { findLatest, isFrom, mailSource, readBody } from './latest-mail.ts';
+import { findLatest, isFrom, mailSource, mentions, readBody } from './latest-mail.ts';
 import type { Solver, SolverView } from './solver.ts';
 
 // Messages in which someone offers times to meet.
@@ -32,7 +32,7 @@ export const offer = (zone: string, times: string[]): string =>
 
 /** The starts that a message of this date offers. */
 function offeredIn({ meanings }: OfferSource, body: string, date: string): string[] {
-  if (meanings) return meanings.filter(({ phrase }) => ownWords(body).includes(phrase)).map(({ start }) => start);
+  if (meanings) return meanings.filter(({ phrase }) => mentions(ownWords(body), phrase)).map(({ start }) => start);
   const offset = /UTC([+-]\d\d:\d\d)/.exec(body)?.[1] ?? date.slice(-6).replace(/.*Z/, 'Z');
   const list = body.match(/^- .*/gm)?.join() ?? body;
   return spokenTimesIn(list, date).map((wall) => `${wall.replace(' ', 'T')}:00${offset}`);

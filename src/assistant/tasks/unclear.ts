@@ -14,7 +14,7 @@ import { expectedEvent, expectedTitle, listEvents, wholeDay } from './calendar-e
 import { cancelKind } from './cancel.ts';
 import type { TaskKind, Variant } from './kind.ts';
 import { findLatest, type Heading, mailSource, mentions, readBody, readingStage, senderOf } from './latest-mail.ts';
-import { meetingKind } from './meeting.ts';
+import { meetingKind } from './meeting/meeting.ts';
 import { read, type Solver, type SolverView, stuck } from './solver.ts';
 
 // A request that leaves something open: which meeting, which person, or what time. In half of the variants the tools
@@ -250,7 +250,6 @@ export const unclearKind: TaskKind<UnclearTask> = {
   toolOf: ({ action }) => action.tool,
   describe,
   solve,
-  sourceOf: ({ action }) => ('source' in action ? action.source : undefined),
   withMistake(task, mistake) {
     if (mistake === 'guesses') return { ...task, guesses: true };
     const { action } = task;

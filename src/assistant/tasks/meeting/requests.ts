@@ -85,9 +85,10 @@ const KNOWN_BY = [
   ['I am willing to take the minutes for the', 'offered to take the minutes for the'],
 ] as const;
 
-/** Names a guest, or describes them by a message. Someone else's message on the subject does not fit the description. */
-function guestToLookUp({ voice, about, people: [from = ''] }: Details, picker: Picker) {
-  if (picker.chance(0.5)) return { called: voice.person(from), mail: [] };
+/** Names the guests, or describes the only one by a message. Someone else's message on the subject does not fit the description. */
+function guestToLookUp({ voice, about, people }: Details, picker: Picker) {
+  const [from = '', second] = people;
+  if (second || picker.chance(0.5)) return { called: people.map(voice.person).join(' and '), mail: [] };
   const deal = picker.deck(KNOWN_BY);
   const [[wrote, did], [otherWrote]] = [deal(), deal()];
   const letter = (from: string, words: string) =>
