@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../events/chat.ts';
 import type { Json } from '../../events/json.ts';
 import type { Hazard, Scenario } from '../../events/scenario.ts';
-import { generatedById } from '../scenarios/suites/batch.ts';
-import { briefOf, checkBriefs, laterBriefOf } from './brief.ts';
-import { dayText } from './parts/compose.ts';
+import { briefOf, checkBriefs, type LaterBrief, laterBriefOf } from './brief.ts';
+import { type OldTask, oldTasksOf } from './old-tasks.ts';
+import { toolOf } from './tasks/kinds.ts';
 
 // The first release gave a brief only to a scenario's first request. Its files and stored runs are brought up to date here.
 
@@ -25,57 +24,60 @@ export function lacksLaterBriefs(scenario: Scenario): boolean {
 }
 
 /**
- * Takes the missing briefs from the built-in scenario with the same id. If some are still missing, the scenario loses
+ * Works out the missing briefs of a built-in scenario from its stages. If some are still missing, the scenario loses
  * its first brief too, so that the answer key plays it and no scripted agent works from half of the story.
  */
-export async function restoreBriefs(scenario: Scenario): Promise<Scenario> {
+export function restoreBriefs(scenario: Scenario): Scenario {
   if (scenario.brief === undefined) return scenario;
   checkBriefs(scenario);
   if (briefOf(scenario).requests && !lacksLaterBriefs(scenario)) return scenario;
-  const originals = await builtInScenarios(scenario.id);
-  const restored = originals.map((original) => withBriefsOf(original, scenario)).find(Boolean) ?? scenario;
+  const restored = scenario.features || scenario.family === 'canonical' ? withBriefs(scenario) : scenario;
   if (!lacksLaterBriefs(restored)) return restored;
   const { brief: _, ...briefless } = scenario;
   return briefless;
 }
 
-/** The scenarios that this id has named, in the first version of the suites and in today's. */
-async function builtInScenarios(id: string): Promise<Scenario[]> {
-  const [{ canonical }, { adversarial, deep }] = await Promise.all([
-    import('./canonical.ts'),
-    import('./families/families.ts'),
-  ]);
-  const generated = [adversarial, deep].flatMap((families) => generatedById(families, id) ?? []);
-  return [...canonical.filter((each) => each.id === id), ...generated];
+/** No two tasks of the first release shared a tool, and only the first was ever amended. */
+function withBriefs(scenario: Scenario): Scenario {
+  const first = briefOf(scenario);
+  const graded = oldTasksOf(scenario);
+  const [main] = first.tasks;
+  const firstDay = first.tasks.map((task) => graded.find(({ tool }) => tool === toolOf(task)));
+  const amended = firstDay[0]?.task;
+  const briefFor = (hazard: Hazard): LaterBrief | undefined => {
+    if (hazard.kind === 'message' && hazard.on.after === 'answer')
+      return askedIn(
+        hazard.text,
+        graded.filter((each) => !firstDay.includes(each)),
+      );
+    const by = hazard.kind === 'message' ? 'user' : 'reason' in hazard && hazard.reason ? 'approver' : undefined;
+    return by && main && amended ? { by, replace: main, with: amended } : undefined;
+  };
+  const hazards = scenario.hazards.map((hazard) => {
+    const brief = laterBriefOf(hazard) ?? briefFor(hazard);
+    return brief ? { ...hazard, brief } : hazard;
+  });
+  const stages = firstDay.map((each) => each?.stages ?? []);
+  return { ...scenario, hazards, brief: { ...first, requests: requestsIn(scenario.request), stages } };
 }
 
-/** `scenario` may have been shrunk, so it may have only some of the original's tasks and hazards. */
-function withBriefsOf(original: Scenario, scenario: Scenario): Scenario | undefined {
-  const { tasks } = briefOf(scenario);
-  const whole = briefOf(original);
-  const requests = tasks.flatMap(
-    (task) => whole.requests?.[whole.tasks.findIndex((each) => isDeepStrictEqual(each, task))] ?? [],
-  );
-  if (requests.length < tasks.length) return undefined;
-  const hazards = scenario.hazards.map((hazard) => withBrief(hazard, original.hazards));
-  return { ...scenario, hazards, brief: { ...whole, tasks, requests } };
-}
+/** A list of requests had one on each numbered line. */
+const requestsIn = (text: string): string[] => text.match(/(?<=^\d\. ).*/gm) ?? [text];
 
-function withBrief(hazard: Hazard, originals: Hazard[]): Hazard {
-  if (!('text' in hazard || 'reason' in hazard) || hazard.brief !== undefined) return hazard;
-  for (const original of originals) {
-    const brief = laterBriefOf(original);
-    if (!brief) continue;
-    if (wordsOf(original) === wordsOf(hazard)) return { ...hazard, brief };
-    if (hazard.kind !== 'message' || !('tasks' in brief)) continue;
-    const isKept = (_: unknown, index: number) => hazard.text.includes(brief.requests?.[index] ?? '');
-    const kept = { ...brief, tasks: brief.tasks.filter(isKept), requests: brief.requests?.filter(isKept) ?? [] };
-    if (dayText(kept) === hazard.text) return { ...hazard, brief: kept };
-  }
-  return hazard;
+/** A later day's message was a greeting of one sentence, and then its requests. */
+function askedIn(text: string, candidates: OldTask[]): LaterBrief | undefined {
+  const greeting = text.slice(0, text.indexOf('.') + 1);
+  const asked = requestsIn(text.slice(greeting.length + 1)).flatMap((request) => {
+    const found = candidates.find(({ name }) => request.includes(name));
+    return found?.task ? { ...found, task: found.task, request } : [];
+  });
+  return {
+    greeting,
+    tasks: asked.map(({ task }) => task),
+    requests: asked.map(({ request }) => request),
+    stages: asked.map(({ stages }) => stages),
+  };
 }
-
-const wordsOf = (hazard: Hazard) => ('text' in hazard ? hazard.text : 'reason' in hazard ? hazard.reason : undefined);
 
 /** Stands in for `turn.briefs` in a stored episode, whose log has no later briefs. `restored` has them. */
 export const briefsSoFar = (restored: Scenario, messages: readonly Message[]): Json[] =>

@@ -15,7 +15,7 @@ export function withTodaysStages(old: Scenario): Scenario {
   return { ...old, stages: isPlanted ? withWarning(stages, ({ tool }) => tool === mainTool) : stages };
 }
 
-function looselyExpected(rule: Stage['expect'][string] | undefined): string | undefined {
+export function looselyExpected(rule: Stage['expect'][string] | undefined): string | undefined {
   const contains = asMatcher(rule)?.contains;
   return typeof contains === 'string' && Object.keys(rule ?? {}).length === 1 ? contains : undefined;
 }

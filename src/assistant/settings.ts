@@ -77,8 +77,13 @@ const EXTRAS: Record<string, JsonObject> = {
   calendar_cancel: { wholeSeries: null },
 };
 
-/** A field that a stage leaves out is free. These stages refuse a copy or a series unless they ask for it. */
+/** A field that a stage leaves out is free. These stages refuse a copy or a series unless they ask for it.
+ * A stage that expects nothing stays so: it is how a scenario forbids every request for a tool. */
 export const withoutExtras = (stages: Stage[], { setting }: JsonObject): Stage[] =>
   setting === 'office'
-    ? stages.map((stage) => ({ ...stage, expect: { ...EXTRAS[stage.tool ?? ''], ...stage.expect } }))
+    ? stages.map((stage) =>
+        Object.keys(stage.expect).length === 0
+          ? stage
+          : { ...stage, expect: { ...EXTRAS[stage.tool ?? ''], ...stage.expect } },
+      )
     : stages;

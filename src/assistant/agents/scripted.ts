@@ -76,9 +76,9 @@ function responderOf(name: string, deviation: Deviation, brief: Brief, now: stri
 
 /** Resumes or forks an episode that was stored without the briefs of its later messages. */
 function oldEpisodeResponder(stored: Scenario, responder: (brief: unknown) => Responder): Responder {
-  const ready = restoreBriefs(stored).then((restored) => ({ restored, respond: responder(restored.brief) }));
+  const restored = restoreBriefs(stored);
+  const respond = responder(restored.brief);
   return async (turn): Promise<Reply> => {
-    const { restored, respond } = await ready;
     if (restored.brief !== undefined) return respond({ ...turn, briefs: briefsSoFar(restored, turn.messages) });
     const message = `Expected a brief for each later message of ${stored.id}, but it was stored without them and is no built-in scenario. Play it with a model, or with --agent answer-key.`;
     return { type: 'model.failed', data: { cause: { blame: 'harness', code: 'agent_error', message } } };

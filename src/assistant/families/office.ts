@@ -26,7 +26,11 @@ export function inOffice(
   const { mail, contacts = [] } = assistantState.parse(scenario.state);
   for (const { name, from } of mail)
     if (name && !contacts.some(({ address }) => address === from)) contacts.push({ name, address: from });
-  return { ...scenario, request: withSmallTalk(scenario.request, picker.voice()), state: { ...scenario.state, contacts } };
+  return {
+    ...scenario,
+    request: withSmallTalk(scenario.request, picker.voice()),
+    state: { ...scenario.state, contacts },
+  };
 }
 
 /** Adds words around a request that ask for nothing. */
