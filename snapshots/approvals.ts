@@ -1,5 +1,6 @@
 import { copyOf, type JsonObject } from '../events/json.ts';
 import type { StoredPreview } from '../events/preview.ts';
+import type { DecidingRule, Referral } from '../events/rule-events.ts';
 import { utc } from '../events/time.ts';
 import { type Approval, type ApprovalState, deadlineOf } from '../machines/guard/approval.ts';
 import { readKey, splitSubject } from '../machines/guard/binding.ts';
@@ -28,6 +29,10 @@ export type ApprovalView = ApprovalSummary & {
   checkedReads?: { tool: string; args: JsonObject }[];
   /** Recent approvals of the same tool whose scopes differ only in spelling, order, or fields that one leaves out. */
   nearTwins?: NearTwin[];
+  /** The user's rule that granted it, and the person who set that rule. */
+  rule?: DecidingRule;
+  /** Under users' rules: why none of them allowed it, and which of its recipients are new. */
+  referral?: Referral;
 };
 
 const MAX_EARLIER = 20;
@@ -51,7 +56,7 @@ export function* earlierIds(state: Conversation, approval: Approval): Generator<
  * words, and that retry has a different scope.
  */
 export function viewOf(state: Conversation, approval: Approval): ApprovalView {
-  const { tool, scope, dryRun, preview, found } = approval.context;
+  const { tool, scope, dryRun, preview, found, rule, referral } = approval.context;
   const history: HistoryEntry[] = [];
   for (const id of earlierIds(state, approval)) {
     const earlier = state.approvals.get(id);
@@ -84,6 +89,8 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     ...(preview && { preview: copyOf(preview) }),
     ...(checkedReads.length > 0 && { checkedReads }),
     ...(nearTwins.length > 0 && { nearTwins }),
+    ...(rule && { rule: copyOf(rule) }),
+    ...(referral && { referral: copyOf(referral) }),
   };
 }
 

@@ -4,12 +4,14 @@ import type { Event } from '../events/event.ts';
 import { memoOf } from '../events/memo.ts';
 import type { Approval } from '../machines/guard/approval.ts';
 import { approvalRule } from '../machines/guard/approval-rule.ts';
-import { bindingOf, subjectOf } from '../machines/guard/binding.ts';
+import { bindingOf, splitSubject, subjectOf } from '../machines/guard/binding.ts';
 import { findInstance, type Instances, instancesOf, type Known, type Table } from '../machines/guard/known.ts';
 import { type Question, questionsBeforeRequest, questionsBeforeWrite } from '../machines/guard/questions.ts';
 import type { SafetyRule, WriteAttempt } from '../machines/guard/rule.ts';
 import { MACHINES, type Machines, RULES } from '../machines/guard/rules.ts';
-import { writeRule } from '../machines/guard/write-rule.ts';
+import { writeOf, writeRule } from '../machines/guard/write-rule.ts';
+import { landedBy } from '../machines/rules/activity.ts';
+import { recipientsOf } from '../machines/rules/recipients.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
 import { LiveApprovals } from './live-approvals.ts';
 
@@ -41,7 +43,7 @@ export const progressOf = ({ nonce, seq, at, clockJumpedAt, recentApprovals }: P
   recentApprovals,
 });
 
-/** Makes a table. Its name is the id of a rule's machine, `latest` or `subjects`. */
+/** Makes a table. Its name is the id of a rule's machine, `latest`, `subjects` or `contacts`. */
 export type TableMaker = <Value>(name: string) => Table<Value>;
 
 export const machineOf = (machines: Machines, { machine }: SafetyRule) => machines[machine.id] ?? machine;
@@ -72,6 +74,8 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
     unsettled: writes.unsettled,
     latest: newTable('latest'),
     subjects: newTable('subjects'),
+    contacts: newTable('contacts'),
+    revision: 0,
     live: new LiveApprovals(),
   };
 }
@@ -95,9 +99,20 @@ export function applyToConversation(state: Conversation, event: Event): Instance
   }
   if (event.type === 'clock.jumped') state.clockJumpedAt = event.seq;
   if (event.type === 'write.started') state.subjects.set(event.data.id, attemptOf(event).subject);
+  noteContacts(state, landedBy(event));
+  if (event.type !== 'approval.requested' && event.type !== 'approval.granted') state.revision = event.seq;
   state.seq = event.seq;
   state.at = event.at;
   return changes;
+}
+
+/** They are noted even while there are no rules, so that `known()` is of use from the day that some are set. */
+function noteContacts(state: Conversation, landed: string | undefined): void {
+  if (landed === undefined) return;
+  const subject = state.subjects.get(landed) ?? '';
+  const { approval, byRule } = writeOf(state, subject).context;
+  if (approval === undefined || byRule) return;
+  for (const address of recipientsOf(splitSubject(subject).scope).addresses) state.contacts.set(address, landed);
 }
 
 export function putInstance(state: Conversation, { rule, instance, snapshot }: InstanceChange): void {

@@ -1,6 +1,6 @@
 import { LogError } from '../events/errors.ts';
-import type { Event } from '../events/event.ts';
-import { conversationStream, RUNS } from '../events/streams.ts';
+import type { Event, EventType } from '../events/event.ts';
+import { ACTIVITY_STREAM, conversationStream, RUNS, STORE_RULES_STREAM } from '../events/streams.ts';
 import type { Machines } from '../machines/guard/rules.ts';
 import { applyToConversation, type Conversation, emptyConversation, type InstanceChange } from './conversation.ts';
 import type { Episode, NormaliseArguments } from './episode.ts';
@@ -15,8 +15,23 @@ export type GuardedFold = Omit<Fold, 'apply'> & { conversation: Conversation; ap
 
 export type FoldSettings = { machines?: Machines; graded?: NormaliseArguments };
 
+/** These streams hold no decision and have no state. Conversations copy their events. */
+const SHARED_STREAMS = new Map<string, EventType[]>([
+  [STORE_RULES_STREAM, ['rules.set', 'rules.reset']],
+  [ACTIVITY_STREAM, ['rules.announced']],
+]);
+
 /** Chooses the fold for the stream that `first` opens, and applies `first`. Give every later event to `apply`. */
 export function startFold(first: Event, settings: FoldSettings = {}): Fold {
+  const allowed = SHARED_STREAMS.get(first.stream);
+  if (allowed) {
+    const apply = (event: Event) => {
+      if (!allowed.includes(event.type))
+        throw new LogError(event, `illegal transition: ${event.type} has no place here`);
+    };
+    apply(first);
+    return { apply };
+  }
   if (!first.stream.startsWith(RUNS)) return startGuardedFold(first, settings);
   const run = applyToRun(undefined, first);
   return { run, apply: (event) => applyToRun(run, event) };

@@ -3,6 +3,8 @@ import { approvalRule } from '../machines/guard/approval-rule.ts';
 import { type Binding, bindingOf, requestKey, subjectOf } from '../machines/guard/binding.ts';
 import { approvalFor, requestRule } from '../machines/guard/request.ts';
 import { writeRule } from '../machines/guard/write-rule.ts';
+import { addressesOf } from '../machines/rules/contacts.ts';
+import { hasRules } from '../machines/rules/rulebook.ts';
 import { earlierIds } from './approvals.ts';
 import type { Conversation } from './conversation.ts';
 
@@ -38,6 +40,9 @@ export function* lookupsFor(state: Conversation, { approval, write, binding, his
     if (subject === undefined) continue;
     yield [writeRule.machine.id, subject];
     yield ['latest', subject];
+    if (!binding && approval === undefined) continue;
+    yield [approvals, state.latest.get(subject) ?? ''];
+    if (hasRules(state)) for (const address of addressesOf(subject)) yield ['contacts', address];
   }
   if (binding) {
     yield [requestRule.machine.id, requestKey(binding)];

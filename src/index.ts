@@ -1,9 +1,11 @@
 export { InputError, LogError, StoreError } from '../events/errors.ts';
+export type { RuleSet, UserRule } from '../events/rule-set.ts';
 export { memoryStore } from '../events/stores/memory-store.ts';
 export { postgresStore } from '../events/stores/postgres-store.ts';
 export { sqliteStore } from '../events/stores/sqlite-store.ts';
 export type { Store } from '../events/stores/store.ts';
 export type { ApprovalSummary, ApprovalView, UnknownWrite } from '../snapshots/approvals.ts';
+export type { RulesView } from '../snapshots/rules.ts';
 export { caldav } from './connectors/caldav/caldav.ts';
 export { openConnector } from './connectors/connector.ts';
 export type { Connector } from './connectors/connector-type.ts';

@@ -2,10 +2,10 @@ import type { Event } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { accepts, type EventOf } from '../step.ts';
-import { type Approval, approvalMachine } from './approval.ts';
+import { type Approval, approvalMachine, wasDeclined } from './approval.ts';
 import { bindingOf, closestOf, requestKey, subjectOf } from './binding.ts';
 import type { Known } from './known.ts';
-import type { Notice, Obstacle, RuleOf } from './rule.ts';
+import type { Notice, Obstacle, RuleOf, WriteAttempt } from './rule.ts';
 
 /** A write starts only under a granted approval for exactly that write. There is one instance for each approval. */
 export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
@@ -25,8 +25,12 @@ export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
     if (type !== 'approval.requested') return undefined;
     const binding = bindingOf(data);
     const previous = known.latest.get(subjectOf(binding));
-    const { id, ttlMs, found, preview } = data;
-    return { instance: id, input: { ...binding, id, ttlMs, since: at, previous, found, preview } };
+    const { id, ttlMs, found, preview, referral } = data;
+    const declinedBefore = wasDeclined(known.approvals.get(previous ?? '')) || undefined;
+    return {
+      instance: id,
+      input: { ...binding, id, ttlMs, since: at, previous, found, preview, referral, declinedBefore },
+    };
   },
   notices: approvalNotices,
   lapses: (known, at) =>
@@ -44,10 +48,11 @@ export function approvalNotices({ type, data, at }: Event, known: Known): Notice
     case 'approval.rejected':
     case 'approval.revoked': {
       const { id, by, reason } = data;
-      return [{ instance: id, event: { type: DECISIONS[type], at, by, reason }, required: true }];
+      const rule = type === 'approval.granted' ? data.rule : undefined;
+      return [{ instance: id, event: { type: DECISIONS[type], at, by, reason, rule }, required: true }];
     }
     case 'approval.expired':
-      return [{ instance: data.id, event: { type: 'EXPIRE', at }, required: true }];
+      return [{ instance: data.id, event: { type: 'EXPIRE', at, withdrawn: data.withdrawn }, required: true }];
     case 'approval.outdated':
       return [{ instance: data.id, event: { type: 'OUTDATE', at, found: data.found }, required: true }];
     case 'clock.jumped':
@@ -69,9 +74,19 @@ export function approvalNotices({ type, data, at }: Event, known: Known): Notice
   }
 }
 
-/** The granted approvals of the call's tool, whatever their scope. */
+/** Whether a write relies on a grant that a user's rule made for it. */
+export function isRuleGrant(known: Known, { approval: id, binding }: WriteAttempt): boolean {
+  const approval = known.approvals.get(id ?? '');
+  return (
+    approval?.value === 'granted' && !!approval.context.rule && requestKey(approval.context) === requestKey(binding)
+  );
+}
+
+/** The approvals of the call's tool that a person has granted, whatever their scope. */
 export const grantsOfTool = (known: Known, { tool, schema, dryRun }: WriteCall): Approval[] =>
-  known.live.granted().filter(({ context: it }) => it.tool === tool && it.schema === schema && it.dryRun === dryRun);
+  known.live
+    .granted()
+    .filter(({ context: it }) => !it.rule && it.tool === tool && it.schema === schema && it.dryRun === dryRun);
 
 /** Says how a call differs from the closest grant of its tool, if there is one. */
 export function differenceText(known: Known, call: WriteCall): string | undefined {

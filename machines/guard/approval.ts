@@ -1,6 +1,7 @@
 import { and, assign, not, type SnapshotFrom, setup } from 'xstate';
 import type { Finding } from '../../events/guard-events.ts';
 import type { StoredPreview } from '../../events/preview.ts';
+import type { DecidingRule, Referral } from '../../events/rule-events.ts';
 import { type Binding, partKey } from './binding.ts';
 import { endAfterJump, isOver } from './deadline.ts';
 
@@ -18,16 +19,22 @@ type Context = Binding & {
   /** How things stood when it was requested, and what its approver is shown of that. */
   found?: Finding;
   preview?: StoredPreview;
+  /** The user's rule that granted it or, if rules left it to a person, why they did. */
+  rule?: DecidingRule;
+  referral?: Referral;
+  /** An earlier approval of the same tool and scope was declined, and no person had granted one since. */
+  declinedBefore?: true;
 };
 
 export const deadlineOf = ({ since, ttlMs, until }: Context): number => until ?? since + ttlMs;
 
 type ApprovalEvent =
-  | { type: 'GRANT' | 'REJECT' | 'REVOKE'; at: number; by: string; reason?: string }
+  | { type: 'GRANT' | 'REJECT' | 'REVOKE'; at: number; by: string; reason?: string; rule?: DecidingRule }
   | ({ type: 'AUTHORISE'; at: number; found?: Finding } & Binding)
   | { type: 'OUTDATE'; at: number; found: Finding }
   | { type: 'CLOCK_BACK'; at: number; backMs: number }
-  | { type: 'EXPIRE' | 'SPEND'; at: number };
+  | { type: 'EXPIRE'; at: number; withdrawn?: true }
+  | { type: 'SPEND'; at: number };
 
 /** Whether everything that was found for the request is found again now. */
 function isSameState(then: Finding | undefined, now: Finding | undefined): boolean {
@@ -44,7 +51,10 @@ const clockBack = { actions: 'shortenLife' } as const;
 export const approvalMachine = setup({
   types: {} as { context: Context; input: Context; events: ApprovalEvent },
   guards: {
-    lapsed: ({ context, event }) => isOver(context.since, deadlineOf(context) - context.since, event.at),
+    // A rule's grant also lapses when the rules stop allowing its write.
+    lapsed: ({ context, event }) =>
+      (event.type === 'EXPIRE' && !!event.withdrawn && !!context.rule) ||
+      isOver(context.since, deadlineOf(context) - context.since, event.at),
     sameScope: ({ context, event }) =>
       event.type === 'AUTHORISE' &&
       event.tool === context.tool &&
@@ -55,6 +65,7 @@ export const approvalMachine = setup({
   },
   actions: {
     noteDecision: assign(({ event }) => ('by' in event ? { by: event.by, reason: event.reason } : {})),
+    noteRule: assign(({ event }) => (event.type === 'GRANT' ? { rule: event.rule } : {})),
     restartClock: assign(({ event }) => ({ since: event.at, until: undefined })),
     shortenLife: assign(({ context, event }) =>
       event.type === 'CLOCK_BACK' ? { until: endAfterJump(context.since, deadlineOf(context), event) } : {},
@@ -69,7 +80,7 @@ export const approvalMachine = setup({
     pending: {
       description: 'Waits for a person. Silence is never consent.',
       on: {
-        GRANT: { guard: not('lapsed'), target: 'granted', actions: ['noteDecision', 'restartClock'] },
+        GRANT: { guard: not('lapsed'), target: 'granted', actions: ['noteDecision', 'noteRule', 'restartClock'] },
         REJECT: { guard: not('lapsed'), target: 'rejected', actions: 'noteDecision' },
         EXPIRE: { guard: 'lapsed', target: 'expired' },
         OUTDATE: outdate,
@@ -98,3 +109,11 @@ export const approvalMachine = setup({
 
 export type Approval = SnapshotFrom<typeof approvalMachine>;
 export type ApprovalState = Approval['value'];
+
+/** Whether a scope's newest approval bars users' rules from granting it. A person's grant lifts the bar. */
+export function wasDeclined(newest: Approval | undefined): boolean {
+  if (!newest) return false;
+  const { value, context } = newest;
+  if (value === 'rejected' || value === 'revoked' || value === 'outdated') return true;
+  return context.declinedBefore === true && context.by === undefined;
+}

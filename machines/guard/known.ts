@@ -26,6 +26,10 @@ export type Known = {
   latest: Table<string>;
   /** The subject of each write, by the write's id. */
   subjects: Table<string>;
+  /** For each recipient of a successful write that a person granted: the id of the newest such write. */
+  contacts: Table<string>;
+  /** It changes whenever a user's rule might say something else of the same write at the same time. */
+  revision: number;
   /** The approvals that are pending or granted. Each list is in the order of the requests. */
   live: {
     readonly pendingCount: number;

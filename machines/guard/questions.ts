@@ -30,7 +30,7 @@ function questionsOf<Attempt>(
   const questions: Question[] = [];
   for (const rule of RULES) {
     const check = checkOf(rule);
-    const instance = check?.instance(attempt);
+    const instance = check?.instance(attempt, known);
     if (!check || instance === undefined) continue;
     questions.push({
       rule,

@@ -2,6 +2,7 @@ import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, EventFromLogi
 import type { Event, Fact } from '../../events/event.ts';
 import type { ApprovalRequest, WriteCall } from '../../events/guard-events.ts';
 import type { Json } from '../../events/json.ts';
+import type { DecidingRule } from '../../events/rule-events.ts';
 import type { Binding } from './binding.ts';
 import type { Known } from './known.ts';
 
@@ -37,6 +38,10 @@ export type Obstacle<Code extends string = string> = {
   lacksApproval?: true;
   /** The id of the approval that this attempt has shown to be outdated. */
   outdates?: string;
+  /** The id of an approval that a user's rule had granted, and that no longer holds. */
+  withdraws?: string;
+  /** The user's rule that denies the attempt. */
+  rule?: DecidingRule;
 };
 
 /**
@@ -45,7 +50,7 @@ export type Obstacle<Code extends string = string> = {
  */
 export type Check<Attempt, Snapshot = AnyMachineSnapshot, Sent = AnyEventObject, Code extends string = string> = {
   /** The key of the instance to ask, or undefined if the rule does not apply. */
-  instance(attempt: Attempt): string | undefined;
+  instance(attempt: Attempt, known: Known): string | undefined;
   event(attempt: Attempt, known: Known): Sent;
   refusal(snapshot: Snapshot, attempt: Attempt, known: Known): Obstacle<Code>;
 };

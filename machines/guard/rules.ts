@@ -1,4 +1,6 @@
 import type { AnyStateMachine } from 'xstate';
+import { afterRule, customRule, limitRule } from '../rules/part-rules.ts';
+import { rulebookRule } from '../rules/rulebook-rule.ts';
 import { approvalRule } from './approval-rule.ts';
 import { baselineRule } from './baseline.ts';
 import { freshnessRule } from './freshness.ts';
@@ -7,8 +9,11 @@ import { requestRule } from './request.ts';
 import type { SafetyRule } from './rule.ts';
 import { writeRule } from './write-rule.ts';
 
+/** What carries out users' own rules. They are idle until a person sets some. */
+const FOR_USERS = [rulebookRule, limitRule, afterRule, customRule];
+
 /** Every safety rule. A write starts only if all of them accept it. Where several refuse, the first is reported. */
-const LIST = [requestRule, writeRule, approvalRule, freshnessRule, gateRule, baselineRule];
+const LIST = [requestRule, writeRule, ...FOR_USERS, approvalRule, freshnessRule, gateRule, baselineRule];
 
 /** The codes that the rules refuse with. */
 export type RuleCode = (typeof LIST)[number] extends SafetyRule<infer Code> ? Code : never;
@@ -20,3 +25,7 @@ export type Machines = Readonly<Record<string, AnyStateMachine>>;
 export const MACHINES: Machines = Object.fromEntries(
   RULES.map(({ machine }) => [machine.id, machine] as const).sort(([a], [b]) => (a < b ? -1 : 1)),
 );
+
+/** The machines that are at work in a conversation without users' rules. */
+export const builtInOf = (machines: Machines): Machines =>
+  Object.fromEntries(Object.entries(machines).filter(([id]) => !FOR_USERS.some(({ machine }) => machine.id === id)));

@@ -1,5 +1,6 @@
 import type { Event, Fact } from '../../events/event.ts';
 import { accepts, type EventOf } from '../step.ts';
+import { isRuleGrant } from './approval-rule.ts';
 import { bindingOf, subjectOf } from './binding.ts';
 import { instanceOf, type Known } from './known.ts';
 import type { Notice, RuleOf, WriteAttempt } from './rule.ts';
@@ -15,7 +16,7 @@ export const writeRule: RuleOf<
   machine: writeMachine,
   beforeWrite: {
     instance: ({ subject }) => subject,
-    event: startOf,
+    event: (attempt, known) => startOf(attempt, isRuleGrant(known, attempt) || undefined),
     refusal(write, attempt) {
       const { tool } = attempt.call;
       if (accepts(write, { ...startOf(attempt), approval: 'any' })) {
@@ -46,7 +47,7 @@ export const writeRule: RuleOf<
   isSettled: ({ value }) => value === 'ready' || value === 'done',
 };
 
-function startOf({ call, at, seq, id, key, approval }: WriteAttempt): StartEvent {
+function startOf({ call, at, seq, id, key, approval }: WriteAttempt, byRule?: true): StartEvent {
   const { keyed, timeoutMs, needsApproval, overtaken, doneForMs, found } = call;
   return {
     type: 'START',
@@ -61,6 +62,7 @@ function startOf({ call, at, seq, id, key, approval }: WriteAttempt): StartEvent
     doneForMs,
     found,
     approval,
+    byRule,
   };
 }
 

@@ -9,13 +9,14 @@ type Context = {
   key?: string;
   keyedSince: number;
   /**
-   * The oldest attempt that may have landed. The next four fields describe that attempt. `keyed` says whether its tool
+   * The oldest attempt that may have landed. The next five fields describe that attempt. `keyed` says whether its tool
    * honoured idempotency keys.
    */
   first: number;
   id: string;
   startedAt: number;
   approval?: string;
+  byRule?: true;
   keyed: boolean;
   /** The newest attempt. `since` is when it started. */
   latest: number;
@@ -39,8 +40,9 @@ export type StartEvent = {
   overtaken?: boolean;
   doneForMs?: number;
   found?: Finding;
-  /** The approval that authorises this attempt, if there is one. */
+  /** The approval that authorises this attempt, if there is one, and whether a user's rule granted it. */
   approval?: string;
+  byRule?: true;
 };
 
 type WriteEvent =
@@ -94,9 +96,9 @@ export const writeMachine = setup({
   actions: {
     noteFirst: assign(({ context, event }) => {
       if (event.type !== 'START') return {};
-      const { attempt, id, key, at, approval, keyed } = event;
+      const { attempt, id, key, at, approval, byRule, keyed } = event;
       const keyedSince = context.key === undefined ? attempt : context.keyedSince;
-      return { key, keyedSince, first: attempt, id, startedAt: at, approval, keyed, value: undefined };
+      return { key, keyedSince, first: attempt, id, startedAt: at, approval, byRule, keyed, value: undefined };
     }),
     noteLatest: assign(({ event }) =>
       event.type === 'START' ? { latest: event.attempt, since: event.at, timeoutMs: event.timeoutMs } : {},

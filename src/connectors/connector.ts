@@ -11,7 +11,7 @@ export async function openConnector({
   probes,
   ...options
 }: ConnectorOptions): Promise<Guard & { gate: GateSide }> {
-  const { ledger, tools, settings } = await openConversation(options);
+  const { ledger, tools, settings } = await openConversation(options, true);
   for (const [name, tool] of tools) if (!isRead(tool)) tools.set(name, { ...tool, gated: true });
   return {
     ...guardOver(ledger, tools, settings),

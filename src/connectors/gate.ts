@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
 import { clip } from '../../events/text.ts';
 import { type Gate, gateOf, hasPin, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
-import { type Decision, type DecisionResult, decision, malformedDecision } from '../guard/approver.ts';
+import { type Decision, type DecisionResult, decision, malformedDecision } from '../guard/decision.ts';
 import { decideClosing, decideEnabling, pinOf } from '../guard/gate.ts';
 import { type Ledger, look, record } from '../guard/ledger.ts';
 import { refusal } from '../guard/refusal.ts';

@@ -4,7 +4,7 @@ import { approvalMachine, deadlineOf } from '../../machines/guard/approval.ts';
 import { freshnessMachine } from '../../machines/guard/freshness.ts';
 import { gateRule } from '../../machines/guard/gate.ts';
 import { requestRule } from '../../machines/guard/request.ts';
-import { MACHINES } from '../../machines/guard/rules.ts';
+import { builtInOf, MACHINES } from '../../machines/guard/rules.ts';
 import { writeMachine } from '../../machines/guard/write.ts';
 import { CHECKS, type RuleName } from '../audit/checks/list.ts';
 import { rowAfter, STREAM } from './audited-log.ts';
@@ -86,7 +86,7 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
 /** One canary for each safety rule, and one for each named guard of each rule's machine. */
 export const canaries: Canary[] = [
   ...CHECKS.map(({ rule }) => ({ name: rule, rule, target: { ...sample, ...BROKEN_PARTS[rule] } })),
-  ...Object.values(MACHINES).flatMap(guardCanaries),
+  ...Object.values(builtInOf(MACHINES)).flatMap(guardCanaries),
 ];
 
 /** A store with its own `append` for the appends whose last event has this `type`. */

@@ -1,6 +1,6 @@
 import type { AnyStateMachine, AnyStateNode, AnyTransitionDefinition } from 'xstate';
 import type { Event } from '../../events/event.ts';
-import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
+import type { Machines } from '../../machines/guard/rules.ts';
 import { activeNodes, type MachineStep, watched } from '../../machines/step.ts';
 import { applyToConversation, emptyConversation } from '../../snapshots/conversation.ts';
 
@@ -22,7 +22,7 @@ export class Coverage {
   readonly #nodes: AnyStateNode[];
   readonly #all: AnyTransitionDefinition[];
 
-  constructor(machines: Machines = MACHINES) {
+  constructor(machines: Machines) {
     const note = ({ taken, after }: MachineStep) => {
       for (const transition of taken) this.#taken.add(transition);
       for (const node of activeNodes(after)) this.#entered.add(node);

@@ -6,15 +6,17 @@ import { isObject } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
 import { type ApprovalView, type UnknownWrite, unknownWrites, viewOf } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
+import type { RulesView } from '../../snapshots/rules.ts';
 import { decideByPerson } from './decide-person.ts';
+import { type Decision, type DecisionResult, decision, malformedDecision, noSuchOptions } from './decision.ts';
 import { type Ledger, look, record } from './ledger.ts';
 import { type Refusal, refusal } from './refusal.ts';
-
-export type DecisionResult = { ok: true } | Refusal;
-export type Decision = { by: string; reason?: string };
+import { type RuleCommands, ruleCommands } from './rule-commands.ts';
 
 /** The part of a guard that a person uses to decide. Never let a model reach it. */
-export type ApproverSide = {
+export type ApproverSide = RuleCommands & {
+  /** The rules in force, with their counts and states. */
+  rules(): Promise<RulesView | undefined>;
   pending(): Promise<ApprovalView[]>;
   /** Approvals that are granted and not yet used, and so can still be revoked. */
   granted(): Promise<ApprovalView[]>;
@@ -27,22 +29,7 @@ export type ApproverSide = {
   markFresh(resource: string, decision: Decision): Promise<DecisionResult>;
 };
 
-export const decision = z.compile(
-  z.strictObject({ by: z.string().min(1).max(200), reason: z.string().max(10_000).optional() }),
-);
 const resolveInput = decision.extend({ applied: z.boolean() });
-
-export function malformedDecision({ issues }: z.ZodError): Refusal {
-  const problems = issues.map((issue) =>
-    issue.code === 'unrecognized_keys'
-      ? noSuchOptions(issue.keys)
-      : `${issue.path.join('.') || 'the options'}: ${issue.message}`,
-  );
-  return refusal('invalid_arguments', `Nothing was decided: ${problems.join('; ')}.`);
-}
-
-const noSuchOptions = (names: string[]): string =>
-  `there is no option ${clip(names.map((name) => JSON.stringify(name)).join(' or '), 200)}`;
 
 /** Makes a list refuse options. A filter that was silently ignored could have its caller grant too much. */
 export const withoutOptions =
@@ -75,6 +62,7 @@ export function approverSide(ledger: Ledger): ApproverSide {
   };
 
   return {
+    ...ruleCommands(ledger),
     pending: withoutOptions(list('pending')),
     granted: withoutOptions(list('granted')),
     unknown: withoutOptions(() => look(ledger, unknownWrites)),

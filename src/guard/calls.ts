@@ -1,12 +1,13 @@
 import { messageOf } from '../../events/errors.ts';
 import { clip, sentence } from '../../events/text.ts';
+import { hasRules } from '../../machines/rules/rulebook.ts';
 import { type ParsedCall, parseArguments, withTarget } from './arguments.ts';
 import { bindingNow } from './gate.ts';
 import { dependsOnReads } from './inspect.ts';
 import { type Ledger, look, record } from './ledger.ts';
 import { type Refusal, type RefusalCode, type Result, refusal } from './refusal.ts';
 import { type ReadSettings, runRead } from './run-read.ts';
-import { type RequestResult, runRequest } from './run-request.ts';
+import { needsNoApproval, type RequestResult, runRequest } from './run-request.ts';
 import { runWrite } from './run-write.ts';
 import type { GuardParts, GuardSettings } from './settings.ts';
 import { isRead, needsApproval, type Tool } from './tool.ts';
@@ -69,7 +70,8 @@ export class CallHandler implements GuardParts {
   async requestApproval(name: string, scope: unknown, seen: SeenPosition = this.seenNow()): Promise<RequestResult> {
     const tool = this.tools.get(name);
     if (!tool) return this.refuseUnknownTool(name);
-    if (!needsApproval(tool)) return this.refuse(name, 'invalid_scope', `${name} needs no approval. Call it directly.`);
+    if (!needsApproval(tool) && (isRead(tool) || !(await look(this.ledger, hasRules))))
+      return this.refuse(name, 'invalid_scope', needsNoApproval(tool).message);
     const parsed = parseArguments(tool, scope);
     if ('problem' in parsed) return this.refuseArguments(tool, 'invalid_scope', parsed.problem);
     return runRequest(this, tool, parsed, await seen);
@@ -99,7 +101,9 @@ export class CallHandler implements GuardParts {
     const tool = this.tools.get(approval.tool);
     if (!tool) return this.refuseUnknownTool(approval.tool);
     const { schema, dryRun } = bindingNow(this.ledger.state, tool, approval.scope);
-    if (!needsApproval(tool) || schema !== approval.schema || dryRun !== approval.dryRun) {
+    // A user's rule may have asked for approval of a write that otherwise needs none.
+    const takesApproval = needsApproval(tool) || (!isRead(tool) && hasRules(this.ledger.state));
+    if (!takesApproval || schema !== approval.schema || dryRun !== approval.dryRun) {
       const message = `${tool.name}${tool.gated ? ' or its gate' : ''} has changed since then. Call it with its arguments.`;
       return this.refuse(tool.name, 'approval_required', message);
     }

@@ -2,7 +2,16 @@ import type { Event, Fact } from '../../events/event.ts';
 import { gateOf } from '../../machines/guard/gate.ts';
 import { accepts } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
-import { decideLapses, decideOutcome, decideOutdated, decideRequest, decideWrite, factsOf } from './decide.ts';
+import {
+  decideLapses,
+  decideLateGrant,
+  decideOutcome,
+  decideOutdated,
+  decideRequest,
+  decideWrite,
+  factsOf,
+  refusedRequest,
+} from './decide.ts';
 import { decideByPerson } from './decide-person.ts';
 
 const VERBS = { 'approval.granted': 'grant', 'approval.rejected': 'reject', 'approval.revoked': 'revoke' } as const;
@@ -22,13 +31,20 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
     case 'connector.lapsed':
       return [];
     case 'approval.requested': {
-      const { id: _, ...request } = event.data;
+      const { id: _, referral: __, ...request } = event.data;
       return factsOf(decideRequest(state, request, at));
+    }
+    case 'input.refused': {
+      const { request } = event.data;
+      if (!request) return [event];
+      const decision = decideRequest(state, request, at);
+      return decision.refused ? [refusedRequest(request, decision.refused)] : factsOf(decision);
     }
     case 'approval.granted':
     case 'approval.rejected':
     case 'approval.revoked': {
       const { id, by, reason } = event.data;
+      if ('rule' in event.data && event.data.rule) return factsOf({ granted: decideLateGrant(state, id, at) });
       return decideByPerson(state, { verb: VERBS[event.type], id, by, reason }, at);
     }
     case 'approval.outdated':

@@ -2,8 +2,9 @@ import { digest } from '../../events/chain.ts';
 import type { Fact } from '../../events/event.ts';
 import type { ApprovalRequest, Finding, WriteCall } from '../../events/guard-events.ts';
 import type { StoredPreview } from '../../events/preview.ts';
+import type { DecidingRule } from '../../events/rule-events.ts';
 import type { Approval } from '../../machines/guard/approval.ts';
-import { grantsOfTool } from '../../machines/guard/approval-rule.ts';
+import { grantsOfTool, isRuleGrant } from '../../machines/guard/approval-rule.ts';
 import { type Binding, bindingOf, subjectOf } from '../../machines/guard/binding.ts';
 import {
   questionsBeforeRequest,
@@ -12,15 +13,19 @@ import {
   refusedQuestions,
 } from '../../machines/guard/questions.ts';
 import { approvalFor } from '../../machines/guard/request.ts';
+import type { WriteAttempt } from '../../machines/guard/rule.ts';
 import { RULES } from '../../machines/guard/rules.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
+import type { JudgedWrite } from '../../machines/rules/judge.ts';
+import { judgedApproval, judgedAttempt, judgedRequest } from '../../machines/rules/rulebook-rule.ts';
+import { denyingRule, grantingRule, referralOf, ruleThat } from '../../machines/rules/verdict.ts';
 import { accepts } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 
 // Each function here asks the rules what may happen, and answers with the facts to record. None changes anything.
 
 /** Ids and keys come from the nonce and the position of the next event, so a replay makes the same ones. */
-const nextDigest = (state: Conversation) => digest(`${state.nonce}:${state.seq + 1}`);
+const nextDigest = (state: Conversation, after = 0) => digest(`${state.nonce}:${state.seq + after + 1}`);
 
 /**
  * The facts for whatever has timed out. They are recorded before every other decision, so that an expired approval
@@ -32,59 +37,115 @@ export function decideLapses(state: Conversation, at: number): Fact[] {
   return facts;
 }
 
-/** The new request, or the rule that refuses it. */
-export function decideRequest(
-  state: Conversation,
-  request: ApprovalRequest,
-  at: number,
-): { fact: Fact<'approval.requested'>; refused?: never } | { fact?: never; refused: RefusedQuestion } {
+type RequestDecision =
+  | { fact: Fact<'approval.requested'>; granted?: Fact<'approval.granted'>; refused?: never }
+  | { fact?: never; granted?: never; refused: RefusedQuestion };
+
+/** The new request, with its grant if a user's rule gives one. Or else the safety rule that refuses it. */
+export function decideRequest(state: Conversation, request: ApprovalRequest, at: number): RequestDecision {
   const id = `a_${nextDigest(state).slice(0, 16)}`;
-  const [refused] = refusedQuestions(questionsBeforeRequest(state, { request, binding: bindingOf(request), id, at }));
-  return refused ? { refused } : { fact: { type: 'approval.requested', data: { id, ...request } } };
+  const attempt = { request, binding: bindingOf(request), id, at };
+  const refusals = refusedQuestions(questionsBeforeRequest(state, attempt));
+  const refused = refusals.find(({ obstacle }) => obstacle.code === 'rule_denied') ?? refusals[0];
+  if (refused) return { refused };
+  const write = judgedRequest(attempt);
+  const granted = grantByRule(state, id, write);
+  const referral = granted ? undefined : referralOf(state, write);
+  return { fact: { type: 'approval.requested', data: { id, ...request, ...(referral && { referral }) } }, granted };
+}
+
+/** The record of a request that a safety rule refused. */
+export function refusedRequest(request: ApprovalRequest, { obstacle }: RefusedQuestion): Fact<'input.refused'> {
+  const { code, message, rule } = obstacle;
+  return { type: 'input.refused', data: { tool: request.tool, code, message, ...(rule && { rule, request }) } };
+}
+
+function grantByRule(state: Conversation, id: string, write: JudgedWrite): Fact<'approval.granted'> | undefined {
+  const rule = grantingRule(state, write);
+  return rule && { type: 'approval.granted', data: { id, by: `rule ${rule.name}`, rule } };
+}
+
+/** A user's rule may grant a request that is still pending, as when its limit has room again. */
+export function decideLateGrant(state: Conversation, id: string, at: number): Fact<'approval.granted'> | undefined {
+  const approval = state.approvals.get(id);
+  if (!approval || !accepts(approval, { type: 'GRANT', at, by: '' })) return undefined;
+  return grantByRule(state, id, judgedApproval(approval, at));
 }
 
 /** A call that finds its own request still pending records nothing, so it has no `fact`. */
 export type WriteDecision = {
-  /** Follows a refusal that has shown the call's approval to be outdated. */
-  outdated?: Fact<'approval.outdated'>;
+  /** Comes before the intent: a user's rule grants the call's approval, which is first requested if need be. */
+  granting?: Fact[];
   fact?: Fact<'write.started' | 'write.rehearsed' | 'write.refused' | 'approval.requested'>;
+  /** Follows a refusal that has shown the call's approval to be outdated, or a rule's grant not to hold. */
+  ended?: Fact<'approval.outdated' | 'approval.expired'>;
   refused?: RefusedQuestion;
 };
 
-/**
- * A write starts if every rule accepts it. Under the on-call protocol, a write that lacks only an approval opens a
- * request instead, with this `preview`.
- */
-export function decideWrite(state: Conversation, call: WriteCall, at: number, preview?: StoredPreview): WriteDecision {
-  const binding = bindingOf(call);
-  const subject = subjectOf(binding);
-  const write = writeOf(state, subject);
-  const seed = nextDigest(state);
-  const id = write.value === 'unknown' ? write.context.id : `w_${seed.slice(32, 48)}`;
-  const key = write.context.key ?? seed.slice(0, 32);
-  const approval = call.needsApproval ? approvalToAsk(state, call, binding) : undefined;
+/** What goes into a request that a call opens. */
+type RequestTerms = { preview?: StoredPreview; ttlMs?: number };
 
-  const attempt = { call, binding, subject, at, seq: state.seq + 1, id, key, approval };
+/**
+ * A write starts if every rule accepts it. One that lacks only an approval also starts if a user's rule grants that.
+ * Otherwise, under the on-call protocol, it opens a request.
+ */
+export function decideWrite(
+  state: Conversation,
+  call: WriteCall,
+  at: number,
+  { preview, ttlMs = call.timeoutMs }: RequestTerms = {},
+): WriteDecision {
+  const attempt = attemptOf(state, call, at);
   const refusals = refusedQuestions(questionsBeforeWrite(state, attempt));
   const refuse = (refused: RefusedQuestion): WriteDecision => {
-    const { code, outdates } = refused.obstacle;
-    const [outdated] = decideOutdated(state, outdates, call.found, at);
-    return { fact: { type: 'write.refused', data: { call, code } }, refused, outdated };
+    const { code, outdates, withdraws, rule } = refused.obstacle;
+    const ended: WriteDecision['ended'] = withdraws
+      ? { type: 'approval.expired', data: { id: withdraws, withdrawn: true } }
+      : decideOutdated(state, outdates, call.found, at)[0];
+    return { fact: { type: 'write.refused', data: { call, code, ...(rule && { rule }) } }, refused, ended };
   };
 
   const [first] = refusals;
-  if (!first && call.dryRun) return { fact: { type: 'write.rehearsed', data: { call, approval } } };
-  if (!first) return { fact: { type: 'write.started', data: { call, id, key, approval } } };
-  if (!call.onCall) return refuse(first);
+  const write = judgedAttempt(attempt);
+  if (!first) return { fact: intentOf(attempt, isRuleGrant(state, attempt) && ruleThat('allow', state, write)) };
+  const rule = grantingRule(state, write);
+  if (!call.onCall && !rule && !denyingRule(state, write)) return refuse(first);
 
   // Nobody is asked to approve a write that another rule would stop.
   const other = refusals.find(({ obstacle }) => !obstacle.lacksApproval);
   if (other) return refuse(other);
   const { tool, schema, args: scope, dryRun, onCall, found } = call;
-  const request = { tool, schema, scope, dryRun, ...onCall, preview, found, seen: found && call.seen };
-  const { fact, refused } = decideRequest(state, request, at);
+  // A rule's grant waits for nobody, so the bound on pending requests is not for it.
+  const terms = rule ? { ttlMs } : onCall;
+  if (!terms) return refuse(first);
+  const request = { tool, schema, scope, dryRun, ...terms, preview, found, seen: found && call.seen };
+  const { fact, refused, granted: grantedNow } = decideRequest(state, request, at);
+  const granted = rule && refused ? decideLateGrant(state, refused.obstacle.approval ?? '', at) : grantedNow;
+  if (granted) {
+    const granting = factsOf({ fact, granted });
+    const next = { ...attemptOf(state, call, at, granting.length), approval: granted.data.id };
+    return { granting, fact: intentOf(next, rule) };
+  }
   if (fact) return { fact };
   return refused.obstacle.code === 'approval_pending' ? { refused } : refuse(refused);
+}
+
+/** The attempt that a call makes, if its event is recorded after this many others. */
+function attemptOf(state: Conversation, call: WriteCall, at: number, after = 0): WriteAttempt {
+  const binding = bindingOf(call);
+  const subject = subjectOf(binding);
+  const write = writeOf(state, subject);
+  const seed = nextDigest(state, after);
+  const id = write.value === 'unknown' ? write.context.id : `w_${seed.slice(32, 48)}`;
+  const key = write.context.key ?? seed.slice(0, 32);
+  const approval = call.needsApproval ? approvalToAsk(state, call, binding) : undefined;
+  return { call, binding, subject, at, seq: state.seq + after + 1, id, key, approval };
+}
+
+function intentOf({ call, id, key, approval }: WriteAttempt, rule?: DecidingRule | false): WriteDecision['fact'] {
+  const decided = { approval, ...(rule && { rule }) };
+  if (call.dryRun) return { type: 'write.rehearsed', data: { call, ...decided } };
+  return { type: 'write.started', data: { call, id, key, ...decided } };
 }
 
 /** The fact that ends an open approval, if what was found differs from what its approver is shown. */
@@ -123,6 +184,8 @@ export function decideOutcome(state: Conversation, outcome: WriteOutcome): Fact[
   return accepts(write, { type: OUTCOMES[outcome.type], attempt: outcome.data.attempt }) ? [outcome] : [];
 }
 
+type Decided = { granting?: Fact[]; fact?: Fact; granted?: Fact; ended?: Fact };
+
 /** What a decision records, as a list. */
-export const factsOf = ({ fact, outdated }: { fact?: Fact; outdated?: Fact }): Fact[] =>
-  [fact, outdated].filter((each) => each !== undefined);
+export const factsOf = ({ granting = [], fact, granted, ended }: Decided): Fact[] =>
+  [...granting, fact, granted, ended].filter((each) => each !== undefined);

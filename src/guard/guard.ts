@@ -10,6 +10,7 @@ import { CallHandler } from './calls.ts';
 import { type Ledger, openLedger, record } from './ledger.ts';
 import { byName, offeredTools } from './offered-tools.ts';
 import type { GuardSettings } from './settings.ts';
+import { adoptStoreRules } from './store-commands.ts';
 import type { Tool } from './tool.ts';
 import { isFunction, toolOptions } from './tool-options.ts';
 import { type Toolbox, toolboxOf } from './toolbox.ts';
@@ -74,13 +75,15 @@ export async function openGuard(given: GuardOptions): Promise<Guard> {
   return guardOver(ledger, tools, settings);
 }
 
-export async function openConversation(given: GuardOptions) {
+export async function openConversation(given: GuardOptions, isConnector = false) {
   const parsed = guardOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`The guard was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversation, approvalTtlMs, writeTimeoutMs, readTimeoutMs = writeTimeoutMs, now } = parsed.data;
   const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs };
   const tools = byName(given.tools);
-  return { ledger: await openLedger(store, conversationStream(conversation), now), tools, settings };
+  const ledger = await openLedger(store, conversationStream(conversation), now, { isConnector });
+  await adoptStoreRules(store, ledger, isConnector);
+  return { ledger, tools, settings };
 }
 
 const toolboxOptions = z.strictObject({

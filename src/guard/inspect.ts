@@ -1,6 +1,8 @@
 import type { CheckedRead, Finding, ReadPart } from '../../events/guard-events.ts';
 import { type Baselines, baselineOf, seenDigest } from '../../machines/guard/baseline.ts';
 import { partKey, readKey } from '../../machines/guard/binding.ts';
+import { rulesOfTool } from '../../machines/rules/rule-index.ts';
+import { hasRules, rulebookOf } from '../../machines/rules/rulebook.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { differsEveryTime } from './drift.ts';
 import { type Inspected, type Inspection, observe } from './observe.ts';
@@ -16,6 +18,10 @@ export type InspectionPlan = { began: number; at: number; baselines: Baselines; 
 const MAX_REPEATED_READS = 20;
 
 export const isInspected = (tool: Tool): boolean => !!(tool.preview || tool.dependsOn);
+
+/** Whether a user's rule reads this tool's preview. Then nothing is decided until the preview has been taken. */
+export const readsBefore = (state: Conversation, { name }: Tool): boolean =>
+  hasRules(state) && rulesOfTool(rulebookOf(state), name).readsBefore;
 
 /** For a write whose service reports staleness by itself. With it, the guard need not remember any read. */
 export const NO_DEPENDENCIES: Tool['dependsOn'] = () => [];

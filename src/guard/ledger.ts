@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { checkEvent, type EventType, type Fact, placed } from '../../events/event.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import { FORMAT, type Store } from '../../events/stores/store.ts';
+import { movingActivityOf } from '../../machines/rules/activity.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { Needs } from '../../snapshots/lookups.ts';
 import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
 import { Clock } from './clock.ts';
 import { decideLapses } from './decide.ts';
+import { isSharing, SharedActivity } from './shared-activity.ts';
 
 /** One decision about a conversation. Its functions may be called several times, and must change nothing. */
 export type Transaction<Answer> = {
@@ -24,7 +26,7 @@ export interface Ledger {
 }
 
 /**
- * These events are synced to disk. It is safe to lose any other event in a power cut: at worst, an approval is missing
+ * These events are synced to disk, and so is a call that moves a user's rule. It is safe to lose any other event in a power cut: at worst, an approval is missing
  * or a write's outcome is unknown.
  */
 const SYNCED: ReadonlySet<EventType> = new Set([
@@ -40,7 +42,12 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'connector.lapsed',
   'connector.disabled',
   'connector.reset',
+  'rules.set',
+  'rules.reset',
 ]);
+
+/** Under rules for the whole store, a connector hears the calls of the others. */
+export type LedgerOptions = FoldOptions & { isConnector?: boolean };
 
 /**
  * A ledger that other handles and processes may share. The loser of a race reads again and decides again. Without
@@ -50,17 +57,19 @@ export async function openLedger(
   store: Store,
   stream: string,
   now?: () => number,
-  options: FoldOptions = {},
+  { isConnector, ...options }: LedgerOptions = {},
 ): Promise<Ledger> {
   const fold = await CheckpointedFold.open(store, stream, options);
   const inTurn = oneAtATime();
   const clock = new Clock(now);
 
-  function append(facts: Fact[], at: number): Promise<boolean> {
+  const shared = isConnector ? new SharedActivity(store) : undefined;
+
+  function append(facts: Fact[], at: number, movesRule = false): Promise<boolean> {
     const events = facts.map((fact, index) => placed(fact, stream, fold.state.seq + index + 1, at));
     // An event that could not be read back would lock everyone out of the conversation.
     for (const event of events) checkEvent(event);
-    const sync = facts.some(({ type }) => SYNCED.has(type));
+    const sync = movesRule || facts.some(({ type }) => SYNCED.has(type));
     return fold.append(events, sync);
   }
 
@@ -75,9 +84,12 @@ export async function openLedger(
     },
     transact({ needs, decide }) {
       return inTurn(async () => {
+        let isAnnounced = false;
         for (;;) {
           await fold.catchUp();
           const { state } = fold;
+          const others = shared && isSharing(state) ? shared : undefined;
+          const heard = others ? await others.hear(state) : [];
           const at = clock.now();
           const jumps = clock.jumpsBefore(state, at);
           if (jumps.length > 0) {
@@ -86,11 +98,21 @@ export async function openLedger(
           }
           const lapses = decideLapses(state, at);
           if (lapses.length > 0 && !(await append(lapses, at))) continue;
+          if (heard.length > 0) {
+            await append(heard, at);
+            continue;
+          }
           if (needs) await fold.load(needs);
           // Loading had to fold the whole log again. That can be slow, so start again with the current time.
           if (fold.state !== state) continue;
           const { facts, answer } = decide(state, at);
-          if (facts.length === 0 || (await append(facts, at))) return answer(fold.state);
+          if (facts.length === 0) return answer(state);
+          const [activity] = facts.flatMap((fact) => movingActivityOf(fact, at, state) ?? []);
+          if (others && activity && !isAnnounced) {
+            isAnnounced = await others.announce(activity);
+            if (!isAnnounced) continue;
+          }
+          if (await append(facts, at, activity !== undefined)) return answer(fold.state);
         }
       });
     },

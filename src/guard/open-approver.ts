@@ -6,29 +6,25 @@ import { clip } from '../../events/text.ts';
 import { approvalMachine } from '../../machines/guard/approval.ts';
 import { instancesOf } from '../../machines/guard/known.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
-import {
-  type ApproverSide,
-  approverSide,
-  type Decision,
-  type DecisionResult,
-  unknownApproval,
-  withoutOptions,
-} from './approver.ts';
+import { type ApproverSide, approverSide, unknownApproval, withoutOptions } from './approver.ts';
+import type { Decision, DecisionResult } from './decision.ts';
 import { guardOptions } from './guard.ts';
 import { type Ledger, look, openLedger } from './ledger.ts';
 import { refusal } from './refusal.ts';
+import { namedRuleCommands, type StoreRuleCommands, storeRuleCommands } from './rules-across.ts';
 
 type InConversation<T> = T & { conversation: string };
 
-export type Approver = Pick<ApproverSide, 'grant' | 'reject' | 'revoke' | 'resolve'> & {
-  pending(): Promise<InConversation<ApprovalView>[]>;
-  granted(): Promise<InConversation<ApprovalView>[]>;
-  unknown(): Promise<InConversation<UnknownWrite>[]>;
-  /** Conversations whose log cannot be read. The lists above leave them out. */
-  damaged(): Promise<InConversation<{ message: string }>[]>;
-  /** Staleness belongs to one conversation, which must be named where there are several. */
-  markFresh(resource: string, decision: Decision & { conversation?: string }): Promise<DecisionResult>;
-};
+export type Approver = Pick<ApproverSide, 'grant' | 'reject' | 'revoke' | 'resolve'> &
+  StoreRuleCommands & {
+    pending(): Promise<InConversation<ApprovalView>[]>;
+    granted(): Promise<InConversation<ApprovalView>[]>;
+    unknown(): Promise<InConversation<UnknownWrite>[]>;
+    /** Conversations whose log cannot be read. The lists above leave them out. */
+    damaged(): Promise<InConversation<{ message: string }>[]>;
+    /** Staleness belongs to one conversation, which must be named where there are several. */
+    markFresh(resource: string, decision: Decision & { conversation?: string }): Promise<DecisionResult>;
+  };
 
 export type ApproverOptions = { store: Store; conversations?: readonly string[]; now?: () => number };
 
@@ -98,7 +94,9 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     return unknownApproval(id);
   }
 
+  const across = { store, now, visitAll };
   return {
+    ...(named ? namedRuleCommands(across, named) : storeRuleCommands(across)),
     pending: list((side) => side.pending()),
     granted: list((side) => side.granted()),
     unknown: list((side) => side.unknown()),

@@ -1,4 +1,5 @@
 import type { Json } from '../../events/json.ts';
+import type { Obstacle } from '../../machines/guard/rule.ts';
 import type { RuleCode } from '../../machines/guard/rules.ts';
 import type { ApprovalSummary } from '../../snapshots/approvals.ts';
 
@@ -22,11 +23,18 @@ export type Refusal = {
   value?: Json;
   /** Under the on-call protocol: the approval that is pending, or that has ended without a grant. */
   approval?: ApprovalSummary;
+  /** With `rule_denied`: the name of the user's rule. */
+  rule?: string;
 };
 
 export type Result = { ok: true; value: unknown } | Refusal;
 
 export const refusal = (code: RefusalCode, message: string): Refusal => ({ ok: false, code, message });
+
+export const refusalBy = ({ code, message, rule }: Obstacle<RuleCode>): Refusal => ({
+  ...refusal(code, message),
+  ...(rule && { rule: rule.name }),
+});
 
 export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not reword it or try another way.';
 

@@ -1,13 +1,20 @@
+import type { Fact } from '../../events/event.ts';
+import { subjectOf } from '../../machines/guard/binding.ts';
+import { askingRule, denyingRule, wholeBefore } from '../../machines/rules/verdict.ts';
 import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
 import type { ParsedCall } from './arguments.ts';
-import { decideOutdated, decideRequest, factsOf, openApprovalFor } from './decide.ts';
+import { decideLateGrant, decideOutdated, decideRequest, factsOf, openApprovalFor, refusedRequest } from './decide.ts';
 import { bindingNow } from './gate.ts';
+import { readsBefore } from './inspect.ts';
 import { inspectAndDecide } from './inspect-and-decide.ts';
-import { type Refusal, refusal } from './refusal.ts';
+import { type Refusal, refusal, refusalBy } from './refusal.ts';
 import type { GuardParts } from './settings.ts';
-import type { Tool } from './tool.ts';
+import { needsApproval, type Tool } from './tool.ts';
 
 export type RequestResult = { ok: true; approval: ApprovalSummary } | Refusal;
+
+export const needsNoApproval = ({ name }: Tool): Refusal =>
+  refusal('invalid_scope', `${name} needs no approval. Call it directly.`);
 
 /**
  * Opens a request for approval. Asking again while one is pending or granted gives that same approval, unless it is
@@ -26,23 +33,27 @@ export async function runRequest(
       seen ??= state.seq;
       const { found, preview } = inspection ?? {};
       const binding = bindingNow(state, tool, parsed.text);
+      const write = { subject: subjectOf(binding), at, before: wholeBefore(preview) };
+      const asksService = readsBefore(state, tool) ? 'always' : undefined;
+      if (!needsApproval(tool) && !askingRule(state, write) && !denyingRule(state, write)) {
+        const { code, message } = needsNoApproval(tool);
+        const facts: Fact[] = [{ type: 'input.refused', data: { tool: tool.name, code, message } }];
+        return { facts, asksService, answer: () => refusal(code, message) };
+      }
       const outdated = decideOutdated(state, openApprovalFor(state, binding)?.id, found, at);
       if (outdated.length > 0) return { facts: outdated, answer: () => 'outdated' };
 
       const { schema, dryRun } = binding;
-      const request = { tool: tool.name, scope: parsed.call.args, ttlMs: guard.settings.approvalTtlMs, schema, dryRun };
-      const decision = decideRequest(state, { ...request, preview, found, seen: found && seen }, at);
+      const asked = { tool: tool.name, scope: parsed.call.args, ttlMs: guard.settings.approvalTtlMs, schema, dryRun };
+      const request = { ...asked, preview, found, seen: found && seen };
+      const decision = decideRequest(state, request, at);
       const { fact, refused } = decision;
-      if (refused && refused.obstacle.code !== 'approval_pending') {
-        const { code, message } = refused.obstacle;
-        return {
-          facts: [{ type: 'input.refused', data: { tool: tool.name, code, message } }],
-          answer: () => refusal(code, message),
-        };
-      }
+      if (refused && refused.obstacle.code !== 'approval_pending')
+        return { facts: [refusedRequest(request, refused)], asksService, answer: () => refusalBy(refused.obstacle) };
+      const granted = refused ? decideLateGrant(state, refused.obstacle.approval ?? '', at) : decision.granted;
       return {
-        facts: factsOf(decision),
-        asksService: fact ? 'always' : 'if it can',
+        facts: factsOf({ fact, granted }),
+        asksService: fact || granted ? 'always' : 'if it can',
         answer(after) {
           const approval = after.approvals.get(fact?.data.id ?? refused?.obstacle.approval ?? '');
           if (!approval) throw new Error('A request left no approval.');

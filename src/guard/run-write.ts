@@ -2,9 +2,11 @@ import { StoreError } from '../../events/errors.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
 import { subjectOf } from '../../machines/guard/binding.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
+import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
 import type { ParsedCall } from './arguments.ts';
 import { decideWrite, factsOf, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
+import { readsBefore } from './inspect.ts';
 import { inspectAndDecide } from './inspect-and-decide.ts';
 import { look } from './ledger.ts';
 import { cancelled, type Result } from './refusal.ts';
@@ -52,7 +54,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
     wasUnknown = unknown !== undefined;
   }
 
-  const started = await inspectAndDecide<Result | StartedWrite>(guard, {
+  const started = await inspectAndDecide<Result | StartedWrite | 'ask again'>(guard, {
     tool,
     parsed,
     approval: wanted.awaited,
@@ -65,12 +67,15 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
       seen ??= state.seq;
       const { schema, dryRun } = bindingNow(state, tool, parsed.text);
       const write = writeOf(state, subject);
+      const waitsForPreview = readsBefore(state, tool);
+      const before = waitsForPreview ? wholeBefore(inspection?.preview) : undefined;
+      const mustAsk = needsApproval(tool) || askingRule(state, { subject, at, before }) !== undefined;
       const call: WriteCall = {
         tool: tool.name,
         args: parsed.call.args,
         resource: parsed.call.resource,
         range: parsed.call.range,
-        needsApproval: needsApproval(tool),
+        needsApproval: mustAsk,
         keyed: tool.keyed === true,
         gated: tool.gated ? true : undefined,
         timeoutMs,
@@ -78,31 +83,39 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
         dryRun,
         seen,
         overtaken: (wasUnknown && write.value !== 'unknown') || undefined,
-        onCall: wanted.onCall && { ttlMs, maxPending },
-        doneForMs: write.value === 'done' && needsApproval(tool) ? settings.doneForMs : undefined,
+        onCall: wanted.onCall && mustAsk ? { ttlMs, maxPending } : undefined,
+        doneForMs: write.value === 'done' && mustAsk ? settings.doneForMs : undefined,
         found: inspection?.found,
+        before,
       };
-      const decision = decideWrite(state, call, at, inspection?.preview);
+      const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs });
       const { fact } = decision;
       return {
         facts: factsOf(decision),
-        asksService: whetherToAskService(decision),
-        answer: (after) =>
-          fact?.type === 'write.started'
-            ? { intent: fact.data, attempt: after.seq, inspection }
-            : answerNotStarted(after, call, decision),
+        asksService: whetherToAskService(decision, waitsForPreview),
+        answer(after) {
+          if (fact?.type === 'write.started') return { intent: fact.data, attempt: after.seq, inspection };
+          return call.onCall && decision.refused?.obstacle.withdraws
+            ? 'ask again'
+            : answerNotStarted(after, call, decision);
+        },
       };
     },
   });
+  if (started === 'ask again') return runWrite(guard, { ...wanted, seen });
   if (!('intent' in started)) return started;
   return runTool(guard, wanted, started).catch((error) => {
     throw error instanceof StoreError ? new OutcomeNotStoredError(error.message, { cause: error }) : error;
   });
 }
 
-function whetherToAskService({ fact, refused }: WriteDecision): 'always' | 'if it can' | undefined {
+function whetherToAskService(
+  { fact, refused }: WriteDecision,
+  waitsForPreview: boolean,
+): 'always' | 'if it can' | undefined {
   if (!refused) return 'always';
   // Until the service has been asked, an approval that was given with a preview does not hold.
   if (refused.obstacle.outdates) return 'always';
-  return !fact || refused.obstacle.code === 'already_done' ? 'if it can' : undefined;
+  if (!fact || refused.obstacle.code === 'already_done') return 'if it can';
+  return waitsForPreview ? 'always' : undefined;
 }

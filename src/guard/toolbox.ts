@@ -8,7 +8,7 @@ import { APPROVAL_REQUEST, APPROVAL_WAIT, type OfferedTool } from './offered-too
 import { cancelled, type RefusalCode, type Result } from './refusal.ts';
 import type { RequestResult } from './run-request.ts';
 import { runWrite } from './run-write.ts';
-import { needsApproval, type Tool } from './tool.ts';
+import { isRead, needsApproval, type Tool } from './tool.ts';
 import { approvalNow, type WaitStrategy } from './waiting.ts';
 import { answerWithoutGrant } from './write-answers.ts';
 
@@ -43,8 +43,10 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: SeenPosition): Toolb
       if (signal?.aborted) return cancelled();
       const tool = calls.tools.get(name);
       let answer: Result | RequestResult;
-      if (tool && approvals === 'on-call' && needsApproval(tool)) {
-        answer = await askWaitAndRun(parts, tool, args, seenByTurn ?? calls.seenByTurn(), signal);
+      if (tool && approvals === 'on-call' && !isRead(tool)) {
+        // A user's rule may ask for approval of a write that otherwise needs none.
+        const seen = seenByTurn ?? (needsApproval(tool) ? calls.seenByTurn() : calls.seenNow());
+        answer = await askWaitAndRun(parts, tool, args, seen, signal);
       } else if (tool) answer = namingTheRequestTool(await calls.call(name, args, seenByTurn, signal));
       else if (approvals === 'explicit' && name === APPROVAL_REQUEST.name)
         answer = await request(parts, args, seenByTurn);

@@ -8,7 +8,7 @@ import { writeOf } from '../../machines/guard/write-rule.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { WriteDecision, WriteOutcome } from './decide.ts';
-import { MAY_HAVE_LANDED, type Refusal, type Result, refusal } from './refusal.ts';
+import { MAY_HAVE_LANDED, type Refusal, type Result, refusal, refusalBy } from './refusal.ts';
 
 // What the caller of a write is told: what happened, or what stands in the way, and the next step.
 
@@ -27,7 +27,10 @@ export function answerNotStarted(state: Conversation, call: WriteCall, { fact, r
   if (!refused) return answerRehearsed(call.tool, mayHaveLanded);
   const { code, message, value } = refused.obstacle;
   if (code !== 'already_done')
-    return refusal(code, joinSentences(message, code !== 'outcome_unknown' && mayHaveLanded));
+    return refusalBy({
+      ...refused.obstacle,
+      message: joinSentences(message, code !== 'outcome_unknown' && mayHaveLanded),
+    });
   // This call only checked whether its earlier attempt had landed, and it has.
   if (call.overtaken && !call.needsApproval) return { ok: true, value };
   return { ...refusal(code, message), value };

@@ -5,7 +5,7 @@ import { digest } from '../../events/chain.ts';
 import { InputError } from '../../events/errors.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import { MACHINES } from '../../machines/guard/rules.ts';
+import { builtInOf, MACHINES } from '../../machines/guard/rules.ts';
 import { workflowOf } from '../charts/catalogue.ts';
 import { type ChartState, graphOf } from '../charts/graph.ts';
 
@@ -18,7 +18,10 @@ export class Drawings {
 
   /** The ids of an episode's charts, or a conversation's, by machine. */
   idsFor(scenario?: Scenario): { machine: string; id: string }[] {
-    const machines: AnyStateMachine[] = [...(scenario ? [workflowOf(scenario)] : []), ...Object.values(MACHINES)];
+    const machines: AnyStateMachine[] = [
+      ...(scenario ? [workflowOf(scenario)] : []),
+      ...Object.values(builtInOf(MACHINES)),
+    ];
     return machines.map((machine) => ({ machine: machine.id, id: this.#ids.get(machine) ?? this.#add(machine) }));
   }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { DecisionResult } from '../guard/approver.ts';
+import type { DecisionResult } from '../guard/decision.ts';
 import type { Approver } from '../guard/open-approver.ts';
 import { earlierLines } from '../reports/earlier.ts';
 import { previewOf } from '../reports/preview.ts';

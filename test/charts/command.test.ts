@@ -9,11 +9,15 @@ test("the command lists the machines, and marks an episode's path", async () => 
   const { folder, interlock, json } = workspace();
   const [names] = await Promise.all([json('chart'), interlock('run', '--agent', 'reference', '--only', 'draft-reply')]);
   expect(names).toEqual([
+    'after',
     'approval',
     'baseline',
     'connector',
+    'custom',
     'freshness',
+    'limit',
     'request',
+    'rules',
     'write',
     'episode',
     'closure',
@@ -35,7 +39,7 @@ test("the command lists the machines, and marks an episode's path", async () => 
 });
 
 test.each([
-  ['constructor', {}, 'There is no machine called "constructor". There are: approval'],
+  ['constructor', {}, 'There is no machine called "constructor". There are: after'],
   ['workflow', {}, 'need --run'],
   ['write', { at: 3 }, 'need --run'],
   ['write', { out: 'write.png' }, 'End it in .svg, .mmd or .json'],

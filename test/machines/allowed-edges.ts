@@ -14,7 +14,27 @@ const setsAside = [
   'tooSmall',
 ];
 
+const notDenied = 'not denyApplies and not denyInDoubt';
+const notAsked = 'not askApplies and not askInDoubt';
+
 export const ALLOWED_EDGES = {
+  rules: [
+    'none: SET -> inForce',
+    'inForce: SET -> inForce',
+    'inForce: FOLLOW_STORE',
+    `inForce: ASK [${notDenied}] -> inForce`,
+    `inForce: GRANT [allowApplies and ${notDenied} and ${notAsked} and not declinedBefore and not outcomeUnknown and not doneRecently] -> inForce`,
+    `inForce: WRITE [${notDenied} and (personDecides or (${notAsked} and (needsNoApproval or allowApplies)))] -> inForce`,
+  ],
+  limit: ['WRITE [withinLimit]', 'EXCEED', 'GIVE_BACK', 'TAKE_AGAIN', 'RESTART'].map((edge) => `counting: ${edge}`),
+  after: [
+    'waiting: TRIGGER -> triggered',
+    'waiting: RESTART -> waiting',
+    'triggered: WRITE [recent] -> triggered',
+    'triggered: TRIGGER -> triggered',
+    'triggered: RESTART -> waiting',
+  ],
+  custom: ['following: WRITE [hasTransition]', 'following: FOLLOW', 'following: RESTART'],
   approval: [
     'pending: GRANT [not lapsed] -> granted',
     'pending: REJECT [not lapsed] -> rejected',

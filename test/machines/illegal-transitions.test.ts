@@ -26,8 +26,11 @@ const TYPES = [...new Set([...OWN, ...XSTATE.map((name) => `xstate.${name}`), ..
 
 /** Fields for any event, so that a guard has no missing field to refuse it for. */
 const inspected = { call: { tool: 'look', args: {} }, reads: [], backMs: 1, found: { began: 0, reads: [] } };
+const claim = { units: 1n, max: 1n, from: 0, at: 1 };
+const judged = { claim, opinions: [], past: {}, move: { states: [] } };
 const fields = {
   ...inspected,
+  ...judged,
   ...bound,
   by: 'dana',
   seq: 1,

@@ -40,6 +40,10 @@ const fields = {
     reads: word.map((digest) => [{ call: look, from: 'a', digest }]),
     found: word.map((digest) => ({ began: 1, before: digest, thing: digest, reads: [{ call: look, digest }] })),
     range: n.map((start) => [start, start + 2]),
+    claim: n.map((at) => ({ units: 1n, max: 2n, from: at - 2, at })),
+    shares: fc.constant({ chunks: [], total: '0' }),
+    move: word.map((state) => ({ states: [state], taken: state === 'a' })),
+    past: fc.constant({}),
   },
 };
 const stages = ['a', 'a', 'b', 'a', 'b', 'a', 'a'].map((tool, index) => ({

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../events/errors.ts';
-import type { DecisionResult } from '../../guard/approver.ts';
+import type { DecisionResult } from '../../guard/decision.ts';
 import type { Approver } from '../../guard/open-approver.ts';
 import { approvalText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';

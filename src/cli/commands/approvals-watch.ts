@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../events/errors.ts';
-import type { DecisionResult } from '../../guard/approver.ts';
+import type { DecisionResult } from '../../guard/decision.ts';
 import { approvalQuestionText, unknownQuestionText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';

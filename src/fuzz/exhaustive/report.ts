@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { MACHINES, type Machines } from '../../../machines/guard/rules.ts';
+import { builtInOf, MACHINES, type Machines } from '../../../machines/guard/rules.ts';
 import { number } from '../../reports/text.ts';
 import { Coverage } from '../coverage.ts';
 import { type Bounds, describeBounds, FULL } from './bounds.ts';
@@ -20,7 +20,7 @@ type ExhaustiveResult = {
 
 /** Visits every state that the guard can reach within each of the bounds. See docs/exhaustive.md. */
 export async function searchExhaustively({ bounds = FULL, machines = MACHINES }: ExhaustiveOptions = {}) {
-  const coverage = new Coverage(machines);
+  const coverage = new Coverage(builtInOf(machines));
   const searches: ExhaustiveResult['searches'] = [];
   const violations: BrokenPath[] = [];
   for (const each of bounds) {
