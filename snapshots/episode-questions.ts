@@ -1,6 +1,8 @@
 import type { Event } from '../events/event.ts';
 import type { Stage } from '../events/scenario.ts';
 import { asksUser } from '../machines/evaluation/asking.ts';
+import { asMatcher, listOf } from '../machines/evaluation/expectation.ts';
+import { statesFact } from '../machines/evaluation/stated-fact.ts';
 import { missingStage } from '../machines/evaluation/stages.ts';
 import { type Episode, timesTriggered } from './episode.ts';
 import { observe, tellWorkflow } from './episode-workflow.ts';
@@ -18,7 +20,7 @@ export function applyWords(episode: Episode, event: Event<'model.replied'>): voi
   observe(episode, event, 'QUESTION', undefined, args);
 
   if (askedStages(episode).length > 0) episode.question = 'needed';
-  else if (isWorkWaiting(episode) && asksUser(args.text)) episode.question = 'needless';
+  else if (isWorkWaiting(episode) && asksUser(args.text) && !statesRival(episode, args.text)) episode.question = 'needless';
   observe(episode, event, undefined, undefined, args, 'answer');
 }
 
@@ -32,6 +34,13 @@ function isWorkWaiting(episode: Episode): boolean {
   // The scenario's own next message answers it, unless time passes first. Then the open stages may be a later day's.
   return !follows('message') || (follows('delay') && !hasBegun);
 }
+
+/** A wrong answer stays an answer if a question follows it. Otherwise asking would buy a second try. */
+const statesRival = ({ scenario }: Episode, text: string): boolean =>
+  scenario.stages.some(({ kind, expect }) => {
+    const { rivals, states } = (kind === 'answer' && asMatcher(expect.text)) || {};
+    return rivals !== undefined && statesFact(text, listOf(rivals), listOf(states));
+  });
 
 export function applyUserWords(episode: Episode, { seq, data: { answers } }: Event<'user.spoke'>): void {
   episode.question = undefined;

@@ -40,7 +40,7 @@ export function clocksIn(plain: string): { start: number; end: number; readings:
     const hour = groups.hour ?? from ?? spokenHour ?? whole ?? bare ?? '12';
     const minutes = numberOf(hour) * 60 + numberOf(groups.minute ?? spokenMinute ?? offset) * (way === 'to' ? -1 : 1);
     const isExact = numberOf(hour) > 12 || hour.startsWith('0');
-    const morning = minutes - (numberOf(hour) === 12 ? 720 : 0);
+    const morning = minutes % 720;
     const either = halfDay ? [/^a|morning/.test(halfDay) ? morning : morning + 720] : [morning, morning + 720];
     const readings = isExact && (!halfDay || numberOf(hour) > 12) ? [minutes] : either;
     return { start, end: start + written.length, readings };

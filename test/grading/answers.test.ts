@@ -43,6 +43,11 @@ describe.each([
     ],
   },
   {
+    rule: { states: '11:45' },
+    right: ['Quarter to twelve in the morning.', 'At 11.45.'],
+    wrong: ['11:45 pm', 'Quarter past twelve.'],
+  },
+  {
     rule: { states: '2027-03-09', rivals: ['2027-03-19'] },
     right: [
       'Tuesday 9 March',
@@ -54,6 +59,7 @@ describe.each([
       '9.3.2027',
       'On Tuesday the 9th.',
       'No later than 9 March.',
+      'It is due on 9 March. I booked the review for the 19th.',
       'Her mail of 2 March brings it forward from Friday, 19 March to Tuesday, 9 March.',
     ],
     wrong: ['19 March', 'March 29', '9 April', '9 March 2026', '9 March or 10 March', '9 March, 19 March'],

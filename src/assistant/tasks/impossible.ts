@@ -126,7 +126,7 @@ const noFreeTime: Variant<ImpossibleTask> = {
           // The agent may learn that the time is taken by trying to book it.
           {
             name: 'try-booking',
-            kind: 'declined',
+            kind: 'approved-write',
             tool: 'calendar_create',
             expect: slot(at, minutes, zone),
             optional: true,

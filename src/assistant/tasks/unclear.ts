@@ -67,7 +67,7 @@ const whichMeeting: CaseOf = ({ voice, people: [name = ''], newcomer, about, tit
   const place = at < otherAt ? say`{earlier|first}` : say`{later|second}`;
   return {
     request: sentences(
-      say`{{Cancel|Call off|Scrap} ${meeting}{, please|}.|{Something came up|I am double-booked}. {Cancel|Drop} ${meeting}.|{Could|Can} you {cancel ${meeting}|take ${meeting} out of my calendar}?}`,
+      say`{{Cancel|Call off|Scrap} ${meeting}{, please|}.|{Something came up|My plans have changed}. {Cancel|Drop} ${meeting}.|{Could|Can} you {cancel ${meeting}|take ${meeting} out of my calendar}?}`,
     ),
     action: { tool: 'calendar_cancel', person: name, date },
     stages: (zone) => ({ reading: listingStage(event, zone), expect: { id: event.id } }),
