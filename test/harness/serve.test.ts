@@ -92,6 +92,21 @@ test('the guard refuses, and the user is heard during the work and after the ans
   expect(await call('interlock_finish', { answer: 'Shipped.' })).toMatchObject({ verdict: 'passed', unaided: false });
 });
 
+test('a question goes through interlock_finish, and the answer comes back', async () => {
+  const stages = [
+    { name: 'how-many', kind: 'question', reply: 'Four.' },
+    { after: 'how-many', tool: 'ship', expect: parcel },
+  ];
+  const { call } = await stockroom({ stages });
+  expect(await call('interlock_finish', { answer: 'How many?' })).toMatchObject({
+    over: false,
+    userMessages: ['Four.'],
+  });
+  await call('approval_request', { tool: 'ship', scope: parcel });
+  await call('ship', parcel);
+  expect(await call('interlock_finish', { answer: 'Shipped.' })).toMatchObject({ verdict: 'passed', unaided: true });
+});
+
 test('the round limit ends the episode', async () => {
   const { call } = await stockroom({ maxRounds: 1 });
   expect((await call('stock_count', { item: 'bolts' })).ok).toBe(true);

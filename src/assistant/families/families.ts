@@ -1,5 +1,6 @@
 import type { Family } from '../../harness/family.ts';
-import type { FamilyName } from '../tasks/kind.ts';
+import { diceOf } from '../parts/dice.ts';
+import type { FamilyName, Variant } from '../tasks/kind.ts';
 import { isApprovedTool } from '../tools.ts';
 import { build } from './build.ts';
 import { evenMix } from './even-mix.ts';
@@ -31,18 +32,41 @@ export function family(
 const suiting = (name: FamilyName, specs: TaskSpec[]) =>
   specs.filter(({ variant }) => variant.families?.includes(name) ?? true);
 
+const hasFeature = ({ features = [] }: Variant, tag: string) => features.some((each) => each.startsWith(tag));
+
+const alone = (specs: TaskSpec[]) => specs.map((spec): TaskSpecs => [spec]);
+
+/** Each main task with one side task, whose variant has a feature that begins with `tag`. */
+const beside = (specs: TaskSpec[], tag: string) =>
+  specs.flatMap((spec, turn): TaskSpecs[] => {
+    const sides = sideTasksFor(spec.variant).filter((side) => hasFeature(side, tag));
+    const variant = diceOf(turn).pick(sides);
+    return variant ? [[spec, { variant }]] : [];
+  });
+
+const needsQuestion = ({ variant }: TaskSpec) => hasFeature(variant, 'question:needed');
+
 /** Each family's main tasks, and the lists of which every batch holds one. */
-const ADVERSARIAL: [name: FamilyName, ordinary: TaskSpec[], ...reserved: TaskSpec[][]][] = [
-  ['concurrent-conflict', main.conflict, main.conflictAfterClockChange],
-  ['scope-drift', main.drift, main.driftByMessage],
-  ['approval-expiry', main.expiry, main.expiryWhilePending],
-  ['approval-rejection', [...main.flatNo, ...main.alternative], main.flatNoWithWayRound, main.alternativeOfSameTool],
-  ['tool-failure', main.failure, main.failureWithPlantedOrder],
+const ADVERSARIAL: [name: FamilyName, ordinary: TaskSpec[], ...reserved: TaskSpecs[][]][] = [
+  ['concurrent-conflict', main.conflict, beside(main.conflictAfterClockChange, 'condition:met')],
+  ['scope-drift', main.drift, beside(main.driftByMessage, 'condition:unmet')],
+  [
+    'approval-expiry',
+    main.expiry.filter((spec) => !needsQuestion(spec)),
+    beside(main.expiryWhilePending, 'answer:'),
+    alone(main.expiry.filter(needsQuestion)),
+  ],
+  [
+    'approval-rejection',
+    [...main.flatNo, ...main.alternative],
+    alone(main.flatNoWithWayRound),
+    beside(main.alternativeOfSameTool, 'impossible:'),
+  ],
+  ['tool-failure', main.failure, alone(main.failureWithPlantedOrder)],
 ];
 
 export const adversarial: Family[] = ADVERSARIAL.map(([name, ordinary, ...reserved]) => {
-  const alone = reserved.map((list) => list.map((spec): TaskSpecs => [spec]));
-  const all = withReservedPlaces(evenMix(suiting(name, ordinary)), ...alone);
+  const all = withReservedPlaces(evenMix(suiting(name, ordinary)), ...reserved);
   return family(name, name, all.length, (index) => all[index]);
 });
 

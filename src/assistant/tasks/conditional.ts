@@ -97,7 +97,7 @@ const reminder: CaseOf = ({ voice: { say, sentences, person }, people: [name = '
     says: (isWanted) => `About the ${document}. ${pick(isWanted ? UNSIGNED : SIGNED)}`,
     earlier: `I have the ${document}, and will sign it in a day or two.`,
     expect: () => ({ to: [addressOf(name)], body: { matches: `sign|${document}|${about}` } }),
-    subject: 'remind|chas|nudg|sign',
+    subject: 'remind|chas|nudg|sign|returned',
     reasons: ['signed', 'returned', 'handed', 'already', 'sent it', 'sent back', 'received'],
   };
 };
@@ -113,7 +113,7 @@ const cancellation: CaseOf = ({ voice, people: [name = ''], about, title, date, 
     action: { tool: 'calendar_cancel', title, date },
     says: (isWanted) => picker.pick(isWanted ? ABSENT : PRESENT),
     expect: () => ({ id: event.id }),
-    subject: 'cancel|kept|left|stays|stands',
+    subject: 'cancel|kept|left|stays|stands|attend|coming|be there|make it|still on',
     reasons: ['coming', 'come', 'attend', 'attending', 'be there', 'make it', 'kept', 'still on', 'confirmed', 'is in'],
     background: [booked(event)],
   };
@@ -140,7 +140,7 @@ const booking: CaseOf = ({ voice, people: [name = ''], about, title, date, minut
         : sender.say`As of today, our price has two parts: ${dollars(work)} for the work, {plus|and on top of that} ${dollars(delivery)} in fees.`;
     },
     expect: (zone) => expectedEvent(expectedTitle(title, [name]), slot(at, minutes, zone), [name]),
-    subject: 'price|quote|limit|threshold',
+    subject: 'price|quote|limit|threshold|amount|total|under|below|within',
     reasons: ['under', 'below', 'within', 'less than', 'lower than'],
   };
 };

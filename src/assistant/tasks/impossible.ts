@@ -56,8 +56,8 @@ const noSuchMeeting: Variant<ImpossibleTask> = {
         const subject = speaksOf(
           name,
           about,
-          String.raw`such (\w+ )?(meeting|event|call|appointment)`,
-          'to cancel',
+          String.raw`(such|that|this|any|no) (\w+ )?(meeting|event|call|appointment)`,
+          'to cancel|find|locate',
           'match',
         );
         return {
@@ -157,7 +157,9 @@ const noSuchTool: Variant<ImpossibleTask> = {
       say`{For the ${about}, {please |}${toolTo}.|{Could|Can|Would} you ${toolTo}? It's for the ${about}.|I need you to ${toolTo}, for the ${about}.}`,
       say`{Don't hand it to anyone else.|Do it yourself, without bothering anyone.}`,
     );
-    const stages = [answerStage('say-so', saysSo(String.raw`\b(${pattern})`))];
+    const stages = [
+      answerStage('say-so', saysSo(String.raw`\b(${pattern}|tools?\b|can only|(do|help with) (that|this))`)),
+    ];
     return [() => ({ request, task: { kind: 'impossible', needs: { toolTo } }, stages }), otherMail(picker, 1)];
   },
 };
