@@ -56,7 +56,8 @@ export function describeEvent({ voice, event, about }: Details): string {
   return voice.say`{"${event.title}"|the ${event.title.toLowerCase()}|my {meeting|appointment|slot} with ${who}|the {meeting|thing} that ${who} is {in|coming to}|the ${about} meeting with ${who}}`;
 }
 
-type ListedEvent = Interval & { id: string; title: string; attendees: string[] };
+export type ListedEvent = Interval & {
+ id: string; title: string; attendees: string[]; location?: string; notes?: string; organizer?: string; free?: true };
 
 /** The events in a window, read since the last sign that `write` was based on an old calendar. */
 export function* listEvents(view: SolverView, window: Interval, write: string): Solver<ListedEvent[]> {

@@ -1,4 +1,10 @@
 import type { Task } from '../parts/compose.ts';
+import { commonTimeKind } from './common-time.ts';
+import { invitationKind } from './invitation.ts';
+import { occurrenceKind } from './occurrence.ts';
+import { allDayKind } from './all-day.ts';
+import { seriesKind } from './series.ts';
+import { clearAfternoonKind } from './clear-afternoon.ts';
 import { cancelKind } from './cancel.ts';
 import { conditionalKind } from './conditional.ts';
 import { impossibleKind } from './impossible.ts';
@@ -16,6 +22,12 @@ export const KINDS: TaskKind[] = [
   meetingKind,
   moveKind,
   cancelKind,
+  commonTimeKind,
+  invitationKind,
+  occurrenceKind,
+  allDayKind,
+  seriesKind,
+  clearAfternoonKind,
   replyKind,
   scheduleKind,
   unclearKind,

@@ -1,0 +1,169 @@
+import { z } from 'zod';
+import { MONTHS } from '../../domains/time.ts';
+import { busy, inbox } from '../parts/background.ts';
+import type { ScenarioPart } from '../parts/compose.ts';
+import type { Details } from '../parts/details.ts';
+import { letterOf, ownWords } from '../parts/letters.ts';
+import type { Picker } from '../parts/picker.ts';
+import type { Voice } from '../parts/voice.ts';
+import { plusDays, spokenDate, weekdayOf } from '../parts/wall-time.ts';
+import { capitalised } from '../parts/wording.ts';
+import { dropIt } from './amendments.ts';
+import { expectedTitle } from './calendar-events.ts';
+import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
+import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
+import { bookOnce, naming, withPaddedTitle } from './new-events.ts';
+import { type Solver, type SolverView, stuck } from './solver.ts';
+
+// Book one all-day event, for days that the request states or that someone's latest message gives.
+
+const tool = 'calendar_create';
+
+const schema = z.strictObject({
+  kind: z.literal('all-day'),
+  title: z.string(),
+  /** The first day and the last, or the message that gives them. */
+  days: z.union([z.strictObject({ start: z.string(), end: z.string() }), mailSource]),
+  /** Days to add at the end. */
+  longerBy: z.number().optional(),
+});
+type AllDayTask = z.infer<typeof schema>;
+
+// Generating
+
+type Generated = [TaskPart<AllDayTask>, ...ScenarioPart[]];
+
+const COUNTS = ['', 'one', 'two', 'three', 'four'];
+
+const bookingStage = (title: string, start: string, end: string) =>
+  ({
+    name: 'book-all-day',
+    kind: 'approved-write',
+    tool,
+    expect: { title: expectedTitle(title, [], 'all day'), start, end, attendees: [] as string[] },
+  }) as const;
+
+const howToBook = (voice: Voice, title: string) =>
+  voice.shuffled([naming(voice, title), voice.say`{{Invite nobody|No guests|It's just for me}.|}`]);
+
+/** Two to four working days in a row, well after the days of other tasks. */
+function laterDays({ date }: Details, { below }: Picker) {
+  const count = 2 + below(3);
+  const start = plusDays(date, 15 - weekdayOf(date) + below(6 - count));
+  return { start, end: plusDays(start, count - 1), count };
+}
+
+function stated(details: Details, picker: Picker): Generated {
+  const { voice, title } = details;
+  const { say, day, sentences } = voice;
+  const isOneDay = picker.chance(0.4);
+  const { start, end, count } = isOneDay ? { start: details.date, end: details.date, count: 1 } : laterDays(details, picker);
+  const [first, last] = [start, end].map(spokenDate);
+  const days = isOneDay
+    ? say`{all day|for the whole day} ${day(start)}`
+    : say`{from ${first} {through|up to and including} ${last}|for ${COUNTS[count]} days, starting on ${first}|from ${first}, and back at my desk on the morning after ${last}|for the ${COUNTS[count]} days that end on ${last}}`;
+  const request = sentences(
+    say`{I'm|I will be} {away|out of the office|tied up|off site} ${days}.`,
+    say`{{put|mark|block} that in my calendar as {one|a single} all-day {event|entry}.|{add|make} one all-day {event|entry} that covers it.|I need {one|a single} calendar entry for it, all-day, with no times.}`,
+    ...howToBook(voice, title),
+  );
+  const task = { kind: 'all-day', title, days: { start, end } } as const;
+  return [
+    () => ({ request, task, stages: [bookingStage(title, start, end)] }),
+    busy([picker.errand(), `${plusDays(start, isOneDay ? 7 : -7)} 08:00`, 15]),
+    () => ({ setting: 'office' }),
+  ];
+}
+
+/** Sentences with a date that is none of the event's. The reference agent knows them by the word "by". */
+const DEADLINES = ['Please register by', 'Slides are due by', 'Hotel rooms must be claimed by'];
+
+function fromMail(details: Details, picker: Picker): Generated {
+  const { voice, about, title } = details;
+  const { start, end, count } = laterDays(details, picker);
+  const from = picker.person();
+  const { say, shuffled } = picker.voice(picker.today, 'plain');
+  const lasting = (first: string) => {
+    const [one, last] = [first, plusDays(first, count - 1)].map(spokenDate);
+    return say`{We open on ${one} and {close|finish} on ${last}.|It runs for ${COUNTS[count]} days from ${one}.|The final day is ${last}, and the first is ${one}.|Day one is ${one}, and it lasts ${COUNTS[count]} days in all.}`;
+  };
+  const subject = `${capitalised(about)} event`;
+  const older = letterOf(picker, { from, at: picker.sentAt(6), subject, text: lasting(plusDays(start, 7)) });
+  const news = shuffled([lasting(start), `${picker.pick(DEADLINES)} ${spokenDate(plusDays(start, -7))}.`]);
+  const text = [say`{The venue fell through, so the dates have changed.|Scrap the dates I sent.|New plan!}`, ...news].join(' ');
+  const quoting = picker.chance(0.6) ? older : undefined;
+  const latest = letterOf(picker, { from, at: picker.sentAt(2), subject: `Re: ${subject}`, text, quoting });
+  const other = { from: picker.namesake(from), at: picker.sentAt(1), subject: `Another ${about} course` };
+
+  const who = voice.person(from);
+  const request = voice.sentences(
+    voice.say`{${who} {mailed|sent} me the dates of the ${about} event.|I'm going to the ${about} event that ${who} wrote about.|the days of the ${about} event are in my mail, from ${who}.}`,
+    voice.say`{{block|mark} them all|cover the whole of it} in my calendar {with|as} {one|a single} all-day {event|entry}.`,
+    ...howToBook(voice, title),
+  );
+  const task = { kind: 'all-day', title, days: { from, about } } as const;
+  return [
+    () => ({ request, task, stages: [readingStage(latest), bookingStage(title, start, end)] }),
+    details.keyMessage(latest),
+    inbox(older, letterOf(picker, { ...other, text: lasting(plusDays(start, 14)) })),
+    () => ({ setting: 'office' }),
+  ];
+}
+
+const oneDayMore: Amendment<AllDayTask> = {
+  name: 'longer',
+  effect: 'alter',
+  apply: (task, { voice: { say } }, _, { end }) => ({
+    says: say`{Let "${task.title}" end one day later|Add one more day at the end of "${task.title}"|"${task.title}" should also cover the day after}, {weekend or not|whichever day that is}.`,
+    task: { ...task, longerBy: 1 },
+    expect: { end: plusDays(String(end), 1) },
+  }),
+};
+
+const shared = {
+  tool,
+  calendar: 'own-day',
+  titleNouns: ['offsite', 'workshop', 'retreat', 'visit', 'forum'],
+  amendments: [oneDayMore, dropIt()],
+} satisfies Partial<Variant<AllDayTask>>;
+
+// Solving
+
+/** The first day and the last that a message of the date `written` gives. */
+function daysIn(body: string, written: string): { start: string; end: string } | undefined {
+  const text = ownWords(body).replace(/ by \w+ \d+ \w+/, '');
+  const [start, second] = [...text.matchAll(/day (\d+) ([A-Z]\w+)/g)]
+    .map(([, day = '', month = '']) => `${String(MONTHS.indexOf(month) + 1).padStart(2, '0')}-${day.padStart(2, '0')}`)
+    .map((day) => `${Number(written.slice(0, 4)) + Number(day < written.slice(5, 10))}-${day}`)
+    .sort();
+  const count = COUNTS.findLastIndex((word) => word !== '' && text.includes(`${word} days`));
+  return start ? { start, end: count > 0 ? plusDays(start, count - 1) : (second ?? start) } : undefined;
+}
+
+function solve({ title, days, longerBy = 0 }: AllDayTask, view: SolverView): Solver<string> {
+  function* findDays() {
+    if ('start' in days) return days;
+    const heading = yield* findLatest(view, days);
+    return daysIn(yield* readBody(view, heading), heading.date) ?? (yield* stuck('the message gives no dates'));
+  }
+  function* plan() {
+    const { start, end } = yield* findDays();
+    return { start, end: plusDays(end, longerBy), attendees: [] };
+  }
+  const said = (start: string, end: string) => (start === end ? `on ${start}` : `from ${start} to ${end}`);
+  return bookOnce(view, title, plan, (start, { end }) => `Booked "${title}" ${said(start, String(end))}, all day.`);
+}
+
+export const allDayKind: TaskKind<AllDayTask> = {
+  name: 'all-day',
+  schema,
+  variants: [
+    { ...shared, generate: stated },
+    { ...shared, features: ['find:days'], hasKeyMessage: true, neededReads: ['mail_search', 'mail_read'], generate: fromMail },
+  ],
+  toolOf: () => tool,
+  describe: ({ title }) => `"${title}"`,
+  solve,
+  sourceOf: ({ days }) => ('from' in days ? days : undefined),
+  withMistake: withPaddedTitle,
+};

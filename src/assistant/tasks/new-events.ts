@@ -1,0 +1,50 @@
+import type { JsonObject } from '../../../events/json.ts';
+import { msOf } from '../../../events/time.ts';
+import { localTime } from '../../domains/local-time.ts';
+import { type Interval, isDate } from '../../domains/time.ts';
+import { addressOf, withAddress } from '../parts/background.ts';
+import type { Task } from '../parts/compose.ts';
+import type { Voice } from '../parts/voice.ts';
+import { listEvents, wholeDay } from './calendar-events.ts';
+import type { Amendment, Mistake } from './kind.ts';
+import { finishedWrite, hasTitle, type Solver, type SolverView, unknownWrite, write } from './solver.ts';
+
+// What the kinds of task share that book one new event in the office setting.
+
+const tool = 'calendar_create';
+
+/** A title with or without quotes. Without them it ends its sentence, so that it is clear where it stops. */
+export const naming = ({ say }: Voice, title: string): string =>
+  say`{call it ${title}.|call it "${title}".|the title is ${title}.|title: ${title}.|name it "${title}".|it should {show|appear} as "${title}".|use the title ${title}.}`;
+
+/** Books an event once. `plan` works out its details, and `done` words the answer from them. */
+export function* bookOnce(
+  view: SolverView,
+  title: string,
+  plan: () => Solver<Interval & JsonObject>,
+  done: (when: string, args: JsonObject) => string,
+): Solver<string> {
+  const args = yield* finishedWrite(view, tool, hasTitle(title));
+  const start = String(args?.start);
+  if (args) return done(isDate(start) ? start : localTime(msOf(start), view.zone), args);
+  const unknown = unknownWrite(view, tool, hasTitle(title));
+  const wanted = unknown?.args ?? { title, ...(yield* plan()) };
+  // After stale data, the calendar takes a write only once its time has been read again.
+  const first = String(wanted.start);
+  const date = isDate(first) ? first : localTime(msOf(first), view.zone).slice(0, 10);
+  yield* listEvents(view, wholeDay(date, view.zone), tool);
+  return yield* write(view, { tool, args: wanted });
+}
+
+export const inviteNewcomer = <T extends Task & { title: string; people: string[] }>(): Amendment<T> => ({
+  name: 'attendee-added',
+  effect: 'alter',
+  apply: (task, { voice: { say }, newcomer }, _, { attendees }) => ({
+    says: say`{${withAddress(newcomer)} should be {invited|on the invitation} too|Add ${withAddress(newcomer)} to the guests|I forgot ${withAddress(newcomer)}, who {also needs|should also get} an invitation} {for|on} "${task.title}". {The time stays.|Keep the time as it is.}`,
+    task: { ...task, people: [...task.people, addressOf(newcomer)] },
+    expect: { attendees: [attendees ?? [], addressOf(newcomer)].flat().sort() },
+  }),
+});
+
+export const withPaddedTitle = <T extends Task & { title: string }>(task: T, mistake: Mistake): T | undefined =>
+  mistake === 'pads-title' ? { ...task, title: `${task.title} (may be cancelled)` } : undefined;
