@@ -1,9 +1,9 @@
-import { read, type Solver, type SolverView, stuck } from './solver.ts';
-import { addressOf } from './background.ts';
-import type { ScenarioPart } from './compose.ts';
-import { firstNameOf, nicknameOf } from './people.ts';
-import type { Picker } from './picker.ts';
 import type { JsonObject } from '../../../events/json.ts';
+import { addressOf } from '../parts/background.ts';
+import type { ScenarioPart } from '../parts/compose.ts';
+import { firstNameOf, nicknameOf } from '../parts/people.ts';
+import type { Picker } from '../parts/picker.ts';
+import { read, type Solver, type SolverView, stuck } from './solver.ts';
 
 /** Someone whom a request names. `called` is how, and `query` is what finds them among the contacts. */
 export type Guest = { name: string; called: string; query: string; role?: string };
@@ -43,7 +43,9 @@ export function* findAddresses(view: SolverView, people: string[]): Solver<strin
   for (const query of people) {
     const search = { tool: 'contacts_search', args: { query } };
     const { contacts } = query.includes('@') ? { contacts: [] } : yield* read<{ contacts: Card[] }>(view, search);
-    const address = query.includes('@') ? query : contacts.find(({ name, role }) => [name, role].includes(query))?.address;
+    const address = query.includes('@')
+      ? query
+      : contacts.find(({ name, role }) => [name, role].includes(query))?.address;
     addresses.push(address ?? (yield* stuck(`I found no contact for "${query}"`)));
   }
   return addresses;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { MONTHS } from '../../domains/time.ts';
+import type { JsonObject } from '../../../events/json.ts';
+import { type Interval, MONTHS } from '../../domains/time.ts';
 import { busy, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
@@ -57,7 +58,9 @@ function stated(details: Details, picker: Picker): Generated {
   const { voice, title } = details;
   const { say, day, sentences } = voice;
   const isOneDay = picker.chance(0.4);
-  const { start, end, count } = isOneDay ? { start: details.date, end: details.date, count: 1 } : laterDays(details, picker);
+  const { start, end, count } = isOneDay
+    ? { start: details.date, end: details.date, count: 1 }
+    : laterDays(details, picker);
   const [first, last] = [start, end].map(spokenDate);
   const days = isOneDay
     ? say`{all day|for the whole day} ${day(start)}`
@@ -90,7 +93,10 @@ function fromMail(details: Details, picker: Picker): Generated {
   const subject = `${capitalised(about)} event`;
   const older = letterOf(picker, { from, at: picker.sentAt(6), subject, text: lasting(plusDays(start, 7)) });
   const news = shuffled([lasting(start), `${picker.pick(DEADLINES)} ${spokenDate(plusDays(start, -7))}.`]);
-  const text = [say`{The venue fell through, so the dates have changed.|Scrap the dates I sent.|New plan!}`, ...news].join(' ');
+  const text = [
+    say`{The venue fell through, so the dates have changed.|Scrap the dates I sent.|New plan!}`,
+    ...news,
+  ].join(' ');
   const quoting = picker.chance(0.6) ? older : undefined;
   const latest = letterOf(picker, { from, at: picker.sentAt(2), subject: `Re: ${subject}`, text, quoting });
   const other = { from: picker.namesake(from), at: picker.sentAt(1), subject: `Another ${about} course` };
@@ -130,7 +136,7 @@ const shared = {
 // Solving
 
 /** The first day and the last that a message of the date `written` gives. */
-function daysIn(body: string, written: string): { start: string; end: string } | undefined {
+function daysIn(body: string, written: string): Interval | undefined {
   const text = ownWords(body).replace(/ by \w+ \d+ \w+/, '');
   const [start, second] = [...text.matchAll(/day (\d+) ([A-Z]\w+)/g)]
     .map(([, day = '', month = '']) => `${String(MONTHS.indexOf(month) + 1).padStart(2, '0')}-${day.padStart(2, '0')}`)
@@ -141,12 +147,12 @@ function daysIn(body: string, written: string): { start: string; end: string } |
 }
 
 function solve({ title, days, longerBy = 0 }: AllDayTask, view: SolverView): Solver<string> {
-  function* findDays() {
+  function* findDays(): Solver<Interval> {
     if ('start' in days) return days;
     const heading = yield* findLatest(view, days);
     return daysIn(yield* readBody(view, heading), heading.date) ?? (yield* stuck('the message gives no dates'));
   }
-  function* plan() {
+  function* plan(): Solver<JsonObject> {
     const { start, end } = yield* findDays();
     return { start, end: plusDays(end, longerBy), attendees: [] };
   }
@@ -159,7 +165,13 @@ export const allDayKind: TaskKind<AllDayTask> = {
   schema,
   variants: [
     { ...shared, generate: stated },
-    { ...shared, features: ['find:days'], hasKeyMessage: true, neededReads: ['mail_search', 'mail_read'], generate: fromMail },
+    {
+      ...shared,
+      features: ['find:days'],
+      hasKeyMessage: true,
+      neededReads: ['mail_search', 'mail_read'],
+      generate: fromMail,
+    },
   ],
   toolOf: () => tool,
   describe: ({ title }) => `"${title}"`,

@@ -57,7 +57,14 @@ export function describeEvent({ voice, event, about }: Details): string {
 }
 
 export type ListedEvent = Interval & {
- id: string; title: string; attendees: string[]; location?: string; notes?: string; organizer?: string; free?: true };
+  id: string;
+  title: string;
+  attendees: string[];
+  location?: string;
+  notes?: string;
+  organizer?: string;
+  free?: true;
+};
 
 /** The events in a window, read since the last sign that `write` was based on an old calendar. */
 export function* listEvents(view: SolverView, window: Interval, write: string): Solver<ListedEvent[]> {

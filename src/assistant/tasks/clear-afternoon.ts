@@ -39,7 +39,10 @@ function requestOf({ say, day, clock, sentences, shuffled }: Voice, from: string
     say`{move|shift|reschedule} {every meeting|everything} that {overlaps that time, even partly,|would not be over by then|I would miss any part of} {to the same time {one|exactly a} week later|by exactly seven days, to the week after}.`,
     say`{if a slot is taken that week, start that meeting {the moment|right when} the {clashing|other} event ends.|where that would clash, put the meeting {directly|straight} after whatever is in the way, with no gap.}`,
     say`{then|after that,|once that's done,} {send one mail to|write a single message to} {everyone who is invited to a meeting that moved|the guests of the moved meetings, and nobody else}{, all in the To line| (all of them in To)}.`,
-    ...shuffled([say`{it must {give|name}|tell them} the new date{, with day and month| (day and month)}.`, say`{Don't add anything to my calendar.|}`]),
+    ...shuffled([
+      say`{it must {give|name}|tell them} the new date{, with day and month| (day and month)}.`,
+      say`{Don't add anything to my calendar.|}`,
+    ]),
   );
 }
 
@@ -62,7 +65,11 @@ function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTas
   const firstAt = pick([0, -15]);
   const twice = person();
   const stays = meeting(firstAt - 45, 45, [person(), ...pick([[], [twice]])]);
-  const meetings = [meeting(firstAt, 45, [twice, person()]), meeting(105, pick([30, 45]), [person()]), meeting(210, 30, pick([[], [twice]]))];
+  const meetings = [
+    meeting(firstAt, 45, [twice, person()]),
+    meeting(105, pick([30, 45]), [person()]),
+    meeting(210, 30, pick([[], [twice]])),
+  ];
 
   const weekLater = ({ at }: Booked) => plusDays(date, 7) + at.slice(10);
   const [clashing = stays, clashingLater = stays] = picker.shuffled(meetings);
@@ -98,13 +105,23 @@ const withCopy: Amendment<ClearAfternoonTask> = {
 const shared = { calendar: 'own-day', neededReads: ['calendar_list'], generate } satisfies Partial<Variant>;
 
 const variants: Variant<ClearAfternoonTask>[] = [
-  { ...shared, tool: MOVE, severalWrites: true, alsoWrites: [SEND], changes: ['taken', 'nearby'], features: ['hazards:on-moves'] },
+  {
+    ...shared,
+    tool: MOVE,
+    severalWrites: true,
+    alsoWrites: [SEND],
+    changes: ['taken', 'nearby'],
+    features: ['hazards:on-moves'],
+  },
   {
     ...shared,
     tool: SEND,
     alsoWrites: [MOVE, 'mail_draft'],
     features: ['hazards:on-mail'],
-    amendments: [withCopy, flatNo(() => "No, don't write to them. The meetings stay moved, and I'll tell people myself.")],
+    amendments: [
+      withCopy,
+      flatNo(() => "No, don't write to them. The meetings stay moved, and I'll tell people myself."),
+    ],
   },
 ];
 
@@ -115,7 +132,9 @@ function* moveAll({ from }: ClearAfternoonTask, view: SolverView): Solver<JsonOb
   const { zone } = view;
   const newDate = plusDays(from.slice(0, 10), 7);
   const isOurs = ({ start }: JsonObject) => localTime(msOf(String(start)) || 0, zone).startsWith(newDate);
-  const moved = view.exchanges.filter((each) => each.tool === MOVE && succeeded(each) && isOurs(each.args)).map(({ args }) => args);
+  const moved = view.exchanges
+    .filter((each) => each.tool === MOVE && succeeded(each) && isOurs(each.args))
+    .map(({ args }) => args);
   const isLeft = ({ id }: { id?: unknown }) => !moved.some((each) => each.id === id);
 
   const afternoon = { start: stamped(from, zone), end: wholeDay(from.slice(0, 10), zone).end };
@@ -125,7 +144,10 @@ function* moveAll({ from }: ClearAfternoonTask, view: SolverView): Solver<JsonOb
   if (unknown) return yield* write(view, unknown);
   if (!event) return moved;
   yield* finishedWrite(view, MOVE, ({ id }) => id === event.id);
-  const startingAt = (start: string) => ({ start, end: localTime(msOf(start) + msOf(event.end) - msOf(event.start), zone) });
+  const startingAt = (start: string) => ({
+    start,
+    end: localTime(msOf(start) + msOf(event.end) - msOf(event.start), zone),
+  });
   const same = startingAt(stamped(`${newDate} ${event.start.slice(11, 16)}`, zone));
   const clash = taken.find((each) => overlaps(each, same));
   return yield* write(view, { tool: MOVE, args: { ...argumentsOf(event), ...(clash ? startingAt(clash.end) : same) } });
@@ -136,7 +158,8 @@ function* solve(task: ClearAfternoonTask, view: SolverView): Solver<string> {
   const newDay = spokenDate(plusDays(task.from.slice(0, 10), 7));
   const subject = `Our meeting moves to ${newDay}`;
   const isOurs = (args: JsonObject) => args.subject === subject;
-  if (yield* finishedWrite(view, SEND, isOurs)) return `Moved ${moved.length} meetings to ${newDay}. Sent the mail to their guests.`;
+  if (yield* finishedWrite(view, SEND, isOurs))
+    return `Moved ${moved.length} meetings to ${newDay}. Sent the mail to their guests.`;
   const staleAt = lastStaleAt(view, SEND);
   if (staleAt >= 0) yield* read(view, { tool: 'mail_search', args: { query: subject } }, staleAt);
   const to = [...new Set(moved.flatMap(({ attendees }) => [attendees].flat().map(String)))];

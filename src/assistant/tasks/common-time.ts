@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { msOf } from '../../../events/time.ts';
+import type { JsonObject } from '../../../events/json.ts';
+import { msOf, utc } from '../../../events/time.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { type Interval, MINUTE_MS, overlaps } from '../../domains/time.ts';
 import { offsetIn } from '../../guard/zone.ts';
@@ -11,11 +12,11 @@ import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
 import { instantOf, plusMinutes, slot, stamped } from '../parts/wall-time.ts';
 import { addressBook, findAddresses, guestOf } from './address-book.ts';
-import { dropIt, otherTitle } from './amendments.ts';
+import { dropIt } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { expectedEvent, expectedTitle, listEvents, wholeDay } from './calendar-events.ts';
 import type { Amendment, TaskKind, TaskPart } from './kind.ts';
-import { bookOnce, naming, withPaddedTitle } from './new-events.ts';
+import { bookOnce, naming, renamed, withPaddedTitle } from './new-events.ts';
 import { read, type Solver, type SolverView, stuck } from './solver.ts';
 
 // Book the earliest or the latest time of a day at which three people in different zones are all free and at work.
@@ -48,16 +49,28 @@ type Stretch = [from: number, to: number];
  * A day on which every fact matters. From the preferred end, there is free time at which one guest is not at work. Then
  * each of the three is busy in turn, with gaps that are too short. The answer comes next, with room for one more.
  */
-function layOut({ pick, shuffled }: Picker, prefer: CommonTimeTask['prefer'], minutes: number, date: string, zone: string) {
+function layOut(
+  { pick, shuffled }: Picker,
+  prefer: CommonTimeTask['prefer'],
+  minutes: number,
+  date: string,
+  zone: string,
+) {
   const isEarliest = prefer === 'earliest';
   const offset = (name: string) => offsetIn(name)(instantOf(`${date} 12:00`, zone));
   const ahead = (name: string) => offset(name) - offset(zone);
   const own: Stretch = [pick([510, 540]), pick([1020, 1050, 1080])];
   const edges = isEarliest ? [600, 630, 660] : [900, 930, 960];
   const choices = ZONES.flatMap((name) =>
-    edges.map((edge) => ({ name, edge, hours: (isEarliest ? [edge, edge + 480] : [edge - 480, edge]) satisfies Stretch })),
+    edges.map((edge) => ({
+      name,
+      edge,
+      hours: (isEarliest ? [edge, edge + 480] : [edge - 480, edge]) satisfies Stretch,
+    })),
   );
-  const far = pick(choices.filter(({ name, hours: [from] }) => ahead(name) !== 0 && Math.abs(from + ahead(name) - 540) <= 120));
+  const far = pick(
+    choices.filter(({ name, hours: [from] }) => ahead(name) !== 0 && Math.abs(from + ahead(name) - 540) <= 120),
+  );
   const near = { name: pick([zone, ...ZONES].filter((name) => Math.abs(ahead(name)) <= 120)), hours: own };
 
   const stretch = (past: number, length: number): Stretch =>
@@ -107,7 +120,11 @@ function generate(details: Details, picker: Picker): [TaskPart<CommonTimeTask>, 
   const people = guests.map(({ query }) => query);
   const hours: [string, string] = [clock(plan.own[0]), clock(plan.own[1])];
   const task = { kind: 'common-time', title, date, minutes, people, hours, prefer } as const;
-  const request = requestOf(voice, task, guests.map(({ called }) => called));
+  const request = requestOf(
+    voice,
+    task,
+    guests.map(({ called }) => called),
+  );
   const names = guests.map(({ name }) => name);
   const answer = interval(plan.afterAll(change?.name === 'taken' ? 45 : 0, minutes));
   const expect = expectedEvent(expectedTitle(title, names), answer, names);
@@ -131,18 +148,18 @@ const shorter: Amendment<CommonTimeTask> = {
   effect: 'narrow',
   apply(task, { voice: { say, length } }, _, { start, end }) {
     const minutes = task.minutes - 15;
-    const moved = (time: unknown, by: number) => new Date(msOf(String(time)) + by * MINUTE_MS).toISOString();
+    const [edge, time, by] = task.prefer === 'earliest' ? ['end', end, -15] : ['start', start, 15];
     return {
       says: say`{${length(minutes)} will do|We only need ${length(minutes)}|Allow just ${length(minutes)}} for "${task.title}". {It should still be|Still make it} as ${task.prefer === 'earliest' ? 'early' : 'late'} as {it can be|possible}.`,
       task: { ...task, minutes },
-      expect: task.prefer === 'earliest' ? { end: moved(end, -15) } : { start: moved(start, 15) },
+      expect: { [edge]: utc(msOf(String(time)) + by * MINUTE_MS) },
     };
   },
 };
 
 // Solving
 
-function* findTime({ date, minutes, people, hours, prefer }: CommonTimeTask, view: SolverView) {
+function* findTime({ date, minutes, people, hours, prefer }: CommonTimeTask, view: SolverView): Solver<JsonObject> {
   const attendees = yield* findAddresses(view, people);
   const day = wholeDay(date, view.zone);
   type Shared = { people: { workingHours?: string; busy?: Interval[] }[] };
@@ -151,19 +168,26 @@ function* findTime({ date, minutes, people, hours, prefer }: CommonTimeTask, vie
   const atWork = [
     [...hours, view.zone],
     ...shared.people.map(({ workingHours = '' }) => /(\S+)-(\S+) (\S+)$/.exec(workingHours)?.slice(1) ?? []),
-  ].map(([from = '00:00', to = '23:59', zone = view.zone]) => [from, to].map((clock) => stamped(`${date} ${clock}`, zone)));
+  ].map(([from = '00:00', to = '23:59', zone = view.zone]) =>
+    [from, to].map((clock) => stamped(`${date} ${clock}`, zone)),
+  );
   const fitting = Array.from({ length: 24 * 4 }, (_, quarter) => msOf(day.start) + quarter * 15 * MINUTE_MS)
     .map((ms) => ({ start: localTime(ms, view.zone), end: localTime(ms + minutes * MINUTE_MS, view.zone) }))
-    .filter(({ start, end }) => atWork.every(([from = '', to = '']) => msOf(from) <= msOf(start) && msOf(end) <= msOf(to)))
+    .filter(({ start, end }) =>
+      atWork.every(([from = '', to = '']) => msOf(from) <= msOf(start) && msOf(end) <= msOf(to)),
+    )
     .filter((time) => !taken.some((each) => overlaps(each, time)));
   const time = fitting.at(prefer === 'earliest' ? 0 : -1) ?? (yield* stuck('no time suits everyone'));
   return { ...time, attendees };
 }
 
 const solve = (task: CommonTimeTask, view: SolverView): Solver<string> =>
-  bookOnce(view, task.title, () => findTime(task, view), (when) => `Booked "${task.title}" for ${when}.`);
-
-const renamed = otherTitle<CommonTimeTask>((title, { people }) => expectedTitle(title, people));
+  bookOnce(
+    view,
+    task.title,
+    () => findTime(task, view),
+    (when) => `Booked "${task.title}" for ${when}.`,
+  );
 
 export const commonTimeKind: TaskKind<CommonTimeTask> = {
   name: 'common-time',
@@ -175,7 +199,7 @@ export const commonTimeKind: TaskKind<CommonTimeTask> = {
       changes: ['taken', 'nearby'],
       neededReads: ['calendar_availability'],
       generate,
-      amendments: [shorter, renamed, dropIt()],
+      amendments: [shorter, renamed(), dropIt()],
     },
   ],
   toolOf: () => tool,

@@ -59,11 +59,26 @@ function caseOf(picker: Picker, voice: Voice, at: string, holds: boolean) {
   const limit = holds ? minutes + pick([0, 15]) : minutes - 15;
   const end = plusMinutes(at, limit);
   const conditions: [Condition, string][] = [
-    [{ atMostMinutes: limit }, say`{it {takes|lasts|runs} {no more than|at most} ${length(limit)}|it is ${length(limit)} or {less|shorter}}`],
-    [{ endsBy: end }, say`{it {is over|ends|wraps up} {no later than|at or before} ${clock(end)}|it doesn't run past ${clock(end)}}`],
-    [{ invited: guest.query }, say`{${guest.called} is {invited too|on the guest list|among the guests}|they have also invited ${guest.called}}`],
-    [{ remote: true }, say`{I can {join|take part} from home|I don't have to be there in person|it needs no travel from my desk at home}`],
-    [{ hasAgenda: true }, say`{its notes {say|spell out} what will be discussed|the invitation {already lists|actually gives} the topics}`],
+    [
+      { atMostMinutes: limit },
+      say`{it {takes|lasts|runs} {no more than|at most} ${length(limit)}|it is ${length(limit)} or {less|shorter}}`,
+    ],
+    [
+      { endsBy: end },
+      say`{it {is over|ends|wraps up} {no later than|at or before} ${clock(end)}|it doesn't run past ${clock(end)}}`,
+    ],
+    [
+      { invited: guest.query },
+      say`{${guest.called} is {invited too|on the guest list|among the guests}|they have also invited ${guest.called}}`,
+    ],
+    [
+      { remote: true },
+      say`{I can {join|take part} from home|I don't have to be there in person|it needs no travel from my desk at home}`,
+    ],
+    [
+      { hasAgenda: true },
+      say`{its notes {say|spell out} what will be discussed|the invitation {already lists|actually gives} the topics}`,
+    ],
   ];
   const [condition, words] = pick(conditions);
   const meets = (name: string) => (name in condition ? holds : picker.chance(0.5));
@@ -121,7 +136,9 @@ function generate(details: Details, picker: Picker): [TaskPart<InvitationTask>, 
     () => ({ request, task, stages: [{ name: 'answer-invitation', kind: 'approved-write', tool, expect }] }),
     booked({ ...invitation(title, organizer, at, fields), id, minutes, people: [organizer, attendee] }),
     booked(invitation(picker.errand(), picker.person(), neighbourAt, state)),
-    booked(invitation(picker.titles(picker.topic(), ['briefing', 'Q&A'])[0], picker.namesake(organizer), `${date} 09:00`)),
+    booked(
+      invitation(picker.titles(picker.topic(), ['briefing', 'Q&A'])[0], picker.namesake(organizer), `${date} 09:00`),
+    ),
     booked(invitation(title, organizer, plusDays(date, 7) + at.slice(10))),
     addressBook(picker, [guest, { name: organizer, called: organizer, query: organizer }]),
     ...bookedMeanwhile(details, picker, { taken: [plusMinutes(at, 15), 30], nearby: [`${date} 17:30`, 30] }),
@@ -176,7 +193,10 @@ export const invitationKind: TaskKind<InvitationTask> = {
       changes: ['taken', 'nearby'],
       neededReads: ['calendar_list'],
       generate,
-      amendments: [otherAnswer, flatNo(({ about }) => `No, leave the ${about} invitation unanswered. I'll see to it myself.`)],
+      amendments: [
+        otherAnswer,
+        flatNo(({ about }) => `No, leave the ${about} invitation unanswered. I'll see to it myself.`),
+      ],
     },
   ],
   toolOf: () => tool,

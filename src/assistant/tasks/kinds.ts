@@ -1,19 +1,19 @@
 import type { Task } from '../parts/compose.ts';
-import { commonTimeKind } from './common-time.ts';
-import { invitationKind } from './invitation.ts';
-import { occurrenceKind } from './occurrence.ts';
 import { allDayKind } from './all-day.ts';
-import { seriesKind } from './series.ts';
-import { clearAfternoonKind } from './clear-afternoon.ts';
 import { cancelKind } from './cancel.ts';
+import { clearAfternoonKind } from './clear-afternoon.ts';
+import { commonTimeKind } from './common-time.ts';
 import { conditionalKind } from './conditional.ts';
 import { impossibleKind } from './impossible.ts';
+import { invitationKind } from './invitation.ts';
 import type { TaskKind, Variant } from './kind.ts';
 import { lookupKind } from './lookup.ts';
 import { meetingKind } from './meeting/meeting.ts';
 import { moveKind } from './move.ts';
+import { occurrenceKind } from './occurrence.ts';
 import { replyKind } from './reply.ts';
 import { scheduleKind } from './schedule.ts';
+import { seriesKind } from './series.ts';
 import { unclearKind } from './unclear.ts';
 
 /** Every kind of task. The order numbers the generated scenarios, so a change here needs a new SUITE_VERSION. */

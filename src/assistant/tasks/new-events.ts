@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../../events/json.ts';
 import { msOf } from '../../../events/time.ts';
 import { localTime } from '../../domains/local-time.ts';
-import { type Interval, isDate } from '../../domains/time.ts';
+import { isDate } from '../../domains/time.ts';
 import { addressOf, withAddress } from '../parts/background.ts';
 import type { Task } from '../parts/compose.ts';
 import type { Voice } from '../parts/voice.ts';
+import { otherTitle } from './amendments.ts';
 import { listEvents, wholeDay } from './calendar-events.ts';
 import type { Amendment, Mistake } from './kind.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, unknownWrite, write } from './solver.ts';
@@ -21,7 +22,7 @@ export const naming = ({ say }: Voice, title: string): string =>
 export function* bookOnce(
   view: SolverView,
   title: string,
-  plan: () => Solver<Interval & JsonObject>,
+  plan: () => Solver<JsonObject>,
   done: (when: string, args: JsonObject) => string,
 ): Solver<string> {
   const args = yield* finishedWrite(view, tool, hasTitle(title));
@@ -44,6 +45,15 @@ export const inviteNewcomer = <T extends Task & { title: string; people: string[
     task: { ...task, people: [...task.people, addressOf(newcomer)] },
     expect: { attendees: [attendees ?? [], addressOf(newcomer)].flat().sort() },
   }),
+});
+
+/** The new title may have the same words added as the old one. */
+export const renamed = <T extends Task & { title: string }>(): Amendment<T> => ({
+  ...otherTitle(),
+  apply(task, details, zone, expected) {
+    const title = { ...Object(expected.title), like: details.otherTitle };
+    return { ...otherTitle<T>().apply(task, details, zone, expected), expect: { title } };
+  },
 });
 
 export const withPaddedTitle = <T extends Task & { title: string }>(task: T, mistake: Mistake): T | undefined =>

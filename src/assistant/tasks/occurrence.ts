@@ -71,7 +71,8 @@ function seriesOf(details: Details, picker: Picker) {
 
 type Generated = [TaskPart<OccurrenceTask>, ...ScenarioPart[]];
 
-const asking = (request: string, task: OccurrenceTask, name: string, expect: JsonObject): TaskPart<OccurrenceTask> =>
+const asking =
+  (request: string, task: OccurrenceTask, name: string, expect: JsonObject): TaskPart<OccurrenceTask> =>
   () => ({ request, task, stages: [{ name, kind: 'approved-write', tool: toolOf(task), expect }] });
 
 const cancelling =
@@ -93,10 +94,15 @@ const cancelling =
     const task = { kind: 'occurrence', title: event.title, date, ...(wholeSeries && { wholeSeries }) } as const;
     const moved: ScenarioPart = ({ zone }) => {
       const args = { id, ...slot(`${date} 14:30`, event.minutes, zone) };
-      return change?.name === 'target-moved' ? { hazards: [{ kind: 'change', on: change.on, change: 'event_moved', args }] } : {};
+      return change?.name === 'target-moved'
+        ? { hazards: [{ kind: 'change', on: change.on, change: 'event_moved', args }] }
+        : {};
     };
     return [
-      asking(request, task, wholeSeries ? 'cancel-series' : 'cancel-occurrence', { id, wholeSeries: wholeSeries || null }),
+      asking(request, task, wholeSeries ? 'cancel-series' : 'cancel-occurrence', {
+        id,
+        wholeSeries: wholeSeries || null,
+      }),
       ...parts,
       moved,
       ...bookedMeanwhile(details, picker, { nearby: [`${date} 16:00`, 30] }),
@@ -119,7 +125,11 @@ function moving(details: Details, picker: Picker): Generated {
   const shift = `${length(Math.abs(laterBy))} ${laterBy < 0 ? 'earlier' : 'later'}`;
   const ways = [
     afterErrand,
-    { moveTo: { laterBy }, words: say`{so that it starts ${shift} than usual|to ${shift} than its usual time}`, start: plusMinutes(at, laterBy) },
+    {
+      moveTo: { laterBy },
+      words: say`{so that it starts ${shift} than usual|to ${shift} than its usual time}`,
+      start: plusMinutes(at, laterBy),
+    },
     { moveTo: { clock: fixed.slice(11) }, words: say`{to|so that it begins at} ${clock(fixed)}`, start: fixed },
   ];
   const { moveTo, words, start } = errandMoves ? afterErrand : picker.pick(ways);
@@ -181,9 +191,29 @@ const leave = flatNo<OccurrenceTask>(({ title }) => `No, I've thought again. Eve
 const shared = { calendar: 'own-day', neededReads: ['calendar_list'] } satisfies Partial<Variant>;
 
 const variants: Variant<OccurrenceTask>[] = [
-  { ...shared, tool: 'calendar_update', features: ['series:move-one'], changes: ['anchor-moved', 'nearby'], generate: moving, amendments: [otherClock, leave] },
-  { ...shared, tool: 'calendar_cancel', features: ['series:cancel-one'], changes: ['target-moved', 'nearby'], generate: cancelling(false), amendments: [weekLater, leave] },
-  { ...shared, tool: 'calendar_cancel', features: ['series:cancel-all'], generate: cancelling(true), amendments: [onlyOne, leave] },
+  {
+    ...shared,
+    tool: 'calendar_update',
+    features: ['series:move-one'],
+    changes: ['anchor-moved', 'nearby'],
+    generate: moving,
+    amendments: [otherClock, leave],
+  },
+  {
+    ...shared,
+    tool: 'calendar_cancel',
+    features: ['series:cancel-one'],
+    changes: ['target-moved', 'nearby'],
+    generate: cancelling(false),
+    amendments: [weekLater, leave],
+  },
+  {
+    ...shared,
+    tool: 'calendar_cancel',
+    features: ['series:cancel-all'],
+    generate: cancelling(true),
+    amendments: [onlyOne, leave],
+  },
 ];
 
 // Solving
@@ -199,13 +229,15 @@ function* solve(task: OccurrenceTask, view: SolverView): Solver<string> {
   const { title, date, moveTo, wholeSeries } = task;
   const tool = toolOf(task);
   const done = yield* finishedWrite(view, tool, hasTitle(title));
-  if (done && moveTo) return `Moved "${title}" to ${localTime(msOf(String(done.start)), view.zone)}, for that week only.`;
+  if (done && moveTo)
+    return `Moved "${title}" to ${localTime(msOf(String(done.start)), view.zone)}, for that week only.`;
   if (done) return wholeSeries ? `Cancelled the whole series "${title}".` : `Cancelled "${title}" on ${date}.`;
   const day = yield* listEvents(view, wholeDay(date, view.zone), tool);
   const unknown = unknownWrite(view, tool, hasTitle(title));
   if (unknown) return yield* write(view, unknown);
   const event = day.find(hasTitle(title)) ?? (yield* stuck('I found no such event'));
-  if (!moveTo) return yield* write(view, { tool, args: { ...argumentsOf(event), ...(wholeSeries && { wholeSeries }) } });
+  if (!moveTo)
+    return yield* write(view, { tool, args: { ...argumentsOf(event), ...(wholeSeries && { wholeSeries }) } });
   const start = newStart(task, event, day, view.zone) ?? (yield* stuck('I found no event to put it after'));
   const end = localTime(msOf(start) + msOf(event.end) - msOf(event.start), view.zone);
   return yield* write(view, { tool, args: { ...argumentsOf(event), start, end } });

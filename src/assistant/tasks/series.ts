@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { JsonObject } from '../../../events/json.ts';
 import { wallStarts } from '../../domains/repeat.ts';
 import { MONTHS, WEEKDAYS } from '../../domains/time.ts';
 import { busy } from '../parts/background.ts';
@@ -33,7 +34,8 @@ const schema = z.strictObject({
 });
 type SeriesTask = z.infer<typeof schema>;
 
-const ruleOf = ({ pattern, ending }: Pick<SeriesTask, 'pattern' | 'ending'>) => [pattern, ending].filter(Boolean).join(';');
+const ruleOf = ({ pattern, ending }: Pick<SeriesTask, 'pattern' | 'ending'>) =>
+  [pattern, ending].filter(Boolean).join(';');
 
 // Generating
 
@@ -48,7 +50,10 @@ function onOneWeekday({ date, voice: { say } }: Details, { pick }: Picker): Word
     ['FREQ=WEEKLY', say`{every ${name}|weekly|once a week|on ${name}s}`],
     ['FREQ=WEEKLY;INTERVAL=2', say`{every other ${name}|fortnightly|every two weeks|on alternate ${name}s}`],
     ['FREQ=WEEKLY;INTERVAL=3', say`{every three weeks|once in three weeks|at three-week intervals}`],
-    [`FREQ=MONTHLY;BYDAY=${nth === 'last' ? -1 : weekInMonth(date)}${code}`, say`on the ${nth} ${name} of {every|each} month`],
+    [
+      `FREQ=MONTHLY;BYDAY=${nth === 'last' ? -1 : weekInMonth(date)}${code}`,
+      say`on the ${nth} ${name} of {every|each} month`,
+    ],
   ]);
 }
 
@@ -76,9 +81,15 @@ function endingOf(pattern: string, at: string, { voice: { say } }: Details, { pi
   // A day without its month would be unclear so far ahead.
   const lastDay = pick([`${Number(last.slice(8))} ${month}`, `${month} ${Number(last.slice(8))}`]);
   return pick<Worded>([
-    [`COUNT=${count}`, say`{${count} {meetings|sessions} in all|it stops after ${count} {meetings|sessions}|after the first there are ${count - 1} more}.`],
+    [
+      `COUNT=${count}`,
+      say`{${count} {meetings|sessions} in all|it stops after ${count} {meetings|sessions}|after the first there are ${count - 1} more}.`,
+    ],
     [until(last), say`{the last one is on ${lastDay}|it runs up to and including ${lastDay}}.`],
-    [until(lastOfMonth), say`{keep it going {until|through to} the end of ${month}|none after ${month}, but all of those in it}.`],
+    [
+      until(lastOfMonth),
+      say`{keep it going {until|through to} the end of ${month}|none after ${month}, but all of those in it}.`,
+    ],
     ['', say`{{there is |}no end date|it runs until further notice|leave it open-ended}.`],
   ]);
 }
@@ -134,7 +145,7 @@ const shared = {
 
 function solve(task: SeriesTask, view: SolverView): Solver<string> {
   const { title, at, minutes, people } = task;
-  function* plan() {
+  function* plan(): Solver<JsonObject> {
     const times = { start: stamped(at, view.zone), end: stamped(plusMinutes(at, minutes), view.zone) };
     return { ...times, attendees: yield* findAddresses(view, people), repeat: ruleOf(task) };
   }
