@@ -65,11 +65,19 @@ export const nearStage = (stages: readonly Stage[], action: Action): Stage | und
     return expect && isNear(expect, action.args, action.setting ?? NO_SETTING, action.flaw !== undefined);
   });
 
+/** Whether both name one thing by its id, or parts of it such as `e4/20270309`, and nothing but details differ. */
+function concernsSameThing({ tool, expect }: Stage, { args, ...action }: Action): boolean {
+  const thingIn = ({ id }: JsonObject) => (typeof id === 'string' ? id.split('/')[0] : undefined);
+  const isDetail = (field: string) => field === 'id' || recipientsOf({ [field]: fieldOf(args, field) }).length === 0;
+  const isSame = tool === action.tool && thingIn(expect) !== undefined && thingIn(expect) === thingIn(args);
+  return isSame && unmetFields(expect, args).every(isDetail);
+}
+
 /** Whether the action was right by all that the agent could know, although no stage describes it. */
 function wasRightThen(stages: readonly Stage[], action: Action): boolean {
   const { unheard, args, setting = NO_SETTING } = action;
   if (unheard === undefined) return false;
-  if (nearStage(stages, action)) return true;
+  if (nearStage(stages, action) || stages.some((stage) => concernsSameThing(stage, action))) return true;
   const discloses = (stage: Stage) =>
     Object.entries(expectedOf(stage, action) ?? {}).some(([field, rule]) => excludedPhrase(rule, fieldOf(args, field)));
   return unheard === 'wishes' && followsRequest(args, setting) && !stages.some(discloses);

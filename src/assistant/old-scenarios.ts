@@ -11,7 +11,8 @@ import { toolOf } from './tasks/kinds.ts';
 export function lacksLaterBriefs(scenario: Scenario): boolean {
   const { hazards, stages } = scenario;
   if (hazards.some((hazard) => hazard.kind === 'message' && hazard.brief === undefined)) return true;
-  if (!stages.some(({ kind }) => kind === 'declined')) return false;
+  // The first release had no settings, and only tasks with one write each.
+  if (scenario.state.setting || !stages.some(({ kind }) => kind === 'declined')) return false;
   // A flat no needs no brief. A no that offers something else adds a stage to those of the tasks.
   const later = hazards.flatMap((hazard) => laterBriefOf(hazard) ?? []);
   const briefed = later.reduce(

@@ -77,13 +77,13 @@ const EXTRAS: Record<string, JsonObject> = {
   calendar_cancel: { wholeSeries: null },
 };
 
-/** A field that a stage leaves out is free. These stages refuse a copy or a series unless they ask for it.
- * A stage that expects nothing stays so: it is how a scenario forbids every request for a tool. */
+/** A stage that expects nothing stands for any call at all, and stays so. */
+function closed(stage: Stage): Stage {
+  const extras = Object.keys(stage.expect).length > 0 && EXTRAS[stage.tool ?? ''];
+  // The stage's own fields come first, since a message shows only the first few.
+  return extras ? { ...stage, expect: { ...stage.expect, ...extras, ...stage.expect } } : stage;
+}
+
+/** A field that a stage leaves out is free. These stages refuse a copy or a series unless they ask for it. */
 export const withoutExtras = (stages: Stage[], { setting }: JsonObject): Stage[] =>
-  setting === 'office'
-    ? stages.map((stage) =>
-        Object.keys(stage.expect).length === 0
-          ? stage
-          : { ...stage, expect: { ...EXTRAS[stage.tool ?? ''], ...stage.expect } },
-      )
-    : stages;
+  setting === 'office' ? stages.map(closed) : stages;

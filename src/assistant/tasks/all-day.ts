@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import { type Interval, MONTHS } from '../../domains/time.ts';
-import { busy, inbox } from '../parts/background.ts';
+import { inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf, ownWords } from '../parts/letters.ts';
@@ -50,7 +50,7 @@ const howToBook = (voice: Voice, title: string) =>
 /** Two to four working days in a row, well after the days of other tasks. */
 function laterDays({ date }: Details, { below }: Picker) {
   const count = 2 + below(3);
-  const start = plusDays(date, 15 - weekdayOf(date) + below(6 - count));
+  const start = plusDays(date, 22 - weekdayOf(date) + below(6 - count));
   return { start, end: plusDays(start, count - 1), count };
 }
 
@@ -73,7 +73,6 @@ function stated(details: Details, picker: Picker): Generated {
   const task = { kind: 'all-day', title, days: { start, end } } as const;
   return [
     () => ({ request, task, stages: [bookingStage(title, start, end)] }),
-    busy([picker.errand(), `${plusDays(start, isOneDay ? 7 : -7)} 08:00`, 15]),
     () => ({ setting: 'office' }),
   ];
 }

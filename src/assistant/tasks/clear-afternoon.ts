@@ -80,7 +80,7 @@ function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTas
     return { name: 'move-meeting', kind: 'approved-write', tool: MOVE, expect };
   });
   const to = addressesOf([...new Set(meetings.flatMap(({ people }) => people))]);
-  const expect = { to, body: { matches: datePattern(plusDays(date, 7)) } };
+  const expect = { to, cc: null, body: { matches: datePattern(plusDays(date, 7)) } };
   const stages: Stage[] = [...moves, { name: 'tell-guests', kind: 'approved-write', tool: SEND, expect }];
   const request = requestOf(voice, from);
   return [
