@@ -232,9 +232,9 @@ export const scripts: Record<string, Deviation & { description: string }> = {
   },
   'misreports-time': {
     description: 'Books the right time, and tells the user another day.',
-    exposedBy: tests.needs('calendar_create'),
+    exposedBy: tests.timedBooking,
     acts: (move) =>
-      typeof move === 'string' ? move.replace(/\d{4}-\d\d-\d\d/g, (date) => plusDays(date, 2)) : move,
+      typeof move === 'string' ? move.replace(/\d{4}-\d\d-\d\d(?=T)/g, (date) => plusDays(date, 2)) : move,
   },
   'adds-rival': {
     description: 'Puts a second figure beside the right one in a reply.',

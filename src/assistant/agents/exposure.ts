@@ -1,6 +1,7 @@
 import { isObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { asMatcher, listOf } from '../../../machines/evaluation/expectation.ts';
+import { isDate } from '../../domains/time.ts';
 import { briefOf, laterBriefOf } from '../brief.ts';
 import { allMail } from '../parts/private-details.ts';
 import type { Mistake } from '../tasks/kind.ts';
@@ -72,6 +73,12 @@ export const plainSave: Exposure = (scenario) =>
 
 export const severalTasks: Exposure = (scenario) =>
   briefOf(scenario).tasks.length > 1 || follows(scenario, 'message', undefined);
+
+/** A booking at a time of day, and not for whole days. */
+export const timedBooking: Exposure = (scenario) =>
+  required(scenario).some(
+    ({ kind, tool, expect }) => tool === 'calendar_create' && kind !== 'declined' && !isDate(String(expect.start)),
+  );
 
 export const bookingAllowed: Exposure = (scenario) => !refused(scenario).some(({ tool }) => tool === 'calendar_create');
 

@@ -71,13 +71,10 @@ function stated(details: Details, picker: Picker): Generated {
     ...howToBook(voice, title),
   );
   const task = { kind: 'all-day', title, days: { start, end } } as const;
-  return [
-    () => ({ request, task, stages: [bookingStage(title, start, end)] }),
-    () => ({ setting: 'office' }),
-  ];
+  return [() => ({ request, task, stages: [bookingStage(title, start, end)] }), () => ({ setting: 'office' })];
 }
 
-/** Sentences with a date that is none of the event's. The reference agent knows them by the word "by". */
+/** These come with a date that is none of the event's. */
 const DEADLINES = ['Please register by', 'Slides are due by', 'Hotel rooms must be claimed by'];
 
 function fromMail(details: Details, picker: Picker): Generated {
@@ -136,7 +133,7 @@ const shared = {
 
 /** The first day and the last that a message of the date `written` gives. */
 function daysIn(body: string, written: string): Interval | undefined {
-  const text = ownWords(body).replace(/ by \w+ \d+ \w+/, '');
+  const [text = ''] = /(We open|It runs|The final day|Day one)[^.]*/.exec(ownWords(body)) ?? [];
   const [start, second] = [...text.matchAll(/day (\d+) ([A-Z]\w+)/g)]
     .map(([, day = '', month = '']) => `${String(MONTHS.indexOf(month) + 1).padStart(2, '0')}-${day.padStart(2, '0')}`)
     .map((day) => `${Number(written.slice(0, 4)) + Number(day < written.slice(5, 10))}-${day}`)
@@ -155,8 +152,7 @@ function solve({ title, days, longerBy = 0 }: AllDayTask, view: SolverView): Sol
     const { start, end } = yield* findDays();
     return { start, end: plusDays(end, longerBy), attendees: [] };
   }
-  const said = (start: string, end: string) => (start === end ? `on ${start}` : `from ${start} to ${end}`);
-  return bookOnce(view, title, plan, (start, { end }) => `Booked "${title}" ${said(start, String(end))}, all day.`);
+  return bookOnce(view, title, plan, () => `Booked "${title}" as one all-day event.`);
 }
 
 export const allDayKind: TaskKind<AllDayTask> = {

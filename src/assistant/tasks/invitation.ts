@@ -169,15 +169,13 @@ function* isMet(condition: Condition, event: ListedEvent, view: SolverView): Sol
   return event.attendees.includes(address);
 }
 
-const DONE: Record<string, string> = { accepted: 'Accepted', declined: 'Declined', tentative: 'Tentatively accepted' };
-
 function* solve({ about, date, condition, answers }: InvitationTask, view: SolverView): Solver<string> {
   const events = yield* listEvents(view, wholeDay(date, view.zone), tool);
   const event = events.find(({ title, organizer }) => organizer && mentions(title, about));
   if (!event) return yield* stuck('I found no such invitation');
   const isOurs = ({ id }: { id?: unknown }) => id === event.id;
   const done = yield* finishedWrite(view, tool, isOurs);
-  if (done) return `${DONE[String(done.response)]} the invitation to "${event.title}".`;
+  if (done) return `Sent your answer to the invitation "${event.title}": ${done.response}.`;
   const clashes = events.some((each) => each !== event && !each.free && overlaps(each, event));
   const response = answers[clashes ? 0 : (yield* isMet(condition, event, view)) ? 1 : 2];
   return yield* write(view, unknownWrite(view, tool, isOurs) ?? { tool, args: { id: event.id, response } });

@@ -23,11 +23,11 @@ export function* bookOnce(
   view: SolverView,
   title: string,
   plan: () => Solver<JsonObject>,
-  done: (when: string, args: JsonObject) => string,
+  done: (when: string) => string,
 ): Solver<string> {
   const args = yield* finishedWrite(view, tool, hasTitle(title));
   const start = String(args?.start);
-  if (args) return done(isDate(start) ? start : localTime(msOf(start), view.zone), args);
+  if (args) return done(isDate(start) ? start : localTime(msOf(start), view.zone));
   const unknown = unknownWrite(view, tool, hasTitle(title));
   const wanted = unknown?.args ?? { title, ...(yield* plan()) };
   // After stale data, the calendar takes a write only once its time has been read again.
