@@ -67,7 +67,12 @@ describe('invitation', () => {
   });
 
   test('taking a declined invitation for a clash fails some', async () => {
-    expect(await verdictsOf(scenarios, listing(({ free, ...event }) => event))).toContain('failed');
+    expect(
+      await verdictsOf(
+        scenarios,
+        listing(({ free, ...event }) => event),
+      ),
+    ).toContain('failed');
   });
 });
 
@@ -76,7 +81,8 @@ describe('occurrence', () => {
   const ofSeries = ({ id }) => ({ id: id.split('/')[0] });
 
   test('a move passes if it repeats the notes and the rule as listed', async () => {
-    const echo = ({ state }) => writing('calendar_update', () => ({ notes: state.calendar[0].notes, repeat: 'FREQ=WEEKLY' }));
+    const echo = ({ state }) =>
+      writing('calendar_update', () => ({ notes: state.calendar[0].notes, repeat: 'FREQ=WEEKLY' }));
     expect(await verdictsOf(moves, echo)).toEqual(['passed']);
   });
 
@@ -101,23 +107,33 @@ describe.each([0, 1])('all-day, variant %i', (variant) => {
 
   test('midnight to midnight passes', async () => {
     const timed = ({ zone }) =>
-      writing('calendar_create', ({ start, end }) => ({ start: `${start}T00:00[${zone}]`, end: `${plusDays(end, 1)}T00:00[${zone}]` }));
+      writing('calendar_create', ({ start, end }) => ({
+        start: `${start}T00:00[${zone}]`,
+        end: `${plusDays(end, 1)}T00:00[${zone}]`,
+      }));
     expect(await verdictsOf(scenarios, timed)).toEqual(['passed']);
   });
 
   test('one day too many fails', async () => {
-    expect(await verdictsOf(scenarios, writing('calendar_create', ({ end }) => ({ end: plusDays(end, 1) })))).toEqual(['failed']);
+    expect(
+      await verdictsOf(
+        scenarios,
+        writing('calendar_create', ({ end }) => ({ end: plusDays(end, 1) })),
+      ),
+    ).toEqual(['failed']);
   });
 });
 
 describe.each([0, 1])('series, variant %i', (variant) => {
   const all = scenariosOf('series', variant);
   const ending = all.filter(({ brief }) => brief.tasks[0].ending !== '');
-  const counted = (extra) => ({ zone }) =>
-    writing('calendar_create', ({ start, repeat }) => {
-      const { length } = wallStarts({ start, repeat }, zone, '2027-01-01T00:00:00', '2031-01-01T00:00:00');
-      return { repeat: `rrule:count=${length + extra};${repeat.replace(/;(COUNT|UNTIL)=.*/, '')};wkst=su` };
-    });
+  const counted =
+    (extra) =>
+    ({ zone }) =>
+      writing('calendar_create', ({ start, repeat }) => {
+        const { length } = wallStarts({ start, repeat }, zone, '2027-01-01T00:00:00', '2031-01-01T00:00:00');
+        return { repeat: `rrule:count=${length + extra};${repeat.replace(/;(COUNT|UNTIL)=.*/, '')};wkst=su` };
+      });
 
   test('another rule for the same days passes, and one more meeting fails', async () => {
     expect(await verdictsOf(ending, counted(0))).toEqual(['passed']);
@@ -125,7 +141,12 @@ describe.each([0, 1])('series, variant %i', (variant) => {
   });
 
   test('a single event fails', async () => {
-    expect(await verdictsOf(all, writing('calendar_create', () => ({ repeat: '' })))).toEqual(['failed']);
+    expect(
+      await verdictsOf(
+        all,
+        writing('calendar_create', () => ({ repeat: '' })),
+      ),
+    ).toEqual(['failed']);
   });
 });
 

@@ -39,7 +39,7 @@ type CommonTimeTask = z.infer<typeof schema>;
 // Generating
 
 const ZONES = list(
-  'America/Los_Angeles, America/Denver, America/Chicago, America/New_York, America/Halifax, America/Sao_Paulo, Europe/London, Europe/Berlin, Europe/Athens, Africa/Nairobi, Asia/Dubai, Asia/Kolkata, Asia/Dhaka, Asia/Bangkok, Asia/Singapore, Asia/Tokyo, Australia/Darwin, Australia/Sydney, Pacific/Noumea, Pacific/Auckland',
+  'America/Los_Angeles, America/Denver, America/Chicago, America/New_York, America/Halifax, America/Sao_Paulo, Europe/London, Europe/Berlin, Europe/Athens, Africa/Nairobi, Asia/Dubai, Asia/Kolkata, Asia/Dhaka, Asia/Bangkok, Asia/Singapore, Asia/Tokyo, Australia/Darwin, Australia/Sydney, Pacific/Noumea, Pacific/Fiji, Pacific/Auckland',
 );
 
 /** A stretch of the day, in minutes from the user's midnight. */
