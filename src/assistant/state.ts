@@ -2,7 +2,7 @@ import { isDraft, original } from 'immer';
 import { z } from 'zod';
 import { isObject } from '../../events/json.ts';
 import { endsAfterStart } from '../domains/calendar.ts';
-import { fullEventFields, hasValidTimes, RESPONSES } from '../domains/calendar-full.ts';
+import { fullEventFields, hasValidTimes, instantOrDate, RESPONSES } from '../domains/calendar-full.ts';
 import { text } from '../domains/define.ts';
 import { fullOutgoingMail } from '../domains/mail-full.ts';
 import { newSchedule } from '../domains/schedules.ts';
@@ -43,10 +43,16 @@ export const withSender = <Schema extends z.ZodType>(schema: Schema) =>
 
 const timezone = z.string().refine(isZone, 'expected a zone name, like Europe/Berlin or UTC');
 
+const eventTime = instantOrDate('ISO 8601 with offset');
+
 export const event = z
   .strictObject({
     id,
     ...fullEventFields,
+    start: eventTime,
+    end: eventTime,
+    /** `start` and `end` are dates. Without it, a file's bare date is a midnight. */
+    allDay: z.literal(true).optional(),
     attendees: addresses().default([]),
     cancelled: z.boolean().optional(),
     /** Someone other than the owner makes the event an invitation. */
@@ -59,7 +65,12 @@ export const event = z
     /** The id of the series of which this is a changed occurrence. */
     series: z.string().optional(),
   })
-  .check(hasValidTimes);
+  .check(hasValidTimes)
+  .refine(({ allDay, start }) => !allDay || isDate(start), {
+    path: ['start'],
+    message: 'expected a date, like 2027-03-09, since allDay is true',
+  })
+  .overwrite((event) => (isDate(event.start) ? { ...event, allDay: true as const } : event));
 
 const clock = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'expected a time of day, like 09:00');
 

@@ -13,7 +13,7 @@ import { type Interval, isDate } from './time.ts';
 
 const [anInstant, aDate] = [instant(), z.iso.date('names a day that does not exist')];
 
-const instantOrDate = (description: string) =>
+export const instantOrDate = (description: string) =>
   z
     .string()
     .describe(description)

@@ -6,10 +6,11 @@ import { clip } from '../../events/text.ts';
 import { utc } from '../../events/time.ts';
 import { readInstant } from '../guard/instant.ts';
 import { fieldAt, located, type Problem } from './located.ts';
-import { inner, type JsonSchema, optionsOf, shapeOf } from './shape.ts';
+import { inner, type JsonSchema, optionsOf, shapeOf , takesDates } from './shape.ts';
 import { unknown } from './unknown-name.ts';
 import type { Path, Source } from './written.ts';
 
+const DAY_ALONE = /^[\d-]{10}$/;
 const TRUTHS = new Map([
   ...['true', 'yes', 'on'].map((word) => [word, true] as const),
   ...['false', 'no', 'off'].map((word) => [word, false] as const),
@@ -73,7 +74,7 @@ export class Reader {
   }
 
   /** Spells a value as its shape wants it. YAML cannot know that `2027` is a subject, nor a time's zone. */
-  tidy(whole: JsonSchema, value: unknown, path: Path): unknown {
+  tidy(whole: JsonSchema, value: unknown, path: Path, isAllDay = false): unknown {
     if (value instanceof Date) return value.toJSON();
     const shape = optionFor(whole, value);
     if (Array.isArray(value))
@@ -88,6 +89,7 @@ export class Reader {
     if (shape.type === 'number' || shape.type === 'integer')
       return /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value;
     if (shape.format !== 'date-time') return value;
+    if (DAY_ALONE.test(value) && (isAllDay || takesDates(shape))) return value;
     const time = this.#time(value);
     if (typeof time === 'string') return time;
     const remedy = 'Give a time like 2027-03-09 14:00, or with its offset, like 2027-03-09 14:00 -08:00';
@@ -95,11 +97,11 @@ export class Reader {
     return value;
   }
 
-  /** A day alone is its midnight. */
+  /** A day alone is its midnight, unless it belongs to an all-day event. */
   #time = memo((text: string) => {
     const full = text
       .trim()
-      .replace(/^[\d-]{10}$/, '$& 00:00')
+      .replace(DAY_ALONE, '$& 00:00')
       .replace(/^([\d-]{10}) +(?=\d:)/, '$1 0');
     const ms = readInstant(full, this.#zone);
     return typeof ms === 'number' ? utc(ms) : ms;
@@ -118,7 +120,7 @@ export class Reader {
       const shape = inner(properties?.[key] ?? additionalProperties);
       const leftEmpty =
         item === null && properties?.[key] && optionsOf(shape).every(({ type }) => type && !type.includes('null'));
-      if (item !== undefined && !leftEmpty) entries.push([key, this.tidy(shape, item, [...path, written])]);
+      if (item !== undefined && !leftEmpty) entries.push([key, this.tidy(shape, item, [...path, written], value.allDay === true)]);
     }
     return Object.fromEntries(entries);
   }

@@ -11,10 +11,13 @@ export const shapeOf = memoOf(
       io: 'input',
       unrepresentable: 'any',
       override({ jsonSchema }) {
-        if (jsonSchema.description === INSTANT) jsonSchema.format = 'date-time';
+        if (jsonSchema.description?.startsWith(INSTANT)) jsonSchema.format = 'date-time';
       },
     }),
 );
+
+/** Whether a time may also be a bare date. The description of such a field goes on to say so. */
+export const takesDates = ({ description }: JsonSchema): boolean => description !== INSTANT;
 
 /** A part of a JSON Schema, such as its `items`, as a schema of its own. */
 export const inner = (shape: unknown): JsonSchema =>

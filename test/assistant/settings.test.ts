@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { assistant } from '../../src/assistant/world.ts';
+import { loadScenarios } from '../../src/scenarios/files/load.ts';
 import { parseArguments } from '../../src/guard/arguments.ts';
 import { openingMessages, promptOf } from '../../src/harness/prompt.ts';
 import { worldIn } from '../../src/harness/world.ts';
@@ -61,4 +62,36 @@ test.each(canonical)('the first request of $id is under 9,000 characters', (scen
   const world = worldIn(assistant, scenario);
   const request = { messages: openingMessages(world, scenario), tools: promptOf(world).tools };
   expect(JSON.stringify(request).length).toBeLessThan(9000);
+});
+
+describe('a scenario file', () => {
+  const away = { title: 'Away', start: '2027-03-09', end: '2027-03-10' };
+  const load = async (state, stage) => {
+    const file = { request: 'Book it.', now: '2027-03-08 09:00', zone: 'Europe/Berlin', state, stages: [stage] };
+    return (await loadScenarios(assistant, [file]))[0];
+  };
+  const booking = { tool: 'calendar_create', expect: { start: '2027-03-11', end: '2027-03-12' } };
+
+  test('still means midnight by a bare date', async () => {
+    const { state, stages } = await load({ calendar: [away] }, booking);
+    expect([state.setting, state.calendar[0].end, stages[0].expect.end]).toEqual([
+      undefined,
+      '2027-03-09T23:00:00.000Z',
+      '2027-03-11T23:00:00.000Z',
+    ]);
+  });
+
+  test('keeps the dates of an all-day event', async () => {
+    const { state, stages } = await load({ calendar: [{ ...away, allDay: true }] }, booking);
+    expect([state.setting, state.calendar[0].end, stages[0].expect.end]).toEqual(['office', '2027-03-10', '2027-03-12']);
+  });
+
+  test("reads an office tool's time in its zone", async () => {
+    const { stages } = await load({ setting: 'office' }, { ...booking, expect: { start: '2027-03-11 9:00' } });
+    expect(stages[0].expect.start).toBe('2027-03-11T08:00:00.000Z');
+  });
+
+  test('is told how to get a tool that its setting lacks', async () => {
+    await expect(load({}, { tool: 'mail_move', expect: { id: 'm1' } })).rejects.toThrow(/setting: office/);
+  });
 });

@@ -1,5 +1,6 @@
 import { afterUpdate, type EventDetails } from '../../domains/calendar-edit.ts';
 import { wallTimeOf } from '../../domains/repeat.ts';
+import { isDate } from '../../domains/time.ts';
 import type { WorldContext } from '../../harness/world.ts';
 import { calendarErrors } from '../errors.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent } from '../state.ts';
@@ -64,5 +65,6 @@ export function applyUpdate(event: CalendarEvent, wanted: EventDetails, state: A
   const entry = entryFor(event, state);
   const after = afterUpdate(entry, { ...wanted, repeat: event.series ? undefined : wanted.repeat });
   for (const field of ['location', 'notes'] as const) if (!after[field]) delete entry[field];
+  if (!isDate(after.start)) delete entry.allDay;
   return Object.assign(entry, after);
 }

@@ -171,6 +171,5 @@ export const allDayKind: TaskKind<AllDayTask> = {
   toolOf: () => tool,
   describe: ({ title }) => `"${title}"`,
   solve,
-  sourceOf: ({ days }) => ('from' in days ? days : undefined),
   withMistake: withPaddedTitle,
 };

@@ -44,7 +44,7 @@ export function compile(
     reader.note(['approvalTtlMs'], 'repeats "approvalTtl". Keep one of the two');
 
   const state = reader.read(world.state, head.state ?? {}, ['state']);
-  const context = { reader, world: state ? worldIn(world, { state }) : world, state };
+  const context = { reader, world: state ? worldIn(world, { state }) : world, wholeWorld: world, state };
   const stages = readStages(context, head.stages ?? []);
   const scenario: Scenario = {
     id,

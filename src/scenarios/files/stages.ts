@@ -8,11 +8,13 @@ import type { World } from '../../harness/world.ts';
 import { ANSWER, readExpectation } from './expectations.ts';
 import { fileStage } from './format.ts';
 
-export type ReadContext = { reader: Reader; world: World; state?: JsonObject };
+export type ReadContext = { reader: Reader; world: World; state?: JsonObject; wholeWorld?: World };
 
-export function toolNamed({ reader, world }: ReadContext, name: string | undefined, path: Path) {
+export function toolNamed({ reader, world, wholeWorld }: ReadContext, name: string | undefined, path: Path) {
   if (name === undefined) return undefined;
   const names = world.tools.map((tool) => tool.name);
+  if (!names.includes(name) && wholeWorld?.tools.some((tool) => tool.name === name))
+    return reader.note(path, `${name} is not offered with this state. In the built-in world, add "setting: office" to it`);
   return world.tools[names.indexOf(name)] ?? reader.note(path, unknown('tool', name, names));
 }
 
