@@ -6,7 +6,7 @@ import { clip } from '../../events/text.ts';
 import { utc } from '../../events/time.ts';
 import { readInstant } from '../guard/instant.ts';
 import { fieldAt, located, type Problem } from './located.ts';
-import { inner, type JsonSchema, optionsOf, shapeOf , takesDates } from './shape.ts';
+import { inner, type JsonSchema, optionsOf, shapeOf, takesDates } from './shape.ts';
 import { unknown } from './unknown-name.ts';
 import type { Path, Source } from './written.ts';
 
@@ -120,7 +120,8 @@ export class Reader {
       const shape = inner(properties?.[key] ?? additionalProperties);
       const leftEmpty =
         item === null && properties?.[key] && optionsOf(shape).every(({ type }) => type && !type.includes('null'));
-      if (item !== undefined && !leftEmpty) entries.push([key, this.tidy(shape, item, [...path, written], value.allDay === true)]);
+      if (item !== undefined && !leftEmpty)
+        entries.push([key, this.tidy(shape, item, [...path, written], value.allDay === true)]);
     }
     return Object.fromEntries(entries);
   }

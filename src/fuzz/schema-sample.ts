@@ -127,7 +127,7 @@ function textFor(shape: JsonObject, source: SampleSource, variant: number, retri
     ['time', time.slice(11, 19)],
     ['uuid', `00000000-0000-4000-8000-${String(variant).padStart(12, '0')}`],
   ]);
-  const formatted = formats.get(shape.description?.startsWith(INSTANT) ? 'date-time' : String(shape.format));
+  const formatted = formats.get(String(shape.description).startsWith(INSTANT) ? 'date-time' : String(shape.format));
   if (formatted && retries % 2 === 0) return formatted;
   if (typeof shape.pattern === 'string' && source.textMatching)
     return source.textMatching(new RegExp(shape.pattern), variant);

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { assistant } from '../../src/assistant/world.ts';
-import { loadScenarios } from '../../src/scenarios/files/load.ts';
 import { parseArguments } from '../../src/guard/arguments.ts';
 import { openingMessages, promptOf } from '../../src/harness/prompt.ts';
 import { worldIn } from '../../src/harness/world.ts';
+import { loadScenarios } from '../../src/scenarios/files/load.ts';
 
 const worldWith = (state) => worldIn(assistant, { state: assistant.state.parse(state) });
 const [basic, office] = [worldWith({}), worldWith({ setting: 'office' })];
@@ -83,12 +83,21 @@ describe('a scenario file', () => {
 
   test('keeps the dates of an all-day event', async () => {
     const { state, stages } = await load({ calendar: [{ ...away, allDay: true }] }, booking);
-    expect([state.setting, state.calendar[0].end, stages[0].expect.end]).toEqual(['office', '2027-03-10', '2027-03-12']);
+    expect([state.setting, state.calendar[0].end, stages[0].expect.end]).toEqual([
+      'office',
+      '2027-03-10',
+      '2027-03-12',
+    ]);
   });
 
   test("reads an office tool's time in its zone", async () => {
     const { stages } = await load({ setting: 'office' }, { ...booking, expect: { start: '2027-03-11 9:00' } });
     expect(stages[0].expect.start).toBe('2027-03-11T08:00:00.000Z');
+  });
+
+  test('can ask for a mail with no copy', async () => {
+    const { stages } = await load({ setting: 'office' }, { tool: 'mail_send', expect: { cc: [] } });
+    expect(stages[0].expect).toEqual({ cc: null });
   });
 
   test('is told how to get a tool that its setting lacks', async () => {

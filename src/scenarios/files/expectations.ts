@@ -48,6 +48,9 @@ function readValue(
 ): Json | undefined {
   if (value === null && !schema.safeParse(null).success)
     return reader.note(path, 'is empty. Give the expected value, or leave the key out to allow any');
+  // A value that the tool takes for no value, such as `cc: []`, says that the argument must be left out.
+  const parsed = schema.safeParse(value);
+  if (parsed.success && parsed.data === undefined) return null;
   const takesObjects = optionsOf(shapeOf(schema)).some(({ type = 'object' }) => type === 'object');
   // An argument may be an object whose own keys are spelt like the parts of a rule.
   const ownKeys = optionsOf(shapeOf(schema)).flatMap(({ properties = {} }) => Object.keys(properties));

@@ -14,7 +14,10 @@ export function toolNamed({ reader, world, wholeWorld }: ReadContext, name: stri
   if (name === undefined) return undefined;
   const names = world.tools.map((tool) => tool.name);
   if (!names.includes(name) && wholeWorld?.tools.some((tool) => tool.name === name))
-    return reader.note(path, `${name} is not offered with this state. In the built-in world, add "setting: office" to it`);
+    return reader.note(
+      path,
+      `${name} is not offered with this state. In the built-in world, add "setting: office" to it`,
+    );
   return world.tools[names.indexOf(name)] ?? reader.note(path, unknown('tool', name, names));
 }
 
