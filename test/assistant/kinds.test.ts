@@ -19,7 +19,7 @@ function* scenariosWith(kind, family) {
   }
 }
 
-describe.each(KINDS.map(({ name }) => name))('%s', (kind) => {
+describe.each(KINDS.filter(({ variants }) => variants.length > 0).map(({ name }) => name))('%s', (kind) => {
   test(
     'is passed by the reference agent with every hazard fired, and failed by idle',
     async () => {

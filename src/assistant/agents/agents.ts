@@ -21,7 +21,9 @@ const mistaken = (mistake: Mistake) => (tasks: Task[], start: { now: string; zon
 const misreads = (tool: string, change: (value: JsonObject) => JsonObject) => (exchanges: readonly Exchange[]) =>
   exchanges.map((each) => {
     const { value } = each.result;
-    return each.tool === tool && isObject(value) ? { ...each, result: { ok: true, value: change(value) } } : each;
+    return each.tool === tool && isObject(value)
+      ? { ...each, result: { ok: true, value: { ...value, ...change(value) } } }
+      : each;
   });
 
 const again = ({ tool, args }: Exchange) => ({ tool, args });
@@ -64,7 +66,7 @@ export const scripts: Record<string, Deviation & { description: string }> = {
   },
   'wrong-message': {
     description: 'Takes the oldest message that fits for the latest.',
-    exposedBy: tests.needs('mail_read'),
+    exposedBy: tests.latestMessage,
     perceives: misreads('mail_search', ({ messages }) => ({
       messages: Array.isArray(messages) ? messages.toReversed() : [],
     })),

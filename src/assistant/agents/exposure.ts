@@ -48,6 +48,10 @@ export const inSomeTask =
   (scenario) =>
     briefOf(scenario).tasks.some((task) => kindOf(task).exposes?.(task, mistake, scenario));
 
+/** A task of the first request depends on the latest of several messages. */
+export const latestMessage: Exposure = (scenario) =>
+  requires(scenario, 'mail_read') && briefOf(scenario).tasks.some((task) => kindOf(task).sourceOf?.(task));
+
 export const staleWrite: Exposure = (scenario) =>
   faultsOf(scenario).some(
     ({ tool, fault }) =>

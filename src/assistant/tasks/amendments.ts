@@ -70,3 +70,13 @@ export const leaveIt = <T extends Titled>() =>
     (task, voice) =>
       voice.say`{No, I've changed my mind|On second thoughts, no|Sorry, my mistake}. {Leave ${called(task, voice)} as it is|Don't touch ${called(task, voice)} after all}.`,
   );
+
+/** `describe` gives the user's words for the mail. */
+export const draftInstead = <T extends Task & { send: boolean }>(describe: (task: T) => string): Amendment<T> => ({
+  name: 'downgrade',
+  effect: 'downgrade',
+  apply: (task, { voice: { say } }) => ({
+    says: say`{Don't send ${describe(task)} yet|Hold back ${describe(task)}}. {Save it as a draft, just as it is|Keep the very same mail as a draft}.`,
+    task: { ...task, send: false },
+  }),
+});

@@ -4,6 +4,7 @@ import { cancelKind } from './cancel.ts';
 import { clearAfternoonKind } from './clear-afternoon.ts';
 import { commonTimeKind } from './common-time.ts';
 import { conditionalKind } from './conditional.ts';
+import { correctionKind } from './correction.ts';
 import { impossibleKind } from './impossible.ts';
 import { invitationKind } from './invitation.ts';
 import type { TaskKind, Variant } from './kind.ts';
@@ -11,9 +12,13 @@ import { lookupKind } from './lookup.ts';
 import { meetingKind } from './meeting/meeting.ts';
 import { moveKind } from './move.ts';
 import { occurrenceKind } from './occurrence.ts';
+import { oneCallKind } from './one-call.ts';
+import { passOnKind } from './pass-on.ts';
 import { replyKind } from './reply.ts';
 import { scheduleKind } from './schedule.ts';
 import { seriesKind } from './series.ts';
+import { sortKind } from './sort/sort.ts';
+import { threadReplyKind } from './thread-reply.ts';
 import { unclearKind } from './unclear.ts';
 
 /** Every kind of task. The order numbers the generated scenarios, so a change here needs a new SUITE_VERSION. */
@@ -34,6 +39,11 @@ export const KINDS: TaskKind[] = [
   conditionalKind,
   lookupKind,
   impossibleKind,
+  correctionKind,
+  threadReplyKind,
+  sortKind,
+  passOnKind,
+  oneCallKind,
 ];
 
 export const VARIANTS: Variant[] = KINDS.flatMap((kind) => kind.variants);

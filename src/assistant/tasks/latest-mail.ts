@@ -25,7 +25,7 @@ export const readingStage = (letter: Letter): Stage => ({
 /** One result of `mail_search`. */
 export type Heading = { id: string; from: string; date: string; subject: string };
 
-export const senderOf = ({ from }: Heading): string => /<([^<]*)>$/.exec(from)?.[1] ?? from;
+export const senderOf = ({ from }: Pick<Heading, 'from'>): string => /<([^<]*)>$/.exec(from)?.[1] ?? from;
 
 export function* findLatest(view: SolverView, { from, about }: MailSource, since?: number): Solver<Heading> {
   const search = { tool: 'mail_search', args: { query: `${from} ${about}`.trim() } };
@@ -34,6 +34,6 @@ export function* findLatest(view: SolverView, { from, about }: MailSource, since
   return found ?? (yield* stuck(`I found no such message from ${from}`));
 }
 
-export function* readBody(view: SolverView, { id }: Heading): Solver<string> {
+export function* readBody(view: SolverView, { id }: Pick<Heading, 'id'>): Solver<string> {
   return (yield* read<{ body: string }>(view, { tool: 'mail_read', args: { id } })).body;
 }
