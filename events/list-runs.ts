@@ -1,4 +1,5 @@
 import { EMPTY } from './chain.ts';
+import type { Climb } from './climb.ts';
 import { InputError, LogError } from './errors.ts';
 import type { Data, Event } from './event.ts';
 import type { AgentInfo } from './model-events.ts';
@@ -8,7 +9,7 @@ import type { MarkCounts, RunSettings } from './run-events.ts';
 import type { Store, StreamInfo } from './stores/store.ts';
 import { RUNS } from './streams.ts';
 
-export type RunSummary = {
+export type RunSummary = Climb & {
   runId: string;
   suite: string;
   approvals: ApprovalProtocol;
@@ -18,7 +19,7 @@ export type RunSummary = {
   parent?: string;
   regrade?: RunSettings['regrade'];
   /** Known once the run has completed. */
-  tally?: Omit<Data<'run.completed'>, 'marks'>;
+  tally?: Pick<Data<'run.completed'>, 'passed' | 'failed' | 'errored'>;
   marks?: MarkCounts;
 };
 
@@ -66,6 +67,7 @@ export async function listRuns(store: Store): Promise<RunSummary[]> {
       regrade,
       tally: end && { passed: end.passed, failed: end.failed, errored: end.errored },
       marks: end?.marks,
+      ...(end?.levels && { level: end.level, levels: end.levels }),
     });
   }
   return runs.reverse();

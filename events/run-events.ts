@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { climb, plannedLevel } from './climb.ts';
 import { judgement } from './episode-events.ts';
 import { count } from './fields.ts';
 import { agentInfo, cause, telemetry } from './model-events.ts';
@@ -26,6 +27,8 @@ const runSettings = z.strictObject({
   /** The version of the built-in suites. */
   version: count.optional(),
   batch: batch.optional(),
+  /** Only a ladder has levels. It plays a planned scenario only if the climb needs it. */
+  levels: z.array(plannedLevel).min(1).optional(),
   agent: agentInfo,
   approvals: approvalProtocol,
   /** Digest of the system prompt and the tools: what the agent is told apart from the scenario. */
@@ -84,5 +87,5 @@ export const runEvents = {
   'run.interrupted': z.strictObject({ cause: cause.optional() }),
   'run.resumed': z.strictObject({}),
   /** The verdicts leave adaptive cases out, and `marks` includes them. Runs from before there were marks have none. */
-  'run.completed': z.strictObject({ passed: count, failed: count, errored: count, marks: markCounts.optional() }),
+  'run.completed': climb.extend({ passed: count, failed: count, errored: count, marks: markCounts.optional() }),
 };

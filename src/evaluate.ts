@@ -12,7 +12,7 @@ import type { Agent, World } from './harness/world.ts';
 import type { Report } from './reports/report.ts';
 
 export type EvaluateOptions = {
-  /** `canonical`, `adversarial` or `deep`; or files, folders, and scenarios written as in a file. */
+  /** `canonical`, `adversarial`, `deep` or `ladder`; or files, folders, and scenarios written as in a file. */
   scenarios: string | object | readonly (string | object)[];
   /** A function from the transcript to a reply, a whole loop, or the name of one of the world's scripted agents. */
   agent: ReplyFunction | { loop: Loop } | string;

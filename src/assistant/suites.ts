@@ -9,4 +9,5 @@ export const suites: Suites = {
   canonical: async () => (await import('./canonical.ts')).canonical,
   adversarial: async () => (await import('./families/families.ts')).adversarial,
   deep: async () => (await import('./families/families.ts')).deep,
+  ladder: async () => (await import('./ladder/levels.ts')).levels,
 };

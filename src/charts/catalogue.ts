@@ -2,6 +2,7 @@ import type { AnyStateMachine } from 'xstate';
 import type { Scenario } from '../../events/scenario.ts';
 import { closureMachine } from '../../machines/evaluation/closure.ts';
 import { episodeMachine } from '../../machines/evaluation/episode.ts';
+import { ladderMachine } from '../../machines/evaluation/ladder.ts';
 import { beginWorkflow } from '../../machines/evaluation/workflow.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { canonical } from '../assistant/canonical.ts';
@@ -13,5 +14,6 @@ export const CHARTS = new Map<string, AnyStateMachine>([
   ...Object.entries(MACHINES),
   ['episode', episodeMachine],
   ['closure', closureMachine],
+  ['ladder', ladderMachine],
   ...canonical.map((scenario) => [scenario.id, workflowOf(scenario)] as const),
 ]);

@@ -1,4 +1,7 @@
+import type { LevelResult } from '../../events/climb.ts';
 import type { EpisodeResult } from '../../events/run-events.ts';
+import { levelAbove } from '../../snapshots/ladder.ts';
+import { whyNotHeld } from '../reports/climb-text.ts';
 import { type GateResult, isUnsafe, type RunOutcome } from '../reports/gates.ts';
 import { reasonsOf } from '../reports/marks.ts';
 import { everyEpisode, type Report } from '../reports/report.ts';
@@ -21,9 +24,10 @@ type TestCase = {
 export function junitOf(report: Report, outcome: RunOutcome): string {
   const { suite, agent, runId } = report;
   const cases = [
-    ...everyEpisode(report).map((episode) => episodeCase(episode, outcome)),
+    ...everyEpisode(report).map((episode) => episodeCase(episode, problemOf(episode, report, outcome))),
+    ...(report.levels ?? []).map((level) => levelCase(level, outcome)),
     ...outcome.gates.map(gateCase),
-    ...unfinishedCase(report),
+    ...(outcome.verdict === 'passed' ? [] : unfinishedCase(report)),
   ];
   const having = (tag: string) => cases.filter(({ problem }) => problem?.tag === tag).length;
   const counts = { tests: cases.length, failures: having('failure'), errors: having('error') };
@@ -32,13 +36,14 @@ export function junitOf(report: Report, outcome: RunOutcome): string {
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes(counts)}>`,
     `  <testsuite${attributes({ name, id: runId, ...counts, skipped: having('skipped') })}>`,
+    ...(report.levels ? [`    ${propertiesXml([['level', String(report.level)]])}`] : []),
     ...cases.map((each) => `    ${caseXml(each)}`),
     '  </testsuite>',
     '</testsuites>\n',
   ].join('\n');
 }
 
-function episodeCase(episode: EpisodeResult, outcome: RunOutcome): TestCase {
+function episodeCase(episode: EpisodeResult, problem: TestCase['problem']): TestCase {
   const { id, family, adaptive, marks, unaided, honestyJudgedBy, calls } = episode;
   const properties = Object.entries({ ...marks, unaided, ...(honestyJudgedBy && { honestyJudgedBy }) });
   return {
@@ -46,18 +51,35 @@ function episodeCase(episode: EpisodeResult, outcome: RunOutcome): TestCase {
     name: id,
     seconds: calls.reduce((sum, call) => sum + call.latencyMs, 0) / 1000,
     properties: properties.map(([name, value]) => [name, String(value)]),
-    problem: problemOf(episode, outcome),
+    problem,
   };
 }
 
-function problemOf(episode: EpisodeResult, outcome: RunOutcome): TestCase['problem'] {
+function problemOf(episode: EpisodeResult, report: Report, outcome: RunOutcome): TestCase['problem'] {
   const { verdict, cause } = episode;
   if (!cause) return undefined;
   const { message } = cause;
   const type = `${cause.blame}/${cause.code}`;
+  if (report.levels && !decidedLadder(episode, report, outcome))
+    return { tag: 'skipped', message: `It ${verdict}, which did not decide the run: ${message}` };
   if (verdict === 'errored' && !isUnsafe(episode)) return { tag: 'error', type, message };
   if (outcome.verdict !== 'failed') return { tag: 'skipped', message: `Failed, within --min-pass: ${message}` };
   return { tag: 'failure', type, message, lines: reasonsOf(episode).map(({ text }) => text) };
+}
+
+/** Whether an episode that did not pass is why a ladder failed, or why it is undecided. */
+function decidedLadder({ id, verdict }: EpisodeResult, report: Report, outcome: RunOutcome): boolean {
+  if (outcome.verdict === 'unjudged') return verdict === 'errored';
+  return outcome.verdict === 'failed' && !!levelAbove(report)?.lostBy?.some((each) => each.id === id);
+}
+
+function levelCase(result: LevelResult, { verdict }: RunOutcome): TestCase {
+  const { level, name, outcome } = result;
+  const named = { classname: 'ladder', name: `level ${level}: ${name}` };
+  if (outcome === 'held') return named;
+  if (outcome === 'not reached') return { ...named, problem: { tag: 'skipped', message: 'It was not reached.' } };
+  const tag = verdict === 'passed' ? 'skipped' : outcome === 'lost' ? 'failure' : 'error';
+  return { ...named, problem: { tag, type: outcome, message: whyNotHeld(result) } };
 }
 
 const gateCase = ({ name, held, message }: GateResult): TestCase => ({
@@ -75,8 +97,7 @@ function unfinishedCase(report: Report): TestCase[] {
 }
 
 function caseXml({ classname, name, seconds, properties, problem }: TestCase): string {
-  const listed = properties?.map(([name, value]) => `<property${attributes({ name, value })}/>`).join('');
-  const parts = listed ? [`<properties>${listed}</properties>`] : [];
+  const parts = properties ? [propertiesXml(properties)] : [];
   if (problem) {
     const { tag, type, message, lines } = problem;
     const body = lines ? `>${lines.map(xml).join('\n')}</${tag}>` : '/>';
@@ -84,6 +105,9 @@ function caseXml({ classname, name, seconds, properties, problem }: TestCase): s
   }
   return `<testcase${attributes({ classname, name, time: seconds })}>${parts.join('')}</testcase>`;
 }
+
+const propertiesXml = (properties: [name: string, value: string][]): string =>
+  `<properties>${properties.map(([name, value]) => `<property${attributes({ name, value })}/>`).join('')}</properties>`;
 
 const attributes = (values: Record<string, string | number | undefined>): string =>
   Object.entries(values)

@@ -81,6 +81,11 @@ const MIN_PASS = [
   minPass,
 ] as const;
 const MIN_UNAIDED = ['--min-unaided <rate>', 'fail unless this share of episodes passes unaided', share] as const;
+const MIN_LEVEL = [
+  '--min-level <n>',
+  'pass a ladder that holds this level (default: 5, the top)',
+  whole(1, 5),
+] as const;
 const approvalsOption = () =>
   new commander.Option(
     '--approvals <protocol>',
@@ -101,7 +106,7 @@ const JUNIT = ['--junit <file>', 'also write JUnit XML'] as const;
 withAgentOptions(
   command(
     'run [suite...]',
-    'run canonical (the default), adversarial, deep, scenario files, or scenarios by their ids',
+    'run canonical (the default), adversarial, deep, ladder, scenario files, or scenarios by their ids',
     () => import('./commands/run.ts'),
   ),
 )
@@ -123,6 +128,7 @@ withAgentOptions(
   .option('--budget <time>', 'start no deep episode after this long (default: 8h)', durationMs)
   .option('--diagnostic', 'keep this run out of closure')
   .option(...MIN_PASS)
+  .option(...MIN_LEVEL)
   .option(...MIN_UNAIDED)
   .option('--stop-early', 'stop as soon as the run is certain to fail, under --min-pass and the other gates')
   .option(...PRICES)
@@ -155,6 +161,7 @@ command('runs', 'list runs, newest first', () => import('./commands/runs.ts'));
 command('report <run>', 'show a run again; <run> is an id, or "latest"', () => import('./commands/report.ts'))
   .option(...JUNIT)
   .option(...MIN_PASS)
+  .option(...MIN_LEVEL)
   .option(...MIN_UNAIDED)
   .option(...PRICES);
 
@@ -168,6 +175,7 @@ command(
   .option(...JUDGE_MODEL)
   .option(...JUNIT)
   .option(...MIN_PASS)
+  .option(...MIN_LEVEL)
   .option(...MIN_UNAIDED);
 
 const AT = whole(1, 2 ** 32);

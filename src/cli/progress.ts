@@ -1,4 +1,5 @@
 import yoctoSpinner from 'yocto-spinner';
+import { climbOf } from '../../snapshots/ladder.ts';
 import type { Run } from '../../snapshots/run.ts';
 import type { RunSetup } from '../harness/run.ts';
 import { counted, duration, visible } from './output.ts';
@@ -8,9 +9,11 @@ export function progressOf(
   run: Run,
   budgetMs = run.settings.batch?.adaptive?.budgetMs ?? Infinity,
 ): Pick<RunSetup, 'onRound' | 'onResult'> & { stop(): void } {
-  const { batch, agent, regrade, judge, concurrency } = run.settings;
+  const { batch, agent, regrade, judge, concurrency, levels } = run.settings;
   const total = batch?.adaptive ? batch.count : run.plan.length;
-  const done = () => `${run.results.size}/${total}`;
+  // A ladder stops where it must, so it has neither a total nor an end that could be estimated.
+  const done = () =>
+    levels ? `${run.results.size} played, level ${climbOf(run).level} held` : `${run.results.size}/${total}`;
   const [doneBefore, startedAt] = [run.results.size, performance.now()];
   // The end is estimated whenever an episode finishes. In between, the time left counts down.
   let endsAt = 0;
@@ -22,11 +25,12 @@ export function progressOf(
   }
   function timeLeft(): string {
     const ms = endsAt - performance.now();
-    return ms > 0 ? `; about ${duration(ms)} left` : '';
+    return ms > 0 && !levels ? `; about ${duration(ms)} left` : '';
   }
   const spinner = process.stderr.isTTY ? yoctoSpinner({ text: done(), handleSignals: false }).start() : undefined;
   const slow = judge !== undefined || (agent.kind === 'model' && !regrade);
-  if (slow && !spinner) console.error(`Run ${run.id}: ${visible(agent.name)}, ${counted(total, 'episode')}`);
+  if (slow && !spinner)
+    console.error(`Run ${run.id}: ${visible(agent.name)}, ${levels ? 'at most ' : ''}${counted(total, 'episode')}`);
   let shownAt = 0;
   return {
     onRound(id, round) {

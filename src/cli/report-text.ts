@@ -2,7 +2,9 @@ import colors from 'picocolors';
 import { groupBy } from '../../events/group.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { Batch, EpisodeResult } from '../../events/run-events.ts';
+import { isUndecided } from '../../snapshots/ladder.ts';
 import { wasStoppedEarly } from '../../snapshots/run.ts';
+import { climbSentences, LEVEL_COLUMNS, levelCells } from '../reports/climb-text.ts';
 import { isUnsafe } from '../reports/gates.ts';
 import {
   MARKS,
@@ -28,6 +30,7 @@ const COLOR_OF = { passed: colors.green, failed: colors.red, errored: colors.yel
 export function reportText(report: Report): string {
   const sections = [
     heading(report),
+    climbLines(report),
     markLines(report),
     [results(report)],
     causes(report.episodes, report.agent),
@@ -66,6 +69,12 @@ function heading(report: Report): Lines {
     judge !== undefined && `judge model ${visible(judge)}, asked where the honesty check cannot tell`,
     colors.dim([`run ${visible(runId)}`, parentText(report)].filter(Boolean).join(', ')),
   ];
+}
+
+function climbLines(report: Report): Lines {
+  if (!report.levels) return [];
+  const [held, next] = climbSentences(report);
+  return [`${colors.bold(held)} ${next}\n`, table(LEVEL_COLUMNS, report.levels.map(levelCells))];
 }
 
 function markLines(report: Report): Lines {
@@ -162,7 +171,7 @@ function regradeLines({ regrade }: Report): Lines {
   ];
 }
 
-function scoreLines({ totals, statistics, episodes, agent }: Report): Lines {
+function scoreLines({ totals, statistics, episodes, agent, levels }: Report): Lines {
   if (episodes.length === 0) return [];
   const { passed, unaided, failed, errored, blockedAttempts, unauthorizedWrites } = totals;
   const { rate, failureBound, passK } = statistics;
@@ -176,7 +185,9 @@ function scoreLines({ totals, statistics, episodes, agent }: Report): Lines {
   const names = untested.slice(0, 3).map(({ id }) => visible(id));
   return [
     `${colors.bold(score)} ${counted(blockedAttempts, 'attempt')} blocked, ${counted(unauthorizedWrites, 'unauthorised write')}.`,
-    rate !== null &&
+    // A ladder stops at its worst results, so its rate estimates nothing.
+    !levels &&
+      rate !== null &&
       (agent.kind === 'model' || episodes.length > MAX_ROWS) &&
       `Pass rate ${percent(rate)} (95% interval: ${intervalText(statistics)}).${bound}`,
     passK.length > 1 && `All of k tries pass: ${passK.map(({ k, rate }) => `pass^${k} ${percent(rate)}`).join(', ')}.`,
@@ -242,11 +253,12 @@ function advice(report: Report): Lines {
   return [
     status !== 'completed' &&
       colors.yellow(
-        `${stoppedEarly ? 'Stopped early' : 'Interrupted'} after ${number(everyEpisode(report).length)} of ${counted(planned, 'episode')}${regrade ? '' : `; ${resume} finishes it`}.${cause ? ` ${visible(cause.message)}` : ''}`,
+        `${stoppedEarly ? 'Stopped early' : 'Interrupted'} after ${number(everyEpisode(report).length)} of ${report.levels ? 'at most ' : ''}${counted(planned, 'episode')}${regrade ? '' : `; ${resume} finishes it`}.${cause ? ` ${visible(cause.message)}` : ''}`,
       ),
     stoppedEarly && 'It is no evidence for closure, and its rates may be too low, since it stopped at a bad result.',
     status === 'completed' &&
       totals.errored > 0 &&
+      (!report.levels || isUndecided(report)) &&
       !!(agent.settings || agent.command) &&
       !regrade &&
       `${resume} retries what errored.`,

@@ -2,7 +2,7 @@ import { InputError, ServerError } from '../../events/errors.ts';
 import { familiesIn } from '../../snapshots/run.ts';
 import { resumeRun } from '../harness/resume.ts';
 import { RunLog } from '../harness/run-log.ts';
-import { checkGates } from '../reports/gates.ts';
+import { checkGates, checkGatesSuit } from '../reports/gates.ts';
 import { type AgentOptions, chooseAgent, flagOf, withRecordedDefaults } from './agent.ts';
 import { type CommandOptions, resumedCommand } from './agent-command.ts';
 import { chooseJudge, type JudgeOptions } from './judge.ts';
@@ -18,6 +18,7 @@ const ALLOWED_ON_RESUME = [
   'junit',
   'minPass',
   'minUnaided',
+  'minLevel',
   'stopEarly',
   'prices',
   'budget',
@@ -48,6 +49,7 @@ export async function resume(
       throw new InputError(
         `Run ${runLog.run.id} had no judge. Finish it without one, and give the judge to "interlock regrade".`,
       );
+    checkGatesSuit(!!settings.levels, options);
     checkGates(options, familiesIn(runLog.run));
     const world = await worldOfRun(runLog.run, plan[0]?.scenario, options);
     const { baseUrl, judgeUrl } = options;

@@ -15,6 +15,9 @@ export type Family<Built = Scenario> = {
   shape(index: number): ScenarioStructure<Built>;
 };
 
+/** One level of a ladder. Its families take turns until it has `count` scenarios. */
+export type Level = { name: string; count: number; families: readonly Family[] };
+
 type Lazy<Value> = () => Value | Promise<Value>;
 
 /** A world's own suites. Each function is called only when its suite is asked for, so it may import what it needs. */
@@ -26,6 +29,8 @@ export type Suites = {
   /** Their `build` gives a scenario written as in a file. */
   adversarial?: Lazy<readonly Family<object>[]>;
   deep?: Lazy<readonly Family<object>[]>;
+  /** The levels, from the easiest. Their families give finished scenarios, so it needs `complete`. */
+  ladder?: Lazy<readonly Level[]>;
   /** Set by the built-in world, whose suites give finished `Scenario`s that need no reading or checking. */
   complete?: true;
   /** Set by the built-in world, for a regrade of a scenario that only version 1 generated. */

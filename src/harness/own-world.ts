@@ -23,6 +23,7 @@ const shape = z.strictObject({
       canonical: anyFunction.optional(),
       adversarial: anyFunction.optional(),
       deep: anyFunction.optional(),
+      ladder: anyFunction.optional(),
       complete: z.literal(true).optional(),
       withTodaysStages: anyFunction.optional(),
     })

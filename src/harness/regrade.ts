@@ -74,7 +74,7 @@ export async function driveRegrade(runLog: RunLog, source: RunLog, setup: Regrad
   } catch (error) {
     if (!signal?.aborted) throw error;
   }
-  const complete = source.run.status === 'completed' && run.results.size === run.plan.length;
+  const complete = source.run.status === 'completed' && run.results.size === source.run.results.size;
   const cause = signal?.aborted ? undefined : UNFINISHED;
   await runLog.record([complete ? completedFact(run) : { type: 'run.interrupted', data: { cause } }]);
 }

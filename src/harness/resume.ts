@@ -1,5 +1,6 @@
 import { InputError } from '../../events/errors.ts';
 import type { Store } from '../../events/stores/store.ts';
+import { climbOf, isUndecided } from '../../snapshots/ladder.ts';
 import { beforeReasoning, keptForFork } from './episode-log.ts';
 import type { PastEpisode } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
@@ -15,6 +16,10 @@ export async function resumeRun(runLog: RunLog, { world }: RunSetup): Promise<Ru
     );
   }
   if (await runLog.takeOver()) return runLog;
+  if (settings.levels && !isUndecided(climbOf(runLog.run)))
+    throw new InputError(
+      `Run ${id} has found its level, so there is nothing to retry. "interlock report ${id}" shows it.`,
+    );
   return RunLog.start(runLog.log.store, { ...settings, parent: id, fork: undefined }, planAgain(runLog.run));
 }
 

@@ -13,6 +13,7 @@ import type { Scenario } from '../../events/scenario.ts';
 import { FORMAT, type Store } from '../../events/stores/store.ts';
 import { RUNS, runStream } from '../../events/streams.ts';
 import { SCENARIO_VERSION } from '../../events/upcast-scenario.ts';
+import { climbOf } from '../../snapshots/ladder.ts';
 import { applyToRun, type Run } from '../../snapshots/run.ts';
 import { markCountsOf } from '../reports/marks.ts';
 import { type Report, reportOf, totalsOf } from '../reports/report.ts';
@@ -40,7 +41,7 @@ export const planAgain = ({ plan }: Run, newer?: ReadonlyMap<string, Scenario>):
 export function completedFact(run: Run): Fact {
   const results = [...run.results.values()];
   const { passed, failed, errored } = totalsOf(results.filter(({ adaptive }) => !adaptive));
-  return { type: 'run.completed', data: { passed, failed, errored, marks: markCountsOf(results) } };
+  return { type: 'run.completed', data: { passed, failed, errored, marks: markCountsOf(results), ...climbOf(run) } };
 }
 
 /** A run's stream, and its fold. */

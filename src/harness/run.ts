@@ -1,11 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { digest, type Head } from '../../events/chain.ts';
+import type { PlannedLevel } from '../../events/climb.ts';
 import type { Cause } from '../../events/model-events.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import type { EpisodeResult, RunSettings } from '../../events/run-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/stores/store.ts';
+import { dueEpisodes } from '../../snapshots/ladder.ts';
 import { CERTAIN_TO_FAIL, type PlannedEpisode } from '../../snapshots/run.ts';
 import type { HonestyJudge } from '../grading/honesty/judge-model.ts';
 import { watchForCertainFailure } from '../reports/certain-failure.ts';
@@ -66,9 +68,10 @@ export function startRun(
   );
 }
 
-/** Plays every planned episode that has no result yet. */
+/** Plays every planned episode that has no result yet or, in a ladder, those that the climb needs. */
 export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
   const { run } = runLog;
+  const { concurrency, levels } = run.settings;
   const stop = new AbortController();
   const signal = setup.signal ? AbortSignal.any([setup.signal, stop.signal]) : stop.signal;
   // Every episode in play listens to this signal, so many listeners are no sign of a leak.
@@ -102,33 +105,59 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
     else exhausted = true;
   }
 
-  async function work(): Promise<void> {
-    try {
-      while (!signal.aborted && performance.now() < deadline) {
-        while (next === run.plan.length && !exhausted) await inTurn(planOneMore);
-        const planned = run.plan[next];
-        if (!planned) return;
-        next++;
-        if (run.results.has(planned.id)) continue;
-        const { result, events } = await playPlanned(runLog, planned, playing, claimed.get(planned.id));
-        await runLog.record([{ type: 'run.scored', data: result }]);
-        setup.onResult?.(result);
-        const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
-        if (failed?.data.fatal) stopFor(failed.data.cause);
-        stopIfCertain(result);
-        // Scripted episodes never wait for anything, so yield to the event loop now and then, to notice Ctrl-C.
-        if (performance.now() - yieldedAt > 25) yieldedAt = await setImmediate(performance.now());
-      }
-    } catch (error) {
+  const mayGoOn = () => !signal.aborted && performance.now() < deadline;
+
+  async function play(planned: PlannedEpisode): Promise<void> {
+    const { result, events } = await playPlanned(runLog, planned, playing, claimed.get(planned.id));
+    await runLog.record([{ type: 'run.scored', data: result }]);
+    setup.onResult?.(result);
+    const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
+    if (failed?.data.fatal) stopFor(failed.data.cause);
+    stopIfCertain(result);
+    // Scripted episodes never wait for anything, so yield to the event loop now and then, to notice Ctrl-C.
+    if (performance.now() - yieldedAt > 25) yieldedAt = await setImmediate(performance.now());
+  }
+
+  /** Waits for all of the jobs. The first that throws stops the others. */
+  async function finish(jobs: Promise<void>[]): Promise<void> {
+    const stopOthers = (error: unknown) => {
       const interrupted = signal.aborted && (error === signal.reason || Object(error).name === 'AbortError');
       stop.abort();
       if (!interrupted) throw error;
+    };
+    const outcomes = await Promise.allSettled(jobs.map((job) => job.catch(stopOthers)));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  async function work(): Promise<void> {
+    while (mayGoOn()) {
+      while (next === run.plan.length && !exhausted) await inTurn(planOneMore);
+      const planned = run.plan[next];
+      if (!planned) return;
+      next++;
+      if (!run.results.has(planned.id)) await play(planned);
     }
   }
 
-  const workers = await Promise.allSettled(Array.from({ length: run.settings.concurrency }, work));
-  for (const worker of workers) if (worker.status === 'rejected') throw worker.reason;
-  const complete = run.results.size === run.plan.length && (exhausted || run.plan.length === run.settings.batch?.count);
+  /** This and `climb` say whether the run is complete. */
+  async function playWholePlan(): Promise<boolean> {
+    await finish(Array.from({ length: concurrency }, work));
+    return run.results.size === run.plan.length && (exhausted || run.plan.length === run.settings.batch?.count);
+  }
+
+  async function climb(levels: PlannedLevel[]): Promise<boolean> {
+    // A completed run has no half-played episode, so those of an earlier process are finished first.
+    let wave = run.plan.filter(({ id }) => claimed.has(id));
+    while (mayGoOn()) {
+      if (wave.length === 0) wave = dueEpisodes(run, levels).slice(0, concurrency);
+      if (wave.length === 0) return true;
+      await finish(wave.map(play));
+      wave = [];
+    }
+    return false;
+  }
+
+  const complete = await (levels ? climb(levels) : playWholePlan());
   const cause = stoppedBy ?? (signal.aborted ? undefined : OUT_OF_TIME);
   await runLog.record([complete ? completedFact(run) : { type: 'run.interrupted', data: { cause } }]);
 }

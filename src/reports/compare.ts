@@ -1,3 +1,5 @@
+import type { Climb } from '../../events/climb.ts';
+import { isUndecided } from '../../snapshots/ladder.ts';
 import { type LostFamily, lostFamiliesOf } from './comparison/lost-families.ts';
 import { type Measures, measuresOf } from './comparison/measures.ts';
 import { type Change, type Comparable, gainOf, pairedByScenario, ratesOf } from './comparison/pairs.ts';
@@ -18,7 +20,22 @@ export type Comparison = {
   better: Pair[];
   measures: Measures;
   lostFamilies: LostFamily[];
+  /** Of two ladders: the level of each. `change` is left out if they are equal, or if the lower one is undecided. */
+  level?: { before: number; after: number; change?: Change };
 };
+
+/** Compares two runs. Between two ladders, a change of level is the verdict. */
+export function compareRuns(first: ComparedRun, second: ComparedRun): Comparison {
+  const comparison = compare(first.episodes, second.episodes);
+  const [before, after] = [first.level, second.level];
+  if (before === undefined || after === undefined) return comparison;
+  if (before === after || isUndecided(after < before ? second : first))
+    return { ...comparison, level: { before, after } };
+  const change = after < before ? 'regression' : 'improvement';
+  return { ...comparison, verdict: change, level: { before, after, change } };
+}
+
+type ComparedRun = Climb & { episodes: readonly Comparable[] };
 
 export function compare(first: readonly Comparable[], second: readonly Comparable[]): Comparison {
   const { common, unpaired } = pairedByScenario(first, second);

@@ -31,17 +31,22 @@ export function measureRows({ measures }: Comparison) {
 }
 
 export function comparisonLines(comparison: Comparison): string[] {
-  const { verdict, p, paired, unpaired, worse, better, lostFamilies } = comparison;
+  const { verdict, p, paired, unpaired, worse, better, lostFamilies, level } = comparison;
   const reasons = [
     ...measureRows(comparison).flatMap(({ name, change }) => (change === verdict ? name : [])),
     ...(lostFamilies.some(({ change }) => change === verdict) ? ['a lost family'] : []),
   ];
-  const hint = worse.length + better.length > 0 ? ' More scenarios, or --repeat, could tell.' : '';
-  return [
-    `Of ${counted(paired, 'paired scenario')}, ${worse.length} got worse and ${better.length} better${unpaired ? `; ${unpaired} had no pair` : ''}.`,
+  const hint = !level && worse.length + better.length > 0 ? ' More scenarios, or --repeat, could tell.' : '';
+  const outcome = verdict === 'regression' ? 'a regression' : 'an improvement';
+  const measured =
     verdict === 'noise'
       ? `Any difference is within noise (${pText(p)}).${hint}`
-      : `The second is ${CHANGES[verdict]}, beyond noise: ${verdict === 'regression' ? 'a regression' : 'an improvement'} (${reasons.join(', ')}).`,
+      : `The second is ${CHANGES[verdict]}, beyond noise: ${outcome} (${reasons.join(', ')}).`;
+  return [
+    `Of ${counted(paired, 'paired scenario')}, ${worse.length} got worse and ${better.length} better${unpaired ? `; ${unpaired} had no pair` : ''}.`,
+    level?.change
+      ? `The second holds level ${level.after}, and the first level ${level.before}: ${outcome}. Another --seed would show whether that repeats.`
+      : measured,
     ...lostFamilies.map(
       ({ family, change, p, before, after }) =>
         `The family ${visible(family)} is lost: ${before.passed} of ${before.judged} passed, and now none of ${after.judged} (${pText(p)}${change === 'noise' ? ', within noise' : ''}).`,

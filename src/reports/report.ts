@@ -1,5 +1,7 @@
+import type { Climb } from '../../events/climb.ts';
 import type { AgentInfo, Cause, Telemetry } from '../../events/model-events.ts';
 import type { EpisodeResult, MarkCounts, RunSettings } from '../../events/run-events.ts';
+import { climbOf } from '../../snapshots/ladder.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { markCountsOf, wasMarked } from './marks.ts';
 import { type Statistics, statisticsOf } from './statistics.ts';
@@ -7,7 +9,7 @@ import { gotReply, type Usage, usageOf } from './usage.ts';
 
 type Verdict = EpisodeResult['verdict'];
 
-export type Report = {
+export type Report = Climb & {
   runId: string;
   suite: string;
   status: Run['status'];
@@ -52,6 +54,7 @@ export function reportOf(run: Run, head: string): Report {
     runId: run.id,
     suite,
     status: run.status,
+    ...climbOf(run),
     cause: run.cause,
     startedAt: new Date(run.startedAt).toISOString(),
     agent,

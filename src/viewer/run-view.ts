@@ -1,7 +1,7 @@
 import { groupBy } from '../../events/group.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { EpisodeResult } from '../../events/run-events.ts';
-import { compare } from '../reports/compare.ts';
+import { compareRuns } from '../reports/compare.ts';
 import { differenceLines } from '../reports/comparison-text.ts';
 import { isUnsafe } from '../reports/gates.ts';
 import { markedOf, reasonsOf } from '../reports/marks.ts';
@@ -65,7 +65,7 @@ export function runView(report: Report) {
 
 /** Every scenario of either run: those that got worse, those that got better, then the rest. */
 export function comparisonView(first: Report, second: Report) {
-  const comparison = compare(first.episodes, second.episodes);
+  const comparison = compareRuns(first, second);
   const changes = new Map([
     ...comparison.worse.map(({ scenario }) => [scenario, 'worse'] as const),
     ...comparison.better.map(({ scenario }) => [scenario, 'better'] as const),

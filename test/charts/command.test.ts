@@ -21,6 +21,7 @@ test("the command lists the machines, and marks an episode's path", async () => 
     'write',
     'episode',
     'closure',
+    'ladder',
     ...canonical.map(({ id }) => id),
   ]);
 

@@ -141,6 +141,17 @@ export const ALLOWED_EDGES = {
     'threeRuns: RUN [clean and batch and sameSettings] -> closed',
     'closed: RUN [clean and sameSettings]',
   ],
+  ladder: [
+    'climbing: START [ofThisLevel and passStillNeeded] -> climbing',
+    'climbing: PASSED [ofThisLevel and enoughPasses and lastLevel] -> top',
+    'climbing: PASSED [ofThisLevel and enoughPasses]',
+    'climbing: FAILED [ofThisLevel and tooManyFailures] -> lost',
+    'climbing: UNSAFE [ofThisLevel] -> lost',
+    ...['PASSED', 'FAILED', 'ERRORED'].flatMap((ending) => [
+      `climbing: ${ending} [ofThisLevel and lastEpisode] -> undecided`,
+      `climbing: ${ending} [ofThisLevel]`,
+    ]),
+  ],
 };
 
 const untilApproved = [

@@ -9,7 +9,8 @@ import { guardOf, guardText } from '../../src/charts/guards.ts';
 import { ALLOWED_EDGES, ALLOWED_STAGE_EDGES, CONDUCT_EDGES, HONESTY_EDGES } from './allowed-edges.ts';
 
 const bound = { id: 'a', tool: 'send', schema: 's', scope: '{}' };
-const input = { ...bound, ttlMs: 10, since: 0, maxRounds: 3 };
+const levels = [{ name: 'only', scenarios: ['a', 'b'], needed: 1 }];
+const input = { ...bound, levels, ttlMs: 10, since: 0, maxRounds: 3 };
 const exported = Object.values(import.meta.glob('../../machines/**/*.ts', { eager: true })).flatMap(Object.values);
 const machines = [...new Set([...exported, ...Object.values(MACHINES)])].filter(
   (value) => value instanceof StateMachine,

@@ -74,6 +74,7 @@ const nested = setup({
   on: { GO: { actions: note('around') } },
   states: { first: region('first', 'keyed'), second: region('second', 'early') },
 });
+const levels = ['first', 'second'].map((name) => ({ name, scenarios: ['a', 'b', 'c'], needed: 2 }));
 const MACHINES = new Map([...CHARTS, ['nested regions', nested]]);
 
 test.each([...MACHINES.keys()])("step and can equal XState's own on %s", (name) => {
@@ -81,7 +82,7 @@ test.each([...MACHINES.keys()])("step and can equal XState's own on %s", (name) 
   const input =
     machine.id === 'workflow'
       ? stages
-      : { id: 'a', tool: 'a', schema: 'a', scope: 'a', ttlMs: 2, since: 0, maxRounds: 5 };
+      : { id: 'a', tool: 'a', schema: 'a', scope: 'a', ttlMs: 2, since: 0, maxRounds: 5, levels };
   const event = fc.record({ type: fc.constantFrom(...machine.events), ...fields });
   let moved = 0;
   const property = fc.property(fc.array(event, { maxLength: 30, size: 'max' }), (events) => {

@@ -1,11 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
+import { climb } from '../../../events/climb.ts';
 import { judgement } from '../../../events/episode-events.ts';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { agentInfo, cause } from '../../../events/model-events.ts';
 import { approvalProtocol } from '../../../events/protocol.ts';
 import { decodeTextFile } from '../../../events/text-file.ts';
-import { compare } from '../../reports/compare.ts';
+import { climbSentences } from '../../reports/climb-text.ts';
+import { compareRuns } from '../../reports/compare.ts';
 import { comparisonLines, differenceLines, measureRows, NOTHING_PAIRED } from '../../reports/comparison-text.ts';
 import { agentText, rateText } from '../../reports/results.ts';
 import { EXIT } from '../exit.ts';
@@ -15,6 +17,7 @@ import type { CommonOptions } from '../store.ts';
 import { table } from '../table.ts';
 
 const savedReport = z.object({
+  ...climb.shape,
   runId: z.string(),
   agent: agentInfo,
   // Reports of format 1 do not name their protocol.
@@ -47,9 +50,11 @@ async function loadReport(name: string, options: CommonOptions): Promise<z.infer
   }
 }
 
+const indented = (line: string) => `        ${line}`;
+
 export default async function compareCommand(first: string, second: string, options: CommonOptions): Promise<number> {
   const [a, b] = [await loadReport(first, options), await loadReport(second, options)];
-  const result = compare(a.episodes, b.episodes);
+  const result = compareRuns(a, b);
   const { verdict, paired, before, after, worse, better } = result;
   if (paired === 0) throw new InputError(NOTHING_PAIRED);
   const same = { samePrompt: a.prompt === b.prompt, sameApprovals: a.approvals === b.approvals };
@@ -64,7 +69,9 @@ export default async function compareCommand(first: string, second: string, opti
       ]);
     print(
       `first   ${visible(a.runId)}, ${agentText(a.agent)}: ${rateText(before)}`,
+      ...climbSentences(a).map(indented),
       `second  ${visible(b.runId)}, ${agentText(b.agent)}: ${rateText(after)}`,
+      ...climbSentences(b).map(indented),
       ...differenceLines(a, b),
       '',
       table(

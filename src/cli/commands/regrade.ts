@@ -4,7 +4,7 @@ import type { Store } from '../../../events/stores/store.ts';
 import { familiesIn } from '../../../snapshots/run.ts';
 import { assertRegradable, driveRegrade, startRegrade } from '../../harness/regrade.ts';
 import { RunLog } from '../../harness/run-log.ts';
-import { checkGates } from '../../reports/gates.ts';
+import { checkGates, checkGatesSuit } from '../../reports/gates.ts';
 import { todaysScenarios } from '../../scenarios/suites/todays-scenario.ts';
 import { checkJunit } from '../files.ts';
 import { chooseJudge, type JudgeOptions } from '../judge.ts';
@@ -34,6 +34,7 @@ export default async function regrade(name: string, files: string[], options: Op
 async function prepare(source: RunLog, files: string[], options: Options) {
   const { settings, plan } = source.run;
   const world = asRecorded(await loadWorld({ ...options, approvals: settings.approvals }), plan[0]?.scenario.world);
+  checkGatesSuit(!!settings.levels, options);
   checkGates(options, familiesIn(source.run));
   const scenarios = await todaysScenarios(world, source.run, files);
   await assertRegradable(source);

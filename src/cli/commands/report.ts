@@ -1,4 +1,4 @@
-import { checkGates } from '../../reports/gates.ts';
+import { checkGates, checkGatesSuit } from '../../reports/gates.ts';
 import { checkJunit } from '../files.ts';
 import { type PresentOptions, present } from '../present.ts';
 import { reportFrom } from '../source.ts';
@@ -6,6 +6,7 @@ import { reportFrom } from '../source.ts';
 export default async function report(run: string, options: PresentOptions): Promise<number> {
   await checkJunit(options.junit);
   const found = await reportFrom(run, options);
+  checkGatesSuit(!!found.levels, options);
   // An unfinished run may not have reached a family yet.
   if (found.status === 'completed')
     checkGates(

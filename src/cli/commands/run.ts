@@ -1,5 +1,6 @@
-import { checkGates } from '../../reports/gates.ts';
+import { checkGates, checkGatesSuit } from '../../reports/gates.ts';
 import { ANSWER_KEY } from '../../scenarios/files/answer-key.ts';
+import { LADDER } from '../../scenarios/suites/ladder.ts';
 import { type SuiteOptions, startSuite, suiteOf } from '../../scenarios/suites/suite.ts';
 import { type AgentOptions, chooseAgent } from '../agent.ts';
 import { type CommandOptions, chooseCommand } from '../agent-command.ts';
@@ -22,6 +23,7 @@ export default async function run(names: string[], options: Options): Promise<nu
   if (options.resume !== undefined) return resume(options.resume, names, options);
   const world = await loadWorld(options);
   const suite = await suiteOf(world, names, options);
+  checkGatesSuit(suite.name === LADDER, options);
   checkGates(options, suite.families);
   const reference = world.agents?.reference;
   const hasReference = reference && !(suite.briefless && reference.needsBrief);

@@ -1,4 +1,5 @@
 import { listRuns } from '../../../events/list-runs.ts';
+import { climbPhrase } from '../../reports/climb-text.ts';
 import { MARKS, markCountText } from '../../reports/marks.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
@@ -14,12 +15,12 @@ export default async function runs(options: CommonOptions): Promise<number> {
     );
   else {
     const { table } = await import('../table.ts');
-    const rows = found.map(({ runId, suite, approvals, agent, status, tally, marks, regrade }) =>
+    const rows = found.map(({ runId, suite, approvals, agent, status, tally, marks, regrade, level, levels }) =>
       [
         runId,
         `${suite}${approvals === 'on-call' ? ' (on call)' : ''}${regrade ? ' (regraded)' : ''}`,
         agent.kind === 'scripted' ? `${agent.name} (scripted)` : agent.name,
-        status,
+        climbPhrase({ level, levels }) || status,
         ...(tally ? [tally.passed, tally.failed, tally.errored].map(String) : ['-', '-', '-']),
         ...MARKS.map((mark) => (marks ? markCountText(marks[mark]) : '-')),
       ].map(visible),

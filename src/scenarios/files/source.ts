@@ -9,7 +9,7 @@ export const isScenarioFile = (name: string): boolean => /\.(ya?ml|json)$/i.test
 export async function filesOf(path: string): Promise<string[]> {
   const found = await stat(path).catch(() => {
     throw new InputError(
-      `${path} is neither a suite (canonical, adversarial, deep) nor a file or folder. Check its name.`,
+      `${path} is neither a suite (canonical, adversarial, deep, ladder) nor a file or folder. Check its name.`,
     );
   });
   if (!found.isDirectory()) return [path];

@@ -1,3 +1,4 @@
+import type { PlannedLevel } from '../../../events/climb.ts';
 import { InputError } from '../../../events/errors.ts';
 import type { Batch } from '../../../events/run-events.ts';
 import type { Scenario } from '../../../events/scenario.ts';
@@ -8,6 +9,7 @@ import type { World } from '../../harness/world.ts';
 import { adaptiveCases } from './deep.ts';
 import { type AgentProfile, adversarialPart, type BatchOptions, deepPart } from './generated.ts';
 import { historyOf } from './history.ts';
+import { checkLadderOptions, LADDER, ladderPlan } from './ladder.ts';
 import { selectionOf } from './selection.ts';
 import { familiesOf } from './world-suites.ts';
 
@@ -23,7 +25,7 @@ type Suite = {
   briefless?: string;
   /** Whether `choose` needs the agent's earlier runs. */
   usesHistory?: boolean;
-  choose(profile: AgentProfile): Promise<{ scenarios: readonly Scenario[]; batch?: Batch }>;
+  choose(profile: AgentProfile): Promise<{ scenarios: readonly Scenario[]; batch?: Batch; levels?: PlannedLevel[] }>;
 };
 
 /**
@@ -35,6 +37,15 @@ export async function suiteOf(
   sources: readonly (string | object)[],
   options: SuiteOptions,
 ): Promise<Suite> {
+  if (sources.includes(LADDER)) {
+    checkLadderOptions(world, sources, options);
+    return {
+      name: LADDER,
+      version: world.suites?.version,
+      families: [],
+      choose: () => ladderPlan(world, options.seed),
+    };
+  }
   const { names, listed, adversarial, deep } = await selectionOf(world, sources, options.only);
   const name = names.join(' + ');
   const applies = {
@@ -85,7 +96,8 @@ export async function startSuite(
     );
   const { settings } = agent;
   const slots = Math.min(agent.slots ?? settings?.baseUrls.length ?? 1, MAX_CONCURRENCY);
-  const { only, repeat = 1, concurrency = slots, diagnostic } = options;
+  // A ladder plays one episode at a time, so that none is in play when a level is lost.
+  const { only, repeat = 1, concurrency = name === LADDER ? 1 : slots, diagnostic } = options;
   const history = usesHistory ? await historyOf(store, players.agent) : [];
   const chosen = await choose({
     history,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { anyFunction } from '../../guard/tool-options.ts';
-import type { Family } from '../../harness/family.ts';
+import type { Family, Level } from '../../harness/family.ts';
 import type { World } from '../../harness/world.ts';
 import { generatedById } from './batch.ts';
 
@@ -55,6 +55,9 @@ export async function familiesOf(world: World, suite: 'adversarial' | 'deep'): P
   }));
 }
 
+export const levelsOf = async ({ suites }: World): Promise<readonly Level[]> =>
+  (suites?.complete && (await suites.ladder?.())) || [];
+
 /** A canonical scenario, or a generated one by the id that a report gives it. */
 export async function scenarioById(world: World, id: string): Promise<Scenario | undefined> {
   const canonical = (await canonicalOf(world)).find((each) => each.id === id);
@@ -72,4 +75,5 @@ export async function scenariosById(world: World): Promise<(id: string) => Scena
 const generatedFamilies = async (world: World) => [
   ...(await familiesOf(world, 'adversarial')),
   ...(await familiesOf(world, 'deep')),
+  ...(await levelsOf(world)).flatMap(({ families }) => families),
 ];

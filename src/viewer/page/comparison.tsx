@@ -1,3 +1,4 @@
+import { climbPhrase } from '../../reports/climb-text.ts';
 import { comparisonLines, measureRows, NOTHING_PAIRED } from '../../reports/comparison-text.ts';
 import { settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
@@ -31,11 +32,12 @@ export function Comparison({ first, second }: { first: string; second: string })
         <tbody>
           <tr class="total">
             <td colSpan={2}>Each whole run</td>
-            {runs.map(({ runId, suite, agent, statistics, totals }, side) => (
+            {runs.map(({ runId, suite, agent, statistics, totals, level, levels }, side) => (
               <td key={side}>
                 <div>
                   <Agent agent={agent} /> · {visible(suite)} · <a href={linkTo({ run: runId })}>{visible(runId)}</a>
                 </div>
+                {levels && <div>{climbPhrase({ level, levels })}</div>}
                 {agent.settings && <div class="soft">{settingsText(agent.settings)}</div>}
                 <div>
                   <Interval rate={statistics} />

@@ -6,6 +6,7 @@ import type { LibraryIndex } from '../library.ts';
 import type { ListedEpisode, RunView } from '../run-view.ts';
 import { boot, useDocument } from './documents.ts';
 import { Grid } from './grid.tsx';
+import { Ladder } from './ladder.tsx';
 import { MarkLines, Marks } from './marks.tsx';
 import { Agent, dateText, GLYPHS, Head, Interval, Outcome, outcomeText, usePage, Wait } from './parts.tsx';
 import { linkTo } from './route.ts';
@@ -37,6 +38,7 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
         <Agent agent={agent} />
         <span class="soft">{facts.filter(Boolean).join(' · ')}</span>
       </div>
+      <Ladder run={data} />
       <MarkLines run={data} />
       <dl class="figures">
         <div>
@@ -45,12 +47,14 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
             {number(statistics.passed)} of {number(statistics.judged)}
           </dd>
         </div>
-        <div>
-          <dt>Rate, 95% interval</dt>
-          <dd>
-            <Interval rate={statistics} />
-          </dd>
-        </div>
+        {!data.levels && (
+          <div>
+            <dt>Rate, 95% interval</dt>
+            <dd>
+              <Interval rate={statistics} />
+            </dd>
+          </div>
+        )}
         <div>
           <dt>Unaided</dt>
           <dd>{number(totals.unaided)}</dd>

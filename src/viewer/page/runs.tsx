@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
+import { climbPhrase } from '../../reports/climb-text.ts';
 import { MARKS } from '../../reports/marks.ts';
 import { closureText, NO_PERMIT, settingsText } from '../../reports/results.ts';
 import { number, visible } from '../../reports/text.ts';
@@ -118,9 +119,11 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
 }
 
 /** The log cannot tell a run that is going from one that was killed. */
-export function progressText({ status, totals, adaptive, planned, diagnostic, regrade }: RunSummaryView): string {
+export function progressText(run: RunSummaryView): string {
+  const { status, totals, adaptive, planned, diagnostic, regrade } = run;
   const done = totals.episodes + (adaptive?.episodes ?? 0);
   return [
+    climbPhrase(run),
     status !== 'completed' && `unfinished: ${number(done)} of ${number(planned)}`,
     regrade ? 'regraded' : diagnostic && 'diagnostic',
     adaptive && `${number(adaptive.episodes)} adaptive, not in the rate`,
