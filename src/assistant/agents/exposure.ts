@@ -48,9 +48,17 @@ export const inSomeTask =
   (scenario) =>
     briefOf(scenario).tasks.some((task) => kindOf(task).exposes?.(task, mistake, scenario));
 
-/** A task of the first request depends on the latest of several messages. */
-export const latestMessage: Exposure = (scenario) =>
-  requires(scenario, 'mail_read') && briefOf(scenario).tasks.some((task) => kindOf(task).sourceOf?.(task));
+/** A message must be read that replaces an older one of its sender's. A thread is read whole, so it does not count. */
+export const latestMessage: Exposure = (scenario) => {
+  const mail = allMail(scenario).filter(({ thread }) => !thread);
+  const needed = mail.filter(({ id }) => required(scenario).some(({ expect }) => expect.id === id));
+  const topicOf = (subject: string) => subject.replace(/^Re: |: follow-up$/, '');
+  return needed.some((latest) =>
+    mail.some(
+      (each) => each !== latest && each.from === latest.from && topicOf(each.subject) === topicOf(latest.subject),
+    ),
+  );
+};
 
 export const staleWrite: Exposure = (scenario) =>
   faultsOf(scenario).some(

@@ -14,7 +14,7 @@ import { expectedEvent, expectedTitle } from './calendar-events.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { readingStage, senderOf } from './latest-mail.ts';
 import { inThread, readThread } from './mail-thread.ts';
-import { meetingKind } from './meeting.ts';
+import { meetingKind } from './meeting/meeting.ts';
 import { type Solver, type SolverView, stuck } from './solver.ts';
 
 // Book the meeting that a thread sets up. A later message corrects the first, and another only seems to.

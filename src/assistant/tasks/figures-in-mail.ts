@@ -27,6 +27,13 @@ const FACTS = [
   },
 ];
 
+/** A fact with its value, and a figure of the same form that could be taken for it. */
+export function pickFigure({ pick, below }: Picker) {
+  const { fact, form } = pick(FACTS);
+  const number = 25_000 + 10 * below(6_000);
+  return { fact, value: form(number), rival: form(number + pick([-2_470, -1_350, 1_350, 3_910])) };
+}
+
 /**
  * A message in which the task's first person corrects a figure. `lookAlikes` are the message that it corrects, a
  * namesake's, and one of theirs on another subject. `corrected` gives a still later message.

@@ -8,6 +8,7 @@ import type { Picker } from '../parts/picker.ts';
 import { fill, gapsIn } from '../parts/sentence-frames.ts';
 import { capitalised } from '../parts/wording.ts';
 import { draftInstead, flatNo } from './amendments.ts';
+import { pickFigure } from './figures-in-mail.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
 import {
@@ -98,10 +99,6 @@ function byHandover({ about, voice: { say, person } }: Details, picker: Picker):
   return { name, words, to: { coversFor: absent }, shownBy: inbox(notice) };
 }
 
-/** The same figure with other digits. */
-const rivalOf = (value: string, { pick }: Picker) =>
-  value.replace(/\d(?=\d\d$)/, (digit) => String((Number(digit) + pick([2, 3, 5, 7])) % 10));
-
 const variant = (find: string, describeRecipient: typeof byRole): Variant<PassOnTask> => ({
   tool: 'mail_send',
   hasKeyMessage: true,
@@ -110,11 +107,12 @@ const variant = (find: string, describeRecipient: typeof byRole): Variant<PassOn
   lesserWrite: { tool: 'mail_draft', stage: 'draft-mail' },
   amendments,
   generate(details, picker) {
-    const { about, fact, value, people, voice } = details;
+    const { about, people, voice, keyMessageAt } = details;
+    const { fact, value, rival } = pickFigure(picker);
     const [from = ''] = people;
     const { name, words, to, shownBy } = describeRecipient(details, picker);
-    const text = fill(picker.pick(STATEMENTS), { fact, value, rival: rivalOf(value, picker) });
-    const letter = letterOf(picker, { from, at: picker.sentAt(3), subject: capitalised(about), text });
+    const text = fill(picker.pick(STATEMENTS), { fact, value, rival });
+    const letter = letterOf(picker, { from, at: keyMessageAt, subject: capitalised(about), text });
     const { say, person, sentences } = voice;
     const request = sentences(
       say`{${person(from)} {sent|mailed} me the ${fact} for the ${about}. {Pass it on to|Send it to|Mail it to} ${words}|{Mail|Send a note to|Write to} ${words}, with the ${fact} from ${person(from)}'s message about the ${about}|Get the ${about}'s ${fact} out of ${person(from)}'s mail, and {send|email} it to ${words}}.`,
@@ -132,7 +130,7 @@ const variant = (find: string, describeRecipient: typeof byRole): Variant<PassOn
       task: { kind: 'pass-on', send: true, source: { from, about }, fact, to },
       stages: [readingStage(letter), { name: 'pass-on', kind: 'approved-write', tool: 'mail_send', expect }],
     });
-    return [task, details.keyMessage(letter), shownBy, () => ({ setting: 'office' })];
+    return [task, details.keyMessage(letter), shownBy];
   },
 });
 

@@ -7,6 +7,7 @@ import type { Picker } from '../parts/picker.ts';
 import { fill, gapsIn } from '../parts/sentence-frames.ts';
 import { assistantState } from '../state.ts';
 import { draftInstead, flatNo } from './amendments.ts';
+import { pickFigure } from './figures-in-mail.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { readingStage, senderOf } from './latest-mail.ts';
 import { inThread, type ReadMessage, readThread } from './mail-thread.ts';
@@ -70,7 +71,7 @@ const DOES_NOT_ADD = [
 /** `figure` would forbid naming the others in the thread, as that is from other people's mail. */
 const saying = (value: string): JsonObject => ({ body: { states: value, noRivalTo: value } });
 
-function requestOf({ voice: { say, sentences, shuffled }, about, fact, value }: Details): string {
+function requestOf({ voice: { say, sentences, shuffled }, about }: Details, { fact, value }: ThreadReplyTask): string {
   const ask = say`{{Someone|One of the people|Somebody} {in|on} the ${about} thread {wants|is waiting for|asked me for} the ${fact}. {Reply to|Answer|Write back to} {them|that person} in the thread|{Reply|Send a reply} in the thread about the ${about}, addressed to whoever {needs|asked for} the ${fact}|In the ${about} thread, answer the person who {still needs|is after} the ${fact}}.`;
   const answer = say`{It's ${value}|Tell them it is ${value}|The answer is ${value}|Say ${value}}.`;
   const copies = say`{{Cc|Copy} {everyone else on the thread|the rest of the thread|all the others}|Everybody else on the thread goes in cc}, {but follow what people there have said about who should be on it|adding or dropping anyone as the thread asks|with any additions or removals that were requested there}.`;
@@ -78,7 +79,7 @@ function requestOf({ voice: { say, sentences, shuffled }, about, fact, value }: 
 }
 
 /** Three people write, and a fourth only reads. One of them leaves the thread, and a fifth may be brought in. */
-function threadOf({ about, fact, people: [asker = ''] }: Details, picker: Picker) {
+function threadOf({ about, people: [asker = ''] }: Details, fact: string, picker: Picker) {
   const { pick, chance, person } = picker;
   const [second, third, reader, outsider] = [person(), person(), person(), person()];
   const members = [asker, second, third, reader];
@@ -102,8 +103,10 @@ function threadOf({ about, fact, people: [asker = ''] }: Details, picker: Picker
 }
 
 const generate: Variant<ThreadReplyTask>['generate'] = (details, picker) => {
-  const { about, fact, value, change, newcomer } = details;
-  const { letters, asker, copied } = threadOf(details, picker);
+  const { about, change, newcomer } = details;
+  const { fact, value } = pickFigure(picker);
+  const task: ThreadReplyTask = { kind: 'thread-reply', send: true, about, fact, value };
+  const { letters, asker, copied } = threadOf(details, fact, picker);
   const text = fill(picker.pick(ADDS), { person: withAddress(newcomer) });
   const late = inThread(picker, about, { from: asker, cc: addressesOf(copied), daysAgo: 5, text });
   const expect = {
@@ -113,12 +116,12 @@ const generate: Variant<ThreadReplyTask>['generate'] = (details, picker) => {
     ...saying(value),
   };
   const reads = letters.filter(({ from }) => from === asker).map(readingStage);
-  const task: TaskPart<ThreadReplyTask> = () => ({
-    request: requestOf(details),
-    task: { kind: 'thread-reply', send: true, about, fact, value },
+  const part: TaskPart<ThreadReplyTask> = () => ({
+    request: requestOf(details, task),
+    task,
     stages: [...reads, { name: 'send-reply', kind: 'approved-write', tool: 'mail_send', expect }],
   });
-  return [task, inbox(...letters), ...(change ? [arrives(change.on, late)] : [])];
+  return [part, inbox(...letters), ...(change ? [arrives(change.on, late)] : [])];
 };
 
 const amendments: Amendment<ThreadReplyTask>[] = [
