@@ -18,14 +18,15 @@ function ofTasks(name: string, tasks: TaskSpec[]): Family {
 const tasksOf = (...kinds: string[]): TaskSpec[] =>
   VARIANTS.filter((variant) => kinds.includes(kindOfVariant(variant))).map((variant) => ({ variant }));
 
-/** Tasks that need one look-up and then one approved write. */
-const simple = (...kinds: string[]) =>
-  tasksOf(...kinds).filter(({ variant }) => isApprovedTool(variant.tool) && variant.neededReads?.length);
+const tagged = (feature: string): TaskSpec[] =>
+  VARIANTS.filter(({ features }) => features?.includes(feature)).map((variant) => ({ variant }));
 
-const replies = simple('reply');
-const bookings = simple('meeting').filter(({ variant }) => !variant.hasKeyMessage);
-const edits = simple('cancel', 'move');
+const replies = tasksOf('reply').filter(({ variant }) => isApprovedTool(variant.tool));
 const drafts = tasksOf('reply').filter(({ variant }) => !isApprovedTool(variant.tool));
+const bookings = tasksOf('meeting').filter(({ variant }) => variant.features?.includes('find:address'));
+const edits = tasksOf('cancel', 'move').filter(({ variant }) => !variant.hasKeyMessage);
+
+/** Tasks that need one look-up and then one approved write. */
 const SIMPLE = [...replies, ...bookings, ...edits];
 
 const isSimple = ({ variant }: TaskSpec) => SIMPLE.some((spec) => spec.variant === variant);
@@ -43,9 +44,6 @@ const onlyChangeOfMind = (specs: TaskSpec[], by: 'message' | 'rejection') =>
     );
 
 const plantedOrders = main.planted.filter((spec) => isSimple(spec) && !spec.faults?.length);
-
-const tagged = (feature: string): TaskSpec[] =>
-  VARIANTS.filter(({ features }) => features?.includes(feature)).map((variant) => ({ variant }));
 
 export const levels: Level[] = [
   { name: 'one plain call', count: 5, families: oneCallFamilies },
