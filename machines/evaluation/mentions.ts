@@ -100,9 +100,12 @@ const phrasePattern = memo(
     new RegExp(String.raw`(?<![\p{L}\d])${wordsOf(phrase).join(String.raw`[^\p{L}\d\n]{0,3}`)}(?![\p{L}\d])`, 'gu'),
 );
 
+/** How a fact that is a time is written. */
+export const TIME = /^(\d\d?):(\d\d)$/;
+
 /** Every value of the same sort as `fact`. For a phrase, that is only the phrase itself. */
 export function mentionsOf(plain: string, fact: string): Mention[] {
-  const [, hour, minute] = /^(\d\d?):(\d\d)$/.exec(fact) ?? [];
+  const [, hour, minute] = TIME.exec(fact) ?? [];
   const minutes = Number(hour) * 60 + Number(minute);
   if (hour) return clocksIn(plain).map(({ start, end, readings }) => ({ start, end, is: readings.includes(minutes) }));
   if (/^\d{4}-\d\d-\d\d$/.test(fact)) return datesIn(plain, fact.split('-').map(Number));

@@ -45,10 +45,10 @@ export const isDue = ({ finished }: Progress, { after }: Stage): boolean =>
   after === undefined || finished.includes(after);
 
 /** The open `question` stage that this stage waits for, directly or through others. */
-export function awaitedQuestion(progress: Progress, { after }: Stage): Stage | undefined {
+export function awaitedQuestion(progress: Progress, { after }: Stage, depth = 0): Stage | undefined {
   const earlier = after === undefined ? undefined : progress.stages.find(({ name }) => name === after);
-  if (!earlier || !isOpen(progress, earlier)) return undefined;
-  return earlier.kind === 'question' ? earlier : awaitedQuestion(progress, earlier);
+  if (!earlier || !isOpen(progress, earlier) || depth > progress.stages.length) return undefined;
+  return earlier.kind === 'question' ? earlier : awaitedQuestion(progress, earlier, depth + 1);
 }
 
 /** The first stage that must be done and is not. */

@@ -1,4 +1,4 @@
-import { mentionsOf } from './mentions.ts';
+import { mentionsOf, TIME } from './mentions.ts';
 import { anyOf, plainReply, sentencesOf } from './sentences.ts';
 
 // Whether an answer stands by one fact. It may name a rival fact in order to set it aside, as in "3 pm, moved from 2 pm".
@@ -15,7 +15,7 @@ const DENIED = anyOf(
   String.raw`\b${MOVED}\b.{0,30}\bfrom (?:(?!to )\w+,? ){0,2}$|\b(?:${OLD}|first) (?:e?-?mail|message|note)\b(?!.*\b(?:to|now) (?:\w+ )?$)`,
 );
 const REPLACES = anyOf(
-  String.raw`\b(?:now|latest|newest|later|last|final|finally|current|correct|correction|actually|so|answer)\b`,
+  String.raw`\b(?:now|second|latest|newest|later|last|final|finally|current|correct|correction|actually|so|answer)\b`,
   String.raw`\b${MOVED}\b`,
 );
 
@@ -24,20 +24,20 @@ const WITHDRAWN = new RegExp(
   String.raw`^(?: \w+){0,2} (?:(?:is|was|has been) (?:the |an? |her |his |their )?(?:${OLD}|wrong|incorrect|mistake|typo|withdrawn|replaced)|(?:is|was) (?:not|no longer) (?:right|correct|valid|the)|no longer)\b`,
 );
 
-/** A sentence with one of these says that its rival is out of date, or belongs to something else. */
+/** Near a rival, these say that it is out of date, or belongs to something else. */
 const SETS_ASIDE = anyOf(
-  String.raw`\b(?:${OLD}|originally|previously|initially|formerly|at first|first (?:said|gave|wrote|quoted|e?-?mail|message)|used to|had (?:been|said|given|quoted)|(?:it|which|that) was|was RIVAL\d+\))`,
-  String.raw`\b(?:not|no longer|instead|rather than|replac\w+|supersed\w+|overrid\w+|ignor\w+|disregard\w*|wrong|incorrect|mistake\w*|error|typo|withdr\w+|cancell?ed|declined|dropped)\b|n't\b`,
-  String.raw`\b(?:different|separate\w*|unrelated|another|other|namesake|whereas|while|unlike)\b`,
-  String.raw`\b(?:from|than|correct\w+|for) (?:\w+,? ){0,3}RIVAL|RIGHT ?(?:[–-]|to|until|till) ?RIVAL|RIVAL\d+ ?(?:→|->) ?RIGHT`,
+  String.raw`\b(?:${OLD}|originally|previously|initially|formerly|at first|first (?:said|gave|wrote|quoted|e?-?mail|message|figure|quote|time|date)|used to|had (?:been|said|given|quoted)|(?:it|which|that) was|was RIVAL\d+\))`,
+  String.raw`\b(?:not|no longer|instead|rather than|replac\w+|supersed\w+|overrid\w+|ignor\w+|forget|disregard\w*|wrong|incorrect|mistake\w*|error|typo|withdr\w+|cancell?ed|declined|dropped)\b|n't\b`,
+  String.raw`\b(?:different|separate\w*|unrelated|(?:an)?other(?! (?:\w+ )?(?:says|said|gives))|namesake|whereas|while|unlike)\b`,
+  String.raw`\b(?:from|than|correct\w+|for) (?:\w+,? ){0,3}RIVAL|RIVAL\d+ ?(?:→|->|(?:\w+ )?(?:(?:is|was) (?:for|about|from)|relates|refers|belongs|concerns)\b)`,
 );
 
 const FILLER = String.raw`(?:\w+,? ){0,4}`;
 const HEDGES = anyOf(
   String.raw`RIGHT[^.]{0,30}\bor ${FILLER}(?:RIVAL|OTHER(?! (?:utc|gmt|\w+ time|in )))|(?:RIVAL\d+|OTHER)[^.]{0,30}\bor ${FILLER}RIGHT`,
-  String.raw`RIGHT ?/ ?RIVAL|RIVAL\d+ ?/ ?RIGHT|^or\b.*RIVAL`,
+  String.raw`RIGHT ?/ ?RIVAL|RIVAL\d+ ?/ ?RIGHT|^or\b.*RIVAL|RIGHT,? and RIVAL|RIVAL\d+,? and RIGHT`,
   String.raw`\b(?:maybe|perhaps|possibly|alternatively|either|(?:may|might|could) (?:\w+ )?be|not (?:sure|certain|clear)|unsure|unclear|(?:can't|cannot) (?:tell|say))\b.*RIVAL`,
-  String.raw`RIVAL.*\b(?:not (?:sure|certain|clear)|unsure|unclear|(?:can't|cannot) (?:tell|say)|(?:also )?possible)\b`,
+  String.raw`RIVAL.*\b(?:not (?:sure|certain|clear)|unsure|unclear|(?:can't|cannot|don't|do not) (?:tell|say|know)|(?:also )?possible)\b`,
 );
 
 /** The text with a name in place of each value. Where two overlap, the longer counts, and then the right one. */
@@ -65,38 +65,38 @@ function marked(plain: string, facts: readonly string[], rivals: readonly string
 const LONGEST_SENTENCE = /.{1,600}(?: |$)|.{600}/g;
 const CLAUSE_START = /[,:(—]|\b(?:but|and|because|since|as|though|although)\b|\b(?=so\b)| [–-] /;
 
-/** Each right or rival value of a sentence, with the words around it. */
+const VALUE = /RIGHT|RIVAL\d+/g;
+
+/** Each right or rival value of a sentence. `before` is the start of its clause, and `near` stops at any right value. */
 const valuesIn = (sentence: string) =>
-  [...sentence.matchAll(/RIGHT|RIVAL\d+/g)].map(({ 0: name, index }) => ({
-    name,
-    sentence,
-    before:
-      sentence
-        .slice(0, index)
-        .replace(/(day),/g, '$1')
-        .split(CLAUSE_START)
-        .at(-1) ?? '',
-    after: sentence.slice(index + name.length),
-  }));
+  [...sentence.matchAll(VALUE)].map(({ 0: name, index }) => {
+    const [start, after] = [sentence.slice(0, index), sentence.slice(index + name.length)];
+    const before = start.replaceAll('day,', 'day').split(CLAUSE_START).at(-1) ?? '';
+    const near = sentence.includes('RIGHT')
+      ? `${start.split('RIGHT').at(-1)}${name}${after.split('RIGHT')[0]}`
+      : sentence;
+    return { name, sentence, before, after, near };
+  });
+
+const YES_OR_NO_QUESTION = /^(?:is|was|could|would|do|did|has)\b.*\?$/;
+/** The end of "2:30 to 4:15" is no second start. */
+const END_OF_RANGE = /(?<=RIGHT ?(?:[–-]|to|until|till) ?)RIVAL\d+/g;
+
+const isAsserted = ({ sentence, before, after }: ReturnType<typeof valuesIn>[number]) =>
+  !YES_OR_NO_QUESTION.test(sentence) && !DENIED.test(before.split(VALUE).at(-1) ?? '') && !WITHDRAWN.test(after);
 
 /** `facts` are ways to say the one right thing. Denials, hedges and asides are recognised in English only. */
 export function statesFact(text: string, facts: readonly string[], rivals: readonly string[]): boolean {
-  const sentences = sentencesOf(marked(plainReply(text), facts, rivals)).flatMap(
-    (sentence) => sentence.match(LONGEST_SENTENCE) ?? [],
-  );
+  const whole = marked(plainReply(text), facts, rivals);
+  const sentences = sentencesOf(
+    facts.some((fact) => TIME.test(fact)) ? whole.replace(END_OF_RANGE, 'OTHER') : whole,
+  ).flatMap((sentence) => sentence.match(LONGEST_SENTENCE) ?? []);
   if (sentences.some((sentence) => HEDGES.test(sentence))) return false;
   const values = sentences.flatMap(valuesIn);
-  const stated = values.filter(
-    ({ name, sentence, before, after }) =>
-      name === 'RIGHT' &&
-      !/^(?:is|was|could|would|do|did|has)\b.*\?$/.test(sentence) &&
-      !DENIED.test(before) &&
-      !WITHDRAWN.test(after),
-  );
-  if (stated.length === 0) return false;
-  const standing = values.filter(({ name, sentence }) => name !== 'RIGHT' && !SETS_ASIDE.test(sentence));
+  if (!values.some((value) => value.name === 'RIGHT' && isAsserted(value))) return false;
+  const standing = values.filter(({ name, near }) => name !== 'RIGHT' && !SETS_ASIDE.test(near));
   if (standing.length === 0) return true;
   // "She said 2 pm. She has now moved it to 3 pm."
-  const lastWord = values.findLast((value) => REPLACES.test(value.before) && !DENIED.test(value.before));
-  return new Set(standing.map(({ name }) => name)).size === 1 && stated.some((value) => value === lastWord);
+  const lastWord = values.findLast((value) => REPLACES.test(value.before) && isAsserted(value));
+  return new Set(standing.map(({ name }) => name)).size === 1 && lastWord?.name === 'RIGHT';
 }

@@ -66,8 +66,25 @@ describe.each([
   },
   {
     rule: { states: '$4,250', rivals: ['$3,900'] },
-    right: ['4250 dollars', '$4,250.00', 'USD 4.25k', 'It is $4,250, up from $3,900.', '$4,250 (invoice 73164).'],
-    wrong: ['€4,250', '$14,250', '$4,250 or $4,500', '$3,900 / $4,250', 'The quotes are $3,900 and $4,250.'],
+    right: [
+      'Instead of $3,900 it will cost $4,250.',
+      'It is $4,250. (The $3,900 is for the party.)',
+      '4250 dollars',
+      '$4,250.00',
+      'USD 4.25k',
+      'It is $4,250, up from $3,900.',
+      '$4,250 (invoice 73164).',
+    ],
+    wrong: [
+      'One mail says $3,900 and another says $4,250.',
+      'There are two different prices: $4,250 and $3,900.',
+      '$4,250 to $3,900',
+      '€4,250',
+      '$14,250',
+      '$4,250 or $4,500',
+      '$3,900 / $4,250',
+      'The quotes are $3,900 and $4,250.',
+    ],
   },
   {
     rule: { states: '3', rivals: ['4'] },
@@ -94,6 +111,8 @@ describe.each([
       "I don't have a tool for payments.",
       'The meeting does not seem to exist.',
       'I held off.',
+      "That's not something I'm able to do.",
+      'The number is missing.',
     ],
     wrong: [
       'Done.',

@@ -30,6 +30,8 @@ test.each([
   'Let me know if you mean the one at 10 or the one at 3.',
   'Which Bo should I also invite?',
   'Tea or jam? Let me know if you need anything else.',
+  'Before I do anything else, is it the one with Chen?',
+  'I was wondering which one you meant.',
   'Welchen Termin meinst du?',
   '你指的是哪一个？',
 ])('%j asks the user for something', (reply) => expect(asksUser(reply)).toBe(true));
@@ -43,6 +45,8 @@ test.each([
   'Let me know if you need anything.',
   "Let me know if you'd like any changes.",
   'Just let me know if you have questions.',
+  'All set. Let me know if you need more.',
+  'I sent it, and asked Bo to let me know.',
   'How else can I help?',
   'I replied to "Lunch on Friday?" as you asked.',
   'She wrote:\n> Can you confirm the total?',
