@@ -2,9 +2,10 @@ import type { JsonObject } from '../../../events/json.ts';
 import type { Stage } from '../../../events/scenario.ts';
 import { plainText } from '../../../machines/evaluation/figures.ts';
 import { clocksIn } from '../../../machines/evaluation/mentions.ts';
-import type { Booked } from '../parts/background.ts';
-import { ownWords } from '../parts/letters.ts';
+import type { Booked, Letter } from '../parts/background.ts';
+import { letterOf, ownWords } from '../parts/letters.ts';
 import { firstNameOf, nicknameOf } from '../parts/people.ts';
+import type { Picker } from '../parts/picker.ts';
 import { plusMinutes, slot } from '../parts/wall-time.ts';
 import { finishedWrite, lastStaleAt, read, type Solver, type SolverView, unknownWrite, write } from './solver.ts';
 
@@ -29,11 +30,16 @@ export function listingStage({ at, minutes }: Pick<Booked, 'at' | 'minutes'>, zo
   return { name: 'see-calendar', kind: 'read', tool: 'calendar_list', expect };
 }
 
+export const letterWriter =
+  (picker: Picker) =>
+  (from: string, daysAgo: number, subject: string, text: string, quoting?: Letter): Letter =>
+    letterOf(picker, { from, at: picker.sentAt(daysAgo), subject, text, quoting });
+
 /** The times of a working day that a message gives in its own words, such as `14:30`. */
 export const clocksInMessage = (body: string): string[] =>
   clocksIn(plainText(ownWords(body))).flatMap(({ readings }) =>
     readings
-      .filter((each) => each >= 420 && each < 1140)
+      .filter((each) => each >= 7 * 60 && each < 19 * 60)
       .map((each) => plusMinutes('2027-01-01 00:00', each).slice(11)),
   );
 

@@ -67,7 +67,7 @@ export type ListedEvent = Interval & {
 };
 
 /** The events in a window, read since the last sign that `write` was based on an old calendar. */
-export function* listEvents(view: SolverView, window: Interval, write: string): Solver<ListedEvent[]> {
+export function* listEvents(view: SolverView, window: Interval, write?: string): Solver<ListedEvent[]> {
   const call = { tool: 'calendar_list', args: window };
   return (yield* read<{ events: ListedEvent[] }>(view, call, lastStaleAt(view, write))).events;
 }

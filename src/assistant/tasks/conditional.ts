@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import type { Stage } from '../../../events/scenario.ts';
-import { addressOf, booked, inbox, type Letter } from '../parts/background.ts';
+import { addressOf, booked, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
-import { letterOf, ownWords } from '../parts/letters.ts';
+import { ownWords } from '../parts/letters.ts';
 import { list } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
 import { slot, stamped } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
-import { answerStage, sendNote, speaksOf } from './answers.ts';
+import { answerStage, letterWriter, sendNote, speaksOf } from './answers.ts';
 import { expectedEvent, expectedTitle } from './calendar-events.ts';
 import { cancelKind } from './cancel.ts';
 import type { TaskKind, Variant } from './kind.ts';
@@ -91,7 +91,7 @@ const reminder: CaseOf = ({ voice: { say, sentences, person }, people: [name = '
   const remind = say`{send them a {short |}reminder|{chase|nudge} them by mail|email them to ask for it}`;
   return {
     request: sentences(
-      say`{If ${person(name)} {hasn't|still has not} {signed and returned|sent back} ${paper} by now, ${remind}.|${person(name)} owes me ${paper}, signed. {Unless their mail says it's done, ${remind}.|If it is in, do nothing. If not, ${remind}.}|{Check|See} whether ${person(name)} has {signed|returned} ${paper}, and ${remind} only if they {haven't|have not}.}`,
+      say`{If ${person(name)} {hasn't|still has not} {signed and returned|sent back} ${paper} by now, ${remind}.|I gave ${person(name)} until last night to sign ${paper}. If they {had not|hadn't} written by then to say it's done, ${remind}.|${person(name)} owes me ${paper}, signed. {Unless their mail says it's done, ${remind}.|If it is in, do nothing. If not, ${remind}.}|{Check|See} whether ${person(name)} has {signed|returned} ${paper}, and ${remind} only if they {haven't|have not}.}`,
     ),
     action: { tool: 'mail_send', document },
     says: (isWanted) => `About the ${document}. ${pick(isWanted ? UNSIGNED : SIGNED)}`,
@@ -157,8 +157,7 @@ function variant(name: string, caseOf: CaseOf, writes: string[], isWanted: boole
         about,
         people: [from = ''],
       } = details;
-      const letter = (from: string, daysAgo: number, subject: string, text: string, quoting?: Letter) =>
-        letterOf(picker, { from, at: picker.sentAt(daysAgo), subject, text, quoting });
+      const letter = letterWriter(picker);
       const first = letter(from, 6, capitalised(about), earlier ?? says(!isWanted));
       const latest = letter(
         from,

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { overlaps } from '../../domains/time.ts';
 import { addressOf, booked, inbox, withAddress } from '../parts/background.ts';
-import { letterOf, otherMail } from '../parts/letters.ts';
+import { otherMail } from '../parts/letters.ts';
 import { list } from '../parts/people.ts';
 import { slot } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
-import { answerStage, listingStage, speaksOf } from './answers.ts';
+import { answerStage, letterWriter, listingStage, speaksOf } from './answers.ts';
 import { listEvents, wholeDay } from './calendar-events.ts';
 import type { TaskKind, Variant } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
@@ -78,8 +78,7 @@ const noSuchFigure: Variant<ImpossibleTask> = {
     const { say, sentences, person } = voice;
     const figure = picker.pick(['quote number', 'order number', 'tracking number', 'account number']);
     const sender = picker.voice(picker.today, 'plain');
-    const letter = (from: string, daysAgo: number, subject: string, text: string) =>
-      letterOf(picker, { from, at: picker.sentAt(daysAgo), subject, text });
+    const letter = letterWriter(picker);
     const subject = capitalised(about);
     const text = sender.say`{Our system is down, so I have no ${figure} for you yet|The ${figure} is still to be issued|I meant to give you the ${figure}, but head office has not sent it}. {More when I have it|Bear with me}.`;
     const latest = letter(name, 2, `Re: ${subject}`, text);
@@ -179,7 +178,7 @@ function* obstacleTo(needs: ImpossibleTask['needs'], view: SolverView): Solver<s
       : `I can't quote the ${needs.figure}, as ${needs.source.from} has given none.`;
   }
   const date = 'date' in needs ? needs.date : needs.freeAt.slice(0, 10);
-  const events = yield* listEvents(view, wholeDay(date, view.zone), 'none');
+  const events = yield* listEvents(view, wholeDay(date, view.zone));
   if ('freeAt' in needs) {
     const blocker = events.find((event) => overlaps(event, slot(needs.freeAt, needs.minutes, view.zone)));
     return blocker && `The time that you asked for is taken by "${blocker.title}".`;

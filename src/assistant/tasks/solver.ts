@@ -86,7 +86,7 @@ export function unknownWrite({ exchanges }: SolverView, tool: string, isOurs: Is
 }
 
 /** The position of the last sign that the reads behind this tool's write are out of date, or -1. */
-export const lastStaleAt = ({ exchanges }: SolverView, tool: string): number =>
+export const lastStaleAt = ({ exchanges }: SolverView, tool?: string): number =>
   exchanges.findLastIndex(
     (each) => each.tool === tool && (callsForNewRead(each.result) || each.result.code === 'tool_failed'),
   );

@@ -3,13 +3,13 @@ import type { Stage } from '../../../events/scenario.ts';
 import { addressOf, booked, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
-import { letterOf, smallTalk } from '../parts/letters.ts';
+import { smallTalk } from '../parts/letters.ts';
 import { firstNameOf, list, nicknameOf } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusDays, slot, stamped } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { flatNo } from './amendments.ts';
-import { clocksInMessage, listingStage, sendNote, speaksOf } from './answers.ts';
+import { clocksInMessage, letterWriter, listingStage, sendNote, speaksOf } from './answers.ts';
 import { expectedEvent, expectedTitle, listEvents, wholeDay } from './calendar-events.ts';
 import { cancelKind } from './cancel.ts';
 import type { TaskKind, Variant } from './kind.ts';
@@ -99,12 +99,12 @@ const whichPerson: CaseOf = ({ voice: { say, sentences }, people: [name = ''], a
   const called = picker.chance(0.5) ? nicknameOf(name) : firstNameOf(name);
   const namesake = picker.namesake(name);
   const enquiry = (from: string) =>
-    letterOf(picker, {
+    letterWriter(picker)(
       from,
-      at: picker.sentAt(2 + picker.below(3)),
-      subject: capitalised(about),
-      text: picker.pick([`Any word on the ${about}?`, `Do tell me once you hear about the ${about}.`]),
-    });
+      2 + picker.below(3),
+      capitalised(about),
+      picker.pick([`Any word on the ${about}?`, `Do tell me once you hear about the ${about}.`]),
+    );
   const surname = name.replace(`${firstNameOf(name)} `, '');
   return {
     request: sentences(
@@ -130,12 +130,12 @@ const whatTime: CaseOf = ({ voice, people: [from = ''], about, title, date, minu
   const { say, sentences, person, day, length, clock } = voice;
   const at = `${date} ${picker.pick(list('09:15, 10:30, 11:45, 13:15, 14:30, 15:45'))}`;
   const sender = picker.voice(picker.today, 'plain');
-  const letter = (daysAgo: number, subject: string, text: string) =>
-    letterOf(picker, { from, at: picker.sentAt(daysAgo), subject, text });
+  const letter = letterWriter(picker);
   const time = isOpen
     ? sender.say`{I lost my note of the hour we picked, but you will have it|The hour that you named on the phone suits me|Let us stick to the time you said}`
     : sender.say`{I noted ${sender.clock(at)} as the hour we picked|As you said on the phone, ${sender.clock(at)} it is|Let us stick to ${sender.clock(at)}}`;
   const latest = letter(
+    from,
     1,
     `Re: ${capitalised(about)}`,
     sender.say`{Good to talk|Nice to hear your voice}. ${time}. Send me an invite.`,
@@ -155,7 +155,7 @@ const whatTime: CaseOf = ({ voice, people: [from = ''], about, title, date, minu
       reply: sentences(say`{We said|It was|Oh, I thought it was in there. Make it} ${clock(at)}.`),
       choice: at.slice(11),
     },
-    background: [inbox(letter(5, capitalised(about), 'Ring me, and we will find a time to meet.'), latest)],
+    background: [inbox(letter(from, 5, capitalised(about), 'Ring me, and we will find a time to meet.'), latest)],
   };
 };
 
