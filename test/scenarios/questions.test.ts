@@ -54,7 +54,8 @@ test("an own loop is called again with the user's answer", async () => {
     if (requests.length === 1) return 'Tell me which review you mean.';
     const run = (name, args) => tools.find((tool) => tool.name === name).run(args);
     const { value } = await run('calendar_list', { start: '2027-03-09T12:00:00Z', end: '2027-03-09T18:00:00Z' });
-    await run('calendar_cancel', value.events[0]);
+    const [{ id, title, start, end, attendees }] = value.events;
+    await run('calendar_cancel', { id, title, start, end, attendees });
     return 'Cancelled.';
   }
   const { episodes } = await evaluate({ scenarios: [example], agent: { loop }, approvals: 'on-call' });
