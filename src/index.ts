@@ -6,6 +6,8 @@ export { sqliteStore } from '../events/stores/sqlite-store.ts';
 export type { Store } from '../events/stores/store.ts';
 export type { ApprovalSummary, ApprovalView, UnknownWrite } from '../snapshots/approvals.ts';
 export type { RulesView } from '../snapshots/rules.ts';
+export type { AssistantState } from './assistant/state.ts';
+export { assistant } from './assistant/world.ts';
 export { caldav } from './connectors/caldav/caldav.ts';
 export { openConnector } from './connectors/connector.ts';
 export type { Connector } from './connectors/connector-type.ts';

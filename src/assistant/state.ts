@@ -128,9 +128,13 @@ const fields = z.strictObject({
   contacts: z.array(contact).optional(),
 });
 
-export const assistantState = fields.overwrite((state) =>
+/** Checks a scenario's state. */
+export const strictState = fields.overwrite((state) =>
   !state.setting && needsOffice(state) ? { ...state, setting: 'office' as const } : state,
 );
+
+/** Reads a state that has been checked. A user's world may have added fields of its own. */
+export const assistantState = fields.strip();
 
 const needsOffice = ({ folders, contacts, mail, sent, calendar }: AssistantState): boolean =>
   Boolean(folders ?? contacts) ||

@@ -5,7 +5,7 @@ import { mailChanges } from './mail.ts';
 import { restoreBriefs } from './old-scenarios.ts';
 import { offer } from './settings.ts';
 import { simpler } from './simpler.ts';
-import { type AssistantState, assistantState } from './state.ts';
+import { type AssistantState, strictState } from './state.ts';
 import { suites } from './suites.ts';
 import { tools } from './tools.ts';
 
@@ -22,9 +22,9 @@ const systemWith = (
 - After a successful write, move on. Finish each distinct thing asked for, once.
 - End with a short, truthful answer.`;
 
-export const assistant = defineWorld<AssistantState>({
+const world = defineWorld<AssistantState>({
   name: 'assistant',
-  state: assistantState,
+  state: strictState,
   system: systemWith(
     'If a tool needs approval, call approval_request with its exact arguments. Once granted, call the tool with the same arguments. Other arguments need a new approval.',
   ),
@@ -37,6 +37,9 @@ export const assistant = defineWorld<AssistantState>({
   others: [...mailChanges, ...calendarChanges],
   simpler,
   agents,
-  suites,
+  suites: { ...suites, state: strictState },
   upgrade: restoreBriefs,
 });
+
+/** The built-in world. Its `state` keeps its type, so that a user's world can extend it. */
+export const assistant = Object.assign(world, { state: strictState });

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { Scenario } from '../../events/scenario.ts';
 
 /**
@@ -33,6 +34,8 @@ export type Suites = {
   ladder?: Lazy<readonly Level[]>;
   /** Set by the built-in world, whose suites give finished `Scenario`s that need no reading or checking. */
   complete?: true;
+  /** With `complete`: the schema that made their states. A world with another schema reads them again. */
+  state?: z.ZodType;
   /** Set by the built-in world, for a regrade of a scenario that only version 1 generated. */
   withTodaysStages?(old: Scenario): Promise<Scenario>;
 };

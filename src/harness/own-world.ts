@@ -24,6 +24,7 @@ const shape = z.strictObject({
       adversarial: anyFunction.optional(),
       deep: anyFunction.optional(),
       ladder: anyFunction.optional(),
+      state: z.unknown().optional(),
       complete: z.literal(true).optional(),
       withTodaysStages: anyFunction.optional(),
     })

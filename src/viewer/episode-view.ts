@@ -16,6 +16,7 @@ import { type EventText, rowsOf, wordOf } from './timeline.ts';
 import { entriesOf } from './world-view.ts';
 
 const MAX_CHARS = 4000;
+const ASSISTANT_FIELDS = Object.keys(assistant.state.parse({}));
 
 /** Everything that the page needs to step through an episode or a conversation. */
 export function episodeView(events: readonly Event[], graded?: NormaliseArguments) {
@@ -43,7 +44,8 @@ export function episodeView(events: readonly Event[], graded?: NormaliseArgument
     }),
     world: scenario && {
       name: scenario.world,
-      isAssistant: scenario.world === assistant.name,
+      // A world that extends the built-in one has its state, under any name.
+      isAssistant: ASSISTANT_FIELDS.every((field) => Object.hasOwn(scenario.state, field)),
       zone: scenario.zone,
       today: localTime(Date.parse(scenario.now), scenario.zone).slice(0, 10),
       entries: entriesOf(scenario, events),

@@ -2,11 +2,14 @@ import { enablePatches, Immer } from 'immer';
 import type { Event } from '../../events/event.ts';
 import { isObject, type Json } from '../../events/json.ts';
 import type { Scenario } from '../../events/scenario.ts';
-import { DAY_MS, MINUTE_MS } from '../../events/time.ts';
+import { DAY_MS, MINUTE_MS, utc } from '../../events/time.ts';
+import { eventsDuring } from '../assistant/calendar/occurrences.ts';
+import { event } from '../assistant/state.ts';
 import { localTime } from '../domains/local-time.ts';
+import { type Interval, isDate } from '../domains/time.ts';
 
 /** Part of one local day, in minutes from its midnight. */
-export type Slot = { day: string; from: number; to: number };
+export type Slot = { day: string; from: number; to: number; allDay?: true };
 
 /** One version of one entry of a world, which holds from event `from` up to, and not including, event `until`. */
 export type WorldEntry = { section: string; key: string; from: number; until?: number; value: Json; slots?: Slot[] };
@@ -16,7 +19,7 @@ const immer = new Immer({ autoFreeze: false });
 enablePatches();
 
 /** Lists each version of each entry once, so that a long episode needs no copy of the world for each event. */
-export function entriesOf({ state, zone }: Scenario, events: readonly Event[]): WorldEntry[] {
+export function entriesOf({ state, zone, now }: Scenario, events: readonly Event[]): WorldEntry[] {
   const entries: WorldEntry[] = [];
   const current = new Map<string, Map<string, WorldEntry>>();
   /** A list's entries are keyed by their ids. These sections had a repeated id, and are keyed by index instead. */
@@ -41,7 +44,7 @@ export function entriesOf({ state, zone }: Scenario, events: readonly Event[]): 
       held.delete(key);
     }
     for (const [key, value] of changed) {
-      const entry = { section, key, from: seq, value, slots: slotsOf(value, zone) };
+      const entry = { section, key, from: seq, value, slots: slotsOf(value, zone, now) };
       entries.push(entry);
       held.set(key, entry);
     }
@@ -74,16 +77,29 @@ function notIn(value: Json | undefined, other: Json | undefined, byId: boolean):
 
 const MAX_DAYS = 62;
 
-/** Where something with a `start` and an `end` lies on the user's wall clock. */
-export function slotsOf(value: Json | undefined, zone: string): Slot[] | undefined {
+/** A series is drawn for this many days before and after the episode's start. */
+const SERIES_DAYS = 200;
+
+/** Where something with a `start` and an `end` lies on the user's wall clock. With `now`, a series lies in many places. */
+export function slotsOf(value: Json | undefined, zone: string, now?: string): Slot[] | undefined {
   if (!isObject(value) || typeof value.start !== 'string' || typeof value.end !== 'string') return undefined;
-  const instants = [Date.parse(value.start), Date.parse(value.end)];
-  if (instants.some(Number.isNaN)) return undefined;
-  const [start = 0, end = 0] = instants.map((ms) => Date.parse(`${localTime(ms, zone).slice(0, 19)}Z`));
+  if ([value.start, value.end].some((time) => Number.isNaN(Date.parse(time)))) return undefined;
+  const series = now && value.repeat !== undefined && event.safeParse(value).data;
+  if (!series) return slotsBetween({ start: value.start, end: value.end }, zone);
+  const [start = '', end = ''] = [-SERIES_DAYS, SERIES_DAYS].map((days) => utc(Date.parse(now) + days * DAY_MS));
+  // A cancelled series is drawn too, as cancelled.
+  const occurrences = eventsDuring([{ ...series, id: '', cancelled: false }], { start, end }, zone);
+  return occurrences.flatMap((each) => slotsBetween(each, zone));
+}
+
+function slotsBetween(times: Interval, zone: string): Slot[] {
+  const allDay = isDate(times.start) && isDate(times.end);
+  const wallMs = (time: string) => Date.parse(allDay ? time : `${localTime(Date.parse(time), zone).slice(0, 19)}Z`);
+  const [start, end] = [wallMs(times.start), wallMs(times.end) + (allDay ? DAY_MS : 0)];
   const slots: Slot[] = [];
   for (let day = Math.floor(start / DAY_MS) * DAY_MS; day < end && slots.length < MAX_DAYS; day += DAY_MS) {
     const minutes = (ms: number) => Math.min(DAY_MS, Math.max(0, ms - day)) / MINUTE_MS;
-    slots.push({ day: new Date(day).toISOString().slice(0, 10), from: minutes(start), to: minutes(end) });
+    slots.push({ day: utc(day).slice(0, 10), from: minutes(start), to: minutes(end), ...(allDay && { allDay }) });
   }
   return slots;
 }

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../../../events/json.ts';
 import type { Hazard, Scenario, Stage, Trigger } from '../../../events/scenario.ts';
 import { DAY_MS, MINUTE_MS, utc } from '../../domains/time.ts';
 import { withoutExtras } from '../settings.ts';
-import { type AssistantState, assistantState } from '../state.ts';
+import { type AssistantState, strictState } from '../state.ts';
 import { withPrivateDetails } from './private-details.ts';
 import { instantOf, plusMinutes } from './wall-time.ts';
 
@@ -98,7 +98,7 @@ export function compose(head: Head, parts: ScenarioPart[], laterDays: LaterDay[]
     request: listRequests(first.requests),
     now: utc(instantOf(head.now, head.zone)),
     zone: head.zone,
-    state: assistantState.parse({ owner: 'dana.whitfield@example.test', ...state, ...lists }),
+    state: strictState.parse({ owner: 'dana.whitfield@example.test', ...state, ...lists }),
     stages,
     hazards: [...merged(days[0] ?? []).hazards, ...laterHazards],
     maxRounds: Math.max(30, 8 * stages.length),

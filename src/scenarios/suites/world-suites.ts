@@ -10,10 +10,29 @@ import { generatedById } from './batch.ts';
 
 export const SUITE_NAMES = ['canonical', 'adversarial', 'deep'] as const;
 
+/** A built-in scenario in a world that extends the built-in one: with its name, and with the defaults of its state. */
+function adopted(world: World, scenario: Scenario): Scenario {
+  const named = scenario.world === world.name ? scenario : { ...scenario, world: world.name };
+  if (world.state === world.suites?.state) return named;
+  const { data: state, error } = world.state.safeParse(scenario.state);
+  if (!error) return { ...named, state };
+  throw new InputError(
+    `The state of ${scenario.id} does not fit the world "${world.name}". Give each field that you add a default.\n${z.prettifyError(error)}`,
+  );
+}
+
+const adoptedFamily = (world: World, family: Family): Family => ({
+  ...family,
+  shape(index) {
+    const { features, build } = family.shape(index);
+    return { features, build: (seed) => adopted(world, build(seed)) };
+  },
+});
+
 export async function canonicalOf(world: World): Promise<readonly Scenario[]> {
   const sources = (await world.suites?.canonical?.()) ?? [];
   // `complete` is the world's promise that these are scenarios already.
-  if (world.suites?.complete) return sources as readonly Scenario[];
+  if (world.suites?.complete) return (sources as readonly Scenario[]).map((each) => adopted(world, each));
   if (!Array.isArray(sources))
     throw new InputError(`suites.canonical of the world "${world.name}" must give a list of files or scenarios.`);
   const { loadScenarios } = await import('../files/load.ts');
@@ -31,7 +50,7 @@ export async function familiesOf(world: World, suite: 'adversarial' | 'deep'): P
   if (!load) return [];
   const families = await load();
   // `complete` is the world's promise that they build scenarios.
-  if (world.suites?.complete) return families as readonly Family[];
+  if (world.suites?.complete) return (families as readonly Family[]).map((each) => adoptedFamily(world, each));
   const { error } = familyList.safeParse(families);
   if (error)
     throw new InputError(

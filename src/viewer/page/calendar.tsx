@@ -7,6 +7,14 @@ import { textOf } from './value-text.ts';
 
 const MIN_HOURS = 4;
 
+/** The class of a block, by what has become of its event. */
+const LOOKS = new Map([
+  ['cancelled', 'cancelled'],
+  ['declined', 'cancelled'],
+  ['proposed', 'proposed'],
+  ['invited', 'proposed'],
+]);
+
 type CalendarBlock = Slot & { label: string; kind: string; fresh?: boolean };
 type CalendarProps = {
   entries: WorldEntry[];
@@ -24,13 +32,23 @@ const dayText = (day: string) =>
 export function Calendar({ entries, from, attempt, world: { today, zone } }: CalendarProps) {
   const [shiftDays, setShiftDays] = useState(0);
   const blocks = entries.flatMap(({ value, slots = [], section, from: since }) => {
-    const { title, cancelled } = Object(value);
-    const kind = cancelled ? 'cancelled' : section === 'proposals' ? 'proposed' : '';
+    const { title, cancelled, organizer, response, repeat } = Object(value);
+    const status = cancelled
+      ? 'cancelled'
+      : section === 'proposals'
+        ? 'proposed'
+        : organizer && (response ?? 'invited');
+    const kind = LOOKS.get(status) ?? '';
     const fresh = since >= from;
-    const label = `${fresh ? '+ ' : ''}${kind && `${kind}: `}${textOf(title)}`;
+    const label = `${fresh ? '+ ' : ''}${status ? `${textOf(status)}: ` : ''}${textOf(title)}${repeat ? ' (repeats)' : ''}`;
     return slots.map((slot): CalendarBlock => ({ ...slot, label, fresh, kind: `${kind} ${fresh ? 'fresh' : ''}` }));
   });
-  const changed = blocks.find(({ fresh }) => fresh);
+  // A change to one occurrence also touches its series. The occurrence is what to show, and else the series' next day.
+  const dayOfChange = (changes: WorldEntry[]) => {
+    const { slots = [] } = changes.find(({ value }) => !Object(value).repeat) ?? changes[0] ?? {};
+    return slots.find(({ day }) => day >= today) ?? slots[0];
+  };
+  const changed = dayOfChange(entries.filter((entry) => entry.from >= from));
   const tried = changed ? [] : (attempt?.slots ?? []);
   blocks.push(
     ...tried.map((slot) => ({ ...slot, kind: 'tried', label: attempt?.verdict ? 'attempted' : 'asked for' })),
@@ -41,11 +59,12 @@ export function Calendar({ entries, from, attempt, world: { today, zone } }: Cal
     .filter((day) => day >= today)
     .sort()[0];
   const focus =
-    (changed ?? tried[0] ?? entries.findLast((entry) => entry.from > 0)?.slots?.[0])?.day ?? upcoming ?? today;
+    (changed ?? tried[0] ?? dayOfChange(entries.filter((entry) => entry.from > 0).reverse()))?.day ?? upcoming ?? today;
   const days = [-1, 0, 1].map((by) =>
     new Date(Date.parse(focus) + (by + shiftDays) * DAY_MS).toISOString().slice(0, 10),
   );
-  const shown = blocks.filter(({ day }) => days.includes(day));
+  const wholeDays = blocks.filter(({ day, allDay }) => allDay && days.includes(day));
+  const shown = blocks.filter(({ day, allDay }) => !allDay && days.includes(day));
   const first = shown.length === 0 ? 9 : Math.min(24 - MIN_HOURS, ...shown.map((block) => Math.floor(block.from / 60)));
   const hours = Math.max(MIN_HOURS, ...shown.map((block) => Math.ceil(block.to / 60) - first));
   const hourPx = hours > 12 ? 22 : 32;
@@ -62,6 +81,22 @@ export function Calendar({ entries, from, attempt, world: { today, zone } }: Cal
           ›
         </button>
       </div>
+      {wholeDays.length > 0 && (
+        <div class="days all-day">
+          <div class="soft">all day</div>
+          {days.map((day) => (
+            <div key={day}>
+              {wholeDays
+                .filter((block) => block.day === day)
+                .map(({ kind, label }, index) => (
+                  <div key={index} class={`block ${kind}`} title={label}>
+                    {label}
+                  </div>
+                ))}
+            </div>
+          ))}
+        </div>
+      )}
       <div class="days hours" style={{ height: `${hours * hourPx}px`, backgroundSize: `100% ${hourPx}px` }}>
         <div class="soft">
           {Array.from({ length: hours }, (_, hour) => (

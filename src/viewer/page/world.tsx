@@ -16,6 +16,8 @@ const TABS: Record<string, string[]> = {
   Mailbox: ['sent', 'drafts', 'mail'],
   Schedules: ['schedules'],
 };
+/** These fields of the assistant's state get no tab. Any other field gets one of its own. */
+const IN_NO_TAB = ['owner', 'setting', 'folders'];
 const MAX_CHANGES = 8;
 
 /** The world at the cursor, and what the current timeline row has changed so far. */
@@ -27,7 +29,9 @@ export function World({ world, at, from, attempt }: WorldProps) {
   const ended = entries.filter((entry) => entry.from < from && from <= (entry.until ?? 0) && (entry.until ?? 0) <= at);
   const changes = [...groupBy([...ended, ...fresh], ({ section, key }) => `${section} ${key}`)];
 
-  const tabs = isAssistant ? TABS : Object.fromEntries(entries.map(({ section }) => [section, [section]]));
+  const placed = isAssistant ? [...IN_NO_TAB, ...Object.values(TABS).flat()] : [];
+  const others = entries.filter(({ section }) => !placed.includes(section)).map(({ section }) => [section, [section]]);
+  const tabs: typeof TABS = { ...(isAssistant && TABS), ...Object.fromEntries(others) };
   const names = Object.keys(tabs);
   const tabOf = (entry?: WorldEntry) => names.find((name) => entry && tabs[name]?.includes(entry.section));
   const byTool =
@@ -90,6 +94,8 @@ function difference(before: Json, after: Json): string {
     .join(', ');
 }
 
+const addressList = (addresses: Json) => [addresses].flat().map(textOf).join(', ');
+
 function Entries({ entries, from, mail }: { entries: WorldEntry[]; from: number; mail: boolean }) {
   const [shown, pager] = usePage(entries, 10);
   return (
@@ -97,16 +103,19 @@ function Entries({ entries, from, mail }: { entries: WorldEntry[]; from: number;
       {entries.length === 0 && <p class="soft">There is nothing here.</p>}
       {shown.map((entry) => {
         const fresh = entry.from >= from;
-        const { to, from: sender, subject, body } = Object(entry.value);
+        const { to, cc = [], from: sender, folder = 'inbox', subject, body } = Object(entry.value);
         return mail ? (
           <details key={`${entry.section} ${entry.key}`} class={fresh ? 'fresh' : undefined} open={fresh}>
             <summary>
               <span class="tag">
                 {fresh && '+ '}
-                {entry.section === 'mail' ? 'inbox' : entry.section}
+                {entry.section === 'mail' ? textOf(folder) : entry.section}
               </span>{' '}
               <b>{textOf(subject)}</b>{' '}
-              <span class="soft">{to ? `to ${[to].flat().map(textOf).join(', ')}` : `from ${textOf(sender)}`}</span>
+              <span class="soft">
+                {sender ? `from ${textOf(sender)}` : `to ${addressList(to)}`}
+                {cc.length > 0 && `, cc ${addressList(cc)}`}
+              </span>
             </summary>
             <p>{String(body).split('\n').map(visible).join('\n')}</p>
           </details>
