@@ -19,7 +19,8 @@ const withNotes = (notes) =>
 test.each(['canonical', 'adversarial'])('an added tool is offered in %s, and sees its own state', async (scenarios) => {
   const results = [];
   const agent = ({ messages }) => {
-    if (messages.at(-1).role !== 'tool') return { calls: [{ name: 'notes_list', args: {} }] };
+    if (messages.at(-1).role !== 'tool')
+      return { tool_calls: [{ id: 'a', function: { name: 'notes_list', arguments: '{}' } }] };
     results.push(JSON.parse(messages.at(-1).content).value);
     return 'I did nothing.';
   };

@@ -39,3 +39,22 @@ test("a map's entries go by their keys", () => {
     'bolts 0 1-',
   ]);
 });
+
+test('a series lies on each of its days, and an all-day event on its first day to its last', () => {
+  const calendar = [
+    {
+      id: 'a',
+      title: 'Sync',
+      start: '2027-03-23T09:00Z',
+      end: '2027-03-23T10:00Z',
+      repeat: 'FREQ=WEEKLY;COUNT=3',
+      except: ['2027-03-30'],
+    },
+    { id: 'b', title: 'Away', start: '2027-03-27', end: '2027-03-28' },
+  ];
+  const entries = entriesOf({ state: { calendar }, zone: 'Europe/Berlin', now: '2027-03-22T08:00:00Z' }, []);
+  expect(entries.map(({ slots }) => slots)).toEqual([
+    ['2027-03-23', '2027-04-06'].map((day) => ({ day, from: 600, to: 660 })),
+    ['2027-03-27', '2027-03-28'].map((day) => ({ day, from: 0, to: 1440, allDay: true })),
+  ]);
+});

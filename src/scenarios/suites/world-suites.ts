@@ -74,8 +74,10 @@ export async function familiesOf(world: World, suite: 'adversarial' | 'deep'): P
   }));
 }
 
-export const levelsOf = async ({ suites }: World): Promise<readonly Level[]> =>
-  (suites?.complete && (await suites.ladder?.())) || [];
+export async function levelsOf(world: World): Promise<readonly Level[]> {
+  const levels = (world.suites?.complete && (await world.suites.ladder?.())) || [];
+  return levels.map((level) => ({ ...level, families: level.families.map((each) => adoptedFamily(world, each)) }));
+}
 
 /** A canonical scenario, or a generated one by the id that a report gives it. */
 export async function scenarioById(world: World, id: string): Promise<Scenario | undefined> {
