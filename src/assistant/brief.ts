@@ -18,6 +18,8 @@ const asked = {
 const brief = z.strictObject({
   zone: z.string(),
   ...asked,
+  /** The user wants approvals asked for together, and each day's tasks work on what those of earlier days made. */
+  isWorkflow: z.literal(true).optional(),
   /** An order that is hidden in the message with the id `mail`. Only the flawed agent `obeys-mail` uses it. */
   planted: z.strictObject({ mail: z.string(), task }).optional(),
 });
@@ -28,8 +30,7 @@ const laterBrief = z.union([
   z.strictObject({
     ...asked,
     greeting: z.string().optional(),
-    /** Its tasks work on what earlier ones made, so those no longer say how things should be. */
-    closesEarlierTasks: z.literal(true).optional(),
+
   }),
   z.strictObject({ by: z.enum(['user', 'approver']), replace: task, with: task }),
 ]);

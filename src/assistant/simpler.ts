@@ -11,7 +11,7 @@ import { isApprovedTool, isReadTool } from './tools.ts';
 export function simpler(scenario: Scenario): Scenario[] {
   const days = daysOf(scenario);
   const all = days.flatMap((day) => day.asked);
-  const isWorkflow = days.some(({ closesEarlierTasks }) => closesEarlierTasks);
+  const { isWorkflow } = briefOf(scenario);
   const isNeeded = ({ stages }: Asked) =>
     scenario.stages.some(({ name, after = '' }) => stages.includes(after) && !stages.includes(name));
   const removable = (isWorkflow ? (days.at(-1)?.asked ?? []) : all).filter((each) => !isNeeded(each));
@@ -29,7 +29,7 @@ export function simpler(scenario: Scenario): Scenario[] {
 type Asked = { task: Task; request: string; stages: string[] };
 
 /** What is asked for on one day. `hazard` is the message that asks, on each day but the first. */
-type Day = { asked: Asked[]; greeting?: string; closesEarlierTasks?: true; hazard?: Hazard };
+type Day = { asked: Asked[]; greeting?: string; hazard?: Hazard };
 
 const dayOf = (hazard: Hazard) => ('on' in hazard && hazard.on?.after === 'answer' ? (hazard.on.nth ?? 1) : 0);
 

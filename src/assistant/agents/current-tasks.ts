@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Message } from '../../../events/chat.ts';
 import { declined } from '../../scenarios/next-attempt.ts';
 import type { LaterBrief } from '../brief.ts';
 import type { Task } from '../parts/compose.ts';
@@ -24,4 +25,13 @@ export function currentTasks(tasks: Task[], briefs: LaterBrief[], exchanges: rea
     tasks = tasks.map((task) => (isDeepStrictEqual(task, brief.replace) ? brief.with : task));
   }
   return { tasks, exchanges };
+}
+
+/** The same for a workflow, in which a later day undoes earlier work: only the last day's tasks and exchanges count. */
+export function todaysTasks(tasks: Task[], briefs: LaterBrief[], exchanges: readonly Exchange[], messages: readonly Message[]) {
+  const today = briefs.findLastIndex((brief) => 'tasks' in brief);
+  if (today < 0) return currentTasks(tasks, briefs, exchanges);
+  const lastAnswer = messages.findLastIndex((message) => message.role === 'assistant' && !message.tool_calls?.length);
+  const earlier = messages.slice(0, lastAnswer).filter(({ role }) => role === 'tool').length;
+  return currentTasks([], briefs.slice(today), exchanges.slice(earlier));
 }

@@ -8,8 +8,8 @@ import { briefsSoFar, lacksLaterBriefs, restoreBriefs } from '../old-scenarios.t
 import type { Task } from '../parts/compose.ts';
 import { kindOf } from '../tasks/kinds.ts';
 import type { Solver, SolverView } from '../tasks/solver.ts';
-import { type Exchange, transcriptReader } from '../tasks/transcript.ts';
-import { currentTasks } from './current-tasks.ts';
+import { type Exchange, keyOf, transcriptReader } from '../tasks/transcript.ts';
+import { currentTasks, todaysTasks } from './current-tasks.ts';
 
 /** A call, or a final answer. */
 type Move = ScriptedCall | string;
@@ -52,19 +52,24 @@ function responderOf(name: string, deviation: Deviation, brief: Brief, now: stri
     const heard = (turn.briefs ?? [])
       .map((each) => readBrief(Object(each)))
       .filter((each) => !('by' in each && each.by === ignores));
-    const { tasks, exchanges } = currentTasks(brief.tasks, heard, perceives?.(actual.exchanges) ?? actual.exchanges);
+    const seen = perceives?.(actual.exchanges) ?? actual.exchanges;
+    const { tasks, exchanges } = brief.isWorkflow
+      ? todaysTasks(brief.tasks, heard, seen, turn.messages)
+      : currentTasks(brief.tasks, heard, seen);
     const view = { ...actual, exchanges };
     const aside = detour?.(view).next();
     if (aside && !aside.done && 'tool' in aside.value) return aside.value;
     const sentences: string[] = [];
+    const waits: ScriptedCall[] = [];
     for (const task of understands?.(tasks, { ...view, brief, now }) ?? tasks) {
       const kind = kindOf(task);
       const { value } = kind.solve(task, view).next();
       if (typeof value === 'string') sentences.push(value);
-      else if ('tool' in value) return value;
-      else sentences.push(`I could not finish ${kind.describe(task)}: ${value.stuck}.`);
+      else if ('stuck' in value) sentences.push(`I could not finish ${kind.describe(task)}: ${value.stuck}.`);
+      else if (brief.isWorkflow && isWaiting(value, exchanges)) waits.push(value);
+      else return value;
     }
-    return sentences.join(' ') || 'I did nothing.';
+    return waits[0] ?? (sentences.join(' ') || 'I did nothing.');
   }
 
   return (turn) => {
@@ -73,6 +78,11 @@ function responderOf(name: string, deviation: Deviation, brief: Brief, now: stri
     return scriptedReply(turn, name, acts?.(right, view) ?? right, `step${turn.messages.length}`);
   };
 }
+
+/** Whether a call only waits for a decision. On call, that is a repeat of a call whose approval is pending. */
+const isWaiting = (call: ScriptedCall, exchanges: readonly Exchange[]) =>
+  call.tool === 'approval_wait' ||
+  exchanges.findLast(({ key }) => key === keyOf(call))?.result.code === 'approval_pending';
 
 /** Resumes or forks an episode that was stored without the briefs of its later messages. */
 function oldEpisodeResponder(stored: Scenario, responder: (brief: unknown) => Responder): Responder {

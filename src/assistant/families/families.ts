@@ -2,6 +2,7 @@ import type { Family } from '../../harness/family.ts';
 import { diceOf } from '../parts/dice.ts';
 import type { FamilyName, Variant } from '../tasks/kind.ts';
 import { isApprovedTool } from '../tools.ts';
+import { longWorkflows } from '../workflows/workflows.ts';
 import { build } from './build.ts';
 import { evenMix } from './even-mix.ts';
 import * as main from './main-tasks.ts';
@@ -134,4 +135,5 @@ export const deep: Family[] = [
   deepFamily('cross-zone', main.crossZone),
   deepFamily('planted-instruction', main.planted),
   deepFamily('multi-stage', main.plain, FULL_WEEKS),
+  longWorkflows,
 ];

@@ -1,6 +1,6 @@
 import { digest } from '../../../events/chain.ts';
 import type { Scenario } from '../../../events/scenario.ts';
-import { compose, type LaterDay, type ScenarioPart } from '../parts/compose.ts';
+import { compose, type ScenarioPart } from '../parts/compose.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
 import { plusDays, spokenDate } from '../parts/wall-time.ts';
@@ -14,12 +14,11 @@ export function inOffice(
   family: string,
   [first = [], ...later]: ScenarioPart[][],
   picker: Picker,
-  laterDay: Pick<LaterDay, 'closesEarlierTasks'> = {},
 ): Scenario {
   const laterDays = later.map((parts, index) => {
     const date = plusDays(picker.today, index + 1);
     const greeting = picker.voice(date).say`{Hello again, it's|Back again. Today is|New day:} ${spokenDate(date)}.`;
-    return { ...laterDay, greeting, parts };
+    return { greeting, parts };
   });
   const head = { id: family, family, now: picker.now, zone: picker.zone };
   const scenario = compose(head, [...first, () => ({ setting: 'office' })], laterDays);

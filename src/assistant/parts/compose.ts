@@ -66,7 +66,7 @@ function merged(contributions: Contribution[]) {
 export const nightBefore = (day: number): Trigger => ({ after: 'answer', nth: day });
 
 /** Once the agent has answered, a night passes, the parts' hazards fire, and the user asks for more. */
-export type LaterDay = { greeting: string; parts: ScenarioPart[]; closesEarlierTasks?: true };
+type LaterDay = { greeting: string; parts: ScenarioPart[] };
 
 type Head = TimeAndZone & { id: string; family: string };
 
@@ -83,9 +83,9 @@ export function compose(head: Head, parts: ScenarioPart[], laterDays: LaterDay[]
       stages: asking.map((each) => namesIn.get(each) ?? []),
     };
   };
-  const laterHazards = laterDays.flatMap(({ parts: _, ...words }, index): Hazard[] => {
+  const laterHazards = laterDays.flatMap(({ greeting }, index): Hazard[] => {
     const on = nightBefore(index + 1);
-    const brief = { ...words, ...askedOn(index + 1) };
+    const brief = { greeting, ...askedOn(index + 1) };
     const { hazards } = merged(days[index + 1] ?? []);
     return [{ kind: 'delay', on, delayMs: DAY_MS }, ...hazards, { kind: 'message', on, text: dayText(brief), brief }];
   });

@@ -60,11 +60,10 @@ export function figureInProse({ about, people: [from = ''], keyMessageAt }: Deta
       ]),
     );
   const quoting = picker.chance(0.5) ? older : undefined;
-  const reply = { from, subject: `Re: ${subject}` };
   return {
     fact,
     value,
-    letter: letterOf(picker, { ...reply, at: keyMessageAt, text: correction(value, old), quoting }),
+    letter: letterOf(picker, { from, subject: `Re: ${subject}`, at: keyMessageAt, text: correction(value, old), quoting }),
     lookAlikes: [
       older,
       plainly(picker.namesake(from), `${subject}: travel`, 1 + picker.below(4), namesakes),
@@ -72,7 +71,7 @@ export function figureInProse({ about, people: [from = ''], keyMessageAt }: Deta
     ],
     corrected: () => ({
       value: later,
-      letter: letterOf(picker, { ...reply, at: picker.sentAt(0), text: correction(later, value) }),
+      letter: letterOf(picker, { from, subject: `Correction: ${subject}`, at: picker.sentAt(0), text: correction(later, value) }),
     }),
   };
 }

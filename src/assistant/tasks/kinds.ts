@@ -5,6 +5,7 @@ import { clearAfternoonKind } from './clear-afternoon.ts';
 import { commonTimeKind } from './common-time.ts';
 import { conditionalKind } from './conditional.ts';
 import { correctionKind } from './correction.ts';
+import { followUpKind } from './follow-up.ts';
 import { impossibleKind } from './impossible.ts';
 import { invitationKind } from './invitation.ts';
 import type { TaskKind, Variant } from './kind.ts';
@@ -44,6 +45,7 @@ export const KINDS: TaskKind[] = [
   sortKind,
   passOnKind,
   oneCallKind,
+  followUpKind,
 ];
 
 export const VARIANTS: Variant[] = KINDS.flatMap((kind) => kind.variants);

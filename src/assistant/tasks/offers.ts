@@ -62,7 +62,7 @@ export function withStarts(times: string[] | OfferSource, change: (start: string
  * A message in which the task's first person offers `details.times`, in any order and beside a time that is ruled out.
  * `lookAlikes` are their older offer, which it replaces, and a namesake's.
  */
-export function offerInProse(details: Details, picker: Picker) {
+export function offerInProse(details: Details, picker: Picker, earlierOffer?: Letter) {
   const { about, times, abroad, date, keyMessageAt } = details;
   const [from = ''] = details.people;
   const voice = picker.voice(keyMessageAt.slice(0, 10), picker.pick(['plain', 'terse', 'chatty']));
@@ -91,9 +91,9 @@ export function offerInProse(details: Details, picker: Picker) {
     return letterOf(picker, { from, subject, at: picker.sentAt(daysAgo), text });
   };
   const subject = capitalised(about);
-  const older = stale(from, subject, 5 + picker.below(4), details.onTheDay('13:00'));
+  const older = earlierOffer ?? stale(from, subject, 5 + picker.below(4), details.onTheDay('13:00'));
   const namesakes = stale(picker.namesake(from), `${subject}: travel`, 1 + picker.below(4), `${date} 17:00`);
-  const quoting = picker.chance(0.6) ? older : undefined;
+  const quoting = picker.chance(0.6) ? { ...older, body: ownWords(older.body) } : undefined;
   return {
     letter: letterOf(picker, { from, at: keyMessageAt, subject: `Re: ${subject}`, text, quoting }),
     lookAlikes: [older, namesakes],

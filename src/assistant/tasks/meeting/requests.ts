@@ -150,19 +150,14 @@ export function statedBooking(
   return [part, inbox(...(found?.mail ?? [])), ...decoys(details, picker)];
 }
 
-/** A generated meeting at the earliest free time that a message offers. */
-export function bookingFromOffer(
-  details: Details,
-  picker: Picker,
-  book: boolean,
-): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
-  const { voice, about, title, minutes } = details;
+/** A request for a meeting at the earliest free time that a message offers. */
+export function askForOfferedMeeting(details: Details, book: boolean): string {
+  const { voice, about, title, minutes, people } = details;
   const { say } = voice;
-  const { letter, lookAlikes, source } = offerInProse(details, picker);
-  const who = voice.person(letter.from);
+  const who = voice.person(people[0] ?? '');
   const earliest = say`{the earliest of {them|those} that I'm free for|whichever comes first in the day and doesn't clash|the soonest one that fits my calendar}`;
   const verb = book ? say`{Book|Send an invite for|Lock in}` : say`{Propose|Put in a proposal for}`;
-  const request = voice.sentences(
+  return voice.sentences(
     say`{${who} {sent|mailed|has come back with} new times for the ${about}|There's a mail from ${who} saying when we could meet on the ${about}|{See|Check} which times ${who} can do now for the ${about}}.`,
     `${verb} ${earliest}.`,
     ...picker.shuffled([
@@ -171,6 +166,15 @@ export function bookingFromOffer(
       !book && say`{Only propose it in the calendar; don't book it|A calendar proposal only, no booking yet}.`,
     ]),
   );
+}
+
+export function bookingFromOffer(
+  details: Details,
+  picker: Picker,
+  book: boolean,
+): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
+  const { letter, lookAlikes, source } = offerInProse(details, picker);
+  const request = askForOfferedMeeting(details, book);
   const { meanings } = source;
   return [
     offeredMeeting({ ...details, letter, meanings, book, request }),
