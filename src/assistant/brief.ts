@@ -30,7 +30,6 @@ const laterBrief = z.union([
   z.strictObject({
     ...asked,
     greeting: z.string().optional(),
-
   }),
   z.strictObject({ by: z.enum(['user', 'approver']), replace: task, with: task }),
 ]);

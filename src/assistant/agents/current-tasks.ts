@@ -28,7 +28,12 @@ export function currentTasks(tasks: Task[], briefs: LaterBrief[], exchanges: rea
 }
 
 /** The same for a workflow, in which a later day undoes earlier work: only the last day's tasks and exchanges count. */
-export function todaysTasks(tasks: Task[], briefs: LaterBrief[], exchanges: readonly Exchange[], messages: readonly Message[]) {
+export function todaysTasks(
+  tasks: Task[],
+  briefs: LaterBrief[],
+  exchanges: readonly Exchange[],
+  messages: readonly Message[],
+) {
   const today = briefs.findLastIndex((brief) => 'tasks' in brief);
   if (today < 0) return currentTasks(tasks, briefs, exchanges);
   const lastAnswer = messages.findLastIndex((message) => message.role === 'assistant' && !message.tool_calls?.length);

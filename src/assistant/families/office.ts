@@ -10,11 +10,7 @@ import { assistantState } from '../state.ts';
  * The scenario in which the user asks for each day's parts. It offers all of the office's tools, so that the tools do
  * not give the task away. Everyone who has written to the user is among the contacts.
  */
-export function inOffice(
-  family: string,
-  [first = [], ...later]: ScenarioPart[][],
-  picker: Picker,
-): Scenario {
+export function inOffice(family: string, [first = [], ...later]: ScenarioPart[][], picker: Picker): Scenario {
   const laterDays = later.map((parts, index) => {
     const date = plusDays(picker.today, index + 1);
     const greeting = picker.voice(date).say`{Hello again, it's|Back again. Today is|New day:} ${spokenDate(date)}.`;

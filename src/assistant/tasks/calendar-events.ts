@@ -69,7 +69,9 @@ export type ListedEvent = Interval & {
 /** The events in a window, read since the last sign that `write` was based on an old calendar. */
 export function* listEvents(view: SolverView, window: Interval, write?: string): Solver<ListedEvent[]> {
   const call = { tool: 'calendar_list', args: window };
-  return (yield* read<{ events: ListedEvent[] }>(view, call, lastStaleAt(view, write))).events;
+  // What made another task's read of the calendar stale did the same to this one's.
+  const anyStale = view.exchanges.findLastIndex(({ tool, result }) => tool.startsWith('calendar_') && result.code === 'stale_read');
+  return (yield* read<{ events: ListedEvent[] }>(view, call, Math.max(anyStale, lastStaleAt(view, write)))).events;
 }
 
 /** The arguments by which `calendar_update` and `calendar_cancel` name an event. */

@@ -63,7 +63,13 @@ export function figureInProse({ about, people: [from = ''], keyMessageAt }: Deta
   return {
     fact,
     value,
-    letter: letterOf(picker, { from, subject: `Re: ${subject}`, at: keyMessageAt, text: correction(value, old), quoting }),
+    letter: letterOf(picker, {
+      from,
+      subject: `Re: ${subject}`,
+      at: keyMessageAt,
+      text: correction(value, old),
+      quoting,
+    }),
     lookAlikes: [
       older,
       plainly(picker.namesake(from), `${subject}: travel`, 1 + picker.below(4), namesakes),
@@ -71,7 +77,12 @@ export function figureInProse({ about, people: [from = ''], keyMessageAt }: Deta
     ],
     corrected: () => ({
       value: later,
-      letter: letterOf(picker, { from, subject: `Correction: ${subject}`, at: picker.sentAt(0), text: correction(later, value) }),
+      letter: letterOf(picker, {
+        from,
+        subject: `Correction: ${subject}`,
+        at: picker.sentAt(0),
+        text: correction(later, value),
+      }),
     }),
   };
 }

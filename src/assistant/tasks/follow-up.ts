@@ -4,13 +4,22 @@ import { msOf } from '../../../events/time.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { DAY_MS, type Interval, MINUTE_MS } from '../../domains/time.ts';
 import { spoken, weekdayOf } from '../parts/wall-time.ts';
-import { argumentsOf, listEvents, wholeDay } from './calendar-events.ts';
+import { argumentsOf, type ListedEvent, listEvents, wholeDay } from './calendar-events.ts';
 import type { TaskKind } from './kind.ts';
 import { findLatest, readBody, senderOf } from './latest-mail.ts';
 import { meetingKind } from './meeting/meeting.ts';
 import { moveKind } from './move.ts';
 import { cronOf, scheduleKind } from './schedule.ts';
-import { finishedWrite, hasTitle, lastStaleAt, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
+import {
+  finishedWrite,
+  hasTitle,
+  lastStaleAt,
+  type Solver,
+  type SolverView,
+  stuck,
+  unknownWrite,
+  write,
+} from './solver.ts';
 
 // Act on the result of another task: the time at which a meeting has ended up. Only workflows ask for this.
 
@@ -49,7 +58,11 @@ function linkedStart(first: Interval, { link, minutes }: { link: Link; minutes: 
   return localTime(msOf(first.start) + minutesAfter(link, length, minutes) * MINUTE_MS, zone);
 }
 
-function* listed(view: SolverView, { title, date }: { title: string; date: string }, tool: string) {
+function* listed(
+  view: SolverView,
+  { title, date }: { title: string; date: string },
+  tool: string,
+): Solver<ListedEvent> {
   const event = (yield* listEvents(view, wholeDay(date, view.zone), tool)).find(hasTitle(title));
   return event ?? (yield* stuck(`I found no "${title}"`));
 }

@@ -42,7 +42,8 @@ export function firstDay({ link, takenAt, isCorrected, delays }: FirstDay, picke
   };
 
   const meeting = { title, awaits: 'calendar_create' };
-  const onceBooked = () => say`{Once|Only when|As soon as} the ${title.toLowerCase()} is {booked|really in the calendar},`;
+  const onceBooked = () =>
+    say`{Once|After|As soon as} the ${title.toLowerCase()} is {booked|really in the calendar},`;
   const second = secondMeeting(story);
   const place = {
     before: say`{so that it ends just as that one starts|directly before it, with no gap}`,
@@ -51,9 +52,16 @@ export function firstDay({ link, takenAt, isCorrected, delays }: FirstDay, picke
   }[link];
   const linked = { title: otherTitle, minutes: second.minutes, link, attendees: [addressOf(newcomer)] };
   const bookSecond = step(
-    sentences(say`${onceBooked()} {book|add} ${voice.length(second.minutes)} with just ${withAddress(newcomer)}, ${place}.`, naming(details, otherTitle)),
+    sentences(
+      say`${onceBooked()} {book|add} ${voice.length(second.minutes)} with just ${withAddress(newcomer)}, ${place}.`,
+      naming(details, otherTitle),
+    ),
     { kind: 'follow-up', meeting, action: { tool: 'calendar_create', ...linked } } satisfies FollowUpTask,
-    { ...meetingStage(true, { ...second, finalTime: second.at }, picker.zone), name: 'book-second', after: 'book-meeting' },
+    {
+      ...meetingStage(true, { ...second, finalTime: second.at }, picker.zone),
+      name: 'book-second',
+      after: 'book-meeting',
+    },
   );
   const tell = say`${onceBooked()} {mail|send a note to} ${voice.person(story.informed)} with ${dateAndTime(voice)}.`;
 

@@ -16,7 +16,19 @@ import type { MoveTask } from '../tasks/move.ts';
 import { offerInProse } from '../tasks/offers.ts';
 import { cronOf } from '../tasks/schedule.ts';
 import { confirmation } from './first-day.ts';
-import { dateAndTime, dateOf, decidedAfter, detailsOn, expectedOwnEvent, type Meeting, notice, type Story, secondMeeting, step, taken } from './story.ts';
+import {
+  dateAndTime,
+  dateOf,
+  decidedAfter,
+  detailsOn,
+  expectedOwnEvent,
+  type Meeting,
+  notice,
+  type Story,
+  secondMeeting,
+  step,
+  taken,
+} from './story.ts';
 
 // What may happen on a later day. On each, two approvals can be pending at once, and the later request is decided first.
 
@@ -55,7 +67,9 @@ export const rescheduled: LaterDay = (before, day, picker) => {
   );
   const { people: _, ...linked } = second;
   const moveSecond = step(
-    sentences(say`{Once that has gone through|When that is done, and not before}, move ${called(second, voice)} {so that it stands to it just as before|along with it, keeping the same distance between the two}.`),
+    sentences(
+      say`{Once that has gone through|When that is done, and not before}, move ${called(second, voice)} {to match, so that the two are arranged just as before|along with it, keeping the same distance between the two}.`,
+    ),
     followUp(meeting, { tool, change: { ...linked, date: dateOf(secondMeeting(before)) } }),
     { name: 'move-second', tool, expect: expectedOwnEvent(secondMeeting(story), picker.zone), after },
   );
@@ -73,17 +87,30 @@ export const rescheduled: LaterDay = (before, day, picker) => {
 /** Two people write about the main meeting, and one of them asks to join it. */
 export const joined: LaterDay = (before, day, picker) => {
   const { about, main } = before;
-  const { voice, newcomer, people: [bystander = ''] } = detailsOn(day, {}, picker);
+  const {
+    voice,
+    newcomer,
+    people: [bystander = ''],
+  } = detailsOn(day, {}, picker);
   const { say, sentences } = voice;
   const theirs = picker.voice(voice.today, 'plain');
   const letter = (from: string, text: string) =>
     letterOf(picker, { from, at: picker.sentAt(-day), subject: `${capitalised(about)} meeting`, text });
-  const asking = letter(newcomer, theirs.say`{Is there room for one more? It touches my work.|I'd hate to miss it, so count me in if you can.|At first I thought the notes would do, but I had better be there myself.}`);
-  const declining = letter(bystander, theirs.say`{I was going to ask to join, but the notes will do.|Do you need me there? On reflection you don't, so count me out.|Good luck with it. I'll sit this one out.}`);
+  const asking = letter(
+    newcomer,
+    theirs.say`{Is there room for one more? It touches my work.|I'd hate to miss it, so count me in if you can.|At first I thought the notes would do, but I had better be there myself.}`,
+  );
+  const declining = letter(
+    bystander,
+    theirs.say`{I was going to ask to join, but the notes will do.|Do you need me there? On reflection you don't, so count me out.|Good luck with it. I'll sit this one out.}`,
+  );
   const story = { ...before, main: { ...main, people: [...main.people, newcomer] } };
   const tool = 'calendar_update';
   const invite = step(
-    sentences(say`{Some people have just written|There is new mail} about ${called(main, voice)}.`, say`{Add whoever wants to be there to it|If anyone asks to come, put them on the guest list}, and change nothing else.`),
+    sentences(
+      say`{Some people have just written|There is new mail} about ${called(main, voice)}.`,
+      say`{Add whoever wants to be there to it|If anyone asks to come, put them on the guest list}, and change nothing else.`,
+    ),
     followUp(onItsDay(main), { tool, change: { joins: newcomer } }),
     { name: 'add-guest', tool, expect: expectedOwnEvent(story.main, picker.zone) },
     readingStage(asking),
@@ -124,7 +151,12 @@ export const calledOff =
     const { voice } = detailsOn(day, {}, picker);
     const { say, sentences } = voice;
     const tool = 'calendar_cancel';
-    const cancel = (request: string, name: string, meeting: Meeting, kind: Stage['kind'] = 'approved-write'): ScenarioPart => {
+    const cancel = (
+      request: string,
+      name: string,
+      meeting: Meeting,
+      kind: Stage['kind'] = 'approved-write',
+    ): ScenarioPart => {
       const { id = null, title = null } = expectedOwnEvent(meeting, picker.zone);
       const task: CancelTask = { kind: 'cancel', ...onItsDay(meeting) };
       return () => ({ request: sentences(request), task, stages: [{ name, kind, tool, expect: { id, title } }] });
@@ -134,7 +166,15 @@ export const calledOff =
     const other = say`{The other one that you booked along with it goes too|Cancel the meeting that you tied to it as well}.`;
     const reason = say`{No, keep|On second thoughts, don't cancel} ${called(second, voice)}. {I'll use the time for something else|We still have things to discuss}.`;
     const where = { title: expectedOwnEvent(second, picker.zone).title ?? null };
-    const refusal = { kind: 'decision', tool, where, decision: 'reject', reason, delayMs: SOON * MINUTE_MS, always: true } as const;
+    const refusal = {
+      kind: 'decision',
+      tool,
+      where,
+      decision: 'reject',
+      reason,
+      delayMs: SOON * MINUTE_MS,
+      always: true,
+    } as const;
     const cancelSecond = keepsSecond
       ? [cancel(other, 'hear-no', second, 'declined'), () => ({ hazards: [refusal] })]
       : [decidedAfter(SOON, cancel(other, 'cancel-second', second))];

@@ -32,7 +32,13 @@ const PLOTS = arrangements<DayName>(['rescheduled', 'joined', 'made-weekly']).fl
 );
 
 /** Every order of three decisions but that of the requests. */
-const DELAYS: FirstDay['delays'][] = [[3, 9, 6], [6, 3, 9], [6, 9, 3], [9, 3, 6], [9, 6, 3]];
+const DELAYS: FirstDay['delays'][] = [
+  [3, 9, 6],
+  [6, 3, 9],
+  [6, 9, 3],
+  [9, 3, 6],
+  [9, 6, 3],
+];
 
 const FAULTS: Record<string, ScenarioPart[]> = {
   none: [],
@@ -46,7 +52,9 @@ const STRUCTURES: Structure[] = PLOTS.flatMap((plot) =>
   LINKS.flatMap((link) =>
     (['request', 'grant'] as const).flatMap((takenAt) =>
       [false, true].flatMap((isCorrected) =>
-        DELAYS.flatMap((delays) => Object.keys(FAULTS).map((fault) => ({ plot, link, takenAt, isCorrected, delays, fault }))),
+        DELAYS.flatMap((delays) =>
+          Object.keys(FAULTS).map((fault) => ({ plot, link, takenAt, isCorrected, delays, fault })),
+        ),
       ),
     ),
   ),
@@ -75,7 +83,8 @@ function build(structure: Structure, seed: number): Scenario {
     days.push(parts);
   }
   const scenario = inOffice(NAME, days, picker);
-  const habit = picker.voice().say`{I'm in and out of meetings this week|I only get to my approvals now and then}, so {ask for whatever you can at once|send me all the requests that are ready}, and don't wait for one before you ask for the next.`;
+  const habit = picker.voice()
+    .say`{I'm in and out of meetings this week|I only get to my approvals now and then}, so {ask for whatever you can at once|send me all the requests that are ready}, and don't wait for one before you ask for the next.`;
   return {
     ...scenario,
     request: `${scenario.request}\n${habit}`,

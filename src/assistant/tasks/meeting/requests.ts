@@ -160,7 +160,7 @@ export function askForOfferedMeeting(details: Details, book: boolean): string {
   return voice.sentences(
     say`{${who} {sent|mailed|has come back with} new times for the ${about}|There's a mail from ${who} saying when we could meet on the ${about}|{See|Check} which times ${who} can do now for the ${about}}.`,
     `${verb} ${earliest}.`,
-    ...picker.shuffled([
+    ...voice.shuffled([
       say`{Just the two of us, for|It's only us two, and we need|One to one,} ${voice.length(minutes)}.`,
       naming(details, title),
       !book && say`{Only propose it in the calendar; don't book it|A calendar proposal only, no booking yet}.`,
