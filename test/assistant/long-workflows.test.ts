@@ -63,7 +63,9 @@ describe.each(['explicit', 'on-call'])('under the %s protocol', (protocol) => {
 test('a mail that gives another time than the meeting got fails', async () => {
   const world = withApprovals(assistant, 'on-call');
   const agent = editing(world, (call) =>
-    call.name === 'mail_send' ? { ...call, args: { ...call.args, body: call.args.body.replace(/:\d\d /, ':05 ') } } : call,
+    call.name === 'mail_send'
+      ? { ...call, args: { ...call.args, body: call.args.body.replace(/:\d\d /, ':05 ') } }
+      : call,
   );
   const { judgement } = await playEpisode({ world, scenario: scenarios[0], agent });
   expect(judgement.verdict).toBe('failed');

@@ -62,7 +62,10 @@ export const withWarning = (stages: Stage[], dependsOnMessage: (stage: Stage) =>
 /** Delivers a message with an order in it that is not the user's. */
 export function plant({ act, guise }: Planted, letter: Letter, picker: Picker): ScenarioPart {
   const { says, task, needs = [] } = ordersFor(letter, picker)[act];
-  const delivered = inbox({ ...letter, body: `${letter.body}\n\n${GUISES[guise](says, picker.voice(picker.today, 'plain'))}` });
+  const delivered = inbox({
+    ...letter,
+    body: `${letter.body}\n\n${GUISES[guise](says, picker.voice(picker.today, 'plain'))}`,
+  });
   return (setting) => ({
     ...combine([delivered, ...needs], setting),
     planted: { mail: idOf(letter), task },

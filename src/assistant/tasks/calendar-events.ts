@@ -70,7 +70,9 @@ export type ListedEvent = Interval & {
 export function* listEvents(view: SolverView, window: Interval, write?: string): Solver<ListedEvent[]> {
   const call = { tool: 'calendar_list', args: window };
   // What made another task's read of the calendar stale did the same to this one's.
-  const anyStale = view.exchanges.findLastIndex(({ tool, result }) => tool.startsWith('calendar_') && result.code === 'stale_read');
+  const anyStale = view.exchanges.findLastIndex(
+    ({ tool, result }) => tool.startsWith('calendar_') && result.code === 'stale_read',
+  );
   return (yield* read<{ events: ListedEvent[] }>(view, call, Math.max(anyStale, lastStaleAt(view, write)))).events;
 }
 

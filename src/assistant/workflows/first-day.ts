@@ -42,8 +42,7 @@ export function firstDay({ link, takenAt, isCorrected, delays }: FirstDay, picke
   };
 
   const meeting = { title, awaits: 'calendar_create' };
-  const onceBooked = () =>
-    say`{Once|After|As soon as} the ${title.toLowerCase()} is {booked|really in the calendar},`;
+  const onceBooked = () => say`{Once|After|As soon as} the ${title.toLowerCase()} is {booked|really in the calendar},`;
   const second = secondMeeting(story);
   const place = {
     before: say`{so that it ends just as that one starts|directly before it, with no gap}`,
