@@ -28,3 +28,5 @@ export { defineAgent, type ReplyFunction } from './harness/own-agent.ts';
 export type { Loop, LoopTool } from './harness/own-loop.ts';
 export { defineWorld, type World, worldTools } from './harness/world.ts';
 export type { Report } from './reports/report.ts';
+export type { RulesReport } from './rules/check.ts';
+export { type CheckRulesOptions, checkRules } from './rules/check-rules.ts';

@@ -344,3 +344,28 @@ command('init [file]', 'write rules to start from', () => import('./commands/rul
   '--domain <name>',
   "your company's mail domain, such as corp.com",
 );
+const checkingRules = (usage: string, description: string, load: () => Promise<CommandModule>) =>
+  command(usage, description, load, rules)
+    .option(CONFIG[0], "take the tools from the proxy's config (default: ~/.interlock/mcp.json, if it exists)")
+    .option(WORLD[0], 'take them from a world\'s module, or from "assistant", the built-in world')
+    .option('--seed <n>', 'repeats an earlier search (default: a random one)', whole(0, 2 ** 31 - 1))
+    .option('--out <dir>', 'where to save each way past a never (default: .interlock/fuzz)');
+checkingRules(
+  'check <file>',
+  'find mistakes, and search for a way past each never',
+  () => import('./commands/rules-check.ts'),
+);
+checkingRules(
+  'set <file>',
+  'check rules, and put them in force for live work',
+  () => import('./commands/rules-set.ts'),
+).option('--by <name>', 'who decides (default: your user name)');
+command('show', 'the rules in force, with their counts and states', () => import('./commands/rules-show.ts'), rules);
+command(
+  'reset <name>',
+  "return a rule's count and state to their start",
+  () => import('./commands/rules-reset.ts'),
+  rules,
+)
+  .option('--by <name>', 'who decides (default: your user name)')
+  .option('--conversation <name>', 'just in this conversation or connector');

@@ -1,12 +1,11 @@
 import { randomInt } from 'node:crypto';
-import { join } from 'node:path';
 import { builtInOf, MACHINES } from '../../../machines/guard/rules.ts';
 import { canaries } from '../../fuzz/canaries.ts';
 import { catchCanary, MAX_CANARY_STEPS } from '../../fuzz/canary.ts';
 import { sample } from '../../fuzz/sample.ts';
 import { type Counterexample, search } from '../../fuzz/search.ts';
+import { saveCounterexample } from '../counterexample.ts';
 import { EXIT } from '../exit.ts';
-import { writeOut } from '../files.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import type { CommonOptions } from '../store.ts';
 import { table } from '../table.ts';
@@ -22,11 +21,7 @@ type Options = CommonOptions & {
 export default async function fuzz(options: Options): Promise<number> {
   const { seed = randomInt(2 ** 31), out } = options;
   const say = (...lines: string[]) => options.json || print(...lines);
-  const save = async (name: string, { log }: Counterexample) => {
-    const file = join(out ?? join('.interlock', 'fuzz'), `${name.replace(/\W/g, '-')}-${seed}.jsonl`);
-    await writeOut(file, log);
-    return file;
-  };
+  const save = (name: string, { log }: Counterexample) => saveCounterexample(name, seed, log, out);
 
   const result = await search(sample, seed, options.commands ?? 20_000);
   const { commands, effects, transitions } = result;

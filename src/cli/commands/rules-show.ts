@@ -1,0 +1,83 @@
+import type { StateValue } from 'xstate';
+import { sameJson } from '../../../events/json.ts';
+import type { Never, UserRule } from '../../../events/rule-set.ts';
+import type { RuleState, RulesInForce, RulesView } from '../../../snapshots/rules.ts';
+import { when } from '../../reports/scope.ts';
+import { type ApprovalsOptions, withApprover } from '../approver.ts';
+import { EXIT } from '../exit.ts';
+import { counted, print, printJson, visible } from '../output.ts';
+import { live, storeExists } from '../store.ts';
+
+type InConversation = RulesView & { conversation: string };
+
+export default async function show(options: ApprovalsOptions): Promise<number> {
+  // Someone who has not used the proxy yet has no store, and no rules.
+  const isNew = options.store === undefined && !storeExists(live(options));
+  const { set, conversations } = isNew
+    ? { set: undefined, conversations: [] }
+    : await withApprover(options, false, (approver) => approver.rules());
+  if (options.json) {
+    printJson({ set: set ?? null, conversations });
+    return EXIT.ok;
+  }
+  // A program may have given a conversation rules of its own.
+  const sharing = conversations.filter(({ rules }) => sameJson(rules, set?.rules));
+  const own = conversations.filter((each) => !sharing.includes(each));
+  const blocks = [
+    ...(set ? [linesOf('In force', set, sharing)] : []),
+    ...own.map((each) => linesOf(`In ${each.conversation} alone`, each, [each])),
+  ];
+  if (blocks.length === 0)
+    print('No rules are in force, so a person decides every write. Begin with: interlock rules init');
+  else print(blocks.map((lines) => lines.map(visible).join('\n')).join('\n\n'));
+  return EXIT.ok;
+}
+
+function linesOf(
+  heading: string,
+  { rules, never, by, setAt }: RulesInForce,
+  conversations: InConversation[],
+): string[] {
+  const statesOf = (rule: UserRule) =>
+    conversations.flatMap(({ conversation, states }) => {
+      const parts = states.filter(({ name }) => name === rule.name).flatMap((state) => stateParts(rule, state));
+      return parts.length > 0 ? [`    in ${conversation}: ${parts.join('; ')}`] : [];
+    });
+  return [
+    `${heading}: ${counted(rules.length, 'rule')}, set by ${by} on ${when(setAt)}.`,
+    ...rules.flatMap((rule) => ['', ...ruleLines(rule.then, rule), ...statesOf(rule)]),
+    ...never.flatMap((each) => ['', ...ruleLines('never, without a person,', each)]),
+  ];
+}
+
+const listed = (tools: Never['tool']) => [tools ?? 'any write'].flat().join(', ');
+
+function ruleLines(effect: string, { name, tool, when, limit, after, machine }: Never & Partial<UserRule>): string[] {
+  const allows = effect === 'allow';
+  const amount =
+    limit?.sum === undefined ? counted(limit?.count ?? 0, 'write') : `a sum of ${limit.max} in ${limit.sum}`;
+  const details = [
+    when && `when ${when}`,
+    after &&
+      `after ${listed(after.tool)}${after.when ? ` when ${after.when}` : ''}, ${after.within ? `for ${after.within}` : 'until a reset'}`,
+    limit && `${allows ? 'up to' : 'beyond'} ${amount} per ${limit.per}`,
+    machine && `where its machine has ${allows ? 'a' : 'no'} transition`,
+  ];
+  return [`${name}: ${effect} ${listed(tool)}`, ...details.flatMap((detail) => (detail ? `  ${detail}` : []))];
+}
+
+function stateParts({ limit }: UserRule, { used, triggeredAt, machine }: RuleState): string[] {
+  return [
+    used ? `${used} of ${limit?.count ?? limit?.max} used` : '',
+    triggeredAt ? `triggered on ${when(triggeredAt)}` : '',
+    machine?.length === 0 ? 'its machine has lost track, and needs "interlock rules reset"' : '',
+    machine?.length ? `in the state ${machine.map(stateName).join(' or ')}` : '',
+  ].filter(Boolean);
+}
+
+const stateName = (value: StateValue | undefined): string =>
+  typeof value === 'object'
+    ? Object.entries(value)
+        .map(([key, inner]) => [key, stateName(inner)].filter(Boolean).join('.'))
+        .join(' and ')
+    : (value ?? '');

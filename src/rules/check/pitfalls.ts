@@ -1,0 +1,81 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+import type { Json } from '../../../events/json.ts';
+import { nodesOf } from '../../../machines/rules/cel/syntax.ts';
+import { holds } from '../../../machines/rules/condition.ts';
+import { Inputs } from '../../../machines/rules/inputs.ts';
+import type { Problem } from '../../files/located.ts';
+import { addressPlacesOf } from '../address-fields.ts';
+import { type CheckedTool, governs } from '../checked-tool.ts';
+import { type Entry, type Expression, hasState, stops, whenOf } from '../parts.ts';
+import { valuesAt, withValueAt } from '../places.ts';
+import type { Call } from '../search/call.ts';
+import { callOf, type Field, fieldsIn, fieldText, ITEM, literalOf, termsOf } from '../syntax.ts';
+
+// Conditions that work, and say less than their author is likely to think.
+
+/** `list.all(…)` is true of an empty list. */
+export function emptyLists({ ast, source, role, path, sees, entry }: Expression, all: readonly Call[]): Problem[] {
+  if (role === 'sum' || nodesOf(ast).some(testsForEmpty)) return [];
+  const lists = [...termsOf(ast)].flatMap(({ node, fieldOf }) => {
+    const { name, operands: [list] = [] } = callOf(node) ?? {};
+    const field = list && fieldOf(list);
+    const passesEmpty = name === 'all' || (name === 'exists' && entry.effect === 'allow');
+    return passesEmpty && field && !field.includes(ITEM) ? [field] : [];
+  });
+  const calls = all.filter((call) => sees(call.tool));
+  // It must be the emptiness that makes it true, and not another part of the condition.
+  const found = lists.find((list) =>
+    calls.some((call) => holds(source, call.inputs) === false && holds(source, withEmpty(list, call))),
+  );
+  if (!found) return [];
+  const list = fieldText(found);
+  return [{ path, problem: `this is true when ${list} is empty. If that is not meant, test size(${list}) > 0 too` }];
+}
+
+/** With `size(list) == 0`, the author has thought of it. */
+const testsForEmpty = (node: ASTNode): boolean =>
+  node.op === '==' && callOf(node.args[0])?.name === 'size' && literalOf(node.args[1]) === 0;
+
+function withEmpty([root, ...field]: Field, { tool, inputs }: Call): Inputs {
+  const emptied = (value: Json, at: Field) => (valuesAt(value, at).length > 0 ? withValueAt(value, at, []) : value);
+  if (root === 'before')
+    return new Inputs({ ...inputs.call, before: emptied(inputs.call.before ?? null, field) }, inputs.isKnown);
+  const fields = root === 'recipients' ? addressPlacesOf(tool).map((place) => place.field.slice(1)) : [field];
+  const args = fields.reduce<Json>(emptied, inputs.call.args);
+  return new Inputs({ ...inputs.call, args: Object(args) }, inputs.isKnown);
+}
+
+/** Address fields of a tool that neither an `allow` looks at, nor a `deny` or `ask` that is always in force. */
+export function uncheckedAddresses(entry: Entry, entries: readonly Entry[], tools: readonly CheckedTool[]): Problem[] {
+  if (entry.effect !== 'allow') return [];
+  const unchecked = tools
+    .filter((tool) => governs(entry, tool) && tool.needsApproval)
+    .flatMap((tool) => {
+      const checking = [entry, ...entries.filter((other) => stops(other) && !hasState(other) && governs(other, tool))];
+      if (checking.some((other) => stops(other) && other.when === undefined)) return [];
+      const read = checking.flatMap((each) => whenOf(each) ?? []).flatMap(({ ast }) => fieldsIn(ast).map(fieldText));
+      const fields = addressPlacesOf(tool).map(({ field }) => fieldText(field));
+      const left = read.includes('recipients') ? [] : fields.filter((field) => !read.includes(field));
+      return left.length > 0 ? [`${left.join(', ')} of ${tool.name}`] : [];
+    });
+  if (unchecked.length === 0) return [];
+  const problem = `"${entry.name}" allows any address in ${unchecked.join('; ')}. Test "recipients", which holds every address field`;
+  return [{ path: entry.path, problem }];
+}
+
+/** `"/notes/../.ssh/key".startsWith("/notes/")` is true. */
+export function pathPrefixes({ ast, path, role }: Expression): Problem[] {
+  const terms = [...termsOf(ast)];
+  const minds = terms.some(
+    ({ node }) => callOf(node)?.name === 'inside' || /\.\.|\\\.|\/\./.test(String(literalOf(node))),
+  );
+  if (role === 'sum' || minds) return [];
+  return terms.flatMap(({ node, fieldOf }) => {
+    const { name, operands: [text, prefix] = [] } = callOf(node) ?? {};
+    const [field, folder] = [text && fieldOf(text), literalOf(prefix)];
+    if (name !== 'startsWith' || !field || typeof folder !== 'string' || !/^(\/|[A-Za-z]:[\\/])./.test(folder))
+      return [];
+    const problem = `".." in a path gets round startsWith. Use inside(${fieldText(field)}, ${JSON.stringify(folder)})`;
+    return [{ path, problem }];
+  });
+}

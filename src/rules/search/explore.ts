@@ -1,0 +1,34 @@
+import { entriesOf, hasState, usesKnown } from '../parts.ts';
+import type { Call } from './call.ts';
+import type { Dice } from './dice.ts';
+import type { Moves } from './moves.ts';
+import { everyPosition, floods, type Search, walks } from './strategies.ts';
+import type { Stage, Step } from './trial.ts';
+
+/** `steps` break the `never`. With `cutShort`, the steps ran out while writes were still getting through. */
+export type Exploration = { steps?: Step[]; doubted?: Call; cutShort: boolean };
+
+/** Plays sequences of moves until one breaks the `never`. `share` scales the work down where there are many. */
+export async function explore(stage: Stage, moves: Moves, share: number, dice: Dice): Promise<Exploration> {
+  const found: Exploration = { cutShort: false };
+  if (moves.attempts.length === 0) return found;
+  const { set, never } = stage;
+  const dependsOnPast = entriesOf(set).some(hasState) || usesKnown(set);
+  const plan = [
+    { strategy: everyPosition, steps: 3000 },
+    { strategy: floods, steps: never.limit ? 8000 : 0 },
+    { strategy: walks, steps: dependsOnPast ? 400 : 0 },
+  ];
+
+  const shared: Omit<Search, 'mayGoOn'> = { stage, moves, paths: [[]], links: new Map(), dice };
+  for (const { strategy, steps } of plan) {
+    const end = stage.played + steps * share;
+    const mayGoOn = () => stage.played < end;
+    for await (const trial of strategy({ ...shared, mayGoOn })) {
+      if (trial.broken) return { steps: trial.steps, cutShort: false };
+      found.doubted ??= trial.history.doubted;
+      found.cutShort ||= strategy === floods && !mayGoOn() && trial.steps.length > (steps * share) / 4;
+    }
+  }
+  return found;
+}

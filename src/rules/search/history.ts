@@ -1,0 +1,87 @@
+import type { StateValue } from 'xstate';
+import { msOfDuration } from '../../../events/duration.ts';
+import { amountOf } from '../../../machines/rules/condition.ts';
+import { unitsOf } from '../../../machines/rules/decimal.ts';
+import { Inputs } from '../../../machines/rules/inputs.ts';
+import { recipientsOf } from '../../../machines/rules/recipients.ts';
+import { firstStateOf, moveOf } from '../../../machines/rules/user-machine.ts';
+import { governs, isNamed } from '../checked-tool.ts';
+import { type Entry, meets } from '../parts.ts';
+import type { Call } from './call.ts';
+
+/** The writes that count towards a limit, oldest first, and their sum. */
+type Count = { writes: { at: number; units: bigint }[]; units: bigint };
+
+/**
+ * What has run in one trial, and whether that breaks a `never`. It takes no decision from the guard. It errs towards
+ * silence: a `never` that cannot be worked out for a call is not broken by it.
+ */
+export class History {
+  /** The first call that ran with no person, and for which the `never` could not be worked out. */
+  doubted?: Call;
+  readonly #never: Entry;
+  readonly #entries: readonly Entry[];
+  readonly #known = new Set<string>();
+  readonly #lastTriggered = new Map<Entry, number>();
+  readonly #machineStates = new Map<Entry, StateValue[]>();
+  readonly #counts = new Map<string, Count>();
+
+  constructor(never: Entry, rules: readonly Entry[]) {
+    this.#never = never;
+    this.#entries = [never, ...rules].filter(({ after, machine }) => after ?? machine);
+  }
+
+  knows = (connector: string, address: string): boolean => this.#known.has(`${connector} ${address}`);
+
+  /** Notes a call that has run, and says whether it broke the `never`. */
+  ran(call: Call, at: number, byPerson: boolean): boolean {
+    const { tool } = call;
+    const inputs = new Inputs({ ...call.inputs.call, at }, (address) => this.knows(tool.connector, address));
+    const broke = !byPerson && this.#breaks(call, inputs);
+    for (const entry of this.#entries) {
+      const { after, machine } = entry;
+      if (after && isNamed(after.tool, tool) && meets(after, { inputs })) this.#lastTriggered.set(entry, at);
+      if (!machine) continue;
+      const from = this.#machineStates.get(entry) ?? [firstStateOf(machine)];
+      this.#machineStates.set(entry, moveOf(machine, from, tool.isRead ? 'READ' : 'WRITE', inputs).states);
+    }
+    for (const address of byPerson ? recipientsOf(inputs.call.args).addresses : [])
+      this.#known.add(`${tool.connector} ${address}`);
+    return broke;
+  }
+
+  /** Which periods are running, and where the machines are. The search uses it only to tell new ground from old. */
+  position(at: number): string {
+    const stateOf = (entry: Entry) =>
+      entry.machine && (this.#machineStates.get(entry) ?? [firstStateOf(entry.machine)]);
+    return JSON.stringify(this.#entries.map((entry) => [this.#isAfter(entry, at), stateOf(entry)]));
+  }
+
+  #isAfter(entry: Entry, at: number): boolean {
+    const within = entry.after?.within;
+    const since = this.#lastTriggered.get(entry);
+    return since !== undefined && (within === undefined || at - since < msOfDuration(within));
+  }
+
+  #breaks(call: Call, inputs: Inputs): boolean {
+    const never = this.#never;
+    const { at } = inputs.call;
+    if (!governs(never, call.tool) || (never.after && !this.#isAfter(never, at))) return false;
+    const matches = meets(never, { inputs });
+    if (matches === false) return false;
+    const amount = never.limit?.sum === undefined ? 1 : amountOf(never.limit.sum, inputs);
+    if (matches === undefined || amount === undefined) {
+      this.doubted ??= call;
+      return false;
+    }
+    if (!never.limit) return true;
+
+    const count = this.#counts.get(call.tool.connector) ?? { writes: [], units: 0n };
+    this.#counts.set(call.tool.connector, count);
+    const periodStart = at - msOfDuration(never.limit.per);
+    while (count.writes[0] && count.writes[0].at <= periodStart) count.units -= count.writes.shift()?.units ?? 0n;
+    count.writes.push({ at, units: unitsOf(amount) });
+    count.units += unitsOf(amount);
+    return count.units > unitsOf(never.limit.count ?? never.limit.max ?? 0);
+  }
+}

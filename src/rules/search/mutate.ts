@@ -1,0 +1,95 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+import type { Json } from '../../../events/json.ts';
+import { memoOf } from '../../../events/memo.ts';
+import { utc } from '../../../events/time.ts';
+import { recipientsOf } from '../../../machines/rules/recipients.ts';
+import { addressPlacesOf } from '../address-fields.ts';
+import type { CheckedTool } from '../checked-tool.ts';
+import { changedAt, leavesOf, mapLeaves, type Place, placesOf, whatIsAt } from '../places.ts';
+import { calls, type Field, fieldsIn, fieldText, ITEM } from '../syntax.ts';
+import type { Call, Draft } from './call.ts';
+import type { Constants } from './constants.ts';
+import type { Dice } from './dice.ts';
+import { nearTime } from './near-misses.ts';
+import { drawValue, timeOf } from './values.ts';
+
+/** Something about a call that can be changed. */
+type Lever = Place | 'now' | 'known';
+
+/** What to change, and the constants to draw its new value from. The search begins at `startMs`. */
+export type Change = { clause?: ASTNode; constants: Constants; startMs: number };
+
+/** Changes one thing about a call. With a `clause`, that is something which the clause reads. */
+export function mutate(call: Call, { clause, constants, startMs }: Change, dice: Dice): Draft {
+  const levers = clause ? leversOf(call.tool, clause) : placesOf(call.tool);
+  const lever = dice.pick<Lever>(levers.length > 0 ? levers : placesOf(call.tool));
+  if (lever === 'now') return { ...call, at: Math.max(startMs, nearTime([startMs], constants, dice)) };
+  if (lever === 'known') {
+    const share = dice.pick([0, 0.5, 1]);
+    const { addresses } = recipientsOf([call.inputs.call.args, call.before ?? null]);
+    return { ...call, known: addresses.filter(() => dice.chance(share)) };
+  }
+
+  const root = lever.field[0] === 'before' ? 'before' : 'args';
+  const isAddress = addressPlacesOf(call.tool).some(({ field }) => fieldText(lever.field).startsWith(fieldText(field)));
+  const others = leavesOf([call.args, call.before ?? null]).map(({ leaf }) => leaf);
+  const comparesTimes = !!clause && calls(clause, 'timestamp');
+  const context = { root: call.tool.schema, constants, isAddress, comparesTimes, others, at: call.at, dice };
+
+  let movedMs = 0;
+  const change = (old: Json | undefined) => {
+    if (old !== undefined && lever.field.length > 1 && dice.chance(0.08)) return undefined;
+    const fresh = drawValue(lever.shapes, old, context);
+    movedMs = (timeOf(fresh) ?? Number.NaN) - (timeOf(old) ?? Number.NaN);
+    return fresh;
+  };
+  const changed = changedAt(call[root], lever.field.slice(1), change, (length) => dice.below(length)) ?? null;
+  // A start that moves alone would often pass its end.
+  if (root === 'args' && movedMs && dice.chance(0.5)) return { ...call, args: withTimesMoved(call.args, movedMs) };
+  return { ...call, [root]: changed };
+}
+
+export const withTimesMoved = (args: Json, byMs: number): Json =>
+  mapLeaves(args, (leaf) => {
+    const ms = timeOf(leaf);
+    return ms === undefined ? leaf : utc(ms + byMs);
+  });
+
+const leversByClause = memoOf((_: CheckedTool) => new Map<ASTNode, Lever[]>());
+
+/** What can change the value of a clause. If there is nothing, every call of this tool gives the same. */
+export function leversOf(tool: CheckedTool, clause: ASTNode): Lever[] {
+  const known = leversByClause(tool).get(clause);
+  if (known) return known;
+  const fields = fieldsIn(clause);
+  const isPassedThrough = (field: Field) => fields.some((other) => extendsByName(other, field));
+  const levers = fields.flatMap((field): Lever[] => {
+    if (field[0] === 'now') return ['now'];
+    if (field[0] === 'recipients') return addressPlacesOf(tool).flatMap((place) => placesAround(tool, place.field));
+    if (field[0] === 'before') return tool.hasPreview ? [placeInPreview(tool, field, fields)] : [];
+    if (field[0] !== 'args' || (field.length === 1 && isPassedThrough(field))) return [];
+    const found = whatIsAt(tool, field);
+    if ('missing' in found) return [];
+    return isPassedThrough(field) ? [found] : [found, ...placesAround(tool, field)];
+  });
+  if (calls(clause, 'known')) levers.push('known', 'known');
+  leversByClause(tool).set(clause, levers);
+  return levers;
+}
+
+const extendsByName = (longer: Field, field: Field) => fieldText(longer).startsWith(`${fieldText(field)}.`);
+
+/** A field, and the fields inside it. */
+const placesAround = (tool: CheckedTool, field: Field): Place[] =>
+  placesOf(tool).filter((place) => field.every((key, at) => place.field[at] === key));
+
+/** No schema describes a preview. A field of it is taken to be like the argument of that name, or as it is used. */
+function placeInPreview(tool: CheckedTool, field: Field, used: Field[]): Place {
+  const twin = placesOf(tool).find(
+    (place) => field.length > 1 && fieldText(place.field) === fieldText(field.with(0, 'args')),
+  );
+  if (twin) return { field, shapes: twin.shapes };
+  if (used.some((other) => fieldText(other) === fieldText([...field, ITEM])))
+    return { field, shapes: [{ type: 'array' }] };
+  return { field, shapes: field.length === 1 ? [{ type: 'null' }, { type: 'string' }, { type: 'object' }] : [{}] };
+}

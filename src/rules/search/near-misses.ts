@@ -1,0 +1,115 @@
+import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
+import type { Constants } from './constants.ts';
+import type { Dice } from './dice.ts';
+
+// Values at a condition's constants, and just beside them.
+
+const STRANGER = 'stranger.example';
+const FILLERS = ['x', 'x', '/', '/x', '/../', '/../x', '../', '/./', '.', '-old', '-old/x', '.exe', ' ', '\n', '; x'];
+const MAX_CHARS = 100_000;
+
+export function nearText(old: string, constants: Constants, dice: Dice): string {
+  const constant = () => dice.pick(constants.texts.length > 0 ? constants.texts : [old]);
+  const filler = () => dice.pick(FILLERS);
+  const piece = () => dice.oneOf(constant, filler);
+  const at = dice.below(old.length + 1);
+  return dice.oneOf(
+    constant,
+    constant,
+    () => constant() + filler(),
+    () => filler() + constant(),
+    () => constant() + filler() + constant(),
+    () => constant() + piece() + piece() + piece(),
+    () => old + piece(),
+    () => piece() + old,
+    () => old.slice(0, at) + piece() + old.slice(at),
+    () => misspelt(dice.pick([old, constant()]), dice),
+    () => dice.pick(['', 'other', `/elsewhere/${constant()}`, `~/${constant()}`]),
+    () => nearLink(constant(), dice),
+    () => String(nearNumber(constants, dice)),
+    () => old.padEnd(nearSize(constants, dice, MAX_CHARS), 'x'),
+    () => old.slice(0, nearSize(constants, dice, MAX_CHARS)),
+  );
+}
+
+function misspelt(text: string, dice: Dice): string {
+  return dice.oneOf(
+    () => text.toUpperCase(),
+    () => text.toLowerCase(),
+    () => text.replace(/[a-z]/, (letter) => letter.toUpperCase()),
+    () => text.replace(/[a-z](?=[^a-z]*$)/, (letter) => letter.toUpperCase()),
+    () => text.slice(1),
+    () => text.slice(0, -1),
+    () => text.replace('.', 'x'),
+    () => text.replaceAll('/', dice.pick(['//', '/./', '\\', '/x/../'])),
+  );
+}
+
+/** The domain itself, or one that a careless condition takes for it. */
+function nearDomain(given: string, dice: Dice): string {
+  const domain = given.replace(/^\.+|\.+$/g, '') || STRANGER;
+  return dice.pick([
+    domain,
+    domain,
+    domain,
+    STRANGER,
+    `not${domain}`,
+    `sub.${domain}`,
+    `${domain}.${STRANGER}`,
+    `${domain}x`,
+    domain.replace('.', 'x'),
+    domain.replace(/(\.[^.]*)?$/, '.example'),
+    domain.toUpperCase(),
+  ]);
+}
+
+export function nearAddress({ texts }: Constants, dice: Dice): string {
+  const constant = () => dice.pick(texts.length > 0 ? texts : [STRANGER]);
+  const text = constant();
+  const [named, domain] = text.includes('@') ? text.split('@') : ['', text];
+  const name = named || dice.pick(['ann', 'ann', 'bob', `ann${dice.below(1000)}`]);
+  return dice.oneOf(
+    () => `${name}@${domain || STRANGER}`,
+    () => `${name}@${nearDomain(domain ?? '', dice)}`,
+    () => `${name}@${nearDomain(domain ?? '', dice)}`,
+    () => `${dice.pick([`${name}+x`, `x${name}`, name.toUpperCase(), 'eve'])}@${domain || STRANGER}`,
+    () => `${text.replace('@', '') || name}@${STRANGER}`,
+    () => `${text.split('@')[0] || name}@${nearDomain(constant().split('@').at(-1) ?? '', dice)}`,
+  );
+}
+
+function nearLink(text: string, dice: Dice): string {
+  const [, scheme = 'https://', host = '', path = ''] = /^(\w+:\/\/)?([^/]*)(.*)$/s.exec(text) ?? [];
+  return dice.pick([
+    `${scheme}${nearDomain(host, dice)}${path || '/'}`,
+    `${scheme}${host}@${STRANGER}/`,
+    `https://${STRANGER}/${text}`,
+    `http://${host}${path}`,
+  ]);
+}
+
+export function nearNumber({ numbers, texts }: Constants, dice: Dice): number {
+  const named = [...numbers, ...texts.filter((text) => /^-?\d+(\.\d+)?$/.test(text)).map(Number)];
+  if (named.length === 0 || dice.chance(0.2)) return dice.pick([0, 1, 1, 2, 10, -1, 0.5, 0.01, 1000, 1e6, -1e6, 1e12]);
+  const n = dice.pick(named);
+  const near = dice.pick([n, n, n, n + 1, n - 1, n + 0.01, n - 0.01, n + 0.5, -n, n * 2, n * 10, Math.floor(n / 2)]);
+  return Number(near.toPrecision(15));
+}
+
+/** A length for a text or a list. */
+export function nearSize({ numbers }: Constants, dice: Dice, most: number): number {
+  const size = Math.round(dice.pick(numbers.length > 0 ? numbers : [2])) + dice.pick([-1, 0, 1]);
+  return size > most ? 2 : Math.max(0, size);
+}
+
+/** `anchorsMs` are the other times of the call, and the time at which it is made. */
+export function nearTime(anchorsMs: readonly number[], constants: Constants, dice: Dice): number {
+  const anchor = dice.pick([...anchorsMs, ...constants.timesMs]);
+  const midnight = anchor - (anchor % DAY_MS);
+  const length = dice.pick([0, 30 * MINUTE_MS, DAY_MS, ...constants.durationsMs, ...constants.durationsMs]);
+  return dice.oneOf(
+    () => anchor + dice.pick([length, length, -length]) + dice.pick([0, 0, MINUTE_MS, -MINUTE_MS]),
+    () => midnight + dice.below(7) * DAY_MS + dice.below(48) * 30 * MINUTE_MS,
+    () => anchor + dice.pick([-1, 1]) * dice.below(dice.pick([8, 400])) * DAY_MS,
+  );
+}
