@@ -131,7 +131,17 @@ function changesBy(state: Conversation, event: Event): InstanceChange[] {
     // A dry-run write must pass every check, but nothing is written, so no instance changes.
     if (event.type !== 'write.rehearsed') changes.push({ rule, instance, snapshot });
   }
-  for (const rule of RULES) {
+  return noticedBy(state, event, RULES, changes);
+}
+
+/** Adds to `changes` the instances of these rules that an event begins, and the steps that it makes them take. */
+export function noticedBy(
+  state: Conversation,
+  event: Event,
+  rules: readonly SafetyRule[],
+  changes: InstanceChange[] = [],
+): InstanceChange[] {
+  for (const rule of rules) {
     const begun = rule.begins?.(event, state);
     if (begun) {
       const { instance, input } = begun;
