@@ -88,6 +88,9 @@ for (const [kind, what] of [
   row(`${what} at 10,000`, '', 'its cost at 100', measure('growth', kind).ratio, '≤1.4');
 }
 
+for (const [kind, { rules, none, ratio }] of Object.entries(JSON.parse(node(here('rules.js')).out)))
+  row(`a write under 100 rules, ${kind}, µs`, round(rules), `no rules ${round(none)}`, ratio, '≤1.5');
+
 const theirs = measure('reopen', 'langgraph').ms;
 for (const kind of ['reads', 'writes']) {
   const { ms } = measure('reopen', kind);
