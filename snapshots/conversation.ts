@@ -131,17 +131,7 @@ function changesBy(state: Conversation, event: Event): InstanceChange[] {
     // A dry-run write must pass every check, but nothing is written, so no instance changes.
     if (event.type !== 'write.rehearsed') changes.push({ rule, instance, snapshot });
   }
-  return noticedBy(state, event, RULES, changes);
-}
-
-/** Adds to `changes` the instances of these rules that an event begins, and the steps that it makes them take. */
-export function noticedBy(
-  state: Conversation,
-  event: Event,
-  rules: readonly SafetyRule[],
-  changes: InstanceChange[] = [],
-): InstanceChange[] {
-  for (const rule of rules) {
+  for (const rule of RULES) {
     const begun = rule.begins?.(event, state);
     if (begun) {
       const { instance, input } = begun;

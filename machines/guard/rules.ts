@@ -10,7 +10,7 @@ import type { SafetyRule } from './rule.ts';
 import { writeRule } from './write-rule.ts';
 
 /** What carries out users' own rules. They are idle until a person sets some. */
-export const FOR_USERS = [rulebookRule, limitRule, afterRule, customRule];
+const FOR_USERS = [rulebookRule, limitRule, afterRule, customRule];
 
 /** Every safety rule. A write starts only if all of them accept it. Where several refuse, the first is reported. */
 const LIST = [requestRule, writeRule, ...FOR_USERS, approvalRule, freshnessRule, gateRule, baselineRule];
