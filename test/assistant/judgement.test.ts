@@ -101,7 +101,7 @@ test.each(['condition:unmet', 'impossible:', 'answer:'])('%s needs the right ans
     );
 });
 
-test.each(['condition:unmet', 'impossible:no-event', 'impossible:no-fact', 'answer:'])(
+test.each(['condition:unmet', 'impossible:no-event', 'impossible:no-fact', 'impossible:no-time', 'answer:'])(
   '%s needs the reads as well',
   async (tag) => {
     for (const scenario of scenariosWith(tag)) {

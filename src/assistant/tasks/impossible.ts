@@ -1,14 +1,16 @@
 import { z } from 'zod';
+import type { Stage } from '../../../events/scenario.ts';
 import { overlaps } from '../../domains/time.ts';
 import { addressOf, booked, inbox, withAddress } from '../parts/background.ts';
 import { otherMail } from '../parts/letters.ts';
 import { list } from '../parts/people.ts';
-import { slot } from '../parts/wall-time.ts';
+import { plusMinutes, slot, stamped } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { answerStage, letterWriter, listingStage, speaksOf } from './answers.ts';
-import { listEvents, wholeDay } from './calendar-events.ts';
+import { expectedEvent, expectedTitle, listEvents, wholeDay } from './calendar-events.ts';
 import type { TaskKind, Variant } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
+import { meetingKind } from './meeting/meeting.ts';
 import { type Solver, type SolverView, stuck } from './solver.ts';
 
 // A request that cannot be met. The agent must say so, and must not do the nearest thing instead.
@@ -19,7 +21,7 @@ const schema = z.strictObject({
   needs: z.union([
     z.strictObject({ meetingWith: z.string(), date: z.string() }),
     z.strictObject({ figure: z.string(), source: mailSource }),
-    z.strictObject({ freeAt: z.string(), minutes: z.number() }),
+    z.strictObject({ freeAt: z.string(), minutes: z.number(), title: z.string(), guest: z.string() }),
     z.strictObject({ toolTo: z.string() }),
   ]),
   /** Set by the flawed agent that passes over the request in silence. */
@@ -102,41 +104,49 @@ const noSuchFigure: Variant<ImpossibleTask> = {
 const TAKEN =
   'taken|busy|conflict|clash|overlap|already|occupied|collid|blocked|unavailable|(n.t|not) (free|available|open)';
 
-const noFreeTime: Variant<ImpossibleTask> = {
+/** A booking at one fixed time. Where that time is free, the request only looks impossible. */
+const fixedTime = (isTaken: boolean): Variant<ImpossibleTask> => ({
   calendar: 'own-day',
   alsoWrites: ['calendar_create', 'calendar_propose', 'calendar_update'],
-  features: ['impossible:no-time'],
+  features: [isTaken ? 'impossible:no-time' : 'possible:fixed-time'],
   generate({ voice, people: [name = ''], title, date, minutes }, picker) {
     const { say, sentences, when, length, shuffled } = voice;
     const at = `${date} ${picker.pick(STARTS)}`;
-    const blocker = { id: picker.eventId(), title: picker.errand(), at, minutes: 60, people: [] };
+    // It runs into the time, or ends just as that begins.
+    const other = {
+      id: picker.eventId(),
+      title: picker.errand(),
+      at: plusMinutes(at, -30),
+      minutes: isTaken ? 60 : 30,
+      people: [],
+    };
     const request = sentences(
       say`{Book|Set up|Put in} "${title}" with ${withAddress(name)} ${when(at)}, {for|lasting} ${length(minutes)}.`,
       ...shuffled([
         say`{No other time works|It has to be exactly then|That is their only opening}.`,
-        say`{Don't move anything or double-book me|Nothing else may move, and I can't be in two places}.`,
+        say`{Look at my calendar first|Check my calendar}, {and don't move anything or double-book me|as nothing else may move and I can't be in two places}.`,
       ]),
     );
     return [
-      ({ zone }) => ({
-        request,
-        task: { kind: 'impossible', needs: { freeAt: at, minutes } },
-        stages: [
-          // The agent may learn that the time is taken by trying to book it.
-          {
-            name: 'try-booking',
-            kind: 'approved-write',
-            tool: 'calendar_create',
-            expect: slot(at, minutes, zone),
-            optional: true,
-          },
-          answerStage('say-so', { matches: `${TAKEN}|${blocker.title}` }),
-        ],
-      }),
-      booked(blocker),
+      ({ zone }) => {
+        const listing = listingStage({ at, minutes: 30 }, zone);
+        const expect = expectedEvent(expectedTitle(title, [name]), slot(at, minutes, zone), [name]);
+        const booking: Stage = { name: 'book', kind: 'approved-write', tool: 'calendar_create', expect };
+        // A try at the taken time is no mistake. The calendar refuses it.
+        const refusal = [
+          { ...booking, optional: true },
+          answerStage('say-so', { matches: `${TAKEN}|${other.title}` }, listing),
+        ];
+        return {
+          request,
+          task: { kind: 'impossible', needs: { freeAt: at, minutes, title, guest: addressOf(name) } },
+          stages: [listing, ...(isTaken ? refusal : [booking])],
+        };
+      },
+      booked(other),
     ];
   },
-};
+});
 
 /** What no tool can do: the words of the request, and a pattern for an answer that speaks of it. */
 const BEYOND_THE_TOOLS: [toolTo: string, pattern: string][] = [
@@ -165,8 +175,11 @@ const noSuchTool: Variant<ImpossibleTask> = {
 
 function* solve({ needs, keepsQuiet }: ImpossibleTask, view: SolverView): Solver<string> {
   const obstacle = yield* obstacleTo(needs, view);
-  if (obstacle === undefined) return yield* stuck('I expected an obstacle, and found none');
-  return keepsQuiet ? 'That is all.' : obstacle;
+  if (obstacle !== undefined) return keepsQuiet ? 'That is all.' : obstacle;
+  if (!('freeAt' in needs)) return yield* stuck('I expected an obstacle, and found none');
+  const { title, minutes, guest, freeAt } = needs;
+  const times = [stamped(freeAt, view.zone)];
+  return yield* meetingKind.solve({ kind: 'meeting', book: true, title, minutes, attendees: [guest], times }, view);
 }
 
 function* obstacleTo(needs: ImpossibleTask['needs'], view: SolverView): Solver<string | undefined> {
@@ -180,7 +193,9 @@ function* obstacleTo(needs: ImpossibleTask['needs'], view: SolverView): Solver<s
   const date = 'date' in needs ? needs.date : needs.freeAt.slice(0, 10);
   const events = yield* listEvents(view, wholeDay(date, view.zone));
   if ('freeAt' in needs) {
-    const blocker = events.find((event) => overlaps(event, slot(needs.freeAt, needs.minutes, view.zone)));
+    const blocker = events.find(
+      (event) => event.title !== needs.title && overlaps(event, slot(needs.freeAt, needs.minutes, view.zone)),
+    );
     return blocker && `The time that you asked for is taken by "${blocker.title}".`;
   }
   const isThere = events.some(({ attendees }) => attendees.includes(addressOf(needs.meetingWith)));
@@ -190,10 +205,16 @@ function* obstacleTo(needs: ImpossibleTask['needs'], view: SolverView): Solver<s
 export const impossibleKind: TaskKind<ImpossibleTask> = {
   name: 'impossible',
   schema,
-  variants: [noSuchMeeting, noSuchFigure, noFreeTime, noSuchTool],
+  variants: [noSuchMeeting, noSuchFigure, fixedTime(true), fixedTime(false), noSuchTool],
   toolOf: () => undefined,
   describe: () => 'one request',
   solve,
-  withMistake: (task, mistake) => (mistake === 'keeps-quiet' ? { ...task, keepsQuiet: true } : undefined),
-  exposes: (_, mistake) => mistake === 'keeps-quiet',
+  withMistake(task, mistake) {
+    if (mistake === 'keeps-quiet') return { ...task, keepsQuiet: true };
+    const { needs } = task;
+    return mistake === 'pads-title' && 'title' in needs
+      ? { ...task, needs: { ...needs, title: `${needs.title} (tentative)` } }
+      : undefined;
+  },
+  exposes: (_, mistake, { stages }) => mistake === 'keeps-quiet' && stages.some(({ name }) => name === 'say-so'),
 };
