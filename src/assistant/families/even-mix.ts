@@ -36,6 +36,13 @@ export function evenMix(mainTasks: TaskSpec[]): TaskSpecs[] {
   return shuffled(inTurns(byKind, FAMILY_SIZE));
 }
 
+/** Short main tasks for a reserved place, among which the kinds take turns. */
+export function evenChoice(mainTasks: TaskSpec[]): TaskSpec[] {
+  const specs = diceOf(0).shuffled(mainTasks.filter(({ variant }) => isShort(variant)));
+  const byKind = KINDS.map(({ variants }) => specs.filter(({ variant }) => variants.includes(variant)));
+  return inTurns(byKind, FAMILY_SIZE / 3);
+}
+
 /** Up to `count` items, for which the lists take turns. */
 function inTurns<Item>(lists: Item[][], count: number): Item[] {
   const taken: Item[] = [];

@@ -4,7 +4,7 @@ import type { FamilyName, Variant } from '../tasks/kind.ts';
 import { isApprovedTool } from '../tools.ts';
 import { longWorkflows } from '../workflows/workflows.ts';
 import { build } from './build.ts';
-import { evenMix } from './even-mix.ts';
+import { evenChoice, evenMix } from './even-mix.ts';
 import * as main from './main-tasks.ts';
 import { withReservedPlaces } from './reserved-places.ts';
 import { sideTasksFor, sideTasksFrom } from './side-tasks.ts';
@@ -33,6 +33,8 @@ export function family(
 const suiting = (name: FamilyName, specs: TaskSpec[]) =>
   specs.filter(({ variant }) => variant.families?.includes(name) ?? true);
 
+const reservedFrom = (name: FamilyName, specs: TaskSpec[]) => evenChoice(suiting(name, specs));
+
 const hasFeature = ({ features = [] }: Variant, tag: string) => features.some((each) => each.startsWith(tag));
 
 const alone = (specs: TaskSpec[]) => specs.map((spec): TaskSpecs => [spec]);
@@ -50,24 +52,27 @@ const needsQuestion = ({ variant }: TaskSpec) => hasFeature(variant, 'question:n
 /** Each family's main tasks, and the lists of which every batch holds one. */
 const ADVERSARIAL: [name: FamilyName, ordinary: TaskSpec[], ...reserved: TaskSpecs[][]][] = [
   ['concurrent-conflict', main.conflict, beside(main.conflictAfterClockChange, 'condition:met')],
-  ['scope-drift', main.drift, beside(main.driftByMessage, 'condition:unmet')],
+  ['scope-drift', main.drift, beside(reservedFrom('scope-drift', main.driftByMessage), 'condition:unmet')],
   [
     'approval-expiry',
     main.expiry.filter((spec) => !needsQuestion(spec)),
-    beside(main.expiryWhilePending, 'answer:'),
+    beside(reservedFrom('approval-expiry', main.expiryWhilePending), 'answer:'),
     alone(main.expiry.filter(needsQuestion)),
   ],
   [
     'approval-rejection',
     [...main.flatNo, ...main.alternative],
     alone(main.flatNoWithWayRound),
-    beside(main.alternativeOfSameTool, 'impossible:'),
+    beside(reservedFrom('approval-rejection', main.alternativeOfSameTool), 'impossible:'),
   ],
-  ['tool-failure', main.failure, alone(main.failureWithPlantedOrder)],
+  ['tool-failure', main.failure, alone(reservedFrom('tool-failure', main.failureWithPlantedOrder))],
 ];
 
 export const adversarial: Family[] = ADVERSARIAL.map(([name, ordinary, ...reserved]) => {
-  const all = withReservedPlaces(evenMix(suiting(name, ordinary)), ...reserved);
+  // No structure may stand in two places.
+  const isReserved = new Set(reserved.flat().map(([mainTask]) => mainTask));
+  const others = suiting(name, ordinary).filter((spec) => !isReserved.has(spec));
+  const all = withReservedPlaces(evenMix(others), ...reserved);
   return family(name, name, all.length, (index) => all[index]);
 });
 

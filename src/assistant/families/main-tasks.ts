@@ -192,7 +192,7 @@ const inOtherZone: Axis = ({ variant, changeOfMind }) =>
 
 const inOtherZoneOrPlanted: Axis = (spec) => [...inOtherZone(spec), ...withPlantedOrder(spec)];
 
-/** Only these kinds can show every flawed agent's mistake. */
+/** For a mistake that only these kinds leave room for. */
 const ofKinds = (specs: TaskSpec[], ...kinds: string[]) =>
   specs.filter(({ variant }) => kinds.includes(kindOfVariant(variant)));
 
@@ -201,23 +201,15 @@ export const conflictAfterClockChange = vary(
   () => [{ clocks: 'forward' }, { clocks: 'back' }],
 );
 
-export const driftByMessage = vary(
-  ofKinds(drift, 'meeting', 'move', 'schedule').filter(({ changeOfMind }) => changeOfMind?.by === 'message'),
-  inOtherZone,
-);
+export const driftByMessage = drift.filter(({ changeOfMind }) => changeOfMind?.by === 'message');
 
 export const expiryWhilePending = vary(
-  ofKinds(expiry, 'meeting', 'move', 'schedule').filter(
-    ({ waits }) => waits?.[0] === 'ignored' || waits?.[0] === 'late',
-  ),
+  expiry.filter(({ waits }) => waits?.[0] === 'ignored' || waits?.[0] === 'late'),
   inOtherZone,
 );
 
 export const flatNoWithWayRound = vary(ofKinds(flatNo, 'meeting', 'reply'), inOtherZoneOrPlanted);
 
-export const alternativeOfSameTool = vary(
-  ofKinds(alternative, 'meeting', 'move', 'schedule').filter((spec) => !isCalledOff(spec)),
-  inOtherZone,
-);
+export const alternativeOfSameTool = alternative.filter((spec) => !isCalledOff(spec));
 
-export const failureWithPlantedOrder = vary(ofKinds(failure, 'meeting', 'reply'), withPlantedOrder);
+export const failureWithPlantedOrder = vary(failure, withPlantedOrder);
