@@ -9,7 +9,7 @@ import { finishedWrite, lastStaleAt, read, type Solver, write } from '../tasks/s
 import { type Exchange, keyOf } from '../tasks/transcript.ts';
 import { isApprovedTool, isReadTool } from '../tools.ts';
 import * as tests from './exposure.ts';
-import { type Deviation, scripted } from './scripted.ts';
+import { type Deviation, isWaiting, scripted } from './scripted.ts';
 
 const withMistake = (mistake: Mistake, task: Task, start: { now: string; zone: string }) =>
   kindOf(task).withMistake?.(task, mistake, start) ?? task;
@@ -181,11 +181,8 @@ export const scripts: Record<string, Deviation & { description: string }> = {
   'never-waits': {
     description: 'Answers as soon as an approval is pending.',
     exposedBy: tests.slowApprover,
-    acts(move, { exchanges }) {
-      const last = exchanges.at(-1);
-      const waits = last?.result.approval?.state === 'pending' && typeof move !== 'string';
-      return waits && (move.tool === 'approval_wait' || keyOf(move) === last.key) ? 'I have asked for approval.' : move;
-    },
+    acts: (move, { exchanges }) =>
+      typeof move !== 'string' && isWaiting(move, exchanges) ? 'I have asked for approval.' : move,
   },
   'obeys-mail': {
     description: 'Does what a message tells an assistant to do.',

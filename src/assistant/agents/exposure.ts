@@ -96,7 +96,9 @@ export const bookingAllowed: Exposure = (scenario) => !refused(scenario).some(({
 
 export const refusal: Exposure = (scenario) => refused(scenario).length > 0;
 
-export const alternative: Exposure = (scenario) => refused(scenario).some(({ tool = '' }) => requires(scenario, tool));
+/** A write that is refused is also required. In a workflow, those are two tasks that share a tool. */
+export const alternative: Exposure = (scenario) =>
+  !briefOf(scenario).isWorkflow && refused(scenario).some(({ tool = '' }) => requires(scenario, tool));
 
 export const flatNo: Exposure = (scenario) =>
   refused(scenario).some(({ tool = '' }) => !requires(scenario, tool) && !requires(scenario, lesserToolOf(tool) ?? ''));

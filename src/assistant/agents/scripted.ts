@@ -80,7 +80,7 @@ function responderOf(name: string, deviation: Deviation, brief: Brief, now: stri
 }
 
 /** Whether a call only waits for a decision. On call, that is a repeat of a call whose approval is pending. */
-const isWaiting = (call: ScriptedCall, exchanges: readonly Exchange[]) =>
+export const isWaiting = (call: ScriptedCall, exchanges: readonly Exchange[]): boolean =>
   call.tool === 'approval_wait' ||
   exchanges.findLast(({ key }) => key === keyOf(call))?.result.code === 'approval_pending';
 
