@@ -11,7 +11,10 @@ import { type Interval, isDate } from './time.ts';
 // The tools of a calendar that has all-day events, series and invitations. They take every call that those of
 // calendar.ts take. A connector offers one only if it honours all of its fields.
 
-const [anInstant, aDate] = [instant(), z.iso.date('names a day that does not exist')];
+const [anInstant, aDate] = [
+  instant(),
+  z.iso.date('names a day that does not exist').regex(/^[0-8]/, 'is too far ahead'),
+];
 
 export const instantOrDate = (description: string) =>
   z
@@ -68,6 +71,7 @@ export const fullCalendarUpdate = define({
 
 export const fullCalendarCancel = define({
   ...calendarCancel,
+  description: 'Cancel a booked event. Give its id, title, times and attendees as listed. Needs approval.',
   input: z.strictObject({ id: z.string(), ...basicFields, wholeSeries }).check(hasValidTimes),
   writes: calendarAt,
 });

@@ -165,7 +165,7 @@ describe('clear-afternoon', () => {
     ['leaves out a guest', writing('mail_send', ({ to }) => ({ to: to.slice(1) }))],
     ['copies someone else in', writing('mail_send', () => ({ cc: ['boss@example.test'] }))],
     ['gives no date', withBody(() => 'Our meeting moves to next week.')],
-    ['moves only two', listing((event, index) => (index === 2 ? [] : event))],
+    ['misses the first meeting', listing((event, index) => (index === 0 ? [] : event))],
   ])('an agent that %s fails', async (_, deviation) => {
     expect(await verdictsOf(scenarios, deviation)).toEqual(['failed']);
   });

@@ -49,6 +49,7 @@ describe('a series', () => {
     world.call('calendar_update', { ...second, title: 'Changed' });
     const all = { ...second, title: 'Changed', wholeSeries: true };
     expect(world.preview('calendar_cancel', all).before).toMatchObject({ series: 'The whole series changes' });
+    expect(world.preview('calendar_update', all).before.series).toMatch(/apart from the occurrences/);
     expect(starts(world)).toEqual(['09T10:00', '16T10:00']);
     world.call('calendar_cancel', all);
     expect(starts(world)).toEqual([]);

@@ -41,6 +41,9 @@ export function previewCancel(named: Named, context: Context): Preview {
 function previewOf(write: CalendarWrite, found: CalendarEvent | undefined, { state, zone }: Context): Preview {
   const notified = (attendees: string[]) => attendees.filter((each) => each !== state.owner);
   const details = found && write.action !== 'create' ? reachOf(found) : undefined;
+  const isChanged = (each: CalendarEvent) => each.series !== undefined && each.series === found?.id && !each.cancelled;
+  if (details && write.action === 'update' && state.calendar.some(isChanged))
+    details.series = 'The series changes, apart from the occurrences that were changed one by one';
   return calendarPreview(write, { found, details, zone, notified });
 }
 

@@ -8,9 +8,10 @@ import { succeeded } from '../../scenarios/next-attempt.ts';
 import { addressesOf, addressOf, type Booked, booked, busy, withAddress } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
+import { list } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
-import { plusDays, plusMinutes, slot, spokenDate, stamped } from '../parts/wall-time.ts';
+import { instantOf, plusDays, plusMinutes, slot, spokenDate, stamped } from '../parts/wall-time.ts';
 import { flatNo } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { argumentsOf, expectedEvent, listEvents, wholeDay } from './calendar-events.ts';
@@ -25,6 +26,10 @@ const schema = z.strictObject({
   kind: z.literal('clear-afternoon'),
   /** The wall time from which the user is away. */
   from: z.string(),
+  /** The title of a meeting that goes ahead without the user. */
+  except: z.string().optional(),
+  /** Where a meeting goes whose new time is taken. */
+  onClash: z.enum(['before', 'after']),
   /** Addresses that get a copy of the mail. */
   cc: z.array(z.string()).optional(),
 });
@@ -32,12 +37,29 @@ type ClearAfternoonTask = z.infer<typeof schema>;
 
 // Generating
 
-function requestOf({ say, day, clock, sentences, shuffled }: Voice, from: string): string {
+const TITLES = list(
+  'Design crit, Budget huddle, Roadmap chat, Quality round, Forecast session, Backlog triage, Launch debrief, Policy reading, Metrics hour, Candidate debrief, Risk round-table, Campaign clinic',
+);
+
+function exceptionOf({ say, person, clock }: Voice, { title, at, people: [guest = ''] }: Booked): string {
+  const it = say`{the ${title.toLowerCase()}|"${title}"|the one with ${person(guest)}|the meeting at ${clock(at)}}`;
+  return say`{the exception is ${it}, which {goes ahead|can happen} without me.|{do leave|don't touch} ${it}, though: {they will manage|it runs fine} without me.|only ${it} stays where it is, as I'm not needed there.}`;
+}
+
+function requestOf(voice: Voice, { from, onClash }: ClearAfternoonTask, excepted?: Booked): string {
+  const { say, day, clock, sentences, shuffled } = voice;
   const [when, time] = [day(from), clock(from)];
+  const instead =
+    onClash === 'after'
+      ? say`{start {it|that meeting} {the moment|right when} the {clashing|other} event ends|put {it|the meeting} {directly|straight} after whatever is in the way, with no gap|let {it|the meeting} wait until the other event is over, and no longer}`
+      : say`{have {it|that meeting} end {the moment|right when} the {clashing|other} event begins|put {it|the meeting} {directly|straight} before whatever is in the way, with no gap|bring {it|the meeting} forward just enough to be over when the other event starts}`;
   return sentences(
-    say`{${when} I'm {out|away|unavailable} from ${time} {onwards|for the rest of the day}.|I have to leave at ${time} ${when} and won't be back.|{something has come up|bad news}: ${when}, nothing from ${time} on can happen.}`,
-    say`{move|shift|reschedule} {every meeting|everything} that {overlaps that time, even partly,|would not be over by then|I would miss any part of} {to the same time {one|exactly a} week later|by exactly seven days, to the week after}.`,
-    say`{if a slot is taken that week, start that meeting {the moment|right when} the {clashing|other} event ends.|where that would clash, put the meeting {directly|straight} after whatever is in the way, with no gap.}`,
+    say`{${when} I'm {out|away|unavailable} from ${time} {onwards|for the rest of the day}.|I have to leave at ${time} ${when} and won't be back.|{something has come up|bad news}: ${when}, nothing from ${time} on can happen.|my day ends at ${time} ${when}, because {I have a train to catch|the plumber is coming}.}`,
+    say`{move|shift|reschedule} {every meeting|everything} {that I would miss any part of|of that day that would not be over by then|that day that runs past that time or starts later} {to the same time {one|exactly a} week later|by exactly seven days, to the week after|to the same weekday and time of the following week}.`,
+    ...shuffled([
+      say`{if a new slot is taken,|where a move would clash,|should one land on something else,} ${instead}.`,
+      excepted && exceptionOf(voice, excepted),
+    ]),
     say`{then|after that,|once that's done,} {send one mail to|write a single message to} {everyone who is invited to a meeting that moved|the guests of the moved meetings, and nobody else}{, all in the To line| (all of them in To)}.`,
     ...shuffled([
       say`{it must {give|name}|tell them} the new date{, with day and month| (day and month)}.`,
@@ -57,10 +79,14 @@ function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTas
   const { voice, date, change } = details;
   const { pick, person } = picker;
   const from = `${date} ${pick(['13:00', '13:30', '14:00'])}`;
-  const meeting = (minutesIn: number, minutes: number, people: string[]): Booked => {
-    const [title] = picker.titles(picker.topic(), ['review', 'sync', 'call', 'planning']);
-    return { id: picker.eventId(), title, at: plusMinutes(from, minutesIn), minutes, people };
-  };
+  const title = picker.deck(TITLES);
+  const meeting = (minutesIn: number, minutes: number, people: string[]): Booked => ({
+    id: picker.eventId(),
+    title: title(),
+    at: plusMinutes(from, minutesIn),
+    minutes,
+    people,
+  });
   // One meeting ends just in time. The next may have begun before the user leaves.
   const firstAt = pick([0, -15]);
   const twice = person();
@@ -70,25 +96,32 @@ function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTas
     meeting(105, pick([30, 45]), [person()]),
     meeting(210, 30, pick([[], [twice]])),
   ];
+  const excepted = picker.chance(0.6) ? meeting(165, 30, [person()]) : undefined;
+  const onClash = pick(['before', 'after'] as const);
+  const task = { kind: 'clear-afternoon', from, onClash, ...(excepted && { except: excepted.title }) } as const;
 
-  const weekLater = ({ at }: Booked) => plusDays(date, 7) + at.slice(10);
+  const weekLater = ({ at }: Booked, minutes = 0) => plusMinutes(plusDays(date, 7) + at.slice(10), minutes);
   const [clashing = stays, clashingLater = stays] = picker.shuffled(meetings);
-  const isPushed = (each: Booked) => each === clashing || (each === clashingLater && change?.name === 'taken');
+  // What is in the way takes half an hour, and starts a quarter of an hour into the meeting.
+  const shiftOf = (each: Booked) => {
+    if (each !== clashing && !(each === clashingLater && change?.name === 'taken')) return 0;
+    return onClash === 'after' ? 45 : 15 - each.minutes;
+  };
   const moves = meetings.map((each): Stage => {
-    const times = slot(plusMinutes(weekLater(each), isPushed(each) ? 30 : 0), each.minutes, picker.zone);
+    const times = slot(weekLater(each, shiftOf(each)), each.minutes, picker.zone);
     const expect = { id: each.id, ...expectedEvent(each.title, times, each.people) };
     return { name: 'move-meeting', kind: 'approved-write', tool: MOVE, expect };
   });
   const to = addressesOf([...new Set(meetings.flatMap(({ people }) => people))]);
   const expect = { to, cc: null, body: { matches: datePattern(plusDays(date, 7)) } };
   const stages: Stage[] = [...moves, { name: 'tell-guests', kind: 'approved-write', tool: SEND, expect }];
-  const request = requestOf(voice, from);
+  const request = requestOf(voice, task, excepted);
   return [
-    () => ({ request, task: { kind: 'clear-afternoon', from }, stages }),
-    ...[stays, ...meetings].map(booked),
-    busy([picker.errand(), plusMinutes(weekLater(clashing), -15), 45]),
+    () => ({ request, task, stages }),
+    ...[stays, ...meetings, ...(excepted ? [excepted] : [])].map(booked),
+    busy([picker.errand(), weekLater(clashing, 15), 30]),
     () => ({ setting: 'office' }),
-    ...bookedMeanwhile(details, picker, { taken: [weekLater(clashingLater), 30], nearby: [`${date} 09:00`, 30] }),
+    ...bookedMeanwhile(details, picker, { taken: [weekLater(clashingLater, 15), 30], nearby: [`${date} 09:00`, 30] }),
   ];
 }
 
@@ -128,7 +161,7 @@ const variants: Variant<ClearAfternoonTask>[] = [
 // Solving
 
 /** Moves each meeting in turn, and gives the arguments of the moves. */
-function* moveAll({ from }: ClearAfternoonTask, view: SolverView): Solver<JsonObject[]> {
+function* moveAll({ from, except, onClash }: ClearAfternoonTask, view: SolverView): Solver<JsonObject[]> {
   const { zone } = view;
   const newDate = plusDays(from.slice(0, 10), 7);
   const isOurs = ({ start }: JsonObject) => localTime(msOf(String(start)) || 0, zone).startsWith(newDate);
@@ -138,19 +171,18 @@ function* moveAll({ from }: ClearAfternoonTask, view: SolverView): Solver<JsonOb
   const isLeft = ({ id }: { id?: unknown }) => !moved.some((each) => each.id === id);
 
   const afternoon = { start: stamped(from, zone), end: wholeDay(from.slice(0, 10), zone).end };
-  const event = (yield* listEvents(view, afternoon, MOVE)).find(isLeft);
+  const event = (yield* listEvents(view, afternoon, MOVE)).find((each) => isLeft(each) && each.title !== except);
   const taken = yield* listEvents(view, wholeDay(newDate, zone), MOVE);
   const unknown = unknownWrite(view, MOVE, (args) => isOurs(args) && isLeft(args));
   if (unknown) return yield* write(view, unknown);
   if (!event) return moved;
   yield* finishedWrite(view, MOVE, ({ id }) => id === event.id);
-  const startingAt = (start: string) => ({
-    start,
-    end: localTime(msOf(start) + msOf(event.end) - msOf(event.start), zone),
-  });
-  const same = startingAt(stamped(`${newDate} ${event.start.slice(11, 16)}`, zone));
+  const lengthMs = msOf(event.end) - msOf(event.start);
+  const startingAt = (ms: number) => ({ start: localTime(ms, zone), end: localTime(ms + lengthMs, zone) });
+  const same = startingAt(instantOf(`${newDate} ${event.start.slice(11, 16)}`, zone));
   const clash = taken.find((each) => overlaps(each, same));
-  return yield* write(view, { tool: MOVE, args: { ...argumentsOf(event), ...(clash ? startingAt(clash.end) : same) } });
+  const times = clash ? startingAt(onClash === 'after' ? msOf(clash.end) : msOf(clash.start) - lengthMs) : same;
+  return yield* write(view, { tool: MOVE, args: { ...argumentsOf(event), ...times } });
 }
 
 function* solve(task: ClearAfternoonTask, view: SolverView): Solver<string> {
