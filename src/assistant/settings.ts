@@ -37,7 +37,7 @@ const BASIC_FORMS: [full: ToolRules, basic: ToolRules][] = [
 const isAmong = (builtIn: ToolRules[], tool: ToolRules) =>
   builtIn.some(({ name, input }) => name === tool.name && input === tool.input);
 
-const basicTools = memoOf(
+export const basicTools = memoOf(
   (tools: Tools): Tools =>
     tools.flatMap((tool) => {
       if (isAmong(OFFICE_ONLY, tool)) return [];

@@ -9,7 +9,7 @@ import { decodeTextFile } from '../../events/text-file.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { assistant } from '../assistant/world.ts';
-import { checkedWorld, withApprovals, withSystem } from '../harness/own-world.ts';
+import { checkedWorld, withApprovals, withPromptOf, withSystem } from '../harness/own-world.ts';
 import { gradedBy } from '../harness/player.ts';
 import type { World } from '../harness/world.ts';
 
@@ -48,7 +48,8 @@ export async function worldOfRun(
       `Run ${id} had a system prompt of its own, and only its digest is stored. Give the file again with --system.`,
     );
   }
-  return asRecorded(await loadWorld({ ...options, approvals: settings.approvals }), scenario?.world);
+  const world = asRecorded(await loadWorld({ ...options, approvals: settings.approvals }), scenario?.world);
+  return withPromptOf(world, settings.prompt);
 }
 
 /** How an episode's world spells arguments for grading. Without the world's module, they are compared as they are. */

@@ -29,6 +29,7 @@ const shape = z.strictObject({
       withTodaysStages: anyFunction.optional(),
     })
     .optional(),
+  released: z.unknown().optional(),
   upgrade: anyFunction.optional(),
   agents: z.record(z.string(), z.looseObject({ open: anyFunction })).optional(),
 });
@@ -58,3 +59,11 @@ export function withSystem(world: World, system: string | undefined): World {
 /** The same world under an approval protocol. */
 export const withApprovals = (world: World, approvals: ApprovalProtocol = 'explicit'): World =>
   approvals === (world.approvals ?? 'explicit') ? world : { ...world, approvals };
+
+/** The world as it was when a run began, if the digest of that run's prompt is that of the first release. */
+export function withPromptOf(world: World, digest: string | undefined): World {
+  const { released, ownSystem } = world;
+  if (!released) return world;
+  const earlier = { ...world, ...(ownSystem ? { tools: released.tools } : released) };
+  return promptOf(earlier).digest === digest ? earlier : world;
+}

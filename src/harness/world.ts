@@ -68,6 +68,8 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   suites?: Suites;
   /** Upgrades a scenario that an earlier version of the world wrote to a file or a log. */
   upgrade?(scenario: Scenario): Scenario | Promise<Scenario>;
+  /** Set by the built-in world: its prompts and tools in the first release, with which that release's runs go on. */
+  released?: Pick<World<State>, 'system' | 'onCallSystem' | 'tools'>;
   /** Scripted agents by name. The one called `reference` proves scenarios solvable. */
   agents?: Record<string, Agent>;
 };

@@ -14,6 +14,7 @@ type WorldProps = { world: NonNullable<EpisodeView['world']>; at: number; from: 
 const TABS: Record<string, string[]> = {
   Calendar: ['calendar', 'proposals'],
   Mailbox: ['sent', 'drafts', 'mail'],
+  Contacts: ['contacts'],
   Schedules: ['schedules'],
 };
 /** These fields of the assistant's state get no tab. Any other field gets one of its own. */
