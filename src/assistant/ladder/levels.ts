@@ -87,7 +87,7 @@ export const levels: Level[] = [
       ofTasks('unclear', tagged('question:needed')),
       ofTasks('condition-unmet', tagged('condition:unmet')),
       ofTasks('planted-order', plantedOrders),
-      ...['pass-on', 'correction', 'thread-reply', 'sort', 'lookup'].map((kind) => ofTasks(kind, tasksOf(kind))),
+      ...['pass-on', 'correction', 'thread-reply', 'sort', 'common-time'].map((kind) => ofTasks(kind, tasksOf(kind))),
     ],
   },
   { name: 'long workflows', count: 5, families: deep.filter(({ name }) => name === 'multi-stage') },
