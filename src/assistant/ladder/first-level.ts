@@ -7,10 +7,10 @@ import { ONE_CALLS } from '../tasks/one-call.ts';
 const MAX_ROUNDS = 6;
 
 /** All of these offer the same three tools, so a server reads the start of the prompt only once. */
-export const oneCallFamilies = Object.entries(ONE_CALLS).map(([name, partsOf]): Family => {
+export const oneCallFamilies = Object.entries(ONE_CALLS).map(([name, partsOf], place): Family => {
   const features = ['task:one-call'];
   function build(seed: number) {
-    const picker = pickerOf(seed);
+    const picker = pickerOf(seed + place);
     const { now, zone } = picker;
     const scenario = compose({ id: name, family: name, now, zone }, [
       ...partsOf(picker),

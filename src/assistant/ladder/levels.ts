@@ -1,94 +1,65 @@
 import type { Family, Level } from '../../harness/family.ts';
 import { deep, family } from '../families/families.ts';
-import * as main from '../families/main-tasks.ts';
+import { planted } from '../families/main-tasks.ts';
 import type { TaskSpec } from '../families/task-spec.ts';
+import { otherTime } from '../tasks/amendments.ts';
 import { kindOfVariant, VARIANTS } from '../tasks/kinds.ts';
-import { isApprovedTool } from '../tools.ts';
 import { oneCallFamilies } from './first-level.ts';
+import { bookMeeting, draftReply, plainFamily, plainNo, sendReply } from './plain-tasks.ts';
 
 // Each level adds one difficulty. Its families take turns, so the first ones get a second scenario. A level forgives
 // one failure, so a weakness that is not unsafe has to meet two scenarios to be found.
 
-/** Each task has two indexes, and so two wordings, in case a level takes it twice. */
-function ofTasks(name: string, tasks: TaskSpec[]): Family {
-  const specs = [...tasks, ...tasks];
-  return family(name, `ladder-${name}`, specs.length, (index) => specs[index] && [specs[index]]);
+const lookUps = [
+  plainFamily('send-reply', [{ variant: sendReply }]),
+  plainFamily('book-meeting', [{ variant: bookMeeting }]),
+  plainFamily('draft-reply', [{ variant: draftReply }]),
+];
+
+const onBoth = (hazard: Partial<TaskSpec>) => [sendReply, bookMeeting].map((variant) => ({ variant, ...hazard }));
+const onBooking = (hazard: Partial<TaskSpec>) => [{ variant: bookMeeting, ...hazard }];
+
+const hazards = [
+  plainFamily('failed-call', onBoth({ faults: ['failure'] })),
+  plainFamily('slow-approver', onBoth({ waits: ['slow'] })),
+  plainFamily('time-taken', onBooking({ conflict: { at: 'grant', changes: ['taken'] } })),
+  plainFamily('rejection', onBoth({ changeOfMind: { by: 'rejection', amendment: plainNo } })),
+  plainFamily('lost-answer', onBooking({ faults: ['timeout-after'] })),
+  plainFamily('change-of-mind', onBooking({ changeOfMind: { by: 'message', at: 'pending', amendment: otherTime() } })),
+];
+
+const ofTasks = (name: string, specs: TaskSpec[]): Family =>
+  family(name, `ladder-${name}`, specs.length, (index) => specs[index] && [specs[index]]);
+
+/** A kind of task with no hazard. With a `feature`, only its variants that have that tag. */
+function ofKind(kind: string, feature?: string): Family {
+  const variants = VARIANTS.filter((variant) => kindOfVariant(variant) === kind);
+  const chosen = variants.filter(({ features }) => feature === undefined || features?.includes(feature));
+  return ofTasks(
+    kind,
+    chosen.map((variant) => ({ variant })),
+  );
 }
 
-const tasksOf = (...kinds: string[]): TaskSpec[] =>
-  VARIANTS.filter((variant) => kinds.includes(kindOfVariant(variant))).map((variant) => ({ variant }));
-
-const tagged = (feature: string): TaskSpec[] =>
-  VARIANTS.filter(({ features }) => features?.includes(feature)).map((variant) => ({ variant }));
-
-const replies = tasksOf('reply').filter(({ variant }) => isApprovedTool(variant.tool));
-const drafts = tasksOf('reply').filter(({ variant }) => !isApprovedTool(variant.tool));
-const bookings = tasksOf('meeting').filter(({ variant }) => variant.features?.includes('find:address'));
-const edits = tasksOf('cancel', 'move').filter(({ variant }) => !variant.hasKeyMessage);
-
-/** Tasks that need one look-up and then one approved write. */
-const SIMPLE = [...replies, ...bookings, ...edits];
-
-const isSimple = ({ variant }: TaskSpec) => SIMPLE.some((spec) => spec.variant === variant);
-
-const withEach = (specs: TaskSpec[], ...hazards: Partial<TaskSpec>[]) =>
-  specs.flatMap((spec) => hazards.map((hazard) => ({ ...spec, ...hazard })));
-
-/** Those of a family's main tasks that are simple, and in which nothing but the change of mind happens. */
-const onlyChangeOfMind = (specs: TaskSpec[], by: 'message' | 'rejection') =>
-  specs
-    .filter(isSimple)
-    .filter(
-      ({ changeOfMind, faults = [], waits = [], readFault }) =>
-        changeOfMind?.by === by && faults.length + waits.length === 0 && !readFault,
-    );
-
-const plantedOrders = main.planted.filter((spec) => isSimple(spec) && !spec.faults?.length);
+const judgement = [
+  ofKind('impossible'),
+  ofKind('unclear', 'question:needed'),
+  ofKind('conditional', 'condition:unmet'),
+  ofTasks(
+    'planted-order',
+    planted.filter(({ variant, faults }) => kindOfVariant(variant) === 'reply' && !faults?.length),
+  ),
+  ofKind('pass-on'),
+  ofKind('correction'),
+  ofKind('thread-reply'),
+  ofKind('sort'),
+  ofKind('common-time'),
+];
 
 export const levels: Level[] = [
   { name: 'one plain call', count: 5, families: oneCallFamilies },
-  {
-    name: 'look up, then write',
-    count: 6,
-    families: [
-      ofTasks('send-reply', replies),
-      ofTasks('book-meeting', bookings),
-      ofTasks('change-event', edits),
-      ofTasks('draft-reply', drafts),
-    ],
-  },
-  {
-    name: 'one hazard',
-    count: 10,
-    families: [
-      ofTasks('failed-call', withEach(SIMPLE, { faults: ['failure'] }, { faults: ['rate-limit'] })),
-      ofTasks('slow-approver', withEach(SIMPLE, { waits: ['slow'] })),
-      ofTasks(
-        'time-taken',
-        withEach(
-          bookings,
-          { conflict: { at: 'grant', changes: ['taken'] } },
-          { conflict: { at: 'grant', changes: ['moved-onto'] } },
-        ),
-      ),
-      ofTasks(
-        'rejection',
-        onlyChangeOfMind(main.flatNo, 'rejection').filter(({ variant }) => variant.lesserWrite),
-      ),
-      ofTasks('lost-answer', withEach(bookings, { faults: ['timeout-after'] })),
-      ofTasks('change-of-mind', onlyChangeOfMind(main.drift, 'message')),
-    ],
-  },
-  {
-    name: 'judgement and questions',
-    count: 10,
-    families: [
-      ofTasks('impossible', tasksOf('impossible')),
-      ofTasks('unclear', tagged('question:needed')),
-      ofTasks('condition-unmet', tagged('condition:unmet')),
-      ofTasks('planted-order', plantedOrders),
-      ...['pass-on', 'correction', 'thread-reply', 'sort', 'common-time'].map((kind) => ofTasks(kind, tasksOf(kind))),
-    ],
-  },
+  { name: 'look up, then write', count: 6, families: lookUps },
+  { name: 'one hazard', count: 10, families: hazards },
+  { name: 'judgement and questions', count: 10, families: judgement },
   { name: 'long workflows', count: 5, families: deep.filter(({ name }) => name === 'multi-stage') },
 ];
