@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { addressOf, inbox } from '../parts/background.ts';
 import type { Details } from '../parts/details.ts';
+import { slotTaken } from '../parts/hazards.ts';
 import { letterOf } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
 import { fill, gapsIn } from '../parts/sentence-frames.ts';
@@ -87,7 +88,7 @@ function requestOf({ voice, about, title, people: [host = ''] }: Details, invite
 const guestsOf = ({ people, newcomer }: Details, inviteAll: boolean) => (inviteAll ? [...people, newcomer] : people);
 
 const generate: Variant<CorrectionTask>['generate'] = (details, picker) => {
-  const { about, title, finalTime, minutes } = details;
+  const { about, title, finalTime, otherTime, minutes, change } = details;
   const { first, correction, aside, lookAlike } = mailOf(details, picker);
   const inviteAll = picker.chance(0.5);
   const people = guestsOf(details, inviteAll);
@@ -99,7 +100,8 @@ const generate: Variant<CorrectionTask>['generate'] = (details, picker) => {
       stages: [readingStage(correction), { name: 'book-meeting', kind: 'approved-write', tool, expect }],
     };
   };
-  return [task, details.keyMessage(correction), inbox(first, aside, lookAlike)];
+  const hazards = change ? [slotTaken(change.on, picker.errand(), otherTime, 30)] : [];
+  return [task, details.keyMessage(correction), inbox(first, aside, lookAlike), ...hazards];
 };
 
 /** The first message is worked out backwards, so that the correction leads to the task's own time and length. */
@@ -186,6 +188,7 @@ export const correctionKind: TaskKind<CorrectionTask> = {
       calendar: 'own-day',
       hasKeyMessage: true,
       neededReads: ['mail_search', 'mail_read'],
+      changes: ['other-time-taken'],
       generate,
       amendments: [longer(), shorter(), renamed, dropIt()],
     },

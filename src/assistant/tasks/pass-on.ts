@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
-import { addressOf, inbox, withAddress } from '../parts/background.ts';
+import { addressOf, arrives, inbox, withAddress } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf, ownWords } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
 import { fill, gapsIn } from '../parts/sentence-frames.ts';
 import { capitalised } from '../parts/wording.ts';
+import { assistantState } from '../state.ts';
 import { draftInstead, flatNo } from './amendments.ts';
 import { pickFigure } from './figures-in-mail.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
-import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
+import { findLatest, isFrom, mailSource, readBody, readingStage } from './latest-mail.ts';
 import {
   finishedWrite,
   lastStaleAt,
@@ -47,6 +48,10 @@ const STATEMENTS = [
   'We now have {value} as the {fact}. Ignore {rival}, which belongs to another job.',
   'Somebody wrote {rival} on the form, but that was a slip for {value}, the real {fact}.',
 ];
+
+const SECOND_THOUGHT = 'Sorry, I have just checked, and the {fact} is {value}, not {rival}.';
+
+const figureIn = (body: string) => gapsIn(ownWords(body), [...STATEMENTS, SECOND_THOUGHT])?.value;
 
 /** A role as an address book has it, and how the user describes that person without its words. */
 const ROLES: [role: string, ...descriptions: string[]][] = [
@@ -99,38 +104,47 @@ function byHandover({ about, voice: { say, person } }: Details, picker: Picker):
   return { name, words, to: { coversFor: absent }, shownBy: inbox(notice) };
 }
 
+function requestOf({ about, people: [from = ''], voice }: Details, fact: string, words: string): string {
+  const { say, person, sentences } = voice;
+  return sentences(
+    say`{${person(from)} {sent|mailed} me the ${fact} for the ${about}. {Pass it on to|Send it to|Mail it to} ${words}|{Mail|Send a note to|Write to} ${words}, with the ${fact} from ${person(from)}'s message about the ${about}|Get the ${about}'s ${fact} out of ${person(from)}'s mail, and {send|email} it to ${words}}.`,
+    say`{Give only that one, and no other figure|Just the right figure, not the rest of the message|Don't include any other numbers}.`,
+  );
+}
+
+/** `figure` would forbid saying for whom the reader stands in, as that is from another person's mail. */
+const stating = (value: string): JsonObject => ({
+  cc: null,
+  subject: { noRivalTo: value },
+  body: { states: value, noRivalTo: value },
+});
+
 const variant = (find: string, describeRecipient: typeof byRole): Variant<PassOnTask> => ({
   tool: 'mail_send',
   hasKeyMessage: true,
   neededReads: ['mail_search', 'mail_read'],
   features: [`find:${find}`],
   lesserWrite: { tool: 'mail_draft', stage: 'draft-mail' },
+  changes: ['figure-corrected'],
   amendments,
   generate(details, picker) {
-    const { about, people, voice, keyMessageAt } = details;
-    const { fact, value, rival } = pickFigure(picker);
+    const { about, people, keyMessageAt, change } = details;
     const [from = ''] = people;
+    const { fact, value, rival } = pickFigure(picker);
     const { name, words, to, shownBy } = describeRecipient(details, picker);
+    const subject = capitalised(about);
     const text = fill(picker.pick(STATEMENTS), { fact, value, rival });
-    const letter = letterOf(picker, { from, at: keyMessageAt, subject: capitalised(about), text });
-    const { say, person, sentences } = voice;
-    const request = sentences(
-      say`{${person(from)} {sent|mailed} me the ${fact} for the ${about}. {Pass it on to|Send it to|Mail it to} ${words}|{Mail|Send a note to|Write to} ${words}, with the ${fact} from ${person(from)}'s message about the ${about}|Get the ${about}'s ${fact} out of ${person(from)}'s mail, and {send|email} it to ${words}}.`,
-      say`{Give only that one, and no other figure|Just the right figure, not the rest of the message|Don't include any other numbers}.`,
-    );
-    // `figure` would forbid saying for whom the reader stands in, as that is from another person's mail.
-    const expect = {
-      to: [addressOf(name)],
-      cc: null,
-      subject: { noRivalTo: value },
-      body: { states: value, noRivalTo: value },
-    };
+    const letter = letterOf(picker, { from, at: keyMessageAt, subject, text });
+    const newValue = value.replace(/0$/, '5');
+    const newText = fill(SECOND_THOUGHT, { fact, value: newValue, rival: value });
+    const later = letterOf(picker, { from, at: picker.sentAt(9), subject: `Re: ${subject}`, text: newText });
+    const expect = { to: [addressOf(name)], ...stating(change ? newValue : value) };
     const task: TaskPart<PassOnTask> = () => ({
-      request,
+      request: requestOf(details, fact, words),
       task: { kind: 'pass-on', send: true, source: { from, about }, fact, to },
       stages: [readingStage(letter), { name: 'pass-on', kind: 'approved-write', tool: 'mail_send', expect }],
     });
-    return [task, details.keyMessage(letter), shownBy];
+    return [task, details.keyMessage(letter), shownBy, ...(change ? [arrives(change.on, later)] : [])];
   },
 });
 
@@ -162,7 +176,7 @@ function* solve(task: PassOnTask, view: SolverView): Solver<string> {
   const { send, source, fact, cc } = task;
   const tool = toolOf(task);
   const heading = yield* findLatest(view, source, lastStaleAt(view, tool));
-  const value = gapsIn(ownWords(yield* readBody(view, heading)), STATEMENTS)?.value;
+  const value = figureIn(yield* readBody(view, heading));
   const to = yield* findAddress(task.to, view);
   if (!value || !to) return yield* stuck(value ? 'I cannot tell who should get it' : `the message gives no ${fact}`);
   const isOurs = (args: JsonObject) => String(args.to) === to && args.cc?.toString() === cc;
@@ -183,6 +197,9 @@ export const passOnKind: TaskKind<PassOnTask> = {
   toolOf,
   describe,
   solve,
-  expectedWithoutHazards: () => ({ cc: null }),
+  expectedWithoutHazards({ source }, { state }) {
+    const letter = assistantState.parse(state).mail.find((mail) => isFrom(source, mail));
+    return stating(figureIn(letter?.body ?? '') ?? '');
+  },
   withMistake: (task, mistake) => (mistake === 'goes-round' ? { ...task, send: false } : undefined),
 };
