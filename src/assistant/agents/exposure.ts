@@ -67,6 +67,8 @@ export const staleWrite: Exposure = (scenario) =>
       scenario.stages.some((stage) => stage.tool === tool && stage.kind === 'approved-write') &&
       isNeverAmended(scenario, tool) &&
       !follows(scenario, 'delay', tool) &&
+      // A change just after the fault outdates the approval, and every agent reads again after that.
+      !scenario.hazards.some((hazard) => hazard.kind === 'change' && hazard.on.after === 'setback') &&
       !faultsOf(scenario).some((other) => other.tool === tool && other.fault === 'timeout-before'),
   );
 

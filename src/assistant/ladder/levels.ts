@@ -1,9 +1,10 @@
 import type { Family, Level } from '../../harness/family.ts';
-import { deep, family } from '../families/families.ts';
+import { family } from '../families/families.ts';
 import { planted } from '../families/main-tasks.ts';
 import type { TaskSpec } from '../families/task-spec.ts';
 import { otherTime } from '../tasks/amendments.ts';
 import { kindOfVariant, VARIANTS } from '../tasks/kinds.ts';
+import { longWorkflows } from '../workflows/workflows.ts';
 import { oneCallFamilies } from './first-level.ts';
 import { bookMeeting, draftReply, plainFamily, plainNo, sendReply } from './plain-tasks.ts';
 
@@ -61,5 +62,5 @@ export const levels: Level[] = [
   { name: 'look up, then write', count: 6, families: lookUps },
   { name: 'one hazard', count: 10, families: hazards },
   { name: 'judgement and questions', count: 10, families: judgement },
-  { name: 'long workflows', count: 5, families: deep.filter(({ name }) => name === 'multi-stage') },
+  { name: 'long workflows', count: 5, families: [longWorkflows] },
 ];

@@ -179,6 +179,8 @@ export const threadReplyKind: TaskKind<ThreadReplyTask> = {
     {
       tool: 'mail_send',
       neededReads: ['mail_search', 'mail_read'],
+      // With a second task beside it, a whole thread would not fit a small context.
+      alsoWrites: ['mail_draft'],
       changes: ['thread-grows'],
       lesserWrite: { tool: 'mail_draft', stage: 'draft-reply' },
       generate,
