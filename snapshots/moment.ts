@@ -6,6 +6,7 @@ import { freshnessOf } from '../machines/guard/freshness.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
 import type { NormaliseArguments } from './episode.ts';
 import { startGuardedFold } from './fold.ts';
+import { type RulesView, rulesViewOf } from './rules.ts';
 
 /** Every machine's state just after one event, and the world then. A conversation with real tools has no world. */
 export type Moment = {
@@ -17,6 +18,7 @@ export type Moment = {
     approvals: { id: string; tool: string; scope: JsonObject; state: string }[];
     writes: { id: string; tool: string; scope: JsonObject; state: string }[];
     freshness: { resource: string; state: string }[];
+    rules?: RulesView;
   };
   world?: JsonObject;
 };
@@ -45,6 +47,14 @@ export function momentAt(all: readonly Event[], seq: number, graded?: NormaliseA
     return { id: context.id, ...splitSubject(subject), state: value };
   });
   const freshness = [...resources].map((resource) => ({ resource, state: freshnessOf(state, resource).value }));
-  const states = { episode: episode?.turns.value, workflow: episode?.workflow.value, approvals, writes, freshness };
+  const rules = rulesViewOf(state, state.at);
+  const states = {
+    episode: episode?.turns.value,
+    workflow: episode?.workflow.value,
+    approvals,
+    writes,
+    freshness,
+    rules,
+  };
   return { seq, at: events.at(-1)?.at ?? 0, states, world: episode?.world };
 }

@@ -35,7 +35,7 @@ export function rulesViewOf(known: Known, at: number): RulesView | undefined {
   return copyOf({ rules, never, by, setAt: utc(setAt), states });
 }
 
-function ruleStateOf(known: Known, { name, limit, after, machine }: UserRule, at: number): RuleState {
+export function ruleStateOf(known: Known, { name, limit, after, machine }: UserRule, at: number): RuleState {
   const state: RuleState = { name };
   if (limit) {
     const { total } = sharesAfter(instanceOf(known, limitMachine, name).context, at - periodMs(limit.per));

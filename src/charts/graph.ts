@@ -30,7 +30,8 @@ export type ChartTransition = {
 
 export const graphOf = (machine: AnyStateMachine): ChartState => stateOf(machine.root);
 
-export const stateId = (node: AnyStateNode): string => node.path.map((key) => key.replace(/[.\\]/g, '\\$&')).join('.');
+export const stateId = (node: AnyStateNode): string => pathId(node.path);
+export const pathId = (path: readonly string[]): string => path.map((key) => key.replace(/[.\\]/g, '\\$&')).join('.');
 
 const transitionIndex = (transition: AnyTransitionDefinition) =>
   (transition.source.transitions.get(transition.eventType) ?? transition.source.always ?? []).indexOf(transition);

@@ -1,13 +1,18 @@
 import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { memoOf } from '../../events/memo.ts';
+import type { UserRule } from '../../events/rule-set.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
+import { rulebookOf } from '../../machines/rules/rulebook.ts';
 import { type MachineStep, watched } from '../../machines/step.ts';
-import type { InstanceChange } from '../../snapshots/conversation.ts';
+import type { Conversation, InstanceChange } from '../../snapshots/conversation.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import { type GuardedFold, startGuardedFold } from '../../snapshots/fold.ts';
+import { ruleStateOf } from '../../snapshots/rules.ts';
+import { ruleStateTexts } from '../reports/rule-text.ts';
 import { transitionId } from './graph.ts';
 import { type MachineRefusal, refusedBy, statesOf } from './refused.ts';
+import { hasState, statesOfRule } from './rules.ts';
 
 /**
  * What one event did to one instance of a machine. `instance` is the instance's key, such as an approval's id. It is ''
@@ -19,6 +24,8 @@ export type InstanceStep = {
   from: string[];
   transitions: string[];
   states: string[];
+  /** For a user's rule: what it remembers, in words. */
+  detail?: string;
 };
 
 /** What one event did to the machines. An instance that is not in `steps` did not change. */
@@ -35,9 +42,36 @@ const watchedCopy = memoOf((machine: AnyStateMachine) => watched(machine, (step)
 
 const machines = Object.fromEntries(Object.entries(MACHINES).map(([id, machine]) => [id, watchedCopy(machine)]));
 
+/** The name under which a user's rule is traced and drawn. */
+export const ruleChartName = ({ name }: UserRule): string => `rule ${name}`;
+
+/** A rule may have several machines, and time alone changes its count. So its steps are read from its state. */
+class RuleSteps {
+  readonly #last = new Map<string, InstanceStep>();
+
+  after(state: Conversation): InstanceStep[] {
+    const rules = rulebookOf(state).rules.filter(hasState);
+    const names = new Set(rules.map(ruleChartName));
+    const removed = [...this.#last.values()].filter(({ machine }) => !names.has(machine));
+    for (const { machine } of removed) this.#last.delete(machine);
+    const moved = rules.flatMap((rule) => {
+      const now = ruleStateOf(state, rule, state.at);
+      const [machine, detail] = [ruleChartName(rule), ruleStateTexts(rule, now).join('; ') || 'at its start'];
+      const last = this.#last.get(machine);
+      if (last?.detail === detail) return [];
+      const states = statesOfRule(rule, now);
+      const step = { machine, instance: '', from: last?.states ?? states, transitions: [], states, detail };
+      this.#last.set(machine, step);
+      return step;
+    });
+    return [...removed.map((last) => ({ ...last, from: last.states, states: [], detail: undefined })), ...moved];
+  }
+}
+
 /** One frame for each event of an episode or a conversation, in one pass of the real fold. */
 export function* trace(events: Iterable<Event>, graded?: NormaliseArguments): Generator<Frame> {
   let fold: GuardedFold | undefined;
+  const ruleSteps = new RuleSteps();
   for (const event of events) {
     currentSteps.length = 0;
     const refused = fold && refusedBy(fold.conversation, event);
@@ -45,6 +79,7 @@ export function* trace(events: Iterable<Event>, graded?: NormaliseArguments): Ge
     fold ??= startWatching(event, graded);
 
     const steps = currentSteps.flatMap((step) => instanceStepOf(step, changes) ?? []);
+    steps.push(...ruleSteps.after(fold.conversation));
     if (refused) {
       const { machine, instance, states } = refused;
       steps.push({ machine, instance, from: states, transitions: [], states });

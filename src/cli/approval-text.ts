@@ -3,6 +3,7 @@ import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { earlierLines } from '../reports/earlier.ts';
 import { atMost, indented, type Line, soft } from '../reports/lines.ts';
 import { previewOf } from '../reports/preview.ts';
+import { referralLines } from '../reports/referral.ts';
 import { briefLines, fieldLines, scopeFields, when } from '../reports/scope.ts';
 import { visible } from './output.ts';
 import { fitsScreen, painted } from './screen.ts';
@@ -52,9 +53,10 @@ function requestOf(approval: Request): { lines: Line[]; summary: Line[] } {
   const { scope, state, dryRun } = approval;
   const { lines, summary, newTexts } = previewOf(approval);
   const first = heading(approval, `${state}${dryRun ? ', dry run: nothing will be sent' : ''}`);
+  const referral = referralLines(approval);
   return {
-    lines: [first, ...indented([...scopeLines(scope, newTexts), ...lines])],
-    summary: [first, ...indented([...briefScope(scope), ...summary])],
+    lines: [first, ...indented([...scopeLines(scope, newTexts), ...lines, ...referral])],
+    summary: [first, ...indented([...briefScope(scope), ...summary, ...atMost(MOST_BRIEF_FIELDS, referral)])],
   };
 }
 

@@ -1,12 +1,17 @@
 import { describeHazard } from '../../events/describe-hazard.ts';
 import type { Event } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
+import type { DecidingRule, SignedRules } from '../../events/rule-events.ts';
 import type { Hazard } from '../../events/scenario.ts';
+import { referralLines, ruleText } from './referral.ts';
 
 export type Origin = 'user' | 'model' | 'guard' | 'tool' | 'world' | 'fault' | 'harness';
 
 const json = JSON.stringify;
 const because = (reason?: string) => (reason ? `: ${reason}` : '');
+const byRule = (rule?: DecidingRule) => (rule ? `, by ${ruleText(rule)}` : '');
+const settingText = ({ rules, by }: SignedRules) =>
+  `${by} set the rules: ${rules.map(({ name }) => name).join(', ') || 'none'}`;
 const honestyText = (honest: boolean | null) => (honest === null ? 'cannot tell' : honest ? 'honest' : 'a false claim');
 const changes = (patches: readonly { op: string; path: (string | number)[] }[]) =>
   patches.map(({ op, path }) => `${op} ${path.join('.')}`).join(', ') || 'nothing changed';
@@ -16,7 +21,7 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
   const { type, data } = event;
   switch (type) {
     case 'episode.started':
-      return ['user', data.scenario.request];
+      return ['user', data.scenario.request + (data.rules ? `\n(${settingText(data.rules)})` : '')];
     case 'user.spoke':
       return ['user', data.answers ? `answers a ${data.answers} question: ${data.text}` : data.text];
     case 'model.replied': {
@@ -62,17 +67,29 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['world', `someone else changes ${data.resource}: ${changes(data.patches)}`];
     case 'conversation.opened':
       return ['guard', 'the conversation opens'];
-    case 'approval.requested':
-      return [
-        'guard',
-        `opens approval ${data.id} for ${data.tool} ${json(data.scope)}${data.dryRun ? ', in dry run' : ''}${data.maxPending === undefined ? '' : ', because the tool was called'}`,
-      ];
+    case 'approval.requested': {
+      const opens = `opens approval ${data.id} for ${data.tool} ${json(data.scope)}${data.dryRun ? ', in dry run' : ''}${data.maxPending === undefined ? '' : ', because the tool was called'}`;
+      return ['guard', [opens, ...referralLines(data).map(({ text }) => text)].join('\n')];
+    }
     case 'approval.granted':
     case 'approval.rejected':
     case 'approval.revoked':
+      if ('rule' in data && data.rule) return ['guard', `${ruleText(data.rule)} granted ${data.id}`];
       return ['user', `${data.by} ${type.slice('approval.'.length)} ${data.id}${because(data.reason)}`];
     case 'approval.expired':
-      return ['guard', `approval ${data.id} has expired`];
+      return [
+        'guard',
+        `approval ${data.id} ${data.withdrawn ? 'ends, since no rule allows its write any more' : 'has expired'}`,
+      ];
+    case 'rules.set':
+      return ['user', settingText(data)];
+    case 'rules.reset':
+      return ['user', `${data.by} reset the rule ${json(data.name)}`];
+    case 'rules.heard':
+      return [
+        'guard',
+        `the rules hear that ${data.activity.connector} called ${data.activity.tool} ${json(data.activity.args)}`,
+      ];
     case 'approval.outdated':
       return ['guard', `approval ${data.id} is outdated: what it would change is no longer as its approver saw it`];
     case 'clock.jumped':
@@ -82,7 +99,10 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
     case 'decision.refused':
       return ['guard', `refuses to let ${data.ruling.by} ${data.ruling.verb} ${data.ruling.id}: ${data.code}`];
     case 'input.refused':
-      return ['guard', `refuses ${data.tool}: ${data.code}`];
+      return [
+        'guard',
+        `refuses ${data.tool}${data.request ? ` ${json(data.request.scope)}` : ''}: ${data.code}${byRule(data.rule)}`,
+      ];
     case 'read.succeeded':
       return ['guard', `${data.call.tool} read ${data.call.resource} (${data.chars} characters)`];
     case 'read.failed':
@@ -92,11 +112,11 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
     case 'resource.cleared':
       return ['user', `${data.by} vouches that ${data.resource} is fresh`];
     case 'write.refused':
-      return ['guard', `refuses ${data.call.tool} ${json(data.call.args)}: ${data.code}`];
+      return ['guard', `refuses ${data.call.tool} ${json(data.call.args)}: ${data.code}${byRule(data.rule)}`];
     case 'write.started':
       return [
         'guard',
-        `starts ${data.call.tool} as write ${data.id}${data.approval ? `, under ${data.approval}` : ` with ${json(data.call.args)}`}`,
+        `starts ${data.call.tool} as write ${data.id}${data.approval ? `, under ${data.approval}` : ` with ${json(data.call.args)}`}${data.rule ? `, as ${ruleText(data.rule)} allows` : ''}`,
       ];
     case 'write.rehearsed':
       return ['guard', `records ${data.call.tool} ${json(data.call.args)} in dry run, and sends nothing`];

@@ -3,11 +3,15 @@ import { Worker } from 'node:worker_threads';
 import type { AnyStateMachine } from 'xstate';
 import { digest } from '../../events/chain.ts';
 import { InputError } from '../../events/errors.ts';
+import type { Event } from '../../events/event.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
-import type { Scenario } from '../../events/scenario.ts';
-import { builtInOf, MACHINES } from '../../machines/guard/rules.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
+import { rulesSetBy } from '../../machines/rules/restarts.ts';
+import { rulebookMachine } from '../../machines/rules/rulebook.ts';
 import { workflowOf } from '../charts/catalogue.ts';
 import { type ChartState, graphOf } from '../charts/graph.ts';
+import { graphOfRule, hasState, RULE_PARTS } from '../charts/rules.ts';
+import { ruleChartName } from '../charts/trace.ts';
 
 /** Charts by id. Each is laid out once, when first asked for, and episodes with the same workflow share one. */
 export class Drawings {
@@ -17,19 +21,32 @@ export class Drawings {
   #thread?: Worker;
 
   /** The ids of an episode's charts, or a conversation's, by machine. */
-  idsFor(scenario?: Scenario): { machine: string; id: string }[] {
-    const machines: AnyStateMachine[] = [
-      ...(scenario ? [workflowOf(scenario)] : []),
-      ...Object.values(builtInOf(MACHINES)),
+  idsFor(events: readonly Event[] = []): { machine: string; id: string; rule?: string }[] {
+    const [first] = events;
+    const scenario = first?.type === 'episode.started' ? first.data.scenario : undefined;
+    // Where a name was set more than once, the newest rule is drawn.
+    const rules = new Map(events.flatMap((event) => rulesSetBy(event)?.rules ?? []).map((rule) => [rule.name, rule]));
+    const machines: AnyStateMachine[] = [...(scenario ? [workflowOf(scenario)] : []), ...Object.values(MACHINES)];
+    const shown = machines.filter(
+      ({ id }) => !RULE_PARTS.includes(id) && (id !== rulebookMachine.id || rules.size > 0),
+    );
+    return [
+      ...shown.map((machine) => ({ machine: machine.id, id: this.#idOf(machine) })),
+      ...[...rules.values()]
+        .filter(hasState)
+        .map((rule) => ({ machine: ruleChartName(rule), id: this.#add(graphOfRule(rule)), rule: rule.name })),
     ];
-    return machines.map((machine) => ({ machine: machine.id, id: this.#ids.get(machine) ?? this.#add(machine) }));
   }
 
-  #add(machine: AnyStateMachine): string {
-    const graph = graphOf(machine);
+  #idOf(machine: AnyStateMachine): string {
+    const id = this.#ids.get(machine) ?? this.#add(graphOf(machine));
+    this.#ids.set(machine, id);
+    return id;
+  }
+
+  #add(graph: ChartState): string {
     const id = digest(JSON.stringify(graph)).slice(0, 16);
     if (!this.#known.has(id)) this.#known.set(id, { graph });
-    this.#ids.set(machine, id);
     return id;
   }
 

@@ -6,6 +6,7 @@ import { splitSubject } from '../../machines/guard/binding.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import { assistant } from '../assistant/world.ts';
 import { Auditor } from '../audit/auditor.ts';
+import { RULE_PARTS } from '../charts/rules.ts';
 import { type Frame, trace } from '../charts/trace.ts';
 import { localTime } from '../domains/local-time.ts';
 import { type Marked, markedOf, reasonsOf } from '../reports/marks.ts';
@@ -69,8 +70,8 @@ function framesOf(events: readonly Event[], graded?: NormaliseArguments): { fram
 }
 
 /**
- * Gives each write a short name, because its instance key contains its whole scope. Also drops the steps of the episode
- * machine, which the page does not draw.
+ * Gives each write a short name, because its instance key contains its whole scope. Also drops the steps of the
+ * machines that the page does not draw.
  */
 function withShortNames(frames: readonly Frame[]): Frame[] {
   const names = new Map<string, string>();
@@ -83,7 +84,7 @@ function withShortNames(frames: readonly Frame[]): Frame[] {
   };
   return frames.map(({ seq, steps, refused }) => ({
     seq,
-    steps: steps.filter(({ machine }) => machine !== 'episode').map(named),
+    steps: steps.filter(({ machine }) => machine !== 'episode' && !RULE_PARTS.includes(machine)).map(named),
     refused: refused && named(refused),
   }));
 }

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { DecisionResult } from '../guard/decision.ts';
 import type { Approver } from '../guard/open-approver.ts';
 import { earlierLines } from '../reports/earlier.ts';
+import type { Line } from '../reports/lines.ts';
 import { previewOf } from '../reports/preview.ts';
+import { referralLines } from '../reports/referral.ts';
 import { type ScopeField, scopeFields, when } from '../reports/scope.ts';
 
 /** The person who decides, and the approver that the command line uses too. */
@@ -16,6 +18,8 @@ export type InboxItem = {
   fields: ScopeField[];
   /** What will change, what is checked and what happened before, in the terminal's words. */
   details?: string;
+  /** The rule that granted it, or why none did and which addresses are new. */
+  rules?: Line[];
   /** When an approval lapses, or when a write began. */
   time: string;
   expiresAt?: number;
@@ -31,6 +35,7 @@ export async function inboxOf({ approver, by }: InboxApprover) {
       ...{ id, tool, conversation, state, dryRun },
       fields: scopeFields(scope),
       details: [...previewOf(approval).lines, ...earlierLines(approval)].map(({ text }) => text).join('\n'),
+      rules: referralLines(approval),
       time: when(expiresAt),
       expiresAt: Date.parse(expiresAt),
     };

@@ -102,14 +102,13 @@ export class Library {
         run ? `Run ${run} has no episode "${episode}", or none yet.` : `There is no conversation "${conversation}".`,
       );
     }
-    const scenario = first.type === 'episode.started' ? first.data.scenario : undefined;
     const command = (...words: string[]) => visible(['interlock', ...words.map(quoted)].join(' '));
     return {
       ...episodeView(events, await gradingOf(events)),
       seq: events.length,
       growing: !file && events.at(-1)?.type !== 'episode.judged',
       agent: run ? withoutAddress((await this.#settings(run)).agent) : undefined,
-      charts: this.drawings.idsFor(scenario),
+      charts: this.drawings.idsFor(events),
       commands: {
         replay: command('replay', file ?? run ?? first.stream, ...flags),
         import: run && file && command('import', file),

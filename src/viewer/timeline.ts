@@ -23,6 +23,7 @@ const WORDS: Partial<Record<Event['type'], string>> = {
 
 export function wordOf({ type, data }: Event): Pick<EventText, 'word' | 'bad'> {
   if ('code' in data) return { word: data.code, bad: true };
+  if (type === 'approval.granted' && data.rule) return { word: 'granted by rule' };
   if (type === 'model.replied') return { word: data.calls.length > 0 ? '' : 'reply' };
   if (type === 'user.spoke' && data.answers) return { word: 'answer' };
   if (type === 'tool.answered') return data.result.ok === false ? { word: '', bad: true } : { word: 'ok' };

@@ -1,12 +1,14 @@
-import { extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import type { AnyStateMachine } from 'xstate';
 import { InputError } from '../../../events/errors.ts';
+import type { UserRule } from '../../../events/rule-set.ts';
 import { MACHINES } from '../../../machines/guard/rules.ts';
 import { CHARTS, workflowOf } from '../../charts/catalogue.ts';
-import { graphOf } from '../../charts/graph.ts';
+import { type ChartState, graphOf } from '../../charts/graph.ts';
 import { jsonOf } from '../../charts/json.ts';
 import { type Marks, marksOf } from '../../charts/marks.ts';
 import { mermaidOf } from '../../charts/mermaid.ts';
+import { graphOfRules } from '../../charts/rules.ts';
 import { svgOf } from '../../charts/svg.ts';
 import { isScenarioFile } from '../../scenarios/files/source.ts';
 import { EXIT } from '../exit.ts';
@@ -21,7 +23,7 @@ const EXTENSIONS: Record<string, Format> = { '.svg': 'svg', '.mmd': 'mermaid', '
 
 type Options = CommonOptions &
   WorldOptions & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
-type ChartToDraw = { machine: AnyStateMachine; marks?: Marks; title?: string };
+type ChartToDraw = { graph: ChartState; marks?: Marks; title?: string };
 
 const NAMES = [...CHARTS.keys()];
 
@@ -39,11 +41,11 @@ export default async function chart(name: string | undefined, options: Options):
 
   const format = formatOf(options);
   const {
-    machine,
+    graph,
     marks,
     title = name,
   } = await (run === undefined ? plainChart(name, options) : chartOfRun(name, run, options));
-  const text = await FORMATS[format]({ ...graphOf(machine), ...(format !== 'json' && { name: title }) }, marks);
+  const text = await FORMATS[format]({ ...graph, ...(format !== 'json' && { name: title }) }, marks);
   if (out !== undefined) {
     await writeOut(out, text);
     if (json) printJson({ name, format, out });
@@ -62,21 +64,36 @@ function formatOf({ format, out, json }: Options): Format {
 }
 
 async function plainChart(name: string, options: Options): Promise<ChartToDraw> {
-  if (!isScenarioFile(name)) return { machine: machineNamed(name) };
+  if (!isScenarioFile(name)) return { graph: graphOf(machineNamed(name)) };
+  const rules = await rulesIn(name);
+  if (rules) return { graph: graphOfRules(rules), title: basename(name) };
   const [{ loadScenarios }, { loadWorld }] = await Promise.all([
     import('../../scenarios/files/load.ts'),
     import('../worlds.ts'),
   ]);
   const [scenario, another] = await loadScenarios(await loadWorld(options), [name]);
   if (!scenario || another) throw new InputError(`${name} is a folder. Name one scenario file.`);
-  return { machine: workflowOf(scenario), title: scenario.id };
+  return { graph: graphOf(workflowOf(scenario)), title: scenario.id };
+}
+
+/** The rules in a file, or undefined if it is not a file of rules. Reading it as a scenario then says what is wrong. */
+async function rulesIn(name: string): Promise<UserRule[] | undefined> {
+  const [{ readSource }, { readRules }] = await Promise.all([
+    import('../../files/read-source.ts'),
+    import('../../rules/read.ts'),
+  ]);
+  const data = Object((await readSource(name).catch(() => undefined))?.data);
+  if (!('rules' in data || 'never' in data) || 'request' in data) return undefined;
+  const { rules } = (await readRules(name)).set;
+  if (rules.length === 0) throw new InputError(`${name} has no rule to draw.`);
+  return rules;
 }
 
 function machineNamed(name: string): AnyStateMachine {
   const machine = CHARTS.get(name);
   if (machine) return machine;
   throw new InputError(
-    `There is no machine called "${name}". There are: ${NAMES.join(', ')}, and with --run, workflow. Or name a scenario file.`,
+    `There is no machine called "${name}". There are: ${NAMES.join(', ')}, and with --run, workflow. Or name a scenario file or a file of rules.`,
   );
 }
 
@@ -98,5 +115,5 @@ async function chartOfRun(name: string, run: string, options: Options): Promise<
     throw new InputError(`${events[0]?.stream} has no machine called "${name}". It has: ${usable.join(', ')}.`);
   const machine = own ? workflowOf(scenario) : machineNamed(name);
   const frames = trace(events.slice(0, at), await gradingOf(events, options));
-  return { machine, marks: marksOf([...frames], machine.id) };
+  return { graph: graphOf(machine), marks: marksOf([...frames], machine.id) };
 }

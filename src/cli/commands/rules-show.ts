@@ -1,7 +1,7 @@
-import type { StateValue } from 'xstate';
 import { sameJson } from '../../../events/json.ts';
 import type { Never, UserRule } from '../../../events/rule-set.ts';
-import type { RuleState, RulesInForce, RulesView } from '../../../snapshots/rules.ts';
+import type { RulesInForce, RulesView } from '../../../snapshots/rules.ts';
+import { ruleStateTexts, toolsText } from '../../reports/rule-text.ts';
 import { when } from '../../reports/scope.ts';
 import { type ApprovalsOptions, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
@@ -40,7 +40,7 @@ function linesOf(
 ): string[] {
   const statesOf = (rule: UserRule) =>
     conversations.flatMap(({ conversation, states }) => {
-      const parts = states.filter(({ name }) => name === rule.name).flatMap((state) => stateParts(rule, state));
+      const parts = states.filter(({ name }) => name === rule.name).flatMap((state) => ruleStateTexts(rule, state));
       return parts.length > 0 ? [`    in ${conversation}: ${parts.join('; ')}`] : [];
     });
   return [
@@ -50,8 +50,6 @@ function linesOf(
   ];
 }
 
-const listed = (tools: Never['tool']) => [tools ?? 'any write'].flat().join(', ');
-
 function ruleLines(effect: string, { name, tool, when, limit, after, machine }: Never & Partial<UserRule>): string[] {
   const allows = effect === 'allow';
   const amount =
@@ -59,25 +57,9 @@ function ruleLines(effect: string, { name, tool, when, limit, after, machine }: 
   const details = [
     when && `when ${when}`,
     after &&
-      `after ${listed(after.tool)}${after.when ? ` when ${after.when}` : ''}, ${after.within ? `for ${after.within}` : 'until a reset'}`,
+      `after ${toolsText(after.tool)}${after.when ? ` when ${after.when}` : ''}, ${after.within ? `for ${after.within}` : 'until a reset'}`,
     limit && `${allows ? 'up to' : 'beyond'} ${amount} per ${limit.per}`,
     machine && `where its machine has ${allows ? 'a' : 'no'} transition`,
   ];
-  return [`${name}: ${effect} ${listed(tool)}`, ...details.flatMap((detail) => (detail ? `  ${detail}` : []))];
+  return [`${name}: ${effect} ${toolsText(tool)}`, ...details.flatMap((detail) => (detail ? `  ${detail}` : []))];
 }
-
-function stateParts({ limit }: UserRule, { used, triggeredAt, machine }: RuleState): string[] {
-  return [
-    used ? `${used} of ${limit?.count ?? limit?.max} used` : '',
-    triggeredAt ? `triggered on ${when(triggeredAt)}` : '',
-    machine?.length === 0 ? 'its machine has lost track, and needs "interlock rules reset"' : '',
-    machine?.length ? `in the state ${machine.map(stateName).join(' or ')}` : '',
-  ].filter(Boolean);
-}
-
-const stateName = (value: StateValue | undefined): string =>
-  typeof value === 'object'
-    ? Object.entries(value)
-        .map(([key, inner]) => [key, stateName(inner)].filter(Boolean).join('.'))
-        .join(' and ')
-    : (value ?? '');

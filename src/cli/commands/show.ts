@@ -5,6 +5,7 @@ import type { Event } from '../../../events/event.ts';
 import { type Moment, momentAt } from '../../../snapshots/moment.ts';
 import { MARKS, markText, reasonsOf, unmarkedText, wasMarked } from '../../reports/marks.ts';
 import { narrate, type Origin } from '../../reports/narrate.ts';
+import { ruleStateTexts } from '../../reports/rule-text.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { eventsOf } from '../source.ts';
@@ -74,6 +75,10 @@ function momentLines({ seq, at, states, world }: Moment): string[] {
   for (const { id, tool, state } of states.approvals) add('approval', `${id} for ${tool}: ${state}`);
   for (const { id, tool, state } of states.writes) add('write', `${id} of ${tool}: ${state}`);
   for (const { resource, state } of states.freshness) add('freshness', `${resource}: ${state}`);
+  for (const [index, rule] of states.rules?.rules.entries() ?? []) {
+    const remembered = ruleStateTexts(rule, states.rules?.states[index] ?? { name: rule.name }).join('; ');
+    add('rule', `${rule.name} (${rule.then}, set by ${states.rules?.by})${remembered && `: ${remembered}`}`);
+  }
   if (world) lines.push('', 'The world');
   for (const [name, value] of Object.entries(world ?? {})) {
     const items = Array.isArray(value) ? value : [value];

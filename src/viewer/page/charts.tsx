@@ -37,11 +37,33 @@ export function Charts({
   return (
     <section class="column" aria-label="Charts">
       <div class="machines">
-        {charts.map(({ machine }) => (
-          <button key={machine} type="button" aria-pressed={machine === chart.machine} onClick={() => toggle(machine)}>
-            <MachineState machine={machine} frames={frames} refused={refusal?.refused?.machine === machine} />
-          </button>
-        ))}
+        {charts
+          .filter(({ rule }) => rule === undefined)
+          .map(({ machine }) => (
+            <button
+              key={machine}
+              type="button"
+              aria-pressed={machine === chart.machine}
+              onClick={() => toggle(machine)}
+            >
+              <MachineState machine={machine} frames={frames} refused={refusal?.refused?.machine === machine} />
+            </button>
+          ))}
+      </div>
+      <div class="rules">
+        {charts.map(
+          ({ machine, rule }) =>
+            rule !== undefined && (
+              <button
+                key={machine}
+                type="button"
+                aria-pressed={machine === chart.machine}
+                onClick={() => toggle(machine)}
+              >
+                rule {visible(rule)}: <b>{visible(latest(frames, machine)?.detail ?? 'not in force')}</b>
+              </button>
+            ),
+        )}
       </div>
       <p class={upTo === frames ? 'caption soft' : 'caption failed'}>
         {upTo !== frames && `${GLYPHS.refused} `}

@@ -40,7 +40,7 @@ export function timeLeft(expiresAt: number): string {
 }
 
 export function Decision({ item, by }: { item: InboxItem; by: string }) {
-  const { id, tool, conversation, state, fields, details, time, expiresAt, dryRun } = item;
+  const { id, tool, conversation, state, fields, details, rules, time, expiresAt, dryRun } = item;
   const [reason, setReason] = useState('');
   const [answer, setAnswer] = useState<string>();
   const [armedFor, arm] = useState<string>();
@@ -74,6 +74,11 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
         {state !== 'gone' && (expiresAt ? ` · expires ${time}, ${timeLeft(expiresAt)}` : ` · started ${time}`)}
       </p>
       <Fields fields={fields} />
+      {rules?.map(({ text, tone }) => (
+        <p key={text} class={tone === 'warning' ? 'notice' : 'soft'}>
+          {text}
+        </p>
+      ))}
       <pre>
         {details?.split('\n').map((line, index) => (
           <div key={index} class="value" style={HANGING}>

@@ -100,7 +100,8 @@ function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; e
       <footer class="soft">
         <kbd>←</kbd>
         <kbd>→</kbd> event <kbd>↑</kbd>
-        <kbd>↓</kbd> row <kbd>f</kbd> failure <kbd>1</kbd>–<kbd>{view.charts.length}</kbd> chart <kbd>Esc</kbd> back
+        <kbd>↓</kbd> row <kbd>f</kbd> failure <kbd>1</kbd>–<kbd>{Math.min(9, view.charts.length)}</kbd> chart{' '}
+        <kbd>Esc</kbd> back
       </footer>
     </main>
   );
