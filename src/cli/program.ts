@@ -121,6 +121,7 @@ withAgentOptions(
   .addOption(new commander.Option('--name <name>', 'what the report calls that command').helpGroup('Who plays:'))
   .addOption(new commander.Option('--scripted', 'no model is behind that command').helpGroup('Who plays:'))
   .addOption(approvalsOption())
+  .option('--rules <file>', 'play under your own rules, and report what they decided')
   .option('--only <id>', 'just this scenario or family; may be repeated', repeated)
   .option('--repeat <n>', 'play each scenario n times', whole(1, 100_000))
   .option(...COUNT)
@@ -227,7 +228,7 @@ command(
 
 command(
   'chart [machine]',
-  "draw a state machine, or a scenario file's workflow; with no name, list them",
+  "draw a state machine, a scenario file's workflow, or a file of rules; with no name, list them",
   () => import('./commands/chart.ts'),
 )
   .option(...WORLD)
@@ -369,3 +370,15 @@ command(
 )
   .option('--by <name>', 'who decides (default: your user name)')
   .option('--conversation <name>', 'just in this conversation or connector');
+command(
+  'try <file> [run]',
+  'say what these rules would have decided in live work, or in a run, an export or a conversation',
+  () => import('./commands/rules-try.ts'),
+  rules,
+);
+command(
+  'suggest [run]',
+  'print narrow rules that cover what a person keeps granting',
+  () => import('./commands/rules-suggest.ts'),
+  rules,
+);
