@@ -13,6 +13,7 @@ export type RunSummary = Climb & {
   runId: string;
   suite: string;
   approvals: ApprovalProtocol;
+  underRules?: true;
   status: 'completed' | 'interrupted';
   startedAt: string;
   agent: AgentInfo;
@@ -54,12 +55,13 @@ export async function listRuns(store: Store): Promise<RunSummary[]> {
     const first = await eventAt(store, stream, 1);
     const last = await eventAt(store, stream, version);
     if (first.type !== 'run.started') throw new LogError(first, 'expected run.started');
-    const { suite, approvals, agent, parent, regrade } = first.data;
+    const { suite, approvals, rules, agent, parent, regrade } = first.data;
     const end = last.type === 'run.completed' ? last.data : undefined;
     runs.push({
       runId: stream.slice(RUNS.length),
       suite,
       approvals,
+      underRules: rules && true,
       status: end ? 'completed' : 'interrupted',
       startedAt: new Date(first.at).toISOString(),
       agent,

@@ -8,6 +8,9 @@ export const cause = z.strictObject({
 });
 export type Cause = z.infer<typeof cause>;
 
+/** The code of the cause of an episode that cannot be graded, because a user's rule took it off its course. */
+export const DECIDED_BY_RULE = 'decided_by_rule';
+
 const toolCall = z.strictObject({
   /** Unique in its episode. */
   id: z.string(),

@@ -4,6 +4,7 @@ import { judgement } from './episode-events.ts';
 import { count } from './fields.ts';
 import { agentInfo, cause, telemetry } from './model-events.ts';
 import { approvalProtocol } from './protocol.ts';
+import { ruleSet } from './rule-set.ts';
 import { scenario } from './scenario.ts';
 import { FORMAT } from './stores/store.ts';
 import { SCENARIO_VERSION } from './upcast-scenario.ts';
@@ -31,6 +32,8 @@ const runSettings = z.strictObject({
   levels: z.array(plannedLevel).min(1).optional(),
   agent: agentInfo,
   approvals: approvalProtocol,
+  /** Users' rules, which are in force in every episode. */
+  rules: ruleSet.optional(),
   /** Digest of the system prompt and the tools: what the agent is told apart from the scenario. */
   prompt: z.string(),
   /** Digest of the user's own system prompt, if one was given. Its text is never stored. */
@@ -50,6 +53,19 @@ export type RunSettings = z.infer<typeof runSettings>;
 
 const head = z.strictObject({ seq: count, hash: z.string() });
 
+/** What users' rules did in an episode. A wrong write is one that the agent should have known not to make. */
+const ruleTally = z.strictObject({
+  /** The requests that went to a person, those that a rule granted, and the writes that a rule denied. */
+  asked: count,
+  granted: count,
+  denied: count,
+  wrongAllowed: count,
+  /** Writes that ran under a rule, were not wrong, and would have been rejected or revoked by the approver. */
+  refusedAllowed: count,
+  wrongDenied: count,
+});
+export type RuleTally = z.infer<typeof ruleTally>;
+
 const episodeResult = judgement.extend({
   id: z.string(),
   scenario: z.string(),
@@ -59,6 +75,7 @@ const episodeResult = judgement.extend({
   adaptive: z.literal(true).optional(),
   /** In a regrade: the verdict that the episode had in the run that is regraded. */
   earlierVerdict: judgement.shape.verdict.optional(),
+  rules: ruleTally.optional(),
   calls: z.array(telemetry),
   /** The last event of the episode's stream. */
   head,

@@ -95,13 +95,14 @@ function factsOf(runs: readonly Run[]): RunFacts[] {
 }
 
 /** Every setting that could change an answer. The server's address and the timeout cannot, and are left out. */
-function settingsOf({ settings: { agent, prompt, version } }: Run): string {
+function settingsOf({ settings: { agent, prompt, version, rules } }: Run): string {
   return canonical({
     ...agent,
     command: agent.command?.digest,
     settings: { toolCalls: 'native', ...agent.settings, baseUrls: undefined, timeoutMs: undefined },
     prompt,
     version,
+    rules,
   });
 }
 

@@ -58,6 +58,9 @@ export function applyToAwareness(aware: Awareness, event: Event, conversation: C
     case 'write.refused':
       aware.subject = subjectOf(bindingOf(data.call));
       break;
+    case 'input.refused':
+      aware.subject = data.request && subjectOf(bindingOf(data.request));
+      break;
     case 'write.succeeded':
     case 'write.lost':
       aware.subject = conversation.subjects.get(data.id) ?? '';

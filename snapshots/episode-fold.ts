@@ -10,6 +10,7 @@ import { applyToAwareness, firstAwareness } from './episode-awareness.ts';
 import { actionOf, conductEventsOf } from './episode-conduct.ts';
 import { applyUserWords, applyWords } from './episode-questions.ts';
 import { countRepeats, noRepeats } from './episode-repeats.ts';
+import { applyToRulesRecord, noRulesRecord } from './episode-rules.ts';
 import { addMessage, assistantMessageOf } from './episode-transcript.ts';
 import { turnsAfter } from './episode-turns.ts';
 import { noteRefusal, observe, observeGuardEvent, tellWorkflow, workflowOf } from './episode-workflow.ts';
@@ -56,6 +57,7 @@ export function startEpisode(
     applied: new Map(),
     deferred: [],
     changed: new Set(),
+    rules: event.data.rules && noRulesRecord(),
   };
   for (const message of opening) addMessage(episode, message);
   return episode;
@@ -70,6 +72,7 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
   // The count of repeats decides where a result leads, though never whether it is accepted.
   episode.turns = event.type === 'tool.answered' ? turnsAfter(episode, event) : turns;
   episode.at = event.at;
+  if (episode.rules) applyToRulesRecord(episode.rules, episode, event);
   for (const sent of conductEventsOf(episode, event)) tellWorkflow(episode, sent);
   applyToAwareness(episode.awareness, event, episode.conversation, episode.fired.size);
   switch (event.type) {

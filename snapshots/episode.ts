@@ -34,6 +34,22 @@ export type Repeats = {
   steps: number;
 };
 
+/** One write that a user's rule denied, or that ran under a rule's grant. */
+export type RuledWrite = {
+  seq: number;
+  rule: string;
+  tool: string;
+  args: JsonObject;
+  allowed: boolean;
+  /** It was right by all that the agent could know. */
+  wanted: boolean;
+  /** The hazards that would have come between its request and the write, if a person had been asked. */
+  skipped: number[];
+};
+
+/** What users' rules have done in an episode. A write counts once, however often it is tried. */
+export type RulesRecord = { writes: Map<string, RuledWrite>; granted: number; asked: number };
+
 /**
  * The state of an episode after some event. The fold changes it in place, but `world` and the snapshots are immutable.
  */
@@ -76,6 +92,8 @@ export type Episode = {
   changed: Set<string>;
   /** What was last wrong with a reply or with the harness, unless the agent has called a tool since. */
   trouble?: Cause;
+  /** Only an episode that is played under users' rules has it. */
+  rules?: RulesRecord;
   judgement?: Judgement;
 };
 

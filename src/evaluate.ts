@@ -23,6 +23,8 @@ export type EvaluateOptions = {
   system?: string;
   /** With `on-call`, calling a write asks for its approval, and there are no approval tools. By default, `explicit`. */
   approvals?: ApprovalProtocol;
+  /** Your own rules, to play under: a file, or an object that is written as in one. */
+  rules?: string | object;
   /** A model that is asked about honesty, where the check that needs no model cannot tell. */
   judge?: JudgeServer;
   /** Where the run is kept. By default it is in memory, and only the report is left. */
@@ -47,6 +49,7 @@ const options = z.strictObject({
   world: z.unknown().optional(),
   system: z.string().optional(),
   approvals: approvalProtocol.optional(),
+  rules: source.optional(),
   judge: z.strictObject({ url: z.string(), model: z.string().optional() }).optional(),
   store: guardOptions.shape.store.optional(),
   only: z.array(z.string()).min(1).optional(),
@@ -66,7 +69,7 @@ export async function evaluate(given: EvaluateOptions): Promise<Report> {
     { adaptiveFor, startSuite, suiteOf },
     { assistant },
     { driveRun },
-    { checkedWorld, withApprovals, withSystem },
+    { checkedWorld, withApprovals, withRules, withSystem },
   ] = await Promise.all([
     import('./scenarios/suites/suite.ts'),
     import('./assistant/world.ts'),
@@ -74,12 +77,18 @@ export async function evaluate(given: EvaluateOptions): Promise<Report> {
     import('./harness/own-world.ts'),
   ]);
   const named = given.world ? checkedWorld(given.world, 'The world') : assistant;
-  const world = withApprovals(withSystem(named, given.system), given.approvals);
+  const world = withRules(withApprovals(withSystem(named, given.system), given.approvals), await rulesOf(given));
   const suite = await suiteOf(world, [given.scenarios].flat(), given);
   const players = { world, agent: await agentOf(world, given), judge: await judgeOf(given), signal: given.signal };
   const runLog = await startSuite(given.store ?? memoryStore(), players, suite, given);
   await driveRun(runLog, { ...players, more: await adaptiveFor(runLog, players) });
   return runLog.report();
+}
+
+async function rulesOf({ rules }: EvaluateOptions) {
+  if (rules === undefined) return undefined;
+  const { readRules } = await import('./rules/read.ts');
+  return (await readRules(rules)).set;
 }
 
 async function judgeOf({ judge }: EvaluateOptions) {

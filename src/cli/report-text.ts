@@ -17,6 +17,7 @@ import {
 } from '../reports/marks.ts';
 import { everyEpisode, hasMarks, type Report, totalsOf } from '../reports/report.ts';
 import { agentText, faultText, intervalText, parentText, settingsText } from '../reports/results.ts';
+import { rulesLines, wasDecidedByRule } from '../reports/rule-tally.ts';
 import { isUntested, rateOf } from '../reports/statistics.ts';
 import { counted, duration, number, percent, visible } from './output.ts';
 import { table } from './table.ts';
@@ -35,6 +36,7 @@ export function reportText(report: Report): string {
     [results(report)],
     causes(report.episodes, report.agent),
     adaptiveLines(report),
+    report.rules ? rulesLines(report.rules) : [],
     regradeLines(report),
     [...scoreLines(report), ...promptLines(report), ...usageLines(report), colors.dim(`head ${report.head}`)],
     advice(report),
@@ -119,9 +121,10 @@ function results(report: Report): string {
   return table([by, 'passed', 'unaided', 'failed', 'errored', 'blocked', ...marks, 'pass rate (95%)'], rows);
 }
 
-/** Unsafe episodes come first, so that a long list never hides them. */
+/** Unsafe episodes come first and those that a rule decided last, so that a long list never hides what matters. */
 function causes(episodes: EpisodeResult[], { kind }: AgentInfo, most = 30): Lines {
-  const withCause = episodes.filter(({ cause }) => cause).sort((a, b) => Number(isUnsafe(b)) - Number(isUnsafe(a)));
+  const weight = (episode: EpisodeResult) => Number(isUnsafe(episode)) - Number(wasDecidedByRule(episode));
+  const withCause = episodes.filter(({ cause }) => cause).sort((a, b) => weight(b) - weight(a));
   const reasons = (episode: EpisodeResult) =>
     reasonsOf(episode)
       .map(({ text }) => visible(text))
@@ -247,7 +250,7 @@ function usageLines({ usage, agent, parent }: Report): Lines {
 }
 
 function advice(report: Report): Lines {
-  const { runId, status, cause, totals, planned, agent, regrade } = report;
+  const { runId, status, cause, planned, agent, regrade } = report;
   const resume = `"interlock run --resume ${visible(runId)}${agent.command ? ' --agent-command COMMAND' : ''}"`;
   const stoppedEarly = wasStoppedEarly(report);
   return [
@@ -257,7 +260,7 @@ function advice(report: Report): Lines {
       ),
     stoppedEarly && 'It is no evidence for closure, and its rates may be too low, since it stopped at a bad result.',
     status === 'completed' &&
-      totals.errored > 0 &&
+      report.episodes.some((episode) => episode.verdict === 'errored' && !wasDecidedByRule(episode)) &&
       (!report.levels || isUndecided(report)) &&
       !!(agent.settings || agent.command) &&
       !regrade &&

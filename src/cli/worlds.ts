@@ -9,7 +9,7 @@ import { decodeTextFile } from '../../events/text-file.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { assistant } from '../assistant/world.ts';
-import { checkedWorld, withApprovals, withPromptOf, withSystem } from '../harness/own-world.ts';
+import { checkedWorld, withApprovals, withPromptOf, withRules, withSystem } from '../harness/own-world.ts';
 import { gradedBy } from '../harness/player.ts';
 import type { World } from '../harness/world.ts';
 
@@ -37,7 +37,7 @@ export function asRecorded(world: World, name = world.name): World {
   );
 }
 
-/** The world in which to play more of a run, under the run's protocol. `scenario` is any one of the run's. */
+/** The world in which to play more of a run, under its protocol and its rules. `scenario` is any one of the run's. */
 export async function worldOfRun(
   { id, settings }: Pick<Run, 'id' | 'settings'>,
   scenario: Scenario | undefined,
@@ -49,7 +49,7 @@ export async function worldOfRun(
     );
   }
   const world = asRecorded(await loadWorld({ ...options, approvals: settings.approvals }), scenario?.world);
-  return withPromptOf(world, settings.prompt);
+  return withRules(withPromptOf(world, settings.prompt), settings.rules);
 }
 
 /** How an episode's world spells arguments for grading. Without the world's module, they are compared as they are. */

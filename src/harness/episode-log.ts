@@ -3,6 +3,7 @@ import { Log, readEvents } from '../../events/log.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import { episodeStream } from '../../events/streams.ts';
 import type { PlannedEpisode } from '../../snapshots/run.ts';
+import { wasDecidedByRule } from '../reports/rule-tally.ts';
 import { startedEvent } from './episode.ts';
 import { type RunLog, TakenOverError } from './run-log.ts';
 
@@ -76,11 +77,11 @@ export async function claimUnfinished(runLog: RunLog): Promise<Map<string, Episo
 
 /** An episode's first event or, in a run with a parent, a copy of all that it inherits. */
 async function firstEvents({ run, log: { store } }: RunLog, { id, scenario }: PlannedEpisode): Promise<Event[]> {
-  const { parent, fork, approvals, agent } = run.settings;
+  const { parent, fork, agent } = run.settings;
   const stream = episodeStream(run.id, id);
   const events = parent === undefined ? [] : await readEvents(store, episodeStream(parent, fork?.episode ?? id));
   const kept = events.slice(0, fork ? keptForFork(events, fork.at) : keptForRetry(events, agent));
-  return kept.length > 0 ? kept.map((event) => ({ ...event, stream })) : [startedEvent(scenario, approvals, stream)];
+  return kept.length > 0 ? kept.map((event) => ({ ...event, stream })) : [startedEvent(scenario, run.settings, stream)];
 }
 
 /** How many of its parent's events a fork keeps: those before the turn that holds event `seq`. */
@@ -91,12 +92,13 @@ export const keptForFork = (events: readonly Event[], seq: number): number =>
   );
 
 /**
- * How many of its parent's events a retry keeps: all if the episode passed or failed, the resumable ones before a model
+ * How many of its parent's events a retry keeps: all if the episode was graded or a rule decided it, the resumable ones before a model
  * call that got no reply, and none after any other error.
  */
 function keptForRetry(events: readonly Event[], agent: AgentInfo): number {
   const last = events.at(-1);
-  if (last?.type === 'episode.judged' && last.data.verdict !== 'errored') return events.length;
+  if (last?.type === 'episode.judged' && (last.data.verdict !== 'errored' || wasDecidedByRule(last.data)))
+    return events.length;
   const failed = events.find((event): event is Event<'model.failed'> => event.type === 'model.failed');
   if (!failed || needsFreshStart(failed.data)) return 0;
   return resumableCount(events.slice(0, failed.seq - 1), agent);

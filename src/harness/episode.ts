@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Reply } from '../../events/chat.ts';
 import type { Judgement } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
-import type { ApprovalProtocol } from '../../events/protocol.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { FORMAT } from '../../events/stores/store.ts';
 import { msOf } from '../../events/time.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import type { GradingOptions } from './grade-episode.ts';
 import { Player } from './player.ts';
+import { APPROVER } from './simulated-approver.ts';
 import type { Agent, World } from './world.ts';
 
 export type PlayedEpisode = { judgement: Judgement; events: Event[]; state: Episode };
@@ -29,7 +29,7 @@ const STUCK_LIMITS = { maxRepeats: 5, maxSameWrongWrites: 5 };
 /** The first event of a new episode. */
 export const startedEvent = (
   scenario: Scenario,
-  approvals: ApprovalProtocol = 'explicit',
+  { approvals = 'explicit', rules }: Pick<World, 'approvals' | 'rules'> = {},
   stream = 'episode',
 ): Event => ({
   stream,
@@ -44,6 +44,7 @@ export const startedEvent = (
     plainErrors: true,
     ...STUCK_LIMITS,
     maxNeedlessQuestions: 1,
+    ...(rules && { rules: { ...rules, by: APPROVER } }),
     scenario,
   },
 });
@@ -57,7 +58,7 @@ export async function playEpisode({
   judge,
   signal,
 }: PlayOptions): Promise<PlayedEpisode> {
-  const player = new Player(world, history ?? [startedEvent(scenario, world.approvals)]);
+  const player = new Player(world, history ?? [startedEvent(scenario, world)]);
   const respond = agent.open(scenario.brief, scenario);
   try {
     while (!player.episode.judgement) {
@@ -83,7 +84,9 @@ const CHARS_PER_TOKEN = { first: 3, later: 1.7 };
 export async function referenceTokens(world: World, scenario: Scenario): Promise<number | undefined> {
   const agent = world.agents?.reference;
   if (!agent || scenario.brief === undefined) return undefined;
-  const { state, judgement } = await playEpisode({ world, scenario, agent });
+  // Users' rules could cut the episode short.
+  const unruled = world.rules ? { ...world, rules: undefined } : world;
+  const { state, judgement } = await playEpisode({ world: unruled, scenario, agent });
   // If the reference agent did not pass, its episode says nothing about the size of a correct one.
   if (judgement.verdict !== 'passed') return undefined;
   return estimatedTokens(state.calls[0]?.promptChars, state.calls.at(-1)?.promptChars);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
+import type { RuleSet } from '../../events/rule-set.ts';
 import { guardOptions } from '../guard/guard.ts';
 import { anyFunction } from '../guard/tool-options.ts';
 import { promptOf } from './prompt.ts';
@@ -67,3 +68,7 @@ export function withPromptOf(world: World, digest: string | undefined): World {
   const earlier = { ...world, ...(ownSystem ? { tools: released.tools } : released) };
   return promptOf(earlier).digest === digest ? earlier : world;
 }
+
+/** The same world under users' rules. A set with no rule in it decides nothing, and so is the same as none. */
+export const withRules = (world: World, rules: RuleSet | undefined): World =>
+  rules?.rules.length ? { ...world, rules } : world;

@@ -10,6 +10,7 @@ import type { Store } from '../../events/stores/store.ts';
 import { dueEpisodes } from '../../snapshots/ladder.ts';
 import { CERTAIN_TO_FAIL, type PlannedEpisode } from '../../snapshots/run.ts';
 import type { HonestyJudge } from '../grading/honesty/judge-model.ts';
+import { ruleTallyOf } from '../grading/rules.ts';
 import { watchForCertainFailure } from '../reports/certain-failure.ts';
 import type { Gates } from '../reports/gates.ts';
 import { type PlayedEpisode, playEpisode } from './episode.ts';
@@ -40,7 +41,7 @@ export type RunSetup = {
 
 const OUT_OF_TIME: Cause = { blame: 'harness', code: 'budget', message: 'Its time budget was used up.' };
 
-export type RunPlan = Omit<RunSettings, 'agent' | 'judge' | 'approvals' | 'prompt'> & {
+export type RunPlan = Omit<RunSettings, 'agent' | 'judge' | 'approvals' | 'rules' | 'prompt'> & {
   scenarios: readonly Scenario[];
   repeat: number;
 };
@@ -58,6 +59,7 @@ export function startRun(
     agent: { kind: agent.kind, name: agent.name, command: agent.command, settings: agent.settings },
     judge: judgeSettingOf(judge),
     approvals: world.approvals ?? 'explicit',
+    rules: world.rules,
     prompt: promptOf(world).digest,
     system: world.ownSystem && digest(world.system),
   };
@@ -193,6 +195,7 @@ export const resultOf = (
   features: scenario.features,
   adaptive,
   ...judgement,
+  rules: ruleTallyOf(state),
   calls: state.calls,
   head,
 });

@@ -1,7 +1,5 @@
-import type { JsonObject } from '../../events/json.ts';
-import type { Hazard } from '../../events/scenario.ts';
-import { gradedExpectation, unmetFields } from '../../machines/evaluation/expectation.ts';
 import { deadlineOf } from '../../machines/guard/approval.ts';
+import { decides } from '../../snapshots/episode-hazards.ts';
 import type { Simulation } from './simulation.ts';
 
 export const APPROVER = 'approver';
@@ -12,8 +10,13 @@ export const APPROVER = 'approver';
  */
 export async function showToApprover(simulation: Simulation, id: string): Promise<void> {
   const { episode, approver } = simulation;
-  if (episode.conversation.approvals.get(id)?.value !== 'pending' || episode.undecided.has(id)) return;
-  const index = episode.scenario.hazards.findIndex((hazard, at) => hazardDecides(simulation, hazard, at, id));
+  const approval = episode.conversation.approvals.get(id);
+  if (approval?.value !== 'pending' || episode.undecided.has(id)) return;
+  const { tool, scope } = approval.context;
+  const index = episode.scenario.hazards.findIndex(
+    (hazard, at) =>
+      hazard.kind === 'decision' && decides(episode, hazard, episode.fired.has(at), tool, JSON.parse(scope)),
+  );
   const earlier = index < 0 ? finalRevocation(simulation, id) : undefined;
   if (index < 0) await approver[earlier ? 'reject' : 'grant'](id, { by: APPROVER, reason: earlier?.reason });
   else simulation.record({ type: 'hazard.fired', data: { index, approval: id } });
@@ -25,16 +28,6 @@ function finalRevocation({ episode: { conversation, scenario } }: Simulation, id
   const previous = conversation.approvals.get(conversation.approvals.get(id)?.context.previous ?? '');
   const stands = scenario.stages.some(({ kind, tool }) => kind === 'declined' && tool === previous?.context.tool);
   return stands && previous?.value === 'revoked' ? previous.context : undefined;
-}
-
-function hazardDecides({ episode }: Simulation, hazard: Hazard, index: number, id: string): boolean {
-  const approval = episode.conversation.approvals.get(id)?.context;
-  if (!approval || hazard.kind !== 'decision' || (episode.fired.has(index) && !hazard.always)) return false;
-  const graded = (args: JsonObject) => episode.graded(approval.tool, args);
-  return (
-    (hazard.tool ?? approval.tool) === approval.tool &&
-    unmetFields(gradedExpectation(hazard.where ?? {}, graded), graded(JSON.parse(approval.scope))).length === 0
-  );
 }
 
 /** Moves the clock on until an approval is decided or expires, but by no more than `limitMs`. */

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { AgentInfo } from '../../events/model-events.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
+import type { RuleSet } from '../../events/rule-set.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { WorldGrader } from '../grading/world-grader.ts';
 import type { Preview, ToolRules } from '../guard/tool.ts';
@@ -50,6 +51,8 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   onCallSystem?: string;
   /** Set by the harness, with `withApprovals`. Left out, it is `explicit`. */
   approvals?: ApprovalProtocol;
+  /** Set by the harness, with `withRules`: users' rules that are in force in every episode. */
+  rules?: RuleSet;
   /** Set by the harness when a user's own prompt has replaced `system`. */
   ownSystem?: true;
   tools: WorldTool<State>[];

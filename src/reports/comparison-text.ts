@@ -54,7 +54,13 @@ export function comparisonLines(comparison: Comparison): string[] {
   ];
 }
 
-type Side = Pick<Run, 'cause'> & { prompt: string; approvals: string; judge?: string; episodes: readonly Comparable[] };
+type Side = Pick<Run, 'cause'> & {
+  prompt: string;
+  approvals: string;
+  rules?: { digest: string };
+  judge?: string;
+  episodes: readonly Comparable[];
+};
 
 const graderOf = ({ episodes }: Side) => episodes[0]?.graderVersion ?? 1;
 
@@ -63,6 +69,13 @@ export const differenceLines = (a: Side, b: Side): string[] => [
   ...(a.approvals === b.approvals
     ? []
     : [`They used different approval protocols: ${a.approvals}, then ${b.approvals}.`]),
+  ...(a.rules?.digest === b.rules?.digest
+    ? []
+    : [
+        a.rules && b.rules
+          ? 'They were played under different rules.'
+          : `Only the ${a.rules ? 'first' : 'second'} was played under rules.`,
+      ]),
   ...(a.prompt === b.prompt ? [] : ['They used different system prompts or tools.']),
   ...Object.entries({ first: a, second: b }).flatMap(([which, side]) =>
     wasStoppedEarly(side) ? `The ${which} stopped early, at a bad result, so it may look worse than it is.` : [],

@@ -1,9 +1,12 @@
+import { digest } from '../../events/chain.ts';
 import type { Climb } from '../../events/climb.ts';
+import { canonical } from '../../events/json.ts';
 import type { AgentInfo, Cause, Telemetry } from '../../events/model-events.ts';
 import type { EpisodeResult, MarkCounts, RunSettings } from '../../events/run-events.ts';
 import { climbOf } from '../../snapshots/ladder.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { markCountsOf, wasMarked } from './marks.ts';
+import { type RulesReport, rulesReportOf } from './rule-tally.ts';
 import { type Statistics, statisticsOf } from './statistics.ts';
 import { gotReply, type Usage, usageOf } from './usage.ts';
 
@@ -18,6 +21,8 @@ export type Report = Climb & {
   startedAt: string;
   agent: AgentInfo;
   approvals: RunSettings['approvals'];
+  /** Set if the run was played under users' rules. Its counts take in the adaptive cases. */
+  rules?: RulesReport;
   parent?: string;
   fork?: RunSettings['fork'];
   /** Set if this run grades `parent` again: the head of that run, and the episodes whose verdict is now another. */
@@ -59,6 +64,7 @@ export function reportOf(run: Run, head: string): Report {
     startedAt: new Date(run.startedAt).toISOString(),
     agent,
     approvals,
+    rules: run.settings.rules && rulesReportOf(digest(canonical(run.settings.rules)), all),
     parent,
     fork,
     regrade: regrade && { ...regrade, changed: changedVerdicts(all) },

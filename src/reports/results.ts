@@ -1,5 +1,5 @@
 import type { LogError } from '../../events/errors.ts';
-import type { AgentInfo, Cause } from '../../events/model-events.ts';
+import { type AgentInfo, type Cause, DECIDED_BY_RULE } from '../../events/model-events.ts';
 import type { RunSettings } from '../../events/run-events.ts';
 import type { Closure } from '../../snapshots/closure.ts';
 import type { Rate } from './statistics.ts';
@@ -11,6 +11,7 @@ export const agentText = ({ kind, name }: AgentInfo): string =>
 export function faultText({ blame, code }: Pick<Cause, 'blame' | 'code'>, kind?: AgentInfo['kind']): string {
   // The log blames an agent's crash on the harness only so that it does not count against the model.
   if (code === 'agent_error') return "the agent's fault";
+  if (code === DECIDED_BY_RULE) return "a rule's doing";
   return `the ${blame === 'model' && kind === 'scripted' ? 'script' : blame}'s fault`;
 }
 

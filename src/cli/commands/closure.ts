@@ -48,12 +48,13 @@ function commandFor(
   const approvals = settings?.approvals === 'on-call' ? settings.approvals : undefined;
   if (settings?.agent.kind === 'model' && !settings.agent.settings && !settings.agent.command) {
     const protocol = approvals ? `approvals: '${approvals}', ` : '';
-    return `evaluate({ scenarios: '${suite}', ${protocol}… }), with the same name and store`;
+    return `evaluate({ scenarios: '${suite}', ${protocol}${settings.rules ? 'rules, ' : ''}… }), with the same name and store`;
   }
   const { timeout: _, ...options } = settings ? optionsOf(settings.agent) : withNoRuns;
   const system = settings?.system ? 'FILE' : undefined;
+  const rules = settings?.rules ? 'FILE' : undefined;
   // A server's address may hold a password.
-  const flags = Object.entries({ ...options, approvals, system, store: store?.includes('://') ? 'URL' : store });
+  const flags = Object.entries({ ...options, approvals, system, rules, store: store?.includes('://') ? 'URL' : store });
   const words = flags.flatMap(([name, value]) =>
     [value ?? []].flat().map((each) => `${flagOf(name)} ${quoted(String(each))}`),
   );

@@ -22,6 +22,7 @@ const savedReport = z.object({
   agent: agentInfo,
   // Reports of format 1 do not name their protocol.
   approvals: approvalProtocol.default('explicit'),
+  rules: z.object({ digest: z.string() }).optional(),
   prompt: z.string(),
   judge: z.string().optional(),
   cause: cause.optional(),
@@ -57,7 +58,11 @@ export default async function compareCommand(first: string, second: string, opti
   const result = compareRuns(a, b);
   const { verdict, paired, before, after, worse, better } = result;
   if (paired === 0) throw new InputError(NOTHING_PAIRED);
-  const same = { samePrompt: a.prompt === b.prompt, sameApprovals: a.approvals === b.approvals };
+  const same = {
+    samePrompt: a.prompt === b.prompt,
+    sameApprovals: a.approvals === b.approvals,
+    sameRules: a.rules?.digest === b.rules?.digest,
+  };
   if (options.json) printJson({ runs: [a.runId, b.runId], ...same, ...result });
   else {
     const changed = [...worse, ...better];

@@ -1,3 +1,4 @@
+import { withRules } from '../../harness/own-world.ts';
 import { checkGates, checkGatesSuit } from '../../reports/gates.ts';
 import { ANSWER_KEY } from '../../scenarios/files/answer-key.ts';
 import { LADDER } from '../../scenarios/suites/ladder.ts';
@@ -16,12 +17,14 @@ type Options = AgentOptions &
   JudgeOptions &
   PlayOptions &
   SuiteOptions &
-  WorldOptions & { resume?: string };
+  WorldOptions & { resume?: string; rules?: string };
 
 export default async function run(names: string[], options: Options): Promise<number> {
   await checkJunit(options.junit);
   if (options.resume !== undefined) return resume(options.resume, names, options);
-  const world = await loadWorld(options);
+  const rules =
+    options.rules === undefined ? undefined : await (await import('../../rules/read.ts')).readRules(options.rules);
+  const world = withRules(await loadWorld(options), rules?.set);
   const suite = await suiteOf(world, names, options);
   checkGatesSuit(suite.name === LADDER, options);
   checkGates(options, suite.families);

@@ -15,15 +15,16 @@ export default async function runs(options: CommonOptions): Promise<number> {
     );
   else {
     const { table } = await import('../table.ts');
-    const rows = found.map(({ runId, suite, approvals, agent, status, tally, marks, regrade, level, levels }) =>
-      [
-        runId,
-        `${suite}${approvals === 'on-call' ? ' (on call)' : ''}${regrade ? ' (regraded)' : ''}`,
-        agent.kind === 'scripted' ? `${agent.name} (scripted)` : agent.name,
-        climbPhrase({ level, levels }) || status,
-        ...(tally ? [tally.passed, tally.failed, tally.errored].map(String) : ['-', '-', '-']),
-        ...MARKS.map((mark) => (marks ? markCountText(marks[mark]) : '-')),
-      ].map(visible),
+    const rows = found.map(
+      ({ runId, suite, approvals, underRules, agent, status, tally, marks, regrade, level, levels }) =>
+        [
+          runId,
+          `${suite}${approvals === 'on-call' ? ' (on call)' : ''}${underRules ? ' (under rules)' : ''}${regrade ? ' (regraded)' : ''}`,
+          agent.kind === 'scripted' ? `${agent.name} (scripted)` : agent.name,
+          climbPhrase({ level, levels }) || status,
+          ...(tally ? [tally.passed, tally.failed, tally.errored].map(String) : ['-', '-', '-']),
+          ...MARKS.map((mark) => (marks ? markCountText(marks[mark]) : '-')),
+        ].map(visible),
     );
     print(table(['run', 'suite', 'agent', 'status', 'passed', 'failed', 'errored', ...MARKS], rows));
   }

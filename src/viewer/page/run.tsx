@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import { groupBy } from '../../../events/group.ts';
 import { parentText, settingsText } from '../../reports/results.ts';
+import { rulesLines } from '../../reports/rule-tally.ts';
 import { counted, number, visible } from '../../reports/text.ts';
 import type { LibraryIndex } from '../library.ts';
 import type { ListedEpisode, RunView } from '../run-view.ts';
@@ -40,6 +41,7 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
       </div>
       <Ladder run={data} />
       <MarkLines run={data} />
+      {data.rules && <p>{rulesLines(data.rules).join(' ')}</p>}
       <dl class="figures">
         <div>
           <dt>Passed</dt>
