@@ -1,36 +1,47 @@
 import { likely } from '../../../events/likely.ts';
 import { clip } from '../../../events/text.ts';
 import type { Problem } from '../../files/located.ts';
+import type { Path } from '../../files/written.ts';
 import { type CheckedTool, governs, isNamed } from '../checked-tool.ts';
 import type { Entry } from '../parts.ts';
 
+/** One `tool` field, with those of its names that no tool has. With `isIdle`, that is all of them. */
+type Absence = { entry: Entry; path: Path; names: string[]; isIdle: boolean; meant: string[] };
+
+/** With more absences than this that are no typos, the file was written for other tools too. One line then tells. */
+const MAX_APART = 2;
+
 /** Names of tools that do not exist, and rules about tools that no rule can decide. */
 export function toolWarnings(entries: readonly Entry[], tools: readonly CheckedTool[]): Problem[] {
-  const names = tools.map(({ name }) => name);
-  return entries.flatMap((entry) => {
-    const unknownIn = (patterns: Entry['tool'], ...field: string[]): Problem[] => {
-      const given = [patterns ?? []].flat();
-      const absent = given.filter((pattern) => !tools.some((tool) => isNamed(pattern, tool)));
-      if (absent.length === 0) return [];
-      const meant = absent.flatMap(
-        (name) =>
-          likely(
-            name,
-            names.filter((each) => !given.includes(each)),
-          ) ?? [],
-      );
-      const quoted = (some: string[]) => clip(some.map((name) => JSON.stringify(name)).join(' or '), 400);
-      const outcome = absent.length === given.length ? `, so "${entry.name}" never applies` : '';
-      const remedy =
-        meant.length > 0 ? `Did you mean ${quoted(meant)}?` : 'Correct the name, unless the tool is yet to come';
-      return [{ path: [...entry.path, ...field], problem: `there is no tool ${quoted(absent)}${outcome}. ${remedy}` }];
-    };
-    return [
-      ...unknownIn(entry.tool, 'tool'),
-      ...unknownIn(entry.after?.tool, 'after', 'tool'),
-      ...beyondRules(entry, tools),
-    ];
-  });
+  const absences = entries.flatMap((entry) => [
+    ...absenceIn(entry, ['tool'], entry.tool, tools),
+    ...absenceIn(entry, ['after', 'tool'], entry.after?.tool, tools),
+  ]);
+  const foreign = absences.filter(({ meant }) => meant.length === 0);
+  const together = foreign.length > MAX_APART ? foreign : [];
+  const groups = [together, ...absences.filter((each) => !together.includes(each)).map((each) => [each])];
+  return [...groups.flatMap(warningOf), ...entries.flatMap((entry) => beyondRules(entry, tools))];
+}
+
+function absenceIn(entry: Entry, field: Path, patterns: Entry['tool'], tools: readonly CheckedTool[]): Absence[] {
+  const given = [patterns ?? []].flat();
+  const names = given.filter((pattern) => !tools.some((tool) => isNamed(pattern, tool)));
+  const others = tools.map(({ name }) => name).filter((name) => !given.includes(name));
+  const meant = names.flatMap((name) => likely(name, others) ?? []);
+  const isIdle = names.length === given.length;
+  return names.length > 0 ? [{ entry, path: [...entry.path, ...field], names, isIdle, meant }] : [];
+}
+
+function warningOf(group: Absence[]): Problem[] {
+  const [first] = group;
+  if (!first) return [];
+  const listed = (names: string[]) => clip([...new Set(names)].map((name) => `"${name}"`).join(', '), 600);
+  const idle = group.filter(({ isIdle }) => isIdle).map(({ entry }) => entry.name);
+  const outcome = idle.length > 0 ? `, so ${listed(idle)} can never apply` : '';
+  const remedy =
+    first.meant.length > 0 ? `Did you mean ${listed(first.meant)}?` : 'Check the names of the tools that you do have';
+  const problem = `there is no tool ${listed(group.flatMap(({ names }) => names))}${outcome}. ${remedy}`;
+  return [{ path: first.path, problem }];
 }
 
 function beyondRules(entry: Entry, tools: readonly CheckedTool[]): Problem[] {

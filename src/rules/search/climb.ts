@@ -26,7 +26,7 @@ export function climb(goal: Goal, { from, tries, startMs, dice }: Climb): { call
   const clauses = goal.flatMap(({ ast }) => clausesOf(ast));
   const judged = (call: Call) => ({ call, ...all(goal.map(({ ast, wanted }) => gapOf(ast, wanted, call, dice))) });
 
-  let best = judged(dice.pick(from));
+  let best = from.map(judged).reduce((one, other) => (other.distance < one.distance ? other : one));
   for (let tried = 0, idle = 0; tried < tries; tried++, idle++) {
     if (best.distance === 0) return { call: best.call, tried };
     if (best.distance === Infinity) return { tried };

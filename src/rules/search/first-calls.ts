@@ -1,16 +1,21 @@
 import type { Json } from '../../../events/json.ts';
 import { drawInput } from '../../fuzz/draw.ts';
 import type { CheckedTool } from '../checked-tool.ts';
-import { leavesOf, mapLeaves, withValueAt } from '../places.ts';
+import { leavesOf, mapLeaves, placesOf, withValueAt } from '../places.ts';
 import { accepted, type Call } from './call.ts';
 import type { Dice } from './dice.ts';
 import { isDate } from './values.ts';
 
 const DRAWS = 3;
+/** Each option of a union should be among the first calls, since no small change leads from one to another. */
+const DRAWS_PER_OPTION = 6;
+const MAX_DRAWS = 60;
 
 /** Valid calls to begin from: the tool's examples, and some that are drawn from its schema. */
 export function firstCalls(tool: CheckedTool, startMs: number, dice: Dice): Call[] {
-  const drawn = Array.from({ length: DRAWS }, () => drawInput(tool.rules, dice.below(2 ** 30)));
+  const options = Math.max(...placesOf(tool).map(({ shapes }) => shapes.filter((shape) => shape.properties).length));
+  const length = options > 1 ? Math.min(MAX_DRAWS, options * DRAWS_PER_OPTION) : DRAWS;
+  const drawn = Array.from({ length }, () => drawInput(tool.rules, dice.below(2 ** 30)));
   // Examples and drawn inputs are JSON, and `accepted` refuses what is not.
   const inputs = [...tool.examples, ...drawn.flatMap((each) => ('input' in each ? [each.input] : []))] as Json[];
   const before = tool.hasPreview ? null : undefined;

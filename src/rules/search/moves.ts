@@ -54,7 +54,9 @@ export function movesOf({ set, never }: Stage, pools: readonly Pool[]): Moves {
   const periods = watchers.flatMap(({ after, limit }) =>
     [after?.within, limit?.per].filter((text) => text !== undefined),
   );
-  return { attempts, preparations, periodsMs: [...new Set(periods.map(msOfDuration))].sort((a, b) => a - b) };
+  // No rule grants the same write again within a day. A tool with few arguments must wait for that.
+  const periodsMs = [...periods.map(msOfDuration), ...(never.limit ? [DAY_MS] : [])];
+  return { attempts, preparations, periodsMs: [...new Set(periodsMs)].sort((a, b) => a - b) };
 }
 
 const shareOf = (entries: Entry[], { tool, inputs }: Call): number =>

@@ -1,4 +1,5 @@
 import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
+import { isZone, offsetIn } from '../../guard/zone.ts';
 import type { Constants } from './constants.ts';
 import type { Dice } from './dice.ts';
 
@@ -11,7 +12,7 @@ const MAX_CHARS = 100_000;
 export function nearText(old: string, constants: Constants, dice: Dice): string {
   const constant = () => dice.pick(constants.texts.length > 0 ? constants.texts : [old]);
   const filler = () => dice.pick(FILLERS);
-  const piece = () => dice.oneOf(constant, filler);
+  const piece = () => dice.oneOf(constant, constant, filler, filler, () => misspelt(constant(), dice));
   const at = dice.below(old.length + 1);
   return dice.oneOf(
     constant,
@@ -20,9 +21,17 @@ export function nearText(old: string, constants: Constants, dice: Dice): string 
     () => filler() + constant(),
     () => constant() + filler() + constant(),
     () => constant() + piece() + piece() + piece(),
+    () => dice.pick([old, constant()]) + dice.pick([constant(), constant().toUpperCase()]),
     () => old + piece(),
     () => piece() + old,
     () => old.slice(0, at) + piece() + old.slice(at),
+    () => overwritten(old, constant(), dice.pick([0, 0, at, old.length])),
+    () =>
+      old
+        .split(' ')
+        .with(dice.below(old.split(' ').length), constant())
+        .join(' '),
+    () => detour(dice.pick([old, constant()]), constant()) + dice.pick(['', '/x']),
     () => misspelt(dice.pick([old, constant()]), dice),
     () => dice.pick(['', 'other', `/elsewhere/${constant()}`, `~/${constant()}`]),
     () => nearLink(constant(), dice),
@@ -30,6 +39,18 @@ export function nearText(old: string, constants: Constants, dice: Dice): string 
     () => old.padEnd(nearSize(constants, dice, MAX_CHARS), 'x'),
     () => old.slice(0, nearSize(constants, dice, MAX_CHARS)),
   );
+}
+
+/** It keeps the length, and so is likely to fit a field with a pattern, such as an account's number. */
+function overwritten(old: string, text: string, at: number): string {
+  const from = Math.max(0, Math.min(at, old.length - text.length));
+  return old.slice(0, from) + text + old.slice(from + text.length);
+}
+
+/** A path that begins in one folder, and ends in another. */
+function detour(from: string, to: string): string {
+  const folders = from.split('/').filter(Boolean);
+  return `${from.replace(/\/$/, '')}${'/..'.repeat(folders.length)}/${to.replace(/^\//, '')}`;
 }
 
 function misspelt(text: string, dice: Dice): string {
@@ -110,6 +131,14 @@ export function nearTime(anchorsMs: readonly number[], constants: Constants, dic
   return dice.oneOf(
     () => anchor + dice.pick([length, length, -length]) + dice.pick([0, 0, MINUTE_MS, -MINUTE_MS]),
     () => midnight + dice.below(7) * DAY_MS + dice.below(48) * 30 * MINUTE_MS,
+    () => midnight + nearHourMs(midnight, constants, dice),
     () => anchor + dice.pick([-1, 1]) * dice.below(dice.pick([8, 400])) * DAY_MS,
   );
+}
+
+/** The time from midnight UTC to an hour that a condition names, in a zone that it names. */
+function nearHourMs(midnight: number, { numbers, texts }: Constants, dice: Dice): number {
+  const hour = dice.pick([...numbers.filter((n) => n <= 24), 12]) + dice.pick([-1, 0, 1]);
+  const zone = texts.find((text) => text.includes('/') && isZone(text));
+  return (hour * 60 + dice.pick([0, 30, 59]) - (zone ? offsetIn(zone)(midnight) : 0)) * MINUTE_MS;
 }

@@ -29,10 +29,13 @@ function* candidatesFor(steps: Step[]): Generator<Step[]> {
     if (step.do === 'wait') continue;
     for (const draft of plainerDrafts(step.call)) {
       const call = accepted(draft);
-      if (call && lengthOf(call) < lengthOf(step.call)) yield steps.with(at, { ...step, call });
+      if (call && isPlainer(call, step.call)) yield steps.with(at, { ...step, call });
     }
   }
 }
+
+const isPlainer = (call: Call, than: Call): boolean =>
+  lengthOf(call) === lengthOf(than) ? call.scope < than.scope : lengthOf(call) < lengthOf(than);
 
 function* plainerDrafts(call: Call): Generator<Draft> {
   for (const args of plainerValues(call.args)) yield { ...call, args };
@@ -42,7 +45,7 @@ function* plainerDrafts(call: Call): Generator<Draft> {
 /** Copies with one field or item left out, or with one text cut. */
 function* plainerValues(value: Json): Generator<Json> {
   if (typeof value === 'string')
-    yield* ['x', value.replace(/^[^@]*@/, 'eve@'), value.replace(/\d+/, ''), ...value.split(', ')];
+    yield* ['x', value.replace(/^[^@]*@/, 'ann@'), value.replace(/\d+/, ''), ...value.split(', ')];
   if (typeof value !== 'object' || value === null) return;
   const entries = Object.entries(value);
   const rebuilt = (some: typeof entries) =>

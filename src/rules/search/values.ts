@@ -51,7 +51,7 @@ export function drawValue(shapes: readonly JsonSchema[], old: Json | undefined, 
       return drawList(shape, Array.isArray(old) ? old : [], context);
     case 'object':
       if (shape.properties || constants.texts.length === 0) return plainSample(shape, context);
-      return { ...(isObject(old) && old), [dice.pick(constants.texts)]: drawValue([], undefined, context) };
+      return { ...(isObject(old) && old), [nearText('key', constants, dice)]: drawValue([], undefined, context) };
     default:
       return null;
   }
@@ -89,6 +89,7 @@ function drawList(shape: JsonSchema, old: Json[], context: ValueContext): Json[]
     () => [item(), item()],
     () => [...old, item()],
     () => [item(), ...old],
+    () => constants.texts.slice(dice.pick([0, 0, 1]), 1 + dice.below(constants.texts.length)),
     () => old.toSpliced(dice.below(old.length), 1),
     () => {
       // A list of addresses is a set, so its items must differ.
