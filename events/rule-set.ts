@@ -8,7 +8,9 @@ import { DAY_MS } from './time.ts';
 const MAX_RULES = 1000;
 export const MAX_CONDITION_CHARS = 4000;
 
-const name = z.string().regex(/^[^\s\p{C}](?:[^\p{C}]{0,98}[^\s\p{C}])?$/u, 'expected a name of 1 to 100 characters');
+const name = z
+  .string()
+  .regex(/^[^\s\p{C}](?:[^\p{C}]{0,98}[^\s\p{C}])?$/u, 'expected a name of 1 to 100 visible characters');
 
 const toolPattern = z.string().regex(/^[^\p{C}]{1,200}$/u, 'expected the name of a tool, or a pattern such as mail_*');
 const tools = z

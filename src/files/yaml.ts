@@ -17,6 +17,7 @@ type Entry = { key: unknown; value: unknown };
 
 /** JSON is read as the YAML that it is, which gives it line numbers and finds a repeated key. */
 export function parseSource(name: string, text: string): Source {
+  if (/^\s*```/.test(text)) throw new InputError(`${name}:1: this is a Markdown block. Remove the lines with \`\`\`.`);
   const lineCounter = new LineCounter();
   const line = (offset = 0) => lineCounter.linePos(offset).line;
   const document = parseDocument(text, { ...OPTIONS, lineCounter });
