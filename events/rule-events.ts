@@ -35,9 +35,10 @@ export type SignedRules = z.infer<typeof signedRules>;
 
 /**
  * Marks a command that holds for a whole store. `seq` is its position in the stream of such commands, and `activity`
- * is how far the stream of the connectors' activity had come.
+ * is how far the stream of the connectors' activity had come. `id` tells stores apart, since a conversation can be imported
+ * into another.
  */
-const storeWide = z.strictObject({ seq: count, activity: count });
+const storeWide = z.strictObject({ id: z.string(), seq: count, activity: count });
 
 /** A read or a write, with all that a condition can see of it. A write has two stages: its intent, and its success. */
 const activity = z.strictObject({

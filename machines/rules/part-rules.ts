@@ -56,9 +56,9 @@ export const afterRule: RuleOf<typeof afterMachine, never> = {
   notices(event, known) {
     const notices: Notice<AfterEvent>[] = [];
     const contextOf = (name: string) => instanceOf(known, afterMachine, name).context;
-    for (const { name: instance, from, since } of restartsBy(event, known, 'after')) {
+    for (const { name: instance, from, since, keepsSince } of restartsBy(event, known, 'after')) {
       const taken = from === undefined ? undefined : contextOf(from);
-      notices.push({ instance, event: { type: 'RESTART', since: taken?.since ?? since } });
+      notices.push({ instance, event: { type: 'RESTART', since: taken && keepsSince ? taken.since : since } });
       if (taken?.triggeredAt !== undefined)
         notices.push({ instance, event: { type: 'TRIGGER', at: taken.triggeredAt } });
     }
@@ -77,10 +77,13 @@ export const customRule: RuleOf<typeof customMachine, never> = {
   machine: customMachine,
   notices(event, known) {
     const contextOf = (name: string) => instanceOf(known, customMachine, name).context;
-    const notices = restartsBy(event, known, 'machine').map(({ name, rule, from, since }): Notice<CustomEvent> => {
-      const first = { states: rule?.machine ? [firstStateOf(rule.machine)] : [], since };
-      return { instance: name, event: { type: 'RESTART', ...(from === undefined ? first : contextOf(from)) } };
-    });
+    const notices = restartsBy(event, known, 'machine').map(
+      ({ name, rule, from, since, keepsSince }): Notice<CustomEvent> => {
+        const taken = from === undefined ? undefined : contextOf(from);
+        const states = taken?.states ?? (rule?.machine ? [firstStateOf(rule.machine)] : []);
+        return { instance: name, event: { type: 'RESTART', states, since: taken && keepsSince ? taken.since : since } };
+      },
+    );
     const activity = activityOf(event, event.at, known);
     if (!activity) return notices;
     const judged = judgementOf(event, known)?.moves;

@@ -78,12 +78,12 @@ function rulebookEventOf(event: Event, known: Known): EventOf<ReturnType<typeof 
     const approval = known.approvals.get(data.id);
     return approval && grantEventOf(known, judgedApproval(approval, at));
   }
-  if (type === 'rules.reset') return { type: 'FOLLOW_STORE', copied: data.store?.seq };
+  if (type === 'rules.reset') return { type: 'FOLLOW_STORE', store: data.store };
   if (type === 'rules.heard') return { type: 'FOLLOW_STORE', heard: data.seq };
   const given = rulesSetBy(event);
   if (!given) return undefined;
   const { store, ...set } = given;
   const prefix = conversationStream('');
   const connector = stream.startsWith(prefix) ? stream.slice(prefix.length) : '';
-  return { type: 'SET', set: { ...set, setAt: at, connector, storeWide: !!store }, copied: store?.seq };
+  return { type: 'SET', set: { ...set, setAt: at, connector, storeWide: !!store }, store };
 }

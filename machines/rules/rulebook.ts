@@ -10,7 +10,9 @@ export type Rulebook = SignedRules & {
   connector: string;
   /** Whether they were set for the whole store. */
   storeWide: boolean;
-  /** The positions up to which the store's commands, and its connectors' activity, have been copied to this log. */
+  /** The store whose commands were last copied. */
+  storeId?: string;
+  /** The positions up to which that store's commands, and its connectors' activity, have been copied to this log. */
   copied: number;
   heard: number;
 };
@@ -21,9 +23,11 @@ export type Opinion = { rule: UserRule; applies: boolean | undefined; why: Reaso
 /** What has become of a scope before. */
 export type Past = { declined: boolean; unsettled: boolean; doneAt?: number };
 
+type StorePlace = { id: string; seq: number };
+
 type RulebookEvent =
-  | { type: 'SET'; set: Omit<Rulebook, 'copied' | 'heard'>; copied?: number }
-  | { type: 'FOLLOW_STORE'; copied?: number; heard?: number }
+  | { type: 'SET'; set: Omit<Rulebook, 'storeId' | 'copied' | 'heard'>; store?: StorePlace }
+  | { type: 'FOLLOW_STORE'; store?: StorePlace; heard?: number }
   | { type: 'ASK'; opinions: Opinion[] }
   | { type: 'GRANT'; opinions: Opinion[]; past: Past; at: number }
   | { type: 'WRITE'; opinions: Opinion[]; grantedBy: 'person' | 'rule' | 'nobody' };
@@ -54,10 +58,12 @@ export const rulebookMachine = setup({
   },
   actions: {
     putInForce: assign(({ event }) => (event.type === 'SET' ? { never: undefined, ...event.set } : {})),
-    notePositions: assign(({ context, event }) => ({
-      copied: ('copied' in event && event.copied) || context.copied,
-      heard: ('heard' in event && event.heard) || context.heard,
-    })),
+    notePositions: assign(({ context, event }) => {
+      if ('heard' in event) return { heard: event.heard };
+      if (!('store' in event && event.store)) return {};
+      const { id, seq } = event.store;
+      return { storeId: id, copied: seq, heard: id === context.storeId ? context.heard : 0 };
+    }),
   },
 }).createMachine({
   id: 'rules',

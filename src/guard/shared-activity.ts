@@ -1,3 +1,4 @@
+import { EMPTY } from '../../events/chain.ts';
 import { LogError } from '../../events/errors.ts';
 import { type Fact, placed } from '../../events/event.ts';
 import { Log } from '../../events/log.ts';
@@ -25,6 +26,7 @@ export function isSharing(known: Known): boolean {
  */
 export class SharedActivity {
   readonly #log: Log;
+  #storeId?: string;
   /** What was read from the stream, and may not be in the connector's own log yet. */
   #unheard: Fact<'rules.heard'>[] = [];
 
@@ -35,11 +37,17 @@ export class SharedActivity {
   /** The next facts to copy to the connector's own log. With none, it has heard everything. */
   async hear(known: Known): Promise<Fact[]> {
     const log = this.#log;
-    const { connector } = rulebookOf(known);
+    const { connector, storeId } = rulebookOf(known);
+    // The positions of an imported connector were those of another store.
+    if (storeId !== this.#storeId) [this.#storeId, log.head, this.#unheard] = [storeId, EMPTY, []];
     const from = heardUpTo(known);
     if (log.head.seq < from) {
       const [row] = await log.store.read(ACTIVITY_STREAM, from - 1, 1);
-      if (!row) throw new LogError({ stream: ACTIVITY_STREAM, seq: from }, 'it is missing');
+      if (!row)
+        throw new LogError(
+          { stream: ACTIVITY_STREAM, seq: from },
+          'it is missing. If the connector was imported, set the rules again',
+        );
       log.head = { seq: row.seq, hash: row.hash };
     }
     this.#unheard = this.#unheard.filter(({ data }) => data.seq > from);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type Event, type Fact, placed } from '../../events/event.ts';
 import { Log, readEvents } from '../../events/log.ts';
 import type { Store } from '../../events/stores/store.ts';
@@ -26,7 +27,7 @@ export async function addStoreCommand(store: Store, command: StoreCommand, at: n
     const [activity] = await store.streams(ACTIVITY_STREAM);
     const seq = log.head.seq + 1;
     const marked = structuredClone(command);
-    marked.data.store = { seq, activity: activity?.version ?? 0 };
+    marked.data.store = { id: commands[0]?.data.store?.id ?? randomUUID(), seq, activity: activity?.version ?? 0 };
     if (await log.append([placed(marked, STORE_RULES_STREAM, seq, at)], true)) return [...commands, marked];
   }
 }
@@ -35,8 +36,8 @@ export async function addStoreCommand(store: Store, command: StoreCommand, at: n
 export function copyStoreCommands(ledger: Ledger, commands: readonly StoreCommand[]): Promise<string[]> {
   return ledger.transact({
     decide(state, at) {
-      const { copied } = rulebookOf(state);
-      const facts = commands.filter(({ data }) => (data.store?.seq ?? 0) > copied);
+      const { storeId, copied } = rulebookOf(state);
+      const facts = commands.filter(({ data: { store } }) => store && (store.id !== storeId || store.seq > copied));
       const set = facts.findLast((fact) => fact.type === 'rules.set');
       const forgotten = set ? forgottenBy(state, set.data.rules, at) : [];
       return { facts, answer: () => forgotten };
@@ -49,9 +50,9 @@ export function copyStoreCommands(ledger: Ledger, commands: readonly StoreComman
  * when on it must hear the others. For another conversation without rules, the newest set is enough.
  */
 export async function adoptStoreRules(store: Store, ledger: Ledger, isConnector: boolean): Promise<void> {
-  const { copied } = rulebookOf(ledger.state);
-  if ((await store.read(STORE_RULES_STREAM, copied, 1)).length === 0) return;
   const commands = await storeCommandsOf(store);
-  const first = isConnector || copied > 0 ? 0 : commands.findLastIndex(({ type }) => type === 'rules.set');
+  if (commands.length === 0) return;
+  const first =
+    isConnector || rulebookOf(ledger.state).copied > 0 ? 0 : commands.findLastIndex(({ type }) => type === 'rules.set');
   await copyStoreCommands(ledger, commands.slice(first));
 }

@@ -8,7 +8,7 @@ import { recordingOf } from '../../dist/events/recording.js';
 import { addresses, memoryStore, openGuard, sqliteStore } from '../../dist/src/index.js';
 
 const EARLIER = Number(process.argv[2] ?? 100_000);
-const [ROUNDS, WRITES] = [15, 200];
+const [ROUNDS, WRITES] = [30, 200];
 const by = { by: 'bench' };
 const input = z.object({ to: addresses(), subject: z.string(), amount: z.number(), urgent: z.boolean() });
 const tools = [

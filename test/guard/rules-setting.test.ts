@@ -169,6 +169,19 @@ test('connectors hear each other, even one that starts later, and other conversa
   expect((await verify(() => recordingOf(s.store, streams), {})).problems).toEqual([]);
 });
 
+test('a connector that is imported into another store follows the rules there', async () => {
+  const [old, s] = [await shared(), await shared()];
+  await old.set(all);
+  await old.set(all, own);
+  await (await old.handle('vault')).agent.call('vault', {});
+  await old.approver.resetRule('own', dana);
+  await (await old.handle('mail')).agent.call('fetch', {});
+  await s.set(own, all);
+  await (await s.handle('vault')).agent.call('vault', {});
+  await s.store.insert(recordingOf(old.store, await old.store.streams('conversation/mail')).rows);
+  expect(await code((await s.handle('mail')).agent.call('send', mail))).toBe('rule_denied');
+});
+
 test('of racing connectors, only one takes a step that the rules allow once', async () => {
   const s = await shared();
   const guards = await inTurn('abcd', s.live);
