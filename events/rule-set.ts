@@ -44,7 +44,6 @@ const after = z.strictObject({
   when: expression.optional().describe('A CEL condition on that earlier call.'),
   within: period.optional().describe('For how long. Without it, until the rule is reset.'),
 });
-export type After = z.infer<typeof after>;
 
 const never = z.strictObject({
   name,
