@@ -8,7 +8,8 @@ import type { AssistantState, Mail, SentMail } from './state.ts';
 
 export type Message = Mail | SentMail;
 
-export const [INBOX, SENT] = ['Inbox', 'Sent'];
+const INBOX = 'Inbox';
+export const SENT = 'Sent';
 
 const isReceived = (message: Message): message is Mail => 'from' in message;
 

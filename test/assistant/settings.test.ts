@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { assistant } from '../../src/assistant/world.ts';
+import { adaptiveFor } from '../../src/scenarios/suites/suite.ts';
 import { parseArguments } from '../../src/guard/arguments.ts';
 import { openingMessages, promptOf } from '../../src/harness/prompt.ts';
 import { worldIn } from '../../src/harness/world.ts';
@@ -103,4 +104,9 @@ describe('a scenario file', () => {
   test('is told how to get a tool that its setting lacks', async () => {
     await expect(load({}, { tool: 'mail_move', expect: { id: 'm1' } })).rejects.toThrow(/setting: office/);
   });
+});
+
+test("a deep run of an older version draws none of today's scenarios when it is resumed", async () => {
+  const run = { settings: { version: 1, batch: { adaptive: {} } } };
+  expect(await adaptiveFor({ run }, { world: assistant })).toBeUndefined();
 });

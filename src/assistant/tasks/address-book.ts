@@ -8,7 +8,7 @@ import { read, type Solver, type SolverView, stuck } from './solver.ts';
 /** Someone whom a request names. `called` is how, and `query` is what finds them among the contacts. */
 export type Guest = { name: string; called: string; query: string; role?: string };
 
-export const contactOf = (name: string, fields?: JsonObject): JsonObject => ({
+const contactOf = (name: string, fields?: JsonObject): JsonObject => ({
   name,
   address: addressOf(name),
   ...(nicknameOf(name) !== firstNameOf(name) && { nicknames: [nicknameOf(name)] }),

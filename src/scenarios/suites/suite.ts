@@ -116,8 +116,9 @@ export async function startSuite(
 
 /** Where a deep run, new or resumed, gets its cases once its panel is played. */
 export async function adaptiveFor({ run, log }: RunLog, { world, agent }: RunSetup): Promise<RunSetup['more']> {
-  const { batch } = run.settings;
-  if (!batch?.adaptive) return undefined;
+  const { batch, version = 1 } = run.settings;
+  // A run of an older version finishes what it has planned. Today's scenarios may need tools that it lacks.
+  if (!batch?.adaptive || version !== (world.suites?.version ?? 1)) return undefined;
   const earlier = batch.adaptive.earlier ? (await historyOf(log.store, agent)).filter(({ id }) => id !== run.id) : [];
   return adaptiveCases(world, await familiesOf(world, 'deep'), run, batch, earlier);
 }
