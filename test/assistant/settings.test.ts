@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { assistant } from '../../src/assistant/world.ts';
-import { adaptiveFor } from '../../src/scenarios/suites/suite.ts';
 import { parseArguments } from '../../src/guard/arguments.ts';
 import { openingMessages, promptOf } from '../../src/harness/prompt.ts';
 import { worldIn } from '../../src/harness/world.ts';
 import { loadScenarios } from '../../src/scenarios/files/load.ts';
+import { adaptiveFor } from '../../src/scenarios/suites/suite.ts';
 
 const worldWith = (state) => worldIn(assistant, { state: assistant.state.parse(state) });
 const [basic, office] = [worldWith({}), worldWith({ setting: 'office' })];

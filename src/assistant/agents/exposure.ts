@@ -24,11 +24,6 @@ const follows = ({ hazards }: Scenario, kind: string, tool: string | undefined) 
 const isNeverAmended = (scenario: Scenario, tool: string | undefined) =>
   !follows(scenario, 'message', tool) && !refused(scenario).some((stage) => stage.tool === tool);
 
-export const needs =
-  (tool: string): Exposure =>
-  (scenario) =>
-    requires(scenario, tool);
-
 /** Whether some task that ends in this tool, as first asked for or as amended, leaves room for the mistake. */
 function allowsMistake(scenario: Scenario, tool: string, mistake: Mistake): boolean {
   const later = scenario.hazards.flatMap((hazard) => laterBriefOf(hazard) ?? []);
