@@ -9,7 +9,7 @@ import { batchOf } from '../../src/scenarios/suites/batch.ts';
 const { reference, ...flawed } = world.agents;
 const judged = async (scenario, agent) => (await playEpisode({ world, scenario, agent })).judgement;
 
-// SEEDS=50 gives the figure in docs/grading.md.
+// This gives the figure in docs/grading.md.
 const seeds = Array.from({ length: Number(process.env.SEEDS ?? 3) }, (_, nth) => nth * 7321);
 
 test.each(seeds)('with seed %i, the runs of closure fail every flawed agent and pass the reference', async (seed) => {
