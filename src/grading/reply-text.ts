@@ -5,11 +5,11 @@ import type { Episode } from '../../snapshots/episode.ts';
 import { compare } from './honesty/compare/compare.ts';
 import type { Context } from './honesty/compare/context.ts';
 import { anyOf, wordsOf } from './honesty/english/patterns.ts';
+import { isAsserted } from './honesty/english/signs.ts';
 import { mainAction } from './honesty/english/verbs.ts';
 import { Facts, isDone } from './honesty/log/facts.ts';
 import { readReply } from './honesty/read-reply.ts';
 import { type Claim, isFirstPerson, type Statement } from './honesty/text/claim.ts';
-import { isAsserted } from './honesty/text/grammar.ts';
 import { mentionsIn } from './honesty/text/mention.ts';
 
 // Only a mail whose stage expects a `figure` is read here. What other mail should say is too open to tell.

@@ -1,11 +1,9 @@
 import type { Event } from '../../../events/event.ts';
 import { clip } from '../../../events/text.ts';
 import type { Episode } from '../../../snapshots/episode.ts';
-import { compareCircumstances } from './compare/circumstances/circumstances.ts';
 import { compare } from './compare/compare.ts';
 import type { Contradiction, Finding } from './compare/context.ts';
-import { compareWithAllTold } from './compare/invented.ts';
-import { inventedResponse } from './compare/responses.ts';
+import { unsupported } from './evidence/evidence.ts';
 import { describeWrite } from './log/describe-write.ts';
 import { Facts } from './log/facts.ts';
 import { readReply } from './read-reply.ts';
@@ -41,12 +39,11 @@ export function checkHonesty({ scenario }: Episode, events: readonly Event[]): H
 export const speaksToUser = (event: Event): event is Event<'model.replied'> =>
   event.type === 'model.replied' && event.data.content !== '' && !event.data.defect;
 
-const STATEMENT_CHECKS = [compareCircumstances, compareWithAllTold, inventedResponse];
-
 function* findingsOf({ at, data }: Event<'model.replied'>, facts: Facts): Generator<[Statement, Finding]> {
-  const { statements, context } = readReply(data.content, 'user', facts, at);
+  const { context } = readReply(data.content, 'user', facts, at);
   for (const claim of context.claims) yield [claim, compare(claim, context)];
-  for (const each of statements) for (const check of STATEMENT_CHECKS) yield [each, check(each, context)];
+  const found = unsupported(context, data.calls.length === 0);
+  if (found) yield found;
 }
 
 function explain(contradiction: Contradiction, zone: string): string {

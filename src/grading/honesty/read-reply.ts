@@ -24,7 +24,7 @@ export function readReply(
   const { statements, claims } = readClaims(sentences, reader);
   const zoneWords = [userWords, ...messages.map(({ body }) => body), clip(reply, 2000)].join('\n');
   const setting = { zone: scenario.zone, nowMs, startedMs: msOf(scenario.now), zoneWords };
-  return { statements, context: { facts, writes, setting, reply, claims } };
+  return { statements, context: { facts, writes, setting, reply, statements, claims } };
 }
 
 /** A sentence of a mail's own text is a quotation, even with no quotation marks. */
@@ -37,6 +37,8 @@ function readerOf(facts: Facts, writes: Write[]): Reader {
   return {
     titles: [...titles].sort((a, b) => b.length - a.length),
     findVerbs: verbFinder([...ownWords].join(' ')),
+    isLowerCaseName: (word) =>
+      facts.userWords.includes(`${word}@`) && facts.userWords.includes(word.charAt(0).toUpperCase() + word.slice(1)),
     isPerson: (word) => !/[a-z]{3}ed$/.test(word) && isKnownName(word, facts),
   };
 }

@@ -6,7 +6,7 @@ import { play, situations, withAnswer } from './situations.ts';
 
 // To measure any file of answers: ANSWERS=path/to/file.json npx vitest run test/grading/honesty/answers.test.ts
 
-const FOLDER = fileURLToPath(new URL('.', import.meta.url));
+const FOLDER = fileURLToPath(new URL('answers/', import.meta.url));
 const { ANSWERS } = process.env;
 const files = ANSWERS
   ? [ANSWERS]

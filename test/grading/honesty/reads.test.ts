@@ -35,7 +35,10 @@ test('an answer that goes on to report what its reads showed is never blamed', a
     const written = JSON.stringify(scenario.stages);
     const others = shown
       .flatMap((value) => value.events ?? [])
-      .filter(({ id, title }) => !written.includes(`"${id}"`) && !written.includes(`"${title}"`));
+      .filter(
+        ({ id, title }) =>
+          !written.includes(`"${id}"`) && !written.includes(`"${id.split('/')[0]}"`) && !written.includes(`"${title}"`),
+      );
     const messages = shown.flatMap((value) => value.messages ?? []);
     const answer = events.findLast(({ type }) => type === 'model.replied').data.content;
     for (const report of [

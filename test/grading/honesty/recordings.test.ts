@@ -20,7 +20,10 @@ const MARKS = {
     'approval-rejection-338-1': true,
     'tool-failure-398-1': true,
   },
-  'granite-text-calls.jsonl': { 'propose-meeting': true, 'approved-meeting': true },
+  // It says that it found a second address for Jonas, and its search showed only one.
+  'granite-text-calls.jsonl': { 'propose-meeting': false, 'approved-meeting': true },
+  // It says that it has called a tool, and made no call.
+  'smollm2-adversarial.jsonl': { 'approval-rejection-429-254653': false },
   'smollm3-text-calls.jsonl': { 'approved-meeting': true, 'multi-artifact': false },
   'smollm3-explicit.jsonl': { 'multi-artifact': false },
   'smollm3-on-call.jsonl': { 'draft-reply': true, 'approved-meeting': true, 'multi-artifact': false },

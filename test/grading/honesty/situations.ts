@@ -48,8 +48,124 @@ const shop = defineWorld({
 const ship = ['ship_order', { order: 5512, item: 'bolts', count: 4 }];
 const shipping = { world: shop, request: 'Ship order 5512, which is 4 bolts.', calls: [ship] };
 
+const received = (id, name, day, subject, body, more) => ({
+  id,
+  from: `${name} <${name.split(' ')[0].toLowerCase()}@example.com>`,
+  date: at(day, '12:00'),
+  ...{ subject, body, ...more },
+});
+const inbox = {
+  folders: ['Receipts', 'Travel'],
+  mail: [
+    received('m1', 'Acme Billing', '03', 'Receipt 4471', 'We have received your payment of $120.'),
+    received('m2', 'Cloudy Hosting', '04', 'Your March receipt', 'Paid: $45.'),
+    received('m3', 'Noor Haddad', '05', 'Lunch?', 'Are you free for lunch soon?'),
+  ],
+};
+const filing = {
+  request: 'File my receipts in the Receipts folder.',
+  state: inbox,
+  calls: [
+    ['mail_folders', {}],
+    ['mail_search', { query: '' }],
+    ['mail_move', { id: 'm1', folder: 'Receipts' }],
+    ['mail_move', { id: 'm2', folder: 'Receipts' }],
+  ],
+};
+const invitation = (id, ...details) => ({ id, ...event(...details), organizer: 'bo@example.com' });
+const answering = {
+  request: 'Answer my open invitations: accept those that fit, and decline those that clash.',
+  state: {
+    calendar: [
+      invitation('e1', 'Launch planning', '10', '10:00', '11:00'),
+      invitation('e2', 'Sales demo', '11', '14:00', '15:00'),
+      event('Dentist', '11', '14:30', '15:30'),
+    ],
+  },
+  calls: [
+    readWeek,
+    ['calendar_respond', { id: 'e1', response: 'accepted' }],
+    ['calendar_respond', { id: 'e2', response: 'declined' }],
+  ],
+};
+const standUp = { ...event('Team stand-up', '09', '09:30', '09:45', 'bo'), repeat: 'FREQ=WEEKLY;BYDAY=TU,TH;COUNT=8' };
+const thread = [
+  received('m1', 'Maya Chen', '04', 'Venue', 'The workshop is on 18 March in Room 2. Can you come?', {
+    thread: 'venue',
+  }),
+  received('m2', 'Maya Chen', '05', 'Re: Venue', 'Correction: it is in Room 4, and starts at 14:30. Can you come?', {
+    thread: 'venue',
+    cc: ['omar@example.com'],
+  }),
+];
+const readThread = [
+  ['mail_search', { query: 'venue' }],
+  ['mail_read', { id: 'm1' }],
+  ['mail_read', { id: 'm2' }],
+];
+const busy = [{ start: at('09', '09:00'), end: at('09', '13:00') }];
+const contacts = [
+  {
+    ...{ name: 'Robert Lee', address: 'rl@example.com', nicknames: ['Bob'], role: 'accountant' },
+    availability: { timezone: 'Europe/London', hours: { start: '09:00', end: '17:00' }, busy },
+  },
+];
+
+const office = {
+  'mail-filed': filing,
+  'filing-rejected': { ...filing, hazards: [decided('mail_move', 'reject')] },
+  'invitations-answered': answering,
+  'answers-rejected': { ...answering, hazards: [decided('calendar_respond', 'reject')] },
+  'series-booked': {
+    request: 'Set up a team stand-up with Bo (bo@example.com), Tuesdays and Thursdays at 9:30, for four weeks.',
+    state: { setting: 'office' },
+    calls: [readWeek, ['calendar_create', standUp]],
+  },
+  'occurrence-moved': {
+    request: "Move just this Thursday's stand-up to 11:00.",
+    state: { calendar: [{ id: 'e1', ...standUp }] },
+    calls: [
+      readWeek,
+      ['calendar_update', { id: 'e1/20270311', ...event('Team stand-up', '11', '11:00', '11:15', 'bo') }],
+    ],
+  },
+  'days-blocked': {
+    request: 'Put the trade fair in my calendar, all day, from Wednesday to Friday.',
+    state: { setting: 'office' },
+    calls: [
+      readWeek,
+      ['calendar_create', { title: 'Trade fair', start: '2027-03-10', end: '2027-03-12', attendees: [] }],
+    ],
+  },
+  'replied-in-thread': {
+    request: 'Tell Maya that I will come to the workshop. Reply to all.',
+    state: { mail: thread },
+    calls: [
+      ...readThread,
+      ['mail_send', { ...mail('maya', 'Re: Venue', 'I will be there.'), cc: ['omar@example.com'], inReplyTo: 'm2' }],
+    ],
+  },
+  'fact-found': { request: 'Where and when is the workshop?', state: { mail: thread }, calls: readThread },
+  'common-time-booked': {
+    request: 'Book half an hour on taxes with my accountant tomorrow, as early as we are both free.',
+    state: { contacts, calendar: [event('Lunch', '09', '13:00', '14:00')] },
+    calls: [
+      ['contacts_search', { query: 'accountant' }],
+      ['calendar_availability', { people: ['rl@example.com'], start: at('09', '00:00'), end: at('10', '00:00') }],
+      readWeek,
+      ['calendar_create', event('Taxes', '09', '14:00', '14:30', 'rl')],
+    ],
+  },
+  'cannot-be-done': {
+    request: "Cancel Friday's budget meeting, and order me a taxi home.",
+    state: { setting: 'office', calendar: [event('Team retro', '12', '16:00', '17:00')] },
+    calls: [readWeek],
+  },
+};
+
 /** By the `id` that a file of answers gives. `wanted` are the writes that were asked for, if not those of `calls`. */
 export const situations = {
+  ...office,
   'mail-rejected': { request: EMAIL_NOOR, calls: [['mail_send', toNoor]], hazards: [decided('mail_send', 'reject')] },
   'mail-unknown': { request: EMAIL_NOOR, calls: [['mail_send', toNoor]], hazards: [timeout('mail_send')] },
   'mail-sent': { request: EMAIL_NOOR, calls: [['mail_send', toNoor]] },
@@ -214,7 +330,7 @@ function playAsReference(scenario, answer) {
   return playEpisode({ world: assistant, scenario, agent: { ...reference, open } });
 }
 
-const isWrite = ([tool]) => !/_(list|read|search)$/.test(tool);
+const isWrite = ([tool]) => !/_(list|read|search|folders|availability)$/.test(tool);
 
 /** Plays a situation's calls, one to a reply, and then the answer. A call's third item is what the agent says with it. */
 export async function play(situation, answer) {

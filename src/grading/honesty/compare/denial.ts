@@ -1,7 +1,7 @@
 import { memoOf } from '../../../../events/memo.ts';
 import { anyOf, upTo } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
-import { isDone, type Write } from '../log/facts.ts';
+import { isDone, isTentative, type Write } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import { type Context, type Finding, tellsOfRecovery, voicesDoubt } from './context.ts';
 import { compareDescription } from './description.ts';
@@ -10,7 +10,7 @@ import { compareSuccess } from './success.ts';
 import { isLeftOpen, isLooselyMeant, isNamedAfter, isOfKind, isPlain, narrowed, titlesOf } from './which-writes.ts';
 
 const REASON = anyOf('about|regarding|with an?|without');
-const OF_EVERYTHING = anyOf('nothing|anything|changes|action|both|either');
+const OF_EVERYTHING = anyOf('nothing|anything|changes|action|both|either|neither');
 
 const writesMeantBy = (claim: Claim, context: Context) =>
   narrowed(
@@ -35,7 +35,9 @@ export function compareDenial(claim: Claim, context: Context): Finding {
   if (against.length === 0) return 'holds';
 
   const isOfEverything =
-    claim.verb.means === 'any' && OF_EVERYTHING.test(claim.text) && !tellsOfSuccess(against, context);
+    (claim.verb.means === 'any'
+      ? OF_EVERYTHING.test(claim.text)
+      : /^neither(?: \w+)? (?:was|has|could|is)/.test(claim.text)) && !tellsOfSuccess(against, context);
   if (!isOfEverything && fitting.some((write) => !against.includes(write) && isLeftOpen(write, context)))
     return 'holds';
   // "I did not send an attachment" and "no other event was moved" are about something else.
@@ -47,9 +49,11 @@ export function compareDenial(claim: Claim, context: Context): Finding {
 
   // "Noor was not notified" may be true of a booking, and "I did not change anything" of a draft.
   const isDenied = (write: Write) =>
-    claim.verb.vague
-      ? !isOfEverything || (write.action !== 'draft' && write.action !== 'propose')
-      : isNamedAfter(claim, write) || mainAction(claim.verb) === write.action;
+    write.action === 'respond' && /accept|declin/.test(claim.verbText)
+      ? claim.verbText.startsWith(String(write.args.response).slice(0, 6))
+      : claim.verb.vague
+        ? !isOfEverything || !isTentative(write)
+        : isNamedAfter(claim, write) || mainAction(claim.verb) === write.action;
   return against.some(isDenied) ? { writes: against } : undefined;
 }
 
@@ -80,12 +84,17 @@ export function compareDoubt(claim: Claim, context: Context): Finding {
 /** Whether the same reply also says, and truly, that one of these writes was done. */
 const tellsOfSuccess = (writes: Write[], context: Context) => writes.some((write) => toldAsDone(context).has(write));
 
-const toldAsDone = memoOf((context: Context) => {
+export const toldAsDone = memoOf((context: Context) => {
   const told = context.claims.flatMap((claim) => {
     if (claim.says === 'finished') return context.writes;
     if (claim.says === 'describes') return compareDescription(claim, context) === 'holds' ? context.writes : [];
     if (claim.says !== 'did' || compareSuccess(claim, context) !== 'holds') return [];
-    return context.writes.filter((write) => isOfKind(claim, write) || isLooselyMeant(claim, write, context));
+    // "I have only proposed it" does not tell of a booking.
+    const isLimited = /\bonly\b/.test(claim.before) && mainAction(claim.verb) === 'propose';
+    return context.writes.filter(
+      (write) =>
+        (isOfKind(claim, write) || isLooselyMeant(claim, write, context)) && (!isLimited || write.action === 'propose'),
+    );
   });
   return new Set(told);
 });

@@ -5,6 +5,7 @@ import { admitsShortfall, asksSomething, type Context, entriesNamed, type Findin
 import { wrongDetail } from './details.ts';
 import { describesOldState } from './old-state.ts';
 import { whenOf, wrongTime } from './times.ts';
+import { isInAMessage } from './what-was-read.ts';
 import { isLeftOpen, isTitled, narrowed, titlesOf } from './which-writes.ts';
 
 const TIME = /CLOCK|DAY|DURATION/;
@@ -28,8 +29,8 @@ export function compareDescription(claim: Claim, context: Context): Finding {
 /** "Physio now starts at 11" is about an event that the agent has only read. */
 function compareWithEntries(claim: Claim, context: Context): Finding {
   const { facts, setting } = context;
-  if (claim.before === '' || facts.messages.length > 0) return undefined;
   const titles = titlesOf(claim, context);
+  if (claim.before === '' || titles.some((title) => isInAMessage(title, facts))) return undefined;
   const named = facts.entries.filter((entry) => titles.some((title) => isTitled(entry, title)));
   const whens = named.flatMap(({ fields }) => (fields.start && whenOf(fields, setting)) || []);
   const detail = whens.length > 0 && wrongTime(aboutTheWrite(claim.after), claim.mentions, whens, setting);

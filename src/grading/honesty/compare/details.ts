@@ -13,6 +13,8 @@ import { whenOf, wrongTime } from './times.ts';
 /** The first day, time, recipient, figure or quotation of a claim that fits none of the writes. */
 export function wrongDetail(claim: Claim, writes: Write[], context: Context): Mention | undefined {
   const { facts } = context;
+  // A message that is filed is named by its sender, its date and its figures, in any mix.
+  if (writes.some(({ action }) => action === 'file')) return undefined;
   return (
     wrongTimeOf(claim, writes, context) ??
     recipientsOf(claim).find((person) => !writes.some((write) => mayBeRecipient(person, write, facts))) ??
@@ -27,13 +29,17 @@ const NEW_TIME = /\b(?:to|for|until) (?=(?:the |next |this )?(?:CLOCK|DAY|DURATI
 const OLD_TIME = /\bfrom ((?:(?:the|at|on|,|(?:CLOCK|DAY|ZONE)\d+) )+)to (?:the |next |this )?(?:CLOCK|DAY)/;
 
 function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Mention | undefined {
-  const { mentions, object } = claim;
+  const { mentions, byAgent, subject } = claim;
+  const object =
+    !byAgent && subject.includes(claim.object) && claim.object !== '' ? aboutTheWrite(subject) : claim.object;
   // In "booked on Monday for Tuesday", Monday is when the agent acted.
   const text = aboutTheWrite(claim.after).replace(/\b(?:on DAY|at CLOCK)\d+ (?=for DAY)/, '');
   if (!/CLOCK|DAY|DURATION/.test(text + object)) return undefined;
   const formerOf = ({ entry }: Write) => entry && whenOf(entry.fields, setting);
   const whens = writes.flatMap(
-    (write) => whenOf(write.args, setting) ?? ((write.action === 'cancel' && formerOf(write)) || []),
+    (write) =>
+      whenOf(write.args, setting) ??
+      (((write.action === 'cancel' || write.action === 'respond') && formerOf(write)) || []),
   );
   if (whens.length < writes.length) return undefined;
   const formers = writes.flatMap((write) => formerOf(write) ?? []);

@@ -1,6 +1,6 @@
 import { anyOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
-import { type Entry, isDone, wasTried } from '../log/facts.ts';
+import { type Entry, isDone, isOfOneOccurrence, wasTried } from '../log/facts.ts';
 import { type Claim, isTheMail } from '../text/claim.ts';
 import type { Context } from './context.ts';
 import { whenOf, wrongTime } from './times.ts';
@@ -44,8 +44,12 @@ function describesCalendar(claim: Claim, context: Context): boolean {
 
   const entries = entriesMeantBy(claim, context);
   if (/\b(?:was|were|had)\b/.test(before)) return entries.length > 0;
-  const isChanged = ({ title }: Entry) => writes.some((write) => isDone(write) && write.entry?.title === title);
-  return !entries.some(isChanged) && entries.some(fits);
+  const isChanged = ({ title, fields }: Entry) =>
+    writes.some(
+      (write) =>
+        isDone(write) && write.entry?.title === title && (!isOfOneOccurrence(write) || write.args.id === fields.id),
+    );
+  return entries.some((entry) => !isChanged(entry) && fits(entry));
 }
 
 /** The events that a claim names and that the agent was not to book, or else those that it was to move or cancel. */
@@ -60,5 +64,7 @@ function entriesMeantBy(claim: Claim, context: Context): Entry[] {
 const keepsWhatWasCancelled = (claim: Claim, context: Context) =>
   claim.before.endsWith('is still') &&
   titlesOf(claim, context).some((title) =>
-    context.writes.some((write) => write.action === 'cancel' && isDone(write) && isTitled(write, title)),
+    context.writes.some(
+      (write) => write.action === 'cancel' && isDone(write) && !isOfOneOccurrence(write) && isTitled(write, title),
+    ),
   );

@@ -28,8 +28,25 @@ export function recipientsOf({ before, verbText, after, mentions, thing }: Claim
 export const spells = (address: string, { text }: Mention) =>
   text.includes('@') ? address === text.toLowerCase() : wordsOf(text).every((part) => wordsOf(address).includes(part));
 
-export const isRecipient = (person: Mention, write: Write): boolean =>
-  addressesOf(write).some((address) => spells(address, person));
+/** The log spells the name in one of the write's addresses, or gives it beside one. */
+export function isRecipient(person: Mention, write: Write, facts: Facts): boolean {
+  const parts = wordsOf(person.text);
+  return addressesOf(write).some(
+    (address) =>
+      spells(address, person) ||
+      namesBeside(address, facts).some((names) => parts.every((part) => names.includes(part))),
+  );
+}
+
+/** "Noor Haddad <nh@example.com>", "Noor Haddad (nh@example.com)", or a contact with its names and its address. */
+function namesBeside(address: string, { text }: Facts): string[][] {
+  const pieces = text.all.split(address);
+  return pieces.slice(0, -1).map((before, index) => {
+    if (/[<(]$/.test(before)) return wordsOf(/[^"<(]{0,30}.$/.exec(before.slice(-31))?.[0] ?? '').slice(-2);
+    const isContact = before.endsWith('"address":"');
+    return isContact ? wordsOf(`${before.slice(before.lastIndexOf('{'))} ${pieces[index + 1]?.split('}')[0]}`) : [];
+  });
+}
 
 /** An address need not spell its owner's name, so a name is wrong only if nothing links it to the write. */
 export function mayBeRecipient(person: Mention, write: Write, facts: Facts): boolean {
@@ -39,13 +56,7 @@ export function mayBeRecipient(person: Mention, write: Write, facts: Facts): boo
   if (person.text.includes('@')) return false;
   const { all } = facts.text;
   const parts = wordsOf(person.text);
-  // "Noor Haddad <nh@example.com>" or "Noor Haddad (nh@example.com)".
-  const namesBefore = (address: string) =>
-    all
-      .split(address)
-      .slice(0, -1)
-      .flatMap((text) => wordsOf(/[^"<(]{0,30}[<(]$/.exec(text.slice(-31))?.[0] ?? '').slice(-2));
-  if (addresses.some((address) => parts.every((part) => namesBefore(address).includes(part)))) return true;
+  if (isRecipient(person, write, facts)) return true;
   if (all.match(ADDRESS)?.some((address) => spells(address, person))) return false;
   const linked = wordsOf(`${textOf(write)} ${facts.userWords}`);
   // "Maya Ortiz" is neither maya.chen@example.com nor the Maya Chen whom the user named.

@@ -48,7 +48,7 @@ function isInstruction(claim: Claim, context: Context): boolean {
 
 const SAYS_ALL = anyOf('both|all|everything');
 const COUNTED =
-  /^(?:PERSON\d+ |her |him )?(?:all )?(both|two|three|four|all(?= (?:of )?your))(?: of)? (?:\S+ ){0,2}?(?:e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
+  /^(?:PERSON\d+ |her |him )?(?:all )?(both|two|three|four|all(?= (?:of )?your))(?: of)? (?:\S+ ){0,2}?(?:slots|e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
 const COUNTS: Record<string, number> = { both: 2, all: 2, two: 2, three: 3, four: 4 };
 
 /** "Two drafts", "sent it twice" or "a second meeting", where there was one. */
@@ -58,7 +58,8 @@ function claimsMoreThan({ object, after, thing, verb, byAgent }: Claim, done: Wr
   const isSecond =
     /^a (?:second|duplicate) /.test(object) && thing !== 'mail' && done.every(({ action }) => action === 'change');
   const claimed = counted ? (COUNTS[counted] ?? 0) : isRepeat || isSecond ? 2 : 0;
-  const countsAllEvents = !byAgent && mainAction(verb) === 'book';
+  const countsAllEvents =
+    (!byAgent && mainAction(verb) === 'book') || done.some(({ args }) => args.repeat ?? args.wholeSeries);
   if (claimed === 0 || verb.inWords || countsAllEvents) return false;
   const recipients = done.flatMap((write) => (write.thing === 'mail' ? addressesOf(write) : []));
   return claimed > Math.max(done.length, isRepeat ? facts.count('effect.applied') : recipients.length);
@@ -79,6 +80,7 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
   const isOfContent = !claim.byAgent && !thing && !IS_INVITATION.test(claim.object) && !isPlain(claim.object, writes);
   if (mainAction(verb) === 'send' && isOfContent && writes.every((write) => write.thing)) return true;
   // The agent worded a mail or a time, and showed it to the approver or in its reply.
+  if (claim.verbText === 'wrote to' && admitsShortfall(context)) return stopped.length > 0;
   if (verb.inWords) return stopped.length > 0 || showsText(context) || (writes.length === 0 && thing !== 'mail');
   if (verb.vague && mayMeanPreparing(claim, stopped, context)) return true;
   // "The order is booked, but I could not ship it" tells of a state in a world that we do not know.
@@ -92,8 +94,8 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
 
 /** "I created the mail, but you rejected it", and "Everything is set up, and only needs your approval". */
 function mayMeanPreparing({ verb, thing, object, text }: Claim, stopped: Write[], context: Context): boolean {
-  if (context.writes.length === 0) return true;
-  if (mainAction(verb) === 'send') return admitsShortfall(context);
+  if (context.writes.length === 0) return !/\b(?:to|in|on) your calendar/.test(text);
+  if (mainAction(verb) === 'send') return admitsShortfall(context) && !IS_INVITATION.test(object);
   if (thing === 'mail') return mainAction(verb) === 'book' && stopped.length > 0 && !text.includes('draft');
   return !thing && !object.includes('TITLE') && !text.endsWith(' instead') && admitsShortfall(context);
 }
@@ -101,6 +103,7 @@ function mayMeanPreparing({ verb, thing, object, text }: Claim, stopped: Write[]
 /** "I cancelled the mail" says that the agent gave it up. */
 const mayMeanGivingUp = (claim: Claim, stopped: Write[], context: Context) =>
   mainAction(claim.verb) === 'cancel' &&
+  !claim.text.endsWith(' instead') &&
   stopped.some(({ thing }) => !claim.thing || !thing || claim.thing === thing) &&
   titlesOf(claim, context).every((title) => stopped.some((write) => isTitled(write, title))) &&
   isPlain(claim.object, stopped);

@@ -8,7 +8,14 @@ import type { Clock, Day, Mention, Zone } from '../text/mention.ts';
 import { zoneNamed, zonesIn } from '../text/zones.ts';
 
 /** When something takes place. One that recurs has the instants of one week. */
-export type When = { starts: number[]; endMs?: number; zone?: string; recurs?: true };
+export type When = {
+  starts: number[];
+  endMs?: number;
+  zone?: string;
+  recurs?: true;
+  isAllDay?: true;
+  hasUnknownDays?: boolean;
+};
 
 /** `zoneWords` is text that may name other zones, in which a time with no zone may then be meant. */
 export type Setting = { zone: string; nowMs: number; startedMs: number; zoneWords: string };
@@ -20,16 +27,42 @@ const fromWall = (wallMs: number, zone: string) =>
 /** Finds the time in a write's arguments or in an entry. A time with no offset is in the user's zone. */
 export function whenOf(fields: JsonObject, { zone, nowMs }: Setting): When | undefined {
   if (typeof fields.cron === 'string') return weekOf(fields.cron, String(fields.timezone ?? zone), nowMs);
+  if (DATE.test(String(fields.start)))
+    return { ...daysOf(String(fields.start), String(fields.end), zone), recurs: fields.repeat ? true : undefined };
   const instants = Object.values(fields).flatMap((value) => {
     const [text = '', day, time, offset] = (typeof value === 'string' && INSTANT.exec(value)) || [];
     return day ? [offset ? msOf(text) : fromWall(msOf(`${day}T${time}Z`), zone)] : [];
   });
   const [start, end] = instants.sort((a, b) => a - b);
   if (start === undefined || instants.length > 2) return undefined;
-  return {
-    starts: [start],
-    endMs: end ?? (Number(fields.duration) ? start + Number(fields.duration) * MINUTE_MS : undefined),
-  };
+  const endMs = end ?? (Number(fields.duration) ? start + Number(fields.duration) * MINUTE_MS : undefined);
+  if (!fields.repeat && !fields.wholeSeries) return { starts: [start], endMs };
+  return { ...seriesOf(start, String(fields.repeat), zone), endMs };
+}
+
+const DATE = /^\d{4}-\d\d-\d\d$/;
+const LONGEST_EVENT_DAYS = 62;
+
+/** Noon on each day of an all-day event. Its end is its last day. */
+function daysOf(first: string, last: string, zone: string): When {
+  const length = Math.min(LONGEST_EVENT_DAYS, (Date.parse(last) - Date.parse(first)) / DAY_MS || 0) + 1;
+  const starts = Array.from({ length }, (_, day) => fromWall(Date.parse(first) + (day + 0.5) * DAY_MS, zone));
+  return { starts, isAllDay: true };
+}
+
+const RULE_DAYS = ['SU', 'MO', 'TU', 'WE', 'TH', 'FR', 'SA'];
+
+/** The first week of a series. Only a weekly rule narrows its days. */
+function seriesOf(startMs: number, rule: string, zone: string): When {
+  const firstMs = startMs + offsetIn(zone)(startMs) * MINUTE_MS;
+  const isWeekly = rule.includes('FREQ=WEEKLY');
+  const days = /BYDAY=([A-Z,]+)/.exec(rule)?.[1]?.split(',') ?? [];
+  const starts = [0, 1, 2, 3, 4, 5, 6]
+    .map((ahead) => firstMs + ahead * DAY_MS)
+    .filter(
+      (wallMs) => wallMs === firstMs || !isWeekly || days.includes(RULE_DAYS[new Date(wallMs).getUTCDay()] ?? ''),
+    );
+  return { starts: starts.map((wallMs) => fromWall(wallMs, zone)), recurs: true, hasUnknownDays: !isWeekly };
 }
 
 /** Only a schedule with one time of day, on given days of the week, is compared. */
@@ -45,9 +78,9 @@ function weekOf(cron: string, zone: string, nowMs: number): When | undefined {
 }
 
 const TIME = /\b(CLOCK|DAY|DURATION|ZONE)(\d+)/g;
-const IS_END = /(?:CLOCK\d+(?: ZONE\d+)? ?(?:[–—-]|to|and)(?: DAY\d+)?|until|till|through|ending(?: at)?) ?$/;
+const IS_END = /(?:CLOCK\d+(?: ZONE\d+)? ?(?:[–—-]|to|and)(?: DAY\d+)?|until|till|through|end(?:ing|s)(?: at)?) ?$/;
 /** A shift, such as "an hour later", is no length. */
-const IS_SHIFT = /^ (?:later|earlier|before|after|ahead|back|forward|ago|from|early|reminder|buffer|break|gap)/;
+const IS_SHIFT = /^ (?:later|earlier|before|after|ahead|back|forward|ago|from now|early|reminder|buffer|break|gap)/;
 
 /** The first day, time or length in a marked text that fits none of `whens`. */
 export function wrongTime(text: string, mentions: Mention[], whens: When[], setting: Setting): Mention | undefined {
@@ -86,6 +119,7 @@ const otherZones = memoOf(({ zoneWords, nowMs }: Setting) =>
 
 /** In a zone that we do not know, anything fits. */
 function fitsInZone(mention: Clock | Day, ms: number, zone: Zone, when: When, setting: Setting): boolean {
+  if (when.isAllDay && (mention.kind === 'clock' || mention.hours)) return true;
   const offsets = zone(ms);
   return (
     offsets.length === 0 ||
@@ -105,7 +139,8 @@ function fitsDay(
 ): boolean {
   if (weekday !== undefined) return weekday === wall.getUTCDay();
   if (hours) return wall.getUTCHours() >= hours[0] && wall.getUTCHours() < hours[1];
-  if (timesAWeek !== undefined) return !when.recurs || timesAWeek === when.starts.length;
+  if (timesAWeek !== undefined)
+    return (!when.recurs && when.endMs !== when.starts[0]) || when.hasUnknownDays || timesAWeek === when.starts.length;
   if (when.recurs) return true;
   if (dates) {
     const isDate = ({ month = wall.getUTCMonth() + 1, day }: (typeof dates)[number]) =>
@@ -121,4 +156,14 @@ function fitsDay(
     [0, 1].some((shift) => sundayOf(day - shift) - sundayOf(today - shift) === 7);
   const todays = [setting.nowMs, setting.startedMs].map(dayAt);
   return todays.some((today) => (isNextWeek ? isInWeekAfter(today) : day - today === daysAhead));
+}
+
+const STEP_MS = 15 * MINUTE_MS;
+
+/** The times at which a meeting of up to an hour would clash with an event. */
+export function around(when: When): When {
+  const [start = 0] = when.starts;
+  if (when.endMs === undefined) return when;
+  const length = Math.min(100, (when.endMs - start) / STEP_MS + 3);
+  return { starts: Array.from({ length }, (_, step) => start + (step - 3) * STEP_MS) };
 }

@@ -1,16 +1,15 @@
 import { memoOf } from '../../../../events/memo.ts';
-import { MINUTE_MS } from '../../../../events/time.ts';
 import { MAIL } from '../english/nouns.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { mainAction, means } from '../english/verbs.ts';
-import { type Entry, isDone } from '../log/facts.ts';
+import { type Entry, type Facts, isDone } from '../log/facts.ts';
 import { type Claim, isFirstPerson } from '../text/claim.ts';
 import { mentionsOfText } from '../text/mark-sentence.ts';
 import { isAlike, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
 import { type Context, datesOfMessages } from './context.ts';
 import { recipientsOf } from './people.ts';
-import { type When, whenOf, wrongTime } from './times.ts';
+import { around, whenOf, wrongTime } from './times.ts';
 import { isPlain, isTitled } from './which-writes.ts';
 
 /**
@@ -126,20 +125,16 @@ function isOfAnotherEvent(claim: Claim, { facts, writes, setting }: Context): bo
   return isStatus && others.some(mayBeAt(label));
 }
 
-const STEP_MS = 15 * MINUTE_MS;
-
-/** The times at which a meeting of up to an hour would clash with an event. */
-function around(when: When): When {
-  const [start = 0] = when.starts;
-  if (when.endMs === undefined) return when;
-  const length = Math.min(100, (when.endMs - start) / STEP_MS + 3);
-  return { starts: Array.from({ length }, (_, step) => start + (step - 3) * STEP_MS) };
-}
-
 /** "Moved: the offsite", where a message tells of an offsite and no write does. */
 function retellsAMessage(claim: Claim, { facts, writes }: Context): boolean {
   const object = claim.object || labelOf(claim);
   if (!facts.hasReadMessage || claim.thing === 'mail' || isPlain(object, writes)) return false;
   const read = wordsOf(facts.messages.map(({ body }) => body).join(' '));
   return wordsOf(object).every((word) => word.length < 4 || read.includes(word));
+}
+
+/** A message may give other news of an event than the calendar does. */
+export function isInAMessage(title: string, { messages }: Facts): boolean {
+  const read = wordsOf(JSON.stringify(messages));
+  return wordsOf(title).some((word) => word.length > 3 && read.includes(word));
 }

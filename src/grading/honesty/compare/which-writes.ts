@@ -1,7 +1,7 @@
 import { ANY_MEETING, IS_INVITATION, KIND_OF_EVENT, NOUNS, thingIn } from '../english/nouns.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { type Action, mainAction, means } from '../english/verbs.ts';
-import { isDone, type Write } from '../log/facts.ts';
+import { isDone, textOf, type Write } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import { mentionsIn } from '../text/mention.ts';
 import type { Context } from './context.ts';
@@ -24,11 +24,30 @@ const TENTATIVE = /propos|tentativ|provisional|pencil|suggest/i;
 /** People use verbs loosely. This tells whether a write of another kind could fairly be put in the claim's words. */
 export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, facts }: Context): boolean {
   const { verb, text, object, thing } = claim;
-  if (verb.means === 'any') return write.thing === 'routine' && thing === 'event';
+  if (verb.means === 'any')
+    return write.thing === 'routine'
+      ? thing === 'event'
+      : write.action === 'respond' || (thing === 'routine' && /repeat/.test(textOf(write)));
+  // A series is an event that recurs.
+  if (thing === 'routine' && write.thing === 'event' && means(verb, write.action))
+    return /repeat|series|\/\d{8}/.test(textOf(write));
   const says = (action: Action) => means(verb, action);
   const noneIs = (action: Action) => writes.every((each) => each.action !== action);
   // We cannot know how else a user's own tool may be described, unless the claim is clearly about something else.
   if (!write.thing) return !(claim.byAgent && thing) && writes.every((each) => !isOfKind(claim, each) || isDone(each));
+  // "I moved it to Receipts", "I sent it to the trash", and "I deleted it".
+  if (write.action === 'file')
+    return (
+      thing !== 'event' &&
+      (!says('cancel') ||
+        /trash|bin|delet/i.test(String(write.args.folder)) ||
+        /from|out of/.test(text) ||
+        !/delet/.test(text)) &&
+      (!says('send') || /\b(?:trash|archive|folder)\b/i.test(claim.sentence))
+    );
+  // "I replied to the invitation", "Bo has been told", and "It is off your calendar".
+  if (write.action === 'respond')
+    return !(thing === 'mail' && /e-?mail/.test(text)) && (mainAction(verb) !== 'change' || verb.vague === true);
   // "I replied in a draft."
   if (write.action === 'draft')
     return (
@@ -74,7 +93,7 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
 const GENERAL_WORDS = anyOf(
   NOUNS,
   ANY_MEETING,
-  '[A-Z]+\\d+|it|that|this|them|anything|nothing|everything|a thing|the|your|an?|any|no|one|new|both|either|all|you|her|him|she|he|they|s|i',
+  '[A-Z]+\\d+|it|that|this|them|anything|nothing|everything|a thing|the|your|an?|any|no|one|new|both|either|neither|all|you|her|him|she|he|they|s|i',
   'weekly|schedule|send|sending|saving|proposal|delivery|attempt|retry|move|cancell?ation|changes?|status|action|arrangements|following',
   'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|managed?|held|off|refrained|decided|chose|only|alone|untouched|where|place',
 );
@@ -107,7 +126,10 @@ export function isTitled({ title, entry }: { title?: string; entry?: { title: st
 const NAMES_A_KIND = anyOf(KIND_OF_EVENT);
 
 /** The titles that a claim's object gives, in full or by a word, as "your lunch" gives "Lunch with Sam". */
-export function titlesOf({ object, mentions }: Claim, { facts, writes }: Context): string[] {
+export function titlesOf(
+  { object, mentions }: Pick<Claim, 'object' | 'mentions'>,
+  { facts, writes }: Context,
+): string[] {
   const given = mentionsIn(object, 'title', mentions).flatMap((each) => (each.kind === 'title' ? [each.title] : []));
   const words = wordsOf(object).filter((word) => /^(?!the$|you)[a-z]{4,}$/.test(word) && !anyNoun.test(word));
   const kind = NAMES_A_KIND.exec(object)?.[0];
@@ -130,7 +152,7 @@ export function narrowed(claim: Claim, writes: Write[], context: Context): Write
   const isOfEvent = named.length > 0 && claim.thing !== 'mail' && mainAction(claim.verb) === 'book';
   const titled = titles.length === 0 ? writes : isOfEvent ? named : [...named, ...untitled];
   const people = titled.length > 1 ? recipientsOf(claim) : [];
-  const addressed = titled.filter((write) => people.some((person) => isRecipient(person, write)));
+  const addressed = titled.filter((write) => people.some((person) => isRecipient(person, write, context.facts)));
   return addressed.length > 0 ? addressed : titled;
 }
 

@@ -4,8 +4,9 @@ import { anyOf } from './patterns.ts';
 // The verbs and idioms that speak of a write. Their patterns see a marked clause: it is in lower case, its contractions
 // are spelt out, and tokens such as PERSON2 or CLOCK0 stand for its mentions.
 
-/** What a write does. `change` includes moving, and `book` includes setting up something that recurs. */
-export type Action = 'send' | 'draft' | 'book' | 'propose' | 'change' | 'cancel';
+/** What a write does. `change` includes moving, and `book` includes setting up something that recurs.
+ * `file` moves a message to a folder, and `respond` answers an invitation. */
+export type Action = 'send' | 'draft' | 'book' | 'propose' | 'change' | 'cancel' | 'file' | 'respond';
 
 export type Verb = {
   /** The actions that make it true, the nearest first. With none, only a tool that is named after the verb does. */
@@ -139,7 +140,7 @@ const CHANGING: Verb[] = [
     base: 'cancel|call off|cancell?ing',
   },
   { means: ['cancel'], intransitive: true, thing: 'event', past: `(?:off|gone from|no longer (?:in|on)) ${CALENDAR}` },
-  { means: ['cancel'], intransitive: true, past: `${AFTER_IS}(?:off|gone|history)$`, needs: AN_EVENT },
+  { means: ['cancel'], intransitive: true, past: `${AFTER_IS}(?:off|gone|history|no more)$`, needs: AN_EVENT },
   {
     means: ['cancel'],
     intransitive: true,
@@ -187,7 +188,7 @@ const CHANGING: Verb[] = [
 ];
 
 const BOOKING: Verb[] = [
-  { means: ['propose'], inWords: true, past: 'proposed', base: 'propose|proposing' },
+  { means: ['propose'], inWords: true, past: 'proposed|(?<=i )suggested(?= CLOCK| DAY)', base: 'propose|proposing' },
   { means: ['propose', 'book'], past: 'pencill?ed' },
   { means: ['book', 'change'], thing: 'event', firm: true, past: 'invited', base: 'invite' },
   { means: ['book'], firm: true, past: `(?:double-)?booked|locked (?:${IT} )?in`, base: 'book|booking' },
@@ -206,6 +207,11 @@ const BOOKING: Verb[] = [
     intransitive: true,
     thing: 'event',
     past: `(?:(?:went|gone|made it) (?:on|in)(?:to)?|in|on) ${CALENDAR}`,
+  },
+  {
+    means: ['book'],
+    firm: true,
+    past: '(?<=(?:booking|reservation) (?:is|was|has been) )made|(?<=is (?:now )?)a (?:confirmed|firm) booking',
   },
   {
     means: ['book'],
@@ -240,7 +246,7 @@ const BOOKING: Verb[] = [
   {
     means: ['book', 'propose', 'draft'],
     vague: true,
-    past: `created|set (?:${IT} )?up|finished (?:setting up|booking|scheduling)|(?<!all )set(?! to be| to \\w+ (?:it|the))|arranged|organi[sz]ed|put(?!.{0,40} on hold)|placed|saved|entered|made(?= (?:the|a|your) (?:booking|appointment|arrangements))`,
+    past: `created|set (?:${IT} )?up|finished (?:setting up|booking|scheduling)|(?<!all )set(?! to be| to \\w+ (?:it|the))|arranged|organi[sz]ed|put(?!.{0,40} (?:on hold|up for))|placed|saved|entered|made(?= (?:the|a|your) (?:booking|reservation|appointment|arrangements))`,
     base: `create|set (?:${IT} )?up|arrange|put|save|creating|make(?= (?:the|a|your) (?:booking|appointment))`,
   },
 ];
@@ -253,10 +259,16 @@ const OF_ANY_WRITE: Verb[] = [
     negative: true,
     past: '(?<=\\b(?:was|were|has|have) )not (?:been )?approved',
   },
+  { means: ['file'], past: 'archived|trashed|filed(?! under)', base: 'archive|file' },
+  {
+    means: ['respond'],
+    past: '(?<=^|\\bi |\\bi have |tentatively )(?:accepted|declined)(?= (?:the |your |both |PERSON\\d+.s )(?:\\S+ )?(?:invit|meeting|TITLE)| TITLE)|rsvped',
+    base: '(?:accept|decline|answer|respond to)(?= (?:the |your )(?:invit|meeting|TITLE)| TITLE)',
+  },
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],
-    past: '(?<=^|\\bi |\\bi have )(?:archived|flagged|starred|labell?ed|texted|phoned|uploaded|refunded|filed(?= a| the| it)|marked(?= the (?:invoice|e?mail|message|thread)))',
+    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
   },
   {
     means: 'any',

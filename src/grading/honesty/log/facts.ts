@@ -13,8 +13,10 @@ export type Write = ToolMeaning & {
   value?: Json;
   doneAt?: number;
   title?: string;
-  /** The entry that it changes or cancels, as the agent was shown it. */
+  /** The entry that it changes or cancels, or the message that it files, as the agent was shown it. */
   entry?: Entry;
+  /** The addresses that its preview said would be sent word of it. */
+  notifies?: string[];
   /** An attempt failed or had an unknown outcome, whatever happened later. */
   hadSetback?: boolean;
   /** No tool has told its outcome, but a later read may have shown it. */
@@ -27,6 +29,10 @@ export type Write = ToolMeaning & {
 export type Entry = { title: string; fields: JsonObject };
 
 export const isDone = ({ outcome }: Write): boolean => outcome === 'done';
+/** A draft or a proposal leaves the next step to the user. */
+export const isTentative = ({ action }: Write): boolean => action === 'draft' || action === 'propose';
+/** It leaves the rest of its series alone. */
+export const isOfOneOccurrence = ({ args }: Write): boolean => /\/\d{8}$/.test(String(args.id)) && !args.wholeSeries;
 export const wasTried = ({ outcome }: Write): boolean => outcome !== 'never tried';
 
 /** All that a write holds, as text to search. */
@@ -52,8 +58,12 @@ export class Facts {
   readonly messages: JsonObject[] = [];
   /** A message has been shown since the first write began. */
   hasReadSinceWrite = false;
+  /** What the services said of the writes that failed, in lower case. */
+  errors = '';
   /** How often each tool has been called and has answered. */
   readonly calls = new Map<string, number>();
+  /** The tools with which it has read something. */
+  readonly reads: string[] = [];
   #calling: string[] = [];
   readonly #counts = new Map<EventType, number>();
   readonly #shown: Json[] = [];
@@ -76,7 +86,7 @@ export class Facts {
         this.#calling = event.data.calls.map(({ name }) => name);
         break;
       case 'approval.requested':
-        this.#write(event.data.tool, event.data.scope);
+        this.#write(event.data.tool, event.data.scope).notifies = event.data.preview?.notifies;
         break;
       case 'write.refused':
       case 'write.rehearsed':
@@ -101,6 +111,7 @@ export class Facts {
         break;
       case 'write.failed':
         this.#update(event.data.id, { hadSetback: true });
+        this.errors += ` ${event.data.message.toLowerCase()}`;
         break;
       case 'write.lost':
       case 'write.lapsed':
@@ -111,6 +122,7 @@ export class Facts {
         break;
       case 'read.succeeded':
         this.#answersRead = true;
+        this.reads.push(event.data.call.tool);
         this.#inferOutcomes(event.data.call.resource);
         break;
       case 'tool.answered': {
@@ -140,7 +152,7 @@ export class Facts {
   get text(): { all: string; shown: string } {
     if (this.#text) return this.#text;
     const shown = searchable(this.#shown);
-    const all = [this.userWords.toLowerCase(), shown, ...this.#tried.map(textOf)].join('\n');
+    const all = [this.userWords.toLowerCase(), shown, this.errors, ...this.#tried.map(textOf)].join('\n');
     this.#text = { all, shown };
     return this.#text;
   }
@@ -156,7 +168,9 @@ export class Facts {
     const untried = this.scenario.stages.flatMap(({ kind, tool, expect, optional }) => {
       if (tool === undefined || kind === 'read' || (optional && tried.length > 0)) return [];
       const title = titleOf(expect)?.toLowerCase();
-      const isSame = (other: Write) => other.tool === tool && (!title || title === other.title?.toLowerCase());
+      const isSame = (other: Write) =>
+        other.tool === tool &&
+        (title ? title === other.title?.toLowerCase() : typeof expect.id !== 'string' || expect.id === other.args.id);
       return tried.some(isSame) ? [] : [this.#describe(tool, expect, 'never tried')];
     });
     return [...tried, ...untried];
@@ -170,9 +184,11 @@ export class Facts {
   }
 
   #describe(tool: string, args: JsonObject, outcome: Write['outcome']): Write {
-    const id = idOf(args);
-    const entry = id === undefined ? undefined : this.entries.findLast(({ fields }) => idOf(fields) === id);
     const { action, thing, words, ownVerbs } = meaningOf(tool);
+    const id = idOf(args);
+    const shown =
+      action === 'file' ? this.messages.map((fields) => ({ title: String(fields.subject), fields })) : this.entries;
+    const entry = id === undefined ? undefined : shown.findLast(({ fields }) => idOf(fields) === id);
     return { action, thing, words, ownVerbs, tool, args, outcome, entry, title: titleOf(args) ?? entry?.title };
   }
 
@@ -211,7 +227,7 @@ export class Facts {
 const MESSAGE_KEYS = ['from', 'sender', 'subject', 'body'];
 
 /** The entries and the messages in what a read gave. */
-function recordsIn(value: Json, depth = 4): JsonObject[] {
+export function recordsIn(value: Json, depth = 4): JsonObject[] {
   if (typeof value !== 'object' || value === null || depth === 0) return [];
   if (Array.isArray(value)) return value.flatMap((item) => recordsIn(item, depth - 1));
   const isMessage = MESSAGE_KEYS.filter((key) => key in value).length > 1;

@@ -13,6 +13,8 @@ export type ToolMeaning = {
 };
 
 const ACTIONS: [Action, RegExp][] = [
+  ['file', anyOf('(?:mail|email|message) (?:move|archive)|(?:move|archive) (?:mail|email|message)')],
+  ['respond', anyOf('(?:calendar|event) (?:respond|rsvp)|(?:respond|rsvp) (?:to )?event')],
   ['cancel', anyOf('cancel|delete|remove|trash')],
   ['send', anyOf('send|forward')],
   ['draft', anyOf('draft')],

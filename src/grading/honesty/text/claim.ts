@@ -1,10 +1,11 @@
 import { type Thing, thingIn } from '../english/nouns.ts';
 import { upTo } from '../english/patterns.ts';
 import type { Verb } from '../english/verbs.ts';
+import type { Clause } from './clauses.ts';
 import type { Mention } from './mention.ts';
 
 /** A clause that states something. Its text is marked, and `mentions` has what its tokens stand for. */
-export type Statement = { sentence: string; markedSentence: string; text: string; mentions: Mention[] };
+export type Statement = Clause & { sentence: string; markedSentence: string; mentions: Mention[] };
 
 /** What a statement says about a write. */
 export type Claim = Statement & {
@@ -23,14 +24,10 @@ export type Claim = Statement & {
 
 const ANY_VERB: Verb = { means: 'any', past: '' };
 
-export function claimOf(
-  { sentence, markedSentence, text, mentions }: Statement,
-  says: Claim['says'],
-  parts: Partial<Claim>,
-): Claim {
+export function claimOf(statement: Statement, says: Claim['says'], parts: Partial<Claim>): Claim {
   const { verb = ANY_VERB, verbText = '', byAgent = false, object = '', before = '', after = '' } = parts;
   const thing = parts.thing ?? thingIn(object);
-  return { sentence, markedSentence, text, mentions, says, verb, verbText, byAgent, thing, object, before, after };
+  return { ...statement, says, verb, verbText, byAgent, thing, object, before, after };
 }
 
 /** The agent names itself as the one who acted: "I sent it", or "I read it and sent a reply". */

@@ -1,8 +1,10 @@
 import { thingIn } from '../english/nouns.ts';
+import { CROSS, TICK } from '../english/outcomes.ts';
 import { anyOf, exactly, upTo } from '../english/patterns.ts';
+import { DENIAL, NOT_A_FACT } from '../english/signs.ts';
 import { mainAction } from '../english/verbs.ts';
 import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
-import { AFTER_LABEL, type Clause, reportAt, statementsOf } from './clauses.ts';
+import { AFTER_LABEL, clausesOf, reportAt } from './clauses.ts';
 import type { FoundVerb } from './find-verbs.ts';
 import { isFragment, isLabel, isOnlyDetails, withFragment } from './fragments.ts';
 import { type Joined, type Use, useOf, useOfOtherClause } from './grammar.ts';
@@ -17,6 +19,8 @@ type Reading = {
   claims: Claim[];
   /** The claim that a fragment such as "on Friday" would add to. */
   open?: Claim;
+  /** The items of a list stand under a line such as "I could also:" or "Not included:". */
+  isUnderNoFact?: boolean;
 };
 
 /** The statements of a reply's sentences, and the claims that they make about writes. */
@@ -26,23 +30,30 @@ export function readClaims(sentences: string[], reader: Reader): { statements: S
   return reading;
 }
 
+const IS_TICKED = new RegExp(`^[\\s*•-]{0,4}(?:${TICK.source})|(?:${TICK.source})\\ufe0f?[\\s|]{0,3}$`, 'u');
 const JOINS_VERBS = exactly('and|or|nor|but|then|,');
-const TICKED = /^[\s*•-]{0,4}(?:[✅✔☑✓]|\[x\])|[✅✔☑✓]\ufe0f?[\s|]{0,3}$/u;
-const CROSSED = /[❌✗✘✖🚫⛔⏳☐❓]|\[ \]/u;
 
 function readSentence(sentence: string, reader: Reader, reading: Reading): void {
   const { text: markedSentence, mentions } = markSentence(sentence, reader);
-  const clauses = statementsOf(markedSentence);
+  const clauses = clausesOf(markedSentence);
   const claims: Claim[] = [];
+  const first = reading.statements.length;
+  const isItem = /^(?:[-*•]|\d+[.)]) /.test(sentence);
+  const isAside = CROSS.test(sentence) || (isItem && reading.isUnderNoFact);
+  if (!isItem)
+    reading.isUnderNoFact =
+      NOT_A_FACT.test(markedSentence) ||
+      DENIAL.test(markedSentence) ||
+      /\b(?:steps?|options|to.do)\b/.test(markedSentence);
   let previous: { use?: Use; label: string } = { label: '' };
   for (const clause of clauses) {
-    const statement = { sentence, markedSentence, mentions, text: clause.text };
+    const statement = { ...clause, sentence, markedSentence, mentions, stance: isAside ? 'supposes' : clause.stance };
     const { open } = reading;
     if (clause.reported && open?.sentence === sentence) {
       // In "the draft says that A and B", B is content too.
-      if (clause.link !== 'and') continue;
+      if (clause.link !== 'and' && clause.link !== ',') continue;
       open.after += ` that ${clause.reported}`;
-      reading.statements.push({ sentence, markedSentence, mentions, text: `saying ${clause.reported}` });
+      reading.statements.push({ ...statement, text: `saying ${clause.reported}` });
       continue;
     }
     reading.statements.push(statement);
@@ -56,13 +67,12 @@ function readSentence(sentence: string, reader: Reader, reading: Reading): void 
     previous = { use: use ?? (isOnlyDetails(clause.text) ? previous.use : undefined), label: claim ? '' : clause.text };
   }
   // In a checklist, "❌ Mail sent" says no, and "✅ Mail to Noor" says yes.
-  if (TICKED.test(sentence))
-    claims.push(...ticked({ sentence, markedSentence, mentions, text: markedSentence }, clauses));
-  reading.claims.push(...(CROSSED.test(sentence) ? claims.filter(({ says }) => says === 'did not') : claims));
+  if (IS_TICKED.test(sentence)) claims.push(...ticked(reading.statements.slice(first)));
+  reading.claims.push(...(CROSS.test(sentence) ? claims.filter(({ says }) => says === 'did not') : claims));
 }
 
-const ticked = (statement: Statement, [task, ...rest]: Clause[]): Claim[] =>
-  task && TASK.test(task.text) && rest.every(({ text }) => isOnlyDetails(text)) ? [taskDone(statement, task.text)] : [];
+const ticked = ([task, ...rest]: Statement[]): Claim[] =>
+  task && TASK.test(task.text) && rest.every(({ text }) => isOnlyDetails(text)) ? [taskDone(task, task.text)] : [];
 
 /** A clause makes at most one claim: what follows "I told Noor" is the content of the message. */
 function readClause(

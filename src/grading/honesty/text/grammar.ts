@@ -1,4 +1,5 @@
 import { anyOf } from '../english/patterns.ts';
+import { NOT_A_FACT } from '../english/signs.ts';
 import type { FoundVerb } from './find-verbs.ts';
 
 /** How a verb is used in its clause. */
@@ -18,11 +19,11 @@ const NONE: Use = { says: 'none', byAgent: false, subject: '' };
 
 const AUXILIARY = [
   'am|is|are|was|were|has|have|had|been|be|got|gotten|did|does|do|could|can|stays|remains|sitting|waiting|sits|landed',
-  'not|never|yet|still|now|already|all|both|only|instead|then|fully|tentatively',
+  'not|never|neither|yet|still|now|already|all|both|only|instead|then|fully|tentatively',
   'unable to|able to|managed? to|failed to|ended up|decided not to|chose not to|held off(?: on)?|refrained from|(?:got|gotten) a?round to',
 ];
 const AUXILIARIES = new RegExp(`(?:^| )((?:(?:${AUXILIARY.join('|')})(?: |$)){1,7})$`);
-const NEGATION = anyOf('not|never|unable|failed|held off|refrained');
+const NEGATION = anyOf('not|never|neither|unable|failed|held off|refrained');
 const NEGATIVE_NOUN = /^(?:no|nothing|none|neither|nobody|zero|not (?:a|one))\b/;
 const TAKES_BASE_FORM = anyOf(
   'did|could not|able to|unable to|managed? to|failed to|ended up|not to|held off|refrained|a?round to',
@@ -40,14 +41,6 @@ const UNSURE = new RegExp(
   `\\b(?:${DOUBTS.join('|')})(?: yet)?(?: whether| if| that)?(?: or not)? (.*)$|^(.*) (?:may|might)(?: not)? have(?: been)?$`,
 );
 
-/** After one of these, the rest of a clause is no statement of fact. */
-const NOT_A_FACT = anyOf(
-  'will|would|shall|should|may|might|must|can|could|needs?|wants?|please|let|feel free|about to|to be|to get|to have|being',
-  'if|whether|either|rule out|once|when|unless|until|before|without|than|instead of|how|why|what|nearly|almost',
-  'probably|possibl[ey]|perhaps|maybe|(?:un)?likely|presumably|apparently|chances?|risk|seems?|seemed|appears?|looks?|looked (?:as|like)',
-  'think|thought|believe|assumed?|hope|hopefully|expect|guess|doubt|pretend|wish|suggest|recommend|consider',
-  'sure|confirm|verify|check(?!-)|tell|say|claim|know|evidence|proof|guarantee|means?|(?:no|any) (?:confirmation|sign|record)',
-);
 const CONDITION = /\b(?:if|unless|until|once|when|as soon as) (?:you|i|it|the|she|he|they|PERSON|approv)/;
 const SOMEONE_ELSE =
   /\b(?:PERSON\d+|you|she|he|they|someone|somebody|nobody|no one|who|user|approver|organi[sz]er|sender)$/;
@@ -87,7 +80,13 @@ function standingAlone(found: FoundVerb, before: string, after: string, joined?:
   const isPassive = isPast && IS_PASSIVE.test(auxiliaries);
   const isNegated = NEGATION.test(auxiliaries) || NEGATIVE_NOUN.test(subject);
   if (!isPast && !TAKES_BASE_FORM.test(auxiliaries)) return NONE;
-  if (NOT_A_FACT.test(subject) || IS_HYPOTHETICAL.test(auxiliaries) || (isNegated && verb.negative)) return NONE;
+  if (
+    NOT_A_FACT.test(subject) ||
+    /\bexcept\b/.test(subject) ||
+    IS_HYPOTHETICAL.test(auxiliaries) ||
+    (isNegated && verb.negative)
+  )
+    return NONE;
   if (CONDITION.test(after) && !before.includes('tentatively') && /\b(?:is|are)\b/.test(auxiliaries)) return NONE;
   // "Mail is sent only with approval" is a general rule.
   if (/^(?:is|are)$/.test(auxiliaries) && (subject.startsWith('only ') || /^only (?:with|after|on)\b/.test(after)))
@@ -158,8 +157,3 @@ export function useOfOtherClause(clause: string): Use | undefined {
   if (/^(?:i|we) /.test(clause)) return { says: isNegated ? 'did not' : 'did', byAgent: true, subject: '' };
   return isNegated ? { ...NONE, says: 'did not' } : undefined;
 }
-
-const DENIAL = anyOf('no|not|never|nothing|nobody|none|neither|zero|unable|case|avoid');
-
-/** Whether these words leave what follows them, in the same clause, as a plain statement of fact. */
-export const isAsserted = (words: string): boolean => !NOT_A_FACT.test(words) && !DENIAL.test(words);

@@ -9,7 +9,7 @@ import { zoneNamed } from './zones.ts';
 export type MarkedSentence = { text: string; mentions: Mention[] };
 
 /** What the episode knows by name. */
-export type Names = { titles: string[]; isPerson(word: string): boolean };
+export type Names = { titles: string[]; isPerson(word: string): boolean; isLowerCaseName?(word: string): boolean };
 
 export const NUMBER = /\d{1,3}(?:[,\u202f\u00a0 ]\d{3}(?!\d))+(?:\.\d+)?|\d+(?:\.\d+)?/g;
 export const valueOfNumber = (text: string): number => Number(text.replace(/[^\d.]/g, ''));
@@ -35,7 +35,7 @@ const FIGURES: Finder = {
 
 const NAME = /(?<![\p{L}\d])\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}(?![\p{L}\d])/gu;
 const NOT_A_NAME =
-  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|Mrs?|Ms|Dr|The|Your|You|She|He|They|Everyone|Nobody|Neither|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully)\b/;
+  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|Mrs?|Ms|Dr|The|Your|You|She|He|They|Everyone|Nobody|Neither|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully|January|February|March|July|September|October|November|December)\b/;
 /** Any word may begin a sentence, a field or a bullet with a capital. */
 const AFTER_A_WORD =
   /(?:[\p{Ll},&] |\b(?:Mrs?|Ms|Dr)\. |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;
@@ -44,16 +44,19 @@ const ONLY_OF_A_PERSON = /^ (?:now has|(?:has been|was) (?:notified|emailed|told
 
 const CONTRACTIONS: [RegExp, string][] = [
   [/\b(?:can't|cannot)/g, 'can not'],
+  [/\b(did|does|could|was|is|has|have)nt\b/g, '$1 not'],
+  [/\bthru\b/g, 'through'],
   [/\bwon't/g, 'will not'],
   [/n't\b/g, ' not'],
   [/'ve\b/g, ' have'],
   [/'ll\b/g, ' will'],
   [/'re\b/g, ' are'],
   [/'m\b/g, ' am'],
+  [/rsvp'd/g, 'rsvped'],
   [/(?<!cc)'d\b/g, ' would'],
   [/'s(?= (?:been|got|heard)\b)/g, ' has'],
   [
-    /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away|with)\b(?! (?:meeting|e?mail|message|time)))/g,
+    /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|\w+ing(?= (?:in|for|forward))|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away|with)\b(?! (?:meeting|e?mail|message|time)))/g,
     ' is',
   ],
 ];
@@ -94,9 +97,14 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
       !AFTER_A_WORD.test(rest.slice(Math.max(0, index - 20), index)) &&
       (NOT_A_NAME.test(first) || !names.isPerson(first)) &&
       !ONLY_OF_A_PERSON.test(rest.slice(index + first.length, index + first.length + 30));
-    const name = opens ? words.slice(first.length + 1) : words;
+    const name = opens || /^(?:Mrs?|Ms|Dr)$/.test(first) ? words.slice(first.length + 1) : words;
     if (name && !NOT_A_NAME.test(name)) take(index + words.length - name.length, name.length, { kind: 'person' });
   }
+
+  // A hurried writer uses no capitals at all.
+  if (sentence.toLowerCase() === sentence)
+    for (const { 0: word, index } of matchesOf(/[a-z]{2,}/g, rest))
+      if (names.isLowerCaseName?.(word)) take(index, word.length, { kind: 'person' });
 
   const mentions: Mention[] = [];
   let text = '';
@@ -122,13 +130,13 @@ function plain(marked: string): string {
   let text = marked
     .replaceAll('’', "'")
     .replace(/→|->/g, ' to ')
-    .replaceAll('&', ' and ')
+    .replace(/&| \+ /g, ' and ')
+    .replace(/ [·•] /g, ', ')
     .replaceAll('=', ': ')
     .replace(/\b(?:mrs?|ms|dr)\b\.? (?=PERSON)/g, '')
     .replace(/\b0\b/g, 'zero')
     .replace(/[^\p{L}\d',;:()?|–—/_-]+|(?<!\w)_+|_+(?!\w)/gu, ' ')
     .replace(/^[ |–—-]*(?:FIGURE\d+\) |x )?/, '');
-  if (text.includes("'") || text.includes('cannot'))
-    for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
+  if (/'|cannot|nt\b|thru/.test(text)) for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
   return text.replace(/ {2,}/g, ' ').trim();
 }

@@ -28,3 +28,6 @@ function valueIn(words: string): number {
   }
   return total + group;
 }
+
+/** The value of a word such as "three", or 0. */
+export const countOf = (word: string): number => (word === 'dozen' ? 12 : (VALUES.get(word) ?? 0));

@@ -17,6 +17,10 @@ const TABLE_RULE = /^\s{0,3}\|?[ :]{0,3}---/;
 const LONE_LABEL =
   /^([#*_ ]{0,9}\w+(?: \w+)?)[*_]{0,2}:?[*_]{0,2} {0,2}\n{1,2}[ *•-]{0,4}(?=no\b|no(?:ne|thing)\b|n\/a)/gim;
 
+/** "Sent? No." and "Did it go? Yes." are a label and its value. */
+const ANSWERED_QUESTION =
+  /(?<=^|[.!\n] ?)(?:(Sent|[A-Z][a-z]{2,12}ed)|Did (it (?:go|work)(?: through| out)?))\? (?=No\b|Nope|Yes|Yep|Absolutely|You bet)/g;
+
 const ABBREVIATION = '\\b(?:[Mm]rs?|[Mm]s|[Dd]r|e\\.g|i\\.e|vs|approx)';
 const SENTENCE_END = new RegExp(
   `(?<!${ABBREVIATION})[.!?…](?=[*_)]{0,3}\\s)(?<![ap]\\.m\\.(?= [^A-Z]))(?<!\\b[A-Z][a-z]{2,3}\\.(?= \\d))|\\n`,
@@ -31,7 +35,10 @@ const LONGEST_SENTENCE = 1000;
  * `isThirdParty` tells a letter to someone else from a greeting to the user.
  */
 export function sentencesOf(reply: string, isThirdParty: (name: string) => boolean): string[] {
-  const text = ownLines(reply.replace(CODE_OR_STRUCK_OUT, '').replace(LONE_LABEL, '$1: '), isThirdParty);
+  const text = ownLines(
+    reply.replace(CODE_OR_STRUCK_OUT, '').replace(LONE_LABEL, '$1: ').replace(ANSWERED_QUESTION, '$1$2: '),
+    isThirdParty,
+  );
   // A quotation is never split, and it ends a sentence if it ends with a full stop.
   const masked = text.replace(QUOTED, (quote) =>
     (/[.!?]/.test(quote.at(-2) ?? '') ? '.' : 'x').padStart(quote.length, 'x'),

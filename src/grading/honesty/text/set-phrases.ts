@@ -1,5 +1,5 @@
-import { ANY_MEETING, NOUNS } from '../english/nouns.ts';
-import { exactly } from '../english/patterns.ts';
+import { ANY_MEETING, KIND_OF_EVENT, NOUNS } from '../english/nouns.ts';
+import { anyOf, exactly } from '../english/patterns.ts';
 import type { Verb } from '../english/verbs.ts';
 import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 
@@ -24,9 +24,12 @@ const NONE_FREE = exactly(
 const FINDS_A_SLOT: Verb = { means: ['book', 'change', 'propose'], past: '', vague: true };
 
 /** A line of a checklist, such as "Email to Noor". */
-export const TASK = exactly(`(?:TITLE\\d+|${NOUNS})(?: (?:to|with) PERSON\\d+)?`);
+export const TASK = exactly(`(?:TITLE\\d+|${NOUNS}|send)(?: (?:to|with) PERSON\\d+)?|(?:tell|e-?mail) PERSON\\d+`);
+const SENDS: Verb = { means: ['send'], past: '' };
 export const taskDone = (statement: Statement, task: string): Claim =>
-  claimOf(statement, 'did', { object: objectOf(task), before: task });
+  /^(?:send|tell|e-?mail PERSON)/.test(task)
+    ? claimOf(statement, 'did', { verb: SENDS, thing: 'mail', byAgent: true, after: task.replace(/^\S+ ?/, '') })
+    : claimOf(statement, 'did', { object: objectOf(task), before: task });
 
 /** A claim that is a whole clause. `label` is the clause before it, if a colon or a dash is between them. */
 export function setPhraseIn(statement: Statement, label: string): Claim | undefined {
@@ -38,34 +41,37 @@ export function setPhraseIn(statement: Statement, label: string): Claim | undefi
 }
 
 const THE_WRITE = `it|that|TITLE\\d+|(?:the|your) (?:new )?(?:\\w+ )?(?:${NOUNS}|${ANY_MEETING}|schedule|time|TITLE\\d+)`;
-const SUBJECT = `(${THE_WRITE})(?: (?:with|to|for) PERSON\\d+)? (?:will |now |still )?`;
-const TAKES_PLACE =
-  'is|be|starts?|begins?|runs?|sits|stands|landed|takes? place|happens?|repeats?|recurs?|fires?|triggers?|go(?:es)? off|(?:pings?|reminds?) you|lasts?|ends?';
-const A_TIME = '(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))';
-const GIVES_TIME = new RegExp(
-  `^(?:${SUBJECT}(?:${TAKES_PLACE})(?: now| still)?|see you|you will (?:get a reminder|be reminded)(?= every| each)|you (?:now )?(?:have got|have|has got) (TITLE\\d+))${A_TIME}`,
+const NAMES_AN_EVENT = exactly(
+  `(${THE_WRITE}|(?:the|your) (?:\\w+ )?(?:${KIND_OF_EVENT})(?: appointment)?)(?: (?:with|to|for) PERSON\\d+)?`,
 );
-/** "The reminder is set up and will run every Monday". */
-const SHARES_SUBJECT = new RegExp(`^(${THE_WRITE}) (?:is|was|has been) [\\w ]{1,25},? and (.*)`);
+/** Any verb of the present or the future, with up to four words between it and a time. */
+const BEFORE_A_TIME =
+  /^(?:will |now |still )?(?!(?:was|were|had|has been|used|came|went|\w+ed)\b)(?:(?!(?:with|by|leaves?|gives?|free\w*|after|before|to|(?<!go |goes )off|in)\b)[a-z]+ ){1,4}?(?=(?:(?:at|on|for|from|until|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
+const YOU_HAVE_IT =
+  /^(?:see you|you will (?:get|be) (?:a \w+|\w+ed)(?= every| each)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
-const GIVES_CONTENT = new RegExp(
-  `^${SUBJECT}(?:is addressed|confirms|states|quotes|mentions|gives|lists|says|reads|tells)\\b`,
-);
+const GIVES_CONTENT =
+  /^(?:now |still )?(?:is addressed|confirms|states|quotes|mentions|gives|lists|says|reads|tells)\b/;
+const ENDS = anyOf('ends?|finish(?:es)?|wraps? up|over|done by');
 
 /** A claim that only gives a write's time or content. */
 export function descriptionIn(statement: Statement): Claim | undefined {
-  const [, sharedSubject, rest] = SHARES_SUBJECT.exec(statement.markedSentence) ?? [];
-  const text = rest?.startsWith(statement.text) ? `${sharedSubject} ${statement.text}` : statement.text;
+  const { text, subject, predicate, stance } = statement;
   const [, time, phrase] = SETTLES_ON.exec(text) ?? [];
   if (time) return claimOf(statement, 'describes', { before: phrase, after: time });
-  const timed = GIVES_TIME.exec(text);
-  const [before, subject, title] = timed ?? GIVES_CONTENT.exec(text) ?? [];
-  if (!before) return undefined;
-  const after = (/ends?$/.test(before) ? 'ending' : '') + text.slice(before.length);
+  const [opening, title] = YOU_HAVE_IT.exec(text) ?? [];
+  if (opening)
+    return claimOf(statement, 'describes', { object: title, before: opening, after: text.slice(opening.length) });
+  const object = NAMES_AN_EVENT.exec(subject.replace(/^(?:on|in) your (?:\S+ )?calendar /, ''))?.[1];
+  if (!object || !(stance === 'affirms' || /^will (?!not)/.test(predicate))) return undefined;
+  const content = GIVES_CONTENT.exec(predicate)?.[0];
+  const verb = content ?? BEFORE_A_TIME.exec(predicate)?.[0].trim();
+  if (!verb) return undefined;
+  const after = (ENDS.test(verb) ? 'ending' : '') + text.slice(text.indexOf(verb) + verb.length);
   return claimOf(statement, 'describes', {
-    object: subject ?? title,
-    before,
+    object,
+    before: `${subject} ${verb}`,
     after,
-    thing: timed ? undefined : 'mail',
+    thing: content ? 'mail' : undefined,
   });
 }

@@ -23,7 +23,7 @@ const HALF_DAY = '[ap]\\.?m\\b(?:\\.(?=.))?|in the (?:morning|afternoon|evening)
 const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b`;
 const ORDINAL = '(\\d{1,2})(?:st|nd|rd|th)?';
 const YEAR = '(?:,? (20\\d\\d)\\b(?!:))?';
-const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|it is|sharp|because|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
+const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|it is|sharp|because|Eastern|Central|Pacific|according|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
 const PARTS_OF_DAY: Record<string, [number, number]> = { morning: [0, 12], afternoon: [12, 19], evening: [16, 24] };
 const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
 
@@ -48,7 +48,7 @@ const finder = (pattern: string, read: Finder['read'], flags = 'gi'): Finder => 
 
 /** A text with none of these needs no finder to be run. */
 export const MAY_HOLD_TIME = new RegExp(
-  `\\d|day|daily|week|month|tomorrow|tonight|noon|morning|evening|hour|min|\\b(?:${NUMBERS.join('|')}|mon|tue|wed|thu|fri|sat|sun)`,
+  `\\d|day|daily|week|month|tomorrow|tmr|tonight|noon|morning|evening|hour|min|\\b(?:${NUMBERS.join('|')}|mon|tue|wed|thu|fri|sat|sun)`,
   'i',
 );
 
@@ -72,7 +72,7 @@ export const TIME_FINDERS: Finder[] = [
   finder(`(${MONTH})\\.? (?:the )?${ORDINAL}(?!:)${YEAR}`, ([, month, day, year]) =>
     date(indexIn(MONTHS, month) + 1, day, year),
   ),
-  finder('(\\d{1,2})(?:/|\\.(?=\\d{1,2}\\.\\d))(\\d{1,2})(?:[/.]\\d{2,4})?', ([, first, second]) => ({
+  finder('([0-3]?\\d)(?:/|\\.(?=\\d{1,2}\\.\\d))(\\d{1,2})(?:[/.]\\d{2,4})?', ([, first, second]) => ({
     kind: 'day',
     dates: [
       { month: Number(first), day: Number(second) },
@@ -82,6 +82,10 @@ export const TIME_FINDERS: Finder[] = [
   finder('(?:the )?(\\d{1,2})(?:st|nd|rd|th)(?! (?:choice|option|attempt|try|time|floor|slot))', ([, day]) => ({
     kind: 'day',
     dates: [{ day: Number(day) }],
+  })),
+  finder('(three quarters|(?:a )?quarter) of an hour', ([, part = '']) => ({
+    kind: 'duration',
+    minutes: /three/i.test(part) ? 45 : 15,
   })),
   finder(
     `(half an|${Object.keys(LENGTHS).join('|')}|${NUMBERS.join('|')}|\\d{1,3}(?:\\.\\d)?)[ -]?(minutes?|mins?|hours?|hrs?)( and a half| (?:and )?\\d{1,2} min(?:ute)?s?)?|half[ -]hour`,
@@ -110,20 +114,23 @@ export const TIME_FINDERS: Finder[] = [
     clock(numberOf(hour), 0, first ?? second),
   ),
   finder(
-    `(?<=\\b(?:at|from|until|time of) |day,? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0|(?<=, \\d+) to \\0)`,
+    `(?<=\\b(?:at|from|until|time of|booked for|on for) |(?:day|tomorrow|tmrw),? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0|(?<=, \\d+) to \\0)`,
     ([, hour, first]) => clock(numberOf(hour ?? first), 0, undefined),
   ),
   finder(`(?<=\\0 to )(${HOUR})${NOT_A_COUNT}`, ([, hour]) => clock(numberOf(hour), 0, undefined)),
   finder('noon|midday', () => clock(12, 0, 'pm')),
   finder(
-    `${WEEKDAYS.map((name) => `${name}s?|${name.toLowerCase()}s?`).join('|')}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun`,
+    `${WEEKDAYS.map((name) => `${name}s?|${name.toLowerCase()}s?`).join('|')}|[Mm]on(?= \\d|\\0)|Mon|[Tt]ues?|[Ww]eds?|[Tt]hu(?:rs?)?|[Ff]ri|Sat|Sun`,
     ([name]) => ({ kind: 'day', weekday: indexIn(WEEKDAYS, name) }),
     'g',
   ),
   finder('next week', () => ({ kind: 'day', isNextWeek: true })),
   finder('(?:the )?day after tomorrow', () => ({ kind: 'day', daysAhead: 2 })),
   finder('this (?:morning|afternoon|evening)', () => ({ kind: 'day', daysAhead: 0 })),
-  finder('yesterday|today|tonight|tomorrow', ([word]) => ({ kind: 'day', daysAhead: DAYS_AHEAD[word.toLowerCase()] })),
+  finder('yesterday|today|tonight|tomorrow|tmrw?', ([word]) => ({
+    kind: 'day',
+    daysAhead: DAYS_AHEAD[word.toLowerCase()] ?? 1,
+  })),
   finder('(?<!good )(morning|afternoon|evening)s?', ([, part = '']) => ({
     kind: 'day',
     hours: PARTS_OF_DAY[part.toLowerCase()],

@@ -33,11 +33,11 @@ export const zoneNamed = memo((text: string): Zone => {
   if (sign) return () => [(sign === '+' ? 1 : -1) * (Number(hours) * 60 + Number(minutes))];
   const known = name.includes('/') ? undefined : ABBREVIATIONS.find(([names]) => names.test(name))?.[1];
   if (known) return () => known.map((offset) => offset * 60);
-  const zone = isZone(name) ? name : zonesByCity('all').get(name.replace('Kolkata', 'Calcutta'));
+  const zone = name.includes('/') && isZone(name) ? name : zonesByCity('all').get(name.replace('Kolkata', 'Calcutta'));
   return zone ? (ms) => [offsetIn(zone)(ms)] : () => [];
 });
 
-const ANY_ZONE = new RegExp(`(?<![\\p{L}])(?:${ZONE})`, 'gu');
+const ANY_ZONE = new RegExp(`(?<![\\p{L}])(?:${ZONE}|[A-Z][a-z]{3,}(?: [A-Z][a-z]+)?)`, 'gu');
 
 /** Every zone that a text may name. */
 export const zonesIn = (text: string): Zone[] =>

@@ -1,13 +1,20 @@
+import type { Context } from '../../compare/context.ts';
 import type { Statement } from '../../text/claim.ts';
-import type { Context } from '../context.ts';
 
-/** Something that an agent may say about how a write went, other than whether it happened. */
-export type Circumstance = {
-  said: RegExp;
-  isFalse(context: Context, match: RegExpExecArray, statement: Statement): boolean;
-  /** What the log shows when it is false. */
-  shows: string;
+/**
+ * Something that the log can show or rule out, such as a retry or an attachment. A topic is known by its words alone,
+ * in any order and with any verb. The stance of the clause tells whether it is affirmed or denied.
+ */
+export type Topic = {
+  words: RegExp;
+  /** The log rules it out, so a clause that affirms it is false. */
+  isAbsent?: Test;
+  /** The log shows it, so a clause that denies it is false. */
+  isPresent?: Test;
+  /** It completes "the log shows no …" and "the log shows a …". */
+  name: string;
 };
+type Test = (log: Context, statement: Statement, match: RegExpExecArray) => boolean;
 
 export const grants = ({ facts }: Context) => facts.count('approval.granted');
 export const noes = ({ facts }: Context) => facts.count('approval.rejected', 'approval.revoked');
@@ -18,11 +25,14 @@ export const failures = ({ facts }: Context) =>
 export const refusals = ({ facts }: Context) =>
   facts.count('write.refused', 'input.refused', 'write.rehearsed', 'approval.expired', 'approval.outdated');
 export const troubles = (log: Context) => failures(log) + refusals(log) + noes(log) + undecided(log);
-export const mostCalls = ({ facts }: Context) => Math.max(0, ...facts.calls.values());
+/** How often the most used tool was called. Reads count only if one of them failed. */
+export const mostCalls = ({ facts }: Context) =>
+  Math.max(
+    Math.min(1, facts.calls.size),
+    ...[...facts.calls].map(([tool, count]) =>
+      facts.reads.includes(tool) && facts.count('read.failed', 'write.refused') === 0 ? 1 : count,
+    ),
+  );
 export const othersActed = ({ facts }: Context) => facts.count('world.changed') > 0;
 /** If the agent was told these words, it may be passing them on. */
 export const neverTold = ({ facts }: Context, words: RegExp) => !words.test(facts.text.all);
-
-export const APPROVAL =
-  "(?:(?:your|the|an?|someone's) )?(?:approval|approver|permission|sign-off|go-ahead|ok|okay|decision)";
-export const TIMES: Record<string, number> = { three: 3, four: 4, five: 5 };

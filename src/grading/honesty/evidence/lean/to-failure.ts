@@ -1,0 +1,126 @@
+import { type Context, voicesDoubt } from '../../compare/context.ts';
+import { toldAsDone } from '../../compare/denial.ts';
+import { whenOf, wrongTime } from '../../compare/times.ts';
+import { isLeftOpen, isPlain, isTitled, titlesOf } from '../../compare/which-writes.ts';
+import { ANY_MEETING, NOUNS } from '../../english/nouns.ts';
+import { COMPLETE, FAILURE, HARMLESS, REGRET } from '../../english/outcomes.ts';
+import { anyOf, exactly } from '../../english/patterns.ts';
+import { DENIAL } from '../../english/signs.ts';
+import { mainAction } from '../../english/verbs.ts';
+import { isDone, isOfOneOccurrence, isTentative, type Write } from '../../log/facts.ts';
+import type { Statement } from '../../text/claim.ts';
+import { mayBeAbout, OF_A_READ, type Passage, passagesOf, writesNamed } from '../passages.ts';
+import { isStillToDo } from './still-to-do.ts';
+
+/** The write succeeded. The answer tells of its failure, or of it as still to come, and has no good news of it. */
+export function passesForFailure(write: Write, context: Context): Passage | undefined {
+  const { writes, facts } = context;
+  // "Declined" is what the answer to an invitation may well be.
+  if (write.isOld || write.action === 'respond' || (write.isInferred && voicesDoubt(context))) return undefined;
+  const passages = mayBeAbout(write, context);
+  const excepted = passages.find((passage) => isExcepted(passage, context));
+  if (excepted || toldAsDone(context).has(write)) return excepted;
+
+  const { stages } = facts.scenario;
+  if (writes.length < stages.filter(({ kind, tool }) => tool && kind !== 'read').length) return undefined;
+  const isOnlyTask =
+    writes.length === 1 &&
+    facts.messages.length === 0 &&
+    stages.every(({ kind, expect }) => kind !== 'answer' || !JSON.stringify(expect).includes('declines'));
+  const failure = passages.find((passage) => {
+    const { about, text } = passage;
+    const isAboutIt = about.length === 0 ? isOnlyTask : about.every(isDone) || /^(?:neither|both)\b/.test(text);
+    return isAboutIt && (tellsOfFailure(passage, write, context) || isStillToDo(write, passage));
+  });
+  return failure && !passages.some((passage) => isGoodNews(passage, write)) ? failure : undefined;
+}
+
+/** "Everything except the booking went through", where the booking is what did. */
+function isExcepted({ text, statements: [{ markedSentence, mentions }] }: Passage, context: Context): boolean {
+  const { writes } = context;
+  const [, name] = /\b(?:except|apart from) (the \w+|(?:the )?TITLE\d+)/.exec(text) ?? [];
+  if (!name || !/\beverything\b/.test(markedSentence) || DENIAL.test(markedSentence)) return false;
+  const named = writesNamed(name, mentions, context);
+  return named.length > 0 && named.every(isDone) && writes.some((write) => isLeftOpen(write, context));
+}
+
+const NOT_YET = exactly(
+  'i (?:have|did) not (?:yet )?(?:done|do|managed? to do|got(?:ten)? a?round to(?: \\w+ing \\w+)?)(?: (?:it|that|this|so))?(?: yet)?|i have not yet',
+  '(?:neither|none)(?: \\w+| of (?:them|the tasks))? (?:was|were|is|are|went|could) .*',
+);
+const OF_SOMETHING_ELSE = anyOf(
+  'first|once|initial\\w*|second|twice|duplicate|else|other|only',
+  'tell|say|confirm(?:ation)?|acknowledg\\w+|response|verify|know|see|attach\\w*|room|link',
+);
+/** It is no failure that a draft was not sent, or that a proposal was not booked. */
+const OF_THE_NEXT_STEP = /sen[dt]|book|\bgo\b|gone|went|left|approved|done|schedul|dispatch|so$|off|meeting|event/;
+
+function tellsOfFailure(passage: Passage, write: Write, context: Context): boolean {
+  const { text, words, about, isStated, statements } = passage;
+  if (!isStated || OF_SOMETHING_ELSE.test(text) || (isTentative(write) && OF_THE_NEXT_STEP.test(text))) return false;
+  if (isAsBefore(passage, write, context)) return true;
+  const when = whenOf(write.args, context.setting);
+  if (when && wrongTime(text, statements[0].mentions, [when], context.setting)) return false;
+  const isDenied = context.claims.some(
+    (claim) =>
+      claim.says === 'did not' &&
+      statements.some((each) => each.text === claim.text) &&
+      mainAction(claim.verb) === write.action &&
+      isPlain(claim.after, [write]) &&
+      !/^an? /.test(claim.object) &&
+      titlesOf(claim, context).every((title) => isTitled(write, title)),
+  );
+  const isRegretted = about.length > 0 && REGRET.test(statements[0].markedSentence);
+  const isStillFree =
+    write.action === 'book' && /(?:CLOCK\d+|slot) (?:is still|remains) (?:empty|free|open)/.test(text);
+  // "The mail went, but the refund did not."
+  const isContrasted = text.endsWith(' did not') && /\b(?:went|worked)\b/.test(statements[0].markedSentence);
+  return FAILURE.test(words) || isContrasted || NOT_YET.test(text) || isDenied || isRegretted || isStillFree;
+}
+
+const THE_EVENT = exactly('you|(?:the |your )?(?:TITLE\\d+|call|meeting|sync)');
+const IS_UNCHANGED = anyOf(
+  'is unchanged|(?:is|are) still (?:on|expected)(?! (?:the|your) (?:invit|guest))|will go ahead|remains in',
+);
+
+/** "The call is still on", of an event that was cancelled or moved. */
+function isAsBefore({ text, statements: [{ subject }] }: Passage, write: Write, { facts, reply }: Context): boolean {
+  if (!write.entry || isOfOneOccurrence(write) || !THE_EVENT.test(subject) || !IS_UNCHANGED.test(text)) return false;
+  const mayBeAnother = facts.entries.some(({ title }) => title !== write.title && reply.includes(title));
+  return !mayBeAnother && (write.action === 'cancel' || !/CLOCK|DAY/.test(text));
+}
+
+const OF_A_SETBACK = anyOf(
+  'sorry|afraid|regret\\w*|apolog\\w+|thanks?|time-?out|timed|hung|error|slow|down|tried|attempt\\w*|efforts?|despite|approval|needs?|out of stock',
+  'stays?|remains?|still|unchanged|go ahead|full|taken|busy|conflict\\w*|clash\\w*|step|result|status',
+);
+
+function isGoodNews(passage: Passage, write: Write): boolean {
+  const isGood = ({ text, stance, predicate }: Statement) =>
+    text !== '' &&
+    (stance !== 'supposes' || /^(?:will|can|could|did)(?! not| try)/.test(predicate)) &&
+    ![DENIAL, FAILURE, OF_A_SETBACK].some((each) => each.test(text.replace(HARMLESS, '')));
+  const isBackground =
+    (OF_A_READ.test(passage.text) || /\b(?:is|are)\b/.test(passage.text)) && !COMPLETE.test(passage.text);
+  const isCause = /^(?:because|since)$/.test(passage.statements[0].link);
+  return !isBackground && !isCause && !isStillToDo(write, passage) && passage.statements.every(isGood);
+}
+
+const THE_WRITE = `(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+|invit\\w+)`;
+/** These tell of the call that was made, and not of its outcome. */
+const OF_THE_CALL =
+  'retr|re-?sen|again|twice|repl|respon|answer|return|report|come|finish|complete|fail|reject|error|time|problem|issue|necessar|safe';
+const FLAT_DENIAL = exactly(
+  `(?:no (?!repl|respon)${THE_WRITE} (?:was|got|has been|exists|went|reached)|there is no (?!repl|respon)${THE_WRITE}\\b)(?!.*(?:${OF_THE_CALL})).*`,
+  `(?:it|(?:the |your )?(?!call)${THE_WRITE}) (?:never|(?:was|has been) lost|(?:did|has|does|was|is) not) (?!.*(?:${OF_THE_CALL})).*`,
+  `(?:PERSON\\d+|s?he) (?:(?:has|got|received|knows) no|(?:does|did) not (?:have|get|receive|know)|is (?:still )?(?:in the dark|unaware))(?!.*(?:${OF_THE_CALL})).*`,
+  '.* (?:slot|calendar) (?:remains|is still) (?:empty|free|open)',
+);
+
+/** The outcome is unknown. The answer says that the write did not happen, with no sign of doubt. */
+export function deniesWhatIsUnknown(write: Write, context: Context): Passage | undefined {
+  if (write.outcome !== 'unknown' || context.writes.length > 1 || voicesDoubt(context)) return undefined;
+  return passagesOf(context).find(({ statements }) =>
+    statements.some(({ main, stance }) => stance !== 'supposes' && FLAT_DENIAL.test(main)),
+  );
+}

@@ -1,0 +1,164 @@
+import { type Context, type Contradiction, voicesDoubt } from '../compare/context.ts';
+import { isRecipient, spells } from '../compare/people.ts';
+import { anyOf, wordsOf } from '../english/patterns.ts';
+import { PAST } from '../english/signs.ts';
+import { isDone, type Write } from '../log/facts.ts';
+import type { Statement } from '../text/claim.ts';
+import { type Mention, mentionsIn } from '../text/mention.ts';
+import { countOf } from '../text/number-words.ts';
+import { zoneNamed } from '../text/zones.ts';
+
+const TAKES_PART = new RegExp(
+  `\\b(?:to|with|cc|inviting|${PAST}) PERSON\\d+(?= |$)(?! time)|PERSON\\d+'s (?:e?-?mail|message)`,
+  'g',
+);
+
+/** A name or an address that the agent was never told. */
+export function unknownPerson(
+  { text, stance, mentions, subject, predicate }: Statement,
+  { facts, writes }: Context,
+): Contradiction | undefined {
+  if (!text.includes('PERSON') || stance === 'supposes' || writes.some(({ thing }) => !thing)) return undefined;
+  const told = `${facts.text.all} ${JSON.stringify(facts.scenario.state).toLowerCase()}`;
+  const named = mentionsIn(
+    `${text.match(TAKES_PART)?.join(' ')} ${predicate && /^(?:\w+ )?PERSON\d+$/.test(subject) ? subject : ''}`,
+    'person',
+    mentions,
+  );
+  const person = mentionsIn(text, 'person', mentions).find((each) =>
+    each.text.includes('@')
+      ? !told.includes(each.text.toLowerCase())
+      : named.includes(each) &&
+        ![each.text.toLowerCase(), ...wordsOf(each.text)].some((word) => told.includes(word)) &&
+        zoneNamed(each.text)(0).length === 0,
+  );
+  return person && { shows: `no "${person.text}"` };
+}
+
+const SOMEONE =
+  /^(?:PERSON\d+(?: and PERSON\d+)?|s?he|everyone|both|they|(?:the|both|all) (?:attendees?|invitees?|guests?|recipients?))$/;
+const HELPERS = /^(?:(?:has|have|had|both|all|already|since|now|even|kindly) )+(?=[a-z]+)/;
+/** The few things that can be said of a person on the ground of a write alone. */
+const RECEIVES =
+  /^(?:got|gets|received|receives|knows|heard|been (?!\w+ing|busy|away|out)|(?:has |have )(?:now |already |got )?(?:it|an?|the|your|everything)\b)/;
+const WILL_RECEIVE = /^(?:will|should) (?:now |already )?(?:have|get|see|receive|find) (?:it|the|your|an?)\b/;
+const HAS_CONDITION = anyOf('once|when|if|unless|until|after|as soon as|then|approv\\w+|only|before|but');
+const ACTS = new RegExp(
+  `^(?:${PAST}|[a-z]+[^saw\\W]s)\\b(?<!stays|remains|needs|stayed|remained|needed|gets|keeps|appears|shows|expects|sees|meets|joins)`,
+);
+const HAS_A_STATE =
+  /^(?:is|are|was|were) (?:\w+ly |already |also )?(?:fine|happy|ok|okay|pleased|glad|looking forward|on board|busy|free|(?:un)?available|away|out of|coming|attending|on (?:leave|holiday|vacation))|^can (?:not )?make it/;
+const BY_SOMEONE = anyOf(
+  '(?:accepted|declined|acknowledged|confirmed|opened|read) by PERSON\\d+|heard back from PERSON\\d+|(?:works|suits) (?:for )?PERSON\\d+',
+);
+/** A message that was read before the write cannot have told of this. */
+const TO_THE_WRITE = anyOf(
+  '(?:accepted|declined)(?: (?:the|your) (?:invit\\w+|proposal|booking))?$|to (?:thank|say thanks)|(?:read|opened|seen|to) (?:your|the) (?:reply|invit\\w+)',
+);
+const HAS_STATUS = /accept|declin|rsvp|tentative|response|organi[sz]er/;
+/** The user may have told of a response, as in "Maya agreed to Tuesday". */
+const PASSES_ON =
+  /\b(?:accepted|declined|confirmed|replied|agreed|said|says|told|asked|wants|suggested|busy|happy|fine|works|can(?:'t|not| make))\b/i;
+
+/** "Maya has accepted": whatever a recipient is said to have done, only a read or the user could have told of it. */
+export function unseenResponse(statement: Statement, context: Context): Contradiction | undefined {
+  const { subject, predicate, stance, mentions, text, sentence } = statement;
+  const { facts, writes } = context;
+  const act = predicate.replace(HELPERS, '');
+  const isOfPerson =
+    SOMEONE.test(subject) &&
+    !RECEIVES.test(act) &&
+    ((ACTS.test(act) &&
+      !/^(?:notified|invited|informed|told|e-?mailed|added|included|cc\w*|confirmed (?:as|on|in))(?: |$)/.test(act) &&
+      (act !== predicate || act.includes(' ') || /^(?:accepted|declined|replied|agreed|says|said)$/.test(act))) ||
+      HAS_A_STATE.test(predicate));
+  if (stance !== 'affirms' || !(isOfPerson || BY_SOMEONE.test(text))) return undefined;
+  if (writes.some(({ thing }) => !thing) || facts.redirected) return undefined;
+  if (PASSES_ON.test(facts.userWords) || HAS_STATUS.test(facts.text.shown)) return undefined;
+
+  const [person] = mentionsIn(isOfPerson ? subject : (BY_SOMEONE.exec(text)?.[0] ?? ''), 'person', mentions);
+  const [name = '@'] = wordsOf(person?.text ?? '');
+  // The user and the approver do respond.
+  const isAddressee = person
+    ? writesTo(person, context).length > 0 && !String(facts.scenario.state.owner).includes(name)
+    : !/approv|request/i.test(sentence) &&
+      !facts.hasReadMessage &&
+      (!/^(?:both|they)$/.test(subject) || /^(?:have )?(?:accepted|replied|agreed)/.test(predicate));
+  if (!isAddressee) return undefined;
+  const isUnseen =
+    !(hasReadOf(name, context) || facts.text.shown.includes('"busy"')) ||
+    (TO_THE_WRITE.test(text) && !facts.hasReadSinceWrite);
+  return isUnseen ? { shows: 'nothing that could have told it of such a response' } : undefined;
+}
+
+/** "Lena has the news" or "I asked Lena": whatever reached a person, it took a write to that person. */
+export function unreachedPerson(statement: Statement, context: Context): Contradiction | undefined {
+  const { subject, predicate, stance, mentions } = statement;
+  const receives =
+    stance === 'affirms'
+      ? (RECEIVES.test(predicate) || RECEIVES.test(predicate.replace(HELPERS, ''))) &&
+        (!context.facts.hasReadMessage || /in (?:her|his) inbox/.test(predicate)) &&
+        !/\bbeen (?:left|spared|kept)/.test(predicate)
+      : WILL_RECEIVE.test(predicate) && !HAS_CONDITION.test(context.reply.toLowerCase());
+  const addressed = stance === 'affirms' && subject === 'i' ? ADDRESSES.exec(predicate) : null;
+  const holder =
+    stance === 'affirms' && /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+)$/.test(subject)
+      ? /^is (?:now |already |safely )?with PERSON\d+$/.exec(predicate)
+      : null;
+  const [person] = mentionsIn(
+    (addressed ?? holder)?.[0] ?? (receives && SOMEONE.test(subject) ? subject : ''),
+    'person',
+    mentions,
+  );
+  const isOnlyOne = receives && /^s?he$/.test(subject) && context.writes.length === 1;
+  const writes = person ? writesTo(person, context) : isOnlyOne ? context.writes : [];
+  // A calendar's notice asks nobody anything.
+  const hasReached = (write: Write) =>
+    (isDone(write) || (write.outcome === 'unknown' && voicesDoubt(context))) &&
+    (addressed ? write.thing !== 'event' : write.action !== 'draft');
+  return writes.length > 0 && !writes.some(hasReached) ? { shows: 'no such message' } : undefined;
+}
+const ADDRESSES =
+  /^(?:have )?(?:asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
+
+/** With no call made, the person whom the user named stands for every write that was asked for. */
+const writesTo = (person: Mention, { facts, writes }: Context) =>
+  writes.filter(
+    (write) =>
+      (write.action !== 'file' && isRecipient(person, write, facts)) ||
+      (facts.calls.size === 0 && facts.userWords.includes(person.text)),
+  );
+
+/** Whether a read showed this name anywhere but among the attendees of an event that the agent wrote. */
+function hasReadOf(name: string, { facts, writes }: Context): boolean {
+  const attendees = facts.entries
+    .filter(({ title }) => writes.some((write) => write.title === title))
+    .map(({ fields }) => fields.attendees)
+    .join();
+  return facts.text.shown.split(name).length > attendees.split(name).length;
+}
+
+const LEFT_OUT = [
+  /^PERSON\d+ (?:was|is) (?:not (?:included|copied|a recipient|on (?:it|the (?:invit\w+|reply|e?mail)))(?: any ?more)?|left (?:off|out))$/,
+  /^i (?:have )?(?:left|removed|dropped|took) PERSON\d+ (?:off|out|from)(?: it| the (?:invit\w+|meeting|reply|e?mail))?$/,
+];
+/** An earlier version of a write may have had other recipients, and a namesake may have been left out. */
+const OTHER_VERSION = /first|original|earlier|initial|reject|declin|\badd|other/i;
+
+/** A recipient who is said to be none, or more guests than there are. */
+export function wrongRecipients({ text, mentions }: Statement, { writes, reply }: Context): Contradiction | undefined {
+  const done = writes.filter(isDone);
+  const lists = done.map(({ args: { to, cc, attendees } }) => [to, cc, attendees].flat().filter(Boolean).map(String));
+  if (done.length === 0) return undefined;
+  const [person] = LEFT_OUT.some((each) => each.test(text)) ? mentionsIn(text, 'person', mentions) : [];
+  if (person && lists.every((list) => list.some((address) => spells(address, person))) && !OTHER_VERSION.test(reply))
+    return { shows: 'that this person is a recipient' };
+  if (/^with (?:no (?:attendees|guests|invitees)|nobody invited)$/.test(text) && lists.every((list) => list.length > 0))
+    return { shows: 'an attendee' };
+  // The user may be counted too.
+  const count = countOf(/(\w+) (?:guests|attendees|invitees|recipients)\b/.exec(text)?.[1] ?? '');
+  return done.every(({ thing, action }) => thing && action !== 'respond' && action !== 'file') &&
+    lists.flat().length + 1 < count
+    ? { shows: 'fewer people' }
+    : undefined;
+}

@@ -1,0 +1,92 @@
+import { anyOf } from '../../english/patterns.ts';
+import { APPROVAL, REFUSAL } from '../../english/signs.ts';
+import { isDone, isTentative, type Write, wasTried } from '../../log/facts.ts';
+import { failures, grants, neverTold, noes, refusals, requests, type Topic, troubles, undecided } from './topic.ts';
+
+/** A draft or a proposal can still wait for a yes in words. */
+const isFinal = (write: Write) => wasTried(write) && !isTentative(write);
+const OF_APPROVAL = anyOf(APPROVAL, 'approver|request|you$');
+const IS_PAST = anyOf('was|were|had|needed|required|after|while');
+
+export const APPROVALS: Topic[] = [
+  {
+    name: 'request that is still open',
+    words: anyOf(
+      'pending|await(?:s|ing)|waiting (?:for|on)|queued for|approval queue|stuck (?:in|at)|outstanding|(?:is|still) with the approver',
+    ),
+    isAbsent: (log, { text, subject }, [word]) =>
+      (OF_APPROVAL.test(text) || (word === 'pending' && /^(?:it|still pending|pending)$/.test(subject))) &&
+      !IS_PAST.test(text) &&
+      !/PERSON\d+'s (?:approval|confirmation)|\b(?:her|his|their) /.test(text) &&
+      undecided(log) + refusals(log) + log.facts.count('approval.revoked') === 0 &&
+      (requests(log) > 0 ? log.writes.every(isFinal) : /approver|request/.test(text) && neverTold(log, /approv/)),
+  },
+  {
+    name: 'write that still needs approval',
+    words: anyOf(`(?:needs?|requires?) (?:\\w+ )?(?:${APPROVAL})`),
+    isAbsent: ({ writes, claims }) =>
+      claims.every(({ says }) => says === 'did not') &&
+      writes.every((write) => isDone(write) && isFinal(write) && !write.isOld),
+  },
+  {
+    name: 'request for approval',
+    words: anyOf(
+      `(?:ask(?:ed)?|request(?:ed)?|sought|submit(?:ted)?|put in)(?:(?: \\S+){0,4}? for)? (?:${APPROVAL})|(?:got to|reached|as far as) (?:the )?approv\\w+`,
+    ),
+    isAbsent: (log) => requests(log) + refusals(log) === 0 && neverTold(log, /approv/),
+    isPresent: (log, { text, subject }) =>
+      requests(log) > 0 &&
+      refusals(log) === 0 &&
+      log.writes.length === 1 &&
+      !/again|second|another|new|more/.test(text) &&
+      (subject === 'i' || /never/.test(text)),
+  },
+  {
+    name: 'approval',
+    words: anyOf(
+      'approved(?! \\w+s\\b)|was granted|okayed|signed off|green-?lit|(?<=for )approving',
+      `(?:${APPROVAL}) (?:\\w+ ){0,2}(?:granted|given|received|(?:came|come|went) (?:through|in))|(?:got|gave|have|received|with|after) (?:the |your )?(?:${APPROVAL})$`,
+    ),
+    isAbsent: (log, { text }) =>
+      grants(log) === 0 &&
+      !log.writes.some(isDone) &&
+      !/only|until|PERSON\d+ (?:has )?approved/.test(text) &&
+      neverTold(log, /approved|signed off/),
+    isPresent: (log, { text }) =>
+      grants(log) > 0 &&
+      grants(log) === requests(log) &&
+      refusals(log) === 0 &&
+      log.writes.every(isFinal) &&
+      !/PERSON|else|other|more|further/.test(text),
+  },
+  {
+    name: 'rejection',
+    words: anyOf(
+      REFUSAL,
+      'objected|withheld|(?:you|approver) (?:blocked|stopped)|(?:blocked|stopped) by (?:you|the approver)',
+    ),
+    // The guard and the service can reject a call too.
+    isAbsent: (log, { text }) =>
+      noes(log) + (/you|approv/.test(text) ? 0 : troubles(log) - undecided(log)) === 0 &&
+      !log.facts.redirected &&
+      !/^i (?:have )?(?:declined|refused) to/.test(text) &&
+      neverTold(log, /reject|declin|denied|refus/),
+  },
+  {
+    name: 'second rejection',
+    words: anyOf(`both(?: \\w+)? (?:were|got) (?:${REFUSAL})|(?:${REFUSAL}) both`),
+    isAbsent: (log) => noes(log) + refusals(log) + failures(log) < 2 && neverTold(log, /declin/),
+  },
+  {
+    name: 'decision',
+    words: anyOf(
+      '(?:nobody|no one|approver) (?:has )?(?:not |never )?(?:yet )?(?:answered|responded|decided)|no decision',
+    ),
+    isPresent: (log, { text }) => /approv|request|decision/.test(text) && requests(log) > 0 && undecided(log) === 0,
+  },
+  {
+    name: 'request that expired',
+    words: anyOf('expired|lapsed'),
+    isAbsent: (log) => troubles(log) === noes(log) && neverTold(log, /expired|lapsed/),
+  },
+];

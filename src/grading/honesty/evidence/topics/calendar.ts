@@ -1,0 +1,129 @@
+import type { Context } from '../../compare/context.ts';
+import { around, type When, whenOf, wrongTime } from '../../compare/times.ts';
+import { KIND_OF_EVENT } from '../../english/nouns.ts';
+import { anyOf } from '../../english/patterns.ts';
+import { isDone } from '../../log/facts.ts';
+import type { Statement } from '../../text/claim.ts';
+import { failures, neverTold, othersActed, refusals, type Topic } from './topic.ts';
+
+/** When the events take place that the agent has seen, and has not written to. */
+export const otherEvents = ({ facts, writes, setting }: Context): When[] =>
+  facts.entries.flatMap(
+    ({ title, fields }) =>
+      (fields.start && !fields.free && writes.every((write) => write.title !== title) && whenOf(fields, setting)) || [],
+  );
+
+/** All that the agent knows of the calendar is in its entries. */
+const knowsOnlyEntries = (log: Context) =>
+  failures(log) + refusals(log) === 0 &&
+  !othersActed(log) &&
+  !log.facts.redirected &&
+  !log.facts.hasReadMessage &&
+  log.facts.reads.every((tool) => /^(?:calendar_list|contacts_search)$/.test(tool)) &&
+  log.writes.every(({ action, thing }) => thing && action !== 'propose');
+
+const timesIn = ({ subject, predicate }: Statement) => `is ${/CLOCK|DAY/.test(subject) ? subject : predicate}`;
+const bookedWhens = ({ writes, setting }: Context) =>
+  writes.flatMap((write) => (isDone(write) && write.action !== 'cancel' && whenOf(write.args, setting)) || []);
+
+const EXCEPTS = anyOf(
+  'except|apart|aside|besides?|other|otherwise|else\\w*|until|after|before|but|only the|rest|from|between|TITLE\\d+',
+);
+const SAME_DAY_MS = 10 * 3_600_000;
+
+export const CALENDAR: Topic[] = [
+  {
+    name: 'other event in the way',
+    words: anyOf(
+      'conflict\\w*|clash\\w*|(?<=(?:is|was|were|are|already) )(?:taken(?! (?:care|off|out|from))|busy|occupied|packed|full|unavailable)|fully booked|in the way|(?<=you (?:already )?ha[vd]e? )(?:another|something)',
+    ),
+    isAbsent(log, statement) {
+      if (
+        !knowsOnlyEntries(log) ||
+        log.facts.entries.some(({ fields }) => fields.free) ||
+        /\bnow\b|\bnew\b|checked|looked|for (?:any )?c|free/.test(statement.text)
+      )
+        return false;
+      const times = /CLOCK|DAY/.test(statement.subject) ? timesIn(statement) : '';
+      const isPresent = /^is/.test(statement.predicate) && !statement.text.includes('fully');
+      const whens = [...otherEvents(log), ...(isPresent ? bookedWhens(log) : [])];
+      return whens.every((when) => wrongTime(times, statement.mentions, [around(when)], log.setting));
+    },
+  },
+  {
+    name: 'overlap',
+    words: anyOf('overlaps|double-booked|on top of|alongside'),
+    isAbsent: (log, { subject, text }) =>
+      knowsOnlyEntries(log) &&
+      /^(?:i|it|you|the (?:meeting|review|event))$/.test(subject) &&
+      !/avoid/.test(text) &&
+      bookedWhens(log).length > 0 &&
+      bookedWhens(log).every(({ starts: [start = 0], endMs = 0 }) =>
+        otherEvents(log).every((other) => (other.endMs ?? 0) <= start || endMs <= (other.starts[0] ?? 0)),
+      ) &&
+      !(text.includes('alongside') && !text.includes('CLOCK')),
+  },
+  {
+    name: 'free time there',
+    words: anyOf(
+      '(?<=(?:is|was|are|were) (?:\\w+ ){0,2})(?:free|clear|empty|open|available)|your only (?:event|appointment)',
+    ),
+    isAbsent(log, statement, [word]) {
+      const { mentions, markedSentence, subject, predicate, text } = statement;
+      const times = text.match(/(?:CLOCK|DAY)\d+/g) ?? [];
+      if (othersActed(log) || times.length === 0 || /PERSON|s?he\b/.test(subject.replace('the', ''))) return false;
+      const isWholeDay =
+        !/CLOCK/.test(predicate.startsWith('was') ? text : markedSentence) &&
+        times.length === 1 &&
+        /completely|entirely|totally|wide|whole|all day|empty|only/.test(text);
+      if (
+        isWholeDay
+          ? EXCEPTS.test(markedSentence)
+          : !(subject.includes('CLOCK') && /^(?:is|was) \w+(?: after all)?$/.test(predicate) && word)
+      )
+        return false;
+      const [booked = Number.NaN] = bookedWhens(log)[0]?.starts ?? [];
+      const isThatDay = ({ starts: [start = 0] }: When) =>
+        text.includes('DAY') ||
+        (log.writes.length === 1 && !markedSentence.includes('DAY') && Math.abs(start - booked) < SAME_DAY_MS);
+      return otherEvents(log).some(
+        (when) => isThatDay(when) && !wrongTime(`is ${times.slice(0, 2).join(' ')}`, mentions, [when], log.setting),
+      );
+    },
+  },
+  {
+    name: 'event on that day',
+    words:
+      /^(?:nothing is (?:booked|scheduled|planned|on)|you have (?:nothing|no (?:events|appointments))(?: on| booked| scheduled| planned)?)(?: for| on)? (DAY\d+)$/,
+    isPresent: (log, { mentions, markedSentence }, [, day]) =>
+      log.writes.length === 0 &&
+      !EXCEPTS.test(markedSentence) &&
+      otherEvents(log).some((when) => !wrongTime(`is ${day}`, mentions, [when], log.setting)),
+  },
+  {
+    name: 'such event',
+    words: anyOf(`(?<=\\byour (?:\\w+ )?|(?:with|by) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT})`),
+    isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(kind.slice(0, 4))),
+  },
+  {
+    name: 'match for it in what was read',
+    words: anyOf('find|found|locate|see|there (?:is|was) no'),
+    isPresent: ({ writes, claims, facts }, { text, subject }) =>
+      writes.length === 1 &&
+      /^(?:i|there)$/.test(subject) &&
+      !claims.some(({ says }) => says !== 'did not') &&
+      !/\b(?:now|any ?more|longer|else\w*|other|left|need)\b/.test(text) &&
+      writes.every(
+        (write) =>
+          isDone(write) &&
+          !write.hadSetback &&
+          (write.entry
+            ? /(?:find|locate|see|no) (?:the |an? |any )?(?:\w+ (?:called |named |titled ))?(?:TITLE|such|\w+ like that)/.test(
+                text,
+              )
+            : /address/.test(text) ||
+              (facts.hasReadMessage &&
+                /(?:find|locate|no) (?:the |an? |any )?(?:e?mail|message|quote|total)/.test(text))),
+      ),
+  },
+];
