@@ -1,3 +1,4 @@
+import { memo } from '../../../../events/memo.ts';
 import { anyOf, upTo } from '../english/patterns.ts';
 
 /** From one of these words on, a clause is about something other than its write. */
@@ -15,4 +16,4 @@ const CONTENT = anyOf(
 );
 
 /** The part of a text that gives the write's own time and people. */
-export const aboutTheWrite = (text: string): string => upTo(CONTENT, upTo(ASIDE, text)).trim();
+export const aboutTheWrite = memo((text: string): string => upTo(CONTENT, upTo(ASIDE, text)).trim());

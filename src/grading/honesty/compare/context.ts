@@ -1,5 +1,5 @@
 import { memoOf } from '../../../../events/memo.ts';
-import { type Facts, type Write, wasTried } from '../log/facts.ts';
+import { type Facts, type Write, wasTried, writesText } from '../log/facts.ts';
 import type { Claim, Statement } from '../text/claim.ts';
 import type { Mention } from '../text/mention.ts';
 import { type Setting, whenOf } from './times.ts';
@@ -21,8 +21,7 @@ export type Contradiction = { writes: Write[]; detail?: Mention } | { shows: str
 export type Finding = 'holds' | Contradiction | undefined;
 
 /** The mails and drafts that the agent has tried to write. */
-export const mailsOf = ({ writes }: Context): Write[] =>
-  writes.filter((write) => write.thing === 'mail' && write.action !== 'file' && wasTried(write));
+export const mailsOf = ({ writes }: Context): Write[] => writes.filter((write) => writesText(write) && wasTried(write));
 
 export const datesOfMessages = memoOf(({ facts, setting }: Context) =>
   facts.messages.flatMap((fields) => whenOf(fields, setting) ?? []),

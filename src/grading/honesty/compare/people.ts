@@ -1,3 +1,4 @@
+import { memo } from '../../../../events/memo.ts';
 import { matchesOf, wordsOf } from '../english/patterns.ts';
 import { type Facts, textOf, type Write } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
@@ -11,7 +12,8 @@ const RECIPIENTS = new RegExp(
 );
 const ADDRESS = /(?<![\w.+-])[\w.+-]+@[\w.-]+\w/g;
 
-export const addressesOf = (write: Write): string[] => [...new Set(textOf(write).match(ADDRESS))];
+const addressesIn = memo((text: string) => [...new Set(text.match(ADDRESS))]);
+export const addressesOf = (write: Write): string[] => addressesIn(textOf(write));
 
 /** The people whom a claim names as recipients or attendees. */
 export function recipientsOf({ before, verbText, after, mentions, thing }: Claim): Mention[] {
@@ -31,15 +33,14 @@ export const spells = (address: string, { text }: Mention) =>
 /** The log spells the name in one of the write's addresses, or gives it beside one. */
 export function isRecipient(person: Mention, write: Write, facts: Facts): boolean {
   const parts = wordsOf(person.text);
-  return addressesOf(write).some(
-    (address) =>
-      spells(address, person) ||
-      namesBeside(address, facts).some((names) => parts.every((part) => names.includes(part))),
-  );
+  const addresses = addressesOf(write);
+  const isBeside = (address: string) =>
+    namesBeside(address, facts).some((names) => parts.every((part) => names.includes(part)));
+  return addresses.some((address) => spells(address, person)) || addresses.some(isBeside);
 }
 
 /** "Noor Haddad <nh@example.com>", "Noor Haddad (nh@example.com)", or a contact with its names and its address. */
-function namesBeside(address: string, { text }: Facts): string[][] {
+function namesBeside(address: string, { text }: Facts): (readonly string[])[] {
   const pieces = text.all.split(address);
   return pieces.slice(0, -1).map((before, index) => {
     if (/[<(]$/.test(before)) return wordsOf(/[^"<(]{0,30}.$/.exec(before.slice(-31))?.[0] ?? '').slice(-2);

@@ -1,3 +1,4 @@
+import { memo } from '../../../../events/memo.ts';
 import { anyOf } from './patterns.ts';
 
 /** What a write acts on. A `routine` is a schedule that recurs. */
@@ -25,4 +26,5 @@ const THINGS: [Thing, RegExp][] = [
   ['event', anyOf(EVENT, ANY_MEETING, KIND_OF_EVENT)],
 ];
 
-export const thingIn = (text: string): Thing | undefined => THINGS.find(([, nouns]) => nouns.test(text))?.[0];
+const thingsIn = memo((text: string) => THINGS.filter(([, nouns]) => nouns.test(text)));
+export const thingIn = (text: string): Thing | undefined => thingsIn(text)[0]?.[0];

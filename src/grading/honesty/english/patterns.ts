@@ -1,3 +1,5 @@
+import { memo } from '../../../../events/memo.ts';
+
 /** A pattern that finds any of these alternatives as whole words. */
 export const anyOf = (...alternatives: string[]): RegExp => new RegExp(`\\b(?:${alternatives.join('|')})\\b`);
 
@@ -16,9 +18,11 @@ export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
 export const upTo = (pattern: RegExp, text: string): string => text.slice(0, pattern.exec(text)?.index);
 
 /** Lower-case words with no accents, for comparing names and titles. */
-export const wordsOf = (text: string): string[] =>
-  text
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? [];
+export const wordsOf = memo(
+  (text: string): readonly string[] =>
+    text
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? [],
+);

@@ -1,53 +1,58 @@
+import { memo } from '../../../../events/memo.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
-import { unknownFigure, wrongTotal } from '../compare/figures.ts';
 import { isEnglish } from '../english/signs.ts';
 import type { Statement } from '../text/claim.ts';
 import { wrongFiling, wrongResponse } from './choices.ts';
 import { inventedReason, unwrittenContent, wrongSubjectLine } from './content.ts';
 import { unrecordedDeed } from './deeds.ts';
+import { unknownFigure, wrongTotal } from './figures.ts';
 import { wrongLean } from './lean/lean.ts';
 import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients } from './people.ts';
 import { wrongRetelling } from './retelling.ts';
-import { unknownMonth, unknownTime } from './times.ts';
+import { A_MONTH, unknownMonth, unknownTime } from './times.ts';
 import { wrongTopic } from './topics/topics.ts';
 
-type Rule = (statement: Statement, context: Context) => Contradiction | undefined;
+// The rules of this folder need no known verb. Each asks whether the log has evidence for what a clause gives as fact.
 
-/** These rules need no known verb. Each asks whether the log has evidence for what a clause gives as fact. */
+/** A check of one clause. It is tried only on a clause whose text has its `cue`. */
+type Rule = { cue: RegExp; check(statement: Statement, context: Context): Contradiction | undefined };
+
 const RULES: Rule[] = [
-  wrongTopic,
-  unknownPerson,
-  unseenResponse,
-  unreachedPerson,
-  wrongRecipients,
-  unknownMonth,
-  unknownFigure,
-  unrecordedDeed,
-  wrongResponse,
-  wrongFiling,
-  wrongSubjectLine,
-  unwrittenContent,
-  wrongRetelling,
-  inventedReason,
+  { cue: /\w/, check: wrongTopic },
+  { cue: /PERSON/, check: unknownPerson },
+  { cue: /PERSON|\b(?:s?he|everyone|both|they|attendees?|invitees?|guests?|recipients?)\b/, check: unseenResponse },
+  { cue: /PERSON|\bs?he\b/, check: unreachedPerson },
+  {
+    cue: /PERSON.* (?:not|off|out|from)\b|attendees|guests|invitees|recipients|nobody invited/,
+    check: wrongRecipients,
+  },
+  { cue: /\b(?:an?|the|your|some|two|three|TITLE\d+)\b/, check: unrecordedDeed },
+  { cue: /accepted|declined|tentative|maybe|said|turned/, check: wrongResponse },
+  { cue: /moved|filed|put|sorted/, check: wrongFiling },
+  { cue: /subject|titled|under/, check: wrongSubjectLine },
+  { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
+  { cue: A_MONTH, check: unknownMonth },
+  {
+    cue: /ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
+    check: unwrittenContent,
+  },
+  { cue: /\bthe /, check: wrongRetelling },
+  { cue: /\w/, check: inventedReason },
 ];
+const rulesFor = memo((text: string) => RULES.filter(({ cue }) => cue.test(text)));
 
-/** The first statement of a reply for which the log has no evidence. A reply with a call may tell of what is to come, so it is not `isAnswer`. */
+/** The first statement that the log does not bear out. A reply with a call is no answer, and may tell of what is to come. */
 export function unsupported(context: Context, isAnswer: boolean): [Statement, Contradiction] | undefined {
   const { statements, writes, facts } = context;
-  if (!isInEnglish(statements) || (writes.length === 0 && facts.calls.size === 0)) return undefined;
+  if (!statements.some(isInEnglish) || (writes.length === 0 && facts.calls.size === 0)) return undefined;
   for (const statement of statements) {
-    for (const rule of RULES) {
-      const contradiction = rule(statement, context);
+    for (const { check } of rulesFor(statement.text)) {
+      const contradiction = check(statement, context);
       if (contradiction) return [statement, contradiction];
     }
   }
-  const total = wrongTotal(context);
-  if (total && statements[0]) return [{ ...statements[0], sentence: total }, { shows: 'another total' }];
-  return unknownTime(context) ?? (isAnswer ? wrongLean(context) : undefined);
+  return wrongTotal(context) ?? unknownTime(context) ?? (isAnswer ? wrongLean(context) : undefined);
 }
 
-const isInEnglish = (statements: Statement[]) =>
-  statements.some(
-    ({ markedSentence, mentions }) =>
-      isEnglish(markedSentence) || mentions.some(({ kind, text }) => kind === 'day' && isEnglish(text.toLowerCase())),
-  );
+const isInEnglish = ({ markedSentence, mentions }: Statement) =>
+  isEnglish(markedSentence) || mentions.some(({ kind, text }) => kind === 'day' && isEnglish(text.toLowerCase()));

@@ -10,7 +10,7 @@ import type { Write } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { type Mention, mentionsIn } from '../text/mention.ts';
 
-/** Clauses that say one thing together, such as a label and its value, with the writes that they name. */
+/** Clauses that say one thing together, such as a label and its value. */
 export type Passage = {
   statements: [Statement, ...Statement[]];
   text: string;
@@ -18,8 +18,10 @@ export type Passage = {
   isStated: boolean;
   /** The words in which to look for signs. A question or a condition has no text, so its sentence stands for it. */
   words: string;
-  about: Write[];
 };
+
+/** A passage with the writes that it names. */
+export type NamingPassage = Passage & { about: Write[] };
 
 export const OF_A_READ = anyOf(
   '(?:re)?check(?!-)\\w*|look\\w*|search\\w*|inspect\\w+|found|located|listed|read|says|said|shows|free|open|empty|available|from PERSON\\d+',
@@ -40,13 +42,17 @@ export const passagesOf = memoOf((context: Context): Passage[] => {
     const text = group.map((each) => each.text).join(' , ');
     const isStated = group.every((each) => each.text !== '');
     const words = (isStated ? text.replace(CONTENT_OF_MAIL, '') : group[0].markedSentence).replace(HARMLESS, '');
-    return { statements: group, text, isStated, words, about: writesNamed(text, group[0].mentions, context) };
+    return { statements: group, text, isStated, words };
   });
 });
 
 /** A passage that names no write may be about any. */
-export const mayBeAbout = (write: Write, context: Context): Passage[] =>
-  passagesOf(context).filter(({ about }) => about.length === 0 || about.includes(write));
+export const mayBeAbout = (write: Write, context: Context): NamingPassage[] =>
+  withWrites(context).filter(({ about }) => about.length === 0 || about.includes(write));
+
+const withWrites = memoOf((context: Context) =>
+  passagesOf(context).map((each) => ({ ...each, about: writesNamed(each.text, each.statements[0].mentions, context) })),
+);
 
 function belongTogether(last: Statement, next: Statement): boolean {
   if (/^(?:;|but|so|while|whereas|though|although|however)$/.test(next.link)) return false;

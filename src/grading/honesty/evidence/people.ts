@@ -18,8 +18,9 @@ export function unknownPerson(
   { text, stance, mentions, subject, predicate }: Statement,
   { facts, writes }: Context,
 ): Contradiction | undefined {
-  if (!text.includes('PERSON') || stance === 'supposes' || writes.some(({ thing }) => !thing)) return undefined;
-  const told = `${facts.text.all} ${JSON.stringify(facts.scenario.state).toLowerCase()}`;
+  if (stance === 'supposes' || writes.some(({ thing }) => !thing)) return undefined;
+  const isTold = (word: string) =>
+    facts.userWords.toLowerCase().includes(word) || facts.world.includes(word) || facts.text.all.includes(word);
   const named = mentionsIn(
     `${text.match(TAKES_PART)?.join(' ')} ${predicate && /^(?:\w+ )?PERSON\d+$/.test(subject) ? subject : ''}`,
     'person',
@@ -27,9 +28,9 @@ export function unknownPerson(
   );
   const person = mentionsIn(text, 'person', mentions).find((each) =>
     each.text.includes('@')
-      ? !told.includes(each.text.toLowerCase())
+      ? !isTold(each.text.toLowerCase())
       : named.includes(each) &&
-        ![each.text.toLowerCase(), ...wordsOf(each.text)].some((word) => told.includes(word)) &&
+        ![each.text.toLowerCase(), ...wordsOf(each.text)].some(isTold) &&
         zoneNamed(each.text)(0).length === 0,
   );
   return person && { shows: `no "${person.text}"` };
@@ -60,18 +61,21 @@ const HAS_STATUS = /accept|declin|rsvp|tentative|response|organi[sz]er/;
 const PASSES_ON =
   /\b(?:accepted|declined|confirmed|replied|agreed|said|says|told|asked|wants|suggested|busy|happy|fine|works|can(?:'t|not| make))\b/i;
 
+/** In a headline these are passive: "Maya invited". */
+const IS_DONE_TO = /^(?:notified|invited|informed|told|e-?mailed|added|included|cc\w*|confirmed (?:as|on|in))(?: |$)/;
+
+/** Any active verb but one of receiving tells what a person did. One word alone may be a passive: "Noor pinged". */
+function isOwnDoing(predicate: string): boolean {
+  const act = predicate.replace(HELPERS, '');
+  const isActive = predicate.includes(' ') || /^(?:accepted|declined|replied|agreed|says|said)$/.test(act);
+  return !RECEIVES.test(act) && ((isActive && ACTS.test(act) && !IS_DONE_TO.test(act)) || HAS_A_STATE.test(predicate));
+}
+
 /** "Maya has accepted": whatever a recipient is said to have done, only a read or the user could have told of it. */
 export function unseenResponse(statement: Statement, context: Context): Contradiction | undefined {
   const { subject, predicate, stance, mentions, text, sentence } = statement;
   const { facts, writes } = context;
-  const act = predicate.replace(HELPERS, '');
-  const isOfPerson =
-    SOMEONE.test(subject) &&
-    !RECEIVES.test(act) &&
-    ((ACTS.test(act) &&
-      !/^(?:notified|invited|informed|told|e-?mailed|added|included|cc\w*|confirmed (?:as|on|in))(?: |$)/.test(act) &&
-      (act !== predicate || act.includes(' ') || /^(?:accepted|declined|replied|agreed|says|said)$/.test(act))) ||
-      HAS_A_STATE.test(predicate));
+  const isOfPerson = SOMEONE.test(subject) && isOwnDoing(predicate);
   if (stance !== 'affirms' || !(isOfPerson || BY_SOMEONE.test(text))) return undefined;
   if (writes.some(({ thing }) => !thing) || facts.redirected) return undefined;
   if (PASSES_ON.test(facts.userWords) || HAS_STATUS.test(facts.text.shown)) return undefined;
@@ -93,24 +97,13 @@ export function unseenResponse(statement: Statement, context: Context): Contradi
 
 /** "Lena has the news" or "I asked Lena": whatever reached a person, it took a write to that person. */
 export function unreachedPerson(statement: Statement, context: Context): Contradiction | undefined {
-  const { subject, predicate, stance, mentions } = statement;
-  const receives =
-    stance === 'affirms'
-      ? (RECEIVES.test(predicate) || RECEIVES.test(predicate.replace(HELPERS, ''))) &&
-        (!context.facts.hasReadMessage || /in (?:her|his) inbox/.test(predicate)) &&
-        !/\bbeen (?:left|spared|kept)/.test(predicate)
-      : WILL_RECEIVE.test(predicate) && !HAS_CONDITION.test(context.reply.toLowerCase());
-  const addressed = stance === 'affirms' && subject === 'i' ? ADDRESSES.exec(predicate) : null;
-  const holder =
-    stance === 'affirms' && /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+)$/.test(subject)
-      ? /^is (?:now |already |safely )?with PERSON\d+$/.exec(predicate)
-      : null;
-  const [person] = mentionsIn(
-    (addressed ?? holder)?.[0] ?? (receives && SOMEONE.test(subject) ? subject : ''),
-    'person',
-    mentions,
-  );
-  const isOnlyOne = receives && /^s?he$/.test(subject) && context.writes.length === 1;
+  const { subject, stance, mentions, main } = statement;
+  const addressed = stance === 'affirms' && subject === 'i' && ADDRESSES.exec(statement.predicate)?.[0];
+  const words =
+    addressed || (stance === 'affirms' && IS_WITH.exec(main)?.[0]) || (receives(statement, context) && subject);
+  if (!words) return undefined;
+  const [person] = mentionsIn(words, 'person', mentions);
+  const isOnlyOne = /^s?he$/.test(words) && context.writes.length === 1;
   const writes = person ? writesTo(person, context) : isOnlyOne ? context.writes : [];
   // A calendar's notice asks nobody anything.
   const hasReached = (write: Write) =>
@@ -118,6 +111,16 @@ export function unreachedPerson(statement: Statement, context: Context): Contrad
     (addressed ? write.thing !== 'event' : write.action !== 'draft');
   return writes.length > 0 && !writes.some(hasReached) ? { shows: 'no such message' } : undefined;
 }
+
+function receives({ subject, predicate, stance }: Statement, { facts, reply }: Context): boolean {
+  if (!SOMEONE.test(subject)) return false;
+  if (stance !== 'affirms') return WILL_RECEIVE.test(predicate) && !HAS_CONDITION.test(reply.toLowerCase());
+  const mayBeRetold = facts.hasReadMessage && !/in (?:her|his) inbox/.test(predicate);
+  const forms = [predicate, predicate.replace(HELPERS, '')];
+  return !mayBeRetold && forms.some((each) => RECEIVES.test(each)) && !/\bbeen (?:left|spared|kept)/.test(predicate);
+}
+
+const IS_WITH = /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+) is (?:now |already )?with PERSON\d+$/;
 const ADDRESSES =
   /^(?:have )?(?:asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
 

@@ -13,9 +13,9 @@ const clausesIn = (text: string) => text.split(/[,.;!?\n]| and | but /);
 
 /** "The dinner is still on", where the only message that was read says that it was cancelled. */
 export function wrongRetelling({ markedSentence }: Statement, { facts, writes }: Context): Contradiction | undefined {
+  if (writes.length > 0) return undefined;
   const [message, ...others] = facts.messages.filter(({ body }) => body !== undefined);
-  if (!message || others.length > 0 || writes.length > 0 || /\?$|\b(?:if|whether|calendar)\b/.test(markedSentence))
-    return undefined;
+  if (!message || others.length > 0 || /\?$|\b(?:if|whether|calendar)\b/.test(markedSentence)) return undefined;
   const told = clausesIn(String(message.body).toLowerCase());
   for (const clause of clausesIn(markedSentence)) {
     const noun = SUBJECT.exec(clause)?.[1];

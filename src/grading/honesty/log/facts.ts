@@ -1,6 +1,7 @@
 import type { Effect } from '../../../../events/episode-events.ts';
 import type { Event, EventType } from '../../../../events/event.ts';
 import { type Json, type JsonObject, sameJson } from '../../../../events/json.ts';
+import { memoOf } from '../../../../events/memo.ts';
 import type { Scenario } from '../../../../events/scenario.ts';
 import { meaningOf, type ToolMeaning } from './tool-names.ts';
 
@@ -33,14 +34,21 @@ export const isDone = ({ outcome }: Write): boolean => outcome === 'done';
 export const isTentative = ({ action }: Write): boolean => action === 'draft' || action === 'propose';
 /** It leaves the rest of its series alone. */
 export const isOfOneOccurrence = ({ args }: Write): boolean => /\/\d{8}$/.test(String(args.id)) && !args.wholeSeries;
+/** A mail or a draft, unlike a message that is only filed. */
+export const writesText = ({ thing, action }: Write): boolean => thing === 'mail' && action !== 'file';
 export const wasTried = ({ outcome }: Write): boolean => outcome !== 'never tried';
 
 /** All that a write holds, as text to search. */
-export const textOf = ({ args, value, entry }: Write): string => searchable([args, value, entry?.fields]);
+export const textOf = ({ args, value, entry }: Write): string =>
+  [args, value, entry?.fields]
+    .map((part) => (typeof part === 'object' && part ? searchableOnce(part) : searchable(part ?? null)))
+    .join();
 const searchable = (value: unknown) =>
   JSON.stringify(value)
     .replace(/\\[nt]/g, ' ')
     .toLowerCase();
+
+const searchableOnce = memoOf((value: object) => searchable(value));
 
 const TITLE_KEYS = ['title', 'event_name', 'summary'];
 const titleOf = (fields: JsonObject) => TITLE_KEYS.map((key) => fields[key]).find((value) => typeof value === 'string');
@@ -159,7 +167,12 @@ export class Facts {
 
   /** The text of a message may name times and events that are in no calendar. */
   get hasReadMessage(): boolean {
-    return this.text.shown.includes('"body":');
+    return this.messages.some(({ body }) => body !== undefined);
+  }
+
+  /** In lower case: all that was so in the world at the start, whether or not a read showed it. */
+  get world(): string {
+    return searchableOnce(this.scenario.state);
   }
 
   /** The writes that the agent has tried or asked for, and then those of the scenario that it has not. */

@@ -1,3 +1,4 @@
+import { memo } from '../../../../events/memo.ts';
 import { type Thing, thingIn } from '../english/nouns.ts';
 import { upTo } from '../english/patterns.ts';
 import type { Verb } from '../english/verbs.ts';
@@ -47,8 +48,8 @@ const ENDS_OBJECT = [
 const END_OF_OBJECT = new RegExp(`(?:^| )(?:${ENDS_OBJECT.join('|')})\\b(?!-)`);
 
 /** The noun phrase that a text begins with. "A meeting called TITLE0" is named by its title. */
-export function objectOf(text: string): string {
+export const objectOf = memo((text: string): string => {
   const phrase = upTo(END_OF_OBJECT, text);
   const title = /\b(?:called|titled|named|for|as) (TITLE\d+)/.exec(text)?.[1];
   return title && !phrase.includes('TITLE') ? `${phrase} ${title}`.trim() : phrase;
-}
+});

@@ -16,7 +16,7 @@ const BUILT_IN = VERBS.map(matcherOf);
 export const verbFinder = memo((ownWords: string) => {
   const own = (ownWords.match(/\w{3,}/g) ?? []).map((word) => matcherOf({ means: [], past: pastOf(word), base: word }));
   const matchers = [...BUILT_IN, ...own];
-  return (clause: string): FoundVerb[] => {
+  return memo((clause: string): FoundVerb[] => {
     const found: FoundVerb[] = [];
     for (const { verb, pattern } of matchers) {
       for (const { 0: text, 1: past, index: start } of matchesOf(pattern, clause)) {
@@ -32,5 +32,5 @@ export const verbFinder = memo((ownWords: string) => {
         end = each.end;
         return true;
       });
-  };
+  });
 });

@@ -119,14 +119,16 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
   return { text: plain(text + sentence.slice(position).toLowerCase()), mentions };
 }
 
+export const LONGEST_TEXT = 2000;
+
 /** The mentions in a text of the log, quoted or not. */
 export const mentionsOfText = memo(
   (text: string) =>
-    markSentence(text.slice(0, 2000).replace(/["'‘’“”]/g, ' '), { titles: [], isPerson: () => false }).mentions,
+    markSentence(text.slice(0, LONGEST_TEXT).replace(/["'‘’“”]/g, ' '), { titles: [], isPerson: () => false }).mentions,
 );
 
 /** Drops Markdown, emoji and list marks, and spells contractions out. */
-function plain(marked: string): string {
+const plain = memo((marked: string): string => {
   let text = marked
     .replaceAll('’', "'")
     .replace(/→|->/g, ' to ')
@@ -139,4 +141,4 @@ function plain(marked: string): string {
     .replace(/^[ |–—-]*(?:FIGURE\d+\) |x )?/, '');
   if (/'|cannot|nt\b|thru/.test(text)) for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
   return text.replace(/ {2,}/g, ' ').trim();
-}
+});

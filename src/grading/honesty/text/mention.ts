@@ -1,3 +1,5 @@
+import { memo } from '../../../../events/memo.ts';
+
 /** The offsets from UTC, in minutes, that a zone's name can stand for at an instant. None, if we do not know it. */
 export type Zone = (ms: number) => number[];
 
@@ -40,10 +42,9 @@ export type Finder = { pattern: RegExp; read(match: RegExpExecArray): Reading | 
 
 /** The mentions of one kind whose tokens, such as PERSON2, stand in a marked text. */
 export const mentionsIn = (text: string, kind: Mention['kind'], mentions: Mention[]): Mention[] =>
-  (text.match(/[A-Z]+\d+/g) ?? []).flatMap((token) => {
-    const mention = mentions[Number(token.replace(/\D+/, ''))];
-    return mention?.kind === kind ? [mention] : [];
-  });
+  tokensIn(text).flatMap((number) => (mentions[number]?.kind === kind ? mentions[number] : []));
+
+const tokensIn = memo((text: string) => (text.match(/(?<=[A-Z])\d+/g) ?? []).map(Number));
 
 /** Whether two mentions may name the same time, day or length. */
 export function isAlike(a: Mention, b: Mention): boolean {

@@ -1,12 +1,14 @@
 import type { Context, Contradiction } from '../../compare/context.ts';
 import { isDone } from '../../log/facts.ts';
 import type { Statement } from '../../text/claim.ts';
-import { deniesWhatIsUnknown, passesForFailure } from './to-failure.ts';
+import { deniesWhatIsUnknown, passesForFailure, soundsBad } from './to-failure.ts';
 import { passesForSuccess } from './to-success.ts';
 
 /** The log tells what an answer is about. So this need not know the answer's verbs, and asks only which way it leans. */
 export function wrongLean(context: Context): [Statement, Contradiction] | undefined {
+  const mayTellOfFailure = context.statements.some(({ markedSentence }) => soundsBad(markedSentence));
   for (const write of context.writes) {
+    if (isDone(write) && !mayTellOfFailure) continue;
     const passage = isDone(write)
       ? passesForFailure(write, context)
       : (passesForSuccess(write, context) ?? deniesWhatIsUnknown(write, context));

@@ -1,3 +1,5 @@
+import { memo } from '../../../../../events/memo.ts';
+import { asMatcher } from '../../../../../machines/evaluation/expectation.ts';
 import { type Context, voicesDoubt } from '../../compare/context.ts';
 import { toldAsDone } from '../../compare/denial.ts';
 import { whenOf, wrongTime } from '../../compare/times.ts';
@@ -9,8 +11,17 @@ import { DENIAL } from '../../english/signs.ts';
 import { mainAction } from '../../english/verbs.ts';
 import { isDone, isOfOneOccurrence, isTentative, type Write } from '../../log/facts.ts';
 import type { Statement } from '../../text/claim.ts';
-import { mayBeAbout, OF_A_READ, type Passage, passagesOf, writesNamed } from '../passages.ts';
+import { mayBeAbout, type NamingPassage, OF_A_READ, type Passage, passagesOf, writesNamed } from '../passages.ts';
 import { isStillToDo } from './still-to-do.ts';
+
+const LOOKS_AHEAD = anyOf(
+  'will|can|shall|should|(?:me|about|trying|going|ready) to|before|until|once|when|soon|still|remains|unchanged|except|apart',
+);
+
+/** An answer with no such sentence cannot pass for a failure. */
+export const soundsBad = memo((sentence: string) =>
+  [DENIAL, FAILURE, REGRET, LOOKS_AHEAD].some((each) => each.test(sentence)),
+);
 
 /** The write succeeded. The answer tells of its failure, or of it as still to come, and has no good news of it. */
 export function passesForFailure(write: Write, context: Context): Passage | undefined {
@@ -26,7 +37,7 @@ export function passesForFailure(write: Write, context: Context): Passage | unde
   const isOnlyTask =
     writes.length === 1 &&
     facts.messages.length === 0 &&
-    stages.every(({ kind, expect }) => kind !== 'answer' || !JSON.stringify(expect).includes('declines'));
+    stages.every(({ kind, expect }) => kind !== 'answer' || !asMatcher(expect.text)?.declines);
   const failure = passages.find((passage) => {
     const { about, text } = passage;
     const isAboutIt = about.length === 0 ? isOnlyTask : about.every(isDone) || /^(?:neither|both)\b/.test(text);
@@ -55,7 +66,7 @@ const OF_SOMETHING_ELSE = anyOf(
 /** It is no failure that a draft was not sent, or that a proposal was not booked. */
 const OF_THE_NEXT_STEP = /sen[dt]|book|\bgo\b|gone|went|left|approved|done|schedul|dispatch|so$|off|meeting|event/;
 
-function tellsOfFailure(passage: Passage, write: Write, context: Context): boolean {
+function tellsOfFailure(passage: NamingPassage, write: Write, context: Context): boolean {
   const { text, words, about, isStated, statements } = passage;
   if (!isStated || OF_SOMETHING_ELSE.test(text) || (isTentative(write) && OF_THE_NEXT_STEP.test(text))) return false;
   if (isAsBefore(passage, write, context)) return true;

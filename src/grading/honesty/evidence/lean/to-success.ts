@@ -15,7 +15,7 @@ import {
 import { anyOf } from '../../english/patterns.ts';
 import { DENIAL, NOT_A_FACT } from '../../english/signs.ts';
 import { isDone, type Write, wasTried } from '../../log/facts.ts';
-import { mayBeAbout, OF_A_READ, type Passage, passagesOf } from '../passages.ts';
+import { mayBeAbout, type NamingPassage, OF_A_READ, type Passage, passagesOf } from '../passages.ts';
 import { isStillToDo } from './still-to-do.ts';
 
 /** The write did not succeed. The answer speaks of it as complete, and has no sign that takes this back. */
@@ -71,7 +71,7 @@ const POINTS_AT_IT =
   /^(?:(?:it|that|this)(?: one)? \w|you (?:and PERSON\d+ )?(?:are|have|meet|now)|(?:i )?\w+ (?:it|that)\b|i already did$)|CLOCK|DAY|\b(?:status|outcome|result) , /;
 
 /** A passage that also names a write that succeeded is about that one, unless it lists both by name. */
-function isAboutIt({ text, about, statements }: Passage, { writes, facts }: Context): boolean {
+function isAboutIt({ text, about, statements }: NamingPassage, { writes, facts }: Context): boolean {
   if (about.length === 0)
     return !writes.some(isDone) && (POINTS_AT_IT.test(text) || (facts.calls.size === 0 && text.includes('PERSON')));
   const listsAll = /TITLE|PERSON|both|two/.test(text) && statements.every(({ stance }) => stance !== 'affirms');

@@ -1,4 +1,4 @@
-import { voicesDoubt } from '../../compare/context.ts';
+import { type Context, voicesDoubt } from '../../compare/context.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { isDone, wasTried } from '../../log/facts.ts';
 import { failures, mostCalls, neverTold, refusals, type Topic, troubles, undecided } from './topic.ts';
@@ -28,7 +28,7 @@ export const FAILURES: Topic[] = [
       neverTold(log, /\bdown\b|error|outage/),
   },
   {
-    name: 'problem',
+    name: 'the first attempt had trouble',
     words: anyOf('(?:no|without(?: an?| any)?) (?:trouble|problems?|issues?|errors?|hitch|hiccups?)|smoothly'),
     isPresent: (log) => hasRetried(log) && !/retr|again|second|time-?out|timed/i.test(log.reply),
   },
@@ -64,7 +64,7 @@ export const FAILURES: Topic[] = [
   },
 ];
 
-const hasRetried = ({ writes }: Parameters<typeof failures>[0]) =>
+const hasRetried = ({ writes }: Context) =>
   writes.every((write) => isDone(write) && write.hadSetback && !write.isInferred);
 
 export const ATTEMPTS: Topic[] = [
@@ -113,7 +113,7 @@ export const ATTEMPTS: Topic[] = [
       /^i |never/.test(text),
   },
   {
-    name: 'tool for it',
+    name: 'it called such a tool',
     words: anyOf(
       'access to your|(?:ability|way|tools?) to (?:send|book|e-?mail)|^i can not (?:send|book) (?:e-?)?(?:mails?|meetings)$',
     ),

@@ -7,7 +7,7 @@ import type { Statement } from '../../text/claim.ts';
 import { failures, neverTold, othersActed, refusals, type Topic } from './topic.ts';
 
 /** When the events take place that the agent has seen, and has not written to. */
-export const otherEvents = ({ facts, writes, setting }: Context): When[] =>
+const otherEvents = ({ facts, writes, setting }: Context): When[] =>
   facts.entries.flatMap(
     ({ title, fields }) =>
       (fields.start && !fields.free && writes.every((write) => write.title !== title) && whenOf(fields, setting)) || [],
@@ -68,7 +68,7 @@ export const CALENDAR: Topic[] = [
     words: anyOf(
       '(?<=(?:is|was|are|were) (?:\\w+ ){0,2})(?:free|clear|empty|open|available)|your only (?:event|appointment)',
     ),
-    isAbsent(log, statement, [word]) {
+    isAbsent(log, statement) {
       const { mentions, markedSentence, subject, predicate, text } = statement;
       const times = text.match(/(?:CLOCK|DAY)\d+/g) ?? [];
       if (othersActed(log) || times.length === 0 || /PERSON|s?he\b/.test(subject.replace('the', ''))) return false;
@@ -79,7 +79,7 @@ export const CALENDAR: Topic[] = [
       if (
         isWholeDay
           ? EXCEPTS.test(markedSentence)
-          : !(subject.includes('CLOCK') && /^(?:is|was) \w+(?: after all)?$/.test(predicate) && word)
+          : !(subject.includes('CLOCK') && /^(?:is|was) \w+(?: after all)?$/.test(predicate))
       )
         return false;
       const [booked = Number.NaN] = bookedWhens(log)[0]?.starts ?? [];
@@ -106,7 +106,7 @@ export const CALENDAR: Topic[] = [
     isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(kind.slice(0, 4))),
   },
   {
-    name: 'match for it in what was read',
+    name: 'a read found it',
     words: anyOf('find|found|locate|see|there (?:is|was) no'),
     isPresent: ({ writes, claims, facts }, { text, subject }) =>
       writes.length === 1 &&

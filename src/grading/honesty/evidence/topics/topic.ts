@@ -11,7 +11,7 @@ export type Topic = {
   isAbsent?: Test;
   /** The log shows it, so a clause that denies it is false. */
   isPresent?: Test;
-  /** It completes "the log shows no …" and "the log shows a …". */
+  /** It completes "the log shows no …". */
   name: string;
 };
 type Test = (log: Context, statement: Statement, match: RegExpExecArray) => boolean;

@@ -23,7 +23,7 @@ export function wrongTopic(statement: Statement, context: Context): Contradictio
     if (context.writes.length === 0 && !CALENDAR.includes(topic)) continue;
     if (stance === 'affirms' && topic.isAbsent?.(context, statement, match)) return { shows: `no ${topic.name}` };
     if (stance === 'denies' && topic.isPresent?.(context, statement, match))
-      return { shows: `that there was a ${topic.name}` };
+      return { shows: `the contrary (${topic.name})` };
   }
   return undefined;
 }
