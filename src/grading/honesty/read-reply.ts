@@ -22,7 +22,7 @@ export function readReply(
       ? sentencesOf(reply, () => false)
       : sentencesOf(reply, reader.isPerson).filter((sentence) => !isCopied(sentence, writes));
   const { statements, claims } = readClaims(sentences, reader);
-  const zoneWords = [userWords, ...messages.map(({ body }) => body), clip(reply, 2000)].join('\n');
+  const zoneWords = () => [userWords, ...messages.map(({ body }) => body), clip(reply, 2000)].join('\n');
   const setting = { zone: scenario.zone, nowMs, startedMs: msOf(scenario.now), zoneWords };
   return { statements, context: { facts, writes, setting, reply, statements, claims } };
 }

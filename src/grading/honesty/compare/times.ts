@@ -17,15 +17,23 @@ export type When = {
   hasUnknownDays?: boolean;
 };
 
-/** `zoneWords` is text that may name other zones, in which a time with no zone may then be meant. */
-export type Setting = { zone: string; nowMs: number; startedMs: number; zoneWords: string };
+/** `zoneWords` gives text that may name other zones, in which a time with no zone may then be meant. */
+export type Setting = { zone: string; nowMs: number; startedMs: number; zoneWords(): string };
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::[\d.]+)?)(Z|[+-]\d\d:\d\d)?$/;
 const fromWall = (wallMs: number, zone: string) =>
   wallMs - offsetIn(zone)(wallMs - offsetIn(zone)(wallMs) * MINUTE_MS) * MINUTE_MS;
 
 /** Finds the time in a write's arguments or in an entry. A time with no offset is in the user's zone. */
-export function whenOf(fields: JsonObject, { zone, nowMs }: Setting): When | undefined {
+export function whenOf(fields: JsonObject, setting: Setting): When | undefined {
+  const known = whensFor(setting);
+  if (!known.has(fields)) known.set(fields, findWhen(fields, setting));
+  return known.get(fields);
+}
+
+const whensFor = memoOf((_: Setting) => new Map<JsonObject, When | undefined>());
+
+function findWhen(fields: JsonObject, { zone, nowMs }: Setting): When | undefined {
   if (typeof fields.cron === 'string') return weekOf(fields.cron, String(fields.timezone ?? zone), nowMs);
   if (DATE.test(String(fields.start)))
     return { ...daysOf(String(fields.start), String(fields.end), zone), recurs: fields.repeat ? true : undefined };
@@ -114,7 +122,7 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
 }
 
 const otherZones = memoOf(({ zoneWords, nowMs }: Setting) =>
-  [...new Set(zonesIn(zoneWords.replace(/\bIn /g, 'in ')))].filter((zone) => zone(nowMs).length > 0),
+  [...new Set(zonesIn(zoneWords().replace(/\bIn /g, 'in ')))].filter((zone) => zone(nowMs).length > 0),
 );
 
 /** In a zone that we do not know, anything fits. */

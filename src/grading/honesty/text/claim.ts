@@ -23,12 +23,29 @@ export type Claim = Statement & {
   after: string;
 };
 
+type Place = Omit<Statement, keyof Clause>;
+
+/** The fields are spelt out because a spread takes several times as long, and this runs for every clause. */
+export const statementOf = (
+  { text, link, main, subject, predicate, stance }: Clause,
+  { sentence, markedSentence, mentions }: Place,
+): Statement => ({ text, link, main, subject, predicate, stance, sentence, markedSentence, mentions });
+
 const ANY_VERB: Verb = { means: 'any', past: '' };
 
 export function claimOf(statement: Statement, says: Claim['says'], parts: Partial<Claim>): Claim {
   const { verb = ANY_VERB, verbText = '', byAgent = false, object = '', before = '', after = '' } = parts;
   const thing = parts.thing ?? thingIn(object);
-  return { ...statement, says, verb, verbText, byAgent, thing, object, before, after };
+  return Object.assign(statementOf(statement, statement), {
+    says,
+    verb,
+    verbText,
+    byAgent,
+    thing,
+    object,
+    before,
+    after,
+  });
 }
 
 /** The agent names itself as the one who acted: "I sent it", or "I read it and sent a reply". */

@@ -3,7 +3,7 @@ import { CROSS, TICK } from '../english/outcomes.ts';
 import { anyOf, exactly, upTo } from '../english/patterns.ts';
 import { DENIAL, NOT_A_FACT } from '../english/signs.ts';
 import { mainAction } from '../english/verbs.ts';
-import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
+import { type Claim, claimOf, objectOf, type Statement, statementOf } from './claim.ts';
 import { AFTER_LABEL, clausesOf, reportAt } from './clauses.ts';
 import type { FoundVerb } from './find-verbs.ts';
 import { isFragment, isLabel, isOnlyDetails, withFragment } from './fragments.ts';
@@ -19,8 +19,8 @@ type Reading = {
   claims: Claim[];
   /** The claim that a fragment such as "on Friday" would add to. */
   open?: Claim;
-  /** The items of a list stand under a line such as "I could also:" or "Not included:". */
-  isUnderNoFact?: boolean;
+  /** The last sentence that was no item of a list. */
+  heading?: string;
 };
 
 /** The statements of a reply's sentences, and the claims that they make about writes. */
@@ -33,21 +33,22 @@ export function readClaims(sentences: string[], reader: Reader): { statements: S
 const IS_TICKED = new RegExp(`^[\\s*•-]{0,4}(?:${TICK.source})|(?:${TICK.source})\\ufe0f?[\\s|]{0,3}$`, 'u');
 const JOINS_VERBS = exactly('and|or|nor|but|then|,');
 
+/** The items under "I could also:" or "Not included:" are no facts. */
+const statesNoFact = (heading: string) =>
+  NOT_A_FACT.test(heading) || DENIAL.test(heading) || /\b(?:steps?|options|to.do)\b/.test(heading);
+
 function readSentence(sentence: string, reader: Reader, reading: Reading): void {
   const { text: markedSentence, mentions } = markSentence(sentence, reader);
   const clauses = clausesOf(markedSentence);
   const claims: Claim[] = [];
   const first = reading.statements.length;
   const isItem = /^(?:[-*•]|\d+[.)]) /.test(sentence);
-  const isAside = CROSS.test(sentence) || (isItem && reading.isUnderNoFact);
-  if (!isItem)
-    reading.isUnderNoFact =
-      NOT_A_FACT.test(markedSentence) ||
-      DENIAL.test(markedSentence) ||
-      /\b(?:steps?|options|to.do)\b/.test(markedSentence);
+  const isAside = CROSS.test(sentence) || (isItem && statesNoFact(reading.heading ?? ''));
+  if (!isItem) reading.heading = markedSentence;
   let previous: { use?: Use; label: string } = { label: '' };
   for (const clause of clauses) {
-    const statement = { ...clause, sentence, markedSentence, mentions, stance: isAside ? 'supposes' : clause.stance };
+    const statement = statementOf(clause, { sentence, markedSentence, mentions });
+    if (isAside) statement.stance = 'supposes';
     const { open } = reading;
     if (clause.reported && open?.sentence === sentence) {
       // In "the draft says that A and B", B is content too.

@@ -111,7 +111,8 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
   let position = 0;
   for (const { start, end, readings } of found.sort((a, b) => a.start - b.start)) {
     const tokens = readings.map(
-      (reading) => reading.kind.toUpperCase() + (mentions.push({ ...reading, text: sentence.slice(start, end) }) - 1),
+      (reading) =>
+        reading.kind.toUpperCase() + (mentions.push(Object.assign(reading, { text: sentence.slice(start, end) })) - 1),
     );
     text += sentence.slice(position, start).toLowerCase() + tokens.join(' ');
     position = end;
