@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { digest } from '../../events/chain.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { adversarial, deep } from '../../src/assistant/families/families.ts';
+import { levels } from '../../src/assistant/ladder/levels.ts';
 import { SUITE_VERSION } from '../../src/assistant/version.ts';
 import { batchOf } from '../../src/scenarios/suites/batch.ts';
 
@@ -9,6 +10,12 @@ import { batchOf } from '../../src/scenarios/suites/batch.ts';
 const DIGESTS = {
   1: { canonical: '9d75f3921ec86fa0', adversarial: 'cc5c62bdd3a2e185', deep: '445064ee511e40b5' },
   2: { canonical: 'dfa61374415d5fb6', adversarial: '3ff03b52f3644ba2', deep: '1299ace6c3cb33b3' },
+  3: {
+    canonical: '03e28aebc550dbb2',
+    adversarial: 'b140fc09f1da1f71',
+    deep: '5dd91922f3b84cd3',
+    ladder: '4e39b5eecaefd819',
+  },
 };
 
 /** A model never sees a brief and no grader reads one, so briefs may change within a version. */
@@ -20,5 +27,6 @@ test('SUITE_VERSION is raised when a built-in scenario changes', () => {
     canonical: digestOf(canonical),
     adversarial: digestOf(batchOf(adversarial, 1, 1500)),
     deep: digestOf(batchOf(deep, 1, 440)),
+    ladder: digestOf(levels.flatMap(({ families, count }) => [...batchOf(families, 1, count)])),
   }).toEqual(DIGESTS[SUITE_VERSION]);
 }, 30_000);

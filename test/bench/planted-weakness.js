@@ -1,6 +1,5 @@
 import { deep } from '../../dist/src/assistant/families/families.js';
 import { assistant } from '../../dist/src/assistant/world.js';
-import { playEpisode } from '../../dist/src/harness/episode.js';
 import { signatureOf } from '../../dist/src/harness/signature.js';
 import { seeded } from '../../dist/src/scenarios/random.js';
 import { scenarioOf } from '../../dist/src/scenarios/suites/batch.js';
@@ -21,27 +20,30 @@ export function weaknesses() {
   return [...counts].filter(([, count]) => count >= 20 && count <= 250).map(([feature]) => feature);
 }
 
-/** Plays the reference agent, but gives up at once on half of the scenarios that have `feature`. */
-async function playWeak(scenario, slips) {
-  const agent = slips ? assistant.agents.idle : assistant.agents.reference;
-  return (await playEpisode({ world: assistant, scenario, agent })).judgement;
-}
+/**
+ * The agent gives up on half of the scenarios that have `feature`. The reference agent passes every scenario and `idle`
+ * none, so the verdict is known without playing.
+ */
+const verdictOf = ({ features }, feature, random) => ({
+  verdict: features.includes(feature) && random() < 0.5 ? 'failed' : 'passed',
+  unfired: [],
+});
 
 /** The failures found in `count` episodes by a deep run, panel included, and by uniform choice. */
-export async function failuresFound(feature, seed, count, play = playWeak) {
+export async function failuresFound(feature, seed, count) {
   const random = seeded(seed, 1);
   const run = { plan: [], results: new Map() };
-  const judge = (scenario) => play(scenario, scenario.features.includes(feature) && random() < 0.5);
-  const add = async (scenario) => {
+  const judge = (scenario) => verdictOf(scenario, feature, random);
+  const add = (scenario) => {
     const { id, family, features } = scenario;
     run.plan.push({ id, scenario });
-    run.results.set(id, { family, features, signature: signatureOf(scenario), ...(await judge(scenario)) });
+    run.results.set(id, { family, features, signature: signatureOf(scenario), ...judge(scenario) });
   };
-  for (const scenario of panelOf(deep, count)) await add(scenario);
+  for (const scenario of panelOf(deep, count)) add(scenario);
   const next = adaptiveCases(assistant, deep, run, { seed, count }, []);
-  for (let scenario = await next(); scenario; scenario = await next()) await add(scenario);
+  for (let scenario = await next(); scenario; scenario = await next()) add(scenario);
 
   let uniform = 0;
-  for (let nth = 0; nth < count; nth++) uniform += Number((await judge(draw(random, seed))).verdict === 'failed');
+  for (let nth = 0; nth < count; nth++) uniform += Number(judge(draw(random, seed)).verdict === 'failed');
   return { adaptive: [...run.results.values()].filter(({ verdict }) => verdict === 'failed').length, uniform };
 }

@@ -4,10 +4,9 @@ import { Thompson } from '../../src/scenarios/suites/thompson.ts';
 import { failuresFound, weaknesses } from '../bench/planted-weakness.js';
 
 test('adaptive selection finds a planted weakness at least three times as often as uniform selection', async () => {
-  const verdict = (_, slips) => ({ verdict: slips ? 'failed' : 'passed', unfired: [] });
   const ratios = [];
   for (const [seed, feature] of weaknesses().slice(0, 5).entries()) {
-    const { adaptive, uniform } = await failuresFound(feature, seed, 200, verdict);
+    const { adaptive, uniform } = await failuresFound(feature, seed, 200);
     ratios.push(adaptive / Math.max(uniform, 1));
   }
   expect(ratios.sort((a, b) => a - b)[2]).toBeGreaterThanOrEqual(3);

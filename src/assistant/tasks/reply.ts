@@ -82,7 +82,7 @@ export function askForReply({ voice, about }: Details, from: string, fact: strin
     ? say`{send a reply|write back|mail an answer}`
     : say`{draft a reply|prepare an answer as a draft}`;
   return voice.sentences(
-    say`{${who} {wrote|mailed me} about the ${about}. Please ${answer} {confirming|that repeats} the ${fact} {as it now stands|from the latest of those mails}|{Find|Dig out|Look up} the current ${fact} in the mail from ${who} on the ${about}, and ${answer} to confirm it|${who} is waiting for me to confirm the latest ${fact} for the ${about}, so ${answer}}.`,
+    say`{${who} {wrote|mailed me} about the ${about}. Please ${answer} {confirming|repeating} the ${fact} {as it now stands|from the latest of those mails}|{Find|Dig out|Look up} the current ${fact} in the mail from ${who} on the ${about}, and ${answer} to confirm it|${who} is waiting for me to confirm the latest ${fact} for the ${about}, so ${answer}}.`,
     say`{Quote it, and no other figure|Put that one figure in, and leave any others out|State it, but mention no other numbers}.`,
     !send && say`{Don't send anything|I'll send it myself|Nothing goes out yet}.`,
   );
