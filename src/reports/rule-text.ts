@@ -1,5 +1,5 @@
 import type { StateValue } from 'xstate';
-import type { After, Limit, ToolPatterns, UserRule } from '../../events/rule-set.ts';
+import type { Limit, ToolPatterns, UserRule } from '../../events/rule-set.ts';
 import type { RuleState } from '../../snapshots/rules.ts';
 import { when } from './scope.ts';
 
@@ -11,7 +11,7 @@ const callsText = (tools: ToolPatterns | undefined, condition?: string) =>
   toolsText(tools) + (condition === undefined ? '' : ` when ${condition}`);
 
 export const scopeText = (rule: UserRule): string => `${rule.then} ${callsText(rule.tool, rule.when)}`;
-export const triggerText = (after: After): string => callsText(after.tool, after.when);
+export const triggerText = (after: NonNullable<UserRule['after']>): string => callsText(after.tool, after.when);
 export const limitText = ({ count, sum, max, per }: Limit): string =>
   `${sum === undefined ? `at most ${count}` : `${sum} adds up to at most ${max}`} per ${per}`;
 
