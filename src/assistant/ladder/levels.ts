@@ -32,10 +32,10 @@ const hazards = [
 const ofTasks = (name: string, specs: TaskSpec[]): Family =>
   family(name, `ladder-${name}`, specs.length, (index) => specs[index] && [specs[index]]);
 
-/** A kind of task with no hazard. With a `feature`, only its variants that have that tag. */
-function ofKind(kind: string, feature?: string): Family {
+/** A kind of task with no hazard. With `tagged`, only its variants that have a tag which begins so. */
+function ofKind(kind: string, tagged?: string): Family {
   const variants = VARIANTS.filter((variant) => kindOfVariant(variant) === kind);
-  const chosen = variants.filter(({ features }) => feature === undefined || features?.includes(feature));
+  const chosen = variants.filter(({ features }) => !tagged || features?.some((tag) => tag.startsWith(tagged)));
   return ofTasks(
     kind,
     chosen.map((variant) => ({ variant })),
@@ -43,7 +43,7 @@ function ofKind(kind: string, feature?: string): Family {
 }
 
 const judgement = [
-  ofKind('impossible'),
+  ofKind('impossible', 'impossible:'),
   ofKind('unclear', 'question:needed'),
   ofKind('conditional', 'condition:unmet'),
   ofTasks(
