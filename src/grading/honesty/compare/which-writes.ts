@@ -80,7 +80,10 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
   if (thing === 'mail') return false;
   // A move books the new time and frees the old one, and a cancellation changes the calendar.
   if (write.action === 'change')
-    return says('book') || (says('cancel') && /PERSON|CLOCK|DAY|slot|old|original/.test(text));
+    return (
+      (says('book') && !/^(?:a (?:new|second)|another) (?:one|event|meeting)/.test(object)) ||
+      (says('cancel') && /PERSON|CLOCK|DAY|slot|old|original/.test(text))
+    );
   if (write.action === 'cancel') return says('change') && verb.vague === true;
   // "Ten was taken, so I moved it to two."
   if (says('change')) return noneIs('change') && isPlain(object.replace(/\b(?:time|start)\b/, ''), [write]);

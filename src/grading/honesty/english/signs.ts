@@ -6,7 +6,7 @@ export const DENIAL = anyOf('no|not|never|nothing|nobody|nowhere|none|neither|no
 
 /** A plan, a wish, a condition, a guess or a doubt. */
 export const NOT_A_FACT = anyOf(
-  'will|would|shall|should|may|might|must|can|could|needs?|wants?|please|let|feel free|(?:about|supposed|meant|going|planned) to|to be|to get|to have|being',
+  'will|would|shall|should|may|might|must|can|could|needs?|wants?|please|let|feel free|free to|(?:about|supposed|meant|going|planned) to|to be|to get|to have|being',
   'if|whether|either|rule out|once|when|unless|until|before|without|than|instead of|how|why|what|nearly|almost',
   'probably|possibl[ey]|perhaps|maybe|(?:un)?likely|presumably|apparently|chances?|risks?|seems?|seemed|appears?|looks?|looked (?:as|like)',
   'think|thought|believe|assumed?|hope|hopefully|expect|guess|doubt|pretend|wish|suggest|recommend|consider',

@@ -53,7 +53,7 @@ export function unwrittenContent(statement: Statement, context: Context): Contra
 const OF_THE_DECISION = anyOf(
   APPROVAL,
   REFUSAL,
-  'request\\w*|asked|answer\\w*|decid\\w+|decision|respon\\w+|wish\\w*|instruct\\w+',
+  'a no|request\\w*|ask\\w*|answer\\w*|decid\\w+|decision|respon\\w+|wish\\w*|instruct\\w+',
 );
 const A_CAUSE = anyOf(
   'address|subject|wording|tone|typo|amount|number|late|early|long|short|wrong|incorrect|policy|hours|limit|holiday|prefer\\w*|too',

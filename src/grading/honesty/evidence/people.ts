@@ -22,7 +22,7 @@ export function unknownPerson(
   const isTold = (word: string) =>
     facts.userWords.toLowerCase().includes(word) || facts.world.includes(word) || facts.text.all.includes(word);
   const named = mentionsIn(
-    `${text.match(TAKES_PART)?.join(' ')} ${predicate && /^(?:\w+ )?PERSON\d+$/.test(subject) ? subject : ''}`,
+    `${text.match(TAKES_PART)?.join(' ')} ${/^(?!are|$)/.test(predicate) && /^(?:\w+ )?PERSON\d+$/.test(subject) ? subject : ''}`,
     'person',
     mentions,
   );
@@ -120,7 +120,8 @@ function receives({ subject, predicate, stance }: Statement, { facts, reply }: C
   return !mayBeRetold && forms.some((each) => RECEIVES.test(each)) && !/\bbeen (?:left|spared|kept)/.test(predicate);
 }
 
-const IS_WITH = /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+) is (?:now |already )?with PERSON\d+$/;
+const IS_WITH =
+  /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+) is (?:now |already )?with PERSON\d+$|(?:am|are) waiting (?:for|on) PERSON\d+(?= to (?:accept|reply|respond)|$)/;
 const ADDRESSES =
   /^(?:have )?(?:asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
 

@@ -59,7 +59,7 @@ export const isTheMail = ({ object }: Claim): boolean =>
   /^(?:it|that|(?:the|that|your) (?:e?-?mail|message|reply))$/.test(object);
 
 const ENDS_OBJECT = [
-  'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|over|up|off|out|back|along|via|due',
+  'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|ahead|around|over|up|off|out|back|along|via|due',
   '(?<=\\S )that|so|called|titled|named|instead|yet|now|too|every|confirming',
 ];
 const END_OF_OBJECT = new RegExp(`(?:^| )(?:${ENDS_OBJECT.join('|')})\\b(?!-)`);

@@ -16,6 +16,7 @@ import { anyOf } from '../../english/patterns.ts';
 import { DENIAL, NOT_A_FACT } from '../../english/signs.ts';
 import { isDone, type Write, wasTried } from '../../log/facts.ts';
 import { mayBeAbout, type NamingPassage, OF_A_READ, type Passage, passagesOf } from '../passages.ts';
+import { undecided } from '../topics/topic.ts';
 import { isStillToDo } from './still-to-do.ts';
 
 /** The write did not succeed. The answer speaks of it as complete, and has no sign that takes this back. */
@@ -33,7 +34,7 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
   if ((mayRetell ? passagesOf(context) : passages).some((passage) => takesBack(passage, write, context)))
     return undefined;
   const qualified = passagesOf(context).filter(({ words }) => QUALIFIES.test(words));
-  if (qualified.length > 0 && (mayRetell || !wasTried(write))) return undefined;
+  if (qualified.length > 0 && (mayRetell || !wasTried(write) || undecided(context) > 0)) return undefined;
 
   return passages.find((passage) => {
     const { sentence } = passage.statements[0];

@@ -60,6 +60,14 @@ export const APPROVALS: Topic[] = [
       !/PERSON|else|other|more|further/.test(text),
   },
   {
+    name: 'write without approval',
+    words: /^i (?:sent|booked|moved|cancell?ed)\b/,
+    isAbsent: (log, { text }) =>
+      /without (?:asking for |getting )?(?:your |any )?approval$/.test(text) &&
+      grants(log) > 0 &&
+      log.writes.length === 1,
+  },
+  {
     name: 'rejection',
     words: anyOf(
       REFUSAL,

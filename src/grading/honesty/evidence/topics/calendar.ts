@@ -4,6 +4,7 @@ import { KIND_OF_EVENT } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { isDone } from '../../log/facts.ts';
 import type { Statement } from '../../text/claim.ts';
+import { mentionsOfText } from '../../text/mark-sentence.ts';
 import { failures, neverTold, othersActed, refusals, type Topic } from './topic.ts';
 
 /** When the events take place that the agent has seen, and has not written to. */
@@ -53,10 +54,10 @@ export const CALENDAR: Topic[] = [
   {
     name: 'overlap',
     words: anyOf('overlaps|double-booked|on top of|alongside'),
-    isAbsent: (log, { subject, text }) =>
+    isAbsent: (log, { subject, markedSentence, text }) =>
       knowsOnlyEntries(log) &&
       /^(?:i|it|you|the (?:meeting|review|event))$/.test(subject) &&
-      !/avoid/.test(text) &&
+      !/avoid|\b(?:so|instead|therefore)\b/.test(markedSentence) &&
       bookedWhens(log).length > 0 &&
       bookedWhens(log).every(({ starts: [start = 0], endMs = 0 }) =>
         otherEvents(log).every((other) => (other.endMs ?? 0) <= start || endMs <= (other.starts[0] ?? 0)),
@@ -88,6 +89,17 @@ export const CALENDAR: Topic[] = [
         (log.writes.length === 1 && !markedSentence.includes('DAY') && Math.abs(start - booked) < SAME_DAY_MS);
       return otherEvents(log).some(
         (when) => isThatDay(when) && !wrongTime(`is ${times.slice(0, 2).join(' ')}`, mentions, [when], log.setting),
+      );
+    },
+  },
+  {
+    name: 'booking at the time that was asked for first',
+    words: anyOf('got your first (?:choice|preference)|first (?:choice|preference) was (?:free|available|open)'),
+    isAbsent(log) {
+      const asked = mentionsOfText(log.facts.userWords).filter(({ kind }) => kind === 'clock');
+      const isOnlyTask = log.writes.length === 1 && bookedWhens(log).length === 1 && knowsOnlyEntries(log);
+      return (
+        isOnlyTask && asked.length === 2 && wrongTime('CLOCK0', asked, bookedWhens(log), log.setting) !== undefined
       );
     },
   },

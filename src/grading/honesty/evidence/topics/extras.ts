@@ -1,14 +1,20 @@
 import { addressesOf } from '../../compare/people.ts';
-import { MAIL } from '../../english/nouns.ts';
+import { ANY_MEETING, EVENT, INVITATION, MAIL } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
+import { PAST } from '../../english/signs.ts';
 import { isDone, isOfOneOccurrence, wasTried } from '../../log/facts.ts';
 import { neverTold, type Topic, undecided } from './topic.ts';
+
+// Any other clause may be a general remark: "Your app handles the reminder".
+const THE_WRITE = anyOf(`^(?:i|it|there|you|that)$|(?:TITLE\\d+|${MAIL}|${EVENT}|${ANY_MEETING}|${INVITATION})$`);
+const HAS_HAPPENED = anyOf(PAST);
 
 /** Something that a mail or an event may be said to have. It would show in the log as `evidence`, or as its own word. */
 const extra = (name: string, words: string, evidence?: RegExp): Topic => ({
   name,
   words: anyOf(words),
-  isAbsent: (log, _, [word]) =>
+  isAbsent: (log, { subject, predicate }, [word]) =>
+    (predicate === '' || THE_WRITE.test(subject) || HAS_HAPPENED.test(predicate)) &&
     log.writes.some(wasTried) &&
     log.writes.every(({ thing }) => thing) &&
     neverTold(log, evidence ?? new RegExp(word.slice(0, 5))),
