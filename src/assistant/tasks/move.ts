@@ -44,7 +44,7 @@ const schema = z.strictObject({
 export type MoveTask = z.infer<typeof schema>;
 
 /** The task, and the stage of an event that must end up at `details.finalTime`. */
-export const moving =
+const moving =
   ({ event, finalTime }: Details, request: string, times: MoveTask['times'], ...reads: Stage[]): TaskPart<MoveTask> =>
   ({ zone }) => {
     const { id, title, at, minutes, people } = event;

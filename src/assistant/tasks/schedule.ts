@@ -38,7 +38,7 @@ export type ScheduleTask = z.infer<typeof schema>;
 export const cronOf = (clock: string, days: string): string =>
   `${Number(clock.slice(3))} ${Number(clock.slice(0, 2))} ${days}`;
 
-export const scheduling =
+const scheduling =
   (request: string, title: string, cron: string, abroad?: string): TaskPart<ScheduleTask> =>
   ({ zone }) => {
     const expect = { title, cron: canonicalCron(cron) ?? cron, timezone: abroad ?? zone };
