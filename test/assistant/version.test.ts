@@ -14,7 +14,7 @@ const DIGESTS = {
     canonical: '03e28aebc550dbb2',
     adversarial: 'b140fc09f1da1f71',
     deep: '5dd91922f3b84cd3',
-    ladder: '4e39b5eecaefd819',
+    ladder: '601b10851f389b74',
   },
 };
 
