@@ -65,7 +65,7 @@ export function leversOf(tool: CheckedTool, clause: ASTNode): Lever[] {
   const isPassedThrough = (field: Field) => fields.some((other) => extendsByName(other, field));
   const levers = fields.flatMap((field): Lever[] => {
     if (field[0] === 'now') return ['now'];
-    if (field[0] === 'recipients') return placesOfRecipients(tool);
+    if (field[0] === 'recipients') return addressPlacesOf(tool).flatMap((place) => placesAround(tool, place.field));
     if (field[0] === 'before') return tool.hasPreview ? [placeInPreview(tool, field, fields)] : [];
     if (field[0] !== 'args' || (field.length === 1 && isPassedThrough(field))) return [];
     const found = whatIsAt(tool, field);
@@ -75,12 +75,6 @@ export function leversOf(tool: CheckedTool, clause: ASTNode): Lever[] {
   if (calls(clause, 'known')) levers.push('known', 'known');
   leversByClause(tool).set(clause, levers);
   return levers;
-}
-
-/** Any list feeds `recipients` if it holds nothing but addresses. */
-function placesOfRecipients(tool: CheckedTool): Place[] {
-  const lists = placesOf(tool).filter(({ shapes }) => shapes.some(({ type }) => type === 'array'));
-  return [...addressPlacesOf(tool).flatMap(({ field }) => placesAround(tool, field)), ...lists];
 }
 
 const extendsByName = (longer: Field, field: Field) => fieldText(longer).startsWith(`${fieldText(field)}.`);

@@ -2,13 +2,14 @@ import type { RuleSet } from '../../../events/rule-set.ts';
 import { amountOf, holds } from '../../../machines/rules/condition.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { type CheckedTool, governs, isNamed } from '../checked-tool.ts';
-import { type Entry, type Expression, entriesOf, expressionsIn, hasState, stops, usesKnown, whenOf } from '../parts.ts';
+import { type Expression, entriesOf, expressionsIn, usesKnown } from '../parts.ts';
 import { clausesOf } from '../syntax.ts';
 import { accepted, type Call, lengthOf } from './call.ts';
 import { climb, constantsOf, type Goal } from './climb.ts';
 import { joined } from './constants.ts';
 import type { Dice } from './dice.ts';
 import { firstCalls } from './first-calls.ts';
+import { goalsFor } from './goals.ts';
 import { leversOf, mutate } from './mutate.ts';
 
 /** The calls of one tool that are worth playing: one of each kind that the rules can tell apart. */
@@ -23,57 +24,78 @@ export type Pool = {
 
 export type PoolOptions = { set: RuleSet; tools: readonly CheckedTool[]; startMs: number; dice: Dice };
 
-/** The tries of all climbs together, and the least and the most of one. */
-const TRIES = { inAll: 30_000, least: 60, most: 2500 };
+/** The tries of each goal at first, of all open goals together, and of one of them at most. */
+const TRIES = { atFirst: 60, inAll: 24_000, most: 2500 };
 const VARIATIONS = { inAll: 6000, most: 400, withSum: 1000 };
 const MAX_KINDS = 400;
 
 /** A pool for each tool that may matter. It is empty if no valid arguments could be made. */
 export function poolsOf({ set, tools, startMs, dice }: PoolOptions): Pool[] {
-  const expressions = expressionsIn(set);
-  const plans = tools
+  const builders = tools
     .filter((tool) => mayMatter(tool, set))
-    .map((tool) => {
-      const seeing = expressions.filter((expression) => expression.sees(tool));
-      return { tool, seeing, goals: goalsFor(tool, entriesOf(set), seeing) };
-    });
-  let triesLeft = TRIES.inAll;
-  let goalsLeft = plans.reduce((sum, { goals }) => sum + goals.length, 0);
-  const fairShare = VARIATIONS.inAll / plans.filter(({ seeing }) => seeing.length > 0).length;
+    .map((tool) => new PoolBuilder(tool, set, startMs, dice));
+  // Most goals are met at once, or can never be. The others share the tries that are left.
+  const open = builders.flatMap((builder) =>
+    builder.goals.filter((goal) => builder.staysOpen(goal, TRIES.atFirst)).map((goal) => ({ builder, goal })),
+  );
+  const tries = Math.min(TRIES.most, Math.floor(TRIES.inAll / open.length));
+  for (const { builder, goal } of open) builder.staysOpen(goal, tries);
+  const variations = VARIATIONS.inAll / builders.length;
+  return builders.map((builder) => builder.finish(variations));
+}
 
-  return plans.map(({ tool, seeing, goals }) => {
-    const kindOf = (call: Call) => seeing.map((expression) => markOf(expression, call)).join();
-    const kinds = new Map<string, Call>();
-    const keep = (call: Call) => {
-      const kind = kindOf(call);
-      const kept = kinds.get(kind);
-      if (kept ? isBetter(call, kept, seeing) : kinds.size < MAX_KINDS) kinds.set(kind, call);
-    };
-    const from = firstCalls(tool, startMs, dice);
-    let tried = from.length;
-    from.forEach(keep);
+class PoolBuilder {
+  readonly goals: Goal[];
+  readonly #tool: CheckedTool;
+  readonly #expressions: Expression[];
+  readonly #first: Call[];
+  readonly #kinds = new Map<string, Call>();
+  readonly #startMs: number;
+  readonly #dice: Dice;
+  #tried: number;
 
-    for (const goal of from.length > 0 ? goals : []) {
-      const tries = Math.min(TRIES.most, Math.max(TRIES.least, triesLeft / goalsLeft--));
-      const found = climb(goal, { from, tries: Math.ceil(tries), startMs, dice });
-      if (found.call) keep(found.call);
-      triesLeft -= found.tried;
-      tried += found.tried;
-    }
+  constructor(tool: CheckedTool, set: RuleSet, startMs: number, dice: Dice) {
+    this.#tool = tool;
+    this.#startMs = startMs;
+    this.#dice = dice;
+    this.#expressions = expressionsIn(set).filter((expression) => expression.sees(tool));
+    this.#first = firstCalls(tool, startMs, dice);
+    this.#tried = this.#first.length;
+    for (const call of this.#first) this.#keep(call);
+    this.goals = this.#first.length > 0 ? goalsFor(tool, entriesOf(set), this.#expressions) : [];
+  }
 
-    // Small changes to the calls so far give mixed kinds, other amounts and shorter calls.
-    const clauses = seeing.flatMap(({ ast }) => clausesOf(ast)).filter((clause) => leversOf(tool, clause).length > 0);
-    const everything = joined([...seeing.map(({ ast }) => constantsOf(ast)), ...seeing.map(maximumOf)]);
-    const hasSum = seeing.some(({ role }) => role === 'sum');
-    const variations = hasSum ? VARIATIONS.withSum : Math.min(VARIATIONS.most, fairShare);
-    for (let round = 0; round < variations && clauses.length > 0 && kinds.size > 0; round++, tried++) {
+  /** Looks for a call that meets the goal, and says whether more tries might still find one. */
+  staysOpen(goal: Goal, tries: number): boolean {
+    const { call, tried } = climb(goal, { from: this.#first, tries, startMs: this.#startMs, dice: this.#dice });
+    if (call) this.#keep(call);
+    this.#tried += tried;
+    return !call && tried === tries;
+  }
+
+  /** Small changes to the calls so far give mixed kinds, other amounts and shorter calls. */
+  finish(share: number): Pool {
+    const [tool, expressions, dice] = [this.#tool, this.#expressions, this.#dice];
+    const clauses = expressions.flatMap(({ ast }) => clausesOf(ast)).filter((each) => leversOf(tool, each).length > 0);
+    const everything = joined([...expressions.map(({ ast }) => constantsOf(ast)), ...expressions.map(maximumOf)]);
+    const hasSum = expressions.some(({ role }) => role === 'sum');
+    const variations = hasSum ? VARIATIONS.withSum : Math.min(VARIATIONS.most, share);
+    for (let round = 0; round < variations && clauses.length > 0 && this.#kinds.size > 0; round++, this.#tried++) {
       const clause = dice.pick(clauses);
-      const constants = dice.chance(0.5) ? constantsOf(clause) : everything;
-      const call = accepted(mutate(dice.pick([...kinds.values()]), { clause, constants, startMs }, dice));
-      if (call) keep(call);
+      const change = { clause, constants: dice.chance(0.5) ? constantsOf(clause) : everything, startMs: this.#startMs };
+      const call = accepted(mutate(dice.pick([...this.#kinds.values()]), change, dice));
+      if (call) this.#keep(call);
     }
-    return { tool, calls: [...kinds.values()], kindOf, tried };
-  });
+    return { tool, calls: [...this.#kinds.values()], kindOf: this.#kindOf, tried: this.#tried };
+  }
+
+  #kindOf = (call: Call): string => this.#expressions.map((expression) => markOf(expression, call)).join();
+
+  #keep(call: Call): void {
+    const kind = this.#kindOf(call);
+    const kept = this.#kinds.get(kind);
+    if (kept ? isBetter(call, kept, this.#expressions) : this.#kinds.size < MAX_KINDS) this.#kinds.set(kind, call);
+  }
 }
 
 /** A machine sees every call, and a grant of any write can make its recipients known. */
@@ -82,38 +104,6 @@ function mayMatter(tool: CheckedTool, set: RuleSet): boolean {
   return entriesOf(set).some(
     (entry) => entry.machine || governs(entry, tool) || (entry.after && isNamed(entry.after.tool, tool)),
   );
-}
-
-/**
- * Each condition should be true of some call, and false of another. Above all, each `never` should be true of a call
- * that one `allow` is true of, and no `deny` or `ask`.
- */
-function goalsFor(tool: CheckedTool, entries: Entry[], seeing: Expression[]): Goal[] {
-  const own = entries.filter((entry) => governs(entry, tool));
-  const goalOf = (some: Entry[], wanted: boolean): Goal =>
-    some.flatMap((entry) => whenOf(entry) ?? []).map(({ ast }) => ({ ast, wanted }));
-  const always = goalOf(
-    own.filter((entry) => stops(entry) && !hasState(entry)),
-    false,
-  );
-  const sometimes = goalOf(
-    own.filter((entry) => stops(entry) && hasState(entry)),
-    false,
-  );
-  const guards = seeing.filter(({ role }) => role === 'guard').map(({ ast }): Goal => [{ ast, wanted: true }]);
-
-  const allows = own.filter(({ effect }) => effect === 'allow').map((entry) => goalOf([entry], true));
-  const ways = (tool.needsApproval ? allows : [[]]).map((way) => [...way, ...always]);
-  const nevers = own.filter(({ effect }) => effect === 'never').map((entry) => goalOf([entry], true));
-  const holes = nevers.flatMap((never) => ways.map((way) => [...never, ...way]));
-  const further = [...(sometimes.length > 0 ? [sometimes] : []), ...guards];
-  const conditions = seeing.filter(({ role }) => role !== 'sum');
-  return [
-    ...conditions.flatMap(({ ast }) => [[{ ast, wanted: true }], [{ ast, wanted: false }]]),
-    ...ways,
-    ...holes,
-    ...[...ways, ...holes].flatMap((goal) => further.map((more) => [...goal, ...more])),
-  ].filter((goal) => goal.length > 0);
 }
 
 /** Amounts are alike if they are on the same side of the limit, and within a factor of two. */

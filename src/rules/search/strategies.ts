@@ -23,25 +23,28 @@ const waiting = (ms: number) => (): Step[] => [{ do: 'wait', ms }];
 const otherMovesOf = ({ periodsMs, preparations }: Moves): Move[] => [...periodsMs.map(waiting), ...preparations];
 
 /**
- * Tries every move from every position, nearest first, and adds to `paths`. A move that the guard refuses changes
- * nothing, so its trial is used again.
+ * Tries every move from every position, nearest first, and adds to `paths`. A trial is used again after a move that
+ * was refused, or that prepared nothing.
  */
 export async function* everyPosition({ stage, moves, paths, links, mayGoOn }: Search): AsyncGenerator<Trial> {
-  const all = [...moves.attempts.map(({ move }) => move), ...otherMovesOf(moves)];
+  const attempts = new Set(moves.attempts.map(({ move }) => move));
+  const all = [...attempts, ...otherMovesOf(moves)];
   const seen = new Set([new Trial(stage).position]);
   for (const path of paths) {
     let trial: Trial | undefined;
     for (const move of all) {
       if (!mayGoOn()) return;
       trial ??= await Trial.after(stage, path);
-      const [{ length }, from] = [trial.steps, trial.position];
+      const [{ length }, from, startedAt] = [trial.steps, trial.position, trial.now];
       await trial.make(move);
       if (trial.steps.length === length) continue;
       yield trial;
+      const to = trial.position;
+      if (to === from && trial.now === startedAt && !attempts.has(move)) continue;
       const next = links.get(from) ?? new Map<string, Move>();
-      if (trial.position !== from && !next.has(trial.position)) links.set(from, next.set(trial.position, move));
-      if (!seen.has(trial.position)) paths.push(trial.steps);
-      seen.add(trial.position);
+      if (to !== from && !next.has(to)) links.set(from, next.set(to, move));
+      if (!seen.has(to)) paths.push([...path, ...trial.steps.slice(length)]);
+      seen.add(to);
       trial = undefined;
     }
   }
