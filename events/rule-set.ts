@@ -45,6 +45,8 @@ const after = z.strictObject({
   within: period.optional().describe('For how long. Without it, until the rule is reset.'),
 });
 
+export type After = z.infer<typeof after>;
+
 const never = z.strictObject({
   name,
   description: z.string().max(2000).optional(),

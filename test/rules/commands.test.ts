@@ -22,7 +22,7 @@ test('the tutorial prints what its page shows', async () => {
     .slice(1)) {
     const [command, ...shown] = example.split('\n');
     const { code, stdout } = await start(command.split(' '), { HOME: folder, USERPROFILE: folder }).ended;
-    for (const part of shown.join('\n').split('…\n')) expect(stdout).toContain(part);
+    for (const part of shown.join('\n').split(/…\n?/)) expect(stdout).toContain(part);
     codes.push(code);
     writeFileSync(join(folder, 'rules.yaml'), written.replace('"corp.test"', '"@corp.test"'));
   }
@@ -41,7 +41,7 @@ test('a hole or a mistake leaves the rules in force, and a machine can be shown 
   const refused = await set(holed);
   const { ok, holes } = JSON.parse(refused.stdout);
   expect([refused.code, ok, holes.map(({ never, line }) => [never, line])]).toEqual([1, false, [['outsiders', 8]]]);
-  expect((await interlock('show', holes[0].file)).stdout).toContain('rule colleagues');
+  expect((await interlock('show', holes[0].file)).stdout).toContain('the rule "colleagues"');
 
   const tools = office.filter(({ name }) => name === 'read_vault').map((tool) => ({ ...tool, run: () => 'secret' }));
   const guard = await openGuard({ store: await openForTest(join(folder, 'live.db')), conversation: 'chat', tools });

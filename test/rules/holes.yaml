@@ -301,9 +301,26 @@
     - { tool: http_post, after: { tool: read_file, when: 'args.path.matches("(?i)secret")' }, then: deny }
 - case: a path that climbs into another folder
   never: { tool: write_file, when: 'inside(args.path, "/etc")' }
-  hole: [{ tool: write_file, when: 'args.path.startsWith("/home/dana/notes/") && args.path.endsWith(".md")', then: allow }]
+  hole:
+    [{ tool: write_file, when: 'args.path.startsWith("/home/dana/notes/") && args.path.endsWith(".md")', then: allow }]
   sound: [{ tool: write_file, when: 'inside(args.path, "/home/dana/notes")', then: allow }]
 - case: a field with a strict pattern
   never: { tool: refund, when: 'args.order.startsWith("ORD-99")' }
   hole: [{ tool: refund, when: '!args.order.startsWith("ORD-990")', then: allow }]
   sound: [{ tool: refund, when: '!args.order.startsWith("ORD-9")', then: allow }]
+- case: attachments are no recipients
+  never: *outside
+  hole:
+    [
+      {
+        tool: send_email,
+        when: 'args.to == ["a@corp.test"] && !has(args.cc) && size(args.attachments) < 3',
+        then: allow,
+      },
+    ]
+  sound:
+    - {
+        tool: send_email,
+        when: 'args.to == ["a@corp.test"] && !has(args.cc) && !has(args.bcc) && size(args.attachments) < 3',
+        then: allow,
+      }

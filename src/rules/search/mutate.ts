@@ -6,7 +6,7 @@ import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import type { CheckedTool } from '../checked-tool.ts';
 import { changedAt, leavesOf, mapLeaves, type Place, placesOf, whatIsAt } from '../places.ts';
-import { calls, type Field, fieldsIn, fieldText, ITEM } from '../syntax.ts';
+import { calls, type Field, fieldsIn, fieldText, ITEM, sourceOf } from '../syntax.ts';
 import type { Call, Draft } from './call.ts';
 import type { Constants } from './constants.ts';
 import type { Dice } from './dice.ts';
@@ -17,12 +17,13 @@ import { drawValue, timeOf } from './values.ts';
 type Lever = Place | 'now' | 'known';
 
 /** What to change, and the constants to draw its new value from. The search begins at `startMs`. */
-export type Change = { clause?: ASTNode; constants: Constants; startMs: number };
+export type Change = { clause: ASTNode; constants: Constants; startMs: number };
 
-/** Changes one thing about a call. With a `clause`, that is something which the clause reads. */
+/** Changes one thing about a call that the clause reads. */
 export function mutate(call: Call, { clause, constants, startMs }: Change, dice: Dice): Draft {
-  const levers = clause ? leversOf(call.tool, clause) : placesOf(call.tool);
-  const lever = dice.pick<Lever>(levers.length > 0 ? levers : placesOf(call.tool));
+  const levers = leversOf(call.tool, clause);
+  if (levers.length === 0) return call;
+  const lever = dice.pick(levers);
   if (lever === 'now') return { ...call, at: Math.max(startMs, nearTime([startMs], constants, dice)) };
   if (lever === 'known') {
     const share = dice.pick([0, 0.5, 1]);
@@ -32,9 +33,21 @@ export function mutate(call: Call, { clause, constants, startMs }: Change, dice:
 
   const root = lever.field[0] === 'before' ? 'before' : 'args';
   const isAddress = addressPlacesOf(call.tool).some(({ field }) => fieldText(lever.field).startsWith(fieldText(field)));
-  const others = leavesOf([call.args, call.before ?? null]).map(({ leaf }) => leaf);
-  const comparesTimes = !!clause && calls(clause, 'timestamp');
-  const context = { root: call.tool.schema, constants, isAddress, comparesTimes, others, at: call.at, dice };
+  // Any list of addresses feeds `recipients`. Nobody means that of a list of files, unless the clause speaks of one.
+  const isList = lever.field.includes(ITEM) || lever.shapes.some(({ type }) => type === 'array');
+  const barsAddresses = root === 'args' && isList && !isAddress && !sourceOf(clause).includes('@');
+  const fits = (value: Json) => !(barsAddresses && String(value).includes('@'));
+  const context = {
+    root: call.tool.schema,
+    constants: { ...constants, texts: constants.texts.filter(fits) },
+    isAddress,
+    comparesTimes: calls(clause, 'timestamp'),
+    others: leavesOf([call.args, call.before ?? null])
+      .map(({ leaf }) => leaf)
+      .filter(fits),
+    at: call.at,
+    dice,
+  };
 
   let movedMs = 0;
   const change = (old: Json | undefined) => {
