@@ -3,7 +3,7 @@ import { accepts, type EventOf } from '../step.ts';
 import { isRuleGrant } from './approval-rule.ts';
 import { bindingOf, subjectOf } from './binding.ts';
 import { instanceOf, type Known } from './known.ts';
-import type { Notice, RuleOf, WriteAttempt } from './rule.ts';
+import type { Notice, Obstacle, RuleOf, WriteAttempt } from './rule.ts';
 import { type StartEvent, type Write, writeMachine } from './write.ts';
 
 export const writeOf = (known: Known, subject: string): Write => instanceOf(known, writeMachine, subject);
@@ -23,10 +23,7 @@ export const writeRule: RuleOf<
         const message = `${tool} needs approval. Request approval for exactly these arguments, then call it again.`;
         return { code: 'approval_required', message, lacksApproval: true };
       }
-      if (write.value === 'done') {
-        const message = `This ${tool} call has already succeeded, and was not repeated. Move on.`;
-        return { code: 'already_done', message, value: structuredClone(write.context.value) };
-      }
+      if (write.value === 'done') return doneObstacle(tool, write);
       if (write.value === 'unknown') {
         const message = `An earlier ${tool} call with these arguments may have landed, and repeating it is not safe. Do not reword it. Tell the user, who must check.`;
         return { code: 'outcome_unknown', message };
@@ -46,6 +43,12 @@ export const writeRule: RuleOf<
   },
   isSettled: ({ value }) => value === 'ready' || value === 'done',
 };
+
+export const doneObstacle = (tool: string, { context }: Write): Obstacle<'already_done'> => ({
+  code: 'already_done',
+  message: `This ${tool} call has already succeeded, and was not repeated. Move on.`,
+  value: structuredClone(context.value),
+});
 
 function startOf({ call, at, seq, id, key, approval }: WriteAttempt, byRule?: true): StartEvent {
   const { keyed, timeoutMs, needsApproval, overtaken, doneForMs, found } = call;

@@ -311,6 +311,10 @@ decision('fresh <resource>', 'clear staleness that no tool can');
 const CONFIG = ['--config <file>', 'a JSON file with the usual "mcpServers" map'] as const;
 const mcp = command('mcp', 'guard real tools, as an MCP server on stdio', () => import('./commands/mcp.ts'))
   .option(...CONFIG)
+  .option(
+    '--wait <time>',
+    "how long a call waits for a decision (default: INTERLOCK_WAIT, else the config's, else 45s)",
+  )
   .allowExcessArguments(false);
 command(
   'setup <client-config>',

@@ -19,10 +19,14 @@ export function decimal(text: string): number {
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-/** A bare number is in seconds. */
-export function durationMs(text: string): number {
+/** A bare number is in seconds. It gives NaN for a text that is no length of time. */
+export function readDurationMs(text: string): number {
   const [, amount, unit = 's'] = /^(\d*\.?\d+) ?(ms|s|m|h|d)?$/.exec(text) ?? [];
-  const ms = Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
+  return Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
+}
+
+export function durationMs(text: string): number {
+  const ms = readDurationMs(text);
   if (ms > 0) return ms;
   throw new InvalidArgumentError('Give a length of time, such as 90s, 10m, 2h or 7d.');
 }

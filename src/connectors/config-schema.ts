@@ -60,11 +60,14 @@ export const toolSettings = strictSettings({
 });
 export type ToolSettings = z.infer<typeof toolSettings>;
 
-/** The defaults of the last two add up to less than 60 seconds, which is how long MCP clients wait. */
+export const MOST_WAIT_SECONDS = 86_400;
+
+/** MCP clients wait for 60 seconds. By default, a start and then a write or a wait for a person take less than that. */
 const times = {
   ttlSeconds: seconds(366 * 86_400, 900),
   timeoutSeconds: seconds(3600, 45),
   startSeconds: seconds(600, 10),
+  waitSeconds: z.number().nonnegative().max(MOST_WAIT_SECONDS).default(45),
 };
 export const timeSettings = strictSettings(times);
 export type TimeSettings = z.infer<typeof timeSettings>;

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
+import type { Fact } from '../../events/event.ts';
 import { type ApprovalProtocol, approvalProtocol } from '../../events/protocol.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { conversationStream } from '../../events/streams.ts';
 import { DAY_MS } from '../../events/time.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
 import { type AgentSide, agentSide } from './agent.ts';
 import { type ApproverSide, approverSide } from './approver.ts';
+import { runToCompletion } from './attempt.ts';
 import { CallHandler } from './calls.ts';
 import { type Ledger, openLedger, record } from './ledger.ts';
 import { byName, offeredTools } from './offered-tools.ts';
@@ -25,8 +28,16 @@ export type Guard = {
   markStale(resource: string): Promise<void>;
 };
 
-/** `waitMs` is how long a call waits for a person's decision. */
-export type ToolboxOptions = { approvals?: ApprovalProtocol; waitMs?: number };
+export type ToolboxOptions = {
+  approvals?: ApprovalProtocol;
+  /** How long a call waits for a person's decision. */
+  waitMs?: number;
+  /** Until this aborts, a call that is granted after its wait is still run. That needs a `waitMs` above 0. */
+  runLateUntil?: AbortSignal;
+};
+
+/** A request that waits for a person. It holds none of the call's arguments. */
+export type OpenedRequest = { id: string; tool: string; conversation: string; dryRun?: true };
 
 export type GuardOptions = {
   store: Store;
@@ -36,6 +47,8 @@ export type GuardOptions = {
   writeTimeoutMs?: number;
   readTimeoutMs?: number;
   now?: () => number;
+  /** Called once for each request that this guard opens and no rule grants. Nothing waits for it, or fails with it. */
+  onRequest?(request: OpenedRequest): unknown;
 };
 
 export const DEFAULTS: GuardSettings = {
@@ -67,6 +80,7 @@ export const guardOptions = z.strictObject({
   writeTimeoutMs: timeoutMs.default(DEFAULTS.writeTimeoutMs),
   readTimeoutMs: timeoutMs.optional(),
   now: z.custom<() => number>(isFunction, 'expected a function').optional(),
+  onRequest: z.custom<GuardOptions['onRequest']>(isFunction, 'expected a function').optional(),
 });
 
 /** Opens a conversation, new or old. Any number of handles and processes may have the same one open. */
@@ -81,14 +95,25 @@ export async function openConversation(given: GuardOptions, isConnector = false)
   const { store, conversation, approvalTtlMs, writeTimeoutMs, readTimeoutMs = writeTimeoutMs, now } = parsed.data;
   const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs };
   const tools = byName(given.tools);
-  const ledger = await openLedger(store, conversationStream(conversation), now, { isConnector });
+  const onRecorded = given.onRequest && tellingOfRequests(conversation, given.onRequest);
+  const ledger = await openLedger(store, conversationStream(conversation), now, { isConnector, onRecorded });
   await adoptStoreRules(store, ledger, isConnector);
   return { ledger, tools, settings };
 }
 
+const tellingOfRequests =
+  (conversation: string, onRequest: (request: OpenedRequest) => unknown) => (facts: Fact[], after: Conversation) => {
+    for (const { type, data } of facts) {
+      if (type !== 'approval.requested' || after.approvals.get(data.id)?.value !== 'pending') continue;
+      const { id, tool, dryRun } = data;
+      void runToCompletion(() => onRequest({ id, tool, conversation, ...(dryRun && { dryRun }) }));
+    }
+  };
+
 const toolboxOptions = z.strictObject({
   approvals: approvalProtocol.default('on-call'),
   waitMs: z.union([z.number().nonnegative(), z.literal(Infinity)], 'expected 0 or more').default(DEFAULT_WAIT_MS),
+  runLateUntil: z.instanceof(AbortSignal).optional(),
 });
 
 /** Builds a guard on any ledger. `openGuard` and the fuzzer both use it. */
@@ -100,9 +125,9 @@ export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, sett
     toolbox(given = {}) {
       const parsed = toolboxOptions.safeParse(given);
       if (!parsed.success) throw new InputError(`toolbox was given wrong options.\n${z.prettifyError(parsed.error)}`);
-      const { approvals, waitMs } = parsed.data;
+      const { approvals, waitMs, runLateUntil } = parsed.data;
       const offered = offeredTools([...tools.values()], approvals);
-      return toolboxOf({ calls, tools: offered, approvals, waiting: waitByPolling(ledger, waitMs) });
+      return toolboxOf({ calls, tools: offered, approvals, waiting: waitByPolling(ledger, waitMs, runLateUntil) });
     },
     async markStale(resource) {
       if (typeof resource !== 'string') throw new InputError("markStale needs a resource's name, such as 'calendar'.");

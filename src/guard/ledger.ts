@@ -46,8 +46,12 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'rules.reset',
 ]);
 
-/** Under rules for the whole store, a connector hears the calls of the others. */
-export type LedgerOptions = FoldOptions & { isConnector?: boolean };
+export type LedgerOptions = FoldOptions & {
+  /** Under rules for the whole store, a connector hears the calls of the others. */
+  isConnector?: boolean;
+  /** Told of the facts of each decision that this ledger records. */
+  onRecorded?(facts: Fact[], after: Conversation): void;
+};
 
 /**
  * A ledger that other handles and processes may share. The loser of a race reads again and decides again. Without
@@ -57,7 +61,7 @@ export async function openLedger(
   store: Store,
   stream: string,
   now?: () => number,
-  { isConnector, ...options }: LedgerOptions = {},
+  { isConnector, onRecorded, ...options }: LedgerOptions = {},
 ): Promise<Ledger> {
   const fold = await CheckpointedFold.open(store, stream, options);
   const inTurn = oneAtATime();
@@ -112,7 +116,9 @@ export async function openLedger(
             isAnnounced = await others.announce(activity);
             if (!isAnnounced) continue;
           }
-          if (await append(facts, at, activity !== undefined)) return answer(fold.state);
+          if (!(await append(facts, at, activity !== undefined))) continue;
+          onRecorded?.(facts, fold.state);
+          return answer(fold.state);
         }
       });
     },

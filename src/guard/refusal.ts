@@ -23,6 +23,8 @@ export type Refusal = {
   value?: Json;
   /** Under the on-call protocol: the approval that is pending, or that has ended without a grant. */
   approval?: ApprovalSummary;
+  /** With `approval_pending`: the call is kept, and needs no repeat. */
+  runsIfGranted?: true;
   /** With `rule_denied`: the name of the user's rule. */
   rule?: string;
 };

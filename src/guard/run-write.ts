@@ -13,7 +13,7 @@ import { cancelled, type Result } from './refusal.ts';
 import { reconcile, runTool, type StartedWrite } from './run-tool.ts';
 import type { GuardParts } from './settings.ts';
 import { needsApproval, type Tool } from './tool.ts';
-import { answerNotStarted, answerRehearsed } from './write-answers.ts';
+import { answerDone, answerNotStarted, answerRehearsed } from './write-answers.ts';
 
 /** The store failed after a write's tool had run. After any other `StoreError`, that call has sent nothing. */
 export class OutcomeNotStoredError extends StoreError {}
@@ -30,6 +30,8 @@ export type WantedWrite = {
   onCall?: true;
   /** The id of the approval that the call has waited for. */
   awaited?: string;
+  /** The result of the same call, which ran after its wait. It is given in place of `already_done`. */
+  untold?: Result;
   /** If it has aborted by the time of the decision, nothing is recorded and nothing starts. */
   signal?: AbortSignal;
 };
@@ -90,6 +92,12 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
       };
       const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs });
       const { fact } = decision;
+      const { untold } = wanted;
+      const isDone = decision.refused?.obstacle.code === 'already_done';
+      if (untold && isDone) return { facts: [], asksService: 'if it can', answer: () => untold };
+      // Another call has made the write that this one waited for. However long ago that was, this one is no new wish.
+      if (!isDone && awaited?.value === 'used' && write.value === 'done')
+        return { facts: [], answer: () => answerDone(tool.name, write) };
       return {
         facts: factsOf(decision),
         asksService: whetherToAskService(decision, waitsForPreview),

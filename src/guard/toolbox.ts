@@ -5,18 +5,17 @@ import { summaryOf } from '../../snapshots/approvals.ts';
 import { parseArguments } from './arguments.ts';
 import type { CallHandler, SeenPosition } from './calls.ts';
 import { APPROVAL_REQUEST, APPROVAL_WAIT, type OfferedTool } from './offered-tools.ts';
+import { askWaitAndRun, type CallOptions } from './on-call.ts';
 import { cancelled, type RefusalCode, type Result } from './refusal.ts';
 import type { RequestResult } from './run-request.ts';
-import { runWrite } from './run-write.ts';
-import { isRead, needsApproval, type Tool } from './tool.ts';
+import { isRead, needsApproval } from './tool.ts';
 import { approvalNow, type WaitStrategy } from './waiting.ts';
-import { answerWithoutGrant } from './write-answers.ts';
 
 /** What a model sees of a guard. A refusal is a value, and is never thrown. */
 export type Toolbox = {
   tools: OfferedTool[];
-  /** Once `signal` has aborted, the call stops waiting and starts no write. The approval tools give an `approval`. */
-  call(name: string, args: unknown, options?: { signal?: AbortSignal | null }): Promise<Result | RequestResult>;
+  /** The approval tools give an `approval`. */
+  call(name: string, args: unknown, options?: CallOptions): Promise<Result | RequestResult>;
   /**
    * The same toolbox, for the calls of one reply of the model. Take a new turn for each reply. A read that finishes
    * after `turn()` does not count for these calls, because the model had not seen its result.
@@ -46,7 +45,7 @@ export function toolboxOf(parts: ToolboxParts, seenByTurn?: SeenPosition): Toolb
       if (tool && approvals === 'on-call' && !isRead(tool)) {
         // A user's rule may ask for approval of a write that otherwise needs none.
         const seen = seenByTurn ?? (needsApproval(tool) ? calls.seenByTurn() : calls.seenNow());
-        answer = await askWaitAndRun(parts, tool, args, seen, signal);
+        answer = await askWaitAndRun(parts, tool, args, seen, { ...options, signal });
       } else if (tool) answer = namingTheRequestTool(await calls.call(name, args, seenByTurn, signal));
       else if (approvals === 'explicit' && name === APPROVAL_REQUEST.name)
         answer = await request(parts, args, seenByTurn);
@@ -76,29 +75,6 @@ const namingTheRequestTool = (result: Result): Result =>
   !result.ok && ASKS_FOR_A_REQUEST.includes(result.code)
     ? { ...result, message: `${result.message} To request approval, call ${APPROVAL_REQUEST.name}.` }
     : result;
-
-/** The on-call protocol. Reads that finish while it waits do not count, since the model has not seen them. */
-async function askWaitAndRun(
-  { calls, waiting }: ToolboxParts,
-  tool: Tool,
-  args: unknown,
-  seen: SeenPosition,
-  signal?: AbortSignal,
-): Promise<Result> {
-  const parsed = parseArguments(tool, args);
-  if ('problem' in parsed) return calls.refuseArguments(tool, 'invalid_arguments', parsed.problem);
-  const wanted = { tool, parsed, seen: await seen, onCall: true, signal } as const;
-  const first = await runWrite(calls, wanted);
-  if (first.ok || first.approval?.state !== 'pending') return first;
-  const { id } = first.approval;
-  await waiting.requested?.(id);
-  await waiting.forDecision(id, signal);
-  const approval = await approvalNow(calls.ledger, id);
-  if (!approval || approval.value === 'pending') return first;
-  if (approval.value !== 'granted' && approval.value !== 'used') return answerWithoutGrant(approval);
-  // If another call has used the grant meanwhile, this says what became of the write.
-  return runWrite(calls, { ...wanted, awaited: id });
-}
 
 async function request(parts: ToolboxParts, args: unknown, seen: SeenPosition): Promise<RequestResult> {
   const { calls, waiting } = parts;

@@ -1,7 +1,13 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Approval } from '../../machines/guard/approval.ts';
+import { type Approval, approvalMachine } from '../../machines/guard/approval.ts';
+import { instancesOf } from '../../machines/guard/known.ts';
+import { writeOf } from '../../machines/guard/write-rule.ts';
 import type { ApprovalSummary } from '../../snapshots/approvals.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
+import { LateCalls } from './late-calls.ts';
 import { type Ledger, look } from './ledger.ts';
+import { watcherOf } from './log-watcher.ts';
 
 /** How a toolbox waits for a person. In real use it watches the log. In a simulation it moves the clock. */
 export type WaitStrategy = {
@@ -9,6 +15,10 @@ export type WaitStrategy = {
   requested?(id: string): Promise<void>;
   /** Ends once the approval is no longer pending, once it has waited long enough, or on `signal`. */
   forDecision(id: string, signal?: AbortSignal): Promise<void>;
+  /** Ends once the writes that are running now have ended, or on `signal`. */
+  forWrites?(signal?: AbortSignal): Promise<void>;
+  /** With it, a call that is granted after its wait is still run, unless `until` has aborted. */
+  late?: { calls: LateCalls; until?: AbortSignal };
   /** Changes how an approval is shown to the model. */
   shown?(approval: ApprovalSummary): ApprovalSummary;
 };
@@ -17,17 +27,47 @@ export type WaitStrategy = {
 export const approvalNow = (ledger: Ledger, id: string): Promise<Approval | undefined> =>
   look(ledger, (state) => state.approvals.get(id), { approval: id });
 
-const FIRST_PAUSE_MS = 5;
-const LONGEST_PAUSE_MS = 100;
+const RETRY_STORE_MS = 1000;
 
-/** The decision may come from any process, so the log is read again and again. */
-export const waitByPolling = (ledger: Ledger, waitMs: number): WaitStrategy => ({
-  async forDecision(id, signal) {
-    const deadline = performance.now() + waitMs;
-    for (let pauseMs = FIRST_PAUSE_MS; !signal?.aborted; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
-      const leftMs = deadline - performance.now();
-      if (leftMs <= 0 || (await approvalNow(ledger, id))?.value !== 'pending') return;
-      await sleep(Math.min(pauseMs, leftMs));
-    }
-  },
-});
+const isDecided = (id: string) => (state: Conversation) =>
+  !instancesOf(state, approvalMachine).unsettled.has(id) || state.approvals.get(id)?.value !== 'pending';
+
+const isRunning = (state: Conversation, subject: string) =>
+  state.unsettled.has(subject) && writeOf(state, subject).value !== 'unknown';
+
+/** Waits in real time. With `runLateUntil`, it goes on watching for the calls whose wait has ended. */
+export function waitByPolling(ledger: Ledger, waitMs: number, runLateUntil?: AbortSignal): WaitStrategy {
+  const watcher = watcherOf(ledger);
+  const forDecision: WaitStrategy['forDecision'] = (id, signal) => watcher.until(isDecided(id), waitMs, signal);
+  if (!runLateUntil || waitMs === 0) return { forDecision };
+  return {
+    forDecision,
+    forWrites(signal) {
+      const running = [...ledger.state.unsettled].filter((subject) => isRunning(ledger.state, subject));
+      return watcher.until((state) => !running.some((subject) => isRunning(state, subject)), waitMs, signal);
+    },
+    late: watchedLateCalls(ledger, runLateUntil),
+  };
+}
+
+function watchedLateCalls(ledger: Ledger, given: AbortSignal): WaitStrategy['late'] {
+  // Every pending call listens to the signal, and Node warns of more than ten listeners.
+  const until = AbortSignal.any([given]);
+  setMaxListeners(0, until);
+  const watched = new Set<string>();
+
+  async function finishOnceDecided(id: string): Promise<void> {
+    if (watched.has(id)) return;
+    watched.add(id);
+    // The call outlasts an outage of the store.
+    const wait = (): Promise<void> =>
+      watcherOf(ledger)
+        .until(isDecided(id), Infinity, until)
+        .catch(() => sleep(RETRY_STORE_MS, undefined, { ref: false }).then(wait));
+    await wait();
+    watched.delete(id);
+    if (!until.aborted) await calls.finish(id);
+  }
+  const calls = new LateCalls(finishOnceDecided);
+  return { calls, until };
+}

@@ -4,7 +4,8 @@ import type { Approval } from '../../machines/guard/approval.ts';
 import { declinedObstacle, differenceText, OUTDATED } from '../../machines/guard/approval-rule.ts';
 import { bindingOf, subjectOf } from '../../machines/guard/binding.ts';
 import { readAgainText } from '../../machines/guard/freshness.ts';
-import { writeOf } from '../../machines/guard/write-rule.ts';
+import type { Write } from '../../machines/guard/write.ts';
+import { doneObstacle, writeOf } from '../../machines/guard/write-rule.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { WriteDecision, WriteOutcome } from './decide.ts';
@@ -35,6 +36,11 @@ export function answerNotStarted(state: Conversation, call: WriteCall, { fact, r
   if (call.overtaken && !call.needsApproval) return { ok: true, value };
   return { ...refusal(code, message), value };
 }
+
+export const answerDone = (tool: string, write: Write): Refusal => {
+  const { code, message, value } = doneObstacle(tool, write);
+  return { ...refusal(code, message), value };
+};
 
 export function answerRehearsed(tool: string, warning?: string | false): Refusal {
   const message = `${tool} is in dry run: this call was recorded and NOT sent, so nothing has changed. Do not repeat it. Tell the user.`;

@@ -35,7 +35,7 @@ async function proxy(name, reads) {
   const store = await sqliteStore(db);
   open.push(store);
   const approver = await openApprover({ store });
-  const client = await connect([main, 'mcp', ...where]);
+  const client = await connect([main, 'mcp', '--wait', '0s', ...where]);
   const grant = (refusal) => approver.grant(JSON.parse(refusal.content[0].text).approval.id, { by: 'bench' });
   await grant(await client.callTool(writeOf('rehearsal')));
   await client.callTool(writeOf('rehearsal'));

@@ -37,7 +37,7 @@ async function applyDecision(
   const applied = !!options.applied;
   switch (verb) {
     case 'grant':
-      return [await approver.grant(id, decision), `Granted ${id}. The assistant can now make the call again.`];
+      return [await approver.grant(id, decision), `Granted ${id}.`];
     case 'reject':
       return [await approver.reject(id, decision), `Rejected ${id}.`];
     case 'revoke':

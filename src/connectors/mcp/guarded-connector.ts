@@ -24,12 +24,15 @@ export class GuardedConnector {
   readonly #entry: ConnectorEntry;
   readonly #store: Store;
   readonly #listeners: Listeners;
+  readonly #leaving?: AbortSignal;
   #upstream?: Upstream;
   #opening?: Promise<Completion | undefined>;
   #openingRelists = false;
   #ledger?: Ledger;
 
-  constructor(entry: ConnectorEntry, store: Store, listeners: Listeners = {}) {
+  /** Until `leaving` aborts, a call that is granted after its wait is still run. */
+  constructor(entry: ConnectorEntry, store: Store, listeners: Listeners = {}, leaving?: AbortSignal) {
+    this.#leaving = leaving;
     this.name = entry.name;
     this.#entry = entry;
     this.#store = store;
@@ -74,7 +77,8 @@ export class GuardedConnector {
       approvalTtlMs: this.settings.ttlSeconds * 1000,
       writeTimeoutMs: this.settings.timeoutSeconds * 1000,
     });
-    this.last = { ...offer, guard, toolbox: guard.toolbox({ waitMs: 0 }) };
+    const toolbox = guard.toolbox({ waitMs: this.settings.waitSeconds * 1000, runLateUntil: this.#leaving });
+    this.last = { ...offer, guard, toolbox };
     for (const warning of offer.warnings) this.#listeners.onStderr?.(`interlock: ${warning}\n`);
     this.#listeners.onChanged?.();
   }

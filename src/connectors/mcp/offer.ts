@@ -1,5 +1,4 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
-import type { CallToolResult, Tool as Listed } from '@modelcontextprotocol/client';
+import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
 import { schemaOf } from '../../guard/arguments.ts';
@@ -15,6 +14,7 @@ import { replyOf } from './previews/reply.ts';
 import { withPreviews } from './previews/with-previews.ts';
 import { hiddenIn } from './secrets.ts';
 import { type Upstream, UpstreamCallError } from './upstream.ts';
+import { keepWholeResult } from './whole-result.ts';
 
 /** A connector, with its tools as a client sees them. */
 export type Offer = {
@@ -22,13 +22,6 @@ export type Offer = {
   listed: Listed[];
   warnings: string[];
 };
-
-/**
- * Carries a server's complete result past the guard to the client. The guard itself returns only the message of a
- * failed read, and may shorten the result of a write.
- */
-export const wholeResult = new AsyncLocalStorage<{ result?: CallToolResult }>();
-const keepWholeResult = (result?: CallToolResult) => Object.assign(wholeResult.getStore() ?? {}, { result });
 
 export const ownOffer = (connector: Connector): Offer => ({
   connector,

@@ -7,14 +7,18 @@ import {
 import { messageOf, StoreError } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { clip, sentence } from '../../../events/text.ts';
+import type { ApprovalSummary } from '../../../snapshots/approvals.ts';
 import { LazyAbort, runToCompletion, withTimeout } from '../../guard/attempt.ts';
+import { pinOf } from '../../guard/gate.ts';
+import type { CallOptions } from '../../guard/on-call.ts';
+import { type Result, refusal } from '../../guard/refusal.ts';
 import { OutcomeNotStoredError } from '../../guard/run-write.ts';
-import { isRead } from '../../guard/tool.ts';
+import { isRead, type Tool } from '../../guard/tool.ts';
 import type { ConnectorEntry } from '../config.ts';
 import type { FormatCommand } from './advice.ts';
 import { GuardedConnector, type OpenedConnector } from './guarded-connector.ts';
-import { wholeResult } from './offer.ts';
 import { EXECUTE, type ProxyRefusal, withAdvice } from './refusals.ts';
+import { keepingWholeResult, wholeResultOf } from './whole-result.ts';
 
 const EXECUTE_TOOL: ListedTool = {
   name: EXECUTE,
@@ -28,12 +32,18 @@ const EXECUTE_TOOL: ListedTool = {
 };
 
 /** With `id`, it is a call of `interlock_execute`. Once `signal` has aborted, no write starts. */
-type ProxyCall = { name: string; args: unknown; id?: string; signal: AbortSignal };
+type ProxyCall = { name: string; args: unknown; id?: string; signal: AbortSignal; onWait?: OnWait };
+
+/** Called when a call begins to wait for a person. With `answer now`, the wait counts as over. */
+export type OnWait = (approval: ApprovalSummary, opened: OpenedConnector) => Promise<'answer now' | undefined>;
+
+/** `leaving` aborts when the client has gone. `track` is given each granted write, which may outlast its call. */
+type Lifetime = { leaving: AbortSignal; track(running: Promise<unknown>): void };
 
 type Route = { guarded: GuardedConnector; listed: ListedTool };
 
 const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
-const refuse = (refusal: ProxyRefusal): CallToolResult => ({ isError: true, ...asText({ ok: false, ...refusal }) });
+const refuse = (refused: ProxyRefusal): CallToolResult => ({ isError: true, ...asText({ ok: false, ...refused }) });
 
 /** Offers the tools of all configured connectors as one list, and sends each call through its connector's guard. */
 export function openProxy(
@@ -41,23 +51,29 @@ export function openProxy(
   store: Store,
   formatCommand: FormatCommand,
   onListChanged: () => void,
+  { leaving, track }: Lifetime,
 ) {
   const onStderr = (text: string) => void process.stderr.write(text);
   let routes = new Map<string, Route>();
   const problems = new Map<GuardedConnector, string>();
   const all = entries.map((entry) => {
     let seen: OpenedConnector | undefined;
-    const guarded: GuardedConnector = new GuardedConnector(entry, store, {
-      onStderr,
-      onChanged() {
-        // This is called twice: when the server says that its tools changed, and again once we have listed them. The
-        // first call only starts the listing.
-        if (guarded.last === seen) return void setImmediate(tryOpen, guarded);
-        seen = guarded.last;
-        routes = routesOf(all);
-        onListChanged();
+    const guarded: GuardedConnector = new GuardedConnector(
+      entry,
+      store,
+      {
+        onStderr,
+        onChanged() {
+          // This is called twice: when the server says that its tools changed, and again once we have listed them. The
+          // first call only starts the listing.
+          if (guarded.last === seen) return void setImmediate(tryOpen, guarded);
+          seen = guarded.last;
+          routes = routesOf(all);
+          onListChanged();
+        },
       },
-    });
+      leaving,
+    );
     return guarded;
   });
 
@@ -76,28 +92,47 @@ export function openProxy(
 
   async function callGuarded(
     guarded: GuardedConnector,
-    { name, args, id, signal }: ProxyCall,
+    { name, args, id, signal, onWait }: ProxyCall,
   ): Promise<CallToolResult> {
     const find = (opened?: OpenedConnector) => opened?.connector.tools.find((tool) => tool.name === name);
     const known = find(guarded.last);
     const opened = await tryOpen(guarded, !known || !isRead(known));
-    if (!opened) {
-      const message = `Nothing was sent now. ${problems.get(guarded)} Call again later, or tell the user.`;
-      return refuse({ code: 'tool_failed', message, command: formatCommand('connector', 'status', guarded.name) });
-    }
+    if (!opened)
+      return refuse({ ...unreachable(guarded), command: formatCommand('connector', 'status', guarded.name) });
     const tool = find(opened);
     if (!tool)
       return refuse({ code: 'unknown_tool', message: `${guarded.name} no longer has ${name}. Tell the user.` });
 
     const { guard, toolbox } = opened;
-    const whole: { result?: CallToolResult } = {};
-    const result = await wholeResult.run(whole, () =>
-      id ? guard.agent.execute(id, { signal }) : toolbox.call(name, args, { signal }),
+    const onGranted: CallOptions['onGranted'] = (run) => {
+      const running = runIfUnchanged(guarded, tool, run);
+      track(running);
+      return running;
+    };
+    const options = { signal, onGranted, onWait: onWait && ((approval: ApprovalSummary) => onWait(approval, opened)) };
+    const result = await keepingWholeResult(() =>
+      id ? guard.agent.execute(id, { signal }) : toolbox.call(name, args, options),
     );
-    if (whole.result && (result.ok || isRead(tool))) return whole.result;
+    const whole = wholeResultOf(result);
+    if (whole && (result.ok || isRead(tool))) return whole;
     if (result.ok) return asText(result);
     if (isRead(tool)) return refuse({ code: result.code, message: result.message });
     return refuse(await withAdvice(result, { guarded, opened, tool, args, formatCommand }));
+  }
+
+  const unreachable = (guarded: GuardedConnector) =>
+    refusal('tool_failed', `Nothing was sent now. ${problems.get(guarded)} Call again later, or tell the user.`);
+
+  /** The server may have changed its tools while the call waited, and a grant holds only for the tool as it was. */
+  async function runIfUnchanged(guarded: GuardedConnector, tool: Tool, run: () => Promise<Result>): Promise<Result> {
+    const opened = await tryOpen(guarded);
+    if (!opened) return unreachable(guarded);
+    const now = opened.connector.tools.find(({ name }) => name === tool.name);
+    if (now && pinOf(now).schema === pinOf(tool).schema) return keepingWholeResult(run);
+    return refusal(
+      'tool_failed',
+      `${tool.name} changed while the call waited, so nothing was sent. List the tools again.`,
+    );
   }
 
   async function execute({ id, ...others }: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
@@ -113,11 +148,16 @@ export function openProxy(
 
   /** The client gets an answer in time, even from a store or a connector that hangs. */
   async function callInTime(guarded: GuardedConnector, call: ProxyCall): Promise<CallToolResult> {
-    const { startSeconds, timeoutSeconds } = guarded.settings;
+    const { startSeconds, timeoutSeconds, waitSeconds } = guarded.settings;
+    const isWrite = !guarded.last?.connector.tools.some((tool) => tool.name === call.name && isRead(tool));
     const timeUp = new LazyAbort();
     const signal = AbortSignal.any([call.signal, timeUp.controller.signal]);
     const running = runToCompletion(() => callGuarded(guarded, { ...call, signal }));
-    const end = await withTimeout((startSeconds + timeoutSeconds + 2) * 1000, running, timeUp);
+    const end = await withTimeout(
+      (startSeconds + (isWrite ? waitSeconds : 0) + timeoutSeconds + 2) * 1000,
+      running,
+      timeUp,
+    );
     // `callGuarded` gave this value.
     if (end && 'value' in end) return end.value as CallToolResult;
     if (end && end.error instanceof StoreError && !(end.error instanceof OutcomeNotStoredError))
@@ -137,11 +177,16 @@ export function openProxy(
       // `execution` is removed, because the proxy does not support MCP tasks even if the server does.
       return [...[...routes].map(([name, { listed }]) => ({ ...listed, name, execution: undefined })), EXECUTE_TOOL];
     },
-    async call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+    async call(
+      name: string,
+      args: Record<string, unknown>,
+      signal: AbortSignal,
+      onWait?: OnWait,
+    ): Promise<CallToolResult> {
       if (name === EXECUTE) return execute(args, signal);
       if (!routes.has(name)) await untilRouted(name);
       const route = routes.get(name);
-      if (route) return callInTime(route.guarded, { name: route.listed.name, args, signal });
+      if (route) return callInTime(route.guarded, { name: route.listed.name, args, signal, onWait });
       const message = [`There is no tool "${clip(name, 100)}". List the tools again.`, ...problems.values()].join(' ');
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     },

@@ -51,7 +51,10 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
       const dryRun = binding.dryRun
         ? `${name} is in dry run, so the approved call will be recorded and not sent. `
         : '';
-      const advice = `${dryRun}First give the user the command, and stop until they have granted it. You can then also call ${EXECUTE} with this id.`;
+      const next = refusal.runsIfGranted
+        ? 'Tell the user that it waits for them, and give them the command. If you now make a corrected call, tell them to reject this one.'
+        : `First give the user the command, and stop until they have granted it. You can then also call ${EXECUTE} with this id.`;
+      const advice = dryRun + next;
       return { approval: approval && summaryOf(approval), ...advised(advice, formatCommand('approvals', 'grant', id)) };
     }
     case 'too_many_pending':

@@ -9,9 +9,14 @@ import { openProxy } from './proxy.ts';
 /** Serves the proxy on stdio, in the older or the newer protocol, until the client leaves. */
 export async function serveProxy(entries: ConnectorEntry[], store: Store, formatCommand: FormatCommand): Promise<void> {
   let listening: Server | undefined;
-  const proxy = openProxy(entries, store, formatCommand, () => void listening?.sendToolListChanged().catch(() => {}));
   const leaving = new AbortController();
   const running = new Set<Promise<unknown>>();
+  const track = (work: Promise<unknown>) => {
+    running.add(work);
+    work.finally(() => running.delete(work)).catch(() => {});
+  };
+  const onListChanged = () => void listening?.sendToolListChanged().catch(() => {});
+  const proxy = openProxy(entries, store, formatCommand, onListChanged, { leaving: leaving.signal, track });
 
   function server(): Server {
     // The SDK's higher-level server would check arguments before the guard does, and refuse in its own words.
@@ -23,8 +28,8 @@ export async function serveProxy(entries: ConnectorEntry[], store: Store, format
     });
     made.setRequestHandler('tools/call', async ({ params: { name, arguments: args } }, context) => {
       const call = proxy.call(name, args ?? {}, AbortSignal.any([context.mcpReq.signal, leaving.signal]));
-      running.add(call);
-      const result = await call.finally(() => running.delete(call));
+      track(call);
+      const result = await call;
       return made.projectCallToolResult(result, proxy.outputSchemaOf(name));
     });
     return made;

@@ -18,7 +18,7 @@ export const STATES: Record<string, string> = {
 
 const CHOICES: Record<string, [verb: InboxChoice['verb'], label: string, done: string][]> = {
   pending: [
-    ['grant', 'Grant', 'Granted. The assistant can now make the call again.'],
+    ['grant', 'Grant', 'Granted.'],
     ['reject', 'Reject', 'Rejected.'],
   ],
   granted: [['revoke', 'Revoke', 'Revoked.']],

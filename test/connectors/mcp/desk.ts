@@ -26,7 +26,9 @@ export async function desk(config) {
   const lines = (name) =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : [];
 
-  async function connect(mode = 'legacy', env = {}) {
+  /** Its calls do not wait for a decision, unless `env` says so. */
+  async function connect(mode = 'legacy', given = {}) {
+    const env = { INTERLOCK_WAIT: '0s', ...given };
     const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
     const args = [MAIN, 'mcp', '--config', file, '--store', store];
     await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));

@@ -42,7 +42,7 @@ async function rawClient(...args) {
 
 async function proxyOf(server) {
   const made = await desk({ mcpServers: { server }, interlock: { server: { reads: ['get'] } } });
-  return { ...made, ...(await rawClient('mcp', '--config', made.file, '--store', made.store)) };
+  return { ...made, ...(await rawClient('mcp', '--wait', '0s', '--config', made.file, '--store', made.store)) };
 }
 
 test('only numbers that parsing changes are marked, and marking can be undone', () => {

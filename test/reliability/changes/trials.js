@@ -32,7 +32,7 @@ export async function tryChanges(name, count, seed) {
   const store = await sqliteStore(db);
   const approver = await openApprover({ store });
   const client = new Client({ name: 'trials', version: '1' });
-  const args = [MAIN, 'mcp', '--config', config, '--store', db];
+  const args = [MAIN, 'mcp', '--wait', '0s', '--config', config, '--store', db];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
 
   async function call(name, args) {
