@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { InputError } from '../errors.ts';
 import { MEMORY } from './memory-store.ts';
 import { postgresStore } from './postgres-store.ts';
@@ -18,3 +20,8 @@ export async function openStore(location: string, { create = true }: { create?: 
   if (!create && location !== MEMORY && !existsSync(location)) throw missingError(location);
   return sqliteStore(location);
 }
+
+/** The store for real tools. It is in the home folder, because MCP clients start servers from any folder. */
+export const liveStore = (): string => join(homedir(), '.interlock', 'live.db');
+
+export const liveLocation = (): string => process.env.INTERLOCK_STORE || liveStore();

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { liveStore } from '../../events/stores/open-store.ts';
 import type { FormatCommand } from '../connectors/mcp/advice.ts';
 import { quoted } from './output.ts';
-import { type CommonOptions, live, liveStore, locationOf } from './store.ts';
+import { type CommonOptions, live, locationOf } from './store.ts';
 
 /** The arguments that name this store from any folder, or none for the default store. A password is left out. */
 export function storeWords(options: CommonOptions): string[] {

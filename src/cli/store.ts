@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { useFileAs } from '../../events/file-roles.ts';
-import { openStore } from '../../events/stores/open-store.ts';
+import { liveLocation, openStore } from '../../events/stores/open-store.ts';
 import type { Store } from '../../events/stores/store.ts';
 
 /** The options that every command takes. */
@@ -11,12 +10,10 @@ export type CommonOptions = { store?: string; json?: boolean };
 export const locationOf = ({ store }: CommonOptions): string =>
   store ?? (process.env.INTERLOCK_STORE || join('.interlock', 'log.db'));
 
-export const liveStore = (): string => join(homedir(), '.interlock', 'live.db');
-
-/** Makes the live store the default. It is in the home folder, because MCP clients start servers from any folder. */
+/** Makes the live store the default. */
 export const live = <T extends CommonOptions>(options: T): T => ({
   ...options,
-  store: options.store ?? (process.env.INTERLOCK_STORE || liveStore()),
+  store: options.store ?? liveLocation(),
 });
 
 export const storeExists = (options: CommonOptions): boolean =>

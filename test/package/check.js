@@ -1,7 +1,7 @@
 // npm run package [SOURCE]. Installs the tarball, or a git URL, in an empty folder and uses it as a user would.
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -47,5 +47,13 @@ console.log(JSON.stringify([await agent.call('remind', { at: '2027-03-09T22:00Z'
 run('npx --no -- tsc --strict --module nodenext --target es2023 --types node use.ts');
 assert.deepEqual(JSON.parse(run('node use.js')), [{ ok: true, value: '2027' }, 1]);
 
+// The libraries are optional: everything above ran without them.
+const libraries = ['ai', '@langchain/core', '@openai/agents'];
+for (const name of libraries) assert.ok(!existsSync(join(folder, 'node_modules', name)), `${name} was installed`);
+run(`npm install ${libraries.map((name) => `"${name}@${devDependencies[name]}"`).join(' ')}`);
+write('adapters.ts', readFileSync('test/package/adapters.ts', 'utf8'));
+run('npx --no -- tsc --strict --skipLibCheck --module nodenext --target es2023 --types node adapters.ts');
+assert.deepEqual(JSON.parse(run('node adapters.js')), Array(3).fill('approval_pending'));
+
 rmSync(folder, { recursive: true });
-console.log(`Installed from ${source}: the command, the viewer, the library and its types work.`);
+console.log(`Installed from ${source}: the command, the viewer, the library, the adapters and their types work.`);
