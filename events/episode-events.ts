@@ -59,6 +59,8 @@ export const episodeEvents = {
     previews: z.literal(true).optional(),
     /** Older episodes lack it. The errors of their simulated services also advised the agent what to do. */
     plainErrors: z.literal(true).optional(),
+    /** On call: a call that is granted after its wait is still run. Older episodes lack it, and needed a repeat. */
+    lateGrants: z.literal(true).optional(),
     /** The episode is stuck after this many rounds of repeats in a row. Older episodes lack it, and were never stuck. */
     maxRepeats: z.int().positive().optional(),
     /** It is also stuck once this many rounds have made the same wrong write. Older episodes lack it, and went on. */
@@ -73,6 +75,8 @@ export const episodeEvents = {
   'episode.resumed': z.strictObject({}),
   /** With `readClock`, the tool looked at the time and changed nothing, so the same call may do more later. */
   'tool.answered': z.strictObject({ id: z.string(), result: jsonObject, readClock: z.literal(true).optional() }),
+  /** A call went on after its wait, once `approval` was decided. The agent hears the result only if it repeats the call. */
+  'tool.finished': z.strictObject({ approval: z.string(), result: jsonObject }),
   /** `answers` says that these words answer a question, and whether a stage waited for that question. */
   'user.spoke': z.strictObject({ text: z.string(), answers: z.enum(['needed', 'needless']).optional() }),
   /** The harness asked once more after a reply that was neither a call nor an answer. */

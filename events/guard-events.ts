@@ -76,12 +76,14 @@ const request = z.strictObject({
   found: finding.optional(),
   /** With `found`: the position that the caller had seen. */
   seen: count.optional(),
+  /** The id of the approval whose scope a person changed to this one. This request takes its place. */
+  amends: z.string().optional(),
 });
 export type ApprovalRequest = z.infer<typeof request>;
 
 const decision = z.strictObject({ id: z.string(), by: z.string(), reason: z.string().optional() });
-const verb = z.enum(['grant', 'reject', 'revoke', 'resolve']);
-const ruling = decision.extend({ verb, applied: z.boolean().optional() });
+const verb = z.enum(['grant', 'reject', 'revoke', 'resolve', 'amend']);
+const ruling = decision.extend({ verb, applied: z.boolean().optional(), scope: jsonObject.optional() });
 export type PersonDecision = z.infer<typeof ruling>;
 
 /** `attempt` is the position of the `write.started` event that this is the outcome of. */
@@ -92,8 +94,12 @@ export const guardEvents = {
 
   /** It has a `referral` if users' rules are in force, and leave it to a person. */
   'approval.requested': request.extend({ id: z.string(), referral: referral.optional() }),
-  /** With `rule`, no person was asked. */
-  'approval.granted': decision.extend({ rule: decidingRule.optional() }),
+  /** With `rule`, no person was asked. With `carried`, the person gave it by amending another approval. */
+  'approval.granted': decision.extend({ rule: decidingRule.optional(), carried: z.literal(true).optional() }),
+  /** A person would grant `scope` in place of what was asked for. No tool has checked it yet. */
+  'approval.amended': decision.extend({ scope: jsonObject }),
+  /** The amended scope cannot be used, so the approval is pending again. The message is for the person. */
+  'approval.returned': z.strictObject({ id: z.string(), code: refusalCode, message: z.string() }),
   'approval.rejected': decision,
   /** With no `objection`, the guard revoked it because a person resolved its write as not applied. */
   'approval.revoked': decision.extend({ objection: z.boolean() }),

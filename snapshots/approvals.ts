@@ -5,6 +5,7 @@ import { utc } from '../events/time.ts';
 import { type Approval, type ApprovalState, deadlineOf } from '../machines/guard/approval.ts';
 import { readKey, splitSubject } from '../machines/guard/binding.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
+import { type CallAlongside, callsAlongside } from './calls-alongside.ts';
 import type { Conversation } from './conversation.ts';
 import { type NearTwin, nearTwinsOf } from './near-twins.ts';
 
@@ -29,6 +30,12 @@ export type ApprovalView = ApprovalSummary & {
   checkedReads?: { tool: string; args: JsonObject }[];
   /** Recent approvals of the same tool whose scopes differ only in spelling, order, or fields that one leaves out. */
   nearTwins?: NearTwin[];
+  /** Other calls of the same tool that were open at the same time. One may be a correction of another. */
+  alongside?: CallAlongside[];
+  /** The scope that a person would grant in its place. With a `problem`, that scope could not be used. */
+  amendment?: { by: string; scope: JsonObject; problem?: string };
+  /** The id of the approval whose scope a person changed to this one. */
+  amends?: string;
   /** The user's rule that granted it, and the person who set that rule. */
   rule?: DecidingRule;
   /** Under users' rules: why none of them allowed it, and which of its recipients are new. */
@@ -56,7 +63,7 @@ export function* earlierIds(state: Conversation, approval: Approval): Generator<
  * words, and that retry has a different scope.
  */
 export function viewOf(state: Conversation, approval: Approval): ApprovalView {
-  const { tool, scope, dryRun, preview, found, rule, referral } = approval.context;
+  const { tool, scope, dryRun, preview, found, rule, referral, amendment, amends } = approval.context;
   const history: HistoryEntry[] = [];
   for (const id of earlierIds(state, approval)) {
     const earlier = state.approvals.get(id);
@@ -79,6 +86,7 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
   }
   const calls = new Map(found?.reads.map(({ call }) => [readKey(call), call]));
   const checkedReads = [...calls.values()].map((call) => ({ tool: call.tool, args: copyOf(call.args) }));
+  const alongside = callsAlongside(state, approval);
   const nearTwins = nearTwinsOf(state, approval);
   return {
     ...summaryOf(approval),
@@ -89,6 +97,11 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     ...(preview && { preview: copyOf(preview) }),
     ...(checkedReads.length > 0 && { checkedReads }),
     ...(nearTwins.length > 0 && { nearTwins }),
+    ...(alongside.length > 0 && { alongside }),
+    ...(amendment && {
+      amendment: { by: amendment.by, scope: JSON.parse(amendment.scope), problem: amendment.problem },
+    }),
+    ...(amends && { amends: amends.id }),
     ...(rule && { rule: copyOf(rule) }),
     ...(referral && { referral: copyOf(referral) }),
   };

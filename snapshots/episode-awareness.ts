@@ -67,6 +67,9 @@ export function applyToAwareness(aware: Awareness, event: Event, conversation: C
       if (aware.outcomes.get(aware.subject) !== 'lost')
         aware.outcomes.set(aware.subject, type === 'write.lost' ? 'lost' : 'succeeded');
       break;
+    case 'tool.finished':
+      aware.subject = undefined;
+      break;
     case 'tool.answered': {
       const { id, state } = Object(data.result.approval);
       const approval = conversation.approvals.get(id)?.context;

@@ -61,6 +61,8 @@ export function needsOf({ type, data }: Event): Needs {
     case 'approval.requested':
       return { approval: data.id, binding: bindingOf(data) };
     case 'approval.granted':
+    case 'approval.amended':
+    case 'approval.returned':
     case 'approval.rejected':
     case 'approval.revoked':
     case 'approval.expired':

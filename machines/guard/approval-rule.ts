@@ -1,8 +1,9 @@
-import type { Event } from '../../events/event.ts';
+import type { Data, Event } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
+import { canonical, scopeText } from '../../events/json.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { accepts, type EventOf } from '../step.ts';
-import { type Approval, approvalMachine, wasDeclined } from './approval.ts';
+import { type Approval, type ApprovalContext, approvalMachine, wasDeclined } from './approval.ts';
 import { bindingOf, closestOf, requestKey, subjectOf } from './binding.ts';
 import type { Known } from './known.ts';
 import type { Notice, Obstacle, RuleOf, WriteAttempt } from './rule.ts';
@@ -21,17 +22,8 @@ export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
       return { ...obstacleOf(approval, call, known), lacksApproval: true };
     },
   },
-  begins({ type, data, at }, known) {
-    if (type !== 'approval.requested') return undefined;
-    const binding = bindingOf(data);
-    const previous = known.latest.get(subjectOf(binding));
-    const { id, ttlMs, found, preview, referral } = data;
-    const declinedBefore = wasDeclined(known.approvals.get(previous ?? '')) || undefined;
-    return {
-      instance: id,
-      input: { ...binding, id, ttlMs, since: at, previous, found, preview, referral, declinedBefore },
-    };
-  },
+  begins: ({ type, data, at }, known) =>
+    type === 'approval.requested' ? { instance: data.id, input: approvalInput(data, at, known) } : undefined,
   notices: approvalNotices,
   lapses: (known, at) =>
     known.live
@@ -40,17 +32,41 @@ export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
   isSettled: ({ status }) => status !== 'active',
 };
 
+/** What a request's approval begins with. */
+export function approvalInput(request: Data<'approval.requested'>, at: number, known: Known): ApprovalContext {
+  const binding = bindingOf(request);
+  const subject = subjectOf(binding);
+  const previous = known.latest.get(subject);
+  const { id, ttlMs, found, preview, referral } = request;
+  const declinedBefore = wasDeclined(known.approvals.get(previous ?? '')) || undefined;
+  const input = { ...binding, id, ttlMs, since: at, previous, found, preview, referral, declinedBefore };
+  const original = request.amends === undefined ? undefined : known.approvals.get(request.amends)?.context;
+  if (!original) return input;
+  const isRepeat = (known.writes.get(subject)?.value ?? 'ready') !== 'ready';
+  return { ...input, amends: { id: original.id, found: original.found, isRepeat } };
+}
+
 const DECISIONS = { 'approval.granted': 'GRANT', 'approval.rejected': 'REJECT', 'approval.revoked': 'REVOKE' } as const;
 
-export function approvalNotices({ type, data, at }: Event, known: Known): Notice<EventOf<Approval>>[] {
+export function approvalNotices({ type, data, at, seq }: Event, known: Known): Notice<EventOf<Approval>>[] {
   switch (type) {
     case 'approval.granted':
     case 'approval.rejected':
     case 'approval.revoked': {
       const { id, by, reason } = data;
       const rule = type === 'approval.granted' ? data.rule : undefined;
-      return [{ instance: id, event: { type: DECISIONS[type], at, by, reason, rule }, required: true }];
+      const sent = type === 'approval.granted' && data.carried ? 'CARRY_GRANT' : DECISIONS[type];
+      return [{ instance: id, event: { type: sent, at, by, reason, rule }, required: true }];
     }
+    case 'approval.amended': {
+      const amendment = { by: data.by, reason: data.reason, scope: canonical(data.scope), seq };
+      return [{ instance: data.id, event: { type: 'AMEND', at, amendment }, required: true }];
+    }
+    case 'approval.returned':
+      return [{ instance: data.id, event: { type: 'RETURN', at, problem: data.message }, required: true }];
+    case 'approval.requested':
+      if (data.amends === undefined) return [];
+      return [{ instance: data.amends, event: { type: 'REPLACE', at, scope: scopeText(data.scope) }, required: true }];
     case 'approval.expired':
       return [{ instance: data.id, event: { type: 'EXPIRE', at, withdrawn: data.withdrawn }, required: true }];
     case 'approval.outdated':
@@ -95,6 +111,8 @@ export function differenceText(known: Known, call: WriteCall): string | undefine
 }
 
 export function declinedObstacle({ value, context }: Approval): Obstacle<'approval_rejected' | 'approval_revoked'> {
+  if (value === 'amended' || value === 'replaced')
+    return { code: 'approval_rejected', message: 'The user changed this call, so it is not made as it was.' };
   const why = context.reason ? ` Reason: ${sentence(context.reason)}` : '';
   return value === 'rejected'
     ? {
@@ -125,6 +143,8 @@ function obstacleOf(approval: Approval, call: WriteCall, known: Known): Obstacle
         code: 'approval_pending',
         message: `Approval ${approval.context.id} is still pending. Wait for the decision, then make the same call again.`,
       };
+    case 'amended':
+    case 'replaced':
     case 'rejected':
     case 'revoked':
       return declinedObstacle(approval);

@@ -5,7 +5,7 @@ import type { DecidingRule, Referral } from '../../events/rule-events.ts';
 import { type Binding, partKey } from './binding.ts';
 import { endAfterJump, isOver } from './deadline.ts';
 
-type Context = Binding & {
+export type ApprovalContext = Binding & {
   id: string;
   ttlMs: number;
   /** When the approval was requested or, once it is granted, when it was granted. */
@@ -24,12 +24,29 @@ type Context = Binding & {
   referral?: Referral;
   /** An earlier approval of the same tool and scope was declined, and no person had granted one since. */
   declinedBefore?: true;
+  /** The scope that a person would grant in its place, at which position, and why that could not be used. */
+  amendment?: Amendment & { problem?: string };
+  /** That scope in its canonical form, once it has an approval of its own. */
+  replacedBy?: string;
+  /** The approval that this one replaces, and what its approver was shown. `isRepeat`: this write was made or tried. */
+  amends?: { id: string; found?: Finding; isRepeat: boolean };
 };
 
-export const deadlineOf = ({ since, ttlMs, until }: Context): number => until ?? since + ttlMs;
+type Amendment = { by: string; reason?: string; scope: string; seq: number };
+
+export const deadlineOf = ({ since, ttlMs, until }: ApprovalContext): number => until ?? since + ttlMs;
 
 type ApprovalEvent =
-  | { type: 'GRANT' | 'REJECT' | 'REVOKE'; at: number; by: string; reason?: string; rule?: DecidingRule }
+  | {
+      type: 'GRANT' | 'CARRY_GRANT' | 'REJECT' | 'REVOKE';
+      at: number;
+      by: string;
+      reason?: string;
+      rule?: DecidingRule;
+    }
+  | { type: 'AMEND'; at: number; amendment: Amendment }
+  | { type: 'RETURN'; at: number; problem: string }
+  | { type: 'REPLACE'; at: number; scope: string }
   | ({ type: 'AUTHORISE'; at: number; found?: Finding } & Binding)
   | { type: 'OUTDATE'; at: number; found: Finding }
   | { type: 'CLOCK_BACK'; at: number; backMs: number }
@@ -44,12 +61,22 @@ function isSameState(then: Finding | undefined, now: Finding | undefined): boole
   return then.reads.every((read) => digests.get(partKey(read)) === read.digest);
 }
 
+/** Whether a changed scope replaces only what its approver was shown, as they were shown it, or replaces nothing. */
+function replacesNothingUnseen({ amends, found, preview }: ApprovalContext): boolean {
+  if (!amends || amends.isRepeat) return false;
+  const shown = new Map(amends.found?.reads.map((read) => [partKey(read), read.digest]));
+  if (found?.reads.some((read) => (shown.get(partKey(read)) ?? read.digest) !== read.digest)) return false;
+  const isSameBefore = found?.before === amends.found?.before;
+  if (found?.thing === amends.found?.thing) return isSameBefore;
+  return preview ? preview.before === null : isSameBefore;
+}
+
 const outdate = { guard: 'changed', target: 'outdated' } as const;
 const clockBack = { actions: 'shortenLife' } as const;
 
 /** One request for consent to one exact write. */
 export const approvalMachine = setup({
-  types: {} as { context: Context; input: Context; events: ApprovalEvent },
+  types: {} as { context: ApprovalContext; input: ApprovalContext; events: ApprovalEvent },
   guards: {
     // A rule's grant also lapses when the rules stop allowing its write.
     lapsed: ({ context, event }) =>
@@ -62,8 +89,14 @@ export const approvalMachine = setup({
       event.scope === context.scope &&
       event.dryRun === context.dryRun,
     changed: ({ context, event }) => !isSameState(context.found, 'found' in event ? event.found : undefined),
+    nothingUnseen: ({ context }) => replacesNothingUnseen(context),
   },
   actions: {
+    noteAmendment: assign(({ event }) => (event.type === 'AMEND' ? { amendment: event.amendment } : {})),
+    noteProblem: assign(({ context: { amendment }, event }) =>
+      event.type === 'RETURN' && amendment ? { amendment: { ...amendment, problem: event.problem } } : {},
+    ),
+    noteReplacement: assign(({ event }) => (event.type === 'REPLACE' ? { replacedBy: event.scope } : {})),
     noteDecision: assign(({ event }) => ('by' in event ? { by: event.by, reason: event.reason } : {})),
     noteRule: assign(({ event }) => (event.type === 'GRANT' ? { rule: event.rule } : {})),
     restartClock: assign(({ event }) => ({ since: event.at, until: undefined })),
@@ -81,11 +114,29 @@ export const approvalMachine = setup({
       description: 'Waits for a person. Silence is never consent.',
       on: {
         GRANT: { guard: not('lapsed'), target: 'granted', actions: ['noteDecision', 'noteRule', 'restartClock'] },
+        CARRY_GRANT: {
+          guard: and(['nothingUnseen', not('lapsed')]),
+          target: 'granted',
+          actions: ['noteDecision', 'restartClock'],
+          description: 'The person who wrote this scope has granted it by that.',
+        },
+        AMEND: { guard: not('lapsed'), target: 'amended', actions: 'noteAmendment' },
         REJECT: { guard: not('lapsed'), target: 'rejected', actions: 'noteDecision' },
         EXPIRE: { guard: 'lapsed', target: 'expired' },
         OUTDATE: outdate,
         CLOCK_BACK: clockBack,
         SPEND: { target: 'used', description: 'Its write, begun under an earlier approval, succeeded.' },
+      },
+    },
+    amended: {
+      description: 'A person would grant another scope. The process that holds the tool has yet to check that.',
+      on: {
+        REPLACE: { target: 'replaced', actions: 'noteReplacement' },
+        RETURN: { target: 'pending', actions: 'noteProblem', description: 'The changed scope cannot be used.' },
+        REVOKE: { target: 'revoked', actions: 'noteDecision' },
+        EXPIRE: { guard: 'lapsed', target: 'expired' },
+        CLOCK_BACK: clockBack,
+        SPEND: 'used',
       },
     },
     granted: {
@@ -100,6 +151,7 @@ export const approvalMachine = setup({
       },
     },
     used: { type: 'final', description: 'Its one write is done.' },
+    replaced: { type: 'final', description: 'The changed scope has an approval of its own.' },
     rejected: { type: 'final', description: 'A person said no.' },
     revoked: { type: 'final', description: 'A person took the grant back.' },
     expired: { type: 'final', description: 'Its time to live ran out.' },
@@ -110,10 +162,12 @@ export const approvalMachine = setup({
 export type Approval = SnapshotFrom<typeof approvalMachine>;
 export type ApprovalState = Approval['value'];
 
+export const isAmended = ({ value }: Approval): boolean => value === 'amended' || value === 'replaced';
+
 /** Whether a scope's newest approval bars users' rules from granting it. A person's grant lifts the bar. */
 export function wasDeclined(newest: Approval | undefined): boolean {
   if (!newest) return false;
   const { value, context } = newest;
   if (value === 'rejected' || value === 'revoked' || value === 'outdated') return true;
-  return context.declinedBefore === true && context.by === undefined;
+  return (context.declinedBefore === true || context.amendment !== undefined) && context.by === undefined;
 }

@@ -37,7 +37,7 @@ const requestMachine = setup({
       on: { DECLINE: 'declined', CLOSE: { target: 'free', description: 'The approval was used, or has ended.' } },
     },
     declined: {
-      description: 'A person said no. Calling the tool does not ask them again.',
+      description: 'A person said no, or changed the scope. Calling the tool does not ask them again.',
       on: { ASK: { guard: 'explicit', ...ask } },
     },
   },
@@ -79,12 +79,17 @@ export const requestRule: RuleOf<
   isSettled: ({ value }) => value !== 'asked',
 };
 
+const STAYS_OPEN = new Set(['GRANT', 'CARRY_GRANT', 'AMEND', 'RETURN', 'CLOCK_BACK']);
+
 /** A request ends when its approval does. */
 function requestNotices(event: Event, known: Known): Notice<RequestEvent>[] {
-  const declined = event.type === 'approval.rejected' || (event.type === 'approval.revoked' && event.data.objection);
+  const saidNo = event.type === 'approval.rejected' || (event.type === 'approval.revoked' && event.data.objection);
   return approvalNotices(event, known).flatMap(({ instance, event: { type } }) => {
-    const approval = type === 'GRANT' || type === 'CLOCK_BACK' ? undefined : known.approvals.get(instance);
+    const approval = STAYS_OPEN.has(type) ? undefined : known.approvals.get(instance);
     if (approval?.status !== 'active') return [];
-    return { instance: requestKey(approval.context), event: { type: declined ? 'DECLINE' : 'CLOSE' } };
+    return {
+      instance: requestKey(approval.context),
+      event: { type: saidNo || type === 'REPLACE' ? 'DECLINE' : 'CLOSE' },
+    };
   });
 }

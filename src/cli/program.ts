@@ -301,6 +301,14 @@ approvalsCommand('watch', 'decide at a prompt as they arrive', () => import('./c
   'who decides (default: your user name)',
 );
 decision('grant <id>', 'allow one exact write');
+approvalsCommand(
+  'edit <id>',
+  'change a pending write in your editor, and grant that',
+  () => import('./commands/approvals-edit.ts'),
+)
+  .option('--scope <json>', 'all of the changed arguments, in place of an editor')
+  .option('--by <name>', 'who decides (default: your user name)')
+  .option('--reason <text>', 'is recorded');
 decision('reject <id>', 'refuse a pending approval');
 decision('revoke <id>', 'take a grant back');
 decision('resolve <id>', 'settle a write of unknown outcome')

@@ -60,6 +60,8 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
       guards: { changed: ({ context, event }) => !!context.found && !('found' in event && event.found) },
     }),
   ),
+  // An edit is a grant, whatever the changed scope would replace.
+  'edits hold': withMachine(approvalMachine.provide({ guards: { nothingUnseen: ({ context }) => !!context.amends } })),
   // The intent is stored, and the guard is told that it lost a race.
   'inert refusal': withStore('write.started', (sound, rows) => sound.append(rows, true).then(() => false)),
   // The intent is acknowledged and never stored.

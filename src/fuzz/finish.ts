@@ -29,6 +29,7 @@ export async function finish(
   log.now += 2 * SETTINGS.writeTimeoutMs;
 
   for (const { id } of await approver.unknown()) await approver.resolve(id, { ...PERSON, applied: false });
+  for (const { id, state } of await approver.granted()) if (state === 'amended') await approver.revoke(id, PERSON);
   await (write.read ? agent.call(write.read.tool, write.read.input) : approver.markFresh(write.resource, PERSON));
   for (const read of tool.previews ? target.reads : []) await agent.call(read.tool, read.input);
   process.plan = {};
@@ -72,7 +73,7 @@ async function callOnCall(world: TrialWorld, process: GuardProcess, write: Targe
     for (const { id } of await approver.pending()) await approver.reject(id, PERSON);
     answer = await call();
   }
-  if (!answer.ok && (answer.code === 'already_done' || personSaidNo(world, answer.approval?.id))) {
+  if (!answer.ok && (answer.code === 'already_done' || answer.amended || personSaidNo(world, answer.approval?.id))) {
     await agent.requestApproval(write.tool, write.spellings[0]);
     answer = await call();
   }

@@ -8,7 +8,7 @@ import type { Toolbox } from '../guard/toolbox.ts';
 import { type AuditedLog, STREAM } from './audited-log.ts';
 import type { PlannedFaults, Service } from './service.ts';
 import { SETTINGS, type StoreFault, type ToolChange } from './steps.ts';
-import type { FuzzTarget } from './target.ts';
+import type { FuzzTarget, TargetWrite } from './target.ts';
 
 /** The only error that a sound guard passes on. */
 export const OUTAGE = new StoreError('The store is down.');
@@ -20,6 +20,8 @@ export type TrialWorld = {
   service: Service;
   /** How many grants the person has given. */
   grants: number;
+  /** The writes whose scope the person has changed. A call of one may rightly make another. */
+  amended: Set<TargetWrite>;
   /** A step that uses these up is taken to loop for ever. */
   storeCallsLeft: number;
   /** During a race, it picks which process reaches the store next. */

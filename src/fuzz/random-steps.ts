@@ -43,6 +43,7 @@ const anyAction = weighted<Action>(
   [2, step('execute', { write, process, back, fault })],
   [3, step('malform', { write, process, flaw: fc.nat(9), request: fc.boolean(), onCall })],
   [4, step('grant', { write, process, back })],
+  [2, step('amend', { write, process, to: rarely(1, 'same', 'malformed') })],
   [2, step('reject', { write, process, back })],
   [2, step('revoke', { write, process, back })],
   [8, step('resolve', { write, process, back, applied: fc.boolean(), byApproval: rarely(2, true) })],
@@ -77,11 +78,14 @@ const joined = (...parts: fc.Arbitrary<TrialStep | TrialStep[]>[]) => fc.tuple(.
 const ask: Action = { do: 'request', write: 0 };
 const askByCalling: Action = { do: 'call', write: 0, onCall: true };
 const grant: Action = { do: 'grant', write: 0 };
+const amend: Action = { do: 'amend', write: 0 };
 const hang: Action = { do: 'call', write: 0, fault: 'held', reconcile: 'misses' };
 const lose: Action = { do: 'call', write: 0, fault: 'lost after' };
 const lookSlowly: Action = { do: 'call', write: 0, reconcile: 'held' };
 const wait: Action = { do: 'jump', ms: timeout };
 const release = step('release', { newest: oneOf(true), ending });
+
+const afterAmending = fc.oneof(step('revoke', { write }), step('jump', { ms: oneOf(ttl, -1) }), call);
 
 /** Mostly one step. Some states need several in a row, which chance would seldom put together. */
 const sequence = weighted<TrialStep[]>(
@@ -90,9 +94,14 @@ const sequence = weighted<TrialStep[]>(
   [2, inARow(askByCalling, grant)],
   [1, inARow(askByCalling, { do: 'reject', write: 0 }, askByCalling)],
   [1, inARow(askByCalling, grant, askByCalling, askByCalling)],
+  [1, inARow(ask, amend, askByCalling, askByCalling)],
+  [1, inARow(ask, { do: 'change', write: 0 }, amend, askByCalling)],
+  [1, joined(inARow(ask, amend), afterAmending)],
   // Two writes of one tool are granted, and one is called while the other runs.
   [1, oneOf<Action[]>([ask, grant, { ...ask, write: 1 }, { ...grant, write: 1 }, hang, { do: 'call', write: 1 }])],
   [1, joined(inARow(ask, grant, hang, { do: 'revoke', write: 0 }, ask), release)],
+  [1, inARow(ask, grant, hang, { do: 'revoke', write: 0 }, ask, amend, { do: 'release', newest: true })],
+  [1, joined(inARow(hang, wait, { do: 'resolve', write: 0 }), release)],
   [3, inARow(hang, wait)],
   [3, joined(inARow(hang, wait), release)],
   [1, joined(inARow(lose, lookSlowly, { do: 'resolve', write: 0, applied: true }), release)],

@@ -44,6 +44,7 @@ export type WriteAction = { write: number } & (
   | { do: 'execute'; back?: number; fault?: RunFault }
   | { do: 'malform'; flaw?: number; request?: boolean; onCall?: boolean }
   | { do: 'grant' | 'reject' | 'revoke'; back?: number }
+  | { do: 'amend'; to?: 'same' | 'malformed' }
   | { do: 'resolve'; back?: number; applied?: boolean; byApproval?: boolean }
   | { do: 'read'; other?: number; fault?: RunFault }
   | { do: 'stale' | 'vouch' | 'change' }

@@ -21,7 +21,7 @@ export async function play(
   narrated = false,
 ): Promise<{ log: AuditedLog; played: number }> {
   const log = new AuditedLog();
-  const trial = new Trial({ target, log, service: new Service(log), grants: 0, storeCallsLeft: 0 });
+  const trial = new Trial({ target, log, service: new Service(log), grants: 0, amended: new Set(), storeCallsLeft: 0 });
   let played = 0;
   for (const step of steps) {
     if (log.violation) break;
@@ -84,6 +84,8 @@ class Trial {
     const answer = await this.#act(action, process);
     if (process.plan.ran && revision !== undefined) log.observe({ kind: 'ran', since, revision });
     if (run) log.observe({ kind: 'released', since, began: run.began });
+    const isCall = action.do === 'call' || action.do === 'execute';
+    if (isCall && this.#world.amended.has(pick(target.writes, action.write))) return;
     for (const seen of observationsOf(target, action, { since, answer, ran: !!process.plan.ran })) log.observe(seen);
   }
 

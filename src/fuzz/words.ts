@@ -32,6 +32,7 @@ const TOOL_CHANGES: Record<ToolChange, string> = {
   keys: ', with tools that say the opposite about keys',
   schemas: ', with tools whose schemas have changed',
 };
+const AMENDED_TO = { same: 'the same scope', malformed: 'a scope that does not fit' };
 const ENABLED_TOOLS = { all: 'every gated tool', none: 'no tool' };
 
 /** A step in plain words. */
@@ -65,6 +66,8 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
     case 'reject':
     case 'revoke':
       return `the person ${step.do}s ${which} approval for ${name}`;
+    case 'amend':
+      return `the person changes the newest approval for ${name} to ${step.to ? AMENDED_TO[step.to] : 'another scope'}`;
     case 'resolve':
       return `the person resolves ${which} ${step.byApproval ? 'approval' : 'write'} of ${name} as ${step.applied ? '' : 'not '}applied`;
     case 'read':

@@ -39,6 +39,8 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
     }
     case 'grant':
       return grant(world, process, idOf(world, 'approval', write, action.back));
+    case 'amend':
+      return amend(world, process, write, action.to);
     case 'reject':
     case 'revoke':
       return approver[action.do](idOf(world, 'approval', write, action.back), PERSON);
@@ -64,6 +66,19 @@ export async function grant(world: TrialWorld, { guard }: GuardProcess, id: stri
   world.grants++;
   const answer = await guard.approver.grant(id, PERSON);
   if (!answer.ok) world.grants--;
+  return answer;
+}
+
+/** The person changes the newest approval's scope: by default, to that of another write of the same tool. */
+async function amend(world: TrialWorld, { guard }: GuardProcess, write: TargetWrite, to?: 'same' | 'malformed') {
+  const other = world.target.writes.find((each) => each.tool === write.tool && each !== write) ?? write;
+  const scope = to === 'malformed' ? pick(write.malformed, 0)[1] : pick((to === 'same' ? write : other).spellings, 1);
+  const wasAmended = world.amended.has(write);
+  world.grants++;
+  world.amended.add(write);
+  const answer = await guard.approver.amend(idOf(world, 'approval', write), { ...PERSON, scope });
+  if (!answer.ok) world.grants--;
+  if (!answer.ok && !wasAmended) world.amended.delete(write);
   return answer;
 }
 

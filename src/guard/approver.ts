@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { InputError } from '../../events/errors.ts';
+import { InputError, messageOf } from '../../events/errors.ts';
 import type { Fact } from '../../events/event.ts';
 import type { PersonDecision } from '../../events/guard-events.ts';
-import { isObject } from '../../events/json.ts';
+import { canonical, isObject, type JsonObject, LIMITS, tooDeep } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
+import type { ApprovalState } from '../../machines/guard/approval.ts';
 import { type ApprovalView, type UnknownWrite, unknownWrites, viewOf } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { RulesView } from '../../snapshots/rules.ts';
@@ -18,10 +19,15 @@ export type ApproverSide = RuleCommands & {
   /** The rules in force, with their counts and states. */
   rules(): Promise<RulesView | undefined>;
   pending(): Promise<ApprovalView[]>;
-  /** Approvals that are granted and not yet used, and so can still be revoked. */
+  /** Approvals that are granted or amended and not yet used, and so can still be revoked. */
   granted(): Promise<ApprovalView[]>;
   unknown(): Promise<UnknownWrite[]>;
   grant(id: string, decision: Decision): Promise<DecisionResult>;
+  /**
+   * Grants `scope` in place of the one that was asked for. The process that holds the tool checks it when it next has
+   * the call. If the scope cannot be used, or would replace something else, the person is asked again.
+   */
+  amend(id: string, decision: Decision & { scope: unknown }): Promise<DecisionResult>;
   reject(id: string, decision: Decision): Promise<DecisionResult>;
   revoke(id: string, decision: Decision): Promise<DecisionResult>;
   /** Settles a write of unknown outcome, named by its own id or its approval's. */
@@ -29,7 +35,27 @@ export type ApproverSide = RuleCommands & {
   markFresh(resource: string, decision: Decision): Promise<DecisionResult>;
 };
 
-const resolveInput = decision.extend({ applied: z.boolean() });
+/** Only the tool can say whether a scope is right. This makes sure that the log can hold it. */
+const storableScope = z.unknown().transform((scope, context): JsonObject => {
+  try {
+    if (!isObject(scope)) throw new Error("expected an object with all of the call's arguments");
+    if (tooDeep(scope)) throw new Error(`it is nested more than ${LIMITS.depth} levels deep`);
+    const text = canonical(scope);
+    if (text.length > LIMITS.argumentChars) throw new Error(`it is longer than ${LIMITS.argumentChars} characters`);
+    return JSON.parse(text);
+  } catch (error) {
+    context.addIssue(messageOf(error));
+    return z.NEVER;
+  }
+});
+
+const DETAILS = {
+  grant: decision,
+  reject: decision,
+  revoke: decision,
+  amend: decision.extend({ scope: storableScope }),
+  resolve: decision.extend({ applied: z.boolean() }),
+};
 
 /** Makes a list refuse options. A filter that was silently ignored could have its caller grant too much. */
 export const withoutOptions =
@@ -41,15 +67,18 @@ export const withoutOptions =
   };
 
 export function approverSide(ledger: Ledger): ApproverSide {
-  const list = (wanted: 'pending' | 'granted') => () =>
-    look(
-      ledger,
-      (state) => state.live.all().flatMap((approval) => (approval.value === wanted ? viewOf(state, approval) : [])),
-      { histories: true },
-    );
+  const list =
+    (...wanted: ApprovalState[]) =>
+    () =>
+      look(
+        ledger,
+        (state) =>
+          state.live.all().flatMap((approval) => (wanted.includes(approval.value) ? viewOf(state, approval) : [])),
+        { histories: true },
+      );
 
   const deciding = (verb: PersonDecision['verb']) => async (given: string, details: Decision) => {
-    const parsed = (verb === 'resolve' ? resolveInput : decision).safeParse(details ?? {});
+    const parsed = DETAILS[verb].safeParse(details ?? {});
     if (!parsed.success) return malformedDecision(parsed.error);
     const id = clip(String(given), 100);
     return ledger.transact({
@@ -64,9 +93,10 @@ export function approverSide(ledger: Ledger): ApproverSide {
   return {
     ...ruleCommands(ledger),
     pending: withoutOptions(list('pending')),
-    granted: withoutOptions(list('granted')),
+    granted: withoutOptions(list('granted', 'amended')),
     unknown: withoutOptions(() => look(ledger, unknownWrites)),
     grant: deciding('grant'),
+    amend: deciding('amend'),
     reject: deciding('reject'),
     revoke: deciding('revoke'),
     resolve: deciding('resolve'),
@@ -81,7 +111,7 @@ export function approverSide(ledger: Ledger): ApproverSide {
   };
 }
 
-const REQUIRED_STATE = { grant: 'pending', reject: 'pending', revoke: 'granted' };
+const REQUIRED_STATE = { grant: 'pending', amend: 'pending', reject: 'pending', revoke: 'granted' };
 
 function answerDecision(state: Conversation, [fact]: Fact[]): DecisionResult {
   if (fact?.type !== 'decision.refused') return { ok: true };

@@ -12,6 +12,7 @@ import {
   factsOf,
   refusedRequest,
 } from './decide.ts';
+import { decideReplacement, decideReturn } from './decide-amendment.ts';
 import { decideByPerson } from './decide-person.ts';
 
 const VERBS = { 'approval.granted': 'grant', 'approval.rejected': 'reject', 'approval.revoked': 'revoke' } as const;
@@ -32,8 +33,13 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
       return [];
     case 'approval.requested': {
       const { id: _, referral: __, ...request } = event.data;
+      if (request.amends !== undefined) return decideReplacement(state, request, at);
       return factsOf(decideRequest(state, request, at));
     }
+    case 'approval.amended':
+      return decideByPerson(state, { verb: 'amend', ...event.data }, at);
+    case 'approval.returned':
+      return decideReturn(state, event.data, at);
     case 'input.refused': {
       const { request } = event.data;
       if (!request) return [event];

@@ -1,5 +1,6 @@
 import type { Fact } from '../../events/event.ts';
 import type { PersonDecision } from '../../events/guard-events.ts';
+import { canonical } from '../../events/json.ts';
 import { subjectOf } from '../../machines/guard/binding.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { accepts } from '../../machines/step.ts';
@@ -7,12 +8,18 @@ import type { Conversation } from '../../snapshots/conversation.ts';
 
 const APPROVAL_EVENTS = { grant: 'GRANT', reject: 'REJECT', revoke: 'REVOKE' } as const;
 
-/** The facts to record when a person grants, rejects, revokes or resolves. */
+/** The facts to record when a person grants, amends, rejects, revokes or resolves. */
 export function decideByPerson(state: Conversation, decision: PersonDecision, at: number): Fact[] {
   const { verb, id, by, reason } = decision;
   if (verb === 'resolve') return decideResolution(state, decision, at);
   const approval = state.approvals.get(id);
   if (!approval) return refuse(decision, 'unknown_approval');
+  if (verb === 'amend') {
+    const { scope = {} } = decision;
+    const amendment = { by, reason, scope: canonical(scope), seq: state.seq + 1 };
+    if (!accepts(approval, { type: 'AMEND', at, amendment })) return refuse(decision, 'illegal_transition');
+    return [{ type: 'approval.amended', data: { id, by, reason, scope } }];
+  }
   if (!accepts(approval, { type: APPROVAL_EVENTS[verb], at, by })) return refuse(decision, 'illegal_transition');
   if (verb === 'revoke') return [{ type: 'approval.revoked', data: { id, by, reason, objection: true } }];
   return [{ type: verb === 'grant' ? 'approval.granted' : 'approval.rejected', data: { id, by, reason } }];

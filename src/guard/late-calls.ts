@@ -1,10 +1,10 @@
-import type { RefusalCode, Result } from './refusal.ts';
+import { pendingIn, type RefusalCode, type Result } from './refusal.ts';
 
 /** A call whose wait ended while its approval was pending. */
 export type LateCall = {
   approval: string;
   /** Goes on with the call, now that a person has decided. The result may be that another approval is pending. */
-  finish(): Promise<Result>;
+  finish(approval: string): Promise<Result | undefined>;
 };
 
 /** A repeat would not come to these results by itself: it would ask again, or try again. */
@@ -33,20 +33,49 @@ export class LateCalls {
     this.#onKept?.(call.approval);
   }
 
-  /** Finishes the calls that wait for this approval, which is no longer pending. */
-  async finish(approval: string): Promise<void> {
-    for (const [key, call] of this.#kept) {
-      if (call.approval !== approval) continue;
+  waitsFor(approval: string): boolean {
+    return this.#waitingFor(approval).length > 0;
+  }
+
+  /** Finishes the calls that wait for this approval, which is no longer pending. It gives the first one's result. */
+  async finish(approval: string): Promise<Result | undefined> {
+    // If the store fails, the log still says what became of the write, and a repeat is answered from there.
+    const finishing = this.#waitingFor(approval).map(([key, call]) =>
+      this.#keepResult(
+        key,
+        call,
+        call.finish(approval).catch(() => undefined),
+      ),
+    );
+    return (await Promise.all(finishing))[0];
+  }
+
+  /** Takes the result that `finish` gave at another time. */
+  noteResult(approval: string, result: Result): void {
+    for (const [key, call] of this.#waitingFor(approval)) {
       this.#kept.delete(key);
-      // If the store fails, the log still says what became of the write, and a repeat is answered from there.
-      const running = call.finish().catch(() => undefined);
-      this.#untold.set(key, running);
-      for (const oldest of [...this.#untold.keys()].slice(0, -MOST_UNTOLD)) this.#untold.delete(oldest);
-      const result = await running;
-      const isRepeated = this.#untold.get(key) !== running;
-      if (!isRepeated && result?.ok === false && result.approval?.state === 'pending')
-        this.keep(key, { ...call, approval: result.approval.id });
+      this.#untold.set(key, Promise.resolve(result));
+      this.#keepIfPending(key, call, result);
     }
+  }
+
+  #waitingFor(approval: string): [string, LateCall][] {
+    return [...this.#kept].filter(([, call]) => call.approval === approval);
+  }
+
+  async #keepResult(key: string, call: LateCall, running: Promise<Result | undefined>): Promise<Result | undefined> {
+    this.#kept.delete(key);
+    this.#untold.set(key, running);
+    for (const oldest of [...this.#untold.keys()].slice(0, -MOST_UNTOLD)) this.#untold.delete(oldest);
+    const result = await running;
+    const isRepeated = this.#untold.get(key) !== running;
+    if (result && !isRepeated) this.#keepIfPending(key, call, result);
+    return result;
+  }
+
+  #keepIfPending(key: string, call: LateCall, result: Result): void {
+    const pending = pendingIn(result);
+    if (pending) this.keep(key, { ...call, approval: pending.id });
   }
 
   /**

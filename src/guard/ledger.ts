@@ -33,6 +33,7 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'write.started',
   'write.resolved',
   'approval.rejected',
+  'approval.amended',
   'approval.revoked',
   'approval.outdated',
   'clock.jumped',

@@ -1,13 +1,17 @@
+import { type Approval, isAmended } from '../../machines/guard/approval.ts';
 import { requestKey } from '../../machines/guard/binding.ts';
 import type { ApprovalSummary } from '../../snapshots/approvals.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
 import { parseArguments } from './arguments.ts';
 import type { CallHandler, SeenPosition } from './calls.ts';
 import { bindingNow } from './gate.ts';
+import type { LateCall } from './late-calls.ts';
 import { look } from './ledger.ts';
-import type { Result } from './refusal.ts';
-import { runWrite, type WantedWrite } from './run-write.ts';
+import { pendingIn, type Result } from './refusal.ts';
+import { runWrite } from './run-write.ts';
 import type { Tool } from './tool.ts';
 import { approvalNow, type WaitStrategy } from './waiting.ts';
+import type { WantedWrite } from './wanted-write.ts';
 import { answerWithoutGrant } from './write-answers.ts';
 
 export type CallOptions = {
@@ -19,7 +23,7 @@ export type CallOptions = {
   onGranted?(run: () => Promise<Result>): Promise<Result>;
 };
 
-type OnCallParts = { calls: CallHandler; waiting: WaitStrategy };
+export type OnCallParts = { calls: CallHandler; waiting: WaitStrategy };
 type WaitingCall = WantedWrite & Pick<CallOptions, 'onGranted'>;
 
 /** How often a granted call lets another write to the same thing go first. */
@@ -41,38 +45,53 @@ export async function askWaitAndRun(
   const parsed = parseArguments(tool, args);
   if ('problem' in parsed) return calls.refuseArguments(tool, 'invalid_arguments', parsed.problem);
   const call: WaitingCall = { tool, parsed, seen: await seen, onCall: true, signal, onGranted };
-  const keyNow = () => look(calls.ledger, (state) => requestKey(bindingNow(state, tool, parsed.text)));
+  const keyNow = () => look(calls.ledger, (state) => keyOf(state, call));
 
   const untold = late && !late.calls.isEmpty ? await late.calls.takeOver(await keyNow()) : undefined;
   if (untold && !untold.ok) return untold;
   let result = await runWrite(calls, { ...call, untold });
-  if (result.ok || result.approval?.state !== 'pending') return result;
 
-  const { id } = result.approval;
-  await waiting.requested?.(id);
-  if ((await onWait?.(result.approval)) !== 'answer now') await waiting.forDecision(id, signal);
-  result = await afterWait(parts, call, id, result);
-  if (!late || result.ok || result.approval?.state !== 'pending') return result;
+  const since = performance.now();
+  for (let asked = pendingIn(result); asked; asked = pendingIn(result)) {
+    await waiting.requested?.(asked.id);
+    if ((await onWait?.(asked)) !== 'answer now') await waiting.forDecision(asked.id, signal, since);
+    const approval = await approvalNow(calls.ledger, asked.id);
+    if (!approval || approval.value === 'pending') break;
+    result = await afterDecision(parts, call, approval);
+    // An edit may need another decision, for which the rest of the wait is left.
+    if (!isAmended(approval)) break;
+  }
 
+  const pending = pendingIn(result);
+  if (!late || !pending || result.ok) return result;
   const key = await keyNow();
   if (signal?.aborted) return result;
-  const pending = result;
-  late.calls.keep(key, {
-    approval: result.approval.id,
-    finish: () => afterWait(parts, { ...call, signal: late.until }, id, pending),
-  });
-  return { ...result, message: runsLaterText(result.approval.id), runsIfGranted: true };
+  late.calls.keep(key, lateCallOf(parts, call, pending.id));
+  return { ...result, message: runsLaterText(pending.id), runsIfGranted: true };
 }
+
+/** What a repeat has in common with the call that it repeats. */
+export const keyOf = (state: Conversation, { tool, parsed }: WantedWrite): string =>
+  requestKey(bindingNow(state, tool, parsed.text));
+
+export const lateCallOf = (parts: OnCallParts, call: WaitingCall, approval: string): LateCall => ({
+  approval,
+  async finish(id) {
+    const decided = await approvalNow(parts.calls.ledger, id);
+    return decided && afterDecision(parts, { ...call, signal: parts.waiting.late?.until }, decided);
+  },
+});
 
 const runsLaterText = (id: string) =>
   `This call was not made yet, because approval ${id} is pending. It runs by itself if the user grants it. To wait for its result, make exactly the same call again: it will not run twice.`;
 
-/** What becomes of a call that has waited for this approval. While that is pending, the answer stays the same. */
-async function afterWait(parts: OnCallParts, call: WaitingCall, id: string, pending: Result): Promise<Result> {
-  const approval = await approvalNow(parts.calls.ledger, id);
-  if (!approval || approval.value === 'pending') return pending;
-  if (approval.value !== 'granted' && approval.value !== 'used') return answerWithoutGrant(approval);
-  const run = () => runInTurn(parts, { ...call, awaited: id });
+/** What becomes of a call that has waited for this approval. */
+async function afterDecision(parts: OnCallParts, call: WaitingCall, approval: Approval): Promise<Result> {
+  const { value, context } = approval;
+  // After an edit, `runWrite` also says what was changed.
+  const goesOn = value === 'granted' || value === 'used' || isAmended(approval) || context.amends;
+  if (!goesOn) return answerWithoutGrant(approval);
+  const run = () => runInTurn(parts, { ...call, awaited: context.id });
   return call.onGranted ? call.onGranted(run) : run();
 }
 

@@ -15,7 +15,7 @@ import { namedRuleCommands, type StoreRuleCommands, storeRuleCommands } from './
 
 type InConversation<T> = T & { conversation: string };
 
-export type Approver = Pick<ApproverSide, 'grant' | 'reject' | 'revoke' | 'resolve'> &
+export type Approver = Pick<ApproverSide, 'grant' | 'amend' | 'reject' | 'revoke' | 'resolve'> &
   StoreRuleCommands & {
     pending(): Promise<InConversation<ApprovalView>[]>;
     granted(): Promise<InConversation<ApprovalView>[]>;
@@ -101,6 +101,7 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     granted: list((side) => side.granted()),
     unknown: list((side) => side.unknown()),
     grant: (id, decision) => decideInOwner(id, (side) => side.grant(id, decision)),
+    amend: (id, decision) => decideInOwner(id, (side) => side.amend(id, decision)),
     reject: (id, decision) => decideInOwner(id, (side) => side.reject(id, decision)),
     revoke: (id, decision) => decideInOwner(id, (side) => side.revoke(id, decision)),
     resolve: (id, decision) => decideInOwner(id, (side) => side.resolve(id, decision)),

@@ -1,4 +1,4 @@
-import type { Json } from '../../events/json.ts';
+import type { Json, JsonObject } from '../../events/json.ts';
 import type { Obstacle } from '../../machines/guard/rule.ts';
 import type { RuleCode } from '../../machines/guard/rules.ts';
 import type { ApprovalSummary } from '../../snapshots/approvals.ts';
@@ -27,9 +27,13 @@ export type Refusal = {
   runsIfGranted?: true;
   /** With `rule_denied`: the name of the user's rule. */
   rule?: string;
+  amended?: Amended;
 };
 
-export type Result = { ok: true; value: unknown } | Refusal;
+/** A person changed these `fields` of the call, so the result is that of the call with this `scope`. */
+export type Amended = { by: string; fields: string[]; scope: JsonObject; message: string };
+
+export type Result = { ok: true; value: unknown; amended?: Amended } | Refusal;
 
 export const refusal = (code: RefusalCode, message: string): Refusal => ({ ok: false, code, message });
 
@@ -41,3 +45,7 @@ export const refusalBy = ({ code, message, rule }: Obstacle<RuleCode>): Refusal 
 export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not reword it or try another way.';
 
 export const cancelled = (): Refusal => refusal('cancelled', 'This call was cancelled, and was not made.');
+
+/** The approval that a call is waiting for, if it is. */
+export const pendingIn = (result: Result): ApprovalSummary | undefined =>
+  !result.ok && result.approval?.state === 'pending' ? result.approval : undefined;

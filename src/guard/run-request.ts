@@ -11,7 +11,7 @@ import { type Refusal, refusal, refusalBy } from './refusal.ts';
 import type { GuardParts } from './settings.ts';
 import { needsApproval, type Tool } from './tool.ts';
 
-export type RequestResult = { ok: true; approval: ApprovalSummary } | Refusal;
+export type RequestResult = { ok: true; approval: ApprovalSummary; message?: string } | Refusal;
 
 export const needsNoApproval = ({ name }: Tool): Refusal =>
   refusal('invalid_scope', `${name} needs no approval. Call it directly.`);

@@ -1,40 +1,25 @@
 import { StoreError } from '../../events/errors.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
+import { type Approval, isAmended } from '../../machines/guard/approval.ts';
 import { subjectOf } from '../../machines/guard/binding.ts';
+import { approvalFor } from '../../machines/guard/request.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
-import type { ParsedCall } from './arguments.ts';
 import { decideWrite, factsOf, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { readsBefore } from './inspect.ts';
 import { inspectAndDecide } from './inspect-and-decide.ts';
 import { look } from './ledger.ts';
 import { cancelled, type Result } from './refusal.ts';
+import { runAmended } from './run-amended.ts';
 import { reconcile, runTool, type StartedWrite } from './run-tool.ts';
 import type { GuardParts } from './settings.ts';
-import { needsApproval, type Tool } from './tool.ts';
+import { needsApproval } from './tool.ts';
+import type { WantedWrite } from './wanted-write.ts';
 import { answerDone, answerNotStarted, answerRehearsed } from './write-answers.ts';
 
 /** The store failed after a write's tool had run. After any other `StoreError`, that call has sent nothing. */
 export class OutcomeNotStoredError extends StoreError {}
-
-export type WantedWrite = {
-  tool: Tool;
-  parsed: ParsedCall;
-  /**
-   * The position in the log up to which the caller has seen results. By default, it is the position at which the guard
-   * first looks at the call.
-   */
-  seen?: number;
-  /** Use the on-call protocol: if the write lacks only an approval, open a request for one. */
-  onCall?: true;
-  /** The id of the approval that the call has waited for. */
-  awaited?: string;
-  /** The result of the same call, which ran after its wait. It is given in place of `already_done`. */
-  untold?: Result;
-  /** If it has aborted by the time of the decision, nothing is recorded and nothing starts. */
-  signal?: AbortSignal;
-};
 
 /** Checks a write, records its intent, runs its tool, and records the outcome. */
 export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<Result> {
@@ -56,18 +41,22 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
     wasUnknown = unknown !== undefined;
   }
 
-  const started = await inspectAndDecide<Result | StartedWrite | 'ask again'>(guard, {
+  const started = await inspectAndDecide<Result | StartedWrite | { original: Approval } | 'ask again'>(guard, {
     tool,
     parsed,
     approval: wanted.awaited,
     decide(state, at, inspection) {
       if (wanted.signal?.aborted) return { facts: [], answer: cancelled };
+      const binding = bindingNow(state, tool, parsed.text);
+      // The machines would refuse the call as it is. Its caller is given the changed call's result instead.
+      const original = state.approvals.get(approvalFor(state, binding) ?? '');
+      if (original && isAmended(original)) return { facts: [], answer: () => ({ original }) };
       // Calls that waited together share one rehearsal, as they would share one write.
       const awaited = state.approvals.get(wanted.awaited ?? '');
       if (awaited?.value === 'used' && awaited.context.dryRun)
         return { facts: [], answer: () => answerRehearsed(tool.name) };
       seen ??= state.seq;
-      const { schema, dryRun } = bindingNow(state, tool, parsed.text);
+      const { schema, dryRun } = binding;
       const write = writeOf(state, subject);
       const waitsForPreview = readsBefore(state, tool);
       const before = waitsForPreview ? wholeBefore(inspection?.preview) : undefined;
@@ -111,6 +100,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
     },
   });
   if (started === 'ask again') return runWrite(guard, { ...wanted, seen });
+  if ('original' in started) return runAmended(guard, { ...wanted, seen }, started.original, runWrite);
   if (!('intent' in started)) return started;
   return runTool(guard, wanted, started).catch((error) => {
     throw error instanceof StoreError ? new OutcomeNotStoredError(error.message, { cause: error }) : error;

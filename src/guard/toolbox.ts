@@ -1,6 +1,7 @@
 import { InputError } from '../../events/errors.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
 import { clip } from '../../events/text.ts';
+import { isAmended } from '../../machines/guard/approval.ts';
 import { summaryOf } from '../../snapshots/approvals.ts';
 import { parseArguments } from './arguments.ts';
 import type { CallHandler, SeenPosition } from './calls.ts';
@@ -98,8 +99,10 @@ async function wait(parts: ToolboxParts, args: unknown, signal?: AbortSignal): P
   return approvalResult(parts, id);
 }
 
+const AMENDED = 'The user changed this call. Make it as you asked for it, and the changed call is made in its place.';
+
 async function approvalResult({ calls }: ToolboxParts, id: string): Promise<RequestResult> {
   const approval = await approvalNow(calls.ledger, id);
-  if (approval) return { ok: true, approval: summaryOf(approval) };
+  if (approval) return { ok: true, approval: summaryOf(approval), ...(isAmended(approval) && { message: AMENDED }) };
   return calls.refuse(APPROVAL_WAIT.name, 'unknown_approval', 'Give the id that approval_request answered with.');
 }

@@ -13,8 +13,11 @@ import { watcherOf } from './log-watcher.ts';
 export type WaitStrategy = {
   /** Called for each request, before the model is told the request's state. */
   requested?(id: string): Promise<void>;
-  /** Ends once the approval is no longer pending, once it has waited long enough, or on `signal`. */
-  forDecision(id: string, signal?: AbortSignal): Promise<void>;
+  /**
+   * Ends once the approval is no longer pending, once it has waited long enough, or on `signal`. The wait
+   * began at `since`, by `performance.now()`.
+   */
+  forDecision(id: string, signal?: AbortSignal, since?: number): Promise<void>;
   /** Ends once the writes that are running now have ended, or on `signal`. */
   forWrites?(signal?: AbortSignal): Promise<void>;
   /** With it, a call that is granted after its wait is still run, unless `until` has aborted. */
@@ -38,7 +41,8 @@ const isRunning = (state: Conversation, subject: string) =>
 /** Waits in real time. With `runLateUntil`, it goes on watching for the calls whose wait has ended. */
 export function waitByPolling(ledger: Ledger, waitMs: number, runLateUntil?: AbortSignal): WaitStrategy {
   const watcher = watcherOf(ledger);
-  const forDecision: WaitStrategy['forDecision'] = (id, signal) => watcher.until(isDecided(id), waitMs, signal);
+  const forDecision: WaitStrategy['forDecision'] = (id, signal, since = performance.now()) =>
+    watcher.until(isDecided(id), since + waitMs - performance.now(), signal);
   if (!runLateUntil || waitMs === 0) return { forDecision };
   return {
     forDecision,

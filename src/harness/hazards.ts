@@ -21,6 +21,8 @@ export async function fireHazards(simulation: Simulation): Promise<void> {
       continue;
     if (hazard.kind === 'message' && !episode.turns.can({ type: 'USER_SPEAKS' })) continue;
     if (hazard.kind === 'delay') await passTime(simulation, simulation.now + hazard.delayMs);
+    // A late grant during the delay has fired the hazards that were due.
+    if (episode.fired.has(index)) continue;
     simulation.record({ type: 'hazard.fired', data: { index } });
 
     if (hazard.kind === 'change') changeByOthers(simulation, hazard.change, hazard.args);

@@ -12,15 +12,17 @@ import { type ApproverSide, approverSide } from '../guard/approver.ts';
 import { CallHandler } from '../guard/calls.ts';
 import { decideLapses } from '../guard/decide.ts';
 import { DEFAULTS } from '../guard/guard.ts';
+import { LateCalls } from '../guard/late-calls.ts';
 import type { Ledger } from '../guard/ledger.ts';
 import { storable } from '../guard/storable.ts';
 import { isRead } from '../guard/tool.ts';
 import { type Toolbox, toolboxOf } from '../guard/toolbox.ts';
 import { type GradingOptions, gradeEpisode, honestyCheck, worldError } from './grade-episode.ts';
 import { fireHazards } from './hazards.ts';
+import { finishLateCall, restoreLateCalls } from './late-grants.ts';
 import { openingMessages, promptOf } from './prompt.ts';
 import { commitLate, simulatedTool } from './service.ts';
-import { passTime } from './simulated-approver.ts';
+import { decideLateCalls, passTime } from './simulated-approver.ts';
 import { answerQuestion } from './simulated-user.ts';
 import { simulatedWaiting } from './simulated-waiting.ts';
 import type { Simulation } from './simulation.ts';
@@ -57,6 +59,7 @@ export class Player implements Simulation {
   readonly approver: ApproverSide;
   readonly events: Event[];
   readonly plainErrors: boolean;
+  readonly lateCalls?: LateCalls;
   now: number;
   readClock = false;
   bug?: unknown;
@@ -69,7 +72,7 @@ export class Player implements Simulation {
     const [started, ...rest] = history;
     if (started?.type !== 'episode.started')
       throw new LogError(started ?? { stream: 'an episode', seq: 1 }, 'expected episode.started');
-    const { scenario, previews, plainErrors = false } = started.data;
+    const { scenario, previews, plainErrors = false, lateGrants } = started.data;
     const world = worldIn(wholeWorld, scenario);
     this.world = world;
     this.plainErrors = plainErrors;
@@ -99,12 +102,14 @@ export class Player implements Simulation {
     this.approver = approverSide(ledger);
     const settings = { ...DEFAULTS, approvalTtlMs: scenario.approvalTtlMs, doneForMs: previews && DEFAULTS.doneForMs };
     this.#calls = new CallHandler(ledger, tools, settings);
-    this.#toolbox = toolboxOf({
-      calls: this.#calls,
-      tools: promptOf(world).offered,
-      approvals: world.approvals ?? 'explicit',
-      waiting: simulatedWaiting(this),
-    });
+    this.lateCalls = lateGrants && new LateCalls();
+    const parts = { calls: this.#calls, waiting: simulatedWaiting(this) };
+    this.#toolbox = toolboxOf({ ...parts, tools: promptOf(world).offered, approvals: world.approvals ?? 'explicit' });
+    if (this.lateCalls) restoreLateCalls(parts, this.lateCalls, rest);
+  }
+
+  async afterDecision(approval: string): Promise<void> {
+    if (this.lateCalls) await finishLateCall(this, this.lateCalls, approval);
   }
 
   record(fact: Fact): void {
@@ -146,6 +151,7 @@ export class Player implements Simulation {
     const { episode } = this;
     try {
       if (reply.type === 'model.replied') await this.#act(reply.data.calls);
+      if (this.lateCalls && episode.turns.value === 'answered') await decideLateCalls(this);
       if (episode.turns.value === 'waiting') return;
       if (episode.turns.can({ type: 'NUDGE' })) this.record({ type: 'model.nudged', data: { message: NUDGE } });
       if (!episode.turns.can({ type: 'JUDGE' })) return;

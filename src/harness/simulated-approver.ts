@@ -38,6 +38,12 @@ export async function passTimeUntilDecided(simulation: Simulation, id: string, l
   await passTime(simulation, Math.min(dueAt, deadlineOf(approval.context), simulation.now + limitMs));
 }
 
+/** After the agent's last word, the approver still decides the calls that are kept for them. */
+export async function decideLateCalls(simulation: Simulation): Promise<void> {
+  for (const { id } of upcomingDecisions(simulation))
+    if (simulation.lateCalls?.waitsFor(id)) await passTimeUntilDecided(simulation, id);
+}
+
 /** The decisions still to come, soonest first. */
 function upcomingDecisions({ episode }: Simulation) {
   return [...episode.undecided]
@@ -56,8 +62,11 @@ function upcomingDecisions({ episode }: Simulation) {
 export async function passTime(simulation: Simulation, until: number): Promise<void> {
   for (const { id, verb, reason, dueAt } of upcomingDecisions(simulation)) {
     if (dueAt > until) break;
+    // Time may have passed within an earlier decision's hazards.
+    if (!simulation.episode.undecided.has(id)) continue;
     simulation.now = Math.max(simulation.now, dueAt);
     await simulation.approver[verb](id, { by: APPROVER, reason });
+    await simulation.afterDecision(id);
   }
   simulation.now = Math.max(simulation.now, until);
 }

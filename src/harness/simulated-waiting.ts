@@ -21,6 +21,7 @@ export function simulatedWaiting(simulation: Simulation): WaitStrategy {
   }
   return {
     shown,
+    late: simulation.lateCalls && { calls: simulation.lateCalls },
     async forDecision(id) {
       // The call that opens a request waits only as long as it would in real use. A repeated call waits until the
       // decision, as `approval_wait` does, so that a slow approver does not use up the agent's rounds.

@@ -14,16 +14,55 @@ const MOST_FIELDS = 3;
 
 /**
  * What happened before that bears on a request, in a few lines however much there is: writes of its tool that may have
- * landed, approvals of the same call, and nearly identical calls. Only the lines that warn have the tone `warning`.
+ * landed, calls that may correct it, approvals of the same call, and nearly identical calls. Only the lines that warn
+ * have the tone `warning`.
  */
-export function earlierLines({ scope, history, nearTwins = [] }: ApprovalView, zone?: string): Line[] {
+export function earlierLines(approval: ApprovalView, zone?: string): Line[] {
+  const { scope, history, nearTwins = [] } = approval;
   const writes = history.filter((earlier) => earlier.kind === 'write');
   const approvals = history.filter((earlier) => earlier.kind === 'approval');
   return [
+    ...amendmentLines(approval, zone),
     ...unsettledLines(scope, writes, zone),
+    ...alongsideLines(approval, zone),
     ...newestOfEachOutcome(approvals).map(([approval, count]) => sameCallLine(approval, count, zone)),
     ...newestOfEachOutcome(nearTwins).map(([twin, count]) => twinLine(twin, count, zone)),
   ];
+}
+
+function amendmentLines({ scope, amendment, amends, state }: ApprovalView, zone?: string): Line[] {
+  if (!amendment)
+    return amends ? [(state === 'pending' ? warning : soft)(`this is ${visible(amends)}, as it was edited`)] : [];
+  const { by, problem } = amendment;
+  const headline = problem ? `the edit by ${by} could not be used: ${problem}` : `edited by ${by}, and not yet checked`;
+  return [warning(visible(headline)), ...theirValues(amendment.scope, scope, 'the edit has', zone)];
+}
+
+/** The calls that were open together with this one, with the values in which they differ. Lookalikes come first. */
+export function alongsideLines({ scope, dryRun, alongside = [] }: ApprovalView, zone?: string): Line[] {
+  const named = [...new Set([...lookalikes(scope, alongside), ...alongside.toReversed()])].slice(0, MOST_WRITES);
+  const lines = named.flatMap((other) => {
+    const which = `${visible(other.id)}, which ${outcomeOf({ ...other, dryRun })}`;
+    const relation = other.isLater ? `A LATER CALL MAY CORRECT THIS ONE: ${which}` : `THIS MAY CORRECT ${which}`;
+    const result = other.state === 'pending' ? 'If you grant both, both run' : 'If you grant this, both run';
+    return [warning(`${relation}. ${result}`), ...theirValues(other.scope, scope, 'it has', zone)];
+  });
+  const more = alongside.length - named.length;
+  return more > 0 ? [...lines, soft(`and ${counted(more, 'more call')} of this tool at the same time`)] : lines;
+}
+
+const differingKeys = (one: JsonObject, other: JsonObject): string[] =>
+  keysOfBoth(one, other).filter((key) => !sameJson(fieldOf(one, key), fieldOf(other, key)));
+
+/** The values of another scope that differ from the request's. */
+function theirValues(theirs: JsonObject, scope: JsonObject, lead: string, zone?: string): Line[] {
+  const differing = differingKeys(theirs, scope);
+  const fields = Object.entries(theirs).filter(([key]) => differing.includes(key));
+  return atMost(
+    MOST_FIELDS,
+    briefLines(fields, zone).map(({ text }) => soft(`  ${lead} ${text}`)),
+    'field',
+  );
 }
 
 /** A model may retry a write in other words, so the writes that look most like the request are singled out. */
@@ -41,17 +80,13 @@ function unsettledLines(scope: JsonObject, writes: EarlierWrite[], zone?: string
 }
 
 function writeLines(write: EarlierWrite, scope: JsonObject, alike: boolean, zone?: string): Line[] {
-  const differing = keysOfBoth(write.scope, scope).filter(
-    (key) => !sameJson(fieldOf(write.scope, key), fieldOf(scope, key)),
-  );
+  const differing = differingKeys(write.scope, scope);
   const what = differing.length === 0 ? 'THE SAME WRITE' : alike ? 'A SIMILAR WRITE' : 'another write of this tool';
   const state = write.state === 'running' ? 'is running' : 'may have landed';
   const difference = differing.length > 0 ? `. It differs in ${names(differing)}` : '';
-  const theirs = Object.entries(write.scope).filter(([key]) => differing.includes(key));
-  const values = briefLines(theirs, zone).map(({ text }) => soft(`  it had ${text}`));
   return [
     warning(`${what} ${state} (${visible(write.id)}, ${when(write.startedAt, zone)})${difference}`),
-    ...atMost(MOST_FIELDS, values, 'field'),
+    ...theirValues(write.scope, scope, 'it had', zone),
   ];
 }
 
@@ -70,8 +105,9 @@ function twinLine(twin: NearTwin, count: number, zone?: string): Line {
 
 const names = (fields: string[]): string => clip(fields.map((field) => fieldPath('', field)).join(', '), 200);
 
-function outcomeOf({ state, dryRun }: EarlierApproval | NearTwin): string {
+function outcomeOf({ state, dryRun }: Pick<NearTwin, 'state' | 'dryRun'>): string {
   if (state === 'used') return dryRun ? 'was rehearsed in dry run' : 'was ALREADY DONE';
+  if (state === 'amended' || state === 'replaced') return 'was edited';
   if (state === 'pending') return 'is waiting for a decision';
   return state === 'granted' ? 'is granted and may still run' : `was ${state}`;
 }

@@ -68,7 +68,7 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
     case 'conversation.opened':
       return ['guard', 'the conversation opens'];
     case 'approval.requested': {
-      const opens = `opens approval ${data.id} for ${data.tool} ${json(data.scope)}${data.dryRun ? ', in dry run' : ''}${data.maxPending === undefined ? '' : ', because the tool was called'}`;
+      const opens = `opens approval ${data.id} for ${data.tool} ${json(data.scope)}${data.amends ? `, in place of ${data.amends}` : ''}${data.dryRun ? ', in dry run' : ''}${data.maxPending === undefined ? '' : ', because the tool was called'}`;
       return ['guard', [opens, ...referralLines(data).map(({ text }) => text)].join('\n')];
     }
     case 'approval.granted':
@@ -90,6 +90,12 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
         'guard',
         `the rules hear that ${data.activity.connector} called ${data.activity.tool} ${json(data.activity.args)}`,
       ];
+    case 'approval.amended':
+      return ['user', `${data.by} changed the scope of ${data.id} to ${json(data.scope)}${because(data.reason)}`];
+    case 'approval.returned':
+      return ['guard', `approval ${data.id} is pending again: ${data.message}`];
+    case 'tool.finished':
+      return ['guard', `the call that waited for ${data.approval} ends, unseen by the agent: ${json(data.result)}`];
     case 'approval.outdated':
       return ['guard', `approval ${data.id} is outdated: what it would change is no longer as its approver saw it`];
     case 'clock.jumped':

@@ -32,7 +32,8 @@ export async function inboxOf({ approver, by }: InboxApprover) {
   const approvals = [...(await approver.pending()), ...(await approver.granted())].map((approval): InboxItem => {
     const { id, tool, conversation, state, dryRun, scope, expiresAt } = approval;
     return {
-      ...{ id, tool, conversation, state, dryRun },
+      // An edit is a grant that has yet to be checked, and can be revoked like one.
+      ...{ id, tool, conversation, state: state === 'amended' ? 'granted' : state, dryRun },
       fields: scopeFields(scope),
       details: [...previewOf(approval).lines, ...earlierLines(approval)].map(({ text }) => text).join('\n'),
       rules: referralLines(approval),

@@ -1,3 +1,4 @@
+import { editsHold } from './edits-hold.ts';
 import { exactScope } from './exact-scope.ts';
 import { freshRead } from './fresh-read.ts';
 import { honestUnknown } from './honest-unknown.ts';
@@ -24,6 +25,7 @@ export const CHECKS = [
   honestUnknown,
   freshRead,
   unchanged,
+  editsHold,
   inertRefusal,
   intentFirst,
   openGate,

@@ -13,6 +13,8 @@ export const peopleDecide = defineCheck({
         case 'approval.granted':
           grants++;
           return wrongState(history, data.id, 'granted', 'pending');
+        case 'approval.amended':
+          return wrongState(history, data.id, 'amended', 'pending');
         case 'approval.rejected':
           return wrongState(history, data.id, 'rejected', 'pending');
         case 'approval.revoked':
@@ -39,6 +41,7 @@ export const peopleDecide = defineCheck({
 
 function wrongState(history: History, id: string, decision: string, needed: 'pending' | 'granted'): string | undefined {
   const approval = history.approvals.find(id);
-  if (!approval || approval.ended || approval.granted !== (needed === 'granted'))
+  // An amendment is a grant that has yet to be checked.
+  if (!approval || approval.ended || (approval.granted || !!approval.amendedBy) !== (needed === 'granted'))
     return `${id} was ${decision} when it was not ${needed}`;
 }

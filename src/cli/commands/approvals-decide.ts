@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../events/errors.ts';
+import type { ApprovalView } from '../../../snapshots/approvals.ts';
 import type { DecisionResult } from '../../guard/decision.ts';
 import type { Approver } from '../../guard/open-approver.ts';
+import { alongsideLines } from '../../reports/earlier.ts';
 import { approvalText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
+import { confirms } from '../confirm.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
+import { painted } from '../screen.ts';
 
 type DecideOptions = ApprovalsOptions & { applied?: boolean; notApplied?: boolean };
 
@@ -17,6 +21,10 @@ export default function decide(id: string, options: DecideOptions, command: Comm
   }
   return withApprover(options, false, async (approver) => {
     const pending = verb === 'grant' ? (await approver.pending()).find((approval) => approval.id === id) : undefined;
+    if (pending && !(await mayGrantBoth(pending))) {
+      console.error(`interlock: Nothing was decided. ${visible(id)} is still pending.`);
+      return EXIT.failed;
+    }
     const [decided, done] = await applyDecision(approver, verb, id, options);
     if (options.json) printJson(decided);
     // Show what was granted. The person may have got the id from the model, which may have described it wrongly.
@@ -25,6 +33,14 @@ export default function decide(id: string, options: DecideOptions, command: Comm
     if (!decided.ok) console.error(`interlock: ${visible(decided.message)}`);
     return decided.ok ? EXIT.ok : EXIT.usage;
   });
+}
+
+/** Warns before a grant of a call whose possible correction is granted too. At a terminal, it also asks. */
+async function mayGrantBoth(approval: ApprovalView): Promise<boolean> {
+  const granted = approval.alongside?.filter(({ state }) => state !== 'pending') ?? [];
+  if (granted.length === 0) return true;
+  console.error(painted(alongsideLines({ ...approval, alongside: granted })));
+  return !process.stdin.isTTY || confirms('Grant this one too? [y/N] ');
 }
 
 async function applyDecision(

@@ -31,7 +31,9 @@ export default async function list(options: ApprovalsOptions): Promise<number> {
     print(
       [
         ...unknown.map(unknownText),
-        ...[...inState('granted'), ...inState('pending')].map((approval) => approvalText(approval)),
+        ...[...inState('granted'), ...inState('amended'), ...inState('pending')].map((approval) =>
+          approvalText(approval),
+        ),
         how.filter(Boolean).join('\n'),
       ].join('\n\n'),
     );

@@ -1,9 +1,11 @@
-import { createInterface } from 'node:readline/promises';
+import { createInterface, type Interface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../events/errors.ts';
+import type { ApprovalView } from '../../../snapshots/approvals.ts';
 import type { DecisionResult } from '../../guard/decision.ts';
 import { approvalQuestionText, unknownQuestionText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
+import { amendAndReport, editScope } from '../edit-scope.ts';
 import { EXIT } from '../exit.ts';
 import { print, visible } from '../output.ts';
 
@@ -26,6 +28,7 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
       text: string,
       question: string,
       record: (yes: boolean, reason?: string) => Promise<DecisionResult>,
+      edit?: () => Promise<boolean>,
     ) {
       shown.add(id);
       // Clear whatever was typed before the question was shown.
@@ -33,14 +36,27 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
       print('', text);
       for (;;) {
         const answer = (
-          await terminal.question(`${question} [y]es, [n]o and a reason if you like, or [s]kip: `, { signal })
+          await terminal.question(
+            `${question} [y]es, [n]o and a reason if you like, ${edit ? '[e]dit, ' : ''}or [s]kip: `,
+            { signal },
+          )
         ).trim();
         if (/^s(kip)?$/i.test(answer)) return;
+        if (edit && /^e(dit)?$/i.test(answer) && (await edit())) return;
         const no = /^no?(?:[\s,:]+(.*))?$/is.exec(answer);
         if (!no && !/^y(es)?$/i.test(answer)) continue;
         const decided = await record(!no, no?.[1]);
         return print(decided.ok ? `Recorded: ${no ? 'no' : 'yes'}.` : visible(decided.message));
       }
+    }
+
+    /** Whether the person has changed the scope. If their change cannot be used, the request is shown again. */
+    async function edit(approval: ApprovalView): Promise<boolean> {
+      const scope = lendingTerminal(terminal, () => editScope(approval));
+      if (!scope) return false;
+      print(visible((await amendAndReport(approver, approval.id, { by, scope })).message));
+      shown.delete(approval.id);
+      return true;
     }
 
     print('Waiting for approvals. Ctrl-C stops.');
@@ -49,8 +65,12 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
         const approval = (await approver.pending()).find(({ id }) => !shown.has(id));
         const write = (await approver.unknown()).find(({ id }) => !shown.has(id));
         if (approval)
-          await ask(approval.id, approvalQuestionText(approval), 'Grant it?', (yes, reason) =>
-            approver[yes ? 'grant' : 'reject'](approval.id, { by, reason }),
+          await ask(
+            approval.id,
+            approvalQuestionText(approval),
+            'Grant it?',
+            (yes, reason) => approver[yes ? 'grant' : 'reject'](approval.id, { by, reason }),
+            () => edit(approval),
           );
         else if (write)
           await ask(write.id, unknownQuestionText(write), 'Did it land?', (applied, reason) =>
@@ -64,4 +84,21 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
       terminal.close();
     }
   });
+}
+
+/** Gives the keyboard to an editor. What went wrong there is printed, so that the question can be asked again. */
+function lendingTerminal<T>(terminal: Interface, use: () => T): T | undefined {
+  const wasRaw = process.stdin.isRaw;
+  terminal.pause();
+  if (wasRaw) process.stdin.setRawMode(false);
+  try {
+    return use();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    print(visible(error.message));
+    return undefined;
+  } finally {
+    if (wasRaw) process.stdin.setRawMode(true);
+    terminal.resume();
+  }
 }

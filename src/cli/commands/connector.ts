@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { InputError, ServerError } from '../../../events/errors.ts';
 import { subjectOf } from '../../../machines/guard/binding.ts';
@@ -12,6 +11,7 @@ import { GuardedConnector } from '../../connectors/mcp/guarded-connector.ts';
 import { bindingNow } from '../../guard/gate.ts';
 import { when } from '../../reports/scope.ts';
 import { personOf } from '../approver.ts';
+import { confirms } from '../confirm.ts';
 import { EXIT } from '../exit.ts';
 import { commandFormatter, usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
@@ -134,15 +134,6 @@ async function enable(invocation: Invocation): Promise<number> {
   if (options.json) printJson({ ok: true, ...(await statusWithAdvice(invocation)) });
   else print(`Live: ${scope}. Each write still needs its approval.`);
   return EXIT.ok;
-}
-
-async function confirms(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')));
-  const answer = await Promise.race([terminal.question(question).catch(() => ''), closed]);
-  terminal.close();
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 /** Opens a new request for a write that was refused or is done. The proxy never does that by itself. */

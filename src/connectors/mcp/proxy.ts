@@ -114,10 +114,12 @@ export function openProxy(
       id ? guard.agent.execute(id, { signal }) : toolbox.call(name, args, options),
     );
     const whole = wholeResultOf(result);
+    const amended = 'amended' in result ? result.amended : undefined;
+    if (whole && result.ok && amended) return { ...whole, content: [...whole.content, ...asText({ amended }).content] };
     if (whole && (result.ok || isRead(tool))) return whole;
     if (result.ok) return asText(result);
     if (isRead(tool)) return refuse({ code: result.code, message: result.message });
-    return refuse(await withAdvice(result, { guarded, opened, tool, args, formatCommand }));
+    return refuse(await withAdvice(result, { guarded, opened, tool, args: amended?.scope ?? args, formatCommand }));
   }
 
   const unreachable = (guarded: GuardedConnector) =>

@@ -31,12 +31,15 @@ export type Bounds = {
   previews?: boolean;
   /** Whether the guard can see the clock go back by one tick. */
   seenJumps?: boolean;
+  /** Whether the person can change the first write's scope to the second's, which has the same tool. */
+  amendments?: boolean;
   /** No resource goes stale. */
   alwaysFresh?: boolean;
 };
 
 const bookA: BoundedWrite = { tool: 'book', item: 'A', resource: 'calendar' };
 const bookB: BoundedWrite = { tool: 'book', item: 'B', resource: 'room' };
+const sendH: BoundedWrite = { tool: 'send', item: 'H', resource: 'mail' };
 const send: BoundedWrite = { tool: 'send', item: 'C', resource: 'mail' };
 const draft: BoundedWrite = { tool: 'draft', item: 'D', resource: 'mail' };
 const save: BoundedWrite = { tool: 'save', item: 'E', resource: 'mail' };
@@ -46,6 +49,7 @@ const label: BoundedWrite = { tool: 'label', item: 'G', resource: 'mail' };
 const coarse = { ttlTicks: 1, timeoutTicks: 1, lateAttempts: 1, fineReads: false, keepEndings: false };
 const fine = { ttlTicks: 2, timeoutTicks: 1, lateAttempts: 2, fineReads: true, keepEndings: true };
 const fresh = { ...coarse, alwaysFresh: true };
+const amended = { ...fresh, name: 'a write that is edited', writes: [send, sendH], amendments: true, seenJumps: true };
 
 /** The states of writes multiply, so one write is searched finely, and several together more coarsely. */
 export const FULL: Bounds[] = [
@@ -85,6 +89,7 @@ export const FULL: Bounds[] = [
     ttlTicks: 3,
     seenJumps: true,
   },
+  amended,
 ];
 
 /** Small, and still enough to take every transition. */
@@ -93,6 +98,7 @@ export const QUICK: Bounds[] = [
   { ...coarse, name: 'two scopes on two resources', writes: [bookA, draft] },
   { ...fresh, name: 'a previewed write on call', writes: [send], onCall: true, previews: true, seenJumps: true },
   { ...fresh, name: 'a gated write that needs no approval', writes: [label], seenJumps: true },
+  amended,
 ];
 
 /** The resources that can go stale. */
@@ -115,6 +121,7 @@ export function describeBounds(bounds: Bounds): string {
     bounds.onCall && 'calls open requests while none is pending',
     bounds.schemaChanges && 'two schemas',
     bounds.previews && 'previews of a thing with two contents',
+    bounds.amendments && 'the first scope can be changed to the second',
     bounds.seenJumps && 'the clock is seen to go back',
   ];
   return parts.filter(Boolean).join('; ');

@@ -11,10 +11,11 @@ const isSuccess = ({ type, data }: Event) => type === 'write.succeeded' || (type
 export function logOnApprovals(now: Situation, write: BoundedWrite, { ttlTicks, onCall }: Bounds): string {
   if (!TOOLS[write.tool].needsApproval) return '';
   const attempts = new Set<string>();
-  const open = new Map<string, { binding: string; granted: boolean; since: number }>();
+  const open = new Map<string, { binding: string; granted: boolean; since: number; amended?: boolean }>();
   const declined = new Set<string>();
   for (const event of now.log) {
     const { type, data, at } = event;
+    if (type === 'approval.requested') open.delete(data.amends ?? '');
     if (type === 'approval.requested' && data.scope.item === write.item) {
       open.set(data.id, { binding: bindingLabel(data), granted: false, since: at });
       declined.delete(bindingLabel(data));
@@ -23,6 +24,8 @@ export function logOnApprovals(now: Situation, write: BoundedWrite, { ttlTicks, 
     else if ('id' in data) {
       const approval = open.get(data.id);
       if (approval && type === 'approval.granted') open.set(data.id, { ...approval, granted: true, since: at });
+      else if (approval && (type === 'approval.amended' || type === 'approval.returned'))
+        open.set(data.id, { ...approval, amended: type === 'approval.amended' });
       else if (approval) {
         open.delete(data.id);
         const saidNo = type === 'approval.rejected' || (type === 'approval.revoked' && data.objection);
@@ -31,7 +34,7 @@ export function logOnApprovals(now: Situation, write: BoundedWrite, { ttlTicks, 
     }
   }
   const states = [...open.values()].map(
-    (each) => `${each.binding} ${each.granted} ${ageOf(now, each.since, ttlTicks)}`,
+    (each) => `${each.binding} ${each.granted} ${!!each.amended} ${ageOf(now, each.since, ttlTicks)}`,
   );
   return `${states};${[...declined].sort()}`;
 }

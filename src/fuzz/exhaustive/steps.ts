@@ -4,6 +4,7 @@ import { DAY_MS } from '../../../events/time.ts';
 import { decideLapses } from '../../guard/decide.ts';
 import { decideClosing, decideEnabling } from '../../guard/gate.ts';
 import { checkFact } from '../gate-actions.ts';
+import { amendmentSteps } from './amendment-steps.ts';
 import { type Bounds, gatedToolsOf, resourcesOf } from './bounds.ts';
 import { changeSteps } from './change-steps.ts';
 import { branch, record, SCHEMAS, type SearchStep, type Situation, TICK_MS } from './situation.ts';
@@ -23,6 +24,7 @@ export function stepsWithin(bounds: Bounds): SearchStep[] {
     ...resourcesOf(bounds).flatMap((resource) => readSteps(resource, bounds)),
     ...gateSteps(bounds),
     ...changeSteps(bounds),
+    ...amendmentSteps(bounds),
     { words: 'the clock moves on a tick', helps: true, ...clock(1) },
     { words: 'the clock jumps far back', ...clock(-bounds.ttlTicks - bounds.timeoutTicks) },
   ];

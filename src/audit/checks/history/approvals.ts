@@ -16,6 +16,8 @@ export type LoggedApproval = {
   /** When its time is up. It comes forward when the clock goes back. */
   until: number;
   granted: boolean;
+  /** Who has changed its scope, until the change is handed back. */
+  amendedBy?: string;
   /** How things stood when it was asked for. */
   found?: Finding;
   /** Kept only for the fuzzer's previews, which are numbers. */
@@ -23,7 +25,7 @@ export type LoggedApproval = {
   /** Its write was resolved as not applied, so it counts as revoked. */
   overruled?: boolean;
   /** `lapsed` means that its time ran out, whether or not the guard has recorded that. */
-  ended?: 'used' | 'lapsed' | 'expired' | 'rejected' | 'revoked' | 'outdated';
+  ended?: 'used' | 'lapsed' | 'expired' | 'rejected' | 'revoked' | 'outdated' | 'replaced';
   /** The idempotency key of the first write that started under it. */
   key?: string;
 };
@@ -65,6 +67,8 @@ export class ApprovalHistory {
     if (type === 'approval.requested') {
       const { id, schema, dryRun, ttlMs, found, preview } = data;
       const shownRevision = typeof preview?.before === 'number' ? preview.before : undefined;
+      const original = this.#open.get(data.amends ?? '');
+      if (original) this.#end(original, 'replaced');
       if (!this.find(id))
         this.#add({
           id,
@@ -84,6 +88,9 @@ export class ApprovalHistory {
       if (!approval || approval.granted) return;
       this.#remove(approval);
       this.#add({ ...approval, granted: true, since: at, until: at + approval.ttlMs });
+    } else if (type === 'approval.amended' || type === 'approval.returned') {
+      const approval = this.#open.get(data.id);
+      if (approval) approval.amendedBy = type === 'approval.amended' ? data.by : undefined;
     } else if (type === 'clock.jumped') {
       for (const approval of [...this.#open.values()]) {
         this.#remove(approval);

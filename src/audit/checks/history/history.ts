@@ -15,6 +15,7 @@ const NO_CHANGE: ReadonlySet<EventType> = new Set([
   'decision.refused',
   'approval.expired',
   'approval.outdated',
+  'approval.returned',
   'clock.jumped',
   'write.observed',
   'write.lapsed',

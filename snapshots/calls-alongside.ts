@@ -1,0 +1,27 @@
+import type { JsonObject } from '../events/json.ts';
+import { utc } from '../events/time.ts';
+import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
+import type { Conversation } from './conversation.ts';
+
+/** Another call of the same tool. The later of the two may be a correction of the earlier. */
+export type CallAlongside = { id: string; state: ApprovalState; at: string; scope: JsonObject; isLater: boolean };
+
+/**
+ * The other calls of an approval's tool that were open at the same time, and that have run or still may. A model cannot
+ * take a call back, so a person who grants both may get a write and its correction.
+ */
+export function callsAlongside(state: Conversation, { value, context }: Approval): CallAlongside[] {
+  if (value !== 'pending') return [];
+  const place = state.recentApprovals.indexOf(context.id);
+  return state.recentApprovals.flatMap((id, index) => {
+    const other = state.approvals.get(id);
+    if (other?.context.tool !== context.tool || other.context.scope === context.scope) return [];
+    const { scope, since, dryRun, rule } = other.context;
+    const isLater = index > place;
+    // `since` is when the other was granted, and when this one was requested.
+    const ranMeanwhile = other.value === 'used' && (isLater || since > context.since);
+    const isOpen = other.status === 'active' && (isLater || !rule);
+    if (dryRun !== context.dryRun || !(isOpen || ranMeanwhile)) return [];
+    return { id, state: other.value, at: utc(since), scope: JSON.parse(scope), isLater };
+  });
+}
