@@ -1,15 +1,15 @@
 import { asSchema, jsonSchema, type Tool, type ToolExecutionOptions, type ToolSet } from 'ai';
 import { InputError } from '../../events/errors.ts';
-import type { Refusal } from '../guard/refusal.ts';
+import type { Result } from '../guard/refusal.ts';
 import { NotAppliedError } from '../guard/tool.ts';
 import { guardedCalls, type LibraryTool } from './guarded-calls.ts';
 import { type GuardToolsOptions, withoutRemoteReads } from './options.ts';
 
 export type { GuardToolsOptions };
 
-/** The same tools. Each may also answer with a refusal. */
+/** The same tools. Each may also answer with the guard's result: a refusal, or a write that the person changed. */
 export type GuardedTools<Tools extends ToolSet> = {
-  [Name in keyof Tools]: Tools[Name] extends Tool<infer Input, infer Output> ? Tool<Input, Output | Refusal> : never;
+  [Name in keyof Tools]: Tools[Name] extends Tool<infer Input, infer Output> ? Tool<Input, Output | Result> : never;
 };
 
 /** Puts the guard in front of tools of the Vercel AI SDK. A tool is a write unless `reads` lists it. */
@@ -28,13 +28,13 @@ export async function guardTools<Tools extends ToolSet>(
     const { inputSchema, asWritten } = rememberingInput(tool);
     const execute = async (input: unknown, callOptions: ToolExecutionOptions) => {
       const answer = await call(name, asWritten(input), callOptions, callOptions?.abortSignal);
-      return 'value' in answer ? answer.value : answer.refusal;
+      return 'value' in answer ? answer.value : answer.result;
     };
-    // The tool's `outputSchema` and `toModelOutput` know nothing of refusals.
-    const withRefusals: Tool['toModelOutput'] =
+    // The tool's `outputSchema` and `toModelOutput` know nothing of the guard's results.
+    const forModel: Tool['toModelOutput'] =
       toModelOutput &&
-      ((result) => (isRefusal(result.output) ? { type: 'json', value: result.output } : toModelOutput(result)));
-    return [name, { ...tool, inputSchema, execute, outputSchema: undefined, toModelOutput: withRefusals }];
+      ((result) => (isFromGuard(result.output) ? { type: 'json', value: result.output } : toModelOutput(result)));
+    return [name, { ...tool, inputSchema, execute, outputSchema: undefined, toModelOutput: forModel }];
   });
   const all: ToolSet = { ...tools, ...Object.fromEntries(guarded) };
   // Each name keeps its tool's input and output, which `Object.fromEntries` cannot express.
@@ -78,7 +78,7 @@ function rememberingInput(tool: Tool) {
 }
 
 /** By its shape, since an application may have stored the output and read it back. */
-function isRefusal(output: unknown): boolean {
-  const { ok, code, message } = Object(output);
-  return ok === false && typeof code === 'string' && typeof message === 'string';
+function isFromGuard(output: unknown): boolean {
+  const { ok, code, message, amended } = Object(output);
+  return ok === false ? typeof code === 'string' && typeof message === 'string' : ok === true && !!amended?.scope;
 }

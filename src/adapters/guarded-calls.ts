@@ -5,7 +5,7 @@ import { isObject, sameJson } from '../../events/json.ts';
 import { toolSettings } from '../connectors/config-schema.ts';
 import { inputOf } from '../connectors/mcp/input.ts';
 import { openGuard } from '../guard/guard.ts';
-import type { Refusal } from '../guard/refusal.ts';
+import type { Result } from '../guard/refusal.ts';
 import { storable } from '../guard/storable.ts';
 import { isRead, NotAppliedError, type Tool } from '../guard/tool.ts';
 import { type GuardToolsOptions, readOptions } from './options.ts';
@@ -22,8 +22,11 @@ export type LibraryTool<Context> = {
   contentOf?(output: unknown): unknown;
 };
 
-/** What the tool returned, untouched, or the guard's refusal. `thrown` is the error of a write that threw. */
-export type Answer = { value: unknown } | { refusal: Refusal; thrown?: unknown };
+/**
+ * What the tool returned, untouched. The guard's own `result` takes its place for a refusal, and for a write that the
+ * person changed, which the model has to hear of. `thrown` is the error of a write that threw.
+ */
+export type Answer = { value: unknown } | { result: Result; thrown?: unknown };
 
 export type GuardedCall<Context> = (
   name: string,
@@ -77,15 +80,16 @@ export async function guardedCalls<Context>(
     } catch (error) {
       const problem = error instanceof z.core.$ZodError ? z.prettifyError(error) : messageOf(error);
       const message = `The arguments do not fit ${name}, so correct them and try again: ${problem}`;
-      return { refusal: { ok: false, code: 'invalid_arguments', message } };
+      return { result: { ok: false, code: 'invalid_arguments', message } };
     }
     const call: CallInFlight<Context> = { context };
     const result = await inFlight.run(call, () => toolbox.call(name, scope, { signal }));
     const { end } = call;
+    if ('amended' in result) return { result };
     if (result.ok) return end && 'value' in end ? end : { value: 'value' in result ? result.value : undefined };
-    if (!end || 'value' in end) return { refusal: result };
+    if (!end || 'value' in end) return { result: result };
     if (tool && isRead(tool)) throw end.thrown;
-    return { refusal: result, thrown: end.thrown };
+    return { result: result, thrown: end.thrown };
   };
 }
 

@@ -72,7 +72,8 @@ class GuardedTool extends StructuredTool {
     // LangGraph steers a graph by throwing, as `interrupt()` does.
     if (Object(answer.thrown).is_bubble_up) throw answer.thrown;
     const id = config?.toolCall?.id;
-    const content = JSON.stringify(answer.refusal);
-    return id ? new ToolMessage({ name: this.name, tool_call_id: id, status: 'error', content }) : answer.refusal;
+    const content = JSON.stringify(answer.result);
+    const status = answer.result.ok ? 'success' : 'error';
+    return id ? new ToolMessage({ name: this.name, tool_call_id: id, status, content }) : answer.result;
   }
 }

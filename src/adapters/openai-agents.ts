@@ -34,7 +34,7 @@ export async function guardTools<Context = unknown>(
       try {
         const args = parseJson(markInexactNumbers(input || '{}'));
         const answer = await call(tool.name, args, { runContext, details }, details?.signal);
-        return 'value' in answer ? answer.value : answer.refusal;
+        return 'value' in answer ? answer.value : answer.result;
       } catch (error) {
         if (error instanceof HandledError) return error.output;
         throw error;

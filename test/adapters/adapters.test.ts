@@ -63,6 +63,14 @@ describe.each(Object.keys(LIBRARIES))('%s', (library) => {
     expect(model.requests[0].tools[0].function.parameters).toMatchObject({ properties: JSON_SCHEMA.properties });
   });
 
+  test('a write that the person edits runs as edited, and the model is told', async () => {
+    const { chat, request, approver, runs } = await given(library);
+    const [answer, scope] = [chat(), { to: 'cy@example.test' }];
+    await approver.amend((await request()).id, { by: 'dana', scope });
+    expect(JSON.parse(await answer)).toMatchObject({ ok: true, value: 'sent', amended: { scope } });
+    expect(runs.map(([args]) => args)).toEqual([scope]);
+  });
+
   test('a rejected write never runs', async () => {
     const { decided, runs } = await given(library);
     expect(codeOf((await decided('reject')).answer)).toBe('approval_rejected');
