@@ -8,7 +8,11 @@ import { SIDE_FILE } from '../../events/stores/sqlite-file.ts';
  * Writes a whole file or none of it, so that a failure leaves an earlier file intact. It never overwrites a store, or a
  * file that the command reads.
  */
-export const writeOut = (path: string, text: string | AsyncIterable<string>, mode = 0o666): Promise<void> =>
+export const writeOut = (
+  path: string,
+  text: string | Uint8Array | AsyncIterable<string>,
+  mode = 0o666,
+): Promise<void> =>
   withDraft(path, async (paths) => {
     await writeFile(paths?.draft ?? path, text, { mode });
     if (paths) await rename(paths.draft, paths.file);

@@ -319,17 +319,21 @@ decision('fresh <resource>', 'clear staleness that no tool can');
 const CONFIG = ['--config <file>', 'a JSON file with the usual "mcpServers" map'] as const;
 const mcp = command('mcp', 'guard real tools, as an MCP server on stdio', () => import('./commands/mcp.ts'))
   .option(...CONFIG)
+  .option('--client <id>', 'offer only the servers of this client; mcp setup adds it where it is needed')
   .option(
     '--wait <time>',
     "how long a call waits for a decision (default: INTERLOCK_WAIT, else the config's, else 45s)",
   )
   .allowExcessArguments(false);
 command(
-  'setup <client-config>',
-  "put the servers of a client's config behind the guard",
+  'setup [client-config]',
+  "put your MCP clients' servers behind the guard; with no file, it finds them",
   () => import('./commands/mcp-setup.ts'),
   mcp,
-).option('--out <file>', 'the config to write (default: ~/.interlock/mcp.json)');
+)
+  .option('--out <file>', 'the config to write (default: ~/.interlock/mcp.json)')
+  .option('--yes', "accept the proposed reads, and edit the client's file, without asking")
+  .option('--undo', "put the servers back in the client's file");
 
 const connector = program.command('connector').description("the gate before a connector's live writes");
 const GATE_CONFIG = [CONFIG[0], "the proxy's config (default: ~/.interlock/mcp.json)"] as const;

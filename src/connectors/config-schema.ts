@@ -1,10 +1,14 @@
 import { z } from 'zod';
-
-/** A variable in `env` or `headers`, with its name and its fallback. */
-export const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
+import { hasVariable } from './variables.ts';
 
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({});
-const url = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }).optional();
+const url = z
+  .string()
+  .refine(
+    (text) => hasVariable(text) || z.url({ protocol: /^https?$/ }).safeParse(text).success,
+    'expected an http:// or https:// address',
+  )
+  .optional();
 
 /** An entry of `mcpServers`, as MCP clients write it. Keys that we do not use are dropped. */
 export const server = z
@@ -12,16 +16,24 @@ export const server = z
     command: z.string().min(1).optional(),
     args: z.array(z.string()).default([]),
     env: texts,
+    envFile: z.string().optional(),
     cwd: z.string().nullish(),
     url,
     serverUrl: url,
     httpUrl: url,
     headers: texts,
     type: z.string().optional(),
+    includeTools: z.array(z.string()).optional(),
+    excludeTools: z.array(z.string()).optional(),
   })
   .transform(({ serverUrl, httpUrl, ...entry }) => ({ ...entry, url: entry.url ?? serverUrl ?? httpUrl }))
   .refine(({ command, url }) => !command !== !url, 'expected either a "command" or a "url"');
 export type McpServerConfig = z.infer<typeof server> & { cwd: string };
+
+/** A tool that the entry leaves out is treated as if the server did not have it. `write_*` excludes by prefix. */
+export const offersTool = ({ includeTools, excludeTools }: McpServerConfig, name: string): boolean =>
+  includeTools?.includes(name) !== false &&
+  !excludeTools?.some((each) => (each.endsWith('*') ? name.startsWith(each.slice(0, -1)) : each === name));
 
 const names = z.array(z.string().min(1)).default([]);
 const errors = z.array(z.union([z.string().trim().min(1), z.int()], 'expected words or an error code')).default([]);
@@ -75,11 +87,25 @@ export type TimeSettings = z.infer<typeof timeSettings>;
 export const serverSettings = strictSettings({
   ...times,
   reads: names,
+  /** Tools that the user has declined as reads, so that set-up does not ask about them again. */
+  writes: names,
   stale: errors,
   notApplied: errors,
   tools: z.record(z.string(), toolSettings).default({}),
 });
 export type ServerSettings = z.infer<typeof serverSettings>;
 
+/** Where set-up found a client's servers. `servers` gives each one's connector, by the client's name for it. */
+const clientRecord = z.object({
+  id: z.string(),
+  file: z.string(),
+  at: z.array(z.string()),
+  servers: z.record(z.string(), z.string()),
+});
+export type ClientRecord = z.infer<typeof clientRecord>;
+
 const map = z.record(z.string(), z.looseObject({}, 'expected an object'), 'expected a map of names').default({});
-export const configFile = z.looseObject({ mcpServers: map, caldav: map, interlock: map }, 'expected an object');
+export const configFile = z.looseObject(
+  { mcpServers: map, caldav: map, interlock: map, clients: z.array(clientRecord).default([]) },
+  'expected an object',
+);

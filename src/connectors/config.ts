@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../../events/errors.ts';
-import { markInexactNumbers } from '../../events/exact-numbers.ts';
 import { useFileAs } from '../../events/file-roles.ts';
 import { typosBetween } from '../../events/likely.ts';
 import { decodeTextFile } from '../../events/text-file.ts';
@@ -19,6 +18,8 @@ import {
   timeSettings,
 } from './config-schema.ts';
 import type { Connector } from './connector-type.ts';
+import { parseJsonc } from './jsonc.ts';
+import { hasVariable } from './variables.ts';
 
 export type ServerEntry = { name: string; file: string; server: McpServerConfig; settings: ServerSettings };
 export type ConnectorEntry = ServerEntry | { name: string; settings: TimeSettings; open(): Promise<Connector> };
@@ -28,9 +29,15 @@ const SECTIONS = ['mcpServers', 'caldav', 'interlock'];
 /** Keys that belong under `interlock`. "tools" is not listed, since some clients use that key in their own entries. */
 const OUR_KEYS = ['interlock', ...Object.keys(serverSettings.shape).filter((key) => key !== 'tools')];
 
-/** Each entry that is not disabled is one connector. */
 export async function readConfig(path: string): Promise<Config> {
   const file = resolve(path);
+  const config = configOf(file, await readJson(file));
+  if (config.entries.length > 0) return config;
+  throw new InputError(`${file} has no server to guard. Add one that is not disabled under "mcpServers".`);
+}
+
+/** Each entry that is not disabled is one connector. */
+export function configOf(file: string, json: unknown): Config {
   const wrong = (place: PropertyKey[], problem: string) =>
     new InputError(`${file}, at ${place.join('.') || 'the top'}: ${problem}. Correct it there.`);
   function parse<T>(schema: z.ZodType<T>, value: unknown, ...place: string[]): T {
@@ -40,7 +47,7 @@ export async function readConfig(path: string): Promise<Config> {
     throw wrong([...place, ...(issue?.path ?? [])], issue?.message ?? '');
   }
 
-  const written = parse(configFile, await readJson(file));
+  const written = parse(configFile, json);
   const { mcpServers, caldav: calendars, interlock } = written;
   // Unknown keys are allowed, since clients have their own. But one that looks like a key of ours is a mistake.
   for (const key of Object.keys(written)) {
@@ -54,20 +61,22 @@ export async function readConfig(path: string): Promise<Config> {
       throw wrong(['interlock', name], 'no entry of mcpServers or caldav has this name');
   }
 
+  const besideFile = (path: string) => (hasVariable(path) ? path : resolve(dirname(file), path));
   const entries: ConnectorEntry[] = [];
   for (const [name, given] of Object.entries(mcpServers)) {
     if (given.disabled === true || given.enabled === false || isProxy(given)) continue;
     parse(guardOptions.shape.conversation, name, 'mcpServers', name);
     const misplaced = Object.keys(given).find((key) => OUR_KEYS.some((ours) => looksLike(key, ours)));
     if (misplaced) throw wrong(['mcpServers', name, misplaced], `Interlock's settings belong under interlock.${name}`);
-    const { command, cwd, ...rest } = parse(server, given, 'mcpServers', name);
+    const { command, cwd, envFile, ...rest } = parse(server, given, 'mcpServers', name);
     entries.push({
       name,
       file,
       server: {
         ...rest,
-        command: command && /^\.\.?[\\/]/.test(command) ? resolve(dirname(file), command) : command,
-        cwd: resolve(dirname(file), cwd ?? ''),
+        command: command && (cwd && hasVariable(cwd) ? command : resolvedCommand(dirname(file), command)),
+        cwd: besideFile(cwd ?? ''),
+        envFile: envFile && besideFile(envFile),
       },
       settings: parse(serverSettings, settingsOf.get(name) ?? {}, 'interlock', name),
     });
@@ -79,9 +88,22 @@ export async function readConfig(path: string): Promise<Config> {
     const settings = parse(timeSettings, settingsOf.get(name) ?? {}, 'interlock', name);
     entries.push({ name, settings, open: () => caldav(options) });
   }
-  if (entries.length === 0)
-    throw new InputError(`${file} has no server to guard. Add one that is not disabled under "mcpServers".`);
   return { file, entries, written };
+}
+
+/** A command such as `./server` is a path from this folder. Any other is left for `PATH`. */
+export const resolvedCommand = (folder: string, command: string): string =>
+  /^\.\.?[\\/]/.test(command) ? resolve(folder, command) : command;
+
+/** The connectors that one client is offered. The first client needs no id, and also gets those that no client lists. */
+export function entriesFor({ file, entries, written: { clients } }: Config, id?: string): ConnectorEntry[] {
+  const client = id === undefined ? clients[0] : clients.find((each) => each.id === id);
+  if (id !== undefined && !client)
+    throw new InputError(`${file} has no client "${id}". Run "interlock mcp setup" for that client again.`);
+  return entries.filter(({ name }) => {
+    const users = clients.filter(({ servers }) => Object.values(servers).includes(name));
+    return users.some((user) => user === client) || (users.length === 0 && client === clients[0]);
+  });
 }
 
 export function entryOf({ file, entries }: Config, name: string): ConnectorEntry {
@@ -100,37 +122,7 @@ async function readJson(file: string): Promise<unknown> {
   const bytes = await readFile(file).catch((error) => {
     throw new InputError(`Cannot read ${file}: ${messageOf(error)}. Name a JSON file with an "mcpServers" map.`);
   });
-  // A long number, such as an account's id in `env`, is read as a string, so that it keeps its digits.
-  const text = markInexactNumbers(decodeTextFile(file, bytes), '');
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    // The parser's own message quotes the text, which may hold a secret.
-    const line = text.slice(0, syntaxErrorAt(text, error)).split('\n').length;
-    throw new InputError(
-      `${file}, at line ${line}: this is not JSON. Check the commas and quotes, and use no comments.`,
-    );
-  }
-}
-
-/**
- * Some errors of `JSON.parse` give no position. Then this searches for the shortest prefix that fails in the same way.
- */
-function syntaxErrorAt(text: string, error: unknown): number {
-  const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-  if (position) return Number(position);
-  let [low, high] = [0, text.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    try {
-      JSON.parse(text.slice(0, middle));
-      low = middle + 1;
-    } catch (early) {
-      if (messageOf(early).startsWith('Unexpected token')) high = middle;
-      else low = middle + 1;
-    }
-  }
-  return low;
+  return parseJsonc(file, decodeTextFile(file, bytes));
 }
 
 /** A looser match would refuse keys that belong to other clients. */

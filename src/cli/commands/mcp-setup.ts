@@ -1,121 +1,153 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import { InputError, messageOf } from '../../../events/errors.ts';
-import { clip } from '../../../events/text.ts';
-import { readConfig, type ServerEntry } from '../../connectors/config.ts';
-import type { Pairing } from '../../connectors/config-schema.ts';
-import { mayBeRead } from '../../connectors/mcp/offer.ts';
-import { pairingsOf } from '../../connectors/mcp/previews/pairings.ts';
-import { Upstream } from '../../connectors/mcp/upstream.ts';
-import { bypasses, risks, type ServerTools } from '../../connectors/mcp/warnings.ts';
+import { InputError } from '../../../events/errors.ts';
+import { type SettingsFile, snippetOf } from '../../connectors/clients/client-file.ts';
+import { nested, objectAt } from '../../connectors/clients/syntax.ts';
+import { configOf } from '../../connectors/config.ts';
+import { risks, type ServerTools } from '../../connectors/mcp/warnings.ts';
 import { EXIT } from '../exit.ts';
-import { writeOut } from '../files.ts';
 import { commandFormatter, storeWords, usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
+import { chooseSections } from '../setup/choose-sections.ts';
+import { editClientFile, undoEdits, type WantedEdit } from '../setup/client-edits.ts';
+import { editFor, leaveUnreachable, type Move, notesOn, startMove } from '../setup/move.ts';
+import { ProxyConfig } from '../setup/proxy-config.ts';
+import { openQuestions, type Questions } from '../setup/questions.ts';
+import { confirmReads, newPairings, toolsOf } from '../setup/reads.ts';
 import { type CommonOptions, live, locationOf } from '../store.ts';
 
-const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
+type Options = CommonOptions & { out?: string; config?: string; yes?: boolean; undo?: boolean };
 
-export default async function setup(clientConfig: string, _: unknown, command: Command): Promise<number> {
+export default async function setup(named: string | undefined, _: unknown, command: Command): Promise<number> {
   // commander gives the options that both commands have to the parent command, `mcp`.
-  const options = command.optsWithGlobals<CommonOptions & { out?: string; config?: string }>();
-  const { file, entries, written } = await readConfig(clientConfig);
+  const options = command.optsWithGlobals<Options>();
   const out = resolve(options.out ?? options.config ?? usualConfig());
-  if (existsSync(out)) throw new InputError(`${out} exists, and is left as it is. Name a new file with --out.`);
+  if (options.undo) return undo(out, named && resolve(named), options);
+  const questions = openQuestions(options.yes);
+  try {
+    const sections = await chooseSections(named, out, questions);
+    const config = new ProxyConfig(out);
+    const moves = sections.map((section) => startMove(section, config));
+    const found = await listTools(moves, config);
+    const warnings = [
+      ...moves.flatMap(notesOn),
+      ...found.flatMap((server) => risks(server, [out, resolve(locationOf(live(options)))])),
+    ];
+    if (!moves.some(({ record }) => Object.keys(record.servers).length > 0))
+      throw new InputError(['There is no server to guard.', ...warnings].join(' '));
 
-  const servers = entries.filter((entry) => 'server' in entry);
-  console.error('Starting each server to list its tools. No tool is called.');
-  const found = await Promise.all(servers.map(toolsOf));
-  const reads = await confirmReads(found);
+    const reads = await settleReads(found, config, questions);
+    await config.save();
+    console.error(`\nWrote ${visible(out)}.`);
+    for (const warning of warnings) console.error(`Warning: ${visible(warning)}`);
 
-  const guarded = servers.map(({ name, server: { command, cwd } }) => [
-    name,
-    // Paths were relative to the client's file, and ours is elsewhere.
-    { ...written.mcpServers[name], ...(command && { command, cwd }) },
-  ]);
-  const pairings = new Map(found.map((server) => [server.entry.name, newPairings(server, reads)]));
-  const settings = servers.map(({ name }) => {
-    const given = written.interlock[name] ?? {};
-    const tools = { ...Object(given.tools) };
-    for (const [write, preview] of pairings.get(name) ?? []) tools[write] = { ...tools[write], preview };
-    return [name, { ...given, reads: reads.get(name), ...(Object.keys(tools).length > 0 && { tools }) }];
-  });
-  const config = {
-    mcpServers: Object.fromEntries(guarded),
-    ...(Object.keys(written.caldav).length > 0 && { caldav: written.caldav }),
-    interlock: Object.fromEntries([
-      ...Object.entries(written.interlock).filter(([name]) => Object.hasOwn(written.caldav, name)),
-      ...settings,
-    ]),
-  };
-  await writeOut(out, `${JSON.stringify(config, null, 2)}\n`, 0o600);
-
-  const args = [MAIN, 'mcp', '--config', out, ...storeWords(options)];
-  const entry = { mcpServers: { interlock: { command: process.execPath, args } } };
-  const warnings = [
-    ...bypasses(file, written, servers),
-    ...found.flatMap((server) => risks(server, [out, resolve(locationOf(live(options)))])),
-  ];
-  for (const warning of warnings) console.error(`Warning: ${visible(warning)}`);
-  if (options.json) printJson({ config: out, reads: Object.fromEntries(reads), entry, warnings });
-  else {
-    print(`Wrote ${visible(out)}. In ${visible(file)}, replace "mcpServers" with this, and restart the client:`, '');
-    print(JSON.stringify(entry, null, 2), '');
-    for (const [name, pairs] of pairings) {
-      for (const [write, { read }] of pairs) print(visible(`${name}: ${write} is previewed and checked with ${read}.`));
+    const files = [];
+    for (const [source, wanted] of editsByFile(moves, config, options)) {
+      const backup = await offerEdit(source, wanted, { out, questions, options });
+      const [change] = wanted.set;
+      files.push({ file: source.file, backup, entry: change && nested(change.path, change.value) });
+      if (backup) continue;
+      const names = wanted.removed.map((path) => path.at(-1)).join(', ');
+      const bypass = `While ${source.file} still lists ${names}, the model can bypass the guard. Remove them there.`;
+      if (names) warnings.unshift(bypass);
+      if (names) console.error(`Warning: ${visible(bypass)}`);
     }
-    print(`Every other tool counts as a write, until you add it to "reads" in ${visible(out)}.`);
-    print(
-      `Every server starts in dry run. Decide its writes with: ${commandFormatter(options, out)('approvals', 'watch')}`,
-    );
+    const watch = commandFormatter(options, out)('approvals', 'watch');
+    if (options.json) printJson({ config: out, reads, entry: files[0]?.entry, files, warnings });
+    else
+      print(
+        '',
+        `Every other tool counts as a write, until you add it to "reads" in ${visible(out)}.`,
+        `A new server starts in dry run. Restart the client, and decide its writes with: ${watch}`,
+      );
+    return EXIT.ok;
+  } finally {
+    questions.close();
   }
+}
+
+async function undo(out: string, file: string | undefined, { json }: Options): Promise<number> {
+  const restored = await undoEdits(out, file);
+  if (restored.length === 0)
+    throw new InputError(
+      `There is no edit of ${file ?? "a client's file"} to undo for ${out}. If set-up had --out, give it again.`,
+    );
+  if (json) printJson({ restored });
+  else print(...restored.map((each) => `${visible(each)} lists its own servers again, unguarded. Restart the client.`));
   return EXIT.ok;
 }
 
-/** The writes that the client's file does not pair yet, each with the confirmed read that shows what it replaces. */
-function newPairings({ entry, tools }: ServerTools, reads: Map<string, string[]>): [write: string, Pairing][] {
-  const settings = { ...entry.settings, reads: reads.get(entry.name) ?? [] };
-  return [...pairingsOf({ ...entry, settings }, tools)].flatMap(([write, { pairing, guessed }]) =>
-    guessed ? [[write, pairing]] : [],
-  );
+/** Servers that an earlier run has moved are listed too, since they may have new tools. */
+async function listTools(moves: Move[], config: ProxyConfig): Promise<ServerTools[]> {
+  const isMoved = (name: string) => moves.some(({ record }) => Object.values(record.servers).includes(name));
+  const servers = configOf(config.file, config.written).entries.filter((entry) => 'server' in entry);
+  console.error('Starting each server to list its tools. No tool is called.');
+  const found = await Promise.all(servers.filter(({ name }) => isMoved(name)).map(toolsOf));
+  const problemOf = (name: string) => found.find(({ entry }) => entry.name === name)?.problem;
+  for (const move of moves) leaveUnreachable(move, config, problemOf);
+  return found.filter(({ entry }) => isMoved(entry.name));
 }
 
-async function toolsOf(entry: ServerEntry): Promise<ServerTools> {
-  const upstream = new Upstream(entry, {});
-  try {
-    return { entry, tools: await upstream.tools(true) };
-  } catch (error) {
-    return { entry, tools: [], problem: messageOf(error) };
-  } finally {
-    await upstream.close();
-  }
-}
-
-/** A tool counts as a read only if the user answers yes. If the input ends early, the remaining tools stay writes. */
-async function confirmReads(found: ServerTools[]): Promise<Map<string, string[]>> {
-  const terminal = createInterface({ input: process.stdin, terminal: false });
-  const answers = terminal[Symbol.asyncIterator]();
-  const reads = new Map<string, string[]>();
-  for (const { entry, tools } of found) {
-    const writes = tools.filter((tool) => !mayBeRead(tool, entry.settings)).map(({ name }) => name);
-    for (const name of entry.settings.reads.filter((read) => writes.includes(read)))
-      console.error(visible(`${entry.name} says that ${name} changes things, so it is taken out of "reads".`));
-    const confirmed = entry.settings.reads.filter((name) => !writes.includes(name));
-    for (const { name, description = '', annotations } of tools) {
-      if (annotations?.readOnlyHint !== true || confirmed.includes(name) || writes.includes(name)) continue;
-      console.error(`\n${visible(`${entry.name} says that ${name} only reads: ${clip(description, 160)}`)}`);
-      process.stderr.write('Let it run without approval? [y/N] ');
-      const { value = '' } = await answers.next();
-      const yes = /^y(es)?$/i.test(value.trim());
-      if (!process.stdin.isTTY) console.error(yes ? 'yes' : 'no');
-      if (yes) confirmed.push(name);
+/** Puts the user's answers in the config, with the pairings that follow from them. Gives each server's reads. */
+async function settleReads(found: ServerTools[], { written }: ProxyConfig, questions: Questions) {
+  const readsOf: Record<string, string[]> = {};
+  for (const server of found) {
+    const { name } = server.entry;
+    const { reads, writes } = await confirmReads(server, questions);
+    const tools = { ...objectAt(written.interlock, name, 'tools') };
+    for (const { write, pairing } of newPairings(server, reads)) {
+      tools[write] = { ...objectAt(tools, write), preview: pairing };
+      console.error(visible(`${name}: ${write} is previewed and checked with ${pairing.read}.`));
     }
-    reads.set(entry.name, confirmed);
+    written.interlock[name] = {
+      ...objectAt(written.interlock, name),
+      reads,
+      ...(writes.length > 0 && { writes }),
+      ...(Object.keys(tools).length > 0 && { tools }),
+    };
+    readsOf[name] = reads;
   }
-  terminal.close();
+  return readsOf;
+}
+
+/** The files that need a change, each with the changes of all its sections. */
+function editsByFile(moves: Move[], config: ProxyConfig, options: Options): Map<SettingsFile, WantedEdit> {
+  const edits = new Map<SettingsFile, WantedEdit>();
+  for (const move of moves) {
+    const { removed, set, listed } = editFor(move, config, storeWords(options));
+    if (removed.length + set.length + listed.length === 0) continue;
+    const edit = edits.get(move.section.source) ?? { removed: [], set: [], listed: [] };
+    edit.removed.push(...removed);
+    edit.set.push(...set);
+    edit.listed.push(...listed);
+    edits.set(move.section.source, edit);
+  }
+  return edits;
+}
+
+/** Edits the file if the user says yes, and gives its backup. Otherwise it prints what to change by hand. */
+async function offerEdit(
+  source: SettingsFile,
+  wanted: WantedEdit,
+  { out, questions, options }: { out: string; questions: Questions; options: Options },
+): Promise<string | undefined> {
+  const { file } = source;
+  const names = wanted.removed.map((path) => path.at(-1)).join(', ');
+  const question = names ? `Replace ${names} with the proxy in ${file}?` : `Add the proxy to ${file}?`;
   console.error();
-  return reads;
+  try {
+    if ((options.yes || !options.json) && (await questions.confirm(question))) {
+      const backup = await editClientFile(out, source, wanted);
+      const undoIt = commandFormatter(options, out)('mcp', 'setup', '--undo', file);
+      console.error(visible(`Done. The backup is ${backup}.`), `\nTo undo it: ${visible(undoIt)}`);
+      return backup;
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    console.error(`Warning: ${visible(error.message)}`);
+  }
+  if (options.json) return undefined;
+  for (const change of wanted.set) print(`Add this to ${visible(file)}:`, '', snippetOf(file, change), '');
+  for (const { path, item } of wanted.listed) print(visible(`Add "${item}" to ${path.join('.')} in ${file}.`));
+  return undefined;
 }

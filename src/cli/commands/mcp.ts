@@ -1,6 +1,6 @@
 import { Console } from 'node:console';
 import { InputError } from '../../../events/errors.ts';
-import { readConfig } from '../../connectors/config.ts';
+import { entriesFor, readConfig } from '../../connectors/config.ts';
 import { MOST_WAIT_SECONDS } from '../../connectors/config-schema.ts';
 import { serveProxy } from '../../connectors/mcp/serve.ts';
 import { EXIT } from '../exit.ts';
@@ -8,13 +8,16 @@ import { commandFormatter } from '../format-command.ts';
 import { type CommonOptions, live, withStore } from '../store.ts';
 import { readDurationMs } from '../values.ts';
 
-export default async function mcp(options: CommonOptions & { config?: string; wait?: string }): Promise<number> {
+export default async function mcp(
+  options: CommonOptions & { config?: string; client?: string; wait?: string },
+): Promise<number> {
   if (!options.config)
     throw new InputError('Name the servers to guard with --config FILE. "interlock mcp setup" writes such a file.');
   const waitSeconds = waitSecondsOf(options.wait);
   // Standard output carries only the protocol, so anything that a library logs goes to standard error.
   globalThis.console = new Console(process.stderr);
-  const { file, entries } = await readConfig(options.config);
+  const config = await readConfig(options.config);
+  const [file, entries] = [config.file, entriesFor(config, options.client)];
   if (waitSeconds !== undefined) for (const { settings } of entries) settings.waitSeconds = waitSeconds;
   await withStore(live(options), true, (store) => serveProxy(entries, store, commandFormatter(options, file)));
   // Exit explicitly, since a server's child processes may keep its pipes open.

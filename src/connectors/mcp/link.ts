@@ -14,8 +14,8 @@ import { clip } from '../../../events/text.ts';
 import { runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import type { ServerEntry } from '../config.ts';
 import { IDENTITY } from '../serve-stdio.ts';
-import { filledServer } from './account.ts';
 import { endProcess } from './end-process.ts';
+import { filledServer } from './filled-server.ts';
 import { secretHiders } from './secrets.ts';
 import { fetchFromServer, stdioTransport } from './transports.ts';
 

@@ -4,7 +4,7 @@ import { canonical } from '../../../events/json.ts';
 import { schemaOf } from '../../guard/arguments.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
-import { type ServerSettings, toolSettings } from '../config-schema.ts';
+import { offersTool, type ServerSettings, toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
 import { addressOf } from './account.ts';
 import { inputOf, targetOf } from './input.ts';
@@ -40,7 +40,8 @@ export const mayBeRead = ({ name, annotations }: Listed, { tools }: ServerSettin
 
 export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: Listed[]): Offer {
   const { name, file, settings } = entry;
-  const missing = (names: string[]) => names.filter((wanted) => !listed.some((tool) => tool.name === wanted));
+  const missing = (names: string[]) =>
+    names.filter((wanted) => offersTool(entry.server, wanted) && !listed.some((tool) => tool.name === wanted));
   const [absent] = missing(Object.keys(settings.tools));
   if (absent)
     throw new InputError(

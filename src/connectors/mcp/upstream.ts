@@ -3,6 +3,7 @@ import { InputError, ServerError } from '../../../events/errors.ts';
 import { sentence } from '../../../events/text.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
+import { offersTool } from '../config-schema.ts';
 import { accountOf } from './account.ts';
 import { Link } from './link.ts';
 import { type Hide, hiddenIn } from './secrets.ts';
@@ -83,7 +84,8 @@ export class Upstream {
     const startMs = this.#entry.settings.startSeconds * 1000;
     const ask = async (link: Link, timeout: number) => {
       const possibleChanges = this.#possibleChanges;
-      const { tools } = await link.client.listTools(undefined, { timeout, cacheMode: 'refresh' });
+      const listed = await link.client.listTools(undefined, { timeout, cacheMode: 'refresh' });
+      const tools = listed.tools.filter(({ name }) => offersTool(this.#entry.server, name));
       if (JSON.stringify(tools) !== JSON.stringify(this.#tools)) this.#tools = tools;
       this.#changesListed = possibleChanges;
       this.#listedAt = performance.now();
