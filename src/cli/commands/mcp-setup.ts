@@ -115,6 +115,11 @@ function editsByFile(moves: Move[], config: ProxyConfig, options: Options): Map<
   const edits = new Map<SettingsFile, WantedEdit>();
   for (const move of moves) {
     const { removed, set, listed } = editFor(move, config, storeWords(options));
+    const proxy = set[0]?.path.at(-1);
+    if (proxy && listed.length === 0 && move.section.isBlocked(proxy)) {
+      const blocked = `Other settings of ${move.section.client.title} would keep "${proxy}" from starting. Allow it there, as in mcp.allowed.`;
+      console.error(`Warning: ${visible(blocked)}`);
+    }
     if (removed.length + set.length + listed.length === 0) continue;
     const edit = edits.get(move.section.source) ?? { removed: [], set: [], listed: [] };
     edit.removed.push(...removed);
@@ -139,7 +144,7 @@ async function offerEdit(
     if ((options.yes || !options.json) && (await questions.confirm(question))) {
       const backup = await editClientFile(out, source, wanted);
       const undoIt = commandFormatter(options, out)('mcp', 'setup', '--undo', file);
-      console.error(visible(`Done. The backup is ${backup}.`), `\nTo undo it: ${visible(undoIt)}`);
+      console.error(`Done. The backup is ${visible(backup)}\nTo undo it: ${visible(undoIt)}`);
       return backup;
     }
   } catch (error) {

@@ -15,6 +15,8 @@ export type Section = {
   /** The entries that the client would start, apart from the proxy's own. */
   servers: [name: string, entry: Record<string, unknown>][];
   disabled: string[];
+  /** Whether the client's other settings would keep an entry of this name from starting. */
+  isBlocked(server: string): boolean;
   /** The tools of a server that the client's other settings take away. */
   deniedTools(server: string): string[];
 };
@@ -49,8 +51,11 @@ export function sectionsOf(source: SettingsFile): Section[] {
     const disabled = entries
       .filter(([name, entry]) => entry.disabled === true || entry.enabled === false || limits?.isDisabled(name))
       .map(([name]) => name);
+    const isBlocked = limits?.isDisabled ?? (() => false);
     const servers = entries.filter(([name]) => !disabled.includes(name));
-    return [{ source, client, at, project, servers, disabled, deniedTools: limits?.deniedTools ?? (() => []) }];
+    return [
+      { source, client, at, project, servers, disabled, isBlocked, deniedTools: limits?.deniedTools ?? (() => []) },
+    ];
   });
 }
 

@@ -156,3 +156,11 @@ test("a file that is not the proxy's is never written over", async () => {
     expect((await setup('', 'client.json', '--yes', '--out', out)).code).toBe(2);
   expect([read('client.json'), read('package.json')]).toEqual([{ mcpServers: { notes } }, { name: 'mine' }]);
 });
+
+test("a project's proxy that the user's allow list would block is named", async () => {
+  const { setup } = home({
+    '.gemini/settings.json': { mcp: { allowed: ['notes'] } },
+    'work/.gemini/settings.json': { mcpServers: { notes } },
+  });
+  expect((await setup('', 'work/.gemini/settings.json', '--yes')).stderr).toContain('keep "interlock" from starting');
+});
