@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { chmod, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { applyPatch, createPatch } from 'diff';
 import { z } from 'zod';
 import { digest } from '../../../events/chain.ts';
 import { InputError } from '../../../events/errors.ts';
@@ -10,6 +11,7 @@ import {
   type Change,
   changedText,
   isSame,
+  meansTheSame,
   readSettings,
   type SettingsFile,
 } from '../../connectors/clients/client-file.ts';
@@ -22,6 +24,8 @@ const editSchema = z.object({
   backup: z.string(),
   /** The digest of the text that the edit left. */
   left: z.string(),
+  /** The patch from that text back to the backup's. */
+  patch: z.string(),
   removed: z.array(path),
   set: z.array(path),
   listed: z.array(z.object({ path, item: z.string() })),
@@ -70,7 +74,8 @@ export async function editClientFile(config: string, seen: SettingsFile, wanted:
   const edits = await readJournal(config);
   const backup = join(backupsOf(config), `${randomUUID().slice(0, 8)}-${basename(file)}`);
   await writeOut(backup, now.bytes, 0o600);
-  await writeJournal(config, [...edits, { file, backup, left: digest(text), removed, set, listed }]);
+  const patch = createPatch('file', text, now.text, '', '', { context: 1 });
+  await writeJournal(config, [...edits, { file, backup, left: digest(text), patch, removed, set, listed }]);
   await rewrite(file, text);
   return backup;
 }
@@ -81,21 +86,25 @@ export async function undoEdits(config: string, only?: string): Promise<string[]
   const chosen = edits.filter(({ file }) => (only === undefined ? existsSync(file) : file === only));
   for (const edit of chosen.toReversed()) {
     const [now, before] = [readSettings(edit.file), readSettings(edit.file, edit.backup)];
-    await rewrite(
-      edit.file,
-      digest(now.text) === edit.left ? before.bytes : changedText(now, reverseOf(edit, before, now)),
-    );
+    await rewrite(edit.file, digest(now.text) === edit.left ? before.bytes : undoneText(edit, before, now));
     edits = edits.filter((each) => each !== edit);
     await writeJournal(config, edits);
   }
   return [...new Set(chosen.map(({ file }) => file))];
 }
 
-/** For a file that has changed since. A server that has been added again under the same name stays as it is now. */
+/** For a file that has changed since. The patch also restores the layout, so it is used if it means the same. */
+function undoneText(edit: Edit, before: SettingsFile, now: SettingsFile): string {
+  const undone = changedText(now, reverseOf(edit, before, now));
+  const patched = applyPatch(now.text, edit.patch);
+  return patched !== false && meansTheSame(edit.file, patched, undone) ? patched : undone;
+}
+
+/** A server that has been added again under the same name stays as it is now. */
 function reverseOf({ removed, set, listed }: Edit, before: SettingsFile, { written }: SettingsFile): Change[] {
   const isThere = (at: Path) => valueAt(written, at) !== undefined;
   return [
-    ...[...removed.filter((at) => !isThere(at)), ...set].map((at) => ({
+    ...[...removed.filter((at) => !isThere(at)).reverse(), ...set].map((at) => ({
       path: at,
       value: valueAt(before.written, at),
     })),

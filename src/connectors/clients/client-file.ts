@@ -58,3 +58,12 @@ export const isSame = (a: unknown, b: unknown): boolean =>
 /** A change as the user would type it into this file. */
 export const snippetOf = (file: string, change: Change): string =>
   changedText({ file, text: syntaxOf(file) === TOML ? '' : '{}' }, [change]).trim();
+
+/** Whether two texts for this file hold the same settings. A text that does not parse holds none. */
+export function meansTheSame(file: string, a: string, b: string): boolean {
+  try {
+    return isSame(syntaxOf(file).parse(file, a), syntaxOf(file).parse(file, b));
+  } catch {
+    return false;
+  }
+}

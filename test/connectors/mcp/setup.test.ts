@@ -164,3 +164,12 @@ test("a project's proxy that the user's allow list would block is named", async 
   });
   expect((await setup('', 'work/.gemini/settings.json', '--yes')).stderr).toContain('keep "interlock" from starting');
 });
+
+test('undo puts a comment back beside its server, after an edit elsewhere in the file', async () => {
+  const given = `{\n  "theme": "dark",\n  "size": 1,\n  "mcpServers": {\n    "a": ${JSON.stringify(notes)} // mine\n  }\n}\n`;
+  const { setup, write, text } = home({ 'client.json': given });
+  await setup('', 'client.json', '--yes');
+  write('client.json', text('client.json').replace('dark', 'light'));
+  await setup('', '--undo');
+  expect(text('client.json')).toBe(given.replace('dark', 'light'));
+});
