@@ -35,7 +35,9 @@ function home(files) {
   }
   async function connect({ command, args }, more = {}) {
     const client = new Client({ name: 'test', version: '1' });
-    await client.connect(new StdioClientTransport({ command, args, env: { ...env, ...more }, stderr: 'ignore' }));
+    await client.connect(
+      new StdioClientTransport({ command, args, env: { ...env, ...more }, cwd: folder, stderr: 'ignore' }),
+    );
     onTestFinished(() => client.close());
     return { client, tools: (await client.listTools()).tools.map(({ name }) => name) };
   }
