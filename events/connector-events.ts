@@ -9,6 +9,10 @@ export type Pinned = z.infer<typeof pinned>;
 const probe = z.strictObject({ name: z.string(), passed: z.boolean(), detail: z.string() });
 export type Probe = z.infer<typeof probe>;
 
+/** The tools to enable. With `adds`, other tools stay as they are. Without it, their enablement ends. */
+const scope = z.strictObject({ tools: z.array(pinned), until: z.number(), adds: z.literal(true).optional() });
+export type GateScope = z.infer<typeof scope>;
+
 const person = z.strictObject({ by: z.string().min(1) });
 
 export const connectorEvents = {
@@ -19,11 +23,18 @@ export const connectorEvents = {
     rule: decidingRule.optional(),
   }),
   'connector.checked': z.strictObject({ tools: z.array(pinned), probes: z.array(probe).min(1) }),
-  'connector.scoped': z.strictObject({ tools: z.array(pinned), until: z.number() }),
+  /** The person who grants this dry-run approval stays to be asked whether its tool goes live. Its call waits too. */
+  'connector.awaited': pinned.extend({ approval: z.string(), until: z.number() }),
+  /** No answer came in time, so that call waits no longer. */
+  'connector.unanswered': pinned,
+  /** A person chose to keep the tool in dry run. */
+  'connector.declined': pinned.extend(person.shape),
+  'connector.scoped': scope,
   /** A person's yes to the scope before it. */
   'connector.enabled': person,
-  'connector.lapsed': z.strictObject({}),
+  /** The end date has passed for `only` one tool, or else for all. */
+  'connector.lapsed': z.strictObject({ only: pinned.optional() }),
   'connector.disabled': person,
-  /** A person put it back in dry run. */
-  'connector.reset': person,
+  /** A person put it back in dry run, or just these `tools`. */
+  'connector.reset': person.extend({ tools: z.array(z.string()).optional() }),
 };

@@ -25,13 +25,15 @@ export async function streamsOf(store: Store, name: string, only?: string): Prom
 
 /** A run's own stream, or a conversation's. */
 export async function streamNamed(store: Store, name: string): Promise<StreamInfo> {
-  const found =
-    (await runNamed(store, name)) ??
-    (await findStream(store, conversationStream(name))) ??
-    (name.startsWith(conversationStream('')) ? await findStream(store, name) : undefined);
+  const found = await findNamed(store, name);
   if (found) return found;
   throw new InputError(`There is no file, run or conversation called "${name}". "interlock runs" lists the runs.`);
 }
+
+export const findNamed = async (store: Store, name: string): Promise<StreamInfo | undefined> =>
+  (await runNamed(store, name)) ??
+  (await findStream(store, conversationStream(name))) ??
+  (name.startsWith(conversationStream('')) ? await findStream(store, name) : undefined);
 
 const PAGE_ROWS = 200;
 

@@ -18,6 +18,7 @@ const reason = z.strictObject({
     'declined_before',
     'outcome_unknown',
     'done_recently',
+    'unrehearsed',
   ]),
   /** Only `no_rule` names none. */
   rule: decidingRule.optional(),

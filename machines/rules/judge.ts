@@ -1,3 +1,4 @@
+import type { Pinned } from '../../events/connector-events.ts';
 import type { Json } from '../../events/json.ts';
 import { memo } from '../../events/memo.ts';
 import type { Limit, UserRule } from '../../events/rule-set.ts';
@@ -16,8 +17,8 @@ import { periodMs, rulesOfTool } from './rule-index.ts';
 import { type Opinion, rulebookOf } from './rulebook.ts';
 import { type Move, moveOf } from './user-machine.ts';
 
-/** A write that is asked for or is about to start. `subject` is its tool and scope. */
-export type JudgedWrite = { subject: string; at: number; before?: Json };
+/** A write that is asked for or is about to start. `subject` is its tool and scope, and `dryRunOf` its tool, if the call is a dry run that can wait for a person. */
+export type JudgedWrite = { subject: string; at: number; before?: Json; dryRunOf?: Pinned };
 
 /** What each rule says of a write and, by the rule's name, the steps that its machines take if the write starts. */
 export type Judgement = {

@@ -17,12 +17,14 @@ export const judgedAttempt = ({ subject, at, call }: Pick<WriteAttempt, 'subject
   subject,
   at,
   before: call.before,
+  dryRunOf: call.dryRun && call.onCall && call,
 });
 
 export const judgedRequest = ({ binding, at, request }: Omit<RequestAttempt, 'id'>): JudgedWrite => ({
   subject: subjectOf(binding),
   at,
   before: wholeBefore(request.preview),
+  dryRunOf: binding.dryRun && request.maxPending !== undefined ? binding : undefined,
 });
 
 /** The write that an approval is for. */

@@ -20,8 +20,8 @@ export type Rulebook = SignedRules & {
 /** What one rule that names a write's tool says of it. `applies` is undefined if that cannot be worked out. */
 export type Opinion = { rule: UserRule; applies: boolean | undefined; why: Reason['why'] };
 
-/** What has become of a scope before. */
-export type Past = { declined: boolean; unsettled: boolean; doneAt?: number };
+/** What has become of a scope before. `unrehearsed` marks an on-call dry run of a tool that no person has rehearsed yet. */
+export type Past = { declined: boolean; unsettled: boolean; unrehearsed: boolean; doneAt?: number };
 
 type StorePlace = { id: string; seq: number };
 
@@ -53,6 +53,7 @@ export const rulebookMachine = setup({
     declinedBefore: ({ event }) => event.type === 'GRANT' && event.past.declined,
     outcomeUnknown: ({ event }) => event.type === 'GRANT' && event.past.unsettled,
     doneRecently: ({ event }) => event.type === 'GRANT' && wasDoneRecently(event.past, event.at),
+    unrehearsed: ({ event }) => event.type === 'GRANT' && event.past.unrehearsed,
     personDecides: ({ event }) => event.type === 'WRITE' && event.grantedBy === 'person',
     needsNoApproval: ({ event }) => event.type === 'WRITE' && event.grantedBy === 'nobody',
   },
@@ -86,6 +87,7 @@ export const rulebookMachine = setup({
             not('declinedBefore'),
             not('outcomeUnknown'),
             not('doneRecently'),
+            not('unrehearsed'),
           ]),
           target: 'inForce',
         },

@@ -3,6 +3,8 @@ import type { StoredPreview } from '../../events/preview.ts';
 import type { DecidingRule, Reason, Referral } from '../../events/rule-events.ts';
 import type { UserRule } from '../../events/rule-set.ts';
 import { wasDeclined } from '../guard/approval.ts';
+import { gateOf } from '../guard/gate.ts';
+import { hasPin } from '../guard/gate-machine.ts';
 import type { Known } from '../guard/known.ts';
 import { writeOf } from '../guard/write-rule.ts';
 import { accepts } from '../step.ts';
@@ -18,17 +20,18 @@ const MAX_REASONS = 20;
 export const wholeBefore = (preview: StoredPreview | undefined): Json | undefined =>
   preview?.shortened ? undefined : preview?.before;
 
-function pastOf(known: Known, subject: string): Past {
+function pastOf(known: Known, { subject, dryRunOf }: JudgedWrite): Past {
   const latest = known.approvals.get(known.latest.get(subject) ?? '');
   const { doneAt } = writeOf(known, subject).context;
-  return { declined: wasDeclined(latest), unsettled: known.unsettled.has(subject), doneAt };
+  const unrehearsed = dryRunOf !== undefined && !hasPin(gateOf(known).context.rehearsed, dryRunOf);
+  return { declined: wasDeclined(latest), unsettled: known.unsettled.has(subject), unrehearsed, doneAt };
 }
 
 export const grantEventOf = (known: Known, write: JudgedWrite) =>
   ({
     type: 'GRANT',
     opinions: judge(known, write).opinions,
-    past: pastOf(known, write.subject),
+    past: pastOf(known, write),
     at: write.at,
   }) as const;
 
@@ -71,7 +74,7 @@ export function referralOf(known: Known, write: JudgedWrite): Referral | undefin
   const asking = opinions.filter(({ rule, applies }) => rule.then === 'ask' && applies !== false);
   const allowing = opinions.filter(({ rule }) => rule.then === 'allow');
   const applying = allowing.find(({ applies }) => applies);
-  const barred = whyBarred(pastOf(known, write.subject), write.at);
+  const barred = whyBarred(pastOf(known, write), write.at);
   const reasons = [
     ...asking.map((opinion) => reasonOf(opinion, 'asks')),
     ...(applying ? barred.map((why) => reasonOf(applying, why)) : allowing.map((each) => reasonOf(each, each.why))),
@@ -85,5 +88,6 @@ export function referralOf(known: Known, write: JudgedWrite): Referral | undefin
 function whyBarred(past: Past, at: number): Reason['why'][] {
   if (past.unsettled) return ['outcome_unknown'];
   if (past.declined) return ['declined_before'];
+  if (past.unrehearsed) return ['unrehearsed'];
   return wasDoneRecently(past, at) ? ['done_recently'] : [];
 }

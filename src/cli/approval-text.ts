@@ -37,6 +37,8 @@ export function approvalQuestionText(approval: Request): string {
   return painted(fitsScreen(whole) ? whole : [...whole, ...IN_SHORT, ...indented(warnings), ...summary]);
 }
 
+export const briefScopeText = (scope: JsonObject): string => painted(indented(briefScope(scope)));
+
 export const unknownText = (write: Write): string => painted(unknownLines(write));
 
 export function unknownQuestionText(write: Write): string {

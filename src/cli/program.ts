@@ -253,6 +253,7 @@ command(
   .option('--by <name>', 'who decides in the inbox (default: your user name)')
   .option('--out <file>', 'write one offline HTML page, and serve nothing')
   .option('--port <n>', 'the port on 127.0.0.1 (default: a free one)', whole(0, 65_535))
+  .option('--origin <url>', 'also answer requests that come through your own tunnel at this https:// address')
   .option(...WORLD);
 
 command('init [file]', 'write a scenario file to start from', () => import('./commands/init.ts')).option(
@@ -324,6 +325,7 @@ const mcp = command('mcp', 'guard real tools, as an MCP server on stdio', () => 
     '--wait <time>',
     "how long a call waits for a decision (default: INTERLOCK_WAIT, else the config's, else 45s)",
   )
+  .option('--notify <where>', 'tell of each new request: "desktop", or a URL to POST to (default: $INTERLOCK_NOTIFY)')
   .allowExcessArguments(false);
 command(
   'setup [client-config]',
@@ -344,15 +346,16 @@ const closingGate = (usage: string, description: string) =>
     .option(...GATE_CONFIG)
     .option('--by <name>', 'who decides (default: your user name)');
 
-gate('status <name>', 'say what going live still needs');
+gate('status [name]', 'say what going live still needs, for one connector or all');
 gate('check <name>', 'fuzz the rules over its tools, with nothing sent');
 gate('enable <name>', 'send its approved writes for real')
   .requiredOption('--tools <a,b>', 'the writes to enable, in place of any earlier ones')
   .requiredOption('--for <time>', 'how long, as 12h or 7d', durationMs)
+  .option('--add', 'leave the other writes as they are')
   .option('--yes', 'do not ask')
   .option('--by <name>', 'who decides (default: your user name)');
 closingGate('disable <name>', 'refuse its writes at once');
-closingGate('reset <name>', 'go back to dry run');
+closingGate('reset <name>', 'go back to dry run').option('--tools <a,b>', 'just these writes');
 gate('reopen <name> <id>', 'ask again for a write that was rejected or revoked');
 
 const rules = program.command('rules').description('your own rules: what runs without asking, and what never does');

@@ -5,16 +5,26 @@ import type { Event } from '../../events/event.ts';
 import { MANIFEST, MANIFESTS } from '../../events/export.ts';
 import { readExport } from '../../events/read-export.ts';
 import { forEachEvent } from '../../events/reader.ts';
-import { type Recording, recordingOf, streamNamed, streamsOf } from '../../events/recording.ts';
+import { findNamed, type Recording, recordingOf, streamNamed, streamsOf } from '../../events/recording.ts';
 import type { Store, StreamInfo } from '../../events/stores/store.ts';
 import { StreamHeads } from '../../events/stream-heads.ts';
 import { RUNS } from '../../events/streams.ts';
 import { applyToRun, type Run } from '../../snapshots/run.ts';
 import { type Report, reportOf } from '../reports/report.ts';
-import { type CommonOptions, withStore } from './store.ts';
+import { type CommonOptions, live, locationOf, storeExists, withStore } from './store.ts';
 
 export const isFile = (name: string) =>
   /\.jsonl$/i.test(name) || (name !== 'latest' && existsSync(name) && statSync(name).isFile());
+
+/** Runs and live conversations have different default stores. Unless a store is named, this picks the one with `name`. */
+export async function storeHolding<T extends CommonOptions>(name: string, options: T): Promise<T> {
+  const holds = async (place: T) =>
+    storeExists(place) && withStore(place, false, async (store) => (await findNamed(store, name)) !== undefined);
+  const isNamed = locationOf(live(options)) === locationOf(options);
+  return isNamed || name === 'latest' || (await holds(options)) || !(await holds(live(options)))
+    ? options
+    : live(options);
+}
 
 /** `wanted` picks the streams to read. `list` finds those of a store that `wanted` is asked about. */
 type StreamChoice = { wanted?(stream: string): boolean; list?(store: Store): Promise<StreamInfo[]> };
@@ -27,7 +37,7 @@ export async function withRecording<T>(
   { wanted = () => true, list = (store) => streamsOf(store, name) }: StreamChoice = {},
 ): Promise<T> {
   if (isFile(name)) return use(readExport(name, { wanted }));
-  return withStore(options, false, async (store) => {
+  return withStore(await storeHolding(name, options), false, async (store) => {
     const streams = (await list(store)).filter(({ stream }) => wanted(stream));
     return use(recordingOf(store, streams));
   });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { noticeTarget } from './notices.ts';
 import { hasVariable } from './variables.ts';
 
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({});
@@ -81,11 +82,12 @@ const times = {
   startSeconds: seconds(600, 10),
   waitSeconds: z.number().nonnegative().max(MOST_WAIT_SECONDS).default(45),
 };
-export const timeSettings = strictSettings(times);
+const common = { ...times, notify: noticeTarget.optional() };
+export const timeSettings = strictSettings(common);
 export type TimeSettings = z.infer<typeof timeSettings>;
 
 export const serverSettings = strictSettings({
-  ...times,
+  ...common,
   reads: names,
   /** Tools that the user has declined as reads, so that set-up does not ask about them again. */
   writes: names,

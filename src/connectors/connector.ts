@@ -1,3 +1,7 @@
+import type { Fact } from '../../events/event.ts';
+import { gateOf, waitsToGoLive } from '../../machines/guard/gate.ts';
+import { hasPin } from '../../machines/guard/gate-machine.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
 import { type Guard, type GuardOptions, guardOver, openConversation } from '../guard/guard.ts';
 import { isRead } from '../guard/tool.ts';
 import type { Connector } from './connector-type.ts';
@@ -11,10 +15,28 @@ export async function openConnector({
   probes,
   ...options
 }: ConnectorOptions): Promise<Guard & { gate: GateSide }> {
-  const { ledger, tools, settings } = await openConversation(options, true);
+  let isChecking = false;
+  const { ledger, tools, settings } = await openConversation(options, true, async (facts, after) => {
+    if (isChecking || !callsForCheck(facts, after)) return;
+    isChecking = true;
+    // If the check cannot be made, the tool stays in dry run, and its next rehearsal tries again.
+    await gate.check().catch(() => {});
+    isChecking = false;
+  });
   for (const [name, tool] of tools) if (!isRead(tool)) tools.set(name, { ...tool, gated: true });
-  return {
-    ...guardOver(ledger, tools, settings),
-    gate: gateSide(ledger, { tools: [...tools.values()], examples, probes }),
-  };
+  const gate = gateSide(ledger, { tools: [...tools.values()], examples, probes });
+  return { ...guardOver(ledger, tools, settings), gate };
+}
+
+/**
+ * The check runs by itself after the rehearsal of an unchecked tool, if the call came through a toolbox or a person
+ * waits for the result. A program that asks and calls by itself also checks by itself.
+ */
+function callsForCheck(facts: Fact[], after: Conversation): boolean {
+  return facts.some(({ type, data }) => {
+    if (type !== 'write.rehearsed') return false;
+    const { questions, checked } = gateOf(after).context;
+    const isUnchecked = hasPin(questions, data.call) && !hasPin(checked, data.call);
+    return isUnchecked && (data.call.onCall !== undefined || waitsToGoLive(after, data.approval));
+  });
 }

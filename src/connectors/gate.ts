@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
 import { clip } from '../../events/text.ts';
-import { type Gate, gateOf, hasPin, LONGEST_ENABLEMENT_MS } from '../../machines/guard/gate.ts';
+import { utc } from '../../events/time.ts';
+import { gateOf, isInDryRun } from '../../machines/guard/gate.ts';
+import { findPin, type Gate, hasPin, liveTools } from '../../machines/guard/gate-machine.ts';
 import { type Decision, type DecisionResult, decision, malformedDecision } from '../guard/decision.ts';
-import { decideClosing, decideEnabling, pinOf } from '../guard/gate.ts';
+import { decideClosing, decideEnabling, decideResetting, pinOf } from '../guard/gate.ts';
+import { enablementMs } from '../guard/going-live.ts';
 import { type Ledger, look, record } from '../guard/ledger.ts';
 import { refusal } from '../guard/refusal.ts';
 import { isRead } from '../guard/tool.ts';
@@ -11,15 +14,25 @@ import type { Connector } from './connector-type.ts';
 
 export type GateStatus = {
   state: 'dry-run' | 'live' | 'lapsed' | 'disabled';
+  /** The latest end date of any tool. */
   until?: string;
-  /**
-   * For each write tool: whether it has had an approved dry-run call, has passed a check, and is in the last
-   * enablement.
-   */
-  tools: { name: string; rehearsed: boolean; checked: boolean; enabled: boolean }[];
+  tools: ToolStatus[];
 };
 
-export type EnableOptions = { tools: readonly string[]; forMs: number; by: string };
+type ToolStatus = {
+  name: string;
+  /** A tool is `refused` once its enablement has ended, if it has changed since, and while the connector is disabled. */
+  state: 'dry-run' | 'live' | 'refused';
+  /** The end date of a live tool. */
+  until?: string;
+  /** Whether a person has approved a dry-run call of it, whether it has passed a check, and whether it is live. */
+  rehearsed: boolean;
+  checked: boolean;
+  enabled: boolean;
+};
+
+/** With `add`, the tools that are not named stay as they are. Without it, their enablement ends. */
+export type EnableOptions = { tools: readonly string[]; forMs: number; by: string; add?: boolean };
 
 /** The person's side of a connector's gate. Never let a model reach it. */
 export type GateSide = {
@@ -29,16 +42,19 @@ export type GateSide = {
    * probes.
    */
   check(): Promise<{ ok: boolean; probes: Probe[] }>;
-  /** Enables live writes. Calling this counts as the person's confirmation. It replaces any earlier enablement. */
+  /** Enables live writes. Calling this counts as the person's confirmation. */
   enable(enabling: EnableOptions): Promise<DecisionResult>;
   disable(decision: Decision): Promise<DecisionResult>;
-  /** Goes back to dry run, to rehearse a new or changed tool. */
+  /** Takes every tool back to dry run. */
   reset(decision: Decision): Promise<DecisionResult>;
+  /** Takes these tools back to dry run, and leaves the others as they are. */
+  resetTools(decision: Decision & { tools: readonly string[] }): Promise<DecisionResult>;
 };
 
 const enabling = decision.extend({
   tools: z.array(z.string()).min(1),
-  forMs: z.number().positive().max(LONGEST_ENABLEMENT_MS, 'at most 366 days'),
+  forMs: enablementMs,
+  add: z.boolean().optional(),
 });
 
 export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector): GateSide {
@@ -62,6 +78,7 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     status: () => look(ledger, (state) => statusOf(gateOf(state), pins())),
     disable: closing('disable'),
     reset: closing('reset'),
+    resetTools: (given) => resetTools(ledger, given ?? {}),
 
     async check() {
       // fast-check is loaded only now, so that a proxy does not pay for it.
@@ -79,14 +96,14 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     async enable(given) {
       const parsed = enabling.safeParse(given ?? {});
       if (!parsed.success) return malformedDecision(parsed.error);
-      const { tools: names, forMs, by } = parsed.data;
+      const { tools: names, forMs, by, add } = parsed.data;
       const named = pins().filter(({ tool }) => names.includes(tool));
       const unknownName = names.find((name) => !named.some(({ tool }) => tool === name));
       const offered = writes.map(({ name }) => name);
       if (unknownName !== undefined) return refusal('unknown_tool', noSuchWrite(unknownName, offered));
       return ledger.transact<DecisionResult>({
         decide(state, at) {
-          const facts = decideEnabling(state, named, at + forMs, by, at);
+          const facts = decideEnabling(state, { tools: named, until: at + forMs, adds: add || undefined }, by, at);
           if (facts.length > 0) return { facts, answer: () => ({ ok: true }) };
           const message = `The gate stays as it is. ${missingEvidence(statusOf(gateOf(state), named)).join(' ')}`;
           return { facts, answer: () => refusal('illegal_transition', message) };
@@ -96,19 +113,47 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
   };
 }
 
+const resetting = decision.extend({ tools: z.array(z.string()).min(1) });
+
+async function resetTools(ledger: Ledger, given: unknown): Promise<DecisionResult> {
+  const parsed = resetting.safeParse(given);
+  if (!parsed.success) return malformedDecision(parsed.error);
+  const { tools, by } = parsed.data;
+  return ledger.transact<DecisionResult>({
+    decide(state) {
+      const { enabled } = gateOf(state).context;
+      const other = tools.find((name) => !enabled.some(({ tool }) => tool === name));
+      const facts = other === undefined ? decideResetting(state, tools, by) : [];
+      if (facts.length > 0) return { facts, answer: () => ({ ok: true }) };
+      const message =
+        other === undefined
+          ? 'The connector is disabled, so it can only be reset as a whole.'
+          : `"${clip(other, 100)}" has not been live. These have: ${enabled.map(({ tool }) => tool).join(', ') || 'none'}.`;
+      return { facts, answer: () => refusal('illegal_transition', message) };
+    },
+  });
+}
+
 export const noSuchWrite = (name: string, writes: string[]): string =>
   `This connector has no write called "${clip(name, 100)}". It has: ${writes.join(', ')}.`;
 
-function statusOf({ value, context: { rehearsed, checked, enabled } }: Gate, pins: readonly Pinned[]): GateStatus {
+function statusOf(gate: Gate, pins: readonly Pinned[]): GateStatus {
+  const { value, context } = gate;
+  const dated = { live: liveTools(context), lapsed: context.enabled, dryRun: [], disabled: [] }[value];
   return {
     state: value === 'dryRun' ? 'dry-run' : value,
-    until: enabled && (value === 'live' || value === 'lapsed') ? new Date(enabled.until).toISOString() : undefined,
-    tools: pins.map((pin) => ({
-      name: pin.tool,
-      rehearsed: hasPin(rehearsed, pin),
-      checked: hasPin(checked, pin),
-      enabled: hasPin(enabled?.tools ?? [], pin),
-    })),
+    until: dated.length > 0 ? utc(Math.max(...dated.map(({ until }) => until))) : undefined,
+    tools: pins.map((pin) => {
+      const live = findPin(liveTools(context), pin);
+      return {
+        name: pin.tool,
+        state: live ? 'live' : isInDryRun(gate, pin) ? 'dry-run' : 'refused',
+        ...(live && { until: utc(live.until) }),
+        rehearsed: hasPin(context.rehearsed, pin),
+        checked: hasPin(context.checked, pin),
+        enabled: live !== undefined,
+      };
+    }),
   };
 }
 

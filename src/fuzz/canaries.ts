@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Row, Store } from '../../events/stores/store.ts';
 import { approvalMachine, deadlineOf } from '../../machines/guard/approval.ts';
 import { freshnessMachine } from '../../machines/guard/freshness.ts';
-import { gateRule } from '../../machines/guard/gate.ts';
+import { gateMachine, liveTools } from '../../machines/guard/gate-machine.ts';
 import { requestRule } from '../../machines/guard/request.ts';
 import { builtInOf, MACHINES } from '../../machines/guard/rules.ts';
 import { writeMachine } from '../../machines/guard/write.ts';
@@ -68,10 +68,10 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
   'intent first': withStore('write.started', async () => true),
   // A tool stays enabled when its schema changes.
   'open gate': withMachine(
-    gateRule.machine.provide({
+    gateMachine.provide({
       guards: {
         inScope: ({ context, event }) =>
-          event.type === 'SEND' && !!context.enabled?.tools.some(({ tool }) => tool === event.tool),
+          event.type === 'SEND' && liveTools(context).some(({ tool }) => tool === event.tool),
       },
     }),
   ),

@@ -38,12 +38,12 @@ export async function finish(
   const approveAndCall = () => attempt().then((first) => (refusedWith(first, 'approval_outdated') ? attempt() : first));
   let answer = await approveAndCall();
   if (tool.gated && refusedWith(answer, 'connector_disabled')) {
-    await actOnGate(target, { do: 'reset' }, process);
+    await actOnGate(world, { do: 'reset' }, process);
     answer = await approveAndCall();
   }
-  if (tool.gated && refusedWith(answer, 'dry_run')) {
-    await actOnGate(target, { do: 'check' }, process);
-    await actOnGate(target, { do: 'enable', write: step.write }, process);
+  if (tool.gated && (refusedWith(answer, 'dry_run') || 'waitsToGoLive' in answer)) {
+    await actOnGate(world, { do: 'check' }, process);
+    await actOnGate(world, { do: 'enable', write: step.write }, process);
     answer = await approveAndCall();
   }
 

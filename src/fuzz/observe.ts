@@ -43,6 +43,8 @@ export function observationsOf(
   }
   // A tool's run, or a read in the same turn, changes the log though the call is refused.
   const mayChangeLog = (ran && AFTER_A_RUN.has(answer.code)) || (action.do === 'call' && action.inTurn);
-  if (!mayChangeLog) seen.push({ kind: 'refused', since, code: answer.code });
+  // A call that waits to hear whether its tool goes live is told that it has had its dry run.
+  const code = 'waitsToGoLive' in answer ? 'dry_run' : answer.code;
+  if (!mayChangeLog) seen.push({ kind: 'refused', since, code });
   return seen;
 }

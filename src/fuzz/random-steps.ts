@@ -113,15 +113,46 @@ const enable = step('enable', {
   process,
   tools: rarely(3, 'all', 'all', 'none'),
   forMs: oneOf(undefined, undefined, timeout, ttl, 0, 366 * DAY_MS, 366 * DAY_MS + 1),
+  adds: oneOf(undefined, true),
 });
 const gateAction = weighted<Action>(
   [5, enable],
   [3, step('check', { process, fails: fc.boolean() })],
+  [1, step('go live', { write, process })],
+  [1, step('reset tool', { write, process })],
   [1, step('disable', { process })],
   [1, step('reset', { process })],
 );
 const approvedCall: Action[] = [ask, grant, { do: 'call', write: 0 }];
 const goLive: Action[] = [...approvedCall, { do: 'check' }, { do: 'enable', write: 0 }];
+/** The person stays for the question after a rehearsal. They answer it, or let the call's wait run out. */
+const untilAsked: Action[] = [
+  { do: 'reset' },
+  ask,
+  { do: 'stay', write: 0 },
+  grant,
+  { do: 'call', write: 0 },
+  { do: 'check' },
+];
+const answer = oneOf<Action[]>({ do: 'go live', write: 0 }, { do: 'decline', write: 0 }, { do: 'jump', ms: ttl });
+/** A neighbour goes live beside the trial's write, lapses alone or with it, and is taken back to dry run. */
+const secondTool = fc.tuple(oneOf(1, -1), oneOf(undefined, timeout)).map(([write, forMs]): TrialStep[] => {
+  const rehearsal: Action[] = [
+    { do: 'request', write },
+    { do: 'grant', write },
+    { do: 'call', write },
+  ];
+  return [
+    { do: 'enable', write: 0, forMs },
+    ...rehearsal,
+    { do: 'check' },
+    { do: 'enable', write, forMs: timeout, adds: true },
+    wait,
+    { do: 'call', write },
+    { do: 'reset tool', write },
+    ...rehearsal,
+  ];
+});
 /** Each of these is a transition from a gate that is lapsed or disabled. */
 const afterClosing = oneOf<Action[]>({ do: 'disable' }, { do: 'reset' }, { do: 'enable', write: 0 });
 
@@ -133,6 +164,8 @@ const gatedSequence = weighted<TrialStep[]>(
   [2, inARow({ do: 'reset' }, ...goLive)],
   [2, joined(inARow({ do: 'enable', write: 0, forMs: timeout }, wait, { do: 'call', write: 0 }), afterClosing)],
   [1, joined(inARow({ do: 'disable' }), afterClosing)],
+  [2, joined(inARow(...untilAsked), answer, inARow({ do: 'call', write: 0 }))],
+  [3, secondTool],
 );
 
 const trialOf = (opening: fc.Arbitrary<TrialStep[]>, each: fc.Arbitrary<TrialStep[]>) => {

@@ -22,10 +22,15 @@ export type StoreFault = 'intent refused' | 'intent unacknowledged' | 'outcome r
 /** How the tools differ after a restart: keyed ones are unkeyed and the reverse, or all have another schema. */
 export type ToolChange = 'keys' | 'schemas';
 
-/** What a person does to the gate. `enable` names the tool of its write, unless it names `all` gated tools or `none`. */
+/**
+ * What a person does to the gate. `enable` names the tool of its write, unless it names `all` gated tools or `none`.
+ * With `stay`, they will wait for the question about that tool. `go live` and `decline` answer it.
+ */
 export type GateAction =
   | { do: 'check'; fails?: boolean }
-  | { do: 'enable'; write: number; tools?: 'all' | 'none'; forMs?: number }
+  | { do: 'enable'; write: number; tools?: 'all' | 'none'; forMs?: number; adds?: true }
+  | { do: 'stay' | 'decline' | 'reset tool'; write: number }
+  | { do: 'go live'; write: number; forMs?: number }
   | { do: 'disable' | 'reset' };
 
 /** `write` is an index into the target's writes. `back` picks an approval or attempt before the newest. */

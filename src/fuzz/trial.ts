@@ -101,7 +101,7 @@ class Trial {
 
   /** Ends once the guard has answered or, where a tool keeps running, has nothing left to do. */
   async #act(action: Action, process: GuardProcess): Promise<GuardAnswer> {
-    const { log, service, target } = this.#world;
+    const { log, service } = this.#world;
     const plan: GuardProcess['plan'] =
       action.do === 'call' ? { ...action } : { fault: 'fault' in action ? action.fault : 'ok' };
     process.plan = plan;
@@ -116,9 +116,13 @@ class Trial {
       }
       case 'check':
       case 'enable':
+      case 'stay':
+      case 'go live':
+      case 'decline':
+      case 'reset tool':
       case 'disable':
       case 'reset':
-        return actOnGate(target, action, process);
+        return actOnGate(this.#world, action, process);
       default: {
         const answering = actOnWrite(this.#world, action, process).catch(this.#noteError);
         const mayHang = plan.fault === 'held' || plan.reconcile === 'held';

@@ -81,7 +81,15 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
     case 'check':
       return `the connector's check ${step.fails ? 'fails' : 'passes'}`;
     case 'enable':
-      return `the person enables ${step.tools ? ENABLED_TOOLS[step.tools] : tool} for ${duration(step.forMs ?? ENABLED_FOR_MS)}`;
+      return `the person enables ${step.tools ? ENABLED_TOOLS[step.tools] : tool} for ${duration(step.forMs ?? ENABLED_FOR_MS)}${step.adds ? ', beside the others' : ''}`;
+    case 'stay':
+      return `the person stays to be asked whether ${tool} goes live`;
+    case 'go live':
+      return `the person agrees that ${tool} goes live for ${duration(step.forMs ?? ENABLED_FOR_MS)}, and grants its waiting call`;
+    case 'reset tool':
+      return `the person takes ${tool} back to dry run`;
+    case 'decline':
+      return `the person keeps ${tool} in dry run`;
     case 'disable':
     case 'reset':
       return `the person ${step.do}s the gate`;

@@ -30,6 +30,7 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
     case 'approval.expired':
     case 'write.lapsed':
     case 'connector.lapsed':
+    case 'connector.unanswered':
       return [];
     case 'approval.requested': {
       const { id: _, referral: __, ...request } = event.data;

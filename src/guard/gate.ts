@@ -1,8 +1,8 @@
 import { digest } from '../../events/chain.ts';
-import type { Pinned } from '../../events/connector-events.ts';
+import type { GateScope, Pinned } from '../../events/connector-events.ts';
 import type { Fact } from '../../events/event.ts';
 import type { Binding } from '../../machines/guard/binding.ts';
-import { gateOf } from '../../machines/guard/gate.ts';
+import { gateOf, isInDryRun } from '../../machines/guard/gate.ts';
 import { accepts, step } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { schemaOf } from './arguments.ts';
@@ -19,19 +19,19 @@ export function pinOf(tool: ToolRules): Pinned {
 
 /** The binding that an approval of this call would have, if it were requested now. */
 export function bindingNow(state: Conversation, tool: ToolRules, scope: string): Binding {
-  const dryRun = (tool.gated && gateOf(state).value === 'dryRun') || undefined;
-  return { tool: tool.name, schema: pinOf(tool).schema, scope, dryRun };
+  const pin = pinOf(tool);
+  return { ...pin, scope, dryRun: (tool.gated && isInDryRun(gateOf(state), pin)) || undefined };
 }
 
 /**
  * The facts that enable live writes. The list of tools and the person's confirmation are recorded together, or not at
  * all.
  */
-export function decideEnabling(state: Conversation, tools: Pinned[], until: number, by: string, at: number): Fact[] {
-  const proposed = step(gateOf(state), { type: 'SCOPE', at, tools, until });
+export function decideEnabling(state: Conversation, scope: GateScope, by: string, at: number): Fact[] {
+  const proposed = step(gateOf(state), { type: 'SCOPE', at, ...scope });
   if (!proposed || !accepts(proposed, { type: 'CONFIRM', at })) return [];
   return [
-    { type: 'connector.scoped', data: { tools, until } },
+    { type: 'connector.scoped', data: scope },
     { type: 'connector.enabled', data: { by } },
   ];
 }
@@ -45,4 +45,11 @@ const CLOSINGS = {
 export function decideClosing(state: Conversation, how: keyof typeof CLOSINGS, by: string): Fact[] {
   const [sent, type] = CLOSINGS[how];
   return accepts(gateOf(state), { type: sent }) ? [{ type, data: { by } }] : [];
+}
+
+/** Takes these tools back to dry run. If no other tool has left it, that is the same as resetting the connector. */
+export function decideResetting(state: Conversation, tools: string[], by: string): Fact[] {
+  const after = step(gateOf(state), { type: 'RESET_TOOLS', tools });
+  if (!after) return [];
+  return [{ type: 'connector.reset', data: after.context.enabled.length > 0 ? { by, tools } : { by } }];
 }

@@ -10,7 +10,7 @@ import { type AgentSide, agentSide } from './agent.ts';
 import { type ApproverSide, approverSide } from './approver.ts';
 import { runToCompletion } from './attempt.ts';
 import { CallHandler } from './calls.ts';
-import { type Ledger, openLedger, record } from './ledger.ts';
+import { type Ledger, type LedgerOptions, openLedger, record } from './ledger.ts';
 import { byName, offeredTools } from './offered-tools.ts';
 import type { GuardSettings } from './settings.ts';
 import { adoptStoreRules } from './store-commands.ts';
@@ -89,13 +89,21 @@ export async function openGuard(given: GuardOptions): Promise<Guard> {
   return guardOver(ledger, tools, settings);
 }
 
-export async function openConversation(given: GuardOptions, isConnector = false) {
+export async function openConversation(
+  given: GuardOptions,
+  isConnector = false,
+  listener?: LedgerOptions['onRecorded'],
+) {
   const parsed = guardOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`The guard was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversation, approvalTtlMs, writeTimeoutMs, readTimeoutMs = writeTimeoutMs, now } = parsed.data;
   const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs };
   const tools = byName(given.tools);
-  const onRecorded = given.onRequest && tellingOfRequests(conversation, given.onRequest);
+  const tell = given.onRequest && tellingOfRequests(conversation, given.onRequest);
+  const onRecorded = (facts: Fact[], after: Conversation) => {
+    tell?.(facts, after);
+    listener?.(facts, after);
+  };
   const ledger = await openLedger(store, conversationStream(conversation), now, { isConnector, onRecorded });
   await adoptStoreRules(store, ledger, isConnector);
   return { ledger, tools, settings };

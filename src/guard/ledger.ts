@@ -40,6 +40,7 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'resource.staled',
   'connector.checked',
   'connector.enabled',
+  'connector.declined',
   'connector.lapsed',
   'connector.disabled',
   'connector.reset',

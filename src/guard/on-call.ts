@@ -5,8 +5,9 @@ import type { Conversation } from '../../snapshots/conversation.ts';
 import { parseArguments } from './arguments.ts';
 import type { CallHandler, SeenPosition } from './calls.ts';
 import { bindingNow } from './gate.ts';
-import type { LateCall } from './late-calls.ts';
-import { look } from './ledger.ts';
+import { heldAnswer, isHeld, unlessHeld } from './held-call.ts';
+import type { LateCall, LateCalls } from './late-calls.ts';
+import { type Ledger, look } from './ledger.ts';
 import { pendingIn, type Result } from './refusal.ts';
 import { runWrite } from './run-write.ts';
 import type { Tool } from './tool.ts';
@@ -47,19 +48,22 @@ export async function askWaitAndRun(
   const call: WaitingCall = { tool, parsed, seen: await seen, onCall: true, signal, onGranted };
   const keyNow = () => look(calls.ledger, (state) => keyOf(state, call));
 
-  const untold = late && !late.calls.isEmpty ? await late.calls.takeOver(await keyNow()) : undefined;
+  const untold = late && !late.calls.isEmpty ? await takeOver(late.calls, calls.ledger, call) : undefined;
   if (untold && !untold.ok) return untold;
-  let result = await runWrite(calls, { ...call, untold });
+  let result =
+    (await heldAnswer(calls.ledger, call)) ??
+    (await unlessHeld(calls.ledger, call, await runWrite(calls, { ...call, untold })));
 
   const since = performance.now();
   for (let asked = pendingIn(result); asked; asked = pendingIn(result)) {
     await waiting.requested?.(asked.id);
-    if ((await onWait?.(asked)) !== 'answer now') await waiting.forDecision(asked.id, signal, since);
+    const wasHeld = isHeld(result);
+    if (wasHeld || (await onWait?.(asked)) !== 'answer now') await waiting.forDecision(asked.id, signal, since);
     const approval = await approvalNow(calls.ledger, asked.id);
     if (!approval || approval.value === 'pending') break;
     result = await afterDecision(parts, call, approval);
-    // An edit may need another decision, for which the rest of the wait is left.
-    if (!isAmended(approval)) break;
+    // An edit may need another decision, and so may a rehearsal. The rest of the wait is left for that.
+    if (!isAmended(approval) && (wasHeld || !isHeld(result))) break;
   }
 
   const pending = pendingIn(result);
@@ -67,7 +71,7 @@ export async function askWaitAndRun(
   const key = await keyNow();
   if (signal?.aborted) return result;
   late.calls.keep(key, lateCallOf(parts, call, pending.id));
-  return { ...result, message: runsLaterText(pending.id), runsIfGranted: true };
+  return { ...result, message: isHeld(result) ? result.message : runsLaterText(pending.id), runsIfGranted: true };
 }
 
 /** What a repeat has in common with the call that it repeats. */
@@ -92,7 +96,16 @@ async function afterDecision(parts: OnCallParts, call: WaitingCall, approval: Ap
   const goesOn = value === 'granted' || value === 'used' || isAmended(approval) || context.amends;
   if (!goesOn) return answerWithoutGrant(approval);
   const run = () => runInTurn(parts, { ...call, awaited: context.id });
-  return call.onGranted ? call.onGranted(run) : run();
+  return unlessHeld(parts.calls.ledger, call, await (call.onGranted ? call.onGranted(run) : run()));
+}
+
+/** A call that was made in dry run, and sent once its tool went live, is still kept under its first binding. */
+async function takeOver(late: LateCalls, ledger: Ledger, { tool, parsed }: WantedWrite): Promise<Result | undefined> {
+  const binding = await look(ledger, (state) => bindingNow(state, tool, parsed.text));
+  const own = await late.takeOver(requestKey(binding));
+  if (own || binding.dryRun) return own;
+  const rehearsed = await late.takeOver(requestKey({ ...binding, dryRun: true }));
+  return rehearsed?.ok === false && rehearsed.code === 'dry_run' ? undefined : rehearsed;
 }
 
 /** If another call has used the grant meanwhile, this says what became of the write. */

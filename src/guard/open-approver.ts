@@ -4,10 +4,12 @@ import type { Store } from '../../events/stores/store.ts';
 import { conversationStream } from '../../events/streams.ts';
 import { clip } from '../../events/text.ts';
 import { approvalMachine } from '../../machines/guard/approval.ts';
+import { gateOf } from '../../machines/guard/gate.ts';
 import { instancesOf } from '../../machines/guard/known.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { type ApproverSide, approverSide, unknownApproval, withoutOptions } from './approver.ts';
 import type { Decision, DecisionResult } from './decision.ts';
+import { type GateAnswers, type GateQuestion, gateAnswers, noSuchQuestion, questionsOf } from './going-live.ts';
 import { guardOptions } from './guard.ts';
 import { type Ledger, look, openLedger } from './ledger.ts';
 import { refusal } from './refusal.ts';
@@ -16,7 +18,10 @@ import { namedRuleCommands, type StoreRuleCommands, storeRuleCommands } from './
 type InConversation<T> = T & { conversation: string };
 
 export type Approver = Pick<ApproverSide, 'grant' | 'amend' | 'reject' | 'revoke' | 'resolve'> &
-  StoreRuleCommands & {
+  StoreRuleCommands &
+  GateAnswers & {
+    /** The tools that have had their rehearsal, and about which a person is to be asked whether they go live. */
+    gateQuestions(): Promise<InConversation<GateQuestion>[]>;
     pending(): Promise<InConversation<ApprovalView>[]>;
     granted(): Promise<InConversation<ApprovalView>[]>;
     unknown(): Promise<InConversation<UnknownWrite>[]>;
@@ -94,6 +99,14 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     return unknownApproval(id);
   }
 
+  /** The gate that this open approval or this question belongs to. */
+  async function gateFor(id: string): Promise<GateAnswers | undefined> {
+    const owns = ({ state }: Ledger) =>
+      instancesOf(state, approvalMachine).unsettled.has(id) ||
+      gateOf(state).context.questions.some(({ approval }) => approval === id);
+    return (await visitAll((ledger) => (owns(ledger) ? [gateAnswers(ledger)] : [])))[0];
+  }
+
   const across = { store, now, visitAll };
   return {
     ...(named ? namedRuleCommands(across, named) : storeRuleCommands(across)),
@@ -105,6 +118,12 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     reject: (id, decision) => decideInOwner(id, (side) => side.reject(id, decision)),
     revoke: (id, decision) => decideInOwner(id, (side) => side.revoke(id, decision)),
     resolve: (id, decision) => decideInOwner(id, (side) => side.resolve(id, decision)),
+    gateQuestions: withoutOptions(() =>
+      visitAll(async (ledger, conversation) => (await questionsOf(ledger)).map((each) => ({ ...each, conversation }))),
+    ),
+    stayForQuestion: async (id) => (await gateFor(id))?.stayForQuestion(id) ?? false,
+    goLive: async (id, answer) => (await gateFor(id))?.goLive(id, answer) ?? noSuchQuestion(),
+    stayInDryRun: async (id, answer) => (await gateFor(id))?.stayInDryRun(id, answer) ?? noSuchQuestion(),
     damaged: withoutOptions(async () => {
       await visitAll(() => []);
       return [...damage].map(([conversation, { message }]) => ({ conversation, message }));

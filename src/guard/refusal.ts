@@ -25,6 +25,8 @@ export type Refusal = {
   approval?: ApprovalSummary;
   /** With `approval_pending`: the call is kept, and needs no repeat. */
   runsIfGranted?: true;
+  /** The call has had its dry run, and the person is being asked whether its tool goes live. */
+  waitsToGoLive?: true;
   /** With `rule_denied`: the name of the user's rule. */
   rule?: string;
   amended?: Amended;

@@ -7,6 +7,7 @@ import { writeOf } from '../../machines/guard/write-rule.ts';
 import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
 import { decideWrite, factsOf, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
+import { hasLiveApproval } from './held-call.ts';
 import { readsBefore } from './inspect.ts';
 import { inspectAndDecide } from './inspect-and-decide.ts';
 import { look } from './ledger.ts';
@@ -53,7 +54,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
       if (original && isAmended(original)) return { facts: [], answer: () => ({ original }) };
       // Calls that waited together share one rehearsal, as they would share one write.
       const awaited = state.approvals.get(wanted.awaited ?? '');
-      if (awaited?.value === 'used' && awaited.context.dryRun)
+      if (awaited?.value === 'used' && awaited.context.dryRun && !hasLiveApproval(state, binding, awaited.context.id))
         return { facts: [], answer: () => answerRehearsed(tool.name) };
       seen ??= state.seq;
       const { schema, dryRun } = binding;

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Approval, approvalMachine } from '../../machines/guard/approval.ts';
+import { waitsToGoLive } from '../../machines/guard/gate.ts';
 import { instancesOf } from '../../machines/guard/known.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import type { ApprovalSummary } from '../../snapshots/approvals.ts';
@@ -33,7 +34,8 @@ export const approvalNow = (ledger: Ledger, id: string): Promise<Approval | unde
 const RETRY_STORE_MS = 1000;
 
 const isDecided = (id: string) => (state: Conversation) =>
-  !instancesOf(state, approvalMachine).unsettled.has(id) || state.approvals.get(id)?.value !== 'pending';
+  !waitsToGoLive(state, id) &&
+  (!instancesOf(state, approvalMachine).unsettled.has(id) || state.approvals.get(id)?.value !== 'pending');
 
 const isRunning = (state: Conversation, subject: string) =>
   state.unsettled.has(subject) && writeOf(state, subject).value !== 'unknown';

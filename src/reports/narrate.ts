@@ -132,10 +132,17 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['user', `names ${data.tools.map(({ tool }) => tool).join(', ')} until ${new Date(data.until).toJSON()}`];
     case 'connector.enabled':
     case 'connector.disabled':
-    case 'connector.reset':
       return ['user', `${data.by} ${type.slice('connector.'.length)} the gate`];
+    case 'connector.reset':
+      return ['user', `${data.by} reset the gate${data.tools ? ` for ${data.tools.join(', ')}` : ''}`];
+    case 'connector.awaited':
+      return ['user', `stays to be asked whether ${data.tool} goes live`];
+    case 'connector.unanswered':
+      return ['guard', `the call of ${data.tool} waits no longer to hear whether it goes live`];
+    case 'connector.declined':
+      return ['user', `${data.by} keeps ${data.tool} in dry run`];
     case 'connector.lapsed':
-      return ['guard', "the gate's end date has passed"];
+      return ['guard', `the gate's end date has passed${data.only ? ` for ${data.only.tool}` : ''}`];
     case 'write.succeeded':
       return ['guard', `write ${data.id} ${data.reconciled ? 'is found to have landed' : 'succeeded'}`];
     case 'write.failed':

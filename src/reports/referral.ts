@@ -14,6 +14,7 @@ const WHY: Record<Exclude<Reason['why'], 'no_rule'>, string> = {
   declined_before: 'cannot allow what was rejected, revoked or outdated before',
   outcome_unknown: 'cannot allow a write that may have landed already',
   done_recently: 'cannot allow a write that succeeded within the last day',
+  unrehearsed: "cannot allow a tool's first dry run, which a person must see",
 };
 
 /** Why no rule allowed a write. `named` says how to name a rule. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { DecisionResult } from '../guard/decision.ts';
 import type { Approver } from '../guard/open-approver.ts';
 import { earlierLines } from '../reports/earlier.ts';
+import { gateQuestionTexts } from '../reports/gate-question.ts';
 import type { Line } from '../reports/lines.ts';
 import { previewOf } from '../reports/preview.ts';
 import { referralLines } from '../reports/referral.ts';
@@ -24,6 +25,8 @@ export type InboxItem = {
   time: string;
   expiresAt?: number;
   dryRun?: true;
+  /** For the question whether a tool goes live: its words, and whether a yes also grants the call in `fields`. */
+  question?: { texts: string[]; sends: boolean };
 };
 
 export type Inbox = Awaited<ReturnType<typeof inboxOf>>;
@@ -49,21 +52,39 @@ export async function inboxOf({ approver, by }: InboxApprover) {
       time: when(startedAt),
     }),
   );
+  const questions = (await approver.gateQuestions()).map((question): InboxItem => {
+    const { id, tool, conversation, state, waitingCall } = question;
+    const item = { id, tool, conversation, fields: [], time: '' };
+    if (state === 'checking') return { ...item, state };
+    const asked = { texts: gateQuestionTexts(question), sends: waitingCall !== undefined };
+    return { ...item, state: 'question', fields: waitingCall ? scopeFields(waitingCall) : [], question: asked };
+  });
   return {
     by,
-    items: [...writes, ...approvals].sort((a, b) => Number(a.state === 'granted') - Number(b.state === 'granted')),
+    items: [...writes, ...questions, ...approvals].sort(
+      (a, b) => Number(a.state === 'granted') - Number(b.state === 'granted'),
+    ),
     damaged: await approver.damaged(),
   };
 }
 
 export const choice = z.strictObject({
-  verb: z.enum(['grant', 'reject', 'revoke', 'applied', 'not-applied']),
+  verb: z.enum(['grant', 'reject', 'revoke', 'applied', 'not-applied', 'go-live', 'stay']),
   id: z.string(),
   reason: z.string().optional(),
+  /** Only for `go-live`. */
+  forMs: z.number().optional(),
+  send: z.boolean().optional(),
 });
 export type InboxChoice = z.infer<typeof choice>;
 
-export function decide({ approver, by }: InboxApprover, { verb, id, reason }: InboxChoice): Promise<DecisionResult> {
+export async function decide(
+  { approver, by }: InboxApprover,
+  { verb, id, reason, forMs = 0, send }: InboxChoice,
+): Promise<DecisionResult> {
+  if (verb === 'go-live') return approver.goLive(id, { by, forMs, send });
+  if (verb === 'stay') return approver.stayInDryRun(id, { by });
+  if (verb === 'grant') await approver.stayForQuestion(id);
   return verb === 'applied' || verb === 'not-applied'
     ? approver.resolve(id, { by, reason, applied: verb === 'applied' })
     : approver[verb](id, { by, reason });

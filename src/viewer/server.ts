@@ -14,10 +14,11 @@ import type { Library } from './library.ts';
 
 const LOOPBACK = '127.0.0.1';
 
-type ViewerOptions = { port?: number; inbox?: InboxApprover };
+/** `tunnel` is the address at which the user's own tunnel offers the viewer. */
+type ViewerOptions = { port?: number; inbox?: InboxApprover; tunnel?: URL };
 
 /** Without an `inbox`, nothing that it serves can change the store. */
-export async function serveViewer(library: Library, { port = 0, inbox }: ViewerOptions) {
+export async function serveViewer(library: Library, { port = 0, inbox, tunnel }: ViewerOptions) {
   const token = randomBytes(24).toString('base64url');
   const { html, policy } = await pageOf({ live: inbox !== undefined });
   const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string) => c.json({ error }, status);
@@ -32,10 +33,13 @@ export async function serveViewer(library: Library, { port = 0, inbox }: ViewerO
     c.header('Cache-Control', 'no-store');
     // Any port is allowed, since a tunnel may change it. Any other host name is refused, to stop DNS rebinding.
     const host = c.req.header('host') ?? '';
-    if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host))
-      return refuse(c, 403, 'The viewer answers only as 127.0.0.1 or localhost.');
+    const isLocal = /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host);
+    if (!isLocal && host !== tunnel?.host)
+      return refuse(c, 403, 'The viewer answers only as 127.0.0.1, localhost or the host that --origin names.');
+    // Some tunnels pass the browser's Host on, and others put this server's own in its place.
     const origin = c.req.header('origin');
-    if ((origin !== undefined || c.req.method === 'POST') && origin !== `http://${host}`)
+    const isOwnPage = origin !== undefined && (origin === tunnel?.origin || (isLocal && origin === `http://${host}`));
+    if ((origin !== undefined || c.req.method === 'POST') && !isOwnPage)
       return refuse(c, 403, 'The viewer answers only its own page.');
     if (!(await timingSafeEqual(token, c.req.query('token') ?? '')))
       return refuse(c, 401, 'The token is missing or old. Open the whole address that "interlock view" printed.');
@@ -96,5 +100,9 @@ export async function serveViewer(library: Library, { port = 0, inbox }: ViewerO
   });
   // A server on a TCP port has this kind of address.
   const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
-  return { url, close: () => server.close().closeAllConnections() };
+  return {
+    url,
+    tunnelUrl: tunnel && `${tunnel.origin}/?token=${token}`,
+    close: () => server.close().closeAllConnections(),
+  };
 }

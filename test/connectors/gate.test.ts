@@ -70,7 +70,7 @@ test('going live needs evidence, a passed check, a scope with an end and a yes, 
     'connector.scoped',
     'connector.enabled',
   ]);
-  expect([await write(), await write('erase'), sent]).toEqual(['ok', 'connector_disabled', ['post']]);
+  expect([await write(), await write('erase'), sent]).toEqual(['ok', 'dry_run', ['post']]);
 });
 
 test('an approval asked for in dry run never authorises a live write', async () => {

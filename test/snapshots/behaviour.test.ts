@@ -21,6 +21,7 @@ const DIGESTS = {
   3: { machines: '535aa7e22eb993c7', checkpoints: 'a2ce1398280d704a' },
   4: { machines: '535aa7e22eb993c7', checkpoints: '1984c65a105ac4e0' },
   5: { machines: 'dda882487ad01a54', checkpoints: '1984c65a105ac4e0' },
+  6: { machines: '2114a755afc3e725', checkpoints: '52471e6c6c09522a' },
 };
 const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 

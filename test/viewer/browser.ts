@@ -17,10 +17,10 @@ let launched;
 afterAll(async () => (await launched)?.close());
 
 /** A page whose test fails on any script error or breach of the security policy. */
-export async function newPage(context) {
+export async function newPage(context, options = {}) {
   if (!executablePath) return lacking(context, 'Chromium on PATH, or its path in INTERLOCK_TEST_CHROMIUM');
   launched ??= chromium.launch({ executablePath });
-  const page = await (await launched).newPage({ viewport: { width: 1366, height: 768 } });
+  const page = await (await launched).newPage({ viewport: { width: 1366, height: 768 }, ...options });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()));

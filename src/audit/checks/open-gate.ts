@@ -1,4 +1,4 @@
-import type { Pinned } from '../../../events/connector-events.ts';
+import type { GateScope, Pinned } from '../../../events/connector-events.ts';
 import type { Data } from '../../../events/event.ts';
 import { DAY_MS } from '../../../events/time.ts';
 import { defineCheck } from './check.ts';
@@ -7,59 +7,66 @@ import type { History } from './history/history.ts';
 
 const LONGEST_SCOPE_DAYS = 366;
 
-type GateScope = { tools: Pinned[]; since: number; until: number };
+type Enablement = Pinned & { since: number; until: number };
 
-/** `proposed` waits for a person's yes. `enabled` has had it, and has not ended. */
 type LoggedGate = {
-  dryRun: boolean;
+  disabled: boolean;
   rehearsed: Pinned[];
   checked: Pinned[];
-  proposed?: GateScope;
-  enabled?: GateScope;
+  /** It waits for a person's yes. */
+  proposed?: GateScope & { since: number };
+  /** The enablements that have had that yes, and have not ended. */
+  enabled: Enablement[];
+  /** The tools that have been enabled since their last reset, and so have left dry run. */
+  wasLive: Pinned[];
 };
 
-/** A gated write is sent only while a person has enabled its tool, after a rehearsal and a passed check. */
+/** A gated write is sent only while a person has enabled its tool, after a person's rehearsal and a passed check. */
 export const openGate = defineCheck({
   rule: 'open gate',
   start(history) {
-    const gate: LoggedGate = { dryRun: true, rehearsed: [], checked: [] };
-    return ({ type, data, at }) => {
-      const { enabled } = gate;
-      if (enabled && history.byTheGuard && (at >= enabled.until || jumpedBack(enabled.since, at)))
-        gate.enabled = undefined;
+    const gate: LoggedGate = { disabled: false, rehearsed: [], checked: [], enabled: [], wasLive: [] };
+    return ({ type, data, at, seq }) => {
+      if (history.byTheGuard && gate.enabled.length > 0)
+        gate.enabled = gate.enabled.filter(({ since, until }) => at < until && !jumpedBack(since, at));
       switch (type) {
         case 'write.started':
           return wrongSending(data, gate, history);
         case 'write.rehearsed': {
           const { tool, schema } = data.call;
-          gate.rehearsed = [...gate.rehearsed.filter((each) => each.tool !== tool), { tool, schema }];
-          return wrongRehearsal(data, gate, history);
+          if (!data.rule) gate.rehearsed = replacing(gate.rehearsed, [{ tool, schema }]);
+          return wrongRehearsal(data, seq, gate, history);
         }
         case 'connector.checked': {
           const passed = data.probes.every((probe) => probe.passed);
           gate.checked = passed ? data.tools : [];
-          if (!passed) gate.enabled = undefined;
+          if (passed) return;
+          gate.disabled ||= gate.enabled.length > 0;
+          gate.enabled = [];
           return;
         }
         case 'clock.jumped':
-          if (gate.enabled) gate.enabled.until -= data.backMs;
+          for (const each of gate.enabled) each.until -= data.backMs;
           return;
         case 'connector.scoped':
           gate.proposed = { ...data, since: at };
           return;
-        case 'connector.enabled': {
-          const problem = wrongEnabling(gate, at);
-          gate.enabled = problem ? undefined : gate.proposed;
-          gate.proposed = undefined;
-          gate.dryRun = false;
-          return problem;
-        }
+        case 'connector.enabled':
+          return enable(gate, at);
         case 'connector.lapsed':
-        case 'connector.disabled':
-        case 'connector.reset':
-          gate.enabled = undefined;
-          gate.dryRun = type === 'connector.reset';
+          gate.enabled = gate.enabled.filter(({ tool }) => data.only && data.only.tool !== tool);
           return;
+        case 'connector.disabled':
+          gate.enabled = [];
+          gate.disabled = true;
+          return;
+        case 'connector.reset': {
+          const isKept = ({ tool }: Pinned) => data.tools && !data.tools.includes(tool);
+          gate.enabled = gate.enabled.filter(isKept);
+          gate.wasLive = gate.wasLive.filter(isKept);
+          if (!data.tools) gate.disabled = false;
+          return;
+        }
         case 'fuzz.observed': {
           const input = data.kind === 'meant' && data.gated ? history.inputSince(data.since) : undefined;
           if (input?.type !== 'write.started' || input.data.call.gated) return;
@@ -70,6 +77,23 @@ export const openGate = defineCheck({
   },
 });
 
+/** Notes a person's yes, and says what is wrong with it. */
+function enable(gate: LoggedGate, at: number) {
+  const problem = wrongEnabling(gate, at);
+  const { tools = [], since = at, until = at, adds } = gate.proposed ?? {};
+  const added = problem ? [] : tools.map((pin) => ({ ...pin, since, until }));
+  gate.enabled = replacing(adds ? gate.enabled : [], added);
+  gate.wasLive = replacing(gate.wasLive, tools);
+  gate.proposed = undefined;
+  gate.disabled = false;
+  return problem;
+}
+
+const replacing = <T extends Pinned>(old: T[], added: T[]) => [
+  ...old.filter(({ tool }) => !added.some((each) => each.tool === tool)),
+  ...added,
+];
+
 const includes = (tools: readonly Pinned[], { tool, schema }: Pinned) =>
   tools.some((each) => each.tool === tool && each.schema === schema);
 
@@ -77,12 +101,21 @@ function wrongSending({ call, approval }: Data<'write.started'>, gate: LoggedGat
   if (call.dryRun) return `${call.tool} was called in dry run, and was sent`;
   if (history.approvals.find(approval)?.dryRun)
     return `${call.tool} was sent under ${approval}, which was asked for in dry run`;
-  if (call.gated && !includes(gate.enabled?.tools ?? [], call))
+  if (call.gated && !includes(gate.enabled, call))
     return `${call.tool} was sent while no person's enablement held for it`;
 }
 
-function wrongRehearsal({ call, approval: id }: Data<'write.rehearsed'>, gate: LoggedGate, history: History) {
-  if (!gate.dryRun || !call.dryRun) return `${call.tool} was rehearsed outside dry run`;
+function wrongRehearsal(
+  { call, approval: id, rule }: Data<'write.rehearsed'>,
+  seq: number,
+  gate: LoggedGate,
+  history: History,
+) {
+  if (gate.disabled || gate.wasLive.some(({ tool }) => tool === call.tool) || !call.dryRun)
+    return `${call.tool} was rehearsed outside dry run`;
+  // A rule's request and grant come just before the call's own event.
+  if (rule && call.onCall && !includes(gate.rehearsed, call) && history.approvals.find(id)?.seq === seq - 2)
+    return `a rule granted the first dry run of ${call.tool}, though the call could wait for a person`;
   const approval = history.approvals.openFor(history.subject).find((each) => each.id === id);
   const approved = approval?.granted && !approval.overruled && approval.dryRun && approval.schema === call.schema;
   if (call.needsApproval && !approved) return `${call.tool} was rehearsed without a valid approval for that call`;

@@ -8,6 +8,7 @@ import { approvalText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { confirms } from '../confirm.ts';
 import { EXIT } from '../exit.ts';
+import { askAfterGrant } from '../go-live.ts';
 import { print, printJson, visible } from '../output.ts';
 import { painted } from '../screen.ts';
 
@@ -25,12 +26,15 @@ export default function decide(id: string, options: DecideOptions, command: Comm
       console.error(`interlock: Nothing was decided. ${visible(id)} is still pending.`);
       return EXIT.failed;
     }
+    const isAtTerminal = process.stdin.isTTY && process.stdout.isTTY && !options.json;
+    const asksNext = pending?.dryRun && isAtTerminal && (await approver.stayForQuestion(id));
     const [decided, done] = await applyDecision(approver, verb, id, options);
     if (options.json) printJson(decided);
     // Show what was granted. The person may have got the id from the model, which may have described it wrongly.
     else if (decided.ok)
       print(...(pending ? [approvalText({ ...pending, state: 'granted' }, { expiry: false }), ''] : []), visible(done));
     if (!decided.ok) console.error(`interlock: ${visible(decided.message)}`);
+    else if (asksNext) await askAfterGrant(approver, id, personOf(options));
     return decided.ok ? EXIT.ok : EXIT.usage;
   });
 }

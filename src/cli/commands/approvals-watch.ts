@@ -7,9 +7,11 @@ import { approvalQuestionText, unknownQuestionText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { amendAndReport, editScope } from '../edit-scope.ts';
 import { EXIT } from '../exit.ts';
+import { askToGoLive, questionAfterGrant } from '../go-live.ts';
 import { print, visible } from '../output.ts';
 
 const POLL_MS = 300;
+const BELL = '\x07';
 
 export default function watch(options: ApprovalsOptions): Promise<number> {
   if (options.json)
@@ -22,6 +24,30 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
     const by = personOf(options);
     const shown = new Set<string>();
 
+    function announce(id: string) {
+      shown.add(id);
+      if (!terminal.terminal) return;
+      // Clear whatever was typed before the question was shown.
+      terminal.write(null, { ctrl: true, name: 'u' });
+      process.stdout.write(BELL);
+    }
+
+    /** The dry run that was just granted. Its question comes before any other request. */
+    let staysFor: string | undefined;
+    async function grant({ id, dryRun }: ApprovalView, reason?: string) {
+      const stays = dryRun && (await approver.stayForQuestion(id));
+      const decided = await approver.grant(id, { by, reason });
+      if (stays && decided.ok) staysFor = id;
+      return decided;
+    }
+
+    async function nextGateQuestion() {
+      const id = staysFor;
+      staysFor = undefined;
+      if (id !== undefined) return questionAfterGrant(approver, id, signal);
+      return (await approver.gateQuestions()).find((each) => each.state === 'open' && !shown.has(`gate ${each.id}`));
+    }
+
     /** A question stays even after its request expires, so that a late answer is never applied to the next request. */
     async function ask(
       id: string,
@@ -30,9 +56,7 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
       record: (yes: boolean, reason?: string) => Promise<DecisionResult>,
       edit?: () => Promise<boolean>,
     ) {
-      shown.add(id);
-      // Clear whatever was typed before the question was shown.
-      if (terminal.terminal) terminal.write(null, { ctrl: true, name: 'u' });
+      announce(id);
       print('', text);
       for (;;) {
         const answer = (
@@ -62,6 +86,11 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
     print('Waiting for approvals. Ctrl-C stops.');
     try {
       for (; ; await sleep(POLL_MS, undefined, { signal })) {
+        const question = await nextGateQuestion();
+        if (question) {
+          announce(`gate ${question.id}`);
+          await askToGoLive(approver, question, by, (text) => terminal.question(text, { signal }));
+        }
         const approval = (await approver.pending()).find(({ id }) => !shown.has(id));
         const write = (await approver.unknown()).find(({ id }) => !shown.has(id));
         if (approval)
@@ -69,7 +98,7 @@ export default function watch(options: ApprovalsOptions): Promise<number> {
             approval.id,
             approvalQuestionText(approval),
             'Grant it?',
-            (yes, reason) => approver[yes ? 'grant' : 'reject'](approval.id, { by, reason }),
+            (yes, reason) => (yes ? grant(approval, reason) : approver.reject(approval.id, { by, reason })),
             () => edit(approval),
           );
         else if (write)

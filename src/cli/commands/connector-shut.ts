@@ -15,7 +15,7 @@ import { type CommonOptions, live, withStore } from '../store.ts';
  */
 export default function shut(
   name: string,
-  options: CommonOptions & { config?: string; by?: string },
+  options: CommonOptions & { config?: string; by?: string; tools?: string },
   command: Command,
 ) {
   return withStore(live(options), true, async (store) => {
@@ -29,10 +29,14 @@ export default function shut(
     }
     const { gate } = await openConnector({ store, conversation: name, tools: [] });
     const disabling = command.name() === 'disable';
-    const decided = await gate[disabling ? 'disable' : 'reset']({ by: personOf(options) });
+    const tools = options.tools?.split(',').flatMap((tool) => tool.trim() || []);
+    const by = personOf(options);
+    const decided = await (tools ? gate.resetTools({ by, tools }) : gate[disabling ? 'disable' : 'reset']({ by }));
     if (!decided.ok) throw new InputError(decided.message);
     const state = disabling ? 'disabled: no write starts' : 'in dry run: no write is sent';
     if (options.json) printJson({ ok: true, name, state: (await gate.status()).state });
+    else if (tools)
+      print(visible(`Back in dry run: ${tools.join(', ')} of ${name}. Its other tools stay as they are.`));
     else print(`${visible(name)} is ${state}${isKnown ? ', in running proxies too' : ''}.`);
     if (!isKnown)
       console.error(`No proxy has used ${visible(name)} with this store. If one is running, check --store.`);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError, ServerError } from '../../../events/errors.ts';
+import { InputError, messageOf, ServerError } from '../../../events/errors.ts';
 import { subjectOf } from '../../../machines/guard/binding.ts';
 import { gateOf } from '../../../machines/guard/gate.ts';
 import { writeOf } from '../../../machines/guard/write-rule.ts';
@@ -18,7 +18,14 @@ import { print, printJson, visible } from '../output.ts';
 import { type CommonOptions, live, withStore } from '../store.ts';
 import { table } from '../table.ts';
 
-type Options = CommonOptions & { config?: string; by?: string; tools?: string; for?: number; yes?: boolean };
+type Options = CommonOptions & {
+  config?: string;
+  by?: string;
+  tools?: string;
+  for?: number;
+  yes?: boolean;
+  add?: boolean;
+};
 type Invocation = { guarded: GuardedConnector; options: Options; formatCommand: FormatCommand; id: string };
 
 const VERBS: Record<string, (invocation: Invocation) => Promise<number>> = { status, check, enable, reopen };
@@ -29,28 +36,29 @@ const VERBS: Record<string, (invocation: Invocation) => Promise<number>> = { sta
 export default async function connector(...given: unknown[]): Promise<number> {
   // Commander passes the command last.
   const command = given.at(-1) as Command;
-  const [name = '', id = ''] = command.args;
+  const [name, id = ''] = command.args;
   const options = command.opts<Options>();
   const config = await readConfig(options.config ?? usualConfig());
-  const entry = entryOf(config, name);
+  const entries = name === undefined ? config.entries : [entryOf(config, name)];
+  const formatCommand = commandFormatter(options, config.file);
   return withStore(live(options), true, async (store) => {
-    const guarded = new GuardedConnector(entry, store);
-    const invocation = { guarded, options, formatCommand: commandFormatter(options, config.file), id };
-    return (VERBS[command.name()] ?? status)(invocation).finally(() => guarded.close());
+    const all = entries.map((entry) => ({ guarded: new GuardedConnector(entry, store), options, formatCommand, id }));
+    const [first] = all;
+    const running = name === undefined || !first ? statusOfAll(all, options) : (VERBS[command.name()] ?? status)(first);
+    return running.finally(() => Promise.all(all.map(({ guarded }) => guarded.close())));
   });
 }
 
 /**
- * The gate's status, and the next step towards live writes. Without `--tools`, that step is for the tools of the last
- * enablement. In dry run, or if there was none, it is for the rehearsed tools.
+ * The gate's status, and the next step towards live writes. Without `--tools`, that step is for the tools that have been
+ * rehearsed or enabled.
  */
 async function statusWithAdvice({ guarded, options, formatCommand }: Invocation) {
   const offered = await guarded.open();
   const gate = await offered.guard.gate.status();
-  const having = (mark: 'enabled' | 'rehearsed') => gate.tools.filter((tool) => tool[mark]).map(({ name }) => name);
-  const before = await guarded.look((state) => gateOf(state).context.enabled?.tools.map(({ tool }) => tool) ?? []);
-  const kept = gate.state === 'dry-run' ? [] : before;
-  const wanted = options.tools ? toolsOf(options) : kept.length > 0 ? kept : having('rehearsed');
+  const before = await guarded.look((state) => gateOf(state).context.enabled.map(({ tool }) => tool));
+  const begun = gate.tools.filter(({ name, rehearsed }) => rehearsed || before.includes(name)).map(({ name }) => name);
+  const wanted = options.tools ? toolsOf(options) : begun;
   const step = gate.tools.length > 0 ? nextStep(guarded.name, gate, wanted, formatCommand) : undefined;
   const everRehearsed = await guarded.look((state) => gateOf(state).context.rehearsed.map(({ tool }) => tool));
   const changed = gate.tools.filter(({ name, rehearsed }) => !rehearsed && everRehearsed.includes(name));
@@ -65,31 +73,50 @@ const toolsOf = ({ tools = '' }: Options) => tools.split(',').flatMap((tool) => 
 const advice = ({ missing, next }: { missing: string | null; next: string | null }) =>
   next ? [`Missing: ${missing}.`, `Next: ${next}`].map(visible) : [];
 
-async function status(invocation: Invocation): Promise<number> {
-  const { guarded, options } = invocation;
-  const found = await statusWithAdvice(invocation).catch(async (error) => {
+const statusOrReason = (invocation: Invocation) =>
+  statusWithAdvice(invocation).catch(async (error) => {
+    const { guarded } = invocation;
     if (!(error instanceof ServerError)) throw error;
     const { value } = await guarded.look(gateOf);
     const state = value === 'dryRun' ? 'in dry run' : value;
     throw new ServerError(`${guarded.name} is ${state}, and its tools cannot be listed. ${error.message}`);
   });
-  if (options.json) printJson(found);
-  else {
-    const until = found.until && when(found.until);
-    const state = {
-      'dry-run': 'in dry run: an approved write is recorded, and not sent',
-      live: `live until ${until}, for the enabled tools`,
-      lapsed: `lapsed since ${until}: writes are refused`,
-      disabled: 'disabled: writes are refused',
-    }[found.state];
-    const rows = found.tools.map(({ name, rehearsed, checked, enabled }) => [
-      visible(name),
-      ...[rehearsed, checked, enabled && found.state === 'live'].map((has) => (has ? 'yes' : 'no')),
-    ]);
-    const tools = rows.length > 0 ? table(['write', 'dry run', 'checked', 'enabled'], rows) : 'It has no writes.';
-    print(`${visible(found.name)} is ${state}.`, '', tools, '', ...found.warnings.map(visible), ...advice(found));
-  }
+
+async function status(invocation: Invocation): Promise<number> {
+  const found = await statusOrReason(invocation);
+  if (invocation.options.json) printJson(found);
+  else print(statusText(found));
   return EXIT.ok;
+}
+
+/** A server that cannot be started hides no other. */
+async function statusOfAll(invocations: Invocation[], { json }: Options): Promise<number> {
+  const all = await Promise.all(
+    invocations.map((each) =>
+      statusOrReason(each).catch((error) => ({ name: each.guarded.name, error: messageOf(error) })),
+    ),
+  );
+  if (json) printJson(all);
+  else print(all.map((found) => ('error' in found ? visible(found.error) : statusText(found))).join('\n\n'));
+  return all.some((found) => 'error' in found) ? EXIT.unjudged : EXIT.ok;
+}
+
+function statusText(found: Awaited<ReturnType<typeof statusWithAdvice>>): string {
+  const until = found.until && when(found.until);
+  const state = {
+    'dry-run': 'in dry run: an approved write is recorded, and not sent',
+    live: `live until ${until}, for the enabled tools`,
+    lapsed: `lapsed since ${until}: writes of the tools that were live are refused`,
+    disabled: 'disabled: writes are refused',
+  }[found.state];
+  const rows = found.tools.map(({ name, rehearsed, checked, enabled, state, until }) => [
+    visible(name),
+    ...[rehearsed, checked, enabled].map((has) => (has ? 'yes' : 'no')),
+    until ? `live until ${when(until)}` : state === 'refused' ? 'refused' : 'in dry run',
+  ]);
+  const tools = rows.length > 0 ? table(['write', 'dry run', 'checked', 'enabled', 'now'], rows) : 'It has no writes.';
+  const notes = [...found.warnings.map(visible), ...advice(found)];
+  return [`${visible(found.name)} is ${state}.`, '', tools, ...(notes.length > 0 ? ['', ...notes] : [])].join('\n');
 }
 
 async function check(invocation: Invocation): Promise<number> {
@@ -128,7 +155,7 @@ async function enable(invocation: Invocation): Promise<number> {
     const message = "The gate stays as it is without a person's yes. Answer at a terminal, or add --yes.";
     return refuse('illegal_transition', message, { missing: null, next: null });
   }
-  const decided = await gate.enable({ tools, forMs, by: personOf(options) });
+  const decided = await gate.enable({ tools, forMs, by: personOf(options), add: options.add });
   if (!decided.ok && decided.code !== 'illegal_transition') throw new InputError(decided.message);
   if (!decided.ok) return refuse(decided.code, decided.message);
   if (options.json) printJson({ ok: true, ...(await statusWithAdvice(invocation)) });

@@ -14,17 +14,23 @@ import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { interruptible } from '../interrupt.ts';
 import { print, printJson, visible } from '../output.ts';
-import { isFile } from '../source.ts';
+import { isFile, storeHolding } from '../source.ts';
 import { type CommonOptions, live, withStore } from '../store.ts';
 import { gradingOf, loadWorld, type WorldOptions } from '../worlds.ts';
 
-type ViewOptions = CommonOptions & WorldOptions & { live?: boolean; out?: string; port?: number; by?: string };
+type ViewOptions = CommonOptions &
+  WorldOptions & { live?: boolean; out?: string; port?: number; by?: string; origin?: string };
 
 export default async function view(name: string | undefined, given: ViewOptions): Promise<number> {
-  const options = given.live ? live(given) : given;
+  const options = given.live
+    ? live(given)
+    : name === undefined || isFile(name)
+      ? given
+      : await storeHolding(name, given);
   const file = name !== undefined && isFile(name) ? name : undefined;
   if (options.out !== undefined && (options.live || options.port !== undefined))
     throw new InputError('--out writes a page and serves nothing. Leave out --live and --port, or leave out --out.');
+  if (options.origin !== undefined && !options.live) throw new InputError('--origin is for the inbox. Add --live.');
   if (file && options.live) throw new InputError('Nothing can be decided in an export. Leave out --live, or the file.');
   await loadWorld(options);
 
@@ -39,6 +45,13 @@ export default async function view(name: string | undefined, given: ViewOptions)
   const [first] = [...(await store.streams(RUNS)), ...(await store.streams(conversationStream('')))];
   if (!first) throw new InputError(`${file} holds no run or conversation. Name a file that "interlock export" wrote.`);
   return present(store, placeOf(first.stream), options, file);
+}
+
+/** The token travels with every request, so a tunnel must be encrypted. */
+function tunnelOf(origin: string): URL {
+  const url = URL.canParse(origin) ? new URL(origin) : undefined;
+  if (url?.protocol === 'https:' && url.href === `${url.origin}/` && !url.host.includes('*')) return url;
+  throw new InputError('--origin must be https:// and one host, with no path, such as https://inbox.example.com.');
 }
 
 const placeOf = (stream: string): ViewTarget =>
@@ -66,12 +79,14 @@ async function present(store: Store, start: ViewTarget, options: ViewOptions, fi
   }
 
   const inbox = options.live ? { approver: await openApprover({ store }), by: personOf(options) } : undefined;
-  const { url, close } = await serveViewer(library, { port, inbox });
+  const tunnel = options.origin === undefined ? undefined : tunnelOf(options.origin);
+  const { url, tunnelUrl, close } = await serveViewer(library, { port, inbox, tunnel });
   await interruptible((signal) => {
-    if (json) printJson({ url });
+    if (json) printJson({ url, tunnelUrl });
     else
       print(
         url,
+        ...(tunnelUrl ? [`Through your tunnel to ${new URL(url).host}: ${tunnelUrl}`] : []),
         `Whoever has this address can ${inbox ? 'read the store and decide approvals' : 'read what it shows'}. Ctrl-C stops.`,
       );
     prepare();

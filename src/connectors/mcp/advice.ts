@@ -19,33 +19,28 @@ export function nextStep(
 
   if (named.length === 0 || without('rehearsed').length > 0) {
     const missing = `an approved dry-run call of ${without('rehearsed').join(', ') || 'a write'}`;
-    return state === 'dry-run'
-      ? {
-          missing: `${missing}. Have the assistant make the call, grant it, and have it call again`,
-          command: formatCommand('approvals', 'watch'),
-        }
-      : {
-          missing: `${missing}, as it is now. A tool counts as new once its schema or its entry has changed, as with another account or a rotated secret in "env" or "headers". Rehearsing it needs dry run, which stops every live write of ${name}`,
-          command: formatCommand('connector', 'reset', name),
-        };
+    const changed = named.filter((tool) => !tool.rehearsed && tool.state === 'refused').map((tool) => tool.name);
+    if (state === 'disabled')
+      return { missing: `${missing}, which needs dry run`, command: formatCommand('connector', 'reset', name) };
+    if (changed.length === 0)
+      return {
+        missing: `${missing}. Have the assistant make the call, and grant it`,
+        command: formatCommand('approvals', 'watch'),
+      };
+    return {
+      missing: `${missing}, as it is now. A tool has changed once its schema or its entry has, as with another account or a rotated secret in "env" or "headers". Rehearsing it needs dry run`,
+      command: formatCommand('connector', 'reset', name, '--tools', changed.join(',')),
+    };
   }
   if (without('checked').length > 0)
     return {
       missing: `a passed check of ${without('checked').join(', ')}`,
       command: formatCommand('connector', 'check', name),
     };
-  // A new enablement replaces the previous one, so the command also names the tools that are enabled already.
-  const all = tools.filter((tool) => named.includes(tool) || (tool.enabled && tool.rehearsed && tool.checked));
+  const due = named.filter(({ enabled }) => !enabled);
+  const scope = ['--tools', due.map((tool) => tool.name).join(','), '--for', '7d'];
   return {
-    missing: `${state === 'lapsed' ? 'a renewal' : 'a scope'} and a person's yes`,
-    command: formatCommand(
-      'connector',
-      'enable',
-      name,
-      '--tools',
-      all.map((tool) => tool.name).join(','),
-      '--for',
-      '7d',
-    ),
+    missing: `${state !== 'disabled' && due.every((tool) => tool.state === 'refused') ? 'a renewal' : 'a scope'} and a person's yes`,
+    command: formatCommand('connector', 'enable', name, ...scope, ...(state === 'live' ? ['--add'] : [])),
   };
 }

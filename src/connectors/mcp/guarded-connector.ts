@@ -6,10 +6,12 @@ import type { Approval } from '../../../machines/guard/approval.ts';
 import type { Conversation } from '../../../snapshots/conversation.ts';
 import type { Needs } from '../../../snapshots/lookups.ts';
 import { type Completion, runToCompletion, withTimeout } from '../../guard/attempt.ts';
+import type { OpenedRequest } from '../../guard/guard.ts';
 import { type Ledger, look, openLedger } from '../../guard/ledger.ts';
 import type { Toolbox } from '../../guard/toolbox.ts';
 import type { ConnectorEntry } from '../config.ts';
 import { openConnector } from '../connector.ts';
+import { sendNotice } from '../notices.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
@@ -76,11 +78,17 @@ export class GuardedConnector {
       conversation: this.name,
       approvalTtlMs: this.settings.ttlSeconds * 1000,
       writeTimeoutMs: this.settings.timeoutSeconds * 1000,
+      onRequest: (request) => this.#notify(request),
     });
     const toolbox = guard.toolbox({ waitMs: this.settings.waitSeconds * 1000, runLateUntil: this.#leaving });
     this.last = { ...offer, guard, toolbox };
     for (const warning of offer.warnings) this.#listeners.onStderr?.(`interlock: ${warning}\n`);
     this.#listeners.onChanged?.();
+  }
+
+  async #notify(request: OpenedRequest): Promise<void> {
+    const problem = this.settings.notify && (await sendNotice(this.settings.notify, request));
+    if (problem) this.#listeners.onStderr?.(`interlock: No notice of ${request.id} was sent: ${problem}.\n`);
   }
 
   /** The tools to offer, or undefined if they have not changed. */

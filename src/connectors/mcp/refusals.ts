@@ -48,8 +48,10 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
 
   switch (refusal.code) {
     case 'approval_pending': {
+      if (refusal.waitsToGoLive)
+        return advised('Tell the user that it waits for their answer.', formatCommand('approvals', 'watch'));
       const dryRun = binding.dryRun
-        ? `${name} is in dry run, so the approved call will be recorded and not sent. `
+        ? `${tool.name} is in dry run, so the approved call will be recorded and not sent, unless the user then takes it live. `
         : '';
       const next = refusal.runsIfGranted
         ? 'Tell the user that it waits for them, and give them the command. If you now make a corrected call, tell them to reject this one.'
@@ -112,9 +114,10 @@ async function gateRefusal({ guarded, opened, tool, formatCommand }: RefusedCall
   const { name } = guarded;
   const status = await opened.guard.gate.status();
   const step = nextStep(name, status, [tool.name], formatCommand);
-  if (!step || status.state === 'dry-run') return undefined;
+  const isRefused = status.tools.some((each) => each.name === tool.name && each.state === 'refused');
+  if (!step || !isRefused || status.state === 'dry-run') return undefined;
   const why = {
-    live: `${tool.name} is not enabled for live writes, or has changed since it was`,
+    live: `${tool.name} is no longer enabled for live writes, or has changed since it was`,
     lapsed: `The enablement of ${name} lapsed at ${status.until}`,
     disabled: `${name} is disabled`,
   }[status.state];

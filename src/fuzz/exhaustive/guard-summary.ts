@@ -6,6 +6,7 @@ import { baselineOf, baselineRule } from '../../../machines/guard/baseline.ts';
 import { requestKey } from '../../../machines/guard/binding.ts';
 import { freshnessOf, freshnessRule } from '../../../machines/guard/freshness.ts';
 import { gateOf, gateRule } from '../../../machines/guard/gate.ts';
+import { liveTools } from '../../../machines/guard/gate-machine.ts';
 import { instanceOf, instancesOf } from '../../../machines/guard/known.ts';
 import { requestRule } from '../../../machines/guard/request.ts';
 import type { SafetyRule } from '../../../machines/guard/rule.ts';
@@ -62,11 +63,9 @@ export const toolsText = (tools: readonly Pinned[]): string =>
 export function guardOnGate(now: Situation, { ttlTicks }: Bounds): string {
   const { value, context } = gateOf(now.state);
   const { rehearsed, checked, enabled } = context;
-  const live =
-    value === 'live' &&
-    enabled &&
-    `${toolsText(enabled.tools)} ${ageOf(now, enabled.since, ttlTicks)} ${enabled.until - enabled.since}`;
-  return `${value} ${toolsText(rehearsed)};${toolsText(checked)};${live}`;
+  // The gate's questions are left out, since no step of the search reads or answers them.
+  const periods = liveTools(context).map(({ since, until }) => `${ageOf(now, since, ttlTicks)} ${until - since}`);
+  return `${value} ${toolsText(rehearsed)};${toolsText(checked)};${toolsText(enabled)};${periods}`;
 }
 
 export function guardOnBaseline({ state }: Situation): string {

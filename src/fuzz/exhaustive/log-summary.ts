@@ -82,16 +82,19 @@ export function logOnGate(now: Situation, { ttlTicks }: Bounds): string {
   const rehearsed = new Map<string, string>();
   let checked = '';
   let gate = 'dry run';
+  let wasLive = false;
   for (const { type, data, at } of now.log) {
+    if (type === 'connector.scoped' || type === 'connector.reset') wasLive = type === 'connector.scoped';
     if (type === 'write.rehearsed') rehearsed.set(data.call.tool, data.call.schema);
     else if (type === 'connector.scoped') gate = `${toolsText(data.tools)} ${ageOf(now, at, ttlTicks)}`;
     else if (type === 'connector.reset') gate = 'dry run';
-    else if (type === 'connector.lapsed' || type === 'connector.disabled') gate = 'shut';
+    else if (type === 'connector.lapsed') gate = 'lapsed';
+    else if (type === 'connector.disabled') gate = 'shut';
     else if (type === 'connector.checked') {
       const passed = data.probes.every((probe) => probe.passed);
       checked = passed ? toolsText(data.tools) : '';
-      if (!passed && gate !== 'dry run') gate = 'shut';
+      if (!passed && gate !== 'dry run' && gate !== 'lapsed') gate = 'shut';
     }
   }
-  return `${[...rehearsed].sort()};${checked};${gate}`;
+  return `${[...rehearsed].sort()};${checked};${gate};${wasLive}`;
 }

@@ -51,7 +51,7 @@ function gateSteps(bounds: Bounds): SearchStep[] {
   if (tools.length === 0) return [];
   const pinned = ({ schema }: Situation) => tools.map((tool) => ({ tool, schema }));
   const enable = (forMs: number) => (now: Situation) =>
-    decideEnabling(now.state, pinned(now), now.at + forMs, by, now.at);
+    decideEnabling(now.state, { tools: pinned(now), until: now.at + forMs }, by, now.at);
   return [
     { words: "the connector's check passes", helps: true, decide: (now) => [checkFact(pinned(now), true)] },
     { words: "the connector's check fails", decide: (now) => [checkFact(pinned(now), false)] },

@@ -1,6 +1,6 @@
 import type { Fact } from '../../../events/event.ts';
 import type { PersonDecision, Range, WriteCall } from '../../../events/guard-events.ts';
-import { gateOf } from '../../../machines/guard/gate.ts';
+import { gateOf, isInDryRun } from '../../../machines/guard/gate.ts';
 import { decideOutcome, decideRequest, decideWrite, factsOf, type WriteOutcome } from '../../guard/decide.ts';
 import { decideByPerson } from '../../guard/decide-person.ts';
 import { type BoundedWrite, type Bounds, TOOLS } from './bounds.ts';
@@ -36,7 +36,7 @@ function callOf(write: BoundedWrite, bounds: Bounds, now: Situation): WriteCall 
     keyed,
     needsApproval,
     gated,
-    dryRun: (gated && gateOf(state).value === 'dryRun') || undefined,
+    dryRun: (gated && isInDryRun(gateOf(state), { tool, schema })) || undefined,
     onCall: bounds.onCall && needsApproval ? { ttlMs: bounds.ttlTicks * TICK_MS, maxPending: 1 } : undefined,
     timeoutMs: bounds.timeoutTicks * TICK_MS,
     seen: state.seq,

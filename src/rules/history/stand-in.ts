@@ -58,9 +58,10 @@ export class StandIn {
   write(write: PastWrite): Ruling {
     const state = this.#state;
     const at = this.#moveTo(write.at);
-    const { tool, args: scope, before, dryRun, was } = write;
+    const { tool, args: scope, before, was } = write;
     const preview = before === undefined ? undefined : { title: '', before, after: null };
-    const request = { tool, schema: '', scope, dryRun, ttlMs: MOMENT_MS, preview };
+    // A dry run is judged as the live write would be, since the stand-in has no gate.
+    const request = { tool, schema: '', scope, ttlMs: MOMENT_MS, preview };
     const judged = { subject: subjectOf(bindingOf(request)), at, before };
 
     const denying = denyingRule(state, judged);

@@ -6,6 +6,7 @@ import { visible } from '../../reports/text.ts';
 import { addressOf } from '../address.ts';
 import type { InboxChoice, InboxItem } from '../inbox.ts';
 import { request } from './documents.ts';
+import { GoLive } from './go-live.tsx';
 import { Value } from './parts.tsx';
 import { linkTo } from './route.ts';
 
@@ -13,6 +14,8 @@ export const STATES: Record<string, string> = {
   pending: '○ pending',
   granted: '✓ granted',
   unknown: '? outcome unknown',
+  checking: '… checking the tool',
+  question: '? go live',
   gone: '– finished',
 };
 
@@ -40,7 +43,7 @@ export function timeLeft(expiresAt: number): string {
 }
 
 export function Decision({ item, by }: { item: InboxItem; by: string }) {
-  const { id, tool, conversation, state, fields, details, rules, time, expiresAt, dryRun } = item;
+  const { id, tool, conversation, state, fields, details, rules, time, expiresAt, dryRun, question } = item;
   const [reason, setReason] = useState('');
   const [answer, setAnswer] = useState<string>();
   const [armedFor, arm] = useState<string>();
@@ -50,9 +53,9 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
     return () => clearTimeout(timer);
   }, [shown]);
 
-  async function decide(verb: InboxChoice['verb'], done: string) {
+  async function decide(choice: Omit<InboxChoice, 'id'>, done: string) {
     arm(undefined);
-    const body = JSON.stringify({ verb, id, reason: reason || undefined } satisfies InboxChoice);
+    const body = JSON.stringify({ ...choice, id, reason: reason || undefined } satisfies InboxChoice);
     const decided = await request<DecisionResult>(addressOf('decide'), { method: 'POST', body }).catch((error) => ({
       ok: false,
       message: messageOf(error),
@@ -71,8 +74,11 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
       </div>
       <p class="soft">
         {visible(id)} on <a href={linkTo({ conversation })}>{visible(conversation)}</a>
-        {state !== 'gone' && (expiresAt ? ` · expires ${time}, ${timeLeft(expiresAt)}` : ` · started ${time}`)}
+        {state !== 'gone' && time && (expiresAt ? ` · expires ${time}, ${timeLeft(expiresAt)}` : ` · started ${time}`)}
       </p>
+      {question?.texts.map((text) => (
+        <p key={text}>{text}</p>
+      ))}
       <Fields fields={fields} />
       {rules?.map(({ text, tone }) => (
         <p key={text} class={tone === 'warning' ? 'notice' : 'soft'}>
@@ -93,7 +99,9 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
         <p class="soft">This no longer waits for a decision. Its conversation shows what became of it.</p>
       ) : (
         <div class="actions">
+          {question && <GoLive sends={question.sends} disabled={armedFor !== shown} decide={decide} />}
           <input
+            hidden={!CHOICES[state]}
             aria-label="Reason"
             placeholder="Reason, if you like: it is recorded, and the model may see it"
             maxLength={10_000}
@@ -101,7 +109,7 @@ export function Decision({ item, by }: { item: InboxItem; by: string }) {
             onInput={(event) => setReason(event.currentTarget.value)}
           />
           {CHOICES[state]?.map(([verb, label, done]) => (
-            <button key={verb} type="button" disabled={armedFor !== shown} onClick={() => decide(verb, done)}>
+            <button key={verb} type="button" disabled={armedFor !== shown} onClick={() => decide({ verb }, done)}>
               {label}
             </button>
           ))}

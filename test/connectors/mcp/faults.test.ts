@@ -38,7 +38,7 @@ test('a write that meets a fault is unknown and is sent once, and a changed tool
   writeFileSync(join(folder, 'tools.json'), JSON.stringify([changed, { ...TOOLS[1], name: 'new' }]));
   expect((await call('add', { text: 'last' })).code).toBe('connector_disabled');
   expect((await call('interlock_execute', { id: approval.id })).code).toBe('connector_disabled');
-  expect((await call('new', { text: 'last' })).code).toBe('connector_disabled');
+  expect((await call('new', { text: 'last' })).message).toContain('new is in dry run');
   expect(lines('effects').join()).not.toContain('last');
   await client.close();
   for (const pid of lines('pids')) expect(() => process.kill(Number(pid), 0)).toThrow();

@@ -20,6 +20,7 @@ const NO_CHANGE: ReadonlySet<EventType> = new Set([
   'write.observed',
   'write.lapsed',
   'connector.lapsed',
+  'connector.unanswered',
 ]);
 
 /** What the log said before the event that is being checked. Checks read it, and only the auditor changes it. */
