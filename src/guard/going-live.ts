@@ -87,7 +87,7 @@ const questionOf = (state: Conversation, id: string): Rehearsal | undefined =>
   gateOf(state).context.questions.find(({ approval }) => approval === id);
 
 /** The call waits for the answer for as long as it could wait for a grant. */
-function decideStaying(state: Conversation, id: string, at: number): Fact[] {
+export function decideStaying(state: Conversation, id: string, at: number): Fact[] {
   const approval = state.approvals.get(id);
   if (!approval?.context.dryRun || !accepts(approval, { type: 'GRANT', at, by: '' })) return [];
   const { tool, schema, ttlMs } = approval.context;
@@ -96,7 +96,7 @@ function decideStaying(state: Conversation, id: string, at: number): Fact[] {
   return [{ type: 'connector.awaited', data: { tool, schema, approval: id, until: at + ttlMs } }];
 }
 
-function decideDeclining(state: Conversation, id: string, by: string): Fact[] {
+export function decideDeclining(state: Conversation, id: string, by: string): Fact[] {
   const question = questionOf(state, id);
   return question ? [{ type: 'connector.declined', data: { tool: question.tool, schema: question.schema, by } }] : [];
 }

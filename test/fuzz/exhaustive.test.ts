@@ -66,7 +66,10 @@ test('a state and a transition that cannot be reached are reported dead', async 
   const { config, implementations } = MACHINES.freshness;
   const states = { ...config.states, stale: { on: { ...config.states.stale.on, THAW: 'thawed' } }, thawed: {} };
   const machines = { ...MACHINES, freshness: createMachine({ ...config, states }, implementations) };
-  const { ok, json } = await searchExhaustively({ bounds: [small(keyed), draft, onCall, gated], machines });
+  const { ok, json } = await searchExhaustively({
+    bounds: [small(keyed), draft, onCall, gated, ...QUICK.slice(4)],
+    machines,
+  });
   expect([ok, json.violations]).toEqual([false, []]);
   expect(json.dead).toEqual({ states: ['freshness.thawed'], transitions: [expect.stringMatching(/stale.*THAW/)] });
 });

@@ -8,6 +8,7 @@ export const TOOLS = {
   save: { keyed: true, needsApproval: false, gated: undefined },
   post: { keyed: false, needsApproval: true, gated: true },
   label: { keyed: false, needsApproval: false, gated: true },
+  tag: { keyed: false, needsApproval: false, gated: true },
 } as const;
 
 /** What one search may do. Its paths have no bound on their length. */
@@ -33,6 +34,10 @@ export type Bounds = {
   seenJumps?: boolean;
   /** Whether the person can change the first write's scope to the second's, which has the same tool. */
   amendments?: boolean;
+  /** Whether the person can enable and reset each gated tool on its own. */
+  eachTool?: boolean;
+  /** Whether the person can stay for the question after a rehearsal, and say no. */
+  questions?: boolean;
   /** No resource goes stale. */
   alwaysFresh?: boolean;
 };
@@ -45,11 +50,16 @@ const draft: BoundedWrite = { tool: 'draft', item: 'D', resource: 'mail' };
 const save: BoundedWrite = { tool: 'save', item: 'E', resource: 'mail' };
 const post: BoundedWrite = { tool: 'post', item: 'F', resource: 'mail' };
 const label: BoundedWrite = { tool: 'label', item: 'G', resource: 'mail' };
+const tag: BoundedWrite = { tool: 'tag', item: 'I', resource: 'calendar' };
 
 const coarse = { ttlTicks: 1, timeoutTicks: 1, lateAttempts: 1, fineReads: false, keepEndings: false };
 const fine = { ttlTicks: 2, timeoutTicks: 1, lateAttempts: 2, fineReads: true, keepEndings: true };
 const fresh = { ...coarse, alwaysFresh: true };
 const amended = { ...fresh, name: 'a write that is edited', writes: [send, sendH], amendments: true, seenJumps: true };
+const lighterGate: Bounds[] = [
+  { ...fresh, name: 'two gated tools, each on its own', writes: [label, tag], eachTool: true },
+  { ...fresh, name: 'a gated write and its question', writes: [post], questions: true },
+];
 
 /** The states of writes multiply, so one write is searched finely, and several together more coarsely. */
 export const FULL: Bounds[] = [
@@ -90,6 +100,7 @@ export const FULL: Bounds[] = [
     seenJumps: true,
   },
   amended,
+  ...lighterGate,
 ];
 
 /** Small, and still enough to take every transition. */
@@ -99,6 +110,7 @@ export const QUICK: Bounds[] = [
   { ...fresh, name: 'a previewed write on call', writes: [send], onCall: true, previews: true, seenJumps: true },
   { ...fresh, name: 'a gated write that needs no approval', writes: [label], seenJumps: true },
   amended,
+  ...lighterGate,
 ];
 
 /** The resources that can go stale. */
@@ -122,6 +134,8 @@ export function describeBounds(bounds: Bounds): string {
     bounds.schemaChanges && 'two schemas',
     bounds.previews && 'previews of a thing with two contents',
     bounds.amendments && 'the first scope can be changed to the second',
+    bounds.eachTool && 'each tool is enabled and reset on its own',
+    bounds.questions && 'the person can stay for the question, and say no',
     bounds.seenJumps && 'the clock is seen to go back',
   ];
   return parts.filter(Boolean).join('; ');

@@ -60,12 +60,14 @@ export const toolsText = (tools: readonly Pinned[]): string =>
     .sort()
     .join();
 
-export function guardOnGate(now: Situation, { ttlTicks }: Bounds): string {
+export function guardOnGate(now: Situation, { ttlTicks, eachTool, questions }: Bounds): string {
   const { value, context } = gateOf(now.state);
   const { rehearsed, checked, enabled } = context;
-  // The gate's questions are left out, since no step of the search reads or answers them.
-  const periods = liveTools(context).map(({ since, until }) => `${ageOf(now, since, ttlTicks)} ${until - since}`);
-  return `${value} ${toolsText(rehearsed)};${toolsText(checked)};${toolsText(enabled)};${periods}`;
+  const asking = questions && [context.questions, context.awaited, context.declined].map(({ length }) => length);
+  const periods = liveTools(context)
+    .map(({ tool, since, until }) => `${tool} ${ageOf(now, since, eachTool ? 2 : ttlTicks)} ${until - since}`)
+    .sort();
+  return `${value} ${toolsText(rehearsed)};${toolsText(checked)};${toolsText(enabled)};${periods};${asking}`;
 }
 
 export function guardOnBaseline({ state }: Situation): string {

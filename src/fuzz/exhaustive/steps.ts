@@ -1,8 +1,10 @@
 import type { Fact } from '../../../events/event.ts';
 import type { Range } from '../../../events/guard-events.ts';
 import { DAY_MS } from '../../../events/time.ts';
+import { gateOf } from '../../../machines/guard/gate.ts';
 import { decideLapses } from '../../guard/decide.ts';
-import { decideClosing, decideEnabling } from '../../guard/gate.ts';
+import { decideClosing, decideEnabling, decideResetting } from '../../guard/gate.ts';
+import { decideDeclining, decideStaying } from '../../guard/going-live.ts';
 import { checkFact } from '../gate-actions.ts';
 import { amendmentSteps } from './amendment-steps.ts';
 import { type Bounds, gatedToolsOf, resourcesOf } from './bounds.ts';
@@ -59,8 +61,30 @@ function gateSteps(bounds: Bounds): SearchStep[] {
     { words: `the person enables ${tools} for 367 days`, decide: enable(367 * DAY_MS) },
     { words: 'the person disables the gate', decide: ({ state }) => decideClosing(state, 'disable', by) },
     { words: 'the person resets the gate', helps: true, decide: ({ state }) => decideClosing(state, 'reset', by) },
+    ...(bounds.eachTool ? tools.flatMap(stepsForOneTool) : []),
+    ...(bounds.questions ? QUESTION_STEPS : []),
   ];
 }
+
+const stepsForOneTool = (tool: string): SearchStep[] => [
+  {
+    words: `the person adds ${tool} for two ticks`,
+    decide: ({ state, at, schema }) =>
+      decideEnabling(state, { tools: [{ tool, schema }], until: at + 2 * TICK_MS, adds: true }, by, at),
+  },
+  { words: `the person takes ${tool} back to dry run`, decide: ({ state }) => decideResetting(state, [tool], by) },
+];
+
+const QUESTION_STEPS: SearchStep[] = [
+  {
+    words: 'the person stays for the question',
+    decide: ({ state, at }) => decideStaying(state, state.live.all().at(-1)?.context.id ?? '', at),
+  },
+  {
+    words: 'the person keeps the tool in dry run',
+    decide: ({ state }) => decideDeclining(state, gateOf(state).context.questions[0]?.approval ?? '', by),
+  },
+];
 
 function readSteps(resource: string, { fineReads }: Bounds): SearchStep[] {
   const read = (range: Range | undefined, began: number): Fact[] => [
