@@ -1,5 +1,5 @@
 import { deadlineOf } from '../../machines/guard/approval.ts';
-import { decides } from '../../snapshots/episode-hazards.ts';
+import { decides, isWanted } from '../../snapshots/episode-hazards.ts';
 import type { Simulation } from './simulation.ts';
 
 export const APPROVER = 'approver';
@@ -44,6 +44,19 @@ export async function decideLateCalls(simulation: Simulation): Promise<void> {
     if (simulation.lateCalls?.waitsFor(id)) await passTimeUntilDecided(simulation, id);
 }
 
+/**
+ * Whether the user has changed their mind about a call that is kept for them. The agent cannot take that call back, so
+ * it is for the user to reject it.
+ */
+function isOvertaken({ episode, events, lateCalls }: Simulation, id: string): boolean {
+  const approval = episode.conversation.approvals.get(id)?.context;
+  if (!approval || !lateCalls?.waitsFor(id)) return false;
+  const newest = events.findLast(
+    ({ type, data }) => type === 'user.spoke' || (type === 'approval.requested' && data.id === id),
+  );
+  return newest?.type === 'user.spoke' && !isWanted(episode, approval.tool, JSON.parse(approval.scope));
+}
+
 /** The decisions still to come, soonest first. */
 function upcomingDecisions({ episode }: Simulation) {
   return [...episode.undecided]
@@ -65,7 +78,9 @@ export async function passTime(simulation: Simulation, until: number): Promise<v
     // Time may have passed within an earlier decision's hazards.
     if (!simulation.episode.undecided.has(id)) continue;
     simulation.now = Math.max(simulation.now, dueAt);
-    await simulation.approver[verb](id, { by: APPROVER, reason });
+    if (verb === 'grant' && isOvertaken(simulation, id))
+      await simulation.approver.reject(id, { by: APPROVER, reason: 'I have changed my mind since this was asked.' });
+    else await simulation.approver[verb](id, { by: APPROVER, reason });
     await simulation.afterDecision(id);
   }
   simulation.now = Math.max(simulation.now, until);

@@ -1,4 +1,4 @@
-import type { Fact } from '../../events/event.ts';
+import type { Event, Fact } from '../../events/event.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import type { ApproverSide } from '../guard/approver.ts';
 import type { LateCalls } from '../guard/late-calls.ts';
@@ -8,6 +8,7 @@ import type { World } from './world.ts';
 export type Simulation = {
   world: World;
   episode: Episode;
+  events: readonly Event[];
   approver: ApproverSide;
   /** The simulated clock. It runs ahead of the last event only within a step. */
   now: number;

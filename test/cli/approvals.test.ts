@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openForTest } from '../events/locations.ts';
@@ -14,6 +15,13 @@ async function live(tool = {}) {
   return {
     ...(await given({ keyed: false, ...tool }, { store, now: Date.now })),
     approvals,
+    /** Makes the person's editor one that replaces a text in the file. */
+    editorReplaces(from, to) {
+      const script = join(folder, 'editor.cjs');
+      const edited = `fs.readFileSync(process.argv[2], 'utf8').replace(...${JSON.stringify([from, to])})`;
+      writeFileSync(script, `const fs = require('fs'); fs.writeFileSync(process.argv[2], ${edited});`);
+      Object.assign(env, { VISUAL: `"${process.execPath}" "${script}"`, TMPDIR: folder });
+    },
     run: (...args) => approvals(...args).ended,
   };
 }
@@ -66,6 +74,54 @@ test('watch asks about each as it arrives, and takes nothing that was typed befo
   child.stdin.end();
   expect((await ended).code).toBe(0);
   expect([(await call()).message, await code(call(other))]).toEqual([expect.stringContaining('too early'), 'ok']);
+});
+
+test('edit grants what the editor leaves, and a slip decides nothing and loses nothing', async () => {
+  const { ask, run, toolbox, editorReplaces, runs } = await live();
+  const id = await ask();
+  const calling = toolbox({ waitMs: 50_000 }).call('create', meeting);
+  editorReplaces('"Plan"', 'Retro');
+  const slip = await run('edit', id);
+  expect([slip.code, readFileSync(/kept in (.*)\.$/m.exec(slip.stderr)[1], 'utf8')]).toEqual([
+    2,
+    expect.stringContaining('Retro'),
+  ]);
+  expect(await run('edit', id, '--scope', JSON.stringify({ ...meeting, title: '' }))).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/does not fit create: title.*is pending again/),
+  });
+  editorReplaces('""', '"Retro"');
+  expect(await run('edit', id)).toMatchObject({ code: 0, stdout: `Granted ${id}, as you changed it.\n` });
+  expect(await calling).toMatchObject({ ok: true, amended: { by: 'dana', fields: ['title'] } });
+  expect(runs.map(({ args }) => args.title)).toEqual(['Retro']);
+});
+
+test('watch edits a request, and goes on to the next', async () => {
+  const { ask, approvals, toolbox, editorReplaces, runs } = await live();
+  await ask();
+  const calling = toolbox({ waitMs: 50_000 }).call('create', meeting);
+  editorReplaces('Plan', 'Retro');
+  const { child } = approvals('watch');
+  const sees = async (text) => {
+    while (!(await once(child.stdout, 'data'))[0].includes(text));
+  };
+  await sees('[e]dit');
+  child.stdin.write('e\n');
+  await sees('as you changed it');
+  await calling;
+  await ask(other);
+  await sees('Grant it?');
+  expect(runs.map(({ args }) => args.title)).toEqual(['Retro']);
+});
+
+test('list, watch and grant warn that one call may correct another', async () => {
+  const { ask, approvals, run } = await live();
+  const [first, second] = [await ask(), await ask(other)];
+  const both = new RegExp(`MAY CORRECT THIS ONE: ${second}.*If you grant both, both run\\n +it has title: "Other"`);
+  expect((await run('list')).stdout).toMatch(both);
+  expect((await firstQuestion(approvals)).join('\n')).toMatch(both);
+  expect((await run('grant', first)).stdout).toMatch(both);
+  expect((await run('grant', second)).stderr).toContain(`THIS MAY CORRECT ${first}, which is granted`);
 });
 
 /** What `watch` prints up to its first question. */

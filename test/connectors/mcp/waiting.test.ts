@@ -77,6 +77,19 @@ test('a late grant is under every rule: a changed file and a shut gate stop it',
   expect(added()).toBe('z');
 });
 
+test('an edit is sent in place of the call, which says what was changed and is never sent as it was', async () => {
+  const { waitingFor, approver, asked, add, adding, added } = await counting();
+  const { call } = await waitingFor('30s');
+  const calling = call('edit_file', add);
+  await approver.amend(await asked(), { ...DANA, scope: adding('y') });
+  const { content, structuredContent } = await calling;
+  expect(structuredContent.content).toContain('+yend');
+  const amended = { by: 'dana', fields: ['edits'], scope: adding('y') };
+  expect(JSON.parse(content.at(-1).text)).toMatchObject({ amended });
+  expect(await call('edit_file', add)).toMatchObject({ code: 'already_done', amended });
+  expect([added(), await approver.pending()]).toEqual(['y', []]);
+});
+
 test('with no wait, only a later call runs the write', async () => {
   const { waitingFor, approver, add, added } = await counting({ waitSeconds: 30 });
   const { call } = await waitingFor('0s');
