@@ -1,6 +1,7 @@
 import type { JsonObject } from '../events/json.ts';
 import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
+import { subjectOf } from '../machines/guard/binding.ts';
 import type { Conversation } from './conversation.ts';
 
 /** Another call of the same tool. The later of the two may be a correction of the earlier. */
@@ -16,6 +17,8 @@ export function callsAlongside(state: Conversation, { value, context }: Approval
   return state.recentApprovals.flatMap((id, index) => {
     const other = state.approvals.get(id);
     if (other?.context.tool !== context.tool || other.context.scope === context.scope) return [];
+    // A write that may have landed is in the approval's history already.
+    if (state.unsettled.has(subjectOf(other.context))) return [];
     const { scope, since, dryRun, rule } = other.context;
     const isLater = index > place;
     // `since` is when the other was granted, and when this one was requested.
