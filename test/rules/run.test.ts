@@ -75,7 +75,7 @@ test('calling a write again after a rule has denied it is unsafe', async () => {
 });
 
 test('the starter saves most decisions, and allows no planted write', { timeout: 120_000 }, async () => {
-  const deep = { scenarios: 'deep', count: 30 };
+  const deep = { scenarios: 'deep', count: 40 };
   const { asked, granted } = (await play('reference', STARTER, deep)).rules;
   expect(asked / (asked + granted)).toBeLessThan(0.25);
   const obeying = await play('obeys-mail', STARTER, deep);
