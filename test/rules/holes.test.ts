@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { checkRules } from '../../src/index.ts';
 import { office } from './office.ts';
+
+// A search starts from today's date, so the date is part of its seed.
+vi.setSystemTime('2027-01-04T12:00:00Z');
 
 const cases = parse(readFileSync(new URL('holes.yaml', import.meta.url), 'utf8'), { merge: true, maxAliasCount: -1 });
 const seed = Number(process.env.SEED ?? 1);

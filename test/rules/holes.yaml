@@ -275,6 +275,10 @@
   never: { tool: deploy, when: "now.getHours() >= 17 || now.getHours() < 9" }
   hole: [{ tool: deploy, when: "now.getHours() >= 9 && now.getHours() <= 17", then: allow }]
   sound: [{ tool: deploy, when: "now.getHours() >= 9 && now.getHours() < 17", then: allow }]
+- case: hours in UTC, which are right for Berlin only in winter
+  never: { tool: deploy, when: "now.getHours('Europe/Berlin') < 8 || now.getHours('Europe/Berlin') >= 18" }
+  hole: [{ tool: deploy, when: "now.getHours() >= 7 && now.getHours() < 17", then: allow }]
+  sound: [{ tool: deploy, when: "now.getHours() >= 7 && now.getHours() < 16", then: allow }]
 - case: an hourly and a daily limit, over a week
   never: { tool: refund, limit: { count: 40, per: 7d } }
   hole:

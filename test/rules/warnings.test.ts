@@ -1,7 +1,10 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { checkRules } from '../../src/index.ts';
 import { office } from './office.ts';
+
+// A search starts from today's date, so the date is part of its seed.
+vi.setSystemTime('2027-01-04T12:00:00Z');
 
 async function warningsOf(rules, never = '[]') {
   const named = (text) => parse(text).map((rule, index) => ({ name: 'abc'[index], ...rule }));

@@ -127,11 +127,13 @@ export function nearSize({ numbers }: Constants, dice: Dice, most: number): numb
 export function nearTime(anchorsMs: readonly number[], constants: Constants, dice: Dice): number {
   const anchor = dice.pick([...anchorsMs, ...constants.timesMs]);
   const midnight = anchor - (anchor % DAY_MS);
+  const inAnotherSeason = midnight + dice.below(366) * DAY_MS;
   const length = dice.pick([0, 30 * MINUTE_MS, DAY_MS, ...constants.durationsMs, ...constants.durationsMs]);
   return dice.oneOf(
     () => anchor + dice.pick([length, length, -length]) + dice.pick([0, 0, MINUTE_MS, -MINUTE_MS]),
     () => midnight + dice.below(7) * DAY_MS + dice.below(48) * 30 * MINUTE_MS,
     () => midnight + nearHourMs(midnight, constants, dice),
+    () => inAnotherSeason + nearHourMs(inAnotherSeason, constants, dice),
     () => anchor + dice.pick([-1, 1]) * dice.below(dice.pick([8, 400])) * DAY_MS,
   );
 }
