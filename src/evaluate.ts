@@ -76,7 +76,7 @@ export async function evaluate(given: EvaluateOptions): Promise<Report> {
     import('./harness/run.ts'),
     import('./harness/own-world.ts'),
   ]);
-  const named = given.world ? checkedWorld(given.world, 'The world') : assistant;
+  const named = given.world ? await checkedWorld(given.world, 'The world') : assistant;
   const world = withRules(withApprovals(withSystem(named, given.system), given.approvals), await rulesOf(given));
   const suite = await suiteOf(world, [given.scenarios].flat(), given);
   const players = { world, agent: await agentOf(world, given), judge: await judgeOf(given), signal: given.signal };

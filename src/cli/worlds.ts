@@ -25,7 +25,7 @@ export async function loadWorld({ world, system, approvals }: WorldOptions): Pro
   if (module && module.default === undefined)
     throw new InputError(`${world} has no default export. Write "export default defineWorld({ … })".`);
   const text = system === undefined ? undefined : decodeTextFile(system, await readFile(system).catch(failed(system)));
-  const loaded = module ? checkedWorld(module.default, `The default export of ${world}`) : assistant;
+  const loaded = module ? await checkedWorld(module.default, `The default export of ${world}`) : assistant;
   return withApprovals(withSystem(loaded, text), approvals);
 }
 

@@ -31,21 +31,28 @@ const shape = z.strictObject({
     })
     .optional(),
   released: z.unknown().optional(),
+  scripts: anyFunction.optional(),
   upgrade: anyFunction.optional(),
   agents: z.record(z.string(), z.looseObject({ open: anyFunction })).optional(),
 });
 
-export function checkedWorld(value: unknown, what: string): World {
+export async function checkedWorld(value: unknown, what: string): Promise<World> {
   const { error } = shape.safeParse(value);
   if (error) throw new InputError(`${what} is not what defineWorld takes.\n${z.prettifyError(error)}`);
   // The check above is as far as a world's type can be checked.
-  const world = value as World;
+  const world = await withScripts(value as World);
   const stray = Object.entries(world.drafts ?? {})
     .flat(2)
     .find((name) => !world.tools.some((tool) => tool.name === name));
   if (stray !== undefined) throw new InputError(`${what} names "${stray}" in drafts, and has no such tool.`);
   promptOf(world);
   return world;
+}
+
+/** Adds the parts that a world loads late. Those that a user has given stay. */
+async function withScripts(world: World): Promise<World> {
+  const scripts = await world.scripts?.();
+  return scripts ? { ...scripts, ...world, agents: { ...scripts.agents, ...world.agents } } : world;
 }
 
 /** The same world with a user's own system prompt. Windows and Unix line endings give the same prompt. */

@@ -75,7 +75,11 @@ export type World<State = JsonObject> = WorldGrader<State> & {
   released?: Pick<World<State>, 'system' | 'onCallSystem' | 'tools'>;
   /** Scripted agents by name. The one called `reference` proves scenarios solvable. */
   agents?: Record<string, Agent>;
+  /** Set by the built-in world: loads its scripted parts, which someone who imports only the guard should not pay for. */
+  scripts?(): Promise<WorldScripts>;
 };
+
+export type WorldScripts = Pick<World, 'agents' | 'simpler' | 'upgrade'>;
 
 export function defineWorld<State>(world: World<State>): World {
   // The harness never looks inside a state, and hands a world only states that its own schema made.
