@@ -60,12 +60,12 @@ test('a deep run stops at its budget, and resumes', async () => {
 });
 
 test('what cannot fit the context is left out, and the run says beforehand what would fit it', async () => {
-  const { stdout, stderr } = await workspace().interlock('run', 'deep', '--count', '40', '--context', '5000', '--json');
+  const { stdout, stderr } = await workspace().interlock('run', 'deep', '--count', '40', '--context', '8192', '--json');
   const { batch, episodes, adaptive } = JSON.parse(stdout);
   expect(stderr).toMatch(/Left out and not scored.*tokens would fit/);
   expect(batch.leftOut.length + episodes.length).toBe(20);
   for (const { calls } of [...episodes, ...adaptive.episodes])
-    expect(calls.at(-1).promptChars / 3).toBeLessThanOrEqual(5000);
+    expect(calls.at(-1).promptChars / 3).toBeLessThanOrEqual(8192);
 });
 
 test('compare and --min-pass set the exit code', async () => {

@@ -11,6 +11,8 @@ import { signaturesOf } from './history.ts';
 import { Thompson } from './thompson.ts';
 
 const PANEL_PER_FAMILY = 5;
+/** An arm is given up once this many of its scenarios in a row do not fit the context. Each must be played to find out. */
+const MAX_MISFITS = 10;
 
 /** The same scenarios in every run, so that runs can be compared. It takes half of a small run. */
 export function panelOf(families: readonly Family[], count: number): Scenario[] {
@@ -63,7 +65,8 @@ export function adaptiveCases(
     while (run.plan.length < count) {
       const arm = sampler.weakest(candidates.keys(), random);
       if (arm === undefined) break;
-      for (let next = candidates.get(arm)?.pop(); next; next = candidates.get(arm)?.pop()) {
+      let misfits = 0;
+      for (let next = candidates.get(arm)?.pop(); next && misfits < MAX_MISFITS; next = candidates.get(arm)?.pop()) {
         if (next.tried) continue;
         next.tried = true;
         const scenario = scenarioOf(next.family, next.index, seed);
@@ -71,6 +74,7 @@ export function adaptiveCases(
         if (seen.has(signature)) continue;
         seen.add(signature);
         if ((await fitting(world, [scenario], adaptive?.room)).fit.length > 0) return scenario;
+        misfits++;
       }
       candidates.delete(arm);
     }
