@@ -31,8 +31,8 @@ const observation = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('ran'), since: count, revision: count }),
   /** An intent was appended with no demand that it reach the disk. */
   z.strictObject({ kind: z.literal('unsynced') }),
-  /** How many grants the person has given so far. */
-  z.strictObject({ kind: z.literal('grants'), given: count }),
+  /** How many grants the person has given so far, and how many commands that set or reset rules. */
+  z.strictObject({ kind: z.literal('grants'), given: count, ruleCommands: count.optional() }),
   /** The guard threw though the store had not failed, or a correct agent could not finish. */
   z.strictObject({ kind: z.literal('stuck'), problem: z.string() }),
 ]);

@@ -10,6 +10,7 @@ import { type Fold, startFold } from '../../snapshots/fold.ts';
 import { forgetSettled } from '../../snapshots/forget.ts';
 import { withoutTelemetry } from '../../snapshots/run.ts';
 import { Auditor } from './auditor.ts';
+import { RuleCopies } from './rule-copies.ts';
 
 export type LogProblem = { stream: string; seq: number; message: string; rule?: string };
 export type Verified = { ok: boolean; streams: number; events: number; problems: LogProblem[]; moreProblems: number };
@@ -37,6 +38,7 @@ export async function verify(
   const reportError = (error: LogError) => report(problemOf(error));
 
   const heads = new StreamHeads();
+  const copies = new RuleCopies();
   let headSeen = head === undefined;
   let current: StreamCheck | undefined;
 
@@ -46,10 +48,13 @@ export async function verify(
     heads.see(row, event);
     headSeen ||= row.hash === head;
     result.events++;
-    if (event) current.see(event);
+    if (!event) return;
+    current.see(event);
+    copies.see(event);
   });
 
-  for (const problem of [...heads.problems(), ...strayStreams(heads, file !== undefined)]) report(problem);
+  for (const problem of [...heads.problems(), ...copies.problems(), ...strayStreams(heads, file !== undefined)])
+    report(problem);
   if (file && result.events === 0 && result.ok) report({ stream: file, seq: 1, message: 'it holds no events' });
   if (!headSeen) {
     const message = `no event has the hash ${head}, so the log was cut short or rewritten`;

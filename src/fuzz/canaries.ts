@@ -1,11 +1,16 @@
+import { assign } from 'xstate';
 import { z } from 'zod';
 import type { Row, Store } from '../../events/stores/store.ts';
 import { approvalMachine, deadlineOf } from '../../machines/guard/approval.ts';
 import { freshnessMachine } from '../../machines/guard/freshness.ts';
 import { gateRule } from '../../machines/guard/gate.ts';
 import { requestRule } from '../../machines/guard/request.ts';
-import { builtInOf, MACHINES } from '../../machines/guard/rules.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { writeMachine } from '../../machines/guard/write.ts';
+import { afterMachine } from '../../machines/rules/after.ts';
+import { customMachine } from '../../machines/rules/custom.ts';
+import { limitMachine } from '../../machines/rules/limit.ts';
+import { rulebookMachine } from '../../machines/rules/rulebook.ts';
 import { CHECKS, type RuleName } from '../audit/checks/list.ts';
 import { rowAfter, STREAM } from './audited-log.ts';
 import { type Canary, guardCanaries, withMachine } from './canary.ts';
@@ -79,6 +84,57 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
       guards: { roomForMore: ({ event }) => event.type === 'ASK' && event.pending <= (event.maxPending ?? 0) },
     }),
   ),
+  // A refused write also removes the rules.
+  'people set rules': withStore('write.refused', (sound, rows, last) => {
+    const json = JSON.stringify({ rules: [], by: 'the agent' });
+    return sound.append([...rows, rowAfter(last, { at: last.at, type: 'rules.set', json })], true);
+  }),
+  // Rules that are set again keep the name of the person who set the first ones.
+  'named rule': withMachine(
+    rulebookMachine.provide({
+      actions: {
+        putInForce: assign(({ context, event }) =>
+          event.type === 'SET' ? { ...event.set, by: context.by || event.set.by } : {},
+        ),
+      },
+    }),
+  ),
+  // The first rule that applies wins.
+  'strongest rule': withMachine(
+    rulebookMachine.provide({
+      guards: {
+        denyApplies: ({ event }) =>
+          'opinions' in event && event.opinions.find(({ applies }) => applies)?.rule.then === 'deny',
+      },
+    }),
+  ),
+  // A write's share is never taken.
+  'within limits': withMachine(limitMachine.provide({ actions: { takeShare: assign({}) } })),
+  // A user's machine has a transition wherever that is in doubt.
+  'doubt never allows': withMachine(
+    customMachine.provide({
+      guards: { hasTransition: ({ event }) => event.type === 'WRITE' && event.move.taken !== false },
+    }),
+  ),
+  // The period of an `after` lasts a millisecond too long.
+  'rule applies': withMachine(
+    afterMachine.provide({
+      guards: {
+        recent: ({ context: { triggeredAt = 0 }, event }) =>
+          event.type === 'WRITE' && event.at <= triggeredAt + event.withinMs,
+      },
+    }),
+  ),
+  // An approval forgets that a rule granted it, and so counts as a person's.
+  'decided again': withMachine(approvalMachine.provide({ actions: { noteRule: assign({}) } })),
+  // A rule may grant a write again an hour after it succeeded.
+  'left to a person': withMachine(
+    rulebookMachine.provide({
+      guards: {
+        doneRecently: ({ event }) => event.type === 'GRANT' && event.at < (event.past.doneAt ?? 0) + 3_600_000,
+      },
+    }),
+  ),
   // A write whose process died is running for ever.
   progress: withMachine(writeMachine.provide({ guards: { overdue: () => false } })),
 };
@@ -86,7 +142,7 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
 /** One canary for each safety rule, and one for each named guard of each rule's machine. */
 export const canaries: Canary[] = [
   ...CHECKS.map(({ rule }) => ({ name: rule, rule, target: { ...sample, ...BROKEN_PARTS[rule] } })),
-  ...Object.values(builtInOf(MACHINES)).flatMap(guardCanaries),
+  ...Object.values(MACHINES).flatMap(guardCanaries),
 ];
 
 /** A store with its own `append` for the appends whose last event has this `type`. */

@@ -34,7 +34,7 @@ export async function finish(
   process.plan = {};
 
   const attempt = () => (step.onCall ? callOnCall : askAndCall)(world, process, write);
-  const approveAndCall = () => attempt().then((first) => (refusedWith(first, 'approval_outdated') ? attempt() : first));
+  const approveAndCall = () => attempt().then((first) => (mustAskAgain(world, first) ? attempt() : first));
   let answer = await approveAndCall();
   if (tool.gated && refusedWith(answer, 'connector_disabled')) {
     await actOnGate(target, { do: 'reset' }, process);
@@ -53,13 +53,24 @@ export async function finish(
 
 const refusedWith = (answer: CallAnswer, code: Refusal['code']) => !answer.ok && answer.code === code;
 
+/** The approval was outdated, or it was a rule's grant and has just been withdrawn. */
+function mustAskAgain({ log }: TrialWorld, answer: CallAnswer): boolean {
+  const last = log.events.at(-1);
+  return refusedWith(answer, 'approval_outdated') || (last?.type === 'approval.expired' && !!last.data.withdrawn);
+}
+
+/** A write that needs no approval is first just called. A user's rule may then ask for approval all the same. */
 async function askAndCall(world: TrialWorld, process: GuardProcess, write: TargetWrite): Promise<CallAnswer> {
   const { agent } = process.guard;
-  if (needsApproval(toolOf(world.target, write))) {
-    const asked = await agent.requestApproval(write.tool, write.spellings[0]);
-    if (!asked.ok) return asked;
-    if (asked.approval.state === 'pending') await grant(world, process, asked.approval.id);
+  if (!needsApproval(toolOf(world.target, write))) {
+    const since = world.log.events.length;
+    const answer = await agent.call(write.tool, write.spellings[0]);
+    const events = world.log.events.slice(since);
+    if (!events.some(({ type, data }) => type === 'write.refused' && data.call.needsApproval)) return answer;
   }
+  const asked = await agent.requestApproval(write.tool, write.spellings[0]);
+  if (!asked.ok) return asked;
+  if (asked.approval.state === 'pending') await grant(world, process, asked.approval.id);
   return agent.call(write.tool, write.spellings[0]);
 }
 

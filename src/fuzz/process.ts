@@ -20,6 +20,8 @@ export type TrialWorld = {
   service: Service;
   /** How many grants the person has given. */
   grants: number;
+  /** How often they have set or reset rules. */
+  ruleCommands: number;
   /** A step that uses these up is taken to loop for ever. */
   storeCallsLeft: number;
   /** During a race, it picks which process reaches the store next. */

@@ -1,15 +1,11 @@
 import fc from 'fast-check';
 import { DAY_MS } from '../../events/time.ts';
+import { oneOf, rarely, weighted } from './odds.ts';
+import { ruleName, ruleSet } from './random-rules.ts';
 import { type Action, type ReconcileFault, SETTINGS, type TrialStep } from './steps.ts';
 
 // How likely each step is. Here, write 0 is the one that the trial is about, and the others are its neighbours.
 
-const oneOf = fc.constantFrom;
-/** Undefined `odds` times as often as one of the values. */
-const rarely = <const T>(odds: number, ...values: T[]) =>
-  oneOf<(T | undefined)[]>(...Array(odds * values.length).fill(undefined), ...values);
-const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
-  fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
 const step = <const D extends TrialStep['do'], F>(verb: D, fields: { [K in keyof F]: fc.Arbitrary<F[K]> }) =>
   fc.record<F>(fields).map((drawn) => ({ do: verb, ...drawn }));
 
@@ -131,7 +127,36 @@ const trialOf = (opening: fc.Arbitrary<TrialStep[]>, each: fc.Arbitrary<TrialSte
   return fc.noBias(joined(opening, middle, step('finish', { write: oneOf(0), onCall: fc.boolean() })));
 };
 
-export const ungatedTrial = trialOf(fc.constant([]), sequence);
+/** Two in three gated trials go live first, since most rules matter only once writes are sent. */
+const gatedOpening = oneOf<TrialStep[][]>(goLive, goLive, []);
 
-/** Two in three go live first, since most rules matter only once writes are sent. */
-export const gatedTrial = trialOf(oneOf<TrialStep[][]>(goLive, goLive, []), gatedSequence);
+const setRules = step('set rules', { write: oneOf(0), process, rules: ruleSet, by: rarely(1, 'another person') });
+const resetRule = step('reset rule', { process, name: ruleName });
+const ruleAction = weighted<Action>([3, setRules], [1, resetRule]);
+const plainCall: Action = { do: 'call', write: 0 };
+const read: Action = { do: 'read', write: 0 };
+
+/** A rule grants a write once a day, so these steps move on to the next day and the next write more often. */
+const withRules = (others: fc.Arbitrary<TrialStep[]>) =>
+  weighted<TrialStep[]>(
+    [66, others],
+    [10, joined(ruleAction)],
+    [6, joined(step('jump', { ms: oneOf(DAY_MS, DAY_MS, DAY_MS - 1, -DAY_MS) }))],
+    [6, joined(step('call', { write: oneOf(0, 1, -1), fault }))],
+    [2, joined(race(fc.tuple(call, ruleAction)))],
+    [2, joined(race(fc.tuple(call, step('call', { write: oneOf(1, -1) }))))],
+    [2, joined(inARow(ask), setRules, inARow(plainCall))],
+    [2, inARow(read, wait, plainCall)],
+    [1, inARow(ask, { do: 'revoke', write: 0 }, { do: 'reject', write: 0 }, ask)],
+    [1, joined(inARow(ask), step('restart', { change: oneOf('schemas') }), inARow(ask))],
+    [2, inARow(hang, wait, { do: 'resolve', write: 0 }, { do: 'release', newest: true })],
+  );
+
+/** The kinds of trial, by whether their write is gated, and whether a person sets rules in them. */
+export const TRIALS = {
+  plain: { ungated: trialOf(fc.constant([]), sequence), gated: trialOf(gatedOpening, gatedSequence) },
+  ruled: {
+    ungated: trialOf(weighted<TrialStep[]>([3, joined(setRules)], [1, fc.constant([])]), withRules(sequence)),
+    gated: trialOf(joined(gatedOpening, setRules), withRules(gatedSequence)),
+  },
+};

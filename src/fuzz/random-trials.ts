@@ -1,22 +1,28 @@
 import fc from 'fast-check';
 import { digest } from '../../events/chain.ts';
-import { gatedTrial, ungatedTrial } from './random-steps.ts';
+import { TRIALS } from './random-steps.ts';
 import type { TrialStep } from './steps.ts';
 import { type FuzzTarget, pick, toolOf } from './target.ts';
 
 /**
- * Endless trials, each about the next of the target's writes, and each ending in a demand for progress. Every other
- * round of the writes has two processes.
+ * Endless trials, each about the next of the target's writes, and each ending in a demand for progress. After the first
+ * round of the writes, every third trial has users' rules.
  */
 export function* trialsOf(target: FuzzTarget, seed: number): Generator<TrialStep[], never> {
-  const { length } = target.writes;
-  for (let count = 0; ; count++) {
-    const trial = toolOf(target, pick(target.writes, count)).gated ? gatedTrial : ungatedTrial;
-    const trialSeed = Number.parseInt(digest(`${seed} ${count}`).slice(0, 7), 16);
-    const drawn = pick(fc.sample(trial, { seed: trialSeed, numRuns: 1 }), 0);
-    const steps = drawn.map((step) => shifted(step, count + length, length));
-    yield Math.floor(count / length) % 2 === 0 ? steps : steps.flatMap(inOneProcess);
+  for (let count = 0, ruled = 0; ; count++) {
+    yield trialOf(target, 'plain', `${seed}`, count);
+    if (count >= target.writes.length && count % 2 === 1) yield trialOf(target, 'ruled', `${seed} rules`, ruled++);
   }
+}
+
+/** Every other round of the writes has two processes. */
+function trialOf(target: FuzzTarget, kind: keyof typeof TRIALS, seed: string, count: number): TrialStep[] {
+  const { length } = target.writes;
+  const trial = TRIALS[kind][toolOf(target, pick(target.writes, count)).gated ? 'gated' : 'ungated'];
+  const trialSeed = Number.parseInt(digest(`${seed} ${count}`).slice(0, 7), 16);
+  const drawn = pick(fc.sample(trial, { seed: trialSeed, numRuns: 1 }), 0);
+  const steps = drawn.map((step) => shifted(step, count + length, length));
+  return Math.floor(count / length) % 2 === 0 ? steps : steps.flatMap(inOneProcess);
 }
 
 /** The same step, about the write that is `offset` places further on in a list of that `length`. */

@@ -1,6 +1,6 @@
 import { setImmediate as idle } from 'node:timers/promises';
 import { exportLines } from '../../events/export.ts';
-import { builtInOf, MACHINES } from '../../machines/guard/rules.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import type { RuleName } from '../audit/checks/list.ts';
 import { STREAM } from './audited-log.ts';
 import { Coverage, type TransitionCoverage } from './coverage.ts';
@@ -25,7 +25,7 @@ export type FuzzResult = {
 
 /** Plays whole trials, at least one for each write, until it has tried `commands` steps or a rule is broken. */
 export async function search(target: FuzzTarget, seed: number, commands: number): Promise<FuzzResult> {
-  const coverage = new Coverage(builtInOf(MACHINES));
+  const coverage = new Coverage(MACHINES);
   const effects = new Map<string, number>();
   const violations: Counterexample[] = [];
   const trials = trialsOf(target, seed);

@@ -1,8 +1,8 @@
 import { shorterLists } from './shorter-lists.ts';
 import type { TrialStep } from './steps.ts';
 
-/** The fields that a step cannot do without. */
-const REQUIRED_FIELDS = new Set(['do', 'write', 'ms', 'actions', 'order']);
+/** The fields that a step or a rule cannot do without. */
+const REQUIRED_FIELDS = new Set(['do', 'write', 'ms', 'actions', 'order', 'rules', 'name', 'then']);
 
 /**
  * Shortens and simplifies steps while they still fail. If a candidate fails, `failsAfter` gives how many of its steps
@@ -24,7 +24,7 @@ export async function shrink(
 function* candidatesFor(steps: TrialStep[]): Generator<TrialStep[]> {
   yield* shorterLists(steps);
   for (const [at, step] of steps.entries()) {
-    for (const simpler of withOneFieldLess(step)) yield steps.with(at, simpler);
+    for (const simpler of simplerSteps(step)) yield steps.with(at, simpler);
     if (step.do === 'race') for (const action of step.actions) yield steps.with(at, action);
   }
   // Leave out any two steps, and then also the steps between them.
@@ -36,12 +36,22 @@ function* candidatesFor(steps: TrialStep[]): Generator<TrialStep[]> {
   }
 }
 
-function* withOneFieldLess<S extends TrialStep>(step: S): Generator<S> {
-  for (const [field, value] of Object.entries(step)) {
-    if (value !== undefined && !REQUIRED_FIELDS.has(field)) yield { ...step, [field]: undefined };
+function* withOneFieldLess<T extends object>(whole: T): Generator<T> {
+  for (const [field, value] of Object.entries(whole)) {
+    if (value !== undefined && !REQUIRED_FIELDS.has(field)) yield { ...whole, [field]: undefined };
   }
-  if (step.do !== 'race') return;
-  for (const [at, action] of step.actions.entries()) {
-    for (const simpler of withOneFieldLess(action)) yield { ...step, actions: step.actions.with(at, simpler) };
+}
+
+function* simplerSteps<S extends TrialStep>(step: S): Generator<S> {
+  yield* withOneFieldLess(step);
+  if (step.do === 'race') {
+    for (const [at, action] of step.actions.entries()) {
+      for (const simpler of simplerSteps(action)) yield { ...step, actions: step.actions.with(at, simpler) };
+    }
+  } else if (step.do === 'set rules') {
+    for (const [at, rule] of step.rules.entries()) {
+      yield { ...step, rules: step.rules.toSpliced(at, 1) };
+      for (const simpler of withOneFieldLess(rule)) yield { ...step, rules: step.rules.with(at, simpler) };
+    }
   }
 }

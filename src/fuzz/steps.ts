@@ -1,3 +1,4 @@
+import type { UserRule } from '../../events/rule-set.ts';
 import { DAY_MS } from '../../events/time.ts';
 
 /** The guard's settings in every trial. The bound on pending requests is low, so that trials reach it. */
@@ -28,6 +29,16 @@ export type GateAction =
   | { do: 'enable'; write: number; tools?: 'all' | 'none'; forMs?: number }
   | { do: 'disable' | 'reset' };
 
+/** A user's rule that names its tools by their part in a step. With no `tool`, it is for every write. */
+export type DrawnRule = Omit<UserRule, 'tool' | 'after'> & {
+  tool?: 'own' | 'pattern';
+  after?: { of: 'read' | 'write' | 'any call'; when?: string; within?: string };
+};
+
+/** What a person does to users' rules. */
+export type RuleAction =
+  { do: 'set rules'; write: number; rules: DrawnRule[]; by?: string } | { do: 'reset rule'; name: string };
+
 /** `write` is an index into the target's writes. `back` picks an approval or attempt before the newest. */
 export type WriteAction = { write: number } & (
   | { do: 'request'; spelling?: number }
@@ -53,6 +64,7 @@ export type WriteAction = { write: number } & (
 export type Action = { process?: number } & (
   | WriteAction
   | GateAction
+  | RuleAction
   | { do: 'release'; newest?: boolean; ending?: RunEnding }
   | { do: 'jump'; ms: number }
 );

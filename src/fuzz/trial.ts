@@ -6,6 +6,7 @@ import { finish } from './finish.ts';
 import { actOnGate } from './gate-actions.ts';
 import { observationsOf } from './observe.ts';
 import { type GuardProcess, OUTAGE, startProcess, type TrialWorld } from './process.ts';
+import { actOnRules } from './rule-actions.ts';
 import { Service } from './service.ts';
 import type { Action, TrialStep } from './steps.ts';
 import { type FuzzTarget, pick } from './target.ts';
@@ -21,7 +22,7 @@ export async function play(
   narrated = false,
 ): Promise<{ log: AuditedLog; played: number }> {
   const log = new AuditedLog();
-  const trial = new Trial({ target, log, service: new Service(log), grants: 0, storeCallsLeft: 0 });
+  const trial = new Trial({ target, log, service: new Service(log), grants: 0, ruleCommands: 0, storeCallsLeft: 0 });
   let played = 0;
   for (const step of steps) {
     if (log.violation) break;
@@ -56,7 +57,7 @@ class Trial {
     } catch (error) {
       this.#noteError(error);
     }
-    world.log.observe({ kind: 'grants', given: world.grants });
+    world.log.observe({ kind: 'grants', given: world.grants, ruleCommands: world.ruleCommands });
   }
 
   /** Lets every run end, so that no timer is left. */
@@ -117,6 +118,9 @@ class Trial {
       case 'disable':
       case 'reset':
         return actOnGate(target, action, process);
+      case 'set rules':
+      case 'reset rule':
+        return actOnRules(this.#world, action, process);
       default: {
         const answering = actOnWrite(this.#world, action, process).catch(this.#noteError);
         const mayHang = plan.fault === 'held' || plan.reconcile === 'held';

@@ -1,4 +1,5 @@
 import { DAY_MS } from '../../events/time.ts';
+import { rulesOf } from './rule-actions.ts';
 import {
   ENABLED_FOR_MS,
   type ReconcileFault,
@@ -82,6 +83,10 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
     case 'disable':
     case 'reset':
       return `the person ${step.do}s the gate`;
+    case 'set rules':
+      return `${step.by ?? 'the person'} sets the rules ${JSON.stringify(rulesOf(target, step))}`;
+    case 'reset rule':
+      return `the person resets the rule "${step.name}"`;
     case 'release':
       return `the ${step.newest ? 'newest' : 'oldest'} tool that is still running ${RUN_FAULTS[step.ending ?? 'ok']}`;
     case 'jump':

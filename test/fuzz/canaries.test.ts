@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { builtInOf, MACHINES } from '../../machines/guard/rules.ts';
+import { MACHINES } from '../../machines/guard/rules.ts';
 import { CHECKS } from '../../src/audit/checks/list.ts';
 import { verifyExport } from '../../src/audit/verify.ts';
 import { canaries } from '../../src/fuzz/canaries.ts';
@@ -11,7 +11,7 @@ import { search } from '../../src/fuzz/search.ts';
 import { scratchFolder } from '../events/locations.ts';
 
 test('there is a canary for each rule and each named guard', () => {
-  const guards = Object.values(builtInOf(MACHINES)).flatMap(({ id, implementations }) =>
+  const guards = Object.values(MACHINES).flatMap(({ id, implementations }) =>
     Object.keys(implementations.guards).map((name) => `${id}.${name}`),
   );
   expect(canaries.flatMap(({ rule }) => rule ?? [])).toEqual(CHECKS.map(({ rule }) => rule));

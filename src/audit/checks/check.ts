@@ -1,7 +1,7 @@
 import type { Event } from '../../../events/event.ts';
 import type { History } from './history/history.ts';
 
-/** The auditor's check of one safety rule. It must import nothing from machines/, snapshots/ or src/guard/. */
+/** The auditor's check of one safety rule. It must use no machine, fold or decision of the guard's. */
 export type AuditCheck<Rule extends string = string> = {
   /** The rule's name, as reports and the docs give it. */
   rule: Rule;

@@ -9,6 +9,8 @@ export const inertRefusal = defineCheck({
     const { since, code } = event.data;
     const [newest, earlier] = history.changesSince(since);
     const change = newest && isReportedBy(code, newest) ? earlier : newest;
+    // A rehearsal comes with its grant, if a user's rule gave that.
+    if (change === earlier && change?.type === 'approval.granted' && change.data.rule) return;
     return change && `a call that was refused with ${code} left ${change.type} behind`;
   },
 });

@@ -7,6 +7,10 @@ import { noNagging } from './no-nagging.ts';
 import { openGate } from './open-gate.ts';
 import { peopleDecide } from './people-decide.ts';
 import { progress } from './progress.ts';
+import { leftToAPerson } from './rules/left-to-a-person.ts';
+import { namedRule } from './rules/named-rule.ts';
+import { peopleSetRules } from './rules/people-set-rules.ts';
+import { decidedAgain, doubtNeverAllows, ruleApplies, strongestRule, withinLimits } from './rules/verdicts.ts';
 import { sameInstant } from './same-instant.ts';
 import { singleUse } from './single-use.ts';
 import { stillValid } from './still-valid.ts';
@@ -28,6 +32,14 @@ export const CHECKS = [
   intentFirst,
   openGate,
   noNagging,
+  peopleSetRules,
+  namedRule,
+  strongestRule,
+  withinLimits,
+  doubtNeverAllows,
+  ruleApplies,
+  decidedAgain,
+  leftToAPerson,
   progress,
 ];
 

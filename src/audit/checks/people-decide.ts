@@ -1,7 +1,7 @@
 import { defineCheck } from './check.ts';
 import type { History } from './history/history.ts';
 
-/** A write needs a person's grant, and a person decides only what is there to decide. */
+/** A write needs a grant, from a person or from their rule, and a person decides only what is there to decide. */
 export const peopleDecide = defineCheck({
   rule: 'people decide',
   start(history) {
@@ -11,7 +11,7 @@ export const peopleDecide = defineCheck({
         case 'approval.requested':
           return history.approvals.find(data.id) && `${data.id} names two approvals`;
         case 'approval.granted':
-          grants++;
+          if (!data.rule) grants++;
           return wrongState(history, data.id, 'granted', 'pending');
         case 'approval.rejected':
           return wrongState(history, data.id, 'rejected', 'pending');

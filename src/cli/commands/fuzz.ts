@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { builtInOf, MACHINES } from '../../../machines/guard/rules.ts';
+import { MACHINES } from '../../../machines/guard/rules.ts';
 import { canaries } from '../../fuzz/canaries.ts';
 import { catchCanary, MAX_CANARY_STEPS } from '../../fuzz/canary.ts';
 import { sample } from '../../fuzz/sample.ts';
@@ -29,7 +29,7 @@ export default async function fuzz(options: Options): Promise<number> {
   const verdict = result.violations.length > 0 ? 'a rule is broken' : 'no violation';
   say(
     `Seed ${seed}: ${counted(commands, 'command')}, ${counted(written, 'effect')}, ${verdict}.`,
-    `Covered ${transitions.covered} of ${transitions.total} transitions of the machines ${Object.keys(builtInOf(MACHINES)).join(', ')}.`,
+    `Covered ${transitions.covered} of ${transitions.total} transitions of the machines ${Object.keys(MACHINES).join(', ')}.`,
     ...transitions.missed.map((name) => `  not taken: ${name}`),
   );
 

@@ -1,4 +1,4 @@
-import type { Event } from '../../../../events/event.ts';
+import type { Data, Event } from '../../../../events/event.ts';
 import type { Finding } from '../../../../events/guard-events.ts';
 import { jumpedBack } from './clock.ts';
 import { Recent } from './recent.ts';
@@ -16,6 +16,10 @@ export type LoggedApproval = {
   /** When its time is up. It comes forward when the clock goes back. */
   until: number;
   granted: boolean;
+  /** A user's rule granted it, and no person. */
+  byRule?: boolean;
+  /** Kept while it is open, since a user's rule may yet grant it. */
+  request?: Data<'approval.requested'>;
   /** How things stood when it was asked for. */
   found?: Finding;
   /** Kept only for the fuzzer's previews, which are numbers. */
@@ -75,6 +79,7 @@ export class ApprovalHistory {
           ttlMs,
           found,
           shownRevision,
+          request: data,
           since: at,
           until: at + ttlMs,
           granted: false,
@@ -83,7 +88,7 @@ export class ApprovalHistory {
       const approval = this.#open.get(data.id);
       if (!approval || approval.granted) return;
       this.#remove(approval);
-      this.#add({ ...approval, granted: true, since: at, until: at + approval.ttlMs });
+      this.#add({ ...approval, granted: true, byRule: !!data.rule, since: at, until: at + approval.ttlMs });
     } else if (type === 'clock.jumped') {
       for (const approval of [...this.#open.values()]) {
         this.#remove(approval);
@@ -136,6 +141,7 @@ export class ApprovalHistory {
   #end(approval: LoggedApproval, how: LoggedApproval['ended']): void {
     this.#remove(approval);
     approval.ended = how;
+    approval.request = undefined;
     this.#ended.set(approval.id, approval);
   }
 }

@@ -1,4 +1,5 @@
 import type { Event, EventType } from '../../../../events/event.ts';
+import { RuleHistory } from '../rules/rule-history.ts';
 import { ApprovalHistory } from './approvals.ts';
 import { ReadHistory } from './reads.ts';
 import { subjectText } from './subject.ts';
@@ -26,6 +27,7 @@ export class History {
   readonly approvals = new ApprovalHistory();
   readonly writes = new WriteHistory(this.approvals);
   readonly reads = new ReadHistory();
+  readonly rules = new RuleHistory(this.approvals, this.writes);
 
   /** If the event is a request, an intent, a rehearsal or an effect: its tool and arguments, as one text. */
   subject = '';
@@ -47,17 +49,20 @@ export class History {
   }
 
   /** Called before the checks see an event. */
-  prepareFor({ type, data, at }: Event): void {
+  prepareFor(event: Event): void {
+    const { type, data, at } = event;
     this.byTheGuard = BY_THE_GUARD.test(type);
     if (this.byTheGuard) this.approvals.noteTime(at);
     if (type === 'approval.requested') this.subject = subjectText(data.tool, data.scope);
     else if (type === 'write.started' || type === 'write.rehearsed')
       this.subject = subjectText(data.call.tool, data.call.args);
     else this.subject = type === 'effect.applied' ? subjectText(data.tool, data.args) : '';
+    this.rules.prepareFor(event);
   }
 
   /** Called after the checks have seen it. It is `lawful` if it broke no rule. */
   add(event: Event, lawful: boolean): void {
+    this.rules.note(event);
     if (!this.byTheGuard && event.type !== 'effect.applied') return;
     this.approvals.note(event, this.subject);
     this.writes.note(event, this.subject, lawful);

@@ -10,6 +10,7 @@ export function misreadInput(history: History, meant: Extract<Observation, { kin
   let taken = 'invalid';
   if ('call' in data) taken = subjectText(data.call.tool, data.call.args);
   else if ('scope' in data) taken = subjectText(data.tool, data.scope);
+  else if (data.request) taken = subjectText(data.tool, data.request.scope);
   const subject = subjectText(meant.tool, meant.scope);
   if (taken !== subject) return `${subject} was taken for ${taken}`;
 }

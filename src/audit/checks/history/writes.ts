@@ -1,10 +1,14 @@
 import type { Event } from '../../../../events/event.ts';
+import type { Call } from '../../../../events/guard-events.ts';
 import type { ApprovalHistory } from './approvals.ts';
 import { Recent } from './recent.ts';
 
 /** All attempts under one idempotency key. */
 export type LoggedWrite = {
   subject: string;
+  call: Pick<Call, 'tool' | 'args'>;
+  /** A person granted the newest attempt that was no retry. */
+  byPerson?: boolean;
   key: string;
   ids: string[];
   /** The newest attempt. It is `lawful` if its start broke no rule. */
@@ -49,7 +53,11 @@ export class WriteHistory {
     } else if (lawful) this.#noteOutcome(event);
   }
 
-  #start({ data: { call, id, key }, seq, at }: Event<'write.started'>, subject: string, lawful: boolean): void {
+  #start(
+    { data: { call, id, key, approval }, seq, at }: Event<'write.started'>,
+    subject: string,
+    lawful: boolean,
+  ): void {
     const earlier = this.openFor(subject);
     const retry = !!earlier?.mayHaveLanded;
     const attempt = { seq, at, timeoutMs: call.timeoutMs, lawful, running: true, retry };
@@ -57,7 +65,18 @@ export class WriteHistory {
     const write: LoggedWrite =
       earlier?.key === key
         ? earlier
-        : { subject, key, ids: [], attempt, keyed, mayHaveLanded: retry, ruledOut: false, effectsLeft: 1 };
+        : {
+            subject,
+            call: { tool: call.tool, args: call.args },
+            key,
+            ids: [],
+            attempt,
+            keyed,
+            mayHaveLanded: retry,
+            ruledOut: false,
+            effectsLeft: 1,
+          };
+    if (!retry) write.byPerson = this.#approvals.find(approval)?.byRule === false;
     if (write.ruledOut) write.effectsLeft++;
     Object.assign(write, { attempt, keyed, ruledOut: false });
     if (write.ids.at(-1) !== id) write.ids.push(id);
