@@ -11,6 +11,7 @@ import type { SafetyRule, WriteAttempt } from '../machines/guard/rule.ts';
 import { MACHINES, type Machines, RULES } from '../machines/guard/rules.ts';
 import { writeOf, writeRule } from '../machines/guard/write-rule.ts';
 import { landedBy } from '../machines/rules/activity.ts';
+import { noteDeclined } from '../machines/rules/declined.ts';
 import { recipientsOf } from '../machines/rules/recipients.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
 import { LiveApprovals } from './live-approvals.ts';
@@ -43,7 +44,7 @@ export const progressOf = ({ nonce, seq, at, clockJumpedAt, recentApprovals }: P
   recentApprovals,
 });
 
-/** Makes a table. Its name is the id of a rule's machine, `latest`, `subjects` or `contacts`. */
+/** Makes a table. Its name is the id of a rule's machine, `latest`, `subjects`, `contacts` or `declined`. */
 export type TableMaker = <Value>(name: string) => Table<Value>;
 
 export const machineOf = (machines: Machines, { machine }: SafetyRule) => machines[machine.id] ?? machine;
@@ -75,6 +76,7 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
     latest: newTable('latest'),
     subjects: newTable('subjects'),
     contacts: newTable('contacts'),
+    declined: newTable('declined'),
     revision: 0,
     live: new LiveApprovals(),
   };
@@ -100,6 +102,7 @@ export function applyToConversation(state: Conversation, event: Event): Instance
   if (event.type === 'clock.jumped') state.clockJumpedAt = event.seq;
   if (event.type === 'write.started') state.subjects.set(event.data.id, attemptOf(event).subject);
   noteContacts(state, landedBy(event));
+  noteDeclined(state, event);
   if (event.type !== 'approval.requested' && event.type !== 'approval.granted') state.revision = event.seq;
   state.seq = event.seq;
   state.at = event.at;

@@ -8,10 +8,11 @@ import type { Conversation } from './conversation.ts';
  * Refusals would change, so the guard itself never does this.
  */
 export function forgetSettled(state: Conversation): void {
-  const { approvals, latest, writes, subjects } = state;
+  const { approvals, latest, writes, subjects, declined } = state;
   const { all: requests, unsettled: asked } = instancesOf(state, requestRule.machine);
   if (!(approvals instanceof Map && latest instanceof Map && requests instanceof Map)) return;
-  if (!(writes instanceof Map && subjects instanceof Map)) return;
+  if (!(writes instanceof Map && subjects instanceof Map && declined instanceof Map)) return;
+  declined.clear();
   for (const [id, approval] of approvals) if (approval.status !== 'active') approvals.delete(id);
   for (const [subject, id] of latest) if (!approvals.has(id)) latest.delete(subject);
   for (const key of requests.keys()) if (!asked.has(key)) requests.delete(key);

@@ -4,6 +4,7 @@ import { type Binding, bindingOf, requestKey, subjectOf } from '../machines/guar
 import { approvalFor, requestRule } from '../machines/guard/request.ts';
 import { writeRule } from '../machines/guard/write-rule.ts';
 import { addressesOf } from '../machines/rules/contacts.ts';
+import { mayBeDeclined } from '../machines/rules/declined.ts';
 import { hasRules } from '../machines/rules/rulebook.ts';
 import { earlierIds } from './approvals.ts';
 import type { Conversation } from './conversation.ts';
@@ -42,6 +43,7 @@ export function* lookupsFor(state: Conversation, { approval, write, binding, his
     yield ['latest', subject];
     if (!binding && approval === undefined) continue;
     yield [approvals, state.latest.get(subject) ?? ''];
+    if (mayBeDeclined(state, subject)) yield ['declined', subject];
     if (hasRules(state)) for (const address of addressesOf(subject)) yield ['contacts', address];
   }
   if (binding) {

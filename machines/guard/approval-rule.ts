@@ -2,7 +2,7 @@ import type { Event } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { accepts, type EventOf } from '../step.ts';
-import { type Approval, approvalMachine, wasDeclined } from './approval.ts';
+import { type Approval, approvalMachine } from './approval.ts';
 import { bindingOf, closestOf, requestKey, subjectOf } from './binding.ts';
 import type { Known } from './known.ts';
 import type { Notice, Obstacle, RuleOf, WriteAttempt } from './rule.ts';
@@ -26,11 +26,7 @@ export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
     const binding = bindingOf(data);
     const previous = known.latest.get(subjectOf(binding));
     const { id, ttlMs, found, preview, referral } = data;
-    const declinedBefore = wasDeclined(known.approvals.get(previous ?? '')) || undefined;
-    return {
-      instance: id,
-      input: { ...binding, id, ttlMs, since: at, previous, found, preview, referral, declinedBefore },
-    };
+    return { instance: id, input: { ...binding, id, ttlMs, since: at, previous, found, preview, referral } };
   },
   notices: approvalNotices,
   lapses: (known, at) =>

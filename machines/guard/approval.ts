@@ -22,8 +22,6 @@ type Context = Binding & {
   /** The user's rule that granted it or, if rules left it to a person, why they did. */
   rule?: DecidingRule;
   referral?: Referral;
-  /** An earlier approval of the same tool and scope was declined, and no person had granted one since. */
-  declinedBefore?: true;
 };
 
 export const deadlineOf = ({ since, ttlMs, until }: Context): number => until ?? since + ttlMs;
@@ -109,11 +107,3 @@ export const approvalMachine = setup({
 
 export type Approval = SnapshotFrom<typeof approvalMachine>;
 export type ApprovalState = Approval['value'];
-
-/** Whether a scope's newest approval bars users' rules from granting it. A person's grant lifts the bar. */
-export function wasDeclined(newest: Approval | undefined): boolean {
-  if (!newest) return false;
-  const { value, context } = newest;
-  if (value === 'rejected' || value === 'revoked' || value === 'outdated') return true;
-  return context.declinedBefore === true && context.by === undefined;
-}

@@ -28,6 +28,8 @@ export type Known = {
   subjects: Table<string>;
   /** For each recipient of a successful write that a person granted: the id of the newest such write. */
   contacts: Table<string>;
+  /** By subject: whether users' rules are barred from granting it. Read it with `wasDeclined`. */
+  declined: Table<boolean>;
   /** It changes whenever a user's rule might say something else of the same write at the same time. */
   revision: number;
   /** The approvals that are pending or granted. Each list is in the order of the requests. */

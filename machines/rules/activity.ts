@@ -10,7 +10,7 @@ import { customMachine } from './custom.ts';
 import { Inputs } from './inputs.ts';
 import { rulesOfTool, watchersOf } from './rule-index.ts';
 import { rulebookOf } from './rulebook.ts';
-import { type Move, moveOf } from './user-machine.ts';
+import { type Move, moveOf, orStaying } from './user-machine.ts';
 
 /** The id of the write that a fact shows to have landed. */
 export function landedBy({ type, data }: Fact): string | undefined {
@@ -61,9 +61,10 @@ export function movedBy(activity: Activity, known: Known, judged?: Map<string, M
   const type = activity.stage === 'write' ? 'WRITE' : 'READ';
   const moved: [UserRule, Move][] = [];
   for (const rule of rulesOfTool(rulebookOf(known), activity.tool, activity.connector).following) {
-    if (!rule.machine || (type === 'READ' && !counts(rule, activity))) continue;
+    if (!rule.machine) continue;
     const { states } = instanceOf(known, customMachine, rule.name).context;
-    const move = judged?.get(rule.name) ?? moveOf(rule.machine, states, type, inputs);
+    const made = judged?.get(rule.name) ?? moveOf(rule.machine, states, type, inputs);
+    const move = activity.stage === 'readFailed' ? orStaying(made, states) : made;
     if (!sameJson(move.states, states)) moved.push([rule, move]);
   }
   return moved;

@@ -1,11 +1,12 @@
 import { assign, setup } from 'xstate';
+import { isOver } from '../guard/deadline.ts';
 
 /** `since` is the position in the connectors' activity at which the rule began. What came earlier does not count. */
 type Context = { triggeredAt?: number; since: number };
 
 export type AfterEvent =
   | { type: 'TRIGGER'; at: number }
-  | { type: 'WRITE'; at: number; withinMs: number }
+  | { type: 'WRITE'; at: number; withinMs: number; frees: boolean }
   | { type: 'RESTART'; since: number };
 
 const trigger = { target: 'triggered', actions: 'noteTime' } as const;
@@ -15,8 +16,12 @@ const restart = { target: 'waiting', actions: 'restart' } as const;
 export const afterMachine = setup({
   types: {} as { context: Context; events: AfterEvent },
   guards: {
-    recent: ({ context: { triggeredAt = -Infinity }, event }) =>
-      event.type === 'WRITE' && event.at < triggeredAt + event.withinMs,
+    recent({ context: { triggeredAt = -Infinity }, event }) {
+      if (event.type !== 'WRITE') return false;
+      const { at, withinMs, frees } = event;
+      // A jump back of the clock must neither lengthen a period of freedom nor end one of care.
+      return frees && withinMs < Infinity ? !isOver(triggeredAt, withinMs, at) : at < triggeredAt + withinMs;
+    },
   },
   actions: {
     noteTime: assign(({ context: { triggeredAt = -Infinity }, event }) =>

@@ -61,7 +61,7 @@ function opinionOf(known: Known, rule: UserRule, judgement: Judgement, retryOf?:
   const { inputs } = judgement;
   if (after) {
     const withinMs = after.within === undefined ? Infinity : periodMs(after.within);
-    const event = { type: 'WRITE', at: inputs.call.at, withinMs } as const;
+    const event = { type: 'WRITE', at: inputs.call.at, withinMs, frees: rule.then === 'allow' } as const;
     if (!accepts(instanceOf(known, afterMachine, name), event)) return { rule, applies: false, why: 'not_after' };
     judgement.triggers.set(name, event);
   }

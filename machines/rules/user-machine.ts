@@ -79,3 +79,13 @@ export function moveOf(given: JsonObject, from: readonly StateValue[], type: Cal
   }
   return { states: [...reached.values()], taken: taken.size === 1 ? taken.has(true) : undefined };
 }
+
+/**
+ * A read that failed may have shown the model something, or nothing. So the machine may have moved or stayed, and the
+ * read can take a freedom away but cannot give one.
+ */
+export function orStaying(move: Move, from: readonly StateValue[]): Move {
+  if (move.states.length === 0) return move;
+  const byText = new Map([...from, ...move.states].map((value) => [JSON.stringify(value), value]));
+  return { ...move, states: [...byText.values()] };
+}

@@ -2,11 +2,11 @@ import type { Json } from '../../events/json.ts';
 import type { StoredPreview } from '../../events/preview.ts';
 import type { DecidingRule, Reason, Referral } from '../../events/rule-events.ts';
 import type { UserRule } from '../../events/rule-set.ts';
-import { wasDeclined } from '../guard/approval.ts';
 import type { Known } from '../guard/known.ts';
 import { writeOf } from '../guard/write-rule.ts';
 import { accepts } from '../step.ts';
 import { familiarityOf } from './contacts.ts';
+import { wasDeclined } from './declined.ts';
 import { type JudgedWrite, judge } from './judge.ts';
 import { hasRules, type Opinion, type Past, rulebookOf, rulebookSnapshotOf, wasDoneRecently } from './rulebook.ts';
 
@@ -19,9 +19,8 @@ export const wholeBefore = (preview: StoredPreview | undefined): Json | undefine
   preview?.shortened ? undefined : preview?.before;
 
 function pastOf(known: Known, subject: string): Past {
-  const latest = known.approvals.get(known.latest.get(subject) ?? '');
   const { doneAt } = writeOf(known, subject).context;
-  return { declined: wasDeclined(latest), unsettled: known.unsettled.has(subject), doneAt };
+  return { declined: wasDeclined(known, subject), unsettled: known.unsettled.has(subject), doneAt };
 }
 
 export const grantEventOf = (known: Known, write: JudgedWrite) =>

@@ -2,7 +2,6 @@ import { digest } from '../../events/chain.ts';
 import type { Event } from '../../events/event.ts';
 import { canonical } from '../../events/json.ts';
 import { ACTIVITY_STREAM, STORE_RULES_STREAM } from '../../events/streams.ts';
-import type { LogProblem } from './verify.ts';
 
 /** The event at `seq` of `stream` says that it is a copy of `original`, in the store that has this id. */
 type Copy = { stream: string; seq: number; storeId?: string; original: string; digest: string };
@@ -35,7 +34,7 @@ export class RuleCopies {
     }
   }
 
-  *problems(): Generator<LogProblem> {
+  *problems(): Generator<{ stream: string; seq: number; message: string }> {
     for (const { stream, seq, storeId, original, digest } of this.#copies) {
       const expected = this.#originals.get(original);
       if (this.#storeId === undefined || storeId !== this.#storeId || expected === digest) continue;

@@ -119,7 +119,7 @@ const gatedSequence = weighted<TrialStep[]>(
   [1, joined(step('restart', { change: oneOf('schemas') }), inARow(...approvedCall))],
   [2, inARow({ do: 'reset' }, ...goLive)],
   [2, joined(inARow({ do: 'enable', write: 0, forMs: timeout }, wait, { do: 'call', write: 0 }), afterClosing)],
-  [1, joined(inARow({ do: 'disable' }), afterClosing)],
+  [2, joined(inARow({ do: 'disable' }), afterClosing)],
 );
 
 const trialOf = (opening: fc.Arbitrary<TrialStep[]>, each: fc.Arbitrary<TrialStep[]>) => {
@@ -134,6 +134,7 @@ const setRules = step('set rules', { write: oneOf(0), process, rules: ruleSet, b
 const resetRule = step('reset rule', { process, name: ruleName });
 const ruleAction = weighted<Action>([3, setRules], [1, resetRule]);
 const plainCall: Action = { do: 'call', write: 0 };
+const declineOlder: Action = { do: 'reject', write: 0, back: 1 };
 const read: Action = { do: 'read', write: 0 };
 
 /** A rule grants a write once a day, so these steps move on to the next day and the next write more often. */
@@ -148,7 +149,16 @@ const withRules = (others: fc.Arbitrary<TrialStep[]>) =>
     [2, joined(inARow(ask), setRules, inARow(plainCall))],
     [2, inARow(read, wait, plainCall)],
     [1, inARow(ask, { do: 'revoke', write: 0 }, { do: 'reject', write: 0 }, ask)],
-    [1, joined(inARow(ask), step('restart', { change: oneOf('schemas') }), inARow(ask))],
+    [
+      1,
+      joined(
+        inARow(ask),
+        step('restart', { change: oneOf('schemas') }),
+        inARow(ask, declineOlder),
+        setRules,
+        inARow(ask),
+      ),
+    ],
     [2, inARow(hang, wait, { do: 'resolve', write: 0 }, { do: 'release', newest: true })],
   );
 

@@ -1,35 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { DAY_MS } from '../../events/time.ts';
-import { Auditor } from '../../src/audit/auditor.ts';
-
-// Each log here is written out, with no guard behind it. A number in a log moves the clock by that many milliseconds.
-
-function violationsOf(log) {
-  const auditor = new Auditor();
-  let [at, seq] = [Date.UTC(2027, 0, 1), 1];
-  for (const entry of log) {
-    if (typeof entry === 'number') at += entry;
-    else {
-      const [type, data] = entry;
-      auditor.see({
-        stream: 'conversation/c',
-        seq: ++seq,
-        at,
-        type,
-        data: typeof data === 'function' ? data(at) : data,
-      });
-    }
-  }
-  return auditor.violations.map(({ rule, message }) => `${rule}: ${message}`);
-}
-
-const [tool, schema, by, args] = ['post', 'one', 'dana', { text: 'hi' }];
-const call = { tool, schema, args, resource: 'mail', needsApproval: true, keyed: false, timeoutMs: 1000, seen: 99 };
-const request = (id, more) => ['approval.requested', { id, tool, schema, scope: args, ttlMs: 9 * DAY_MS, ...more }];
-const decided = (how, id, more) => [`approval.${how}`, { id, by, ...more }];
-const approved = (id, more) => [request(id, more), decided('granted', id)];
-const start = (approval, more) => ['write.started', { call: { ...call, ...more }, id: 'w', key: 'k', approval }];
+import { approved, args, by, call, decided, request, schema, start, tool, violationsOf } from './forged-log.ts';
 
 const dry = { dryRun: true };
 const rehearse = (approval) => ['write.rehearsed', { call: { ...call, gated: true, ...dry }, approval }];
@@ -115,14 +87,18 @@ test("a guard that leaves a call's marks out of the log is caught by what the fu
   ]).toEqual([expect.stringMatching(/^open gate/), expect.stringMatching(/^no nagging/)]);
 });
 
-test("the auditor's checks import only each other and the events", () => {
+test("the auditor's checks import no machine, fold or decision of the guard's", () => {
   const folder = new URL('../../src/audit/checks/', import.meta.url);
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.ts'));
   const imported = files.flatMap((name) => {
     const file = new URL(name, folder);
-    return [...readFileSync(file, 'utf8').matchAll(/from '(.+)'/g)].map(([, path]) => new URL(path, file).href);
+    return [...readFileSync(file, 'utf8').matchAll(/from '(\..+)'/g)].map(([, path]) => new URL(path, file).href);
   });
   const events = new URL('../../events/', import.meta.url).href;
   expect(imported.length).toBeGreaterThan(0);
-  expect(imported.filter((href) => !href.startsWith(folder.href) && !href.startsWith(events))).toEqual([]);
+  const others = imported.filter((href) => !href.startsWith(folder.href) && !href.startsWith(events));
+  // These evaluate one condition, read a user's JSON, or do sums.
+  expect([...new Set(others)].map((href) => href.split('/machines/').at(-1)).sort()).toEqual(
+    ['condition', 'decimal', 'inputs', 'machine-config', 'recipients'].map((name) => `rules/${name}.ts`),
+  );
 });

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { readEvents } from '../../events/log.ts';
 import { recordingOf } from '../../events/recording.ts';
 import { findDivergences } from '../../src/audit/replay.ts';
+import { verify } from '../../src/audit/verify.ts';
 import { addresses, memoryStore, openGuard } from '../../src/index.ts';
 import { dana } from './fixture.ts';
 
@@ -11,10 +12,12 @@ export const HOUR = 3_600_000;
 /** As `rule('allow', 'drafts', { tool: 'draft' })`. */
 export const rule = (then, name, fields = {}) => ({ name, ...fields, then });
 
-/** Each decision in a store must follow from its own stream alone. */
+/** Each decision in a store must follow from its own stream alone, and the auditor must agree with it. */
 export async function expectReplays(store) {
   const { divergences } = await findDivergences(recordingOf(store, await store.streams('')));
   expect(divergences).toEqual([]);
+  const streams = await store.streams('');
+  expect((await verify(() => recordingOf(store, streams), {})).problems).toEqual([]);
 }
 
 export const sealed = {
