@@ -99,7 +99,7 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
       },
     }),
   ),
-  // The first rule that applies wins.
+  // A deny loses to an earlier rule that applies.
   'strongest rule': withMachine(
     rulebookMachine.provide({
       guards: {
