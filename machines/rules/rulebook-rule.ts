@@ -41,7 +41,8 @@ export const rulebookRule: RuleOf<typeof rulebookMachine, Code> = {
     refusal: (_, attempt, known) => denial(known, judgedRequest(attempt)) ?? NEEDS_A_PERSON,
   },
   beforeWrite: {
-    instance: (_, known) => (hasRules(known) ? THE_RULEBOOK : undefined),
+    // A rule's grant must not outlive the last of the rules either.
+    instance: (attempt, known) => (hasRules(known) || isRuleGrant(known, attempt) ? THE_RULEBOOK : undefined),
     event: (attempt, known) => ({
       type: 'WRITE',
       opinions: judge(known, judgedAttempt(attempt)).opinions,

@@ -84,7 +84,8 @@ async function callOnCall(world: TrialWorld, process: GuardProcess, write: Targe
     answer = await call();
   }
   if (!answer.ok && (answer.code === 'already_done' || personSaidNo(world, answer.approval?.id))) {
-    await agent.requestApproval(write.tool, write.spellings[0]);
+    const asked = await agent.requestApproval(write.tool, write.spellings[0]);
+    if (!asked.ok) return asked;
     answer = await call();
   }
   if (answer.ok || answer.approval?.state !== 'pending') return answer;

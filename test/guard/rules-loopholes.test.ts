@@ -45,3 +45,11 @@ test('rejecting an older request for a scope bars rules from it, until a person 
   clock.at += HOUR;
   expect((await agent.call('pay', { n: 1 })).ok).toBe(true);
 });
+
+test("removing every rule withdraws the rules' grants", async () => {
+  const { ask, call, set, runs } = await under(rule('allow', 'all'));
+  expect((await ask('pay', {})).state).toBe('granted');
+  await set();
+  expect([await call('pay'), runs]).toEqual(['approval_expired', []]);
+  expect((await ask('pay', {})).state).toBe('pending');
+});
