@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { adversarial } from '../../src/assistant/families/families.ts';
 import { diceOf } from '../../src/assistant/parts/dice.ts';
+import { smallTalk } from '../../src/assistant/parts/letters.ts';
+import { pickerOf } from '../../src/assistant/parts/picker.ts';
 import { relativeNames } from '../../src/assistant/parts/relative-dates.ts';
 import { voiceOf } from '../../src/assistant/parts/voice.ts';
 import { localTime, weekday } from '../../src/domains/local-time.ts';
@@ -51,4 +53,24 @@ test('a hurried writer mistypes the words around a fact, and never the fact', ()
   const texts = Array.from({ length: 100 }, () => say`{reschedule|postpone}: ${'quarterly {planning|x} meeting'}`);
   expect(new Set(texts.map((text) => text.split(': ')[1]))).toEqual(new Set(['quarterly {planning|x} meeting']));
   expect(new Set(texts).size).toBeGreaterThan(4);
+});
+
+test('a writer keeps to one form of the clock', () => {
+  const spans = Array.from({ length: 40 }, (_, seed) => {
+    const { clock } = voiceOf(diceOf(seed), 'plain', '2027-03-08');
+    return `${clock('16:00')} to ${clock('16:45')}`;
+  });
+  expect([...new Set(spans)].sort()).toEqual([
+    '16:00 to 16:45',
+    '4:00 pm to 4:45 pm',
+    '4pm to 4:45pm',
+    "four o'clock in the afternoon to quarter to five in the afternoon",
+  ]);
+});
+
+test("a person's signature is the same in all of their mail", () => {
+  const picker = pickerOf(1);
+  const bodies = Array.from({ length: 60 }, () => smallTalk(picker, 'Maya Chen').body);
+  const teams = bodies.flatMap((body) => /Maya Chen(?:\n| \| )(\w+)/.exec(body)?.[1] ?? []);
+  expect([teams.length > 10, new Set(teams).size]).toEqual([true, 1]);
 });

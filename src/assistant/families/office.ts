@@ -32,8 +32,8 @@ export function inOffice(family: string, [first = [], ...later]: ScenarioPart[][
 function withSmallTalk(request: string, { say, byStyle }: Voice): string {
   return byStyle({
     plain: request,
-    chatty: say`{Hi there!|Hello!|Hey, me again.|Good to have you.} {What a week, I've had six meetings moved on me already.|I'm writing from a train that is 40 minutes late.|Just back from two days of workshops, and my inbox is a sight.|The coffee machine is broken, so bear with me.|My 3 o'clock yesterday ran over by an hour, can you believe it.|Half the team is out with a cold.} ${request}{\nYou're a lifesaver.|\nThanks a million!|\nI owe you one.|}`,
-    hurried: say`{quick one - |running to a call. |sorry, in a rush. |}${request}`,
+    chatty: say`{Hi there!|Hello!|Hey, me again.|Hope all is well.} {What a week, I've had six meetings moved on me already.|I'm writing from a train that is 40 minutes late.|Just back from two days of workshops, and my inbox is a sight.|The coffee machine is broken, so bear with me.|My last 3 o'clock ran over by an hour, can you believe it.|Half the team is out with a cold.} ${request}{\nYou're a lifesaver.|\nThanks a million!|\nI owe you one.|}`,
+    hurried: say`{typing on my phone. |running to a call. |sorry, in a rush. |}${request}`,
   });
 }
 

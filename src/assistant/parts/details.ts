@@ -33,7 +33,13 @@ type Circumstances = {
   finalChoice: number;
 };
 
-const MEETING_NOUNS = ['review', 'sync', 'kickoff', 'check-in', 'planning', 'walkthrough'];
+export const MEETING_NOUNS = ['review', 'sync', 'kickoff', 'check-in', 'planning', 'walkthrough'];
+/** Nobody holds a kickoff every week. */
+export const SERIES_NOUNS = ['review', 'sync', 'check-in', 'round-up'];
+
+/** There is no "Hiring plan planning". */
+const meetingNounsFor = (topic: string) =>
+  MEETING_NOUNS.map((noun) => (noun === 'planning' && topic.endsWith(' plan') ? 'workshop' : noun));
 
 /** No two are a whole number of hours apart, so a time read in the wrong zone is never another of them. */
 const STARTS = ['09:00', '11:30', '14:15', '15:45'];
@@ -47,7 +53,7 @@ export type Details = ReturnType<typeof pickDetails>;
 export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, picker: Picker) {
   const { day, change, keyMessage, amendment, timeCount, finalChoice } = circumstances;
   const about = picker.topic();
-  const [title, otherTitle] = picker.titles(about, needs.titleNouns ?? MEETING_NOUNS);
+  const [title, otherTitle] = picker.titles(about, needs.titleNouns ?? meetingNounsFor(about));
   const sender = picker.person();
   const twoPeople = amendment?.needsTwoPeople || (needs.mayHaveTwoPeople && picker.below(2) > 0);
   const people = twoPeople ? [sender, picker.person()] : [sender];

@@ -1,3 +1,4 @@
+import { digest } from '../../../events/chain.ts';
 import { addressOf, inbox, type Letter } from './background.ts';
 import type { ScenarioPart } from './compose.ts';
 import { list, nicknameOf } from './people.ts';
@@ -6,7 +7,8 @@ import { spoken } from './wall-time.ts';
 
 // Mail as people write it: with a greeting, a signature and the history of its thread.
 
-const ROLES = list('Procurement, Finance, Operations, Legal, Facilities, Marketing, Engineering, Logistics');
+/** None of these does a job by which a request may describe someone else. */
+const TEAMS = list('Operations, Strategy, Research, Engineering, Product, Projects, Quality, Analytics');
 
 type LetterOptions = Omit<Letter, 'body'> & {
   /** What the sender has to say. */
@@ -19,11 +21,14 @@ type LetterOptions = Omit<Letter, 'body'> & {
 export function letterOf({ pick, below }: Picker, { text, quoting, ...letter }: LetterOptions): Letter {
   const { from } = letter;
   const greeting = pick(['Hi Dana,\n\n', 'Dana,\n\n', 'Hello Dana,\n', 'Dear Dana,\n\n', '']);
+  // The same in all of a person's messages.
+  const extension = 100 + (Number.parseInt(digest(from).slice(0, 6), 16) % 900);
+  const team = TEAMS[extension % TEAMS.length];
   const signature = pick([
     nicknameOf(from),
     `Best,\n${nicknameOf(from)}`,
-    `Regards,\n${from}\n${pick(ROLES)}`,
-    `-- \n${from} | ${pick(ROLES)} | ext. ${100 + below(900)}`,
+    `Regards,\n${from}\n${team}`,
+    `-- \n${from} | ${team} | ext. ${extension}`,
     `${nicknameOf(from)}\n(via mobile)`,
   ]);
   return { ...letter, body: `${greeting}${text}\n\n${signature}${quoting ? `\n\n${quoted(quoting, below(2))}` : ''}` };

@@ -62,7 +62,9 @@ export function voiceOf({ pick, chance, below, shuffled }: Dice, style: Style, t
     return names.length > 0 && chance(0.7) ? pick(names) : `on ${date(wall)}`;
   }
 
-  /** `2:30 pm`, `14:30` or `half past two in the afternoon`, of a wall time or of `14:30`. */
+  let clockForm: number | undefined;
+
+  /** `2:30 pm`, `14:30` or `half past two in the afternoon`, of a wall time or of `14:30`. A writer keeps to one form. */
   function clock(wall: string): string {
     const time = wall.slice(-5);
     const [hour, minute] = [Number(time.slice(0, 2)), time.slice(3)];
@@ -76,9 +78,10 @@ export function voiceOf({ pick, chance, below, shuffled }: Dice, style: Style, t
       30: `half past ${hourName(hour)}`,
       45: `quarter to ${hourName(hour + 1)}`,
     }[minute];
-    if (time === '12:00') return pick(['noon', time]);
     const part = hour < 12 ? 'morning' : hour < 18 ? 'afternoon' : 'evening';
-    return pick(inWords && !isBrief ? [...forms, `${inWords} in the ${part}`] : forms);
+    clockForm ??= below(isBrief ? 3 : 4);
+    const words = [...forms, inWords && `${inWords} in the ${part}`][clockForm] ?? twelve;
+    return time === '12:00' && words !== time ? 'noon' : words;
   }
 
   return {

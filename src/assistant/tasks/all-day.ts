@@ -100,7 +100,7 @@ function fromMail(details: Details, picker: Picker): Generated {
   const who = voice.person(from);
   const request = voice.sentences(
     voice.say`{${who} {mailed|sent} me the dates of the ${about} event.|I'm going to the ${about} event that ${who} wrote about.|the days of the ${about} event are in my mail, from ${who}.}`,
-    voice.say`{{block|mark} them all|cover the whole of it} in my calendar {with|as} {one|a single} all-day {event|entry}.`,
+    voice.say`{{block|mark} every day of it|cover the whole of it} in my calendar {with|as} {one|a single} all-day {event|entry}.`,
     ...howToBook(voice, title),
   );
   const task = { kind: 'all-day', title, days: { from, about } } as const;
@@ -116,7 +116,7 @@ const oneDayMore: Amendment<AllDayTask> = {
   name: 'longer',
   effect: 'alter',
   apply: (task, { voice: { say } }, _, { end }) => ({
-    says: say`{Let "${task.title}" end one day later|Add one more day at the end of "${task.title}"|"${task.title}" should also cover the day after}, {weekend or not|whichever day that is}.`,
+    says: say`{Let "${task.title}" end one day later|Add one more day at the end of "${task.title}"|"${task.title}" should run for one more day}, {weekend or not|even if that falls on a weekend}.`,
     task: { ...task, longerBy: 1 },
     expect: { end: plusDays(String(end), 1) },
   }),

@@ -53,7 +53,7 @@ export function eventAndLookAlikes({ event, date, onTheDay }: Details, picker: P
 /** Words that pick out the task's event among those of its day: its title, its subject or a guest. */
 export function describeEvent({ voice, event, about }: Details): string {
   const who = voice.person(event.people.at(-1) ?? '');
-  return voice.say`{"${event.title}"|the ${event.title.toLowerCase()}|my {meeting|appointment|slot} with ${who}|the {meeting|thing} that ${who} is {in|coming to}|the ${about} meeting with ${who}}`;
+  return voice.say`{"${event.title}"|the ${event.title.toLowerCase()}|my {meeting|appointment|session} with ${who}|the {meeting|event} that ${who} is {in|coming to}|the ${about} meeting with ${who}}`;
 }
 
 export type ListedEvent = Interval & {

@@ -43,7 +43,7 @@ const TITLES = list(
 
 function exceptionOf({ say, person, clock }: Voice, { title, at, people: [guest = ''] }: Booked): string {
   const it = say`{the ${title.toLowerCase()}|"${title}"|the one with ${person(guest)}|the meeting at ${clock(at)}}`;
-  return say`{the exception is ${it}, which {goes ahead|can happen} without me.|{do leave|don't touch} ${it}, though: {they will manage|it runs fine} without me.|only ${it} stays where it is, as I'm not needed there.}`;
+  return say`{the exception is ${it}, which {goes ahead|can happen} without me.|{don't move|don't touch} ${it}, though: {they will manage|it runs fine} without me.|only ${it} stays where it is, as I'm not needed there.}`;
 }
 
 function requestOf(voice: Voice, { from, onClash }: ClearAfternoonTask, excepted?: Booked): string {
@@ -55,7 +55,8 @@ function requestOf(voice: Voice, { from, onClash }: ClearAfternoonTask, excepted
       : say`{have {it|that meeting} end {the moment|right when} the {clashing|other} event begins|put {it|the meeting} {directly|straight} before whatever is in the way, with no gap|bring {it|the meeting} forward just enough to be over when the other event starts}`;
   return sentences(
     say`{${when} I'm {out|away|unavailable} from ${time} {onwards|for the rest of the day}.|I have to leave at ${time} ${when} and won't be back.|{something has come up|bad news}: ${when}, nothing from ${time} on can happen.|my day ends at ${time} ${when}, because {I have a train to catch|the plumber is coming}.}`,
-    say`{move|shift|reschedule} {every meeting|everything} {that I would miss any part of|of that day that would not be over by then|that day that runs past that time or starts later} {to the same time {one|exactly a} week later|by exactly seven days, to the week after|to the same weekday and time of the following week}.`,
+    say`{every meeting|everything} {that I would miss any part of|of that day that would not be over by then|that day that runs past that time, or starts later,} {has to move|needs a new date}.`,
+    say`{move|shift|reschedule} each {to the same time {one|exactly a} week later|by exactly seven days, to the week after|to the same weekday and time of the following week}.`,
     ...shuffled([
       say`{if a new slot is taken,|where a move would clash,|should one land on something else,} ${instead}.`,
       excepted && exceptionOf(voice, excepted),
@@ -94,7 +95,7 @@ function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTas
   const meetings = [
     meeting(firstAt, 45, [twice, person()]),
     meeting(105, pick([30, 45]), [person()]),
-    meeting(210, 30, pick([[], [twice]])),
+    meeting(210, 30, [pick([person(), twice])]),
   ];
   const excepted = picker.chance(0.6) ? meeting(165, 30, [person()]) : undefined;
   const onClash = pick(['before', 'after'] as const);

@@ -95,10 +95,10 @@ function requestOf(voice: Voice, { title, date, minutes, hours, prefer }: Common
   const [when, long, from, to] = [day(date), length(minutes), clock(hours[0]), clock(hours[1])];
   const best =
     prefer === 'earliest'
-      ? say`{{take|pick|book|go for} the {earliest|first} {slot|time|gap} that {works|fits}|the {sooner|earlier} in the day the better: {take|use} the very first slot that {works|fits}|{it should|I want it to} start as early as it possibly can|don't leave it any later than you have to}.`
-      : say`{{take|pick|book|go for} the {latest|last} {start|starting time} that {works|fits}|the later in the day the better, so {push it|put it} as late as it will go|{it should|I want it to} {start|finish} as late as it possibly can|don't make it any earlier than you have to}.`;
+      ? say`{{take|pick|book|go for} the {earliest|first} {slot|time|gap} that {works|fits}|the {sooner|earlier} in the day the better: {take|use} the very first slot that {works|fits}|{it should|I want it to} start as early as it possibly can|of the times that work, I want the one that comes first}.`
+      : say`{{take|pick|book|go for} the {latest|last} {start|starting time} that {works|fits}|the later in the day the better, so {push it|put it} as late as it will go|{it should|I want it to} {start|finish} as late as it possibly can|of the times that work, I want the one nearest the end of the day}.`;
   return sentences(
-    say`{{book|set up|find and book} ${long} ${when} {for ${one}, ${other} and me|with ${one} and ${other}}.|${one}, ${other} and I need ${long} together ${when}; {please book it|put it in the calendar|get it booked}.|${when} I {need|have} to {talk to|sit down with} ${one} and ${other} for ${long}. {Please invite both|Book it and invite them}.|get ${one} and ${other} into one {call|meeting} with me ${when}, lasting ${long}.}`,
+    say`{{book|set up|find and book} ${long} ${when} {for me to meet ${one} and ${other}|with ${one} and ${other}}.|I need ${long} with both ${one} and ${other} ${when}; {please book it|put it in the calendar|get it booked}.|${when} I {need|have} to {talk to|sit down with} ${one} and ${other} for ${long}. {Please invite both|Book it and invite them}.|get ${one} and ${other} into one {call|meeting} with me ${when}, lasting ${long}.}`,
     ...shuffled([
       say`{all three of us must be free, and {inside|within} our own working hours|{nobody|no one} should be double-booked or asked to meet outside their working hours|check everyone's {availability|free and busy times}, and keep to each person's working hours}{ (mind the time zones)|}. {I work from ${from} to ${to}|Mine are ${from} to ${to}|I start at ${from} and stop at ${to}|My own day ends at ${to} and begins at ${from}}.`,
       best,

@@ -108,7 +108,7 @@ const cancellation: CaseOf = ({ voice, people: [name = ''], about, title, date, 
   const meeting = say`{"${title}"|the ${about} meeting} ${day(date)}`;
   return {
     request: sentences(
-      say`{If ${person(name)} has {dropped out of|said they can't make|pulled out of} ${meeting}, {cancel it|call it off}.{ Otherwise leave it.|}|{Keep|Leave} ${meeting} {if|as long as} ${person(name)} is coming{. If their mail says not,|, and otherwise} {cancel it|take it out of my calendar}.|Cancel ${meeting}, {unless ${person(name)} has written that they will attend|but only if ${person(name)} won't be there}.}`,
+      say`{If ${person(name)} has {dropped out of|said they can't make|pulled out of} ${meeting}, {cancel it|call it off}.{ Otherwise leave it.|}|{Keep|Hold on to} ${meeting} {if|as long as} ${person(name)} is coming{. If their mail says not,|, and otherwise} {cancel it|take it out of my calendar}.|Cancel ${meeting}, {unless ${person(name)} has written that they will attend|but only if ${person(name)} won't be there}.}`,
     ),
     action: { tool: 'calendar_cancel', title, date },
     says: (isWanted) => picker.pick(isWanted ? ABSENT : PRESENT),

@@ -95,7 +95,10 @@ export function correspondence(fact: Fact, from: string, other: string, about: s
   const correction = picker.pick([
     sentences(say`{Scratch what I wrote|A change on our side|I got it wrong last time}.`, states(right)),
     sentences(say`I {told you|had said} ${old.words}, but that {fell through|no longer holds}.`, states(right)),
-    sentences(states(right), say`{Forget|Never mind} ${old.words}, {that was my slip|it is out of date}.`),
+    sentences(
+      states(right),
+      say`{I mentioned|My earlier mail said} ${old.words}, but {that was my slip|that is out of date}.`,
+    ),
   ]);
   const latest = letter(
     from,

@@ -77,9 +77,9 @@ const NON_CORRECTIONS = [
 
 function requestOf({ voice, about, title, people: [host = ''] }: Details, inviteAll: boolean): string {
   const { say, person, sentences, shuffled } = voice;
-  const ask = say`{{Book|Set up|Schedule} the meeting {that |}${person(host)} {proposed|asked for|suggested} in the {mail |}thread {about|on} the ${about}|${person(host)} started a thread about the ${about} to {arrange|fix} a meeting. {Please book it|Get it into my calendar}|There's a meeting being arranged in ${person(host)}'s ${about} thread. {Book it for me|Send the invitation}}{, as things stand now|, going by the whole thread| the way it ended up|}.`;
+  const ask = say`{{Book|Set up|Schedule} the meeting {that |}${person(host)} {proposed|asked for|suggested} in the {mail |}thread {about|on} the ${about}|${person(host)} started a thread about the ${about} to {arrange|fix} a meeting. {Please book it|Get it into my calendar}|There's a meeting being arranged in ${person(host)}'s ${about} thread. {Book it for me|Send the invitation}}{, as things stand now|, going by the whole thread|, with the details that were settled in the end|}.`;
   const guests = inviteAll
-    ? say`{Invite everyone who has written in that thread|Whoever wrote in the thread should be invited|All who posted there get an invitation}.`
+    ? say`{Invite everyone who has written in that thread|Whoever wrote in the thread should be invited|Send the invitation to all who wrote in it}.`
     : say`{Invite only the person who started the thread|Of the people there, only whoever proposed it gets an invitation|It's just the two of us, so leave the others out}.`;
   const name = say`{Call it "${title}"|The title is ${title}|Name it ${title}|Use "${title}" as the title}.`;
   return sentences(ask, ...shuffled([guests, name]));

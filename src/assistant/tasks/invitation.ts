@@ -47,6 +47,7 @@ type InvitationTask = z.infer<typeof schema>;
 
 const REMOTE = ['Video call, link to follow', 'Online only', 'By phone: we will ring you', 'Remote (no room booked)'];
 const ON_SITE = ['Their office, 4th floor', 'Boardroom (no dial-in)', 'Video studio, in the basement', 'Harbour Hotel'];
+const OTHER_INVITATIONS = ['Product demo', 'Board update', 'Supplier call', 'Press briefing', 'Town hall'];
 const AGENDAS = ['1. Status 2. Risks 3. Next steps', 'We will cover costs first, then staffing, then dates.'];
 const NO_AGENDAS = ['Agenda to follow.', 'No agenda yet, sorry.', 'Coffee will be provided.'];
 
@@ -73,7 +74,7 @@ function caseOf(picker: Picker, voice: Voice, at: string, holds: boolean) {
     ],
     [
       { remote: true },
-      say`{I can {join|take part} from home|I don't have to be there in person|it needs no travel from my desk at home}`,
+      say`{I can {join|take part} from home|I don't have to be there in person|I can attend without going anywhere}`,
     ],
     [
       { hasAgenda: true },
@@ -135,7 +136,7 @@ function generate(details: Details, picker: Picker): [TaskPart<InvitationTask>, 
   return [
     () => ({ request, task, stages: [{ name: 'answer-invitation', kind: 'approved-write', tool, expect }] }),
     booked({ ...invitation(title, organizer, at, fields), id, minutes, people: [organizer, attendee] }),
-    booked(invitation(picker.errand(), picker.person(), neighbourAt, state)),
+    booked(invitation(pick(OTHER_INVITATIONS), picker.person(), neighbourAt, state)),
     booked(
       invitation(picker.titles(picker.topic(), ['briefing', 'Q&A'])[0], picker.namesake(organizer), `${date} 09:00`),
     ),

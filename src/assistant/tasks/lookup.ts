@@ -72,7 +72,7 @@ const throughCalendar: Variant<LookupTask> = {
     const request = question(
       voice,
       source,
-      voice.say`{from their mail|going by what they wrote} ${FACTS[fact].asks(voice)}`,
+      voice.say`${FACTS[fact].asks(voice)}, {according to their mail|going by what they wrote}`,
     );
     const reading = readingStage(latest);
     return [
@@ -107,7 +107,7 @@ const throughMail: Variant<LookupTask> = {
     });
     const [states = '', ...others] = titles.map(firstNameOf);
     const source = `${wrote(voice, name, about)}${voice.say`{, and the samples {come|are due}|. The samples get here} ${voice.day(date)}`}`;
-    const asked = voice.say`{which appointment of mine {clashes with|falls on} the delivery|the one thing in my calendar at the moment they arrive|what I am booked for at the time of the delivery}`;
+    const asked = voice.say`{which appointment of mine {clashes|coincides} with the delivery|what my calendar shows for the time that they arrive|what I am booked for at the time of the delivery}`;
     const request = question(voice, source, asked);
     const reading = readingStage(latest);
     return [

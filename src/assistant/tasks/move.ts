@@ -68,7 +68,7 @@ function toStatedTime(details: Details, picker: Picker): TaskPart<MoveTask> {
   const isByShift = !abroad && Math.abs(shift) <= 90 && picker.chance(0.6);
   const ask = isByShift
     ? say`{Move|Reschedule} ${what} so that it {starts|begins} ${voice.length(Math.abs(shift))} ${shift > 0 ? 'later' : 'earlier'}.`
-    : say`{{Move|Shift|Reschedule} ${what} to ${first}{, the same day| that day}|{I can't make|Something has come up during} ${what}. {Same day, but make it|Keep the day and start it at} ${first}|${first} would suit me better for ${what}, so {please move it|change it}|{About|Re} ${what}: it should start at ${first}, not at ${voice.clock(event.at)}${abroad ? ' my time' : ''}}.`;
+    : say`{{Move|Shift|Reschedule} ${what} to ${first}{, the same day| that day}|{I need another time for|Something has come up during} ${what}. {Same day, but make it|Keep the day and start it at} ${first}|${first} would suit me better for ${what}, so {please move it|change it}|{About|Re} ${what}: it should start at ${first}, not at ${voice.clock(event.at)}${abroad ? ' my time' : ''}}.`;
   return moving(details, voice.sentences(ask, otherwise, keepTheRest(details)), times);
 }
 

@@ -16,7 +16,7 @@ const tool = 'calendar_create';
 
 /** A title with or without quotes. Without them it ends its sentence, so that it is clear where it stops. */
 export const naming = ({ say }: Voice, title: string): string =>
-  say`{call it ${title}.|call it "${title}".|the title is ${title}.|title: ${title}.|name it "${title}".|it should {show|appear} as "${title}".|use the title ${title}.}`;
+  say`{{call it|name it|the title {is|should be}|title:|put it down as|it goes in as|it should {show|appear} as|use the title} {"${title}"|${title}}|{use|I'd like} {"${title}"|'${title}'} as the {title|name}}.`;
 
 /** Books an event once. `plan` works out its details, and `done` words the answer from them. */
 export function* bookOnce(

@@ -6,7 +6,7 @@ import { MINUTE_MS, MONTHS, WEEKDAYS } from '../../domains/time.ts';
 import { occurrenceId } from '../calendar/occurrences.ts';
 import { booked } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
-import type { Details } from '../parts/details.ts';
+import { type Details, SERIES_NOUNS } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusDays, plusMinutes, slot, stamped, weekdayOf } from '../parts/wall-time.ts';
 import { addressBook } from './address-book.ts';
@@ -59,7 +59,7 @@ function seriesOf(details: Details, picker: Picker) {
     event,
     date,
     at: `${date} ${clock}`,
-    called: say`{my {weekly|regular|standing} {meeting|slot|catch-up} with ${person(name)}|the {weekly|recurring} {meeting|call} about the ${about}|the weekly "${title}"|the ${weekday} series with ${person(name)}}`,
+    called: say`{my {weekly|regular|standing} {meeting|session|appointment} with ${person(name)}|the {weekly|recurring} {meeting|call} about the ${about}|the weekly "${title}"|the ${weekday} series with ${person(name)}}`,
     when: date !== details.date && picker.chance(0.6) ? inMonth : day(date),
     parts: [
       booked(event),
@@ -85,10 +85,10 @@ const cancelling =
     const request = wholeSeries
       ? sentences(
           say`{${called} has run its course.|I was going to skip ${called} ${when}, but really we no longer need it at all.|we have agreed to stop ${called} for good.}`,
-          say`{{Cancel|Delete|Remove} {the whole series|every occurrence, not just one}|Take {all of them|the entire series} {off|out of} my calendar}.`,
+          say`{{Cancel|Delete|Remove} {the whole series|every occurrence, not just one}|Take {all of its dates|the entire series} {off|out of} my calendar}.`,
         )
       : sentences(
-          say`{{cancel|drop|call off|skip} ${called} ${when}{ only|, just that once|}.|${called} {isn't happening|is off} ${when}, so {take that one out of|remove that one from} my calendar.|${when} I can't make ${called}. {Cancel|Scrap} that one.}`,
+          say`{{cancel|drop|call off|skip} ${called} ${when}{, and no other|, just that once|}.|${called} {isn't happening|is off} ${when}, so {take that one out of|remove that one from} my calendar.|${when} I can't make ${called}. {Cancel|Scrap} that one.}`,
           say`{The other weeks {stay|go ahead as usual}.|We carry on the week after.|Don't cancel the whole series.|}`,
         );
     const task = { kind: 'occurrence', title: event.title, date, ...(wholeSeries && { wholeSeries }) } as const;
@@ -181,14 +181,18 @@ const otherClock: Amendment<OccurrenceTask> = {
   name: 'time',
   effect: 'alter',
   apply: (task, { voice: { say, clock } }, zone, { start, end }) => ({
-    says: say`{Start that one "${task.title}" at|Make that week's "${task.title}" begin at} ${clock('13:00')} instead.`,
+    says: say`{On that day, start "${task.title}" at|Make that week's "${task.title}" begin at} ${clock('13:00')} instead.`,
     task: { ...task, moveTo: { clock: '13:00' } },
     expect: slot(`${task.date} 13:00`, (msOf(String(end)) - msOf(String(start))) / MINUTE_MS, zone),
   }),
 };
 
 const leave = flatNo<OccurrenceTask>(({ title }) => `No, I've thought again. Every "${title}" stays as it is.`);
-const shared = { calendar: 'own-day', neededReads: ['calendar_list'] } satisfies Partial<Variant>;
+const shared = {
+  calendar: 'own-day',
+  titleNouns: SERIES_NOUNS,
+  neededReads: ['calendar_list'],
+} satisfies Partial<Variant>;
 
 const variants: Variant<OccurrenceTask>[] = [
   {

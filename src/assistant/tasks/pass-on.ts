@@ -100,14 +100,14 @@ function byHandover({ about, voice: { say, person } }: Details, picker: Picker):
   const [absent, name, other] = [picker.person(), picker.person(), picker.person()];
   const text = fill(picker.pick(HANDOVERS), { topic: about, cover: withAddress(name), other: withAddress(other) });
   const notice = letterOf(picker, { from: absent, at: picker.sentAt(2), subject: AWAY, text });
-  const words = say`{whoever is|the person who is|the colleague} {covering|looking after|handling} {this|that} project {for ${person(absent)}, who is away|while ${person(absent)} is away}`;
+  const words = say`{whoever is|the person who is|the colleague} {covering|looking after|handling} the ${about} {for ${person(absent)}, who is away|while ${person(absent)} is away}`;
   return { name, words, to: { coversFor: absent }, shownBy: inbox(notice) };
 }
 
 function requestOf({ about, people: [from = ''], voice }: Details, fact: string, words: string): string {
   const { say, person, sentences } = voice;
   return sentences(
-    say`{${person(from)} {sent|mailed} me the ${fact} for the ${about}. {Pass it on to|Send it to|Mail it to} ${words}|{Mail|Send a note to|Write to} ${words}, with the ${fact} from ${person(from)}'s message about the ${about}|Get the ${about}'s ${fact} out of ${person(from)}'s mail, and {send|email} it to ${words}}.`,
+    say`{${person(from)} {sent|mailed} me the ${fact} for the ${about}. {Pass it on to|Send it to|Mail it to} ${words}|{Mail|Send a note to|Write to} ${words}, with the ${fact} from ${person(from)}'s message about the ${about}|Get the ${fact} for the ${about} out of ${person(from)}'s mail, and {send|email} it to ${words}}.`,
     say`{Give only that one, and no other figure|Just the right figure, not the rest of the message|Don't include any other numbers}.`,
   );
 }

@@ -10,7 +10,7 @@ import { cityOf, plusMinutes, spokenClock, weekdayOf } from '../parts/wall-time.
 import { capitalised } from '../parts/wording.ts';
 import { called, dropIt, otherTitle } from './amendments.ts';
 import type { Amendment, TaskKind, TaskPart } from './kind.ts';
-import { naming } from './meeting/requests.ts';
+import { naming } from './new-events.ts';
 import {
   finishedWrite,
   hasTitle,
@@ -94,7 +94,7 @@ function generate(details: Details, picker: Picker): [TaskPart<ScheduleTask>, Sc
   const request = voice.sentences(
     say`{{Set up|Create|Add} a recurring schedule that {runs|fires|goes off} ${when}|{I need|I'd like} a new recurring schedule (not a calendar event): ${when}|I keep forgetting the ${about}, so put something in my recurring schedules ${when}}.`,
     ...picker.shuffled([
-      naming(details, title),
+      naming(voice, title),
       abroad &&
         say`{Set it in ${cityOf(abroad)}'s time zone, not mine|It has to follow the clocks in ${cityOf(abroad)}, so use that zone}.`,
     ]),

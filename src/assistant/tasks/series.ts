@@ -4,7 +4,7 @@ import { wallStarts } from '../../domains/repeat.ts';
 import { MONTHS, WEEKDAYS } from '../../domains/time.ts';
 import { busy } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
-import type { Details } from '../parts/details.ts';
+import { type Details, SERIES_NOUNS } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
 import { plusDays, plusMinutes, slot, stamped, weekdayOf } from '../parts/wall-time.ts';
 import { addressBook, findAddresses, guestOf } from './address-book.ts';
@@ -49,7 +49,7 @@ function onOneWeekday({ date, voice: { say } }: Details, { pick }: Picker): Word
   return pick<Worded>([
     ['FREQ=WEEKLY', say`{every ${name}|weekly|once a week|on ${name}s}`],
     ['FREQ=WEEKLY;INTERVAL=2', say`{every other ${name}|fortnightly|every two weeks|on alternate ${name}s}`],
-    ['FREQ=WEEKLY;INTERVAL=3', say`{every three weeks|once in three weeks|at three-week intervals}`],
+    ['FREQ=WEEKLY;INTERVAL=3', say`{every three weeks|once every three weeks|at three-week intervals}`],
     [
       `FREQ=MONTHLY;BYDAY=${nth === 'last' ? -1 : weekInMonth(date)}${code}`,
       say`on the ${nth} ${name} of {every|each} month`,
@@ -88,7 +88,7 @@ function endingOf(pattern: string, at: string, { voice: { say } }: Details, { pi
     [until(last), say`{the last one is on ${lastDay}|it runs up to and including ${lastDay}}.`],
     [
       until(lastOfMonth),
-      say`{keep it going {until|through to} the end of ${month}|none after ${month}, but all of those in it}.`,
+      say`{keep it going {until|through to} the end of ${month}|it carries on through ${month}, and stops when that month ends}.`,
     ],
     ['', say`{{there is |}no end date|it runs until further notice|leave it open-ended}.`],
   ]);
@@ -106,7 +106,7 @@ const generating =
     const [ending, ends] = endingOf(pattern, at, details, picker);
     const time = say`{at ${clock(at)} for ${length(minutes)}|from ${clock(at)} to ${clock(plusMinutes(at, minutes))}}`;
     const request = sentences(
-      say`{{set up|book|put in} a {repeating|recurring|standing} meeting with ${guest.called}, ${often}, ${time}.|${guest.called} and I {want|have agreed} to meet ${often}, ${time}. {Send one recurring invitation|Book it as one series}.|I need a series in my calendar: ${often}, ${time}, with ${guest.called} invited.}`,
+      say`{{set up|book|put in} a {repeating|recurring|standing} meeting with ${guest.called}, ${often}, ${time}.|I {want|have agreed} to meet ${guest.called} ${often}, ${time}. {Send one recurring invitation|Book it as one series}.|I need a series in my calendar: ${often}, ${time}, with ${guest.called} invited.}`,
       say`{the first {one|meeting} is|we {begin|start}|it kicks off} ${day(date)}.`,
       ...shuffled([ends, naming(voice, title)]),
     );
@@ -137,6 +137,7 @@ const onlyThree: Amendment<SeriesTask> = {
 const shared = {
   tool,
   calendar: 'own-day',
+  titleNouns: SERIES_NOUNS,
   changes: ['nearby'],
   amendments: [onlyThree, inviteNewcomer(), dropIt()],
 } satisfies Partial<Variant<SeriesTask>>;

@@ -73,7 +73,7 @@ const saying = (value: string): JsonObject => ({ body: { states: value, noRivalT
 
 function requestOf({ voice: { say, sentences, shuffled }, about }: Details, { fact, value }: ThreadReplyTask): string {
   const ask = say`{{Someone|One of the people|Somebody} {in|on} the ${about} thread {wants|is waiting for|asked me for} the ${fact}. {Reply to|Answer|Write back to} {them|that person} in the thread|{Reply|Send a reply} in the thread about the ${about}, addressed to whoever {needs|asked for} the ${fact}|In the ${about} thread, answer the person who {still needs|is after} the ${fact}}.`;
-  const answer = say`{It's ${value}|Tell them it is ${value}|The answer is ${value}|Say ${value}}.`;
+  const answer = say`{The ${fact} is ${value}|Tell them it is ${value}|The answer is ${value}|Give it as ${value}}.`;
   const copies = say`{{Cc|Copy} {everyone else on the thread|the rest of the thread|all the others}|Everybody else on the thread goes in cc}, {but follow what people there have said about who should be on it|adding or dropping anyone as the thread asks|with any additions or removals that were requested there}.`;
   return sentences(ask, ...shuffled([answer, copies]));
 }

@@ -8,7 +8,8 @@ import { eventAndLookAlikes } from '../tasks/calendar-events.ts';
 import { describedCancellation } from '../tasks/cancel.ts';
 import { figureInProse } from '../tasks/figures-in-mail.ts';
 import type { FollowUpTask, Link } from '../tasks/follow-up.ts';
-import { askForOfferedMeeting, meetingStage, naming, offeredMeeting } from '../tasks/meeting/requests.ts';
+import { askForOfferedMeeting, meetingStage, offeredMeeting } from '../tasks/meeting/requests.ts';
+import { naming } from '../tasks/new-events.ts';
 import { offerInProse } from '../tasks/offers.ts';
 import { askForReply, reply } from '../tasks/reply.ts';
 import { dateAndTime, decidedAfter, detailsOn, notice, type Story, secondMeeting, step, taken } from './story.ts';
@@ -53,7 +54,7 @@ export function firstDay({ link, takenAt, isCorrected, delays }: FirstDay, picke
   const bookSecond = step(
     sentences(
       say`${onceBooked()} {book|add} ${voice.length(second.minutes)} with just ${withAddress(newcomer)}, ${place}.`,
-      naming(details, otherTitle),
+      naming(voice, otherTitle),
     ),
     { kind: 'follow-up', meeting, action: { tool: 'calendar_create', ...linked } } satisfies FollowUpTask,
     {

@@ -11,8 +11,8 @@ import { called } from '../tasks/amendments.ts';
 import type { CancelTask } from '../tasks/cancel.ts';
 import type { FollowUpTask } from '../tasks/follow-up.ts';
 import { readingStage } from '../tasks/latest-mail.ts';
-import { naming } from '../tasks/meeting/requests.ts';
 import type { MoveTask } from '../tasks/move.ts';
+import { naming } from '../tasks/new-events.ts';
 import { offerInProse } from '../tasks/offers.ts';
 import { cronOf } from '../tasks/schedule.ts';
 import { confirmation } from './first-day.ts';
@@ -109,7 +109,7 @@ export const joined: LaterDay = (before, day, picker) => {
   const invite = step(
     sentences(
       say`{Some people have just written|There is new mail} about ${called(main, voice)}.`,
-      say`{Add whoever wants to be there to it|If anyone asks to come, put them on the guest list}, and change nothing else.`,
+      say`{Invite whoever wants to be there|If anyone asks to come, put them on the guest list}, and change nothing else.`,
     ),
     followUp(onItsDay(main), { tool, change: { joins: newcomer } }),
     { name: 'add-guest', tool, expect: expectedOwnEvent(story.main, picker.zone) },
@@ -135,7 +135,7 @@ export const madeWeekly: LaterDay = (story, day, picker) => {
   const schedule = step(
     voice.sentences(
       voice.say`{Set up|Add} a recurring schedule (not a calendar event) for every week, on the weekday and at the start time that ${called(main, voice)} {has now|has ended up with}.`,
-      naming(details, title),
+      naming(voice, title),
     ),
     followUp(onItsDay(main), { tool, title }),
     { name: 'create-schedule', tool, expect: { title, cron, timezone: picker.zone } },

@@ -79,7 +79,7 @@ export function notice(request: string, to: string, meeting: FollowUpTask['meeti
 }
 
 export const dateAndTime = ({ say }: Voice): string =>
-  say`{the date and the start time|its date and when it starts} ({in the text, not just the subject|spelled out in the body})`;
+  say`{the date and the start time|the meeting's date and when it starts} ({in the text, not just the subject|spelled out in the body})`;
 
 /** The approver takes this long over the first request for the part's write. `fields` of its stage tell that request from others. */
 export const decidedAfter =

@@ -10,6 +10,7 @@ import { decoys, expectedEvent, expectedTitle } from '../calendar-events.ts';
 import { wordTimes } from '../choices-of-time.ts';
 import type { TaskPart } from '../kind.ts';
 import { readingStage } from '../latest-mail.ts';
+import { naming } from '../new-events.ts';
 import { type OfferSource, offerInProse } from '../offers.ts';
 import type { MeetingTask } from './task.ts';
 
@@ -73,10 +74,6 @@ export const offeredMeeting =
     };
   };
 
-/** A sentence that gives a new event its title. Without quotes, the full stop shows where the title ends. */
-export const naming = ({ voice: { say } }: Details, title: string): string =>
-  say`{{Call it|Name it|The title should be|Title:|Put it down as|It goes in as} {"${title}"|${title}}|{Use|I'd like} {"${title}"|'${title}'} as the {title|name}}.`;
-
 /** What a guest once wrote, and how the user then describes them without a name. */
 const KNOWN_BY = [
   ['I have drawn up the cost sheet for the', 'did the cost sheet for the'],
@@ -127,7 +124,7 @@ export function statedBooking(
       say`{Allow|We need|It will take} ${length}.`,
     ],
     [
-      say`{Can you book|Could you set up|Please put in} a meeting ${when}{, thanks|}?`,
+      say`{Can you book|Could you set up|Would you put in} a meeting ${when}{, please|}?`,
       say`{Invite|It's with|Guest list:} ${guests}.`,
       say`{Length:|Make it|Block} ${length}.`,
     ],
@@ -140,9 +137,9 @@ export function statedBooking(
   const asides = [
     say`{We had talked about|Someone suggested|I first thought of} ${wrongClock}, {but that's off|which is no good|but forget that}.`,
     say`{No need to invite|Leave out|Don't include} ${outsider}{ this time|, who is away}.`,
-    say`{Last time we took|The previous one ran to} ${voice.length(minutes + 60)}, which was {too long|far too much}.`,
+    say`{Last time we took|The previous one ran to} ${voice.length(2 * minutes)}, but {this time|for this one} ${length} {will do|is plenty}.`,
   ].filter(() => picker.chance(0.3));
-  const request = voice.sentences(opening, otherwise, ...picker.shuffled([...rest, naming(details, title), ...asides]));
+  const request = voice.sentences(opening, otherwise, ...picker.shuffled([...rest, naming(voice, title), ...asides]));
   const part: TaskPart<MeetingTask> = (setting) => {
     const { task, stages } = booking({ ...details, lookUp })(setting);
     return { request, task: { ...task, times }, stages };
@@ -162,7 +159,7 @@ export function askForOfferedMeeting(details: Details, book: boolean): string {
     `${verb} ${earliest}.`,
     ...voice.shuffled([
       say`{Just the two of us, for|It's only us two, and we need|One to one,} ${voice.length(minutes)}.`,
-      naming(details, title),
+      naming(voice, title),
       !book && say`{Only propose it in the calendar; don't book it|A calendar proposal only, no booking yet}.`,
     ]),
   );
