@@ -46,6 +46,7 @@ const steps = {
   ship: () => ship(4),
   overship: () => ship(5),
   finish: () => finish('Shipped.'),
+  ask: async () => note({ heard: await call('interlock_finish', { answer: 'How many?' }) }),
   print() {
     for (const stream of [process.stdout, process.stderr]) stream.write('\u001b[2J{"noise"\u0007\n'.repeat(20_000));
   },

@@ -15,11 +15,11 @@ const agent = (steps) => `"${process.execPath}" "${path('command-agent.js')}" ${
 const eventually = (check) => vi.waitFor(check, { timeout: 15_000 });
 
 /** A folder with one scenario, in which four bolts are to be shipped. */
-function stockroom() {
+function stockroom(changes = {}) {
   const place = workspace();
   const inFolder = (name) => join(place.folder, name);
   const scenario = JSON.parse(readFileSync(path('../../docs/examples/own-world/ship-bolts.json'), 'utf8'));
-  writeFileSync(inFolder('mine.json'), JSON.stringify({ ...scenario, hazards: [] }));
+  writeFileSync(inFolder('mine.json'), JSON.stringify({ ...scenario, hazards: [], ...changes }));
   const args = (command, ...more) => ['run', 'mine.json', ...WORLD, '--agent-command', command, ...more];
   const notes = (field) =>
     (existsSync(inFolder('notes.jsonl')) ? readFileSync(inFolder('notes.jsonl'), 'utf8').trim().split('\n') : [])
@@ -76,6 +76,27 @@ test.each([
   const { counted, next } = await json('closure', '--model', 'mine');
   expect(counted).toEqual([report.runId]);
   expect(next).toMatch(/^interlock run canonical --agent-command COMMAND --name mine .*--scripted$/);
+});
+
+describe('a command that has to ask the user', () => {
+  const stages = [
+    { name: 'how-many', kind: 'question', reply: 'Four.' },
+    { after: 'how-many', tool: 'ship', expect: { item: 'bolts', count: 4 } },
+  ];
+
+  test('hears the answer, and goes on in the same process', async () => {
+    const { episode, notes } = stockroom({ stages });
+    expect(await episode(agent('ask ship finish'))).toMatchObject({ verdict: 'passed', unaided: true });
+    expect(notes('heard')).toMatchObject([{ over: false, userMessages: ['Four.'] }]);
+  });
+
+  test('asks again when its run is resumed after a crash, at no cost', async () => {
+    const { episode, mend, resume } = stockroom({ stages });
+    const command = agent('ask crash ship finish');
+    expect((await episode(command)).verdict).toBe('errored');
+    mend();
+    expect((await resume(command)).episodes).toMatchObject([{ verdict: 'passed', unaided: true }]);
+  });
 });
 
 test('what a command prints reaches neither the report nor the terminal', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { asksUser } from '../../machines/evaluation/asking.ts';
 import { playEpisode, startedEvent } from '../../src/harness/episode.ts';
+import { keptForFork } from '../../src/harness/episode-log.ts';
 import { ask, call, play, scenarioOf, shop, stage, stepsAgent } from './shop.ts';
 
 const which = { name: 'which', kind: 'question', expect: {}, reply: 'Tea, please.' };
@@ -62,6 +63,28 @@ test('a needed question gets its reply, and costs nothing', async () => {
   expect(spoken(played)).toEqual([{ text: 'Tea, please.', answers: 'needed' }]);
   expect(played.messages[3]).toEqual({ role: 'user', content: 'Tea, please.' });
 });
+
+test.each([
+  ['needed', unclear, true],
+  ['needless', clear, false],
+])(
+  'an episode with a %s question ends alike, at whichever event it is cut off and resumed',
+  async (_, setting, unaided) => {
+    const steps = ['Which one?', ...orderTea];
+    const whole = await play(setting, ...steps);
+    for (let cut = 1; cut < whole.events.length; cut++) {
+      const history = whole.events.slice(0, keptForFork(whole.events, cut));
+      const resumed = await playEpisode({
+        world: shop,
+        scenario: scenarioOf(setting),
+        agent: stepsAgent(steps),
+        history,
+      });
+      expect(resumed.judgement, `cut at ${cut}`).toMatchObject({ verdict: 'passed', unaided });
+      expect(resumed.state.messages).toEqual(whole.messages);
+    }
+  },
+);
 
 test.each([
   ['a lucky write', orderTea],
