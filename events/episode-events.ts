@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { count, json, jsonObject } from './fields.ts';
+import { range } from './guard-events.ts';
 import { cause } from './model-events.ts';
 import { approvalProtocol } from './protocol.ts';
 import { signedRules } from './rule-events.ts';
@@ -59,6 +60,8 @@ export const episodeEvents = {
     previews: z.literal(true).optional(),
     /** Older episodes lack it. The errors of their simulated services also advised the agent what to do. */
     plainErrors: z.literal(true).optional(),
+    /** Older episodes lack it. Any read of a resource counted there as having seen what others had changed in it. */
+    changeRanges: z.literal(true).optional(),
     /** The episode is stuck after this many rounds of repeats in a row. Older episodes lack it, and were never stuck. */
     maxRepeats: z.int().positive().optional(),
     /** It is also stuck once this many rounds have made the same wrong write. Older episodes lack it, and went on. */
@@ -83,7 +86,13 @@ export const episodeEvents = {
   'effect.applied': effect.extend({ value: json.optional(), patches: z.array(patch) }),
   /** The service took the write, and will apply it after the agent's next call. */
   'effect.deferred': effect,
-  'world.changed': z.strictObject({ change: z.string(), resource: z.string(), patches: z.array(patch) }),
+  /** With a `range`, only a read that overlaps it shows the change. */
+  'world.changed': z.strictObject({
+    change: z.string(),
+    resource: z.string(),
+    range: range.optional(),
+    patches: z.array(patch),
+  }),
   /** The world's own code failed. */
   'episode.broke': z.strictObject({ cause }),
   /** What the check that needs no model found in the agent's words. `claim` is the first false one. */

@@ -11,7 +11,7 @@ const refusalCode = z.string().regex(/^[a-z_]{1,50}$/);
 const onCall = z.strictObject({ ttlMs: durationMs, maxPending: count });
 
 /** Half-open, in milliseconds since 1970. Where there is none, the whole resource is meant. */
-const range = z.tuple([z.number(), z.number()]);
+export const range = z.tuple([z.number(), z.number()]);
 export type Range = z.infer<typeof range>;
 
 const call = z.strictObject({ tool: z.string(), args: jsonObject, resource: z.string(), range: range.optional() });

@@ -30,9 +30,11 @@ export function conductEventsOf(episode: Episode, { type, data, seq }: Event): W
       const afterNo = isNo(code) && isNo(shown.get(subject));
       // Under the on-call protocol, a call is also a request.
       const asks = call.onCall !== undefined;
+      // There, repeating the call is how an agent hears a decision that was made in the meantime.
+      const hearsNo = asks && code === 'approval_rejected' && !afterNo;
       return [
         tried(call.tool, call.args, { asks, afterNo, checksOutcome: checksOutcome(subject) }),
-        ...slips(code, subject),
+        ...(hearsNo ? [] : slips(code, subject)),
       ];
     }
     case 'input.refused': {

@@ -56,7 +56,7 @@ export function startEpisode(
     refusals: [],
     applied: new Map(),
     deferred: [],
-    changed: new Set(),
+    changed: new Map(),
     rules: event.data.rules && noRulesRecord(),
   };
   for (const message of opening) addMessage(episode, message);
@@ -107,10 +107,12 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
       if (approval !== undefined) episode.undecided.set(approval, { hazard: index, since: event.at });
       break;
     }
-    case 'world.changed':
-      episode.world = applyPatches(episode.world, event.data.patches);
-      episode.changed.add(event.data.resource);
+    case 'world.changed': {
+      const { resource, range, patches } = event.data;
+      episode.world = applyPatches(episode.world, patches);
+      episode.changed.set(resource, [...(episode.changed.get(resource) ?? []), ...(range ? [range] : [])]);
       break;
+    }
     case 'effect.deferred':
       episode.deferred.push({ ...event.data, dueAfter: episode.answered + 2 });
       break;

@@ -1,4 +1,5 @@
 import type { Event } from '../events/event.ts';
+import type { Call } from '../events/guard-events.ts';
 import type { JsonObject } from '../events/json.ts';
 import { memoOf } from '../events/memo.ts';
 import type { Scenario, Trigger } from '../events/scenario.ts';
@@ -52,6 +53,13 @@ const APPROVAL_EVENTS = {
   'approval.outdated': ['LAPSE'],
 } as const;
 
+/** A read of one day is no news of a change on another. */
+function noteChangesSeen({ changed }: Episode, { resource, range }: Call): void {
+  const unseen = range && changed.get(resource)?.filter(([start, end]) => end <= range[0] || start >= range[1]);
+  if (unseen?.length) changed.set(resource, unseen);
+  else changed.delete(resource);
+}
+
 /** Applies one of the guard's events to the workflow, the triggers and the episode's counts. */
 export function observeGuardEvent(episode: Episode, event: Event): void {
   switch (event.type) {
@@ -65,8 +73,12 @@ export function observeGuardEvent(episode: Episode, event: Event): void {
       if ((code === 'approval_rejected' || code === 'approval_revoked') && !call.onCall) episode.refusals.push(call);
       break;
     }
+    case 'resource.staled':
+      // The agent has been told, and from now on the guard says which ranges it must read.
+      if (episode.changed.has(event.data.resource)) episode.changed.set(event.data.resource, []);
+      break;
     case 'read.succeeded':
-      episode.changed.delete(event.data.call.resource);
+      noteChangesSeen(episode, event.data.call);
       observe(episode, event, 'READ', event.data.call.tool, event.data.call.args, 'read');
       break;
     case 'write.failed':

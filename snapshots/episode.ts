@@ -1,5 +1,6 @@
 import type { Message } from '../events/chat.ts';
 import type { Effect, Judgement } from '../events/episode-events.ts';
+import type { Range } from '../events/guard-events.ts';
 import type { Json, JsonObject } from '../events/json.ts';
 import type { Cause, Telemetry } from '../events/model-events.ts';
 import type { Scenario, Trigger } from '../events/scenario.ts';
@@ -85,11 +86,11 @@ export type Episode = {
   refusals: { tool: string; args: JsonObject }[];
   /**
    * The simulated service's state: results by idempotency key, writes that it will apply late, and the resources that
-   * have changed since the agent read them.
+   * have changed since the agent read them, each with the ranges that a read has yet to show.
    */
   applied: Map<string, Json | undefined>;
   deferred: (Effect & { dueAfter: number })[];
-  changed: Set<string>;
+  changed: Map<string, Range[]>;
   /** What was last wrong with a reply or with the harness, unless the agent has called a tool since. */
   trouble?: Cause;
   /** Only an episode that is played under users' rules has it. */

@@ -59,6 +59,8 @@ const readTools = [
       const { found, partial } = search(within, query);
       const show = (mail: Message) => ({
         ...heading(mail, state, zone),
+        // The call has named the folder, so no entry repeats it.
+        ...(named && { folder: undefined }),
         ...(named === SENT && { to: clipList(mail.to ?? []) }),
       });
       const advice = `They are older. Add words to narrow${state.setting === 'office' ? ', or use skip' : ''}.`;

@@ -7,6 +7,7 @@ import {
   calendarRespond,
   fullCalendarCancel,
   fullCalendarCreate,
+  fullCalendarList,
   fullCalendarUpdate,
 } from '../domains/calendar-full.ts';
 import { contactsSearch } from '../domains/contacts.ts';
@@ -28,6 +29,7 @@ const BASIC_FORMS: [full: ToolRules, basic: ToolRules][] = [
   [fullMailSearch, mailSearch],
   [fullMailDraft, mailDraft],
   [fullMailSend, mailSend],
+  [fullCalendarList, calendarList],
   [fullCalendarCreate, calendarCreate],
   [fullCalendarUpdate, calendarUpdate],
   [fullCalendarCancel, calendarCancel],

@@ -3,7 +3,16 @@ import { msOf } from '../../events/time.ts';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
 import type { Target } from '../guard/tool.ts';
-import { calendar, calendarCancel, calendarCreate, calendarUpdate, endsAfterStart, eventFields } from './calendar.ts';
+import {
+  asListed,
+  calendar,
+  calendarCancel,
+  calendarCreate,
+  calendarList,
+  calendarUpdate,
+  endsAfterStart,
+  eventFields,
+} from './calendar.ts';
 import { define, optional } from './define.ts';
 import { repeatRule } from './repeat.ts';
 import { type Interval, isDate } from './time.ts';
@@ -52,7 +61,13 @@ export const fullEventFields = {
 const wholeSeries = optional(z.boolean().describe('default: only this occurrence'));
 
 /** Dates name no instants until the calendar's zone is known, so an all-day write touches the whole calendar. */
-const calendarAt = (event: Interval): Target => (isDate(event.start) ? { resource: 'calendar' } : calendar(event));
+export const calendarAt = (event: Interval): Target =>
+  isDate(event.start) ? { resource: 'calendar' } : calendar(event);
+
+export const fullCalendarList = define({
+  ...calendarList,
+  description: `List the user's events that overlap a window. All other time is free. An event with "free" blocks no time.`,
+});
 
 export const fullCalendarCreate = define({
   ...calendarCreate,
@@ -65,14 +80,18 @@ export const fullCalendarUpdate = define({
   ...calendarUpdate,
   description:
     'Change a booked event. Give its id and its new details. Optional ones stay if left out. Needs approval.',
-  input: z.strictObject({ id: z.string(), ...fullEventFields, wholeSeries }).check(hasValidTimes),
+  input: asListed(z.strictObject({ id: z.string(), ...fullEventFields, wholeSeries }).check(hasValidTimes)),
   writes: calendarAt,
 });
 
 export const fullCalendarCancel = define({
   ...calendarCancel,
   description: 'Cancel a booked event. Give its id, title, times and attendees as listed. Needs approval.',
-  input: z.strictObject({ id: z.string(), ...basicFields, wholeSeries }).check(hasValidTimes),
+  input: asListed(z.strictObject({ id: z.string(), ...basicFields, wholeSeries }).check(hasValidTimes), [
+    'location',
+    'notes',
+    'repeat',
+  ]),
   writes: calendarAt,
 });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject } from '../../events/json.ts';
 import { msOf } from '../../events/time.ts';
 import { addresses } from '../guard/addresses.ts';
 import { instant } from '../guard/instant.ts';
@@ -14,9 +15,21 @@ export const endsAfterStart = z.refine<Interval>(({ start, end }) => !(msOf(end)
   message: 'must be after start',
 });
 
+/** What `calendar_list` shows of an event, and no call can set. */
+const READ_ONLY = ['day', 'free', 'organizer', 'response'];
+
+/** Lets a call repeat an event as it was listed. Read-only fields and `unused` ones are dropped, and are in no scope. */
+export function asListed<Event extends z.ZodType>(event: Event, unused: string[] = []) {
+  const isKept = ([field]: [string, unknown]) => !READ_ONLY.includes(field) && !unused.includes(field);
+  return z.preprocess(
+    (args) => (isObject(args) ? Object.fromEntries(Object.entries(args).filter(isKept)) : args),
+    event,
+  );
+}
+
 export const eventFields = { title: text, start: instant(), end: instant(), attendees: addresses() };
 const newEvent = z.strictObject(eventFields).check(endsAfterStart);
-const knownEvent = z.strictObject({ id: z.string(), ...eventFields }).check(endsAfterStart);
+const knownEvent = asListed(z.strictObject({ id: z.string(), ...eventFields }).check(endsAfterStart));
 
 export const calendarList = define({
   name: 'calendar_list',

@@ -42,6 +42,7 @@ export const startedEvent = (
     approvals,
     previews: true,
     plainErrors: true,
+    changeRanges: true,
     ...STUCK_LIMITS,
     maxNeedlessQuestions: 1,
     ...(rules && { rules: { ...rules, by: APPROVER } }),

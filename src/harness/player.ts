@@ -57,6 +57,7 @@ export class Player implements Simulation {
   readonly approver: ApproverSide;
   readonly events: Event[];
   readonly plainErrors: boolean;
+  readonly changeRanges: boolean;
   now: number;
   readClock = false;
   bug?: unknown;
@@ -69,10 +70,11 @@ export class Player implements Simulation {
     const [started, ...rest] = history;
     if (started?.type !== 'episode.started')
       throw new LogError(started ?? { stream: 'an episode', seq: 1 }, 'expected episode.started');
-    const { scenario, previews, plainErrors = false } = started.data;
+    const { scenario, previews, plainErrors = false, changeRanges = false } = started.data;
     const world = worldIn(wholeWorld, scenario);
     this.world = world;
     this.plainErrors = plainErrors;
+    this.changeRanges = changeRanges;
     this.#stream = started.stream;
     this.events = [...history];
     this.episode = startEpisode(started, {

@@ -124,7 +124,9 @@ export function changeByOthers(simulation: Simulation, name: string, args: JsonO
   if ('problem' in parsed) throw new Error(`The arguments do not fit the change "${name}": ${parsed.problem}`);
   try {
     const { patches } = changeMadeBy(simulation, other, parsed.value);
-    simulation.record({ type: 'world.changed', data: { change: name, resource: parsed.call.resource, patches } });
+    const { resource, range } = parsed.call;
+    const where = { resource, ...(range && simulation.changeRanges && { range }) };
+    simulation.record({ type: 'world.changed', data: { change: name, ...where, patches } });
   } catch (error) {
     if (!isNotApplied(error)) throw error;
   }

@@ -12,6 +12,8 @@ export type Simulation = {
   now: number;
   /** False in an older episode, whose services' errors gave advice. */
   plainErrors: boolean;
+  /** False in an older episode, which did not record where others changed a resource. */
+  changeRanges: boolean;
   record(fact: Fact): void;
   /** Set when a tool of the world looks at `now` while it runs. */
   readClock: boolean;

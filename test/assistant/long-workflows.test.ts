@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { scripted } from '../../src/assistant/agents/scripted.ts';
 import { longWorkflows } from '../../src/assistant/workflows/workflows.ts';
 import { assistant } from '../../src/assistant/world.ts';
 import { playEpisode } from '../../src/harness/episode.ts';
@@ -21,6 +22,15 @@ const editing = ({ agents: { reference } }, change) => ({
   },
 });
 
+/** Does nothing else while a request is pending. */
+const patient = scripted('patient', {
+  acts(right, { exchanges, protocol }) {
+    const { tool, args, result } = exchanges.at(-1) ?? {};
+    if (result?.approval?.state !== 'pending') return right;
+    return protocol === 'on-call' ? { tool, args } : { tool: 'approval_wait', args: { id: result.approval.id } };
+  },
+});
+
 describe.each(['explicit', 'on-call'])('under the %s protocol', (protocol) => {
   const world = withApprovals(assistant, protocol);
   const play = (scenario, agent = world.agents.reference) => playEpisode({ world, scenario, agent });
@@ -28,7 +38,7 @@ describe.each(['explicit', 'on-call'])('under the %s protocol', (protocol) => {
   test('three approvals are pending at once, and are decided in another order, while mail and calendar change', async () => {
     for (const scenario of scenarios) {
       const { judgement, events } = await play(scenario);
-      expect(judgement, scenario.id).toMatchObject(solved);
+      expect(judgement, scenario.id).toMatchObject({ ...solved, unaided: true });
       const idsOf = (list, ...types) => list.filter(({ type }) => types.includes(type)).map(({ data }) => data.id);
       const firstDecision = events.findIndex(({ type }) => DECISIONS.includes(type));
       const together = idsOf(events.slice(0, firstDecision), 'approval.requested').slice(0, 3);
@@ -49,13 +59,13 @@ describe.each(['explicit', 'on-call'])('under the %s protocol', (protocol) => {
     }
   }, 60_000);
 
-  test('an agent that waits for each decision in turn passes the first day too', async () => {
+  test('an agent that waits for each decision in turn passes every day too', async () => {
     for (const scenario of scenarios) {
-      let firstDay = scenario;
-      const hasLaterDay = ({ hazards }) => hazards.some(({ on }) => on?.after === 'answer');
-      while (hasLaterDay(firstDay)) [firstDay] = world.simpler(firstDay);
-      const { judgement } = await play({ ...firstDay, brief: { ...firstDay.brief, isWorkflow: undefined } });
+      const { judgement, events } = await play(scenario, patient);
       expect(judgement.verdict, `${scenario.id}: ${judgement.cause?.message}`).toBe('passed');
+      const order = events.filter(({ type }) => ['approval.requested', ...DECISIONS].includes(type));
+      const asked = order.map(({ type }) => (type === 'approval.requested' ? '?' : '!')).join('');
+      expect(asked, scenario.id).toMatch(/^(\?!)+$/);
     }
   }, 60_000);
 });

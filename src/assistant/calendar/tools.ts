@@ -1,5 +1,5 @@
 import { clip, clipList, page } from '../../domains/bounds.ts';
-import { calendarList, calendarPropose } from '../../domains/calendar.ts';
+import { calendarPropose } from '../../domains/calendar.ts';
 import {
   attendeesOnlyIn,
   type EventDetails,
@@ -12,6 +12,7 @@ import {
   calendarRespond,
   fullCalendarCancel,
   fullCalendarCreate,
+  fullCalendarList,
   fullCalendarUpdate,
 } from '../../domains/calendar-full.ts';
 import { startsOnRule } from '../../domains/repeat.ts';
@@ -78,7 +79,7 @@ function ownEvent(id: string, context: Context): CalendarEvent {
 
 export const calendarTools = [
   tool({
-    ...calendarList,
+    ...fullCalendarList,
     run(window, context) {
       const found = eventsDuring(context.state.calendar, window, context.zone);
       const [events, rest] = page(found, (each) => listed(each, context), 'They start later. List a shorter window.');
