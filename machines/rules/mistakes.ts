@@ -1,6 +1,8 @@
 import { messageOf } from '../../events/errors.ts';
 import { canonical, isObject, type JsonObject } from '../../events/json.ts';
-import { type Never, ruleSet, type UserRule } from '../../events/rule-set.ts';
+import { MAX_CONDITION_CHARS, type Never, ruleSet, type UserRule } from '../../events/rule-set.ts';
+import { sentence } from '../../events/text.ts';
+import { remedyFor } from './cel/remedy.ts';
 import { compile } from './condition.ts';
 import { MachineConfig, type Mistake, type Path } from './machine-config.ts';
 import { firstStateOf } from './user-machine.ts';
@@ -51,15 +53,23 @@ function mistakesInRule({ when, after, limit, machine }: { [Key in keyof (UserRu
   ];
 }
 
-const CONDITION = { types: ['bool', 'dyn'], words: 'true or false' };
-const AMOUNT = { types: ['int', 'double', 'dyn'], words: 'a number' };
+const CONDITION = { types: ['bool', 'dyn'], words: 'true or false', example: 'args.amount < 100' };
+const AMOUNT = { types: ['int', 'double', 'dyn'], words: 'a number', example: 'args.amount' };
 
 function mistakesInExpression(path: Path, source: unknown, expected: typeof CONDITION): Mistake[] {
   if (typeof source !== 'string' || source === '') return [];
   const expression = compile(source);
-  if ('problem' in expression) return [{ path, problem: expression.problem }];
+  if ('problem' in expression) {
+    const remedy = source.length > MAX_CONDITION_CHARS ? 'Split it among several rules' : remedyFor(source);
+    return [{ path, problem: `${sentence(expression.problem)} ${remedy}` }];
+  }
   if (expected.types.includes(expression.type)) return [];
-  return [{ path, problem: `it must give ${expected.words}, and gives a value of the type ${expression.type}` }];
+  return [
+    {
+      path,
+      problem: `it must give ${expected.words}, as ${expected.example} does, and gives a value of the type ${expression.type}`,
+    },
+  ];
 }
 
 function mistakesInMachine(machine: JsonObject): Mistake[] {

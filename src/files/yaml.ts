@@ -29,9 +29,11 @@ export function parseSource(name: string, text: string): Source {
   for (const { pos, code, message } of [...document.errors, ...document.warnings]) {
     const written = text.slice(lineCounter.lineStarts[line(pos[0]) - 1], lineCounter.lineStarts[line(pos[0]) + 1]);
     const unseen = /^ *\t|:\u00a0/m.test(written) && !/\.json$/i.test(name);
+    // YAML takes `!known(a) && …` for a tag, and then stumbles over what follows in many ways.
+    const cause = /^[^\n"'#]*?: +!/.test(written) ? 'TAG_RESOLVE_FAILED' : code;
     const remedy = unseen
       ? 'There is a tab or a no-break space here. Use plain spaces'
-      : (REMEDIES[code] ?? 'Check the indentation, brackets and commas here, and put odd texts in quotes');
+      : (REMEDIES[cause] ?? 'Check the indentation, brackets and commas here, and put odd texts in quotes');
     note(pos[0], `${message.split(/;|\n/)[0]}. ${remedy}`);
   }
   const anchors = new Map<string, unknown>();

@@ -31,7 +31,7 @@ export function signRules(set: RuleSet, given: Decision): SignedRules | Exclude<
   const lines = mistakes.slice(0, MISTAKES_IN_MESSAGE).map(({ path, problem }) => {
     const name: unknown = Object(set)[path[0] ?? '']?.[path[1] ?? '']?.name;
     const place = z.core.toDotPath(path) || 'the set';
-    return `${place}${typeof name === 'string' ? ` ("${clip(name, 100)}")` : ''}: ${sentence(clip(problem, 300))}`;
+    return `${place}${typeof name === 'string' ? ` (${JSON.stringify(clip(name, 100))})` : ''}: ${sentence(clip(problem, 300))}`;
   });
   return { ...refusal('invalid_arguments', `The rules were not changed.\n${lines.join('\n')}`), mistakes };
 }

@@ -1,7 +1,6 @@
 import { InputError } from '../../events/errors.ts';
 import { isObject, tooDeep } from '../../events/json.ts';
 import { type RuleSet, ruleSet } from '../../events/rule-set.ts';
-import { sentence } from '../../events/text.ts';
 import { mistakesIn } from '../../machines/rules/mistakes.ts';
 import { readSource } from '../files/read-source.ts';
 import { Reader } from '../files/reader.ts';
@@ -12,8 +11,6 @@ import type { Path, Source } from '../files/written.ts';
 export type RuleFile = { set: RuleSet; source: Source };
 
 const MAX_SHOWN = 50;
-const EXPRESSIONS = ['when', 'sum', 'guard', 'cond'];
-const CEL_REMEDY = 'Write it in CEL, with tool, connector, args, before, now, recipients, known() and inside()';
 
 /** Reads a YAML or JSON file, or an object that is written as in one. Throws every mistake at once. */
 export async function readRules(given: string | object): Promise<RuleFile> {
@@ -30,8 +27,7 @@ export async function readRules(given: string | object): Promise<RuleFile> {
   for (const path of emptyFieldsIn(written)) reader.note(path, 'is empty. Give it a value, or remove it');
   const tidied = reader.tidy(shapeOf(ruleSet), written, []);
   const set = reader.parse(ruleSet, tidied, []);
-  for (const { path, problem } of mistakesIn(tidied))
-    reader.note(path, EXPRESSIONS.includes(String(path.at(-1))) ? `${sentence(problem)} ${CEL_REMEDY}` : problem);
+  for (const { path, problem } of mistakesIn(tidied)) reader.note(path, problem);
   if (set && reader.clean) return { set, source };
 
   const { mistakes } = reader;

@@ -55,8 +55,32 @@ test.each([
   ['an empty tool', 'tool:', /^rules.yaml:3: rules\[0\].tool: is empty/],
   ['a ! that YAML drops', 'when: ! args.force', /^rules.yaml:3: YAML drops a ! .* quotes/],
   ['a ! that YAML takes for a tag', 'when: !args.force', /^rules.yaml:3: .*begins with ! in quotes/],
+  ['a ! before a call', 'when: !known("a")', /^rules.yaml:3: .*begins with ! in quotes/],
+  ['a ! before an ||', 'when: !has(args.cc) || true', /^rules.yaml:3: .*begins with ! in quotes/],
 ])('%s never widens an allow', async (_, line, message) => {
   expect((await read(`rules:\n  - name: a\n    ${line}\n    then: allow\n`))[0]).toMatch(message);
+});
+
+test.each([
+  ['when: tool = "pay"', 'Compare with ==.'],
+  ['when: tool === "pay"', 'Compare with == or !=.'],
+  ['when: tool == “pay”', 'Use straight quotes.'],
+  ['when: tool == "a = b" and args.force', 'Write && for "and"'],
+  ['when: tool not in ["pay"]', 'Write !(a in list).'],
+  ['when: args.force == True', 'Write true, false and null.'],
+  ['when: recipients.all(a, a.endswith("x"))', 'Write startsWith and endsWith.'],
+  ['when: recipients.every(a => true)', 'Write a loop as list.all(a, …)'],
+  ['when: args.to.includes("x")', 'Write a in list'],
+  ['when: recipients.length > 0', 'Write size(list).'],
+  ['when: tool.matches("(?!pay)")', 'no look-around'],
+  ['when: tool.matches("a\\.b")', 'holds a backslash as r"…"'],
+  [`when: ${'true && '.repeat(600)}true`, 'Split it among several rules.'],
+  ['tool: []', 'For every write, leave "tool" out.'],
+  ['after: fetch', 'as in { tool: fetch, within: 1h }.'],
+  ['limit: 5', 'as in { count: 5, per: 1d }.'],
+  ['limit: { count: -1, per: 1d }', 'expected 0 or more.'],
+])('the remedy for a slip is its own (%#)', async (line, remedy) => {
+  expect(await read(`rules:\n  - name: a\n    ${line}\n    then: allow\n`)).toEqual([expect.stringContaining(remedy)]);
 });
 
 test('JSON and YAML give the same rules', async () => {
