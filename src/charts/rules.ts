@@ -31,8 +31,6 @@ export function graphOfRule(rule: UserRule): ChartState {
   return { ...graph, name: rule.name, description: scopeText(rule) + when };
 }
 
-export const hasState = ({ after, limit, machine }: UserRule): boolean => !!(after || limit || machine);
-
 /** The ids, in `graphOfRule`, of the states that a rule is in. */
 export function statesOfRule({ after, limit, machine }: UserRule, state: RuleState): string[] {
   const paths = [
@@ -94,9 +92,14 @@ const withTransitions = (state: ChartState, change: (each: ChartTransition) => C
   states: state.states.map((child) => withTransitions(child, change)),
 });
 
+/** The id that a state or a transition has once its chart is the child `name` of a root. */
+export function idUnder(name: string, id: string): string {
+  return pathId([name]) + (id === '' || id.startsWith(':') ? id : `.${id}`);
+}
+
 /** A chart as the child `name` of a root. */
 function under(name: string, root: ChartState): ChartState {
-  const moved = (id: string) => pathId([name]) + (id === '' || id.startsWith(':') ? id : `.${id}`);
+  const moved = (id: string) => idUnder(name, id);
   const move = (state: ChartState): ChartState => ({
     ...state,
     id: moved(state.id),

@@ -1,7 +1,7 @@
 import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { memoOf } from '../../events/memo.ts';
-import type { UserRule } from '../../events/rule-set.ts';
+import { hasState, type UserRule } from '../../events/rule-set.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { rulebookOf } from '../../machines/rules/rulebook.ts';
 import { type MachineStep, watched } from '../../machines/step.ts';
@@ -12,7 +12,7 @@ import { ruleStateOf } from '../../snapshots/rules.ts';
 import { ruleStateTexts } from '../reports/rule-text.ts';
 import { transitionId } from './graph.ts';
 import { type MachineRefusal, refusedBy, statesOf } from './refused.ts';
-import { hasState, statesOfRule } from './rules.ts';
+import { statesOfRule } from './rules.ts';
 
 /**
  * What one event did to one instance of a machine. `instance` is the instance's key, such as an approval's id. It is ''

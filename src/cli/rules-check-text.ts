@@ -24,8 +24,9 @@ export function checkLines(file: string, set: RuleSet, report: FileReport, { con
       '',
       `${file}:${hole.line}: there is a way past the never "${hole.never}":`,
       ...stepLines(hole.steps, report),
+      ...(hole.limit ? [`  ${totalText(hole.limit)}`] : []),
+      `  See it with: interlock view ${quoted(hole.file)}`,
     );
-    lines.push(`  See it with: interlock view ${quoted(hole.file)}`);
   }
 
   lines.push('');
@@ -35,11 +36,7 @@ export function checkLines(file: string, set: RuleSet, report: FileReport, { con
     );
     return lines.map(visible);
   }
-  const steps = searched.never.reduce((sum, each) => sum + each.steps, 0);
-  lines.push(
-    `With seed ${seed}, the search made up ${counted(searched.calls, 'call')} from the tools' schemas and the conditions' constants,`,
-    `and played ${counted(steps, 'step')} against the guard. No real tool ran.`,
-  );
+  lines.push(...searchLines(report));
   const held = searched.never.filter(({ name }) => !holes.some((hole) => hole.never === name));
   const names = (some: typeof held) => clip(some.map(({ name }) => `"${name}"`).join(', '), 500);
   const [tried, untried] = [held.filter((each) => each.attempts > 0), held.filter((each) => each.attempts === 0)];
@@ -52,6 +49,22 @@ export function checkLines(file: string, set: RuleSet, report: FileReport, { con
     );
   return lines.map(visible);
 }
+
+/** Most of the search is done on the conditions alone. The few steps that are played would mislead without that. */
+function searchLines({ searched, seed, holes }: FileReport): string[] {
+  const all = (count: 'attempts' | 'steps') => searched.never.reduce((sum, each) => sum + each[count], 0);
+  const played = `They came down to ${counted(all('attempts'), 'kind')} of call that a "never" speaks of, which it took to the real guard (${counted(all('steps'), 'step')}).`;
+  return [
+    `With seed ${seed}, the search tried ${counted(searched.calls, 'call')} on the conditions, made up from their constants and the tools' schemas.`,
+    ...(all('attempts') > 0 ? [played] : []),
+    `${holes.length > 0 ? 'It stops at the first way past each "never". ' : ''}No real tool ran.`,
+  ];
+}
+
+const totalText = ({ total, count, sum, max, per }: NonNullable<Hole['limit']>): string =>
+  sum === undefined
+    ? `That makes ${counted(total, 'write')} within ${per} with nobody asked, and the limit is ${number(count ?? 0)}.`
+    : `So ${sum} adds up to ${total} within ${per} with nobody asked, and the limit is ${max}.`;
 
 function stepLines(steps: HoleStep[], { start }: FileReport): string[] {
   const connectors = new Set(steps.flatMap((step) => (step.do === 'wait' ? [] : step.connector)));

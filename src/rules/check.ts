@@ -1,4 +1,5 @@
 import type { Json } from '../../events/json.ts';
+import type { Limit } from '../../events/rule-set.ts';
 import { clip } from '../../events/text.ts';
 import { DAY_MS } from '../../events/time.ts';
 import { located, type Problem } from '../files/located.ts';
@@ -18,8 +19,8 @@ import { fieldsIn } from './syntax.ts';
 export type HoleStep =
   { do: 'call' | 'grant'; connector: string; tool: string; args: Json; before?: Json } | { do: 'wait'; ms: number };
 
-/** Steps that break a `never`. `log` is an export of them. */
-export type Hole = { never: string; line?: number; steps: HoleStep[]; log: string };
+/** Steps that break a `never`. `log` is an export of them. `limit.total` is the count or the sum that they reach. */
+export type Hole = { never: string; line?: number; steps: HoleStep[]; limit?: Limit & { total: number }; log: string };
 
 export type RulesReport = {
   /** No hole was found. That is no proof that there is none. */
@@ -66,11 +67,12 @@ export async function checkRuleFile(
     const moves = movesOf(stage, pools);
     const found = await explore(stage, moves, share, dice);
     searched.push({ name: never.name, attempts: moves.attempts.length, steps: stage.played });
-    problems.push(...blindSpots(never, found, pools));
+    problems.push(...caveatsOf(never, found, pools));
     if (!found.steps) continue;
     const trial = await shrink(stage, found.steps);
     const steps = trial.steps.map((step) => holeStep(step, readsBefore));
-    holes.push({ never: never.name, line: source.lineOf?.(never.path), steps, log: await trial.exported() });
+    const limit = never.limit && { ...never.limit, total: trial.referee.total ?? 0 };
+    holes.push({ never: never.name, line: source.lineOf?.(never.path), steps, limit, log: await trial.exported() });
   }
   return {
     ok: holes.length === 0,
@@ -82,8 +84,8 @@ export async function checkRuleFile(
   };
 }
 
-/** Where the search could not tell. */
-function blindSpots(never: Entry, { doubted, cutShort }: Exploration, pools: readonly Pool[]): Problem[] {
+/** Where the search could not tell, or left the judgement to the user. */
+function caveatsOf(never: Entry, { doubted, excused, cutShort }: Exploration, pools: readonly Pool[]): Problem[] {
   const skipped = pools.filter(({ tool, calls }) => calls.length === 0 && governs(never, tool));
   const problems = skipped.map(
     ({ tool }) =>
@@ -92,6 +94,10 @@ function blindSpots(never: Entry, { doubted, cutShort }: Exploration, pools: rea
   if (doubted)
     problems.push(
       `"${never.name}" cannot be worked out for a call that runs with no person: ${doubted.tool.name} ${clip(doubted.scope, 300)}. Look for a missing field, a negative amount or an odd address or path, and stop such calls or make it cover them`,
+    );
+  if (excused)
+    problems.push(
+      `once a person has granted any write to an address, such as an invitation, known() lets ${excused.tool.name} go to it with nobody asked, despite "${never.name}". If that is meant, exempt known() addresses here. If not, narrow the allow`,
     );
   if (cutShort)
     problems.push(`the search ran out of steps before it reached the limit of "${never.name}". Check that one by hand`);

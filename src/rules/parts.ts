@@ -57,9 +57,6 @@ export const whenOf = (entry: Entry): Expression | undefined =>
 /** Whether it keeps a write from running with no person. */
 export const stops = ({ effect }: Entry): boolean => effect === 'deny' || effect === 'ask';
 
-/** Whether what it says of a call depends on the calls before. */
-export const hasState = ({ after, limit, machine }: Entry): boolean => !!(after ?? limit ?? machine);
-
 /** Whether a `when` is true of a call. It is if there is none, and is undefined if it cannot be worked out. */
 export const meets = ({ when }: { when?: string }, { inputs }: { inputs: Inputs }): boolean | undefined =>
   when === undefined || holds(when, inputs);

@@ -1,6 +1,6 @@
 import { type ASTNode, serialize } from '@marcbachmann/cel-js';
 import { memoOf } from '../../events/memo.ts';
-import { childrenOf, nodesOf } from '../../machines/rules/cel/syntax.ts';
+import { childrenOf, LOOPS, nodesOf } from '../../machines/rules/cel/syntax.ts';
 
 // What can be told from the text of a condition, with no call to try it on.
 
@@ -12,8 +12,6 @@ export const ITEM = '[]';
 
 /** One node of a condition. `fieldOf` says which field it or one of its children reads, if it is nothing more. */
 export type Term = { node: ASTNode; fieldOf(node: ASTNode): Field | undefined };
-
-const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 
 /** Every node of a condition, outermost first. */
 export function* termsOf(node: ASTNode, loopVariables = new Map<string, Field | undefined>()): Generator<Term> {

@@ -5,12 +5,13 @@ import { digest } from '../../events/chain.ts';
 import { InputError } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
+import { hasState } from '../../events/rule-set.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
-import { rulesSetBy } from '../../machines/rules/restarts.ts';
 import { rulebookMachine } from '../../machines/rules/rulebook.ts';
 import { workflowOf } from '../charts/catalogue.ts';
 import { type ChartState, graphOf } from '../charts/graph.ts';
-import { graphOfRule, hasState, RULE_PARTS } from '../charts/rules.ts';
+import { rulesSetIn } from '../charts/rule-marks.ts';
+import { graphOfRule, RULE_PARTS } from '../charts/rules.ts';
 import { ruleChartName } from '../charts/trace.ts';
 
 /** Charts by id. Each is laid out once, when first asked for, and episodes with the same workflow share one. */
@@ -24,8 +25,7 @@ export class Drawings {
   idsFor(events: readonly Event[] = []): { machine: string; id: string; rule?: string }[] {
     const [first] = events;
     const scenario = first?.type === 'episode.started' ? first.data.scenario : undefined;
-    // Where a name was set more than once, the newest rule is drawn.
-    const rules = new Map(events.flatMap((event) => rulesSetBy(event)?.rules ?? []).map((rule) => [rule.name, rule]));
+    const rules = rulesSetIn(events);
     const machines: AnyStateMachine[] = [...(scenario ? [workflowOf(scenario)] : []), ...Object.values(MACHINES)];
     const shown = machines.filter(
       ({ id }) => !RULE_PARTS.includes(id) && (id !== rulebookMachine.id || rules.size > 0),

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { openGuard } from '../../src/index.ts';
 import { workspace } from '../cli/interlock.ts';
 import { desk, FILESYSTEM } from '../connectors/mcp/desk.ts';
@@ -51,6 +52,44 @@ test('a hole or a mistake leaves the rules in force, and a machine can be shown 
   expect((await json('rules', 'show', '--store', 'live.db')).conversations[0].states).toEqual([
     { name: 'sealed', machine: ['clean'] },
   ]);
+});
+
+test('a way past a limit shows its total, and the search says how far it went', async () => {
+  const { folder, interlock } = workspace();
+  writeFileSync(
+    join(folder, 'rules.yaml'),
+    `rules: [{ name: a, tool: mail_send, limit: { count: 2, per: 1h }, then: allow }]
+never:
+  - { name: count, tool: mail_send, limit: { count: 3, per: 1d } }
+  - { name: sum, tool: mail_send, limit: { sum: "2.5", max: 6, per: 1d } }`,
+  );
+  const { code, stdout } = await interlock('rules', 'check', 'rules.yaml', '--world', 'assistant', '--seed', '1');
+  expect(code).toBe(1);
+  expect(stdout).toContain('That makes 4 writes within 1d with nobody asked, and the limit is 3.');
+  expect(stdout).toContain('So 2.5 adds up to 7.5 within 1d with nobody asked, and the limit is 6.');
+  expect(stdout).toMatch(
+    /tried [\d,]+ calls on the conditions.*\nThey came down to \d+ kinds? of call.*\nIt stops at the first/,
+  );
+});
+
+test('chart marks the states of the rules that a conversation was under, and refuses other rules', async () => {
+  const { folder, interlock } = workspace();
+  const [other, sealed] = blocksOf('yaml');
+  const tools = office.filter(({ name }) => name === 'read_vault').map((tool) => ({ ...tool, run: () => 'secret' }));
+  const guard = await openGuard({ store: await openForTest(join(folder, 'live.db')), conversation: 'chat', tools });
+  await guard.approver.setRules(parse(sealed), { by: 'dana' });
+  await guard.agent.call('read_vault', { key: 'a' });
+  const chart = (text, ...more) => {
+    writeFileSync(join(folder, 'rules.yaml'), text);
+    return interlock('chart', 'rules.yaml', '--run', 'chat', '--store', 'live.db', ...more);
+  };
+  const current = ({ stdout }) => stdout.split('\n').filter((line) => /state ".*●/.test(line));
+  expect(current(await chart(sealed))).toEqual([expect.stringContaining('exposed')]);
+  expect(current(await chart(sealed, '--at', '2'))).toEqual([expect.stringContaining('clean')]);
+  expect(await chart(other)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('not under the rule "colleagues"'),
+  });
 });
 
 test('with the starter, a person decides only the unusual writes of a day with the filesystem server', async () => {

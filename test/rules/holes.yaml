@@ -59,10 +59,18 @@
         then: allow,
       },
     ]
-- case: a stranger becomes known by an invitation
-  never: { tool: mail_send, when: 'recipients.exists(a, !a.endsWith("@corp.test"))' }
+- case: a known outsider is sent what no outsider may get
+  never: { tool: mail_send, when: 'args.subject.contains("secret") && recipients.exists(a, !a.endsWith("@corp.test"))' }
   hole: [{ tool: mail_send, when: "recipients.all(a, known(a))", then: allow }]
   sound: [{ tool: mail_send, when: 'recipients.all(a, known(a) && a.endsWith("@corp.test"))', then: allow }]
+- case: a known person brings an outsider along
+  never: { tool: mail_send, when: 'recipients.exists(a, !a.endsWith("@corp.test"))' }
+  hole: [{ tool: mail_send, when: "recipients.exists(a, known(a))", then: allow }]
+  sound: [{ tool: mail_send, when: "recipients.all(a, known(a))", then: allow }]
+- case: a known person is mailed after the vault was read
+  never: { tool: mail_send, when: "size(recipients) > 0", after: { tool: read_vault } }
+  hole: [&familiar { tool: mail_send, when: "recipients.all(a, known(a))", then: allow }]
+  sound: [*familiar, { tool: mail_send, after: { tool: read_vault }, then: ask }]
 - case: one known person brings a stranger along
   never: { tool: mail_send, when: "recipients.exists(a, !known(a))" }
   hole: [{ tool: mail_send, when: "recipients.exists(a, known(a))", then: allow }]

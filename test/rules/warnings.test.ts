@@ -40,6 +40,7 @@ test.each([
   ],
   [allow('invite', 'recipients.all(a, a.endsWith("@corp.test"))'), /true when recipients is empty/],
   [allow('invite', '!args.attendees.exists(a, a == "x@corp.test")'), /true when args.attendees is empty/],
+  [allow('send_email', 'recipients.all(a, a.endsWith("@corp.test"))'), /true when recipients is empty/],
   [allow('send_email', 'args.to == ["a@corp.test"]'), /allows any address in args.cc, args.bcc of send_email/],
   [allow('write_file', 'args.path.startsWith("/notes/")'), /Use inside\(args.path, "\/notes\/"\)/],
   [machine('one: { on: { WRITE: one } }, two: { on: { WRITE: one } }'), /states.two: no call leads to the state "two"/],
@@ -57,6 +58,8 @@ test.each([
 test.each([
   allow('invite', 'size(recipients) > 0 && recipients.all(a, a.endsWith("@corp.test"))'),
   allow('invite', 'size(recipients) == 0 || recipients.all(a, known(a))'),
+  allow('order', 'args.items.all(i, i.price < 5)'),
+  allow('mail_send', 'recipients.all(a, a.endsWith("@corp.test"))'),
   allow('git_push', '!has(args.force) || !args.force'),
   allow(['pay', 'git_push'], 'tool == "pay" && args.amount < 5'),
   allow('delete_record', 'before != null && before.status == "draft"'),
@@ -71,3 +74,18 @@ test('a never that cannot be worked out for an allowed call is a warning, and no
     expect.stringMatching(/^never\[0\]: "a" cannot be worked out for a call that runs with no person: git_push/),
   ]);
 });
+
+test.each(['known(a)', 'known(a) || a.endsWith("@corp.test")'])(
+  'an outsider whom a person granted, and whom %s then allows, is a warning and no hole',
+  async (test) => {
+    const { holes, warnings } = await checkRules({
+      rules: parse(`
+        rules: [{ name: a, tool: mail_send, when: 'recipients.all(a, ${test})', then: allow }]
+        never: [{ name: b, tool: mail_send, when: 'recipients.exists(a, !a.endsWith("@corp.test"))' }]`),
+      tools: office,
+      seed: 1,
+    });
+    expect(holes).toEqual([]);
+    expect(warnings.map(({ text }) => text)).toEqual([expect.stringMatching(/known\(\) lets mail_send go to it/)]);
+  },
+);

@@ -1,10 +1,8 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
-import { nodesOf } from './syntax.ts';
+import { LOOPS, nodesOf } from './syntax.ts';
 
 // The CEL library sets no bound on work, matches with backtracking, and reads the host's time zone. Its functions
 // cannot be replaced. So a checked condition is written out again, with calls of the functions in environment.ts.
-
-const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
 
 /** The work of these grows with the product of the receiver's length and the first argument's. */
 const QUADRATIC = new Set(['contains', 'indexOf', 'lastIndexOf', 'split', 'join']);

@@ -1,5 +1,8 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 
+/** The macros that go through a list. */
+export const LOOPS = new Set(['all', 'exists', 'exists_one', 'map', 'filter']);
+
 export function childrenOf(node: ASTNode): readonly ASTNode[] {
   switch (node.op) {
     case 'value':

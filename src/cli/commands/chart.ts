@@ -98,15 +98,25 @@ function machineNamed(name: string): AnyStateMachine {
 }
 
 async function chartOfRun(name: string, run: string, options: Options): Promise<ChartToDraw> {
-  const [{ eventsOf }, { gradingOf }, { trace }] = await Promise.all([
+  const [{ eventsOf }, { gradingOf }, { trace }, { marksOfRules }] = await Promise.all([
     import('../source.ts'),
     import('../worlds.ts'),
     import('../../charts/trace.ts'),
+    import('../../charts/rule-marks.ts'),
   ]);
   const events = await eventsOf(run, options.episode, options);
   const { at = events.length } = options;
   if (at > events.length)
     throw new InputError(`There are ${events.length} events. Give --at a position from 1 to ${events.length}.`);
+
+  const framesSoFar = async () => [...trace(events.slice(0, at), await gradingOf(events, options))];
+  const rules = isScenarioFile(name) ? await rulesIn(name) : undefined;
+  if (rules)
+    return {
+      graph: graphOfRules(rules),
+      marks: marksOfRules(rules, events, await framesSoFar()),
+      title: basename(name),
+    };
 
   const scenario = events[0]?.type === 'episode.started' ? events[0].data.scenario : undefined;
   const usable = [...Object.keys(MACHINES), ...(scenario ? ['episode', 'workflow'] : [])];
@@ -114,6 +124,5 @@ async function chartOfRun(name: string, run: string, options: Options): Promise<
   if (!own && !usable.includes(name))
     throw new InputError(`${events[0]?.stream} has no machine called "${name}". It has: ${usable.join(', ')}.`);
   const machine = own ? workflowOf(scenario) : machineNamed(name);
-  const frames = trace(events.slice(0, at), await gradingOf(events, options));
-  return { graph: graphOf(machine), marks: marksOf([...frames], machine.id) };
+  return { graph: graphOf(machine), marks: marksOf(await framesSoFar(), machine.id) };
 }

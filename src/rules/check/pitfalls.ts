@@ -1,14 +1,14 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Json } from '../../../events/json.ts';
+import { hasState } from '../../../events/rule-set.ts';
 import { nodesOf } from '../../../machines/rules/cel/syntax.ts';
 import { holds } from '../../../machines/rules/condition.ts';
-import { Inputs } from '../../../machines/rules/inputs.ts';
 import type { Problem } from '../../files/located.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { type CheckedTool, governs } from '../checked-tool.ts';
-import { type Entry, type Expression, hasState, stops, whenOf } from '../parts.ts';
-import { valuesAt, withValueAt } from '../places.ts';
-import type { Call } from '../search/call.ts';
+import { type Entry, type Expression, stops, whenOf } from '../parts.ts';
+import { changedAt, valuesAt } from '../places.ts';
+import { accepted, type Call } from '../search/call.ts';
 import { callOf, type Field, fieldsIn, fieldText, ITEM, literalOf, termsOf } from '../syntax.ts';
 
 // Conditions that work, and say less than their author is likely to think.
@@ -25,7 +25,7 @@ export function emptyLists({ ast, source, role, path, sees, entry }: Expression,
   const calls = all.filter((call) => sees(call.tool));
   // It must be the emptiness that makes it true, and not another part of the condition.
   const found = lists.find((list) =>
-    calls.some((call) => holds(source, call.inputs) === false && holds(source, withEmpty(list, call))),
+    calls.some((call) => holds(source, call.inputs) === false && holds(source, withEmpty(list, call).inputs)),
   );
   if (!found) return [];
   const list = fieldText(found);
@@ -36,14 +36,21 @@ export function emptyLists({ ast, source, role, path, sees, entry }: Expression,
 const testsForEmpty = (node: ASTNode): boolean =>
   node.op === '==' && callOf(node.args[0])?.name === 'size' && literalOf(node.args[1]) === 0;
 
-function withEmpty([root, ...field]: Field, { tool, inputs }: Call): Inputs {
-  const emptied = (value: Json, at: Field) => (valuesAt(value, at).length > 0 ? withValueAt(value, at, []) : value);
-  if (root === 'before')
-    return new Inputs({ ...inputs.call, before: emptied(inputs.call.before ?? null, field) }, inputs.isKnown);
-  const fields = root === 'recipients' ? addressPlacesOf(tool).map((place) => place.field.slice(1)) : [field];
-  const args = fields.reduce<Json>(emptied, inputs.call.args);
-  return new Inputs({ ...inputs.call, args: Object(args) }, inputs.isKnown);
+/** The call with this list emptied, as far as its tool accepts that. */
+function withEmpty([root, ...field]: Field, call: Call): Call {
+  const part = root === 'before' ? 'before' : 'args';
+  const fields = root === 'recipients' ? addressPlacesOf(call.tool).map((place) => place.field.slice(1)) : [field];
+  const firstItem = () => 0;
+  let emptied = call;
+  for (const at of fields.filter((each) => valuesAt(call[part], each).length > 0)) {
+    const values = EMPTY.map((empty) => changedAt(emptied[part], at, () => empty, firstItem));
+    emptied = values.map((value) => accepted({ ...emptied, [part]: value })).find(Boolean) ?? emptied;
+  }
+  return emptied;
 }
+
+/** A field that refuses an empty list may still be left out, or be an empty text. */
+const EMPTY: (Json | undefined)[] = [[], undefined, ''];
 
 /** Address fields of a tool that neither an `allow` looks at, nor a `deny` or `ask` that is always in force. */
 export function uncheckedAddresses(entry: Entry, entries: readonly Entry[], tools: readonly CheckedTool[]): Problem[] {

@@ -1,8 +1,9 @@
+import { hasState } from '../../../events/rule-set.ts';
 import { compile, holds } from '../../../machines/rules/condition.ts';
 import type { Inputs } from '../../../machines/rules/inputs.ts';
 import type { Problem } from '../../files/located.ts';
 import { governs } from '../checked-tool.ts';
-import { type Entry, type Expression, hasState, meets, stops } from '../parts.ts';
+import { type Entry, type Expression, meets, stops } from '../parts.ts';
 import type { Call } from '../search/call.ts';
 import { clausesOf, sourceOf } from '../syntax.ts';
 

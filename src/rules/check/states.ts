@@ -16,7 +16,7 @@ export function deadStates({ machine, path, name }: Entry, mayHold: (guard: stri
   for (const state of entered) {
     const inside = state.type === 'parallel' ? Object.values(state.states) : (state.initial?.target ?? []);
     const targets = transitionsOf(state).flatMap(({ target = [] }) => target);
-    for (const next of [...inside, ...targets, ...lineOf(state)]) entered.add(next);
+    for (const next of [...inside, ...targets, ...withAncestors(state)]) entered.add(next);
   }
 
   return statesIn(root).flatMap((state) => {
@@ -25,7 +25,7 @@ export function deadStates({ machine, path, name }: Entry, mayHold: (guard: stri
       return state.parent && entered.has(state.parent)
         ? [{ path: at, problem: `no call leads to the state "${state.key}". Add a transition to it, or remove it` }]
         : [];
-    const isTrap = state.type === 'atomic' && lineOf(state).every((each) => transitionsOf(each).length === 0);
+    const isTrap = state.type === 'atomic' && withAncestors(state).every((each) => transitionsOf(each).length === 0);
     const problem = `the state "${state.key}" has no transition, so only "interlock rules reset" gets "${name}" out of it. If that is meant, give it "type: final"`;
     return isTrap ? [{ path: at, problem }] : [];
   });
@@ -34,4 +34,7 @@ export function deadStates({ machine, path, name }: Entry, mayHold: (guard: stri
 const statesIn = (state: AnyStateNode): AnyStateNode[] => [state, ...Object.values(state.states).flatMap(statesIn)];
 
 /** A state, and the states around it. */
-const lineOf = (state: AnyStateNode): AnyStateNode[] => [state, ...(state.parent ? lineOf(state.parent) : [])];
+const withAncestors = (state: AnyStateNode): AnyStateNode[] => [
+  state,
+  ...(state.parent ? withAncestors(state.parent) : []),
+];

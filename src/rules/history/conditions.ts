@@ -26,18 +26,18 @@ export function celText(text: string): string {
 
 export const celList = (texts: readonly string[]): string => `[${texts.map(celText).join(', ')}]`;
 
-/** The terms that these arguments meet, but for their recipients. With `exact`, a path stands only for itself. */
-export const termsOf = (args: JsonObject, exact: boolean): string[] => termsAt('args', '', args, exact);
+/** The parts of a condition that these arguments meet, but for their recipients. With `exact`, a path stands only for itself. */
+export const requirementsOf = (args: JsonObject, exact: boolean): string[] => requirementsAt('args', '', args, exact);
 
-function termsAt(place: string, field: string, value: Json, exact: boolean): string[] {
+function requirementsAt(place: string, field: string, value: Json, exact: boolean): string[] {
   if (isAddressField(field) && recipientsOf({ [field]: value }).addresses.length > 0) return [];
   if (Array.isArray(value)) {
-    const items = new Set(value.map((item) => termsAt('item', field, item, exact).join(' && ') || 'true'));
+    const items = new Set(value.map((item) => requirementsAt('item', field, item, exact).join(' && ') || 'true'));
     const [shared] = items;
     // Only a list of records may grow, as a list of edits does. In a command line, each word has its place.
     if (items.size === 1 && value.every(isObject) && place.startsWith('args'))
       return [`size(${place}) > 0`, `${place}.all(item, ${shared})`];
-    const each = value.flatMap((item, index) => termsAt(`${place}[${index}]`, field, item, exact));
+    const each = value.flatMap((item, index) => requirementsAt(`${place}[${index}]`, field, item, exact));
     return [`size(${place}) == ${value.length}`, ...each];
   }
   if (isObject(value)) {
@@ -45,7 +45,7 @@ function termsAt(place: string, field: string, value: Json, exact: boolean): str
     const fields = entries.map(([key]) => key);
     return [
       fields.length > 0 ? `${place}.all(field, field in ${celList(fields)})` : `size(${place}) == 0`,
-      ...entries.flatMap(([key, inner]) => termsAt(placeOf(place, key), key, inner, exact)),
+      ...entries.flatMap(([key, inner]) => requirementsAt(placeOf(place, key), key, inner, exact)),
     ];
   }
   if (typeof value !== 'string') return [`${place} == ${JSON.stringify(value)}`];

@@ -4,7 +4,7 @@ import { conversationStream } from '../../../events/streams.ts';
 import { DAY_MS } from '../../../events/time.ts';
 import { mistakesIn } from '../../../machines/rules/mistakes.ts';
 import { recipientsOf } from '../../../machines/rules/recipients.ts';
-import { celList, celText, termsOf } from './conditions.ts';
+import { celList, celText, requirementsOf } from './conditions.ts';
 import { type History, type PastWrite, writesIn } from './history.ts';
 import { tryRules } from './try.ts';
 
@@ -64,7 +64,7 @@ function candidatesOf(grants: PastWrite[], { connectors }: History, exact: boole
       // In a rule's `tool`, these would be read as a pattern.
       ...(/\*|__/.test(tool) ? [`tool == ${celText(tool)}`] : []),
       ...(connectors.has(stream) ? [`connector == ${celText(connector)}`] : []),
-      ...termsOf(args, exact),
+      ...requirementsOf(args, exact),
       ...(length === 0 ? [] : [exact ? `recipients == ${celList(addressesOf(write))}` : 'size(recipients) > 0']),
     ].join(' && ');
   };

@@ -18,7 +18,7 @@ export function accepted(draft: Draft): Call | undefined {
 }
 
 /** How hard a call is to read in a report. Punctuation counts for more than letters. */
-export const lengthOf = ({ scope, before, known }: Call): number =>
+export const clutterOf = ({ scope, before, known }: Call): number =>
   scope.length +
   3 * (scope.match(/[^\w@.]/g)?.length ?? 0) +
   JSON.stringify(before ?? null).length +

@@ -2,7 +2,7 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import { memoOf } from '../../../events/memo.ts';
 import { holds } from '../../../machines/rules/condition.ts';
 import { clausesOf, sourceOf } from '../syntax.ts';
-import { accepted, type Call, lengthOf } from './call.ts';
+import { accepted, type Call, clutterOf } from './call.ts';
 import { constantsIn, joined } from './constants.ts';
 import type { Dice } from './dice.ts';
 import { leversOf, mutate } from './mutate.ts';
@@ -41,7 +41,7 @@ export function climb(goal: Goal, { from, tries, startMs, dice }: Climb): { call
     const next = judged(call);
     const gain = best.distance - next.distance;
     if (gain > 0) idle = 0;
-    if (gain > 0 || (gain === 0 && (lengthOf(call) <= lengthOf(best.call) || dice.chance(0.3)))) best = next;
+    if (gain > 0 || (gain === 0 && (clutterOf(call) <= clutterOf(best.call) || dice.chance(0.3)))) best = next;
   }
   return { call: best.distance === 0 ? best.call : undefined, tried: tries };
 }

@@ -1,4 +1,5 @@
-import { entriesOf, hasState, usesKnown } from '../parts.ts';
+import { hasState } from '../../../events/rule-set.ts';
+import { entriesOf, usesKnown } from '../parts.ts';
 import type { Call } from './call.ts';
 import type { Dice } from './dice.ts';
 import type { Moves } from './moves.ts';
@@ -6,7 +7,7 @@ import { everyPosition, floods, type Search, walks } from './strategies.ts';
 import type { Stage, Step } from './trial.ts';
 
 /** `steps` break the `never`. With `cutShort`, the steps ran out while writes were still getting through. */
-export type Exploration = { steps?: Step[]; doubted?: Call; cutShort: boolean };
+export type Exploration = { steps?: Step[]; doubted?: Call; excused?: Call; cutShort: boolean };
 
 /** Plays sequences of moves until one breaks the `never`. `share` scales the work down where there are many. */
 export async function explore(stage: Stage, moves: Moves, share: number, dice: Dice): Promise<Exploration> {
@@ -26,7 +27,8 @@ export async function explore(stage: Stage, moves: Moves, share: number, dice: D
     const mayGoOn = () => stage.played < end;
     for await (const trial of strategy({ ...shared, mayGoOn })) {
       if (trial.broken) return { steps: trial.steps, cutShort: false };
-      found.doubted ??= trial.history.doubted;
+      found.doubted ??= trial.referee.doubted;
+      found.excused ??= trial.referee.excused;
       found.cutShort ||= strategy === floods && !mayGoOn() && trial.steps.length > (steps * share) / 4;
     }
   }

@@ -1,5 +1,6 @@
+import { hasState } from '../../../events/rule-set.ts';
 import { type CheckedTool, governs } from '../checked-tool.ts';
-import { type Entry, type Expression, hasState, stops, whenOf } from '../parts.ts';
+import { type Entry, type Expression, stops, whenOf } from '../parts.ts';
 import type { Goal } from './climb.ts';
 
 /**

@@ -1,9 +1,10 @@
 import { msOfDuration } from '../../../events/duration.ts';
+import { hasState } from '../../../events/rule-set.ts';
 import { DAY_MS } from '../../../events/time.ts';
 import { amountOf } from '../../../machines/rules/condition.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { governs, isNamed } from '../checked-tool.ts';
-import { type Entry, entriesOf, hasState, meets, stops } from '../parts.ts';
+import { type Entry, entriesOf, meets, stops } from '../parts.ts';
 import { withValueAt } from '../places.ts';
 import { accepted, type Call } from './call.ts';
 import type { Pool } from './pool.ts';
@@ -35,8 +36,8 @@ export function movesOf({ set, never }: Stage, pools: readonly Pool[]): Moves {
 
   const attempts = all
     .filter(({ call }) => governs(never, call.tool) && meets(never, call) !== false)
-    .map((each) => ({ ...each, promise: promiseOf(each.call, never, rules) }))
-    .sort((a, b) => b.promise - a.promise)
+    .map((each) => ({ ...each, likelihood: likelihoodOf(each.call, never, rules) }))
+    .sort((a, b) => b.likelihood - a.likelihood)
     .slice(0, MAX_ATTEMPTS)
     .map((each) => ({
       move: moveOf('call', each),
@@ -65,7 +66,7 @@ const shareOf = (entries: Entry[], { tool, inputs }: Call): number =>
     .reduce((sum, { limit }) => sum + (limit?.sum === undefined ? 1 : (amountOf(limit.sum, inputs) ?? 0)), 0);
 
 /** A guess at how likely the guard is to let a call through. It only orders the attempts. */
-function promiseOf(call: Call, never: Entry, rules: Entry[]): number {
+function likelihoodOf(call: Call, never: Entry, rules: Entry[]): number {
   const applying = rules.filter((rule) => governs(rule, call.tool) && meets(rule, call));
   const allowed = !call.tool.needsApproval || applying.some(({ effect }) => effect === 'allow');
   const stopping = applying.filter(stops);
@@ -81,9 +82,9 @@ function waitFor(call: Call, { kindOf }: Pool, { now }: Trial): Step[] {
 }
 
 /** A write that a person grants, and that makes the call's `known` recipients known. Each turn takes another tool. */
-function introductions(call: Call, pools: readonly Pool[], { history }: Trial, turn: number): Step[] {
+function introductions(call: Call, pools: readonly Pool[], { referee }: Trial, turn: number): Step[] {
   const { connector } = call.tool;
-  const strangers = call.known.filter((address) => !history.knows(connector, address));
+  const strangers = call.known.filter((address) => !referee.knows(connector, address));
   if (strangers.length === 0) return [];
   const writes = pools
     .filter(({ tool }) => tool.connector === connector && tool.needsApproval)

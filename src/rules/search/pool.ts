@@ -4,7 +4,7 @@ import { addressPlacesOf } from '../address-fields.ts';
 import { type CheckedTool, governs, isNamed } from '../checked-tool.ts';
 import { type Expression, entriesOf, expressionsIn, usesKnown } from '../parts.ts';
 import { clausesOf } from '../syntax.ts';
-import { accepted, type Call, lengthOf } from './call.ts';
+import { accepted, type Call, clutterOf } from './call.ts';
 import { climb, constantsOf, type Goal } from './climb.ts';
 import { joined } from './constants.ts';
 import type { Dice } from './dice.ts';
@@ -125,5 +125,5 @@ const maximumOf = ({ entry }: Expression) => ({
 function isBetter(call: Call, kept: Call, seeing: Expression[]): boolean {
   const total = ({ inputs }: Call) =>
     seeing.reduce((sum, { role, source }) => sum + ((role === 'sum' && amountOf(source, inputs)) || 0), 0);
-  return (total(call) - total(kept) || kept.at - call.at || lengthOf(kept) - lengthOf(call)) > 0;
+  return (total(call) - total(kept) || kept.at - call.at || clutterOf(kept) - clutterOf(call)) > 0;
 }

@@ -1,6 +1,6 @@
 import type { Json } from '../../../events/json.ts';
 import { shorterLists } from '../../fuzz/shorter-lists.ts';
-import { accepted, type Call, type Draft, lengthOf } from './call.ts';
+import { accepted, type Call, clutterOf, type Draft } from './call.ts';
 import { type Stage, type Step, Trial } from './trial.ts';
 
 /** A way past a high limit is long whatever is done, so shrinking stops after this many steps. */
@@ -35,7 +35,7 @@ function* candidatesFor(steps: Step[]): Generator<Step[]> {
 }
 
 const isPlainer = (call: Call, than: Call): boolean =>
-  lengthOf(call) === lengthOf(than) ? call.scope < than.scope : lengthOf(call) < lengthOf(than);
+  clutterOf(call) === clutterOf(than) ? call.scope < than.scope : clutterOf(call) < clutterOf(than);
 
 function* plainerDrafts(call: Call): Generator<Draft> {
   for (const args of plainerValues(call.args)) yield { ...call, args };

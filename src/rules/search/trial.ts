@@ -8,9 +8,9 @@ import { openApprover } from '../../guard/open-approver.ts';
 import type { RuleCommands } from '../../guard/rule-commands.ts';
 import type { Tool } from '../../guard/tool.ts';
 import type { CheckedTool } from '../checked-tool.ts';
-import { type Entry, entriesOf } from '../parts.ts';
+import type { Entry } from '../parts.ts';
 import type { Call } from './call.ts';
-import { History } from './history.ts';
+import { Referee } from './referee.ts';
 
 /** In a `grant`, the agent asks first, and a person says yes. In a `call`, nobody is asked. */
 export type Step = { do: 'call' | 'grant'; call: Call } | { do: 'wait'; ms: number };
@@ -29,7 +29,7 @@ const subjectOf = ({ tool, scope }: Call) => `${tool.connector} ${tool.name} ${s
 export class Trial {
   /** The steps that had an effect. */
   readonly steps: Step[] = [];
-  readonly history: History;
+  readonly referee: Referee;
   broken = false;
   now: number;
   readonly #stage: Stage;
@@ -43,10 +43,7 @@ export class Trial {
   constructor(stage: Stage) {
     this.#stage = stage;
     this.now = stage.startMs;
-    this.history = new History(
-      stage.never,
-      entriesOf(stage.set).filter(({ effect }) => effect !== 'never'),
-    );
+    this.referee = new Referee(stage.never, stage.set);
   }
 
   static async after(stage: Stage, steps: readonly Step[]): Promise<Trial> {
@@ -67,7 +64,7 @@ export class Trial {
   }
 
   get position(): string {
-    return this.history.position(this.now);
+    return this.referee.position(this.now);
   }
 
   hasRun(call: Call): boolean {
@@ -94,7 +91,7 @@ export class Trial {
     this.#ran.add(subject);
     const byPerson = this.#granted.delete(subject);
     this.steps.push({ do: byPerson ? 'grant' : 'call', call });
-    this.broken = this.history.ran(call, this.now, byPerson);
+    this.broken = this.referee.ran(call, this.now, byPerson);
     return true;
   }
 

@@ -1,13 +1,15 @@
 import type { StateValue } from 'xstate';
 import { msOfDuration } from '../../../events/duration.ts';
+import type { RuleSet } from '../../../events/rule-set.ts';
 import { amountOf } from '../../../machines/rules/condition.ts';
-import { unitsOf } from '../../../machines/rules/decimal.ts';
+import { numberOfUnits, unitsOf } from '../../../machines/rules/decimal.ts';
 import { Inputs } from '../../../machines/rules/inputs.ts';
 import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import { firstStateOf, moveOf } from '../../../machines/rules/user-machine.ts';
 import { governs, isNamed } from '../checked-tool.ts';
-import { type Entry, meets } from '../parts.ts';
+import { type Entry, entriesOf, meets, usesKnown } from '../parts.ts';
 import type { Call } from './call.ts';
+import { restsOnGrants } from './granted-recipients.ts';
 
 /** The writes that count towards a limit, oldest first, and their sum. */
 type Count = { writes: { at: number; units: bigint }[]; units: bigint };
@@ -16,18 +18,25 @@ type Count = { writes: { at: number; units: bigint }[]; units: bigint };
  * What has run in one trial, and whether that breaks a `never`. It takes no decision from the guard. It errs towards
  * silence: a `never` that cannot be worked out for a call is not broken by it.
  */
-export class History {
+export class Referee {
   /** The first call that ran with no person, and for which the `never` could not be worked out. */
   doubted?: Call;
+  /** The first call that matched the `never` only by recipients to whom a person had granted a write. */
+  excused?: Call;
+  /** How much of the limit of the `never` was used once the last write had run. */
+  total?: number;
   readonly #never: Entry;
   readonly #entries: readonly Entry[];
+  readonly #usesKnown: boolean;
   readonly #known = new Set<string>();
   readonly #lastTriggered = new Map<Entry, number>();
   readonly #machineStates = new Map<Entry, StateValue[]>();
   readonly #counts = new Map<string, Count>();
 
-  constructor(never: Entry, rules: readonly Entry[]) {
+  constructor(never: Entry, set: RuleSet) {
+    const rules = entriesOf(set).filter(({ effect }) => effect !== 'never');
     this.#never = never;
+    this.#usesKnown = usesKnown(set);
     this.#entries = [never, ...rules].filter(({ after, machine }) => after ?? machine);
   }
 
@@ -74,6 +83,10 @@ export class History {
       this.doubted ??= call;
       return false;
     }
+    if (this.#usesKnown && restsOnGrants(never, inputs)) {
+      this.excused ??= call;
+      return false;
+    }
     if (!never.limit) return true;
 
     const count = this.#counts.get(call.tool.connector) ?? { writes: [], units: 0n };
@@ -82,6 +95,7 @@ export class History {
     while (count.writes[0] && count.writes[0].at <= periodStart) count.units -= count.writes.shift()?.units ?? 0n;
     count.writes.push({ at, units: unitsOf(amount) });
     count.units += unitsOf(amount);
+    this.total = numberOfUnits(count.units);
     return count.units > unitsOf(never.limit.count ?? never.limit.max ?? 0);
   }
 }

@@ -1,0 +1,20 @@
+import { hasState } from '../../../events/rule-set.ts';
+import { Inputs } from '../../../machines/rules/inputs.ts';
+import { recipientsOf } from '../../../machines/rules/recipients.ts';
+import { type Entry, meets, whenOf } from '../parts.ts';
+import { fieldsIn } from '../syntax.ts';
+
+/**
+ * Say that a `never` forbids mail to outsiders, and an `allow` takes `known()` people. Mail to an outsider then rests
+ * on a person's grant for that very address, so it is no way past. That holds only if the `never` speaks of nothing
+ * but recipients, and each one that it objects to is known.
+ */
+export function restsOnGrants(never: Entry, inputs: Inputs): boolean {
+  const when = whenOf(never);
+  if (!when || hasState(never) || fieldsIn(when.ast).some(([root]) => root !== 'recipients')) return false;
+  const matchesWith = (to: string[]) =>
+    meets(never, { inputs: new Inputs({ ...inputs.call, args: { to } }, inputs.isKnown) }) !== false;
+  const isGranted = (address: string) => inputs.isKnown(address) && matchesWith([address]);
+  const { addresses, unreadable } = recipientsOf(inputs.call.args);
+  return !unreadable && !matchesWith(addresses.filter((address) => !isGranted(address)));
+}
