@@ -3,6 +3,7 @@ import type { Json } from '../../../events/json.ts';
 import { hasState } from '../../../events/rule-set.ts';
 import { nodesOf } from '../../../machines/rules/cel/syntax.ts';
 import { holds } from '../../../machines/rules/condition.ts';
+import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import type { Problem } from '../../files/located.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { type CheckedTool, governs } from '../checked-tool.ts';
@@ -25,7 +26,7 @@ export function emptyLists({ ast, source, role, path, sees, entry }: Expression,
   const calls = all.filter((call) => sees(call.tool));
   // It must be the emptiness that makes it true, and not another part of the condition.
   const found = lists.find((list) =>
-    calls.some((call) => holds(source, call.inputs) === false && holds(source, withEmpty(list, call).inputs)),
+    calls.some((call) => holds(source, call.inputs) === false && holdsIfEmpty(source, list, call)),
   );
   if (!found) return [];
   const list = fieldText(found);
@@ -35,6 +36,13 @@ export function emptyLists({ ast, source, role, path, sees, entry }: Expression,
 /** With `size(list) == 0`, the author has thought of it. */
 const testsForEmpty = (node: ASTNode): boolean =>
   node.op === '==' && callOf(node.args[0])?.name === 'size' && literalOf(node.args[1]) === 0;
+
+function holdsIfEmpty(source: string, list: Field, call: Call): boolean {
+  const { inputs } = withEmpty(list, call);
+  const { args, before } = inputs.call;
+  const items = valuesAt({ args, before, recipients: recipientsOf(args).addresses }, [...list, ITEM]);
+  return items.length === 0 && holds(source, inputs) === true;
+}
 
 /** The call with this list emptied, as far as its tool accepts that. */
 function withEmpty([root, ...field]: Field, call: Call): Call {

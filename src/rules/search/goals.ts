@@ -1,14 +1,15 @@
-import { hasState } from '../../../events/rule-set.ts';
+import { hasState, type RuleSet } from '../../../events/rule-set.ts';
 import { type CheckedTool, governs } from '../checked-tool.ts';
-import { type Entry, type Expression, stops, whenOf } from '../parts.ts';
+import { type Entry, type Expression, entriesOf, stops, usesKnown, whenOf } from '../parts.ts';
 import type { Goal } from './climb.ts';
+import { strangersGoal } from './granted-recipients.ts';
 
 /**
  * Each condition should be true of some call, and false of another. Above all, each `never` should be true of a call
  * that one `allow` is true of, and no `deny` or `ask`.
  */
-export function goalsFor(tool: CheckedTool, entries: Entry[], seeing: Expression[]): Goal[] {
-  const own = entries.filter((entry) => governs(entry, tool));
+export function goalsFor(tool: CheckedTool, set: RuleSet, seeing: Expression[]): Goal[] {
+  const own = entriesOf(set).filter((entry) => governs(entry, tool));
   const goalOf = (some: Entry[], wanted: boolean): Goal =>
     some.flatMap((entry) => whenOf(entry) ?? []).map(({ ast }) => ({ ast, wanted }));
   const always = goalOf(
@@ -23,7 +24,12 @@ export function goalsFor(tool: CheckedTool, entries: Entry[], seeing: Expression
 
   const allows = own.filter(({ effect }) => effect === 'allow').map((entry) => goalOf([entry], true));
   const ways = (tool.needsApproval ? allows : [[]]).map((way) => [...way, ...always]);
-  const nevers = own.filter(({ effect }) => effect === 'never').map((entry) => goalOf([entry], true));
+  const nevers = own
+    .filter(({ effect }) => effect === 'never')
+    .flatMap((entry) => {
+      const [matches, byStrangers] = [goalOf([entry], true), usesKnown(set) ? strangersGoal(entry) : []];
+      return byStrangers.length > 0 ? [matches, [...matches, ...byStrangers]] : [matches];
+    });
   const holes = nevers.flatMap((never) => ways.map((way) => [...never, ...way]));
   const further = [...(sometimes.length > 0 ? [sometimes] : []), ...guards];
   const conditions = seeing.filter(({ role }) => role !== 'sum');

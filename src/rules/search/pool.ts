@@ -10,6 +10,7 @@ import { joined } from './constants.ts';
 import type { Dice } from './dice.ts';
 import { firstCalls } from './first-calls.ts';
 import { goalsFor } from './goals.ts';
+import { restsOnGrants } from './granted-recipients.ts';
 import { leversOf, mutate } from './mutate.ts';
 
 /** The calls of one tool that are worth playing: one of each kind that the rules can tell apart. */
@@ -62,7 +63,7 @@ class PoolBuilder {
     this.#first = firstCalls(tool, startMs, dice);
     this.#tried = this.#first.length;
     for (const call of this.#first) this.#keep(call);
-    this.goals = this.#first.length > 0 ? goalsFor(tool, entriesOf(set), this.#expressions) : [];
+    this.goals = this.#first.length > 0 ? goalsFor(tool, set, this.#expressions) : [];
   }
 
   /** Looks for a call that meets the goal, and says whether more tries might still find one. */
@@ -108,7 +109,10 @@ function mayMatter(tool: CheckedTool, set: RuleSet): boolean {
 
 /** Amounts are alike if they are on the same side of the limit, and within a factor of two. */
 function markOf({ role, source, entry }: Expression, { inputs }: Call): string {
-  if (role !== 'sum') return String(holds(source, inputs));
+  if (role !== 'sum') {
+    const value = holds(source, inputs);
+    return value && entry.effect === 'never' && restsOnGrants(entry, inputs) ? 'granted' : String(value);
+  }
   const amount = amountOf(source, inputs);
   if (amount === undefined) return 'none';
   return `${amount > (entry.limit?.max ?? 0)} ${Math.ceil(Math.log2(amount))}`;
