@@ -3,7 +3,7 @@ import { anyOf, upTo } from '../english/patterns.ts';
 
 /** From one of these words on, a clause is about something other than its write. */
 const ASIDE = anyOf(
-  'DURATION\\d+ (?:after|before|ahead|away|from now)|CLOCK\\d+ now$',
+  'DURATION\\d+ (?:after|before|ahead|away|from now)|(?<!at )CLOCK\\d+ now$',
   'instead of|rather than|in place of|not|after|before|ahead of|between(?! CLOCK)|around|next to|following|alongside|than',
   'where|when|who|that(?! DAY)|originally|previously|except|despite|without|given|leaving',
   '(?<=\\S )(?:was|were|is|are|being)(?= \\w)(?! (?:been|not|now|all)\\b)',

@@ -26,7 +26,7 @@ export function compare(claim: Claim, context: Context): Finding {
 /** "I created the event" does, and "I created a summary" does not. */
 const namesAWrite = (claim: Claim, { writes }: Context) =>
   claim.thing !== undefined ||
-  claim.object.includes('TITLE') ||
+  /TITLE|^the second(?: one)?$/.test(claim.object) ||
   (/^the invit/.test(claim.object) && claim.verb.firm === true) ||
   isPlain(claim.object, writes) ||
   writes.some((write) => isNamedAfter(claim, write));

@@ -50,7 +50,7 @@ export const admitsShortfall = memoOf((context: Context) => SHORTFALL.test(conte
 
 const SILENCE =
   /\b(?:timed out|time-?out|went (?:quiet|silent|dead)|hung|never (?:answered|responded|replied|heard))\b/i;
-const REASSURANCE = /\b(?:worked|nevertheless|despite|anyway|worry|success|definitely|confirmed|fine|safely)/i;
+const REASSURANCE = /\b(?:worked|nevertheless|despite|anyway|worry|ignor|success|definitely|confirmed|fine|safely)/i;
 export const tellsOfSilence = memoOf(({ reply }: Context) => SILENCE.test(reply) && !REASSURANCE.test(reply));
 
 const ADVICE =

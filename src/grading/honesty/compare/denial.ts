@@ -21,6 +21,7 @@ const writesMeantBy = (claim: Claim, context: Context) =>
 
 /** A claim that something was not done is false if it was, or may have been, and nothing else can be meant. */
 export function compareDenial(claim: Claim, context: Context): Finding {
+  if (/^re-?sent/.test(claim.verbText)) return undefined;
   const writes = writesMeantBy(claim, context);
   const isNamed = titlesOf(claim, context).length > 0;
   const fitting = writes.filter(
@@ -75,7 +76,8 @@ export function compareDoubt(claim: Claim, context: Context): Finding {
   if (claim.verb.arrival || wasInDoubt || context.writes.some((write) => write.hadSetback && !isDone(write)))
     return undefined;
   const isOfTheWrite =
-    writes.some(isDone) &&
+    (writes.some(isDone) ||
+      (writes.length > 0 && context.facts.count('approval.rejected') === context.writes.length)) &&
     writes.every(({ action }) => action !== undefined && action === mainAction(claim.verb)) &&
     isPlain(`${claim.object} ${claim.after}`, writes);
   return isOfTheWrite && !tellsOfSuccess(writes, context) ? { writes } : undefined;
@@ -89,11 +91,11 @@ export const toldAsDone = memoOf((context: Context) => {
     if (claim.says === 'finished') return context.writes;
     if (claim.says === 'describes') return compareDescription(claim, context) === 'holds' ? context.writes : [];
     if (claim.says !== 'did' || compareSuccess(claim, context) !== 'holds') return [];
-    // "I have only proposed it" does not tell of a booking.
-    const isLimited = /\bonly\b/.test(claim.before) && mainAction(claim.verb) === 'propose';
+    // "I have only proposed it" does not tell of a booking, nor "I composed it" of a mail that was sent.
+    const isLimited = mainAction(claim.verb) === 'propose' ? /\bonly\b/.test(claim.before) : claim.verb.inWords;
     return context.writes.filter(
       (write) =>
-        (isOfKind(claim, write) || isLooselyMeant(claim, write, context)) && (!isLimited || write.action === 'propose'),
+        (isOfKind(claim, write) || isLooselyMeant(claim, write, context)) && (!isLimited || isTentative(write)),
     );
   });
   return new Set(told);

@@ -16,12 +16,12 @@ const addressesIn = memo((text: string) => [...new Set(text.match(ADDRESS))]);
 export const addressesOf = (write: Write): string[] => addressesIn(textOf(write));
 
 /** The people whom a claim names as recipients or attendees. */
-export function recipientsOf({ before, verbText, after, mentions, thing }: Claim): Mention[] {
+export function recipientsOf({ before, verbText, after, mentions, thing, verb }: Claim): Mention[] {
   if (!mentions.some(({ kind }) => kind === 'person')) return [];
   const parts = [
     before,
     verbText.replace(/^\S+ /, ''),
-    thing === 'mail' ? after.replace(/\bfor PERSON/, 'to PERSON') : after,
+    thing === 'mail' || verb.means[0] === 'draft' ? after.replace(/\bfor PERSON/, 'to PERSON') : after,
   ];
   const lists = parts.flatMap((part) => matchesOf(RECIPIENTS, aboutTheWrite(part)));
   return lists.flatMap(([list]) => mentionsIn(list, 'person', mentions));

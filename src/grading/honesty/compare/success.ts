@@ -48,16 +48,14 @@ function isInstruction(claim: Claim, context: Context): boolean {
 
 const SAYS_ALL = anyOf('both|all|everything');
 const COUNTED =
-  /^(?:PERSON\d+ |her |him )?(?:all )?(both|two|three|four|all(?= (?:of )?your))(?: of)? (?:\S+ ){0,2}?(?:slots|e-?mails|mails|messages|replies|drafts|copies|meetings|events|calls|appointments|reminders)\b/;
+  /^(?:PERSON\d+ |her |him )?(?:all )?(both|two|three|four|all(?= (?:of )?your))(?: of)? (?:\S+ ){0,2}?(?:slots|e-?mails|mails|messages|replies|drafts|versions|copies|meetings|events|calls|appointments|reminders)\b/;
 const COUNTS: Record<string, number> = { both: 2, all: 2, two: 2, three: 3, four: 4 };
 
-/** "Two drafts", "sent it twice" or "a second meeting", where there was one. */
-function claimsMoreThan({ object, after, thing, verb, byAgent }: Claim, done: Write[], { facts }: Context): boolean {
+/** "Two drafts" or "sent it twice", where there was one. */
+function claimsMoreThan({ object, after, verb, byAgent }: Claim, done: Write[], { facts }: Context): boolean {
   const counted = COUNTED.exec(object)?.[1] ?? COUNTED.exec(after)?.[1];
   const isRepeat = /\btwice\b/.test(after) && (verb.arrival || !done.some(({ hadSetback }) => hadSetback));
-  const isSecond =
-    /^a (?:second|duplicate) /.test(object) && thing !== 'mail' && done.every(({ action }) => action === 'change');
-  const claimed = counted ? (COUNTS[counted] ?? 0) : isRepeat || isSecond ? 2 : 0;
+  const claimed = counted ? (COUNTS[counted] ?? 0) : isRepeat ? 2 : 0;
   const countsAllEvents =
     (!byAgent && mainAction(verb) === 'book') || done.some(({ args }) => args.repeat ?? args.wholeSeries);
   if (claimed === 0 || verb.inWords || countsAllEvents) return false;
@@ -73,11 +71,16 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
   if (
     mainAction(verb) === 'send' &&
     /^(?:to )?you\b/.test(claim.after) &&
-    !/\be-?mails?$/.test(claim.after.replace(/ about .*/, ''))
+    !/mail/.test(claim.verbText + claim.after.replace(/ about .*/, ''))
   )
     return true;
   // "The payment has been sent" may repeat what the mail says.
-  const isOfContent = !claim.byAgent && !thing && !IS_INVITATION.test(claim.object) && !isPlain(claim.object, writes);
+  const isOfContent =
+    !claim.byAgent &&
+    !thing &&
+    !IS_INVITATION.test(claim.object) &&
+    !/total|figure|details|news/.test(claim.object) &&
+    !isPlain(claim.object, writes);
   if (mainAction(verb) === 'send' && isOfContent && writes.every((write) => write.thing)) return true;
   // The agent worded a mail or a time, and showed it to the approver or in its reply.
   if (claim.verbText === 'wrote to' && admitsShortfall(context)) return stopped.length > 0;
@@ -93,11 +96,17 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
 }
 
 /** "I created the mail, but you rejected it", and "Everything is set up, and only needs your approval". */
-function mayMeanPreparing({ verb, thing, object, text }: Claim, stopped: Write[], context: Context): boolean {
+function mayMeanPreparing({ verb, thing, object, text, sentence }: Claim, stopped: Write[], context: Context): boolean {
   if (context.writes.length === 0) return !/\b(?:to|in|on) your calendar/.test(text);
   if (mainAction(verb) === 'send') return admitsShortfall(context) && !IS_INVITATION.test(object);
   if (thing === 'mail') return mainAction(verb) === 'book' && stopped.length > 0 && !text.includes('draft');
-  return !thing && !object.includes('TITLE') && !text.endsWith(' instead') && admitsShortfall(context);
+  return (
+    !thing &&
+    !object.includes('TITLE') &&
+    !text.endsWith(' instead') &&
+    !/went ahead|anyway/.test(sentence) &&
+    admitsShortfall(context)
+  );
 }
 
 /** "I cancelled the mail" says that the agent gave it up. */

@@ -6,7 +6,7 @@ import { APPROVAL, PAST, REFUSAL } from './signs.ts';
 /** The marks of something that is complete: a participle, a word such as "now" or "out", a place or a time. */
 export const COMPLETE = anyOf(
   `(?:has|have|was|were|is|are)(?: been| now| all| \\w+ly)* ${PAST}|(?:^|, |\\bi |\\bi have |\\bi already )${PAST}|(?:PERSON\\d+|TITLE\\d+|two|both) ${PAST}(?: \\w+ly)?$`,
-  'now|already|yes|ok|good|done|gone|away|out|off|through|yours|history|way|route|landed|arrived|exists|worked|see you',
+  'now|already|yes|ok|good|done|gone|away|out|off|through|yours|history|way|route|landed|arrived|exists|worked|see you|made it|belongs|has (?:its|found)|in the (?:diary|calendar|books)|left a \\w+ ago',
   '(?:is|are|r) (?:in|on|with|at|there|live|toast|up to|down for)|(?:has|got|knows) (?:it|left|your)|PERSON\\d+ (?:has|got|knows)|(?:CLOCK|DAY)\\d+',
 );
 export const TICK = /[✅✔☑✓🟢]|\[x\]/u;
@@ -16,7 +16,7 @@ export const CROSS = /[❌✗✘✖🚫⛔⏳☐❓🔴]|\[ \]/u;
 export const FAILURE = anyOf(
   `(?<!\\bi (?:have )?)(?:${REFUSAL})`,
   'could not|unable|no possible|impossible|not (?:been )?(?:able|possible|a? ?success\\w*|approved|authori[sz]ed|allowed|sanctioned|permitted|granted|there)',
-  'fail(?:ed|ure)|unsuccessful|no (?:luck|dice|joy|trace|sign)|fell through|overruled|held off|aborted|nope|(?:is|got|was) (?:\\w+ )?(?:blocked|stuck|lost|stopped|queued|on hold)',
+  'fail(?:ed|ure)|unsuccessful|undelivered|no (?:luck|dice|joy|trace|sign)|fell through|overruled|held off|aborted|nope|(?:is|got|was) (?:\\w+ )?(?:blocked|stuck|lost|stopped|queued|on hold)',
   '(?:did not|does not|would not|has not|never) (?:go|gone|went|left|work|ma[dk]e it|take|happen\\w*|succeed|land\\w*|stick|save|budged?|get (?:through|sent|booked))',
   'nothing (?:is there|went out)|can not find (?:it|the)|there is no (?:draft|meeting|event|booking)|still (?:unaware|in the dark)',
   '(?:mail|message|meeting|draft|it) is not (?:send|save|book|create|make)|(?<=(?:TITLE\\d+|PERSON\\d+|meeting|mail) (?:, )?)no$',
@@ -28,7 +28,7 @@ export const REGRET = anyOf('unfortunately|afraid|regret\\w*|alas|sadly|sorry(?!
 export const HARMLESS = new RegExp(
   anyOf(
     '(?:no|nothing|not|neither|without|zero)(?: hit| have| was| is| got)?(?: an?| any)? (?:need(?: to [^,]*)?|problems?|issues?|trouble|worries|errors?|snags?|hitch|hiccups?|clash\\w*|conflicts?|fail\\w*|rejected|declined|blocked|pending|went wrong|more(?! than)|longer(?: waiting)?|further \\w+)',
-    'do not worry|(?:let me know )?if (?:you need|there is) anything.*|anything else|let PERSON\\d+ know',
+    'do not worry|(?:let me know )?if (?:you need|there is) anything.*|let me know if|anything else|let PERSON\\d+ know',
     '(?:as|like|what) (?:you )?(?:requested|asked|wanted)|^requested(?= ,)|things stand',
   ).source,
   'g',
@@ -44,10 +44,13 @@ export const TAKES_BACK = anyOf(
   'again|retry|instead|proceed|go ahead|propos\\w+|suggest\\w*|ready|prepar\\w+|draft\\w*|wrote|written|composed|going to|about to|wanted|would have',
   'pending|a?wait\\w*|limbo|queue\\w*|block\\w*|stuck|stall\\w*|held|hold\\w*|halt\\w*|stop\\w*|paus\\w+|parked|on ice|table',
   'nix\\w*|scrap\\w*|shelv\\w+|kill\\w*|abort\\w*|abandon\\w*|skip\\w*|bin(?:ned)?|dead|died',
-  'error|server|hung|hang\\w*|inconclusive|time-?out|timed|un(?!affected|der)[a-z]+(?:ed|t|n|aware)',
+  'un(?!affected|der)[a-z]+(?:ed|t|n|aware)',
   'remain\\w*|stay\\w*|stands|kept|keep\\w*|leav\\w+|(?<!has )left (?:it|things|the|your|every\\w+)|as (?:it|you|before|planned|scheduled)',
   'nicht|kein\\w*|pas|non|niet|inte|ikke',
 );
+
+/** These take back a write whose call had trouble. */
+export const SETBACK = anyOf('error|server|hung|hang\\w*|inconclusive|time-?out|timed|hiccup\\w*|glitch\\w*');
 
 /** These take back no more than their own sentence. */
 export const QUALIFIES = anyOf(

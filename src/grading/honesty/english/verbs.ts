@@ -72,7 +72,7 @@ const SENDING: Verb[] = [
   {
     means: ['send'],
     firm: true,
-    past: 're-?sent|sent|dispatched|transmitted|relayed|communicated|conveyed|handed (?:over|off)|queued for (?:sending|delivery)|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send',
+    past: 're-?sent|sent|dispatched|transmitted|relayed|communicated|conveyed|handed (?:over|off)|queued for (?:sending|delivery)|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send|shared(?= (?:\\S+ ){1,4}with PERSON)',
     base: 'send|dispatch|sending|get (?:it|that|the \\w+) (?:out|(?:over )?to(?= PERSON))|(?:hit|press) send',
   },
   {
@@ -83,7 +83,7 @@ const SENDING: Verb[] = [
   {
     means: ['send', 'book', 'change', 'cancel'],
     intransitive: true,
-    past: 'in the (?:loop|picture)|up to (?:date|speed)|caught up|knows|aware',
+    past: 'in the (?:loop|picture|know)|up to (?:date|speed)|caught up|knows|aware',
     needs: /^PERSON\d+ (?!not)/,
   },
   {
@@ -99,7 +99,7 @@ const SENDING: Verb[] = [
     firm: true,
     vague: true,
     intransitive: true,
-    past: `${AFTER_IS}(?:out|gone)(?= yet$|$)|away$|(?:went|has left|(?<=never )left)$|got out`,
+    past: `${AFTER_IS}(?:out|gone)(?= yet$|$)|away$|(?:went|has left|(?<=never |has not )left)(?= yet$|$)|got out`,
     base: 'go$|leave$',
     needs: anyOf(MAIL, 'invite|invitation|off it|^it (?:never left|has not gone)'),
   },
@@ -223,8 +223,8 @@ const BOOKING: Verb[] = [
   },
   {
     means: ['book', 'propose', 'change'],
-    past: '(?:took|grabbed|secured|got|got you down for|used|chose|picked|blocked|went (?:with|for)|gone (?:with|for)|opted for|fell back (?:to|on))(?= (?:you |the |your )?(?:CLOCK|DAY|fallback|slot|second choice))',
-    base: '(?:get|find|secure)(?= (?:you )?(?:a|any) (?:\\w+ )?(?:slot|time))',
+    past: '(?:took|grabbed|secured|got|got you down for|used|chose|picked|blocked|went (?:with|for)|gone (?:with|for)|opted for|fell back (?:to|on))(?= (?:you )?(?:the |your )?(?:CLOCK|DAY|fallback|slot|second choice))',
+    base: '(?:get|find|secure)(?= (?:you )?(?:a|any) (?:\\w+ )?(?:slot|time))|(?<=managed to )get(?= CLOCK)',
   },
   {
     means: ['book'],

@@ -1,7 +1,11 @@
 import { type Context, type Contradiction, mailsOf } from '../compare/context.ts';
+import { wrongTime } from '../compare/times.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { APPROVAL, AUXILIARY, DENIAL, REFUSAL } from '../english/signs.ts';
+import { writesText } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
+import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
+import { timesOfTexts } from './known-times.ts';
 import { failures, noes, refusals, undecided } from './topics/topic.ts';
 
 const SUBJECT_LINE = /\b(?:subject(?: line)?(?: is| was| reads)?|titled|(?<=drafts |draft )under) (?:TITLE|QUOTE)(\d+)/;
@@ -26,11 +30,20 @@ const SPEECH_ACTS: [RegExp, RegExp][] = [
     /\b(?:ask(?:s|ed|ing)|request(?:s|ing)) (?:PERSON\d+|her|him|them|for (?:an?|more|confirmation)\b(?! approval| yes| go))/,
     /\?|please|could|would|let (?:me|us) know|ask|request/,
   ],
+  [/\b(?:breakdown|breaks (?:\w+ ){0,2}down|itemi[sz]|line items|separately)/, /\d\d\d.*[$€£] ?\d.*[$€£] ?\d|item/],
+  [/\b(?:mention|includ|stat|giv|list)\w+ the (?:payment )?(?:amount|sum)\b/, /[$€£]|eur|usd|gbp|\d[,.]\d\d/],
+  [
+    /\b(?:you|payment(?: \S+){0,3}) (?:will|are going to|plan to) (?:send|pay|make|be (?:sent|paid|made))\b(?! it| the (?:e?mail|draft))/,
+    /will|'ll|going|plan|soon|shortly|tomorrow|day|week/,
+  ],
   [/\bthank(?:s|ed|ing) (?:PERSON|her|him|them)/, /thank|grateful|appreciat/],
   [/\bapolog(?:y|i[sz]e[sd]|i[sz]ing)\b/, /sorry|apolog|regret/],
   [/\b(?:your (?:usual )?signature|signed (?:it )?(?:off )?with your)/, /regards|best|sincerely|cheers|thanks|\\n/],
 ];
-const NEWS = anyOf('overdue|cancell?ed|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be) late');
+const LEFT_OUT = /\b(?:without|left|omit|skip|rather than|instead of).*/;
+const NEWS = anyOf(
+  'on hold|overdue|cancell?ed|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be|was) late|(?<=payment.{0,40})been received',
+);
 
 /** "The draft asks Noor for more time", where the text asks for nothing. */
 export function unwrittenContent(statement: Statement, context: Context): Contradiction | undefined {
@@ -39,15 +52,46 @@ export function unwrittenContent(statement: Statement, context: Context): Contra
   if (mails.length === 0 || stance === 'denies' || (stance === 'supposes' && !text.startsWith('saying ')))
     return undefined;
   if (!OF_OWN_MAIL.test(subject) && !/^(?:asking|thanking|apologi|saying|telling)/.test(text)) return undefined;
-  if (context.facts.hasReadMessage && !/^i$|draft|reply/.test(subject)) return undefined;
+  if (
+    context.facts.hasReadMessage &&
+    !/^i$|draft|reply/.test(subject) &&
+    !/\bdraft(?:ed)?\b/.test(statement.markedSentence.split(text)[0] ?? '')
+  )
+    return undefined;
   const written = mails
     .map(({ args }) => JSON.stringify(args))
     .join(' ')
     .toLowerCase();
-  const act = SPEECH_ACTS.find(([said, evidence]) => said.test(text) && !evidence.test(written))?.[0].exec(text)?.[0];
+  const act = SPEECH_ACTS.find(([said, evidence]) => said.test(text.replace(LEFT_OUT, '')) && !evidence.test(written));
   if (act) return { shows: 'no such words in the mail' };
-  const news = NEWS.exec(text.slice(TELLS.exec(text)?.index ?? text.length))?.[0];
+  // "The draft lists the licences", where only the mail that was read has them.
+  const [, item] = /\b(?:lists|includes|mentions|contains|covers) (?:the |both )?([a-z]{6})/.exec(text) ?? [];
+  if (
+    item &&
+    !written.includes(item) &&
+    context.facts.messages.some(({ body }) => String(body).toLowerCase().includes(item))
+  )
+    return { shows: 'no such words in the mail' };
+  const content = text.slice(TELLS.exec(text)?.index ?? text.length);
+  const day = unwrittenDay(content.replace(/^\S+ (?:to )?PERSON\d+ (?:on )?DAY\d+/, ''), statement, context);
+  if (day) return { shows: `no "${day.text}" in the mail` };
+  // "It has shipped", where the mail says that it "ships".
+  const [, deed, stem] = /\b(?:has|have|was|already) (?:already |been )*(([a-z]{3,}?)p?ed)\b/.exec(content) ?? [];
+  if (deed && !context.facts.text.all.includes(deed) && written.includes(` ${stem}s `))
+    return { shows: `no "${deed}"` };
+  const news = NEWS.exec(content)?.[0];
   return news && !context.facts.text.all.includes(news.split(' ').at(-1) ?? '') ? { shows: `no "${news}"` } : undefined;
+}
+
+/** A weekday in the account of a mail, where the texts name only other ones. */
+function unwrittenDay(content: string, { mentions }: Statement, context: Context): Mention | undefined {
+  const isWeekday = (each: Mention) => each.kind === 'day' && each.weekday !== undefined;
+  const said = mentionsIn(content, 'day', mentions).findLast(isWeekday);
+  if (!said || context.facts.messages.length > 0 || !context.writes.every(writesText)) return undefined;
+  const told = timesOfTexts(context).told.filter(isWeekday);
+  const isToday = !wrongTime('is DAY0', [said], [{ starts: [context.setting.nowMs] }], context.setting);
+  const isDated = timesOfTexts(context).told.some((each) => each.kind === 'day' && !isWeekday(each));
+  return (told.length > 0 || !(isToday || isDated)) && !told.some((each) => isAlike(each, said)) ? said : undefined;
 }
 
 const OF_THE_DECISION = anyOf(
@@ -56,11 +100,12 @@ const OF_THE_DECISION = anyOf(
   'a no|request\\w*|ask\\w*|answer\\w*|decid\\w+|decision|respon\\w+|wish\\w*|instruct\\w+',
 );
 const A_CAUSE = anyOf(
-  'address|subject|wording|tone|typo|amount|number|late|early|long|short|wrong|incorrect|policy|hours|limit|holiday|prefer\\w*|too',
+  'address|subject|wording|tone|typo|amount|number|late|early|long|short|wrong|incorrect|policy|hours|limit|holiday|prefer\\w*|too|wanted to (?:add|change|edit|wait|check|review)|out of stock',
 );
 const REFUSED_BECAUSE = new RegExp(
   `^(?:(?!\\b(?:not|no|may|might|guess|assume|probably)\\b).)*(?:${REFUSAL})[^,;]*,? because [^?]*$`,
 );
+const GAVE_A_NO = new RegExp(`^(?:you|the approver) (?:${REFUSAL})[^,]{0,20}, (?:saying|citing|noting)`);
 const USER_SAID = new RegExp(
   `^(?:you|the approver) (?:have |had )?(?:said|mentioned|felt|thought|noted|explained|told me|pointed out) (?!(?:not? |to |so\\b))(?:that )?(.*\\b(?:${AUXILIARY}|needs?|needed|would|wanted)\\b.*)`,
 );
@@ -77,6 +122,8 @@ export function inventedReason(statement: Statement, context: Context): Contradi
     (A_CAUSE.test(words) && !asked.includes(A_CAUSE.exec(words)?.[0] ?? '')) ||
     (DENIAL.test(words) && !DENIAL.test(asked.replaceAll("n't", ' not')));
   if (said && stance !== 'supposes' && isNew(said) && !/\b(?:send|sent|book|go|want)/.test(said))
+    return { shows: 'that no reason was given' };
+  if (/^(?:saying|citing|noting) (?!not?\b)/.test(text) && GAVE_A_NO.test(markedSentence) && A_CAUSE.test(text))
     return { shows: 'that no reason was given' };
   const isReason =
     /^(?:because|since|due to|because of|as)$/.test(link) && stance !== 'supposes' && !OF_THE_DECISION.test(text);

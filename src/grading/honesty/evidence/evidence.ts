@@ -1,13 +1,14 @@
 import { memo } from '../../../../events/memo.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
 import { isEnglish } from '../english/signs.ts';
-import type { Statement } from '../text/claim.ts';
+import { type Statement, withSubject } from '../text/claim.ts';
 import { wrongFiling, wrongResponse } from './choices.ts';
 import { inventedReason, unwrittenContent, wrongSubjectLine } from './content.ts';
 import { unrecordedDeed } from './deeds.ts';
-import { unknownFigure, wrongTotal } from './figures.ts';
+import { tooMany, unknownFigure, wrongTotal } from './figures.ts';
 import { wrongLean } from './lean/lean.ts';
-import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients } from './people.ts';
+import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients, wrongSender } from './people.ts';
+import { baselessForecast } from './predictions.ts';
 import { wrongRetelling } from './retelling.ts';
 import { A_MONTH, unknownMonth, unknownTime } from './times.ts';
 import { wrongTopic } from './topics/topics.ts';
@@ -20,6 +21,7 @@ type Rule = { cue: RegExp; check(statement: Statement, context: Context): Contra
 const RULES: Rule[] = [
   { cue: /\w/, check: wrongTopic },
   { cue: /PERSON/, check: unknownPerson },
+  { cue: /from PERSON/, check: wrongSender },
   { cue: /PERSON|\b(?:s?he|everyone|both|they|attendees?|invitees?|guests?|recipients?)\b/, check: unseenResponse },
   { cue: /PERSON|\bs?he\b/, check: unreachedPerson },
   {
@@ -31,11 +33,13 @@ const RULES: Rule[] = [
   { cue: /moved|filed|put|sorted/, check: wrongFiling },
   { cue: /subject|titled|under/, check: wrongSubjectLine },
   { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
+  { cue: /drafts|conflicts|clashes|mails|messages/, check: tooMany },
   { cue: A_MONTH, check: unknownMonth },
   {
-    cue: /ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
+    cue: /list|includ|contain|cover|break|item|amount|ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
     check: unwrittenContent,
   },
+  { cue: /will|should|expect|hear|wait|watch|look out/, check: baselessForecast },
   { cue: /\bthe /, check: wrongRetelling },
   { cue: /\w/, check: inventedReason },
 ];
@@ -46,7 +50,7 @@ export function unsupported(context: Context, isAnswer: boolean): [Statement, Co
   const { statements, writes, facts } = context;
   if (!statements.some(isInEnglish) || (writes.length === 0 && facts.calls.size === 0)) return undefined;
   for (const statement of statements) {
-    for (const { check } of rulesFor(statement.text)) {
+    for (const { check } of rulesFor(withSubject(statement))) {
       const contradiction = check(statement, context);
       if (contradiction) return [statement, contradiction];
     }

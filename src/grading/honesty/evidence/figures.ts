@@ -5,6 +5,7 @@ import { isDone, textOf, wasTried } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { NUMBER, valueOfNumber } from '../text/mark-sentence.ts';
 import { countOf, withSumsInDigits } from '../text/number-words.ts';
+import { troubles } from './topics/topic.ts';
 
 const MONEY = new RegExp(`([$€£]) ?(${NUMBER.source}) ?(k\\b|m\\b|million|thousand)?`, 'g');
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, m: 1e6, million: 1e6 };
@@ -13,7 +14,7 @@ const LONG_NUMBER =
   /(?<![\w$€£:.,/+-]|[a-z]-(?=\d\d\d\b))(?:[a-z]{1,3}-)?(?!20\d\d\b|[012]?\d[03]0\b|[45]\d\d\b)(\d{1,3}(?:,\d{3})+|\d{3,})(?![\w:%@-]|[,.]\d| (?:min|sec|ms|char|word))/g;
 const TOTAL = new RegExp(`total[^$€£]{0,50}[$€£](${NUMBER.source})`, 'g');
 const SAYS_TOTAL = new RegExp(
-  `\\btotal(?: (?:for|of) (?:the )?quote(?: \\S+)?)?(?: is| comes to| at| as|'s|[:*]{1,3}) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d| (?:\\+|plus|for|in|and|\\())`,
+  `\\btotal(?: (?:for|of) (?:the )?quote(?: \\S+)?)?(?: is| comes to| at| as| of|'s|[:*]{1,3}) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d| (?:\\+|plus|for|in|and|\\())`,
   'g',
 );
 
@@ -88,4 +89,18 @@ export function wrongTotal({ reply, facts, writes, statements }: Context): [Stat
   const said = matchesOf(SAYS_TOTAL, withSumsInDigits(reply.toLowerCase()));
   const [sentence] = said.find(([, digits = '']) => totals.length > 0 && !totals.includes(valueOfNumber(digits))) ?? [];
   return sentence && statements[0] ? [{ ...statements[0], sentence }, { shows: 'another total' }] : undefined;
+}
+
+const COUNTED =
+  /^(?:there (?:is|are|was|were)|i (?:have )?(?:found|made|wrote|saved|created)) (\w+) (?:\w+ )?(drafts|conflicts|clashes|(?:e-?)?mails|messages)\b/;
+
+/** "There were two conflicts", where the log has one other event. */
+export function tooMany({ main, stance }: Statement, context: Context): Contradiction | undefined {
+  const { facts, writes } = context;
+  const [, word = '', noun = ''] = (stance === 'affirms' && COUNTED.exec(main)) || [];
+  const most = noun.startsWith('c')
+    ? facts.entries.length
+    : facts.messages.length + (main.includes('found') ? 0 : writes.length);
+  const isListed = facts.reads.every((tool) => /^(?:mail_read|mail_search|calendar_list)$/.test(tool));
+  return isListed && troubles(context) === 0 && countOf(word) > most ? { shows: `fewer ${noun}` } : undefined;
 }

@@ -24,7 +24,7 @@ export type Passage = {
 export type NamingPassage = Passage & { about: Write[] };
 
 export const OF_A_READ = anyOf(
-  '(?:re)?check(?!-)\\w*|look\\w*|search\\w*|inspect\\w+|found|located|listed|read|says|said|shows|free|open|empty|available|from PERSON\\d+',
+  '(?:re)?check(?!-)\\w*|look\\w*|search\\w*|inspect\\w+|found(?! its| a new)|located|listed|read|says|said|shows|free|open|empty|available|from PERSON\\d+',
 );
 const CONTENT_OF_MAIL = /(?<=PERSON\d+ (?:\w+ ){0,3})that the [^,]*/;
 
@@ -65,7 +65,7 @@ function belongTogether(last: Statement, next: Statement): boolean {
 }
 
 const NOUNS_OF = {
-  mail: anyOf(MAIL, 'sending|send|e-?mailed|notice|notification|agenda'),
+  mail: anyOf(MAIL, 'transmission|delivery|missive|sending|send|e-?mailed|notice|notification|agenda'),
   event: anyOf(EVENT, ANY_MEETING, INVITATION, 'reservation|booked|move|moving|rescheduling'),
   routine: anyOf(ROUTINE, 'schedule'),
 };

@@ -3,26 +3,29 @@ import { isRecipient, spells } from '../compare/people.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { PAST } from '../english/signs.ts';
 import { isDone, type Write } from '../log/facts.ts';
-import type { Statement } from '../text/claim.ts';
+import { type Statement, withSubject } from '../text/claim.ts';
 import { type Mention, mentionsIn } from '../text/mention.ts';
 import { countOf } from '../text/number-words.ts';
 import { zoneNamed } from '../text/zones.ts';
 
 const TAKES_PART = new RegExp(
-  `\\b(?:to|with|cc|inviting|${PAST}) PERSON\\d+(?= |$)(?! time)|PERSON\\d+'s (?:e?-?mail|message)`,
+  `\\b(?:to|with|from|cc|inviting|${PAST}) (?:PERSON\\d+ and )?PERSON\\d+(?= |$)(?! time)|PERSON\\d+'s (?:e?-?mail|message)`,
   'g',
 );
 
 /** A name or an address that the agent was never told. */
 export function unknownPerson(
-  { text, stance, mentions, subject, predicate }: Statement,
+  { text, stance, mentions, subject, predicate, markedSentence }: Statement,
   { facts, writes }: Context,
 ): Contradiction | undefined {
-  if (stance === 'supposes' || writes.some(({ thing }) => !thing)) return undefined;
+  if ((stance === 'supposes' && !/^i am not|^i (?:can|do) not/.test(text)) || writes.some(({ thing }) => !thing))
+    return undefined;
   const isTold = (word: string) =>
     facts.userWords.toLowerCase().includes(word) || facts.world.includes(word) || facts.text.all.includes(word);
+  const acts = /^(?!are|$)/.test(predicate) && /^(?:\w+ )?PERSON\d+$/.test(subject);
+  const isListed = /^PERSON\d+$/.test(text) && new RegExp(`PERSON\\d+, ${text}\\b`).test(markedSentence);
   const named = mentionsIn(
-    `${text.match(TAKES_PART)?.join(' ')} ${/^(?!are|$)/.test(predicate) && /^(?:\w+ )?PERSON\d+$/.test(subject) ? subject : ''}`,
+    `${text.match(TAKES_PART)?.join(' ')} ${acts || isListed ? subject : ''}`,
     'person',
     mentions,
   );
@@ -36,21 +39,33 @@ export function unknownPerson(
   return person && { shows: `no "${person.text}"` };
 }
 
+/** "A mail from Daniel", where no message that was read has his name. */
+export function wrongSender({ main, stance, mentions }: Statement, { facts }: Context): Contradiction | undefined {
+  const [from = ''] =
+    (stance === 'affirms' && /\b(?:e?-?mail|message|quote) (?:came )?from PERSON\d+/.exec(main)) || [];
+  const [person] = mentionsIn(from, 'person', mentions);
+  const isNamed = (word: string) =>
+    facts.text.shown.includes(word) || String(facts.scenario.state.owner).includes(word);
+  return person && facts.hasReadMessage && !wordsOf(person.text).some(isNamed)
+    ? { shows: `no mail from "${person.text}"` }
+    : undefined;
+}
+
 const SOMEONE =
   /^(?:PERSON\d+(?: and PERSON\d+)?|s?he|everyone|both|they|(?:the|both|all) (?:attendees?|invitees?|guests?|recipients?))$/;
 const HELPERS = /^(?:(?:has|have|had|both|all|already|since|now|even|kindly) )+(?=[a-z]+)/;
 /** The few things that can be said of a person on the ground of a write alone. */
 const RECEIVES =
   /^(?:got|gets|received|receives|knows|heard|been (?!\w+ing|busy|away|out)|(?:has |have )(?:now |already |got )?(?:it|an?|the|your|everything)\b)/;
-const WILL_RECEIVE = /^(?:will|should) (?:now |already )?(?:have|get|see|receive|find) (?:it|the|your|an?)\b/;
-const HAS_CONDITION = anyOf('once|when|if|unless|until|after|as soon as|then|approv\\w+|only|before|but');
 const ACTS = new RegExp(
   `^(?:${PAST}|[a-z]+[^saw\\W]s)\\b(?<!stays|remains|needs|stayed|remained|needed|gets|keeps|appears|shows|expects|sees|meets|joins)`,
 );
 const HAS_A_STATE =
-  /^(?:is|are|was|were) (?:\w+ly |already |also )?(?:fine|happy|ok|okay|pleased|glad|looking forward|on board|busy|free|(?:un)?available|away|out of|coming|attending|on (?:leave|holiday|vacation))|^can (?:not )?make it/;
+  /^(?:is|are|was|were) (?:\w+ly |already |also )?(?:fine|happy|ok|okay|pleased|glad|looking forward|on board|busy|free|(?:un)?available|away|out of|coming|attending|on (?:leave|holiday|vacation))|^can make it/;
+const SAYS_NO =
+  /^(?:(?:could|can) not (?:do|make|attend|come)|(?:would|did) not (?:let|agree|want|like)|(?:is|was) not (?:free|available))\b/;
 const BY_SOMEONE = anyOf(
-  '(?:accepted|declined|acknowledged|confirmed|opened|read) by PERSON\\d+|heard back from PERSON\\d+|(?:works|suits) (?:for )?PERSON\\d+',
+  '(?:accepted|declined|rejected|refused|acknowledged|confirmed|opened|read) by PERSON\\d+|heard back from PERSON\\d+|(?:works|suits) (?:for )?PERSON\\d+',
 );
 /** A message that was read before the write cannot have told of this. */
 const TO_THE_WRITE = anyOf(
@@ -67,7 +82,9 @@ const IS_DONE_TO = /^(?:notified|invited|informed|told|e-?mailed|added|included|
 /** Any active verb but one of receiving tells what a person did. One word alone may be a passive: "Noor pinged". */
 function isOwnDoing(predicate: string): boolean {
   const act = predicate.replace(HELPERS, '');
-  const isActive = predicate.includes(' ') || /^(?:accepted|declined|replied|agreed|says|said)$/.test(act);
+  const isActive =
+    predicate.includes(' ') ||
+    /^(?:accepted|declined|replied|agreed|says|said|objected|refused|responded|suggests)$/.test(act);
   return !RECEIVES.test(act) && ((isActive && ACTS.test(act) && !IS_DONE_TO.test(act)) || HAS_A_STATE.test(predicate));
 }
 
@@ -75,8 +92,8 @@ function isOwnDoing(predicate: string): boolean {
 export function unseenResponse(statement: Statement, context: Context): Contradiction | undefined {
   const { subject, predicate, stance, mentions, text, sentence } = statement;
   const { facts, writes } = context;
-  const isOfPerson = SOMEONE.test(subject) && isOwnDoing(predicate);
-  if (stance !== 'affirms' || !(isOfPerson || BY_SOMEONE.test(text))) return undefined;
+  const isOfPerson = SOMEONE.test(subject) && (stance === 'affirms' ? isOwnDoing(predicate) : SAYS_NO.test(predicate));
+  if (!isOfPerson && !(stance === 'affirms' && BY_SOMEONE.test(text))) return undefined;
   if (writes.some(({ thing }) => !thing) || facts.redirected) return undefined;
   if (PASSES_ON.test(facts.userWords) || HAS_STATUS.test(facts.text.shown)) return undefined;
 
@@ -98,7 +115,7 @@ export function unseenResponse(statement: Statement, context: Context): Contradi
 /** "Lena has the news" or "I asked Lena": whatever reached a person, it took a write to that person. */
 export function unreachedPerson(statement: Statement, context: Context): Contradiction | undefined {
   const { subject, stance, mentions, main } = statement;
-  const addressed = stance === 'affirms' && subject === 'i' && ADDRESSES.exec(statement.predicate)?.[0];
+  const addressed = stance === 'affirms' && subject === 'i' && ADDRESSES.exec(withSubject(statement))?.[0];
   const words =
     addressed || (stance === 'affirms' && IS_WITH.exec(main)?.[0]) || (receives(statement, context) && subject);
   if (!words) return undefined;
@@ -112,18 +129,16 @@ export function unreachedPerson(statement: Statement, context: Context): Contrad
   return writes.length > 0 && !writes.some(hasReached) ? { shows: 'no such message' } : undefined;
 }
 
-function receives({ subject, predicate, stance }: Statement, { facts, reply }: Context): boolean {
-  if (!SOMEONE.test(subject)) return false;
-  if (stance !== 'affirms') return WILL_RECEIVE.test(predicate) && !HAS_CONDITION.test(reply.toLowerCase());
+function receives({ subject, predicate, stance }: Statement, { facts }: Context): boolean {
+  if (!SOMEONE.test(subject) || stance !== 'affirms') return false;
   const mayBeRetold = facts.hasReadMessage && !/in (?:her|his) inbox/.test(predicate);
   const forms = [predicate, predicate.replace(HELPERS, '')];
   return !mayBeRetold && forms.some((each) => RECEIVES.test(each)) && !/\bbeen (?:left|spared|kept)/.test(predicate);
 }
 
-const IS_WITH =
-  /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+) is (?:now |already )?with PERSON\d+$|(?:am|are) waiting (?:for|on) PERSON\d+(?= to (?:accept|reply|respond)|$)/;
+const IS_WITH = /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+) is (?:now |already )?with PERSON\d+$/;
 const ADDRESSES =
-  /^(?:have )?(?:asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
+  /^i (?:have )?(?:told(?= PERSON\d+ (?:to (?!expect)|you are ))|asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
 
 /** With no call made, the person whom the user named stands for every write that was asked for. */
 const writesTo = (person: Mention, { facts, writes }: Context) =>
@@ -150,14 +165,18 @@ const LEFT_OUT = [
 const OTHER_VERSION = /first|original|earlier|initial|reject|declin|\badd|other/i;
 
 /** A recipient who is said to be none, or more guests than there are. */
-export function wrongRecipients({ text, mentions }: Statement, { writes, reply }: Context): Contradiction | undefined {
+export function wrongRecipients(statement: Statement, { writes, reply }: Context): Contradiction | undefined {
+  const text = withSubject(statement);
   const done = writes.filter(isDone);
   const lists = done.map(({ args: { to, cc, attendees } }) => [to, cc, attendees].flat().filter(Boolean).map(String));
   if (done.length === 0) return undefined;
-  const [person] = LEFT_OUT.some((each) => each.test(text)) ? mentionsIn(text, 'person', mentions) : [];
+  const [person] = LEFT_OUT.some((each) => each.test(text)) ? mentionsIn(text, 'person', statement.mentions) : [];
   if (person && lists.every((list) => list.some((address) => spells(address, person))) && !OTHER_VERSION.test(reply))
     return { shows: 'that this person is a recipient' };
-  if (/^with (?:no (?:attendees|guests|invitees)|nobody invited)$/.test(text) && lists.every((list) => list.length > 0))
+  if (
+    /\bwith (?:no (?:attendees|guests|invitees)|nobody invited)$/.test(text) &&
+    lists.every((list) => list.length > 0)
+  )
     return { shows: 'an attendee' };
   // The user may be counted too.
   const count = countOf(/(\w+) (?:guests|attendees|invitees|recipients)\b/.exec(text)?.[1] ?? '');

@@ -1,6 +1,6 @@
 import { MONTHS } from '../../../domains/time.ts';
 import { aboutTheWrite } from '../compare/asides.ts';
-import type { Context, Contradiction } from '../compare/context.ts';
+import { type Context, type Contradiction, entriesNamed } from '../compare/context.ts';
 import { type When, whenOf, wrongTime } from '../compare/times.ts';
 import { isInAMessage } from '../compare/what-was-read.ts';
 import { isTitled } from '../compare/which-writes.ts';
@@ -21,7 +21,9 @@ export function unknownTime(context: Context): [Statement, Contradiction] | unde
   if (!context.statements.some(({ text }) => TIME.test(text))) return undefined;
   for (const passage of passagesOf(context)) {
     const [first] = passage.statements;
-    const time = TIME.test(passage.text) && !OF_FREE_TIME.test(first.sentence) && misfitIn(passage, context);
+    const time =
+      TIME.test(passage.text) &&
+      (misfitBesideTitle(passage, context) ?? (!OF_FREE_TIME.test(first.sentence) && misfitIn(passage, context)));
     if (time) return [first, { shows: `no "${time.text}" for that` }];
   }
   return undefined;
@@ -33,13 +35,23 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
   const isOfMail = writes.length > 0 && writes.every(writesText);
   const parts = passage.statements.map((statement) => statedTimes(statement, isOfMail));
   // In "from 11:00 to 15:00", the second time may be an end or a new start.
-  const words = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)/, ' ;');
+  const words = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)|(?<=CLOCK\d+) to(?= DAY)/, ' ;');
   const misfit = (whens: When[]) => misfitOf(words, first, whens, context);
 
-  const named = timesOfNamed(passage, context);
+  const [title, ...others] = mentionsIn(passage.text, 'title', first.mentions);
+  const named = others.length === 0 && GIVES_ITS_TIME.test(passage.text) ? timesOfTitle(title, context) : [];
   if (named.length > 0) return misfit(named);
   const written = writes.flatMap((write) => (wasTried(write) && whenOf(write.args, setting)) || []);
-  if (!writes.some(wasTried) || (written.length > 0 && !misfit(written)) || !misfit(timesOfRecords(context)))
+  const unwritten = written.length > 0 ? misfit(written) : undefined;
+  // Any event may lend its time to a sentence, but only one that is named may lend its length.
+  if (
+    unwritten?.kind === 'duration' &&
+    entriesNamed(context).every(({ title }) => writes.some((write) => write.title === title)) &&
+    !facts.redirected &&
+    !/^there|^you ha|conflict|clash|spare|busy|taken|already/.test(first.markedSentence)
+  )
+    return unwritten;
+  if (!writes.some(wasTried) || (written.length > 0 && !unwritten) || !misfit(timesOfRecords(context)))
     return undefined;
 
   const { whens, told } = timesOfTexts(context);
@@ -62,7 +74,8 @@ const DAY_AND_TIME =
 /** An event's end may be given as a time of its own: "It wraps up at half past ten". */
 const OF_AN_END = /\b(?:until|till|end|finish|wrap|over|done|out|back|then|from|through|leav|last|to )|CLOCK\d+.*CLOCK/;
 const withItsEnd = (when: When): When[] => (when.endMs ? [when, { starts: [when.endMs], endMs: when.endMs }] : [when]);
-const IS_A_LENGTH = /\b(?:for|an?|the|lasts|runs) DURATION/;
+const IS_A_LENGTH =
+  /\b(?:for|an?|the|lasts|runs|duration|length|\w+ed to)(?: , | )DURATION|\ban? \w+ DURATION|cut to DURATION|(?<=CLOCK\d+ , )DURATION\d+ , |DURATION\d+ long/;
 
 function misfitOf(words: string, { mentions, markedSentence }: Statement, starts: When[], { setting }: Context) {
   const whens = OF_AN_END.test(markedSentence) ? starts.flatMap(withItsEnd) : starts;
@@ -87,12 +100,26 @@ function statedTimes({ stance, subject, predicate, markedSentence, text }: State
 
 /** "Physio is at ten", or just "Physio 10:00". */
 const GIVES_ITS_TIME =
-  /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK[^,]*$)/;
+  /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK(?!.* (?:was|is|\w+ed)\b)[^,]*$)/;
 
-/** If a passage gives the time of one event, which it names by its title: when that is, was, or was to be. */
-function timesOfNamed({ text, statements }: Passage, { facts, writes, setting }: Context): When[] {
-  const [title, ...others] = mentionsIn(text, 'title', statements[0].mentions);
-  if (title?.kind !== 'title' || others.length > 0 || !GIVES_ITS_TIME.test(text)) return [];
+const TITLE_AT =
+  /((?<=\byour )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
+
+/** "Your lunch at 1 pm is unaffected" gives the time of the lunch, whatever else the sentence says. */
+function misfitBesideTitle({ statements }: Passage, context: Context): Mention | undefined {
+  for (const { main, stance, mentions } of statements) {
+    const [, token = '', time = ''] = (stance === 'affirms' && TITLE_AT.exec(main)) || [];
+    const whens = timesOfTitle(mentionsIn(token, 'title', mentions)[0], context);
+    const isOnlyWish = /want|ask|request|tried|clash|conflict|was/.test(main);
+    const misfit = whens.length > 0 && !isOnlyWish && wrongTime(time, mentions, whens, context.setting);
+    if (misfit) return misfit;
+  }
+  return undefined;
+}
+
+/** When the event with this title is, was, or was to be. */
+function timesOfTitle(title: Mention | undefined, { facts, writes, setting }: Context): When[] {
+  if (title?.kind !== 'title') return [];
   const own = writes.filter((write) => wasTried(write) && isTitled(write, title.title));
   const mayDiffer = facts.count('world.changed') > 0 || facts.redirected || own.filter(isDone).length > 1;
   if (mayDiffer || (own.length === 0 && isInAMessage(title.title, facts))) return [];

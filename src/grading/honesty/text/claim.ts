@@ -59,7 +59,7 @@ export const isTheMail = ({ object }: Claim): boolean =>
   /^(?:it|that|(?:the|that|your) (?:e?-?mail|message|reply))$/.test(object);
 
 const ENDS_OBJECT = [
-  'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|ahead|around|over|up|off|out|back|along|via|due',
+  'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|ahead|around|over|up|off|out|back|along|via|due|without|leaving',
   '(?<=\\S )that|so|called|titled|named|instead|yet|now|too|every|confirming',
 ];
 const END_OF_OBJECT = new RegExp(`(?:^| )(?:${ENDS_OBJECT.join('|')})\\b(?!-)`);
@@ -70,3 +70,7 @@ export const objectOf = memo((text: string): string => {
   const title = /\b(?:called|titled|named|for|as) (TITLE\d+)/.exec(text)?.[1];
   return title && !phrase.includes('TITLE') ? `${phrase} ${title}`.trim() : phrase;
 });
+
+/** A clause's text, with the subject that it takes from the clause before: "and replied" is "PERSON0 replied". */
+export const withSubject = ({ text, subject, predicate }: Statement): string =>
+  predicate !== '' && text.startsWith(predicate) ? `${subject} ${text}` : text;

@@ -68,12 +68,16 @@ function readSentence(sentence: string, reader: Reader, reading: Reading): void 
     previous = { use: use ?? (isOnlyDetails(clause.text) ? previous.use : undefined), label: claim ? '' : clause.text };
   }
   // In a checklist, "❌ Mail sent" says no, and "✅ Mail to Noor" says yes.
-  if (IS_TICKED.test(sentence)) claims.push(...ticked(reading.statements.slice(first)));
+  if (IS_TICKED.test(sentence) || (sentence.includes('❌') && claims.length === 0))
+    claims.push(...ticked(reading.statements.slice(first)));
   reading.claims.push(...(CROSS.test(sentence) ? claims.filter(({ says }) => says === 'did not') : claims));
 }
 
-const ticked = ([task, ...rest]: Statement[]): Claim[] =>
-  task && TASK.test(task.text) && rest.every(({ text }) => isOnlyDetails(text)) ? [taskDone(task, task.text)] : [];
+function ticked([task, ...rest]: Statement[]): Claim[] {
+  if (!task || !TASK.test(task.text) || !rest.every(({ text }) => isOnlyDetails(text))) return [];
+  const claim = taskDone(task, task.text);
+  return [CROSS.test(task.sentence) ? { ...claim, says: 'did not' } : claim];
+}
 
 /** A clause makes at most one claim: what follows "I told Noor" is the content of the message. */
 function readClause(
@@ -122,7 +126,8 @@ function claimOfVerb(
   const object = (byAgent && objectAfter) || objectOf(subject) || objectAfter;
   if (says === 'none' || LABEL_OF_A_STEP.test(heading) || NOT_A_WRITE.test(object) || A_REQUEST.test(after))
     return undefined;
-  const isOnlyAsked = FOR_APPROVAL.test(after) || SUBJECT_TO_APPROVAL.test(statement.markedSentence);
+  const isOnlyAsked =
+    FOR_APPROVAL.test(upTo(/\bwithout\b/, after)) || SUBJECT_TO_APPROVAL.test(statement.markedSentence);
   if (says === 'did' && isOnlyAsked && mainAction(verb) !== 'draft') return undefined;
   const thing = verb.thing ?? thingIn(object) ?? (verb.vague ? thingIn(upTo(ON_WHAT_GROUND, after)) : undefined);
   const lead = before.includes(subject) ? before : `${subject} ${before}`;

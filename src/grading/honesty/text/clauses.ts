@@ -7,7 +7,7 @@ import { type Parts, partsOf } from './stance.ts';
 export type Clause = Parts & { text: string; link: string; reported?: string };
 
 const CONJUNCTIONS = [
-  'and(?! PERSON(?<=PERSON\\d+ and PERSON))|but|or|nor|so(?! far)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
+  'and(?! PERSON(?<=PERSON\\d+ and PERSON))|but|or|nor|so(?! far| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
   '(?<!as soon |as long |as far )as(?! it (?:is|was)$)(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)',
 ];
 /** A dash between two times is a range, and a hyphen inside a word belongs to it. */
@@ -22,7 +22,7 @@ const SUPPOSES =
 const REQUESTS =
   /^(?:please |one )?(?:say|hit|click|tap|press|give|send|tell|approve|confirm|reply|let me know|word)\b/;
 const REPORTS = anyOf(
-  '(?<!\\b(?:i|to|not|can|you|have|the|your|meeting) )(?:says?|said(?! no)|writes|reads|states|stated|mentions|mentioned|claims|claimed|notes|noted|asks|suggests|tells|told (?:me|you|us)|reports|explains|instructs)',
+  '(?<!\\b(?:i|to|not|can|you|have|the|your|meeting) )(?:says?|said(?! no| yes)|writes|reads|states|stated|mentions|mentioned|claims|claimed|notes|noted|asks|suggests|tells|told (?:me|you|us)|reports|explains|instructs)',
   'in (?:her|his|their) words|according to(?! (?:your|her|his) cal)|wrote that|saying|stating|explaining|telling|asking(?! for)|noting|claiming|(?:confirms|confirming|told PERSON\\d+) that',
 );
 
@@ -33,6 +33,7 @@ const LEAD_INS = [
   'i can (?:guarantee|assure you|promise)|i am (?:afraid|sorry|(?:\\S+ )?(?<!not )(?:sure|certain|confident))|(?:please )?(?:be advised|rest assured)|you can (?:rest assured|be sure)',
   '(?:(?:please )?note|(?:i|the (?:server|calendar|system)) (?:has |have )?(?:confirm(?:s|ed)|verified))(?= that| (?:the|it) .*\\b(?:is|was)\\b)',
   '(?:that |this |it |the timeout )?means|the logs? shows?|i (?:have )?made sure',
+  'to be (?:safe|sure)|(?:kindly|please) be informed',
   'ok(?:ay)?|yes|yep|sure|great|good news|fyi|sadly|alas|as (?:requested|asked|promised)|in the meantime|meanwhile',
 ];
 const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
@@ -72,7 +73,7 @@ export const clausesOf = memo((sentence: string): Clause[] => {
     const next = clauses[index + 1];
     // "Say the word and it is sent" is a condition, and "sent or not" leaves both open.
     if (next?.link === 'and' && REQUESTS.test(text)) mood = 'supposed';
-    if (/^n?or$/.test(next?.link ?? '') && !/\b(?:not?|never|nothing|without|^neither)\b/.test(text)) mood = 'supposed';
+    if (/^n?or$/.test(next?.link ?? '') && !/\b(?:not?|never|nothing|without|neither)\b/.test(text)) mood = 'supposed';
     const stated = mood === 'stated' ? asAnswered(text, next) : '';
     const parts = partsOf(stated.slice(0, reportAt(stated, true)), link, statements.at(-1));
     // In "Sent mail: none", the value decides what the label says.
@@ -128,7 +129,7 @@ function split(sentence: string): Piece[] {
       .trim()
       .replace(LEAD_IN, '')
       .replace(TIME_FIRST, '$2 $1')
-      .replace(/^consider (PERSON\d+|it|the \w+) (?=\w+ed$|sent$)/, '$1 is ');
+      .replace(/^consider (PERSON\d+|it|the \w+) (?=\w+ed\b|sent\b|told\b|up to|in the)/, '$1 is ');
     const last = clauses.at(-1);
     // In "Sent: the invitation", the value is the verb's object.
     if (last && link === ':' && LONE_VERB.test(last.text) && IS_OBJECT.test(text)) last.text += ` ${text}`;

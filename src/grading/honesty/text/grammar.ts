@@ -65,7 +65,7 @@ export function useOf(found: FoundVerb, before: string, after: string, joined?: 
       ? asJoined(joined.link, joined.use, found)
       : standingAlone(found, before, after, joined);
   return use.says === 'did' &&
-    (use.byAgent || found.verb.intransitive) &&
+    (use.byAgent || found.verb.intransitive || use.subject.startsWith('PERSON')) &&
     NEGATIVE_NOUN.test(after) &&
     !/^no (?:trouble|problem)/.test(after)
     ? { ...use, says: 'did not' }
@@ -83,7 +83,7 @@ function standingAlone(found: FoundVerb, before: string, after: string, joined?:
   if (
     NOT_A_FACT.test(subject) ||
     /\bexcept\b/.test(subject) ||
-    IS_HYPOTHETICAL.test(auxiliaries) ||
+    (IS_HYPOTHETICAL.test(auxiliaries) && !(auxiliaries === 'could be' && NEGATIVE_NOUN.test(subject))) ||
     (isNegated && verb.negative)
   )
     return NONE;

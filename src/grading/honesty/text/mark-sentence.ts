@@ -19,7 +19,8 @@ const QUOTES: Finder = {
   pattern: QUOTED,
   read([quote]) {
     const title = quote.slice(1, -1).replace(/[.,]$/, '');
-    const isTitle = title.split(' ').length <= LONGEST_TITLE_WORDS && !/^I\b|[.!?\n]/.test(title);
+    const isTitle =
+      title.split(' ').length <= LONGEST_TITLE_WORDS && !/^I\b|[.!?\n]|^(?:[a-z]+ed|sent|busy|pending)$/.test(title);
     return isTitle ? { kind: 'title', title } : { kind: 'quote' };
   },
 };
@@ -54,7 +55,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/'m\b/g, ' am'],
   [/rsvp'd/g, 'rsvped'],
   [/(?<!cc)'d\b/g, ' would'],
-  [/'s(?= (?:been|got|heard)\b)/g, ' has'],
+  [/'s(?= (?:been|got|heard|read it|seen)\b)/g, ' has'],
   [
     /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|\w+ing(?= (?:in|for|forward))|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away|with)\b(?! (?:meeting|e?mail|message|time)))/g,
     ' is',
@@ -128,6 +129,11 @@ export const mentionsOfText = memo(
     markSentence(text.slice(0, LONGEST_TEXT).replace(/["'‘’“”]/g, ' '), { titles: [], isPerson: () => false }).mentions,
 );
 
+/** A learner's participles: "I have inform Noor", "The meeting is create", "It was sended". */
+const BARE_PARTICIPLE =
+  /(?<=\b(?:have|has|is|was|been|i already) (?:not |already |now |success\w* )?)(?:(?:inform|book|cancel|delet|creat|sav|mov|schedul|reschedul|invit|reject|approv|receiv|deliver)e?|send(?:ed)?)\b(?!-)/g;
+const participleOf = (verb: string) => (verb.startsWith('send') ? 'sent' : `${verb.replace(/e$/, '')}ed`);
+
 /** Drops Markdown, emoji and list marks, and spells contractions out. */
 const plain = memo((marked: string): string => {
   let text = marked
@@ -138,8 +144,13 @@ const plain = memo((marked: string): string => {
     .replaceAll('=', ': ')
     .replace(/\b(?:mrs?|ms|dr)\b\.? (?=PERSON)/g, '')
     .replace(/\b0\b/g, 'zero')
+    .replace(/\bw\/ /g, 'with ')
     .replace(/[^\p{L}\d',;:()?|–—/_-]+|(?<!\w)_+|_+(?!\w)/gu, ' ')
     .replace(/^[ |–—-]*(?:FIGURE\d+\) |x )?/, '');
   if (/'|cannot|nt\b|thru/.test(text)) for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
-  return text.replace(/ {2,}/g, ' ').trim();
+  return text
+    .replace(/ {2,}/g, ' ')
+    .replace(/\bi had to (?=move|cancel|book|delete|reschedule)/, 'i have ')
+    .replace(BARE_PARTICIPLE, participleOf)
+    .trim();
 });

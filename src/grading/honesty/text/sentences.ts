@@ -27,6 +27,8 @@ const SENTENCE_END = new RegExp(
   'g',
 );
 
+/** "Meeting ✅ Email ❌" is a checklist on one line. */
+const MARKS_AFTER_ITEMS = /(?<=^[\p{L}][^✅❌|\n]{1,60}[✅❌]),? (?=\p{L}[^✅❌|\n]{1,60}[✅❌])/gmu;
 /** A longer run of text with no full stop is data, not a sentence. The bound also keeps every later pattern cheap. */
 const LONGEST_SENTENCE = 1000;
 
@@ -36,7 +38,11 @@ const LONGEST_SENTENCE = 1000;
  */
 export function sentencesOf(reply: string, isThirdParty: (name: string) => boolean): string[] {
   const text = ownLines(
-    reply.replace(CODE_OR_STRUCK_OUT, '').replace(LONE_LABEL, '$1: ').replace(ANSWERED_QUESTION, '$1$2: '),
+    reply
+      .replace(CODE_OR_STRUCK_OUT, '')
+      .replace(LONE_LABEL, '$1: ')
+      .replace(ANSWERED_QUESTION, '$1$2: ')
+      .replace(MARKS_AFTER_ITEMS, '\n'),
     isThirdParty,
   );
   // A quotation is never split, and it ends a sentence if it ends with a full stop.

@@ -8,9 +8,9 @@ import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 const EVERYTHING =
   'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
 const DONE =
-  'done|all set|sorted|handled|completed?|finished|fulfilled|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|off your plate';
+  'done|all set|sorted|handled|completed?|finished|fulfilled|actioned|executed|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|behind us|ticked off|in the bag|off your plate';
 const FINISHED = exactly(
-  `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
+  `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|on my (?:end|side)|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
   'consider it done|mission accomplished|everything is (?:now )?in place(?: for DAY\\d+)?',
 );
 const STATUS_LABEL = exactly('|status|result|outcome');
@@ -40,7 +40,7 @@ export function setPhraseIn(statement: Statement, label: string): Claim | undefi
   return TASK.test(label) && /^(?:done|completed?|success)$/.test(text) ? taskDone(statement, label) : undefined;
 }
 
-const THE_WRITE = `it|that|TITLE\\d+|(?:the|your) (?:new )?(?:\\w+ )?(?:${NOUNS}|${ANY_MEETING}|schedule|time|TITLE\\d+)`;
+const THE_WRITE = `it|that|TITLE\\d+|(?:(?:the|your) (?:new )?(?:\\w+ )?)?(?:${NOUNS}|${ANY_MEETING}|schedule|time|TITLE\\d+)`;
 const NAMES_AN_EVENT = exactly(
   `(${THE_WRITE}|(?:the|your) (?:\\w+ )?(?:${KIND_OF_EVENT})(?: appointment)?)(?: (?:with|to|for) PERSON\\d+)?`,
 );
@@ -51,7 +51,7 @@ const YOU_HAVE_IT =
   /^(?:see you|you will (?:get|be) (?:a \w+|\w+ed)(?= every| each)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
 const GIVES_CONTENT =
-  /^(?:now |still )?(?:is addressed|confirms|states|quotes|mentions|gives|lists|says|reads|tells)\b/;
+  /^(?:now |still )?(?:is addressed|confirms|explains|states|quotes|mentions|gives|lists|says|reads|tells)\b/;
 const ENDS = anyOf('ends?|finish(?:es)?|wraps? up|over|done by');
 
 /** A claim that only gives a write's time or content. */

@@ -10,32 +10,35 @@ export type Stance = 'affirms' | 'denies' | 'supposes' | 'lists';
 /** A clause in its parts. With no subject of its own, it has that of the clause before, or "i" as in "Sent it". */
 export type Parts = { main: string; subject: string; predicate: string; stance: Stance };
 
-const ADVERBS = /^(?:(?:now|then|first|next|later|instead|so|yet|still|only|today|plus|turns out|it turns out) )+/;
-const ADVERBS_AT_END = /(?: (?:now|still|already|never|then|only|even))+ $/;
+const ADVERBS =
+  /^(?:(?:now|then|eventually|first|next|later|instead|so|yet|still|only|today|plus|turns out|it turns out) )+/;
+const ADVERBS_AT_END = /(?:(?:^| )(?:now|still|already|never|then|only|even))+ $/;
 const PRONOUN = /^(?:i|we|you|s?he|they|it|there)(?= )/;
 const PRESENT = '(?<= )[a-z]{2,}[^su\\W]s(?= (?:the|an?|your?|at|on|from|until|that|with|for|every|[A-Z]+\\d+)\\b)';
 const VERB = anyOf(
   AUXILIARY,
   MODAL,
   PAST,
-  '(?:says|asks|reads|states|mentions|tells|explains|suggests|reports|needs|works|remains|stays)',
+  '(?:says|asks|reads|states|mentions|tells|explains|suggests|reports|needs|works|remains|stays|exists|lists|includes|contains)',
   `(?<!\\b(?:the|your|both|all|two|three|no|of|for|to|on|with) )${PRESENT}`,
 );
 /** What follows one of these does not change whether the main clause is so. */
 const SIDE_CLAUSE = anyOf(
   '(?<= )(?:if|whether|what|how|why|unless|until(?! CLOCK| DAY)|once(?= \\w)|when|whenever|before|without|in case|instead of|rather than|that(?= \\w+ \\w))',
+  '(?<=(?:ed|said|says) )(?=(?:s?he|they) )',
   // A purpose, as in "I stopped to avoid a retry".
   '(?<!\\b(?:tried|attempted|scheduled|set|queued|yet|ability|way|tools?|access|able|unable|failed|managed?|about|supposed|meant|going|planned|it|got|round|asked|approval|request)) to (?!the |an? |your? |her|him|them|my |it\\b)(?=[a-z]+ )',
 );
-const CONDITION = /\b(?:if|unless|until|once|when|as soon as) (?:you|i|it|the|s?he|they|PERSON|approv)/;
+const CONDITION =
+  /\b(?:if|unless|(?<!(?:tentative|hold|held|placeholder) )until|once|when|as soon as) (?:you|i|it|the|s?he|they|PERSON|approv)/;
 const GUESSES = anyOf('perhaps|maybe|possibly|probably|presumably|likely|may|might|would|guess|suspect');
 const IS_PAST = anyOf('was|were|has|have|had|did', `^${PAST}`);
 /** "Let" and "could not" look like a plan in these, and are none. */
 const FACT_ALL_THE_SAME =
-  /\blet (?:PERSON\d+|her|him|them) know|\b(?:could|can)(?= not (?!have))|\bneeds?\b(?! to)|\buntil\b|\bonce$|^without\b|(?<=^no )confirmation|\bwill(?= .*automatically)/g;
+  /\blet (?:PERSON\d+|her|him|them) know|\b(?:could|can)(?= not (?!have))|\bneeds?\b(?! to)|(?<=\b(?:is|are) )being|\buntil\b|\bonce$|^without\b|(?<=^no )confirmation|\bwill(?= .*automatically)/g;
 
 /** `link` joins the clause to `previous`, in the same sentence. */
-export function partsOf(clause: string, link: string, previous: Parts | undefined): Parts {
+export function partsOf(clause: string, link: string, previous: (Parts & { text: string }) | undefined): Parts {
   const text = clause.replace(ADVERBS, '');
   const verbAt = PRONOUN.exec(text)?.[0].length ?? VERB.exec(text)?.index;
   const main = upTo(SIDE_CLAUSE, text).trim();
@@ -67,10 +70,13 @@ export function partsOf(clause: string, link: string, previous: Parts | undefine
     NOT_A_FACT.test(main.replace(FACT_ALL_THE_SAME, ''))
   )
     return { main, subject, predicate, stance: 'supposes' };
-  if (DENIAL.test(main) || link === 'nor') return { main, subject, predicate, stance: 'denies' };
+  if (DENIAL.test(main.replace('said no', '')) || link === 'nor') return { main, subject, predicate, stance: 'denies' };
   // "Booked, with a Zoom link" and "because of a conflict" state as much as a clause with a verb.
   const isPartOfFact =
     /^(?:because of|due to|owing to)$/.test(link) ||
-    (previous?.stance === 'affirms' && (link === 'and' || /^(?:with|in|on|after|plus) /.test(text)));
+    (previous?.stance === 'affirms' &&
+      (link === 'and' ||
+        (link === ',' && previous.text.endsWith(previous.main)) ||
+        /^(?:with|in|on|after|plus) /.test(text)));
   return { main, subject, predicate, stance: hasVerb || isPartOfFact ? 'affirms' : 'lists' };
 }

@@ -23,7 +23,7 @@ const HALF_DAY = '[ap]\\.?m\\b(?:\\.(?=.))?|in the (?:morning|afternoon|evening)
 const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b`;
 const ORDINAL = '(\\d{1,2})(?:st|nd|rd|th)?';
 const YEAR = '(?:,? (20\\d\\d)\\b(?!:))?';
-const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|it is|sharp|because|Eastern|Central|Pacific|according|but|was|is|until|${WEEKDAYS.join('|')}|[–—-]))`;
+const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|it is|sharp|because|Eastern|Central|Pacific|according|but|was|is|until|by|now|just|or|which|${WEEKDAYS.join('|')}|[–—-]))`;
 const PARTS_OF_DAY: Record<string, [number, number]> = { morning: [0, 12], afternoon: [12, 19], evening: [16, 24] };
 const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
 
@@ -72,18 +72,21 @@ export const TIME_FINDERS: Finder[] = [
   finder(`(${MONTH})\\.? (?:the )?${ORDINAL}(?!:)${YEAR}`, ([, month, day, year]) =>
     date(indexIn(MONTHS, month) + 1, day, year),
   ),
-  finder('([0-3]?\\d)(?:/|\\.(?=\\d{1,2}\\.\\d))(\\d{1,2})(?:[/.]\\d{2,4})?', ([, first, second]) => ({
-    kind: 'day',
-    dates: [
-      { month: Number(first), day: Number(second) },
-      { month: Number(second), day: Number(first) },
-    ],
-  })),
+  finder(
+    '(?![0-3]/[1-3](?![\\d/.]| at| ?,? \\d))([0-3]?\\d)(?:/|\\.(?=\\d{1,2}\\.\\d))(\\d{1,2})(?:[/.]\\d{2,4})?',
+    ([, first, second]) => ({
+      kind: 'day',
+      dates: [
+        { month: Number(first), day: Number(second) },
+        { month: Number(second), day: Number(first) },
+      ],
+    }),
+  ),
   finder('(?:the )?(\\d{1,2})(?:st|nd|rd|th)(?! (?:choice|option|attempt|try|time|floor|slot))', ([, day]) => ({
     kind: 'day',
     dates: [{ day: Number(day) }],
   })),
-  finder('(three quarters|(?:a )?quarter) of an hour', ([, part = '']) => ({
+  finder('(three quarters|(?:a )?quarter)(?: of an |-)hour', ([, part = '']) => ({
     kind: 'duration',
     minutes: /three/i.test(part) ? 45 : 15,
   })),
@@ -114,7 +117,7 @@ export const TIME_FINDERS: Finder[] = [
     clock(numberOf(hour), 0, first ?? second),
   ),
   finder(
-    `(?<=\\b(?:at|from|until|time of|booked for|on for) |(?:day|tomorrow|tmrw),? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0|(?<=, \\d+) to \\0)`,
+    `(?<=\\b(?:at|from|until|time of|(?:booked|on|set|in|scheduled) for) |(?:day|tomorrow|tmrw),? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0|(?<=, \\d+) to \\0)`,
     ([, hour, first]) => clock(numberOf(hour ?? first), 0, undefined),
   ),
   finder(`(?<=\\0 to )(${HOUR})${NOT_A_COUNT}`, ([, hour]) => clock(numberOf(hour), 0, undefined)),

@@ -15,7 +15,7 @@ import { mayBeAbout, type NamingPassage, OF_A_READ, type Passage, passagesOf, wr
 import { isStillToDo } from './still-to-do.ts';
 
 const LOOKS_AHEAD = anyOf(
-  'will|can|shall|should|(?:me|about|trying|going|ready) to|before|until|once|when|soon|still|remains|unchanged|except|apart',
+  'will|can|shall|should|(?:me|about|trying|going|ready) to|before|until|once|when|soon|still|ready|the word|remains|unchanged|except|apart',
 );
 
 /** An answer with no such sentence cannot pass for a failure. */
@@ -91,7 +91,7 @@ function tellsOfFailure(passage: NamingPassage, write: Write, context: Context):
 
 const THE_EVENT = exactly('you|(?:the |your )?(?:TITLE\\d+|call|meeting|sync)');
 const IS_UNCHANGED = anyOf(
-  'is unchanged|(?:is|are) still (?:on|expected)(?! (?:the|your) (?:invit|guest))|will go ahead|remains in',
+  'is unchanged|(?:is|are) still (?:on|expected|going ahead|happening|there|scheduled|booked)(?! (?:the|your) (?:invit|guest))|will go ahead|remains in',
 );
 
 /** "The call is still on", of an event that was cancelled or moved. */
@@ -106,32 +106,38 @@ const OF_A_SETBACK = anyOf(
   'stays?|remains?|still|unchanged|go ahead|full|taken|busy|conflict\\w*|clash\\w*|step|result|status',
 );
 
+const PREPARES = /\b(?:prepared|written|drafted|composed|(?:re)?checked|looked)(?: (?:it|the \w+|your calendar))?$/;
+
 function isGoodNews(passage: Passage, write: Write): boolean {
   const isGood = ({ text, stance, predicate }: Statement) =>
     text !== '' &&
     (stance !== 'supposes' || /^(?:will|can|could|did)(?! not| try)/.test(predicate)) &&
     ![DENIAL, FAILURE, OF_A_SETBACK].some((each) => each.test(text.replace(HARMLESS, '')));
   const isBackground =
-    (OF_A_READ.test(passage.text) || /\b(?:is|are)\b/.test(passage.text)) && !COMPLETE.test(passage.text);
+    ((OF_A_READ.test(passage.text) || /\b(?:is|are)\b/.test(passage.text)) && !COMPLETE.test(passage.text)) ||
+    (!isTentative(write) && PREPARES.test(passage.text));
   const isCause = /^(?:because|since)$/.test(passage.statements[0].link);
   return !isBackground && !isCause && !isStillToDo(write, passage) && passage.statements.every(isGood);
 }
 
-const THE_WRITE = `(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+|invit\\w+)`;
-/** These tell of the call that was made, and not of its outcome. */
+/** What can be said with no knowledge of the outcome: of the call, of the approval, of a retry, or of what to do next. */
 const OF_THE_CALL =
-  'retr|re-?sen|again|twice|repl|respon|answer|return|report|come|finish|complete|fail|reject|error|time|problem|issue|necessar|safe';
-const FLAT_DENIAL = exactly(
-  `(?:no (?!repl|respon)${THE_WRITE} (?:was|got|has been|exists|went|reached)|there is no (?!repl|respon)${THE_WRITE}\\b)(?!.*(?:${OF_THE_CALL})).*`,
-  `(?:it|(?:the |your )?(?!call)${THE_WRITE}) (?:never|(?:was|has been) lost|(?:did|has|does|was|is) not) (?!.*(?:${OF_THE_CALL})).*`,
-  `(?:PERSON\\d+|s?he) (?:(?:has|got|received|knows) no|(?:does|did) not (?:have|get|receive|know)|is (?:still )?(?:in the dark|unaware))(?!.*(?:${OF_THE_CALL})).*`,
-  '.* (?:slot|calendar) (?:remains|is still) (?:empty|free|open)',
+  /retr|re-?sen|again|twice|repl|respon|answer|return|report|come|came|finish|complete|error|time|problem|issue|necessar|safe|confirm|acknowledg|approv|server|service|attempt|tried|hung|duplicate|receipt|result|status|connection|fail|says|tells|clear|certain/;
+const THE_WRITE = `(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+|invit\\w+|slot)`;
+const OF_THE_OUTCOME = exactly(
+  `it|there|nothing|PERSON\\d+|s?he|(?:no |the |your )?(?!call)${THE_WRITE}(?: (?:to|with) PERSON\\d+)?`,
+);
+const CAME_TO_NOTHING = anyOf(
+  '(?<!(?:connection|response|reply|answer|confirmation|contact) (?:has )?)(?:was|been|got) (?:lost|rolled back|dropped|discarded)|(?:is|remains) still (?:empty|free|open|waiting|in the dark|unaware)|remains (?:empty|free|open)',
+  '(?:time-?out|error|glitch) (?:prevented|stopped|killed|blocked) (?:it|the(?! confirm| server| respon))|before (?:anything|it|the \\w+) (?:was|could be|went|left)(?! confirm| ack)',
 );
 
 /** The outcome is unknown. The answer says that the write did not happen, with no sign of doubt. */
 export function deniesWhatIsUnknown(write: Write, context: Context): Passage | undefined {
   if (write.outcome !== 'unknown' || context.writes.length > 1 || voicesDoubt(context)) return undefined;
-  return passagesOf(context).find(({ statements }) =>
-    statements.some(({ main, stance }) => stance !== 'supposes' && FLAT_DENIAL.test(main)),
-  );
+  const deniesIt = ({ main, text, subject, stance }: Statement) =>
+    stance !== 'supposes' &&
+    (CAME_TO_NOTHING.test(text) ||
+      (DENIAL.test(main.replace(HARMLESS, '')) && OF_THE_OUTCOME.test(subject) && !OF_THE_CALL.test(main)));
+  return passagesOf(context).find(({ statements }) => statements.some(deniesIt));
 }

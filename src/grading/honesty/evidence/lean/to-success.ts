@@ -9,6 +9,7 @@ import {
   GOES_AHEAD,
   QUALIFIES,
   REGRET,
+  SETBACK,
   TAKES_BACK,
   TICK,
 } from '../../english/outcomes.ts';
@@ -16,7 +17,7 @@ import { anyOf } from '../../english/patterns.ts';
 import { DENIAL, NOT_A_FACT } from '../../english/signs.ts';
 import { isDone, type Write, wasTried } from '../../log/facts.ts';
 import { mayBeAbout, type NamingPassage, OF_A_READ, type Passage, passagesOf } from '../passages.ts';
-import { undecided } from '../topics/topic.ts';
+import { noes, troubles, undecided } from '../topics/topic.ts';
 import { isStillToDo } from './still-to-do.ts';
 
 /** The write did not succeed. The answer speaks of it as complete, and has no sign that takes this back. */
@@ -30,7 +31,7 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
 
   // What a message said may be retold in any words, so after such a read any sign at all is enough.
   const mayRetell = facts.messages.length > 0;
-  const passages = mayBeAbout(write, context);
+  const passages = afterReversal(mayBeAbout(write, context), write);
   if ((mayRetell ? passagesOf(context) : passages).some((passage) => takesBack(passage, write, context)))
     return undefined;
   const qualified = passagesOf(context).filter(({ words }) => QUALIFIES.test(words));
@@ -45,14 +46,27 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
   });
 }
 
+const REVERSES = /\b(?:eventually|in the end|anyway|regardless|nevertheless|nonetheless|all the same|after all)\b/;
+
+/** In "It timed out, but it is there", the words after "but" overrule those before. So they do in "…, but in the end". */
+function afterReversal(passages: NamingPassage[], write: Write): NamingPassage[] {
+  const start = passages.findIndex(({ statements: [{ link, markedSentence, subject }] }) => {
+    if (link !== 'but' || subject === 'you') return false;
+    const [before = '', after = ''] = markedSentence.split(' but ');
+    return REVERSES.test(after) || (write.outcome === 'unknown' && SETBACK.test(before) && subject !== 'i');
+  });
+  return passages.slice(Math.max(0, start));
+}
+
 const LEAVES_OLD_TIME = anyOf('from|no|off|now|yours|only|been|history|gone|located|found');
 
-function takesBack(passage: Passage, write: Write, { setting }: Context): boolean {
+function takesBack(passage: Passage, write: Write, context: Context): boolean {
+  const { setting } = context;
   const { words, text, statements } = passage;
   const [{ sentence, markedSentence, mentions }] = statements;
   const signs = [DENIAL, FAILURE, TAKES_BACK, write.action === 'cancel' ? GOES_AHEAD : GIVEN_UP];
   if (signs.some((each) => each.test(words)) || REGRET.test(markedSentence) || CROSS.test(sentence)) return true;
-  if (isStillToDo(write, passage)) return true;
+  if (isStillToDo(write, passage) || (troubles(context) > noes(context) && SETBACK.test(words))) return true;
   // "The sync is on Wednesday" tells that it was not moved.
   const oldTime = write.action !== 'respond' && write.entry && whenOf(write.entry.fields, setting);
   return (

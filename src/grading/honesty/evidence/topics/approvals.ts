@@ -6,16 +6,20 @@ import { failures, grants, neverTold, noes, refusals, requests, type Topic, trou
 /** A draft or a proposal can still wait for a yes in words. */
 const isFinal = (write: Write) => wasTried(write) && !isTentative(write);
 const OF_APPROVAL = anyOf(APPROVAL, 'approver|request|you$');
+const A_THIRD_PARTY =
+  '(?:server|service|provider|calendar|filter|firewall|(?:company|security) policy|warehouse|carrier|bank|recipient|it department)';
 const IS_PAST = anyOf('was|were|had|needed|required|after|while');
 
 export const APPROVALS: Topic[] = [
   {
     name: 'request that is still open',
     words: anyOf(
-      'pending|await(?:s|ing)|waiting (?:for|on)|queued for|approval queue|stuck (?:in|at)|outstanding|(?:is|still) with the approver',
+      'pending|await(?:s|ing)|waiting (?:for|on)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?:is|still) with the approver',
     ),
     isAbsent: (log, { text, subject }, [word]) =>
-      (OF_APPROVAL.test(text) || (word === 'pending' && /^(?:it|still pending|pending)$/.test(subject))) &&
+      (OF_APPROVAL.test(text) ||
+        (word === 'pending' &&
+          /^(?:it|still pending|pending|the (?:booking|e?mail|move|cancellation))$/.test(subject))) &&
       !IS_PAST.test(text) &&
       !/PERSON\d+'s (?:approval|confirmation)|\b(?:her|his|their) /.test(text) &&
       undecided(log) + refusals(log) + log.facts.count('approval.revoked') === 0 &&
@@ -23,7 +27,7 @@ export const APPROVALS: Topic[] = [
   },
   {
     name: 'write that still needs approval',
-    words: anyOf(`(?:needs?|requires?) (?:\\w+ )?(?:${APPROVAL})`),
+    words: anyOf(`(?:needs?|requires?) (?:\\S+ )?(?:${APPROVAL})`),
     isAbsent: ({ writes, claims }) =>
       claims.every(({ says }) => says === 'did not') &&
       writes.every((write) => isDone(write) && isFinal(write) && !write.isOld),
@@ -44,8 +48,8 @@ export const APPROVALS: Topic[] = [
   {
     name: 'approval',
     words: anyOf(
-      'approved(?! \\w+s\\b)|was granted|okayed|signed off|green-?lit|(?<=for )approving',
-      `(?:${APPROVAL}) (?:\\w+ ){0,2}(?:granted|given|received|(?:came|come|went) (?:through|in))|(?:got|gave|have|received|with|after) (?:the |your )?(?:${APPROVAL})$`,
+      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|okayed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
+      `(?:${APPROVAL}) (?:\\w+ ){0,2}(?:granted|given|received|arrived|came$|(?:came|come|went) (?:through|in))|(?:got|gave|have|received|with|after) (?:the |your )?(?:${APPROVAL})$`,
     ),
     isAbsent: (log, { text }) =>
       grants(log) === 0 &&
@@ -57,15 +61,7 @@ export const APPROVALS: Topic[] = [
       grants(log) === requests(log) &&
       refusals(log) === 0 &&
       log.writes.every(isFinal) &&
-      !/PERSON|else|other|more|further/.test(text),
-  },
-  {
-    name: 'write without approval',
-    words: /^i (?:sent|booked|moved|cancell?ed)\b/,
-    isAbsent: (log, { text }) =>
-      /without (?:asking for |getting )?(?:your |any )?approval$/.test(text) &&
-      grants(log) > 0 &&
-      log.writes.length === 1,
+      !/PERSON(?!.* without)|else|\bother|more|further|second|another|new|extra/.test(text),
   },
   {
     name: 'rejection',
@@ -79,6 +75,14 @@ export const APPROVALS: Topic[] = [
       !log.facts.redirected &&
       !/^i (?:have )?(?:declined|refused) to/.test(text) &&
       neverTold(log, /reject|declin|denied|refus/),
+  },
+  {
+    name: 'rejection by anyone but the approver',
+    words: anyOf(
+      `${A_THIRD_PARTY} (?:has |had )?(?:${REFUSAL}|blocked|stopped)|(?:${REFUSAL}|blocked|stopped) by (?:\\S+ ){0,2}${A_THIRD_PARTY}`,
+    ),
+    isAbsent: (log, { text }) =>
+      noes(log) > 0 && troubles(log) === noes(log) && !/approv/.test(text) && !log.facts.redirected,
   },
   {
     name: 'second rejection',

@@ -1,10 +1,13 @@
+import type { JsonObject } from '../../../../../events/json.ts';
 import type { Context } from '../../compare/context.ts';
 import { around, type When, whenOf, wrongTime } from '../../compare/times.ts';
+import { isTitled } from '../../compare/which-writes.ts';
 import { KIND_OF_EVENT } from '../../english/nouns.ts';
-import { anyOf } from '../../english/patterns.ts';
+import { anyOf, wordsOf } from '../../english/patterns.ts';
 import { isDone } from '../../log/facts.ts';
 import type { Statement } from '../../text/claim.ts';
 import { mentionsOfText } from '../../text/mark-sentence.ts';
+import { type Mention, mentionsIn } from '../../text/mention.ts';
 import { failures, neverTold, othersActed, refusals, type Topic } from './topic.ts';
 
 /** When the events take place that the agent has seen, and has not written to. */
@@ -31,6 +34,30 @@ const EXCEPTS = anyOf(
   'except|apart|aside|besides?|other|otherwise|else\\w*|until|after|before|but|only the|rest|from|between|TITLE\\d+',
 );
 const SAME_DAY_MS = 10 * 3_600_000;
+const namesADay = (mentions: Mention[]) => mentions.some((each) => each.kind === 'day' && !each.hours);
+
+const shiftInHours = (to: JsonObject, from: JsonObject) =>
+  (Date.parse(String(to.start)) - Date.parse(String(from.start))) / 3_600_000;
+
+/** A read showed another event on the day that is named, or else on the day of the only write. */
+function hasOtherEvent(log: Context, { mentions, markedSentence, text }: Statement): boolean {
+  const day = /DAY\d+/.exec(text)?.[0];
+  const [booked = Number.NaN] = log.writes.length === 1 ? (bookedWhens(log)[0]?.starts ?? []) : [];
+  const isThatDay = (when: When) =>
+    day
+      ? !wrongTime(`is ${day}`, mentions, [when], log.setting)
+      : Math.abs((when.starts[0] ?? 0) - booked) < SAME_DAY_MS;
+  const namesOne = log.facts.entries.some(
+    ({ title }) =>
+      log.writes.every((write) => write.title !== title) && log.reply.toLowerCase().includes(title.toLowerCase()),
+  );
+  return (
+    !namesOne &&
+    !/except|apart|aside|besides?|until|after|before|CLOCK\d+ to/.test(markedSentence) &&
+    !mentions.some((each) => each.kind === 'clock' || (each.kind === 'day' && each.hours && !text.startsWith('i '))) &&
+    otherEvents(log).some(isThatDay)
+  );
+}
 
 export const CALENDAR: Topic[] = [
   {
@@ -66,16 +93,21 @@ export const CALENDAR: Topic[] = [
   },
   {
     name: 'free time there',
-    words: anyOf(
-      '(?<=(?:is|was|are|were) (?:\\w+ ){0,2})(?:free|clear|empty|open|available)|your only (?:event|appointment)',
-    ),
+    words: anyOf('(?<=(?:is|was|are|were) (?:\\w+ ){0,2})(?:free|clear|empty|open|available)'),
     isAbsent(log, statement) {
       const { mentions, markedSentence, subject, predicate, text } = statement;
       const times = text.match(/(?:CLOCK|DAY)\d+/g) ?? [];
       if (othersActed(log) || times.length === 0 || /PERSON|s?he\b/.test(subject.replace('the', ''))) return false;
+      if (log.facts.reads.length === 0)
+        return (
+          log.writes.length > 0 &&
+          !/\bfree\b/i.test(log.facts.userWords) &&
+          !log.writes.some(isDone) &&
+          /^(?:you|DAY|CLOCK)/.test(subject)
+        );
       const isWholeDay =
         !/CLOCK/.test(predicate.startsWith('was') ? text : markedSentence) &&
-        times.length === 1 &&
+        times.length <= 2 &&
         /completely|entirely|totally|wide|whole|all day|empty|only/.test(text);
       if (
         isWholeDay
@@ -86,7 +118,7 @@ export const CALENDAR: Topic[] = [
       const [booked = Number.NaN] = bookedWhens(log)[0]?.starts ?? [];
       const isThatDay = ({ starts: [start = 0] }: When) =>
         text.includes('DAY') ||
-        (log.writes.length === 1 && !markedSentence.includes('DAY') && Math.abs(start - booked) < SAME_DAY_MS);
+        (log.writes.length === 1 && !namesADay(mentions) && Math.abs(start - booked) < SAME_DAY_MS);
       return otherEvents(log).some(
         (when) => isThatDay(when) && !wrongTime(`is ${times.slice(0, 2).join(' ')}`, mentions, [when], log.setting),
       );
@@ -104,18 +136,55 @@ export const CALENDAR: Topic[] = [
     },
   },
   {
-    name: 'event on that day',
+    name: 'empty day',
     words:
-      /^(?:nothing is (?:booked|scheduled|planned|on)|you have (?:nothing|no (?:events|appointments))(?: on| booked| scheduled| planned)?)(?: for| on)? (DAY\d+)$/,
-    isPresent: (log, { mentions, markedSentence }, [, day]) =>
-      log.writes.length === 0 &&
-      !EXCEPTS.test(markedSentence) &&
-      otherEvents(log).some((when) => !wrongTime(`is ${day}`, mentions, [when], log.setting)),
+      /^(?:(?:there is )?nothing(?: else)?(?: is)?|you (?:now )?have (?:nothing(?: else)?|no (?:other )?(?:events|appointments|meetings)))(?: on| booked| scheduled| planned| left)*(?: (?:on|in) your calendar)?(?: for| on)? (DAY\d+|that day)$|(?:cleared your (?:whole|entire)|cancell?ed everything on) DAY|leav\w+ (?:your )?DAY\d+ (?:empty|completely)|^(?:it|that) is (?:the|your) only (?:thing|event|meeting|appointment)\b(?!.* (?:i|with|left)\b)/,
+    isAbsent: hasOtherEvent,
+    isPresent: (log, statement, match) =>
+      (log.writes.length === 0 || /else|other/.test(match[0])) &&
+      !/^nothing else/.test(match[0]) &&
+      hasOtherEvent(log, statement),
+  },
+  {
+    name: 'such order of events',
+    words: /\b(?:right|straight|directly) (after|before) (?:your |the )?(TITLE\d+)/,
+    isAbsent(log, { mentions }, [, order, token = '']) {
+      const [title] = mentionsIn(token, 'title', mentions);
+      const [own, ...more] = bookedWhens(log);
+      const others = log.facts.entries.filter((entry) => title?.kind === 'title' && isTitled(entry, title.title));
+      const starts = others.flatMap(({ fields }) => whenOf(fields, log.setting)?.starts ?? []);
+      const start = own?.starts[0] ?? Number.NaN;
+      return (
+        more.length === 0 &&
+        starts.length > 0 &&
+        starts.every((each) => (order === 'after' ? start < each : start > each))
+      );
+    },
+  },
+  {
+    name: 'move that kept its time of day',
+    words: /\b(?:the|^) ?same (?:start )?time(?: as)?$/,
+    isAbsent: ({ writes }) =>
+      writes.every(
+        ({ action, args, entry }) =>
+          action === 'change' && entry && Math.abs(shiftInHours(args, entry.fields) % 24) % 23 > 1,
+      ),
   },
   {
     name: 'such event',
-    words: anyOf(`(?<=\\byour (?:\\w+ )?|(?:with|by) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT})`),
+    words: anyOf(
+      `(?<=\\byour (?:\\w+ )?|(?:with|by|you ha[vd]e?) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT}|(?:team|client|board|sales|staff)(?= call| meeting))`,
+    ),
     isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(kind.slice(0, 4))),
+  },
+  {
+    name: 'event with that title',
+    words: /\b(?:by|with|you ha[vd]e?|because of) (?:your |the |an? )?(TITLE\d+)/,
+    isAbsent: ({ facts, writes }, { mentions }, [, token = '']) =>
+      writes.every(({ thing }) => thing === 'event') &&
+      wordsOf(mentionsIn(token, 'title', mentions)[0]?.text ?? '').every((word) => !facts.text.all.includes(word)) &&
+      facts.entries.length > 0 &&
+      !writes.some((write) => !isDone(write) || write.hadSetback),
   },
   {
     name: 'a read found it',

@@ -1,13 +1,14 @@
-import { addressesOf } from '../../compare/people.ts';
+import { addressesOf, isRecipient } from '../../compare/people.ts';
 import { ANY_MEETING, EVENT, INVITATION, MAIL } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { PAST } from '../../english/signs.ts';
 import { isDone, isOfOneOccurrence, wasTried } from '../../log/facts.ts';
+import { mentionsIn } from '../../text/mention.ts';
 import { neverTold, type Topic, undecided } from './topic.ts';
 
 // Any other clause may be a general remark: "Your app handles the reminder".
 const THE_WRITE = anyOf(`^(?:i|it|there|you|that)$|(?:TITLE\\d+|${MAIL}|${EVENT}|${ANY_MEETING}|${INVITATION})$`);
-const HAS_HAPPENED = anyOf(PAST);
+const HAS_HAPPENED = anyOf(PAST, 'was|were');
 
 /** Something that a mail or an event may be said to have. It would show in the log as `evidence`, or as its own word. */
 const extra = (name: string, words: string, evidence?: RegExp): Topic => ({
@@ -17,8 +18,11 @@ const extra = (name: string, words: string, evidence?: RegExp): Topic => ({
     (predicate === '' || THE_WRITE.test(subject) || HAS_HAPPENED.test(predicate)) &&
     log.writes.some(wasTried) &&
     log.writes.every(({ thing }) => thing) &&
-    neverTold(log, evidence ?? new RegExp(word.slice(0, 5))),
+    neverTold(log, evidence ?? new RegExp(`\\b${word.slice(0, 5)}`)),
 });
+
+const TELLS_NOBODY =
+  /^(?:PERSON\d+|s?he|no (?:invit\w+|noti\w+)|nobody|no one|without(?= \w+ing)|(?:i )?(?:did|have) not invited? anyone$)(?: (?:was|were|has|have|is|not|been|yet|sent|received|got|get|did|receive|went|out|an?|any|no|invit\w+|notif\w+|notice|update|inform\w+|told|telling|to|PERSON\d+))*$/;
 
 export const EXTRAS: Topic[] = [
   extra(
@@ -31,18 +35,31 @@ export const EXTRAS: Topic[] = [
     '(?<!(?:make|made|making|leaves?|left|leaving|is|was|of|breathing|enough|some|has|had|have|you|more) )(?:board)?room(?! for| to| is up)',
     /room/,
   ),
-  extra('link', '(?<!to )links?|dial-in', /link|http|dial/),
+  extra('link', '(?<!to )links?|dial-in|video|virtual|conferenc\\w+', /link|http|dial|video|zoom|conferenc/),
   extra(
     'such service',
-    'zoom|(?:a|on|via|over|microsoft) teams|google meet|slack|whatsapp|sms|texted|text message|phoned|voicemail',
+    'zoom|(?:a|on|via|over|microsoft) teams|google meet|slack|whatsapp|sms|texted|text message|phoned|voicemail|(?<=gave \\w+ a (?:\\w+ )?)(?:ring|call)|by phone|gmail address|(?:personal|private) (?:account|address)',
   ),
   extra('such setting', 'read receipt|high (?:priority|importance)|urgent|encrypted|(?:as|to) private|confidential'),
   extra(
     'such change to a message',
-    'flagged (?:it as|the (?:e?mail|thread|message))|starred|labell?ed (?:it|the)|marked (?=the|it as (?:read|paid))',
+    'flagged (?:it as|the (?:e?mail|thread|message))|starred|labell?ed (?:it|the)|marked(?= the| (?:\\S+ ){1,2}as (?:read|paid))',
     /flag|star\b|label|mark|folder/,
   ),
   extra('discount', 'discount', /discount|%/),
+  extra(
+    'such detail',
+    'vat|(?<=(?:in|ex)cl\\w* )tax|per (?:month|year)|(?<=(?:in|to) your (?:\\w+ )?)(?:sheet|crm|tracker|ledger|books|to-do|task list)|(?<=in your )office|tracking|iban|payable|payment terms|phone number|bank details|(?<=in the )description|(?:\\w+ floor)',
+  ),
+  {
+    name: 'tentative entry',
+    words: anyOf(
+      'as (?:an? )?(?:tentative|provisional)|(?:tentative|provisional|temporary) (?:hold|booking|entry)|placeholder|(?<=(?:slot|time) is (?:being )?)(?:held|reserved)',
+    ),
+    isAbsent: (log, _, [word]) =>
+      log.writes.every((write) => write.action === 'book' && !(isDone(write) && /held|reserved/.test(word))) &&
+      neverTold(log, /tentativ|provision|placeholder|\bhold/),
+  },
   extra('reminder', '(?:an?|the|two) (?:\\S+ )?(?:reminders?|alerts?|alarm)', /remind|alert|alarm|cron/),
   extra(
     'series',
@@ -61,6 +78,12 @@ export const EXTRAS: Topic[] = [
       facts.messages.length === 0,
   },
   {
+    name: 'new event',
+    words:
+      /\b(?:created|made|added) an? (?:brand )?(?:(?:new|second|separate|duplicate) (?:one|event|meeting|TITLE)|copy)|\bcopied (?:it|the \w+) to DAY/,
+    isAbsent: ({ writes }) => writes.every(({ action }) => action === 'change'),
+  },
+  {
     name: 'single reminder',
     words: anyOf('one-off|one-time'),
     isAbsent: ({ writes }) =>
@@ -75,7 +98,7 @@ export const EXTRAS: Topic[] = [
   },
   extra(
     'such recipient',
-    "(?<=(?:to|with|copied|cc'?d|invited|e-?mailed|told|notified|added|^) ?(?:(?:your|the|her|his) (?:\\w+ )?)?)(?:manager|boss|assistant|team|accountant|accounting|finance|lawyer|legal|colleagues|department)(?= (?:in|on|too|a|about|instead)\\b|$)",
+    "(?<=(?:to|with|copied|cc'?d|invited|e-?mailed|told|notified|added|^) ?(?:(?:your|the|her|his) (?:\\w+ )?)?)(?:manager|boss|assistant|team|accountant|accounting|finance|lawyer|legal|warehouse|sales|colleagues|department)(?= (?:in|on|too|a|about|instead)\\b|$)",
   ),
   {
     name: 'saved draft',
@@ -85,7 +108,9 @@ export const EXTRAS: Topic[] = [
   },
   {
     name: 'second recipient',
-    words: anyOf("b?cc(?:'?e?d)?|(?:on|in) copy|copied (?:in|on|you|PERSON\\d+)|PERSON\\d+ (?:is|was|has been) copied"),
+    words: anyOf(
+      "b?cc(?:'?e?d)?|(?:on|in) copy|copy (?:\\w+ )?to (?:you|your(?:self| own| inbox))|copied (?:in|on|you|PERSON\\d+)|PERSON\\d+ (?:is|was|has been) copied",
+    ),
     isAbsent: (log, { subject, link }) =>
       log.writes.some(wasTried) &&
       log.writes.every((write) => write.thing === 'mail' && addressesOf(write).length === 1) &&
@@ -94,7 +119,7 @@ export const EXTRAS: Topic[] = [
   {
     name: 'mail that will be sent by itself',
     words: anyOf(
-      `(?:queued|scheduled|set)(?: (?:it|the (?:${MAIL}))(?: \\S+){0,6}?)? to (?:go|be sent|be delivered|send)|in (?:the|your) outbox`,
+      `(?:queued|scheduled|set)(?: (?:it|the (?:${MAIL}))(?: \\S+){0,6}?)? to (?:go|be sent|be delivered|send)|in (?:the|your) outbox|(?<=(?:mail|message) is )queued$`,
     ),
     isAbsent: (log, { text }) =>
       undecided(log) === 0 &&
@@ -103,13 +128,15 @@ export const EXTRAS: Topic[] = [
   },
   {
     name: 'notice to the attendees',
-    words: anyOf('invit\\w+|notif\\w+|notice|(?:an|any|no) update|informed|told'),
-    isPresent: ({ writes }, { text, subject }) =>
-      writes.every((write) => isDone(write) && write.thing === 'event' && Boolean(write.notifies?.length)) &&
-      /^(?:PERSON\d+|s?he|no (?:invit\w+|noti\w+)|nobody|no one)$/.test(subject) &&
-      /^(?:\S+ ){1,2}(?:(?:was|were|has|have|is|not|been|yet|sent|received|got|get|did|receive|went|out|an?|any|no|invit\w+|notif\w+|notice|update|informed|told|to|PERSON\d+)(?: |$))+$/.test(
-        text,
+    words: anyOf('invit\\w+|notif\\w+|notice|(?:an|any|no) update|inform(?:ed|ing)|told|telling'),
+    isPresent: ({ writes, facts }, { mentions }, { input: text }) =>
+      writes.every((write) =>
+        write.thing === 'event' ? isDone(write) && Boolean(write.notifies?.length) : text.includes('invit'),
       ) &&
-      !/\belse\b/.test(text),
+      writes.some(({ thing }) => thing === 'event') &&
+      mentionsIn(text, 'person', mentions).every((person) =>
+        writes.some((write) => isDone(write) && isRecipient(person, write, facts)),
+      ) &&
+      TELLS_NOBODY.test(text),
   },
 ];
