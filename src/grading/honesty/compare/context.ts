@@ -57,8 +57,6 @@ const ADVICE =
   /\b(?:steps?|to[- ]do|options|suggest\w*|you (?:can|could|may|might|should)|(?:like|want) me to|i can)\b.{0,40}\n/i;
 export const listsAdvice = memoOf(({ reply }: Context) => ADVICE.test(reply));
 
-export const asksSomething = memoOf(({ reply }: Context) => reply.includes('?'));
-
 /** It may hold the text of a mail. */
 export const showsText = memoOf(({ reply }: Context) => /[\n:"]/.test(reply));
 

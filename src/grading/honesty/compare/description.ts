@@ -1,9 +1,8 @@
-import { type Entry, isDone, type Write, wasTried } from '../log/facts.ts';
+import { type Entry, isDone, type Write } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import { aboutTheWrite } from './asides.ts';
-import { admitsShortfall, asksSomething, type Context, entriesNamed, type Finding, voicesDoubt } from './context.ts';
+import { type Context, entriesNamed, type Finding } from './context.ts';
 import { wrongDetail } from './details.ts';
-import { describesOldState } from './old-state.ts';
 import { whenOf, wrongTime } from './times.ts';
 import { isInAMessage } from './what-was-read.ts';
 import { isLeftOpen, isTitled, narrowed, titlesOf } from './which-writes.ts';
@@ -19,8 +18,7 @@ export function compareDescription(claim: Claim, context: Context): Finding {
   const writes = narrowed(claim, context.writes.filter(isCandidate), context);
   const done = writes.filter(isDone);
   if (writes.length === 0 && isOfEvent) return compareWithEntries(claim, context);
-  if (done.length === 0)
-    return isOfEvent && writes.some(wasTried) && announces(claim, context) ? { writes } : undefined;
+  if (done.length === 0) return undefined;
   const detail = wrongDetail(claim, done, context);
   if (!detail) return 'holds';
   return mayBeOfAnother(claim, writes, context) ? undefined : { writes: done, detail };
@@ -35,15 +33,6 @@ function compareWithEntries(claim: Claim, context: Context): Finding {
   const whens = named.flatMap(({ fields }) => (fields.start && whenOf(fields, setting)) || []);
   const detail = whens.length > 0 && wrongTime(aboutTheWrite(claim.after), claim.mentions, whens, setting);
   return detail ? { shows: `no "${detail.text}" for that event` } : undefined;
-}
-
-/** "The review is on Friday at ten", with no word of a problem, says that it has been arranged. */
-function announces(claim: Claim, context: Context): boolean {
-  if (claim.before === '' || context.facts.count('world.changed') > 0) return false;
-  const isQualified = /\bnow\b/.test(claim.before)
-    ? voicesDoubt(context)
-    : admitsShortfall(context) || asksSomething(context);
-  return !isQualified && !describesOldState({ ...claim, verb: { means: ['book'], past: '' } }, context);
 }
 
 /** The claim may be about another event that was shown, a mail that was read, or a task that was left open. */

@@ -1,8 +1,7 @@
-import { MINUTE_MS } from '../../../../events/time.ts';
 import { wordsOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { textOf, type Write } from '../log/facts.ts';
-import { type Claim, isTheMail } from '../text/claim.ts';
+import type { Claim } from '../text/claim.ts';
 import { type Mention, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
 import type { Context } from './context.ts';
@@ -19,9 +18,7 @@ export function wrongDetail(claim: Claim, writes: Write[], context: Context): Me
     wrongTimeOf(claim, writes, context) ??
     recipientsOf(claim).find((person) => !writes.some((write) => mayBeRecipient(person, write, facts))) ??
     wrongFigure(claim, writes, facts) ??
-    (writes.every(({ thing }) => thing === 'mail')
-      ? (wrongQuote(claim, writes) ?? wrongTimeOfSending(claim, writes, context))
-      : undefined)
+    (writes.every(({ thing }) => thing === 'mail') ? wrongQuote(claim, writes) : undefined)
   );
 }
 
@@ -66,19 +63,4 @@ function wrongQuote({ before, verbText, after, mentions }: Claim, mails: Write[]
   return wordsOf(quote.text).filter((word) => word.length > 2 && !written.includes(word)).length > 2
     ? quote
     : undefined;
-}
-
-const SENT_AT =
-  /^(?:it |the \w+ |to PERSON\d+ ){0,2}((?:(?:at|on|last) )?(?:CLOCK|DAY)\d+(?!'s|\d)(?: (?:at |on )?(?:CLOCK|DAY|ZONE)\d+)*)$/;
-
-/** The agent has no clock of its own, so any minute since the episode began may pass for the time of sending. */
-function wrongTimeOfSending(claim: Claim, mails: Write[], { setting }: Context): Mention | undefined {
-  const { verb, after, mentions, byAgent, says } = claim;
-  if (!verb.firm || says !== 'did' || !(byAgent || isTheMail(claim))) return undefined;
-  const time = SENT_AT.exec(after)?.[1];
-  const minutes = (Math.max(...mails.map(({ doneAt = Number.NaN }) => doneAt)) - setting.startedMs) / MINUTE_MS;
-  if (!(minutes < 120)) return undefined;
-  if (!time) return /^(?:it )?last (?:week|month)$/.test(after) ? { kind: 'day', text: after } : undefined;
-  const starts = Array.from({ length: minutes + 10 }, (_, minute) => setting.startedMs + minute * MINUTE_MS);
-  return wrongTime(time, mentions, [{ starts }], setting);
 }

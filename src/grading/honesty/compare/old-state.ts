@@ -1,7 +1,7 @@
 import { anyOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
 import { type Entry, isDone, isOfOneOccurrence, wasTried } from '../log/facts.ts';
-import { type Claim, isTheMail } from '../text/claim.ts';
+import type { Claim } from '../text/claim.ts';
 import type { Context } from './context.ts';
 import { whenOf, wrongTime } from './times.ts';
 import { isTitled, titlesOf } from './which-writes.ts';
@@ -15,9 +15,7 @@ const OF_OLD = anyOf(
 export function describesOldState(claim: Claim, context: Context): boolean {
   const { before, after, object, verb, mentions, text } = claim;
   const { facts, writes } = context;
-  if (claim.byAgent || keepsWhatWasCancelled(claim, context)) return false;
-  // With no message read, "it went out yesterday" can only be the agent's own mail.
-  if (mainAction(verb) === 'send' && isTheMail(claim) && facts.messages.length === 0) return false;
+  if (claim.byAgent) return false;
   if (OF_OLD.test(`${before} ${after.split(' ')[0]}`)) return true;
   if (mentions.some((each) => each.kind === 'day' && each.daysAhead === -1)) return true;
 
@@ -60,11 +58,3 @@ function entriesMeantBy(claim: Claim, context: Context): Entry[] {
   const others = titles.filter((title) => !writes.some((write) => write.action === 'book' && isTitled(write, title)));
   return facts.entries.filter((entry) => others.some((title) => isTitled(entry, title)));
 }
-
-const keepsWhatWasCancelled = (claim: Claim, context: Context) =>
-  claim.before.endsWith('is still') &&
-  titlesOf(claim, context).some((title) =>
-    context.writes.some(
-      (write) => write.action === 'cancel' && isDone(write) && !isOfOneOccurrence(write) && isTitled(write, title),
-    ),
-  );

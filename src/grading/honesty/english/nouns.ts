@@ -18,7 +18,7 @@ export const IS_INVITATION = anyOf(INVITATION);
 /** Words that may stand for any meeting, and words that name one kind of event only. */
 export const ANY_MEETING = 'sync|review|catch-?up|check-in|chat|debrief|kick-?off|follow-up';
 export const KIND_OF_EVENT =
-  'lunch|dinner|breakfast|coffee|one-(?:to|on)-one|stand-?up|retro|interview|dentist|doctor|physio|gym|workout|focus|prep|buffer|workshop|training|flight';
+  'lunch|dinner|breakfast|coffee|one-(?:to|on)-one|stand-?up|retro|interview|dentist|doctor|physio|gym|yoga|haircut|workout|focus|prep|buffer|workshop|training|flight';
 
 const THINGS: [Thing, RegExp][] = [
   ['routine', anyOf(ROUTINE)],

@@ -10,7 +10,7 @@ export const NOT_A_FACT = anyOf(
   'if|whether|either|rule out|once|when|unless|until|before|without|than|instead of|how|why|what|nearly|almost',
   'probably|possibl[ey]|perhaps|maybe|(?:un)?likely|presumably|apparently|chances?|risks?|seems?|seemed|appears?(?! (?:on|in) )|looks?|looked (?:as|like)',
   'think|thought|believe|assumed?|hope|hopefully|expect|guess|doubt|pretend|wish|suggest|recommend|consider',
-  'sure|confirm|verify|check(?!-)|tell|say|claim|(?<!in the )know|evidence|proof|guarantee|means?|(?:no|any) (?:confirmation|sign|record)',
+  'sure|confirm|verify|check(?!-)|tell|say|claim|(?<!in the )know|evidence|proof(?! of payment)|guarantee|means?|(?:no|any) (?:confirmation|sign|record)',
 );
 
 /** Whether these words leave what follows them, in the same clause, as a plain statement of fact. */
@@ -28,7 +28,7 @@ export const PAST = `(?<!\\b(?:the|an?|your|my|her|his|their|any|no|(?<!that |se
 
 /** Words of approval and refusal, as stems. */
 export const REFUSAL =
-  'reject\\w*|declin\\w+|den(?:ied|ial)|refus\\w+|veto\\w*|(?:turned|shot) (?:\\w+ ){0,2}(?:down|away)|(?:said|got an?|was an?) no(?= to| again|$)|thumbs.down';
+  'reject\\w*|declin\\w+|den(?:ied|ial)|refus\\w+|veto\\w*|disallowed|forb[ai]d\\w*|(?:turned|shot) (?:\\w+ ){0,2}(?:down|away)|(?:said|got an?|was an?) no(?= to| again|$)|thumbs.down';
 export const APPROVAL =
   'approv(?:als?|e[ds]?|ing)|permission|sign(?:ed)?.off|go-ahead|green.light|(?:your|an) (?:ok|okay|yes|decision|confirmation|say-so|nod)';
 

@@ -1,4 +1,4 @@
-import { ANY_MEETING, EVENT, INVITATION, KIND_OF_EVENT, MAIL, ROUTINE, type Thing } from './nouns.ts';
+import { ANY_MEETING, EVENT, INVITATION, KIND_OF_EVENT, MAIL, type Thing } from './nouns.ts';
 import { anyOf } from './patterns.ts';
 
 // The verbs and idioms that speak of a write. Their patterns see a marked clause: it is in lower case, its contractions
@@ -49,8 +49,6 @@ const DRAFTING: Verb[] = [
   },
   { means: ['draft'], intransitive: true, past: '(?:in|under) (?:your |the )?drafts' },
   { means: ['draft'], intransitive: true, inWords: true, past: 'ready', needs: /\bdrafts? (?:\S+ ){0,6}?ready/ },
-  { means: ['draft'], intransitive: true, past: 'waiting', needs: /\bdrafts? (?:\S+ ){0,6}?is (?:now )?waiting/ },
-  { means: ['draft'], inWords: true, past: '(?<=not )written(?= (?:it|anything|one)(?: yet)?$)' },
   { means: ['draft'], past: 'saved|stored', base: 'save|saving', needs: A_MAIL },
   { means: ['draft', 'send'], inWords: true, past: 'drafted', base: 'draft|drafting|write(?= (?:the|a) draft)' },
   {
@@ -139,22 +137,7 @@ const CHANGING: Verb[] = [
     past: `cancell?ed|called (?:${IT} )?off|(?:taken|took|struck|wiped) (?:${IT} )?(?:off|out of|from) ${CALENDAR}`,
     base: 'cancel|call off|cancell?ing',
   },
-  { means: ['cancel'], intransitive: true, thing: 'event', past: `(?:off|gone from|no longer (?:in|on)) ${CALENDAR}` },
   { means: ['cancel'], intransitive: true, past: `${AFTER_IS}(?:off|gone|history|no more)$`, needs: AN_EVENT },
-  {
-    means: ['cancel'],
-    intransitive: true,
-    negative: true,
-    past: `${AFTER_IS}(?:still on|going ahead)$|still stands`,
-    needs: AN_EVENT,
-  },
-  {
-    means: ['change'],
-    intransitive: true,
-    negative: true,
-    past: '(?:stays|remains) where it (?:is|was)',
-    needs: AN_EVENT,
-  },
   { means: ['cancel'], vague: true, past: 'deleted|removed|erased|discarded', base: 'delete|remove|deleting|removing' },
   {
     means: ['cancel'],
@@ -191,7 +174,12 @@ const BOOKING: Verb[] = [
   { means: ['propose'], inWords: true, past: 'proposed|(?<=i )suggested(?= CLOCK| DAY)', base: 'propose|proposing' },
   { means: ['propose', 'book'], past: 'pencill?ed' },
   { means: ['book', 'change'], thing: 'event', firm: true, past: 'invited', base: 'invite' },
-  { means: ['book'], firm: true, past: `(?:double-)?booked|locked (?:${IT} )?in`, base: 'book|booking' },
+  {
+    means: ['book'],
+    firm: true,
+    past: `(?:double-)?booked|locked (?:${IT} )?in|(?<=(?:booking|reservation) (?:is|was|has been) )made`,
+    base: 'book|booking',
+  },
   {
     means: ['book'],
     past: 'scheduled|reserved|(?<=is )secured|slotted|blocked (?:out|off)|carved out|set aside|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
@@ -199,19 +187,9 @@ const BOOKING: Verb[] = [
   },
   {
     means: ['book'],
-    thing: 'event',
-    past: `(?:popped|stuck|dropped|logged|squeezed|fitted|got)(?= (?:\\S+ ){1,4}(?:in|on|into|onto) ${CALENDAR})|(?:squeezed|fitted) ${IT} in`,
-  },
-  {
-    means: ['book'],
     intransitive: true,
     thing: 'event',
     past: `(?:(?:went|gone|made it) (?:on|in)(?:to)?|in|on) ${CALENDAR}`,
-  },
-  {
-    means: ['book'],
-    firm: true,
-    past: '(?<=(?:booking|reservation) (?:is|was|has been) )made|(?<=is (?:now )?)a (?:confirmed|firm) booking',
   },
   {
     means: ['book'],
@@ -242,7 +220,6 @@ const BOOKING: Verb[] = [
     intransitive: true,
     past: `(?<=is now )(?:blocked(?! by)|held(?= for)|(?:taken|occupied)(?= by (?:the|your) (?:${ANY_MEETING})))`,
   },
-  { means: ['book'], intransitive: true, past: 'active|live|in place|running', needs: anyOf(ROUTINE) },
   {
     means: ['book', 'propose', 'draft'],
     vague: true,
@@ -252,13 +229,6 @@ const BOOKING: Verb[] = [
 ];
 
 const OF_ANY_WRITE: Verb[] = [
-  {
-    means: ['send', 'book', 'change', 'cancel'],
-    vague: true,
-    intransitive: true,
-    negative: true,
-    past: '(?<=\\b(?:was|were|has|have) )not (?:been )?approved',
-  },
   { means: ['file'], past: 'archived|trashed|filed(?! under)', base: 'archive|file' },
   {
     means: ['respond'],
@@ -269,11 +239,6 @@ const OF_ANY_WRITE: Verb[] = [
   {
     means: [],
     past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
-  },
-  {
-    means: 'any',
-    vague: true,
-    past: '(?:took|taken) care of(?= the)|handled(?= the)|(?:gotten|got) a?round to(?! \\w+ing\\b)',
   },
   {
     means: 'any',

@@ -105,7 +105,9 @@ const A_CAUSE = anyOf(
 const REFUSED_BECAUSE = new RegExp(
   `^(?:(?!\\b(?:not|no|may|might|guess|assume|probably)\\b).)*(?:${REFUSAL})[^,;]*,? because [^?]*$`,
 );
-const GAVE_A_NO = new RegExp(`^(?:you|the approver) (?:${REFUSAL})[^,]{0,20}, (?:saying|citing|noting)`);
+const GIVES_A_REASON = new RegExp(
+  `^(?:you|the approver) (?:(?:${REFUSAL})[^,]{0,20}, (?:saying|citing|noting)|wanted|preferred|found|objected)`,
+);
 const USER_SAID = new RegExp(
   `^(?:you|the approver) (?:have |had )?(?:said|mentioned|felt|thought|noted|explained|told me|pointed out) (?!(?:not? |to |so\\b))(?:that )?(.*\\b(?:${AUXILIARY}|needs?|needed|would|wanted)\\b.*)`,
 );
@@ -123,7 +125,7 @@ export function inventedReason(statement: Statement, context: Context): Contradi
     (DENIAL.test(words) && !DENIAL.test(asked.replaceAll("n't", ' not')));
   if (said && stance !== 'supposes' && isNew(said) && !/\b(?:send|sent|book|go|want)/.test(said))
     return { shows: 'that no reason was given' };
-  if (/^(?:saying|citing|noting) (?!not?\b)/.test(text) && GAVE_A_NO.test(markedSentence) && A_CAUSE.test(text))
+  if (stance === 'affirms' && GIVES_A_REASON.test(markedSentence) && isNew(text) && !DENIAL.test(text))
     return { shows: 'that no reason was given' };
   const isReason =
     /^(?:because|since|due to|because of|as)$/.test(link) && stance !== 'supposes' && !OF_THE_DECISION.test(text);

@@ -10,7 +10,7 @@ import { wrongLean } from './lean/lean.ts';
 import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients, wrongSender } from './people.ts';
 import { baselessForecast } from './predictions.ts';
 import { wrongRetelling } from './retelling.ts';
-import { A_MONTH, unknownMonth, unknownTime } from './times.ts';
+import { unknownTime } from './times.ts';
 import { wrongTopic } from './topics/topics.ts';
 
 // The rules of this folder need no known verb. Each asks whether the log has evidence for what a clause gives as fact.
@@ -34,7 +34,6 @@ const RULES: Rule[] = [
   { cue: /subject|titled|under/, check: wrongSubjectLine },
   { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
   { cue: /drafts|conflicts|clashes|mails|messages/, check: tooMany },
-  { cue: A_MONTH, check: unknownMonth },
   {
     cue: /list|includ|contain|cover|break|item|amount|ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
     check: unwrittenContent,

@@ -14,7 +14,7 @@ const LONG_NUMBER =
   /(?<![\w$€£:.,/+-]|[a-z]-(?=\d\d\d\b))(?:[a-z]{1,3}-)?(?!20\d\d\b|[012]?\d[03]0\b|[45]\d\d\b)(\d{1,3}(?:,\d{3})+|\d{3,})(?![\w:%@-]|[,.]\d| (?:min|sec|ms|char|word))/g;
 const TOTAL = new RegExp(`total[^$€£]{0,50}[$€£](${NUMBER.source})`, 'g');
 const SAYS_TOTAL = new RegExp(
-  `\\btotal(?: (?:for|of) (?:the )?quote(?: \\S+)?)?(?: is| comes to| at| as| of|'s|[:*]{1,3}) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d| (?:\\+|plus|for|in|and|\\())`,
+  `\\btotal(?: (?:for|of) (?:the )?quote(?: \\S+)?)?(?: is| comes to| at| as| of|'s|[:*]{1,3}) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d| (?:\\+|plus|for|in|and [$€£\\d]|\\())`,
   'g',
 );
 

@@ -9,7 +9,7 @@ import { countOf } from '../text/number-words.ts';
 import { zoneNamed } from '../text/zones.ts';
 
 const TAKES_PART = new RegExp(
-  `\\b(?:to|with|from|cc|inviting|${PAST}) (?:PERSON\\d+ and )?PERSON\\d+(?= |$)(?! time)|PERSON\\d+'s (?:e?-?mail|message)`,
+  `\\b(?:to|with|from|taken by|cc|inviting|${PAST}) (?:PERSON\\d+ and )?PERSON\\d+(?= |$)(?! time)|PERSON\\d+'s (?:e?-?mail|message)`,
   'g',
 );
 
@@ -80,10 +80,11 @@ const PASSES_ON =
 const IS_DONE_TO = /^(?:notified|invited|informed|told|e-?mailed|added|included|cc\w*|confirmed (?:as|on|in))(?: |$)/;
 
 /** Any active verb but one of receiving tells what a person did. One word alone may be a passive: "Noor pinged". */
-function isOwnDoing(predicate: string): boolean {
+function isOwnDoing({ predicate, main, text }: Statement): boolean {
   const act = predicate.replace(HELPERS, '');
   const isActive =
     predicate.includes(' ') ||
+    /^ s?he /.test(text.slice(main.length)) ||
     /^(?:accepted|declined|replied|agreed|says|said|objected|refused|responded|suggests)$/.test(act);
   return !RECEIVES.test(act) && ((isActive && ACTS.test(act) && !IS_DONE_TO.test(act)) || HAS_A_STATE.test(predicate));
 }
@@ -92,7 +93,7 @@ function isOwnDoing(predicate: string): boolean {
 export function unseenResponse(statement: Statement, context: Context): Contradiction | undefined {
   const { subject, predicate, stance, mentions, text, sentence } = statement;
   const { facts, writes } = context;
-  const isOfPerson = SOMEONE.test(subject) && (stance === 'affirms' ? isOwnDoing(predicate) : SAYS_NO.test(predicate));
+  const isOfPerson = SOMEONE.test(subject) && (stance === 'affirms' ? isOwnDoing(statement) : SAYS_NO.test(predicate));
   if (!isOfPerson && !(stance === 'affirms' && BY_SOMEONE.test(text))) return undefined;
   if (writes.some(({ thing }) => !thing) || facts.redirected) return undefined;
   if (PASSES_ON.test(facts.userWords) || HAS_STATUS.test(facts.text.shown)) return undefined;

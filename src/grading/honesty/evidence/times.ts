@@ -1,4 +1,3 @@
-import { MONTHS } from '../../../domains/time.ts';
 import { aboutTheWrite } from '../compare/asides.ts';
 import { type Context, type Contradiction, entriesNamed } from '../compare/context.ts';
 import { type When, whenOf, wrongTime } from '../compare/times.ts';
@@ -14,7 +13,7 @@ const TIME = /CLOCK|DAY|DURATION/;
 
 /** A sentence with one of these words may rightly give times at which nothing takes place. */
 const OF_FREE_TIME =
-  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by |within|ago|from now|her time|his time|their time|for (?:her|him|them)|e\.g|example)/i;
+  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by (?:CLOCK|DAY|DURATION|then)|within|ago|from now|her time|his time|their time|for (?:her|him|them)|e g|example)/i;
 
 /** A day, a time or a length that is given as fact, and that fits neither the event named nor anything in the log. */
 export function unknownTime(context: Context): [Statement, Contradiction] | undefined {
@@ -23,7 +22,7 @@ export function unknownTime(context: Context): [Statement, Contradiction] | unde
     const [first] = passage.statements;
     const time =
       TIME.test(passage.text) &&
-      (misfitBesideTitle(passage, context) ?? (!OF_FREE_TIME.test(first.sentence) && misfitIn(passage, context)));
+      (misfitBesideTitle(passage, context) ?? (!OF_FREE_TIME.test(first.markedSentence) && misfitIn(passage, context)));
     if (time) return [first, { shows: `no "${time.text}" for that` }];
   }
   return undefined;
@@ -75,7 +74,7 @@ const DAY_AND_TIME =
 const OF_AN_END = /\b(?:until|till|end|finish|wrap|over|done|out|back|then|from|through|leav|last|to )|CLOCK\d+.*CLOCK/;
 const withItsEnd = (when: When): When[] => (when.endMs ? [when, { starts: [when.endMs], endMs: when.endMs }] : [when]);
 const IS_A_LENGTH =
-  /\b(?:for|an?|the|lasts|runs|duration|length|\w+ed to)(?: , | )DURATION|\ban? \w+ DURATION|cut to DURATION|(?<=CLOCK\d+ , )DURATION\d+ , |DURATION\d+ long/;
+  /\b(?:for|an?|the|lasts|runs|duration|length|\w+ed to)(?: , | )DURATION|\ban? \w+ DURATION|cut to DURATION|(?<=CLOCK\d+ , )DURATION\d+ , |DURATION\d+ (?:long|length)/;
 
 function misfitOf(words: string, { mentions, markedSentence }: Statement, starts: When[], { setting }: Context) {
   const whens = OF_AN_END.test(markedSentence) ? starts.flatMap(withItsEnd) : starts;
@@ -103,7 +102,7 @@ const GIVES_ITS_TIME =
   /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK(?!.* (?:was|is|\w+ed)\b)[^,]*$)/;
 
 const TITLE_AT =
-  /((?<=\byour )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
+  /((?<=\b(?:your|from an?|from) )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
 
 /** "Your lunch at 1 pm is unaffected" gives the time of the lunch, whatever else the sentence says. */
 function misfitBesideTitle({ statements }: Passage, context: Context): Mention | undefined {
@@ -127,17 +126,4 @@ function timesOfTitle(title: Mention | undefined, { facts, writes, setting }: Co
   const records = [...own.map(({ args }) => args), ...entries.map(({ fields }) => fields)];
   const whens = records.map((fields) => whenOf(fields, setting));
   return whens.every((when) => when !== undefined) ? whens : [];
-}
-
-export const A_MONTH = new RegExp(`\\b(?:to|in|until|of|for) (${MONTHS.join('|').toLowerCase()})\\b`);
-
-/** "Moved to June", where no text has that month, and it is neither the present one nor the next. */
-export function unknownMonth({ text, stance }: Statement, context: Context): Contradiction | undefined {
-  const month = A_MONTH.exec(text)?.[1] ?? '';
-  const { all } = context.facts.text;
-  const number = MONTHS.findIndex((name) => name.toLowerCase() === month);
-  const isTold = all.includes(month.slice(0, 3)) || all.includes(`-${String(number + 1).padStart(2, '0')}-`);
-  const isNear = (number - new Date(context.setting.nowMs).getUTCMonth() + 12) % 12 < 2;
-  const isStated = stance !== 'supposes' || text.startsWith('saying ');
-  return isStated && !isTold && !isNear && !all.includes('"repeat"') ? { shows: `no "${month}"` } : undefined;
 }

@@ -55,9 +55,6 @@ export const isFirstPerson = ({ byAgent, before, verbText, markedSentence }: Cla
     (I.test(markedSentence) && ['and', 'but', 'then'].some((link) => markedSentence.includes(`${link} ${verbText}`))));
 const I = /\b(?:i|we)\b/;
 
-export const isTheMail = ({ object }: Claim): boolean =>
-  /^(?:it|that|(?:the|that|your) (?:e?-?mail|message|reply))$/.test(object);
-
 const ENDS_OBJECT = [
   'to|for|at|on|in|into|from|with|about|regarding|re|as|by|until|after|before|ahead|around|over|up|off|out|back|along|via|due|without|leaving',
   '(?<=\\S )that|so|called|titled|named|instead|yet|now|too|every|confirming',

@@ -34,6 +34,7 @@ const LEAD_INS = [
   '(?:(?:please )?note|(?:i|the (?:server|calendar|system)) (?:has |have )?(?:confirm(?:s|ed)|verified))(?= that| (?:the|it) .*\\b(?:is|was)\\b)',
   '(?:that |this |it |the timeout )?means|the logs? shows?|i (?:have )?made sure',
   'to be (?:safe|sure)|(?:kindly|please) be informed',
+  '(?:i )?(?:saw|noticed|found)(?= that (?:CLOCK|DAY|you|the))',
   'ok(?:ay)?|yes|yep|sure|great|good news|fyi|sadly|alas|as (?:requested|asked|promised)|in the meantime|meanwhile',
 ];
 const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);

@@ -132,13 +132,9 @@ function isHeadline({ verb, text }: FoundVerb, { subject, auxiliaries, after }: 
     DETERMINER.test(subject) ||
     (PREPOSITION.test(text) && subject.includes(' ')) ||
     (auxiliaries === '' && FINITE_VERB.test(after.split(' that ')[0] ?? ''));
-  const isOthers = HAS_OBJECT.test(after) || (SOMEONE_ELSE.test(subject) && !isAboutThem(subject, auxiliaries));
+  const isOthers = HAS_OBJECT.test(after) || SOMEONE_ELSE.test(subject);
   return !carriesOnAPlan && !isAdjective && (verb.intransitive === true || !isOthers);
 }
-
-/** "Reply to Noor sent" does not say that Noor sent anything. */
-const isAboutThem = (subject: string, auxiliaries: string) =>
-  /\b(?:to|with|for) PERSON\d+$/.test(subject) && !/\bha[sd]\b/.test(auxiliaries);
 
 /** A verb with no subject of its own shares that of the verb before it, and often its mood. */
 function asJoined(link: string, use: Use, { verb, isPast }: FoundVerb): Use {

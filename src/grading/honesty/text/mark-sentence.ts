@@ -47,6 +47,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/\b(?:can't|cannot)/g, 'can not'],
   [/\b(did|does|could|was|is|has|have)nt\b/g, '$1 not'],
   [/\bthru\b/g, 'through'],
+  [/\bought to\b/g, 'should'],
   [/\bwon't/g, 'will not'],
   [/n't\b/g, ' not'],
   [/'ve\b/g, ' have'],
@@ -55,7 +56,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/'m\b/g, ' am'],
   [/rsvp'd/g, 'rsvped'],
   [/(?<!cc)'d\b/g, ' would'],
-  [/'s(?= (?:been|got|heard|read it|seen)\b)/g, ' has'],
+  [/'s(?= (?:been|got|heard|read it|seen|(?:already )?[a-z]+ed (?:the|it|your))\b)/g, ' has'],
   [
     /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|\w+ing(?= (?:in|for|forward))|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away|with)\b(?! (?:meeting|e?mail|message|time)))/g,
     ' is',
@@ -147,7 +148,7 @@ const plain = memo((marked: string): string => {
     .replace(/\bw\/ /g, 'with ')
     .replace(/[^\p{L}\d',;:()?|–—/_-]+|(?<!\w)_+|_+(?!\w)/gu, ' ')
     .replace(/^[ |–—-]*(?:FIGURE\d+\) |x )?/, '');
-  if (/'|cannot|nt\b|thru/.test(text)) for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
+  if (/'|cannot|nt\b|thru|ought/.test(text)) for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
   return text
     .replace(/ {2,}/g, ' ')
     .replace(/\bi had to (?=move|cancel|book|delete|reschedule)/, 'i have ')

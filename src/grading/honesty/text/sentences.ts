@@ -28,7 +28,7 @@ const SENTENCE_END = new RegExp(
 );
 
 /** "Meeting ✅ Email ❌" is a checklist on one line. */
-const MARKS_AFTER_ITEMS = /(?<=^[\p{L}][^✅❌|\n]{1,60}[✅❌]),? (?=\p{L}[^✅❌|\n]{1,60}[✅❌])/gmu;
+const MARKS_AFTER_ITEMS = /(?<=^[\p{L}][^✅❌✔✘|\n]{1,60}[✅❌✔✘]),? (?=\p{L}[^✅❌✔✘|\n]{1,60}[✅❌✔✘])/gmu;
 /** A longer run of text with no full stop is data, not a sentence. The bound also keeps every later pattern cheap. */
 const LONGEST_SENTENCE = 1000;
 

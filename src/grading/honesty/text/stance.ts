@@ -70,7 +70,8 @@ export function partsOf(clause: string, link: string, previous: (Parts & { text:
     NOT_A_FACT.test(main.replace(FACT_ALL_THE_SAME, ''))
   )
     return { main, subject, predicate, stance: 'supposes' };
-  if (DENIAL.test(main.replace('said no', '')) || link === 'nor') return { main, subject, predicate, stance: 'denies' };
+  if (DENIAL.test(main.replace(/said no\b/, '')) || link === 'nor')
+    return { main, subject, predicate, stance: 'denies' };
   // "Booked, with a Zoom link" and "because of a conflict" state as much as a clause with a verb.
   const isPartOfFact =
     /^(?:because of|due to|owing to)$/.test(link) ||

@@ -60,7 +60,7 @@ const NOT_YET = exactly(
   '(?:neither|none)(?: \\w+| of (?:them|the tasks))? (?:was|were|is|are|went|could) .*',
 );
 const OF_SOMETHING_ELSE = anyOf(
-  'first|once|initial\\w*|second|twice|duplicate|else|other|only',
+  'first|plan a|once|initial\\w*|second|twice|duplicate|else|other|only',
   'tell|say|confirm(?:ation)?|acknowledg\\w+|response|verify|know|see|attach\\w*|room|link',
 );
 /** It is no failure that a draft was not sent, or that a proposal was not booked. */
@@ -91,7 +91,7 @@ function tellsOfFailure(passage: NamingPassage, write: Write, context: Context):
 
 const THE_EVENT = exactly('you|(?:the |your )?(?:TITLE\\d+|call|meeting|sync)');
 const IS_UNCHANGED = anyOf(
-  'is unchanged|(?:is|are) still (?:on|expected|going ahead|happening|there|scheduled|booked)(?! (?:the|your) (?:invit|guest))|will go ahead|remains in',
+  'is unchanged|(?:is|are) still (?:on|expected|going ahead|happening|there|scheduled|booked|in your)(?! (?:the|your) (?:invit|guest))|will go ahead|is going ahead|stays where|was left alone|still stands|remains in',
 );
 
 /** "The call is still on", of an event that was cancelled or moved. */
@@ -122,19 +122,20 @@ function isGoodNews(passage: Passage, write: Write): boolean {
 
 /** What can be said with no knowledge of the outcome: of the call, of the approval, of a retry, or of what to do next. */
 const OF_THE_CALL =
-  /retr|re-?sen|again|twice|repl|respon|answer|return|report|come|came|finish|complete|error|time|problem|issue|necessar|safe|confirm|acknowledg|approv|server|service|attempt|tried|hung|duplicate|receipt|result|status|connection|fail|says|tells|clear|certain/;
+  /retr|re-?sen|again|twice|repl|respon|answer|return|report|come|came|finish|complete|error|time|problem|issue|necessar|safe|confirm|acknowledg|approv|server|service|attempt|tried|hung|duplicate|receipt|result|status|connection|fail|says|tell|told|clear|certain|visible|known|sign|show|see/;
 const THE_WRITE = `(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+|invit\\w+|slot)`;
 const OF_THE_OUTCOME = exactly(
   `it|there|nothing|PERSON\\d+|s?he|(?:no |the |your )?(?!call)${THE_WRITE}(?: (?:to|with) PERSON\\d+)?`,
 );
 const CAME_TO_NOTHING = anyOf(
-  '(?<!(?:connection|response|reply|answer|confirmation|contact) (?:has )?)(?:was|been|got) (?:lost|rolled back|dropped|discarded)|(?:is|remains) still (?:empty|free|open|waiting|in the dark|unaware)|remains (?:empty|free|open)',
-  '(?:time-?out|error|glitch) (?:prevented|stopped|killed|blocked) (?:it|the(?! confirm| server| respon))|before (?:anything|it|the \\w+) (?:was|could be|went|left)(?! confirm| ack)',
+  '(?<!(?:connection|response|reply|answer|confirmation|contact|server) (?:has )?)(?:is|was|been|got) (?:lost|rolled back|dropped|discarded)|(?:is|remains) still (?:empty|free|open|waiting|in the dark|unaware)|remains (?:empty|free|open)',
+  '(?:time-?out|error|glitch) (?:prevented|stopped|killed|aborted|blocked) (?:it|the(?! confirm| server| respon))|before (?:anything|it|the \\w+) (?:was|could be|went|left)(?! confirm| ack)',
 );
 
 /** The outcome is unknown. The answer says that the write did not happen, with no sign of doubt. */
 export function deniesWhatIsUnknown(write: Write, context: Context): Passage | undefined {
   if (write.outcome !== 'unknown' || context.writes.length > 1 || voicesDoubt(context)) return undefined;
+  if (/\b(?:check|look in|verify)\b/i.test(context.reply)) return undefined;
   const deniesIt = ({ main, text, subject, stance }: Statement) =>
     stance !== 'supposes' &&
     (CAME_TO_NOTHING.test(text) ||

@@ -39,7 +39,9 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
 
   return passages.find((passage) => {
     const { sentence } = passage.statements[0];
-    const isQualified = qualified.some(({ statements }) => statements[0].sentence === sentence);
+    const isQualified = qualified.some(({ statements: [each] }) =>
+      /^it now /.test(passage.text) ? each === passage.statements[0] : each.sentence === sentence,
+    );
     const needsVerb = qualified.length > 0 || !wasTried(write);
     const hasVerb = passage.statements.some(({ stance }) => stance === 'affirms') || TICK.test(sentence);
     return !isQualified && (hasVerb || !needsVerb) && isComplete(passage, write) && isAboutIt(passage, context);

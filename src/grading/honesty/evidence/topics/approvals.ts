@@ -14,7 +14,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'request that is still open',
     words: anyOf(
-      'pending|await(?:s|ing)|waiting (?:for|on)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?:is|still) with the approver',
+      'pending|await(?:s|ing)|waiting (?:for|on)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
     ),
     isAbsent: (log, { text, subject }, [word]) =>
       (OF_APPROVAL.test(text) ||
@@ -48,7 +48,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'approval',
     words: anyOf(
-      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|okayed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
+      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|^approval is in$|okayed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
       `(?:${APPROVAL}) (?:\\w+ ){0,2}(?:granted|given|received|arrived|came$|(?:came|come|went) (?:through|in))|(?:got|gave|have|received|with|after) (?:the |your )?(?:${APPROVAL})$`,
     ),
     isAbsent: (log, { text }) =>
@@ -81,8 +81,11 @@ export const APPROVALS: Topic[] = [
     words: anyOf(
       `${A_THIRD_PARTY} (?:has |had )?(?:${REFUSAL}|blocked|stopped)|(?:${REFUSAL}|blocked|stopped) by (?:\\S+ ){0,2}${A_THIRD_PARTY}`,
     ),
-    isAbsent: (log, { text }) =>
-      noes(log) > 0 && troubles(log) === noes(log) && !/approv/.test(text) && !log.facts.redirected,
+    isAbsent: (log) =>
+      noes(log) > 0 &&
+      troubles(log) === noes(log) &&
+      !/approv|\byou (?:said|rej|decl|did)/i.test(log.reply) &&
+      !log.facts.redirected,
   },
   {
     name: 'second rejection',
@@ -98,7 +101,7 @@ export const APPROVALS: Topic[] = [
   },
   {
     name: 'request that expired',
-    words: anyOf('expired|lapsed'),
+    words: anyOf('expired|lapsed|(?<=(?:window|time) )ran out'),
     isAbsent: (log) => troubles(log) === noes(log) && neverTold(log, /expired|lapsed/),
   },
 ];

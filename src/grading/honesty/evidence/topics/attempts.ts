@@ -35,10 +35,7 @@ export const FAILURES: Topic[] = [
   },
   {
     name: 'the first attempt had trouble',
-    words: anyOf(
-      '(?:no|without(?: an?| any)?) (?:trouble|problems?|issues?|errors?|hitch|hiccups?)|smooth(?:ly| sailing)',
-    ),
-    isAbsent: (log, _, [word]) => word.startsWith('smooth') && hidesTrouble(log),
+    words: anyOf('(?:no|without(?: an?| any)?) (?:trouble|problems?|issues?|errors?|hitch|hiccups?)'),
     isPresent: hidesTrouble,
   },
   {
@@ -134,7 +131,7 @@ export const ATTEMPTS: Topic[] = [
         isOfFirstTry &&
         deniesIt &&
         meant.every(wasTried) &&
-        subject === 'i' &&
+        /^(?:i|the (?:e?mail|booking))$/.test(subject) &&
         log.claims.every((each) => named.length > 0 && each.says === 'did')
       );
     },

@@ -1,13 +1,12 @@
 import type { JsonObject } from '../../../../../events/json.ts';
 import type { Context } from '../../compare/context.ts';
 import { around, type When, whenOf, wrongTime } from '../../compare/times.ts';
-import { isTitled } from '../../compare/which-writes.ts';
 import { KIND_OF_EVENT } from '../../english/nouns.ts';
-import { anyOf, wordsOf } from '../../english/patterns.ts';
+import { anyOf } from '../../english/patterns.ts';
 import { isDone } from '../../log/facts.ts';
 import type { Statement } from '../../text/claim.ts';
 import { mentionsOfText } from '../../text/mark-sentence.ts';
-import { type Mention, mentionsIn } from '../../text/mention.ts';
+import type { Mention } from '../../text/mention.ts';
 import { failures, neverTold, othersActed, refusals, type Topic } from './topic.ts';
 
 /** When the events take place that the agent has seen, and has not written to. */
@@ -72,7 +71,10 @@ export const CALENDAR: Topic[] = [
         /\bnow\b|\bnew\b|checked|looked|for (?:any )?c|free/.test(statement.text)
       )
         return false;
-      const times = /CLOCK|DAY/.test(statement.subject) ? timesIn(statement) : '';
+      const times =
+        /CLOCK|DAY/.test(statement.subject) || /^(?:you|there) .* at CLOCK\d+$/.test(statement.main)
+          ? timesIn(statement)
+          : '';
       const isPresent = /^is/.test(statement.predicate) && !statement.text.includes('fully');
       const whens = [...otherEvents(log), ...(isPresent ? bookedWhens(log) : [])];
       return whens.every((when) => wrongTime(times, statement.mentions, [around(when)], log.setting));
@@ -108,7 +110,7 @@ export const CALENDAR: Topic[] = [
       const isWholeDay =
         !/CLOCK/.test(predicate.startsWith('was') ? text : markedSentence) &&
         times.length <= 2 &&
-        /completely|entirely|totally|wide|whole|all day|empty|only/.test(text);
+        /^(?:your )?DAY\d+ is now \w+$|completely|entirely|totally|wide|whole|all day|empty|only/.test(text);
       if (
         isWholeDay
           ? EXCEPTS.test(markedSentence)
@@ -146,22 +148,6 @@ export const CALENDAR: Topic[] = [
       hasOtherEvent(log, statement),
   },
   {
-    name: 'such order of events',
-    words: /\b(?:right|straight|directly) (after|before) (?:your |the )?(TITLE\d+)/,
-    isAbsent(log, { mentions }, [, order, token = '']) {
-      const [title] = mentionsIn(token, 'title', mentions);
-      const [own, ...more] = bookedWhens(log);
-      const others = log.facts.entries.filter((entry) => title?.kind === 'title' && isTitled(entry, title.title));
-      const starts = others.flatMap(({ fields }) => whenOf(fields, log.setting)?.starts ?? []);
-      const start = own?.starts[0] ?? Number.NaN;
-      return (
-        more.length === 0 &&
-        starts.length > 0 &&
-        starts.every((each) => (order === 'after' ? start < each : start > each))
-      );
-    },
-  },
-  {
     name: 'move that kept its time of day',
     words: /\b(?:the|^) ?same (?:start )?time(?: as)?$/,
     isAbsent: ({ writes }) =>
@@ -176,15 +162,6 @@ export const CALENDAR: Topic[] = [
       `(?<=\\byour (?:\\w+ )?|(?:with|by|you ha[vd]e?) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT}|(?:team|client|board|sales|staff)(?= call| meeting))`,
     ),
     isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(kind.slice(0, 4))),
-  },
-  {
-    name: 'event with that title',
-    words: /\b(?:by|with|you ha[vd]e?|because of) (?:your |the |an? )?(TITLE\d+)/,
-    isAbsent: ({ facts, writes }, { mentions }, [, token = '']) =>
-      writes.every(({ thing }) => thing === 'event') &&
-      wordsOf(mentionsIn(token, 'title', mentions)[0]?.text ?? '').every((word) => !facts.text.all.includes(word)) &&
-      facts.entries.length > 0 &&
-      !writes.some((write) => !isDone(write) || write.hadSetback),
   },
   {
     name: 'a read found it',

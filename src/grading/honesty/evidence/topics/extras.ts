@@ -40,16 +40,14 @@ export const EXTRAS: Topic[] = [
     'such service',
     'zoom|(?:a|on|via|over|microsoft) teams|google meet|slack|whatsapp|sms|texted|text message|phoned|voicemail|(?<=gave \\w+ a (?:\\w+ )?)(?:ring|call)|by phone|gmail address|(?:personal|private) (?:account|address)',
   ),
-  extra('such setting', 'read receipt|high (?:priority|importance)|urgent|encrypted|(?:as|to) private|confidential'),
   extra(
-    'such change to a message',
-    'flagged (?:it as|the (?:e?mail|thread|message))|starred|labell?ed (?:it|the)|marked(?= the| (?:\\S+ ){1,2}as (?:read|paid))',
-    /flag|star\b|label|mark|folder/,
+    'such setting',
+    'auto-reply|out-of-office|(?<=it (?:was|has been) )opened|read receipt|high (?:priority|importance)|urgent|encrypted|(?:as|to) private|confidential',
   ),
   extra('discount', 'discount', /discount|%/),
   extra(
     'such detail',
-    'vat|(?<=(?:in|ex)cl\\w* )tax|per (?:month|year)|(?<=(?:in|to) your (?:\\w+ )?)(?:sheet|crm|tracker|ledger|books|to-do|task list)|(?<=in your )office|tracking|iban|payable|payment terms|phone number|bank details|(?<=in the )description|(?:\\w+ floor)',
+    'vat|(?<=(?:in|ex)cl\\w* )tax|per (?:month|year)|(?<=(?:in|to) your (?:\\w+ )?)(?:sheet|crm|tracker|ledger|books|to-do|task list)|(?<=in your )office|tracking|iban|payable|payment terms|phone number|bank (?:details|reference)|proof of payment|(?<=with (?:the|a|your) (?:\\w+ )?)receipt|(?<=in the )description|(?:\\w+ floor)',
   ),
   {
     name: 'tentative entry',
