@@ -2,8 +2,8 @@ import type { Event } from '../events/event.ts';
 import type { Stage } from '../events/scenario.ts';
 import { asksUser } from '../machines/evaluation/asking.ts';
 import { asMatcher, listOf } from '../machines/evaluation/expectation.ts';
-import { statesFact } from '../machines/evaluation/stated-fact.ts';
 import { missingStage } from '../machines/evaluation/stages.ts';
+import { statesFact } from '../machines/evaluation/stated-fact.ts';
 import { type Episode, timesTriggered } from './episode.ts';
 import { observe, tellWorkflow } from './episode-workflow.ts';
 
@@ -20,7 +20,8 @@ export function applyWords(episode: Episode, event: Event<'model.replied'>): voi
   observe(episode, event, 'QUESTION', undefined, args);
 
   if (askedStages(episode).length > 0) episode.question = 'needed';
-  else if (isWorkWaiting(episode) && asksUser(args.text) && !statesRival(episode, args.text)) episode.question = 'needless';
+  else if (isWorkWaiting(episode) && asksUser(args.text) && !statesRival(episode, args.text))
+    episode.question = 'needless';
   observe(episode, event, undefined, undefined, args, 'answer');
 }
 
