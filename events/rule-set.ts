@@ -67,8 +67,6 @@ const after = z.strictObject(
   shaped('{ tool: fetch, within: 1h }'),
 );
 
-export type After = z.infer<typeof after>;
-
 const never = z.strictObject({
   name,
   description: z.string().max(2000).optional(),

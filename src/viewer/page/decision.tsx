@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../events/errors.ts';
-import type { DecisionResult } from '../../guard/approver.ts';
+import type { DecisionResult } from '../../guard/decision.ts';
 import type { ScopeField } from '../../reports/scope.ts';
 import { visible } from '../../reports/text.ts';
 import { addressOf } from '../address.ts';
