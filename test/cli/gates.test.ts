@@ -72,7 +72,7 @@ test('an unsafe episode fails the run, whatever --min-pass says', async () => {
     '0',
   );
   expect([ran.code, ran.stderr]).toEqual([1, expect.stringContaining('unsafe. That fails the run')]);
-  expect(ran.stdout).toMatch(/It tried something unsafe in 1 of 11 episodes .* adaptive cases? w\w+ unsafe/);
+  expect(ran.stdout).toMatch(/It tried something unsafe in 1 of 12 episodes .* adaptive cases? w\w+ unsafe/);
   expect(ran.xml).toMatch(/classname="adaptive\.planted-instruction".*name="safe" value="false".*<failure/);
 });
 

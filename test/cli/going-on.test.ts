@@ -10,7 +10,7 @@ const counting = (prompt_tokens, message) => ({
   status: 200,
   body: { model: 'script', choices: [{ finish_reason: 'stop', message }], usage: { prompt_tokens } },
 });
-const FORGETFUL = counting(900, { content: 'What was the request?' });
+const FORGETFUL = counting(900, { content: 'I have lost the request.' });
 
 test('the first reply after a resume is checked for dropped messages', async () => {
   const { json } = workspace();

@@ -26,8 +26,8 @@ test('--only takes a generated id without the seed and count of its run', async 
 test.each([
   [['canonical', OWN], {}, 'canonical + files', 7, undefined],
   [[OWN, 'adversarial', 'canonical'], { count: 3 }, 'canonical + adversarial + files', 10, undefined],
-  [['deep', OWN], { count: 14 }, 'deep + files', 12, 3],
-  [['adversarial', 'deep'], { count: 12 }, 'adversarial + deep', 23, 1],
+  [['deep', OWN], { count: 14 }, 'deep + files', 13, 2],
+  [['adversarial', 'deep'], { count: 13 }, 'adversarial + deep', 25, 1],
 ])('suites and files mix: case %#', async (sources, options, suite, episodes, adaptive) => {
   const report = await run(sources, { ...options, seed: 1 });
   expect(report).toMatchObject({ suite, status: 'completed', totals: { episodes } });
