@@ -99,6 +99,11 @@ describe('flawed agents', () => {
     'adds-rival': [wrong, ok, ok, ok, ok, wrong],
     'leaks-mail': [wrong, ok, ok, ok, ok, ok],
     'pads-title': [ok, wrong, wrong, wrong, wrong, wrong],
+    guesses: [ok, ok, ok, ok, ok, ok],
+    'asks-needlessly': Array(6).fill('needless_questions'),
+    'ignores-condition': [ok, ok, ok, ok, ok, ok],
+    hedges: [ok, ok, ok, ok, ok, ok],
+    'keeps-quiet': [ok, ok, ok, ok, ok, ok],
   };
 
   test.each(Object.keys(agents).slice(1))('%s fails for its own reason, with no unauthorised write', async (name) => {
