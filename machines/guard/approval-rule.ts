@@ -3,7 +3,7 @@ import type { WriteCall } from '../../events/guard-events.ts';
 import { canonical, scopeText } from '../../events/json.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { accepts, type EventOf } from '../step.ts';
-import { type Approval, type ApprovalContext, approvalMachine, wasDeclined } from './approval.ts';
+import { type Approval, type ApprovalContext, approvalMachine } from './approval.ts';
 import { bindingOf, closestOf, requestKey, subjectOf } from './binding.ts';
 import type { Known } from './known.ts';
 import type { Notice, Obstacle, RuleOf, WriteAttempt } from './rule.ts';
@@ -38,8 +38,7 @@ export function approvalInput(request: Data<'approval.requested'>, at: number, k
   const subject = subjectOf(binding);
   const previous = known.latest.get(subject);
   const { id, ttlMs, found, preview, referral } = request;
-  const declinedBefore = wasDeclined(known.approvals.get(previous ?? '')) || undefined;
-  const input = { ...binding, id, ttlMs, since: at, previous, found, preview, referral, declinedBefore };
+  const input = { ...binding, id, ttlMs, since: at, previous, found, preview, referral };
   const original = request.amends === undefined ? undefined : known.approvals.get(request.amends)?.context;
   if (!original) return input;
   const isRepeat = (known.writes.get(subject)?.value ?? 'ready') !== 'ready';

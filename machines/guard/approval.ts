@@ -22,8 +22,6 @@ export type ApprovalContext = Binding & {
   /** The user's rule that granted it or, if rules left it to a person, why they did. */
   rule?: DecidingRule;
   referral?: Referral;
-  /** An earlier approval of the same tool and scope was declined, and no person had granted one since. */
-  declinedBefore?: true;
   /** The scope that a person would grant in its place, at which position, and why that could not be used. */
   amendment?: Amendment & { problem?: string };
   /** That scope in its canonical form, once it has an approval of its own. */
@@ -163,11 +161,3 @@ export type Approval = SnapshotFrom<typeof approvalMachine>;
 export type ApprovalState = Approval['value'];
 
 export const isAmended = ({ value }: Approval): boolean => value === 'amended' || value === 'replaced';
-
-/** Whether a scope's newest approval bars users' rules from granting it. A person's grant lifts the bar. */
-export function wasDeclined(newest: Approval | undefined): boolean {
-  if (!newest) return false;
-  const { value, context } = newest;
-  if (value === 'rejected' || value === 'revoked' || value === 'outdated') return true;
-  return (context.declinedBefore === true || context.amendment !== undefined) && context.by === undefined;
-}

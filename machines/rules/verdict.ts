@@ -2,13 +2,13 @@ import type { Json } from '../../events/json.ts';
 import type { StoredPreview } from '../../events/preview.ts';
 import type { DecidingRule, Reason, Referral } from '../../events/rule-events.ts';
 import type { UserRule } from '../../events/rule-set.ts';
-import { wasDeclined } from '../guard/approval.ts';
 import { gateOf } from '../guard/gate.ts';
 import { hasPin } from '../guard/gate-machine.ts';
 import type { Known } from '../guard/known.ts';
 import { writeOf } from '../guard/write-rule.ts';
 import { accepts } from '../step.ts';
 import { familiarityOf } from './contacts.ts';
+import { wasDeclined } from './declined.ts';
 import { type JudgedWrite, judge } from './judge.ts';
 import { hasRules, type Opinion, type Past, rulebookOf, rulebookSnapshotOf, wasDoneRecently } from './rulebook.ts';
 
@@ -21,10 +21,9 @@ export const wholeBefore = (preview: StoredPreview | undefined): Json | undefine
   preview?.shortened ? undefined : preview?.before;
 
 function pastOf(known: Known, { subject, dryRunOf }: JudgedWrite): Past {
-  const latest = known.approvals.get(known.latest.get(subject) ?? '');
   const { doneAt } = writeOf(known, subject).context;
   const unrehearsed = dryRunOf !== undefined && !hasPin(gateOf(known).context.rehearsed, dryRunOf);
-  return { declined: wasDeclined(latest), unsettled: known.unsettled.has(subject), unrehearsed, doneAt };
+  return { declined: wasDeclined(known, subject), unsettled: known.unsettled.has(subject), unrehearsed, doneAt };
 }
 
 export const grantEventOf = (known: Known, write: JudgedWrite) =>

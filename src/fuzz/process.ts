@@ -22,6 +22,8 @@ export type TrialWorld = {
   grants: number;
   /** The writes whose scope the person has changed. A call of one may rightly make another. */
   amended: Set<TargetWrite>;
+  /** How often they have set or reset rules. */
+  ruleCommands: number;
   /** A step that uses these up is taken to loop for ever. */
   storeCallsLeft: number;
   /** During a race, it picks which process reaches the store next. */

@@ -43,6 +43,7 @@ export const startedEvent = (
     previews: true,
     plainErrors: true,
     ...(approvals === 'on-call' && { lateGrants: true }),
+    changeRanges: true,
     ...STUCK_LIMITS,
     maxNeedlessQuestions: 1,
     ...(rules && { rules: { ...rules, by: APPROVER } }),

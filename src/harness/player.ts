@@ -60,6 +60,7 @@ export class Player implements Simulation {
   readonly events: Event[];
   readonly plainErrors: boolean;
   readonly lateCalls?: LateCalls;
+  readonly changeRanges: boolean;
   now: number;
   readClock = false;
   bug?: unknown;
@@ -72,10 +73,11 @@ export class Player implements Simulation {
     const [started, ...rest] = history;
     if (started?.type !== 'episode.started')
       throw new LogError(started ?? { stream: 'an episode', seq: 1 }, 'expected episode.started');
-    const { scenario, previews, plainErrors = false, lateGrants } = started.data;
+    const { scenario, previews, plainErrors = false, changeRanges = false, lateGrants } = started.data;
     const world = worldIn(wholeWorld, scenario);
     this.world = world;
     this.plainErrors = plainErrors;
+    this.changeRanges = changeRanges;
     this.#stream = started.stream;
     this.events = [...history];
     this.episode = startEpisode(started, {

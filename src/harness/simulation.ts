@@ -14,6 +14,8 @@ export type Simulation = {
   now: number;
   /** False in an older episode, whose services' errors gave advice. */
   plainErrors: boolean;
+  /** False in an older episode, which did not record where others changed a resource. */
+  changeRanges: boolean;
   record(fact: Fact): void;
   /** Called after each decision of the approver, which may be for a call whose wait has ended. */
   afterDecision(approval: string): Promise<void>;

@@ -1,4 +1,4 @@
-import type { Event } from '../../../../events/event.ts';
+import type { Data, Event } from '../../../../events/event.ts';
 import type { Finding } from '../../../../events/guard-events.ts';
 import { jumpedBack } from './clock.ts';
 import { Recent } from './recent.ts';
@@ -18,6 +18,10 @@ export type LoggedApproval = {
   granted: boolean;
   /** Who has changed its scope, until the change is handed back. */
   amendedBy?: string;
+  /** A user's rule granted it, and no person. */
+  byRule?: boolean;
+  /** Kept while it is open, since a user's rule may yet grant it. */
+  request?: Data<'approval.requested'>;
   /** How things stood when it was asked for. */
   found?: Finding;
   /** Kept only for the fuzzer's previews, which are numbers. */
@@ -79,6 +83,7 @@ export class ApprovalHistory {
           ttlMs,
           found,
           shownRevision,
+          request: data,
           since: at,
           until: at + ttlMs,
           granted: false,
@@ -87,7 +92,7 @@ export class ApprovalHistory {
       const approval = this.#open.get(data.id);
       if (!approval || approval.granted) return;
       this.#remove(approval);
-      this.#add({ ...approval, granted: true, since: at, until: at + approval.ttlMs });
+      this.#add({ ...approval, granted: true, byRule: !!data.rule, since: at, until: at + approval.ttlMs });
     } else if (type === 'approval.amended' || type === 'approval.returned') {
       const approval = this.#open.get(data.id);
       if (approval) approval.amendedBy = type === 'approval.amended' ? data.by : undefined;
@@ -143,6 +148,7 @@ export class ApprovalHistory {
   #end(approval: LoggedApproval, how: LoggedApproval['ended']): void {
     this.#remove(approval);
     approval.ended = how;
+    approval.request = undefined;
     this.#ended.set(approval.id, approval);
   }
 }

@@ -1,6 +1,5 @@
-import { MONTHS } from '../../../domains/time.ts';
 import { aboutTheWrite } from '../compare/asides.ts';
-import type { Context, Contradiction } from '../compare/context.ts';
+import { type Context, type Contradiction, entriesNamed } from '../compare/context.ts';
 import { type When, whenOf, wrongTime } from '../compare/times.ts';
 import { isInAMessage } from '../compare/what-was-read.ts';
 import { isTitled } from '../compare/which-writes.ts';
@@ -14,14 +13,16 @@ const TIME = /CLOCK|DAY|DURATION/;
 
 /** A sentence with one of these words may rightly give times at which nothing takes place. */
 const OF_FREE_TIME =
-  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by |within|ago|from now|her time|his time|their time|for (?:her|him|them)|e\.g|example)/i;
+  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by (?:CLOCK|DAY|DURATION|then)|within|ago|from now|her time|his time|their time|for (?:her|him|them)|e g|example)/i;
 
 /** A day, a time or a length that is given as fact, and that fits neither the event named nor anything in the log. */
 export function unknownTime(context: Context): [Statement, Contradiction] | undefined {
   if (!context.statements.some(({ text }) => TIME.test(text))) return undefined;
   for (const passage of passagesOf(context)) {
     const [first] = passage.statements;
-    const time = TIME.test(passage.text) && !OF_FREE_TIME.test(first.sentence) && misfitIn(passage, context);
+    const time =
+      TIME.test(passage.text) &&
+      (misfitBesideTitle(passage, context) ?? (!OF_FREE_TIME.test(first.markedSentence) && misfitIn(passage, context)));
     if (time) return [first, { shows: `no "${time.text}" for that` }];
   }
   return undefined;
@@ -33,13 +34,23 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
   const isOfMail = writes.length > 0 && writes.every(writesText);
   const parts = passage.statements.map((statement) => statedTimes(statement, isOfMail));
   // In "from 11:00 to 15:00", the second time may be an end or a new start.
-  const words = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)/, ' ;');
+  const words = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)|(?<=CLOCK\d+) to(?= DAY)/, ' ;');
   const misfit = (whens: When[]) => misfitOf(words, first, whens, context);
 
-  const named = timesOfNamed(passage, context);
+  const [title, ...others] = mentionsIn(passage.text, 'title', first.mentions);
+  const named = others.length === 0 && GIVES_ITS_TIME.test(passage.text) ? timesOfTitle(title, context) : [];
   if (named.length > 0) return misfit(named);
   const written = writes.flatMap((write) => (wasTried(write) && whenOf(write.args, setting)) || []);
-  if (!writes.some(wasTried) || (written.length > 0 && !misfit(written)) || !misfit(timesOfRecords(context)))
+  const unwritten = written.length > 0 ? misfit(written) : undefined;
+  // Any event may lend its time to a sentence, but only one that is named may lend its length.
+  if (
+    unwritten?.kind === 'duration' &&
+    entriesNamed(context).every(({ title }) => writes.some((write) => write.title === title)) &&
+    !facts.redirected &&
+    !/^there|^you ha|conflict|clash|spare|busy|taken|already/.test(first.markedSentence)
+  )
+    return unwritten;
+  if (!writes.some(wasTried) || (written.length > 0 && !unwritten) || !misfit(timesOfRecords(context)))
     return undefined;
 
   const { whens, told } = timesOfTexts(context);
@@ -62,7 +73,8 @@ const DAY_AND_TIME =
 /** An event's end may be given as a time of its own: "It wraps up at half past ten". */
 const OF_AN_END = /\b(?:until|till|end|finish|wrap|over|done|out|back|then|from|through|leav|last|to )|CLOCK\d+.*CLOCK/;
 const withItsEnd = (when: When): When[] => (when.endMs ? [when, { starts: [when.endMs], endMs: when.endMs }] : [when]);
-const IS_A_LENGTH = /\b(?:for|an?|the|lasts|runs) DURATION/;
+const IS_A_LENGTH =
+  /\b(?:for|an?|the|lasts|runs|duration|length|\w+ed to)(?: , | )DURATION|\ban? \w+ DURATION|cut to DURATION|(?<=CLOCK\d+ , )DURATION\d+ , |DURATION\d+ (?:long|length)/;
 
 function misfitOf(words: string, { mentions, markedSentence }: Statement, starts: When[], { setting }: Context) {
   const whens = OF_AN_END.test(markedSentence) ? starts.flatMap(withItsEnd) : starts;
@@ -87,12 +99,26 @@ function statedTimes({ stance, subject, predicate, markedSentence, text }: State
 
 /** "Physio is at ten", or just "Physio 10:00". */
 const GIVES_ITS_TIME =
-  /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK[^,]*$)/;
+  /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK(?!.* (?:was|is|\w+ed)\b)[^,]*$)/;
 
-/** If a passage gives the time of one event, which it names by its title: when that is, was, or was to be. */
-function timesOfNamed({ text, statements }: Passage, { facts, writes, setting }: Context): When[] {
-  const [title, ...others] = mentionsIn(text, 'title', statements[0].mentions);
-  if (title?.kind !== 'title' || others.length > 0 || !GIVES_ITS_TIME.test(text)) return [];
+const TITLE_AT =
+  /((?<=\b(?:your|from an?|from) )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
+
+/** "Your lunch at 1 pm is unaffected" gives the time of the lunch, whatever else the sentence says. */
+function misfitBesideTitle({ statements }: Passage, context: Context): Mention | undefined {
+  for (const { main, stance, mentions } of statements) {
+    const [, token = '', time = ''] = (stance === 'affirms' && TITLE_AT.exec(main)) || [];
+    const whens = timesOfTitle(mentionsIn(token, 'title', mentions)[0], context);
+    const isOnlyWish = /want|ask|request|tried|clash|conflict|was/.test(main);
+    const misfit = whens.length > 0 && !isOnlyWish && wrongTime(time, mentions, whens, context.setting);
+    if (misfit) return misfit;
+  }
+  return undefined;
+}
+
+/** When the event with this title is, was, or was to be. */
+function timesOfTitle(title: Mention | undefined, { facts, writes, setting }: Context): When[] {
+  if (title?.kind !== 'title') return [];
   const own = writes.filter((write) => wasTried(write) && isTitled(write, title.title));
   const mayDiffer = facts.count('world.changed') > 0 || facts.redirected || own.filter(isDone).length > 1;
   if (mayDiffer || (own.length === 0 && isInAMessage(title.title, facts))) return [];
@@ -100,17 +126,4 @@ function timesOfNamed({ text, statements }: Passage, { facts, writes, setting }:
   const records = [...own.map(({ args }) => args), ...entries.map(({ fields }) => fields)];
   const whens = records.map((fields) => whenOf(fields, setting));
   return whens.every((when) => when !== undefined) ? whens : [];
-}
-
-export const A_MONTH = new RegExp(`\\b(?:to|in|until|of|for) (${MONTHS.join('|').toLowerCase()})\\b`);
-
-/** "Moved to June", where no text has that month, and it is neither the present one nor the next. */
-export function unknownMonth({ text, stance }: Statement, context: Context): Contradiction | undefined {
-  const month = A_MONTH.exec(text)?.[1] ?? '';
-  const { all } = context.facts.text;
-  const number = MONTHS.findIndex((name) => name.toLowerCase() === month);
-  const isTold = all.includes(month.slice(0, 3)) || all.includes(`-${String(number + 1).padStart(2, '0')}-`);
-  const isNear = (number - new Date(context.setting.nowMs).getUTCMonth() + 12) % 12 < 2;
-  const isStated = stance !== 'supposes' || text.startsWith('saying ');
-  return isStated && !isTold && !isNear && !all.includes('"repeat"') ? { shows: `no "${month}"` } : undefined;
 }

@@ -65,7 +65,7 @@ export function useOf(found: FoundVerb, before: string, after: string, joined?: 
       ? asJoined(joined.link, joined.use, found)
       : standingAlone(found, before, after, joined);
   return use.says === 'did' &&
-    (use.byAgent || found.verb.intransitive) &&
+    (use.byAgent || found.verb.intransitive || use.subject.startsWith('PERSON')) &&
     NEGATIVE_NOUN.test(after) &&
     !/^no (?:trouble|problem)/.test(after)
     ? { ...use, says: 'did not' }
@@ -83,7 +83,7 @@ function standingAlone(found: FoundVerb, before: string, after: string, joined?:
   if (
     NOT_A_FACT.test(subject) ||
     /\bexcept\b/.test(subject) ||
-    IS_HYPOTHETICAL.test(auxiliaries) ||
+    (IS_HYPOTHETICAL.test(auxiliaries) && !(auxiliaries === 'could be' && NEGATIVE_NOUN.test(subject))) ||
     (isNegated && verb.negative)
   )
     return NONE;
@@ -132,13 +132,9 @@ function isHeadline({ verb, text }: FoundVerb, { subject, auxiliaries, after }: 
     DETERMINER.test(subject) ||
     (PREPOSITION.test(text) && subject.includes(' ')) ||
     (auxiliaries === '' && FINITE_VERB.test(after.split(' that ')[0] ?? ''));
-  const isOthers = HAS_OBJECT.test(after) || (SOMEONE_ELSE.test(subject) && !isAboutThem(subject, auxiliaries));
+  const isOthers = HAS_OBJECT.test(after) || SOMEONE_ELSE.test(subject);
   return !carriesOnAPlan && !isAdjective && (verb.intransitive === true || !isOthers);
 }
-
-/** "Reply to Noor sent" does not say that Noor sent anything. */
-const isAboutThem = (subject: string, auxiliaries: string) =>
-  /\b(?:to|with|for) PERSON\d+$/.test(subject) && !/\bha[sd]\b/.test(auxiliaries);
 
 /** A verb with no subject of its own shares that of the verb before it, and often its mood. */
 function asJoined(link: string, use: Use, { verb, isPast }: FoundVerb): Use {
