@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Transform, Writable } from 'node:stream';
-import type { Server } from '@modelcontextprotocol/server';
+import type { JSONRPCMessage, McpServerFactory } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { restoreNumbers } from '../../events/exact-numbers.ts';
 import { lineMarker, MAX_MESSAGE_BYTES } from './exact-messages.ts';
@@ -11,8 +11,14 @@ export const IDENTITY: { name: string; version: string } = {
   version: createRequire(import.meta.url)(`${import.meta.url.endsWith('.ts') ? '' : '../'}../../package.json`).version,
 };
 
-/** Serves both the older and the newer MCP protocol on stdio. `gone` settles when the client leaves, or on a signal. */
-export function listenOnStdio(server: () => Server): { gone: Promise<unknown>; close(): Promise<void> } {
+/**
+ * Serves both the older and the newer MCP protocol on stdio. `gone` settles when the client leaves, or on a signal.
+ * `seeFirst` sees each message before the SDK does, and holds it back by giving a promise.
+ */
+export function listenOnStdio(
+  server: McpServerFactory,
+  seeFirst?: (message: JSONRPCMessage) => Promise<unknown> | undefined,
+): { gone: Promise<unknown>; close(): Promise<void> } {
   const gone = new Promise((resolve) => {
     process.stdin.once('end', resolve).once('close', resolve);
     process.stdout.once('error', resolve);
@@ -31,5 +37,11 @@ export function listenOnStdio(server: () => Server): { gone: Promise<unknown>; c
   });
   const transport = new StdioServerTransport(input, output, { maxBufferSize: MAX_MESSAGE_BYTES });
   const served = serveStdio(server, { transport, onerror: ({ message }) => console.error(`interlock: ${message}`) });
+  const deliver = transport.onmessage;
+  transport.onmessage = (message) => {
+    const held = seeFirst?.(message);
+    if (held) held.then(() => deliver?.(message));
+    else deliver?.(message);
+  };
   return { gone, close: () => served.close().finally(() => process.stdin.unpipe(input).pause()) };
 }

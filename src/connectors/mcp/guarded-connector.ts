@@ -21,11 +21,12 @@ export class GuardedConnector {
   readonly name: string;
   /** The tools as they were last listed. They are still offered while the server is down. */
   last?: OpenedConnector;
+  /** Its MCP server, if it is one and has been opened. */
+  upstream?: Upstream;
   readonly #entry: ConnectorEntry;
   readonly #store: Store;
   readonly #listeners: Listeners;
   readonly #leaving?: AbortSignal;
-  #upstream?: Upstream;
   #opening?: Promise<Completion | undefined>;
   #openingRelists = false;
   #ledger?: Ledger;
@@ -87,9 +88,9 @@ export class GuardedConnector {
   async #offer(relist: boolean): Promise<Offer | undefined> {
     const entry = this.#entry;
     if ('open' in entry) return this.last ? undefined : ownOffer(await entry.open());
-    this.#upstream ??= new Upstream(entry, this.#listeners);
-    const listed: ListedTool[] = await this.#upstream.tools(relist);
-    return listed === this.last?.listed ? undefined : serverOffer(entry, this.#upstream, listed);
+    this.upstream ??= new Upstream(entry, this.#listeners);
+    const listed: ListedTool[] = await this.upstream.tools(relist);
+    return listed === this.last?.listed ? undefined : serverOffer(entry, this.upstream, listed);
   }
 
   /** Reads the conversation, which needs no server. */
@@ -103,6 +104,6 @@ export class GuardedConnector {
   }
 
   async close(): Promise<void> {
-    await this.#upstream?.close();
+    await this.upstream?.close();
   }
 }

@@ -1,18 +1,27 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../../../events/errors.ts';
-import { canonical, isObject } from '../../../events/json.ts';
+import { canonical, isObject, sameJson } from '../../../events/json.ts';
 import { addresses } from '../../guard/addresses.ts';
 import { instant } from '../../guard/instant.ts';
 import type { Target } from '../../guard/tool.ts';
 import type { ToolSettings } from '../config-schema.ts';
 import { type FieldPath, jsonSchema } from './json-schema.ts';
+import { ROOTS_FIELD, splitRoots } from './roots.ts';
 
 const INSTANT = instant();
 const ADDRESSES = addresses();
 const PLACEHOLDER = /\{([^{}]+)\}/g;
 
-/** A server's JSON Schema as a tool's input. It adds nothing, and rewrites only the named instants and addresses. */
-export function inputOf(given: Record<string, unknown>, settings: ToolSettings, place: string): z.ZodType {
+/**
+ * A server's JSON Schema as a tool's input. It adds no default, and rewrites only the named instants and addresses.
+ * A write's scope also gets `rootsNow`, since they decide what a path means, and so what a person grants.
+ */
+export function inputOf(
+  given: Record<string, unknown>,
+  settings: ToolSettings,
+  place: string,
+  rootsNow?: () => string[] | undefined,
+): z.ZodType {
   const schema = jsonSchema(given);
   const placeholders = [...(settings.resource ?? '').matchAll(PLACEHOLDER)].map(([, field = '']) => field);
   const named = [settings.instants, settings.addresses, settings.freeform, settings.range ?? [], placeholders];
@@ -30,7 +39,12 @@ export function inputOf(given: Record<string, unknown>, settings: ToolSettings, 
         for (const { message } of error?.issues ?? []) refuse(message, path);
         return data;
       };
-      let args = input;
+      const roots = rootsNow?.();
+      const scope = rootsNow ? splitRoots(input) : { args: input };
+      // A scope that a person has edited still holds the roots that they were shown.
+      if (roots && scope.roots !== undefined && !sameJson(scope.roots, roots))
+        refuse("are not the client's roots now. Leave this field out", [ROOTS_FIELD]);
+      let { args } = scope;
       for (const field of settings.instants)
         args = rewrite(args, field.split('.'), (value, path) =>
           Array.isArray(value) ? value.map((item) => read(INSTANT, item, path)) : read(INSTANT, value, path),
@@ -49,7 +63,9 @@ export function inputOf(given: Record<string, unknown>, settings: ToolSettings, 
       } catch (error) {
         refuse(`the server's schema cannot be used, so no arguments can be checked: ${messageOf(error)}`);
       }
-      return args;
+      // Empty arguments stay empty, for the guard to refuse where the tool has fields.
+      const isEmpty = Object.keys(Object(args)).length === 0 && Object.keys(shown.properties).length > 0;
+      return roots && !isEmpty ? { ...Object(args), [ROOTS_FIELD]: roots } : args;
     })
     .meta(shown);
 }

@@ -1,5 +1,6 @@
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { isObject } from '../../../events/json.ts';
+import { inKnownDialect } from './dialects.ts';
 
 type SchemaObject = Record<string, unknown>;
 /** A part of the schema, with its JSON Pointer as a URI fragment. */
@@ -27,9 +28,8 @@ const partsIn = (part: Subschema, keyword: string): Subschema[] =>
 
 /** Validates values against a server's JSON Schema. It never changes one. */
 export function jsonSchema(given: SchemaObject) {
-  const $schema = typeof given.$schema === 'string' ? given.$schema.replace(/draft-0[45]/, 'draft-07') : undefined;
-  const { id, $async, ...rest } = JSON.parse(JSON.stringify(given), withoutForeignPattern);
-  const root: Subschema = { at: '', schema: { ...rest, $schema, $id: ID } };
+  const root: Subschema = { at: '', schema: { ...inKnownDialect(given), $id: ID } };
+  const $schema = typeof root.schema.$schema === 'string' ? root.schema.$schema : undefined;
   // Each schema gets its own Ajv engine, since an engine caches schemas by their id.
   const engine = new AjvJsonSchemaValidator();
   const validators = new Map<string, ReturnType<typeof engine.getValidator>>();
@@ -97,15 +97,15 @@ export function jsonSchema(given: SchemaObject) {
   return { problem, firstUnknownField, has };
 }
 
-/**
- * A pattern in another dialect, such as Python's, is left for the server to check. Ajv would refuse the whole schema.
- */
-function withoutForeignPattern(key: string, value: unknown): unknown {
+const sharedEngine = new AjvJsonSchemaValidator();
+
+/** Whether a client's validator can use this schema as it is. */
+export function compiles(schema: SchemaObject): boolean {
   try {
-    if (key === 'pattern' && typeof value === 'string') RegExp(value, 'u');
-    return value;
+    sharedEngine.getValidator({ ...schema, $id: undefined });
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
 }
 

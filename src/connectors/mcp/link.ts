@@ -15,9 +15,20 @@ import { runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import type { ServerEntry } from '../config.ts';
 import { IDENTITY } from '../serve-stdio.ts';
 import { filledServer } from './account.ts';
+import type { Caller } from './caller.ts';
 import { endProcess } from './end-process.ts';
+import { type ClientRoots, ServerRoots } from './roots.ts';
 import { secretHiders } from './secrets.ts';
 import { fetchFromServer, stdioTransport } from './transports.ts';
+
+export type RequestMeta = { _meta?: { progressToken: number } };
+
+/** What a server tells us by itself. */
+type LinkListeners = {
+  onListChanged(list: 'tools' | 'prompts' | 'resources'): void;
+  onUpdated(uri: string): void;
+  onStderr?(text: string): void;
+};
 
 /** One connection to a server, and for stdio its process. Once it has ended, it is not used again. */
 export class Link {
@@ -26,23 +37,30 @@ export class Link {
   /** Whether the server is sure to tell us when its tools change. Over HTTP such a notice can get lost. */
   announcesChanges = false;
   readonly hide: ReturnType<typeof secretHiders>;
+  readonly roots?: ServerRoots;
+  /** Calls that are running and have not timed out. Each settles when it ends or its time is up. */
+  readonly calls = new Set<Promise<unknown>>();
   readonly #entry: ServerEntry;
+  readonly #clientRoots?: ClientRoots;
+  readonly #progress = new Map<unknown, Caller['onProgress']>();
+  #requestsSent = 0;
   /** One for each attempt to connect. Each closes its transport, and its process if it has one. */
   readonly #closers: (() => Promise<unknown>)[] = [];
   #stderrTail = '';
 
-  constructor(entry: ServerEntry) {
+  constructor(entry: ServerEntry, clientRoots?: ClientRoots) {
+    this.#clientRoots = clientRoots;
+    this.roots = clientRoots && new ServerRoots(clientRoots);
     this.#entry = { ...entry, server: filledServer(entry) };
     this.hide = secretHiders(this.#entry.server);
   }
 
-  async open(timeoutMs: number, onChanged: () => void, onStderr?: (text: string) => void): Promise<void> {
+  async open(timeoutMs: number, listeners: LinkListeners): Promise<void> {
+    const { onStderr } = listeners;
+    const hasRoots = (await this.#clientRoots?.offered) ?? false;
     const connect = async (mode: 'legacy' | 'auto', transport: Transport) => {
       if (this.ended) throw new Error('It was stopped');
-      const client = new Client(IDENTITY, {
-        versionNegotiation: { mode },
-        listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } },
-      });
+      const client = this.#newClient(mode, hasRoots, listeners);
       this.client = client;
       this.#closers.push(closerOf(transport));
       // The SDK's own timeout does not cover the wait for an event stream's first message.
@@ -57,11 +75,12 @@ export class Link {
     const { file, name, server } = this.#entry;
     const { command = '', args, cwd, env, url, headers, type } = server;
     if (url) {
-      const [address, options] = [new URL(url), { requestInit: { headers }, fetch: fetchFromServer }];
-      const sse = () => connect('legacy', new SSEClientTransport(address, options));
+      const address = new URL(url);
+      const options = (transport: 'sse' | 'http') => ({ requestInit: { headers }, fetch: fetchFromServer(transport) });
+      const sse = () => connect('legacy', new SSEClientTransport(address, options('sse')));
       if (type === 'sse' || (!type && address.pathname.endsWith('/sse'))) return sse();
       // MCP says to fall back to SSE for an older server. If that fails too, the first error is the more useful.
-      return connect('auto', new StreamableHTTPClientTransport(address, options)).catch((error) =>
+      return connect('auto', new StreamableHTTPClientTransport(address, options('http'))).catch((error) =>
         !type && [400, 404, 405].includes(error.status)
           ? sse().catch(() => Promise.reject(error))
           : Promise.reject(error),
@@ -93,6 +112,54 @@ export class Link {
       if (!(error instanceof ProtocolError)) throw error;
       await connect('auto', child());
     }
+  }
+
+  #newClient(mode: 'legacy' | 'auto', hasRoots: boolean, { onListChanged, onUpdated }: LinkListeners): Client {
+    const notice = (list: Parameters<typeof onListChanged>[0]) => ({
+      autoRefresh: false,
+      debounceMs: 0,
+      onChanged: () => onListChanged(list),
+    });
+    const client = new Client(IDENTITY, {
+      versionNegotiation: { mode },
+      capabilities: hasRoots ? { roots: { listChanged: true } } : {},
+      listChanged: { tools: notice('tools'), prompts: notice('prompts'), resources: notice('resources') },
+    });
+    const { roots } = this;
+    if (hasRoots && roots) client.setRequestHandler('roots/list', () => roots.answer(this.calls.size > 0));
+    client.setNotificationHandler('notifications/resources/updated', ({ params }) => onUpdated(params.uri));
+    // The SDK's own `onprogress` loses a notice that arrives together with the result.
+    client.setNotificationHandler('notifications/progress', ({ params: { progressToken, ...progress } }) =>
+      this.#progress.get(progressToken)?.(progress),
+    );
+    return client;
+  }
+
+  /** Counts a request among `calls` until it ends or `timeUp` aborts. It must be sent with the `meta` that it is given. */
+  async running<T>(send: (meta: RequestMeta) => Promise<T>, { onProgress }: Caller, timeUp?: AbortSignal): Promise<T> {
+    let release = () => {};
+    const call = new Promise<void>((resolve) => {
+      release = () => {
+        this.calls.delete(call);
+        resolve();
+      };
+    });
+    this.calls.add(call);
+    timeUp?.addEventListener('abort', release);
+    const progressToken = ++this.#requestsSent;
+    this.#progress.set(progressToken, onProgress);
+    try {
+      return await send(onProgress ? { _meta: { progressToken } } : {});
+    } finally {
+      this.#progress.delete(progressToken);
+      release();
+    }
+  }
+
+  /** Tells a server that keeps roots of new ones. They never change under a call that is running. */
+  rootsChanged(): void {
+    if (this.client.getProtocolEra() !== 'legacy') return;
+    this.roots?.tell(this.calls, () => this.client.sendRootsListChanged());
   }
 
   /** An error's message, without the entry's secrets. */

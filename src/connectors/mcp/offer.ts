@@ -7,13 +7,16 @@ import type { ServerEntry } from '../config.ts';
 import { type ServerSettings, toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
 import { addressOf } from './account.ts';
+import { callTool, UpstreamCallError } from './call-tool.ts';
+import { currentCaller } from './caller.ts';
+import { contentReads } from './content-reads.ts';
 import { inputOf, targetOf } from './input.ts';
 import { meaningOfError } from './previews/error-replies.ts';
 import { pairingsOf } from './previews/pairings.ts';
 import { replyOf } from './previews/reply.ts';
 import { withPreviews } from './previews/with-previews.ts';
 import { hiddenIn } from './secrets.ts';
-import { type Upstream, UpstreamCallError } from './upstream.ts';
+import type { Upstream } from './upstream.ts';
 import { keepWholeResult } from './whole-result.ts';
 
 /** A connector, with its tools as a client sees them. */
@@ -40,7 +43,8 @@ export const mayBeRead = ({ name, annotations }: Listed, { tools }: ServerSettin
 
 export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: Listed[]): Offer {
   const { name, file, settings } = entry;
-  const missing = (names: string[]) => names.filter((wanted) => !listed.some((tool) => tool.name === wanted));
+  const offered = listed.map((tool) => tool.name);
+  const missing = (names: string[]) => names.filter((wanted) => ![...offered, ...upstream.leftOut].includes(wanted));
   const [absent] = missing(Object.keys(settings.tools));
   if (absent)
     throw new InputError(
@@ -80,16 +84,25 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
 
   return {
     connector: {
-      tools: withPreviews(
-        listed.map((tool) => toolOf(entry, upstream, tool)),
-        pairingsOf(entry, listed),
-        upstream.hide,
-      ),
+      tools: [
+        ...withPreviews(
+          listed.map((tool) => toolOf(entry, upstream, tool)),
+          pairingsOf(entry, listed),
+          upstream.hide,
+        ),
+        ...contentReads(upstream, offered),
+      ],
       examples: Object.fromEntries(examples),
       probes,
     },
     listed,
-    warnings,
+    warnings: [
+      ...warnings,
+      ...upstream.leftOut.map(
+        (tool) =>
+          `The tool ${JSON.stringify(tool)} of "${name}" is left out, because its definition is not one that MCP allows.`,
+      ),
+    ],
   };
 }
 
@@ -99,13 +112,24 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
   const account = upstream.account === undefined ? [] : [upstream.account];
   return {
     name: listed.name,
-    input: inputOf(listed.inputSchema, ownSettings, `${file}, at interlock.${name}.tools.${listed.name}`),
+    input: inputOf(
+      listed.inputSchema,
+      ownSettings,
+      `${file}, at interlock.${name}.tools.${listed.name}`,
+      read ? undefined : () => upstream.roots,
+    ),
     [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, ownSettings),
     // Only its digest is stored. It holds both schemas in full, since the guard's own digest leaves some keywords out.
     destination: canonical([addressOf(server), listed.inputSchema, listed.outputSchema ?? null, ...account]),
     async run(args, context) {
       try {
-        const { result, hide } = await upstream.call(listed, Object(args), read ? undefined : context.signal);
+        const { result, hide } = await callTool(
+          upstream,
+          listed,
+          Object(args),
+          read ? undefined : context.signal,
+          context.repeated ? {} : currentCaller(),
+        );
         if (!context.repeated) keepWholeResult(result);
         if (read) return replyOf(result);
         // A write's result goes into the log, so secrets are hidden in it.

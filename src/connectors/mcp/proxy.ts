@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import {
   type CallToolResult,
   type Tool as ListedTool,
@@ -17,7 +18,9 @@ import { isRead, type Tool } from '../../guard/tool.ts';
 import type { ConnectorEntry } from '../config.ts';
 import type { FormatCommand } from './advice.ts';
 import { GuardedConnector, type OpenedConnector } from './guarded-connector.ts';
+import { byOfferedName } from './offered-names.ts';
 import { EXECUTE, type ProxyRefusal, withAdvice } from './refusals.ts';
+import type { ClientRoots } from './roots.ts';
 import { keepingWholeResult, wholeResultOf } from './whole-result.ts';
 
 const EXECUTE_TOOL: ListedTool = {
@@ -40,6 +43,8 @@ export type OnWait = (approval: ApprovalSummary, opened: OpenedConnector) => Pro
 /** `leaving` aborts when the client has gone. `track` is given each granted write, which may outlast its call. */
 type Lifetime = { leaving: AbortSignal; track(running: Promise<unknown>): void };
 
+type ClientSide = { onListChanged(list: 'tools' | 'prompts' | 'resources'): void; roots: ClientRoots };
+
 type Route = { guarded: GuardedConnector; listed: ListedTool };
 
 const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
@@ -50,7 +55,7 @@ export function openProxy(
   entries: ConnectorEntry[],
   store: Store,
   formatCommand: FormatCommand,
-  onListChanged: () => void,
+  { onListChanged, roots }: ClientSide,
   { leaving, track }: Lifetime,
 ) {
   const onStderr = (text: string) => void process.stderr.write(text);
@@ -63,13 +68,15 @@ export function openProxy(
       store,
       {
         onStderr,
+        onListChanged,
+        roots,
         onChanged() {
           // This is called twice: when the server says that its tools changed, and again once we have listed them. The
           // first call only starts the listing.
           if (guarded.last === seen) return void setImmediate(tryOpen, guarded);
           seen = guarded.last;
           routes = routesOf(all);
-          onListChanged();
+          onListChanged('tools');
         },
       },
       leaving,
@@ -103,12 +110,14 @@ export function openProxy(
     if (!tool)
       return refuse({ code: 'unknown_tool', message: `${guarded.name} no longer has ${name}. Tell the user.` });
 
+    await guarded.upstream?.link?.roots?.applied();
     const { guard, toolbox } = opened;
-    const onGranted: CallOptions['onGranted'] = (run) => {
+    // It is bound, so that a late write never gets the progress or the cancellation of another call.
+    const onGranted: CallOptions['onGranted'] = AsyncResource.bind((run: () => Promise<Result>) => {
       const running = runIfUnchanged(guarded, tool, run);
       track(running);
       return running;
-    };
+    });
     const options = { signal, onGranted, onWait: onWait && ((approval: ApprovalSummary) => onWait(approval, opened)) };
     const result = await keepingWholeResult(() =>
       id ? guard.agent.execute(id, { signal }) : toolbox.call(name, args, options),
@@ -192,6 +201,7 @@ export function openProxy(
       const message = [`There is no tool "${clip(name, 100)}". List the tools again.`, ...problems.values()].join(' ');
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     },
+    connectors: { all, tryOpen },
     outputSchemaOf: (name: string) => routes.get(name)?.listed.outputSchema,
     close: () => Promise.all(all.map((guarded) => guarded.close())),
   };
@@ -206,19 +216,7 @@ export function openProxy(
   }
 }
 
-/** Tools keep their names. If two have the same name, each gets its server's name as a prefix. */
 function routesOf(all: GuardedConnector[]): Map<string, Route> {
   const offered = all.flatMap((guarded) => (guarded.last?.listed ?? []).map((listed) => ({ guarded, listed })));
-  const counts = new Map([[EXECUTE, 1]]);
-  for (const { listed } of offered) counts.set(listed.name, (counts.get(listed.name) ?? 0) + 1);
-  const routes = new Map<string, Route>();
-  for (const route of offered) {
-    let { name } = route.listed;
-    if (counts.get(name) !== 1) {
-      name = `${route.guarded.name.replace(/[^\w-]/g, '_')}__${name}`;
-      while (counts.has(name) || routes.has(name)) name += '_';
-    }
-    routes.set(name, route);
-  }
-  return routes;
+  return byOfferedName(offered, [EXECUTE]);
 }

@@ -4,37 +4,58 @@ import type { Store } from '../../../events/stores/store.ts';
 import type { ConnectorEntry } from '../config.ts';
 import { IDENTITY, listenOnStdio } from '../serve-stdio.ts';
 import type { FormatCommand } from './advice.ts';
+import { onBehalfOf } from './caller.ts';
+import { type Connection, followRoots, noteFirstMessage } from './client-side.ts';
+import { passingThrough, type Relay } from './passing.ts';
 import { openProxy } from './proxy.ts';
+import { ClientRoots } from './roots.ts';
+import { greetingOf } from './servers.ts';
 
 /** Serves the proxy on stdio, in the older or the newer protocol, until the client leaves. */
 export async function serveProxy(entries: ConnectorEntry[], store: Store, formatCommand: FormatCommand): Promise<void> {
-  let listening: Server | undefined;
+  /** It is set once the client has finished connecting, and may be sent notices. */
+  let connected: Server | undefined;
   const leaving = new AbortController();
   const running = new Set<Promise<unknown>>();
   const track = (work: Promise<unknown>) => {
     running.add(work);
     work.finally(() => running.delete(work)).catch(() => {});
   };
-  const onListChanged = () => void listening?.sendToolListChanged().catch(() => {});
-  const proxy = openProxy(entries, store, formatCommand, onListChanged, { leaving: leaving.signal, track });
+  const onListChanged = (list: string) => {
+    connected?.notification({ method: `notifications/${list}/list_changed` }).catch(() => {});
+  };
+  const roots = new ClientRoots();
+  const proxy = openProxy(entries, store, formatCommand, { onListChanged, roots }, { leaving: leaving.signal, track });
+  const passing = passingThrough(proxy.connectors, (uri) => connected?.sendResourceUpdated({ uri }).catch(() => {}));
+  const onRootsChanged = () => {
+    for (const { upstream } of proxy.connectors.all) upstream?.link?.rootsChanged();
+  };
 
-  function server(): Server {
+  async function serverFor({ era }: Pick<Connection, 'era'>): Promise<Server> {
     // The SDK's higher-level server would check arguments before the guard does, and refuse in its own words.
-    const made = new Server(IDENTITY, { capabilities: { tools: { listChanged: true } } });
-    made.setRequestHandler('tools/list', async () => {
-      const tools = await proxy.list();
-      listening = made;
-      return { tools };
-    });
-    made.setRequestHandler('tools/call', async ({ params: { name, arguments: args } }, context) => {
-      const call = proxy.call(name, args ?? {}, AbortSignal.any([context.mcpReq.signal, leaving.signal]));
-      track(call);
-      const result = await call;
-      return made.projectCallToolResult(result, proxy.outputSchemaOf(name));
-    });
-    return made;
+    const server = new Server(IDENTITY, await greetingOf(proxy.connectors));
+    const { fetchRoots, askForRoots } = followRoots({ server, era }, roots, onRootsChanged);
+    connected = era === 'modern' ? server : undefined;
+    server.oninitialized = () => {
+      connected = server;
+      fetchRoots();
+    };
+    const relay: Relay = async (context, answer) => (await askForRoots(context)) ?? onBehalfOf(context, answer);
+    server.setRequestHandler('tools/list', async () => ({ tools: await proxy.list() }));
+    server.setRequestHandler('tools/call', ({ params: { name, arguments: args } }, context) =>
+      relay(context, async () => {
+        const call = proxy.call(name, args ?? {}, AbortSignal.any([context.mcpReq.signal, leaving.signal]));
+        track(call);
+        return server.projectCallToolResult(await call, proxy.outputSchemaOf(name));
+      }),
+    );
+    passing.serve(server, relay);
+    return server;
   }
-  const { gone, close } = listenOnStdio(server);
+  const { gone, close } = listenOnStdio(serverFor, (message) => {
+    noteFirstMessage(message, roots);
+    return passing.noteListening(message);
+  });
 
   await gone;
   // A write that has not started by now is not made, since nobody would hear of it.

@@ -5,22 +5,29 @@ import { lineMarker, MAX_MESSAGE_BYTES, markResponse } from '../exact-messages.t
 /** The endpoint turned a call away before any tool saw it. */
 export class TurnedAwayError extends Error {}
 
+/** The server has forgotten this connection, as it does when it restarts. So it has not run the request. */
+export class ForgottenError extends Error {}
+
 const TURNED_AWAY = new Map([
   [401, 'The user must check the credentials in its entry'],
   [403, 'The user must check what the credentials in its entry allow'],
   [429, 'It has had too many calls, so call again later'],
 ]);
 
-/** The `fetch` of both HTTP transports. The SDK reports a status in several ways, and over SSE only in words. */
-export const fetchFromServer: FetchLike = async (url, init) => {
-  const response = await fetch(url, init);
-  const advice = TURNED_AWAY.get(response.status);
-  if (advice && typeof init?.body === 'string' && JSON.parse(init.body).method === 'tools/call') {
+/** The `fetch` of an HTTP transport. The SDK reports a status in several ways, and over SSE only in words. */
+export const fetchFromServer =
+  (transport: 'sse' | 'http'): FetchLike =>
+  async (url, init) => {
+    const response = await fetch(url, init);
+    const advice = TURNED_AWAY.get(response.status);
+    // Only where a request names a connection does MCP give 404 this meaning. Over SSE, its address does.
+    const namesConnection = () => transport === 'sse' || new Headers(init?.headers).has('mcp-session-id');
+    const forgotten = response.status === 404 && init?.method === 'POST' && !response.redirected && namesConnection();
+    const turnedAway = advice && typeof init?.body === 'string' && JSON.parse(init.body).method === 'tools/call';
+    if (!forgotten && !turnedAway) return markResponse(response);
     await response.body?.cancel().catch(() => {});
-    throw new TurnedAwayError(`HTTP ${response.status}. ${advice}`);
-  }
-  return markResponse(response);
-};
+    throw forgotten ? new ForgottenError('HTTP 404') : new TurnedAwayError(`HTTP ${response.status}. ${advice}`);
+  };
 
 export function stdioTransport(server: StdioServerParameters): StdioClientTransport {
   const transport = new StdioClientTransport({ ...server, stderr: 'pipe', maxBufferSize: MAX_MESSAGE_BYTES });

@@ -1,53 +1,61 @@
-import { type CallToolResult, type Tool as Listed, ProtocolError } from '@modelcontextprotocol/client';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Tool as Listed, ServerCapabilities } from '@modelcontextprotocol/client';
 import { InputError, ServerError } from '../../../events/errors.ts';
 import { sentence } from '../../../events/text.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
 import { accountOf } from './account.ts';
-import { Link } from './link.ts';
-import { type Hide, hiddenIn } from './secrets.ts';
-import { TurnedAwayError } from './transports.ts';
+import type { Caller } from './caller.ts';
+import { Link, type RequestMeta } from './link.ts';
+import type { ClientRoots } from './roots.ts';
+import type { Hide } from './secrets.ts';
+import { Subscriptions } from './subscriptions.ts';
+import { fetchTools, usableTools } from './tool-list.ts';
+import { ForgottenError } from './transports.ts';
 
-export type Listeners = { onChanged?(): void; onStderr?(text: string): void };
+export type Listeners = {
+  /** Its tools may have changed. */
+  onChanged?(): void;
+  onListChanged?(list: 'prompts' | 'resources'): void;
+  onStderr?(text: string): void;
+  /** The roots to give a server that asks. Without them, it is told that there are none to ask for. */
+  roots?: ClientRoots;
+};
 
-/** Every text of `result` must go through `hide` before it is stored. */
-type UpstreamAnswer = { result: CallToolResult; hide: Hide };
-
-/**
- * The server itself answered that a call failed. A timeout or a broken connection is not this error. No
- * configured value is left in it.
- */
-export class UpstreamCallError extends Error {
-  code?: number;
-  result?: CallToolResult;
-}
-
-/** A write stays open this long after its caller was told "unknown", since a late result still settles it. */
-const LATE_RESULT_MS = 600_000;
 /** Listing a remote server's tools before every read would double the time of each. */
 const REMOTE_LIST_MS = 10_000;
+
+/** How long calls on a forgotten connection get to hear so too, before it is closed under them. */
+const FORGOTTEN_CALLS_MS = 1000;
 
 /** A server behind the proxy. It is started when it is needed, and again after it has died or hung. */
 export class Upstream {
   /** The digest of the entry's `env` or `headers`, if it has any. It is known once the tools have been listed. */
   account?: string;
-  readonly #entry: ServerEntry;
-  readonly #listeners: Listeners;
+  /** What the server said of itself when it last started. */
+  about: { capabilities: ServerCapabilities; instructions?: string } = { capabilities: {} };
+  /** The names of the tools that are too odd to offer. */
+  leftOut: string[] = [];
+  /** The resources that its results have linked to, which it need not list. */
+  readonly linked = new Set<string>();
+  readonly entry: ServerEntry;
+  readonly subscriptions: Subscriptions;
+  readonly listeners: Listeners;
   #link?: Link;
   #tools: Listed[] = [];
+  #toolsAsSent = '';
   #listing?: Promise<Listed[]>;
   /** Counts notices of change and failed calls. The tool list is current if it was fetched after the last of them. */
   #possibleChanges = 0;
   #changesListed = 0;
   #listedAt = 0;
   #closed = false;
-  /** Calls that are running and have not timed out. Each settles when it ends or its time is up. */
-  readonly #calls = new Set<Promise<unknown>>();
   readonly #closing = new Set<Promise<void>>();
 
   constructor(entry: ServerEntry, listeners: Listeners) {
-    this.#entry = entry;
-    this.#listeners = listeners;
+    this.entry = entry;
+    this.listeners = listeners;
+    this.subscriptions = new Subscriptions(entry.settings.startSeconds * 1000);
   }
 
   /**
@@ -58,7 +66,7 @@ export class Upstream {
   async tools(mustBeCurrent: boolean): Promise<Listed[]> {
     const link = this.#link;
     const slowToAsk =
-      this.#calls.size > 0 || (this.#entry.server.url && performance.now() - this.#listedAt < REMOTE_LIST_MS);
+      link?.calls.size || (this.entry.server.url && performance.now() - this.#listedAt < REMOTE_LIST_MS);
     const lastListWillDo = link?.announcesChanges || (slowToAsk && !mustBeCurrent);
     const known = link && !link.ended && this.#possibleChanges === this.#changesListed && lastListWillDo;
     if (known && !this.#listing) return this.#tools;
@@ -70,7 +78,7 @@ export class Upstream {
 
   /** Takes the entry's credentials out of a result's text. */
   readonly hide: Hide = (text) => {
-    if (!this.#link) throw new ServerError(`The server "${this.#entry.name}" has just stopped. Try again.`);
+    if (!this.#link) throw new ServerError(`The server "${this.entry.name}" has just stopped. Try again.`);
     return this.#link.hide.inResults(text);
   };
 
@@ -80,39 +88,50 @@ export class Upstream {
   }
 
   async #list(): Promise<Listed[]> {
-    const startMs = this.#entry.settings.startSeconds * 1000;
+    const startMs = this.entry.settings.startSeconds * 1000;
     const ask = async (link: Link, timeout: number) => {
       const possibleChanges = this.#possibleChanges;
-      const { tools } = await link.client.listTools(undefined, { timeout, cacheMode: 'refresh' });
-      if (JSON.stringify(tools) !== JSON.stringify(this.#tools)) this.#tools = tools;
+      this.#keepTools(await fetchTools(link.client, timeout));
       this.#changesListed = possibleChanges;
       this.#listedAt = performance.now();
       return this.#tools;
     };
     while (this.#link && !this.#link.ended) {
-      const tools = await ask(this.#link, startMs / 2).catch(() => undefined);
-      if (tools) return tools;
-      if (this.#calls.size === 0) break;
+      const link = this.#link;
+      try {
+        return await ask(link, startMs / 2);
+      } catch (error) {
+        if (error instanceof ForgottenError) link.ended = true;
+      }
+      if (link.ended || link.calls.size === 0) break;
       // A server that handles one request at a time may only be busy. A restart would interrupt its write, so wait.
-      await Promise.all(this.#calls);
+      await Promise.all(link.calls);
     }
+    const calls = this.#link?.calls;
+    if (calls?.size) await Promise.race([Promise.all(calls), delay(FORGOTTEN_CALLS_MS)]);
     this.#drop();
     if (this.#closed) throw new ServerError('The proxy is stopping.');
-    const link = new Link(this.#entry);
+    const link = new Link(this.entry, this.listeners.roots);
     this.#link = link;
-    const changed = () => {
+    const onListChanged = (list: 'tools' | 'prompts' | 'resources') => {
+      if (list !== 'tools') return this.listeners.onListChanged?.(list);
       this.#possibleChanges++;
-      this.#listeners.onChanged?.();
+      this.listeners.onChanged?.();
     };
+    const onUpdated = (uri: string) => this.subscriptions.updated(uri);
     try {
       // Callers give up sooner, but a first start may have a package to download.
-      const opening = link.open(6 * startMs, changed, this.#listeners.onStderr);
-      [this.account] = await Promise.all([this.account ?? accountOf(this.#entry), opening]);
-      return await ask(link, startMs);
+      const opening = link.open(6 * startMs, { onListChanged, onUpdated, onStderr: this.listeners.onStderr });
+      [this.account] = await Promise.all([this.account ?? accountOf(this.entry), opening]);
+      const { client } = link;
+      this.about = { capabilities: client.getServerCapabilities() ?? {}, instructions: client.getInstructions() };
+      const [tools] = await Promise.all([ask(link, startMs), this.subscriptions.renew(client)]);
+      for (const list of ['prompts', 'resources'] as const) if (this.about.capabilities[list]) onListChanged(list);
+      return tools;
     } catch (error) {
       this.#drop();
       if (error instanceof InputError) throw error;
-      const { name, file } = this.#entry;
+      const { name, file } = this.entry;
       const words = link.stderrTail && ` It wrote: ${sentence(link.stderrTail)}`;
       throw new ServerError(
         `The server "${name}" cannot be reached: ${sentence(link.explain(error))}${words} Check its entry in ${file}.`,
@@ -120,49 +139,61 @@ export class Upstream {
     }
   }
 
-  /** Sends a call once, and only to a server that still offers the tool as it was when the guard checked the call. */
-  async call(tool: Listed, args: Record<string, unknown>, write?: AbortSignal): Promise<UpstreamAnswer> {
-    const link = this.#link;
-    const { name, settings } = this.#entry;
-    if (!link || link.ended || (write && !this.#tools.includes(tool)))
-      throw new NotAppliedError(`The server "${name}" has just stopped or changed, so nothing was sent. Call again`);
-    let release = () => {};
-    const running = new Promise<void>((resolve) => {
-      release = () => {
-        this.#calls.delete(running);
-        resolve();
-      };
-    });
-    this.#calls.add(running);
-    write?.addEventListener('abort', () => {
-      this.#possibleChanges++;
-      release();
-    });
-    let result: CallToolResult;
+  #keepTools(sent: unknown[]): void {
+    const text = JSON.stringify(sent);
+    if (text === this.#toolsAsSent) return;
+    ({ tools: this.#tools, leftOut: this.leftOut } = usableTools(sent));
+    this.#toolsAsSent = text;
+  }
+
+  get link(): Link | undefined {
+    return this.#link;
+  }
+
+  /** Whether this tool is still offered, unchanged. */
+  offers(tool: Listed): boolean {
+    return this.#tools.includes(tool);
+  }
+
+  /** After a request has failed, the tools are listed again before the next call, which also finds a hung server. */
+  suspectChange(): void {
+    this.#possibleChanges++;
+  }
+
+  /** The client's roots as the server has them, if it keeps any. */
+  get roots(): string[] | undefined {
+    const kept = this.#link?.roots?.kept;
+    return kept?.length ? kept : undefined;
+  }
+
+  /** Sends a request. If the server has forgotten the connection, it has run nothing, and gets it on a new one. */
+  async send<T>(
+    link: Link,
+    send: (link: Link, meta: RequestMeta) => Promise<T>,
+    caller: Caller,
+    write?: AbortSignal,
+  ): Promise<T> {
+    const sendOn = async (each: Link) => {
+      await each.roots?.applied();
+      return each.running((meta) => send(each, meta), caller, write);
+    };
     try {
-      result = await link.client.callTool(
-        { name: tool.name, arguments: args },
-        {
-          timeout: settings.timeoutSeconds * 1000 + (write ? LATE_RESULT_MS : 0),
-          // Given a definition, the SDK never sends a call again. Our own client validates the output.
-          toolDefinition: { ...tool, outputSchema: undefined },
-        },
-      );
+      return await sendOn(link);
     } catch (error) {
-      if (error instanceof TurnedAwayError)
-        throw new NotAppliedError(`The server "${name}" turned the call away with ${error.message}`);
-      if (error instanceof ProtocolError)
-        throw Object.assign(new UpstreamCallError(link.explain(error)), { code: error.code });
-      this.#possibleChanges++;
-      throw new Error(`The server "${name}" gave no usable answer: ${link.explain(error)}`);
-    } finally {
-      release();
+      // Many servers say it with 400 instead. That is no proof that nothing ran, so only a read is sent again.
+      const mayBeForgotten = !write && [400, 404].includes(Object(error).status);
+      if (!(error instanceof ForgottenError) && !mayBeForgotten) throw error;
+      link.ended = true;
     }
-    if (!result.isError) return { result, hide: link.hide.inResults };
-    const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join(' ');
-    throw Object.assign(new UpstreamCallError(link.explain(text)), {
-      result: withoutSecrets(result, link.hide.inErrors),
-    });
+    const fresh = await this.connected().catch((error) => Promise.reject(new NotAppliedError(error.message)));
+    return sendOn(fresh);
+  }
+
+  async connected(): Promise<Link> {
+    await this.#listing?.catch(() => {});
+    if (!this.#link || this.#link.ended) await this.tools(true);
+    if (this.#link) return this.#link;
+    throw new ServerError(`The server "${this.entry.name}" has just stopped. Try again.`);
   }
 
   #drop(): void {
@@ -179,12 +210,3 @@ export class Upstream {
     await Promise.all(this.#closing);
   }
 }
-
-/** An error result. Its own field names are left alone, since a setting may happen to spell one. */
-const withoutSecrets = ({ content, structuredContent }: CallToolResult, hide: Hide): CallToolResult => ({
-  isError: true,
-  content: content.map((part) =>
-    part.type === 'text' ? { type: 'text', text: hide(part.text) } : hiddenIn(part, hide),
-  ),
-  ...(structuredContent !== undefined && { structuredContent: hiddenIn(structuredContent, hide) }),
-});

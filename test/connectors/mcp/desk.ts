@@ -12,6 +12,7 @@ import { openForTest } from '../../events/locations.ts';
 export const FILESYSTEM = createRequire(import.meta.url).resolve(
   '@modelcontextprotocol/server-filesystem/dist/index.js',
 );
+export const MEMORY = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
 const NOTES = fileURLToPath(new URL('notes-server.js', import.meta.url));
 export const notes = { command: process.execPath, args: [NOTES, '.'] };
 
@@ -27,9 +28,10 @@ export async function desk(config) {
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : [];
 
   /** Its calls do not wait for a decision, unless `env` says so. */
-  async function connect(mode = 'legacy', given = {}) {
+  async function connect(mode = 'legacy', given = {}, { capabilities, prepare } = {}) {
     const env = { INTERLOCK_WAIT: '0s', ...given };
-    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode }, capabilities });
+    prepare?.(client);
     const args = [MAIN, 'mcp', '--config', file, '--store', store];
     await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
     onTestFinished(() => client.close());

@@ -1,10 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { desk, FILESYSTEM } from './desk.ts';
-
-const MEMORY = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
+import { desk, FILESYSTEM, MEMORY } from './desk.ts';
 
 const rulesFor = (folder) => `
 rules:

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../../events/errors.ts';
 import { isRead, NotAppliedError, type Tool } from '../../../guard/tool.ts';
+import { UpstreamCallError } from '../call-tool.ts';
 import type { Hide } from '../secrets.ts';
-import { UpstreamCallError } from '../upstream.ts';
 import { dependenciesOf } from './dependencies.ts';
 import { showsFile } from './names.ts';
 import { PairedRead } from './paired-read.ts';
