@@ -68,6 +68,8 @@ const times = {
   timeoutSeconds: seconds(3600, 45),
   startSeconds: seconds(600, 10),
   waitSeconds: z.number().nonnegative().max(MOST_WAIT_SECONDS).default(45),
+  /** The person who answers the client's forms. Without a name, nobody is asked in the chat. */
+  approveInChat: z.string('expected the name of the person who decides in the chat').trim().min(1).max(200).optional(),
 };
 export const timeSettings = strictSettings(times);
 export type TimeSettings = z.infer<typeof timeSettings>;

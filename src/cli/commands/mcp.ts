@@ -1,8 +1,11 @@
 import { Console } from 'node:console';
+import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../../../events/errors.ts';
 import { readConfig } from '../../connectors/config.ts';
 import { MOST_WAIT_SECONDS } from '../../connectors/config-schema.ts';
+import type { DescribeApproval } from '../../connectors/mcp/chat-form.ts';
 import { serveProxy } from '../../connectors/mcp/serve.ts';
+import { approvalText } from '../approval-text.ts';
 import { EXIT } from '../exit.ts';
 import { commandFormatter } from '../format-command.ts';
 import { type CommonOptions, live, withStore } from '../store.ts';
@@ -16,10 +19,15 @@ export default async function mcp(options: CommonOptions & { config?: string; wa
   globalThis.console = new Console(process.stderr);
   const { file, entries } = await readConfig(options.config);
   if (waitSeconds !== undefined) for (const { settings } of entries) settings.waitSeconds = waitSeconds;
-  await withStore(live(options), true, (store) => serveProxy(entries, store, commandFormatter(options, file)));
+  await withStore(live(options), true, (store) =>
+    serveProxy(entries, store, commandFormatter(options, file), describeInChat),
+  );
   // Exit explicitly, since a server's child processes may keep its pipes open.
   process.exit(EXIT.ok);
 }
+
+/** The terminal's own text, without its colours. */
+const describeInChat: DescribeApproval = (approval) => stripVTControlCharacters(approvalText(approval));
 
 /** The wait for every connector, if the option or the environment sets one. */
 function waitSecondsOf(option?: string): number | undefined {

@@ -5,6 +5,8 @@ import type { ConnectorEntry } from '../config.ts';
 import { IDENTITY, listenOnStdio } from '../serve-stdio.ts';
 import type { FormatCommand } from './advice.ts';
 import { onBehalfOf } from './caller.ts';
+import { ChatApproval } from './chat-approval.ts';
+import type { DescribeApproval } from './chat-form.ts';
 import { type Connection, followRoots, noteFirstMessage } from './client-side.ts';
 import { passingThrough, type Relay } from './passing.ts';
 import { openProxy } from './proxy.ts';
@@ -12,7 +14,12 @@ import { ClientRoots } from './roots.ts';
 import { greetingOf } from './servers.ts';
 
 /** Serves the proxy on stdio, in the older or the newer protocol, until the client leaves. */
-export async function serveProxy(entries: ConnectorEntry[], store: Store, formatCommand: FormatCommand): Promise<void> {
+export async function serveProxy(
+  entries: ConnectorEntry[],
+  store: Store,
+  formatCommand: FormatCommand,
+  describe: DescribeApproval,
+): Promise<void> {
   /** It is set once the client has finished connecting, and may be sent notices. */
   let connected: Server | undefined;
   const leaving = new AbortController();
@@ -42,12 +49,16 @@ export async function serveProxy(entries: ConnectorEntry[], store: Store, format
     };
     const relay: Relay = async (context, answer) => (await askForRoots(context)) ?? onBehalfOf(context, answer);
     server.setRequestHandler('tools/list', async () => ({ tools: await proxy.list() }));
-    server.setRequestHandler('tools/call', ({ params: { name, arguments: args } }, context) =>
-      relay(context, async () => {
-        const call = proxy.call(name, args ?? {}, AbortSignal.any([context.mcpReq.signal, leaving.signal]));
-        track(call);
-        return server.projectCallToolResult(await call, proxy.outputSchemaOf(name));
-      }),
+    const chat = new ChatApproval({ server, era }, proxy.connectors.all, describe);
+    server.setRequestHandler('tools/call', ({ params }, context) =>
+      relay(context, () =>
+        chat.call(params, context, async (onWait, stop) => {
+          const signal = AbortSignal.any([context.mcpReq.signal, leaving.signal, ...(stop ? [stop] : [])]);
+          const call = proxy.call(params.name, params.arguments ?? {}, signal, onWait);
+          track(call);
+          return server.projectCallToolResult(await call, proxy.outputSchemaOf(params.name));
+        }),
+      ),
     );
     passing.serve(server, relay);
     return server;
