@@ -1,9 +1,12 @@
 import { Console } from 'node:console';
+import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../../../events/errors.ts';
 import { entriesFor, readConfig } from '../../connectors/config.ts';
 import { MOST_WAIT_SECONDS } from '../../connectors/config-schema.ts';
+import type { DescribeApproval } from '../../connectors/mcp/chat-form.ts';
 import { serveProxy } from '../../connectors/mcp/serve.ts';
 import { noticeTarget } from '../../connectors/notices.ts';
+import { approvalText } from '../approval-text.ts';
 import { EXIT } from '../exit.ts';
 import { commandFormatter } from '../format-command.ts';
 import { type CommonOptions, live, withStore } from '../store.ts';
@@ -22,7 +25,9 @@ export default async function mcp(
   const [file, entries] = [config.file, entriesFor(config, options.client)];
   if (waitSeconds !== undefined) for (const { settings } of entries) settings.waitSeconds = waitSeconds;
   if (notify !== undefined) for (const { settings } of entries) settings.notify = notify;
-  await withStore(live(options), true, (store) => serveProxy(entries, store, commandFormatter(options, file)));
+  await withStore(live(options), true, (store) =>
+    serveProxy(entries, store, commandFormatter(options, file), describeInChat),
+  );
   // Exit explicitly, since a server's child processes may keep its pipes open.
   process.exit(EXIT.ok);
 }
@@ -34,6 +39,9 @@ function noticeTargetOf(option?: string): string | undefined {
   const source = option === undefined ? 'INTERLOCK_NOTIFY' : '--notify';
   throw new InputError(`${source} must be "desktop", or an http:// or https:// address.`);
 }
+
+/** The terminal's own text, without its colours. */
+const describeInChat: DescribeApproval = (approval) => stripVTControlCharacters(approvalText(approval));
 
 /** The wait for every connector, if the option or the environment sets one. */
 function waitSecondsOf(option?: string): number | undefined {
