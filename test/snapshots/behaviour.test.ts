@@ -21,7 +21,7 @@ const DIGESTS = {
   3: { machines: '535aa7e22eb993c7', checkpoints: 'a2ce1398280d704a' },
   4: { machines: '535aa7e22eb993c7', checkpoints: '1984c65a105ac4e0' },
   5: { machines: '535aa7e22eb993c7', checkpoints: 'cde5b754eef04ea7' },
-  7: { machines: '', checkpoints: '' },
+  7: { machines: '2114a755afc3e725', checkpoints: 'be3caeaea7c06398' },
 };
 const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 
