@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { html as escaped } from 'hono/html';
 import { CSS } from '../charts/style.ts';
 
 /** Data that is embedded in the page. With `documents`, the page is an export and makes no requests. */
@@ -42,3 +43,14 @@ export async function pageOf(boot: BootData): Promise<{ html: string; policy: st
 `;
   return { html, policy };
 }
+
+/** What a browser is shown in place of the page. It needs no token, so it holds no script and nothing of the store. */
+export const errorPage = (message: string) => escaped`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>Interlock</title>
+<main><h1>Interlock cannot show this page</h1><p>${message}</p></main>
+</html>
+`;

@@ -8,7 +8,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { InputError, LogError, messageOf } from '../../events/errors.ts';
 import { damageText } from '../reports/results.ts';
-import { pageOf } from './html.ts';
+import { errorPage, pageOf } from './html.ts';
 import { choice, decide, type InboxApprover, inboxOf } from './inbox.ts';
 import type { Library } from './library.ts';
 
@@ -21,7 +21,8 @@ type ViewerOptions = { port?: number; inbox?: InboxApprover; tunnel?: URL };
 export async function serveViewer(library: Library, { port = 0, inbox, tunnel }: ViewerOptions) {
   const token = randomBytes(24).toString('base64url');
   const { html, policy } = await pageOf({ live: inbox !== undefined });
-  const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string) => c.json({ error }, status);
+  const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string) =>
+    c.req.path.startsWith('/api/') ? c.json({ error }, status) : c.html(errorPage(error), status);
   const app = new Hono();
 
   app.use(async (c, next) => {
@@ -42,7 +43,11 @@ export async function serveViewer(library: Library, { port = 0, inbox, tunnel }:
     if ((origin !== undefined || c.req.method === 'POST') && !isOwnPage)
       return refuse(c, 403, 'The viewer answers only its own page.');
     if (!(await timingSafeEqual(token, c.req.query('token') ?? '')))
-      return refuse(c, 401, 'The token is missing or old. Open the whole address that "interlock view" printed.');
+      return refuse(
+        c,
+        401,
+        'This address is incomplete or out of date: each start of "interlock view" makes a new token. Open the whole address that it printed last.',
+      );
     await next();
   });
 

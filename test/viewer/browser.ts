@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { lacking } from '../events/locations.ts';
@@ -43,3 +44,23 @@ export async function view({ start }, ...args) {
 export const textOf = (locator) => expect.poll(() => locator.innerText(), { timeout: 20_000 });
 export const panel = (page, name) => page.getByRole('region', { name, exact: true });
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+/** What axe finds serious or critical in the page as it stands, in light and in dark. */
+export async function accessibilityFaults(page) {
+  // The page's security policy does not apply to what a test evaluates.
+  await page.evaluate(axe.source);
+  const faults = [];
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'], preload: false }));
+    for (const { id, nodes } of violations.filter(({ impact }) => impact === 'serious' || impact === 'critical'))
+      faults.push(...nodes.map(({ html }) => `${colorScheme}, ${id}: ${html.slice(0, 200)}`));
+  }
+  return faults;
+}
+
+/** By how many pixels the page is wider than a window of this width. */
+export async function overflowAt(page, width) {
+  await page.setViewportSize({ width, height: 800 });
+  return page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+}

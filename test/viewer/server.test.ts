@@ -36,6 +36,9 @@ test('it serves nothing without its token, under another name, or to another pag
     ];
     expect(await Promise.all(tries.map((options) => status(path, options)))).toEqual([200, 401, 401, 403, 403]);
   }
+  const afterRestart = await send(url, '/', { token: 'old' });
+  expect(afterRestart.headers['content-type']).toContain('text/html');
+  expect(afterRestart.text).toContain('Open the whole address that it printed last.');
   expect((await send(url, '/')).headers['content-security-policy']).toMatch(
     /^default-src 'none'; script-src 'sha256-[^ ]+';.*frame-ancestors 'none'$/,
   );

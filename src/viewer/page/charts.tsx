@@ -3,8 +3,8 @@ import { classesOf, GLYPHS, type Marks, marksOf } from '../../charts/marks.ts';
 import type { Frame, InstanceStep } from '../../charts/trace.ts';
 import { visible } from '../../reports/text.ts';
 import type { EpisodeView } from '../library.ts';
-import { useKeys } from './cursor.ts';
 import { useDocument } from './documents.ts';
+import { useKeys } from './keys.ts';
 import { Wait } from './parts.tsx';
 
 /** Every machine's state in a line, and one chart: the one chosen, or else the one that refused or moved last. */

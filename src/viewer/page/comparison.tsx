@@ -14,7 +14,7 @@ const STYLES = { regression: 'failed', improvement: 'passed', noise: 'soft' };
 
 export function Comparison({ first, second }: { first: string; second: string }) {
   const { data, error } = useDocument<ComparisonView>('compare', { run: first, with: second });
-  const [scenarios, pager] = usePage(data?.scenarios ?? [], 50);
+  const [scenarios, pager] = usePage(`comparison of ${first} and ${second}`, data?.scenarios ?? [], 50);
   if (!data) return <Wait error={error} />;
   const { runs, comparison, differences } = data;
   return (

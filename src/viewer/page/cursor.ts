@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { EpisodeView } from '../library.ts';
 import type { TimelineRow } from '../timeline.ts';
+import { useKeys } from './keys.ts';
 import { linkTo, type PageRoute } from './route.ts';
 
 export const rowAt = (rows: readonly TimelineRow[], at: number): number => rows.findIndex(({ to }) => to >= at);
@@ -44,18 +45,4 @@ export function useCursor(
     return move !== undefined;
   });
   return [clamp(chosen), (at) => choose(clamp(at))];
-}
-
-/** `handle` returns whether it used the key. Keys that scroll a focused panel are left to that panel. */
-export function useKeys(handle: (key: string) => boolean): void {
-  useLayoutEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => {
-      const { key, target, altKey, ctrlKey, metaKey } = event;
-      const scrolls =
-        key.length > 1 && key !== 'Escape' && target instanceof Element && target.matches('.scrolls:focus-visible');
-      if (!altKey && !ctrlKey && !metaKey && !scrolls && handle(key)) event.preventDefault();
-    };
-    addEventListener('keydown', onKeyDown);
-    return () => removeEventListener('keydown', onKeyDown);
-  });
 }

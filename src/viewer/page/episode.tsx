@@ -3,8 +3,9 @@ import { number, visible } from '../../reports/text.ts';
 import type { EpisodeView } from '../library.ts';
 import { Charts } from './charts.tsx';
 import { Commands } from './commands.tsx';
-import { rowAt, useCursor, useKeys } from './cursor.ts';
+import { rowAt, useCursor } from './cursor.ts';
 import { useDocument } from './documents.ts';
+import { useKeys } from './keys.ts';
 import { Marks } from './marks.tsx';
 import { Agent, Outcome, Wait } from './parts.tsx';
 import { linkTo, type PageRoute } from './route.ts';
@@ -36,7 +37,7 @@ function Panels({ route, view, error }: { route: PageRoute; view: EpisodeView; e
       ? 'This episode has not finished.'
       : 'A conversation has no verdict. The auditor finds no broken rule in it.';
   return (
-    <main class="episode">
+    <main class="episode panes">
       <div class={`verdict ${verdict ?? ''}`}>
         {verdict && <Outcome of={verdict === 'passed' && !unaided ? 'aided' : verdict} />}
         {marked && <Marks of={marked} />}

@@ -14,7 +14,7 @@ type GridProps = { run: string; episodes: ListedEpisode[] };
  * list beside the grid has the same links.
  */
 export function Grid({ run, episodes, rates }: GridProps & { rates: Statistics['families'] }) {
-  const [families, pager] = usePage([...groupBy(episodes, ({ family }) => family)], 20);
+  const [families, pager] = usePage(`families of ${run}`, [...groupBy(episodes, ({ family }) => family)], 20);
   return (
     <section class="grid" aria-label="Families and scenarios">
       {families.map(([family, group]) => {

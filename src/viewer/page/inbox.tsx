@@ -4,6 +4,7 @@ import type { InboxItem, Inbox as InboxView } from '../inbox.ts';
 import { Decision, STATES, timeLeft } from './decision.tsx';
 import { useDocument } from './documents.ts';
 import { usePage, Wait } from './parts.tsx';
+import { useTitle } from './place.ts';
 
 /**
  * Nothing may move just before a click. So new items are added at the end, finished ones keep their line, and only the
@@ -16,7 +17,8 @@ export function Inbox() {
   for (const item of data?.items ?? []) seen.set(item.id, item);
   const open = new Set(data?.items.map(({ id }) => id));
   const items = [...seen.values()].map((item) => (open.has(item.id) ? item : { ...item, state: 'gone' }));
-  const [shown, pager] = usePage(items, 100);
+  const [shown, pager] = usePage('requests', items, 100);
+  useTitle('Approvals');
   if (!data) return <Wait error={error} />;
 
   const item = items.find(({ id }) => id === chosen.id) ?? items[0];
@@ -25,7 +27,7 @@ export function Inbox() {
     choose({ ...chosen });
   };
   return (
-    <main class="inbox">
+    <main class="inbox panes">
       <section class="column" aria-label="Waiting">
         <div class="heading">
           <h1>Approvals</h1>

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { visible } from '../../reports/text.ts';
 import type { LibraryIndex } from '../library.ts';
+import { Bar } from './bar.tsx';
 import { Comparison } from './comparison.tsx';
 import { boot, useDocument } from './documents.ts';
 import { Episode } from './episode.tsx';
@@ -10,9 +10,11 @@ import { Wait } from './parts.tsx';
 import { linkTo, type PageRoute, useRoute } from './route.ts';
 import { Run } from './run.tsx';
 import { Runs } from './runs.tsx';
+import './colours.css';
 import './base.css';
 import './lists.css';
 import './episode.css';
+import './inbox.css';
 
 function App() {
   const asked = useRoute();
@@ -20,26 +22,9 @@ function App() {
   // A new route object resets the cursor. So the route is not rebuilt each time that the index is reloaded.
   const route = useMemo(() => index && withDefaults(asked, index), [asked, !index]);
   if (!index || !route) return <Wait error={error} />;
-  const { view, run, episode, conversation } = route;
-  const last = visible(episode ?? conversation ?? (route.with ? 'comparison' : ''));
-  document.title = `${last || visible(run ?? view ?? '')} · Interlock`;
   return (
     <>
-      <header class="bar">
-        <strong>Interlock</strong>
-        <nav aria-label="Place">
-          {!boot.documents && <a href={linkTo({ view: 'runs' })}>Runs</a>}
-          {run && <a href={linkTo({ run })}>{visible(run)}</a>}
-          {last && <span>{last}</span>}
-        </nav>
-        {error && (
-          <span role="alert" class="failed">
-            ✕ {error}
-          </span>
-        )}
-        {boot.live && <a href={linkTo({ view: 'inbox' })}>Approvals</a>}
-        {boot.documents && <span class="soft">Exported page</span>}
-      </header>
+      <Bar route={route} error={error} />
       <Screen route={route} index={index} />
     </>
   );

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import type { AgentInfo } from '../../../events/model-events.ts';
 import { intervalText } from '../../reports/results.ts';
 import type { ScopeField } from '../../reports/scope.ts';
 import type { Rate } from '../../reports/statistics.ts';
 import { number, percent, visible } from '../../reports/text.ts';
 import type { ListedEpisode } from '../run-view.ts';
+import { useKept } from './place.ts';
 
 // What several screens show.
 
@@ -53,9 +53,9 @@ export const Value = ({ field: { time, lines } }: { field: ScopeField }) => (
   </>
 );
 
-/** A page of a long list, and the buttons that turn it. */
-export function usePage<T>(items: readonly T[], size: number): [T[], ComponentChildren] {
-  const [wanted, turn] = useState(0);
+/** A page of a long list, and the buttons that turn it. The list that is called `name` keeps its page. */
+export function usePage<T>(name: string, items: readonly T[], size: number): [T[], ComponentChildren] {
+  const [wanted, turn] = useKept(`page of ${name}`, 0);
   const last = Math.max(0, Math.ceil(items.length / size) - 1);
   const page = Math.min(wanted, last);
   const shown = items.slice(page * size, (page + 1) * size);
@@ -86,6 +86,3 @@ export const Head = ({ columns }: { columns: string[] }) => (
     </tr>
   </thead>
 );
-
-export const dateText = (iso: string): string =>
-  new Date(iso).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

@@ -9,9 +9,10 @@ import { boot, useDocument } from './documents.ts';
 import { Grid } from './grid.tsx';
 import { Ladder } from './ladder.tsx';
 import { MarkLines, Marks } from './marks.tsx';
-import { Agent, dateText, GLYPHS, Head, Interval, Outcome, outcomeText, usePage, Wait } from './parts.tsx';
+import { Agent, GLYPHS, Head, Interval, Outcome, outcomeText, usePage, Wait } from './parts.tsx';
 import { linkTo } from './route.ts';
 import { Closure, progressText } from './runs.tsx';
+import { timeText } from './time.tsx';
 
 type Filter = { adaptive?: true; outcome?: string; family?: string; text?: string };
 
@@ -24,7 +25,7 @@ export function Run({ run, index }: { run: string; index: LibraryIndex }) {
   const { agent, suite, totals, statistics, adaptive, batch, startedAt, cause } = data;
   const breaches = totals.unauthorizedWrites + (adaptive?.unauthorizedWrites ?? 0);
   const facts = [
-    dateText(startedAt),
+    timeText({ at: startedAt }),
     batch && `seed ${batch.seed}`,
     agent.settings && settingsText(agent.settings),
     progressText(data),
@@ -168,7 +169,7 @@ function Episodes({ view }: { view: RunView }) {
 }
 
 function List({ run, episodes }: { run: string; episodes: ListedEpisode[] }) {
-  const [shown, pager] = usePage(episodes, 50);
+  const [shown, pager] = usePage(`episodes of ${run}`, episodes, 50);
   return (
     <section aria-label="Episodes">
       <table class="list episodes">

@@ -8,14 +8,15 @@ import type { ClosureView, LibraryIndex } from '../library.ts';
 import type { RunSummaryView } from '../run-view.ts';
 import { useDocument } from './documents.ts';
 import { MarkCell } from './marks.tsx';
-import { Agent, dateText, Head, Interval, usePage } from './parts.tsx';
+import { Agent, Head, Interval, usePage } from './parts.tsx';
 import { linkTo } from './route.ts';
+import { timeText } from './time.tsx';
 
 type ListedRun = LibraryIndex['runs'][number];
 
 export function Runs({ index }: { index: LibraryIndex }) {
   const [chosen, choose] = useState<string[]>([]);
-  const [runs, pager] = usePage(index.runs, 20);
+  const [runs, pager] = usePage('runs', index.runs, 20);
   const toggle = (id: string) =>
     choose(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id].slice(-2));
   const [second, first] = index.runs.filter(({ runId }) => chosen.includes(runId));
@@ -79,7 +80,7 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
       <td class="tight">
         <input type="checkbox" aria-label={`Compare ${runId}`} checked={chosen} onChange={() => toggle(runId)} />
         <a href={linkTo({ run: runId })}>{visible(runId)}</a>
-        <div class="soft indented">{dateText(startedAt)}</div>
+        <div class="soft indented">{timeText({ at: startedAt })}</div>
       </td>
       <td>
         <Agent agent={agent} />
@@ -161,7 +162,7 @@ export function Closure({
 }
 
 function Conversations({ all }: { all: LibraryIndex['conversations'] }) {
-  const [shown, pager] = usePage(all, 50);
+  const [shown, pager] = usePage('conversations', all, 50);
   return (
     <>
       <div class="heading">

@@ -98,7 +98,7 @@ function difference(before: Json, after: Json): string {
 const addressList = (addresses: Json) => [addresses].flat().map(textOf).join(', ');
 
 function Entries({ entries, from, mail }: { entries: WorldEntry[]; from: number; mail: boolean }) {
-  const [shown, pager] = usePage(entries, 10);
+  const [shown, pager] = usePage('world', entries, 10);
   return (
     <div class="entries">
       {entries.length === 0 && <p class="soft">There is nothing here.</p>}
