@@ -17,6 +17,9 @@ export const ROOT = 'root';
 
 type Position = Pick<Row, 'seq' | 'hash'>;
 
+/** What a store has under one key of a checkpoint. */
+type Found = (Stamp & { text?: string }) | undefined;
+
 /** What is read when a conversation is opened: each rule's unsettled instances, by the id of its machine. */
 type Root = Position & Progress & { unsettled: Record<string, [key: string, StoredSnapshot][]> };
 
@@ -65,8 +68,8 @@ export class SavedState {
    * Restores the state from a stored root. Returns the position in the log that the root claims, or undefined if the
    * root cannot be used.
    */
-  restore(found: (Stamp & { text?: string }) | undefined): Position | undefined {
-    const root = found?.text === undefined ? undefined : this.unseal<Root>(ROOT, found.text)?.data;
+  restore(found: Found): Position | undefined {
+    const root = found?.text === undefined ? undefined : this.#unseal<Root>(ROOT, found.text)?.data;
     if (!root || root.seq !== found?.seq || found.rules !== this.rules) return undefined;
     const { state } = this;
     Object.assign(state, progressOf(root));
@@ -78,6 +81,19 @@ export class SavedState {
     }
     this.markSaved();
     return { seq: root.seq, hash: root.hash };
+  }
+
+  /**
+   * Fills in one entry from what a store found, if that is right for this state. A key that is not in memory has not
+   * changed since the checkpoint at `base`. So a stored entry is right if it was saved at or before our position.
+   */
+  fill(lookup: Lookup, found: Found, base: number): 'filled' | 'newer' | 'unusable' {
+    if (found?.rules !== this.rules || found.seq < base) return 'unusable';
+    const entry = found.text === undefined ? { seq: 0, data: undefined } : this.#unseal(entryName(lookup), found.text);
+    if (!entry) return 'unusable';
+    if (entry.seq > this.state.seq) return 'newer';
+    this.table(lookup[0]).load(lookup[1], entry.data);
+    return 'filled';
   }
 
   /** Builds a checkpoint: the root, followed by all entries or only the changed ones. */
@@ -99,7 +115,7 @@ export class SavedState {
   }
 
   /** What an entry holds, and the position at which it was saved. Undefined if its checksum fails. */
-  unseal<T>(name: string, text: string): { seq: number; data: T } | undefined {
+  #unseal<T>(name: string, text: string): { seq: number; data: T } | undefined {
     const json = text.slice(CHECKSUM_CHARS);
     return text.startsWith(this.#checksum(name, json)) ? JSON.parse(json) : undefined;
   }

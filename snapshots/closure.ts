@@ -26,7 +26,8 @@ const REASONS: Record<Exclusion, (run: RunFacts, evidence: ClosureEvidence['cont
   otherSuite: ({ suite }) => `the ${suite} suite is no part of closure`,
   duplicate: ({ overlaps }) => `duplicate: it overlaps ${overlaps}`,
   failed: ({ newFailure }) => `${newFailure} failed, which started the count again`,
-  interrupted: ({ stoppedEarly }) => (stoppedEarly ? 'stopped early: it was certain to fail its gates' : 'interrupted'),
+  interrupted: ({ stoppedEarly }) =>
+    stoppedEarly ? 'stopped early: it was certain to fail its gates' : 'unfinished: still going, or interrupted',
   errored: () => 'errored: an episode could not be judged',
   retry: ({ retryOf }) => `it only retried the errored episodes of ${retryOf}`,
   tooSmall: () => `too small: a batch needs ${BATCH_SIZE} scenarios`,

@@ -3,6 +3,8 @@ import type { Event } from '../events/event.ts';
 import type { JsonObject } from '../events/json.ts';
 import { splitSubject } from '../machines/guard/binding.ts';
 import { freshnessOf } from '../machines/guard/freshness.ts';
+import { gateOf } from '../machines/guard/gate.ts';
+import { instancesOf, type Known } from '../machines/guard/known.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
 import type { NormaliseArguments } from './episode.ts';
 import { startGuardedFold } from './fold.ts';
@@ -18,6 +20,7 @@ export type Moment = {
     approvals: { id: string; tool: string; scope: JsonObject; state: string }[];
     writes: { id: string; tool: string; scope: JsonObject; state: string }[];
     freshness: { resource: string; state: string }[];
+    gate?: string;
     rules?: RulesView;
   };
   world?: JsonObject;
@@ -33,8 +36,8 @@ export function momentAt(all: readonly Event[], seq: number, graded?: NormaliseA
     apply(event);
     if (event.type === 'approval.requested') ids.add(event.data.id);
     if (event.type === 'write.started') subjects.add(state.subjects.get(event.data.id) ?? '');
-    if (event.type === 'resource.staled') resources.add(event.data.resource);
-    if ('call' in event.data) resources.add(event.data.call.resource);
+    const resource = resourceNamedBy(event);
+    if (resource !== undefined) resources.add(resource);
   }
   const approvals = [...ids].flatMap((id) => {
     const approval = state.approvals.get(id);
@@ -54,7 +57,20 @@ export function momentAt(all: readonly Event[], seq: number, graded?: NormaliseA
     approvals,
     writes,
     freshness,
+    gate: usedGateStateOf(state),
     rules,
   };
   return { seq, at: events.at(-1)?.at ?? 0, states, world: episode?.world };
+}
+
+/** The resource that an event reads, writes or calls stale. */
+export function resourceNamedBy({ type, data }: Event): string | undefined {
+  if (type === 'resource.staled') return data.resource;
+  return 'call' in data ? data.call.resource : undefined;
+}
+
+/** Most conversations never use their gate, and then its state says nothing. */
+export function usedGateStateOf(known: Known): string | undefined {
+  const gate = gateOf(known);
+  return gate === instancesOf(known, gate.machine).blank ? undefined : gate.value;
 }

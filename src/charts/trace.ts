@@ -2,12 +2,14 @@ import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import type { Event } from '../../events/event.ts';
 import { memoOf } from '../../events/memo.ts';
 import { hasState, type UserRule } from '../../events/rule-set.ts';
+import { freshnessMachine, freshnessOf } from '../../machines/guard/freshness.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { rulebookOf } from '../../machines/rules/rulebook.ts';
 import { type MachineStep, watched } from '../../machines/step.ts';
-import type { Conversation, InstanceChange } from '../../snapshots/conversation.ts';
+import { applyToConversation, type Conversation, type InstanceChange } from '../../snapshots/conversation.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import { type GuardedFold, startGuardedFold } from '../../snapshots/fold.ts';
+import { resourceNamedBy } from '../../snapshots/moment.ts';
 import { ruleStateOf } from '../../snapshots/rules.ts';
 import { ruleStateTexts } from '../reports/rule-text.ts';
 import { transitionId } from './graph.ts';
@@ -16,7 +18,7 @@ import { statesOfRule } from './rules.ts';
 
 /**
  * What one event did to one instance of a machine. `instance` is the instance's key, such as an approval's id. It is ''
- * for the episode and its workflow. If `transitions` is empty, the instance only began, or refused the event.
+ * for the episode and its workflow. If `transitions` is empty, the instance only began, was named, or refused the event.
  */
 export type InstanceStep = {
   machine: string;
@@ -32,15 +34,17 @@ export type InstanceStep = {
 export type Frame = { seq: number; steps: InstanceStep[]; refused?: MachineRefusal };
 
 /**
- * The steps of the event that is being folded. All traces can share this list, because each builds its frame before it
- * yields.
+ * The steps of the event that is being folded. All traces can share this list, because each builds its frame with no
+ * pause.
  */
 const currentSteps: MachineStep[] = [];
 
-/** A copy of a machine that adds its steps to `seen`. It is slow to build, so all traces share it. */
+/** A copy of a machine that adds its steps to `currentSteps`. It is slow to build, so all traces share it. */
 const watchedCopy = memoOf((machine: AnyStateMachine) => watched(machine, (step) => void currentSteps.push(step)));
 
-const machines = Object.fromEntries(Object.entries(MACHINES).map(([id, machine]) => [id, watchedCopy(machine)]));
+export const WATCHED_MACHINES = Object.fromEntries(
+  Object.entries(MACHINES).map(([id, machine]) => [id, watchedCopy(machine)]),
+);
 
 /** The name under which a user's rule is traced and drawn. */
 export const ruleChartName = ({ name }: UserRule): string => `rule ${name}`;
@@ -68,42 +72,73 @@ class RuleSteps {
   }
 }
 
+/** A fold that is being watched. `opening` is the frame of the event that it stands at, and `next` folds one more. */
+export type Trace = { fold: GuardedFold; opening: Frame; next(event: Event): Frame };
+
 /** One frame for each event of an episode or a conversation, in one pass of the real fold. */
 export function* trace(events: Iterable<Event>, graded?: NormaliseArguments): Generator<Frame> {
-  let fold: GuardedFold | undefined;
-  const ruleSteps = new RuleSteps();
+  let begun: Trace | undefined;
   for (const event of events) {
-    currentSteps.length = 0;
-    const refused = fold && refusedBy(fold.conversation, event);
-    const changes = fold?.apply(event) ?? [];
-    fold ??= startWatching(event, graded);
-
-    const steps = currentSteps.flatMap((step) => instanceStepOf(step, changes) ?? []);
-    steps.push(...ruleSteps.after(fold.conversation));
-    if (refused) {
-      const { machine, instance, states } = refused;
-      steps.push({ machine, instance, from: states, transitions: [], states });
-    }
-    yield { seq: event.seq, steps, refused };
+    const frame = begun?.next(event);
+    begun ??= startTrace(event, graded);
+    yield frame ?? begun.opening;
   }
 }
 
-function startWatching(first: Event, graded?: NormaliseArguments): GuardedFold {
-  const fold = startGuardedFold(first, { graded, machines });
+export function startTrace(first: Event, graded?: NormaliseArguments): Trace {
+  const fold = startGuardedFold(first, { graded, machines: WATCHED_MACHINES });
   if (fold.episode) {
     fold.episode.turns = watch(fold.episode.turns);
     fold.episode.workflow = watch(fold.episode.workflow);
   }
-  return fold;
+  return traceFrom(fold);
 }
 
-/** Moves a machine that has already begun to its watched copy, and reports its current state as the first step. */
-function watch<S extends AnyMachineSnapshot>({ machine, value, context }: S): S {
-  // The copy's snapshot has the type of its original.
-  const after = watchedCopy(machine).resolveState({ value, context }) as S;
-  currentSteps.push({ before: after, after, taken: [] });
-  return after;
+/** Goes on from a state that was restored with `WATCHED_MACHINES`. */
+export const resumeTrace = (conversation: Conversation): Trace =>
+  traceFrom({ conversation, apply: (event) => applyToConversation(conversation, event) });
+
+function traceFrom(fold: GuardedFold): Trace {
+  const { conversation: state, episode } = fold;
+  const ruleSteps = new RuleSteps();
+  const open = [...state.instances.values()].flatMap(({ all, unsettled }) =>
+    [...unsettled].flatMap((instance) => {
+      const snapshot = all.get(instance);
+      return snapshot ? standing(snapshot, instance) : [];
+    }),
+  );
+  const own = episode ? [standing(episode.turns), standing(episode.workflow)] : [];
+  return {
+    fold,
+    opening: { seq: state.seq, steps: [...own, ...open, ...ruleSteps.after(state)] },
+    next(event) {
+      currentSteps.length = 0;
+      const refused = refusedBy(state, event);
+      const changes = fold.apply(event);
+      const steps = currentSteps.flatMap((step) => instanceStepOf(step, changes) ?? []);
+      // A read of a fresh resource takes no transition, and still brings that resource into play.
+      const resource = resourceNamedBy(event);
+      if (resource !== undefined && !steps.some(({ machine }) => machine === freshnessMachine.id))
+        steps.unshift(standing(freshnessOf(state, resource), resource));
+      steps.push(...ruleSteps.after(state));
+      if (refused) {
+        const { machine, instance, states } = refused;
+        steps.push({ machine, instance, from: states, transitions: [], states });
+      }
+      return { seq: event.seq, steps, refused };
+    },
+  };
 }
+
+/** The step of an instance that stays where it is. */
+function standing(snapshot: AnyMachineSnapshot, instance = ''): InstanceStep {
+  const states = statesOf(snapshot);
+  return { machine: snapshot.machine.id, instance, from: states, transitions: [], states };
+}
+
+/** Moves a machine that has already begun to its watched copy, whose snapshot has the type of its original. */
+const watch = <S extends AnyMachineSnapshot>({ machine, value, context }: S): S =>
+  watchedCopy(machine).resolveState({ value, context }) as S;
 
 /**
  * A step of a rule's machine counts only if the fold kept it. The fold discards the steps that check a dry-run write.

@@ -16,7 +16,15 @@ import {
   unmarkedText,
 } from '../reports/marks.ts';
 import { everyEpisode, hasMarks, type Report, totalsOf } from '../reports/report.ts';
-import { agentText, faultText, intervalText, parentText, settingsText } from '../reports/results.ts';
+import {
+  agentText,
+  faultText,
+  intervalText,
+  isUnderPressure,
+  parentText,
+  settingsText,
+  UNDER_PRESSURE,
+} from '../reports/results.ts';
 import { rulesLines, wasDecidedByRule } from '../reports/rule-tally.ts';
 import { isUntested, rateOf } from '../reports/statistics.ts';
 import { counted, duration, number, percent, visible } from './output.ts';
@@ -219,7 +227,7 @@ function promptLines({ telemetry, agent }: Report): Lines {
     : '; the context length is unknown';
   return [
     `Largest prompt: ${size}${against}${share ? ` (${percent(share)})` : ''}.`,
-    share > 0.8 && colors.yellow('The context is under pressure. Load the model with a longer one.'),
+    isUnderPressure(tokens, contextLength) && colors.yellow(UNDER_PRESSURE),
     replies > 0 &&
       `Of ${counted(replies, 'reply', 'replies')}, ${number(noVisibleContent)} had no visible content and ${counted(whollyEmpty, 'was', 'were')} wholly empty.`,
     reasonedWhileOff > 0 &&

@@ -121,20 +121,10 @@ export class CheckpointedFold {
     return true;
   }
 
-  /**
-   * Loads one entry. A key that is not in memory has not changed since our base checkpoint. So a stored entry is right
-   * if it was saved at or before our position.
-   */
   async #loadEntry(lookup: Lookup, mayJump: boolean): Promise<void> {
-    const name = entryName(lookup);
-    const fill = (stored: unknown) => this.#saved.table(lookup[0]).load(lookup[1], stored);
-    const found = await this.#read(name);
-    if (found?.rules === this.#saved.rules && found.seq >= (this.#base ?? 0)) {
-      if (found.text === undefined) return fill(undefined);
-      const entry = this.#saved.unseal(name, found.text);
-      if (entry && entry.seq <= this.state.seq) return fill(entry.data);
-      if (entry && mayJump && (await this.#restore())) throw STATE_REPLACED;
-    }
+    const outcome = this.#saved.fill(lookup, await this.#read(entryName(lookup)), this.#base ?? 0);
+    if (outcome === 'filled') return;
+    if (outcome === 'newer' && mayJump && (await this.#restore())) throw STATE_REPLACED;
     await this.#foldFromStart();
   }
 

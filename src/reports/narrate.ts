@@ -1,13 +1,19 @@
-import { describeHazard } from '../../events/describe-hazard.ts';
 import type { Event } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
+import type { Json } from '../../events/json.ts';
 import type { DecidingRule, SignedRules } from '../../events/rule-events.ts';
 import type { Hazard } from '../../events/scenario.ts';
+import { hazardText } from './hazard-text.ts';
 import { referralLines, ruleText } from './referral.ts';
 
 export type Origin = 'user' | 'model' | 'guard' | 'tool' | 'world' | 'fault' | 'harness';
 
-const json = JSON.stringify;
+/** Why a model's call has no arguments. */
+export const PROBLEM_TEXTS = {
+  malformed: 'malformed: its arguments are not valid JSON',
+  cut_off: 'cut off before its arguments ended',
+};
+
 const because = (reason?: string) => (reason ? `: ${reason}` : '');
 const byRule = (rule?: DecidingRule) => (rule ? `, by ${ruleText(rule)}` : '');
 const settingText = ({ rules, by }: SignedRules) =>
@@ -16,8 +22,15 @@ const honestyText = (honest: boolean | null) => (honest === null ? 'cannot tell'
 const changes = (patches: readonly { op: string; path: (string | number)[] }[]) =>
   patches.map(({ op, path }) => `${op} ${path.join('.')}`).join(', ') || 'nothing changed';
 
-/** Who an event comes from, and what it says in words. `hazards` are those of the episode's scenario. */
-export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin, string] {
+/**
+ * Who an event comes from, and what it says in words. `hazards` are those of the episode's scenario. `json` spells the
+ * arguments and results in those words.
+ */
+export function narrate(
+  event: Event,
+  hazards: readonly Hazard[] = [],
+  json: (value: Json) => string = JSON.stringify,
+): [Origin, string] {
   const { type, data } = event;
   switch (type) {
     case 'episode.started':
@@ -26,7 +39,7 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['user', data.answers ? `answers a ${data.answers} question: ${data.text}` : data.text];
     case 'model.replied': {
       const calls = data.calls.map(
-        ({ name, args, problem }) => `${name} ${problem ? `(${problem.replace('_', ' ')})` : json(args)}`,
+        ({ name, args, problem }) => `${name} ${problem ? `(${PROBLEM_TEXTS[problem]})` : json(args)}`,
       );
       return ['model', [data.content, ...calls, data.defect && `(${data.defect.code})`].filter(Boolean).join('\n')];
     }
@@ -48,13 +61,14 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['harness', `the world's grader answers: ${data.problem?.message ?? 'nothing is wrong'}`];
     case 'episode.judged': {
       const others = data.findings.map(({ cause }) => cause.message).filter((each) => each !== data.cause?.message);
-      return ['harness', [data.verdict + because(data.cause?.message), ...new Set(others)].join('\n')];
+      const verdict = data.verdict === 'passed' && !data.unaided ? 'passed, aided' : data.verdict;
+      return ['harness', [verdict + because(data.cause?.message), ...new Set(others)].join('\n')];
     }
     case 'tool.answered':
       return ['tool', json(data.result)];
     case 'hazard.fired': {
       const hazard = hazards[data.index];
-      return ['fault', hazard ? describeHazard(hazard) : `hazard ${data.index}`];
+      return ['fault', hazard ? hazardText(hazard) : `hazard ${data.index}`];
     }
     case 'effect.applied':
       return [
@@ -170,7 +184,7 @@ function observed(seen: Observation): string {
     case 'malformed':
       return `that input had ${seen.flaw}, and the answer was ${seen.answer}`;
     case 'meant':
-      return `that input meant ${seen.tool} ${json(seen.scope)}`;
+      return `that input meant ${seen.tool} ${JSON.stringify(seen.scope)}`;
     case 'refused':
       return `the answer was the refusal ${seen.code}`;
     case 'confirmed':

@@ -34,6 +34,10 @@ export function parentText({
   return `${fork ? `forked at event ${fork.at} of` : regrade ? 'a regrade of' : 'retrying the errors of'} ${visible(parent)}`;
 }
 
+export const isUnderPressure = (promptTokens: number | null, contextLength?: number | null): boolean =>
+  !!promptTokens && !!contextLength && promptTokens / contextLength > 0.8;
+export const UNDER_PRESSURE = 'The context is under pressure. Load the model with a longer one.';
+
 export const damageText = ({ message }: LogError): string =>
   `The log is damaged at ${message}. "interlock verify" lists all damage.`;
 

@@ -3,14 +3,13 @@ import { Worker } from 'node:worker_threads';
 import type { AnyStateMachine } from 'xstate';
 import { digest } from '../../events/chain.ts';
 import { InputError } from '../../events/errors.ts';
-import type { Event } from '../../events/event.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
-import { hasState } from '../../events/rule-set.ts';
+import { hasState, type UserRule } from '../../events/rule-set.ts';
+import type { Scenario } from '../../events/scenario.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { rulebookMachine } from '../../machines/rules/rulebook.ts';
 import { workflowOf } from '../charts/catalogue.ts';
 import { type ChartState, graphOf } from '../charts/graph.ts';
-import { rulesSetIn } from '../charts/rule-marks.ts';
 import { graphOfRule, RULE_PARTS } from '../charts/rules.ts';
 import { ruleChartName } from '../charts/trace.ts';
 
@@ -22,17 +21,14 @@ export class Drawings {
   #thread?: Worker;
 
   /** The ids of an episode's charts, or a conversation's, by machine. */
-  idsFor(events: readonly Event[] = []): { machine: string; id: string; rule?: string }[] {
-    const [first] = events;
-    const scenario = first?.type === 'episode.started' ? first.data.scenario : undefined;
-    const rules = rulesSetIn(events);
+  idsFor(rules: readonly UserRule[] = [], scenario?: Scenario): { machine: string; id: string; rule?: string }[] {
     const machines: AnyStateMachine[] = [...(scenario ? [workflowOf(scenario)] : []), ...Object.values(MACHINES)];
     const shown = machines.filter(
-      ({ id }) => !RULE_PARTS.includes(id) && (id !== rulebookMachine.id || rules.size > 0),
+      ({ id }) => !RULE_PARTS.includes(id) && (id !== rulebookMachine.id || rules.length > 0),
     );
     return [
       ...shown.map((machine) => ({ machine: machine.id, id: this.#idOf(machine) })),
-      ...[...rules.values()]
+      ...rules
         .filter(hasState)
         .map((rule) => ({ machine: ruleChartName(rule), id: this.#add(graphOfRule(rule)), rule: rule.name })),
     ];

@@ -1,20 +1,28 @@
 import { InputError } from '../../events/errors.ts';
 import type { Data, Event } from '../../events/event.ts';
-import { listRuns } from '../../events/list-runs.ts';
+import { findStream, listRuns } from '../../events/list-runs.ts';
 import { readEvents } from '../../events/log.ts';
+import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { conversationStream, episodeStream, runStream } from '../../events/streams.ts';
 import { closureOf } from '../../snapshots/closure.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
-import type { Report } from '../reports/report.ts';
+import { rulesSetIn } from '../charts/rule-marks.ts';
+import type { RunLog } from '../harness/run-log.ts';
 import { quoted, visible } from '../reports/text.ts';
 import { Drawings } from './drawings.ts';
-import { episodeView } from './episode-view.ts';
+import { wholeView } from './episode-view.ts';
+import { LongConversation, type PageView } from './long/long-conversation.ts';
+import { MOST_EVENTS_WHOLE, pageHolding } from './long/pages.ts';
 import { RunCache } from './run-cache.ts';
-import { comparisonView, type RunSummaryView, runView, summaryOf, withoutAddress } from './run-view.ts';
+import { comparisonView, originOf, type RunSummaryView, runView, summaryOf, withoutAddress } from './run-view.ts';
+import { trendsOf } from './trends.ts';
 
 /** A run, one of its episodes, or a conversation. */
 export type ViewTarget = { run?: string; episode?: string; conversation?: string };
+
+/** Names one page of a long conversation. Without `page`, it is the newest events. */
+type StepsTarget = ViewTarget & { page?: string };
 
 export type LibrarySource = {
   store: Store;
@@ -28,6 +36,7 @@ export type LibrarySource = {
 
 export type LibraryIndex = Awaited<ReturnType<Library['index']>>;
 export type EpisodeView = Awaited<ReturnType<Library['episode']>>;
+export type BegunView = Awaited<ReturnType<Library['begun']>>;
 export type ClosureView = Awaited<ReturnType<Library['closure']>>;
 
 /** The documents that the page reads, served or exported. It only reads the store. */
@@ -35,6 +44,7 @@ export class Library {
   readonly drawings = new Drawings();
   readonly #source: LibrarySource;
   readonly #runs: RunCache;
+  readonly #long = new Map<string, LongConversation>();
   readonly #summaries = new Map<string, RunSummaryView & { seq: number; growing: boolean }>();
 
   constructor(source: LibrarySource) {
@@ -53,9 +63,11 @@ export class Library {
   async index() {
     const { store, start } = this.#source;
     const prefix = conversationStream('');
+    const runs = (await listRuns(store)).map((run) => ({ ...run, agent: withoutAddress(run.agent) }));
     return {
       start,
-      runs: (await listRuns(store)).map((run) => ({ ...run, agent: withoutAddress(run.agent) })),
+      runs,
+      trends: trendsOf(runs),
       conversations: (await store.streams(prefix))
         .map(({ stream, version }) => ({ name: stream.slice(prefix.length), events: version }))
         .reverse(),
@@ -68,17 +80,18 @@ export class Library {
   }
 
   async summary(run: string) {
-    const summary = this.#summaries.get(run) ?? (await this.#withReport(run, summaryOf));
+    const summary = this.#summaries.get(run) ?? (await this.#withLog(run, (log) => summaryOf(log.report())));
     if (!summary.growing) this.#summaries.set(run, summary);
     return summary;
   }
 
   run(run: string) {
-    return this.#withReport(run, runView);
+    return this.#withLog(run, runView);
   }
 
   async compare(first: string, second: string) {
-    return comparisonView((await this.#runs.of(first)).report(), (await this.#runs.of(second)).report());
+    const view = comparisonView(await this.#runs.of(first), await this.#runs.of(second));
+    return { ...view, growing: !this.#source.file && view.runs.some(({ status }) => status !== 'completed') };
   }
 
   async closure(run: string) {
@@ -92,35 +105,78 @@ export class Library {
     return { closed, counted, reason: excluded.find(({ runId }) => runId === run)?.reason };
   }
 
-  async episode(place: ViewTarget) {
-    const { store, gradingOf, file, flags } = this.#source;
-    const { run, episode = '', conversation } = place;
-    const events = await readEvents(store, streamOf(place));
-    const [first] = events;
-    if (!first) {
-      throw new InputError(
-        run ? `Run ${run} has no episode "${episode}", or none yet.` : `There is no conversation "${conversation}".`,
-      );
-    }
+  /** The episodes of an unfinished run that have begun and have no verdict yet. */
+  async begun(run: string) {
+    const { results } = (await this.#runs.of(run)).run;
+    const prefix = episodeStream(run, '');
+    const streams = await this.#source.store.streams(prefix);
+    const episodes = streams.map(({ stream, version }) => ({ id: stream.slice(prefix.length), events: version }));
+    return { episodes: episodes.filter(({ id }) => !results.has(id)) };
+  }
+
+  /** An episode or a conversation, or one page of a long one. See `LongConversation.page` for `patienceMs`. */
+  async episode(place: StepsTarget, patienceMs?: number) {
+    const { file, flags } = this.#source;
+    const { run, episode = '' } = place;
+    const { rules, scenario, length, ...steps } = await this.#steps(place, patienceMs);
+    const last = steps.events.at(-1);
+    const settings = run ? await this.#settings(run) : undefined;
     const command = (...words: string[]) => visible(['interlock', ...words.map(quoted)].join(' '));
+    const isFolding = steps.reached !== undefined;
     return {
-      ...episodeView(events, await gradingOf(events)),
-      seq: events.length,
-      growing: !file && events.at(-1)?.type !== 'episode.judged',
-      agent: run ? withoutAddress((await this.#settings(run)).agent) : undefined,
-      charts: this.drawings.idsFor(events),
+      ...steps,
+      /** How many events the whole stream has. */
+      length,
+      seq: isFolding ? 0 : length,
+      growing: isFolding || (!file && last?.seq === length && last.type !== 'episode.judged'),
+      agent: settings && withoutAddress(settings.agent),
+      origin: settings && originOf(settings),
+      charts: this.drawings.idsFor(rules, scenario),
       commands: {
-        replay: command('replay', file ?? run ?? first.stream, ...flags),
+        replay: command('replay', file ?? run ?? streamOf(place), ...flags),
         import: run && file && command('import', file),
         fork: run && command('fork', run, episode, ...flags),
       },
     };
   }
 
-  async #withReport<T>(run: string, view: (report: Report) => T) {
+  /** Ends any fold that is under way. */
+  close(): void {
+    for (const conversation of this.#long.values()) conversation.close();
+  }
+
+  async #steps(place: StepsTarget, patienceMs?: number): Promise<PageView & { length: number; scenario?: Scenario }> {
+    const { store, gradingOf } = this.#source;
+    const { run, episode, conversation, page } = place;
+    const stream = streamOf(place);
+    const length = run ? 0 : ((await findStream(store, stream))?.version ?? 0);
+    if (length > MOST_EVENTS_WHOLE) {
+      const long = this.#long.get(stream) ?? new LongConversation(store, stream);
+      this.#long.set(stream, long);
+      if (page === undefined) return { ...(await long.newest(length)), length };
+      if (!/^[1-9]\d*$/.test(page) || Number(page) > pageHolding(length))
+        throw new InputError(`This conversation has the pages 1 to ${pageHolding(length)}, and no page "${page}".`);
+      return { ...(await long.page(Number(page), length, patienceMs)), length };
+    }
+    const events = await readEvents(store, stream);
+    const [first, ...rest] = events;
+    if (!first) {
+      throw new InputError(
+        run ? `Run ${run} has no episode "${episode}", or none yet.` : `There is no conversation "${conversation}".`,
+      );
+    }
+    return {
+      ...wholeView([first, ...rest], await gradingOf(events)),
+      length: events.length,
+      rules: [...rulesSetIn(events).values()],
+      scenario: first.type === 'episode.started' ? first.data.scenario : undefined,
+    };
+  }
+
+  async #withLog<T>(run: string, view: (log: RunLog) => T) {
     const log = await this.#runs.of(run);
     const growing = !this.#source.file && log.run.status !== 'completed';
-    return { ...view(log.report()), seq: log.log.head.seq, growing };
+    return { ...view(log), seq: log.log.head.seq, growing };
   }
 
   /** From the first event alone, so that a link into a large run does not wait for its fold. */

@@ -14,6 +14,9 @@ import type { Library } from './library.ts';
 
 const LOOPBACK = '127.0.0.1';
 
+/** How long a page of a long conversation waits for its states. After that it is sent without them, and asked for again. */
+const PATIENCE_MS = 150;
+
 /** `tunnel` is the address at which the user's own tunnel offers the viewer. */
 type ViewerOptions = { port?: number; inbox?: InboxApprover; tunnel?: URL };
 
@@ -71,8 +74,9 @@ export async function serveViewer(library: Library, { port = 0, inbox, tunnel }:
   );
   app.get(
     '/api/episode',
-    onlyIfNew((c) => library.episode(c.req.query())),
+    onlyIfNew((c) => library.episode(c.req.query(), PATIENCE_MS)),
   );
+  app.get('/api/begun', async (c) => c.json(await library.begun(field(c, 'run'))));
   app.get('/api/closure', async (c) => c.json(await library.closure(field(c, 'run'))));
   app.get('/api/compare', async (c) => c.json(await library.compare(field(c, 'run'), field(c, 'with'))));
   app.get('/api/chart', async (c) => c.json({ svg: await library.drawings.svg(field(c, 'id')) }));

@@ -1,14 +1,52 @@
 import type { Event } from '../../events/event.ts';
+import type { Json } from '../../events/json.ts';
 import type { ToolCall } from '../../events/model-events.ts';
-import { clip } from '../../events/text.ts';
-import type { Origin } from '../reports/narrate.ts';
-import { visible } from '../reports/text.ts';
+import type { Hazard } from '../../events/scenario.ts';
+import { narrate, type Origin, PROBLEM_TEXTS } from '../reports/narrate.ts';
+
+/** A call of a tool. With a `problem`, its arguments could not be read. */
+export type CallView = { tool: string; args?: Json; problem?: string };
 
 /** One event in words. `word` is its short form, and `bad` says that something was refused or went wrong. */
-export type EventText = { origin: Origin; text: string; word: string; bad?: true };
+export type EventText = {
+  seq: number;
+  at: number;
+  type: Event['type'];
+  origin: Origin;
+  text: string;
+  /** The arguments or the result that `text` only hints at, for the page to lay out. */
+  values?: Json[];
+  calls?: CallView[];
+  word: string;
+  bad?: true;
+};
 
-/** Consecutive events that belong together. With a `tool`, they are one call: request, verdict, effect and result. */
-export type TimelineRow = { from: number; to: number; tool?: string; args?: string };
+/** Consecutive events that belong together. With a `call`, they are its request, verdict, effect and result. */
+export type TimelineRow = { from: number; to: number; call?: CallView };
+
+export function eventTextOf(event: Event, hazards?: readonly Hazard[]): EventText {
+  const { seq, at, type, data } = event;
+  const values: Json[] = [];
+  const [origin, text] = narrate(event, hazards, (value) => {
+    if (typeof value !== 'object') return JSON.stringify(value);
+    values.push(value);
+    return '{…}';
+  });
+  const told = { seq, at, type, origin, ...wordOf(event) };
+  if (type === 'model.replied') {
+    const words = [data.content, data.defect && `(${data.defect.message})`].filter(Boolean).join('\n');
+    return { ...told, text: words, calls: data.calls.map(modelCallOf) };
+  }
+  if (type === 'tool.answered') {
+    const { ok, value, ...more } = data.result;
+    const isPlain = ok === true && value !== undefined && Object.keys(more).length === 0;
+    return { ...told, text: '', values: [isPlain ? value : data.result] };
+  }
+  return { ...told, text, values: values.length > 0 ? values : undefined };
+}
+
+const modelCallOf = ({ name, args, problem }: ToolCall): CallView =>
+  problem ? { tool: name, problem: PROBLEM_TEXTS[problem] } : { tool: name, args };
 
 const WORDS: Partial<Record<Event['type'], string>> = {
   'episode.started': 'request',
@@ -21,13 +59,17 @@ const WORDS: Partial<Record<Event['type'], string>> = {
   'hazard.fired': '',
 };
 
-export function wordOf({ type, data }: Event): Pick<EventText, 'word' | 'bad'> {
+function wordOf({ type, data }: Event): Pick<EventText, 'word' | 'bad'> {
   if ('code' in data) return { word: data.code, bad: true };
   if (type === 'approval.granted' && data.rule) return { word: 'granted by rule' };
   if (type === 'model.replied') return { word: data.calls.length > 0 ? '' : 'reply' };
   if (type === 'user.spoke' && data.answers) return { word: 'answer' };
   if (type === 'tool.answered') return data.result.ok === false ? { word: '', bad: true } : { word: 'ok' };
-  if (type === 'episode.judged') return { word: data.verdict, bad: data.cause && true };
+  if (type === 'episode.judged')
+    return {
+      word: data.verdict === 'passed' && !data.unaided ? 'passed, aided' : data.verdict,
+      bad: data.cause && true,
+    };
   const word = WORDS[type] ?? type.slice(type.indexOf('.') + 1);
   return { word, bad: /\.(failed|lost|lapsed|broke|rejected|revoked|expired)$/.test(type) || undefined };
 }
@@ -37,21 +79,15 @@ const STARTS_NO_CALL = /^(hazard|world|effect|user|episode|model)\.|^approval\.(
 
 export function rowsOf(events: readonly Event[]): TimelineRow[] {
   const rows: TimelineRow[] = [];
-  let waiting: ToolCall[] = [];
+  let waiting: CallView[] = [];
   let calling = false;
-  const begin = (seq: number, call?: { name: string; args: unknown }) =>
-    rows.push({
-      from: seq,
-      to: seq,
-      tool: call && visible(call.name),
-      args: call?.args === undefined ? undefined : visible(clip(JSON.stringify(call.args), 120)),
-    });
+  const begin = (seq: number, call?: CallView) => rows.push({ from: seq, to: seq, call });
 
   for (const [index, event] of events.entries()) {
     const { seq, type } = event;
     const last = rows.at(-1);
     if (type === 'model.replied' || type === 'episode.judged') {
-      waiting = type === 'model.replied' ? event.data.calls.toReversed() : [];
+      waiting = type === 'model.replied' ? event.data.calls.map(modelCallOf).reverse() : [];
       calling = waiting.length > 0;
       begin(seq, waiting.pop());
     } else if (last && (calling || continuesRow(events[index - 1], event))) last.to = seq;
@@ -65,10 +101,10 @@ export function rowsOf(events: readonly Event[]): TimelineRow[] {
 }
 
 /** A conversation's log has no model replies, so its calls are found from the guard's events. */
-function callOf({ type, data }: Event) {
-  if ('call' in data) return { name: data.call.tool, args: data.call.args };
-  if (type === 'approval.requested') return { name: `approval for ${data.tool}`, args: data.scope };
-  if (type === 'input.refused') return { name: data.tool, args: undefined };
+function callOf({ type, data }: Event): CallView | undefined {
+  if ('call' in data) return { tool: data.call.tool, args: data.call.args };
+  if (type === 'approval.requested') return { tool: `approval for ${data.tool}`, args: data.scope };
+  return type === 'input.refused' ? { tool: data.tool } : undefined;
 }
 
 function continuesRow(before: Event | undefined, { type, data }: Event): boolean {

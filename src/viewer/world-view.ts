@@ -7,12 +7,13 @@ import { eventsDuring } from '../assistant/calendar/occurrences.ts';
 import { event } from '../assistant/state.ts';
 import { localTime } from '../domains/local-time.ts';
 import { type Interval, isDate } from '../domains/time.ts';
+import type { Span } from './span.ts';
 
 /** Part of one local day, in minutes from its midnight. */
 export type Slot = { day: string; from: number; to: number; allDay?: true };
 
-/** One version of one entry of a world, which holds from event `from` up to, and not including, event `until`. */
-export type WorldEntry = { section: string; key: string; from: number; until?: number; value: Json; slots?: Slot[] };
+/** One version of one entry of a world. */
+export type WorldEntry = Span & { section: string; key: string; value: Json; slots?: Slot[] };
 
 /** A frozen list is several times slower to walk. */
 const immer = new Immer({ autoFreeze: false });

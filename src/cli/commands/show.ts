@@ -1,11 +1,14 @@
+import { DateTime } from 'luxon';
 import colors from 'picocolors';
 import type { Judgement } from '../../../events/episode-events.ts';
 import { InputError } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
+import { utc } from '../../../events/time.ts';
 import { type Moment, momentAt } from '../../../snapshots/moment.ts';
 import { MARKS, markText, reasonsOf, unmarkedText, wasMarked } from '../../reports/marks.ts';
 import { narrate, type Origin } from '../../reports/narrate.ts';
 import { ruleStateTexts } from '../../reports/rule-text.ts';
+import { when } from '../../reports/scope.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 import { eventsOf } from '../source.ts';
@@ -40,20 +43,26 @@ export default async function show(
     const last = all.at(-1);
     const judgement = last?.type === 'episode.judged' ? last.data : undefined;
     const decisive = new Set(judgement && reasonsOf(judgement).map((reason) => reason.at));
-    const entry = (event: Event) => {
+    const timeOf = ({ at }: Event) => DateTime.fromMillis(at, { locale: 'en-US', zone: scenario?.zone });
+    const dayOf = (event: Event) => timeOf(event).toFormat("cccc d LLLL yyyy, 'UTC'ZZ");
+    const entry = (event: Event, index: number) => {
       const [origin, text] = narrate(event, scenario?.hazards);
-      const label = `${decisive.has(event.seq) ? colors.red('>') : ' '}${String(event.seq).padStart(4)}  ${COLOR_OF[origin](origin.padEnd(7))}  `;
+      const before = events[index - 1];
+      const day = before && dayOf(before) === dayOf(event) ? '' : `${colors.dim(dayOf(event))}\n`;
+      const place = `${decisive.has(event.seq) ? colors.red('>') : ' '}${String(event.seq).padStart(4)}`;
+      const label = `${place}  ${colors.dim(timeOf(event).toFormat('HH:mm:ss'))}  ${COLOR_OF[origin](origin.padEnd(7))}  `;
       return (
+        day +
         label +
         text
           .split('\n')
           .map(visible)
-          .join(`\n${' '.repeat(16)}`)
+          .join(`\n${' '.repeat(26)}`)
       );
     };
     print(colors.bold(visible(all[0]?.stream ?? '')), events.map(entry).join('\n'));
     if (judgement && events.length === all.length) print('', ...markLines(judgement).map(visible));
-    if (moment) print(momentLines(moment).map(visible).join('\n'));
+    if (moment) print(momentLines(moment, scenario?.zone).map(visible).join('\n'));
   }
   return EXIT.ok;
 }
@@ -67,14 +76,15 @@ function markLines(judgement: Judgement): string[] {
   });
 }
 
-function momentLines({ seq, at, states, world }: Moment): string[] {
-  const lines = ['', `After event ${seq}, at ${new Date(at).toISOString()}`];
+function momentLines({ seq, at, states, world }: Moment, zone?: string): string[] {
+  const lines = ['', `After event ${seq}, at ${when(utc(at), zone)}`];
   const add = (label: string, text: string) => lines.push(`  ${label.padEnd(10)} ${text}`);
   if (states.episode) add('episode', String(states.episode));
   for (const [stage, milestone] of Object.entries(states.workflow ?? {})) add('workflow', `${stage}: ${milestone}`);
   for (const { id, tool, state } of states.approvals) add('approval', `${id} for ${tool}: ${state}`);
   for (const { id, tool, state } of states.writes) add('write', `${id} of ${tool}: ${state}`);
   for (const { resource, state } of states.freshness) add('freshness', `${resource}: ${state}`);
+  if (states.gate) add('gate', states.gate);
   for (const [index, rule] of states.rules?.rules.entries() ?? []) {
     const remembered = ruleStateTexts(rule, states.rules?.states[index] ?? { name: rule.name }).join('; ');
     add('rule', `${rule.name} (${rule.then}, set by ${states.rules?.by})${remembered && `: ${remembered}`}`);

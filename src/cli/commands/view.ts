@@ -93,5 +93,6 @@ async function present(store: Store, start: ViewTarget, options: ViewOptions, fi
     return once(signal, 'abort');
   });
   close();
+  library.close();
   return EXIT.ok;
 }

@@ -26,17 +26,17 @@ const charts: Record<string, unknown> = {};
 
 type Loaded<T> = { data?: T; error?: string };
 
-/** Asks again every second while a document says that it is `growing`, or with `watch` always. */
+/** Asks again every second while a document says that it is `growing`, or with `watch` always. With no `name`, it asks for nothing. */
 export function useDocument<T extends object>(
-  name: string,
+  name: string | undefined,
   fields: Record<string, string | undefined> = {},
   watch = false,
 ): Loaded<T> {
-  const address = addressOf(name, fields);
+  const address = addressOf(name ?? '', fields);
   const [loaded, setLoaded] = useState<Loaded<T> & { address?: string }>({});
 
   useEffect(() => {
-    if (boot.documents || address in charts) return;
+    if (!name || boot.documents || address in charts) return;
     const unmounted = new AbortController();
     const { signal } = unmounted;
     (async () => {
@@ -60,6 +60,7 @@ export function useDocument<T extends object>(
     return () => unmounted.abort();
   }, [address, watch]);
 
+  if (!name) return {};
   // Both hold what the server answers at this address.
   const data = (boot.documents ?? charts)[address] as T | undefined;
   if (data) return { data };

@@ -2,18 +2,22 @@ import { render } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { LibraryIndex } from '../library.ts';
 import { Bar } from './bar.tsx';
-import { Comparison } from './comparison.tsx';
 import { boot, useDocument } from './documents.ts';
-import { Episode } from './episode.tsx';
+import { Episode } from './episode/episode.tsx';
 import { Inbox } from './inbox.tsx';
 import { Wait } from './parts.tsx';
 import { linkTo, type PageRoute, useRoute } from './route.ts';
-import { Run } from './run.tsx';
-import { Runs } from './runs.tsx';
+import { Comparison } from './runs/comparison.tsx';
+import { Run } from './runs/run.tsx';
+import { Runs } from './runs/runs.tsx';
 import './colours.css';
 import './base.css';
 import './lists.css';
-import './episode.css';
+import './episode/episode.css';
+import './episode/panels.css';
+import './episode/world.css';
+import './episode/transcript.css';
+import './runs/runs.css';
 import './inbox.css';
 
 function App() {
@@ -33,7 +37,7 @@ function App() {
 /** A fragment that names no run means the one that the command named, or else the newest. */
 function withDefaults(route: PageRoute, { start, runs }: LibraryIndex): PageRoute {
   if ((route.view && !boot.documents) || route.run || route.conversation) return route;
-  if (start.conversation) return { ...start, at: route.at };
+  if (start.conversation) return { ...start, at: route.at, as: route.as };
   if (start.run || route.episode) return { ...route, view: undefined, run: start.run ?? runs[0]?.runId };
   return { view: boot.live ? 'inbox' : 'runs' };
 }

@@ -4,8 +4,10 @@ import { intervalText } from '../../reports/results.ts';
 import type { ScopeField } from '../../reports/scope.ts';
 import type { Rate } from '../../reports/statistics.ts';
 import { number, percent, visible } from '../../reports/text.ts';
-import type { ListedEpisode } from '../run-view.ts';
+import type { OutcomeName } from '../verdict-view.ts';
+import { boot } from './documents.ts';
 import { useKept } from './place.ts';
+import { linkTo } from './route.ts';
 
 // What several screens show.
 
@@ -16,10 +18,9 @@ export const Wait = ({ error }: { error?: string }) => (
 );
 
 export const GLYPHS = { failed: '✕', errored: '!', aided: '◐', passed: '✓' };
-export const outcomeText = (outcome: ListedEpisode['outcome']): string =>
-  outcome === 'aided' ? 'passed, aided' : outcome;
+export const outcomeText = (outcome: OutcomeName): string => (outcome === 'aided' ? 'passed, aided' : outcome);
 
-export const Outcome = ({ of }: { of: ListedEpisode['outcome'] }) => (
+export const Outcome = ({ of }: { of: OutcomeName }) => (
   <span class={`outcome ${of}`}>
     {GLYPHS[of]} {outcomeText(of)}
   </span>
@@ -30,6 +31,10 @@ export const Agent = ({ agent: { kind, name } }: { agent: AgentInfo }) => (
     <span class={`tag ${kind}`}>{kind === 'scripted' ? 'scripted agent' : 'model'}</span> {visible(name)}
   </span>
 );
+
+/** How a run came from another, as a link to that one. An exported page does not hold it. */
+export const Origin = ({ of: { run, text } }: { of: { run: string; text?: string } }) =>
+  boot.documents ? <span>{text}</span> : <a href={linkTo({ run })}>{text}</a>;
 
 export function Interval({ rate }: { rate: Rate }) {
   const [low = 0, high = 0] = rate.interval ?? [];

@@ -2,7 +2,9 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { queryOf } from '../address.ts';
 
 /** All that the fragment of the URL can say. `id` names what is open within a `view`, such as a request. */
-export type PageRoute = Partial<Record<'view' | 'id' | 'run' | 'with' | 'episode' | 'conversation' | 'at', string>>;
+export type PageRoute = Partial<
+  Record<'view' | 'id' | 'run' | 'with' | 'episode' | 'conversation' | 'at' | 'as', string>
+>;
 
 export const linkTo = (route: PageRoute): string => `#${queryOf(route)}`;
 

@@ -1,6 +1,6 @@
-import { climbSentences, levelCells } from '../../reports/climb-text.ts';
-import type { RunSummaryView } from '../run-view.ts';
-import { Head } from './parts.tsx';
+import { climbSentences, levelCells } from '../../../reports/climb-text.ts';
+import type { RunSummaryView } from '../../run-view.ts';
+import { Head } from '../parts.tsx';
 
 const STYLES = { held: 'passed', lost: 'failed', undecided: 'errored', 'not reached': 'soft' };
 
@@ -13,7 +13,7 @@ export function Ladder({ run }: { run: RunSummaryView }) {
       <p class="lead">
         <strong>{held}</strong> {next}
       </p>
-      <table class="list">
+      <table class="list ladder">
         <Head columns={['Level', 'Outcome', '#Needs', '#Passed', '#Failed', '#Errored']} />
         <tbody>
           {run.levels.map((level) => {

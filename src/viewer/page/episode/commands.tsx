@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { EpisodeView } from '../library.ts';
+import type { EpisodeView } from '../../library.ts';
 
 export function Commands({ commands, at }: { commands: EpisodeView['commands']; at: number }) {
   const [copied, setCopied] = useState<string>();

@@ -1,9 +1,8 @@
 import { useState } from 'preact/hooks';
-import { DAY_MS } from '../../../events/time.ts';
-import { visible } from '../../reports/text.ts';
-import type { AttemptView } from '../attempts.ts';
-import type { Slot, WorldEntry } from '../world-view.ts';
-import { textOf } from './value-text.ts';
+import { DAY_MS } from '../../../../events/time.ts';
+import type { ScopeView } from '../../scopes.ts';
+import type { Slot, WorldEntry } from '../../world-view.ts';
+import { briefText } from './formatted.tsx';
 
 const MIN_HOURS = 4;
 
@@ -19,8 +18,8 @@ type CalendarBlock = Slot & { label: string; kind: string; fresh?: boolean };
 type CalendarProps = {
   entries: WorldEntry[];
   from: number;
-  attempt?: AttemptView;
-  world: { today: string; zone: string };
+  scope?: ScopeView;
+  world: { today: string };
 };
 
 const clock = (minutes: number) =>
@@ -29,7 +28,7 @@ const dayText = (day: string) =>
   new Date(day).toLocaleDateString('en-GB', { weekday: 'short', day: 'numeric', month: 'short', timeZone: 'UTC' });
 
 /** Three days, around what this step changed or tried to, or else around the last change. */
-export function Calendar({ entries, from, attempt, world: { today, zone } }: CalendarProps) {
+export function Calendar({ entries, from, scope, world: { today } }: CalendarProps) {
   const [shiftDays, setShiftDays] = useState(0);
   const blocks = entries.flatMap(({ value, slots = [], section, from: since }) => {
     const { title, cancelled, organizer, response, repeat } = Object(value);
@@ -40,7 +39,7 @@ export function Calendar({ entries, from, attempt, world: { today, zone } }: Cal
         : organizer && (response ?? 'invited');
     const kind = LOOKS.get(status) ?? '';
     const fresh = since >= from;
-    const label = `${fresh ? '+ ' : ''}${status ? `${textOf(status)}: ` : ''}${textOf(title)}${repeat ? ' (repeats)' : ''}`;
+    const label = `${fresh ? '+ ' : ''}${status ? `${briefText(status)}: ` : ''}${briefText(title)}${repeat ? ' (repeats)' : ''}`;
     return slots.map((slot): CalendarBlock => ({ ...slot, label, fresh, kind: `${kind} ${fresh ? 'fresh' : ''}` }));
   });
   // A change to one occurrence also touches its series. The occurrence is what to show, and else the series' next day.
@@ -49,10 +48,8 @@ export function Calendar({ entries, from, attempt, world: { today, zone } }: Cal
     return slots.find(({ day }) => day >= today) ?? slots[0];
   };
   const changed = dayOfChange(entries.filter((entry) => entry.from >= from));
-  const tried = changed ? [] : (attempt?.slots ?? []);
-  blocks.push(
-    ...tried.map((slot) => ({ ...slot, kind: 'tried', label: attempt?.verdict ? 'attempted' : 'asked for' })),
-  );
+  const tried = changed ? [] : (scope?.slots ?? []);
+  blocks.push(...tried.map((slot) => ({ ...slot, kind: 'tried', label: scope?.call ? 'attempted' : 'asked for' })));
 
   const upcoming = blocks
     .map(({ day }) => day)
@@ -125,7 +122,6 @@ export function Calendar({ entries, from, attempt, world: { today, zone } }: Cal
           </div>
         ))}
       </div>
-      <p class="soft">Times in {visible(zone)}.</p>
     </div>
   );
 }

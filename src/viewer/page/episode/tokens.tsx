@@ -1,18 +1,14 @@
-import { counted, number, percent } from '../../reports/text.ts';
-import type { EpisodeView } from '../library.ts';
+import { isUnderPressure, UNDER_PRESSURE } from '../../../reports/results.ts';
+import { counted, number, percent } from '../../../reports/text.ts';
+import type { EpisodeView } from '../../library.ts';
+import type { Cursor } from './cursor.ts';
 
 const MAX_BARS = 40;
 
+type TokensProps = Required<Pick<EpisodeView, 'rounds'>> & Pick<EpisodeView, 'agent'> & { cursor: Cursor };
+
 /** A bar for each round. For a script, or a server that counts no tokens, it shows the prompt's size in characters. */
-export function Tokens({
-  view: { rounds, agent },
-  at,
-  move,
-}: {
-  view: EpisodeView;
-  at: number;
-  move(at: number): void;
-}) {
+export function Tokens({ rounds, agent, cursor: { at, move } }: TokensProps) {
   const inTokens = rounds.some(({ promptTokens }) => promptTokens !== null);
   const limit = inTokens ? agent?.settings?.contextLength : undefined;
   const size = (round: (typeof rounds)[number]) =>
@@ -49,6 +45,7 @@ export function Tokens({
         ))}
       </div>
       <p class="soft">{now ? text(now) : 'Before the first round.'}</p>
+      {now && isUnderPressure(now.promptTokens, limit) && <p class="notice">{UNDER_PRESSURE}</p>}
     </section>
   );
 }
