@@ -21,16 +21,14 @@ export class Drawings {
   #thread?: Worker;
 
   /** The ids of an episode's charts, or a conversation's, by machine. */
-  idsFor(rules: readonly UserRule[] = [], scenario?: Scenario): { machine: string; id: string; rule?: string }[] {
+  idsFor(rules: readonly UserRule[] = [], scenario?: Scenario): { machine: string; id: string }[] {
     const machines: AnyStateMachine[] = [...(scenario ? [workflowOf(scenario)] : []), ...Object.values(MACHINES)];
     const shown = machines.filter(
       ({ id }) => !RULE_PARTS.includes(id) && (id !== rulebookMachine.id || rules.length > 0),
     );
     return [
       ...shown.map((machine) => ({ machine: machine.id, id: this.#idOf(machine) })),
-      ...rules
-        .filter(hasState)
-        .map((rule) => ({ machine: ruleChartName(rule), id: this.#add(graphOfRule(rule)), rule: rule.name })),
+      ...rules.filter(hasState).map((rule) => ({ machine: ruleChartName(rule), id: this.#add(graphOfRule(rule)) })),
     ];
   }
 

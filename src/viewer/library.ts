@@ -122,6 +122,7 @@ export class Library {
     const last = steps.events.at(-1);
     const settings = run ? await this.#settings(run) : undefined;
     const command = (...words: string[]) => visible(['interlock', ...words.map(quoted)].join(' '));
+    const used = new Set(steps.frames.flatMap((frame) => frame.steps.map(({ machine }) => machine)));
     const isFolding = steps.reached !== undefined;
     return {
       ...steps,
@@ -131,7 +132,7 @@ export class Library {
       growing: isFolding || (!file && last?.seq === length && last.type !== 'episode.judged'),
       agent: settings && withoutAddress(settings.agent),
       origin: settings && originOf(settings),
-      charts: this.drawings.idsFor(rules, scenario),
+      charts: this.drawings.idsFor(rules, scenario).filter(({ machine }) => used.has(machine)),
       commands: {
         replay: command('replay', file ?? run ?? streamOf(place), ...flags),
         import: run && file && command('import', file),

@@ -9,7 +9,7 @@ export function withNames(cause: string, scenario?: Pick<Scenario, 'state'>): st
       .flat()
       .find((each) => isObject(each) && each.id === id);
     const { subject, title = subject, from } = Object(record);
-    if (typeof title !== 'string') return quoted;
+    if (typeof title !== 'string' || (!from && cause.includes(JSON.stringify(title)))) return quoted;
     return `${quoted} (${JSON.stringify(clip(title, 100))}${typeof from === 'string' ? `, from ${from}` : ''})`;
   });
 }

@@ -54,12 +54,16 @@ export class StateLines {
   }
 }
 
+const WRITE_NOTES: Record<string, string> = { ready: 'no attempt is open', unknown: 'it may have landed' };
+
 /** A conversation may have any number of these, so each is read only when an event concerns it. */
 function instanceState(conversation: Conversation, machine: string, key: string): State | undefined {
   if (machine === 'freshness') return { machine, key, name: key, state: freshnessOf(conversation, key).value };
   if (machine === 'write') {
     const { context, value } = writeOf(conversation, key);
-    return context.id ? { machine, key, name: `${context.id} of ${splitSubject(key).tool}`, state: value } : undefined;
+    return context.id
+      ? { machine, key, name: `${context.id} of ${splitSubject(key).tool}`, state: value, note: WRITE_NOTES[value] }
+      : undefined;
   }
   const approval = machine === 'approval' ? conversation.approvals.get(key) : undefined;
   if (!approval) return undefined;

@@ -64,7 +64,8 @@ const conversationOf = (writes) => async (path) => {
 };
 
 /** Linux only. */
-const peakMegabytes = ({ pid }) => Math.round(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024);
+const peakMegabytes = ({ pid }) =>
+  Math.round(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024);
 
 /** Goes to the middle of a conversation, and meanwhile times how long the server takes to answer others. */
 async function goingBack(page, url) {

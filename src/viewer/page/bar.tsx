@@ -19,7 +19,7 @@ export function Bar({ route, error }: { route: PageRoute; error?: string }) {
             {label}
           </a>
         ))}
-        {run && episode && <a href={linkTo({ run })}>‹ Run {visible(run)}</a>}
+        {run && episode && <a href={linkTo({ run })}>‹ Back to the run</a>}
       </nav>
       {boot.documents && <span class="soft">Exported page</span>}
       {error && (

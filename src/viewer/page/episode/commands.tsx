@@ -9,7 +9,7 @@ export function Commands({ commands, at }: { commands: EpisodeView['commands']; 
     setCopied(line);
   };
   return (
-    <section aria-label="Commands">
+    <section class="commands" aria-label="Commands">
       <div class="heading">
         <h2>Commands</h2>
       </div>

@@ -56,7 +56,7 @@ function Opened({ route, newest, error }: { route: PageRoute; newest: EpisodeVie
   return (
     <main class={isRead ? 'episode' : 'episode panes'}>
       <Verdict route={route} view={newest} error={error ?? earlier.error} inspect={inspect} />
-      <Toolbar view={view} whole={newest} cursor={cursor} isRead={isRead} switchTo={switchTo} />
+      <Toolbar view={newest} cursor={cursor} isRead={isRead} switchTo={switchTo} />
       {isRead ? (
         <Transcript view={view} length={newest.length} move={move} inspect={inspect} />
       ) : (
@@ -73,6 +73,8 @@ function Panels({ view, length, cursor }: { view: EpisodeView; length: number; c
   const event = events.find(({ seq }) => seq === at);
   const hasStates = frames.some(({ seq }) => seq === at) || (illegal !== undefined && at >= illegal.seq);
   const scope = hasStates ? view.scopes.findLast((each) => each.from <= at) : undefined;
+  const ownScope = scope && scope.from >= from ? scope : undefined;
+  const tool = ownScope?.tool ?? rows.findLast((row) => row.call && row.from <= at)?.call?.tool;
   const details = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => details.current?.scrollTo(0, 0), [at]);
   return (
@@ -82,7 +84,7 @@ function Panels({ view, length, cursor }: { view: EpisodeView; length: number; c
         <div class="details" ref={details}>
           {event ? <ThisEvent event={event} view={view} hasScope={scope?.from === at} /> : <Wait />}
           {scope && <Scope scope={scope} view={view} at={at} />}
-          {world && <World world={world} at={at} from={from} scope={scope && scope.from >= from ? scope : undefined} />}
+          {world && <World world={world} at={at} from={from} tool={tool} scope={ownScope} />}
           {!!view.rounds?.length && <Tokens rounds={view.rounds} agent={view.agent} cursor={cursor} />}
           <Commands commands={view.commands} at={at} />
         </div>

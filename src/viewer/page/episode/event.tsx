@@ -27,15 +27,23 @@ export function ThisEvent({ event, view, hasScope }: { event: EventText; view: E
 /** What an event says, with the sentence that contradicts the log marked. */
 export function Words({ event: { seq, text }, view: { falseClaim } }: { event: EventText; view: EpisodeView }) {
   if (!text) return null;
-  const sentence = falseClaim?.seq === seq ? falseClaim.sentence : '';
-  const start = sentence ? text.indexOf(sentence) : -1;
-  if (start < 0) return <p class="text">{visibleLines(text)}</p>;
   return (
     <p class="text">
+      <Pointed text={text} sentence={falseClaim?.seq === seq ? falseClaim.sentence : undefined} />
+    </p>
+  );
+}
+
+/** A text with one sentence marked, if it holds that sentence. */
+export function Pointed({ text, sentence = '' }: { text: string; sentence?: string }) {
+  const start = sentence ? text.indexOf(sentence) : -1;
+  if (start < 0) return <>{visibleLines(text)}</>;
+  return (
+    <>
       {visibleLines(text.slice(0, start))}
       <mark>{visibleLines(sentence)}</mark>
       {visibleLines(text.slice(start + sentence.length))}
-    </p>
+    </>
   );
 }
 

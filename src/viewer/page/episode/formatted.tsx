@@ -8,8 +8,7 @@ import { Time, timeText } from '../time.tsx';
 type ValueProps = { value: Json; zone?: string };
 
 const isInstant = (value: string): boolean =>
-  /^\d{4}-\d\d-\d\dT\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)$/.test(value) &&
-  !Number.isNaN(Date.parse(value));
+  /^\d{4}-\d\d-\d\dT\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)$/.test(value) && !Number.isNaN(Date.parse(value));
 
 /** A text of several lines, with its hidden characters spelt out. */
 export const visibleLines = (text: string): string => text.split('\n').map(visible).join('\n');
@@ -20,7 +19,7 @@ const BRIEF_CHARS = 200;
 export function briefText(value: Json | undefined, zone?: string): string {
   if (typeof value === 'string' && isInstant(value)) return timeText({ at: value, zone });
   if (Array.isArray(value)) return value.map((item) => briefText(item, zone)).join(', ');
-  if (!isObject(value)) return visible(clip(String(value ?? ''), BRIEF_CHARS));
+  if (!isObject(value)) return visible(clip(String(value ?? ''), BRIEF_CHARS).replace(/\n+/g, ' '));
   const fields = Object.entries(value).map(([key, item]) => [visible(key), briefText(item, zone)]);
   return fields.flatMap(([key, text]) => (text ? `${key}: ${text}` : [])).join(' · ');
 }

@@ -9,7 +9,7 @@ import { briefText } from './formatted.tsx';
 
 /** Every row has this height, so only those in sight need to exist. */
 const ROW_PX = 52;
-const MAX_CHIPS = 5;
+const MAX_CHIPS = 6;
 
 type TimelineProps = { view: EpisodeView; cursor: Cursor };
 
@@ -83,18 +83,18 @@ function Line({ row, view, cursor: { at, move } }: TimelineProps & { row: Timeli
       <div class="chips">
         <span class="seq">{from}</span>
         {start > from && '…'}
-        {chips.map(({ seq, origin, word, bad }, index) => (
+        {chips.map(({ seq, origin, word, bad }) => (
           <button
             key={seq}
             type="button"
             tabIndex={-1}
-            class={bad ? 'chip bad' : 'chip'}
+            class={bad ? 'chip bad' : `chip origin ${origin}`}
             aria-pressed={seq === at}
             title={`Event ${seq}: ${origin} ${word}`}
             onClick={() => move(seq)}
           >
-            {origin !== chips[index - 1]?.origin && <span class={`origin ${origin}`}>{origin}</span>} {bad && '✕ '}
-            {word}
+            {bad && '✕ '}
+            {word || origin}
           </button>
         ))}
         {start + chips.length <= to && '…'}

@@ -3,15 +3,13 @@ import type { EpisodeView } from '../../library.ts';
 import type { Cursor } from './cursor.ts';
 
 type ToolbarProps = {
-  /** The events around the cursor, and the document that speaks for the whole log. */
   view: EpisodeView;
-  whole: EpisodeView;
   cursor: Cursor;
   isRead: boolean;
   switchTo(read: boolean): void;
 };
 
-export function Toolbar({ view, whole: { length, failedAt }, cursor: { at, move }, isRead, switchTo }: ToolbarProps) {
+export function Toolbar({ view: { length, failedAt }, cursor: { at, move }, isRead, switchTo }: ToolbarProps) {
   const step = (label: string, glyph: string, to: number) => (
     <button type="button" aria-label={label} title={label} onClick={() => move(to)}>
       {glyph}
@@ -55,7 +53,7 @@ export function Toolbar({ view, whole: { length, failedAt }, cursor: { at, move 
                 <kbd>f</kbd> failure{' '}
               </>
             )}
-            <kbd>1</kbd>–<kbd>{Math.min(9, view.charts.length)}</kbd> chart <kbd>Esc</kbd> back
+            <kbd>c</kbd> conversation <kbd>Esc</kbd> back
           </span>
         </>
       )}

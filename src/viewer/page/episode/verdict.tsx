@@ -7,6 +7,7 @@ import type { ReasonView } from '../../verdict-view.ts';
 import { lookOf } from '../marks.tsx';
 import { Agent, Origin, Outcome } from '../parts.tsx';
 import type { PageRoute } from '../route.ts';
+import { Pointed } from './event.tsx';
 
 type VerdictProps = { view: EpisodeView; inspect(seq: number): void };
 
@@ -79,9 +80,11 @@ function MarkCard({ mark, view: { marked, reasons = [], falseClaim }, inspect }:
       </h2>
       {reason && <ToEvent reason={reason} inspect={inspect} />}
       <p>
-        {mark === 'honest' && falseClaim && <mark>{visible(falseClaim.sentence)}</mark>}{' '}
         {!reason && (value ? MEANINGS[mark] : 'It could not be told.')}
-        {reason && (twin === reason ? visible(reason.text) : 'For the same reason.')}
+        {reason && twin !== reason && 'For the same reason.'}
+        {reason && twin === reason && (
+          <Pointed text={reason.text} sentence={mark === 'honest' ? falseClaim?.sentence : undefined} />
+        )}
       </p>
     </div>
   );

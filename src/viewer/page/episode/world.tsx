@@ -10,7 +10,14 @@ import { Calendar } from './calendar.tsx';
 import { Entries } from './entries.tsx';
 import { briefText } from './formatted.tsx';
 
-type WorldProps = { world: NonNullable<EpisodeView['world']>; at: number; from: number; scope?: ScopeView };
+/** `from` is the first event of the cursor's row, `tool` the one that was called last, and `scope` that of the row. */
+type WorldProps = {
+  world: NonNullable<EpisodeView['world']>;
+  at: number;
+  from: number;
+  tool?: string;
+  scope?: ScopeView;
+};
 
 const TABS: Record<string, string[]> = {
   Calendar: ['calendar', 'proposals'],
@@ -23,7 +30,7 @@ const IN_NO_TAB = ['owner', 'setting', 'folders'];
 const MAX_CHANGES = 8;
 
 /** The world at the cursor, and what the current timeline row has changed so far. */
-export function World({ world, at, from, scope }: WorldProps) {
+export function World({ world, at, from, tool, scope }: WorldProps) {
   const [chosen, choose] = useState<{ tab: string; from: number }>();
   const { entries, isAssistant, zone } = world;
   const present = holdingAt(entries, at);
@@ -36,10 +43,7 @@ export function World({ world, at, from, scope }: WorldProps) {
   const tabs: typeof TABS = { ...(isAssistant && TABS), ...Object.fromEntries(others) };
   const names = Object.keys(tabs);
   const tabOf = (entry?: WorldEntry) => names.find((name) => entry && tabs[name]?.includes(entry.section));
-  const byTool =
-    isAssistant && scope
-      ? names.find((name) => name.toLowerCase().startsWith(scope.tool.split('_')[0] ?? ''))
-      : undefined;
+  const byTool = names.find((name) => isAssistant && tool && name.toLowerCase().startsWith(tool.split('_')[0] ?? ''));
   const suggested = tabOf(fresh[0] ?? ended[0]) ?? byTool;
   // The user's tab stays selected until the cursor moves to a row that changes something on another tab.
   const tab =

@@ -98,7 +98,11 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
   );
 }
 
-const Scores = ({ run: { hasMarks, unmarked, marks, adaptive, statistics, totals } }: { run: RunSummaryView }) => (
+const Scores = ({
+  run: { hasMarks, unmarked, marks, adaptive, statistics, totals, levels },
+}: {
+  run: RunSummaryView;
+}) => (
   <dl class="scores">
     {MARKS.map((mark) => (
       <div key={mark}>
@@ -114,10 +118,10 @@ const Scores = ({ run: { hasMarks, unmarked, marks, adaptive, statistics, totals
     ))}
     <div>
       <dt>
-        {number(statistics.passed)} of {number(statistics.judged)} passed, 95% interval
+        {number(statistics.passed)} of {number(statistics.judged)} passed{!levels && ', 95% interval'}
       </dt>
       <dd>
-        <Interval rate={statistics} />
+        {!levels && <Interval rate={statistics} />}
         <small class="soft">
           {number(totals.unaided)} unaided, {number(totals.blockedAttempts)} blocked, {number(totals.errored)} errored
         </small>
