@@ -40,6 +40,9 @@ export type Finding = z.infer<typeof finding>;
 /** Marks a read that a later write may depend on. */
 const baseline = z.literal(true).optional();
 
+/** The other reads whose data a read may have shown. */
+const mayShow = z.array(z.string()).optional();
+
 /** All that the rules need to know of a write, so that deciding it again needs no tool code. */
 export const writeCall = call.extend({
   /** Digest of the tool's input schema. */
@@ -72,6 +75,8 @@ const request = z.strictObject({
   dryRun: z.literal(true).optional(),
   /** Only a request that a model's call opened has it: how many requests could be pending at that time. */
   maxPending: count.optional(),
+  /** Marks a dry run that was asked for apart from its call, and so can wait for a person. */
+  canWait: z.literal(true).optional(),
   preview: storedPreview.optional(),
   found: finding.optional(),
   /** With `found`: the position that the caller had seen. */
@@ -130,9 +135,10 @@ export const guardEvents = {
     baseline,
     /** For a read that lists many things: the digest of each part of its list. */
     parts: z.record(z.string(), z.string()).optional(),
+    mayShow,
   }),
   /** It has a digest if the service itself answered with an error. */
-  'read.failed': z.strictObject({ call, digest: z.string().optional(), baseline }),
+  'read.failed': z.strictObject({ call, digest: z.string().optional(), baseline, mayShow }),
   'resource.staled': z.strictObject({ resource: z.string() }),
   'resource.cleared': z.strictObject({ resource: z.string(), by: z.string() }),
 

@@ -19,6 +19,7 @@ const reason = z.strictObject({
     'outcome_unknown',
     'done_recently',
     'unrehearsed',
+    'wider_roots',
   ]),
   /** Only `no_rule` names none. */
   rule: decidingRule.optional(),
@@ -49,6 +50,8 @@ const activity = z.strictObject({
   args: jsonObject,
   at: z.number(),
   before: json.optional(),
+  /** For a read: other reads of its connector, whose data it may have shown. */
+  mayShow: z.array(z.string()).optional(),
   /** The addresses that `known()` could answer for, with its answers. */
   known: z.array(z.tuple([z.string(), z.boolean()])).optional(),
 });

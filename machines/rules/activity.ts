@@ -25,7 +25,15 @@ export function activityOf(fact: Fact, at: number, known: Known): Activity | und
   if (type === 'rules.heard') return data.activity;
   if (type === 'read.succeeded' || type === 'read.failed') {
     const { tool, args } = data.call;
-    return { stage: type === 'read.succeeded' ? 'read' : 'readFailed', connector, tool, args, at };
+    const { mayShow } = data;
+    return {
+      stage: type === 'read.succeeded' ? 'read' : 'readFailed',
+      connector,
+      tool,
+      args,
+      at,
+      ...(mayShow && { mayShow }),
+    };
   }
   if (type === 'write.started') {
     const { tool, args, before } = data.call;
@@ -38,34 +46,50 @@ export function activityOf(fact: Fact, at: number, known: Known): Activity | und
   return { stage: 'written', connector, tool, args: scope, at };
 }
 
-const inputsOf = (activity: Activity) =>
-  new Inputs(activity, (address) => activity.known?.find(([each]) => each === address)?.[1]);
+type Sighting = { stage: Activity['stage']; inputs: Inputs };
+
+/**
+ * The call itself, and each read whose data it may have shown. Such a read counts as one that failed: it can take a
+ * freedom away, and cannot give one.
+ */
+function sightingsOf(activity: Activity): Sighting[] {
+  const { stage, known, mayShow = [] } = activity;
+  const own = new Inputs(activity, (address) => known?.find(([each]) => each === address)?.[1]);
+  const others = mayShow.map((tool) => new Inputs({ ...activity, tool, argsUnknown: true }));
+  return [{ stage, inputs: own }, ...others.map((inputs): Sighting => ({ stage: 'readFailed', inputs }))];
+}
 
 /** Only a success frees anything. A mere attempt is enough for care, since even an error's text reaches the model. */
-const counts = ({ then }: UserRule, { stage }: Activity): boolean =>
+const counts = ({ then }: UserRule, stage: Activity['stage']): boolean =>
   stage === 'read' || (stage === 'written') === (then === 'allow');
 
 /** The rules whose `after` this call meets. */
 export function triggeredBy(activity: Activity, known: Known): UserRule[] {
-  const inputs = inputsOf(activity);
-  return rulesOfTool(rulebookOf(known), activity.tool, activity.connector).waiting.filter((rule) => {
-    const when = rule.after?.when;
-    return counts(rule, activity) && (when === undefined || (holds(when, inputs) ?? rule.then !== 'allow'));
-  });
+  const met = sightingsOf(activity).flatMap(({ stage, inputs }) =>
+    rulesOfTool(rulebookOf(known), inputs.tool, inputs.connector).waiting.filter((rule) => {
+      const when = rule.after?.when;
+      return counts(rule, stage) && (when === undefined || (holds(when, inputs) ?? rule.then !== 'allow'));
+    }),
+  );
+  return [...new Set(met)];
 }
 
 /** The users' machines that this call takes to another state. `judged` has the moves that are known already. */
 export function movedBy(activity: Activity, known: Known, judged?: Map<string, Move>): [UserRule, Move][] {
   if (activity.stage === 'written') return [];
-  const inputs = inputsOf(activity);
+  const sightings = sightingsOf(activity);
   const type = activity.stage === 'write' ? 'WRITE' : 'READ';
   const moved: [UserRule, Move][] = [];
   for (const rule of rulesOfTool(rulebookOf(known), activity.tool, activity.connector).following) {
     if (!rule.machine) continue;
     const { states } = instanceOf(known, customMachine, rule.name).context;
-    const made = judged?.get(rule.name) ?? moveOf(rule.machine, states, type, inputs);
-    const move = activity.stage === 'readFailed' ? orStaying(made, states) : made;
-    if (!sameJson(move.states, states)) moved.push([rule, move]);
+    let move: Move | undefined;
+    for (const { stage, inputs } of sightings) {
+      const from = move?.states ?? states;
+      const made = judged?.get(rule.name) ?? moveOf(rule.machine, from, type, inputs);
+      move = stage === 'readFailed' ? orStaying(made, from) : made;
+    }
+    if (move && !sameJson(move.states, states)) moved.push([rule, move]);
   }
   return moved;
 }

@@ -1,6 +1,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { messageOf } from '../../events/errors.ts';
 import { memo } from '../../events/memo.ts';
+import { ROOTS_FIELD, WIDER_ROOTS_FIELD } from '../../events/roots.ts';
 import { MAX_CONDITION_CHARS } from '../../events/rule-set.ts';
 import { clip } from '../../events/text.ts';
 import { isSpent, refill, TOO_COSTLY } from './cel/budget.ts';
@@ -8,7 +9,7 @@ import { buildEnvironments } from './cel/environment.ts';
 import { compilePattern } from './cel/matches.ts';
 import { rewrite } from './cel/rewrite.ts';
 import { nodesOf } from './cel/syntax.ts';
-import type { Inputs } from './inputs.ts';
+import { Inputs } from './inputs.ts';
 
 /** A CEL expression that has been parsed and checked. */
 export type Expression = {
@@ -24,13 +25,13 @@ export type Expression = {
 
 let environments: ReturnType<typeof buildEnvironments> | undefined;
 
-/** The inputs of the evaluation that is running, for `known()`. */
+/** The inputs of the evaluation that is running, for `known()` and `inside()`. */
 let current: Inputs | undefined;
 
 /** The expression, or what is wrong with it. The first call loads the CEL library. */
 export const compile = memo((source: string): Expression | { problem: string } => {
   if (source.length > MAX_CONDITION_CHARS) return { problem: `it is longer than ${MAX_CONDITION_CHARS} characters` };
-  environments ??= buildEnvironments((address) => current?.isKnown(address));
+  environments ??= buildEnvironments(() => current);
   try {
     const { ast, check } = environments.written.parse(source);
     const { type = 'dyn', error } = check();
@@ -77,6 +78,12 @@ const problemOf = (error: unknown): string => clip(Object(error).summary ?? mess
 export function holds(condition: string, inputs: Inputs): boolean | undefined {
   const value = resultOf(condition, inputs);
   return typeof value === 'boolean' ? value : undefined;
+}
+
+/** Whether a condition would also be true of this call if it were in no folder, and under no roots. */
+export function holdsAnywhere(condition: string | undefined, { call, isKnown }: Inputs): boolean {
+  const { [ROOTS_FIELD]: _roots, [WIDER_ROOTS_FIELD]: _widen, ...args } = call.args;
+  return condition === undefined || holds(condition, new Inputs({ ...call, args, inNoFolder: true }, isKnown)) === true;
 }
 
 /** The amount that a limit's `sum` gives. It is undefined if that cannot be worked out, or is negative. */

@@ -1,8 +1,19 @@
 import type { Json, JsonObject } from '../../events/json.ts';
 import { type Recipients, recipientsOf } from './recipients.ts';
 
-/** A call, as conditions see it. `before` is undefined if no whole preview is at hand. */
-export type SeenCall = { tool: string; connector: string; args: JsonObject; at: number; before?: Json };
+/** A call, as conditions see it. */
+export type SeenCall = {
+  tool: string;
+  connector: string;
+  args: JsonObject;
+  at: number;
+  /** It is undefined if no whole preview is at hand. */
+  before?: Json;
+  /** Nothing that depends on the arguments can be worked out. */
+  argsUnknown?: true;
+  /** `inside()` is false of every folder. */
+  inNoFolder?: true;
+};
 
 /** Whether a person has granted a write to this address. It is undefined where that cannot be told. */
 export type IsKnown = (address: string) => boolean | undefined;
@@ -33,8 +44,13 @@ export class Inputs {
   }
 
   get args(): unknown {
-    this.#args ??= withMaps(this.call.args);
+    this.#args ??= withMaps(this.#knownArgs);
     return this.#args;
+  }
+
+  get #knownArgs(): JsonObject {
+    if (this.call.argsUnknown) throw new Error('the arguments of this call are not known');
+    return this.call.args;
   }
 
   get before(): unknown {
@@ -44,7 +60,7 @@ export class Inputs {
   }
 
   get recipients(): string[] {
-    this.#recipients ??= recipientsOf(this.call.args);
+    this.#recipients ??= recipientsOf(this.#knownArgs);
     if (this.#recipients.unreadable) throw new Error('an address field holds something that is not plainly an address');
     return this.#recipients.addresses;
   }

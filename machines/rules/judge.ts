@@ -1,13 +1,14 @@
 import type { Pinned } from '../../events/connector-events.ts';
 import type { Json } from '../../events/json.ts';
 import { memo } from '../../events/memo.ts';
+import { WIDER_ROOTS_FIELD } from '../../events/roots.ts';
 import type { Limit, UserRule } from '../../events/rule-set.ts';
 import { splitSubject } from '../guard/binding.ts';
 import { instanceOf, type Known } from '../guard/known.ts';
 import { writeOf } from '../guard/write-rule.ts';
 import { accepts } from '../step.ts';
 import { type AfterEvent, afterMachine } from './after.ts';
-import { amountOf, holds } from './condition.ts';
+import { amountOf, holds, holdsAnywhere } from './condition.ts';
 import { addressesOf } from './contacts.ts';
 import { customMachine } from './custom.ts';
 import { unitsOf } from './decimal.ts';
@@ -17,7 +18,10 @@ import { periodMs, rulesOfTool } from './rule-index.ts';
 import { type Opinion, rulebookOf } from './rulebook.ts';
 import { type Move, moveOf } from './user-machine.ts';
 
-/** A write that is asked for or is about to start. `subject` is its tool and scope, and `dryRunOf` its tool, if the call is a dry run that can wait for a person. */
+/**
+ * A write that is asked for or is about to start. `subject` is its tool and scope. `dryRunOf` is its tool, if the call is
+ * a dry run that can wait for a person.
+ */
 export type JudgedWrite = { subject: string; at: number; before?: Json; dryRunOf?: Pinned };
 
 /** What each rule says of a write and, by the rule's name, the steps that its machines take if the write starts. */
@@ -66,6 +70,9 @@ function opinionOf(known: Known, rule: UserRule, judgement: Judgement, retryOf?:
     if (!accepts(instanceOf(known, afterMachine, name), event)) return { rule, applies: false, why: 'not_after' };
     judgement.triggers.set(name, event);
   }
+  // A rule that names no place was meant for the server's own folders, and an MCP client must not move it elsewhere.
+  if (rule.then === 'allow' && inputs.call.args[WIDER_ROOTS_FIELD] === true && holdsAnywhere(when, inputs))
+    return { rule, applies: false, why: 'wider_roots' };
   const concerns = when === undefined || holds(when, inputs);
   if (concerns === false || !(limit || machine)) return { rule, applies: concerns, why: 'condition_false' };
 

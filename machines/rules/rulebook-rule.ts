@@ -24,7 +24,7 @@ export const judgedRequest = ({ binding, at, request }: Omit<RequestAttempt, 'id
   subject: subjectOf(binding),
   at,
   before: wholeBefore(request.preview),
-  dryRunOf: binding.dryRun && request.maxPending !== undefined ? binding : undefined,
+  dryRunOf: binding.dryRun && (request.canWait || request.maxPending !== undefined) ? binding : undefined,
 });
 
 /** The write that an approval is for. */

@@ -20,7 +20,7 @@ export type Rulebook = SignedRules & {
 /** What one rule that names a write's tool says of it. `applies` is undefined if that cannot be worked out. */
 export type Opinion = { rule: UserRule; applies: boolean | undefined; why: Reason['why'] };
 
-/** What has become of a scope before. `unrehearsed` marks an on-call dry run of a tool that no person has rehearsed yet. */
+/** What has become of a scope before. `unrehearsed` marks a dry run that can wait, of a tool that no person has rehearsed. */
 export type Past = { declined: boolean; unsettled: boolean; unrehearsed: boolean; doneAt?: number };
 
 type StorePlace = { id: string; seq: number };

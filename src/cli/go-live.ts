@@ -1,26 +1,35 @@
 import { createInterface } from 'node:readline/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { durationText, msOfDuration } from '../../events/duration.ts';
 import { utc } from '../../events/time.ts';
-import { enablementMs, type GateQuestion } from '../guard/going-live.ts';
+import { awaitGateQuestion, type ConnectorQuestion } from '../connectors/gate-question.ts';
+import { enablementMs } from '../guard/going-live.ts';
 import type { Approver } from '../guard/open-approver.ts';
 import { gateQuestionTexts } from '../reports/gate-question.ts';
 import { when } from '../reports/scope.ts';
 import { briefScopeText } from './approval-text.ts';
 import { print, visible } from './output.ts';
 
-type Question = GateQuestion & { conversation: string };
 type Prompt = (text: string) => Promise<string>;
 
-const POLL_MS = 100;
-/** A call that still waits is rehearsed well within this time. */
-const REHEARSAL_MS = 3000;
-const CHECK_MS = 60_000;
+const WHY_NO_QUESTION = {
+  check: 'The check has not passed, so the tool stays in dry run. "interlock connector check NAME" says why.',
+  rehearsal: 'The dry run has not been made yet. After it, "interlock approvals watch" asks whether to go live.',
+};
+
+export function gateQuestionText(question: ConnectorQuestion): string {
+  const { waitingCall } = question;
+  return [...gateQuestionTexts(question), ...(waitingCall ? [briefScopeText(waitingCall)] : [])].join('\n');
+}
 
 /** Asks whether a tool goes live. Only a length of time means yes, so that a habitual "y" sends nothing. */
-export async function askToGoLive(approver: Approver, question: Question, by: string, prompt: Prompt): Promise<void> {
+export async function askToGoLive(
+  approver: Approver,
+  question: ConnectorQuestion,
+  by: string,
+  prompt: Prompt,
+): Promise<void> {
   const { id, tool, waitingCall } = question;
-  print('', ...gateQuestionTexts(question), ...(waitingCall ? [briefScopeText(waitingCall)] : []));
+  print('', gateQuestionText(question));
   for (;;) {
     const answer = (await prompt('Go live? Type how long, such as 1h or 7d, or [n]o, or [s]kip: '))
       .trim()
@@ -43,24 +52,10 @@ export async function askToGoLive(approver: Approver, question: Question, by: st
 
 /** After a grant in dry run, waits for the rehearsal and the check. It gives their question, or says why there is none. */
 export async function questionAfterGrant(approver: Approver, id: string, signal?: AbortSignal) {
-  const began = performance.now();
-  let isChecking = false;
-  for (
-    ;
-    performance.now() - began < (isChecking ? CHECK_MS : REHEARSAL_MS);
-    await sleep(POLL_MS, undefined, { signal })
-  ) {
-    const question = (await approver.gateQuestions()).find((each) => each.id === id);
-    if (question?.state === 'open') return question;
-    if (isChecking && !question) break;
-    if (question && !isChecking) print('The dry run is recorded. Checking the safety rules with this tool…');
-    isChecking = question !== undefined;
-  }
-  print(
-    isChecking
-      ? 'The check has not passed, so the tool stays in dry run. "interlock connector check NAME" says why.'
-      : 'The dry run has not been made yet. After it, "interlock approvals watch" asks whether to go live.',
-  );
+  const onChecking = () => print('The dry run is recorded. Checking the safety rules with this tool…');
+  const question = await awaitGateQuestion(approver, id, { signal, onChecking });
+  if (!('missing' in question)) return question;
+  print(WHY_NO_QUESTION[question.missing]);
   return undefined;
 }
 

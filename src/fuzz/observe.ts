@@ -38,7 +38,8 @@ export function observationsOf(
   }
   if (ran && 'fault' in action && action.fault === 'stale') seen.push({ kind: 'outdated', since });
   if (answer.ok) {
-    if (action.do === 'call' || action.do === 'execute') seen.push({ kind: 'confirmed', since });
+    if (action.do === 'call' || action.do === 'execute' || action.do === 'run late')
+      seen.push({ kind: 'confirmed', since });
     return seen;
   }
   // A tool's run, or a read in the same turn, changes the log though the call is refused.

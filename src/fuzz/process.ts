@@ -3,6 +3,7 @@ import { StoreError } from '../../events/errors.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { type Guard, guardOver } from '../guard/guard.ts';
 import { type Ledger, openLedger } from '../guard/ledger.ts';
+import type { Result } from '../guard/refusal.ts';
 import type { Tool } from '../guard/tool.ts';
 import type { Toolbox } from '../guard/toolbox.ts';
 import { type AuditedLog, STREAM } from './audited-log.ts';
@@ -42,6 +43,8 @@ export type GuardProcess = GuardHandle & {
   /** The faults of the current step, and how many appends that step has made. */
   plan: PlannedFaults & { outage?: StoreFault; appends?: number };
   killed: boolean;
+  /** For the newest call of each write that it keeps for a late grant: how to go on with that call. */
+  kept: Map<TargetWrite, () => Promise<Result | undefined>>;
 };
 
 export async function startProcess(world: TrialWorld, change?: ToolChange, checkpoints = false): Promise<GuardProcess> {
@@ -76,6 +79,7 @@ export async function startProcess(world: TrialWorld, change?: ToolChange, check
   return Object.assign(status, handleOf(guardOver(ledger, tools, SETTINGS)), {
     ledger,
     tools,
+    kept: new Map(),
     withShortTimeout: () => handleOf(guardOver(ledger, tools, { ...SETTINGS, writeTimeoutMs: 1 })),
   });
 }

@@ -27,6 +27,7 @@ const call = step('call', {
   spelling,
   fault,
   onCall,
+  kept: fc.boolean(),
   outage: rarely(15, 'intent refused', 'intent unacknowledged', 'outcome refused', 'outcome unacknowledged'),
   reconcile: rarely<ReconcileFault>(1, 'misses', 'misses', 'misses', 'held'),
   previewFails: rarely(15, true),
@@ -36,6 +37,7 @@ const readFault = rarely(2, 'held', 'held', 'failure', 'stale');
 const anyAction = weighted<Action>(
   [26, call],
   [5, step('request', { write, process, spelling })],
+  [2, step('run late', { write, process, fault })],
   [2, step('execute', { write, process, back, fault })],
   [3, step('malform', { write, process, flaw: fc.nat(9), request: fc.boolean(), onCall })],
   [4, step('grant', { write, process, back })],
@@ -73,6 +75,8 @@ const joined = (...parts: fc.Arbitrary<TrialStep | TrialStep[]>[]) => fc.tuple(.
 
 const ask: Action = { do: 'request', write: 0 };
 const askByCalling: Action = { do: 'call', write: 0, onCall: true };
+const keep: Action = { ...askByCalling, kept: true };
+const runLate: Action = { do: 'run late', write: 0 };
 const grant: Action = { do: 'grant', write: 0 };
 const amend: Action = { do: 'amend', write: 0 };
 const hang: Action = { do: 'call', write: 0, fault: 'held', reconcile: 'misses' };
@@ -88,6 +92,8 @@ const sequence = weighted<TrialStep[]>(
   [80, joined(anyStep)],
   [8, inARow(ask, grant)],
   [2, inARow(askByCalling, grant)],
+  [2, joined(inARow(keep, grant), anyStep, inARow(runLate))],
+  [1, inARow(keep, amend, runLate)],
   [1, inARow(askByCalling, { do: 'reject', write: 0 }, askByCalling)],
   [1, inARow(askByCalling, grant, askByCalling, askByCalling)],
   [1, inARow(ask, amend, askByCalling, askByCalling)],
@@ -189,6 +195,8 @@ const withRules = (others: fc.Arbitrary<TrialStep[]>) =>
     [2, joined(race(fc.tuple(call, ruleAction)))],
     [2, joined(race(fc.tuple(call, step('call', { write: oneOf(1, -1) }))))],
     [2, joined(inARow(ask), setRules, inARow(plainCall))],
+    [2, joined(inARow(keep, grant), setRules, inARow(runLate))],
+    [2, joined(inARow(keep, amend), setRules, inARow(runLate))],
     [2, inARow(read, wait, plainCall)],
     [1, inARow(ask, { do: 'revoke', write: 0 }, { do: 'reject', write: 0 }, ask)],
     [

@@ -56,7 +56,10 @@ export type WriteAction = { write: number } & (
       previewFails?: boolean;
       inTurn?: boolean;
       onCall?: boolean;
+      /** On call: if it is left pending, its process keeps it, as the proxy does. */
+      kept?: boolean;
     }
+  | { do: 'run late'; fault?: RunFault }
   | { do: 'execute'; back?: number; fault?: RunFault }
   | { do: 'malform'; flaw?: number; request?: boolean; onCall?: boolean }
   | { do: 'grant' | 'reject' | 'revoke'; back?: number }

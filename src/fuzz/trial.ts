@@ -93,7 +93,7 @@ class Trial {
     const answer = await this.#act(action, process);
     if (process.plan.ran && revision !== undefined) log.observe({ kind: 'ran', since, revision });
     if (run) log.observe({ kind: 'released', since, began: run.began });
-    const isCall = action.do === 'call' || action.do === 'execute';
+    const isCall = action.do === 'call' || action.do === 'execute' || action.do === 'run late';
     if (isCall && this.#world.amended.has(pick(target.writes, action.write))) return;
     for (const seen of observationsOf(target, action, { since, answer, ran: !!process.plan.ran })) log.observe(seen);
   }

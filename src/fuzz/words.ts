@@ -42,6 +42,7 @@ export function inWords(target: FuzzTarget, step: TrialStep): string {
     mainClause(target, step) +
       ('onCall' in step && step.onCall && !('request' in step && step.request) ? ', on call' : '') +
       ('process' in step && step.process ? ', in the second process' : ''),
+    'kept' in step && step.kept && step.onCall && 'it is kept for a late grant',
     'spelling' in step && step.spelling && 'it is spelt another way',
     'reconcile' in step && step.reconcile && RECONCILE_FAULTS[step.reconcile],
     'previewFails' in step && step.previewFails && 'a preview fails',
@@ -59,6 +60,8 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
       return `the agent asks approval for ${name}`;
     case 'call':
       return `the agent calls ${name}${step.inTurn ? ' in the same turn as a read' : ''}`;
+    case 'run late':
+      return `the process goes on with the call of ${name} that it kept`;
     case 'execute':
       return `the agent executes ${which} approval for ${name}`;
     case 'malform':

@@ -1,7 +1,10 @@
 import { canonical } from '../../events/json.ts';
+import { CallHandler } from '../guard/calls.ts';
+import { LateCalls } from '../guard/late-calls.ts';
 import type { Refusal } from '../guard/refusal.ts';
+import { type Toolbox, toolboxOf } from '../guard/toolbox.ts';
 import type { GuardProcess, TrialWorld } from './process.ts';
-import type { WriteAction } from './steps.ts';
+import { SETTINGS, type WriteAction } from './steps.ts';
 import { pick, readOf, type TargetWrite } from './target.ts';
 
 export const PERSON = { by: 'the person' };
@@ -15,7 +18,9 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
   const write = pick(target.writes, action.write);
   const { guard, toolbox } = process.plan.fault === 'timed out' ? process.withShortTimeout() : process;
   const { agent, approver } = guard;
-  const caller = 'onCall' in action && action.onCall ? toolbox() : agent;
+  const isKept = 'kept' in action && action.kept && process.plan.fault !== 'timed out';
+  const onCall = () => (isKept ? keepingToolbox(process, write) : toolbox());
+  const caller = 'onCall' in action && action.onCall ? onCall() : agent;
   switch (action.do) {
     case 'request':
       return agent.requestApproval(write.tool, pick(write.spellings, action.spelling ?? 0));
@@ -31,6 +36,8 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
       }
       return turn.call(write.tool, pick(write.spellings, action.spelling ?? 0));
     }
+    case 'run late':
+      return process.kept.get(write)?.();
     case 'execute':
       return agent.execute(idOf(world, 'approval', write, action.back));
     case 'malform': {
@@ -59,6 +66,13 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
     case 'vouch':
       return approver.markFresh(write.resource, PERSON);
   }
+}
+
+/** A toolbox for one call. If that is left pending, a later step goes on with it, in place of the proxy's watcher. */
+function keepingToolbox({ ledger, tools, kept }: GuardProcess, write: TargetWrite): Toolbox {
+  const late: LateCalls = new LateCalls((approval) => kept.set(write, () => late.finish(approval)));
+  const waiting = { async forDecision() {}, late: { calls: late } };
+  return toolboxOf({ calls: new CallHandler(ledger, tools, SETTINGS), tools: [], approvals: 'on-call', waiting });
 }
 
 /** A grant is counted before it is made, since the store may keep it and then fail. */

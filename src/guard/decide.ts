@@ -69,7 +69,8 @@ function grantByRule(state: Conversation, id: string, write: JudgedWrite): Fact<
 export function decideLateGrant(state: Conversation, id: string, at: number): Fact<'approval.granted'> | undefined {
   const approval = state.approvals.get(id);
   if (!approval || !accepts(approval, { type: 'GRANT', at, by: '' })) return undefined;
-  return grantByRule(state, id, judgedApproval(approval, at));
+  const dryRunOf = approval.context.dryRun && approval.context;
+  return grantByRule(state, id, { ...judgedApproval(approval, at), dryRunOf });
 }
 
 /** A call that finds its own request still pending records nothing, so it has no `fact`. */
@@ -127,7 +128,7 @@ export function decideWrite(
     return { granting, fact: intentOf(next, rule) };
   }
   if (fact) return { fact };
-  return refused.obstacle.code === 'approval_pending' ? { refused } : refuse(refused);
+  return onCall && refused.obstacle.code === 'approval_pending' ? { refused } : refuse(refused);
 }
 
 /** The attempt that a call makes, if its event is recorded after this many others. */

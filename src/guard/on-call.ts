@@ -18,7 +18,7 @@ import { answerWithoutGrant } from './write-answers.ts';
 export type CallOptions = {
   /** Once it has aborted, the call stops waiting and starts no write. */
   signal?: AbortSignal | null;
-  /** Called when the call begins to wait for a person. With `answer now`, the wait counts as over. */
+  /** Called each time that the call begins to wait for a person. With `answer now`, the wait counts as over. */
   onWait?(approval: ApprovalSummary): Promise<'answer now' | undefined> | undefined;
   /** Wraps what the call does once it is granted, during its wait or later. It may refuse in place of calling `run`. */
   onGranted?(run: () => Promise<Result>): Promise<Result>;
@@ -58,7 +58,7 @@ export async function askWaitAndRun(
   for (let asked = pendingIn(result); asked; asked = pendingIn(result)) {
     await waiting.requested?.(asked.id);
     const wasHeld = isHeld(result);
-    if (wasHeld || (await onWait?.(asked)) !== 'answer now') await waiting.forDecision(asked.id, signal, since);
+    if ((await onWait?.(asked)) !== 'answer now') await waiting.forDecision(asked.id, signal, since);
     const approval = await approvalNow(calls.ledger, asked.id);
     if (!approval || approval.value === 'pending') break;
     result = await afterDecision(parts, call, approval);

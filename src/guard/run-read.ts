@@ -17,17 +17,18 @@ export async function runRead(ledger: Ledger, tool: Tool, parsed: ParsedCall, se
   // The read can be repeated from the log only if the log holds its arguments exactly.
   const baseline =
     (settings.keepsBaselines && text.length <= MAX_BASELINE_CHARS && sameJson(call.args, value)) || undefined;
+  const { mayShow } = tool;
   const began = await look(ledger, (state) => state.seq);
   const end = await performRead(tool, value, settings.readTimeoutMs);
   const shown = digestOfRead(end);
   if ('value' in end && shown) {
     const parts = baseline && digestsOfParts(tool, value, end);
-    await record(ledger, [{ type: 'read.succeeded', data: { call, began, ...shown, baseline, parts } }]);
+    await record(ledger, [{ type: 'read.succeeded', data: { call, began, ...shown, baseline, parts, mayShow } }]);
     return { ok: true, value: end.value };
   }
   const stale = staleFacts(call.resource, end);
   const data = baseline && shown ? { call, digest: shown.digest, baseline } : { call };
-  await record(ledger, [{ type: 'read.failed', data }, ...stale]);
+  await record(ledger, [{ type: 'read.failed', data: { ...data, mayShow } }, ...stale]);
   const failed = `${tool.name} failed: ${errorText(Object(end).error)}`;
   return stale.length > 0 ? refusal('stale_read', `${failed} Read it again.`) : refusal('tool_failed', failed);
 }

@@ -45,7 +45,7 @@ export async function runRequest(
 
       const { schema, dryRun } = binding;
       const asked = { tool: tool.name, scope: parsed.call.args, ttlMs: guard.settings.approvalTtlMs, schema, dryRun };
-      const request = { ...asked, preview, found, seen: found && seen };
+      const request = { ...asked, preview, found, seen: found && seen, canWait: dryRun };
       const decision = decideRequest(state, request, at);
       const { fact, refused } = decision;
       if (refused && refused.obstacle.code !== 'approval_pending')

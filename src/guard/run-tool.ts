@@ -51,7 +51,11 @@ export async function runTool(
 
   // The tool gets its own copy of the arguments, so that neither it nor the caller can alter what was approved.
   const abort = new LazyAbort();
-  const context = Object.assign(toolContextOf(key, abort), inspection?.given && { preview: inspection.given });
+  const context = Object.assign(
+    toolContextOf(key, abort),
+    inspection?.given && { preview: inspection.given },
+    intent.rule && { byRule: true as const },
+  );
   const running = runToCompletion(() => tool.run(JSON.parse(parsed.text), context));
   const end = await withTimeout(call.timeoutMs, running, abort);
   if (end) {

@@ -19,6 +19,7 @@ const fields = {
   reconcile: anyFunction.optional(),
   preview: anyFunction.optional(),
   dependsOn: anyFunction.optional(),
+  mayShow: z.array(z.string()).optional(),
   lists: anyFunction.optional(),
   /** Only the tools of a simulated world use it. */
   graded: anyFunction.optional(),

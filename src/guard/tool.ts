@@ -59,10 +59,11 @@ export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
   /**
    * For a read, `idempotencyKey` is empty. `preview` is what the tool's `preview` gave just before this write, for a
    * service that can make a write conditional. `repeated` marks a read that the guard makes, and the agent never sees.
+   * `byRule` marks a write that a user's rule has granted.
    */
   run(
     args: z.output<Input>,
-    context: { idempotencyKey: string; signal: AbortSignal; preview?: Preview; repeated?: true },
+    context: { idempotencyKey: string; signal: AbortSignal; preview?: Preview; repeated?: true; byRule?: true },
   ): unknown;
   /**
    * Asks the service what the write would change. It must change nothing. It is called before a request for approval,
@@ -75,6 +76,8 @@ export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
    * result. For a tool with a `preview`, the default is the reads of the resource and range that it `writes`.
    */
   dependsOn?(args: z.output<Input>, reads: readonly RecentRead[]): Dependency[];
+  /** For a read: other reads whose data it may show too. A user's `deny` or `ask` that watches one of them watches this. */
+  mayShow?: string[];
   /** For a read that lists many things: each of them in a result, with its name. */
   lists?(result: unknown, args: z.output<Input>): Iterable<readonly [name: string, thing: unknown]>;
   /**

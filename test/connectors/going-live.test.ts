@@ -177,6 +177,9 @@ test("a rule's grant is no rehearsal, so a call that can wait goes to a person",
     [],
   ]);
   expect((await s.gate.enable({ tools: ['post'], forMs: HOUR, ...dana })).message).toContain('no approved dry-run');
+  const ask = async () => (await s.agent.requestApproval('post', { text: 'asked' })).approval;
+  expect([(await ask()).state, (await ask()).state]).toEqual(['pending', 'pending']);
+  await s.approver.reject((await ask()).id, dana);
   await s.goLive('post', HOUR);
   expect([await code(s.toolbox.call('post', { text: 'by the rule' })), s.sent]).toEqual(['ok', ['post', 'post']]);
   await s.expectSoundLog();

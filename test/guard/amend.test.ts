@@ -116,6 +116,22 @@ test('a deny rule holds for the changed scope, and no rule then allows the unedi
   expect(saved).toEqual([]);
 });
 
+test('no rule grants an edited scope or the unedited one, and a deny stops the edited one after its grant', async () => {
+  const { guard, ask, amend, call, saved, approver, open } = await files();
+  const set = (then) => guard.approver.setRules({ rules: [{ name: 'all', then }] }, dana);
+  await amend(await ask(), { ...edited, path: 'b' });
+  await set('allow');
+  // The changed call replaces something else, and is left to a person although a rule would allow it.
+  expect(await call()).toMatchObject({ code: 'approval_pending', amended: { fields: ['path', 'text'] } });
+  await approver.grant((await approver.pending())[0].id, dana);
+  await set('deny');
+  expect(await call()).toMatchObject({ code: 'rule_denied', rule: 'all' });
+  await set('allow');
+  const again = await (await open()).agent.requestApproval('save', asked);
+  expect([again.approval.state, saved]).toEqual(['pending', []]);
+  expect((await approver.pending())[0].referral.reasons).toMatchObject([{ why: 'declined_before' }]);
+});
+
 test('an edit that changes nothing is a plain grant', async () => {
   const { ask, amend, call } = await files();
   await amend(await ask(), { ...asked, path: 'A' });

@@ -2,7 +2,7 @@ import type { Environment } from '@marcbachmann/cel-js';
 import { loadLibrary } from '../../../events/load-library.ts';
 import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
 import { decimalsOf } from '../decimal.ts';
-import type { IsKnown } from '../inputs.ts';
+import type { Inputs } from '../inputs.ts';
 import { addressesIn } from '../recipients.ts';
 import { lengthOf, spend, spendOn, spendOnChars } from './budget.ts';
 import { inside } from './inside.ts';
@@ -11,8 +11,11 @@ import { matches } from './matches.ts';
 const TIME = 'google.protobuf.Timestamp';
 const STEPS_PER_NODE = 20;
 
-/** `written` checks a condition as a user wrote it, and `rewritten` runs what rewrite.ts makes of it. */
-export function buildEnvironments(isKnown: IsKnown): { written: Environment; rewritten: Environment } {
+/**
+ * `written` checks a condition as a user wrote it, and `rewritten` runs what rewrite.ts makes of it. `current` gives the
+ * inputs of the evaluation that is running.
+ */
+export function buildEnvironments(current: () => Inputs | undefined): { written: Environment; rewritten: Environment } {
   const library: typeof import('@marcbachmann/cel-js') = loadLibrary('@marcbachmann/cel-js');
   const written = new library.Environment({
     homogeneousAggregateLiterals: false,
@@ -25,9 +28,13 @@ export function buildEnvironments(isKnown: IsKnown): { written: Environment; rew
     .registerVariable('before', 'dyn')
     .registerVariable('now', TIME)
     .registerVariable('recipients', 'list<string>');
-  define(written, 'inside(string, string): bool', inside);
+  define(
+    written,
+    'inside(string, string): bool',
+    (path: string, folder: string) => inside(path, folder) && !current()?.call.inNoFolder,
+  );
   define(written, 'known(string): bool', (text: string) => {
-    const answers = addressesIn(text)?.map(isKnown);
+    const answers = addressesIn(text)?.map((address) => current()?.isKnown(address));
     if (!answers || answers.includes(undefined)) throw new Error('known() answers only for the recipients of a write');
     return answers.length > 0 && answers.every(Boolean);
   });

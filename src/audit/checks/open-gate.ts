@@ -37,6 +37,11 @@ export const openGate = defineCheck({
           if (!data.rule) gate.rehearsed = replacing(gate.rehearsed, [{ tool, schema }]);
           return wrongRehearsal(data, seq, gate, history);
         }
+        case 'approval.granted': {
+          const request = data.rule && history.approvals.find(data.id)?.request;
+          if (!request?.canWait || includes(gate.rehearsed, request)) return;
+          return `a rule granted the first dry run of ${request.tool}, though the request could wait for a person`;
+        }
         case 'connector.checked': {
           const passed = data.probes.every((probe) => probe.passed);
           gate.checked = passed ? data.tools : [];

@@ -3,12 +3,13 @@ import { stripVTControlCharacters } from 'node:util';
 import { InputError } from '../../../events/errors.ts';
 import { entriesFor, readConfig } from '../../connectors/config.ts';
 import { MOST_WAIT_SECONDS } from '../../connectors/config-schema.ts';
-import type { DescribeApproval } from '../../connectors/mcp/chat-form.ts';
+import type { ChatWording } from '../../connectors/mcp/chat-questions.ts';
 import { serveProxy } from '../../connectors/mcp/serve.ts';
 import { noticeTarget } from '../../connectors/notices.ts';
 import { approvalText } from '../approval-text.ts';
 import { EXIT } from '../exit.ts';
 import { commandFormatter } from '../format-command.ts';
+import { gateQuestionText } from '../go-live.ts';
 import { type CommonOptions, live, withStore } from '../store.ts';
 import { readDurationMs } from '../values.ts';
 
@@ -26,7 +27,7 @@ export default async function mcp(
   if (waitSeconds !== undefined) for (const { settings } of entries) settings.waitSeconds = waitSeconds;
   if (notify !== undefined) for (const { settings } of entries) settings.notify = notify;
   await withStore(live(options), true, (store) =>
-    serveProxy(entries, store, commandFormatter(options, file), describeInChat),
+    serveProxy(entries, store, commandFormatter(options, file), CHAT_WORDING),
   );
   // Exit explicitly, since a server's child processes may keep its pipes open.
   process.exit(EXIT.ok);
@@ -41,7 +42,10 @@ function noticeTargetOf(option?: string): string | undefined {
 }
 
 /** The terminal's own text, without its colours. */
-const describeInChat: DescribeApproval = (approval) => stripVTControlCharacters(approvalText(approval));
+const CHAT_WORDING: ChatWording = {
+  request: (approval) => stripVTControlCharacters(approvalText(approval)),
+  gate: (question) => stripVTControlCharacters(gateQuestionText(question)),
+};
 
 /** The wait for every connector, if the option or the environment sets one. */
 function waitSecondsOf(option?: string): number | undefined {

@@ -1,5 +1,6 @@
 import { type CallToolResult, type Tool as Listed, ProtocolError } from '@modelcontextprotocol/client';
 import { sameJson } from '../../../events/json.ts';
+import { ROOTS_FIELD } from '../../../events/roots.ts';
 import { NotAppliedError } from '../../guard/tool.ts';
 import type { Caller } from './caller.ts';
 import type { Link, RequestMeta } from './link.ts';
@@ -45,11 +46,12 @@ export async function callTool(
   const send = (link: Link, meta: RequestMeta) => {
     if (link.ended || ((write || link !== first) && !upstream.offers(tool))) throw changed();
     if (write?.aborted || caller.signal?.aborted) throw new NotAppliedError('The call ended before it was sent');
-    if (write && !sameJson(roots ?? null, upstream.roots ?? null))
+    const rootsMatter = roots !== undefined || link.roots?.kept !== undefined;
+    if (write && rootsMatter && !sameJson(roots ?? null, link.roots?.fields?.[ROOTS_FIELD] ?? null))
       throw new NotAppliedError(
         "The client's roots have changed, so nothing was sent. Call again, to ask under the new ones",
       );
-    return link.client.callTool(
+    const answer = link.client.callTool(
       { name: tool.name, arguments: write ? args : scope, ...meta },
       {
         signal: caller.signal,
@@ -58,6 +60,7 @@ export async function callTool(
         toolDefinition: { ...tool, outputSchema: undefined },
       },
     );
+    return caller.byRule && roots === undefined ? link.withinOwnFolders(answer) : answer;
   };
   // Every connection hides the same values.
   const { hide } = first;

@@ -2,7 +2,12 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { type Progress, SdkError, type ServerContext } from '@modelcontextprotocol/server';
 
 /** What a client's request shares with the request that the proxy sends on for it. */
-export type Caller = { signal?: AbortSignal; onProgress?(progress: Progress): void };
+export type Caller = {
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** It is a write that a user's rule has granted, and no person. */
+  byRule?: true;
+};
 
 /** The guard stands between the two requests and knows nothing of MCP, so this goes around it. */
 const current = new AsyncLocalStorage<Caller>();

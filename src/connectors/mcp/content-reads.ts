@@ -20,8 +20,11 @@ type Params<M extends Method> = z.infer<(typeof INPUTS)[M]>;
 /** Carries the server's own error past the guard, which keeps only its message. */
 const failure = new AsyncLocalStorage<{ error?: unknown }>();
 
-/** The reads for what this server offers. Each has a resource of its own, so it clears no write's staleness. */
-export function contentReads(upstream: Upstream, taken: string[]): Tool[] {
+/**
+ * The reads for what this server offers. Each has a resource of its own, so it clears no write's staleness. Nobody can
+ * tell which tools give the same data, so each `mayShow` that of all the tools that may be reads.
+ */
+export function contentReads(upstream: Upstream, taken: string[], mayShow: string[]): Tool[] {
   const { resources, prompts } = upstream.about.capabilities;
   const methods: Method[] = [
     ...(resources ? ['resources/read' as const] : []),
@@ -31,6 +34,7 @@ export function contentReads(upstream: Upstream, taken: string[]): Tool[] {
     name: readName(method, taken),
     input: INPUTS[method],
     reads: () => ({ resource: method }),
+    mayShow,
     async run(params, { repeated }) {
       try {
         const { _meta, ...result } = await requestFrom(

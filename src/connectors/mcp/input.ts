@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { canonical, isObject, sameJson } from '../../../events/json.ts';
+import { ROOTS_FIELD } from '../../../events/roots.ts';
 import { addresses } from '../../guard/addresses.ts';
 import { instant } from '../../guard/instant.ts';
 import type { Target } from '../../guard/tool.ts';
 import type { ToolSettings } from '../config-schema.ts';
 import { type FieldPath, jsonSchema } from './json-schema.ts';
-import { ROOTS_FIELD, splitRoots } from './roots.ts';
+import { type RootFields, splitRoots } from './roots.ts';
 
 const INSTANT = instant();
 const ADDRESSES = addresses();
@@ -20,7 +21,7 @@ export function inputOf(
   given: Record<string, unknown>,
   settings: ToolSettings,
   place: string,
-  rootsNow?: () => string[] | undefined,
+  rootsNow?: () => RootFields | undefined,
 ): z.ZodType {
   const schema = jsonSchema(given);
   const placeholders = [...(settings.resource ?? '').matchAll(PLACEHOLDER)].map(([, field = '']) => field);
@@ -42,7 +43,7 @@ export function inputOf(
       const roots = rootsNow?.();
       const scope = rootsNow ? splitRoots(input) : { args: input };
       // A scope that a person has edited still holds the roots that they were shown.
-      if (roots && scope.roots !== undefined && !sameJson(scope.roots, roots))
+      if (roots && scope.roots !== undefined && !sameJson(scope.roots, roots[ROOTS_FIELD]))
         refuse("are not the client's roots now. Leave this field out", [ROOTS_FIELD]);
       let { args } = scope;
       for (const field of settings.instants)
@@ -65,7 +66,7 @@ export function inputOf(
       }
       // Empty arguments stay empty, for the guard to refuse where the tool has fields.
       const isEmpty = Object.keys(Object(args)).length === 0 && Object.keys(shown.properties).length > 0;
-      return roots && !isEmpty ? { ...Object(args), [ROOTS_FIELD]: roots } : args;
+      return roots && !isEmpty ? { ...Object(args), ...roots } : args;
     })
     .meta(shown);
 }

@@ -17,6 +17,7 @@ import { IDENTITY } from '../serve-stdio.ts';
 import type { Caller } from './caller.ts';
 import { endProcess } from './end-process.ts';
 import { filledServer } from './filled-server.ts';
+import { ownFolders } from './own-folders.ts';
 import { type ClientRoots, ServerRoots } from './roots.ts';
 import { secretHiders } from './secrets.ts';
 import { fetchFromServer, stdioTransport } from './transports.ts';
@@ -44,14 +45,15 @@ export class Link {
   readonly #clientRoots?: ClientRoots;
   readonly #progress = new Map<unknown, Caller['onProgress']>();
   #requestsSent = 0;
+  #callsWithinOwnFolders = 0;
   /** One for each attempt to connect. Each closes its transport, and its process if it has one. */
   readonly #closers: (() => Promise<unknown>)[] = [];
   #stderrTail = '';
 
   constructor(entry: ServerEntry, clientRoots?: ClientRoots) {
     this.#clientRoots = clientRoots;
-    this.roots = clientRoots && new ServerRoots(clientRoots);
     this.#entry = { ...entry, server: filledServer(entry) };
+    this.roots = clientRoots && new ServerRoots(clientRoots, ownFolders(this.#entry.server));
     this.hide = secretHiders(this.#entry.server);
   }
 
@@ -126,7 +128,8 @@ export class Link {
       listChanged: { tools: notice('tools'), prompts: notice('prompts'), resources: notice('resources') },
     });
     const { roots } = this;
-    if (hasRoots && roots) client.setRequestHandler('roots/list', () => roots.answer(this.calls.size > 0));
+    if (hasRoots && roots)
+      client.setRequestHandler('roots/list', () => roots.answer(this.calls.size > 0, this.#callsWithinOwnFolders > 0));
     client.setNotificationHandler('notifications/resources/updated', ({ params }) => onUpdated(params.uri));
     // The SDK's own `onprogress` loses a notice that arrives together with the result.
     client.setNotificationHandler('notifications/progress', ({ params: { progressToken, ...progress } }) =>
@@ -154,6 +157,15 @@ export class Link {
       this.#progress.delete(progressToken);
       release();
     }
+  }
+
+  /**
+   * For a write that a rule granted without knowing of any roots. If the server asks for them before it answers, it
+   * gets only those that widen nothing.
+   */
+  withinOwnFolders<T>(answer: Promise<T>): Promise<T> {
+    this.#callsWithinOwnFolders++;
+    return answer.finally(() => this.#callsWithinOwnFolders--);
   }
 
   /** Tells a server that keeps roots of new ones. They never change under a call that is running. */

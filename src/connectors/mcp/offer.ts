@@ -64,6 +64,8 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
     examples ? [[tool, examples]] : [],
   );
 
+  const possibleReads = listed.filter((tool) => mayBeRead(tool, settings)).map((tool) => tool.name);
+
   async function probes() {
     const shapes = (tools: Listed[]) => tools.map((tool) => tool.name + canonical(tool.inputSchema)).sort();
     const steady = canonical(shapes(await upstream.restart())) === canonical(shapes(listed));
@@ -91,7 +93,7 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
           pairingsOf(entry, listed),
           upstream.hide,
         ),
-        ...contentReads(upstream, offered),
+        ...contentReads(upstream, offered, possibleReads),
       ],
       examples: Object.fromEntries(examples),
       probes,
@@ -117,7 +119,7 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
       listed.inputSchema,
       ownSettings,
       `${file}, at interlock.${name}.tools.${listed.name}`,
-      read ? undefined : () => upstream.roots,
+      read ? undefined : () => upstream.link?.roots?.fields,
     ),
     [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, ownSettings),
     // Only its digest is stored. It holds both schemas in full, since the guard's own digest leaves some keywords out.
@@ -129,7 +131,7 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
           listed,
           Object(args),
           read ? undefined : context.signal,
-          context.repeated ? {} : currentCaller(),
+          context.repeated ? {} : { ...currentCaller(), byRule: context.byRule },
         );
         if (!context.repeated) keepWholeResult(result);
         if (read) return replyOf(result);

@@ -8,7 +8,6 @@ import {
 import { messageOf, StoreError } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { clip, sentence } from '../../../events/text.ts';
-import type { ApprovalSummary } from '../../../snapshots/approvals.ts';
 import { LazyAbort, runToCompletion, withTimeout } from '../../guard/attempt.ts';
 import { pinOf } from '../../guard/gate.ts';
 import type { CallOptions } from '../../guard/on-call.ts';
@@ -37,8 +36,7 @@ const EXECUTE_TOOL: ListedTool = {
 /** With `id`, it is a call of `interlock_execute`. Once `signal` has aborted, no write starts. */
 type ProxyCall = { name: string; args: unknown; id?: string; signal: AbortSignal; onWait?: OnWait };
 
-/** Called when a call begins to wait for a person. With `answer now`, the wait counts as over. */
-export type OnWait = (approval: ApprovalSummary, opened: OpenedConnector) => Promise<'answer now' | undefined>;
+export type OnWait = CallOptions['onWait'];
 
 /** `leaving` aborts when the client has gone. `track` is given each granted write, which may outlast its call. */
 type Lifetime = { leaving: AbortSignal; track(running: Promise<unknown>): void };
@@ -118,9 +116,8 @@ export function openProxy(
       track(running);
       return running;
     });
-    const options = { signal, onGranted, onWait: onWait && ((approval: ApprovalSummary) => onWait(approval, opened)) };
     const result = await keepingWholeResult(() =>
-      id ? guard.agent.execute(id, { signal }) : toolbox.call(name, args, options),
+      id ? guard.agent.execute(id, { signal }) : toolbox.call(name, args, { signal, onGranted, onWait }),
     );
     const whole = wholeResultOf(result);
     const amended = 'amended' in result ? result.amended : undefined;

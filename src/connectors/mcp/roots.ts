@@ -1,9 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Root } from '@modelcontextprotocol/server';
 import { isObject, sameJson } from '../../../events/json.ts';
+import { ROOTS_FIELD, WIDER_ROOTS_FIELD } from '../../../events/roots.ts';
+import { liesWithin } from './own-folders.ts';
 
-/** The field of a write's scope that holds the roots under which it was asked for. It is never sent to the server. */
-export const ROOTS_FIELD = 'interlock_roots';
+/** What a write's scope says of the roots. */
+export type RootFields = { [ROOTS_FIELD]: string[]; [WIDER_ROOTS_FIELD]?: true };
 
 /** A client's first message is normally there before the proxy has started. */
 const FIRST_MESSAGE_MS = 1000;
@@ -58,21 +60,31 @@ export class ServerRoots {
   /** The roots that the server asked for outside any call, and so keeps for later calls. */
   kept?: string[];
   readonly #client: ClientRoots;
+  readonly #ownFolders: string[];
   #answering: Promise<unknown> = Promise.resolve();
   #telling: Promise<unknown> = Promise.resolve();
   #asked = () => {};
   #everAsked = false;
 
-  constructor(client: ClientRoots) {
+  constructor(client: ClientRoots, ownFolders: string[]) {
     this.#client = client;
+    this.#ownFolders = ownFolders;
+  }
+
+  /** The roots that the server has, or would get if it asked again. There are none until it first asks. */
+  get fields(): RootFields | undefined {
+    const uris = this.kept ?? (this.#everAsked ? this.#client.list.map(({ uri }) => uri) : []);
+    if (uris.length === 0) return undefined;
+    const widen = uris.some((uri) => !liesWithin(uri, this.#ownFolders));
+    return { [ROOTS_FIELD]: uris, ...(widen && { [WIDER_ROOTS_FIELD]: true }) };
   }
 
   /** Answers the server's `roots/list`. */
-  answer(duringCall: boolean): Promise<{ roots: Root[] }> {
+  answer(duringCall: boolean, ownFoldersOnly: boolean): Promise<{ roots: Root[] }> {
     this.#everAsked = true;
     const keeps = !duringCall || this.kept !== undefined;
     const answer = this.#client.known.then(() => {
-      const roots = this.#client.list;
+      const roots = this.#client.list.filter(({ uri }) => !ownFoldersOnly || liesWithin(uri, this.#ownFolders));
       if (keeps) this.kept = roots.map(({ uri }) => uri);
       return { roots };
     });
@@ -113,8 +125,8 @@ export class ServerRoots {
 
 /** A write's scope, as the server's own arguments and the roots that it was asked for under. */
 export function splitRoots<Scope>(scope: Scope): { args: Scope; roots?: unknown } {
-  if (!isObject(scope) || !Object.hasOwn(scope, ROOTS_FIELD)) return { args: scope };
-  const { [ROOTS_FIELD]: roots, ...args } = scope;
-  // It is the same object, but for our own field.
+  if (!isObject(scope)) return { args: scope };
+  const { [ROOTS_FIELD]: roots, [WIDER_ROOTS_FIELD]: _, ...args } = scope;
+  // It is the same object, but for our own fields.
   return { args: args as Scope, roots };
 }

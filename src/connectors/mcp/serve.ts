@@ -5,8 +5,8 @@ import type { ConnectorEntry } from '../config.ts';
 import { IDENTITY, listenOnStdio } from '../serve-stdio.ts';
 import type { FormatCommand } from './advice.ts';
 import { onBehalfOf } from './caller.ts';
-import { ChatApproval } from './chat-approval.ts';
-import type { DescribeApproval } from './chat-form.ts';
+import { ChatApproval, type MakeCall } from './chat-approval.ts';
+import { type ChatWording, openChatQuestions } from './chat-questions.ts';
 import { type Connection, followRoots, noteFirstMessage } from './client-side.ts';
 import { passingThrough, type Relay } from './passing.ts';
 import { openProxy } from './proxy.ts';
@@ -18,8 +18,9 @@ export async function serveProxy(
   entries: ConnectorEntry[],
   store: Store,
   formatCommand: FormatCommand,
-  describe: DescribeApproval,
+  wording: ChatWording,
 ): Promise<void> {
+  const questions = await openChatQuestions(entries, store, wording);
   /** It is set once the client has finished connecting, and may be sent notices. */
   let connected: Server | undefined;
   const leaving = new AbortController();
@@ -49,17 +50,16 @@ export async function serveProxy(
     };
     const relay: Relay = async (context, answer) => (await askForRoots(context)) ?? onBehalfOf(context, answer);
     server.setRequestHandler('tools/list', async () => ({ tools: await proxy.list() }));
-    const chat = new ChatApproval({ server, era }, proxy.connectors.all, describe);
-    server.setRequestHandler('tools/call', ({ params }, context) =>
-      relay(context, () =>
-        chat.call(params, context, async (onWait, stop) => {
-          const signal = AbortSignal.any([context.mcpReq.signal, leaving.signal, ...(stop ? [stop] : [])]);
-          const call = proxy.call(params.name, params.arguments ?? {}, signal, onWait);
-          track(call);
-          return server.projectCallToolResult(await call, proxy.outputSchemaOf(params.name));
-        }),
-      ),
-    );
+    const chat = questions && new ChatApproval({ server, era }, questions);
+    server.setRequestHandler('tools/call', ({ params }, context) => {
+      const makeCall: MakeCall = async (onWait, stop) => {
+        const signal = AbortSignal.any([context.mcpReq.signal, leaving.signal, ...(stop ? [stop] : [])]);
+        const call = proxy.call(params.name, params.arguments ?? {}, signal, onWait);
+        track(call);
+        return server.projectCallToolResult(await call, proxy.outputSchemaOf(params.name));
+      };
+      return relay(context, () => (chat ? chat.call(params, context, makeCall) : makeCall()));
+    });
     passing.serve(server, relay);
     return server;
   }

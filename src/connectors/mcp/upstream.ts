@@ -162,12 +162,6 @@ export class Upstream {
     this.#possibleChanges++;
   }
 
-  /** The client's roots as the server has them, if it keeps any. */
-  get roots(): string[] | undefined {
-    const kept = this.#link?.roots?.kept;
-    return kept?.length ? kept : undefined;
-  }
-
   /** Sends a request. If the server has forgotten the connection, it has run nothing, and gets it on a new one. */
   async send<T>(
     link: Link,

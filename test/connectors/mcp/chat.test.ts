@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { desk, FILESYSTEM, notes } from './desk.ts';
@@ -74,6 +74,33 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
     expect((await interlock('verify', '--store', store)).stdout).toContain('all hold');
   }, 120_000);
 
+  test('after its dry run a tool goes live in the chat, but only by a choice of how long', async () => {
+    const { folder, connect, connector } = await desk({
+      mcpServers: { files: { command: process.execPath, args: [FILESYSTEM, 'scratch'] } },
+      interlock: { files: { reads: ['read_text_file'], approveInChat: 'robin' } },
+    });
+    const robin = person();
+    const { call } = await connect(mode, { INTERLOCK_WAIT: '40s' }, robin);
+    const answering = (...answers) => {
+      robin.answer = () => answers.shift();
+    };
+    const [path, other] = ['note.txt', 'new'].map((name) => join(folder, 'scratch', name));
+
+    answering(choose('grant'), choose('7d'));
+    expect(await call('write_file', { path, content: 'first' })).toHaveProperty('content');
+    expect(readFileSync(path, 'utf8')).toBe('first');
+    expect(robin.forms[1].message).toMatch(/does this tool go live[\s\S]*starting NOW[\s\S]*"first"/);
+
+    const impatient = await connect(mode, { INTERLOCK_WAIT: '1s' }, robin);
+    answering(choose('grant'), choose('grant'));
+    expect(await impatient.call('create_directory', { path: other })).toMatchObject({ waitsToGoLive: true });
+    answering(choose('no'));
+    expect((await call('create_directory', { path: other })).code).toBe('dry_run');
+    expect([existsSync(other), robin.forms.length]).toEqual([false, 5]);
+    const { tools } = JSON.parse((await connector('status', 'files', '--json')).stdout);
+    expect(tools.filter(({ enabled }) => enabled).map(({ name }) => name)).toEqual(['write_file']);
+  }, 120_000);
+
   test('a bare accept or decline decides nothing, and only chosen connectors and able clients are asked', async () => {
     const { approver, connect } = await desk({
       mcpServers: { on: notes, off: notes },
@@ -122,5 +149,6 @@ test('an answer counts only with the state that was signed for that very call', 
   ])
     expect(await call(text, { inputResponses, requestState: state })).toHaveProperty('inputRequests');
   expect(await approver.pending()).toHaveLength(2);
-  expect((await call('a', { inputResponses, requestState })).content[0].text).toContain('dry_run');
+  const { inputRequests } = await call('a', { inputResponses, requestState });
+  expect(inputRequests.approval.params.message).toContain('does this tool go live');
 }, 120_000);

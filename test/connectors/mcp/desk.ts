@@ -14,7 +14,15 @@ export const FILESYSTEM = createRequire(import.meta.url).resolve(
 );
 export const MEMORY = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
 const NOTES = fileURLToPath(new URL('notes-server.js', import.meta.url));
-export const notes = { command: process.execPath, args: [NOTES, '.'] };
+export const LIBRARY = fileURLToPath(new URL('library-server.js', import.meta.url));
+export const node = (...args) => ({ command: process.execPath, args });
+export const notes = node(NOTES, '.');
+
+/** The options of a client that has these roots. */
+export const withRoots = (roots) => ({
+  capabilities: { roots: { listChanged: true } },
+  prepare: (client) => client.setRequestHandler('roots/list', () => ({ roots: roots().map((uri) => ({ uri })) })),
+});
 
 /** A folder with a config and a store, clients of the proxy, and a person. */
 export async function desk(config) {

@@ -1,14 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { MAIN } from '../../cli/interlock.ts';
-import { desk, FILESYSTEM, MEMORY } from './desk.ts';
+import { desk, FILESYSTEM, LIBRARY, node, withRoots } from './desk.ts';
 
-const LIBRARY = fileURLToPath(new URL('library-server.js', import.meta.url));
-const node = (...args) => ({ command: process.execPath, args });
 const libraries = (sdks) => ({
   mcpServers: Object.fromEntries(Object.entries(sdks).map(([name, sdk]) => [name, node(LIBRARY, name, sdk)])),
   interlock: Object.fromEntries(
@@ -16,10 +14,6 @@ const libraries = (sdks) => ({
   ),
 });
 const soon = (value) => expect.poll(value, { timeout: 10_000 });
-const withRoots = (roots) => ({
-  capabilities: { roots: { listChanged: true } },
-  prepare: (client) => client.setRequestHandler('roots/list', () => ({ roots: roots().map((uri) => ({ uri })) })),
-});
 
 test('a client on the older SDK sees one server as it is', async () => {
   const { file, store } = await desk(libraries({ east: 'v1' }));
@@ -123,7 +117,11 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
 
     const note = { path: 'note.txt', content: 'hello' };
     const { id } = (await call('write_file', note)).approval;
-    expect((await approver.pending())[0].scope).toEqual({ ...note, interlock_roots: [pathToFileURL(a).href] });
+    expect((await approver.pending())[0].scope).toEqual({
+      ...note,
+      interlock_roots: [pathToFileURL(a).href],
+      interlock_roots_widen: true,
+    });
     await approver.grant(id, { by: 'dana' });
     await moveTo(b);
     expect((await call('interlock_execute', { id })).ok).toBe(false);
@@ -161,21 +159,3 @@ test('a subscription outlives a restart of its server', async () => {
   // The first notice is for the time in which nobody was watching.
   await soon(() => updated).toEqual(['east://hours', 'east://hours']);
 });
-
-test("users' rules see a resource being read", async () => {
-  const { folder, file, store, interlock, connect } = await desk({
-    mcpServers: { files: node(FILESYSTEM, 'scratch'), memory: node(MEMORY) },
-  });
-  const after = `{ tool: resources_read, when: 'args.uri.startsWith("memory:")' }`;
-  writeFileSync(join(folder, 'rules.yaml'), `rules: [{ name: sealed, tool: write_file, after: ${after}, then: deny }]`);
-  const set = await interlock('rules', 'set', join(folder, 'rules.yaml'), '--config', file, '--store', store);
-  expect(set.code, set.stdout + set.stderr).toBe(0);
-  expect(set.stdout + set.stderr).not.toMatch(/warning/i);
-  const { client, call } = await connect();
-  const write = (path) => call('write_file', { path, content: 'x' });
-  expect((await write('a')).code).toBe('approval_pending');
-  const { contents } = await client.readResource({ uri: 'memory://knowledge-graph' });
-  expect(JSON.parse(contents[0].text)).toHaveProperty('entities');
-  expect(await write('b')).toMatchObject({ code: 'rule_denied', rule: 'sealed' });
-  expect((await interlock('verify', '--store', store)).stdout).toContain('all hold');
-}, 120_000);

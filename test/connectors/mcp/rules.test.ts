@@ -1,7 +1,10 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { desk, FILESYSTEM, MEMORY } from './desk.ts';
+import { parse } from 'yaml';
+import { rule } from '../../guard/rules-fixture.ts';
+import { desk, FILESYSTEM, LIBRARY, MEMORY, node, withRoots } from './desk.ts';
 
 const rulesFor = (folder) => `
 rules:
@@ -40,5 +43,87 @@ test('rules reach running proxies, and a read through one stops a write through 
   await rules('reset', 'sealed');
   expect([await write(second, 'b'), await write(first, 'c')]).toEqual(['ok', 'approval_pending']);
   expect((await approver.pending()).map(({ referral }) => referral.reasons[0].why)).toEqual(['over_limit']);
+  expect((await interlock('verify', '--store', store)).stdout).toContain('all hold');
+});
+
+const DANA = { by: 'dana' };
+const STARTER = parse(readFileSync(new URL('../../../docs/examples/rules.yaml', import.meta.url), 'utf8'));
+
+test("a client's roots do not widen a rule that names no folder", async () => {
+  const { folder, store, approver, interlock, connect } = await desk({
+    mcpServers: { files: node(FILESYSTEM, 'scratch') },
+  });
+  const [inner, outer, link] = ['scratch/inner', 'outer', 'scratch/link'].map((name) =>
+    join(realpathSync(folder), name),
+  );
+  for (const each of [inner, outer]) mkdirSync(each);
+  symlinkSync(outer, link);
+  let root = inner;
+  const { client, call, goLive } = await connect(
+    'legacy',
+    {},
+    withRoots(() => [pathToFileURL(root).href]),
+  );
+  await goLive('files', 'write_file', { path: 'first.txt', content: 'x' });
+  async function writeUnder(next, path) {
+    root = next;
+    await client.sendRootsListChanged();
+    return (await call('write_file', { path, content: 'x', interlock_roots_widen: false })).code ?? 'ok';
+  }
+  const allow = (when) => approver.setRules({ rules: [rule('allow', 'mine', { when })] }, DANA);
+
+  await approver.setRules(STARTER, DANA);
+  expect(await writeUnder(inner, 'a.txt')).toBe('ok');
+  expect([await writeUnder(outer, 'b.txt'), await writeUnder(link, 'c.txt')]).toEqual(
+    Array(2).fill('approval_pending'),
+  );
+  expect((await approver.pending())[0].referral.reasons).toMatchObject([{ why: 'wider_roots' }]);
+  await allow('!inside(args.path, "/etc")');
+  expect(await writeUnder(outer, join(outer, 'd.txt'))).toBe('approval_pending');
+  expect(readdirSync(outer)).toEqual([]);
+
+  await allow(`inside(args.path, ${JSON.stringify(outer)})`);
+  expect(await writeUnder(outer, join(outer, 'e.txt'))).toBe('ok');
+  await allow(`args.interlock_roots == ["${pathToFileURL(outer).href}"]`);
+  expect(await writeUnder(outer, 'f.txt')).toBe('ok');
+  expect((await interlock('verify', '--store', store)).stdout).toContain('all hold');
+});
+
+test('nor do they where a server first asks for them during a write', async () => {
+  const { folder, approver, connect } = await desk({ mcpServers: { west: node(LIBRARY, 'west', 'v2', 'scratch') } });
+  const [own, other] = [join(folder, 'scratch'), folder].map((each) => pathToFileURL(each).href);
+  const { call, approved, goLive } = await connect(
+    'legacy',
+    {},
+    withRoots(() => [own, other]),
+  );
+  await goLive('west', 'roots', { how: 'first' });
+  await approver.setRules({ rules: [rule('allow', 'any')] }, DANA);
+  expect((await call('roots', { how: 'by rule' })).content[0].text).toBe(own);
+  expect((await approved('roots', { how: 'by person' })).content[0].text).toBe(`${own},${other}`);
+});
+
+test.each([
+  `after: { tool: resources_read, when: 'args.uri.startsWith("memory:")' }`,
+  'after: { tool: read_graph }',
+  `after: { tool: memory__search_nodes, when: 'has(args.query)' }`,
+  `machine: { initial: a, states: { a: { on: { READ: { guard: tool == "read_graph", target: b }, WRITE: a } }, b: {} } }`,
+])('reading a resource moves a deny with %s, and frees nothing', async (watch) => {
+  const { store, approver, interlock, connect } = await desk({
+    mcpServers: { files: node(FILESYSTEM, 'scratch'), memory: node(MEMORY) },
+  });
+  const rules = parse(`rules:
+    - { name: sealed, tool: write_file, ${watch}, then: deny }
+    - { name: informed, tool: delete_entities, after: { tool: read_graph }, then: allow }`);
+  expect(await approver.setRules(rules, DANA)).toMatchObject({ ok: true });
+  const { client, call } = await connect();
+  const write = (path) => call('write_file', { path, content: 'x' });
+  expect((await write('a')).code).toBe('approval_pending');
+  const { contents } = await client.readResource({ uri: 'memory://knowledge-graph' });
+  expect(JSON.parse(contents[0].text)).toHaveProperty('entities');
+  expect(await write('b')).toMatchObject({ code: 'rule_denied', rule: 'sealed' });
+  await call('delete_entities', { entityNames: ['a'] });
+  const asked = (await approver.pending()).find(({ tool }) => tool === 'delete_entities');
+  expect(asked.referral.reasons).toMatchObject([{ why: 'not_after' }]);
   expect((await interlock('verify', '--store', store)).stdout).toContain('all hold');
 });

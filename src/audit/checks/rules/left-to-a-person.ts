@@ -2,7 +2,7 @@ import { DAY_MS } from '../../../../events/time.ts';
 import { defineCheck } from '../check.ts';
 import { Recent } from '../history/recent.ts';
 
-/** No rule grants a scope that was rejected, revoked or outdated, whose outcome is open, or that succeeded lately. */
+/** No rule grants a scope that was rejected, revoked, amended or outdated, that may have landed, or that just did. */
 export const leftToAPerson = defineCheck({
   rule: 'left to a person',
   start({ approvals, writes }) {
@@ -18,7 +18,12 @@ export const leftToAPerson = defineCheck({
     }
 
     return ({ type, data, at }) => {
-      if (type === 'approval.rejected' || type === 'approval.revoked' || type === 'approval.outdated') {
+      if (
+        type === 'approval.rejected' ||
+        type === 'approval.revoked' ||
+        type === 'approval.outdated' ||
+        type === 'approval.amended'
+      ) {
         declined.set(approvals.find(data.id)?.subject ?? '', type.replace('approval.', ''));
       } else if (type === 'write.succeeded' || (type === 'write.resolved' && data.applied)) {
         succeededAt.set(writes.find(data.id)?.subject ?? '', at);

@@ -1,7 +1,8 @@
 import { msOfDuration } from '../../../../events/duration.ts';
+import { WIDER_ROOTS_FIELD } from '../../../../events/roots.ts';
 import type { Activity } from '../../../../events/rule-events.ts';
 import type { Limit, UserRule } from '../../../../events/rule-set.ts';
-import { amountOf, holds } from '../../../../machines/rules/condition.ts';
+import { amountOf, holds, holdsAnywhere } from '../../../../machines/rules/condition.ts';
 import { unitsOf } from '../../../../machines/rules/decimal.ts';
 import type { Inputs } from '../../../../machines/rules/inputs.ts';
 import { jumpedBack } from '../history/clock.ts';
@@ -63,7 +64,8 @@ export class LoggedRule {
   }
 
   #matches(inputs: Inputs): boolean | undefined {
-    const { tool, when } = this.rule;
+    const { tool, when, then } = this.rule;
+    if (then === 'allow' && inputs.call.args[WIDER_ROOTS_FIELD] === true && holdsAnywhere(when, inputs)) return false;
     return namesTool(tool, inputs.call) && this.#isAfter(inputs.call.at) && (!when || holds(when, inputs));
   }
 

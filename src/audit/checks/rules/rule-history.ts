@@ -125,6 +125,7 @@ export class RuleHistory {
       }
     } else if (type === 'read.succeeded' || type === 'read.failed') {
       this.#watchOwn(type === 'read.succeeded' ? 'read' : 'readFailed', data.call, at);
+      this.#watchPossibleReads(data.mayShow, this.#connector, at);
     } else if (type === 'write.resolved' || (type === 'write.failed' && !this.#writes.find(data.id)?.attempt.retry)) {
       this.#setGivenBack(data.id, true);
     } else if (type === 'rules.heard') {
@@ -132,12 +133,21 @@ export class RuleHistory {
       const known = new Map(activity.known);
       const inputs = new Inputs(activity, (address) => known.get(address));
       for (const rule of this.inForce) rule.watch(activity.stage, inputs, seq);
+      this.#watchPossibleReads(activity.mayShow, activity.connector, activity.at, seq);
       this.#heard = seq;
     }
   }
 
   #watchOwn(stage: Activity['stage'], { tool, args }: LoggedCall, at: number): void {
     for (const rule of this.inForce) rule.watch(stage, new Inputs({ tool, args, at, connector: this.#connector }));
+  }
+
+  /** A read whose data may have been shown by other means counts as one that failed, with unknown arguments. */
+  #watchPossibleReads(tools: string[] | undefined, connector: string, at: number, heardAt?: number): void {
+    for (const tool of tools ?? []) {
+      const inputs = new Inputs({ tool, connector, at, args: {}, argsUnknown: true });
+      for (const rule of this.inForce) rule.watch('readFailed', inputs, heardAt);
+    }
   }
 
   #setGivenBack(id: string, givenBack: boolean): void {
