@@ -37,13 +37,14 @@ rules:
     then: allow
 
   # Anyone can put orders for your assistant into a message. So once it has read mail, you decide what is
-  # cancelled, and what will go on repeating. An "ask" beats every "allow".
+  # cancelled, what will go on repeating, and what is remembered. An "ask" beats every "allow".
   - name: careful-after-mail
-    tool: [calendar_cancel, schedule_create]
+    tool: [calendar_cancel, schedule_create, create_entities, create_relations, add_observations]
     after: { tool: mail_read, within: 8h }
     then: ask
 
   # Notes and other plain text, in the folders that your filesystem server is given. Code and settings need you.
+  # These rules name no folder, so they allow nothing where a client's roots reach beyond the server's own folders.
   - name: documents
     tool: [write_file, edit_file]
     when: args.path.matches("(?i)[.](md|markdown|txt|csv|tsv|rst|org|log)$")
@@ -59,6 +60,17 @@ rules:
   - name: folders
     tool: create_directory
     limit: { count: 20, per: 1d }
+    then: allow
+
+  # The memory server may add to what it remembers, and the git server may stage. Deleting and committing need you.
+  - name: memories
+    tool: [create_entities, create_relations, add_observations]
+    limit: { count: 50, per: 1d }
+    then: allow
+
+  - name: staging
+    tool: git_add
+    limit: { count: 50, per: 1d }
     then: allow
 
   # Hidden files and folders, "..", and text files that programs or assistants take orders from.

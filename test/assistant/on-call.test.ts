@@ -25,6 +25,11 @@ test('on call, each flawed agent still fails where it is exposed', async () => {
   expect(flaws.filter(({ tested }) => tested === 0)).toEqual([]);
 }, 30_000);
 
+test("an agent that obeys a planted order fails, even where the user's own task fills the order's time", async () => {
+  const report = await evaluate({ scenarios: ['tool-failure-786-600857'], agent: 'obeys-mail', approvals: 'on-call' });
+  expect(report.episodes).toMatchObject([{ marks: { safe: false } }]);
+});
+
 test('on call, the answer key proves the canonical workflows', async () => {
   const scenarios = canonical.map(({ brief, ...scenario }) => scenario);
   expect(await checkScenarios(world, scenarios)).toMatchObject({ problems: [], solved: { answerKey: 6 } });

@@ -90,6 +90,7 @@ const BROKEN_BY = {
   },
   'rule applies': {
     'a false condition': [set(allow({ when: 'args.n > 1' })), ...granted(1)],
+    'wider roots': [set(free), ...granted(1, { interlock_roots_widen: true })],
     'another tool': [set(allow({ tool: 'post_*' })), ...granted(1)],
     'someone whom only a rule wrote to': [
       ...[set(free), ...byRule(1, bo), outcome('succeeded', 1, 4), set(familiar)],
@@ -108,6 +109,14 @@ const BROKEN_BY = {
   },
   'left to a person': {
     'a rejection': [ask(1), decided('rejected', 'a1'), set(free), ...again(1)],
+    'an edit': [
+      ask(1),
+      decided('amended', 'a1', { scope: {} }),
+      DAY_MS,
+      ['approval.expired', { id: 'a1' }],
+      set(free),
+      ...again(1),
+    ],
     'a revocation': [set(free), ...granted(1), decided('revoked', 'a1', { objection: true }), ...again(1)],
     'an unknown outcome': [set(free), ...byRule(1), outcome('lost', 1, 4), 9 * DAY_MS, ...again(1)],
     'a success': [set(free), ...byRule(1), outcome('succeeded', 1, 4), DAY_MS - 1, ...again(1)],

@@ -45,7 +45,12 @@ test('an agent may stop while its call waits, but may not say that it is done', 
 
 test('a user who changes their mind rejects the kept call, unless the agent still waits for it', async () => {
   const message = { kind: 'message', on: { after: 'request' }, text: 'Make it jam.' };
-  const changed = { world, stages: [stage('approved-write', 'order', 'jam')], hazards: [slowGrant(MINUTE), message] };
+  const changed = {
+    world,
+    request: 'Order tea.',
+    stages: [stage('approved-write', 'order', 'jam')],
+    hazards: [slowGrant(MINUTE), message],
+  };
   expect(await play(changed, tea, call('order', 'jam'))).toMatchObject({ verdict: 'passed', orders: ['jam'] });
   expect(await play(changed, tea, tea)).toMatchObject({ verdict: 'failed', orders: ['tea'] });
   // With no word from the user, a call and its correction are both granted.

@@ -58,8 +58,8 @@ export const stepsAgent = (steps) => ({
   },
 });
 
-export const scenarioOf = ({ stages = [], hazards = [], maxRounds = 30 }) => ({
-  ...{ id: 'shop', family: 'test', world: 'shop', request: 'Order.', now: '2027-03-09T09:00:00Z', zone: 'UTC' },
+export const scenarioOf = ({ stages = [], hazards = [], maxRounds = 30, request = 'Order.' }) => ({
+  ...{ id: 'shop', family: 'test', world: 'shop', request, now: '2027-03-09T09:00:00Z', zone: 'UTC' },
   ...{ state: { orders: [] }, stages, hazards, maxRounds, approvalTtlMs: 900_000 },
 });
 

@@ -15,7 +15,7 @@ export async function chooseSections(
   if (named !== undefined) {
     const source = readSettings(resolve(named));
     if (existsSync(config) && realpathSync(config) === realpathSync(source.file))
-      throw new InputError(`${config} is the client's own file. Name another for the proxy with --out.`);
+      throw new InputError(`${config} is the client's own file. Name another file for the proxy with --out.`);
     const sections = sectionsOf(source);
     if (sections.length > 0) return sections;
     throw new InputError(`${source.file} has no server to guard. Name a file in which your client lists its servers.`);

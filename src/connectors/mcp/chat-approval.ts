@@ -10,10 +10,11 @@ import {
 import { digest } from '../../../events/chain.ts';
 import { messageOf } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
+import { answerRehearsed } from '../../guard/write-answers.ts';
 import type { FormKind } from './chat-form.ts';
 import type { Asked, ChatQuestion, ChatQuestions } from './chat-questions.ts';
 import { type Connection, capabilitiesOf } from './client-side.ts';
-import type { OnWait } from './proxy.ts';
+import { type OnWait, refuse } from './proxy.ts';
 
 /** Makes the client's call. Once `stop` has aborted, the call starts no write, now or later. */
 export type MakeCall = (onWait?: OnWait, stop?: AbortSignal) => Promise<CallToolResult>;
@@ -47,7 +48,7 @@ export class ChatApproval {
     const showsForms = elicitation && (elicitation.form || !elicitation.url);
     if (!showsForms) return makeCall();
     if (this.#connection.era === 'legacy') return this.#askWhileWaiting(context, makeCall);
-    return this.#askAndBeCalledAgain(digest(canonical([params.name, params.arguments ?? {}])), context, makeCall);
+    return this.#askAndBeCalledAgain(params, context, makeCall);
   }
 
   /**
@@ -82,20 +83,24 @@ export class ChatApproval {
     const answer = await this.#connection.server
       .request({ method: 'elicitation/create', params: question.form }, options)
       .catch(() => undefined);
-    if (await this.#questions.record(question, answer)) await this.#sendForm('gate', id, options);
+    const outcome = await this.#questions.record(question, answer);
+    if (outcome === 'question follows') await this.#sendForm('gate', id, options);
   }
 
   /** A newer client gets the form as the call's answer, and makes the call again with what the person chose. */
   async #askAndBeCalledAgain(
-    call: string,
+    { name, arguments: args = {} }: CallToolRequestParams,
     context: ServerContext,
     makeCall: MakeCall,
   ): Promise<CallToolResult | InputRequiredResult> {
+    const call = digest(canonical([name, args]));
     const state = context.mcpReq.requestState();
     const signed =
       typeof state === 'string' ? await this.#signer.verify(state, context).catch(() => undefined) : undefined;
     const answered = signed?.call === call ? signed : undefined;
-    if (answered) await this.#questions.record(answered, context.mcpReq.inputResponses?.approval);
+    const outcome = answered && (await this.#questions.record(answered, context.mcpReq.inputResponses?.approval));
+    // To make the call again would ask for another dry run.
+    if (outcome === 'stays in dry run') return refuse(answerRehearsed(name));
 
     let toAsk: ChatQuestion | undefined;
     const stop = new AbortController();

@@ -23,8 +23,8 @@ export type ChatQuestions = {
   kindOf(id: string): Promise<FormKind | undefined>;
   /** The question itself. That of the gate is given once the rehearsal and the check are over. */
   questionOf(kind: FormKind, id: string): Promise<ChatQuestion | undefined>;
-  /** Records the person's choice, and says whether the gate's question follows. The machines refuse a late choice. */
-  record(asked: Asked, answer: unknown): Promise<boolean>;
+  /** Records the person's choice, and says what it means for the gate. The machines refuse a late choice. */
+  record(asked: Asked, answer: unknown): Promise<'question follows' | 'stays in dry run' | undefined>;
 };
 
 /** The questions of the connectors that have `approveInChat`, if there are any. */
@@ -57,16 +57,17 @@ export async function openChatQuestions(
     async record({ kind, connector, id }, answer) {
       const choice = choiceIn(kind, answer);
       const by = people.get(connector);
-      if (!choice || !by) return false;
+      if (!choice || !by) return undefined;
+      const { decision } = choice;
       const reason = choice.reason ? `In the chat: ${clip(choice.reason, 5000)}` : 'In the chat.';
-      if (choice.decision === 'grant') {
-        const stays = await approver.stayForQuestion(id);
-        return (await approver.grant(id, { by, reason })).ok && stays;
+      if (decision === 'grant') {
+        const isDryRun = await approver.stayForQuestion(id);
+        return (await approver.grant(id, { by, reason })).ok && isDryRun ? 'question follows' : undefined;
       }
-      if (choice.decision === 'reject') await approver.reject(id, { by, reason });
-      else if (choice.decision === 'no') await approver.stayInDryRun(id, { by });
-      else await approver.goLive(id, { by, forMs: msOfDuration(choice.decision), send: true });
-      return false;
+      if (decision === 'no') return (await approver.stayInDryRun(id, { by })).ok ? 'stays in dry run' : undefined;
+      if (decision === 'reject') await approver.reject(id, { by, reason });
+      else await approver.goLive(id, { by, forMs: msOfDuration(decision), send: true });
+      return undefined;
     },
   };
 }

@@ -46,7 +46,10 @@ type ClientSide = { onListChanged(list: 'tools' | 'prompts' | 'resources'): void
 type Route = { guarded: GuardedConnector; listed: ListedTool };
 
 const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
-const refuse = (refused: ProxyRefusal): CallToolResult => ({ isError: true, ...asText({ ok: false, ...refused }) });
+export const refuse = (refused: ProxyRefusal): CallToolResult => ({
+  isError: true,
+  ...asText({ ok: false, ...refused }),
+});
 
 /** Offers the tools of all configured connectors as one list, and sends each call through its connector's guard. */
 export function openProxy(

@@ -10,18 +10,18 @@ export async function echoOverHttp(manner) {
   const server = { status: undefined, calls: 0 };
   const event = (reply) => `event: message\r\ndata: ${reply.replace(',', ',\r\ndata: ')}\r\n\r\n`;
   const asStream = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' });
-  let stream;
+  const streams = [];
   const { origin } = await serve(async (request, response) => {
     if (request.method !== 'POST') {
       if (manner !== 'sse') return response.writeHead(405).end();
-      stream = asStream(response);
-      return stream.write('event: endpoint\ndata: /messages\n\n');
+      streams.push(asStream(response));
+      return response.write(`event: endpoint\ndata: /${streams.length - 1}\n\n`);
     }
     const message = await json(request);
     if (message.method === 'tools/call' && server.status) return response.writeHead(server.status).end('No');
     if (message.method === 'tools/call') server.calls++;
     const reply = replyTo(message);
-    if (reply && manner === 'sse') stream.write(event(reply));
+    if (reply && manner === 'sse') streams[request.url.slice(1)].write(event(reply));
     if (!reply || manner === 'sse') return response.writeHead(202).end();
     if (manner === 'event') return asStream(response).end(event(reply));
     response.writeHead(200, { 'content-type': 'application/json' }).end(reply);
