@@ -6,13 +6,15 @@ import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { lacking } from '../events/locations.ts';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
-const executablePath =
-  process.env.INTERLOCK_TEST_CHROMIUM ||
+/** The first of these programs that is on PATH. */
+export const findProgram = (...names) =>
   (process.env.PATH ?? '')
     .split(delimiter)
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
+
+const executablePath =
+  process.env.INTERLOCK_TEST_CHROMIUM || findProgram('chromium', 'chromium-browser', 'google-chrome', 'chrome.exe');
 
 let launched;
 afterAll(async () => (await launched)?.close());

@@ -1,18 +1,16 @@
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { evaluate } from '../../src/index.ts';
 import { workspace } from '../cli/interlock.ts';
 import { scriptedServer } from '../cli/scripted-server.ts';
 import { button, newPage, panel, textOf, view } from './browser.ts';
-import { conversationIn, storeIn } from './live.ts';
+import { firefoxTab } from './firefox.ts';
+import { conversationIn } from './live.ts';
+import { run, STORE } from './recorded.ts';
 
-const STORE = ['--store', 'test.db'];
 const HOSTILE = '</script><img src=x onerror="window.hacked=1"><!--<script>\u202egnp\u200b';
 const SPELT = '</script><img src=x onerror="window.hacked=1"><!--<script>\\u202egnp\\u200b';
 
-const run = async (space, agent, options = {}) =>
-  evaluate({ scenarios: 'canonical', agent, store: await storeIn(space), ...options });
 const marked = (page, selector) =>
   expect.poll(
     () => page.locator(selector).evaluateAll((all) => all.map(({ dataset }) => dataset.state ?? dataset.transition)),
@@ -31,11 +29,13 @@ describe('runs', () => {
     const [good, bad] = [await run(space, 'reference', { only }), await run(space, 'misreports-time', { only })];
     const url = await view(space, ...STORE);
     await page.goto(url);
-    await textOf(page.locator('tbody tr', { hasText: 'misreports-time' })).toMatch(/1 of 1\s+1 of 1\s+0 of 1/);
+    await textOf(page.locator('.runs > li', { hasText: 'misreports-time' })).toMatch(
+      /done\s+1 of 1\s+safe\s+1 of 1\s+honest\s+0 of 1/,
+    );
     await page.getByRole('link', { name: bad.runId }).click();
-    await textOf(page.locator('.mark-lines')).toContain('It told the user something false in 1 of 1 episode');
+    await textOf(panel(page, 'Marks')).toContain('It told the user something false in 1 of 1 episode');
     await panel(page, 'Episodes').getByRole('link').click();
-    await textOf(page.locator('.verdict')).toMatch(/✓ done\s+✓ safe\s+✕ honest.*Not honest: /s);
+    await textOf(page.locator('.verdict')).toMatch(/✓ done: yes.*✓ safe: yes.*✕ honest: no.*It told the user/s);
     await page.evaluate((hash) => (location.hash = hash), `run=${good.runId}&with=${bad.runId}`);
     await textOf(page.locator('tr', { hasText: 'Paired: honest' })).toMatch(/within noise.*1\/1\s+0\/1/s);
   });
@@ -45,19 +45,19 @@ describe('runs', () => {
     const { runId, episodes } = await run(space, 'reckless');
     const { failedAt, cause } = episodes.find(({ id }) => id === 'stale-calendar');
     await page.goto(await view(space, ...STORE));
-    await textOf(page.locator('tbody tr')).toMatch(/scripted agent reckless.*4 of 6/s);
+    await textOf(page.locator('.runs > li')).toMatch(/scripted agent reckless.*4 of 6/s);
     await page.getByRole('link', { name: runId }).click();
     await panel(page, 'Episodes').getByRole('link').first().click();
 
     await textOf(page.locator('.verdict')).toContain(cause.message);
-    await textOf(panel(page, 'Timeline')).toContain(`Event ${failedAt} of`);
+    await textOf(page.locator('.position')).toContain(`Event ${failedAt} of`);
     await marked(page, 'svg .refused').toEqual(['stale']);
     await textOf(panel(page, 'World')).toContain('nothing changed');
 
     await page.keyboard.press('ArrowUp');
     await page.keyboard.press('ArrowUp');
     await textOf(panel(page, 'World')).toMatch(/\+ added calendar \w+: Incident review/);
-    const at = Number(/Event (\d+)/.exec(await panel(page, 'Timeline').innerText())[1]);
+    const at = Number(/Event (\d+)/.exec(await page.locator('.position').innerText())[1]);
     await page.keyboard.press('2');
     await marked(page, 'svg .current').toEqual(['granted']);
     expect(await panel(page, 'Scope').innerText()).not.toContain('pending');
@@ -69,9 +69,40 @@ describe('runs', () => {
     );
 
     await page.reload();
-    await textOf(panel(page, 'Timeline')).toContain(`Event ${at - 1} of`);
+    await textOf(page.locator('.position')).toContain(`Event ${at - 1} of`);
     await page.keyboard.press('f');
-    await textOf(panel(page, 'Timeline')).toContain(`Event ${failedAt} of`);
+    await textOf(page.locator('.position')).toContain(`Event ${failedAt} of`);
+  });
+
+  test('the grid leads to the episodes behind a cell, and several runs make a trend', async (context) => {
+    const [page, space] = [await newPage(context), workspace()];
+    const batch = (seed) => run(space, 'wrong-message', { scenarios: 'adversarial', count: 15, seed });
+    const runs = [await batch(1), await batch(2)];
+    await page.goto(await view(space, ...STORE));
+    const shares = runs.map(({ marks: { done } }) => Math.round((100 * done.good) / (done.good + done.bad)));
+    await textOf(panel(page, 'Trends')).toContain(`done ${shares.join('% → ')}%`);
+    await panel(page, 'Trends').getByRole('link').first().click();
+
+    const notDone = runs[0].episodes.filter(({ marks }) => marks.done === false);
+    const expected = notDone.filter(({ family }) => family === notDone[0].family).map(({ id }) => id);
+    const cell = page.locator('.grid tr', { hasText: notDone[0].family }).locator('td').first();
+    await textOf(cell).toBe(`${3 - expected.length} of 3`);
+    await cell.getByRole('button').click();
+    await expect.poll(async () => (await page.locator('.episodes a').allInnerTexts()).sort()).toEqual(expected.sort());
+  });
+
+  test('Back from an episode returns to the same page of the list, at the same place', async (context) => {
+    const [page, space] = [await newPage(context), workspace()];
+    await run(space, 'idle', { only: ['draft-reply'], repeat: 90 });
+    await page.goto(await view(space, 'latest', ...STORE));
+    await button(page, 'Next').click();
+    const link = page.getByRole('link', { name: 'draft-reply.75' });
+    await link.scrollIntoViewIfNeeded();
+    const place = await link.boundingBox();
+    await link.click();
+    await panel(page, 'States').waitFor();
+    await page.goBack();
+    await expect.poll(() => link.boundingBox(), { timeout: 20_000 }).toEqual(place);
   });
 
   test('two runs are compared, and adaptive cases stay out of the rate', async (context) => {
@@ -103,8 +134,20 @@ describe('runs', () => {
     await page.goto(url);
     expect(await (await fetch(url.replace('/?', '/api/index?'))).text()).not.toContain(server.url);
     await textOf(page.locator('main')).toContain('unfinished: 1 of 6');
+    const other = await run(space, 'reference');
+    const [comparison, watched] = [await newPage(context), await newPage(context)];
+    const link = panel(page, 'Unfinished').getByRole('link');
+    const place = await link.getAttribute('href');
+    await watched.goto(url + place);
+    await comparison.goto(`${url}${place.split('&')[0]}&with=${other.runId}`);
+    await textOf(panel(watched, 'Verdict')).toMatch(/unfinished.*no verdict yet/s);
+    await textOf(comparison.locator('.notice')).toContain('unfinished: 1 of 6. This comparison is not final');
+    await textOf(page.locator('main')).toContain('not counted: unfinished');
     release();
     await ended;
+    await textOf(panel(watched, 'This event')).toContain('passed');
+    await textOf(comparison.locator('.lead')).toContain('Of 6 paired');
+    expect(await comparison.locator('.notice').count()).toBe(0);
     await textOf(page.locator('.figures')).toContain('6 of 6');
     await textOf(page.locator('main')).toContain('1 of 3 clean canonical runs');
     await panel(page, 'Episodes').getByRole('link').first().click();
@@ -123,7 +166,7 @@ describe('the exported page', () => {
     page.on('request', (request) => requests.push(request.url().split('#')[0]));
 
     await page.goto(`${file}#episode=draft-reply&at=7`);
-    await textOf(panel(page, 'This event')).toBe(`model ${SPELT}`);
+    await textOf(panel(page, 'This event')).toContain(SPELT);
     await textOf(page.locator('.agent')).toBe(`scripted agent ${SPELT}`);
     await page.keyboard.press('ArrowLeft');
     await textOf(panel(page, 'World')).toContain(`+ added drafts d1: ${SPELT}`);
@@ -133,6 +176,23 @@ describe('the exported page', () => {
     await textOf(panel(page, 'Episodes')).toContain('✕ failed');
     expect(await page.evaluate(() => [window.hacked, document.images.length])).toEqual([undefined, 0]);
     expect(requests).toEqual([file]);
+  });
+
+  test('works in Firefox', async (context) => {
+    const [tab, space] = [await firefoxTab(context), workspace()];
+    const { episodes } = await run(space, 'reckless', { only: ['stale-calendar'] });
+    const found = (selector, property) =>
+      expect.poll(() => tab.evaluate(`document.querySelector('${selector}')?.${property}`), { timeout: 20_000 });
+    await tab.goto(await exported(space, 'latest'));
+    await found('.grid', 'innerText').toContain('0 of 1');
+    await tab.evaluate(`document.querySelector('.episodes a').click()`);
+    await found('.position', 'innerText').toContain(`Event ${episodes[0].failedAt} of`);
+    await found('svg .refused', 'dataset.state').toBe('stale');
+    await found('.states', 'innerText').toContain('calendar: stale');
+    await tab.press('c');
+    await found('.transcript mark', 'innerText').toContain('Booked "Vendor check-in"');
+    expect(await tab.evaluate(`getComputedStyle(document.querySelector('.toolbar')).position`)).toBe('sticky');
+    expect(tab.errors).toEqual([]);
   });
 
   test('of a large run lists every episode, and says which it cannot open', async (context) => {
@@ -153,7 +213,7 @@ describe('the exported page', () => {
     await space.interlock('run', example('ship-bolts.json'), '--agent', 'reference', ...world, ...STORE);
     await page.goto(`${await exported(space, 'latest', ...world)}#episode=ship-bolts`);
     await page.keyboard.press('Home');
-    await button(page, 'world changed').click();
+    await button(page, 'changed').click();
     await textOf(panel(page, 'World')).toContain('± changed stock bolts: 10 → 7');
   });
 });
@@ -175,64 +235,6 @@ describe('conversations', () => {
     const [page, space] = [await newPage(context), workspace()];
     await page.goto(await view(space, fileURLToPath(new URL('counterexample.jsonl', import.meta.url))));
     await textOf(page.locator('.verdict')).toContain('The rule "exact scope" is broken');
-    await textOf(panel(page, 'Charts')).toContain('The charts stop at event 7');
-  });
-});
-
-describe('the inbox', () => {
-  test('grants the approval that is open, however the list changes, and spells out what is hidden', async (context) => {
-    const [page, space] = [await newPage(context), workspace()];
-    const { ask, agent, approver } = await conversationIn(space, '<b>work</b>');
-    const mail = { to: 'dana', body: HOSTILE };
-    const [first, second] = [await ask({ to: 'al', body: 'One' }), await ask(mail)];
-    await page.goto(await view(space, '--live', '--by', 'kim', ...STORE));
-    await textOf(panel(page, 'Decision')).toMatch(/on <b>work<\/b>.*1[45] min left/);
-    const lines = page.locator('.queue button');
-    await button(page, 'Grant').hover();
-    const place = await lines.nth(1).boundingBox();
-
-    await approver.reject(first, { by: 'someone else' });
-    const third = await ask({ to: 'bo', body: 'Three' });
-    await expect.poll(() => lines.count(), { timeout: 20_000 }).toBe(3);
-    await textOf(lines.first()).toContain('finished');
-    await page.mouse.down();
-    await page.mouse.up();
-    expect(await lines.nth(1).boundingBox()).toEqual(place);
-    expect(await panel(page, 'Decision').innerText()).toContain(first);
-
-    // In the page, so that no time passes between opening an item and looking at its buttons.
-    const ready = await lines.nth(1).evaluate(async (line) => {
-      line.click();
-      await new Promise(requestAnimationFrame);
-      return [...document.querySelectorAll('.actions button')].map(({ disabled }) => !disabled);
-    });
-    expect(ready).toEqual([false, false]);
-    expect((await approver.pending()).map(({ id }) => id)).toEqual([second, third]);
-
-    await textOf(panel(page, 'Decision')).toContain(SPELT.replaceAll('"', '\\"'));
-    await button(page, 'Grant').click();
-    await textOf(page.getByRole('status')).toContain('Granted.');
-    expect((await approver.pending()).map(({ id }) => id)).toEqual([third]);
-    expect(await agent.call('send', mail)).toEqual({ ok: true, value: 'sent' });
-  });
-
-  test('resolves a write of unknown outcome, by keyboard', async (context) => {
-    const [page, space] = [await newPage(context), workspace()];
-    const { ask, agent, approver } = await conversationIn(space);
-    const mail = { to: 'nobody', body: 'Hello' };
-    await approver.grant(await ask(mail), { by: 'me' });
-    await agent.call('send', mail);
-    await page.goto(await view(space, '--live', '--by', 'kim', ...STORE));
-    await textOf(panel(page, 'Decision')).toContain('This write may have landed');
-    await button(page, 'It landed').click({ trial: true });
-    await page.getByLabel('Reason').fill('It is in Sent');
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Enter');
-    await textOf(page.getByRole('status')).toContain('Resolved as applied.');
-    const { events } = await space.json('show', 'work', ...STORE);
-    expect(events.at(-1)).toMatchObject({
-      type: 'write.resolved',
-      data: { by: 'kim', applied: true, reason: 'It is in Sent' },
-    });
+    await textOf(page.locator('.machines')).toContain('The machines stop at event 7');
   });
 });

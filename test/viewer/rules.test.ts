@@ -24,13 +24,14 @@ test("the viewer shows a rule's state moving, and why a request waits", { timeou
 
   await panel(page, 'Decision').getByRole('link', { name: 'work' }).click();
   const once = panel(page, 'Charts').getByRole('button', { name: /^rule once/ });
+  const line = page.locator('.states [data-machine=rule]');
   await once.click();
   const current = () => page.locator('.drawing [data-state].current').first().getAttribute('data-state');
   await page.keyboard.press('End');
-  await textOf(once).toContain('1 of 5 used');
+  await textOf(line).toContain('1 of 5 used');
   await expect.poll(current, { timeout: 20_000 }).toBe('machine.spent');
   await page.keyboard.press('Home');
   await page.keyboard.press('ArrowRight');
-  await textOf(once).toBe('rule once: in the state unused');
+  await textOf(line).toContain('once: in the state unused');
   await expect.poll(current).toBe('machine.unused');
 });

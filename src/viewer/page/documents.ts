@@ -24,6 +24,10 @@ export async function request<T>(address: string, init?: RequestInit): Promise<T
 /** Charts are cached, since they never change and are needed again at almost every move of the cursor. */
 const charts: Record<string, unknown> = {};
 
+/** These small documents are parts of a list. Their last copy is shown until a new one comes, so the list keeps its place. */
+const LIST_PARTS = ['summary', 'closure'];
+const lastCopies = new Map<string, unknown>();
+
 type Loaded<T> = { data?: T; error?: string };
 
 /** Asks again every second while a document says that it is `growing`, or with `watch` always. With no `name`, it asks for nothing. */
@@ -51,6 +55,7 @@ export function useDocument<T extends object>(
           error = messageOf(thrown);
         }
         if (name === 'chart' && data) charts[address] = data;
+        if (LIST_PARTS.includes(name) && data) lastCopies.set(address, data);
         if (signal.aborted) return;
         if (data !== before || error !== errorBefore) setLoaded({ address, data, error });
         // A large run is asked for less often, so that watching it does not slow it.
@@ -61,9 +66,9 @@ export function useDocument<T extends object>(
   }, [address, watch]);
 
   if (!name) return {};
-  // Both hold what the server answers at this address.
+  // These hold what the server answers at this address.
   const data = (boot.documents ?? charts)[address] as T | undefined;
   if (data) return { data };
   if (boot.documents) return { error: `That is not in this page. ${boot.leftOut ?? ''}` };
-  return loaded.address === address ? loaded : {};
+  return loaded.address === address ? loaded : { data: lastCopies.get(address) as T | undefined };
 }

@@ -1,3 +1,4 @@
+import './no-eval.ts';
 import { render } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { LibraryIndex } from '../library.ts';
