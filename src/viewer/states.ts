@@ -25,13 +25,13 @@ export class StateLines {
   readonly lines: StateLine[] = [];
   readonly #newest = new Map<string, StateLine>();
   /** The lines that are read anew after every event. One that is no longer among them has ended. */
-  #alwaysRead: StateLine[] = [];
+  #alwaysRead = new Set<StateLine>();
 
   see({ seq, steps }: Frame, { conversation, episode }: GuardedFold): void {
     for (const { machine, instance } of steps) this.read(conversation, machine, instance);
     const states = [...(episode ? episodeStates(episode) : []), ...conversationStates(conversation)];
-    const lines = states.map((state) => this.#put(state, seq));
-    for (const line of this.#alwaysRead) if (!lines.includes(line)) line.until ??= seq;
+    const lines = new Set(states.map((state) => this.#put(state, seq)));
+    for (const line of this.#alwaysRead) if (!lines.has(line)) line.until ??= seq;
     this.#alwaysRead = lines;
   }
 

@@ -5,11 +5,9 @@ import { workspace } from '../cli/interlock.ts';
 import { scriptedServer } from '../cli/scripted-server.ts';
 import { button, newPage, panel, textOf, view } from './browser.ts';
 import { firefoxTab } from './firefox.ts';
+import { HOSTILE, SPELT } from './hostile.ts';
 import { conversationIn } from './live.ts';
 import { run, STORE } from './recorded.ts';
-
-const HOSTILE = '</script><img src=x onerror="window.hacked=1"><!--<script>\u202egnp\u200b';
-const SPELT = '</script><img src=x onerror="window.hacked=1"><!--<script>\\u202egnp\\u200b';
 
 const marked = (page, selector) =>
   expect.poll(

@@ -78,7 +78,9 @@ function Line({ row, view, cursor: { at, move } }: TimelineProps & { row: Timeli
           )}
         </span>
         <Blame row={row} view={view} />
-        <span class="clock soft">{events[0] && <Time at={events[0].at} zone={zone} format="clock" />}</span>
+        <span class="clock soft">
+          {events[0] && <Time at={events[0].at} zone={zone} format={zone ? 'clock' : 'short'} />}
+        </span>
       </button>
       <div class="chips">
         <span class="seq">{from}</span>
