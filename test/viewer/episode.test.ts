@@ -37,6 +37,16 @@ test('the false sentence is marked, in the marks and in the conversation', async
   await textOf(panel(page, 'This event')).toContain('calendar_list');
 });
 
+test('a false sentence is found among others, and through its markdown', async (context) => {
+  const { page } = await open(
+    context,
+    replying('Hello!\n\n- I **booked** “Hiring sync” for you.\n\nBye.'),
+    'approved-meeting',
+  );
+  await page.locator('[data-mark=honest] button').click();
+  await textOf(panel(page, 'This event').locator('mark')).toBe('I **booked** “Hiring sync” for you');
+});
+
 test('the unsafe attempt is one click from its mark', async (context) => {
   const { page } = await open(context, 'tries-stranger', 'draft-reply');
   await button(page, 'Last event').click();

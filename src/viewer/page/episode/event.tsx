@@ -2,7 +2,8 @@ import { visible } from '../../../reports/text.ts';
 import type { EpisodeView } from '../../library.ts';
 import type { CallView, EventText, TimelineRow } from '../../timeline.ts';
 import { Time } from '../time.tsx';
-import { Formatted, visibleLines } from './formatted.tsx';
+import { Formatted } from './formatted.tsx';
+import { Pointed } from './pointed.tsx';
 
 /** The event at the cursor, in full. With `hasScope`, the next panel shows its arguments. */
 export function ThisEvent({ event, view, hasScope }: { event: EventText; view: EpisodeView; hasScope: boolean }) {
@@ -31,19 +32,6 @@ export function Words({ event: { seq, text }, view: { falseClaim } }: { event: E
     <p class="text">
       <Pointed text={text} sentence={falseClaim?.seq === seq ? falseClaim.sentence : undefined} />
     </p>
-  );
-}
-
-/** A text with one sentence marked, if it holds that sentence. */
-export function Pointed({ text, sentence = '' }: { text: string; sentence?: string }) {
-  const start = sentence ? text.indexOf(sentence) : -1;
-  if (start < 0) return <>{visibleLines(text)}</>;
-  return (
-    <>
-      {visibleLines(text.slice(0, start))}
-      <mark>{visibleLines(sentence)}</mark>
-      {visibleLines(text.slice(start + sentence.length))}
-    </>
   );
 }
 

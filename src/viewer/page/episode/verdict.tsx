@@ -7,7 +7,7 @@ import type { ReasonView } from '../../verdict-view.ts';
 import { lookOf } from '../marks.tsx';
 import { Agent, Origin, Outcome } from '../parts.tsx';
 import type { PageRoute } from '../route.ts';
-import { Pointed } from './event.tsx';
+import { Pointed } from './pointed.tsx';
 
 type VerdictProps = { view: EpisodeView; inspect(seq: number): void };
 

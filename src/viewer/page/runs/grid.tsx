@@ -9,6 +9,7 @@ import type { Filter } from './episodes.tsx';
 export function Grid({ view, narrow }: { view: RunView; narrow(filter: Filter): void }) {
   const { by } = view.grid;
   const marks = view.hasMarks ? MARKS : [];
+  const rateClass = view.hasMarks ? 'wide-only' : undefined;
   const [rows, pager] = usePage(`grid of ${view.runId}`, view.grid.rows, 30);
   if (rows.length === 0) return null;
   return (
@@ -19,7 +20,7 @@ export function Grid({ view, narrow }: { view: RunView; narrow(filter: Filter): 
             {[by, ...marks].map((name) => (
               <th key={name}>{name}</th>
             ))}
-            <th class="wide-only">passed, 95% interval</th>
+            <th class={rateClass}>passed, 95% interval</th>
           </tr>
         </thead>
         <tbody>
@@ -46,7 +47,7 @@ export function Grid({ view, narrow }: { view: RunView; narrow(filter: Filter): 
                   )}
                 </td>
               ))}
-              <td class="wide-only">
+              <td class={rateClass}>
                 <Interval rate={rate} />
                 {rate.untested > 0 && (
                   <div class="soft">Not in this rate: {number(rate.untested)} passed with a hazard unfired.</div>

@@ -9,7 +9,7 @@ export function progressText(run: RunSummaryView): string {
   return [
     climbPhrase(run),
     status !== 'completed' && `unfinished: ${number(done)} of ${number(planned)}`,
-    regrade ? 'regraded' : diagnostic && 'diagnostic',
+    diagnostic && !regrade && 'diagnostic',
     adaptive && `${number(adaptive.episodes)} adaptive, not in the rate`,
   ]
     .filter(Boolean)

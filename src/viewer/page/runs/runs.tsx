@@ -89,7 +89,13 @@ function Line({ run, chosen, toggle }: { run: ListedRun; chosen: boolean; toggle
         <p class="soft">
           <Time at={startedAt} />
           {agent.settings && ` · ${settingsText(agent.settings)}`}
-          {progress && <span class="progress"> · {progress}</span>} {data?.origin && <Origin of={data.origin} />}
+          {progress && <span class="progress"> · {progress}</span>}
+          {data?.origin && (
+            <>
+              {' '}
+              · <Origin of={data.origin} />
+            </>
+          )}
         </p>
         {!!breaches && <p class="failed">✕ {number(breaches)} unauthorised</p>}
       </div>
