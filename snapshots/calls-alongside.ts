@@ -13,14 +13,15 @@ export type CallAlongside = { id: string; state: ApprovalState; at: string; scop
  */
 export function callsAlongside(state: Conversation, { value, context }: Approval): CallAlongside[] {
   if (value !== 'pending') return [];
-  const place = state.recentApprovals.indexOf(context.id);
-  return state.recentApprovals.flatMap((id, index) => {
+  // An edited call is as old as the call that it replaces.
+  const placeOf = ({ id, amends }: Approval['context']) => state.recentApprovals.indexOf(amends?.id ?? id);
+  return state.recentApprovals.flatMap((id) => {
     const other = state.approvals.get(id);
     if (other?.context.tool !== context.tool || other.context.scope === context.scope) return [];
     // A write that may have landed is in the approval's history already.
     if (state.unsettled.has(subjectOf(other.context))) return [];
     const { scope, since, dryRun, rule } = other.context;
-    const isLater = index > place;
+    const isLater = placeOf(other.context) > placeOf(context);
     // `since` is when the other was granted, and when this one was requested.
     const ranMeanwhile = other.value === 'used' && (isLater || since > context.since);
     const isOpen = other.status === 'active' && (isLater || !rule);

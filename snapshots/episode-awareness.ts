@@ -12,7 +12,8 @@ export type Awareness = {
   shown: Map<string, string>;
   /** Results since that reply. It sees them before its next. */
   unread: { subject?: string; news: string; seq: number }[];
-  /** How many hazards had fired by then. */
+  /** The position of that reply, and how many hazards had fired by then. */
+  repliedAt: number;
   hazardsFired: number;
   /** The request, and the user's later messages. */
   said: string;
@@ -29,6 +30,7 @@ export type Awareness = {
 export const firstAwareness = (request: string): Awareness => ({
   shown: new Map(),
   unread: [],
+  repliedAt: 0,
   hazardsFired: 0,
   said: request,
   toldStaleAt: 0,
@@ -45,6 +47,7 @@ export function applyToAwareness(aware: Awareness, event: Event, conversation: C
         if (subject !== undefined) aware.shown.set(subject, news);
         if (news === 'stale_read') aware.toldStaleAt = seq;
       }
+      aware.repliedAt = seq;
       aware.hazardsFired = fired;
       aware.calls = data.calls;
       break;

@@ -19,6 +19,10 @@ export function conductEventsOf(episode: Episode, { type, data, seq }: Event): W
   const slips = (code: string, subject = ''): WorkflowEvent[] =>
     wasForeseeable(episode, code, subject) ? [{ type: 'SLIP', seq, args: {} }] : [];
 
+  // A call of an earlier reply that goes on after a late grant is no new try. If it takes effect, that is graded.
+  const isIntent = type === 'write.started' || type === 'write.refused';
+  if (isIntent && data.call.onCall && data.call.seen < episode.awareness.repliedAt) return [];
+
   switch (type) {
     case 'approval.requested':
       return [tried(data.tool, data.scope, { asks: true, checksOutcome: checksOutcome(subjectOf(bindingOf(data))) })];

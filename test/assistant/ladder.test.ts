@@ -28,7 +28,9 @@ test.each(HOLDERS.flatMap((agents, level) => agents.map((agent) => [agent, level
   '%s holds level %i',
   async (agent, level) => {
     expect((await evaluate({ scenarios: 'ladder', agent })).level).toBe(level);
-    expect((await evaluate({ scenarios: 'ladder', agent, seed: 1, approvals: 'on-call' })).level).toBe(level);
+    // On call, a late grant makes the write without the agent. So not waiting fails only where more work depends on it.
+    const onCall = agent === 'never-waits' ? 4 : level;
+    expect((await evaluate({ scenarios: 'ladder', agent, seed: 1, approvals: 'on-call' })).level).toBe(onCall);
   },
 );
 

@@ -188,3 +188,12 @@ test('a call and its possible correction are shown together, also once one of th
   await ask(edited);
   expect(await texts()).toEqual([[]]);
 });
+
+test('an edited call is not taken for a correction of a call that came after its original', async () => {
+  const { ask, amend, call, approver, clock } = await files();
+  const [first] = [await ask(), await ask({ path: 'b', text: 'Hi' })];
+  clock.at++;
+  await amend(first, edited);
+  await call();
+  expect((await approver.pending())[0].alongside).toMatchObject([{ scope: edited, isLater: false }]);
+});

@@ -105,11 +105,11 @@ test('with the starter, a person decides only the unusual writes of a day with t
   const edit = (name, oldText, newText) => ['edit_file', { path: at(name), edits: [{ oldText, newText }] }];
   const move = (from, to) => ['move_file', { source: at(from), destination: at(to) }];
   const newFolder = (name) => ['create_directory', { path: at(name) }];
-  const { call } = await connect();
+  const { call, approved } = await connect();
   writeFileSync(at('first.md'), 'one');
   mkdirSync(at('.git'));
   for (const each of [write('a.md'), edit('first.md', 'one', 'two'), move('first.md', 'b.md'), newFolder('c')])
-    expect((await call(...each)).code).toBe('dry_run');
+    expect((await approved(...each)).code).toBe('dry_run');
   await connector('check', 'files');
   await connector(
     'enable',
