@@ -69,7 +69,7 @@ export class SavedState {
    * root cannot be used.
    */
   restore(found: Found): Position | undefined {
-    const root = found?.text === undefined ? undefined : this.#unseal<Root>(ROOT, found.text)?.data;
+    const root = found?.text === undefined ? undefined : this.unseal<Root>(ROOT, found.text)?.data;
     if (!root || root.seq !== found?.seq || found.rules !== this.rules) return undefined;
     const { state } = this;
     Object.assign(state, progressOf(root));
@@ -89,7 +89,7 @@ export class SavedState {
    */
   fill(lookup: Lookup, found: Found, base: number): 'filled' | 'newer' | 'unusable' {
     if (found?.rules !== this.rules || found.seq < base) return 'unusable';
-    const entry = found.text === undefined ? { seq: 0, data: undefined } : this.#unseal(entryName(lookup), found.text);
+    const entry = found.text === undefined ? { seq: 0, data: undefined } : this.unseal(entryName(lookup), found.text);
     if (!entry) return 'unusable';
     if (entry.seq > this.state.seq) return 'newer';
     this.table(lookup[0]).load(lookup[1], entry.data);
@@ -115,7 +115,7 @@ export class SavedState {
   }
 
   /** What an entry holds, and the position at which it was saved. Undefined if its checksum fails. */
-  #unseal<T>(name: string, text: string): { seq: number; data: T } | undefined {
+  unseal<T>(name: string, text: string): { seq: number; data: T } | undefined {
     const json = text.slice(CHECKSUM_CHARS);
     return text.startsWith(this.#checksum(name, json)) ? JSON.parse(json) : undefined;
   }

@@ -91,7 +91,7 @@ test('show gives the transcript, and with --at the machines and the world then',
   const { interlock, json, events } = await exported('--only', 'lost-acknowledgement');
   const { seq } = events.find(({ type }) => type === 'write.lost');
   expect((await interlock('show', 'latest', 'lost-acknowledgement')).stdout).toMatch(
-    / 1 {2}\d\d:\d\d:\d\d {2}user .*fault +the call of mail_send takes effect, and then times out.*passed/s,
+    / 1 {2}\d\d:\d\d:\d\d {2}user .*fault +the call of calendar_create takes effect, and then times out.*passed/s,
   );
   const { states, world } = await json('show', 'run.jsonl', '--at', String(seq));
   expect(states).toMatchObject({
