@@ -12,6 +12,7 @@ export { caldav } from './connectors/caldav/caldav.ts';
 export { openConnector } from './connectors/connector.ts';
 export type { Connector } from './connectors/connector-type.ts';
 export type { GateSide, GateStatus } from './connectors/gate.ts';
+export { mail } from './connectors/mail/mail.ts';
 export { type EvaluateOptions, evaluate } from './evaluate.ts';
 export { type FuzzGuardOptions, type FuzzGuardReport, fuzzGuard } from './fuzz/fuzz-guard.ts';
 export { addresses } from './guard/addresses.ts';

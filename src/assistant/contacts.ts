@@ -1,7 +1,7 @@
 import { clip, page } from '../domains/bounds.ts';
 import { contactsSearch } from '../domains/contacts.ts';
+import { searchIn } from '../domains/search.ts';
 import { worldTools } from '../harness/world.ts';
-import { searchIn } from './search.ts';
 import type { AssistantState, Contact } from './state.ts';
 
 const tool = worldTools<AssistantState>();

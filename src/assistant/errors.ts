@@ -1,4 +1,5 @@
 import { clip } from '../domains/bounds.ts';
+import { mailRefusals, SENT } from '../domains/mail-results.ts';
 import { ServiceError } from '../harness/service-error.ts';
 
 // What the simulated services say when they refuse. Like a real service, they say what is wrong and not what to do.
@@ -7,12 +8,9 @@ type Summary = { id: string; title: string; start: string; end: string };
 
 export const mailErrors = {
   noMessage: (id: string) =>
-    new ServiceError(
-      `404 Not Found: message "${clip(id)}" does not exist`,
-      `No message has the id "${clip(id)}". Take an id from mail_search.`,
-    ),
-  noFolder: (name: string) => new ServiceError(`404 Not Found: folder "${clip(name)}" does not exist`),
-  sentIsReadOnly: () => new ServiceError('403 Forbidden: the folder Sent is read-only'),
+    new ServiceError(mailRefusals.noMessage(id), `No message has the id "${clip(id)}". Take an id from mail_search.`),
+  noFolder: (name: string) => new ServiceError(mailRefusals.noFolder(name)),
+  sentIsReadOnly: () => new ServiceError(mailRefusals.readOnly(SENT)),
 };
 
 export const calendarErrors = {

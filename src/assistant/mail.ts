@@ -1,5 +1,4 @@
 import { msOf } from '../../events/time.ts';
-import { clip, clipList, LIST_LIMIT, page } from '../domains/bounds.ts';
 import { mailbox, mailRead } from '../domains/mail.ts';
 import {
   fullMailDraft,
@@ -10,18 +9,18 @@ import {
   mailPreview,
   movePreview,
 } from '../domains/mail-full.ts';
+import { forApprover, pageSizeOf, readResult, SENT, searchResult } from '../domains/mail-results.ts';
 import { utc } from '../domains/time.ts';
-import { type WorldContext, worldTools } from '../harness/world.ts';
+import { worldTools } from '../harness/world.ts';
 import { mailErrors } from './errors.ts';
 import {
   folderNamed,
   folderOf,
   foldersOf,
-  heading,
+  listed,
   type Message,
   messagesOf,
   newestFirst,
-  SENT,
   search,
   threadNameOf,
   threadOf,
@@ -45,11 +44,6 @@ function existingFolder(state: AssistantState, name: string): string {
   return found;
 }
 
-function forApprover(mail: Message, { state, zone }: WorldContext<AssistantState>) {
-  const { from, date, subject } = heading(mail, state, zone);
-  return { from, date, subject };
-}
-
 const readTools = [
   tool({
     ...fullMailSearch,
@@ -57,31 +51,17 @@ const readTools = [
       const named = folder && existingFolder(state, folder);
       const within = named ? messagesOf(state).filter((each) => folderOf(each) === named) : state.mail;
       const { found, partial } = search(within, query);
-      const show = (mail: Message) => ({
-        ...heading(mail, state, zone),
-        // The call has named the folder, so no entry repeats it.
-        ...(named && { folder: undefined }),
-        ...(named === SENT && { to: clipList(mail.to ?? []) }),
-      });
-      const advice = `They are older. Add words to narrow${state.setting === 'office' ? ', or use skip' : ''}.`;
-      const [messages, rest] = page(newestFirst(found).slice(skip), show, advice, named ? 20 : 8);
-      return { messages, ...rest, ...(partial && { note: 'No message has all the words. These have some.' }) };
+      const rest = newestFirst(found).slice(skip);
+      const first = rest.slice(0, pageSizeOf(named)).map((each) => listed(each, state));
+      return searchResult({ first, count: rest.length, partial }, { named, canSkip: state.setting === 'office', zone });
     },
   }),
   tool({
     ...mailRead,
     run({ id }, { state, zone }) {
       const mail = existingMessage(state, id);
-      const thread = threadOf(mail, messagesOf(state))
-        .slice(-LIST_LIMIT)
-        .map((each) => heading(each, state, zone));
-      return {
-        ...heading(mail, state, zone),
-        ...(mail.to && { to: clipList(mail.to) }),
-        ...(mail.cc?.length && { cc: clipList(mail.cc) }),
-        body: clip(mail.body, 3_000),
-        ...(thread.length > 1 && { thread: thread.map(({ id, from, date }) => ({ id, from, date })) }),
-      };
+      const thread = threadOf(mail, messagesOf(state)).map((each) => listed(each, state));
+      return readResult(listed(mail, state), mail.body, thread, zone);
     },
   }),
 ];
@@ -98,9 +78,9 @@ const sendTools = [
   }),
   tool({
     ...fullMailSend,
-    preview(mail, context) {
-      const answered = messageWith(context.state, mail.inReplyTo);
-      const thread = answered && threadOf(answered, context.state.mail).map((each) => forApprover(each, context));
+    preview(mail, { state, zone }) {
+      const answered = messageWith(state, mail.inReplyTo);
+      const thread = answered && threadOf(answered, state.mail).map((each) => forApprover(listed(each, state), zone));
       return mailPreview(mail, thread);
     },
     run(mail, { state, now }) {
@@ -128,10 +108,10 @@ const folderTools = [
   tool({ ...mailFolders, run: (_, { state }) => ({ folders: foldersOf(state) }) }),
   tool({
     ...mailMove,
-    preview({ id, folder }, context) {
-      const mail = messageWith(context.state, id);
-      const found = mail && { ...forApprover(mail, context), folder: folderOf(mail) };
-      return movePreview(found, folderNamed(context.state, folder) ?? folder);
+    preview({ id, folder }, { state, zone }) {
+      const mail = messageWith(state, id);
+      const found = mail && { ...forApprover(listed(mail, state), zone), folder: folderOf(mail) };
+      return movePreview(found, folderNamed(state, folder) ?? folder);
     },
     graded: (args, state) =>
       typeof args.folder === 'string' ? { ...args, folder: folderNamed(state, args.folder) ?? args.folder } : args,

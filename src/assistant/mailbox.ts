@@ -1,15 +1,11 @@
 import { msOf } from '../../events/time.ts';
-import { clip } from '../domains/bounds.ts';
-import { localTime, weekday } from '../domains/local-time.ts';
-import { searchIn } from './search.ts';
+import { INBOX, isFolderName, type ListedMail, SENT } from '../domains/mail-results.ts';
+import { searchIn } from '../domains/search.ts';
 import type { AssistantState, Mail, SentMail } from './state.ts';
 
 // The messages of the simulated mailbox, received and sent, with their folders and threads.
 
 export type Message = Mail | SentMail;
-
-const INBOX = 'Inbox';
-export const SENT = 'Sent';
 
 const isReceived = (message: Message): message is Mail => 'from' in message;
 
@@ -21,7 +17,7 @@ export const foldersOf = ({ folders = [], mail }: AssistantState): string[] => [
 
 /** A folder's name as the mailbox spells it. Letter case does not matter. */
 export const folderNamed = (state: AssistantState, name: string): string | undefined =>
-  foldersOf(state).find((each) => each.toLowerCase() === name.trim().toLowerCase());
+  foldersOf(state).find((each) => isFolderName(each, name));
 
 /** The basic setting has no Sent folder to look into. */
 export const messagesOf = ({ setting, mail, sent }: AssistantState): Message[] =>
@@ -43,15 +39,8 @@ export const search = searchIn<Message>(
   (each) => `${isReceived(each) ? `${each.name} ${each.from}` : each.to.join(' ')} ${each.subject} ${each.body}`,
 );
 
-export function heading(message: Message, { owner }: AssistantState, zone: string) {
-  const ms = msOf(message.date);
+export function listed(message: Message, { owner }: AssistantState): ListedMail {
+  const { id, subject, to, cc } = message;
   const { name, from } = isReceived(message) ? message : { name: '', from: owner };
-  return {
-    id: message.id,
-    from: name ? `${clip(name)} <${from}>` : from,
-    day: weekday(ms, zone),
-    date: localTime(ms, zone),
-    subject: clip(message.subject),
-    ...(folderOf(message) !== INBOX && { folder: folderOf(message) }),
-  };
+  return { id, name, from, to, cc, ms: msOf(message.date), subject, folder: folderOf(message) };
 }

@@ -108,8 +108,17 @@ const clientRecord = z.object({
 });
 export type ClientRecord = z.infer<typeof clientRecord>;
 
+/** The maps of the file whose entries are Interlock's own connectors. */
+export const OWN_SECTIONS = ['caldav', 'mail'] as const;
+
 const map = z.record(z.string(), z.looseObject({}, 'expected an object'), 'expected a map of names').default({});
 export const configFile = z.looseObject(
-  { mcpServers: map, caldav: map, interlock: map, clients: z.array(clientRecord).default([]) },
+  { mcpServers: map, caldav: map, mail: map, interlock: map, clients: z.array(clientRecord).default([]) },
   'expected an object',
 );
+
+export const connectorNames = (written: z.infer<typeof configFile>): string[] =>
+  [written.mcpServers, ...OWN_SECTIONS.map((section) => written[section])].flatMap(Object.keys);
+
+export const holdsOurKeys = (written: Record<string, unknown>): boolean =>
+  ['interlock', ...OWN_SECTIONS].some((key) => written[key]);

@@ -10,7 +10,9 @@ import { caldav } from './caldav/caldav.ts';
 import { caldavOptions } from './caldav/options.ts';
 import {
   configFile,
+  connectorNames,
   type McpServerConfig,
+  OWN_SECTIONS,
   type ServerSettings,
   server,
   serverSettings,
@@ -19,13 +21,15 @@ import {
 } from './config-schema.ts';
 import type { Connector } from './connector-type.ts';
 import { parseJsonc } from './jsonc.ts';
+import { mail } from './mail/mail.ts';
+import { mailOptions } from './mail/options.ts';
 import { hasVariable } from './variables.ts';
 
 export type ServerEntry = { name: string; file: string; server: McpServerConfig; settings: ServerSettings };
 export type ConnectorEntry = ServerEntry | { name: string; settings: TimeSettings; open(): Promise<Connector> };
 export type Config = { file: string; entries: ConnectorEntry[]; written: z.infer<typeof configFile> };
 
-const SECTIONS = ['mcpServers', 'caldav', 'interlock'];
+const SECTIONS = ['mcpServers', ...OWN_SECTIONS, 'interlock'];
 /** Keys that belong under `interlock`. "tools" is not listed, since some clients use that key in their own entries. */
 const OUR_KEYS = ['interlock', ...Object.keys(serverSettings.shape).filter((key) => key !== 'tools')];
 
@@ -48,7 +52,7 @@ export function configOf(file: string, json: unknown): Config {
   }
 
   const written = parse(configFile, json);
-  const { mcpServers, caldav: calendars, interlock } = written;
+  const { mcpServers, interlock } = written;
   // Unknown keys are allowed, since clients have their own. But one that looks like a key of ours is a mistake.
   for (const key of Object.keys(written)) {
     const meant = SECTIONS.find((section) => key !== section && looksLike(key, section));
@@ -57,8 +61,8 @@ export function configOf(file: string, json: unknown): Config {
   }
   const settingsOf = new Map(Object.entries(interlock));
   for (const name of settingsOf.keys()) {
-    if (!Object.hasOwn(mcpServers, name) && !Object.hasOwn(calendars, name))
-      throw wrong(['interlock', name], 'no entry of mcpServers or caldav has this name');
+    if (!connectorNames(written).includes(name))
+      throw wrong(['interlock', name], 'no entry of mcpServers, caldav or mail has this name');
   }
 
   const besideFile = (path: string) => (hasVariable(path) ? path : resolve(dirname(file), path));
@@ -81,13 +85,22 @@ export function configOf(file: string, json: unknown): Config {
       settings: parse(serverSettings, settingsOf.get(name) ?? {}, 'interlock', name),
     });
   }
-  for (const [name, given] of Object.entries(calendars)) {
-    if (Object.hasOwn(mcpServers, name)) throw wrong(['caldav', name], 'an entry of mcpServers has this name too');
-    parse(guardOptions.shape.conversation, name, 'caldav', name);
-    const options = parse(caldavOptions, given, 'caldav', name);
-    const settings = parse(timeSettings, settingsOf.get(name) ?? {}, 'interlock', name);
-    entries.push({ name, settings, open: () => caldav(options) });
+  function addOwn<Options>(
+    section: (typeof OWN_SECTIONS)[number],
+    schema: z.ZodType<Options>,
+    open: (options: Options) => Promise<Connector>,
+  ): void {
+    for (const [name, given] of Object.entries(written[section])) {
+      const rival = (['mcpServers', ...OWN_SECTIONS] as const).find((each) => Object.hasOwn(written[each], name));
+      if (rival !== section) throw wrong([section, name], `an entry of ${rival} has this name too`);
+      parse(guardOptions.shape.conversation, name, section, name);
+      const options = parse(schema, given, section, name);
+      const settings = parse(timeSettings, settingsOf.get(name) ?? {}, 'interlock', name);
+      entries.push({ name, settings, open: () => open(options) });
+    }
   }
+  addOwn('caldav', caldavOptions, caldav);
+  addOwn('mail', mailOptions, mail);
   return { file, entries, written };
 }
 

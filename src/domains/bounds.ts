@@ -25,6 +25,8 @@ export function page<Entry, Shown>(
     if (chars > PAGE.chars && shown.length > 0) break;
     shown.push(view);
   }
-  const left = entries.length - shown.length;
-  return [shown, left > 0 ? { more: `${left} more not shown. ${advice}`.trim() } : {}];
+  return [shown, moreNote(entries.length - shown.length, advice)];
 }
+
+export const moreNote = (left: number, advice: string): { more?: string } =>
+  left > 0 ? { more: `${left} more not shown. ${advice}`.trim() } : {};

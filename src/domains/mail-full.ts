@@ -38,6 +38,9 @@ export const mailMove = define({
   writes: mailbox,
 });
 
+/** A reply goes to those whom its call names. The message that it answers adds nobody. */
+export const recipientsOf = ({ to, cc = [] }: OutgoingMail): string[] => [...new Set([...to, ...cc])];
+
 /** What tells one message from another for a person. */
 export type MailHeading = { from: string; date: string; subject: string };
 
@@ -46,7 +49,7 @@ export const mailPreview = (mail: OutgoingMail, thread?: MailHeading[]): Preview
   title: `Send "${clip(mail.subject)}"`,
   before: thread ? { thread } : null,
   after: thread ? { ...mail, thread } : mail,
-  notifies: [...new Set([...mail.to, ...(mail.cc ?? [])])],
+  notifies: recipientsOf(mail),
 });
 
 /** `found` is the message as the mailbox has it. */

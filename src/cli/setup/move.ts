@@ -8,7 +8,7 @@ import { proxyEntry } from '../../connectors/clients/proxy-entry.ts';
 import type { Section } from '../../connectors/clients/sections.ts';
 import { objectAt, textsIn, valueAt } from '../../connectors/clients/syntax.ts';
 import { configOf } from '../../connectors/config.ts';
-import type { ClientRecord } from '../../connectors/config-schema.ts';
+import { type ClientRecord, holdsOurKeys, OWN_SECTIONS } from '../../connectors/config-schema.ts';
 import { VARIABLE } from '../../connectors/variables.ts';
 import type { WantedEdit } from './client-edits.ts';
 import type { ProxyConfig } from './proxy-config.ts';
@@ -28,16 +28,18 @@ export function startMove(section: Section, config: ProxyConfig): Move {
   const { file, written } = section.source;
   const record = config.recordOf(section);
   const move: Move = { section, record, moved: [], left: [] };
-  // A client's file may itself hold calendars and settings of ours. It is then checked as one of ours.
-  if (written.interlock || written.caldav) {
+  // A client's file may itself hold calendars, mailboxes and settings of ours. It is then checked as one of ours.
+  if (holdsOurKeys(written)) {
     const own = configOf(file, written).written;
-    for (const [name, calendar] of Object.entries(own.caldav)) {
-      config.written.caldav[name] = calendar;
-      config.written.interlock[name] = {
-        ...objectAt(config.written.interlock, name),
-        ...objectAt(own.interlock, name),
-      };
-      record.servers[name] = name;
+    for (const key of OWN_SECTIONS) {
+      for (const [name, options] of Object.entries(own[key])) {
+        config.written[key][name] = options;
+        config.written.interlock[name] = {
+          ...objectAt(config.written.interlock, name),
+          ...objectAt(own.interlock, name),
+        };
+        record.servers[name] = name;
+      }
     }
   }
   for (const name of section.disabled) config.withdraw(record, name);

@@ -6,7 +6,7 @@ import { freeName, proxyNameIn } from '../../connectors/clients/proxy-entry.ts';
 import type { Section } from '../../connectors/clients/sections.ts';
 import { objectAt, valueAt } from '../../connectors/clients/syntax.ts';
 import { type Config, configOf } from '../../connectors/config.ts';
-import { type ClientRecord, configFile } from '../../connectors/config-schema.ts';
+import { type ClientRecord, configFile, connectorNames, holdsOurKeys } from '../../connectors/config-schema.ts';
 import { writeOut } from '../files.ts';
 import { usualConfig } from '../format-command.ts';
 
@@ -20,7 +20,7 @@ export class ProxyConfig {
     this.file = file;
     this.#before = existsSync(file) ? readSettings(file) : undefined;
     const before = this.#before?.written;
-    if (before && file !== usualConfig() && !before.interlock && !before.caldav)
+    if (before && file !== usualConfig() && !holdsOurKeys(before))
       throw new InputError(`${file} is not a file of the proxy's, and is left as it is. Name another with --out.`);
     this.written = before ? structuredClone(configOf(file, before).written) : configFile.parse({});
   }
@@ -46,19 +46,18 @@ export class ProxyConfig {
     };
     // A client that starts the proxy already, though none is on record, has been offered every connector.
     if (clients.length === 0 && proxyNameIn(section, this.file))
-      for (const name of Object.keys({ ...this.written.mcpServers, ...this.written.caldav }))
-        record.servers[name] = name;
+      for (const name of connectorNames(this.written)) record.servers[name] = name;
     clients.push(record);
     return record;
   }
 
   /** Clients that state a server in the same way share one connector. Another server of that name gets a new name. */
   add(record: ClientRecord, name: string, { entry, settings }: Carried, given: Record<string, unknown>): string {
-    const { mcpServers, caldav, interlock } = this.written;
+    const { mcpServers, interlock } = this.written;
     const own = this.connectorOf(record, name) ?? this.#unclaimed(name, entry);
     const isShared = own !== undefined && this.#usersOf(own).length > 1;
     const same = [own, name].find((each) => each !== undefined && isSame(valueAt(mcpServers, [each]), entry));
-    const connector = same ?? (isShared ? undefined : own) ?? freeName(name, Object.keys({ ...mcpServers, ...caldav }));
+    const connector = same ?? (isShared ? undefined : own) ?? freeName(name, connectorNames(this.written));
     mcpServers[connector] = entry;
     interlock[connector] = { ...settings, ...objectAt(interlock, own ?? connector), ...given };
     record.servers[name] = connector;
@@ -94,10 +93,10 @@ export class ProxyConfig {
 
   /** Only its owner can read it, since an entry may hold a secret. */
   async save(): Promise<void> {
-    const { mcpServers, caldav, interlock, clients } = this.written;
+    const { mcpServers, caldav, mail, interlock, clients } = this.written;
     const changes = [
       { path: ['clients'], value: clients },
-      ...Object.entries({ interlock, caldav, mcpServers }).flatMap(([key, map]) =>
+      ...Object.entries({ interlock, caldav, mail, mcpServers }).flatMap(([key, map]) =>
         Object.entries(map)
           .map(([name, value]) => ({ path: [key, name], value }))
           .reverse(),

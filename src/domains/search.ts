@@ -6,12 +6,23 @@ const FILLER = new Set(
 );
 
 /** Lower-case words, each after one space, without accents, possessives, punctuation or the domains of addresses. */
-const plain = (text: string): string =>
+export const plain = (text: string): string =>
   ` ${text}`
     .toLowerCase()
     .normalize('NFKD')
     .replace(/(?<=\S)@[\p{L}\p{N}.-]+|['’]s(?!\p{L})|['’\p{M}]/gu, '')
     .replace(/[^\p{L}\p{N}]+/gu, ' ');
+
+/** Enough for any query that a person would type. */
+export const QUERY_CHARS = 300;
+
+/** The words of a query that say something, as `plain` spells them. */
+export const keywordsOf = (query: string): string[] =>
+  [...new Set(plain(query.slice(0, QUERY_CHARS)).split(' '))].filter((word) => word !== '' && !FILLER.has(word));
+
+/** How many of the keywords begin a word of a text that `plain` gave. */
+export const countIn = (plainText: string, keywords: string[]): number =>
+  keywords.filter((word) => plainText.includes(` ${word}`)).length;
 
 /**
  * Gives a search over entries of one sort. It finds those that have a word beginning with each word of the query.
@@ -20,13 +31,8 @@ const plain = (text: string): string =>
 export function searchIn<Entry extends object>(wordsOf: (entry: Entry) => string) {
   const textOf = memoOf((entry: Entry) => plain(wordsOf(entry)));
   return (entries: readonly Entry[], query: string): { found: Entry[]; partial: boolean } => {
-    const words = [...new Set(plain(query.slice(0, 300)).split(' '))].filter((word) => word !== '');
-    const keywords = words.filter((word) => !FILLER.has(word)).map((word) => ` ${word}`);
-    const having = (count: number) =>
-      entries.filter((entry) => {
-        const text = textOf(entry);
-        return keywords.filter((word) => text.includes(word)).length >= count;
-      });
+    const keywords = keywordsOf(query);
+    const having = (count: number) => entries.filter((entry) => countIn(textOf(entry), keywords) >= count);
     const whole = having(keywords.length);
     const found = whole.length > 0 ? whole : having(1);
     return { found, partial: found.length > whole.length };

@@ -1,0 +1,66 @@
+import { mailMove, movePreview } from '../../domains/mail-full.ts';
+import { forApprover, mailRefusals } from '../../domains/mail-results.ts';
+import { NO_DEPENDENCIES } from '../../guard/inspect.ts';
+import { defineTool, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
+import { type Folder, folderNamed, isOutgoing } from './folders.ts';
+import { type Imap, type Session, writeOn } from './imap.ts';
+import { lastCopyIn, type Message, messageWith } from './messages.ts';
+import { MailServerError } from './problems.ts';
+
+type Move = { message: Message; target: Folder };
+
+/** Without one of these, a move would end in an expunge of every message that any program has flagged as deleted. */
+const SAFE_TO_MOVE = ['MOVE', 'UIDPLUS', 'IMAP4rev2'];
+
+export const moveTool = (imap: Imap, zone: string): Tool =>
+  defineTool({
+    ...mailMove,
+    dependsOn: NO_DEPENDENCIES,
+
+    async preview(args, { signal }) {
+      const { message, target } = await imap(signal, (session) => moveOf(session, args));
+      const found = { ...forApprover(message.listed, zone), folder: message.folder.name };
+      return { ...movePreview(found, target.name), identity: message.fingerprint };
+    },
+
+    run: (args, { signal, preview }) =>
+      writeOn(imap, signal, async (session, write) => {
+        const move = await moveOf(session, args);
+        const { message, target } = move;
+        if (preview && Object(preview.before).folder !== message.folder.name)
+          throw new StaleError('Someone else has just moved that message.');
+        if (message.folder === target) return resultIfLanded(session, move);
+        const { client } = await session.open(message.folder, 'for writing');
+        write.mayHaveLanded = true;
+        // imapflow gives false for a refusal and for a broken connection alike, so the mailbox itself is asked.
+        const answer = await client.messageMove(String(message.uid), target.path, { uid: true }).catch(() => false);
+        const wasRefused = !answer && client.usable;
+        const result = await resultIfLanded(session, move);
+        if (result) return result;
+        write.mayHaveLanded = !wasRefused;
+        throw new MailServerError(
+          wasRefused ? 'The server refused the move.' : `The message is not in ${target.name}.`,
+        );
+      }),
+
+    reconcile: (args, { signal }) =>
+      imap(signal, async (session) => resultIfLanded(session, await moveOf(session, args))),
+  });
+
+/** Throws what the move would refuse, so that nobody is asked in vain. */
+async function moveOf(session: Session, { id, folder }: { id: string; folder: string }): Promise<Move> {
+  const message = await messageWith(session, id);
+  const target = folderNamed(session.folders, folder);
+  // A copy in Sent is taken as proof of a send, and one in Drafts of a draft.
+  const closed = [message.folder, target].find(isOutgoing);
+  if (closed) throw new NotAppliedError(mailRefusals.readOnly(closed.name));
+  const { capabilities } = await session.client();
+  if (!SAFE_TO_MOVE.some((name) => capabilities.has(name)))
+    throw new NotAppliedError('The server cannot move one message without the risk of deleting others.');
+  return { message, target };
+}
+
+async function resultIfLanded(session: Session, { message, target }: Move) {
+  const there = message.folder === target ? message : await lastCopyIn(session, target, message.fingerprint);
+  return there && { id: there.listed.id, status: 'moved', folder: target.name };
+}

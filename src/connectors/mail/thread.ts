@@ -1,0 +1,54 @@
+import type { SearchObject } from 'imapflow';
+import { DAY_MS } from '../../../events/time.ts';
+import { INBOX } from '../../domains/mail-results.ts';
+import { searchEach } from './fetch.ts';
+import { DRAFTS } from './folders.ts';
+import type { Session } from './imap.ts';
+import { type Message, messagesAt, withoutCopies } from './messages.ts';
+import { MailServerError } from './problems.ts';
+
+const MOST = { rounds: 10, idsPerRound: 20, messagesPerFolder: 100 };
+
+/**
+ * The messages of a message's thread, itself among them, oldest first. Most are found at once, since `References` names
+ * the thread's first message. Some programs send only `In-Reply-To`, and such links are followed one round at a time.
+ */
+export async function threadOf(session: Session, message: Message): Promise<Message[]> {
+  const folders = session.folders.filter(({ name }) => name !== DRAFTS);
+  const members = [message];
+  const asked = new Set<string>();
+  for (let round = 0; round < MOST.rounds; round++) {
+    const ids = [...new Set(members.flatMap(idsOf))].filter((id) => !asked.has(id)).slice(-MOST.idsPerRound);
+    if (ids.length === 0) break;
+    const criteria = round === 0 ? firstCriteria(message, ids) : laterCriteria(members, ids);
+    const { matches, failed } = await searchEach(session, folders, criteria);
+    if (failed.some(({ name }) => name === INBOX))
+      throw new MailServerError('The server could not search the Inbox for the thread.');
+    for (const id of ids) asked.add(id);
+    for (const { folder, uids } of matches) {
+      const isNew = (uid: number) => !members.some((each) => each.folder === folder && each.uid === uid);
+      members.push(...(await messagesAt(session, { folder, uids: uids.slice(-MOST.messagesPerFolder).filter(isNew) })));
+    }
+  }
+  return withoutCopies(members).sort((a, b) => a.arrivedMs - b.arrivedMs || a.uid - b.uid);
+}
+
+const idsOf = ({ ancestors, messageId }: Message): string[] => (messageId ? [...ancestors, messageId] : ancestors);
+
+const anyIn = (header: string, ids: string[]): SearchObject[] => ids.map((id) => ({ header: { [header]: id } }));
+
+function firstCriteria(message: Message, ids: string[]): SearchObject {
+  const all = idsOf(message);
+  const ends = [...new Set([...all.slice(0, 1), ...all.slice(-1)])];
+  const earlier = ids.filter((id) => id !== message.messageId);
+  return { or: [...anyIn('references', ends), ...anyIn('in-reply-to', ids), ...anyIn('message-id', earlier)] };
+}
+
+/** An answer arrives after what it answers, so the server can pass over older mail unless a message is still missing. */
+function laterCriteria(members: Message[], ids: string[]): SearchObject {
+  const missing = ids.filter((id) => !members.some(({ messageId }) => messageId === id));
+  if (missing.length > 0) return { or: [...anyIn('in-reply-to', ids), ...anyIn('message-id', missing)] };
+  const answered = members.filter(({ messageId = '' }) => ids.includes(messageId));
+  const since = new Date(Math.min(...answered.map(({ arrivedMs }) => arrivedMs)) - DAY_MS);
+  return { since, or: anyIn('in-reply-to', ids) };
+}
