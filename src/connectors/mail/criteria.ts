@@ -14,14 +14,24 @@ export function criteriaFor(query: string, person: 'from' | 'to'): SearchObject[
       .match(/[\p{L}\p{M}\p{N}'’]+/gu) ?? [];
   const words = typed.map((word) => word.replace(/['’]s$|^['’]+|['’]+$/g, ''));
   return keywordsOf(query).map((keyword) => {
-    const asTyped = words.filter((word) => plain(word).trim() === keyword).flatMap(withEitherApostrophe);
-    const spellings = [...new Set([keyword, ...asTyped])];
+    const spellings = [keyword, ...words.filter((word) => plain(word).trim() === keyword)];
     // O'Brien and D'Souza are often typed without their apostrophe.
-    const names = /^[od]\p{L}{3}/u.test(keyword) ? withEitherApostrophe(`${keyword[0]}'${keyword.slice(1)}`) : [];
-    const inHeaders = [...new Set([...spellings, ...names])].flatMap((each) => [{ [person]: each }, { subject: each }]);
-    return { or: [...inHeaders, ...spellings.map((body) => ({ body }))] };
+    const inHeaders = /^[od]\p{L}{4}/u.test(keyword) ? [...spellings, `${keyword[0]}'${keyword.slice(1)}`] : spellings;
+    return {
+      or: [
+        // Dovecot finds no apostrophe in a person's name.
+        ...anyOf(person, inHeaders.map(longestPiece)),
+        ...anyOf('subject', inHeaders.flatMap(withEitherApostrophe)),
+        ...anyOf('body', spellings.flatMap(withEitherApostrophe)),
+      ],
+    };
   });
 }
+
+const anyOf = (field: keyof SearchObject, texts: string[]): SearchObject[] =>
+  [...new Set(texts)].map((text) => ({ [field]: text }));
+
+const longestPiece = (word: string): string => word.split(/['’]/).reduce((a, b) => (b.length > a.length ? b : a));
 
 const withEitherApostrophe = (word: string): string[] => ["'", '’'].map((mark) => word.replace(/['’]/g, mark));
 

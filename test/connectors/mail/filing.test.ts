@@ -1,0 +1,77 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { given } from './fixture.ts';
+
+/** An Inbox with a message to move, and one that another program has flagged as deleted. */
+async function withInvoice(context, without = /^$/) {
+  const box = await given(context);
+  box.imap.rewrite = (text) => text.replace(/CAPABILITY .*/g, (line) => line.replace(without, ''));
+  for (const subject of ['Invoice', 'Flagged']) await box.put({ subject });
+  await box.other.mailboxOpen('INBOX');
+  await box.other.messageFlagsAdd('2', ['\\Deleted']);
+  const counts = async () => [(await box.stored(box.me)).length, (await box.stored(box.me, 'Archive')).length];
+  return { ...box, counts, move: { id: await box.idOf('invoice'), folder: 'Archive' } };
+}
+
+describe('a move', () => {
+  test.for([/^$/, / MOVE\b/])('deletes nothing else, on a server without %s', async (without, context) => {
+    const { approved, move, counts } = await withInvoice(context, without);
+    expect([(await approved('move', move)).ok, await counts()]).toEqual([true, [1, 1]]);
+  });
+
+  test('is refused by a server that could only make it by deleting', async (context) => {
+    const { approved, move, counts } = await withInvoice(context, / (MOVE|UIDPLUS)\b/g);
+    expect((await approved('move', move)).message).toContain('risk of deleting others');
+    expect(await counts()).toEqual([2, 0]);
+  });
+
+  test('whose reply is lost is found, even by another process', async (context) => {
+    const { imap, approved, restart, move, counts } = await withInvoice(context);
+    imap.strike(/ MOVE /, { lose: 'reply' });
+    imap.strike(/^$/, { lose: 'request' });
+    expect((await approved('move', move)).code).toBe('outcome_unknown');
+    expect((await (await restart()).call('move', move)).value).toMatchObject({ status: 'moved', folder: 'Archive' });
+    expect(await counts()).toEqual([1, 1]);
+  });
+
+  test('that the server refuses is a clean failure', async (context) => {
+    const { imap, other, approved, move, counts } = await withInvoice(context);
+    await other.mailboxCreate('Bills');
+    imap.strike(/ SELECT /, { before: () => other.mailboxDelete('Bills') });
+    expect([(await approved('move', { ...move, folder: 'Bills' })).code, await counts()]).toEqual(['tool_failed', [2, 0]]);
+  });
+
+  test('is outdated if someone else has filed the message meanwhile', async (context) => {
+    const { other, granted, call, move } = await withInvoice(context);
+    await granted('move', move);
+    await other.messageMove('1', 'Deleted Items');
+    expect((await call('move', move)).code).toBe('approval_outdated');
+  });
+});
+
+test('a renumbered folder gives one line, and changes nothing', async (context) => {
+  const { servers, other, me, ana, granted, call, idOf, stored, move, counts } = await withInvoice(context);
+  const reply = { to: [ana], subject: 'Re: Invoice', body: 'Paid.', inReplyTo: move.id };
+  await granted('move', move);
+  await granted('send', reply);
+  await other.mailboxClose();
+  const home = servers.homeOf(me);
+  await call('search', { query: '', folder: 'Archive' });
+  for (const name of readdirSync(home)) if (/^dovecot(-uidlist|\.)/.test(name)) rmSync(join(home, name));
+  for (const result of [await call('read', { id: move.id }), await call('move', move), await call('send', reply)]) {
+    expect(result.code).toBe('tool_failed');
+    expect(result.message).toMatch(/^.*The server has renumbered the folder Inbox, so its ids no longer hold. Search again.$/);
+  }
+  expect([await counts(), await stored(ana)]).toEqual([[1, 0], []]);
+  expect((await call('read', { id: await idOf('invoice') })).ok).toBe(true);
+});
+
+test('a draft whose reply is lost is found, and not saved twice', async (context) => {
+  const { imap, call, stored, me, ana } = await given(context);
+  const draft = { to: [ana], subject: 'Plan', body: 'Hello' };
+  imap.strike(/^\r\n/, { skip: 1, lose: 'reply' });
+  expect((await call('draft', draft)).code).toBe('outcome_unknown');
+  expect((await call('draft', draft)).value).toEqual({ id: expect.any(String), status: 'draft saved' });
+  expect(await stored(me, 'Drafts')).toHaveLength(1);
+});
