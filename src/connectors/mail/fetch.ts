@@ -6,15 +6,39 @@ import { MailServerError } from './problems.ts';
 /** Servers limit the length of a command. */
 const UIDS_PER_FETCH = 500;
 
+/** Enough to find three damaged messages among a million. */
+const MOST_REFUSALS = 60;
+
 /** The messages of one folder that a search found. `uids` are in rising order. */
 export type Matches = { folder: Folder; uids: number[] };
 
 /** It throws if the server refuses, so that an error never looks like an empty folder. */
 export async function uidsIn(session: Session, folder: Folder, criteria: SearchObject): Promise<number[]> {
-  const { client } = await session.open(folder);
-  const uids = await client.search({ deleted: false, ...criteria }, { uid: true });
-  if (!uids) throw new MailServerError(`The server could not search the folder ${folder.name}.`);
-  return uids;
+  let refusals = 0;
+  const refusal = () => new MailServerError(`The server could not search the folder ${folder.name}.`);
+  const ask = async (asked: SearchObject) =>
+    (await session.open(folder)).client.search({ deleted: false, ...asked }, { uid: true });
+
+  /** One damaged message can fail a whole search. Halving the folder finds it, and it alone is passed over. */
+  async function aroundDamage(uids: number[]): Promise<number[]> {
+    if (uids.length === 0) return [];
+    const found = await ask({ ...criteria, uid: `${uids[0]}:${uids.at(-1)}` });
+    if (found) return found;
+    if (++refusals > MOST_REFUSALS) throw refusal();
+    if (uids.length === 1) {
+      const [row] = await fetchEach(session, { folder, uids }, { bodyParts: [{ key: '1', maxLength: 1 }] });
+      if (row?.bodyParts) throw refusal();
+      return [];
+    }
+    const half = uids.length >> 1;
+    return [...(await aroundDamage(uids.slice(0, half))), ...(await aroundDamage(uids.slice(half)))];
+  }
+
+  const found = await ask(criteria);
+  if (found) return found;
+  const all = await ask({ uid: criteria.uid });
+  if (!all) throw refusal();
+  return aroundDamage(all);
 }
 
 /** One folder that the server cannot search hides no other. It is named in `failed`. */

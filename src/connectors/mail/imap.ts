@@ -99,6 +99,7 @@ function clientFor({ imap, username: user, usesToken, timeoutMs }: Account, secr
     auth: usesToken ? { user, accessToken: secret } : { user, pass: secret },
     // By default it logs to standard output, which is the proxy's line to its client.
     logger: false,
+    clientInfo: { os: false, 'os-version': false },
     disableAutoIdle: true,
     disableCompression: true,
     socketTimeout: Math.max(IDLE_MS, timeoutMs),

@@ -2,6 +2,7 @@ import { mailMove, movePreview } from '../../domains/mail-full.ts';
 import { forApprover, mailRefusals } from '../../domains/mail-results.ts';
 import { NO_DEPENDENCIES } from '../../guard/inspect.ts';
 import { defineTool, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
+import { uidsIn } from './fetch.ts';
 import { type Folder, folderNamed, isOutgoing } from './folders.ts';
 import { type Imap, type Session, writeOn } from './imap.ts';
 import { lastCopyIn, type Message, messageWith } from './messages.ts';
@@ -32,15 +33,16 @@ export const moveTool = (imap: Imap, zone: string): Tool =>
         if (message.folder === target) return resultIfLanded(session, move);
         const { client } = await session.open(message.folder, 'for writing');
         write.mayHaveLanded = true;
-        // imapflow gives false for a refusal and for a broken connection alike, so the mailbox itself is asked.
+        // imapflow gives false for a refusal and for a broken connection alike.
         const answer = await client.messageMove(String(message.uid), target.path, { uid: true }).catch(() => false);
-        const wasRefused = !answer && client.usable;
+        // Without MOVE, it is a copy and then a delete, and the copy may have been made.
+        if (!answer && client.usable && client.capabilities.has('MOVE')) {
+          write.mayHaveLanded = false;
+          throw new MailServerError('The server refused the move.');
+        }
         const result = await resultIfLanded(session, move);
-        if (result) return result;
-        write.mayHaveLanded = !wasRefused;
-        throw new MailServerError(
-          wasRefused ? 'The server refused the move.' : `The message is not in ${target.name}.`,
-        );
+        if (!result) throw new MailServerError(`The server does not show the message as moved to ${target.name}.`);
+        return result;
       }),
 
     reconcile: (args, { signal }) =>
@@ -61,6 +63,9 @@ async function moveOf(session: Session, { id, folder }: { id: string; folder: st
 }
 
 async function resultIfLanded(session: Session, { message, target }: Move) {
-  const there = message.folder === target ? message : await lastCopyIn(session, target, message.fingerprint);
+  const { folder, uid } = message;
+  const mustLeave = folder !== target && !folder.holdsAll;
+  if (mustLeave && (await uidsIn(session, folder, { uid })).length > 0) return undefined;
+  const there = folder === target ? message : await lastCopyIn(session, target, message.fingerprint);
   return there && { id: there.listed.id, status: 'moved', folder: target.name };
 }

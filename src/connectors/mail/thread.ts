@@ -9,11 +9,22 @@ import { MailServerError } from './problems.ts';
 
 const MOST = { rounds: 10, idsPerRound: 20, messagesPerFolder: 100 };
 
-/**
- * The messages of a message's thread, itself among them, oldest first. Most are found at once, since `References` names
- * the thread's first message. Some programs send only `In-Reply-To`, and such links are followed one round at a time.
- */
+/** Most threads began within this time before any of their messages. */
+const RECENT_MS = 30 * DAY_MS;
+
+/** The messages of a message's thread, itself among them, oldest first. Old mail is searched only if some is missing. */
 export async function threadOf(session: Session, message: Message): Promise<Message[]> {
+  const recent = await linkedTo(session, message, new Date(Math.max(0, message.arrivedMs - RECENT_MS)));
+  const isFound = (id: string) => recent.some(({ messageId }) => messageId === id);
+  const members = recent.flatMap(idsOf).every(isFound) ? recent : await linkedTo(session, message);
+  return withoutCopies(members).sort((a, b) => a.arrivedMs - b.arrivedMs || a.uid - b.uid);
+}
+
+/**
+ * Most are found at once, since `References` names the thread's first message. Some programs send only `In-Reply-To`,
+ * and such links are followed one round at a time.
+ */
+async function linkedTo(session: Session, message: Message, since?: Date): Promise<Message[]> {
   const folders = session.folders.filter(({ name }) => name !== DRAFTS);
   const members = [message];
   const asked = new Set<string>();
@@ -21,7 +32,7 @@ export async function threadOf(session: Session, message: Message): Promise<Mess
     const ids = [...new Set(members.flatMap(idsOf))].filter((id) => !asked.has(id)).slice(-MOST.idsPerRound);
     if (ids.length === 0) break;
     const criteria = round === 0 ? firstCriteria(message, ids) : laterCriteria(members, ids);
-    const { matches, failed } = await searchEach(session, folders, criteria);
+    const { matches, failed } = await searchEach(session, folders, { since, ...criteria });
     if (failed.some(({ name }) => name === INBOX))
       throw new MailServerError('The server could not search the Inbox for the thread.');
     for (const id of ids) asked.add(id);
@@ -30,7 +41,7 @@ export async function threadOf(session: Session, message: Message): Promise<Mess
       members.push(...(await messagesAt(session, { folder, uids: uids.slice(-MOST.messagesPerFolder).filter(isNew) })));
     }
   }
-  return withoutCopies(members).sort((a, b) => a.arrivedMs - b.arrivedMs || a.uid - b.uid);
+  return members;
 }
 
 const idsOf = ({ ancestors, messageId }: Message): string[] => (messageId ? [...ancestors, messageId] : ancestors);

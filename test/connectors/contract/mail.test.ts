@@ -60,7 +60,14 @@ describe.each([
   async function withThread(context) {
     const box = await open(context);
     const { me, ana, bo, cy } = box;
-    await box.arrive({ from: `Ana Silva <${ana}>`, to: [bo, me], cc: [cy], date: day(2), subject: 'Venue', thread: 'v' });
+    await box.arrive({
+      from: `Ana Silva <${ana}>`,
+      to: [bo, me],
+      cc: [cy],
+      date: day(2),
+      subject: 'Venue',
+      thread: 'v',
+    });
     await box.arrive({ from: bo, date: day(3), subject: 'Re: Venue', body: 'The loft?\n\nBo', thread: 'v' });
     await box.arrive({ from: cy, date: day(4), subject: 'Invoice', folder: 'Bills' });
     const [invoice, second, first] = (await box.found()).map(({ id }) => id);
@@ -73,7 +80,14 @@ describe.each([
     await approved('send', reply);
     expect(await value('search', { query: '' })).toEqual({
       messages: [
-        { id: invoice, from: cy, day: 'Wednesday', date: '2026-03-04T10:00:00-08:00', subject: 'Invoice', folder: 'Bills' },
+        {
+          id: invoice,
+          from: cy,
+          day: 'Wednesday',
+          date: '2026-03-04T10:00:00-08:00',
+          subject: 'Invoice',
+          folder: 'Bills',
+        },
         { id: second, from: bo, day: 'Tuesday', date: '2026-03-03T10:00:00-08:00', subject: 'Re: Venue' },
         { id: first, from: `Ana Silva <${ana}>`, day: 'Monday', date: '2026-03-02T10:00:00-08:00', subject: 'Venue' },
       ],
@@ -124,7 +138,8 @@ describe.each([
 
   test('a long list comes in pages', async (context) => {
     const { arrive, value, subjects } = await open(context);
-    for (const number of [5, 11, 1, 2, 3, 4, 6, 7, 8, 9, 10]) await arrive({ date: day(number), subject: `N${number}` });
+    for (const number of [5, 11, 1, 2, 3, 4, 6, 7, 8, 9, 10])
+      await arrive({ date: day(number), subject: `N${number}` });
     const { messages, more } = await value('search', { query: '' });
     expect(messages.map(({ subject }) => subject).join(' ')).toBe('N11 N10 N9 N8 N7 N6 N5 N4');
     expect(more).toBe('3 more not shown. They are older. Add words to narrow, or use skip.');
@@ -177,7 +192,10 @@ describe.each([
 
   test('a draft needs no approval, sends nothing, and is not found by a search', async (context) => {
     const { value, subjects, delivered, reply, ana } = await withThread(context);
-    expect(await value('draft', { ...reply, subject: 'Unsent' })).toEqual({ id: expect.any(String), status: 'draft saved' });
+    expect(await value('draft', { ...reply, subject: 'Unsent' })).toEqual({
+      id: expect.any(String),
+      status: 'draft saved',
+    });
     expect([await delivered(ana), await subjects('unsent')]).toEqual([[], []]);
   });
 
@@ -235,9 +253,12 @@ describe.each([
     const moved = (await approved('move', move)).value;
     expect(moved).toEqual({ id: expect.any(String), status: 'moved', folder: 'Trash' });
     expect((await call('move', move)).code).toBe('already_done');
-    for (const id of [invoice, moved.id]) expect(await value('read', { id })).toMatchObject({ ...heading, folder: 'Trash' });
+    for (const id of [invoice, moved.id])
+      expect(await value('read', { id })).toMatchObject({ ...heading, folder: 'Trash' });
     expect(await subjects('', { folder: 'Bills' })).toEqual([]);
-    expect((await value('folders')).folders).toEqual(expect.arrayContaining(['Inbox', 'Sent', 'Archive', 'Trash', 'Bills']));
+    expect((await value('folders')).folders).toEqual(
+      expect.arrayContaining(['Inbox', 'Sent', 'Archive', 'Trash', 'Bills']),
+    );
   });
 
   test('nothing is moved into Sent, out of it, or to a folder that does not exist', async (context) => {

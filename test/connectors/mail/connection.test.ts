@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
+import { conversationStream } from '../../../events/streams.ts';
 import { accountOf } from '../../../src/connectors/mail/account.ts';
 import { mailOptions } from '../../../src/connectors/mail/options.ts';
 import { InputError, mail, memoryStore, openGuard } from '../../../src/index.ts';
+import { outputWithout } from '../without-libraries.ts';
 import { driving, freshMailbox, given, guarded } from './fixture.ts';
 import { SMTP_STEPS } from './relay.js';
 import { PASSWORD, TOKEN } from './servers.js';
@@ -12,7 +14,12 @@ const printing = (code) => ({ passwordEnv: undefined, tokenCommand: [process.exe
 const noteTo = (address) => ({ to: [address], subject: 'Note', body: 'Hello' });
 
 describe('options', () => {
-  const good = { address: 'me@example.test', imap: 'imaps://127.0.0.1', smtp: 'smtp://127.0.0.1', passwordEnv: 'TEST_MAIL_PASSWORD' };
+  const good = {
+    address: 'me@example.test',
+    imap: 'imaps://127.0.0.1',
+    smtp: 'smtp://127.0.0.1',
+    passwordEnv: 'TEST_MAIL_PASSWORD',
+  };
 
   test.each([
     [{ imap: 'imaps://me:hunter2@127.0.0.1' }, 'expected just a server'],
@@ -56,24 +63,46 @@ describe('one line, with no secret, and nothing changed', () => {
   process.env.TEST_MAIL_WRONG = SECRET;
 
   test.for([
-    ['a wrong password', { passwordEnv: 'TEST_MAIL_WRONG' }, 'refused the sign-in. Check the username and the password in TEST_MAIL_WRONG.'],
-    ['a wrong token', printing(`console.log("${SECRET}")`), 'refused the sign-in. Check the username and the token that tokenCommand prints.'],
+    [
+      'a wrong password',
+      { passwordEnv: 'TEST_MAIL_WRONG' },
+      'refused the sign-in. Check the username and the password in TEST_MAIL_WRONG.',
+    ],
+    [
+      'a wrong token',
+      printing(`console.log("${SECRET}")`),
+      'refused the sign-in. Check the username and the token that tokenCommand prints.',
+    ],
     ['a command that fails', printing(`console.error("${SECRET}"); process.exit(3)`), 'tokenCommand failed with 3.'],
-    ['a command that says too much', printing(`console.log("token: ${SECRET}")`), 'must print the access token and nothing else.'],
-    ['a bad certificate', 'imaps smtps', 'has a certificate that cannot be trusted, so it was told nothing: self-signed certificate.'],
+    [
+      'a command that says too much',
+      printing(`console.log("token: ${SECRET}")`),
+      'must print the access token and nothing else.',
+    ],
+    [
+      'a bad certificate',
+      'imaps smtps',
+      'has a certificate that cannot be trusted, so it was told nothing: self-signed certificate.',
+    ],
     ['TLS on a port without it', 'imap smtp', 'could not set up TLS'],
   ])('for %s', async ([, change, words], context) => {
     const { options, servers, stored, me, ana } = await freshMailbox(context);
-    const [imap, smtp] = String(change).split(' ').map((name) => `127.0.0.1:${servers.ports[name]}`);
+    const [imap, smtp] = String(change)
+      .split(' ')
+      .map((name) => `127.0.0.1:${servers.ports[name]}`);
     const changes = typeof change === 'string' ? { imap: `imaps://${imap}`, smtp: `smtps://${smtp}` } : change;
     const store = memoryStore();
     const { call, approved } = await guarded({ ...options, ...changes }, { store });
-    const results = [await call('search', { query: '' }), await call('draft', noteTo(ana)), await approved('send', noteTo(ana))];
+    const results = [
+      await call('search', { query: '' }),
+      await call('draft', noteTo(ana)),
+      await approved('send', noteTo(ana)),
+    ];
     for (const { code, message } of results) {
       expect([code, message.includes('\n')]).toEqual(['tool_failed', false]);
       expect(message).toContain(words);
     }
-    const log = JSON.stringify(await store.read('conversation/mail'));
+    const log = JSON.stringify(await store.read(conversationStream('mail'), 0, 1000));
     expect(log).toContain(words);
     expect(log + JSON.stringify(results)).not.toContain(SECRET);
     expect([await stored(ana), await stored(me, 'Drafts')]).toEqual([[], []]);
@@ -89,7 +118,9 @@ describe('one line, with no secret, and nothing changed', () => {
   test('for a server that goes silent, after which the next call works', async (context) => {
     const { imap, call } = await given(context, { timeoutMs: 1500 });
     imap.strike(/ SEARCH /, { lose: 'silently' });
-    expect((await call('search', { query: '' })).message).toMatch(/^mail_search failed: The IMAP server at \S+ did not answer in time.$/);
+    expect((await call('search', { query: '' })).message).toMatch(
+      /^mail_search failed: The IMAP server at \S+ did not answer in time.$/,
+    );
     expect((await call('search', { query: '' })).ok).toBe(true);
   });
 });
@@ -119,20 +150,33 @@ describe('TLS', () => {
 
   test('works from the start and by STARTTLS, with a certificate that is trusted', async (context) => {
     const { options, servers } = await freshMailbox(context);
-    const secure = { imap: `imaps://127.0.0.1:${servers.ports.imaps}`, smtp: `smtps://127.0.0.1:${servers.ports.smtps}` };
+    const secure = {
+      imap: `imaps://127.0.0.1:${servers.ports.imaps}`,
+      smtp: `smtps://127.0.0.1:${servers.ports.smtps}`,
+    };
     for (const each of [options, { ...options, ...secure }])
-      expect(await probed(each, { NODE_EXTRA_CA_CERTS: servers.certificate })).toMatch(/^Both servers take the sign-in.*\n$/);
-    expect(await probed(options, { NODE_TLS_REJECT_UNAUTHORIZED: '0' })).toContain('certificate that cannot be trusted');
+      expect(await probed(each, { NODE_EXTRA_CA_CERTS: servers.certificate })).toMatch(
+        /^Both servers take the sign-in.*\n$/,
+      );
+    expect(await probed(options, { NODE_TLS_REJECT_UNAUTHORIZED: '0' })).toContain(
+      'certificate that cannot be trusted',
+    );
   });
 
-  test.for(['imap', 'smtp'])('that is struck from what the %s server offers leaves the password unsent', async (name, context) => {
-    const box = await given(context);
-    const direct = (await freshMailbox(context)).options;
-    box[name].rewrite = (text) => text.replace('STARTTLS', 'NOTHING').replace('220 TLS go ahead', '454 Not now');
-    const said = await probed({ ...direct, [name]: box.options[name] }, { NODE_EXTRA_CA_CERTS: box.servers.certificate });
-    expect(said).toMatch(new RegExp(`^The ${name.toUpperCase()} server at \\S+ could not set up TLS`));
-    expect(box[name].lines.filter((line) => /AUTH|LOGIN/.test(line))).toEqual([]);
-  });
+  test.for(['imap', 'smtp'])(
+    'that is struck from what the %s server offers leaves the password unsent',
+    async (name, context) => {
+      const box = await given(context);
+      const direct = (await freshMailbox(context)).options;
+      box[name].rewrite = (text) => text.replace('STARTTLS', 'NOTHING').replace('220 TLS go ahead', '454 Not now');
+      const said = await probed(
+        { ...direct, [name]: box.options[name] },
+        { NODE_EXTRA_CA_CERTS: box.servers.certificate },
+      );
+      expect(said).toMatch(new RegExp(`^The ${name.toUpperCase()} server at \\S+ could not set up TLS`));
+      expect(box[name].lines.filter((line) => /AUTH|LOGIN/.test(line))).toEqual([]);
+    },
+  );
 });
 
 test('writes start in dry run, even under a plain guard', async (context) => {
@@ -144,4 +188,14 @@ test('writes start in dry run, even under a plain guard', async (context) => {
   const results = [await approved('send', noteTo(ana)), await call('draft', noteTo(ana)), await approved('move', move)];
   expect(results.map(({ code }) => code)).toEqual(['dry_run', 'dry_run', 'dry_run']);
   expect([await stored(ana), await stored(me, 'Drafts'), await stored(me, 'Archive')]).toEqual([[], [], []]);
+});
+
+test('the mail libraries are loaded only when mail() is called', () => {
+  const options = {
+    address: 'me@example.test',
+    imap: 'imap://127.0.0.1',
+    smtp: 'smtp://127.0.0.1',
+    passwordEnv: 'TEST_MAIL_PASSWORD',
+  };
+  expect(outputWithout(/^(imapflow|nodemailer|postal-mime|html-to-text)/, 'mail', options)).toBe('loaded\n');
 });

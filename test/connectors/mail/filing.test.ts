@@ -1,5 +1,3 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { given } from './fixture.ts';
 
@@ -39,7 +37,10 @@ describe('a move', () => {
     const { imap, other, approved, move, counts } = await withInvoice(context);
     await other.mailboxCreate('Bills');
     imap.strike(/ SELECT /, { before: () => other.mailboxDelete('Bills') });
-    expect([(await approved('move', { ...move, folder: 'Bills' })).code, await counts()]).toEqual(['tool_failed', [2, 0]]);
+    expect([(await approved('move', { ...move, folder: 'Bills' })).code, await counts()]).toEqual([
+      'tool_failed',
+      [2, 0],
+    ]);
   });
 
   test('is outdated if someone else has filed the message meanwhile', async (context) => {
@@ -51,20 +52,23 @@ describe('a move', () => {
 });
 
 test('a renumbered folder gives one line, and changes nothing', async (context) => {
-  const { servers, other, me, ana, granted, call, idOf, stored, move, counts } = await withInvoice(context);
+  const { put, other, me, ana, granted, call, idOf, stored } = await given(context);
+  await put({ subject: 'Invoice' }, { folder: 'Bills' });
+  const move = { id: await idOf('invoice', { folder: 'Bills' }), folder: 'Archive' };
   const reply = { to: [ana], subject: 'Re: Invoice', body: 'Paid.', inReplyTo: move.id };
   await granted('move', move);
   await granted('send', reply);
-  await other.mailboxClose();
-  const home = servers.homeOf(me);
-  await call('search', { query: '', folder: 'Archive' });
-  for (const name of readdirSync(home)) if (/^dovecot(-uidlist|\.)/.test(name)) rmSync(join(home, name));
+  await other.mailboxDelete('Bills');
+  await other.mailboxCreate('Bills');
+  await put({ subject: 'Another, with the same UID' }, { folder: 'Bills' });
   for (const result of [await call('read', { id: move.id }), await call('move', move), await call('send', reply)]) {
     expect(result.code).toBe('tool_failed');
-    expect(result.message).toMatch(/^.*The server has renumbered the folder Inbox, so its ids no longer hold. Search again.$/);
+    expect(result.message).toMatch(
+      /^.*The server has renumbered the folder Bills, so its ids no longer hold. Search again.$/,
+    );
   }
-  expect([await counts(), await stored(ana)]).toEqual([[1, 0], []]);
-  expect((await call('read', { id: await idOf('invoice') })).ok).toBe(true);
+  expect([await stored(me, 'Archive'), await stored(ana)]).toEqual([[], []]);
+  expect((await call('read', { id: await idOf('another') })).ok).toBe(true);
 });
 
 test('a draft whose reply is lost is found, and not saved twice', async (context) => {

@@ -6,7 +6,7 @@ import { mail, memoryStore, openGuard } from '../../../src/index.ts';
 import { lacking } from '../../events/locations.ts';
 import { dana } from '../../guard/fixture.ts';
 import { startRelay } from './relay.js';
-import { hasMailServers, PASSWORD, startMailServers } from './servers.js';
+import { hasMailServers, NEEDED, PASSWORD, startMailServers } from './servers.js';
 
 process.env.TEST_MAIL_PASSWORD = PASSWORD;
 
@@ -18,7 +18,7 @@ afterAll(async () => (await started)?.stop());
 
 /** A new account on this file's servers, the people that it can write to, and a second client of it. */
 export async function freshMailbox(context, domain = `${randomUUID().slice(0, 8)}.test`) {
-  if (!hasMailServers) return lacking(context, "Debian's dovecot-imapd and exim4-daemon-light");
+  if (!hasMailServers) return lacking(context, NEEDED);
   const servers = await (started ??= startMailServers());
   const [me, ana, bo, cy] = ['me', 'ana', 'bo', 'cy'].map((name) => `${name}@${domain}`);
   for (const address of [me, ana, bo, cy]) servers.addUser(address);

@@ -95,7 +95,14 @@ describe('one message hides no other', () => {
     const html = (text) => ['Content-Type: text/html', '', text];
     const messages = [
       bytes('\x00\xff no header at all, needle'),
-      bytes('From: <<>>@', 'Date: never', 'Subject: =?x?B?!?=', 'Content-Type: multipart/mixed; boundary=b', '', 'needle'),
+      bytes(
+        'From: <<>>@',
+        'Date: never',
+        'Subject: =?x?B?!?=',
+        'Content-Type: multipart/mixed; boundary=b',
+        '',
+        'needle',
+      ),
       bytes('Subject: Deep needle', ...html(`${'<div>'.repeat(20_000)}x`)),
       bytes(`Subject: needle ${'long '.repeat(20_000)}`, `To: ${'x@example.test, '.repeat(3000)}`, '', 'Hi'),
       bytes('Subject: Huge', '', `${'All work and no play.\r\n'.repeat(200_000)}needle`),
@@ -112,7 +119,8 @@ describe('one message hides no other', () => {
 
   test('if the server itself cannot read it', async (context) => {
     const { put, call, found, subjects, servers, me } = await given(context);
-    const files = () => ['new', 'cur'].flatMap((part) => readdirSync(join(servers.homeOf(me), part)).map((name) => join(part, name)));
+    const files = () =>
+      ['new', 'cur'].flatMap((part) => readdirSync(join(servers.homeOf(me), part)).map((name) => join(part, name)));
     await put({ subject: 'Damaged' });
     const [damaged] = files();
     await put({ subject: 'Whole' });
@@ -144,11 +152,13 @@ test('the newest come first, though much older mail has been moved in after them
   expect(await subjects('art')).toEqual(['5']);
 });
 
-test('a thread holds together by In-Reply-To alone, and not by its subject', async (context) => {
+test('a thread holds together over months, by In-Reply-To alone, and not by its subject', async (context) => {
   const { put, value, idOf } = await given(context);
   for (const number of [1, 2, 3, 4, 5]) {
     const parent = number > 1 ? [`In-Reply-To: <${number - 1}@x>`] : [];
-    await put(bytes(`From: p${number}@x`, `Message-ID: <${number}@x>`, ...parent, 'Subject: Hi', '', 'Hi'), { date: day(number) });
+    await put(bytes(`From: p${number}@x`, `Message-ID: <${number}@x>`, ...parent, 'Subject: Hi', '', 'Hi'), {
+      date: day(20 * number),
+    });
   }
   await put({ subject: 'Hi' });
   for (const sender of ['p1', 'p3', 'p5']) {

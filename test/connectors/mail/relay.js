@@ -74,6 +74,7 @@ export async function startRelay(port) {
   return Object.assign(relay, {
     port: listener.address().port,
     strike: (pattern, fault) => relay.faults.push({ pattern, skip: 0, ...fault }),
+    isIdle: () => sockets.size === 0,
     close() {
       listener.close();
       for (const socket of sockets) socket.destroy();

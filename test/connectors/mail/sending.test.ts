@@ -1,5 +1,6 @@
 import PostalMime from 'postal-mime';
 import { describe, expect, test } from 'vitest';
+import { mail } from '../../../src/index.ts';
 import { dana } from '../../guard/fixture.ts';
 import { given, SENT } from './fixture.ts';
 import { SMTP_STEPS } from './relay.js';
@@ -41,7 +42,10 @@ describe('once the message has gone out', () => {
     ['a server that says it is closing', END, { reply: '421 4.4.2 Lost the relay\r\n' }, 1],
     ['a reply that means nothing', END, { reply: 'what?\r\n' }, 1],
   ])('%s is unknown, also after a restart, and is never sent again', async ([, step, fault, arrived], context) => {
-    const { smtp, approved, call, restart, note, copies } = await ready(context, fault.lose === 'silently' && { timeoutMs: 1500 });
+    const { smtp, approved, call, restart, note, copies } = await ready(
+      context,
+      fault.lose === 'silently' && { timeoutMs: 1500 },
+    );
     smtp.strike(step, fault);
     expect((await approved('send', note)).code).toBe('outcome_unknown');
     expect((await call('send', note)).code).toBe('outcome_unknown');
@@ -61,7 +65,11 @@ describe('once the message has gone out', () => {
 
   test.for([
     ["the server's own copy in Sent", SENT, (sent) => sent],
-    ['such a copy under another Message-ID', SENT, (sent) => sent.replace(/^Message-ID/m, 'Message-ID: <new@x>\r\nX-Microsoft-Original-$&')],
+    [
+      'such a copy under another Message-ID',
+      SENT,
+      (sent) => sent.replace(/^Message-ID/m, 'Message-ID: <new@x>\r\nX-Microsoft-Original-$&'),
+    ],
     ['an answer', 'INBOX', (sent) => `Subject: Re\r\nIn-Reply-To: ${/^Message-ID: (.*)/m.exec(sent)[1]}\r\n\r\nThanks`],
   ])('%s is proof', async ([, folder, proofOf], context) => {
     const { smtp, approved, restart, put, note, copies, lastOnTheWire } = await ready(context);
@@ -115,9 +123,11 @@ describe('refused recipients', () => {
 
   test('are named by the copy in Sent, if the result was never recorded', async (context) => {
     const { options, note, ana, domain } = await ready(context);
-    const { mail } = await import('../../../src/index.ts');
     const send = (await mail(options)).tools.find(({ name }) => name === 'mail_send');
-    const call = [{ ...note, to: [ana, `nobody@${domain}`] }, { idempotencyKey: 'k1', signal: new AbortController().signal }];
+    const call = [
+      { ...note, to: [ana, `nobody@${domain}`] },
+      { idempotencyKey: 'k1', signal: new AbortController().signal },
+    ];
     await send.run(...call);
     expect((await send.reconcile(...call)).refused).toEqual([{ address: `nobody@${domain}` }]);
   });
@@ -125,7 +135,10 @@ describe('refused recipients', () => {
   test('make a clean failure if nobody is left', async (context) => {
     const { approved, note, domain, copies } = await ready(context);
     const message = expect.stringContaining(`refused every recipient: nobody@${domain} (550 Unrouteable address).`);
-    expect(await approved('send', { ...note, to: [`nobody@${domain}`] })).toMatchObject({ code: 'tool_failed', message });
+    expect(await approved('send', { ...note, to: [`nobody@${domain}`] })).toMatchObject({
+      code: 'tool_failed',
+      message,
+    });
     expect(await copies()).toEqual([0, 0]);
   });
 });
@@ -133,14 +146,16 @@ describe('refused recipients', () => {
 describe('Sent holds one copy', () => {
   test.for(['request', 'reply'])('if the %s of its APPEND is lost', async (lose, context) => {
     const { imap, approved, note, copies } = await ready(context);
-    imap.strike(lose === 'request' ? / APPEND / : /^Hello\r\n/, { lose: lose === 'request' ? lose : undefined });
-    if (lose === 'reply') imap.strike(/^\r\n/, { lose });
+    // The first empty line ends the message's header, and the second the command.
+    imap.strike(/^\r\n/, { skip: 1, lose });
     expect((await approved('send', note)).value).toEqual({ id: expect.any(String), status: 'sent' });
     expect([imap.faults, await copies()]).toEqual([[], [1, 1]]);
   });
 
   test('if the server saves one itself, a little later', async (context) => {
-    const { imap, smtp, approved, put, note, copies, lastOnTheWire } = await ready(context, { serverSavesSent: undefined });
+    const { imap, smtp, approved, put, note, copies, lastOnTheWire } = await ready(context, {
+      serverSavesSent: undefined,
+    });
     const save = () => put(lastOnTheWire(), { folder: SENT });
     smtp.strike(END, { after: () => imap.strike(/ SEARCH /, { skip: 1, before: save }) });
     expect((await approved('send', note)).ok).toBe(true);
@@ -159,7 +174,10 @@ describe('Sent holds one copy', () => {
   test('or the result says that it may not', async (context) => {
     const { imap, smtp, approved, note, copies } = await ready(context);
     smtp.strike(END, { after: () => imap.close() });
-    expect((await approved('send', note)).value).toEqual({ status: 'sent', note: expect.stringContaining('may have no copy') });
+    expect((await approved('send', note)).value).toEqual({
+      status: 'sent',
+      note: expect.stringContaining('may have no copy'),
+    });
     expect(await copies()).toEqual([1, 0]);
   });
 });
@@ -211,11 +229,19 @@ describe('text stays text', () => {
       ['Grüße 🎉'.repeat(150)]: 'Grüße 🎉'.repeat(150),
     };
     const body = `One\r\n.\r\nMAIL FROM:<${me}>\nRCPT TO:<${bo}>\r.\r<b>é</b> ${'x'.repeat(2000)}`;
-    for (const subject of Object.keys(subjects)) await approved('send', { to: [`"Ana\r\nBcc: bo" <${ana}>`], subject, body });
+    for (const subject of Object.keys(subjects))
+      await approved('send', { to: [`"Ana\r\nBcc: bo" <${ana}>`], subject, body });
     const arrived = await Promise.all((await stored(ana)).map((text) => PostalMime.parse(text)));
-    expect(arrived.map(({ subject }) => subject.trim()).sort()).toEqual(Object.values(subjects).map((each) => each.trim()).sort());
+    expect(arrived.map(({ subject }) => subject.trim()).sort()).toEqual(
+      Object.values(subjects)
+        .map((each) => each.trim())
+        .sort(),
+    );
     for (const { from, to, cc, bcc, text } of arrived) {
-      expect({ from, to, cc, bcc }).toEqual({ from: { name: 'Dana", <x@example.test>', address: me }, to: [{ name: '', address: ana }] });
+      expect({ from, to, cc, bcc }).toEqual({
+        from: { name: 'Dana", <x@example.test>', address: me },
+        to: [{ name: '', address: ana }],
+      });
       expect(text.trim()).toBe(body.replace(/\r\n?/g, '\n'));
     }
     expect([await stored(bo), smtp.lines.filter((line) => /\r(?!\n)|(?<!\r)\n/.test(line))]).toEqual([[], []]);

@@ -2,7 +2,16 @@
 // Exim has no transport but the one into that folder, so it cannot relay.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chownSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
@@ -12,6 +21,7 @@ export const PASSWORD = 'app-password-7f3k9q';
 export const TOKEN = 'ya29.token-of-dana-4h8s';
 
 const [DOVECOT, EXIM] = ['/usr/sbin/dovecot', '/usr/sbin/exim4'];
+export const NEEDED = "Debian's dovecot-imapd and exim4-daemon-light";
 export const hasMailServers = [DOVECOT, '/usr/lib/dovecot/imap', EXIM].every(existsSync);
 
 /** Root runs them as nobody. */

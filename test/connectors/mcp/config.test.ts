@@ -14,6 +14,8 @@ test.each([
   [{ mcpServers: { a: {} } }, 'either a "command" or a "url"'],
   [{ mcpServers: { a: { command: 'x', disabled: true } } }, 'no server to guard'],
   [{ caldav: { c: { url: 'https://dav.example.test/', username: 'dana' } } }, 'at caldav.c.passwordEnv'],
+  [{ mail: { m: { address: 'dana@example.test', imap: 'mail.example.test' } } }, 'at mail.m.imap'],
+  [{ mcpServers, mail: { a: {} } }, 'at mail.a: an entry of mcpServers has this name too'],
   ['{\n"token":\nsecret\n}', 'at line 3: this is not JSON'],
 ])('%j is refused with its place', async (config, words) => {
   const file = join(scratchFolder(), 'mcp.json');
