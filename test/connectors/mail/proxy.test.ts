@@ -50,7 +50,8 @@ test('through the proxy, a scripted agent does the mail work of the canonical wo
   );
 
   const rehearsal = { to: [ana], subject: 'Rehearsal', body: 'Hello' };
-  for (const tool of ['mail_draft', 'mail_send']) expect((await approved(tool, rehearsal)).code).toBe('dry_run');
+  expect((await call('mail_draft', rehearsal)).code).toBe('dry_run');
+  expect((await approved('mail_send', rehearsal)).code).toBe('dry_run');
   expect((await connector('check', 'work')).code).toBe(0);
   expect((await connector('enable', 'work', '--tools', 'mail_draft,mail_send', '--for', '1h', '--yes')).code).toBe(0);
 
