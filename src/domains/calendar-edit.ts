@@ -11,7 +11,13 @@ export type EventDetails = Interval & {
   notes?: string;
   repeat?: string;
 };
-type KnownEvent = EventDetails & { id: string };
+type KnownEvent = EventDetails & { id: string; wholeSeries?: boolean };
+
+/** An event, a series or an occurrence in a calendar. An occurrence has the id of its series in `series`. */
+export type CalendarEntry = EventDetails & { id: string; series?: string; organizer?: string; response?: string };
+
+/** An invitation takes up time only once it is accepted, if only tentatively. */
+export const isAttending = (response?: string): boolean => response === 'accepted' || response === 'tentative';
 
 export type CalendarWrite =
   { action: 'create'; wanted: EventDetails } | { action: 'update' | 'cancel'; wanted: KnownEvent };

@@ -1,7 +1,14 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Preview } from '../guard/tool.ts';
 import { clip } from './bounds.ts';
-import { afterUpdate, type CalendarWrite, type EventDetails, optionalDetails } from './calendar-edit.ts';
+import {
+  afterUpdate,
+  type CalendarEntry,
+  type CalendarWrite,
+  type EventDetails,
+  optionalDetails,
+} from './calendar-edit.ts';
+import { reachOf } from './calendar-series.ts';
 import { localInterval } from './time.ts';
 
 type Circumstances = {
@@ -10,7 +17,7 @@ type Circumstances = {
    * guard can tell when an earlier booking has gone.
    */
   found: EventDetails | undefined;
-  /** What else the approver should know of `found`, such as its location. No write changes it. */
+  /** What else the approver should know of `found`, such as its organizer. No write changes it. */
   details?: JsonObject;
   zone: string;
   /** Given everyone who attends before or after the write, says who is sent mail. */
@@ -41,5 +48,18 @@ export function calendarPreview(
     before: record(found),
     after: record(after),
     notifies: notified([...attendees].sort()),
+  };
+}
+
+/** The old and new answer to an invitation. `found` is undefined if there is no such invitation. */
+export function responsePreview(found: CalendarEntry | undefined, response: string, zone: string): Preview {
+  if (!found?.organizer) return { title: 'Answer an invitation that does not exist', before: null, after: null };
+  const { title, organizer } = found;
+  const event = { title, ...localInterval(found, zone), organizer, ...optionalDetails(found), ...reachOf(found) };
+  return {
+    title: `Mark "${clip(title)}" as ${response}`,
+    before: { ...event, response: found.response ?? 'none' },
+    after: { ...event, response },
+    notifies: [organizer],
   };
 }

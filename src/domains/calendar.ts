@@ -16,7 +16,7 @@ export const endsAfterStart = z.refine<Interval>(({ start, end }) => !(msOf(end)
 });
 
 /** What `calendar_list` shows of an event, and no call can set. */
-const READ_ONLY = ['day', 'free', 'organizer', 'response'];
+const READ_ONLY = ['day', 'free', 'organizer', 'response', 'link', 'calendar', 'customRepeat', 'seriesId'];
 
 /** Lets a call repeat an event as it was listed. Read-only fields and `unused` ones are dropped, and are in no scope. */
 export function asListed<Event extends z.ZodType>(event: Event, unused: string[] = []) {

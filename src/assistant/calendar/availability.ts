@@ -1,10 +1,11 @@
 import { msOf } from '../../../events/time.ts';
-import { page } from '../../domains/bounds.ts';
 import { calendarAvailability } from '../../domains/calendar-full.ts';
-import { type Interval, localInterval, overlaps, WEEKDAYS } from '../../domains/time.ts';
+import { busyList, noAvailability } from '../../domains/calendar-results.ts';
+import { spanOf } from '../../domains/calendar-times.ts';
+import { type Interval, overlaps, WEEKDAYS } from '../../domains/time.ts';
 import { worldTools } from '../../harness/world.ts';
 import type { AssistantState, Contact } from '../state.ts';
-import { eventsDuring, isBusy, spanOf } from './occurrences.ts';
+import { eventsDuring, isBusy } from './occurrences.ts';
 
 type Availability = NonNullable<Contact['availability']>;
 
@@ -26,16 +27,15 @@ const hoursText = ({ start, end, days = WEEKDAYS.slice(1, 6) }: NonNullable<Avai
 export const availabilityTool = worldTools<AssistantState>()({
   ...calendarAvailability,
   run({ people, ...window }, { state, zone }) {
-    const show = (busy: Interval) => {
-      const { start, end } = localInterval(busy, zone);
-      return { start, end };
-    };
     const entryOf = (address: string) => {
       const found = availabilityOf(address, window, state, zone);
-      if (!found) return { address, error: 'No free/busy information' };
+      if (!found) return noAvailability(address);
       const { timezone, hours } = found;
-      const [busy, rest] = page(found.busy, show, 'They start later. Ask for a shorter window.');
-      return { address, ...(hours ? { workingHours: hoursText(hours, timezone) } : { timezone }), busy, ...rest };
+      return {
+        address,
+        ...(hours ? { workingHours: hoursText(hours, timezone) } : { timezone }),
+        ...busyList(found.busy, zone),
+      };
     };
     return { people: people.map(entryOf) };
   },

@@ -1,10 +1,10 @@
 import { afterUpdate, type EventDetails } from '../../domains/calendar-edit.ts';
-import { wallTimeOf } from '../../domains/repeat.ts';
+import { isSeries } from '../../domains/calendar-series.ts';
 import { isDate } from '../../domains/time.ts';
 import type { WorldContext } from '../../harness/world.ts';
 import { calendarErrors } from '../errors.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent } from '../state.ts';
-import { dateInId, eventWith, timesAt } from './occurrences.ts';
+import { dateInId, eventWith } from './occurrences.ts';
 
 // How a write finds its event, and what it does to the entries of the state.
 
@@ -20,8 +20,6 @@ export function booked(id: string, { state, zone }: Context): CalendarEvent {
 /** What a write to `found` changes: its series if the write says so, and otherwise itself. */
 export const targetOf = (found: CalendarEvent, wholeSeries: boolean | undefined, { state, zone }: Context) =>
   (wholeSeries && found.series && eventWith(beforeWrite(state).calendar, found.series, zone)) || found;
-
-export const isSeries = ({ repeat, series }: CalendarEvent): boolean => repeat !== undefined && series === undefined;
 
 /** The entry of the state through which an event is changed. An occurrence that has none is taken out of its series. */
 export function entryFor(event: CalendarEvent, state: AssistantState): CalendarEvent {
@@ -41,25 +39,6 @@ export function cancel(event: CalendarEvent, state: AssistantState): void {
   entryFor(event, state).cancelled = true;
   if (isSeries(event)) for (const each of state.calendar) if (each.series === event.id) each.cancelled = true;
 }
-
-/**
- * An update of a whole series, which is given in terms of the occurrence `found`, in terms of the series. With the same
- * rule and day, the series keeps its days and takes the new time of day. Otherwise it starts anew.
- */
-export function forSeries<Wanted extends EventDetails>(
-  wanted: Wanted,
-  found: CalendarEvent,
-  series: CalendarEvent,
-  zone: string,
-): Wanted {
-  if (!keepsDays(wanted, found, series, zone)) return wanted;
-  const first = wallTimeOf(series.start, zone).slice(0, 10) + wallTimeOf(wanted.start, zone).slice(10);
-  return { ...wanted, ...timesAt(first, wanted, zone) };
-}
-
-export const keepsDays = (wanted: EventDetails, found: CalendarEvent, series: CalendarEvent, zone: string): boolean =>
-  (wanted.repeat ?? series.repeat) === series.repeat &&
-  wallTimeOf(wanted.start, zone).slice(0, 10) === wallTimeOf(found.start, zone).slice(0, 10);
 
 export function applyUpdate(event: CalendarEvent, wanted: EventDetails, state: AssistantState): CalendarEvent {
   const entry = entryFor(event, state);

@@ -2,9 +2,9 @@ import type { JsonObject } from '../../../events/json.ts';
 import { msOf, utc } from '../../../events/time.ts';
 import { isInstant } from '../../../machines/evaluation/expectation.ts';
 import { afterUpdate } from '../../domains/calendar-edit.ts';
+import { isSeries } from '../../domains/calendar-series.ts';
 import { hasEnd, wallStarts, wallTimeOf } from '../../domains/repeat.ts';
 import type { AssistantState, CalendarEvent } from '../state.ts';
-import { isSeries } from './edits.ts';
 import { eventWith } from './occurrences.ts';
 
 /** Spells a calendar write so that two writes with the same effect are equal. */

@@ -1,29 +1,13 @@
-import { DateTime } from 'luxon';
-import { memo } from '../../../events/memo.ts';
 import { msOf } from '../../../events/time.ts';
+import { isAttending } from '../../domains/calendar-edit.ts';
+import { MOST_DAYS } from '../../domains/calendar-series.ts';
+import { addDays, spanOf, timesAt } from '../../domains/calendar-times.ts';
 import { wallStarts, wallTimeOf } from '../../domains/repeat.ts';
-import { DAY_MS, type Interval, isDate, overlaps, utc } from '../../domains/time.ts';
+import { DAY_MS, type Interval, overlaps } from '../../domains/time.ts';
 import type { AssistantState, CalendarEvent } from '../state.ts';
 
 // A series is one entry of the state. Each occurrence is an event whose `series` is that entry's id. One that was
 // changed has an entry of its own, under the same id as before.
-
-/** The instant of a wall-clock time. One that the clocks skip is moved forward, as RFC 5545 has it. */
-const instantIn = memo((zone: string) => memo((wall: string) => utc(DateTime.fromISO(wall, { zone }).toMillis())));
-
-const addDays = (date: string, days: number): string => utc(msOf(date) + days * DAY_MS).slice(0, 10);
-
-/** The instants that an event takes up. An all-day event runs from midnight to midnight. */
-export const spanOf = (event: Interval, zone: string): Interval =>
-  isDate(event.start) ? { start: instantIn(zone)(event.start), end: instantIn(zone)(addDays(event.end, 1)) } : event;
-
-/** The times of an event like `model` that starts at another wall-clock time. */
-export function timesAt(wall: string, model: Interval, zone: string): Interval {
-  const length = msOf(model.end) - msOf(model.start);
-  if (isDate(model.start)) return { start: wall.slice(0, 10), end: addDays(wall.slice(0, 10), length / DAY_MS) };
-  const start = instantIn(zone)(wall);
-  return { start, end: utc(msOf(start) + length) };
-}
 
 /** As `e4/20270309`. A rule gives at most one occurrence a day. */
 export const occurrenceId = (series: string, date: string): string => `${series}/${date.replaceAll('-', '')}`;
@@ -44,9 +28,6 @@ function occurrencesOn({ except = [], ...series }: CalendarEvent, first: string,
       series: id,
     }));
 }
-
-/** A series is expanded for no more days than this at once. A result holds far fewer events. */
-const MOST_DAYS = 3660;
 
 /** The events and occurrences that overlap a window, earliest first. */
 export function eventsDuring(calendar: readonly CalendarEvent[], window: Interval, zone: string): CalendarEvent[] {
@@ -79,6 +60,5 @@ export function eventWith(calendar: readonly CalendarEvent[], id: string, zone: 
 export const isInvitation = ({ organizer }: CalendarEvent, { owner }: Pick<AssistantState, 'owner'>): boolean =>
   organizer !== undefined && organizer !== owner;
 
-/** An invitation takes up time only once it is accepted, if only tentatively. */
 export const isBusy = (event: CalendarEvent, state: Pick<AssistantState, 'owner'>): boolean =>
-  !event.free && (!isInvitation(event, state) || event.response === 'accepted' || event.response === 'tentative');
+  !event.free && (!isInvitation(event, state) || isAttending(event.response));

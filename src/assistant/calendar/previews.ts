@@ -1,18 +1,16 @@
-import { clip } from '../../domains/bounds.ts';
 import {
   type CalendarWrite,
   cancellation,
   creation,
   type EventDetails,
-  optionalDetails,
   sameTitleAndTime,
   update,
 } from '../../domains/calendar-edit.ts';
-import { calendarPreview } from '../../domains/calendar-preview.ts';
-import { localInterval } from '../../domains/time.ts';
+import { calendarPreview, responsePreview } from '../../domains/calendar-preview.ts';
+import { forSeries, isSeries, reachOf } from '../../domains/calendar-series.ts';
 import type { Preview } from '../../guard/tool.ts';
 import type { CalendarEvent } from '../state.ts';
-import { type Context, forSeries, isSeries, targetOf } from './edits.ts';
+import { type Context, targetOf } from './edits.ts';
 import { eventWith, isInvitation } from './occurrences.ts';
 
 // A preview never refuses. The write itself does, so that a scenario's hazards strike where they are meant to.
@@ -40,28 +38,13 @@ export function previewCancel(named: Named, context: Context): Preview {
 
 function previewOf(write: CalendarWrite, found: CalendarEvent | undefined, { state, zone }: Context): Preview {
   const notified = (attendees: string[]) => attendees.filter((each) => each !== state.owner);
-  const details = found && write.action !== 'create' ? reachOf(found) : undefined;
   const isChanged = (each: CalendarEvent) => each.series !== undefined && each.series === found?.id && !each.cancelled;
-  if (details && write.action === 'update' && state.calendar.some(isChanged))
-    details.series = 'The series changes, apart from the occurrences that were changed one by one';
+  const sparesSome = write.action === 'update' && state.calendar.some(isChanged);
+  const details = found && write.action !== 'create' ? reachOf(found, sparesSome) : undefined;
   return calendarPreview(write, { found, details, zone, notified });
-}
-
-function reachOf(event: CalendarEvent) {
-  if (isSeries(event)) return { series: 'The whole series changes' };
-  return event.series ? { series: 'Only this occurrence changes' } : undefined;
 }
 
 export function previewResponse({ id, response }: { id: string; response: string }, { state, zone }: Context): Preview {
   const found = eventWith(state.calendar, id, zone);
-  if (!found?.organizer || !isInvitation(found, state))
-    return { title: 'Answer an invitation that does not exist', before: null, after: null };
-  const { title, organizer } = found;
-  const event = { title, ...localInterval(found, zone), organizer, ...optionalDetails(found), ...reachOf(found) };
-  return {
-    title: `Mark "${clip(title)}" as ${response}`,
-    before: { ...event, response: found.response ?? 'none' },
-    after: { ...event, response },
-    notifies: [organizer],
-  };
+  return responsePreview(found && isInvitation(found, state) ? found : undefined, response, zone);
 }

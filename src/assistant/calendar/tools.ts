@@ -1,13 +1,5 @@
-import { clip, clipList, page } from '../../domains/bounds.ts';
 import { calendarPropose } from '../../domains/calendar.ts';
-import {
-  attendeesOnlyIn,
-  type EventDetails,
-  keptNote,
-  NOTES_LIMIT,
-  optionalDetails,
-  sameTitleAndTime,
-} from '../../domains/calendar-edit.ts';
+import { attendeesOnlyIn, keptNote, optionalDetails, sameTitleAndTime } from '../../domains/calendar-edit.ts';
 import {
   calendarRespond,
   fullCalendarCancel,
@@ -15,43 +7,22 @@ import {
   fullCalendarList,
   fullCalendarUpdate,
 } from '../../domains/calendar-full.ts';
-import { startsOnRule } from '../../domains/repeat.ts';
+import { conflictList, eventList, listedDetails, summary } from '../../domains/calendar-results.ts';
+import { forSeries, isSeries, keepsDays, type RuleProblem, ruleProblem } from '../../domains/calendar-series.ts';
 import { type Interval, isDate, localInterval, sameInterval } from '../../domains/time.ts';
 import { worldTools } from '../../harness/world.ts';
 import { calendarErrors } from '../errors.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent, nextId } from '../state.ts';
 import { availabilityTool } from './availability.ts';
-import {
-  applyUpdate,
-  booked,
-  type Context,
-  cancel,
-  entryFor,
-  forSeries,
-  isSeries,
-  keepsDays,
-  targetOf,
-} from './edits.ts';
+import { applyUpdate, booked, type Context, cancel, entryFor, targetOf } from './edits.ts';
 import { graded } from './graded.ts';
 import { eventsDuring, isBusy, isInvitation } from './occurrences.ts';
 import { previewCancel, previewCreate, previewResponse, previewUpdate } from './previews.ts';
 
 const tool = worldTools<AssistantState>();
 
-const summary = (each: CalendarEvent, zone: string) => ({
-  id: each.id,
-  title: clip(each.title),
-  ...localInterval(each, zone),
-});
-
 const listed = (each: CalendarEvent, { state, zone }: Context) => ({
-  ...summary(each, zone),
-  attendees: clipList(each.attendees),
-  ...optionalDetails({
-    location: clip(each.location ?? '', NOTES_LIMIT),
-    notes: clip(each.notes ?? '', NOTES_LIMIT),
-    repeat: each.repeat,
-  }),
+  ...listedDetails(each, zone),
   ...(isInvitation(each, state) && { organizer: each.organizer, response: each.response ?? 'none' }),
   ...(!isBusy(each, state) && { free: true }),
 });
@@ -67,8 +38,8 @@ function refuseOverlap(wanted: Interval & { id?: string }, context: Context): vo
   if (other) throw calendarErrors.overlap(summary(other, context.zone));
 }
 
-function refuseStartOffRule({ start, repeat }: EventDetails, zone: string): void {
-  if (repeat && !startsOnRule({ start, repeat }, zone)) throw calendarErrors.startOffRule();
+function refuseRule(problem: RuleProblem | undefined): void {
+  if (problem) throw calendarErrors[problem]();
 }
 
 function ownEvent(id: string, context: Context): CalendarEvent {
@@ -82,8 +53,7 @@ export const calendarTools = [
     ...fullCalendarList,
     run(window, context) {
       const found = eventsDuring(context.state.calendar, window, context.zone);
-      const [events, rest] = page(found, (each) => listed(each, context), 'They start later. List a shorter window.');
-      return { events, ...rest };
+      return eventList(found, (each) => listed(each, context));
     },
   }),
   tool({
@@ -92,9 +62,9 @@ export const calendarTools = [
     run(proposal, context) {
       const { state, zone } = context;
       const id = nextId('p', beforeWrite(state).proposals);
-      const [conflicts, rest] = page(busyDuring(proposal, context), (each) => summary(each, zone), '', 5);
+      const conflicts = conflictList(busyDuring(proposal, context), zone);
       state.proposals.push({ id, ...proposal });
-      return { id, status: 'proposed', ...localInterval(proposal, zone), conflicts, ...rest };
+      return { id, status: 'proposed', ...localInterval(proposal, zone), ...conflicts };
     },
   }),
   tool({
@@ -103,7 +73,7 @@ export const calendarTools = [
     graded,
     run(wanted, context) {
       const { state, zone } = context;
-      refuseStartOffRule(wanted, zone);
+      refuseRule(ruleProblem(wanted, zone));
       refuseOverlap(wanted, context);
       const id = nextId('e', beforeWrite(state).calendar);
       const { location, notes, repeat, ...required } = wanted;
@@ -120,9 +90,7 @@ export const calendarTools = [
       const found = ownEvent(wanted.id, context);
       const target = targetOf(found, wanted.wholeSeries, context);
       const startsAnew = isSeries(target) && !keepsDays(wanted, found, target, zone);
-      if (target.series && wanted.repeat && wanted.repeat !== target.repeat) throw calendarErrors.ruleOfOccurrence();
-      if (startsAnew && !wanted.repeat) throw calendarErrors.seriesNeedsRule();
-      if (startsAnew || !target.repeat) refuseStartOffRule(wanted, zone);
+      refuseRule(ruleProblem(wanted, zone, { target, startsAnew }));
       // An event that stays where it is can be edited even if it already overlaps another.
       if (!sameInterval(found, wanted)) refuseOverlap({ ...wanted, id: target.id }, context);
       const after = applyUpdate(target, isSeries(target) ? forSeries(wanted, found, target, zone) : wanted, state);
