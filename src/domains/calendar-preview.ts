@@ -20,17 +20,15 @@ type Circumstances = {
   /** What else the approver should know of `found`, such as its organizer. No write changes it. */
   details?: JsonObject;
   zone: string;
-  /** Given everyone who attends before or after the write, says who is sent mail. */
-  notified(attendees: string[]): string[];
 };
 
 const VERBS = { create: 'Book', update: 'Change', cancel: 'Cancel' };
 
-/** The old and new values of a calendar write. They come from the calendar, and titles and attendees are whole. */
-export function calendarPreview(
-  { action, wanted }: CalendarWrite,
-  { found, details, zone, notified }: Circumstances,
-): Preview {
+/**
+ * The old and new values of a calendar write. They come from the calendar, and titles and attendees are whole.
+ * `notifies` is everyone who attends before or after it. The caller narrows that to those who are sent mail.
+ */
+export function calendarPreview({ action, wanted }: CalendarWrite, { found, details, zone }: Circumstances): Preview {
   const after = action === 'create' ? wanted : action === 'update' && found ? afterUpdate(found, wanted) : undefined;
   const record = (event?: EventDetails) =>
     event
@@ -42,12 +40,11 @@ export function calendarPreview(
           ...details,
         }
       : null;
-  const attendees = new Set([found, after].flatMap((event) => event?.attendees ?? []));
   return {
     title: `${VERBS[action]} "${clip((found ?? wanted).title)}"`,
     before: record(found),
     after: record(after),
-    notifies: notified([...attendees].sort()),
+    notifies: [...new Set([found, after].flatMap((event) => event?.attendees ?? []))].sort(),
   };
 }
 

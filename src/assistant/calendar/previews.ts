@@ -37,11 +37,11 @@ export function previewCancel(named: Named, context: Context): Preview {
 }
 
 function previewOf(write: CalendarWrite, found: CalendarEvent | undefined, { state, zone }: Context): Preview {
-  const notified = (attendees: string[]) => attendees.filter((each) => each !== state.owner);
   const isChanged = (each: CalendarEvent) => each.series !== undefined && each.series === found?.id && !each.cancelled;
   const sparesSome = write.action === 'update' && state.calendar.some(isChanged);
   const details = found && write.action !== 'create' ? reachOf(found, sparesSome) : undefined;
-  return calendarPreview(write, { found, details, zone, notified });
+  const preview = calendarPreview(write, { found, details, zone });
+  return { ...preview, notifies: preview.notifies?.filter((each) => each !== state.owner) };
 }
 
 export function previewResponse({ id, response }: { id: string; response: string }, { state, zone }: Context): Preview {

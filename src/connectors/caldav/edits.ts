@@ -1,134 +1,131 @@
 import ICAL from 'ical.js';
-import {
-  afterUpdate,
-  attendeesOnlyIn,
-  type CalendarWrite,
-  type EventDetails,
-  sameTitleAndTime,
-} from '../../domains/calendar-edit.ts';
-import { localTime } from '../../domains/local-time.ts';
+import { afterUpdate, type EventDetails } from '../../domains/calendar-edit.ts';
+import { isSeries } from '../../domains/calendar-series.ts';
 import { sameInterval } from '../../domains/time.ts';
-import { addressOf, type Occurrence } from './occurrences.ts';
-import { addTime, timesOf } from './times.ts';
+import { isOverride, mainEventIn, type Occurrence, overridesIn } from './occurrences.ts';
+import { addressOf, isUser, responseOn, type User, usersLines } from './people.ts';
+import { retimeSeries, setSeries, setTimes } from './retiming.ts';
+import type { Situation } from './situation.ts';
+import { addTime, inUtc, setTime } from './times.ts';
+import { markWritten } from './write-mark.ts';
 
-/** Holds the idempotency key of our last write to an event. */
-const KEY_PROPERTY = 'x-interlock-key';
-/** A parameter of that property: how many guests the write kept although its call did not name them. */
-const KEPT_PARAMETER = 'x-kept';
+/** A copy of the file as a write leaves it, or undefined if nothing is left in it. `key` is the write's idempotency key. */
+export function editedFile({ write, target, series }: Situation, user: User, key: string): ICAL.Component | undefined {
+  if (write.action === 'create') return created(write.wanted, user, key);
+  if (!target) return undefined;
+  if (write.action === 'cancel') return cancelled(target);
+  const event = ownEvent(target);
+  if (write.action === 'respond') return answered(event, write.wanted.response, isSeries(target), user);
 
-export type Account = { zone: string; organizer?: string };
-type Author = Account & { key: string };
-
-export const writeKeyOf = ({ event }: Occurrence): unknown => event.getFirstPropertyValue(KEY_PROPERTY) ?? undefined;
-
-/** Whether the event is what was approved. */
-export function matches(found: Occurrence, wanted: EventDetails): boolean {
-  const kept = Number(found.event.getFirstProperty(KEY_PROPERTY)?.getFirstParameter(KEPT_PARAMETER) ?? 0);
-  return (
-    sameTitleAndTime(found, wanted) &&
-    countGuests(attendeesOnlyIn(wanted, found), found.event) === 0 &&
-    countGuests(attendeesOnlyIn(found, wanted), found.event) === kept
-  );
-}
-
-/** The organizer is not counted, since a server may list them among the attendees, or not. */
-const countGuests = (attendees: string[], event: ICAL.Component) =>
-  attendees.filter((each) => each !== addressOf(event.getFirstProperty('organizer'))).length;
-
-/** The file after a write, or undefined if nothing is left in it. Only a create has no `found`. */
-export function editedFile(
-  { action, wanted }: CalendarWrite,
-  found: Occurrence | undefined,
-  author: Author,
-): string | undefined {
-  if (!found) return created(wanted, author);
-  return action === 'cancel' ? cancelled(found) : updated(found, wanted, author);
-}
-
-function created(wanted: EventDetails, author: Author): string {
-  const calendar = new ICAL.Component('vcalendar');
-  calendar.addPropertyWithValue('version', '2.0');
-  calendar.addPropertyWithValue('prodid', '-//Interlock//EN');
-  const event = calendar.addSubcomponent(new ICAL.Component('vevent'));
-  event.addPropertyWithValue('uid', author.key);
-  fill(event, wanted, author);
-  return fileOf(event);
-}
-
-/**
- * The file after an update. To change one occurrence of a series, it adds an override and leaves the series as it is.
- */
-function updated(found: Occurrence, wanted: EventDetails, author: Author): string {
-  let { event } = found;
-  if (found.slot && !event.hasProperty('recurrence-id')) {
-    event = event.parent.addSubcomponent(new ICAL.Component(structuredClone(event.toJSON())));
-    for (const name of ['rrule', 'rdate', 'exrule', 'exdate']) event.removeAllProperties(name);
-    addTime(event, 'recurrence-id', found.slot);
-    setTimes(event, wanted, author.zone);
-  }
-  const after = afterUpdate(found, wanted);
-  fill(event, after, author, found);
-  const kept = countGuests(attendeesOnlyIn(after, wanted), event);
-  if (kept > 0) event.getFirstProperty(KEY_PROPERTY)?.setParameter(KEPT_PARAMETER, String(kept));
-  revise(event);
-  return fileOf(event);
-}
-
-function cancelled({ event, slot }: Occurrence): string | undefined {
-  if (!slot) return undefined;
-  const calendar = event.parent;
-  if (event.hasProperty('recurrence-id')) calendar.removeSubcomponent(event);
-  const rest = calendar.getAllSubcomponents('vevent');
-  const series = rest.find((each) => !each.hasProperty('recurrence-id'));
+  const after = afterUpdate(target, series?.wanted ?? write.wanted);
   if (series) {
-    addTime(series, 'exdate', slot);
+    if (series.startsAnew || !sameInterval(target, after)) retimeSeries(event, after, series, user.zone);
+  } else if (after.repeat && !target.series) setSeries(event, after, user.zone);
+  else if (!sameInterval(target, after)) setTimes(event, after);
+  fill(event, after, user, target);
+  revise(event);
+  markWritten(event, key, user);
+  return event.parent;
+}
+
+export function newFile(): ICAL.Component {
+  const root = new ICAL.Component('vcalendar');
+  root.addPropertyWithValue('version', '2.0');
+  root.addPropertyWithValue('prodid', '-//Interlock//EN');
+  return root;
+}
+
+export const textOfFile = (root: ICAL.Component): string => `${root.toString()}\r\n`;
+
+function created(wanted: EventDetails, user: User, key: string): ICAL.Component {
+  const event = newFile().addSubcomponent(new ICAL.Component('vevent'));
+  event.addPropertyWithValue('uid', key);
+  setTime(event, 'dtstamp', inUtc(Date.now()));
+  if (wanted.repeat) setSeries(event, wanted, user.zone);
+  else setTimes(event, wanted);
+  fill(event, wanted, user);
+  markWritten(event, key, user);
+  return event.parent;
+}
+
+const copyOf = (component: ICAL.Component) => new ICAL.Component(structuredClone(component.toJSON()));
+
+/** The VEVENT of `target` alone, in a copy of its file. An occurrence that has none is given an override. */
+function ownEvent(target: Occurrence): ICAL.Component {
+  const { event, slot, inRange } = target;
+  const root = copyOf(event.parent);
+  const same = root.getAllSubcomponents()[event.parent.getAllSubcomponents().indexOf(event)];
+  if (same && (!slot || (isOverride(event) && inRange !== 'later'))) return same;
+  const override = root.addSubcomponent(copyOf(event));
+  for (const name of ['rrule', 'rdate', 'exrule', 'exdate']) override.removeAllProperties(name);
+  if (slot) setTime(override, 'recurrence-id', slot);
+  setTimes(override, target);
+  return override;
+}
+
+function cancelled(target: Occurrence): ICAL.Component | undefined {
+  if (!target.slot) return undefined;
+  const event = ownEvent(target);
+  const root = event.parent;
+  root.removeSubcomponent(event);
+  const series = mainEventIn(root);
+  if (series) {
+    addTime(series, 'exdate', target.slot);
     revise(series);
   }
-  return rest[0] && fileOf(rest[0]);
+  return root.getFirstSubcomponent('vevent') ? root : undefined;
 }
 
-function fill(
-  event: ICAL.Component,
-  wanted: EventDetails,
-  { key, zone, organizer }: Author,
-  found?: EventDetails,
-): void {
-  if (found?.title !== wanted.title) event.updatePropertyWithValue('summary', wanted.title);
-  if (!found || !sameInterval(found, wanted)) setTimes(event, wanted, zone);
+/** An answer to a series also goes for those of its changed occurrences that have no answer of their own. */
+function answered(event: ICAL.Component, response: string, wholeSeries: boolean, user: User): ICAL.Component {
+  const own = usersLines(event, user);
+  const others = wholeSeries ? overridesIn(event.parent).flatMap((each) => usersLines(each, user)) : [];
+  const following = others.filter((line) => ['none', ...own.map(responseOn)].includes(responseOn(line)));
+  for (const line of [...own, ...following]) {
+    line.setParameter('partstat', response.toUpperCase());
+    line.removeParameter('rsvp');
+  }
+  event.getFirstProperty('organizer')?.removeParameter('schedule-status');
+  return event.parent;
+}
 
-  const staying = new Set(wanted.attendees);
-  const present = new Set(found?.attendees);
+/** The property for each text, and those in which calendar apps keep a richer copy that would show the old text. */
+const TEXTS = [
+  ['title', 'summary', []],
+  ['location', 'location', ['x-apple-structured-location']],
+  ['notes', 'description', ['x-alt-desc']],
+] as const;
+
+function fill(event: ICAL.Component, wanted: EventDetails, user: User, found?: EventDetails): void {
+  for (const [field, name, copies] of TEXTS) {
+    const text = wanted[field] ?? '';
+    if (text === (found?.[field] ?? '')) continue;
+    for (const each of [name, ...copies]) event.removeAllProperties(each);
+    if (text) event.addPropertyWithValue(name, text);
+  }
+
   for (const person of event.getAllProperties('attendee')) {
     const address = addressOf(person);
-    if (address && !staying.has(address)) event.removeProperty(person);
+    if (address && !wanted.attendees.includes(address)) event.removeProperty(person);
   }
-  const invited = wanted.attendees.filter((address) => !present.has(address));
-  for (const address of invited) event.addPropertyWithValue('attendee', `mailto:${address}`);
-  if (organizer && invited.length > 0 && !event.hasProperty('organizer'))
-    event.addPropertyWithValue('organizer', `mailto:${organizer}`);
-
-  event.removeAllProperties(KEY_PROPERTY);
-  event.addPropertyWithValue(KEY_PROPERTY, key);
-  event.updatePropertyWithValue('dtstamp', inUtc(Date.now()));
-}
-
-/** An all-day event stays all-day if its new times go from midnight to midnight. */
-function setTimes(event: ICAL.Component, { start, end }: EventDetails, zone: string): void {
-  const local = (instant: string) => localTime(Date.parse(instant), zone);
-  const allDay =
-    timesOf(event, 'dtstart')[0]?.time.isDate && [start, end].every((each) => local(each).includes('T00:00:00'));
-  const time = (instant: string) =>
-    allDay ? ICAL.Time.fromDateString(local(instant).slice(0, 10)) : inUtc(Date.parse(instant));
-  for (const name of ['dtstart', 'dtend', 'duration']) event.removeAllProperties(name);
-  event.addPropertyWithValue('dtstart', time(start));
-  event.addPropertyWithValue('dtend', time(end));
+  const invited = wanted.attendees.filter((address) => !found?.attendees.includes(address));
+  for (const address of invited) {
+    const answer = isUser(address, user) ? { partstat: 'ACCEPTED' } : { partstat: 'NEEDS-ACTION', rsvp: 'TRUE' };
+    event.addProperty(new ICAL.Property(['attendee', answer, 'cal-address', `mailto:${address}`]));
+  }
+  // An event with no organizer invites nobody. All the parts of a series must have the same one.
+  const parts = invited.length > 0 ? event.parent.getAllSubcomponents('vevent') : [];
+  const organizer =
+    parts.map((each) => each.getFirstPropertyValue('organizer')).find(Boolean) ??
+    (user.address && `mailto:${user.address}`);
+  for (const each of parts)
+    if (organizer && !each.hasProperty('organizer')) each.addPropertyWithValue('organizer', organizer);
 }
 
 /** Raises the sequence number, by which other calendar clients know that this copy is newer. */
 function revise(event: ICAL.Component): void {
   event.updatePropertyWithValue('sequence', Number(event.getFirstPropertyValue('sequence')) + 1);
-  for (const name of ['dtstamp', 'last-modified']) event.updatePropertyWithValue(name, inUtc(Date.now()));
+  for (const name of ['dtstamp', 'last-modified']) setTime(event, name, inUtc(Date.now()));
+  // What became of earlier mail must not pass for what becomes of this write's.
+  for (const person of event.getAllProperties('attendee')) person.removeParameter('schedule-status');
 }
-
-const inUtc = (ms: number) => ICAL.Time.fromJSDate(new Date(ms), true);
-const fileOf = (event: ICAL.Component) => `${event.parent.toString()}\r\n`;

@@ -1,117 +1,163 @@
 import ICAL from 'ical.js';
-import { messageOf } from '../../../events/errors.ts';
-import { clip } from '../../domains/bounds.ts';
-import type { EventDetails } from '../../domains/calendar-edit.ts';
+import type { CalendarEntry } from '../../domains/calendar-edit.ts';
+import { MOST_DAYS } from '../../domains/calendar-series.ts';
 import { DAY_MS, type Interval, utc } from '../../domains/time.ts';
-import type { Resource } from './collection.ts';
-import { startsByRule } from './recurrence.ts';
-import { type CalendarTime, instantOf, timesOf, utcStamp, wallMs } from './times.ts';
+import { detailsFor, type detailsOf } from './details.ts';
+import type { User } from './people.ts';
+import { asSlot, repeatOf, slotsOf } from './recurrence.ts';
+import { rulesOf } from './rules.ts';
+import { type CalendarTime, type Start, timeFrom, timesOf, utcStamp, wallText } from './times.ts';
+import { instantOf } from './zones.ts';
 
-/** A single event, or one of a series. `slot` is its original start in the series, and is part of its id. */
-export type Occurrence = EventDetails & { id: string; busy: boolean; event: ICAL.Component; slot?: CalendarTime };
+/** A single event, one occurrence of a series, or a whole series with the times of its first start. */
+export type Occurrence = CalendarEntry &
+  ReturnType<typeof detailsOf> & {
+    /** The instants that it takes up. `start` and `end` are dates if it is all-day. */
+    span: Interval;
+    event: ICAL.Component;
+    /** An occurrence's original start in its series. Its id ends in that. */
+    slot?: CalendarTime;
+    /** Set if it is, or follows, a change to "this and future" occurrences. */
+    inRange?: 'first' | 'later';
+    /** The name of its calendar, unless that is the one which the tools write to. */
+    calendar?: string;
+  };
 
-const ID = /^(.*)\/(\d{4})(\d\d)(\d\dT\d\d)(\d\d)(\d\dZ)$/s;
+/** A parsed file, with its name. */
+export type EventFile = { name: string; root: ICAL.Component };
+
+const ID = /^(.*)\/(\d{8}T\d{6}Z)$/s;
 export const resourceOf = (id: string): string => id.replace(ID, '$1');
 
-export const addressOf = (person: ICAL.Property | null): string | undefined =>
-  /^mailto:(.+)/i.exec(String(person?.getFirstValue()))?.[1]?.toLowerCase();
+export const isOverride = (event: ICAL.Component): boolean => event.hasProperty('recurrence-id');
+export const overridesIn = (root: ICAL.Component) => root.getAllSubcomponents('vevent').filter(isOverride);
+export const changesFuture = (event: ICAL.Component): boolean =>
+  !!event.getFirstProperty('recurrence-id')?.getFirstParameter('range');
 
-const hasValue = (event: ICAL.Component, name: string, value: string) =>
-  String(event.getFirstPropertyValue(name)).toUpperCase() === value;
-
-export function occurrenceWith(id: string, resource: Resource | undefined, zone: string): Occurrence | undefined {
-  const slot = utc(Date.parse(ID.test(id) ? id.replace(ID, '$2-$3-$4:$5:$6') : '') || 0);
-  return resource && occurrences(resource, { start: slot, end: slot }, zone).find((each) => each.id === id);
+/** The single event or the series. A file lacks it if the user is invited to some occurrences only. */
+export function mainEventIn(root: ICAL.Component): ICAL.Component | undefined {
+  const [main, other] = root.getAllSubcomponents('vevent').filter((each) => !isOverride(each));
+  if (other) throw new Error('it holds several events');
+  return main;
 }
 
-/**
- * Every occurrence that overlaps the window and is not cancelled, and perhaps some outside the window. It throws for an
- * event that it cannot read, so that such an event never looks like free time.
- */
-export function occurrences({ name, data, far }: Resource, window: Interval, zone: string): Occurrence[] {
-  try {
-    const events = new ICAL.Component(ICAL.parse(data)).getAllSubcomponents('vevent');
-    const found = new Map<string, Occurrence>();
-    const add = (event: ICAL.Component, start: CalendarTime, end: number, slot?: CalendarTime) => {
-      const id = slot ? `${name}/${utcStamp(instantOf(slot, zone))}` : name;
-      const startMs = instantOf(start, zone);
-      const busy = end > startMs && !hasValue(event, 'transp', 'TRANSPARENT');
-      if (!found.has(id))
-        found.set(id, { id, ...described(event), start: utc(startMs), end: utc(end), busy, event, slot });
-    };
-
-    // Overrides are added first, so that they replace the occurrences that the series would give.
-    for (const event of events.filter((each) => each.hasProperty('recurrence-id'))) {
-      if (event.getFirstProperty('recurrence-id')?.getFirstParameter('range'))
-        throw new Error('it changes "this and future" occurrences');
-      const start = startOf(event);
-      add(event, start, endOf(event, start, zone), timesOf(event, 'recurrence-id')[0]);
-    }
-    for (const event of events.filter((each) => !each.hasProperty('recurrence-id'))) {
-      if (hasValue(event, 'status', 'CANCELLED')) return [];
-      const first = startOf(event);
-      if (!event.hasProperty('rrule') && !event.hasProperty('rdate')) add(event, first, endOf(event, first, zone));
-      else {
-        for (const start of startsOf(event, window, zone)) {
-          const end = start.end ? instantOf({ ...start, time: start.end }, zone) : endOf(event, start, zone);
-          add(event, start, end, start);
-        }
-      }
-    }
-    return [...found.values()].filter(({ event }) => !hasValue(event, 'status', 'CANCELLED'));
-  } catch (error) {
-    // The server says that this series is outside the window. Trust it, or one broken old series would block every
-    // call.
-    if (far) return [];
-    throw new Error(
-      `The event ${clip(name)} cannot be read: ${clip(messageOf(error))}. The user must correct it in their calendar.`,
-    );
-  }
-}
-
-function described(event: ICAL.Component) {
-  const title = String(event.getFirstPropertyValue('summary') ?? '');
-  const attendees = event.getAllProperties('attendee').flatMap((person) => addressOf(person) ?? []);
-  return { title: title.trim() ? title : '(no title)', attendees: [...new Set(attendees)].sort() };
-}
-
-function startOf(event: ICAL.Component): CalendarTime {
+export function startOf(event: ICAL.Component): CalendarTime {
   const [start] = timesOf(event, 'dtstart');
   if (!start) throw new Error('it has no start');
   return start;
 }
 
-/** A length in days follows the wall clock across a clock change. A length in hours is exact. */
-function endOf(event: ICAL.Component, start: CalendarTime, zone: string): number {
-  const after = (days: number) => instantOf({ ...start, time: start.time.clone().adjust(days, 0, 0, 0) }, zone);
+/** A VEVENT as it stands, with no occurrences worked out. */
+export function entryOf(event: ICAL.Component, id: string, user: User): Occurrence {
   const first = startOf(event);
-  const [end] = timesOf(event, 'dtend');
-  if (end && first.time.isDate) return after(Math.max(1, Math.round((wallMs(end.time) - wallMs(first.time)) / DAY_MS)));
-  if (end) return after(0) + Math.max(0, instantOf(end, zone) - instantOf(first, zone));
-  const length = event.getFirstPropertyValue('duration');
-  if (!(length instanceof ICAL.Duration) || length.isNegative) return after(first.time.isDate ? 1 : 0);
-  return (
-    after(length.weeks * 7 + length.days) + (length.toSeconds() * 1000 - (length.weeks * 7 + length.days) * DAY_MS)
-  );
+  const rules = rulesOf(event).map((rule) => repeatOf(rule, first, user.zone));
+  const repeats = !isOverride(event) && (rules.length > 0 || event.hasProperty('rdate'));
+  const repeat = repeats ? rules.join(' and ') : undefined;
+  return { id, event, repeat, ...detailsFor(user)(event), ...timesFrom(event, user.zone)(first) };
 }
 
-function startsOf(series: ICAL.Component, window: Interval, zone: string): ReturnType<typeof timesOf> {
-  const first = startOf(series);
-  const length = endOf(series, first, zone) - instantOf(first, zone);
-  const span: [number, number] = [Date.parse(window.start) - length - DAY_MS, Date.parse(window.end) + DAY_MS];
-  const fromRules = series.getAllProperties('rrule').flatMap((property) => {
-    const rule = property.getFirstValue();
-    if (!(rule instanceof ICAL.Recur)) throw new Error('its rule is malformed');
-    return [...startsByRule(rule, first, span, zone)];
-  });
+/** The event, occurrence or whole series that has this id, unless it is cancelled. */
+export function occurrenceWith(id: string, file: EventFile, user: User): Occurrence | undefined {
+  const stamp = ID.exec(id)?.[2];
+  if (!stamp) {
+    const main = mainEventIn(file.root);
+    const entry = main && entryOf(main, id, user);
+    return entry?.isCancelled ? undefined : entry;
+  }
+  const slot = utc(timeFrom(stamp).wallMs);
+  return occurrences(file, { start: slot, end: slot }, user).find((each) => each.id === id);
+}
 
-  const day = ({ time }: CalendarTime) => time.toString().slice(0, 10);
-  const excluded = new Set(
-    timesOf(series, 'exdate').map((each) =>
-      each.time.isDate || first.time.isDate ? day(each) : instantOf({ ...each, tzid: each.tzid ?? first.tzid }, zone),
-    ),
+/** Every occurrence that overlaps the window and is not cancelled, and perhaps some outside it. Throws if unreadable. */
+export function occurrences({ name, root }: EventFile, window: Interval, user: User): Occurrence[] {
+  const main = mainEventIn(root);
+  const series = main && entryOf(main, name, user);
+  if (series?.isCancelled) return [];
+  const first = main && startOf(main);
+  const idAt = (slot: CalendarTime) => `${name}/${utcStamp(instantOf(slot, user.zone))}`;
+  const overrides = overridesIn(root).flatMap((event) =>
+    timesOf(event, 'recurrence-id').map((time): Override => {
+      const slot = first ? asSlot(time, first, user.zone) : time;
+      return {
+        ...entryOf(event, idAt(slot), user),
+        series: name,
+        slot,
+        inRange: changesFuture(event) ? 'first' : undefined,
+      };
+    }),
   );
-  return [...timesOf(series, 'rdate'), first, ...fromRules].filter(
-    (start) => !excluded.has(day(start)) && !excluded.has(instantOf(start, zone)),
-  );
+
+  // The first of each id is kept, so overrides replace the occurrences that the series would give.
+  const found = new Map<string, Occurrence>();
+  const own = series?.repeat === undefined ? (series ?? []) : expanded(series, overrides, window, user.zone, idAt);
+  for (const each of [overrides, own].flat()) if (!found.has(each.id)) found.set(each.id, each);
+  return [...found.values()].filter(({ isCancelled }) => !isCancelled);
+}
+
+type Override = Occurrence & { slot: CalendarTime };
+
+function expanded(
+  series: Occurrence,
+  overrides: Override[],
+  window: Interval,
+  zone: string,
+  idAt: (slot: CalendarTime) => string,
+): Occurrence[] {
+  const first = startOf(series.event);
+  // Each part of the series has the details and length of one VEVENT, and is shifted as far as that one was.
+  const ranges = overrides.filter(({ inRange }) => inRange).sort((a, b) => a.id.localeCompare(b.id));
+  const parts = [{ ...series, slot: first }, ...ranges].map((model) => {
+    const start = startOf(model.event);
+    const shiftMs = instantOf(start, zone) - instantOf(model.slot, zone);
+    const lengthMs = Date.parse(model.span.end) - Date.parse(model.span.start);
+    return { model, start, reachMs: Math.abs(shiftMs) + lengthMs + DAY_MS, times: timesFrom(model.event, zone) };
+  });
+  const reachMs = Math.max(...parts.map((part) => part.reachMs));
+  const from = Math.max(first.wallMs, Date.parse(window.start) - reachMs);
+  const to = Math.min(Date.parse(window.end) + reachMs, from + reachMs + MOST_DAYS * DAY_MS, Date.UTC(9999, 11, 31));
+
+  return slotsOf(series.event, first, [from, to], zone).flatMap((slot) => {
+    const id = idAt(slot);
+    const part = parts.findLast(({ model }, index) => index === 0 || model.id <= id);
+    if (!part) return [];
+    const { model, times } = part;
+    const occurrence = { ...model, id, series: series.id, repeat: series.repeat, slot };
+    if (!model.inRange) return { ...occurrence, ...times(slot) };
+    const start = shifted(slot, model.slot, part.start, zone);
+    return { ...occurrence, ...times(start), inRange: 'later' as const };
+  });
+}
+
+/** Moves a slot as far as `from` was moved to `to`, on the wall clock of the series. */
+function shifted(slot: CalendarTime, from: CalendarTime, to: CalendarTime, zone: string): CalendarTime {
+  const wallOf = (time: CalendarTime) =>
+    time.isDate ? time.wallMs : time.wallMs + instantOf(time, zone) - instantOf({ ...slot, wallMs: time.wallMs }, zone);
+  const wallMs = slot.wallMs + wallOf(to) - wallOf(from);
+  return to.isDate ? { ...to, wallMs } : { ...slot, isDate: false, wallMs };
+}
+
+/** The times of an event at any start. A length in days follows the wall clock, and a length in hours is exact. */
+function timesFrom(event: ICAL.Component, zone: string): (start: Start) => Interval & { span: Interval } {
+  const { days, exactMs } = lengthOf(event, zone);
+  return (start) => {
+    const afterDays = start.wallMs + days * DAY_MS;
+    const startMs = instantOf(start, zone);
+    const periodEnd = start.end ? instantOf(start.end, zone) : start.lengthMs && startMs + start.lengthMs;
+    const endMs = periodEnd || instantOf({ ...start, wallMs: afterDays }, zone) + exactMs;
+    const span = { start: utc(startMs), end: utc(endMs) };
+    if (!start.isDate) return { ...span, span };
+    return { start: wallText(start.wallMs).slice(0, 10), end: wallText(afterDays - DAY_MS).slice(0, 10), span };
+  };
+}
+
+function lengthOf(event: ICAL.Component, zone: string): { days: number; exactMs: number } {
+  const first = startOf(event);
+  const [end] = timesOf(event, 'dtend');
+  const duration = event.getFirstPropertyValue('duration');
+  const given = duration instanceof ICAL.Duration ? duration : new ICAL.Duration({});
+  const ms = end ? instantOf(end, zone) - instantOf(first, zone) : given.toSeconds() * 1000;
+  if (first.isDate) return { days: Math.max(1, Math.round(ms / DAY_MS)), exactMs: 0 };
+  if (ms < 0) throw new Error('it ends before it starts');
+  const days = end ? 0 : given.weeks * 7 + given.days;
+  return { days, exactMs: ms - days * DAY_MS };
 }

@@ -1,76 +1,56 @@
 import type ICAL from 'ical.js';
 import { digest } from '../../../events/chain.ts';
-import { clip } from '../../domains/bounds.ts';
-import type { CalendarWrite } from '../../domains/calendar-edit.ts';
-import { calendarPreview } from '../../domains/calendar-preview.ts';
+import { isObject } from '../../../events/json.ts';
+import { calendarPreview, responsePreview } from '../../domains/calendar-preview.ts';
+import { isSeries, reachOf } from '../../domains/calendar-series.ts';
 import type { Preview } from '../../guard/tool.ts';
-import type { Account } from './edits.ts';
-import { addressOf, type Occurrence } from './occurrences.ts';
+import { linkOf } from './details.ts';
+import { editedFile } from './edits.ts';
+import { noticesOf } from './notices.ts';
+import { type Occurrence, overridesIn } from './occurrences.ts';
+import { addressOf, nameOf, type User } from './people.ts';
+import type { Situation } from './situation.ts';
+import { fileDigestOf } from './write-mark.ts';
 
 /**
  * What people write into an event, beside the values that a preview shows whole. Replies, alarms, time stamps and the
  * other occurrences of a series are not listed, so a change to those leaves an approval as it is.
  */
-const CONTENT = 'uid description attach url conference comment contact categories resources geo'.split(' ');
+const CONTENT = 'uid attach url conference comment contact categories resources geo'.split(' ');
 
-export function previewOf(
-  write: CalendarWrite,
-  found: Occurrence | undefined,
-  { zone, organizer: user }: Account,
-): Preview {
-  const notified = (attendees: string[]) => whoIsNotified(write, attendees, found?.event, user);
-  const preview = calendarPreview(write, { found, details: found && detailsOf(found), zone, notified });
-  return found ? { ...preview, version: versionOf(found.event) } : preview;
-}
-
-function detailsOf({ event, slot }: Occurrence) {
-  const text = (name: string) => String(event.getFirstPropertyValue(name) ?? '');
-  const [organizer, others] = [organizerOf(event), attendeesWithoutAddress(event)];
+/** An approval also holds only for the clashes that were shown, and for a whole series only for its exceptions as they were. */
+export function previewOf(situation: Situation, user: User): Preview {
+  const { target, clashes } = situation;
+  const { after, ...rest } = valuesOf(situation, user.zone);
+  const exceptions = target && isSeries(target) && fileDigestOf(target.event.parent, user);
   return {
-    ...(others.length > 0 && { otherAttendees: others }),
-    ...(organizer && { organizer }),
-    ...(slot && { series: 'Only this occurrence changes' }),
-    ...(text('location') && { location: text('location') }),
-    ...(text('description') && { description: clip(text('description'), 1_000) }),
+    ...rest,
+    after: isObject(after) && clashes.length > 0 ? { ...after, clashes } : after,
+    notifies: noticesOf(situation, editedFile(situation, user, 'preview'), user).told,
+    version: digest(JSON.stringify([target && contentOf(target.event), exceptions, clashes])),
   };
 }
 
-function versionOf(event: ICAL.Component): string {
+function valuesOf({ write, target, series }: Situation, zone: string): Preview {
+  if (write.action === 'respond')
+    return responsePreview(target?.isInvitation ? target : undefined, write.wanted.response, zone);
+  const details = target && write.action !== 'create' ? otherDetails(target, write.action === 'update') : undefined;
+  const shown = write.action === 'update' ? { ...write, wanted: { ...write.wanted, ...series?.wanted } } : write;
+  return calendarPreview(shown, { found: target, details, zone });
+}
+
+function otherDetails(target: Occurrence, isUpdate: boolean) {
+  const { event, organizer } = target;
+  // `calendar_list` does not show attendees who have no mail address, and no update removes them.
+  const others = event.getAllProperties('attendee').filter((person) => !addressOf(person));
+  return {
+    ...(others.length > 0 && { otherAttendees: others.map(nameOf).sort() }),
+    ...(organizer && { organizer }),
+    ...reachOf(target, isUpdate && overridesIn(event.parent).length > 0),
+  };
+}
+
+function contentOf(event: ICAL.Component) {
   const values = (name: string) => event.getAllProperties(name).flatMap((property) => property.getValues().map(String));
-  return digest(JSON.stringify(CONTENT.map((name) => values(name).sort())));
+  return [linkOf(event), ...CONTENT.map((name) => values(name).sort())];
 }
-
-/** Who is sent mail by a server that does scheduling, as RFC 6638 has it. `user` is unknown unless it is configured. */
-function whoIsNotified(
-  { action }: CalendarWrite,
-  attendees: string[],
-  event?: ICAL.Component,
-  user?: string,
-): string[] {
-  const people = event?.getAllProperties('attendee') ?? [];
-  const isListed = (address?: string) => people.some((person) => nameOf(person) === address);
-  // An event with no organizer sends nothing. The user becomes its organizer when a write adds an attendee.
-  const organizer = (event && organizerOf(event)) ?? (attendees.every(isListed) ? undefined : user);
-  if (!organizer) return [];
-  // The user is a guest. A change stays in their own copy, and a cancellation declines the invitation.
-  if (user && user !== organizer && isListed(user)) return action === 'cancel' ? [organizer] : [];
-
-  const unmailed = people.filter((person) => /^(CLIENT|NONE)$/i.test(person.getFirstParameter('schedule-agent')));
-  // Unless the organizer is known to be the user, it may be either side that is told.
-  const everyone = new Set([...attendees, ...people.map(nameOf), organizer]);
-  return [...everyone].filter((each) => each !== user && !unmailed.map(nameOf).includes(each)).sort();
-}
-
-/** Some servers name a person by an id of their own, with or without an address beside it. */
-const nameOf = (person: ICAL.Property): string =>
-  addressOf(person) ?? person.getFirstParameter('email')?.toLowerCase() ?? String(person.getFirstValue());
-
-const organizerOf = (event: ICAL.Component): string | undefined => event.getAllProperties('organizer').map(nameOf)[0];
-
-/** `calendar_list` does not show these, and no update removes them. */
-const attendeesWithoutAddress = (event: ICAL.Component): string[] =>
-  event
-    .getAllProperties('attendee')
-    .filter((person) => !addressOf(person))
-    .map(nameOf)
-    .sort();

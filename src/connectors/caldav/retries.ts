@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { canonical } from '../../../events/json.ts';
-import type { CalendarWrite } from '../../domains/calendar-edit.ts';
 import type { Preview } from '../../guard/tool.ts';
 import type { Collection } from './collection.ts';
+import type { Write } from './situation.ts';
 
 /**
  * A write whose reply was lost, and which is not on the server, may have landed and been undone by someone. Sending it
@@ -21,17 +21,17 @@ export function retriesOn(collection: Collection) {
   }
 
   return {
-    noteSending(write: CalendarWrite, syncToken: string | undefined): void {
+    noteSending(write: Write, syncToken: string | undefined): void {
       sent.set(canonical(write), syncToken);
     },
 
-    noteLanded(write: CalendarWrite): void {
+    noteLanded(write: Write): void {
       sent.delete(canonical(write));
       doubts.delete(canonical(write));
     },
 
     /** `name` is the write's resource. An attempt that another process made has no sync token here. */
-    async noteNotFound(write: CalendarWrite, name: string): Promise<void> {
+    async noteNotFound(write: Write, name: string): Promise<void> {
       const call = canonical(write);
       const alreadyDoubted = doubts.has(call) && !sent.has(call);
       if (alreadyDoubted || (await neverArrived(name, sent.get(call)))) return;
@@ -39,7 +39,7 @@ export function retriesOn(collection: Collection) {
       doubts.set(call, randomUUID());
     },
 
-    withDoubt(write: CalendarWrite, preview: Preview): Preview {
+    withDoubt(write: Write, preview: Preview): Preview {
       const doubt = doubts.get(canonical(write));
       if (!doubt) return preview;
       const title = `${preview.title} again. An earlier attempt may have landed, and someone may have undone it`;

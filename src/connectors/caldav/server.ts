@@ -14,7 +14,12 @@ const text = z
   .transform(String)
   .optional()
   .catch(undefined);
-const link = z.object({ href: text }).optional().catch(undefined);
+const oneOrMany = <Item extends z.ZodType>(item: Item) => z.preprocess((given) => [given].flat(), z.array(item));
+const links = z
+  .object({ href: oneOrMany(text) })
+  .transform(({ href }) => href.filter((each) => each !== undefined))
+  .optional()
+  .catch(undefined);
 const children = z.record(z.string(), z.unknown()).optional().catch(undefined);
 
 const properties = z.object({
@@ -23,13 +28,41 @@ const properties = z.object({
   getetag: text,
   displayname: text,
   calendarData: text,
-  currentUserPrincipal: link,
-  calendarHomeSet: link,
+  currentUserPrincipal: links,
+  owner: links,
+  calendarHomeSet: links,
+  calendarUserAddressSet: links,
+  scheduleInboxURL: links,
+  scheduleOutboxURL: links,
+  scheduleDefaultCalendarURL: links,
+  supportedCalendarComponentSet: children,
   resourcetype: children,
   currentUserPrivilegeSet: children,
 });
 
-type QueryRoot = 'd:propfind' | 'c:calendar-query' | 'd:sync-collection';
+export type Properties = z.output<typeof properties> & { url: URL };
+
+const scheduleResponse = z.object({
+  scheduleResponse: z.object({
+    response: oneOrMany(z.object({ recipient: links, requestStatus: text, calendarData: text })),
+  }),
+});
+
+/** The server answered, and not with what was asked for. */
+export class RefusedError extends Error {
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const folder = (url: URL): URL => new URL(url.href.replace(/\/?$/, '/'));
+
+export const ICALENDAR = { 'content-type': 'text/calendar; charset=utf-8' };
+
+type QueryRoot = 'd:propfind' | 'c:calendar-multiget' | 'd:sync-collection';
 
 export const propertyRequest = (...names: string[]) => ({
   'd:prop': Object.fromEntries(names.map((name) => [name, {}])),
@@ -54,26 +87,32 @@ export function serverAt({ url, username, passwordEnv, timeoutMs }: CaldavOption
       const response = await fetch(target, { ...init, headers, signal, redirect: 'manual' });
       const body = await response.text();
       return new Response(body || null, { status: response.status, headers: response.headers });
-    } catch {
+    } catch (error) {
+      const code = String(Object(Object(error).cause).code);
+      if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+        throw new Error(
+          `The certificate of ${origin} is not trusted (${code}). Check url, or name its authority in NODE_EXTRA_CA_CERTS.`,
+        );
+      }
       const how = signal.aborted ? `within ${timeoutMs} ms` : 'at all, or the connection broke';
       throw new Error(`The calendar server at ${origin} did not answer ${how}.`);
     }
   }
 
-  function refused(status = 0): string {
+  function refused(status = 0): RefusedError {
     const advice =
       status === 401 || status === 403
         ? ` Check the username, the password in ${passwordEnv} and the account's rights.`
         : status === 404 || status < 400
           ? ' Check that url is the final address of a CalDAV calendar.'
           : '';
-    return `The calendar server at ${origin} answered with HTTP ${status}.${advice}`;
+    return new RefusedError(`The calendar server at ${origin} answered with HTTP ${status}.${advice}`, status);
   }
 
   /**
    * A read-only request. It throws unless the answer is complete, so that an error never looks like an empty calendar.
    */
-  async function query(target: URL, root: QueryRoot, depth: '0' | '1', body: object) {
+  async function query(target: URL, root: QueryRoot, depth: '0' | '1', body: object): Promise<Properties[]> {
     const replies = await davRequest({
       url: target.href,
       init: {
@@ -84,12 +123,42 @@ export function serverAt({ url, username, passwordEnv, timeoutMs }: CaldavOption
       fetch: (_, init = {}) => send(target, init),
     });
     return replies.flatMap(({ ok, status, raw, href, props }) => {
-      // In a list of changes, 404 marks a resource that was deleted.
-      const deleted = root === 'd:sync-collection' && status === 404;
-      if (!(ok || deleted) || !raw?.multistatus) throw new Error(refused(status));
+      // In a report, 404 marks a resource that was deleted.
+      const deleted = root !== 'd:propfind' && status === 404;
+      if (!(ok || deleted) || !raw?.multistatus) throw refused(status);
       return href ? [{ url: new URL(href, target), ...properties.parse(props) }] : [];
     });
   }
 
-  return { send, refused, query };
+  return {
+    send,
+    refused,
+    query,
+
+    async propertiesOf(target: URL, ...names: string[]): Promise<Properties> {
+      const [found] = await query(target, 'd:propfind', '0', propertyRequest(...names));
+      return { ...found, url: target };
+    },
+
+    childrenOf: (target: URL, ...names: string[]) => query(target, 'd:propfind', '1', propertyRequest(...names)),
+
+    /** The list in the DAV header, or undefined if the server gives none. */
+    async featuresOf(target: URL): Promise<string[] | undefined> {
+      const { headers } = await send(target, { method: 'OPTIONS' });
+      return headers.get('dav')?.split(/\s*,\s*/);
+    },
+
+    /** Sends a request for busy times, which changes nothing and tells nobody. Gives the answer for each person. */
+    async askOutbox(outbox: URL, body: string) {
+      const [reply] = await davRequest({
+        url: outbox.href,
+        init: { method: 'POST', headers: ICALENDAR, body },
+        convertIncoming: false,
+        fetch: (_, init = {}) => send(outbox, init),
+      });
+      const answer = scheduleResponse.safeParse(reply?.raw);
+      if (!answer.success) throw refused(reply?.status);
+      return answer.data.scheduleResponse.response;
+    },
+  };
 }

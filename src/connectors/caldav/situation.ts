@@ -1,44 +1,116 @@
-import type { CalendarWrite } from '../../domains/calendar-edit.ts';
-import { type Interval, sameInterval } from '../../domains/time.ts';
-import { occurrencesDuring } from './agenda.ts';
-import type { Collection, Resource } from './collection.ts';
-import { matches } from './edits.ts';
-import { type Occurrence, occurrenceWith, resourceOf } from './occurrences.ts';
-import type { Watch } from './watch.ts';
+import type ICAL from 'ical.js';
+import { messageOf } from '../../../events/errors.ts';
+import { clip } from '../../domains/bounds.ts';
+import { type CalendarWrite, type EventDetails, isAttending, sameTitleAndTime } from '../../domains/calendar-edit.ts';
+import { forSeries, isSeries, keepsDays } from '../../domains/calendar-series.ts';
+import { addDays } from '../../domains/calendar-times.ts';
+import { wallTimeOf } from '../../domains/repeat.ts';
+import { isDate, sameInterval } from '../../domains/time.ts';
+import { isBusy, parsed, takesTime } from './agenda.ts';
+import { NO_OVERLAPS, type Overlaps, overlapsOf } from './clashes.ts';
+import type { Resource } from './collection.ts';
+import type { Connection } from './connection.ts';
+import { type Occurrence, occurrenceWith, resourceOf, startOf } from './occurrences.ts';
+import { repeatOf, ruleKey } from './recurrence.ts';
+import { ruleFrom } from './rules.ts';
+import { timeFrom } from './times.ts';
+import { knownZoneOf, timeIn } from './zones.ts';
 
-/** The calendar as a write finds it. */
-export type Situation = {
-  /** The event to change, and its file. For a create, the very same event if that is booked already. */
-  found?: Occurrence;
+export type Write = CalendarWrite | { action: 'respond'; wanted: { id: string; response: string } };
+
+type Located = {
   resource?: Resource;
-  /** The events that are in the way. */
-  conflicts: Occurrence[];
+  /** The parsed resource. */
+  root?: ICAL.Component;
+  /** The event that the call names. For a create, the very same event if that is booked already. */
+  found?: Occurrence;
+  /** What the write changes: `found`, or its series if the call says so. */
+  target?: Occurrence;
 };
 
-export function calendarReader(collection: Collection, watch: Watch, zone: string) {
-  async function eventWith(id: string): Promise<Pick<Situation, 'resource' | 'found'>> {
-    const resource = await collection.get(resourceOf(id));
-    return { resource, found: occurrenceWith(id, resource, zone) };
+/** The calendar as a write finds it. */
+export type Situation = Located &
+  Overlaps & {
+    /** The write, with its times and its rule spelt as the calendar's own are. */
+    write: Write;
+    series?: SeriesChange;
+  };
+
+/** An update of a whole series: its details in terms of the first start, and the zone whose wall clock it is to keep. */
+export type SeriesChange = { wanted: EventDetails; startsAnew: boolean; zone: string };
+
+export async function locate(id: string, wholeSeries: boolean, { collection, user }: Connection): Promise<Located> {
+  const resource = await collection.get(resourceOf(id));
+  if (!resource) return {};
+  try {
+    const file = parsed(resource);
+    const found = occurrenceWith(id, file, user);
+    const main = wholeSeries ? occurrenceWith(file.name, file, user) : undefined;
+    return { resource, root: file.root, found, target: main && isSeries(main) ? main : found };
+  } catch (error) {
+    throw new Error(
+      `The event ${clip(id)} cannot be read: ${clip(messageOf(error))}. The user must change it in their calendar app.`,
+    );
   }
-
-  const busyDuring = async (time: Interval, exceptId?: string): Promise<Occurrence[]> =>
-    occurrencesDuring(await watch.near(time), time, zone).filter(({ id, busy }) => busy && id !== exceptId);
-
-  async function situationOf(write: CalendarWrite): Promise<Situation> {
-    if (write.action === 'create') {
-      const conflicts = await busyDuring(write.wanted);
-      return { found: conflicts.find((each) => matches(each, write.wanted)), conflicts };
-    }
-    const { wanted } = write;
-    const event = await eventWith(wanted.id);
-    return { ...event, conflicts: takesNewTime(write, event.found) ? await busyDuring(wanted, wanted.id) : [] };
-  }
-
-  return { eventWith, busyDuring, situationOf };
 }
 
-/** An event that stays where it is, or that leaves its time free, can be changed even if it overlaps another. */
-export function takesNewTime({ action, wanted }: CalendarWrite, found?: Occurrence): boolean {
-  if (action !== 'update') return action === 'create';
-  return !!found && !sameInterval(found, wanted) && found.event.getFirstPropertyValue('transp') !== 'TRANSPARENT';
+export const isForWholeSeries = ({ action, wanted }: Write): boolean =>
+  action !== 'create' && action !== 'respond' && !!wanted.wholeSeries;
+
+export async function situationOf(given: Write, connection: Connection): Promise<Situation> {
+  const { zone } = connection.user;
+  if (given.action === 'create') {
+    const write = { ...given, wanted: respelt(given.wanted, {}, zone) };
+    const overlaps = await overlapsOf(write.wanted, connection);
+    const found = overlaps.during.find((each) => isTwin(each, write.wanted));
+    return { write, found, target: found, ...(found ? NO_OVERLAPS : overlaps) };
+  }
+
+  const located = await locate(given.wanted.id, isForWholeSeries(given), connection);
+  const { found, target } = located;
+  if (given.action === 'respond') {
+    const isJoining = found && takesTime(found) && !isBusy(found) && isAttending(given.wanted.response);
+    return { write: given, ...located, ...(isJoining ? await overlapsOf(found, connection, found) : NO_OVERLAPS) };
+  }
+
+  const wanted = respelt(given.wanted, located, zone);
+  const situation = { write: { ...given, wanted }, ...located, ...NO_OVERLAPS };
+  if (given.action === 'cancel' || !found || !target) return situation;
+  const series = isSeries(target) ? seriesChange(wanted, found, target, zone) : undefined;
+  const repeat = target.series ? undefined : (wanted.repeat ?? target.repeat);
+  // An event that stays where it is, or that leaves its time free, can be changed even if it overlaps another.
+  const stays = sameInterval(series?.wanted ?? wanted, target) && (!repeat || repeat === target.repeat);
+  if (stays || target.isTransparent) return { ...situation, series };
+  return { ...situation, series, ...(await overlapsOf({ ...wanted, repeat }, connection, target)) };
+}
+
+function isTwin(each: Occurrence, wanted: EventDetails): boolean {
+  // A server may list the organizer among the attendees, or not.
+  const guestsOf = ({ attendees }: EventDetails) => attendees.filter((address) => address !== each.organizer).join();
+  const isSameKind =
+    isDate(each.start) === isDate(wanted.start) && (!wanted.repeat || ruleKey(each.repeat) === ruleKey(wanted.repeat));
+  return !each.calendar && isSameKind && sameTitleAndTime(each, wanted) && guestsOf(each) === guestsOf(wanted);
+}
+
+/** An all-day event may be named by the midnights at which it begins and ends, and a rule in any of its spellings. */
+function respelt<Wanted extends EventDetails>(given: Wanted, { found, target }: Located, zone: string): Wanted {
+  const [first, last] = [wallTimeOf(given.start, zone), wallTimeOf(given.end, zone)];
+  const namesDays =
+    found && isDate(found.start) && !isDate(given.start) && `${first} ${last}`.match(/T00:00:00/g)?.length === 2;
+  const wanted = namesDays ? { ...given, start: first.slice(0, 10), end: addDays(last.slice(0, 10), -1) } : given;
+  if (!wanted.repeat) return wanted;
+  const start = isDate(wanted.start) ? timeFrom(wanted.start) : timeIn(zone, Date.parse(wanted.start));
+  const repeat = repeatOf(ruleFrom(wanted.repeat), start, zone);
+  return { ...wanted, repeat: ruleKey(repeat) === ruleKey(target?.repeat) ? target?.repeat : repeat };
+}
+
+/** A series that keeps its days keeps its own zone too. One that starts anew is in the user's. */
+function seriesChange(wanted: EventDetails, found: Occurrence, series: Occurrence, userZone: string): SeriesChange {
+  const zone = knownZoneOf(startOf(series.event), userZone) ?? userZone;
+  if (!keepsDays(wanted, found, series, zone)) return { wanted, startsAnew: true, zone: userZone };
+  const keepsTimes = found.event === series.event && sameInterval(found, wanted);
+  const moved = keepsTimes
+    ? { ...wanted, start: series.start, end: series.end }
+    : forSeries(wanted, found, series, zone);
+  return { wanted: moved, startsAnew: false, zone };
 }

@@ -1,49 +1,73 @@
 import ICAL from 'ical.js';
-import { DAY_MS, MINUTE_MS, utc } from '../../domains/time.ts';
-import { isZone, offsetIn } from '../../guard/zone.ts';
+import { Duration } from 'luxon';
+import { DAY_MS, utc } from '../../domains/time.ts';
 
 /** A date or time as a calendar wrote it. */
-export type CalendarTime = { time: ICAL.Time; tzid?: string };
+export type CalendarTime = {
+  /** What the clock on the wall shows, counted as if it were UTC. */
+  wallMs: number;
+  isDate: boolean;
+  /** The name of its zone, which is `UTC` for a time that ends in Z. A floating time has none. */
+  tzid?: string;
+  /** The file's own VTIMEZONE of that name. */
+  definition?: ICAL.Component;
+};
+
+/** The end of a period is given as a time or as a length. */
+export type Start = CalendarTime & { end?: CalendarTime; lengthMs?: number };
 
 /** As `20270309T220000Z`. */
 export const utcStamp = (ms: number): string => utc(ms).replace(/[-:]|\.\d+/g, '');
 
-/** What the clock on the wall shows, counted as if it were UTC. */
-export const wallMs = ({ year, month, day, hour, minute, second }: ICAL.Time): number =>
-  Date.UTC(year, month - 1, day, hour, minute, second);
+/** As `2027-03-09T14:00:00`. */
+export const wallText = (wallMs: number): string => utc(wallMs).slice(0, 19);
 
-/** Every value of a property. A period also has an `end`. */
-export function timesOf(event: ICAL.Component, name: string): (CalendarTime & { end?: ICAL.Time })[] {
+export const midnightOf = (wallMs: number): number => Math.floor(wallMs / DAY_MS) * DAY_MS;
+
+/** The same time of day on the day of another wall-clock time. */
+export const onDayOf = (wallMs: number, time: CalendarTime): CalendarTime => ({
+  ...time,
+  wallMs: midnightOf(wallMs) + time.wallMs - midnightOf(time.wallMs),
+});
+
+export const inUtc = (ms: number): CalendarTime => ({ wallMs: ms, isDate: false, tzid: 'UTC' });
+
+/** Reads ISO 8601, with or without its punctuation. */
+export function timeFrom(text: string, zone: Pick<CalendarTime, 'tzid' | 'definition'> = {}): CalendarTime {
+  const [, date, clock, z] = /^(\d{8})(?:T(\d{6})?(Z)?)?$/i.exec(text.replace(/[-:]/g, '')) ?? [];
+  const iso = `${date}T${clock ?? '000000'}Z`.replace(/^(.{4})(..)(..T..)(..)/, '$1-$2-$3:$4:');
+  const wallMs = Date.parse(iso);
+  if (Number.isNaN(wallMs) || utc(wallMs).slice(0, 8) !== iso.slice(0, 8)) throw new Error(`"${text}" is not a time`);
+  if (!clock) return { wallMs, isDate: true };
+  return z ? inUtc(wallMs) : { wallMs, isDate: false, tzid: zone.tzid, definition: zone.definition };
+}
+
+/** Every value of a property. They are read from the raw text, since ical.js refuses a date that is not marked as one. */
+export function timesOf(event: ICAL.Component, name: string): Start[] {
   return event.getAllProperties(name).flatMap((property) => {
     const tzid: string | undefined = property.getFirstParameter('tzid');
-    return property
-      .getValues()
-      .map((value: ICAL.Time | ICAL.Period) =>
-        value instanceof ICAL.Period ? { time: value.start, end: value.getEnd(), tzid } : { time: value, tzid },
-      );
+    const zone = { tzid, definition: tzid ? definitionIn(event.parent, tzid) : undefined };
+    return property.jCal.slice(3).map((value: string | [start: string, end: string]) => {
+      if (typeof value === 'string') return timeFrom(value, zone);
+      const [start, end] = value;
+      const rest = /P/.test(end) ? { lengthMs: lengthMsOf(end) } : { end: timeFrom(end, zone) };
+      return { ...timeFrom(start, zone), ...rest };
+    });
   });
 }
 
-export function addTime(event: ICAL.Component, name: string, { time, tzid }: CalendarTime): void {
-  const property = event.addPropertyWithValue(name, time);
-  if (tzid) property.setParameter('tzid', tzid);
+export const lengthMsOf = (duration: string): number => Duration.fromISO(duration.replace('+', '')).toMillis();
+
+export const definitionIn = (calendar: ICAL.Component, tzid: string): ICAL.Component | undefined =>
+  calendar.getAllSubcomponents('vtimezone').find((each) => each.getFirstPropertyValue('tzid') === tzid);
+
+export function addTime(event: ICAL.Component, name: string, { wallMs, isDate, tzid }: CalendarTime): void {
+  const text = wallText(wallMs);
+  const time = tzid === 'UTC' ? [{}, 'date-time', `${text}Z`] : [tzid ? { tzid } : {}, 'date-time', text];
+  event.addProperty(new ICAL.Property([name, ...(isDate ? [{}, 'date', text.slice(0, 10)] : time)]));
 }
 
-/**
- * Dates and floating times are read in `zone`. For a zone that this computer knows, its rules are used, since the
- * file's may be old.
- */
-export function instantOf({ time, tzid }: CalendarTime, zone: string): number {
-  const wall = wallMs(time);
-  if (time.zone === ICAL.Timezone.utcTimezone && !time.isDate) return wall;
-  const name = time.isDate ? zone : (tzid ?? zone);
-  if (name !== zone && !isZone(name)) {
-    if (time.zone === ICAL.Timezone.localTimezone) throw new Error(`its time zone "${name}" is not defined`);
-    return time.toUnixTime() * 1000;
-  }
-  // RFC 5545: a time that comes twice means the first, and one that is skipped keeps the earlier offset.
-  const offsetAt = (ms: number) => offsetIn(name)(ms) * MINUTE_MS;
-  const [before, after] = [offsetAt(wall - DAY_MS), offsetAt(wall + DAY_MS)];
-  const later = before !== after && offsetAt(wall - before) !== before && offsetAt(wall - after) === after;
-  return wall - (later ? after : before);
+export function setTime(event: ICAL.Component, name: string, time: CalendarTime): void {
+  event.removeAllProperties(name);
+  addTime(event, name, time);
 }

@@ -1,46 +1,44 @@
-import { SystemZone } from 'luxon';
 import { oneAtATime } from '../../../events/one-at-a-time.ts';
-import { clipList, page } from '../../domains/bounds.ts';
-import {
-  calendarCancel,
-  calendarCreate,
-  calendarList,
-  calendarPropose,
-  calendarUpdate,
-} from '../../domains/calendar.ts';
+import { calendarPropose } from '../../domains/calendar.ts';
 import { cancellation, creation, update } from '../../domains/calendar-edit.ts';
+import {
+  calendarAvailability,
+  calendarRespond,
+  fullCalendarCancel,
+  fullCalendarCreate,
+  fullCalendarList,
+  fullCalendarUpdate,
+} from '../../domains/calendar-full.ts';
+import { conflictList, eventList } from '../../domains/calendar-results.ts';
 import { localInterval } from '../../domains/time.ts';
+import { NO_DEPENDENCIES } from '../../guard/inspect.ts';
 import { defineTool, isRead, type Tool } from '../../guard/tool.ts';
 import type { Connector } from '../connector-type.ts';
-import { conflictList, occurrencesDuring, summary } from './agenda.ts';
-import { collectionOn } from './collection.ts';
-import type { Occurrence } from './occurrences.ts';
+import { isBusy, listed, unreadableNote } from './agenda.ts';
+import { availabilityOf } from './availability.ts';
+import { type Connection, connect } from './connection.ts';
 import type { CaldavOptions } from './options.ts';
 import { probe } from './probes.ts';
-import { serverAt } from './server.ts';
-import { calendarReader } from './situation.ts';
-import { watchOver } from './watch.ts';
-import { calendarWrites, throwAsNotApplied } from './writes.ts';
+import type { Write } from './situation.ts';
+import { calendarWrites, type RunContext, throwAsNotApplied } from './writes.ts';
 
 export function calendarConnector(options: CaldavOptions, password: string): Connector {
-  const { url, calendar, username, organizer, timezone: zone = SystemZone.instance.name } = options;
-  const collection = collectionOn(serverAt(options, password), options);
-  const watch = watchOver(collection);
-  const reader = calendarReader(collection, watch, zone);
-  const writing = calendarWrites(collection, watch, { zone, organizer });
+  let connection: (Connection & { writes: ReturnType<typeof calendarWrites> }) | undefined;
+  async function connected() {
+    if (connection) return connection;
+    const made = await connect(options, password);
+    connection = { ...made, writes: calendarWrites(made) };
+    return connection;
+  }
 
   const list = defineTool({
-    ...calendarList,
+    ...fullCalendarList,
     async run(window) {
-      const show = (each: Occurrence) => ({
-        ...summary(each, zone),
-        attendees: clipList(each.attendees),
-        ...(!each.busy && { free: true }),
-      });
-      const found = await watch.list(window, (near) => occurrencesDuring(near, window, zone));
-      const [events, rest] = page(found, show, 'They start later. List a shorter window.');
-      for (const { id, attendees } of events) watch.noteShown(id, attendees);
-      return { events, ...rest };
+      const { watch, user } = await connected();
+      const agenda = await watch.list(window);
+      const result = eventList(agenda.events, (each) => listed(each, user.zone));
+      for (const { id, attendees } of result.events) watch.noteShown(id, attendees);
+      return { ...result, ...unreadableNote(agenda) };
     },
   });
 
@@ -48,23 +46,50 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
   const propose = defineTool({
     ...calendarPropose,
     async run(proposal, { idempotencyKey }) {
-      const busy = await reader.busyDuring(proposal).catch(throwAsNotApplied);
-      const id = `p${idempotencyKey.slice(0, 8)}`;
-      return { id, status: 'proposed', ...localInterval(proposal, zone), ...conflictList(busy, zone) };
+      const { watch, user } = await connected().catch(throwAsNotApplied);
+      const agenda = await watch.agendaDuring(proposal).catch(throwAsNotApplied);
+      return {
+        id: `p${idempotencyKey.slice(0, 8)}`,
+        status: 'proposed',
+        ...localInterval(proposal, user.zone),
+        ...conflictList(agenda.events.filter(isBusy), user.zone),
+        ...unreadableNote(agenda),
+      };
     },
   });
 
-  // One call at a time, so that two of our own cannot both find the same time free.
-  const inTurn = oneAtATime();
+  const availability = defineTool({
+    ...calendarAvailability,
+    run: async ({ people, ...window }) => availabilityOf(people, window, await connected()),
+  });
 
-  const destination = [url, calendar, username, organizer].filter(Boolean).join(' ');
+  /** The connector notices stale lists by itself, so there is no read for the guard to repeat. */
+  const writing = <Args>(writeOf: (args: Args) => Write) => ({
+    dependsOn: NO_DEPENDENCIES,
+    preview: async (args: Args) => (await connected()).writes.preview(writeOf(args)),
+    run: async (args: Args, context: RunContext) =>
+      (await connected().catch(throwAsNotApplied)).writes.run(writeOf(args), context),
+    reconcile: async (args: Args, { idempotencyKey }: RunContext) =>
+      (await connected()).writes.reconcile(writeOf(args), idempotencyKey),
+  });
+
   const tools: Tool[] = [
     list,
     propose,
-    defineTool({ ...calendarCreate, ...writing(creation) }),
-    defineTool({ ...calendarUpdate, ...writing(update) }),
-    defineTool({ ...calendarCancel, ...writing(cancellation) }),
+    defineTool({ ...fullCalendarCreate, ...writing(creation) }),
+    defineTool({ ...fullCalendarUpdate, ...writing(update) }),
+    defineTool({ ...fullCalendarCancel, ...writing(cancellation) }),
+    defineTool({
+      ...calendarRespond,
+      ...writing((wanted: { id: string; response: string }) => ({ action: 'respond', wanted })),
+    }),
+    availability,
   ];
+
+  // One call at a time, so that two of our own cannot both find the same time free.
+  const inTurn = oneAtATime();
+  const { url, calendar, username, organizer } = options;
+  const destination = [url, calendar, username, organizer].filter(Boolean).join(' ');
   return {
     tools: tools.map(({ run, preview, reconcile, ...rules }) => ({
       ...rules,
@@ -73,6 +98,6 @@ export function calendarConnector(options: CaldavOptions, password: string): Con
       preview: preview && ((args, context) => inTurn(() => preview(args, context))),
       reconcile: reconcile && ((args, context) => inTurn(() => reconcile(args, context))),
     })),
-    probes: () => probe(collection, zone),
+    probes: () => inTurn(async () => probe(await connected())),
   };
 }

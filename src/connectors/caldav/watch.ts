@@ -1,39 +1,45 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Interval } from '../../domains/time.ts';
 import { StaleError } from '../../guard/tool.ts';
-import type { Collection, Resource } from './collection.ts';
-import { type CollectionListing, nearbyFinder } from './near.ts';
-
-type SpanMs = readonly [start: number, end: number];
-const ALL_TIME: SpanMs = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+import { type Agenda, agendaOf } from './agenda.ts';
+import type { Collection } from './collection.ts';
+import { mirrorOf } from './mirror.ts';
+import type { User } from './people.ts';
+import { ALL_TIME, type SpanMs } from './rough-span.ts';
 
 const MAY_HAVE_CHANGED = 'The calendar may have changed since that time was last listed.';
 
 export type Watch = ReturnType<typeof watchOver>;
 
 /**
- * What this process knows of the collection, which times were listed since someone else last changed it, and which
+ * What this process knows of the calendars, which times were listed since someone else last changed one, and which
  * attendees the model has been shown.
  */
-export function watchOver(collection: Collection) {
-  let known: CollectionListing | undefined;
+export function watchOver(collection: Collection, others: { name: string; collection: Collection }[], user: User) {
   let listed: SpanMs[] = [];
   let mayWarn = false;
   const shownAttendees = new Map<string, string[]>();
-  const nearOf = nearbyFinder(collection);
 
-  /** Our own writes change the tag too. So when the tag has changed, the ETags show whether someone else wrote. */
-  async function refresh(): Promise<CollectionListing> {
-    const tag = await collection.tag();
-    if (tag !== undefined && tag === known?.tag) return known;
-    const members = await collection.members();
-    if (!isDeepStrictEqual(members, known?.members)) listed = [];
-    known = { tag, members };
-    return known;
+  const forgetLists = () => {
+    listed = [];
+  };
+  const own = mirrorOf(collection, forgetLists);
+  const mirrors = [
+    { name: undefined, ...own },
+    ...others.map(({ name, collection }) => ({ name, ...mirrorOf(collection, forgetLists) })),
+  ];
+
+  async function refresh(): Promise<void> {
+    for (const mirror of mirrors) await mirror.refresh();
   }
 
-  /** The tag is read before the events, so that a change during the read is noticed the next time. */
-  const near = async (window: Interval) => nearOf(window, await refresh());
+  async function agendaDuring(window: Interval): Promise<Agenda> {
+    await refresh();
+    return agendaOf(
+      mirrors.map(({ name, resources }) => ({ name, resources: resources() })),
+      window,
+      user,
+    );
+  }
 
   const covered = ({ start, end }: Interval) =>
     listed.some(([from, to]) => from <= Date.parse(start) && Date.parse(end) <= to);
@@ -43,17 +49,19 @@ export function watchOver(collection: Collection) {
   }
 
   return {
-    near,
+    agendaDuring,
     noteShown,
+    noteWritten: own.noteWritten,
+    noteDeleted: own.noteDeleted,
 
-    async list<T>(window: Interval, read: (resources: Resource[]) => T): Promise<T> {
-      const result = read(await near(window));
+    async list(window: Interval): Promise<Agenda> {
+      const agenda = await agendaDuring(window);
       const [start, end] = [Date.parse(window.start), Date.parse(window.end)];
       const touches = ([from, to]: SpanMs) => from <= end && start <= to;
       const joined = [start, end, ...listed.filter(touches).flat()];
       listed = [...listed.filter((span) => !touches(span)), [Math.min(...joined), Math.max(...joined)]];
       mayWarn = true;
-      return result;
+      return agenda;
     },
 
     async demandFresh(range: Interval): Promise<void> {
@@ -84,14 +92,6 @@ export function watchOver(collection: Collection) {
       throw new StaleError(
         `This would remove ${unseen.join(', ')} from the event. Name them in attendees unless they must go.`,
       );
-    },
-
-    noteWritten(name: string, etag: string | undefined): void {
-      known?.members.set(name, etag);
-    },
-
-    noteDeleted(name: string): void {
-      known?.members.delete(name);
     },
   };
 }

@@ -1,36 +1,26 @@
 import { digest } from '../../../events/chain.ts';
 import { messageOf } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
-import { clip, clipList } from '../../domains/bounds.ts';
-import { afterUpdate, attendeesOnlyIn, type CalendarWrite, keptNote } from '../../domains/calendar-edit.ts';
-import { localInterval } from '../../domains/time.ts';
-import { NO_DEPENDENCIES } from '../../guard/inspect.ts';
+import { afterUpdate, attendeesOnlyIn } from '../../domains/calendar-edit.ts';
+import { conflictList } from '../../domains/calendar-results.ts';
+import { isSeries } from '../../domains/calendar-series.ts';
+import { spanOf } from '../../domains/calendar-times.ts';
+import type { Interval } from '../../domains/time.ts';
 import { NotAppliedError, type Preview, StaleError, type Tool } from '../../guard/tool.ts';
-import { conflictList, inWords } from './agenda.ts';
 import { refuseIfImpossible } from './checks.ts';
-import type { Collection } from './collection.ts';
-import { type Account, editedFile, matches, writeKeyOf } from './edits.ts';
-import { type Occurrence, resourceOf } from './occurrences.ts';
+import { overlapsOf } from './clashes.ts';
+import type { Connection } from './connection.ts';
+import { editedFile, textOfFile } from './edits.ts';
+import { noticesOf } from './notices.ts';
+import { resourceOf } from './occurrences.ts';
+import { type Attempt, hasLanded, idOf, readBack, UserMustCheckError } from './outcome.ts';
 import { previewOf } from './preview.ts';
 import { retriesOn } from './retries.ts';
-import { calendarReader, type Situation, takesNewTime } from './situation.ts';
-import type { Watch } from './watch.ts';
+import { locate, type Situation, situationOf, type Write } from './situation.ts';
 
-type RunContext = Parameters<Tool['run']>[1];
+export type RunContext = Parameters<Tool['run']>[1];
 
-const STATUS = { create: 'booked', update: 'updated', cancel: 'cancelled' };
-
-/** A new event is named after its idempotency key, so that a second attempt cannot make a second event. */
-const idOf = ({ action, wanted }: CalendarWrite, key: string) => (action === 'create' ? `${key}.ics` : wanted.id);
-
-const stateIn = ({ before, version }: Preview) => digest(canonical([before, version ?? '']));
-
-/** An attempt has landed, or may have, and yet the calendar is not as it was approved. The outcome stays unknown. */
-class UserMustCheckError extends Error {
-  constructor(problem: string) {
-    super(`${problem} The user must check it.`);
-  }
-}
+const stateIn = ({ before, version, notifies }: Preview) => digest(canonical([before, version ?? '', notifies ?? []]));
 
 /** For an error that came before the write was sent. Nothing has changed, so it is a clean failure. */
 export const throwAsNotApplied = (error: unknown): never => {
@@ -38,109 +28,100 @@ export const throwAsNotApplied = (error: unknown): never => {
   throw new NotAppliedError(messageOf(error));
 };
 
-export function calendarWrites(collection: Collection, watch: Watch, account: Account) {
-  const { zone } = account;
-  const { eventWith, busyDuring, situationOf } = calendarReader(collection, watch, zone);
+export function calendarWrites(connection: Connection) {
+  const { collection, watch, user } = connection;
   const retries = retriesOn(collection);
   /** For each call, the state of its event in its last preview. */
   const lastPreviewed = new Map<string, string>();
+  /** By idempotency key, the attempts that have not been found on the server yet. */
+  const attempts = new Map<string, Attempt>();
 
   /**
    * Refuses what the write would refuse, so that nobody is asked in vain. But a change since this call's last preview
    * is always shown: by it the guard knows what a write left, that its result has gone, or that an approval is outdated.
    */
-  async function preview(write: CalendarWrite): Promise<Preview> {
-    const situation = await situationOf(write);
-    const shown = describe(write, situation);
+  async function preview(write: Write): Promise<Preview> {
+    const situation = await situationOf(write, connection);
+    const shown = retries.withDoubt(write, previewOf(situation, user));
     const [call, state] = [canonical(write), stateIn(shown)];
     const hasChanged = lastPreviewed.has(call) && lastPreviewed.get(call) !== state;
     if (!hasChanged) {
-      await watch.warnIfStale(write.wanted);
-      check(write, situation);
+      const time = timeToHaveListed(situation);
+      if (time) await watch.warnIfStale(time);
+      check(situation);
     }
     lastPreviewed.set(call, state);
     return shown;
   }
 
-  const describe = (write: CalendarWrite, { found }: Situation) =>
-    retries.withDoubt(write, previewOf(write, found, account));
-
-  function check(write: CalendarWrite, situation: Situation): void {
-    refuseIfImpossible(write, situation, zone);
-    const { found } = situation;
-    if (write.action === 'update' && found)
-      watch.demandShown(found.id, attendeesOnlyIn(found, afterUpdate(found, write.wanted)));
+  /** A whole series is answered by its own id, which names no time. */
+  function timeToHaveListed({ write, found }: Situation): Interval | undefined {
+    if (write.action !== 'respond') return spanOf(write.wanted, user.zone);
+    return found && !isSeries(found) ? found.span : undefined;
   }
 
-  async function run(write: CalendarWrite, context: RunContext): Promise<object> {
+  function check(situation: Situation): void {
+    refuseIfImpossible(situation, user);
+    const { write, found, target } = situation;
+    if (write.action === 'update' && found && target)
+      watch.demandShown(found.id, attendeesOnlyIn(target, afterUpdate(target, write.wanted)));
+  }
+
+  async function run(write: Write, context: RunContext): Promise<object> {
     const key = context.idempotencyKey;
     const prepared = await prepare(write, context).catch(throwAsNotApplied);
     const accepted = prepared && (await collection.write(prepared.change));
-    const result = await readBack(write, key, accepted?.etag);
+    const result = await resultOf(write, key, accepted?.etag);
     if (!result && prepared?.change.etag && !accepted)
       throw new StaleError('Someone else has just changed that event.');
     if (!result) throw new UserMustCheckError('Read back from the server, the event is not as it was approved.');
+    return prepared ? { ...result, ...(await rivalsNote(prepared.situation, prepared.change.name)) } : result;
+  }
 
-    // No server makes "still free" a condition of a write, so someone else may have taken the time meanwhile.
-    const rivals = prepared?.takesNewTime ? await busyDuring(write.wanted, idOf(write, key)).catch(() => []) : [];
+  /** No server makes "still free" a condition of a write, so someone else may have taken the time meanwhile. */
+  async function rivalsNote({ write, takesNewTime }: Situation, name: string) {
+    if (!takesNewTime || write.action === 'respond') return {};
+    const now = await overlapsOf({ ...write.wanted, repeat: undefined }, connection).catch(() => undefined);
+    const rivals = now?.conflicts.filter(({ id }) => resourceOf(id) !== name) ?? [];
     const warning = 'Someone else booked this time at the same moment. Tell the user.';
-    return rivals.length > 0 ? { ...result, warning, ...conflictList(rivals, zone) } : result;
+    return rivals.length > 0 ? { warning, ...conflictList(rivals, user.zone) } : {};
   }
 
   /** Gives undefined if an earlier attempt has landed. */
-  async function prepare(write: CalendarWrite, { idempotencyKey: key, signal, preview: checked }: RunContext) {
+  async function prepare(write: Write, { idempotencyKey: key, signal, preview: checked }: RunContext) {
     const id = idOf(write, key);
     const syncToken = await collection.syncToken();
-    const situation = await situationOf(write);
-    const { found, resource } = write.action === 'create' ? await eventWith(id) : situation;
-    if (found && hasLanded(write, key, found)) return undefined;
+    const situation = await situationOf(write, connection);
+    const { target, resource } = write.action === 'create' ? await locate(id, false, connection) : situation;
+    if (target && hasLanded(write, key, target, user)) return undefined;
 
     // Freshness is checked after the events are fetched, so that it covers them too.
-    await watch.demandFresh(write.wanted);
+    const time = timeToHaveListed(situation);
+    if (time) await watch.demandFresh(time);
     // The write is conditional on the file that was just fetched, so that file must hold what the guard last checked.
-    if (checked && stateIn(checked) !== stateIn(describe(write, situation)))
+    if (checked && stateIn(checked) !== stateIn(retries.withDoubt(write, previewOf(situation, user))))
       throw new StaleError('Someone else has just changed that event.');
-    check(write, situation);
+    check(situation);
 
-    const change = { name: resourceOf(id), etag: found && resource?.etag };
-    const data = editedFile(write, found, { ...account, key });
+    const file = editedFile(situation, user, key);
+    const change = { name: resourceOf(id), etag: target && resource?.etag, data: file && textOfFile(file) };
     signal.throwIfAborted();
     retries.noteSending(write, syncToken);
-    return { change: { ...change, data }, takesNewTime: takesNewTime(write, found) };
+    attempts.set(key, { file, notices: noticesOf(situation, file, user) });
+    return { change, situation };
   }
 
-  function hasLanded({ action, wanted }: CalendarWrite, key: string, found?: Occurrence): boolean {
-    if (action === 'cancel') return !found;
-    if (!found || (action === 'update' && writeKeyOf(found) !== key)) return false;
-    if (matches(found, wanted)) return true;
-    const attendees = clip(found.attendees.join(', ')) || 'nobody';
-    throw new UserMustCheckError(
-      `The event was written, but differs from what was approved: it is ${inWords(found, zone)}, with ${attendees}.`,
-    );
-  }
-
-  /** The result, if the server holds what was approved. `etag` is the one that our own write was answered with. */
-  async function readBack(write: CalendarWrite, key: string, etag?: string): Promise<object | undefined> {
-    const { action, wanted } = write;
-    const id = idOf(write, key);
-    const { resource, found } = await eventWith(id);
-    if (!hasLanded(write, key, found)) return undefined;
+  async function resultOf(write: Write, key: string, etag?: string): Promise<object | undefined> {
+    const attempt = attempts.get(key);
+    const result = await readBack(write, key, connection, attempt && { ...attempt, etag });
+    if (!result) return undefined;
     retries.noteLanded(write);
-    const name = resourceOf(id);
-    // For one occurrence, the fetched ETag is not trusted: someone else may have changed the rest of the series.
-    const whole = name === id;
-    if (resource && (etag || whole)) watch.noteWritten(name, etag ?? resource.etag);
-    else if (!resource && whole) watch.noteDeleted(name);
-
-    const result = { id, status: STATUS[action] };
-    if (!found) return result;
-    const kept = action === 'update' ? attendeesOnlyIn(found, wanted) : [];
-    watch.noteShown(id, [...wanted.attendees, ...clipList(kept)]);
-    return { ...result, ...localInterval(wanted, zone), ...keptNote(kept) };
+    attempts.delete(key);
+    return result;
   }
 
-  async function reconcile(write: CalendarWrite, key: string): Promise<object | undefined> {
-    const result = await readBack(write, key).catch((error) => {
+  async function reconcile(write: Write, key: string): Promise<object | undefined> {
+    const result = await resultOf(write, key).catch((error) => {
       if (!(error instanceof UserMustCheckError)) return undefined;
       // The write has changed the calendar, so the next preview must not refuse it as if someone else had.
       lastPreviewed.set(canonical(write), 'written differently');
@@ -150,11 +131,5 @@ export function calendarWrites(collection: Collection, watch: Watch, account: Ac
     return result;
   }
 
-  /** The connector notices stale lists by itself, so there is no read for the guard to repeat. */
-  return <Args>(writeOf: (args: Args) => CalendarWrite) => ({
-    dependsOn: NO_DEPENDENCIES,
-    preview: (args: Args) => preview(writeOf(args)),
-    run: (args: Args, context: RunContext) => run(writeOf(args), context),
-    reconcile: (args: Args, { idempotencyKey }: RunContext) => reconcile(writeOf(args), idempotencyKey),
-  });
+  return { preview, run, reconcile };
 }

@@ -1,0 +1,65 @@
+import { msOf } from '../../../events/time.ts';
+import type { EventDetails } from '../../domains/calendar-edit.ts';
+import { isSeries } from '../../domains/calendar-series.ts';
+import { spanOf, timesAt } from '../../domains/calendar-times.ts';
+import { wallStarts, wallTimeOf } from '../../domains/repeat.ts';
+import { DAY_MS, type Interval, isDate, overlaps, utc } from '../../domains/time.ts';
+import { inWords, isBusy, takesTime } from './agenda.ts';
+import type { Connection } from './connection.ts';
+import type { Occurrence } from './occurrences.ts';
+import { isCallable } from './recurrence.ts';
+
+/** What a write's new time runs into. */
+export type Overlaps = {
+  /** False for a write that takes no new time. */
+  takesNewTime: boolean;
+  /** Every other event at the time that the call gives. */
+  during: Occurrence[];
+  /** Those for which a booking is refused, as in the simulation: busy, and with neither side all-day. */
+  conflicts: Occurrence[];
+  /** In words, all that the approver should weigh. A series is looked at for a year. */
+  clashes: string[];
+};
+
+export const NO_OVERLAPS: Overlaps = { takesNewTime: false, during: [], conflicts: [], clashes: [] };
+
+const MOST_SHOWN = 10;
+
+/** `own` is the event or series that is to have this time. */
+export async function overlapsOf(
+  wanted: EventDetails,
+  { watch, user }: Connection,
+  own?: Occurrence,
+): Promise<Overlaps> {
+  const { zone } = user;
+  const first = spanOf(wanted, zone);
+  const spans = [first, ...(own?.series ? [] : laterSpans(wanted, zone))];
+  const { events, unreadable } = await watch.agendaDuring({ start: first.start, end: (spans.at(-1) ?? first).end });
+  const isOwn = ({ id, series, calendar }: Occurrence) =>
+    !!own && !calendar && (id === own.id || (isSeries(own) && series === own.id));
+  const others = events.filter((each) => !isOwn(each) && spans.some((span) => overlaps(each.span, span)));
+  const during = others.filter((each) => overlaps(each.span, first));
+  const clashes = [
+    ...unreadable.map(({ id, title }) => `perhaps "${title ?? id}", which cannot be read`),
+    ...others
+      .filter((each) => takesTime(each) && each.response !== 'declined')
+      .map((each) => inWords(each, zone) + (each.response === 'none' ? ' (not answered)' : '')),
+  ];
+  return {
+    takesNewTime: true,
+    during,
+    conflicts: isDate(wanted.start) ? [] : during.filter((each) => isBusy(each) && !isDate(each.start)),
+    clashes:
+      clashes.length > MOST_SHOWN
+        ? [...clashes.slice(0, MOST_SHOWN), `and ${clashes.length - MOST_SHOWN} more`]
+        : clashes,
+  };
+}
+
+/** The occurrences of a series in the year from its given time. */
+function laterSpans(wanted: EventDetails, zone: string): Interval[] {
+  const { start, repeat } = wanted;
+  if (!repeat || !isCallable(repeat)) return [];
+  const [from, to] = [wallTimeOf(start, zone), wallTimeOf(utc(msOf(start) + 366 * DAY_MS), zone)];
+  return wallStarts({ start, repeat }, zone, from, to).map((wall) => spanOf(timesAt(wall, wanted, zone), zone));
+}
