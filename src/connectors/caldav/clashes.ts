@@ -17,7 +17,7 @@ export type Overlaps = {
   during: Occurrence[];
   /** Those for which a booking is refused, as in the simulation: busy, and with neither side all-day. */
   conflicts: Occurrence[];
-  /** In words, all that the approver should weigh. A series is looked at for a year. */
+  /** In words, the overlaps that the approver may allow. A series is looked at for a year. */
   clashes: string[];
 };
 
@@ -39,16 +39,19 @@ export async function overlapsOf(
     !!own && !calendar && (id === own.id || (isSeries(own) && series === own.id));
   const others = events.filter((each) => !isOwn(each) && spans.some((span) => overlaps(each.span, span)));
   const during = others.filter((each) => overlaps(each.span, first));
+  const conflicts = isDate(wanted.start) ? [] : during.filter((each) => isBusy(each) && !isDate(each.start));
+  // An answer is never refused, so its approver is shown the conflicts too.
+  const refusing = own?.isInvitation ? [] : conflicts;
   const clashes = [
     ...unreadable.map(({ id, title }) => `perhaps "${title ?? id}", which cannot be read`),
     ...others
-      .filter((each) => takesTime(each) && each.response !== 'declined')
+      .filter((each) => takesTime(each) && each.response !== 'declined' && !refusing.includes(each))
       .map((each) => inWords(each, zone) + (each.response === 'none' ? ' (not answered)' : '')),
   ];
   return {
     takesNewTime: true,
     during,
-    conflicts: isDate(wanted.start) ? [] : during.filter((each) => isBusy(each) && !isDate(each.start)),
+    conflicts,
     clashes:
       clashes.length > MOST_SHOWN
         ? [...clashes.slice(0, MOST_SHOWN), `and ${clashes.length - MOST_SHOWN} more`]

@@ -84,7 +84,8 @@ export function collectionOn(server: CaldavServer, home: URL) {
       if (status === 412 || (status === 404 && etag)) return undefined;
       // A gateway can answer 408, 499 or 5xx for a request that the server went on to commit.
       const surelyNotApplied = status >= 400 && status < 499 && status !== 408;
-      throw new (surelyNotApplied ? NotAppliedError : Error)(server.refused(status).message);
+      const advice = status === 403 ? ' The server may also forbid just this change to this event.' : '';
+      throw new (surelyNotApplied ? NotAppliedError : Error)(server.refused(status).message + advice);
     },
   };
 }

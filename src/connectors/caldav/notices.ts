@@ -3,14 +3,16 @@ import { clipList } from '../../domains/bounds.ts';
 import { isOverride } from './occurrences.ts';
 import { isUser, nameOf, organizerOf, type User, usersLines } from './people.ts';
 import type { Situation } from './situation.ts';
+import { writeKeyOf } from './write-mark.ts';
 
 // Who hears of a write. The connector sends no mail. A server that does scheduling sends it, as RFC 6638 has it.
 
 /** `concerned` are those for whom the write changes something. `told` are those of them whom the server is to tell. */
-export type Notices = { concerned: string[]; told: string[] };
+export type Notices = { concerned: string[]; told: string[]; isPast?: boolean };
 
 /** `after` is the file as the write leaves it. */
 export function noticesOf({ write, target }: Situation, after: ICAL.Component | undefined, user: User): Notices {
+  if (write.action === 'respond' && target?.response === write.wanted.response) return { concerned: [], told: [] };
   const before = write.action === 'create' ? undefined : target?.event.parent;
   const events = [after, before].flatMap(eventsIn);
   const organizer = events.map(organizerOf).find(Boolean);
@@ -35,6 +37,17 @@ export function noticesOf({ write, target }: Situation, after: ICAL.Component | 
   return { concerned, told: isSent ? concerned.filter((name) => byServer.has(name)) : [] };
 }
 
+/**
+ * Servers differ in which changes they think worth a message, such as a new guest. So that exactly those whom the
+ * preview names are told, an update demands it.
+ */
+export function demandNotices(file: ICAL.Component, { told }: Notices, key: string): void {
+  const lines = eventsIn(file).flatMap((event) =>
+    writeKeyOf(event) === key ? event.getAllProperties('attendee') : [],
+  );
+  for (const line of lines) if (told.includes(nameOf(line))) line.setParameter('schedule-force-send', 'REQUEST');
+}
+
 const eventsIn = (root?: ICAL.Component) => root?.getAllSubcomponents('vevent') ?? [];
 
 /** What a guest knows of a file: the parts that they attend, and which occurrences of their series go on without them. */
@@ -52,11 +65,12 @@ function viewsOf(root?: ICAL.Component): (name: string) => string {
 
 /**
  * The part of a result that says who was told. A server notes what became of its mail in SCHEDULE-STATUS, on the lines of
- * `event` as it was read back. Of those who have no line any more, it can note nothing. `told` is undefined if the write
+ * `event` as it was read back. Of those who have no line any more, it can note nothing, and it may
+ * skip them for an event that is past. `told` is undefined if the write
  * was sent by another process.
  */
 export function deliveryNote(
-  { concerned, told }: { concerned: string[]; told?: string[] },
+  { concerned, told, isPast }: Partial<Notices> & Pick<Notices, 'concerned'>,
   event: ICAL.Component | undefined,
   user: User,
 ) {
@@ -66,7 +80,7 @@ export function deliveryNote(
     if (!user.serverSchedules || (told && !told.includes(name))) return 'notNotified';
     const status = statuses.get(name);
     if (status) return /^[12]\./.test(status) ? 'notified' : 'notNotified';
-    return told && status === undefined ? 'notified' : 'unconfirmed';
+    return told && status === undefined && !isPast ? 'notified' : 'unconfirmed';
   };
   const [notified = [], notNotified = [], unconfirmed = []] = ['notified', 'notNotified', 'unconfirmed'].map(
     (outcome) => clipList(concerned.filter((name) => outcomeFor(name) === outcome)),

@@ -3,7 +3,7 @@ import { DAY_MS, utc } from '../../domains/time.ts';
 import type { Connection } from './connection.ts';
 
 /** The probes only read. They do not test whether the server honours `If-Match`, since that would risk a real write. */
-export async function probe({ collection, watch, user }: Connection): Promise<Probe[]> {
+export async function probe({ collection, watch }: Connection): Promise<Probe[]> {
   const rights = (await collection.ownProperties('d:current-user-privilege-set')).currentUserPrivilegeSet;
   const writable = !rights || /"(all|write|writeContent)":/.test(JSON.stringify(rights));
   const members = await collection.members();

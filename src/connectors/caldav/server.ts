@@ -1,4 +1,4 @@
-import { davRequest, getBasicAuthHeaders } from 'tsdav';
+import { davRequest } from 'tsdav';
 import { z } from 'zod';
 import type { CaldavOptions } from './options.ts';
 
@@ -73,7 +73,8 @@ export type CaldavServer = ReturnType<typeof serverAt>;
 /** The one place that knows the password. No message quotes the body of a reply, which might echo it. */
 export function serverAt({ url, username, passwordEnv, timeoutMs }: CaldavOptions, password: string) {
   const { origin } = new URL(url);
-  const login = getBasicAuthHeaders({ username, password });
+  // In UTF-8, as RFC 7617 has it. tsdav would send Latin-1, which sabre/dav refuses.
+  const login = { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}` };
 
   async function send(target: URL, init: RequestInit): Promise<Response> {
     if (target.origin !== origin) {

@@ -11,16 +11,22 @@ import { refuseIfImpossible } from './checks.ts';
 import { overlapsOf } from './clashes.ts';
 import type { Connection } from './connection.ts';
 import { editedFile, textOfFile } from './edits.ts';
-import { noticesOf } from './notices.ts';
+import { demandNotices, noticesOf } from './notices.ts';
 import { resourceOf } from './occurrences.ts';
 import { type Attempt, hasLanded, idOf, readBack, UserMustCheckError } from './outcome.ts';
 import { previewOf } from './preview.ts';
 import { retriesOn } from './retries.ts';
+import { roughSpanOf } from './rough-span.ts';
 import { locate, type Situation, situationOf, type Write } from './situation.ts';
 
 export type RunContext = Parameters<Tool['run']>[1];
 
 const stateIn = ({ before, version, notifies }: Preview) => digest(canonical([before, version ?? '', notifies ?? []]));
+
+function isPast({ target, resource }: Situation): boolean {
+  if (!target || !resource) return false;
+  return (isSeries(target) ? roughSpanOf(resource.data)[1] : Date.parse(target.span.end)) < Date.now();
+}
 
 /** For an error that came before the write was sent. Nothing has changed, so it is a clean failure. */
 export const throwAsNotApplied = (error: unknown): never => {
@@ -93,7 +99,11 @@ export function calendarWrites(connection: Connection) {
     const syncToken = await collection.syncToken();
     const situation = await situationOf(write, connection);
     const { target, resource } = write.action === 'create' ? await locate(id, false, connection) : situation;
-    if (target && hasLanded(write, key, target, user)) return undefined;
+    if (target && hasLanded(write, key, target, user)) {
+      // An answer that is there already is not sent again, so nobody hears of this one.
+      if (write.action === 'respond' && !attempts.has(key)) attempts.set(key, { notices: { concerned: [], told: [] } });
+      return undefined;
+    }
 
     // Freshness is checked after the events are fetched, so that it covers them too.
     const time = timeToHaveListed(situation);
@@ -104,10 +114,12 @@ export function calendarWrites(connection: Connection) {
     check(situation);
 
     const file = editedFile(situation, user, key);
+    const notices = { ...noticesOf(situation, file, user), isPast: isPast(situation) };
+    if (file && write.action === 'update') demandNotices(file, notices, key);
     const change = { name: resourceOf(id), etag: target && resource?.etag, data: file && textOfFile(file) };
     signal.throwIfAborted();
     retries.noteSending(write, syncToken);
-    attempts.set(key, { file, notices: noticesOf(situation, file, user) });
+    attempts.set(key, { file, notices });
     return { change, situation };
   }
 

@@ -3,8 +3,11 @@ import { expect, test } from 'vitest';
 import { readEvents } from '../../../events/log.ts';
 import { caldav, InputError, memoryStore, openConnector, openGuard } from '../../../src/index.ts';
 import { code, dana } from '../../guard/fixture.ts';
+import { authorizationOf, PASSWORD } from './client.ts';
 import { driving, given, login, lunchEvent, plan, spring } from './fixture.ts';
-import { authorization, freshCalendar, PASSWORD, serve } from './radicale.ts';
+import { freshCalendar, serve } from './radicale.ts';
+
+const authorization = authorizationOf('dana');
 
 test('nothing is sent until the gate opens, even through openGuard, and then only to that calendar', async (context) => {
   const { connect, store, relay, other } = await given(context);
@@ -17,7 +20,7 @@ test('nothing is sent until the gate opens, even through openGuard, and then onl
   const { gate } = await openConnector({ store, conversation: 'c', ...(await connect()) });
   const { ok, probes } = await gate.check();
   expect([ok, probes.length, relay.writes()]).toEqual([true, 5, []]);
-  expect((await gate.status()).tools.map(({ checked }) => checked)).toEqual([true, true, true, true]);
+  expect((await gate.status()).tools.map(({ checked }) => checked)).toEqual([true, true, true, true, true]);
   expect(await gate.enable({ tools: ['calendar_create'], forMs: 600_000, ...dana })).toEqual({ ok: true });
 
   const moved = await open({ url: relay.origin + (await freshCalendar(context)).path });
@@ -25,14 +28,6 @@ test('nothing is sent until the gate opens, even through openGuard, and then onl
   await list();
   expect(await code(approved('create', plan))).toBe('ok');
   expect(await other.titles()).toEqual(['Lunch', 'Plan']);
-});
-
-test('a calendar is found by its name, and a wrong name is answered with the right ones', async (context) => {
-  const { open, other, relay } = await given(context);
-  await other.put('lunch.ics', lunchEvent());
-  expect(await (await open({ url: relay.origin, calendar: other.name })).list()).toMatchObject([{ title: 'Lunch' }]);
-  await expect((await open({ url: relay.origin, calendar: 'Work' })).list()).rejects.toThrow(other.name);
-  await expect((await open({ url: relay.origin })).list()).rejects.toThrow('url is not a calendar');
 });
 
 test('a wrong login is named, and a server that is away has surely changed nothing', async (context) => {

@@ -1,6 +1,7 @@
 import { caldav, memoryStore, openGuard } from '../../../src/index.ts';
 import { dana } from '../../guard/fixture.ts';
-import { freshCalendar, PASSWORD, startRelay, vevent } from './radicale.ts';
+import { PASSWORD, vevent } from './client.ts';
+import { freshCalendar, startRelay } from './radicale.ts';
 
 process.env.TEST_CALDAV_PASSWORD = PASSWORD;
 export const login = { username: 'dana', passwordEnv: 'TEST_CALDAV_PASSWORD', timezone: 'Europe/Berlin' };
@@ -45,11 +46,20 @@ export function driving(guard) {
 }
 
 /** The tools on a new calendar, through a relay. The gate has a test of its own, so here they stand without it. */
-export async function given(context, options = {}) {
-  const other = await freshCalendar(context);
+export const given = async (context, options) => connectedTo(await freshCalendar(context), options);
+
+export async function connectedTo(other, options = {}) {
   const relay = await startRelay(other.origin);
   const store = memoryStore();
-  const connect = (changes = {}) => caldav({ url: relay.origin + other.path, ...login, ...options, ...changes });
+  const connect = (changes = {}) =>
+    caldav({
+      url: relay.origin + other.path,
+      ...login,
+      username: other.username,
+      ...other.options,
+      ...options,
+      ...changes,
+    });
   const open = async (changes) => {
     const tools = (await connect(changes)).tools.map((tool) => ({ ...tool, gated: false }));
     return driving(await openGuard({ store, conversation: 'calendar', tools }));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { code } from '../../guard/fixture.ts';
+import { vevent } from './client.ts';
 import { at, elsewhere, given, lunch, lunchEvent, plan, withLunch } from './fixture.ts';
-import { vevent } from './radicale.ts';
 
 const [ann, bo, cy, dana] = ['ann', 'bo', 'cy', 'dana'].map((name) => `${name}@example.test`);
 const attending = (...addresses) => addresses.map((address) => `ATTENDEE:mailto:${address}`);
@@ -15,7 +15,7 @@ const times = (from, to) => ({
 const later = at('03-09', 16, 17);
 
 describe('the approver sees', () => {
-  test("a move's old and new values, and everyone who leaves, stays or comes", async (context) => {
+  test("a move's old and new values, and that a server without scheduling tells nobody", async (context) => {
     const { shown } = await withLunch(context, organized(dana), ...attending(ann, bo), 'LOCATION:Roof');
     const preview = await shown('update', { ...lunch, ...later, attendees: [bo, cy] });
     const same = { title: 'Lunch', organizer: dana, location: 'Roof' };
@@ -23,33 +23,52 @@ describe('the approver sees', () => {
       title: 'Change "Lunch"',
       before: { ...same, ...times(12, 13), attendees: [ann, bo] },
       after: { ...same, ...times(16, 17), attendees: [bo, cy] },
-      notifies: [ann, bo, cy, dana],
+      notifies: [],
     });
   });
 
-  const mine = [organized(dana), ...attending(bo, dana)];
-  const invitation = [organized(ann), ...attending(bo, dana)];
-  const withBo = { ...lunch, attendees: [bo] };
   test.for([
-    ['a cancellation that names nobody', mine, 'cancel', lunch, [bo]],
-    ['a guest with no mailto address', [...mine, `ATTENDEE;EMAIL=${cy}:urn:uuid:1`], 'cancel', lunch, [bo, cy]],
+    ['a birthday', ['DTSTART;VALUE=DATE:20000309', 'RRULE:FREQ=YEARLY'], plan, '"Other", 2027-03-09 to 2027-03-09'],
     [
-      'a guest whom the server leaves alone',
-      [...mine, `ATTENDEE;SCHEDULE-AGENT=NONE:mailto:${cy}`],
-      'cancel',
-      lunch,
-      [bo],
+      'a meeting on a day off',
+      ['DTSTART:20270310T090000Z', 'DURATION:PT1H'],
+      { ...plan, start: '2027-03-10', end: '2027-03-11' },
+      '"Other", 2027-03-10T10',
     ],
-    ['a declined invitation', invitation, 'cancel', lunch, [ann]],
-    ["a change to one's own copy", invitation, 'update', { ...lunch, ...later, attendees: [bo, dana] }, []],
-    ['an event with no organizer', attending(bo), 'update', { ...withBo, ...later }, []],
-    ['its first invitation', attending(bo), 'update', { ...lunch, attendees: [bo, cy] }, [bo, cy]],
-    ['a new event', [], 'create', plan, [bo]],
-  ])('who is sent mail for %s', async ([, lines, verb, args, told], context) => {
-    const { other, list, shown } = await given(context, { organizer: dana });
-    await other.put('lunch.ics', lunchEvent(...lines));
+    [
+      'a later week of a series',
+      ['DTSTART:20270406T120000Z', 'DURATION:PT1H'],
+      { ...plan, repeat: 'FREQ=WEEKLY' },
+      '"Other", 2027-04-06T14',
+    ],
+    [
+      'an open invitation',
+      ['DTSTART:20270309T130000Z', 'DURATION:PT1H', organized(ann), ...attending(dana)],
+      plan,
+      '(not answered)',
+    ],
+    ['an unreadable event', ['DTSTART:20270309T130000Z', 'DTEND:20270309T120000Z'], plan, 'perhaps "Other"'],
+  ])('a clash with %s, and may allow it unless it is new to them', async ([, lines, args, words], context) => {
+    const { other, list, granted, call, shown, approved } = await given(context, { organizer: dana });
     await list();
-    expect((await shown(verb, args)).notifies).toEqual(told);
+    await granted('create', args);
+    await other.put('other.ics', vevent('SUMMARY:Other', ...lines));
+    await list();
+    expect(await code(call('create', args))).toBe('approval_outdated');
+    expect((await shown('create', args)).after.clashes).toEqual([expect.stringContaining(words)]);
+    expect([await code(approved('create', args)), await code(call('create', args))]).toEqual(['ok', 'already_done']);
+    expect(await other.titles()).toEqual(['Other', 'Plan']);
+  });
+
+  test('what accepting an invitation runs into, and no clash with one that was declined', async (context) => {
+    const { other, list, shown, approved } = await given(context, { organizer: dana });
+    await other.put('lunch.ics', lunchEvent(organized(ann), `ATTENDEE;PARTSTAT=DECLINED:mailto:${dana}`));
+    await list();
+    const instead = { ...plan, ...at('03-09', 12, 13) };
+    expect((await shown('create', instead)).after).not.toHaveProperty('clashes');
+    await approved('create', instead);
+    const { after } = await shown('respond', { id: 'lunch.ics', response: 'accepted' });
+    expect(after.clashes).toEqual([expect.stringContaining('"Plan"')]);
   });
 });
 
@@ -78,6 +97,14 @@ describe('an update keeps', () => {
     expect([await other.titles(), attendeesIn(await other.get('lunch.ics'))]).toEqual([[title], ['a!b@example.test']]);
   });
 
+  test('long notes to which a model adds, having seen only their beginning', async (context) => {
+    const { list, approved } = await withLunch(context, `DESCRIPTION:${'Long. '.repeat(100)}`);
+    const [{ notes }] = await list();
+    expect((await approved('update', { ...lunch, notes: `${notes} Bring cake.` })).message).toContain(
+      'would lose the rest',
+    );
+  });
+
   test('a new guest, if only the new time was listed again', async (context) => {
     const { other, list, approved, approver } = await withLunch(context);
     await other.put('lunch.ics', lunchEvent(...attending(cy)));
@@ -90,12 +117,20 @@ describe('an update keeps', () => {
 
 const single = (...more) => [lunchEvent(...more)];
 const series = (...more) => [lunchEvent('RRULE:FREQ=WEEKLY;COUNT=3', ...more)];
+const wholeSeries = (...more) => series(...more);
 const occurrence = { ...lunch, id: 'lunch.ics/20270309T110000Z' };
 const CHANGES = [
   ['a move', 'update', 'PUT', single, { ...lunch, ...later, attendees: [bo] }],
   ['a cancellation', 'cancel', 'DELETE', single, lunch],
   ['a move of one occurrence', 'update', 'PUT', series, { ...occurrence, ...later, attendees: [bo] }],
   ['a cancellation of one occurrence', 'cancel', 'PUT', series, occurrence],
+  [
+    'a move of a whole series',
+    'update',
+    'PUT',
+    wholeSeries,
+    { ...occurrence, ...later, attendees: [bo], wholeSeries: true },
+  ],
 ];
 
 describe.for(CHANGES)('%s', ([, verb, method, event, args]) => {
@@ -157,6 +192,35 @@ describe.for(CHANGES)('%s', ([, verb, method, event, args]) => {
     await put(...attending(bo));
     expect(await code(call(verb, args))).toBe('approval_required');
   });
+});
+
+test("a whole series' approval is outdated by a change to any of its occurrences", async (context) => {
+  const { other, list, granted, call } = await withLunch(context, 'RRULE:FREQ=WEEKLY');
+  const all = { ...occurrence, wholeSeries: true };
+  await granted('cancel', all);
+  const special = vevent(
+    'SUMMARY:Party',
+    'RECURRENCE-ID:20270316T110000Z',
+    'DTSTART:20270316T110000Z',
+    'DURATION:PT3H',
+  );
+  await other.put('lunch.ics', lunchEvent('RRULE:FREQ=WEEKLY'), special);
+  await list();
+  expect(await code(call('cancel', all))).toBe('approval_outdated');
+});
+
+test('an answer whose reply was lost is found after a restart, and is not sent again', async (context) => {
+  const { other, list, relay, approved, open } = await given(context, { organizer: dana });
+  await other.put('lunch.ics', lunchEvent(organized(ann), ...attending(dana)));
+  await list();
+  const answer = { id: 'lunch.ics', response: 'accepted' };
+  relay.next('PUT', { lose: 'reply' });
+  expect(await code(approved('respond', answer))).toBe('outcome_unknown');
+  expect((await (await open()).call('respond', answer)).value).toMatchObject({
+    status: 'accepted',
+    notNotified: [ann],
+  });
+  expect(relay.writes()).toHaveLength(1);
 });
 
 test('a write is made only on the event that was last checked, even if a list came in between', async (context) => {

@@ -1,20 +1,14 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { afterAll, onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { lacking } from '../../events/locations.ts';
-
-export const PASSWORD = 'pässword-of-dana';
-export const authorization = `Basic ${Buffer.from(`dana:${PASSWORD}`).toString('base64')}`;
-
-let started;
-let stop;
-afterAll(() => stop?.());
+import { clientOf, PASSWORD } from './client.ts';
+import { newUsername, startServer } from './process.ts';
 
 /** A loopback server that is closed after the test. */
 export async function serve(handler) {
@@ -25,64 +19,44 @@ export async function serve(handler) {
   return { origin: `http://127.0.0.1:${server.address().port}`, close };
 }
 
-async function start() {
-  if (spawnSync('radicale', ['--version']).error) return undefined;
-  const folder = mkdtempSync(join(tmpdir(), 'interlock-'));
-  writeFileSync(join(folder, 'users'), `dana:${PASSWORD}\n`);
-  const { origin, close } = await serve();
-  close();
-  const settings = [
-    `[server]\nhosts = ${new URL(origin).host}`,
-    `[auth]\ntype = htpasswd\nhtpasswd_filename = ${join(folder, 'users')}\nhtpasswd_encryption = plain\ndelay = 0`,
-    `[storage]\nfilesystem_folder = ${join(folder, 'data')}`,
-  ];
-  writeFileSync(join(folder, 'config'), settings.join('\n'));
-  const child = spawn('radicale', ['--config', join(folder, 'config')], { stdio: 'ignore' });
-  const exited = once(child, 'exit');
-  stop = async () => {
-    child.kill();
-    await exited;
-    rmSync(folder, { recursive: true, force: true });
-  };
-  await vi.waitFor(() => fetch(origin, { method: 'OPTIONS' }), { timeout: 30_000 });
-  return origin;
+let started;
+
+function start() {
+  if (spawnSync('radicale', ['--version']).error) return null;
+  return startServer((folder, host) => {
+    writeFileSync(join(folder, 'users'), `dana:${PASSWORD}\n`);
+    const settings = [
+      `[server]\nhosts = ${host}`,
+      `[auth]\ntype = htpasswd\nhtpasswd_filename = ${join(folder, 'users')}\nhtpasswd_encryption = plain\ndelay = 0`,
+      `[storage]\nfilesystem_folder = ${join(folder, 'data')}`,
+    ];
+    writeFileSync(join(folder, 'config'), settings.join('\n'));
+    return ['radicale', '--config', join(folder, 'config')];
+  });
 }
 
-export const vevent = (...lines) => ['BEGIN:VEVENT', 'UID:@', 'DTSTAMP:20270101T000000Z', ...lines, 'END:VEVENT'];
-
 /** A new calendar on this file's Radicale, and a second client of it. */
-export async function freshCalendar(context) {
-  const origin = await (started ??= start());
-  if (!origin) return lacking(context, 'radicale on PATH');
+export async function freshCalendar(context, username = 'dana') {
+  const server = await (started ??= start());
+  if (!server) return lacking(context, 'radicale on PATH');
+  if (username !== 'dana') appendFileSync(join(server.folder, 'users'), `${username}:${PASSWORD}\n`);
   const name = randomUUID();
-  const path = `/dana/${name}/`;
-  const send = async (method, file, body, headers = {}) => {
-    const response = await fetch(origin + path + encodeURIComponent(file), {
-      method,
-      body,
-      headers: { authorization, 'content-type': 'text/calendar; charset=utf-8', ...headers },
-    });
-    if (!response.ok) throw new Error(`${method} ${file}: ${response.status}`);
-    return (await response.text()).replace(/\r?\n[ \t]/g, '');
-  };
-  await send('MKCALENDAR', '');
-  return {
-    origin,
-    path,
-    name: `dana/${name}`,
-    put(file, ...parts) {
-      const lines = ['BEGIN:VCALENDAR', 'VERSION:2.0', 'PRODID:-//Test//EN', ...parts.flat(), 'END:VCALENDAR', ''];
-      return send('PUT', file, lines.join('\r\n').replaceAll('UID:@', `UID:${file}`));
-    },
-    get: (file) => send('GET', file),
-    remove: (file) => send('DELETE', file),
-    titles: async () => [...(await send('GET', '')).matchAll(/^SUMMARY:(.*)/gm)].map(([, title]) => title).sort(),
-  };
+  const client = clientOf(server.origin, `/${username}/${name}/`, username);
+  await client.make(name);
+  return { ...client, name, folder: join(server.folder, 'data', 'collection-root', username, name) };
+}
+
+/** A new account with one calendar. Radicale knows no mail addresses, so the connector is told the user's. */
+export async function radicaleAccount(context, name = 'dana') {
+  const calendar = await freshCalendar(context, newUsername(name));
+  const address = `${calendar.username}@example.test`;
+  return { ...calendar, address, options: { organizer: address } };
 }
 
 /**
  * Stands in front of the server. `next` strikes the next request of a method: `before` and `after` run around the
- * server's work, `alter` changes the request's body, `lose` is 'request' or 'reply', and `status` replaces the reply's.
+ * server's work, `alter` and `alterReply` change the bodies, `lose` is 'request' or 'reply', and `status` and `headers`
+ * replace the reply's.
  */
 export async function startRelay(origin) {
   const requests = [];
@@ -101,8 +75,11 @@ export async function startRelay(origin) {
     const text = await reply.text();
     await fault.after?.();
     if (fault.lose === 'reply') return response.destroy();
-    response.writeHead(fault.status ?? reply.status, Object.fromEntries(reply.headers)).end(text);
+    const replyHeaders = Object.fromEntries([...reply.headers].filter(([name]) => name !== 'content-length'));
+    response
+      .writeHead(fault.status ?? reply.status, { ...replyHeaders, ...fault.headers })
+      .end(fault.alterReply?.(text) ?? text);
   });
-  const writes = () => requests.filter(({ method }) => !['GET', 'PROPFIND', 'REPORT'].includes(method));
+  const writes = () => requests.filter(({ method }) => !['GET', 'OPTIONS', 'PROPFIND', 'REPORT'].includes(method));
   return { ...relay, requests, writes, next: (method, fault) => faults.push({ method, ...fault }) };
 }

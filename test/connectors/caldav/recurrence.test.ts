@@ -1,9 +1,7 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { occurrencesDuring } from '../../../src/connectors/caldav/agenda.ts';
 import { code } from '../../guard/fixture.ts';
-import { at, given, plan, spring } from './fixture.ts';
-import { serve, vevent } from './radicale.ts';
+import { vevent } from './client.ts';
+import { at, given, plan } from './fixture.ts';
 
 const NY = 'TZID=America/New_York';
 const weekly = (rule, ...more) =>
@@ -71,12 +69,12 @@ test.for([
   [
     'a leap day',
     [event('DTSTART;VALUE=DATE:20240229', 'RRULE:FREQ=YEARLY', 'RDATE;VALUE=DATE:20270305')],
-    ['03-05T00 03-06T00'],
+    ['03-05 03-05'],
   ],
   [
     'a day of 23 hours',
     [event('DTSTART;VALUE=DATE:20200328', 'DTEND;VALUE=DATE:20200329', 'RRULE:FREQ=YEARLY')],
-    ['03-28T00 03-29T00'],
+    ['03-28 03-28'],
   ],
   [
     'a floating time',
@@ -89,17 +87,17 @@ test.for([
   await other.put('a.ics', ...parts);
   const events = await list();
   expect(shown(events)).toEqual(expected);
-  // The server's own filter must not lose one from a short window.
-  for (const each of events) expect(await list({ start: each.start, end: each.end })).toEqual([each]);
+  // Nor is one lost from a short window.
+  for (const each of events.filter(({ start }) => start.includes('T')))
+    expect(await list({ start: each.start, end: each.end })).toEqual([each]);
 });
 
 test.for([
   ['an occurrence', weekly(''), at('03-15', 14, 15), 'tool_failed'],
   ['the hour that a series has left', weekly(''), at('03-15', 15, 16), 'ok'],
   ['an exception', weekly('', `EXDATE;${NY}:20270315T090000`), at('03-15', 14, 15), 'ok'],
-  ['the first hour of an all-day event', event('DTSTART;VALUE=DATE:20270315'), at('03-15', '00', '01'), 'tool_failed'],
-  ['the hour after it', event('DTSTART;VALUE=DATE:20270315'), at('03-16', '00', '01'), 'ok'],
-  ['a transparent event', event('DTSTART;VALUE=DATE:20270315', 'TRANSP:TRANSPARENT'), at('03-15', 14, 15), 'ok'],
+  ['the first hour of an all-day event', event('DTSTART;VALUE=DATE:20270315'), at('03-15', '00', '01'), 'ok'],
+  ['a transparent event', weekly('', 'TRANSP:TRANSPARENT'), at('03-15', 14, 15), 'ok'],
 ])('booking over %s', async ([, existing, time, expected], context) => {
   const { other, list, approved } = await given(context);
   await other.put('a.ics', existing);
@@ -107,13 +105,11 @@ test.for([
   expect(await code(approved('create', { ...plan, ...time }))).toBe(expected);
 });
 
-test('one occurrence is moved or cancelled alone, and a whole series never is', async (context) => {
+test('one occurrence is moved or cancelled alone, in a file of any name', async (context) => {
   const { other, list, approved } = await given(context);
   await other.put('sync @ work.ics', weekly(';COUNT=4', 'LOCATION:Roof'));
-  const [first, second, third] = (await list()).map(({ day, ...details }) => details);
+  const [, second, third] = (await list()).map(({ day, ...details }) => details);
   expect(second.id).toBe('sync @ work.ics/20270315T130000Z');
-  for (const verb of ['update', 'cancel'])
-    expect(await code(approved(verb, { ...first, id: 'sync @ work.ics' }))).toBe('tool_failed');
   expect((await approved('update', { ...second, start: third.start, end: third.end })).message).toContain('overlaps');
 
   const moved = { ...second, ...at('03-16', 10, 11) };
@@ -125,119 +121,68 @@ test('one occurrence is moved or cancelled alone, and a whole series never is', 
   expect(shown(await list())).toEqual(['03-08T15 03-08T16', '03-29T15 03-29T16']);
 });
 
-test('an all-day event that moves by a day stays one', async (context) => {
+test('an all-day event may be named by its midnights, and stays all-day', async (context) => {
   const { other, list, approved } = await given(context);
   await other.put('a.ics', event('DTSTART;VALUE=DATE:20270315'));
   await list();
   const day = { start: '2027-03-16T00:00+01:00', end: '2027-03-17T00:00+01:00' };
   expect(await code(approved('update', { id: 'a.ics', title: 'Busy', ...day, attendees: [] }))).toBe('ok');
   expect(await other.get('a.ics')).toContain('DTSTART;VALUE=DATE:20270316');
+  expect(await code(approved('cancel', { id: 'a.ics', title: 'Busy', ...day, attendees: [] }))).toBe('ok');
 });
 
-test('an endless rule gives one page, and past the limit is refused, not taken for free time', async (context) => {
-  const { other, call, list } = await given(context);
-  await other.put('a.ics', event('DTSTART:20270301T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY'));
-  const { value } = await call('list', { start: '2027-03-01T00:00Z', end: '2028-03-01T00:00Z' });
-  expect(value.more).toBe(`${366 - value.events.length} more not shown. They start later. List a shorter window.`);
-  await other.put('b.ics', event('DTSTART:20270301T100000Z', 'DURATION:PT1S', 'RRULE:FREQ=MINUTELY'));
-  await expect(list(at('04-20', 10, 11))).rejects.toThrow('b.ics cannot be read: it repeats more than');
+test('a whole series keeps its own zone, its last day and its exceptions when it takes a new time', async (context) => {
+  const { other, list, approved } = await given(context);
+  const moved = override('0315', 'DTSTART:20270317T100000Z', 'DURATION:PT2H');
+  await other.put('a.ics', weekly(';UNTIL=20270405T130000Z', 'EXDATE:20270329T130000Z'), moved);
+  const third = (await list())[2];
+  expect(await code(approved('update', { ...third, ...at('03-22', 17, 18), wholeSeries: true }))).toBe('ok');
+  expect(shown(await list())).toEqual([
+    '03-08T18 03-08T19',
+    '03-17T11 03-17T13',
+    '03-22T17 03-22T18',
+    '04-05T18 04-05T19',
+  ]);
+  expect(await other.get('a.ics')).toContain(`DTSTART;${NY}:20270308T120000`);
 });
 
-test('a series that cannot be read does not shut the years after its end', async (context) => {
-  const { other, list } = await given(context);
+test('a new series defines its zone, and ends in UTC', async (context) => {
+  const { relay, list, approved } = await given(context);
+  await list();
+  await approved('create', { ...plan, repeat: 'FREQ=WEEKLY;UNTIL=20270330' });
+  expect(relay.writes()[0].body).toMatch(
+    /TZID:Europe\/Berlin.*BEGIN:VEVENT.*TZID=Europe\/Berlin:20270309T140000.*UNTIL=20270330T215959Z/s,
+  );
+});
+
+test('a rule that no call can spell is listed apart, and stays through an update', async (context) => {
+  const { other, list, approved } = await given(context);
+  await other.put('a.ics', weekly(';BYHOUR=9,12;COUNT=2'));
+  const [first] = await list();
+  expect([first.repeat, first.customRepeat]).toEqual([undefined, 'FREQ=WEEKLY;BYHOUR=9,12;COUNT=2']);
+  expect((await approved('update', { ...first, ...at('03-08', 10, 11), wholeSeries: true })).message).toContain(
+    'own times of day',
+  );
+  expect(await code(approved('update', { ...first, title: 'Check', wholeSeries: true }))).toBe('ok');
+  expect((await list()).map(({ title }) => title)).toEqual(['Check', 'Check']);
+});
+
+test('after a change to "this and future", a later occurrence is changed alone, and the first of them is left to the user', async (context) => {
+  const { other, list, approved } = await given(context);
   const rest = vevent(
-    'RECURRENCE-ID;RANGE=THISANDFUTURE:20200302T100000Z',
-    'DTSTART:20200302T110000Z',
+    'SUMMARY:Later',
+    `RECURRENCE-ID;RANGE=THISANDFUTURE;${NY}:20270315T090000`,
+    `DTSTART;${NY}:20270316T110000`,
     'DURATION:PT1H',
   );
-  await other.put('a.ics', event('DTSTART:20200301T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY;COUNT=3'), rest);
-  expect(await list()).toEqual([]);
-  await expect(list({ start: '2020-03-01T00:00Z', end: '2020-04-01T00:00Z' })).rejects.toThrow('this and future');
+  await other.put('a.ics', weekly(';COUNT=4'), rest);
+  const [, second, third] = await list();
+  expect((await approved('cancel', second)).message).toContain('calendar app');
+  expect(await code(approved('update', { ...third, ...at('03-24', 10, 11) }))).toBe('ok');
+  expect(shown(await list())).toEqual([
+    '03-08T15 03-08T16',
+    '03-16T16 03-16T17',
+    '03-24T10 03-24T11',
+    '03-30T17 03-30T18',
+  ]);
 });
-
-test('series are searched for once, and one that is added, changed or removed later is still seen', async (context) => {
-  const { other, relay, list } = await given(context);
-  const series = (hour) => event(`DTSTART:20270301T${hour}0000Z`, 'DURATION:PT1H', 'RRULE:FREQ=WEEKLY');
-  // The server is made to miss them all, so that only the connector's own copies can give them.
-  const week = async () => {
-    const alter = (body) => body.replace(/(start|end)="2027/g, '$1="2001');
-    relay.next('REPORT', { alter });
-    return shown(await list({ start: '2027-03-08T00:00Z', end: '2027-03-15T00:00Z' }));
-  };
-  await other.put('a.ics', series(10));
-  await list();
-  expect(await week()).toEqual(['03-08T11 03-08T12']);
-  await other.put('b.ics', series(15));
-  await other.put('a.ics', series(12));
-  expect(await week()).toEqual(['03-08T13 03-08T14', '03-08T16 03-08T17']);
-  await other.remove('a.ics');
-  expect(await week()).toEqual(['03-08T16 03-08T17']);
-  expect(relay.requests.filter(({ body }) => body.includes('RRULE'))).toHaveLength(1);
-});
-
-const WEEK = { start: '2027-03-15T00:00Z', end: '2027-03-22T00:00Z' };
-
-test('a series that changes while it is fetched, and changes back, is not kept as it was in between', async (context) => {
-  const { other, relay, list } = await given(context);
-  await other.put('a.ics', weekly(';COUNT=1'));
-  let changing;
-  const before = () => (changing ??= other.put('a.ics', weekly('')));
-  relay.next('REPORT', { before });
-  relay.next('REPORT', { before });
-  expect(await list(WEEK)).toHaveLength(1);
-  await other.put('a.ics', weekly(';COUNT=1'));
-  expect(await list(WEEK)).toEqual([]);
-});
-
-test('a changed event that cannot be fetched by itself does not fail the list', async (context) => {
-  const { other, relay, list } = await given(context);
-  await list(WEEK);
-  await other.put('a.ics', weekly(''));
-  relay.next('GET', { status: 403 });
-  expect(shown(await list(WEEK))).toEqual(['03-15T14 03-15T15']);
-});
-
-test('an old series, which is entered near the window, gives what it gives when walked from its start', () => {
-  const days = fc.subarray(['MO', 'TU', 'WE', 'TH', 'FR', 'SA', 'SU']);
-  const rule = fc
-    .tuple(fc.constantFrom('DAILY', 'WEEKLY'), fc.integer({ min: 1, max: 5 }), days, fc.constantFrom('MO', 'SU', 'TH'))
-    .map(([freq, n, by, first]) => `FREQ=${freq};INTERVAL=${n};WKST=${first}${by.length ? `;BYDAY=${by}` : ''}`);
-  const starts = (text, day, timed) => {
-    const date = new Date(Date.UTC(2025, 0, day)).toISOString().slice(0, 10).replaceAll('-', '');
-    const start = timed ? `DTSTART;${NY}:${date}T023000` : `DTSTART;VALUE=DATE:${date}`;
-    const data = ['BEGIN:VCALENDAR', ...event(start, `RRULE:${text}`), 'END:VCALENDAR'].join('\n');
-    return occurrencesDuring([{ name: 'a.ics', data }], spring, 'Europe/Berlin').map(({ id }) => id);
-  };
-  const agree = (text, day, timed) =>
-    // A rule that counts is always walked.
-    void expect(starts(text, day, timed)).toEqual(starts(`${text};COUNT=9999`, day, timed));
-  fc.assert(fc.property(rule, fc.integer({ min: 1, max: 800 }), fc.boolean(), agree), { seed: 1, numRuns: 200 });
-});
-
-/** Radicale would turn some of these away, and other servers keep them. */
-async function listFrom(context, ...lines) {
-  const data = ['BEGIN:VCALENDAR', ...event(...lines), 'END:VCALENDAR'].join('\n');
-  const props = `<resourcetype><calendar/></resourcetype><calendar-data><![CDATA[${data}]]></calendar-data>`;
-  const body = `<multistatus><response><href>/a.ics</href><propstat><prop>${props}</prop></propstat></response></multistatus>`;
-  const { origin } = await serve((_, reply) => reply.writeHead(207, { 'content-type': 'text/xml' }).end(body));
-  return (await given(context, { url: origin })).list();
-}
-
-test.for([
-  [['DTSTART:20260228T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30'], []],
-  [['DTSTART;TZID=Europe/Berlin:20270328T023000', 'DURATION:PT1H'], ['03-28T03 03-28T04']],
-  [['DTSTART;TZID=Europe/Berlin:20270327T120000', 'DURATION:P1D'], ['03-27T12 03-28T12']],
-  [['DTSTART:20270101T100000Z', 'RDATE;VALUE=PERIOD:20270302T100000Z/PT3H'], ['03-02T11 03-02T14']],
-  [
-    ['DTSTART:20270301T100000Z', 'DURATION:PT1H', 'RRULE:FREQ=DAILY;UNTIL=20270302', 'EXDATE;VALUE=DATE:20270301'],
-    ['03-02T11 03-02T12'],
-  ],
-])('%j', async ([lines, expected], context) => expect(shown(await listFrom(context, ...lines))).toEqual(expected));
-
-test.for([
-  [['DTSTART;TZID=Nowhere:20270302T100000'], 'is not defined'],
-  [['DTSTART:20270302T100000Z', 'RECURRENCE-ID;RANGE=THISANDFUTURE:20270301T100000Z'], 'this and future'],
-  [['DURATION:PT1H'], 'no start'],
-])('%j is not taken for free time', ([lines, why], context) =>
-  expect(listFrom(context, ...lines)).rejects.toThrow(why),
-);

@@ -6,12 +6,13 @@ test('an event is booked, moved and cancelled by conditional writes, none of whi
   const { list, approved, relay, other } = await given(context);
   expect(await list()).toEqual([]);
   const times = { day: 'Tuesday', start: '2027-03-09T14:00:00+01:00', end: '2027-03-09T15:00:00+01:00' };
+  const untold = { notNotified: plan.attendees, note: expect.stringContaining('has not told') };
   const { value } = await approved('create', plan);
-  expect(value).toEqual({ id: expect.stringMatching(/^[\w-]{32}\.ics$/), status: 'booked', ...times });
+  expect(value).toEqual({ id: expect.stringMatching(/^[\w-]{32}\.ics$/), status: 'booked', ...times, ...untold });
   const moved = { ...plan, id: value.id, ...at('03-09', 16, 17) };
   expect((await approved('update', moved)).value).toMatchObject({ status: 'updated' });
   expect(await other.get(value.id)).toContain('DTSTART:20270309T150000Z');
-  expect((await approved('cancel', moved)).value).toEqual({ id: value.id, status: 'cancelled' });
+  expect((await approved('cancel', moved)).value).toEqual({ id: value.id, status: 'cancelled', ...untold });
   const again = await approved('create', plan);
   expect(await list()).toEqual([{ id: again.value.id, title: 'Plan', ...times, attendees: ['bo@example.test'] }]);
   const conditions = relay
@@ -48,7 +49,10 @@ test('an update keeps what it does not concern', async (context) => {
   expect(await code(approved('update', { ...lunch, title: 'Brunch', attendees }))).toBe('ok');
   const lines = (await other.get('lunch.ics')).split(/\r?\n/);
   expect(lines).toEqual(expect.arrayContaining([...kept, 'SUMMARY:Brunch', 'SEQUENCE:4', 'UID:lunch.ics']));
-  expect(lines.filter((line) => line.startsWith('ATTENDEE'))).toEqual([kept[2], 'ATTENDEE:mailto:ed@example.test']);
+  expect(lines.filter((line) => line.startsWith('ATTENDEE'))).toEqual([
+    kept[2],
+    'ATTENDEE;PARTSTAT=NEEDS-ACTION;RSVP=TRUE:mailto:ed@example.test',
+  ]);
 });
 
 test.for([
@@ -58,6 +62,9 @@ test.for([
   ['update', { ...lunch, id: 'gone.ics' }, 'No booked event'],
   ['create', { ...plan, ...at('03-09', 11, 13) }, 'overlaps "Lunch"'],
   ['create', { ...plan, title: 'Plan\rATTENDEE:mailto:eve@example.test' }, 'control characters'],
+  ['create', { ...plan, location: 'Roof\rATTENDEE:mailto:eve@example.test' }, 'control characters in location'],
+  ['update', { ...lunch, notes: '\u0000' }, 'control characters in notes'],
+  ['respond', { id: 'lunch.ics', response: 'accepted' }, 'not an invitee'],
   ['create', { ...plan, start: '2027-03-09T13:00:00.5Z' }, 'whole seconds'],
 ])('%s %j is refused unsent', async ([verb, args, why], context) => {
   const { approved, relay } = await withLunch(context);
@@ -65,15 +72,19 @@ test.for([
   expect(relay.writes()).toEqual([]);
 });
 
-test('a title stays text', async (context) => {
+test('a title, a location and notes stay text', async (context) => {
   const { approved, list } = await withLunch(context);
   const title = 'a;b,c\\n\nEND:VEVENT\nATTENDEE:x@y.z </a>]]>&amp; "é" 😀😀😀😀😀😀😀😀😀😀😀😀';
-  expect(await code(approved('create', { ...plan, title }))).toBe('ok');
-  expect(await list()).toMatchObject([{ title: 'Lunch' }, { title, attendees: plan.attendees }]);
+  expect(await code(approved('create', { ...plan, title, location: title, notes: title }))).toBe('ok');
+  expect(await list()).toMatchObject([
+    { title: 'Lunch' },
+    { title, location: title, notes: title, attendees: plan.attendees },
+  ]);
 });
 
 test('no id reaches outside the collection', async (context) => {
   const { approved, relay, other } = await withLunch(context);
+  const sentBefore = relay.requests.length;
   const ids = [
     '',
     '.',
@@ -88,7 +99,7 @@ test('no id reaches outside the collection', async (context) => {
     '../20270309T110000Z',
   ];
   for (const id of ids) expect(await code(approved('cancel', { ...lunch, id }))).toBe('tool_failed');
-  for (const { method, url } of relay.requests)
+  for (const { method, url } of relay.requests.slice(sentBefore))
     expect(url).toMatch(new RegExp(`^${other.path}${method === 'GET' ? '[^/?]+' : ''}$`));
   expect(relay.writes()).toEqual([]);
 });
