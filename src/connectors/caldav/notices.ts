@@ -3,11 +3,10 @@ import { clipList } from '../../domains/bounds.ts';
 import { isOverride } from './occurrences.ts';
 import { isUser, nameOf, organizerOf, type User, usersLines } from './people.ts';
 import type { Situation } from './situation.ts';
-import { writeKeyOf } from './write-mark.ts';
 
 // Who hears of a write. The connector sends no mail. A server that does scheduling sends it, as RFC 6638 has it.
 
-/** `concerned` are those for whom the write changes something. `told` are those of them whom the server is to tell. */
+/** `concerned` are those for whom the write changes something. `told` are those of them whom the server may tell. */
 export type Notices = { concerned: string[]; told: string[]; isPast?: boolean };
 
 /** `after` is the file as the write leaves it. */
@@ -35,17 +34,6 @@ export function noticesOf({ write, target }: Situation, after: ICAL.Component | 
     lines.filter((line) => !/^(CLIENT|NONE)$/i.test(line.getFirstParameter('schedule-agent'))).map(nameOf),
   );
   return { concerned, told: isSent ? concerned.filter((name) => byServer.has(name)) : [] };
-}
-
-/**
- * Servers differ in which changes they think worth a message, such as a new guest. So that exactly those whom the
- * preview names are told, an update demands it.
- */
-export function demandNotices(file: ICAL.Component, { told }: Notices, key: string): void {
-  const lines = eventsIn(file).flatMap((event) =>
-    writeKeyOf(event) === key ? event.getAllProperties('attendee') : [],
-  );
-  for (const line of lines) if (told.includes(nameOf(line))) line.setParameter('schedule-force-send', 'REQUEST');
 }
 
 const eventsIn = (root?: ICAL.Component) => root?.getAllSubcomponents('vevent') ?? [];

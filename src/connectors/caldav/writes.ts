@@ -11,7 +11,7 @@ import { refuseIfImpossible } from './checks.ts';
 import { overlapsOf } from './clashes.ts';
 import type { Connection } from './connection.ts';
 import { editedFile, textOfFile } from './edits.ts';
-import { demandNotices, noticesOf } from './notices.ts';
+import { noticesOf } from './notices.ts';
 import { resourceOf } from './occurrences.ts';
 import { type Attempt, hasLanded, idOf, readBack, UserMustCheckError } from './outcome.ts';
 import { previewOf } from './preview.ts';
@@ -115,7 +115,6 @@ export function calendarWrites(connection: Connection) {
 
     const file = editedFile(situation, user, key);
     const notices = { ...noticesOf(situation, file, user), isPast: isPast(situation) };
-    if (file && write.action === 'update') demandNotices(file, notices, key);
     const change = { name: resourceOf(id), etag: target && resource?.etag, data: file && textOfFile(file) };
     signal.throwIfAborted();
     retries.noteSending(write, syncToken);

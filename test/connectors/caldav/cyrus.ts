@@ -83,11 +83,12 @@ export async function cyrusAccount(context, name = 'dana') {
   const [client, inbox] = ['Default', 'Inbox'].map((each) =>
     clientOf(server.origin, `/dav/calendars/user/${username}/${each}/`, username),
   );
-  /** Empties the inbox, as calendar apps do. Cyrus 3.6 fails to change an event while a message about it lies there. */
+  /** Empties the inbox, as calendar apps do, and gives what it held. */
   async function takeMessages() {
     const files = await inbox.files();
+    const messages = await Promise.all(files.map(inbox.get));
     for (const file of files) await inbox.remove(file);
-    return files;
+    return messages;
   }
   return { ...client, address: `${username}@example.test`, takeMessages, mailedTo: server.sink.recipients };
 }

@@ -26,9 +26,10 @@ async function office(context, options = {}) {
     const { notifies } = await calendar.shown(verb, args);
     const result = await calendar.approved(verb, args);
     expect(result).toMatchObject({ ok: true });
-    const toBo = (await bo.takeMessages()).length > 0 ? [bo.address] : [];
+    const messages = await bo.takeMessages();
+    const toBo = messages.length > 0 ? [bo.address] : [];
     const delivered = [...new Set([...dana.mailedTo.slice(mails), ...toBo])].sort();
-    return { ...result.value, notifies, delivered };
+    return { ...result.value, notifies, delivered, messages };
   }
 
   async function expectTold(told, verb, args) {
@@ -40,47 +41,57 @@ async function office(context, options = {}) {
 }
 
 test('guests hear of a booking, each change and the cancellation, under the address that the server gives', async (context) => {
-  const { dana, bo, ann, cy, list, expectTold } = await office(context);
-  const plan = { title: 'Plan', ...at('04', 14, 15), attendees: [ann, bo.address, dana.address] };
-  const { id } = await expectTold([ann, bo.address], 'create', plan);
-  expect([await dana.get(id), await bo.titles()]).toEqual([
-    expect.stringContaining(`ORGANIZER:mailto:${dana.address}`),
-    ['Plan'],
-  ]);
-  await expectTold([ann, bo.address], 'update', { id, ...plan, ...at('04', 16, 17) });
-  await expectTold([ann, bo.address], 'update', { ...(await list())[0], notes: 'Bring figures' });
-  await expectTold([ann, bo.address], 'update', (await list())[0]);
-  await expectTold([ann, bo.address, cy], 'update', { ...(await list())[0], attendees: [bo.address, cy] });
-  await expectTold([bo.address, cy], 'cancel', { ...(await list())[0], attendees: [] });
+  const { dana, ann, cy, list, expectTold } = await office(context);
+  const plan = { title: 'Plan', ...at('04', 14, 15), attendees: [ann, dana.address] };
+  const { id } = await expectTold([ann], 'create', plan);
+  expect(await dana.get(id)).toContain(`ORGANIZER:mailto:${dana.address}`);
+  await expectTold([ann], 'update', { id, ...plan, ...at('04', 16, 17) });
+  await expectTold([ann], 'update', { ...(await list())[0], notes: 'Bring figures' });
+  await expectTold([ann, cy], 'update', { ...(await list())[0], attendees: [cy] });
+  await expectTold([cy], 'cancel', { ...(await list())[0], attendees: [] });
+});
+
+test("a colleague is told through their inbox, and a result says whether the server's delivery worked", async (context) => {
+  const { bo, write, expectTold } = await office(context);
+  const plan = { title: 'Plan', ...at('04', 14, 15), attendees: [bo.address] };
+  const { id } = await expectTold([bo.address], 'create', plan);
+  expect(await bo.titles()).toEqual(['Plan']);
+  // Cyrus 3.6.1 often fails to update a colleague's copy, for any client, and then says so.
+  const { notified, notNotified } = await write('update', { id, ...plan, title: 'Review' });
+  const hasArrived = (await bo.titles()).includes('Review');
+  expect([notified, notNotified]).toEqual(hasArrived ? [[bo.address], undefined] : [undefined, [bo.address]]);
 });
 
 test('a guest of one occurrence hears only of that one, and none of these writes makes the next stale', async (context) => {
-  const { bo, ann, cy, list, expectTold } = await office(context);
-  const sync = { title: 'Sync', ...at('04', 14, 15), attendees: [ann, bo.address], repeat: 'FREQ=WEEKLY;COUNT=4' };
-  await expectTold([ann, bo.address], 'create', sync);
+  const { ann, cy, list, expectTold } = await office(context);
+  const sync = { title: 'Sync', ...at('04', 14, 15), attendees: [ann], repeat: 'FREQ=WEEKLY;COUNT=4' };
+  await expectTold([ann], 'create', sync);
   const [first, second, third] = await list();
-  await expectTold([ann, bo.address, cy], 'update', { ...second, attendees: [bo.address, cy] });
-  await expectTold([ann, bo.address], 'cancel', third);
-  await expectTold([ann, bo.address], 'update', { ...first, title: 'Weekly', wholeSeries: true });
-  await expectTold([ann, bo.address, cy], 'update', {
-    ...first,
-    title: 'Weekly',
-    ...at('04', 16, 17),
-    wholeSeries: true,
-  });
-  await expectTold([ann, bo.address, cy], 'cancel', { ...(await list())[0], wholeSeries: true });
+  await expectTold([ann, cy], 'update', { ...second, attendees: [cy] });
+  await expectTold([ann], 'cancel', third);
+  await expectTold([ann], 'update', { ...first, title: 'Weekly', wholeSeries: true });
+  await expectTold([ann, cy], 'update', { ...first, title: 'Weekly', ...at('04', 16, 17), wholeSeries: true });
+  await expectTold([ann, cy], 'cancel', { ...(await list())[0], wholeSeries: true });
 });
 
-test("an answer reaches the organizer's copy, for one occurrence or for the series", async (context) => {
+test('a preview names a guest whom the server may spare, and the result does not claim that they were told', async (context) => {
+  const { ann, cy, list, write, expectTold } = await office(context);
+  await expectTold([ann], 'create', { title: 'Plan', ...at('04', 14, 15), attendees: [ann] });
+  const outcome = await write('update', { ...(await list())[0], attendees: [ann, cy] });
+  expect(outcome).toMatchObject({ notifies: [ann, cy], notified: [cy], unconfirmed: [ann], delivered: [cy] });
+});
+
+test('an answer reaches the organizer, for the series or for one occurrence, and only once', async (context) => {
   const { dana, bo, list, expectTold } = await office(context);
   const people = [`ORGANIZER:mailto:${bo.address}`, `ATTENDEE;PARTSTAT=NEEDS-ACTION:mailto:${dana.address}`];
   await bo.put('lunch.ics', lunchWith('RRULE:FREQ=WEEKLY;COUNT=3', ...people));
   const [first, second] = await list();
   await expectTold([bo.address], 'respond', { id: first.seriesId, response: 'accepted' });
-  await expectTold([bo.address], 'respond', { id: second.id, response: 'declined' });
+  expect(await bo.get('lunch.ics')).toContain('PARTSTAT=ACCEPTED');
+  const { messages } = await expectTold([bo.address], 'respond', { id: second.id, response: 'declined' });
+  expect(messages).toEqual([expect.stringMatching(/PARTSTAT=DECLINED.*RECURRENCE-ID:20360311T120000Z/s)]);
   await expectTold([], 'respond', { id: first.id, response: 'accepted' });
   expect((await list()).map(({ response }) => response)).toEqual(['accepted', 'declined', 'accepted']);
-  expect((await bo.get('lunch.ics')).match(/PARTSTAT=\w+/g).sort()).toEqual(['PARTSTAT=ACCEPTED', 'PARTSTAT=DECLINED']);
 });
 
 test('an answer to someone elsewhere is mailed, unless their calendar app sends its own mail', async (context) => {
@@ -98,7 +109,7 @@ test('an event with no organizer tells nobody, until a guest is added', async (c
   await dana.put('lunch.ics', lunchWith('RRULE:FREQ=WEEKLY;COUNT=2', `ATTENDEE:mailto:${ann}`));
   const [first, second] = await list();
   expect(await expectTold([], 'update', { ...first, title: 'Brunch' })).toMatchObject({ notNotified: [ann] });
-  await expectTold([ann, cy], 'update', { ...second, attendees: [ann, cy] });
+  await expectTold([ann, cy], 'update', { ...second, title: 'Feast', attendees: [ann, cy] });
 });
 
 test('a guest whom the server is to leave alone is not told', async (context) => {

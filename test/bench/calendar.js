@@ -1,0 +1,98 @@
+// Times `calendar_list` for one week on a small and a large calendar in Radicale. One event in 20 is a series that began
+// years ago, with exceptions. Usage: node test/bench/calendar.js [EVENTS...]
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { caldav } from '../../dist/src/index.js';
+
+const WEEK = { start: '2027-03-08T00:00:00Z', end: '2027-03-15T00:00:00Z' };
+const RULES = ['WEEKLY', 'DAILY', 'MONTHLY;BYDAY=-1FR', 'YEARLY', 'WEEKLY;INTERVAL=2;BYDAY=MO,TH;COUNT=900'];
+const dayStamp = (day) => new Date(Date.UTC(2017, 3, day)).toISOString().slice(0, 10).replaceAll('-', '');
+
+function eventFile(index, title = `Event ${index}`) {
+  const day = (index * 37) % 3700;
+  const time = (name, days = 0) => `${name};TZID=Europe/Berlin:${dayStamp(day + days)}T${10 + (index % 8)}0000`;
+  const event = (...lines) => [
+    ...['BEGIN:VEVENT', `UID:e${index}`, 'DTSTAMP:20170101T000000Z', `SUMMARY:${title}`, 'DURATION:PT30M'],
+    ...[`DESCRIPTION:${'Agenda. '.repeat(40)}`, 'ATTENDEE:mailto:bo@example.test', ...lines, 'END:VEVENT'],
+  ];
+  const rule = index % 20 === 0 && RULES[(index / 20) % RULES.length];
+  const moved = rule === 'WEEKLY' ? Array.from({ length: 20 }, (_, week) => 14 + week * 7) : [];
+  const events = [
+    event(time('DTSTART'), ...(rule ? [`RRULE:FREQ=${rule}`, time('EXDATE', 7)] : [])),
+    ...moved.map((days) => event(time('RECURRENCE-ID', days), time('DTSTART', days + 1))),
+  ];
+  return ['BEGIN:VCALENDAR', 'VERSION:2.0', 'PRODID:-//Bench//EN', ...events.flat(), 'END:VCALENDAR', ''].join('\r\n');
+}
+
+const folder = mkdtempSync(join(tmpdir(), 'interlock-'));
+const placeholder = createServer();
+await once(placeholder.listen(0, '127.0.0.1'), 'listening');
+const host = `127.0.0.1:${placeholder.address().port}`;
+placeholder.close();
+writeFileSync(
+  join(folder, 'config'),
+  `[server]\nhosts = ${host}\ntimeout = 600\n[storage]\nfilesystem_folder = ${folder}`,
+);
+const server = spawn('radicale', ['--config', join(folder, 'config')], { stdio: 'ignore' });
+process.env.BENCH_PASSWORD = 'bench';
+const send = (url, method, body, headers) =>
+  fetch(url, { method, body, headers: { authorization: `Basic ${btoa('dana:bench')}`, ...headers } }).then((reply) =>
+    reply.text(),
+  );
+
+async function timed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+async function median(work, prepare) {
+  const times = [];
+  for (let round = 0; round < 5; round++) {
+    await prepare?.(round);
+    times.push(await timed(work));
+  }
+  return Math.round(times.sort((a, b) => a - b)[2]);
+}
+
+try {
+  await sleep(3000);
+  for (const events of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50, 5000]) {
+    const [url, files] = [`http://${host}/dana/c${events}/`, join(folder, 'collection-root', 'dana', `c${events}`)];
+    mkdirSync(files, { recursive: true });
+    writeFileSync(join(files, '.Radicale.props'), '{"tag":"VCALENDAR"}');
+    for (let index = 0; index < events; index++) writeFileSync(join(files, `e${index}.ics`), eventFile(index));
+    const tagRequest =
+      '<propfind xmlns="DAV:"><prop><getctag xmlns="http://calendarserver.org/ns/"/></prop></propfind>';
+    const readTag = () => send(url, 'PROPFIND', tagRequest, { depth: '0' });
+    // Radicale builds its own cache on the first request.
+    await readTag();
+
+    const { tools } = await caldav({
+      url,
+      username: 'dana',
+      passwordEnv: 'BENCH_PASSWORD',
+      timezone: 'Europe/Berlin',
+      timeoutMs: 300_000,
+    });
+    const list = () => tools.find(({ name }) => name === 'calendar_list').run(WEEK, {});
+    const change = (round) => send(`${url}e1.ics`, 'PUT', eventFile(1, `Change ${round}`));
+    const firstMs = Math.round(await timed(list));
+    console.log({
+      events,
+      firstMs,
+      againMs: await median(list),
+      afterChangeMs: await median(list, change),
+      serverTagMs: await median(readTag),
+    });
+  }
+} finally {
+  server.kill();
+  await once(server, 'exit');
+  rmSync(folder, { recursive: true, force: true });
+}
