@@ -1,7 +1,14 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { Preview } from '../guard/tool.ts';
 import { clip } from './bounds.ts';
-import { afterUpdate, type CalendarWrite, type EventDetails, optionalDetails } from './calendar-edit.ts';
+import {
+  afterUpdate,
+  type CalendarEntry,
+  type CalendarWrite,
+  type EventDetails,
+  optionalDetails,
+} from './calendar-edit.ts';
+import { reachOf } from './calendar-series.ts';
 import { localInterval } from './time.ts';
 
 type Circumstances = {
@@ -10,20 +17,18 @@ type Circumstances = {
    * guard can tell when an earlier booking has gone.
    */
   found: EventDetails | undefined;
-  /** What else the approver should know of `found`, such as its location. No write changes it. */
+  /** What else the approver should know of `found`, such as its organizer. No write changes it. */
   details?: JsonObject;
   zone: string;
-  /** Given everyone who attends before or after the write, says who is sent mail. */
-  notified(attendees: string[]): string[];
 };
 
 const VERBS = { create: 'Book', update: 'Change', cancel: 'Cancel' };
 
-/** The old and new values of a calendar write. They come from the calendar, and titles and attendees are whole. */
-export function calendarPreview(
-  { action, wanted }: CalendarWrite,
-  { found, details, zone, notified }: Circumstances,
-): Preview {
+/**
+ * The old and new values of a calendar write. They come from the calendar, and titles and attendees are whole.
+ * `notifies` is everyone who attends before or after it. The caller narrows that to those who are sent mail.
+ */
+export function calendarPreview({ action, wanted }: CalendarWrite, { found, details, zone }: Circumstances): Preview {
   const after = action === 'create' ? wanted : action === 'update' && found ? afterUpdate(found, wanted) : undefined;
   const record = (event?: EventDetails) =>
     event
@@ -35,11 +40,23 @@ export function calendarPreview(
           ...details,
         }
       : null;
-  const attendees = new Set([found, after].flatMap((event) => event?.attendees ?? []));
   return {
     title: `${VERBS[action]} "${clip((found ?? wanted).title)}"`,
     before: record(found),
     after: record(after),
-    notifies: notified([...attendees].sort()),
+    notifies: [...new Set([found, after].flatMap((event) => event?.attendees ?? []))].sort(),
+  };
+}
+
+/** The old and new answer to an invitation. `found` is undefined if there is no such invitation. */
+export function responsePreview(found: CalendarEntry | undefined, response: string, zone: string): Preview {
+  if (!found?.organizer) return { title: 'Answer an invitation that does not exist', before: null, after: null };
+  const { title, organizer } = found;
+  const event = { title, ...localInterval(found, zone), organizer, ...optionalDetails(found), ...reachOf(found) };
+  return {
+    title: `Mark "${clip(title)}" as ${response}`,
+    before: { ...event, response: found.response ?? 'none' },
+    after: { ...event, response },
+    notifies: [organizer],
   };
 }
