@@ -71,6 +71,8 @@ const request = z.strictObject({
   tool: z.string(),
   schema: z.string(),
   scope: jsonObject,
+  /** The tool's fields in its schema's order, unless that is the alphabetical order in which a scope is kept. */
+  fieldOrder: z.array(z.string()).optional(),
   ttlMs: durationMs,
   dryRun: z.literal(true).optional(),
   /** Only a request that a model's call opened has it: how many requests could be pending at that time. */

@@ -4,7 +4,9 @@ import type { DecidingRule, Referral } from '../events/rule-events.ts';
 import { utc } from '../events/time.ts';
 import { type Approval, type ApprovalState, deadlineOf } from '../machines/guard/approval.ts';
 import { readKey, splitSubject } from '../machines/guard/binding.ts';
+import { gateEventFor, gateOf, isBehindGate } from '../machines/guard/gate.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
+import { accepts } from '../machines/step.ts';
 import { type CallAlongside, callsAlongside } from './calls-alongside.ts';
 import type { Conversation } from './conversation.ts';
 import { type NearTwin, nearTwinsOf } from './near-twins.ts';
@@ -24,6 +26,8 @@ export type ApprovalView = ApprovalSummary & {
   scope: JsonObject;
   history: HistoryEntry[];
   dryRun?: true;
+  /** The connector's gate would refuse this call now, even with a grant. */
+  gateShut?: true;
   /** What the write will change. The approval is outdated if the `before` side changes. */
   preview?: StoredPreview;
   /** The agent's reads that must still give the same result when the write is made. */
@@ -88,12 +92,15 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
   const checkedReads = [...calls.values()].map((call) => ({ tool: call.tool, args: copyOf(call.args) }));
   const alongside = callsAlongside(state, approval);
   const nearTwins = nearTwinsOf(state, approval);
+  const gate = gateOf(state);
+  const gateShut = isBehindGate(gate, approval.context) && !accepts(gate, gateEventFor(approval.context, state.at));
   return {
     ...summaryOf(approval),
     tool,
     scope: JSON.parse(scope),
     history,
     ...(dryRun && { dryRun }),
+    ...(gateShut && { gateShut }),
     ...(preview && { preview: copyOf(preview) }),
     ...(checkedReads.length > 0 && { checkedReads }),
     ...(nearTwins.length > 0 && { nearTwins }),

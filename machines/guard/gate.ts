@@ -1,6 +1,7 @@
 import type { Pinned } from '../../events/connector-events.ts';
 import type { Event, Fact } from '../../events/event.ts';
 import { accepts } from '../step.ts';
+import type { Binding } from './binding.ts';
 import { type Gate, type GateEvent, gateMachine, hasRunOut, liveTools } from './gate-machine.ts';
 import { instanceOf, type Known } from './known.ts';
 import type { RuleOf } from './rule.ts';
@@ -13,6 +14,14 @@ export const gateOf = (known: Known): Gate => instanceOf(known, gateMachine, THE
 export const isInDryRun = (gate: Gate, { tool, schema }: Pinned): boolean =>
   accepts(gate, { type: 'REHEARSE', tool, schema });
 
+/** Whether an approval's tool is behind the gate, as far as the log can tell without the tool. */
+export const isBehindGate = ({ value, context }: Gate, { tool, dryRun }: Binding): boolean =>
+  !!dryRun || value === 'disabled' || context.rehearsed.some((pin) => pin.tool === tool);
+
+/** What the gate is asked before a call is rehearsed or sent. */
+export const gateEventFor = ({ tool, schema, dryRun }: Omit<Binding, 'scope'>, at: number): GateEvent =>
+  dryRun ? { type: 'REHEARSE', tool, schema } : { type: 'SEND', at, tool, schema };
+
 /** Whether the call that was rehearsed under this approval waits to hear if its tool goes live. */
 export function waitsToGoLive(known: Known, id: string | undefined): boolean {
   const { questions, awaited } = gateOf(known).context;
@@ -24,8 +33,7 @@ export const gateRule: RuleOf<typeof gateMachine, 'connector_disabled'> = {
   machine: gateMachine,
   beforeWrite: {
     instance: ({ call }) => (call.gated ? THE_GATE : undefined),
-    event: ({ call: { tool, schema, dryRun }, at }) =>
-      dryRun ? { type: 'REHEARSE', tool, schema } : { type: 'SEND', at, tool, schema },
+    event: ({ call, at }) => gateEventFor(call, at),
     refusal: ({ value }, { call }) => ({
       code: 'connector_disabled',
       message: `${call.tool} ${WHY_SHUT[value]}, so nothing was sent. Tell the user, who alone can enable it: interlock connector enable.`,

@@ -4,25 +4,16 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../../events/errors.ts';
-import { firstInexactNumber, markInexactNumbers } from '../../events/exact-numbers.ts';
-import { isObject } from '../../events/json.ts';
 import { decodeTextFile } from '../../events/text-file.ts';
 import type { ApprovalView } from '../../snapshots/approvals.ts';
 import type { Decision } from '../guard/decision.ts';
 import type { Approver } from '../guard/open-approver.ts';
+import { parseScope } from '../guard/parse-scope.ts';
 import { type Refusal, refusal } from '../guard/refusal.ts';
 
 /** How long to wait for the process that holds the tool to check a changed scope. */
 const CHECK_WITHIN_MS = 3000;
 const POLL_MS = 50;
-
-export function parseScope(text: string): object {
-  const scope: unknown = JSON.parse(markInexactNumbers(text));
-  if (!isObject(scope)) throw new Error("expected an object with all of the call's arguments");
-  const inexact = firstInexactNumber(scope);
-  if (inexact) throw new Error(`the number at ${inexact.path.join('.')} cannot be passed on exactly`);
-  return scope;
-}
 
 /**
  * Opens a request's scope in the person's editor, or their last try at it. It gives undefined if they leave the file as

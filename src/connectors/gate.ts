@@ -1,35 +1,15 @@
 import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
 import { clip } from '../../events/text.ts';
-import { utc } from '../../events/time.ts';
-import { gateOf, isInDryRun } from '../../machines/guard/gate.ts';
-import { findPin, type Gate, hasPin, liveTools } from '../../machines/guard/gate-machine.ts';
+import { gateOf } from '../../machines/guard/gate.ts';
 import { type Decision, type DecisionResult, decision, malformedDecision } from '../guard/decision.ts';
-import { decideClosing, decideEnabling, decideResetting, pinOf } from '../guard/gate.ts';
+import { decideEnabling, decideResetting, pinOf } from '../guard/gate.ts';
+import { closeGate, type GateStatus, statusOf } from '../guard/gate-switches.ts';
 import { enablementMs } from '../guard/going-live.ts';
 import { type Ledger, look, record } from '../guard/ledger.ts';
 import { refusal } from '../guard/refusal.ts';
 import { isRead } from '../guard/tool.ts';
 import type { Connector } from './connector-type.ts';
-
-export type GateStatus = {
-  state: 'dry-run' | 'live' | 'lapsed' | 'disabled';
-  /** The latest end date of any tool. */
-  until?: string;
-  tools: ToolStatus[];
-};
-
-type ToolStatus = {
-  name: string;
-  /** A tool is `refused` once its enablement has ended, if it has changed since, and while the connector is disabled. */
-  state: 'dry-run' | 'live' | 'refused';
-  /** The end date of a live tool. */
-  until?: string;
-  /** Whether a person has approved a dry-run call of it, whether it has passed a check, and whether it is live. */
-  rehearsed: boolean;
-  checked: boolean;
-  enabled: boolean;
-};
 
 /** With `add`, the tools that are not named stay as they are. Without it, their enablement ends. */
 export type EnableOptions = { tools: readonly string[]; forMs: number; by: string; add?: boolean };
@@ -65,19 +45,10 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     return pinned;
   };
 
-  /** Builds `disable` or `reset`. If the gate is already in that state, the call succeeds and records nothing. */
-  const closing = (how: 'disable' | 'reset') => async (given: Decision) => {
-    const parsed = decision.safeParse(given ?? {});
-    if (!parsed.success) return malformedDecision(parsed.error);
-    return ledger.transact<DecisionResult>({
-      decide: (state) => ({ facts: decideClosing(state, how, parsed.data.by), answer: () => ({ ok: true }) }),
-    });
-  };
-
   return {
     status: () => look(ledger, (state) => statusOf(gateOf(state), pins())),
-    disable: closing('disable'),
-    reset: closing('reset'),
+    disable: (given) => closeGate(ledger, 'disable', given),
+    reset: (given) => closeGate(ledger, 'reset', given),
     resetTools: (given) => resetTools(ledger, given ?? {}),
 
     async check() {
@@ -136,26 +107,6 @@ async function resetTools(ledger: Ledger, given: unknown): Promise<DecisionResul
 
 export const noSuchWrite = (name: string, writes: string[]): string =>
   `This connector has no write called "${clip(name, 100)}". It has: ${writes.join(', ')}.`;
-
-function statusOf(gate: Gate, pins: readonly Pinned[]): GateStatus {
-  const { value, context } = gate;
-  const dated = { live: liveTools(context), lapsed: context.enabled, dryRun: [], disabled: [] }[value];
-  return {
-    state: value === 'dryRun' ? 'dry-run' : value,
-    until: dated.length > 0 ? utc(Math.max(...dated.map(({ until }) => until))) : undefined,
-    tools: pins.map((pin) => {
-      const live = findPin(liveTools(context), pin);
-      return {
-        name: pin.tool,
-        state: live ? 'live' : isInDryRun(gate, pin) ? 'dry-run' : 'refused',
-        ...(live && { until: utc(live.until) }),
-        rehearsed: hasPin(context.rehearsed, pin),
-        checked: hasPin(context.checked, pin),
-        enabled: live !== undefined,
-      };
-    }),
-  };
-}
 
 /** What these tools still need before they can be enabled. */
 function missingEvidence({ tools }: Pick<GateStatus, 'tools'>): string[] {

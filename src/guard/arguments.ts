@@ -29,6 +29,12 @@ const preparedSchema = memoOf((input: z.ZodType): { strict: z.ZodType; jsonSchem
 
 export const schemaOf = ({ input }: ToolRules) => preparedSchema(input);
 
+/** The order in which to show a connector's fields to an approver. It is left out where it is alphabetical. */
+export function fieldOrderOf(tool: ToolRules): string[] | undefined {
+  const order = tool.fieldOrder ?? (tool.gated ? Object.keys(schemaOf(tool).jsonSchema.properties ?? {}) : []);
+  return sameJson(order, order.toSorted()) ? undefined : order;
+}
+
 /**
  * Corrects the `required` list. zod leaves out preprocessed fields, such as `addresses()`, even though it refuses a
  * call without them.

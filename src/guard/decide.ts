@@ -54,6 +54,12 @@ export function decideRequest(state: Conversation, request: ApprovalRequest, at:
   return { fact: { type: 'approval.requested', data: { id, ...request, ...(referral && { referral }) } }, granted };
 }
 
+/** A new request for the call of an earlier one. It holds only for the state that the person was shown then. */
+export function requestAgain(state: Conversation, earlier: Approval['context']): ApprovalRequest {
+  const { tool, schema, scope, ttlMs, preview, found } = earlier;
+  return { tool, schema, scope: JSON.parse(scope), ttlMs, preview, found, seen: found && state.seq };
+}
+
 /** The record of a request that a safety rule refused. */
 export function refusedRequest(request: ApprovalRequest, { obstacle }: RefusedQuestion): Fact<'input.refused'> {
   const { code, message, rule } = obstacle;
@@ -84,7 +90,7 @@ export type WriteDecision = {
 };
 
 /** What goes into a request that a call opens. */
-type RequestTerms = { preview?: StoredPreview; ttlMs?: number };
+type RequestTerms = { preview?: StoredPreview; ttlMs?: number; fieldOrder?: string[] };
 
 /**
  * A write starts if every rule accepts it. One that lacks only an approval also starts if a user's rule grants that.
@@ -94,7 +100,7 @@ export function decideWrite(
   state: Conversation,
   call: WriteCall,
   at: number,
-  { preview, ttlMs = call.timeoutMs }: RequestTerms = {},
+  { preview, fieldOrder, ttlMs = call.timeoutMs }: RequestTerms = {},
 ): WriteDecision {
   const attempt = attemptOf(state, call, at);
   const refusals = refusedQuestions(questionsBeforeWrite(state, attempt));
@@ -119,7 +125,7 @@ export function decideWrite(
   // A rule's grant waits for nobody, so the bound on pending requests is not for it.
   const terms = rule ? { ttlMs } : onCall;
   if (!terms) return refuse(first);
-  const request = { tool, schema, scope, dryRun, ...terms, preview, found, seen: found && call.seen };
+  const request = { tool, schema, scope, dryRun, ...terms, fieldOrder, preview, found, seen: found && call.seen };
   const { fact, refused, granted: grantedNow } = decideRequest(state, request, at);
   const granted = rule && refused ? decideLateGrant(state, refused.obstacle.approval ?? '', at) : grantedNow;
   if (granted) {

@@ -5,7 +5,7 @@ import { gateOf, isInDryRun, waitsToGoLive } from '../../machines/guard/gate.ts'
 import { hasPin, LONGEST_ENABLEMENT_MS, type Rehearsal } from '../../machines/guard/gate-machine.ts';
 import { accepts } from '../../machines/step.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
-import { decideRequest, factsOf } from './decide.ts';
+import { decideRequest, factsOf, requestAgain } from './decide.ts';
 import { type Decision, type DecisionResult, decision, malformedDecision } from './decision.ts';
 import { decideEnabling } from './gate.ts';
 import { type Ledger, look } from './ledger.ts';
@@ -122,8 +122,6 @@ function decideGoingLive(
 function decideLiveGrant(state: Conversation, id: string, by: string, at: number): Fact[] {
   const rehearsed = state.approvals.get(id)?.context;
   if (!rehearsed) return [];
-  const { tool, schema, scope, ttlMs, preview, found } = rehearsed;
-  const request = { tool, schema, scope: JSON.parse(scope), ttlMs, preview, found, seen: found && state.seq };
-  const { fact, granted } = decideRequest(state, request, at);
+  const { fact, granted } = decideRequest(state, requestAgain(state, rehearsed), at);
   return factsOf({ fact, granted: fact && (granted ?? { type: 'approval.granted', data: { id: fact.data.id, by } }) });
 }

@@ -9,10 +9,12 @@ import { instancesOf } from '../../machines/guard/known.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { type ApproverSide, approverSide, unknownApproval, withoutOptions } from './approver.ts';
 import type { Decision, DecisionResult } from './decision.ts';
+import { closeGate, enableTool, type GateStatus, loggedStatusOf, type ToolEnabling } from './gate-switches.ts';
 import { type GateAnswers, type GateQuestion, gateAnswers, noSuchQuestion, questionsOf } from './going-live.ts';
 import { guardOptions } from './guard.ts';
 import { type Ledger, look, openLedger } from './ledger.ts';
-import { refusal } from './refusal.ts';
+import { type Refusal, refusal } from './refusal.ts';
+import { type ReopenResult, reopen } from './reopen.ts';
 import { namedRuleCommands, type StoreRuleCommands, storeRuleCommands } from './rules-across.ts';
 
 type InConversation<T> = T & { conversation: string };
@@ -25,6 +27,16 @@ export type Approver = Pick<ApproverSide, 'grant' | 'amend' | 'reject' | 'revoke
     pending(): Promise<InConversation<ApprovalView>[]>;
     granted(): Promise<InConversation<ApprovalView>[]>;
     unknown(): Promise<InConversation<UnknownWrite>[]>;
+    /** Asks again for the call of an approval that has ended. The new request still needs its grant. */
+    reopen(id: string): Promise<ReopenResult>;
+    /** The gate of each conversation that has used one, with the tools that have been rehearsed. */
+    connectors(): Promise<InConversation<GateStatus>[]>;
+    /** Stops a connector's writes. */
+    disable(conversation: string, decision: Decision): Promise<DecisionResult>;
+    /** Takes a connector back to dry run. */
+    reset(conversation: string, decision: Decision): Promise<DecisionResult>;
+    /** Takes a rehearsed and checked tool live, or renews it. */
+    enableTool(conversation: string, enabling: ToolEnabling): Promise<DecisionResult>;
     /** Conversations whose log cannot be read. The lists above leave them out. */
     damaged(): Promise<InConversation<{ message: string }>[]>;
     /** Staleness belongs to one conversation, which must be named where there are several. */
@@ -80,10 +92,10 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     );
 
   /** Makes a decision in the conversation that the id belongs to. */
-  async function decideInOwner(
+  async function decideInOwner<Answer>(
     given: string,
-    decide: (side: ApproverSide) => Promise<DecisionResult>,
-  ): Promise<DecisionResult> {
+    decide: (side: ApproverSide, ledger: Ledger) => Promise<Answer>,
+  ): Promise<Answer | Refusal> {
     const id = clip(String(given), 100);
     const knows = (ledger: Ledger) =>
       look(ledger, (state) => state.approvals.get(id) ?? state.subjects.get(id), { approval: id, write: id });
@@ -92,7 +104,7 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
       [...opened.values()].find(hasLiveApproval) ??
       (await visitAll((ledger) => (hasLiveApproval(ledger) ? [ledger] : [])))[0] ??
       (await visitAll(async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
-    if (owner) return decide(approverSide(owner));
+    if (owner) return decide(approverSide(owner), owner);
     // The id may belong to a conversation that cannot be read.
     const [error] = damage.values();
     if (error) throw error;
@@ -107,6 +119,13 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     return (await visitAll((ledger) => (owns(ledger) ? [gateAnswers(ledger)] : [])))[0];
   }
 
+  async function decideAtGate(name: string, decide: (ledger: Ledger) => Promise<DecisionResult>) {
+    const [ledger] = await visitAll((each, conversation) => (conversation === name ? [each] : []));
+    return ledger
+      ? decide(ledger)
+      : refusal('invalid_arguments', `There is no connector "${clip(String(name), 200)}".`);
+  }
+
   const across = { store, now, visitAll };
   return {
     ...(named ? namedRuleCommands(across, named) : storeRuleCommands(across)),
@@ -118,6 +137,16 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     reject: (id, decision) => decideInOwner(id, (side) => side.reject(id, decision)),
     revoke: (id, decision) => decideInOwner(id, (side) => side.revoke(id, decision)),
     resolve: (id, decision) => decideInOwner(id, (side) => side.resolve(id, decision)),
+    reopen: (id) => decideInOwner(id, (_, ledger) => reopen(ledger, id)),
+    connectors: withoutOptions(() =>
+      visitAll(async (ledger, conversation) => {
+        const status = loggedStatusOf(ledger.state) && (await look(ledger, loggedStatusOf));
+        return status ? [{ ...status, conversation }] : [];
+      }),
+    ),
+    disable: (name, decision) => decideAtGate(name, (ledger) => closeGate(ledger, 'disable', decision)),
+    reset: (name, decision) => decideAtGate(name, (ledger) => closeGate(ledger, 'reset', decision)),
+    enableTool: (name, enabling) => decideAtGate(name, (ledger) => enableTool(ledger, enabling)),
     gateQuestions: withoutOptions(() =>
       visitAll(async (ledger, conversation) => (await questionsOf(ledger)).map((each) => ({ ...each, conversation }))),
     ),

@@ -2,7 +2,7 @@ import type { Fact } from '../../events/event.ts';
 import { subjectOf } from '../../machines/guard/binding.ts';
 import { askingRule, denyingRule, wholeBefore } from '../../machines/rules/verdict.ts';
 import { type ApprovalSummary, summaryOf } from '../../snapshots/approvals.ts';
-import type { ParsedCall } from './arguments.ts';
+import { fieldOrderOf, type ParsedCall } from './arguments.ts';
 import { decideLateGrant, decideOutdated, decideRequest, factsOf, openApprovalFor, refusedRequest } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { readsBefore } from './inspect.ts';
@@ -45,7 +45,14 @@ export async function runRequest(
 
       const { schema, dryRun } = binding;
       const asked = { tool: tool.name, scope: parsed.call.args, ttlMs: guard.settings.approvalTtlMs, schema, dryRun };
-      const request = { ...asked, preview, found, seen: found && seen, canWait: dryRun };
+      const request = {
+        ...asked,
+        fieldOrder: fieldOrderOf(tool),
+        preview,
+        found,
+        seen: found && seen,
+        canWait: dryRun,
+      };
       const decision = decideRequest(state, request, at);
       const { fact, refused } = decision;
       if (refused && refused.obstacle.code !== 'approval_pending')

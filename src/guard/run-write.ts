@@ -5,6 +5,7 @@ import { subjectOf } from '../../machines/guard/binding.ts';
 import { approvalFor } from '../../machines/guard/request.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
+import { fieldOrderOf } from './arguments.ts';
 import { decideWrite, factsOf, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { hasLiveApproval } from './held-call.ts';
@@ -28,6 +29,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
   const { tool, parsed } = wanted;
   const { approvalTtlMs: ttlMs, writeTimeoutMs: timeoutMs, maxPending } = settings;
   const subject = subjectOf({ tool: tool.name, scope: parsed.text });
+  const fieldOrder = fieldOrderOf(tool);
   let { seen } = wanted;
 
   let wasUnknown = false;
@@ -80,7 +82,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
         found: inspection?.found,
         before,
       };
-      const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs });
+      const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs, fieldOrder });
       const { fact } = decision;
       const { untold } = wanted;
       const isDone = decision.refused?.obstacle.code === 'already_done';

@@ -15,6 +15,7 @@ const fields = {
   keyed: z.boolean().optional(),
   gated: z.boolean().optional(),
   destination: z.string().optional(),
+  fieldOrder: z.array(z.string()).optional(),
   run: anyFunction,
   reconcile: anyFunction.optional(),
   preview: anyFunction.optional(),

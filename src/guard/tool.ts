@@ -26,6 +26,8 @@ export type ToolRules<Input extends z.ZodType = z.ZodType> = {
   gated?: boolean;
   /** Where calls go, such as a server's address. Approvals and the gate hold for one destination only. */
   destination?: string;
+  /** The order in which the inbox shows the arguments. For a gated tool, the default is that of `input`. */
+  fieldOrder?: string[];
 };
 
 /** A read that the agent has made, with its age, and whether it `listed` a thing of some name. The newest is last. */

@@ -18,14 +18,10 @@ const MOST_LINE_CHARS = 300;
  */
 export type PreviewLines = { lines: Line[]; summary: Line[]; newTexts: Map<string, string> };
 
-export function previewOf({ scope, preview, checkedReads = [] }: ApprovalView, zone?: string): PreviewLines {
-  const reads = checkedReads.map(({ tool, args }) =>
-    soft(`The write is stopped if this read gives another result: ${visible(tool)} ${briefValue(args)}`),
-  );
-  if (!preview) {
-    const notice = reads.length > 0 ? { text: 'There is no preview of what this write will change.' } : UNCHECKED;
-    return { lines: [notice, ...reads], summary: [notice], newTexts: new Map() };
-  }
+export function previewOf(approval: ApprovalView, zone?: string): PreviewLines {
+  const { scope, preview } = approval;
+  const checks = checkLines(approval);
+  if (!preview) return { lines: checks, summary: checks.slice(0, 1), newTexts: new Map() };
 
   const { headline, lines, newTexts = new Map() } = changeOf(preview, scope, zone);
   // The title comes last, so that it cannot pass for our account of the change.
@@ -37,18 +33,27 @@ export function previewOf({ scope, preview, checkedReads = [] }: ApprovalView, z
       ...lines,
       ...cut,
       ...mailLines(preview.notifies, (addresses) => addresses.map(literal).join(', ')),
-      ...(preview.before === null ? [] : [soft('The write is stopped if someone else changes this first.')]),
-      ...reads,
+      ...checks,
     ],
     summary: [heading(clip(preview.title, 100)), ...cut, ...mailLines(preview.notifies, briefValue)],
     newTexts: preview.shortened ? new Map() : newTexts,
   };
 }
 
+/** What is checked just before the write. */
+export function checkLines({ preview, checkedReads = [] }: ApprovalView): Line[] {
+  const reads = checkedReads.map(({ tool, args }) =>
+    soft(`The write is stopped if this read gives another result: ${visible(tool)} ${briefValue(args)}`),
+  );
+  if (!preview)
+    return reads.length > 0 ? [{ text: 'There is no preview of what this write will change.' }, ...reads] : [UNCHECKED];
+  return preview.before === null ? reads : [soft('The write is stopped if someone else changes this first.'), ...reads];
+}
+
 const UNCHECKED = warning(
   'Nothing could be checked. There is no preview, and if someone else changes the same thing first, the write may still go ahead.',
 );
-const CUT = warning(
+export const CUT = warning(
   'The preview was cut, because it is too large. The write may change more than is shown, and the last lines may be wrong.',
 );
 
@@ -60,7 +65,8 @@ function mailLines(addresses: string[] | undefined, list: (addresses: string[]) 
 
 type Change = { headline: string; lines: Line[]; newTexts?: Map<string, string> };
 
-function changeOf({ before, after, shortened }: StoredPreview, scope: JsonObject, zone?: string): Change {
+/** A preview's change in a few words, and line by line. */
+export function changeOf({ before, after, shortened }: StoredPreview, scope: JsonObject, zone?: string): Change {
   const skippedLines = shortened?.skippedLines;
   const excerpt = (side: Side, value: Json): Line[] => {
     const lines = typeof value === 'string' ? textLines(side, value, skippedLines) : valueLines(side, value, zone);

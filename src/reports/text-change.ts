@@ -11,14 +11,14 @@ const MOST_CHANGED_WORDS = 12;
 const NEAR_WORD_CHARS = 20;
 
 /** A run of lines on one side. `from` is the first one's number: in the old text if it is removed, else in the new. */
-type Stretch = { side: Side; from: number; lines: string[] };
+export type Stretch = { side: Side; from: number; lines: string[] };
 
 /**
  * The line difference of two texts, and its size in words. Every added and removed line is shown whole. Both texts may
  * be excerpts that begin after `skippedLines`.
  */
 export function textChange(before: string, after: string, skippedLines = 0): { lines: Line[]; inShort: string } {
-  const stretches = stretchesOf(linesOf(before), linesOf(after), skippedLines + 1);
+  const stretches = stretchesOf(before, after, skippedLines);
   const width = Math.max(...stretches.map(({ from, lines }) => String(from + lines.length - 1).length));
   const endingChanges = lacksLastNewline(before) !== lacksLastNewline(after);
 
@@ -46,16 +46,17 @@ export function textLines(side: Side, text: string, skippedLines = 0): Line[] {
 /** Each line keeps its ending, so that a change of ending is a change of the line. */
 const linesOf = (text: string): string[] => (text === '' ? [] : text.split(/(?<=\n)/));
 
-const lacksLastNewline = (text: string): boolean => text !== '' && !text.endsWith('\n');
+export const lacksLastNewline = (text: string): boolean => text !== '' && !text.endsWith('\n');
 
-function stretchesOf(before: string[], after: string[], firstLine: number): Stretch[] {
+export function stretchesOf(oldText: string, newText: string, skippedLines: number): Stretch[] {
+  const [before, after] = [linesOf(oldText), linesOf(newText)];
   // If the shortest difference takes too long to find, all the old lines are shown as replaced by all the new ones.
   const changes = diffArrays(before, after, { timeout: DIFF_TIMEOUT_MS }) ?? [
     { value: before, added: false, removed: true },
     { value: after, added: true, removed: false },
   ];
-  let oldLine = firstLine;
-  let newLine = firstLine;
+  let oldLine = skippedLines + 1;
+  let newLine = skippedLines + 1;
   return changes.map(({ value, added, removed }): Stretch => {
     const from = removed ? oldLine : newLine;
     if (!added) oldLine += value.length;
@@ -102,7 +103,7 @@ const LIKE_A_MARK = /[␣⇥␍]|\\(?=u[0-9a-f]{4})/g;
 const ESCAPES: Record<string, string> = { '␣': '\\u2423', '⇥': '\\u21e5', '␍': '\\u240d', '\\': '\\u005c' };
 
 /** A line with its white space marked: `⇥` for a tab, `␍` for a carriage return, and `␣` for a space at the end. */
-function spelt(line: string): string {
+export function spelt(line: string): string {
   const text = line.replace(/\n$/, '').replace(LIKE_A_MARK, (mark) => ESCAPES[mark] ?? mark);
   const body = text.trimEnd();
   const marked = body + text.slice(body.length).replaceAll(' ', '␣');

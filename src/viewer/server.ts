@@ -7,9 +7,11 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { InputError, LogError, messageOf } from '../../events/errors.ts';
+import { LIMITS } from '../../events/json.ts';
 import { damageText } from '../reports/results.ts';
 import { errorPage, pageOf } from './html.ts';
-import { choice, decide, type InboxApprover, inboxOf } from './inbox.ts';
+import { choice } from './inbox/decide.ts';
+import type { Inbox } from './inbox/inbox.ts';
 import type { Library } from './library.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -18,7 +20,7 @@ const LOOPBACK = '127.0.0.1';
 const PATIENCE_MS = 150;
 
 /** `tunnel` is the address at which the user's own tunnel offers the viewer. */
-type ViewerOptions = { port?: number; inbox?: InboxApprover; tunnel?: URL };
+type ViewerOptions = { port?: number; inbox?: Inbox; tunnel?: URL };
 
 /** Without an `inbox`, nothing that it serves can change the store. */
 export async function serveViewer(library: Library, { port = 0, inbox, tunnel }: ViewerOptions) {
@@ -81,18 +83,22 @@ export async function serveViewer(library: Library, { port = 0, inbox, tunnel }:
   app.get('/api/compare', async (c) => c.json(await library.compare(field(c, 'run'), field(c, 'with'))));
   app.get('/api/chart', async (c) => c.json({ svg: await library.drawings.svg(field(c, 'id')) }));
   if (inbox) {
-    app.get('/api/inbox', async (c) => c.json(await inboxOf(inbox)));
+    const answer = (c: Context, document?: object) => (document ? c.json(document) : c.body(null, 204));
+    app.get('/api/inbox', async (c) => answer(c, await inbox.requests(c.req.query())));
+    app.get('/api/waiting', async (c) => answer(c, await inbox.waiting(c.req.query())));
+    app.get('/api/activity', async (c) => answer(c, await inbox.activity(c.req.query())));
     const limit = bodyLimit({
-      maxSize: 100_000,
-      onError: (c) => refuse(c, 413, 'The decision is too long. Shorten its reason.'),
+      // An edit holds a whole scope, in UTF-8.
+      maxSize: 4 * LIMITS.argumentChars,
+      onError: (c) => refuse(c, 413, 'The decision is too long. Shorten its reason or its edit.'),
     });
     app.post('/api/decide', limit, async (c) => {
       const parsed = choice.safeParse(await c.req.json().catch(() => undefined));
       if (!parsed.success) return refuse(c, 400, 'Expected JSON with a verb and an id.');
-      return c.json(await decide(inbox, parsed.data));
+      return c.json(await inbox.decide(parsed.data));
     });
   } else
-    app.on(['GET', 'POST'], ['/api/inbox', '/api/decide'], (c) =>
+    app.on(['GET', 'POST'], ['/api/inbox', '/api/waiting', '/api/activity', '/api/decide'], (c) =>
       refuse(c, 403, 'Decisions need "interlock view --live".'),
     );
   app.notFound((c) => refuse(c, 404, 'There is nothing at this address.'));

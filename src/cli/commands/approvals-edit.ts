@@ -1,7 +1,8 @@
 import { InputError, messageOf } from '../../../events/errors.ts';
+import { parseScope } from '../../guard/parse-scope.ts';
 import { approvalText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
-import { amendAndReport, editScope, parseScope } from '../edit-scope.ts';
+import { amendAndReport, editScope } from '../edit-scope.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
 

@@ -6,6 +6,7 @@ import { memoryStore } from '../../../events/stores/memory-store.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { conversationStream, RUNS } from '../../../events/streams.ts';
 import { openApprover } from '../../guard/open-approver.ts';
+import { Inbox } from '../../viewer/inbox/inbox.ts';
 import { Library, type ViewTarget } from '../../viewer/library.ts';
 import { offlinePage } from '../../viewer/offline.ts';
 import { serveViewer } from '../../viewer/server.ts';
@@ -78,7 +79,7 @@ async function present(store: Store, start: ViewTarget, options: ViewOptions, fi
     return EXIT.ok;
   }
 
-  const inbox = options.live ? { approver: await openApprover({ store }), by: personOf(options) } : undefined;
+  const inbox = options.live ? new Inbox(store, await openApprover({ store }), personOf(options)) : undefined;
   const tunnel = options.origin === undefined ? undefined : tunnelOf(options.origin);
   const { url, tunnelUrl, close } = await serveViewer(library, { port, inbox, tunnel });
   await interruptible((signal) => {

@@ -1,4 +1,4 @@
-import type { GateStatus } from '../gate.ts';
+import type { GateStatus } from '../../guard/gate-switches.ts';
 
 /** Formats an `interlock` command for a person to copy, with the `--store` and `--config` options that it needs. */
 export type FormatCommand = (...words: string[]) => string;

@@ -121,6 +121,8 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
       `${file}, at interlock.${name}.tools.${listed.name}`,
       read ? undefined : () => upstream.link?.roots?.fields,
     ),
+    // `input` has its fields sorted.
+    fieldOrder: Object.keys(listed.inputSchema.properties ?? {}),
     [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, ownSettings),
     // Only its digest is stored. It holds both schemas in full, since the guard's own digest leaves some keywords out.
     destination: canonical([addressOf(server), listed.inputSchema, listed.outputSchema ?? null, ...account]),

@@ -7,7 +7,8 @@ export function useKeys(handle: (key: string) => boolean): void {
       const { key, target, altKey, ctrlKey, metaKey } = event;
       const isIn = (selector: string) => target instanceof Element && target.matches(selector);
       const scrolls = key.length > 1 && key !== 'Escape' && isIn('.scrolls:focus-visible');
-      if (altKey || ctrlKey || metaKey || scrolls || isIn('input:not([type=range]), textarea, select')) return;
+      if (altKey || ctrlKey || metaKey || scrolls || isIn('input:not([type=range], [type=checkbox]), textarea, select'))
+        return;
       if (handle(key)) event.preventDefault();
     };
     addEventListener('keydown', onKeyDown);

@@ -5,7 +5,8 @@ import type { LibraryIndex } from '../library.ts';
 import { Bar } from './bar.tsx';
 import { boot, useDocument } from './documents.ts';
 import { Episode } from './episode/episode.tsx';
-import { Inbox } from './inbox.tsx';
+import { Activity } from './inbox/activity.tsx';
+import { Inbox } from './inbox/inbox.tsx';
 import { Wait } from './parts.tsx';
 import { linkTo, type PageRoute, useRoute } from './route.ts';
 import { Comparison } from './runs/comparison.tsx';
@@ -19,7 +20,10 @@ import './episode/panels.css';
 import './episode/world.css';
 import './episode/transcript.css';
 import './runs/runs.css';
-import './inbox.css';
+import './inbox/inbox.css';
+import './inbox/request.css';
+import './inbox/thing.css';
+import './inbox/activity.css';
 
 function App() {
   const asked = useRoute();
@@ -45,7 +49,8 @@ function withDefaults(route: PageRoute, { start, runs }: LibraryIndex): PageRout
 
 function Screen({ route, index }: { route: PageRoute; index: LibraryIndex }) {
   const { view, run, episode, conversation } = route;
-  if (view === 'inbox') return <Inbox />;
+  if (view === 'inbox') return <Inbox id={route.id} />;
+  if (view === 'activity') return <Activity />;
   if (conversation || (run && episode)) return <Episode key={linkTo({ run, episode, conversation })} route={route} />;
   if (run && route.with) return <Comparison key={linkTo(route)} first={run} second={route.with} />;
   return run ? <Run key={run} run={run} index={index} /> : <Runs index={index} />;

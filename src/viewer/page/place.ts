@@ -27,8 +27,14 @@ export function useKeptScroll(screen: string): void {
   }, [screen]);
 }
 
-export function useTitle(title: string): void {
-  useLayoutEffect(() => {
-    document.title = `${title} · Interlock`;
-  }, [title]);
+const tab = { title: '', waiting: 0 };
+
+function setTab(changes: Partial<typeof tab>): void {
+  const { title, waiting } = Object.assign(tab, changes);
+  document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${title && `${title} · `}Interlock`;
 }
+
+export const useTitle = (title: string): void => useLayoutEffect(() => setTab({ title }), [title]);
+
+/** Puts the number of things that wait for the person before the title of every screen. */
+export const useTitleCount = (waiting: number): void => useLayoutEffect(() => setTab({ waiting }), [waiting]);

@@ -4,6 +4,8 @@ const FORMATS = {
   short: { day: 'numeric', month: 'short', hour: '2-digit', minute: '2-digit' },
   day: { weekday: 'long', day: 'numeric', month: 'long', year: 'numeric' },
   clock: { hour: '2-digit', minute: '2-digit' },
+  zoned: { hour: '2-digit', minute: '2-digit', timeZoneName: 'short' },
+  dated: { dateStyle: 'medium', timeStyle: 'short' },
   seconds: { hour: '2-digit', minute: '2-digit', second: '2-digit' },
   exact: { dateStyle: 'full', timeStyle: 'long' },
 } satisfies Record<string, Intl.DateTimeFormatOptions>;

@@ -7,7 +7,7 @@ import { Time, timeText } from '../time.tsx';
 
 type ValueProps = { value: Json; zone?: string };
 
-const isInstant = (value: string): boolean =>
+export const isInstant = (value: string): boolean =>
   /^\d{4}-\d\d-\d\dT\d\d:\d\d(:[\d.]+)?(Z|[+-]\d\d:\d\d)$/.test(value) && !Number.isNaN(Date.parse(value));
 
 /** A text of several lines, with its hidden characters spelt out. */

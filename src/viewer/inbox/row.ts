@@ -1,0 +1,77 @@
+import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
+import { clip } from '../../../events/text.ts';
+import { splitSubject } from '../../../machines/guard/binding.ts';
+import { isOpen, type Life } from '../../../snapshots/life.ts';
+import type { Follower, Lists } from './follower.ts';
+import { type Status, statusOf } from './status.ts';
+import { type Field, fieldsOf, isEvent, mailOf } from './thing.ts';
+
+const BRIEF_CHARS = 160;
+const MOST_NAMED = 2;
+
+/** A life on one line of a list. */
+export type Row = {
+  id: string;
+  conversation: string;
+  tool: string;
+  /** What it is about, and who or what it is for. An event also has its `start`. */
+  title: string;
+  detail: string;
+  start?: string;
+  status: Status;
+  beganAt: number;
+  /** Something is still to come: a decision, the write or its result. */
+  isOpen: boolean;
+  /** The approval that a person can grant or reject now. */
+  pending?: string;
+  expiresAt?: number;
+};
+
+export function fieldsOfLife({ conversation, subject }: Life, follower: Follower): Field[] {
+  const { tool, scope } = splitSubject(subject);
+  return fieldsOf(scope, follower.histories.get(conversation)?.lives.fieldOrders.get(tool));
+}
+
+export function rowOf(life: Life, follower: Follower, lists: Lists): Row {
+  const { id, conversation, approval, preview, steps } = life;
+  const { tool, scope } = splitSubject(life.subject);
+  const status = statusOf(life, lists);
+  const listed = lists.approvals.get(approval?.id ?? '');
+  const { title = preview?.title ?? tool, detail, start } = summaryOf(life, scope, fieldsOfLife(life, follower));
+  return {
+    ...{ id, conversation, tool, status, start },
+    title: clip(title, BRIEF_CHARS),
+    detail: clip(detail, BRIEF_CHARS),
+    beganAt: steps[0].at,
+    isOpen: isOpen(life) || lists.questions.has(approval?.id ?? ''),
+    pending: approval?.state === 'pending' && listed?.state === 'pending' ? approval.id : undefined,
+    expiresAt: listed && listed.state === approval?.state ? Date.parse(listed.expiresAt) : undefined,
+  };
+}
+
+function summaryOf({ preview }: Life, scope: JsonObject, fields: Field[]): Partial<Row> & { detail: string } {
+  const mail = mailOf(scope);
+  if (mail)
+    return {
+      title: mail.subject || '(no subject)',
+      detail: `To ${someOf(mail.recipients.flatMap(([, list]) => list))}`,
+    };
+  const event = [preview?.after, preview?.before, scope].find(isEvent);
+  if (!event) return { detail: fields.map(([name, value]) => `${name}: ${briefOf(value)}`).join(' · ') };
+  const guests = Array.isArray(event.attendees) ? event.attendees.map(briefOf) : [];
+  return {
+    title: preview?.title ?? event.title,
+    start: event.start,
+    detail: guests.length > 0 ? `with ${someOf(guests)}` : '',
+  };
+}
+
+const someOf = (names: string[]): string =>
+  names.length > MOST_NAMED + 1
+    ? `${names.slice(0, MOST_NAMED).join(', ')} and ${names.length - MOST_NAMED} more`
+    : names.join(', ');
+
+function briefOf(value: Json): string {
+  if (Array.isArray(value)) return value.slice(0, BRIEF_CHARS).map(briefOf).join(', ');
+  return clip(isObject(value) ? JSON.stringify(value) : String(value), BRIEF_CHARS).replace(/\s+/g, ' ');
+}

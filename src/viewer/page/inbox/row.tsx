@@ -1,0 +1,51 @@
+import { useEffect, useState } from 'preact/hooks';
+import { visible } from '../../../reports/text.ts';
+import type { Row } from '../../inbox/row.ts';
+import type { Status } from '../../inbox/status.ts';
+import { Time, timeText } from '../time.tsx';
+
+export const Badge = ({ status: { tone, label } }: { status: Status }) => <span class={`badge ${tone}`}>{label}</span>;
+
+export function TimeLeft({ until }: { until: number }) {
+  const [, tick] = useState({});
+  useEffect(() => {
+    const timer = setInterval(() => tick({}), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, Math.floor((until - Date.now()) / 1000));
+  const [count, unit] = seconds < 120 ? [seconds, 's'] : seconds < 7200 ? [seconds / 60, 'min'] : [seconds / 3600, 'h'];
+  return <>{`${Math.floor(count)} ${unit} left`}</>;
+}
+
+/** Who or what a row is for. A write that went wrong gives its cause instead. */
+export function detailOf({ start, detail, status }: Row, withCause = false): string {
+  if (withCause && status.cause) return visible(status.cause);
+  const isDate = start && !start.includes('T');
+  const when = start && timeText(isDate ? { at: start, format: 'day', zone: 'UTC' } : { at: start });
+  return visible([when, detail].filter(Boolean).join(' '));
+}
+
+/** What a line of the inbox says. */
+export const RowSummary = ({ row }: { row: Row }) => (
+  <>
+    <b>
+      <bdi>{visible(row.title)}</bdi>
+    </b>
+    <Badge status={row.status} />
+    <span>{detailOf(row, true)}</span>
+    <span class="soft">
+      {visible(row.conversation)} ·{' '}
+      {row.expiresAt && row.pending ? <TimeLeft until={row.expiresAt} /> : <Time at={row.status.at} format="short" />}
+    </span>
+  </>
+);
+
+export const Damage = ({ messages }: { messages: string[] }) => (
+  <>
+    {messages.map((message) => (
+      <p key={message} class="notice">
+        A damaged conversation is left out. {visible(message)}
+      </p>
+    ))}
+  </>
+);
