@@ -11,7 +11,7 @@ export async function loadHistory(name: string | undefined, options: CommonOptio
     const isLive = !isFile(name) && !/^(latest|\d{8}-\d{6}-\w+)$/.test(name);
     return withRecording(name, isLive ? live(options) : options, historyOf);
   }
-  if (!storeExists(live(options)) && options.store === undefined) return { calls: [], connectors: new Set() };
+  if (!storeExists(live(options)) && options.store === undefined) return { steps: [], connectors: new Set() };
   return withStore(live(options), false, async (store) =>
     historyOf(recordingOf(store, await store.streams(conversationStream('')))),
   );

@@ -56,6 +56,16 @@ describe('trying rules', () => {
     expect(await tried(g)).toEqual(['allowed asked', 'allowed asked', 'undecided asked', 'denied asked']);
   });
 
+  test('a reset by a person returns the tried rule of that name to its start', async () => {
+    const g = await under(...rules);
+    await g.call('vault');
+    await g.call('send', { to: 'bo@x.test', n: 1 });
+    await g.approver.resetRule('own', dana);
+    await g.byPerson('send', { to: 'bo@x.test', n: 2 });
+    expect(await tried(g, ...rules)).toEqual(['denied denied own', 'granted asked']);
+    expect(await tried(g, { ...rules[2], name: 'other' })).toEqual(['denied denied other', 'granted denied other']);
+  });
+
   test('an address becomes known only through a write that a person would still have granted', async () => {
     const g = await under();
     await inTurn([1, 2], (n) => g.byPerson('send', { to: 'bo@x.test', n }));

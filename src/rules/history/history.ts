@@ -28,22 +28,25 @@ export type PastWrite = Place & {
 
 export type PastRead = Place & { read: { tool: string; args: JsonObject }; failed: boolean };
 
-/** `connectors` are the streams that have a gate, and so hear each other. `calls` are in the order of time. */
-export type History = { calls: (PastRead | PastWrite)[]; connectors: Set<string> };
+/** A person returned the rule of this name to its start. */
+export type PastReset = Place & { reset: string };
 
-export const writesIn = ({ calls }: History): PastWrite[] => calls.filter((call) => 'was' in call);
+/** `connectors` are the streams that have a gate, and so hear each other. `steps` are in the order of time. */
+export type History = { steps: (PastRead | PastWrite | PastReset)[]; connectors: Set<string> };
+
+export const writesIn = ({ steps }: History): PastWrite[] => steps.filter((step) => 'was' in step);
 
 export async function historyOf(recording: Recording): Promise<History> {
-  const history: History = { calls: [], connectors: new Set() };
+  const history: History = { steps: [], connectors: new Set() };
   let reader: StreamReader | undefined;
   await forEachEvent(recording, (event) => {
     if (reader?.stream !== event.stream) reader = new StreamReader(event.stream, history);
     reader.see(event);
   });
-  history.calls.sort((a, b) => a.at - b.at);
+  history.steps.sort((a, b) => a.at - b.at);
   // Only its writes show that a conversation is a connector. One that has only read, such as a vault, may well be one.
   const writing = new Set(writesIn(history).map(({ stream }) => stream));
-  for (const { stream } of history.calls)
+  for (const { stream } of history.steps)
     if (stream.startsWith(conversationStream('')) && !writing.has(stream)) history.connectors.add(stream);
   return history;
 }
@@ -73,9 +76,12 @@ class StreamReader {
       case 'read.succeeded':
       case 'read.failed': {
         const { tool, args } = data.call;
-        this.#history.calls.push({ ...place, read: { tool, args }, failed: type === 'read.failed' });
+        this.#history.steps.push({ ...place, read: { tool, args }, failed: type === 'read.failed' });
         break;
       }
+      case 'rules.reset':
+        this.#history.steps.push({ ...place, reset: data.name });
+        break;
       case 'connector.checked':
         this.#history.connectors.add(this.stream);
         break;
@@ -130,7 +136,7 @@ class StreamReader {
     const write: PastWrite = { ...place, tool, dryRun, ...details, was: details.needsApproval ? 'undecided' : 'free' };
     if (dryRun || ('gated' in asked && asked.gated)) this.#history.connectors.add(this.stream);
     this.#bySubject.set(subject, write);
-    this.#history.calls.push(write);
+    this.#history.steps.push(write);
     return write;
   }
 }

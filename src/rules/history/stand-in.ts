@@ -5,11 +5,13 @@ import type { RuleSet } from '../../../events/rule-set.ts';
 import { FORMAT } from '../../../events/stores/store.ts';
 import { bindingOf, subjectOf } from '../../../machines/guard/binding.ts';
 import { movingActivityOf } from '../../../machines/rules/activity.ts';
+import { rulebookOf } from '../../../machines/rules/rulebook.ts';
 import { askingRule, denyingRule } from '../../../machines/rules/verdict.ts';
 import { applyToConversation, emptyConversation } from '../../../snapshots/conversation.ts';
 import { decideLapses, decideRequest, decideWrite, factsOf } from '../../guard/decide.ts';
 import { decideByPerson } from '../../guard/decide-person.ts';
-import type { PastRead, PastWrite } from './history.ts';
+import { decideReset } from '../../guard/rule-commands.ts';
+import type { PastRead, PastReset, PastWrite } from './history.ts';
 
 /** What the guard does with a write. One that is `free` needs no approval, and no rule stops it. */
 export type Ruling =
@@ -53,6 +55,13 @@ export class StandIn {
     this.#record([
       failed ? { type: 'read.failed', data: { call } } : { type: 'read.succeeded', data: { call, ...result } },
     ]);
+  }
+
+  /** It changes nothing if no rule that is tried has that name. */
+  reset({ at, reset: name }: PastReset): void {
+    this.#moveTo(at);
+    const fact = decideReset(rulebookOf(this.#state), name, { by: PERSON });
+    if ('type' in fact) this.#record([fact]);
   }
 
   write(write: PastWrite): Ruling {

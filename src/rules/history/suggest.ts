@@ -91,7 +91,7 @@ function toRegulars(writes: PastWrite[]): PastWrite[] {
 
 /** The write is tried by itself, so that no limit and no earlier rejection hides that the rule fits it. */
 function covers(rule: UserRule, write: PastWrite): boolean {
-  const [tried] = tryRules({ rules: [rule] }, { calls: [{ ...write, needsApproval: true }], connectors: new Set() });
+  const [tried] = tryRules({ rules: [rule] }, { steps: [{ ...write, needsApproval: true }], connectors: new Set() });
   return tried?.would === 'allowed';
 }
 

@@ -7,7 +7,7 @@ import { type Ruling, StandIn } from './stand-in.ts';
 export type TriedWrite = PastWrite & Ruling;
 
 /** What the rules would have done with each write, in the order of time, had they been in force from the start. */
-export function tryRules(set: RuleSet, { calls, connectors }: History): TriedWrite[] {
+export function tryRules(set: RuleSet, { steps, connectors }: History): TriedWrite[] {
   const standIns = new Map<string, StandIn>();
   const announceFrom = (own: string) => (activity: Activity) => {
     for (const stream of connectors) if (stream !== own) standInOf(stream, activity.at).hear(activity);
@@ -22,10 +22,11 @@ export function tryRules(set: RuleSet, { calls, connectors }: History): TriedWri
   }
 
   const tried: TriedWrite[] = [];
-  for (const call of calls) {
-    const standIn = standInOf(call.stream, call.at);
-    if ('read' in call) standIn.read(call);
-    else tried.push({ ...call, ...standIn.write(call) });
+  for (const step of steps) {
+    const standIn = standInOf(step.stream, step.at);
+    if ('read' in step) standIn.read(step);
+    else if ('reset' in step) standIn.reset(step);
+    else tried.push({ ...step, ...standIn.write(step) });
   }
   return tried;
 }
