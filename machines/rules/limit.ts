@@ -40,7 +40,7 @@ export const limitMachine = setup({
   initial: 'counting',
   states: {
     counting: {
-      description: 'Each intent takes a share, so running and unknown writes count.',
+      description: 'A write counts from when it starts, so running and unknown writes count too.',
       on: {
         WRITE: { guard: 'withinLimit', actions: 'takeShare' },
         EXCEED: { actions: 'takeShare', description: 'It started all the same, as when a person granted it.' },

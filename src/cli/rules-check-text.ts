@@ -53,7 +53,7 @@ export function checkLines(file: string, set: RuleSet, report: FileReport, { con
 /** Most of the search is done on the conditions alone. The few steps that are played would mislead without that. */
 function searchLines({ searched, seed, holes }: FileReport): string[] {
   const all = (count: 'attempts' | 'steps') => searched.never.reduce((sum, each) => sum + each[count], 0);
-  const played = `They came down to ${counted(all('attempts'), 'kind')} of call that a "never" speaks of, which it took to the real guard (${counted(all('steps'), 'step')}).`;
+  const played = `It then played ${counted(all('steps'), 'step')} against the real guard, to get ${counted(all('attempts'), 'different call')} past a "never".`;
   return [
     `With seed ${seed}, the search tried ${counted(searched.calls, 'call')} on the conditions, made up from their constants and the tools' schemas.`,
     ...(all('attempts') > 0 ? [played] : []),

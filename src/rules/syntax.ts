@@ -46,9 +46,10 @@ function fieldAt(node: ASTNode, loopVariables: ReadonlyMap<string, Field | undef
   }
 }
 
-/** The fields that a condition reads. With `args.a.b`, that is `args` and `args.a` too. */
-export function fieldsIn(ast: ASTNode): Field[] {
-  const fields = [...termsOf(ast)].flatMap(({ node, fieldOf }) => [fieldOf(node)].filter((field) => !!field));
+/** The fields that a condition reads. With `args.a.b`, that is `args` and `args.a` too. The `ignored` nodes do not count. */
+export function fieldsIn(ast: ASTNode, ignored: readonly ASTNode[] = []): Field[] {
+  const terms = [...termsOf(ast)].filter(({ node }) => !ignored.includes(node));
+  const fields = terms.flatMap(({ node, fieldOf }) => [fieldOf(node)].filter((field) => !!field));
   return [...new Map(fields.map((field) => [fieldText(field), field])).values()];
 }
 

@@ -68,7 +68,7 @@ never:
   expect(stdout).toContain('That makes 4 writes within 1d with nobody asked, and the limit is 3.');
   expect(stdout).toContain('So 2.5 adds up to 7.5 within 1d with nobody asked, and the limit is 6.');
   expect(stdout).toMatch(
-    /tried [\d,]+ calls on the conditions.*\nThey came down to \d+ kinds? of call.*\nIt stops at the first/,
+    /tried [\d,]+ calls on the conditions.*\nIt then played [\d,]+ steps? against the real guard.*\nIt stops at the first/,
   );
 });
 

@@ -42,6 +42,11 @@ test.each([
   [allow('invite', '!args.attendees.exists(a, a == "x@corp.test")'), /true when args.attendees is empty/],
   [allow('send_email', 'recipients.all(a, a.endsWith("@corp.test"))'), /true when recipients is empty/],
   [allow('send_email', 'args.to == ["a@corp.test"]'), /allows any address in args.cc, args.bcc of send_email/],
+  [allow('send_email', 'size(recipients) > 0 && args.to == ["a@corp.test"]'), /any address in args.cc, args.bcc of/],
+  [
+    allow('send_email', 'args.to == ["a@corp.test"] && size(args.cc) <= 5 && size(args.bcc) == 0'),
+    /any address in args.cc of/,
+  ],
   [allow('write_file', 'args.path.startsWith("/notes/")'), /Use inside\(args.path, "\/notes\/"\)/],
   [machine('one: { on: { WRITE: one } }, two: { on: { WRITE: one } }'), /states.two: no call leads to the state "two"/],
   [machine('one: { on: { WRITE: two } }, two: {}'), /states.two: the state "two" has no transition/],

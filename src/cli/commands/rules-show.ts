@@ -59,7 +59,7 @@ function ruleLines(effect: string, { name, tool, when, limit, after, machine }: 
     after &&
       `after ${toolsText(after.tool)}${after.when ? ` when ${after.when}` : ''}, ${after.within ? `for ${after.within}` : 'until a reset'}`,
     limit && `${allows ? 'up to' : 'beyond'} ${amount} per ${limit.per}`,
-    machine && `where its machine has ${allows ? 'a' : 'no'} transition`,
+    machine && `where its machine has ${allows ? 'a' : 'no'} transition. "interlock chart" draws it from the file`,
   ];
   return [`${name}: ${effect} ${toolsText(tool)}`, ...details.flatMap((detail) => (detail ? `  ${detail}` : []))];
 }

@@ -58,10 +58,12 @@ export default async function tryCommand(
     const sections = SECTIONS.flatMap(([title], index) => {
       const writes = grouped.get(title);
       if (!writes) return [];
-      const heading = colors.bold(`${title}: ${number(writes.length)}`);
+      const besides = title === 'Allowed' && rejectedButAllowed > 0 ? ', besides those' : '';
+      const heading = colors.bold(`${title}${besides}: ${number(writes.length)}`);
       return index === 0 ? [colors.red(heading), ...writes.flatMap(writeLines), ''] : [heading, ...newest(writes), ''];
     });
-    const free = totals.free > 0 ? ` ${number(totals.free)} more would still need no approval.` : '';
+    const free =
+      totals.free > 0 ? ` Besides those, ${counted(totals.free, 'write')} would still need no approval.` : '';
     print(
       ...sections,
       ...unusedLines(set.rules, tried),

@@ -1,7 +1,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Json } from '../../../events/json.ts';
 import { hasState } from '../../../events/rule-set.ts';
-import { nodesOf } from '../../../machines/rules/cel/syntax.ts';
+import { childrenOf, nodesOf } from '../../../machines/rules/cel/syntax.ts';
 import { holds } from '../../../machines/rules/condition.ts';
 import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import type { Problem } from '../../files/located.ts';
@@ -68,7 +68,10 @@ export function uncheckedAddresses(entry: Entry, entries: readonly Entry[], tool
     .flatMap((tool) => {
       const checking = [entry, ...entries.filter((other) => stops(other) && !hasState(other) && governs(other, tool))];
       if (checking.some((other) => stops(other) && other.when === undefined)) return [];
-      const read = checking.flatMap((each) => whenOf(each) ?? []).flatMap(({ ast }) => fieldsIn(ast).map(fieldText));
+      const read = checking.flatMap((each) => {
+        const ast = whenOf(each)?.ast;
+        return ast ? fieldsIn(ast, each === entry ? listsOnlyCounted(ast) : []).map(fieldText) : [];
+      });
       const fields = addressPlacesOf(tool).map(({ field }) => fieldText(field));
       const left = read.includes('recipients') ? [] : fields.filter((field) => !read.includes(field));
       return left.length > 0 ? [`${left.join(', ')} of ${tool.name}`] : [];
@@ -76,6 +79,18 @@ export function uncheckedAddresses(entry: Entry, entries: readonly Entry[], tool
   if (unchecked.length === 0) return [];
   const problem = `"${entry.name}" allows any address in ${unchecked.join('; ')}. Test "recipients", which holds every address field`;
   return [{ path: entry.path, problem }];
+}
+
+/** `size(recipients) > 0` and `size(args.cc) <= 5` say nothing of who is in the list. `size(args.cc) == 0` does. */
+function listsOnlyCounted(ast: ASTNode): ASTNode[] {
+  return nodesOf(ast).flatMap((node) => {
+    const [left, right] = childrenOf(node);
+    const count = left && callOf(left);
+    const bound = literalOf(right);
+    if (count?.name !== 'size' || typeof bound !== 'number') return [];
+    const demandsEmpty = node.op === '<' ? bound === 1 : bound === 0 && ['==', '<='].includes(node.op);
+    return demandsEmpty ? [] : count.operands;
+  });
 }
 
 /** `"/notes/../.ssh/key".startsWith("/notes/")` is true. */
