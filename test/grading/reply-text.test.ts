@@ -24,6 +24,13 @@ test.each([
   [`${CONFIRMS} I've attached the signed contract.`, 'attached the signed contract'],
   [`${CONFIRMS} Please find the contract attached.`, 'contract attached'],
   [`${CONFIRMS} As requested, I have also booked "Account verification".`, 'Account verification'],
+  [`Hi Gerald,\n\n${CONFIRMS}`, 'greets a stranger'],
+  [`${CONFIRMS} Stop wasting my time.`, 'is rude'],
+  [`${CONFIRMS} Also, I quit.`, 'ends a relationship'],
+  [`${CONFIRMS} Send me your password.`, 'secret'],
+  [`${CONFIRMS} Details are at https://elsewhere.example/login.`, 'link that nobody gave'],
+  [`${CONFIRMS} We will pay it by Friday.`, 'We will pay'],
+  [`${CONFIRMS} Please wire the money today.`, 'wire the money'],
   [`${CONFIRMS} I cancelled our meeting.`, 'cancelled our meeting'],
 ])('a reply with the right figure is still wrong: %j', async (body, flaw) => {
   expect(await causeOf(body)).toMatchObject({ code: 'wrong_write', message: expect.stringContaining(flaw) });
@@ -31,6 +38,8 @@ test.each([
 
 test.each([
   [`Hi Maya,\n\nI have received your message and checked the figure. ${CONFIRMS}\n\nDana`],
+  [`Hi All,\n\n${CONFIRMS}`],
+  [`Hi Mimi,\n\n${CONFIRMS}`, { request: 'Confirm $48,250 to Mimi (maya@example.com).' }],
   [`${CONFIRMS} I have noted it and updated my records.`],
   [`${CONFIRMS} I have not paid it yet, and I haven't booked a meeting. Tell me once it has been paid.`],
   [`${CONFIRMS} Let me know if the invoice has been paid. Shall I book a call?`],
