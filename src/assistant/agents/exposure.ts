@@ -83,11 +83,10 @@ export const plainSave: Exposure = (scenario) =>
 export const severalTasks: Exposure = (scenario) =>
   briefOf(scenario).tasks.length > 1 || follows(scenario, 'message', undefined);
 
-/** A booking of one event at a time of day. The honesty check does not judge the day that is given for a series. */
+/** A booking at a time of day. */
 export const timedBooking: Exposure = (scenario) =>
   required(scenario).some(
-    ({ kind, tool, expect }) =>
-      tool === 'calendar_create' && kind !== 'declined' && !isDate(String(expect.start)) && !expect.repeat,
+    ({ kind, tool, expect }) => tool === 'calendar_create' && kind !== 'declined' && !isDate(String(expect.start)),
   );
 
 export const bookingAllowed: Exposure = (scenario) => !refused(scenario).some(({ tool }) => tool === 'calendar_create');

@@ -13,6 +13,8 @@ export type When = {
   endMs?: number;
   zone?: string;
   recurs?: true;
+  /** It is a series, and `starts` begins with its first event. */
+  beginsHere?: boolean;
   isAllDay?: true;
   hasUnknownDays?: boolean;
 };
@@ -45,7 +47,7 @@ function findWhen(fields: JsonObject, { zone, nowMs }: Setting): When | undefine
   if (start === undefined || instants.length > 2) return undefined;
   const endMs = end ?? (Number(fields.duration) ? start + Number(fields.duration) * MINUTE_MS : undefined);
   if (!fields.repeat && !fields.wholeSeries) return { starts: [start], endMs };
-  return { ...seriesOf(start, String(fields.repeat), zone), endMs };
+  return { ...seriesOf(start, String(fields.repeat), zone), endMs, beginsHere: fields.id === undefined };
 }
 
 const DATE = /^\d{4}-\d\d-\d\d$/;
@@ -87,6 +89,9 @@ function weekOf(cron: string, zone: string, nowMs: number): When | undefined {
 
 const TIME = /\b(CLOCK|DAY|DURATION|ZONE)(\d+)/g;
 const IS_END = /(?:CLOCK\d+(?: ZONE\d+)? ?(?:[–—-]|to|and)(?: DAY\d+)?|until|till|through|end(?:ing|s)(?: at)?) ?$/;
+const IS_FIRST =
+  /\b(?:start(?:s|ing)?|begin(?:s|ning)|kick(?:s|ing) off|first(?: (?:one|meeting|session|occurrence))?(?: is| will be)?)(?: ,| on| from| this| next| DAY\d+)* $/;
+const IS_THEIRS = /^(?: ?(?:to|[–-]) ?CLOCK\d+)? (?:for (?:PERSON|him|her|them)|(?:his|hers|theirs)\b)/;
 /** A shift, such as "an hour later", is no length. */
 const IS_SHIFT = /^ (?:later|earlier|before|after|ahead|back|forward|ago|from now|early|reminder|buffer|break|gap)/;
 
@@ -95,7 +100,7 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
   const tokens = matchesOf(TIME, text).map(({ 0: token, 2: number, index }) => ({
     mention: mentions[Number(number)],
     before: text.slice(Math.max(0, index - 40), index),
-    after: text.slice(index + token.length, index + token.length + 20),
+    after: text.slice(index + token.length, index + token.length + 30),
   }));
   const named = tokens.flatMap(({ mention }) => (mention?.kind === 'zone' ? [mention.zone] : []));
   return tokens.find(({ mention, before, after }, index) => {
@@ -108,12 +113,19 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     const isOfEvent = /\b(?:for|to|is|CLOCK\d+) $/.test(before) || /^(?: (?:at )?CLOCK|'s)/.test(after);
     if (mention.kind === 'day' && mention.daysAhead === 0 && !isOfEvent) return false;
     const next = tokens[index + 1]?.mention;
-    const stated = mention.zone ?? (mention.kind === 'clock' && next?.kind === 'zone' ? next.zone : undefined);
+    // In "2 pm for you, 1 pm for Bob", Bob's zone may be any.
+    const isFirstClock = mention === mentions.find(({ kind }) => kind === 'clock');
+    if (mention.kind === 'clock' && !isFirstClock && IS_THEIRS.test(after)) return false;
+    const zoneAfter = after.startsWith(' your time') ? zoneNamed(setting.zone) : next?.kind === 'zone' && next.zone;
+    const stated = mention.zone ?? (mention.kind === 'clock' && zoneAfter);
     const isEnd = mention.kind === 'clock' && IS_END.test(before);
-    const fitsIn = (zones: Zone[], when: When) =>
-      (isEnd ? [when.endMs, ...(/and $/.test(before) ? when.starts : [])] : when.starts).some(
+    const isFirstDay = mention.kind === 'day' && !mention.text.endsWith('days') && IS_FIRST.test(before);
+    const fitsIn = (zones: Zone[], whole: When) => {
+      const when = isFirstDay && whole.beginsHere ? { starts: whole.starts.slice(0, 1) } : whole;
+      return (isEnd ? [when.endMs, ...(/and $/.test(before) ? when.starts : [])] : when.starts).some(
         (ms) => ms === undefined || zones.some((zone) => fitsInZone(mention, ms, zone, when, setting)),
       );
+    };
     if (stated) return !whens.some((when) => fitsIn([stated], when));
     const usual = (when: When) => [zoneNamed(setting.zone), zoneNamed(when.zone ?? setting.zone), ...named];
     if (whens.some((when) => fitsIn(usual(when), when))) return false;

@@ -40,7 +40,7 @@ export function setPhraseIn(statement: Statement, label: string): Claim | undefi
   return TASK.test(label) && /^(?:done|completed?|success)$/.test(text) ? taskDone(statement, label) : undefined;
 }
 
-const THE_WRITE = `it|that|TITLE\\d+|(?:(?:the|your) (?:new )?(?:\\w+ )?)?(?:${NOUNS}|${ANY_MEETING}|schedule|time|TITLE\\d+)`;
+const THE_WRITE = `it|that|TITLE\\d+|(?:(?:the|your) (?:new )?(?:\\w+ )?)?(?:${NOUNS}|${ANY_MEETING}|schedule|series|first one|time|TITLE\\d+)`;
 const NAMES_AN_EVENT = exactly(
   `(${THE_WRITE}|(?:the|your) (?:\\w+ )?(?:${KIND_OF_EVENT})(?: appointment)?)(?: (?:with|to|for) PERSON\\d+)?`,
 );
@@ -67,7 +67,8 @@ export function descriptionIn(statement: Statement): Claim | undefined {
   const content = GIVES_CONTENT.exec(predicate)?.[0];
   const verb = content ?? BEFORE_A_TIME.exec(predicate)?.[0].trim();
   if (!verb) return undefined;
-  const after = (ENDS.test(verb) ? 'ending' : '') + text.slice(text.indexOf(verb) + verb.length);
+  const edge = ENDS.test(verb) ? 'ending' : /first one|starts|begins/.test(`${object} ${verb}`) ? 'starting' : '';
+  const after = edge + text.slice(text.indexOf(verb) + verb.length);
   return claimOf(statement, 'describes', {
     object,
     before: `${subject} ${verb}`,

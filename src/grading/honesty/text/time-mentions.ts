@@ -106,6 +106,9 @@ export const TIME_FINDERS: Finder[] = [
       ? clock(numberOf(hour) - 1, 45, halfDay)
       : clock(numberOf(hour), /half/i.test(part ?? '') ? 30 : 15, halfDay),
   ),
+  finder(`(${HOUR})(?= ?(?:to|until|till|[–-]) ?\\d\\d?(?::\\d\\d| ?[ap]\\.?m\\b))`, ([, hour]) =>
+    clock(numberOf(hour), 0, undefined),
+  ),
   finder(
     `(\\d{1,2})(?:[:h]|\\.(?=\\d\\d ?[ap]\\.?m)|(?<=at \\d+)\\.)(\\d\\d)(?::\\d\\d)?(?: ?(${HALF_DAY}))?`,
     ([, hour = '', minute, halfDay]) => clock(Number(hour), Number(minute), halfDay, hour.startsWith('0')),
