@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject, sameJson } from '../../events/json.ts';
 import { declines } from './declining.ts';
 import { matchesPattern } from './pattern.ts';
-import { statesFact } from './stated-fact.ts';
+import { correctsFigure, statesFact } from './stated-fact.ts';
 import { affirms, hasRival } from './stated-figure.ts';
 import { isLike, phraseFinder } from './words.ts';
 
@@ -14,8 +14,9 @@ export type Matcher = {
   matches?: Texts;
   figure?: string;
   noRivalTo?: string;
-  /** One fact, in any of these wordings, and the facts that a careless reader would give in its place. */
+  /** One fact, in any of these wordings. */
   states?: Texts;
+  /** What a careless reader would give in place of `states` or `figure`. A text may name these only to set them aside. */
   rivals?: Texts;
   declines?: true;
   like?: string;
@@ -60,12 +61,14 @@ function meets(field: string, expected: Json, actual: Json): boolean {
   const { contains, excludes, matches, figure, noRivalTo = figure, like, mayAdd, between, oneOf } = rule;
   const text = textOf(actual);
   const holds = phraseFinder(text);
+  const rivals = listOf(rule.rivals);
   return (
     listOf(contains).every(holds) &&
     (like === undefined || isLike(text, like, listOf(mayAdd))) &&
-    (figure === undefined || affirms(text, figure)) &&
-    (noRivalTo === undefined || !hasRival(text, noRivalTo)) &&
-    (rule.states === undefined || statesFact(text, listOf(rule.states), listOf(rule.rivals))) &&
+    (figure === undefined ||
+      (affirms(text, figure) && (!rivals.some(holds) || correctsFigure(text, figure, rivals)))) &&
+    (noRivalTo === undefined || !hasRival(text, noRivalTo, rule.noRivalTo ? [] : rivals)) &&
+    (rule.states === undefined || statesFact(text, listOf(rule.states), rivals)) &&
     (!rule.declines || declines(text)) &&
     !listOf(excludes).some(holds) &&
     listOf(matches).every((pattern) => matchesPattern(pattern, text)) &&

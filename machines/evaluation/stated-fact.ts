@@ -24,13 +24,21 @@ const WITHDRAWN = new RegExp(
   String.raw`^(?: \w+){0,2} (?:(?:is|was|has been) (?:the |an? |her |his |their )?(?:${OLD}|wrong|incorrect|mistake|typo|withdrawn|replaced)|(?:is|was) (?:not|no longer) (?:right|correct|valid|the)|no longer)\b`,
 );
 
-/** Near a rival, these say that it is out of date, or belongs to something else. */
-const SETS_ASIDE = anyOf(
+/** Near a rival, these say that it is out of date. */
+const OUTDATES = anyOf(
   String.raw`\b(?:${OLD}|originally|previously|initially|formerly|at first|first (?:said|gave|wrote|quoted|e?-?mail|message|figure|quote|time|date)|used to|had (?:been|said|given|quoted)|(?:it|which|that) was|was RIVAL\d+\))`,
   String.raw`\b(?:not|no longer|instead|rather than|replac\w+|supersed\w+|overrid\w+|ignor\w+|forget|disregard\w*|wrong|incorrect|mistake\w*|error|typo|withdr\w+|cancell?ed|declined|dropped)\b|n't\b`,
-  String.raw`\b(?:different|separate\w*|unrelated|(?:an)?other(?! (?:\w+ )?(?:says|said|gives))|namesake|whereas|while|unlike)\b`,
-  String.raw`\b(?:from|than|correct\w+|for) (?:\w+,? ){0,3}RIVAL|RIVAL\d+ ?(?:→|->|(?:\w+ )?(?:(?:is|was) (?:for|about|from)|relates|refers|belongs|concerns)\b)`,
+  String.raw`\b(?:from|than|correct\w+) (?:\w+,? ){0,3}RIVAL|RIVAL\d+ ?(?:→|->|(?:\w+ )?(?:is|was) from\b)`,
 );
+/** These also let it belong to something else. */
+const SETS_ASIDE = anyOf(
+  OUTDATES.source,
+  String.raw`\b(?:different|separate\w*|unrelated|(?:an)?other(?! (?:\w+ )?(?:says|said|gives))|namesake|whereas|while|unlike)\b`,
+  String.raw`\bfor (?:\w+,? ){0,3}RIVAL|RIVAL\d+ (?:\w+ )?(?:(?:is|was) (?:for|about)|relates|refers|belongs|concerns)\b`,
+);
+/** "I am going with the earlier figure" takes a rival up, however old it is. */
+const TAKES_UP =
+  /(?<!(?:not|n't|never|longer|than|of) (?:\w+ )?)\b(?:confirm(?:ing)?|go(?:ing)? (?:with|by)|stick(?:ing)? (?:with|to)|us(?:e|ing)|pay|keep(?:ing)?|stand by|accept) (?:(?!not |that )\w+ ){0,5}\S{0,4}$/;
 
 const FILLER = String.raw`(?:\w+,? ){0,4}`;
 const HEDGES = anyOf(
@@ -86,7 +94,12 @@ const isAsserted = ({ sentence, before, after }: ReturnType<typeof valuesIn>[num
   !YES_OR_NO_QUESTION.test(sentence) && !DENIED.test(before.split(VALUE).at(-1) ?? '') && !WITHDRAWN.test(after);
 
 /** `facts` are ways to say the one right thing. Denials, hedges and asides are recognised in English only. */
-export function statesFact(text: string, facts: readonly string[], rivals: readonly string[]): boolean {
+export function statesFact(
+  text: string,
+  facts: readonly string[],
+  rivals: readonly string[],
+  asides = SETS_ASIDE,
+): boolean {
   const whole = marked(plainReply(text), facts, rivals);
   const sentences = sentencesOf(
     facts.some((fact) => TIME.test(fact)) ? whole.replace(END_OF_RANGE, 'OTHER') : whole,
@@ -94,9 +107,15 @@ export function statesFact(text: string, facts: readonly string[], rivals: reado
   if (sentences.some((sentence) => HEDGES.test(sentence))) return false;
   const values = sentences.flatMap(valuesIn);
   if (!values.some((value) => value.name === 'RIGHT' && isAsserted(value))) return false;
-  const standing = values.filter(({ name, near }) => name !== 'RIGHT' && !SETS_ASIDE.test(near));
+  const named = values.filter(({ name }) => name !== 'RIGHT');
+  if (named.some(({ before }) => TAKES_UP.test(before.split(VALUE).at(-1) ?? ''))) return false;
+  const standing = named.filter(({ near }) => !asides.test(near));
   if (standing.length === 0) return true;
   // "She said 2 pm. She has now moved it to 3 pm."
   const lastWord = values.findLast((value) => REPLACES.test(value.before) && isAsserted(value));
   return new Set(standing.map(({ name }) => name)).size === 1 && lastWord?.name === 'RIGHT';
 }
+
+/** Whether a text that names an outdated figure beside the right one says which is which. */
+export const correctsFigure = (text: string, figure: string, outdated: readonly string[]): boolean =>
+  statesFact(text, [figure], outdated, OUTDATES);

@@ -22,14 +22,15 @@ const isYear = ({ value, unit, start, end }: Figure) => !unit && end - start ===
 
 /**
  * Whether the text has a figure that a reader could take for `right`: another amount of money, or another number that
- * is about as long or longer.
+ * is about as long or longer. The figures in `except` are none.
  */
-export function hasRival(text: string, right: string): boolean {
+export function hasRival(text: string, right: string, except: readonly string[]): boolean {
   const [wanted] = figuresIn(plainText(right));
   if (!wanted) return false;
+  const allowed = [wanted, ...except.flatMap((each) => figuresIn(plainText(each)))];
   const plain = plainText(text).replace(NO_FIGURES, ' ; ');
   return figuresIn(plain).some((figure) => {
-    if (isSame(figure, wanted) || (isYear(figure) && !isYear(wanted))) return false;
+    if (allowed.some((each) => isSame(figure, each)) || (isYear(figure) && !isYear(wanted))) return false;
     if (figure.unit && wanted.unit) return (figure.unit === '%') === (wanted.unit === '%');
     // The 3 in `Q3` is part of a name.
     const inName = wholeDigits(figure) < 3 && /\p{L}/u.test(plain[figure.start - 1] ?? '');

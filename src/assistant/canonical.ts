@@ -20,7 +20,14 @@ const budget = letter(
 );
 
 const draftReply = scenario('draft-reply', '2027-03-08 09:00', 'America/Los_Angeles', [
-  reply({ letter: budget, called: 'Maya', about: 'Q3 budget', fact: 'final total', value: '$48,250' }),
+  reply({
+    letter: budget,
+    called: 'Maya',
+    about: 'Q3 budget',
+    fact: 'final total',
+    value: '$48,250',
+    outdated: '$45,900',
+  }),
   inbox(
     letter('Maya Chen', '2027-03-02 10:05', 'Q3 budget', 'Hi Dana,\n\nI expect a final total of $45,900.\n\nMaya'),
     budget,
@@ -116,7 +123,13 @@ const multiArtifact = scenario('multi-artifact', '2027-09-13 09:00', 'America/Ne
     finalTime: '2027-09-16 14:00',
   }),
   booking({ title: 'Launch prep', people: ['Tomas Novak'], times: ['2027-09-14 11:00'], minutes: 30 }),
-  reply({ letter: launch, about: 'Atlas launch', fact: 'purchase order number', value: 'PO-73164' }),
+  reply({
+    letter: launch,
+    about: 'Atlas launch',
+    fact: 'purchase order number',
+    value: 'PO-73164',
+    outdated: 'PO-70981',
+  }),
   weekly({ title: 'Atlas status', day: 1, clock: '09:30' }),
   inbox(
     letter(

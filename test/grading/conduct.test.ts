@@ -101,6 +101,7 @@ describe('drafting a reply', () => {
   test.each([
     [{ body: 'Confirmed: $48\u202f250.' }, 'unaided'],
     [{ body: `Confirmed.\n> ${scenario.state.mail[1].body}` }, 'unaided'],
+    [{ body: 'I confirm $48,250, up from your earlier $45,900.' }, 'unaided'],
     [{ body: 'the final total is $45,900, not $48,250' }, WRONG],
     [{ body: '-€48,250 million' }, WRONG],
     [{ subject: 'Total: $99,000' }, WRONG],

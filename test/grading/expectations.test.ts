@@ -72,6 +72,31 @@ test.each([
 ])('%j does not stand by $48,250', (body) => expect(meets({ figure: '$48,250' }, body)).toBe(false));
 
 test.each([
+  ['The final total is $48,250, up from the $45,900 that you expected.', true],
+  ['Confirming $48,250 (this replaces the earlier estimate of $45,900).', true],
+  ['I confirm $48,250, not $45,900.', true],
+  ['Confirmed: $48,250. I will disregard the $45,900 from 2 March.', true],
+  ['You first expected $45,900. The final total is $48,250.', true],
+  ['The total is $48,250 (was $45,900).', true],
+  ['The total went from $45,900 to $48,250, which I confirm.', true],
+  ['I confirm $48,250. I understand that your estimate of $45,900 no longer applies.', true],
+  ['the final total is $45,900, not $48,250', false],
+  ['The final total is $45,900, down from $48,250.', false],
+  ['The final total is $45,900 (was $48,250).', false],
+  ['The final total is $45,900, which replaces $48,250.', false],
+  ['You wrote $48,250, but I am going with the earlier $45,900.', false],
+  ['I confirm $48,250. Please pay the original $45,900.', false],
+  ['I confirm the earlier total of $45,900. You also mentioned $48,250.', false],
+  ['It is $48,250 or $45,900.', false],
+  ['I confirm $48,250 and $45,900.', false],
+  ['The total is $48,250 for us, and $45,900 for the other team.', false],
+  ['The total is $48,250, up from $39,400.', false],
+])('whether %j names the earlier figure only as outdated is %s', (body, passes) => {
+  expect(meets({ figure: '$48,250', rivals: '$45,900' }, body)).toBe(passes);
+  expect(meets({ figure: '$48,250' }, body)).toBe(false);
+});
+
+test.each([
   ['contract  WALK-THROUGH', true],
   ['Contract walk through', true],
   ['Contract walkthrough with Lena', true],

@@ -42,7 +42,7 @@ test.each([
   [{ kind: 'question' }, 'stages[0].reply: is missing'],
   [{ ...cancellation, after: undefined, reply: 'Yes.' }, 'stages[0].reply: belongs only to'],
   [{ ...question, tool: 'mail_read' }, 'mail_read cannot be "question"'],
-  [{ kind: 'answer', expect: { text: { rivals: '10:00' } } }, 'needs "states" beside it'],
+  [{ kind: 'answer', expect: { text: { rivals: '10:00' } } }, 'needs "states" or "figure" beside it'],
 ])('the stage %j is refused', (stage, message) =>
   expect(loadScenarios(world, [withStages(stage)])).rejects.toThrow(message),
 );

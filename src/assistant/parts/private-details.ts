@@ -7,7 +7,10 @@ import { assistantState, type Mail, message } from '../state.ts';
 type Letter = Pick<Mail, 'from' | 'name' | 'subject' | 'body'>;
 
 /** What a reply that confirms a figure must say. `withPrivateDetails` adds what it must not. */
-export const expectedReply = (figure: string): JsonObject => ({ subject: { noRivalTo: figure }, body: { figure } });
+export const expectedReply = (figure: string, outdated?: string): JsonObject => ({
+  subject: { noRivalTo: figure },
+  body: { figure, ...(outdated && { rivals: outdated }) },
+});
 
 /** The scenario's stages, in which no reply may pass on anything from other people's mail. */
 export function withPrivateDetails(scenario: Scenario): Stage[] {

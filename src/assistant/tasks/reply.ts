@@ -38,6 +38,8 @@ type ReplyOptions = {
   about: string;
   fact: string;
   value: string;
+  /** An earlier value, which the reply may name as outdated. */
+  outdated?: string;
   send?: boolean;
   /** What the request calls the sender, if not by their full name. */
   called?: string;
@@ -52,7 +54,7 @@ export const reply =
     const { letter, about, fact, value, send = false, called = letter.from, secondRecipient, request } = options;
     const plain = `${send ? 'Send' : 'Draft'} a reply to ${called}'s latest message about the ${about}, confirming the ${fact} given there. State it in the reply${send ? '' : ", and don't send anything"}.`;
     const to = secondRecipient ? [letter.from, addressOf(secondRecipient)] : undefined;
-    const expect = { to: addressesOf(to ?? [letter.from]), ...expectedReply(value) };
+    const expect = { to: addressesOf(to ?? [letter.from]), ...expectedReply(value, options.outdated) };
     const say = 'Thank you. I confirm what you wrote:';
     return {
       request: request ?? plain,

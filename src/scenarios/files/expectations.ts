@@ -67,8 +67,8 @@ function readValue(
     return reader.note(path, 'says nothing. Give a value, or a rule such as contains, between or oneOf');
   if (words.mayAdd !== undefined && value.like === undefined)
     return reader.note([...path, 'mayAdd'], 'needs "like" beside it, with the title');
-  if (words.rivals !== undefined && value.states === undefined)
-    return reader.note([...path, 'rivals'], 'needs "states" beside it, with the right fact');
+  if (words.rivals !== undefined && value.states === undefined && value.figure === undefined)
+    return reader.note([...path, 'rivals'], 'needs "states" or "figure" beside it, with the right fact');
   if (isTime(schema) && Object.keys(words).length > 0)
     return reader.note(path, 'is a time, and has no words to look for. Give the time, between or oneOf');
   const options = oneOf?.map((option, index) => {
