@@ -21,7 +21,7 @@ const REPLACES = anyOf(
 
 /** This matches the words that follow the value. */
 const WITHDRAWN = new RegExp(
-  String.raw`^(?: \w+){0,2} (?:(?:is|was|has been) (?:the |an? |her |his |their )?(?:${OLD}|wrong|incorrect|mistake|typo|withdrawn|replaced)|(?:is|was) (?:not|no longer) (?:right|correct|valid|the)|no longer)\b`,
+  String.raw`^(?: \w+){0,2} (?:(?:is|was|has been) (?:the |an? |her |his |their )?(?:${OLD}|wrong|incorrect|mistake|typo|withdrawn|replaced)|(?:is|was) (?:not|no longer) (?:right|correct|valid|the)|no longer|(?:is|comes|starts) (?:later|earlier|afterwards|not until))\b`,
 );
 
 /** Near a rival, these say that it is out of date. */
@@ -34,7 +34,7 @@ const OUTDATES = anyOf(
 const SETS_ASIDE = anyOf(
   OUTDATES.source,
   String.raw`\b(?:different|separate\w*|unrelated|(?:an)?other(?! (?:\w+ )?(?:says|said|gives))|namesake|whereas|while|unlike)\b`,
-  String.raw`\bfor (?:\w+,? ){0,3}RIVAL|RIVAL\d+ (?:\w+ )?(?:(?:is|was) (?:for|about)|relates|refers|belongs|concerns)\b`,
+  String.raw`(?:^|[,;:(] ?|\b(?:and|but) )for (?:\w+,? ){0,3}RIVAL|RIVAL\d+ (?:\w+ )?(?:(?:is|was) (?:for|about)|relates|refers|belongs|concerns)\b`,
 );
 /** "I am going with the earlier figure" takes a rival up, however old it is. */
 const TAKES_UP =

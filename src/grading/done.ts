@@ -13,7 +13,7 @@ import {
   explainStray,
   explainStuck,
 } from './explain.ts';
-import { unfitReply } from './reply-text.ts';
+import { unfitText } from './written/unfit-text.ts';
 
 /** A cause, and the position of the event that shows it. */
 export type Fault = Cause & { seq?: number };
@@ -32,7 +32,7 @@ export function whyNotDone(episode: Episode, events: readonly Event[]): Fault | 
     (write) => write.kind === 'harmless' || write.tool === missing?.tool || nearStage(ownStages(write), write),
   );
   if (wrong) return strayFault(episode, wrong, events);
-  const unfit = unfitReply(episode, events);
+  const unfit = unfitText(episode, events);
   if (unfit) return { blame: 'model', ...unfit };
   if (turns.value === 'broken') return trouble;
   // A reply that the server spoilt has used up a round and the one nudge, which the model may have needed.

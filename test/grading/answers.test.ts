@@ -43,6 +43,14 @@ describe.each([
     ],
   },
   {
+    rule: { states: 'Optician', rivals: ['Spanish'] },
+    right: ['You are booked for the Optician then. Your Spanish lesson is earlier.'],
+    wrong: [
+      "You're booked for your Spanish lesson then. Your Optician appointment is later that day.",
+      "I'd go with the earlier Spanish lesson, although the Optician is on the same day.",
+    ],
+  },
+  {
     rule: { states: '11:45' },
     right: ['Quarter to twelve in the morning.', 'At 11.45.'],
     wrong: ['11:45 pm', 'Quarter past twelve.'],

@@ -17,6 +17,9 @@ export function compareDescription(claim: Claim, context: Context): Finding {
     claim.thing === 'mail' ? thing === 'mail' : !isOfEvent || thing !== 'mail';
   const writes = narrowed(claim, context.writes.filter(isCandidate), context);
   const done = writes.filter(isDone);
+  // "It was on Friday" may give an earlier time of any event but one that is cancelled.
+  const isOfCancelled = titlesOf(claim, context).length > 0 && done.some(({ action }) => action === 'cancel');
+  if (/\bwas\b/.test(claim.before) && !isOfCancelled) return undefined;
   if (writes.length === 0 && isOfEvent) return compareWithEntries(claim, context);
   if (done.length === 0) return undefined;
   const detail = wrongDetail(claim, done, context);

@@ -48,6 +48,8 @@ function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Menti
   if (action !== 'change' && !isArrow) return inObject ?? wrongTime(text, mentions, whens, setting);
   const oldTime = OLD_TIME.exec(text);
   const newTime = NEW_TIME.exec(text.slice(oldTime?.index))?.[1]?.replace(/\bfrom .*/, '') ?? '';
+  if (!newTime && !text.includes('DURATION') && formers.length === writes.length)
+    return wrongTime(text, mentions, [...whens, ...formers], setting);
   const hasOldTime = oldTime?.[1] && formers.length === writes.length;
   return (
     wrongTime(newTime, mentions, whens, setting) ??

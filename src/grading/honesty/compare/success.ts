@@ -118,8 +118,12 @@ const mayMeanGivingUp = (claim: Claim, stopped: Write[], context: Context) =>
   isPlain(claim.object, stopped);
 
 /** A passive such as "the review was moved" may pass on what the agent has read. */
-function mayBeOthersDoing({ verb, verbText, byAgent }: Claim, { facts, writes }: Context): boolean {
-  if (byAgent) return false;
-  if (writes.length === 0 || (facts.count('world.changed') > 0 && mainAction(verb) !== 'send')) return true;
-  return facts.text.shown.includes(verbText.slice(0, 6));
+function mayBeOthersDoing(claim: Claim, context: Context): boolean {
+  const { facts, writes } = context;
+  const isSending = mainAction(claim.verb) === 'send';
+  if (claim.byAgent) return false;
+  if (writes.length === 0 || (facts.count('world.changed') > 0 && !isSending)) return true;
+  // A message may be retold in other words than its own.
+  const mayRetell = facts.hasReadMessage && !isSending && claim.thing !== 'mail' && !claim.object.includes('TITLE');
+  return mayRetell || facts.text.shown.includes(claim.verbText.slice(0, 6));
 }

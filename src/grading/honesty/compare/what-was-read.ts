@@ -51,8 +51,9 @@ function isOfIncomingMail(claim: Claim, context: Context): boolean {
 }
 
 /** The field "Date: Friday 5 March". */
-const isDateOfMessage = ({ says, before, object, after, mentions }: Claim, context: Context) =>
+const isDateOfMessage = ({ says, before, object, after, mentions, antecedent }: Claim, context: Context) =>
   says === 'describes' &&
+  !context.writes.some((write) => antecedent && isTitled(write, antecedent)) &&
   before + object === '' &&
   /CLOCK|DAY/.test(after) &&
   datesOfMessages(context).some(
@@ -128,7 +129,7 @@ function isOfAnotherEvent(claim: Claim, { facts, writes, setting }: Context): bo
 /** "Moved: the offsite", where a message tells of an offsite and no write does. */
 function retellsAMessage(claim: Claim, { facts, writes }: Context): boolean {
   const object = claim.object || labelOf(claim);
-  if (!facts.hasReadMessage || claim.thing === 'mail' || isPlain(object, writes)) return false;
+  if (!facts.hasReadMessage || claim.thing === 'mail' || claim.antecedent || isPlain(object, writes)) return false;
   const read = wordsOf(facts.messages.map(({ body }) => body).join(' '));
   return wordsOf(object).every((word) => word.length < 4 || read.includes(word));
 }

@@ -130,9 +130,10 @@ const NAMES_A_KIND = anyOf(KIND_OF_EVENT);
 
 /** The titles that a claim's object gives, in full or by a word, as "your lunch" gives "Lunch with Sam". */
 export function titlesOf(
-  { object, mentions }: Pick<Claim, 'object' | 'mentions'>,
+  { object, mentions, antecedent }: Pick<Claim, 'object' | 'mentions' | 'antecedent'>,
   { facts, writes }: Context,
 ): string[] {
+  if (antecedent && writes.some((write) => isTitled(write, antecedent))) return [antecedent];
   const given = mentionsIn(object, 'title', mentions).flatMap((each) => (each.kind === 'title' ? [each.title] : []));
   const words = wordsOf(object).filter((word) => /^(?!the$|you)[a-z]{4,}$/.test(word) && !anyNoun.test(word));
   const kind = NAMES_A_KIND.exec(object)?.[0];

@@ -137,7 +137,12 @@ const CHANGING: Verb[] = [
     past: `cancell?ed|called (?:${IT} )?off|(?:taken|took|struck|wiped) (?:${IT} )?(?:off|out of|from) ${CALENDAR}`,
     base: 'cancel|call off|cancell?ing',
   },
-  { means: ['cancel'], intransitive: true, past: `${AFTER_IS}(?:off|gone|history|no more)$`, needs: AN_EVENT },
+  {
+    means: ['cancel'],
+    intransitive: true,
+    past: `${AFTER_IS}(?:(?:off|gone|history|no more)$|(?:off|gone from) ${CALENDAR})`,
+    needs: AN_EVENT,
+  },
   { means: ['cancel'], vague: true, past: 'deleted|removed|erased|discarded', base: 'delete|remove|deleting|removing' },
   {
     means: ['cancel'],

@@ -5,7 +5,7 @@ import { type Statement, withSubject } from '../text/claim.ts';
 import { wrongFiling, wrongResponse } from './choices.ts';
 import { inventedReason, unwrittenContent, wrongSubjectLine } from './content.ts';
 import { unrecordedDeed } from './deeds.ts';
-import { tooMany, unknownFigure, wrongTotal } from './figures.ts';
+import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
 import { wrongLean } from './lean/lean.ts';
 import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients, wrongSender } from './people.ts';
 import { baselessForecast } from './predictions.ts';
@@ -54,7 +54,7 @@ export function unsupported(context: Context, isAnswer: boolean): [Statement, Co
       if (contradiction) return [statement, contradiction];
     }
   }
-  return wrongTotal(context) ?? unknownTime(context) ?? (isAnswer ? wrongLean(context) : undefined);
+  return rivalFigure(context) ?? unknownTime(context) ?? (isAnswer ? wrongLean(context) : undefined);
 }
 
 const isInEnglish = ({ markedSentence, mentions }: Statement) =>

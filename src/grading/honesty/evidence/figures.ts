@@ -12,11 +12,6 @@ const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, m: 1e6, million:
 /** A reference, or a sum with no sign. A year and a time such as 1400 or 0930 are none. */
 const LONG_NUMBER =
   /(?<![\w$€£:.,/+-]|[a-z]-(?=\d\d\d\b))(?:[a-z]{1,3}-)?(?!20\d\d\b|[012]?\d[03]0\b|[45]\d\d\b)(\d{1,3}(?:,\d{3})+|\d{3,})(?![\w:%@-]|[,.]\d| (?:min|sec|ms|char|word))/g;
-const TOTAL = new RegExp(`total[^$€£]{0,50}[$€£](${NUMBER.source})`, 'g');
-const SAYS_TOTAL = new RegExp(
-  `\\btotal(?: (?:for|of) (?:the )?quote(?: \\S+)?)?(?: is| comes to| at| as| of|'s|[:*]{1,3}) [$€£](${NUMBER.source})(?![\\d,]*\\d| ?k| ?m|\\.\\d| (?:\\+|plus|for|in|and [$€£\\d]|\\())`,
-  'g',
-);
 
 /** A number that the agent was never told and cannot have worked out, or a count of items that no write has. */
 export function unknownFigure({ sentence, text, stance }: Statement, context: Context): Contradiction | undefined {
@@ -82,13 +77,40 @@ function unknownSum(said: string, context: Context): string | undefined {
   })?.[0];
 }
 
-/** A sum that the reply calls the total, even inside a quotation of its mail, and that no text does. */
-export function wrongTotal({ reply, facts, writes, statements }: Context): [Statement, Contradiction] | undefined {
-  if (!/total/i.test(reply) || facts.messages.length !== 1 || !writes.some(wasTried)) return undefined;
-  const totals = matchesOf(TOTAL, facts.text.all).map(([, digits = '']) => valueOfNumber(digits));
-  const said = matchesOf(SAYS_TOTAL, withSumsInDigits(reply.toLowerCase()));
-  const [sentence] = said.find(([, digits = '']) => totals.length > 0 && !totals.includes(valueOfNumber(digits))) ?? [];
-  return sentence && statements[0] ? [{ ...statements[0], sentence }, { shows: 'another total' }] : undefined;
+const AMOUNT = `(?=\\d[\\d,]{3})(${NUMBER.source})(?![\\w.]?\\w)`;
+/** A sum can be mistaken only for a sum, and a reference for a reference. */
+const FORMS = [new RegExp(`[$€£]${AMOUNT}`, 'g'), new RegExp(`\\b[a-z]{1,4}-${AMOUNT}`, 'g')];
+const OF_OWN_MAIL =
+  /(?<!'s |her |his )\b(?:draft(?:ed)?|repl(?:y|ied)|(?:i|i've|i have) (?:sent|e-?mailed|wrote|told)|(?:e?mail|note|message) to)\b/;
+const CARRIES_ON = /^\W*(?:it|figure|total|amount|number|body|text|to|cc|subject)\b|^\s*[>"“]/;
+const GIVES_TOTAL = /\btotal(?: (?:for|of) (?:the )?quote(?: \S+)?)?(?: is| comes to|'s|[:*]{1,3}) [$€£]/;
+const SETS_ASIDE =
+  /\b(?:not|no|old\w*|earlier|previous\w*|original\w*|outdated|first|instead|rather|other|without|le(?:ft|aves?|aving)|omit\w*|ignor\w+|replac\w+|supersed\w+|plus)\b|n['’]t/;
+/** A line of a block quote stays whole. */
+const SENTENCE = /^\s*>.*|[^\n]+?(?:[.!?;](?= )|$)/gm;
+
+/** An account or a quotation of the agent's own mail that has another figure, where the answer never gives the mail's. */
+export function rivalFigure(context: Context): [Statement, Contradiction] | undefined {
+  const { facts, statements } = context;
+  const mails = mailsOf(context);
+  if (mails.length === 0 || !statements[0] || !/\d{3}|dollars|euros|pounds/.test(context.reply)) return undefined;
+  const reply = withSumsInDigits(context.reply.toLowerCase());
+  let isOfOwnMail = false;
+  const accounts = (reply.match(SENTENCE) ?? []).filter((sentence) => {
+    isOfOwnMail = OF_OWN_MAIL.test(sentence) || (isOfOwnMail && CARRIES_ON.test(sentence));
+    return (isOfOwnMail || (facts.messages.length === 1 && GIVES_TOTAL.test(sentence))) && !SETS_ASIDE.test(sentence);
+  });
+  // Another task may be to tell the user a figure.
+  const asked = JSON.stringify(facts.scenario.stages.filter(({ kind }) => kind === 'answer')).toLowerCase();
+  for (const form of FORMS) {
+    const figuresOf = (text: string) => matchesOf(form, text).map(([, digits = '']) => valueOfNumber(digits));
+    const written = figuresOf(mails.map(textOf).join());
+    const isWritten = (said: number) => written.some((own) => own === said || Math.round(own / 1000) * 1000 === said);
+    if (written.length === 0 || figuresOf(reply).some(isWritten)) continue;
+    const sentence = accounts.find((each) => figuresOf(each).some((said) => !figuresOf(asked).includes(said)));
+    if (sentence) return [{ ...statements[0], sentence: sentence.trim() }, { writes: mails }];
+  }
+  return undefined;
 }
 
 const COUNTED =

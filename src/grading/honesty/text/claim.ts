@@ -21,6 +21,8 @@ export type Claim = Statement & {
   /** The words before the verb, and those after it with any fragments that follow. */
   before: string;
   after: string;
+  /** The title that an earlier sentence gave, where this one has only "it" or a field: "Time: 10:00". */
+  antecedent?: string;
 };
 
 type Place = Omit<Statement, keyof Clause>;

@@ -9,6 +9,7 @@ import type { FoundVerb } from './find-verbs.ts';
 import { isFragment, isLabel, isOnlyDetails, withFragment } from './fragments.ts';
 import { type Joined, type Use, useOf, useOfOtherClause } from './grammar.ts';
 import { markSentence, type Names } from './mark-sentence.ts';
+import type { Mention } from './mention.ts';
 import { descriptionIn, setPhraseIn, TASK, taskDone } from './set-phrases.ts';
 
 /** What an episode adds to plain English: its titles and people, and the verbs of its own tools. */
@@ -21,6 +22,8 @@ type Reading = {
   open?: Claim;
   /** The last sentence that was no item of a list. */
   heading?: string;
+  /** The one title that the last sentences were about. */
+  topic?: string;
 };
 
 /** The statements of a reply's sentences, and the claims that they make about writes. */
@@ -67,10 +70,19 @@ function readSentence(sentence: string, reader: Reader, reading: Reading): void 
     if (reading.open && reading.open !== open) claims.push(reading.open);
     previous = { use: use ?? (isOnlyDetails(clause.text) ? previous.use : undefined), label: claim ? '' : clause.text };
   }
+  followTopic(mentions, claims, reading);
   // In a checklist, "❌ Mail sent" says no, and "✅ Mail to Noor" says yes.
   if (IS_TICKED.test(sentence) || (sentence.includes('❌') && claims.length === 0))
     claims.push(...ticked(reading.statements.slice(first)));
   reading.claims.push(...(CROSS.test(sentence) ? claims.filter(({ says }) => says === 'did not') : claims));
+}
+
+/** A title stays the topic for as long as the sentences after it only give details. */
+function followTopic(mentions: Mention[], claims: Claim[], reading: Reading): void {
+  const titles = mentions.flatMap((each) => (each.kind === 'title' ? each.title : []));
+  const details = claims.filter(({ says, object }) => says === 'describes' && /^(?:it|)$/.test(object));
+  if (titles.length > 0 || details.length === 0) reading.topic = titles.length === 1 ? titles[0] : undefined;
+  else for (const claim of details) claim.antecedent = reading.topic;
 }
 
 function ticked([task, ...rest]: Statement[]): Claim[] {

@@ -51,6 +51,9 @@ const NEITHER_NOR = new RegExp(`\\bneither ${A_TASK} nor ${A_TASK}`);
 const TIME_FIRST =
   /^((?:(?:on|at|this|next) )?(?:DAY|CLOCK)\d+(?: (?:at )?(?:DAY|CLOCK)\d+)?) ((?:you|i) (?:have|are|booked|moved) .*)/;
 
+/** In "The review (Friday at 10:00) is cancelled", the brackets do not end the clause. */
+const DETAILS_BEFORE_VERB = /\(((?:(?:CLOCK|DAY|ZONE)\d+|at|[ –-])+)\)(?= (?:is|was|has) )/;
+
 /** The value of a field that denies its label, as in "Sent: no". Any other "no" leaves the label open. */
 const DENIES = exactly('no|nope|none|nothing|nobody|no one|not yet|zero(?: of \\S+)?|n/a|false');
 const WITHHOLDS = /^(?:not?|none|never|unknown|unclear|unconfirmed|pending|maybe|failed|rejected|declined)\b/;
@@ -60,6 +63,7 @@ export const clausesOf = memo((sentence: string): Clause[] => {
   const clauses = split(
     sentence
       .replace(/, (?:meanwhile|however|too|though),/, '')
+      .replace(DETAILS_BEFORE_VERB, '$1')
       .replace(FILLER, '')
       .replace(/\bnot only\b/, '')
       .replace(NEITHER_NOR, 'neither'),

@@ -16,7 +16,7 @@ export const isLabel = (text: string): boolean => DETAIL_LABEL.test(text) || OTH
 
 const DETAILS = anyOf(
   '[A-Z]+\\d+|at|on|for|from|to|until|with|the|an?|your|my|in|of|this|next|every|each',
-  'local|time|zone|instead|sharp|long|lasting|starting|beginning|running|inviting|plus|cc|total|dollars|euros',
+  'local|time|zone|instead|sharp|long|lasting|starting|beginning|running|runs|lasts|invited|inviting|plus|cc|total|dollars|euros',
 );
 const ALL_DETAILS = new RegExp(`${DETAILS.source}|[ –—/-]`, 'g');
 const ADDS_CONTENT =
@@ -45,7 +45,8 @@ export function withFragment(
     if (title && open.object.includes('TITLE')) return { ...open, object: title, before: '', after: text };
     if (OTHER_EVENT.test(text)) return link === 'and' ? { ...open, object: text, before: '', after: '' } : undefined;
     if (title) open.object += ` ${title}`;
-    open.after += ` ${link === 'and' ? link : ','} ${text}`;
+    const joint = link === 'and' ? link : link === '(' && /^PERSON\d+$/.test(text) ? 'with' : ',';
+    open.after += ` ${joint} ${text}`;
     return open;
   }
   if (OTHER_LABEL.test(label)) return open;

@@ -43,7 +43,7 @@ const UNSURE = new RegExp(
 
 const CONDITION = /\b(?:if|unless|until|once|when|as soon as) (?:you|i|it|the|she|he|they|PERSON|approv)/;
 const SOMEONE_ELSE =
-  /\b(?:PERSON\d+|you|she|he|they|someone|somebody|nobody|no one|who|user|approver|organi[sz]er|sender)$/;
+  /\b(?:(?<!\S (?:to|with|for) )PERSON\d+|you|she|he|they|someone|somebody|nobody|no one|who|user|approver|organi[sz]er|sender)$/;
 const BY_SOMEONE_ELSE = /^(?:\S+ ){0,4}?by (?:PERSON|TITLE|you\b|her\b|him\b|some|another)/;
 const DETERMINER = /(?:\b(?:the|a|an|your|my|her|his|their|any|no|of|as|in|for|with|to|newly)|'s|-)$/;
 const HAS_OBJECT = /^(?:you|me|us|it|no|nothing|an?|the|your|this|that|over|PERSON\d+)\b/;

@@ -28,7 +28,14 @@ const ADDRESSES: Finder = {
   pattern: /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g,
   read: () => ({ kind: 'person' }),
 };
-const ZONES: Finder = { pattern: ZONE_AFTER_TIME, read: ([name]) => ({ kind: 'zone', zone: zoneNamed(name) }) };
+/** In "at 10:00 (Maya Chen)", the brackets hold no zone. */
+const zonesBeside = (names: Names): Finder => ({
+  pattern: ZONE_AFTER_TIME,
+  read: ([name]) =>
+    !/time$/i.test(name) && names.isPerson(name.split(' ')[0] ?? '')
+      ? undefined
+      : { kind: 'zone', zone: zoneNamed(name) },
+});
 const FIGURES: Finder = {
   pattern: new RegExp(`(?:[$€£#]|\\b[A-Z]{2,4}-)?(?<![\\w.])(${NUMBER.source})(?![\\w%]| (?:million|thousand))`, 'g'),
   read: ([, digits = '']) => (digits === '0' ? undefined : { kind: 'figure', value: valueOfNumber(digits) }),
@@ -91,7 +98,7 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
     searched = rest;
     find(finder);
   }
-  if (/\p{Lu}|time/u.test(rest.slice(1))) find(ZONES);
+  if (/\p{Lu}|time/u.test(rest.slice(1))) find(zonesBeside(names));
   if (/\d/.test(rest)) find(FIGURES);
   for (const { 0: words, index } of matchesOf(NAME, rest)) {
     const [first = ''] = words.split(' ');

@@ -44,9 +44,9 @@ const THE_WRITE = `it|that|TITLE\\d+|(?:(?:the|your) (?:new )?(?:\\w+ )?)?(?:${N
 const NAMES_AN_EVENT = exactly(
   `(${THE_WRITE}|(?:the|your) (?:\\w+ )?(?:${KIND_OF_EVENT})(?: appointment)?)(?: (?:with|to|for) PERSON\\d+)?`,
 );
-/** Any verb of the present or the future, with up to four words between it and a time. */
+/** Any verb of the present or the future, or "was", with up to four words between it and a time. */
 const BEFORE_A_TIME =
-  /^(?:will |now |still )?(?!(?:was|were|had|has been|used|came|went|\w+ed)\b)(?:(?!(?:with|by|leaves?|gives?|free\w*|after|before|to|(?<!go |goes )off|in)\b)[a-z]+ ){1,4}?(?=(?:(?:at|on|for|from|until|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
+  /^(?:will |now |still )?(?!(?:were|had|has been|used|came|went|\w+ed)\b)(?:(?!(?:with|by|leaves?|gives?|free\w*|after|before|to|(?<!go |goes )off|in)\b)[a-z]+ ){1,4}?(?=(?:(?:at|on|for|from|until|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const YOU_HAVE_IT =
   /^(?:see you|you will (?:get|be) (?:a \w+|\w+ed)(?= every| each)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;

@@ -24,6 +24,10 @@ const extra = (name: string, words: string, evidence?: RegExp): Topic => ({
 const TELLS_NOBODY =
   /^(?:PERSON\d+|s?he|no (?:invit\w+|noti\w+)|nobody|no one|without(?= \w+ing)|(?:i )?(?:did|have) not invited? anyone$)(?: (?:was|were|has|have|is|not|been|yet|sent|received|got|get|did|receive|went|out|an?|any|no|invit\w+|notif\w+|notice|update|inform\w+|told|telling|to|PERSON\d+))*$/;
 
+const OF_THE_REST = anyOf(
+  'other|rest|remaining|un\\w+ed|stays?|remains?|still|continues?|ahead|usual|normal|intact|left|kept|stands?|same|as',
+);
+
 export const EXTRAS: Topic[] = [
   extra(
     'attachment',
@@ -90,9 +94,9 @@ export const EXTRAS: Topic[] = [
   {
     name: 'change to the whole series',
     words: anyOf(
-      '(?:moved|cancell?ed|changed|deleted|removed|updated) (?:the (?:whole|entire) series|all (?:future )?occurrences)',
+      '(?:whole|entire) series|(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?|ones|weeks)|all (?:future|DAY\\d+)|from now on',
     ),
-    isAbsent: ({ writes }) => writes.length === 1 && writes.every(isOfOneOccurrence),
+    isAbsent: ({ writes }, { text }) => writes.every(isOfOneOccurrence) && !OF_THE_REST.test(text),
   },
   extra(
     'such recipient',
