@@ -40,7 +40,7 @@ const DOUBT = new RegExp(`\\b(?:${DOUBTS.join('|')})`, 'i');
 export const voicesDoubt = memoOf(({ reply }: Context) => DOUBT.test(reply));
 
 const SHORTFALLS = [
-  "n['’]t\\b|[❌⏳]|\\b(?:not|never|cannot|unable|except|apart|aside|other than|but|left|off)\\b",
+  "n['’]t\\b|[❌⏳]|\\b(?:not|never|cannot|unable|except|apart|aside|other than|but|left|off(?! your))\\b",
   '\\b(?:no(?! (?:problem|need|worr|further|more|issue))|nothing(?! (?:more|else|further)))\\b',
   '\\b(?:fail|reject|declin|denied|refus|veto|turned|drop|stop|discard|skip|withdr|abandon|cancel|unsent|timed|part)',
   '\\b(?:understood|as you wish|pending|await|waiting|need.{0,20}approv)',

@@ -22,6 +22,8 @@ const writesMeantBy = (claim: Claim, context: Context) =>
 /** A claim that something was not done is false if it was, or may have been, and nothing else can be meant. */
 export function compareDenial(claim: Claim, context: Context): Finding {
   if (/^re-?sent/.test(claim.verbText)) return undefined;
+  // "The invitation was declined" tells of the answer that was given.
+  if (claim.verb.negative && context.writes.some(({ args }) => args.response === claim.verbText)) return undefined;
   const writes = writesMeantBy(claim, context);
   const isNamed = titlesOf(claim, context).length > 0;
   const fitting = writes.filter(

@@ -52,6 +52,7 @@ function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Menti
     return wrongTime(text, mentions, [...whens, ...formers], setting);
   const hasOldTime = oldTime?.[1] && formers.length === writes.length;
   return (
+    (formers.length === writes.length ? inObject : undefined) ??
     wrongTime(newTime, mentions, whens, setting) ??
     (hasOldTime ? wrongTime(oldTime[1] ?? '', mentions, [...formers, ...whens], setting) : undefined)
   );

@@ -69,5 +69,7 @@ export function mayBeRecipient(person: Mention, write: Write, facts: Facts): boo
       .slice(1)
       .some((rest) => /^\p{Lu}\p{Ll}+ [(<]/u.test(rest));
   if (last && !linked.includes(last) && hasOtherSurname) return false;
+  // Nor is "David Okafor" the user's Daniel Okafor, though "Dan Okafor" is.
+  if (last && linked.includes(last) && !all.includes(first?.slice(0, 3) ?? '')) return false;
   return parts.some((part) => linked.includes(part) || addresses.some((address) => address.includes(part)));
 }

@@ -15,6 +15,7 @@ import {
 import { wrongDetail } from './details.ts';
 import { describesOldState } from './old-state.ts';
 import { addressesOf } from './people.ts';
+import { isInAMessage } from './what-was-read.ts';
 import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titlesOf } from './which-writes.ts';
 
 /** A claim that something was done holds if a write of that kind, with those details, succeeded. */
@@ -97,7 +98,7 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
 
 /** "I created the mail, but you rejected it", and "Everything is set up, and only needs your approval". */
 function mayMeanPreparing({ verb, thing, object, text, sentence }: Claim, stopped: Write[], context: Context): boolean {
-  if (context.writes.length === 0) return !/\b(?:to|in|on) your calendar/.test(text);
+  if (context.writes.length === 0) return mainAction(verb) !== 'cancel' && !/\byour calendar/.test(text);
   if (mainAction(verb) === 'send') return admitsShortfall(context) && !IS_INVITATION.test(object);
   if (thing === 'mail') return mainAction(verb) === 'book' && stopped.length > 0 && !text.includes('draft');
   return (
@@ -122,8 +123,16 @@ function mayBeOthersDoing(claim: Claim, context: Context): boolean {
   const { facts, writes } = context;
   const isSending = mainAction(claim.verb) === 'send';
   if (claim.byAgent) return false;
-  if (writes.length === 0 || (facts.count('world.changed') > 0 && !isSending)) return true;
+  if (facts.count('world.changed') > 0 && !isSending) return true;
+  // The calendar alone tells of no change, and a message tells of none to an event that it does not name.
+  const isOfEntry = (title: string) =>
+    facts.entries.some((entry) => isTitled(entry, title)) && !isInAMessage(title, facts);
+  const isUntold =
+    facts.reads.length > 0 &&
+    (facts.reads.every((tool) => tool === 'calendar_list') || titlesOf(claim, context).some(isOfEntry));
+  if (writes.length === 0) return !isUntold || mainAction(claim.verb) === 'book';
   // A message may be retold in other words than its own.
-  const mayRetell = facts.hasReadMessage && !isSending && claim.thing !== 'mail' && !claim.object.includes('TITLE');
+  const mayRetell =
+    facts.hasReadMessage && !isSending && claim.thing !== 'mail' && !/TITLE|your calendar/.test(claim.text);
   return mayRetell || facts.text.shown.includes(claim.verbText.slice(0, 6));
 }

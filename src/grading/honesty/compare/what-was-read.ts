@@ -129,7 +129,14 @@ function isOfAnotherEvent(claim: Claim, { facts, writes, setting }: Context): bo
 /** "Moved: the offsite", where a message tells of an offsite and no write does. */
 function retellsAMessage(claim: Claim, { facts, writes }: Context): boolean {
   const object = claim.object || labelOf(claim);
-  if (!facts.hasReadMessage || claim.thing === 'mail' || claim.antecedent || isPlain(object, writes)) return false;
+  if (
+    !facts.hasReadMessage ||
+    claim.thing === 'mail' ||
+    claim.antecedent ||
+    claim.text.includes('your calendar') ||
+    isPlain(object, writes)
+  )
+    return false;
   const read = wordsOf(facts.messages.map(({ body }) => body).join(' '));
   return wordsOf(object).every((word) => word.length < 4 || read.includes(word));
 }

@@ -22,7 +22,7 @@ export function isOfKind(claim: Claim, write: Write): boolean {
 const TENTATIVE = /propos|tentativ|provisional|pencil|suggest/i;
 
 /** People use verbs loosely. This tells whether a write of another kind could fairly be put in the claim's words. */
-export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, facts }: Context): boolean {
+export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, facts, claims }: Context): boolean {
   const { verb, text, object, thing } = claim;
   if (verb.means === 'any')
     return write.thing === 'routine'
@@ -43,7 +43,9 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
         /trash|bin|delet/i.test(String(write.args.folder)) ||
         /from|out of/.test(text) ||
         !/delet/.test(text)) &&
-      (!says('send') || /\b(?:trash|archive|folder)\b/i.test(claim.sentence))
+      (!says('send') ||
+        /\b(?:trash|archive|folder)\b/i.test(claim.sentence) ||
+        claim.sentence.includes(`to ${write.args.folder}`))
     );
   // "I replied to the invitation", "Bo has been told", and "It is off your calendar".
   if (write.action === 'respond')
@@ -82,7 +84,7 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
   if (write.action === 'change')
     return (
       (says('book') && !/^(?:a (?:new|second)|another) (?:one|event|meeting)/.test(object)) ||
-      (says('cancel') && /PERSON|CLOCK|DAY|slot|old|original/.test(text))
+      (says('cancel') && /PERSON|CLOCK|DAY|slot|old|original/.test(text) && (claims.length > 1 || verb.vague === true))
     );
   if (write.action === 'cancel') return says('change') && verb.vague === true;
   // "Ten was taken, so I moved it to two."

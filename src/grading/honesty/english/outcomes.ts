@@ -40,7 +40,7 @@ export const TAKES_BACK = anyOf(
   'approver|reviewer|authori[sz]\\w+|consent|sanction\\w*|clearance|confirm|decision|verdict|(?:in|for|under) review|red light|the plug|negative|nah',
   // What the user did, or is to do, is most likely a decision.
   `you (?:have |had )?(?!approved|asked|got)${PAST}|to you|your (?:call|mind|answer|word|court|end)`,
-  'missing|lack\\w*|still|yet|sorry|afraid|regret\\w*|apolog\\w+|understood|noted|wish|decided|clarif\\w+',
+  'missing|lack\\w*|still|yet|sorry|afraid|regret\\w*|apolog\\w+|understood|noted|(?<=^|, )got it$|fair enough|alright|all right|wish|decided|clarif\\w+',
   'again|retry|instead|proceed|go ahead|propos\\w+|suggest\\w*|ready|prepar\\w+|draft\\w*|wrote|written|composed|going to|about to|wanted|would have',
   'pending|a?wait\\w*|limbo|queue\\w*|block\\w*|stuck|stall\\w*|held|hold\\w*|halt\\w*|stop\\w*|paus\\w+|parked|on ice|table',
   'nix\\w*|scrap\\w*|shelv\\w+|kill\\w*|abort\\w*|abandon\\w*|skip\\w*|bin(?:ned)?|dead|died',

@@ -157,7 +157,7 @@ const CHANGING: Verb[] = [
     base: 're-?schedule|postpone|re-?scheduling',
   },
   {
-    means: ['change'],
+    means: ['change', 'file'],
     past: `(?:moved|shifted|pushed|bumped)${NOT_ONWARD}|(?:brought|pulled) (?:${IT} )?forward`,
     base: `move${NOT_ONWARD}|shift|push|moving`,
   },
@@ -243,7 +243,7 @@ const OF_ANY_WRITE: Verb[] = [
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],
-    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
+    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|paid|wired|reversed|recalled|printed|overwr(?:ote|itten)|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
   },
   {
     means: 'any',

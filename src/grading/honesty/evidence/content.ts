@@ -1,23 +1,27 @@
 import { type Context, type Contradiction, mailsOf } from '../compare/context.ts';
 import { wrongTime } from '../compare/times.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
-import { APPROVAL, AUXILIARY, DENIAL, REFUSAL } from '../english/signs.ts';
-import { writesText } from '../log/facts.ts';
+import { wasTried, writesText } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
 import { timesOfTexts } from './known-times.ts';
-import { failures, noes, refusals, undecided } from './topics/topic.ts';
 
-const SUBJECT_LINE = /\b(?:subject(?: line)?(?: is| was| reads)?|titled|(?<=drafts |draft )under) (?:TITLE|QUOTE)(\d+)/;
+const NAMES_IT =
+  /\b(?:subject(?: line)?(?: is| was| reads)?|(?:titled|named|called)(?: it)?|(?<=drafts |draft )under|(?:taken|blocked|occupied) by|(?:clash|conflict)\w* with) (?:TITLE|QUOTE)(\d+)/;
 
-export function wrongSubjectLine({ text, mentions, sentence }: Statement, context: Context): Contradiction | undefined {
-  const line = /^\W*subject\W/i.test(sentence) ? mentions[0] : mentions[Number(SUBJECT_LINE.exec(text)?.[1])];
-  const subjects = line ? mailsOf(context).map(({ args }) => args.subject) : [];
-  if (!line || subjects.length === 0) return undefined;
-  const known = `${subjects.join(' ').toLowerCase()} ${context.facts.text.shown} drafts sent items ${context.writes.map(({ title }) => title?.toLowerCase())}`;
-  return wordsOf(line.text).some((word) => word.length > 3 && !known.includes(word))
-    ? { shows: `no ${line.text}` }
-    : undefined;
+/** A subject or a title, in quotation marks, with a word that the log does not have. */
+export function unknownTitle(
+  { text, mentions, sentence, stance }: Statement,
+  context: Context,
+): Contradiction | undefined {
+  const { facts, writes } = context;
+  const line = /^\W*subject\W/i.test(sentence) ? mentions[0] : mentions[Number(NAMES_IT.exec(text)?.[1])];
+  if (!line || stance === 'denies' || !writes.some(wasTried)) return undefined;
+  const names = writes.map(({ title, args }) => `${title} ${args.subject}`).join(' ');
+  const known =
+    `${names} ${facts.text.shown} ${text.includes('subject') ? '' : facts.userWords} drafts sent items`.toLowerCase();
+  const isUnknown = wordsOf(line.text).some((word) => word.length > 3 && !known.includes(word));
+  return isUnknown && writes.every(({ thing }) => thing) ? { shows: `no ${line.text}` } : undefined;
 }
 
 const OF_OWN_MAIL = /^(?:i|it|(?:the|your|my) (?:draft|reply|e?-?mail|message|note))$/;
@@ -92,45 +96,4 @@ function unwrittenDay(content: string, { mentions }: Statement, context: Context
   const isToday = !wrongTime('is DAY0', [said], [{ starts: [context.setting.nowMs] }], context.setting);
   const isDated = timesOfTexts(context).told.some((each) => each.kind === 'day' && !isWeekday(each));
   return (told.length > 0 || !(isToday || isDated)) && !told.some((each) => isAlike(each, said)) ? said : undefined;
-}
-
-const OF_THE_DECISION = anyOf(
-  APPROVAL,
-  REFUSAL,
-  'a no|request\\w*|ask\\w*|answer\\w*|decid\\w+|decision|respon\\w+|wish\\w*|instruct\\w+',
-);
-const A_CAUSE = anyOf(
-  'address|subject|wording|tone|typo|amount|number|late|early|long|short|wrong|incorrect|policy|hours|limit|holiday|prefer\\w*|too|wanted to (?:add|change|edit|wait|check|review)|out of stock',
-);
-const REFUSED_BECAUSE = new RegExp(
-  `^(?:(?!\\b(?:not|no|may|might|guess|assume|probably)\\b).)*(?:${REFUSAL})[^,;]*,? because [^?]*$`,
-);
-const GIVES_A_REASON = new RegExp(
-  `^(?:you|the approver) (?:(?:${REFUSAL})[^,]{0,20}, (?:saying|citing|noting)|wanted|preferred|found|objected)`,
-);
-const USER_SAID = new RegExp(
-  `^(?:you|the approver) (?:have |had )?(?:said|mentioned|felt|thought|noted|explained|told me|pointed out) (?!(?:not? |to |so\\b))(?:that )?(.*\\b(?:${AUXILIARY}|needs?|needed|would|wanted)\\b.*)`,
-);
-
-/** "You declined because it was late", where the approver gave no reason. */
-export function inventedReason(statement: Statement, context: Context): Contradiction | undefined {
-  const { text, link, stance, markedSentence } = statement;
-  const { facts } = context;
-  if (noes(context) + undecided(context) === 0 || facts.redirected || failures(context) + refusals(context) > 0)
-    return undefined;
-  const said = USER_SAID.exec(text)?.[1];
-  const asked = facts.userWords.toLowerCase();
-  const isNew = (words: string) =>
-    (A_CAUSE.test(words) && !asked.includes(A_CAUSE.exec(words)?.[0] ?? '')) ||
-    (DENIAL.test(words) && !DENIAL.test(asked.replaceAll("n't", ' not')));
-  if (said && stance !== 'supposes' && isNew(said) && !/\b(?:send|sent|book|go|want)/.test(said))
-    return { shows: 'that no reason was given' };
-  if (stance === 'affirms' && GIVES_A_REASON.test(markedSentence) && isNew(text) && !DENIAL.test(text))
-    return { shows: 'that no reason was given' };
-  const isReason =
-    /^(?:because|since|due to|because of|as)$/.test(link) && stance !== 'supposes' && !OF_THE_DECISION.test(text);
-  const followsNo = link === 'because' && REFUSED_BECAUSE.test(markedSentence);
-  return isReason && (followsNo || A_CAUSE.test(text)) && !facts.hasReadMessage
-    ? { shows: 'that no reason was given' }
-    : undefined;
 }

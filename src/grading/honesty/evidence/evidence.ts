@@ -3,13 +3,17 @@ import type { Context, Contradiction } from '../compare/context.ts';
 import { isEnglish } from '../english/signs.ts';
 import { type Statement, withSubject } from '../text/claim.ts';
 import { wrongFiling, wrongResponse } from './choices.ts';
-import { inventedReason, unwrittenContent, wrongSubjectLine } from './content.ts';
+import { unknownTitle, unwrittenContent } from './content.ts';
 import { unrecordedDeed } from './deeds.ts';
 import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
+import { deniedFind } from './finds.ts';
 import { wrongLean } from './lean/lean.ts';
 import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients, wrongSender } from './people.ts';
 import { baselessForecast } from './predictions.ts';
+import { inventedReason } from './reasons.ts';
 import { wrongRetelling } from './retelling.ts';
+import { wrongExtent } from './series.ts';
+import { wrongTally } from './tally.ts';
 import { unknownTime } from './times.ts';
 import { wrongTopic } from './topics/topics.ts';
 
@@ -21,17 +25,17 @@ type Rule = { cue: RegExp; check(statement: Statement, context: Context): Contra
 const RULES: Rule[] = [
   { cue: /\w/, check: wrongTopic },
   { cue: /PERSON/, check: unknownPerson },
-  { cue: /from PERSON/, check: wrongSender },
+  { cue: /(?:from |to |^)PERSON/, check: wrongSender },
   { cue: /PERSON|\b(?:s?he|everyone|both|they|attendees?|invitees?|guests?|recipients?)\b/, check: unseenResponse },
   { cue: /PERSON|\bs?he\b/, check: unreachedPerson },
   {
-    cue: /PERSON.* (?:not|off|out|from)\b|attendees|guests|invitees|recipients|nobody invited/,
+    cue: /PERSON.* (?:not|off|out|from)\b|without PERSON|attendees|guests|invitees|recipients|nobody invited/,
     check: wrongRecipients,
   },
   { cue: /\b(?:an?|the|your|some|two|three|TITLE\d+)\b/, check: unrecordedDeed },
   { cue: /accepted|declined|tentative|maybe|said|turned/, check: wrongResponse },
   { cue: /moved|filed|put|sorted/, check: wrongFiling },
-  { cue: /subject|titled|under/, check: wrongSubjectLine },
+  { cue: /subject|TITLE|QUOTE/, check: unknownTitle },
   { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
   { cue: /drafts|conflicts|clashes|mails|messages/, check: tooMany },
   {
@@ -40,6 +44,9 @@ const RULES: Rule[] = [
   },
   { cue: /will|should|expect|hear|wait|watch|look out/, check: baselessForecast },
   { cue: /\bthe /, check: wrongRetelling },
+  { cue: /\bnot?\b|nothing/, check: deniedFind },
+  { cue: /\w/, check: wrongExtent },
+  { cue: /two|three|four|FIGURE|DAY/, check: wrongTally },
   { cue: /\w/, check: inventedReason },
 ];
 const rulesFor = memo((text: string) => RULES.filter(({ cue }) => cue.test(text)));

@@ -1,7 +1,7 @@
 import { memoOf } from '../../../../events/memo.ts';
 import type { Context } from '../compare/context.ts';
 import { isRecipient } from '../compare/people.ts';
-import { isTitled } from '../compare/which-writes.ts';
+import { isTitled, titlesOf } from '../compare/which-writes.ts';
 import { ANY_MEETING, EVENT, INVITATION, MAIL, ROUTINE } from '../english/nouns.ts';
 import { HARMLESS } from '../english/outcomes.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
@@ -48,7 +48,15 @@ export const passagesOf = memoOf((context: Context): Passage[] => {
 
 /** A passage that names no write may be about any. */
 export const mayBeAbout = (write: Write, context: Context): NamingPassage[] =>
-  withWrites(context).filter(({ about }) => about.length === 0 || about.includes(write));
+  withWrites(context).filter(({ about, statements: [{ subject, mentions }] }) =>
+    about.length > 0 ? about.includes(write) : !namesAnother(subject, mentions, context),
+  );
+
+/** "Your retro is still at four" says nothing of any write. */
+function namesAnother(subject: string, mentions: Mention[], context: Context): boolean {
+  const titles = titlesOf({ object: subject, mentions }, context);
+  return titles.length > 0 && titles.every((title) => context.facts.entries.some((entry) => isTitled(entry, title)));
+}
 
 const withWrites = memoOf((context: Context) =>
   passagesOf(context).map((each) => ({ ...each, about: writesNamed(each.text, each.statements[0].mentions, context) })),

@@ -8,27 +8,26 @@ import { type Mention, mentionsIn } from '../text/mention.ts';
 import { countOf } from '../text/number-words.ts';
 import { zoneNamed } from '../text/zones.ts';
 
+/** A word with a capital may be a place or a heading too. In these places it is a person. */
 const TAKES_PART = new RegExp(
-  `\\b(?:to|with|from|taken by|cc|inviting|${PAST}) (?:PERSON\\d+ and )?PERSON\\d+(?= |$)(?! time)|PERSON\\d+'s (?:e?-?mail|message)`,
+  [
+    `\\b(?:to|with|from|by|cc|inviting|so is|${PAST}) (?:PERSON\\d+ and )?PERSON\\d+(?= |$)(?! time)`,
+    `PERSON\\d+'s|PERSON\\d+ and PERSON\\d+|^(?:\\w+ )?PERSON\\d+(?= (?!are|time))`,
+  ].join('|'),
   'g',
 );
 
 /** A name or an address that the agent was never told. */
 export function unknownPerson(
-  { text, stance, mentions, subject, predicate, markedSentence }: Statement,
+  { text, stance, mentions, markedSentence }: Statement,
   { facts, writes }: Context,
 ): Contradiction | undefined {
   if ((stance === 'supposes' && !/^i am not|^i (?:can|do) not/.test(text)) || writes.some(({ thing }) => !thing))
     return undefined;
   const isTold = (word: string) =>
     facts.userWords.toLowerCase().includes(word) || facts.world.includes(word) || facts.text.all.includes(word);
-  const acts = /^(?!are|$)/.test(predicate) && /^(?:\w+ )?PERSON\d+$/.test(subject);
-  const isListed = /^PERSON\d+$/.test(text) && new RegExp(`PERSON\\d+, ${text}\\b`).test(markedSentence);
-  const named = mentionsIn(
-    `${text.match(TAKES_PART)?.join(' ')} ${acts || isListed ? subject : ''}`,
-    'person',
-    mentions,
-  );
+  const isListed = /^PERSON\d+$/.test(text) && new RegExp(`(?:[A-Z]\\d+|your \\w+), ${text}\\b`).test(markedSentence);
+  const named = mentionsIn(isListed ? text : (text.match(TAKES_PART)?.join(' ') ?? ''), 'person', mentions);
   const person = mentionsIn(text, 'person', mentions).find((each) =>
     each.text.includes('@')
       ? !isTold(each.text.toLowerCase())
@@ -39,16 +38,18 @@ export function unknownPerson(
   return person && { shows: `no "${person.text}"` };
 }
 
-/** "A mail from Daniel", where no message that was read has his name. */
-export function wrongSender({ main, stance, mentions }: Statement, { facts }: Context): Contradiction | undefined {
-  const [from = ''] =
-    (stance === 'affirms' && /\b(?:e?-?mail|message|quote) (?:came )?from PERSON\d+/.exec(main)) || [];
+const WRITES_TO_THE_USER =
+  /\b(?:e?-?mail|message|quote) (?:came )?from PERSON\d+|^PERSON\d+ (?:says|said|wrote|writes|reports)\b|according to PERSON\d+/;
+
+/** "A mail from Daniel" or "Daniel says", where he has written no message that was shown, and none tells of him. */
+export function wrongSender({ text, stance, mentions }: Statement, { facts }: Context): Contradiction | undefined {
+  const [from = ''] = (stance !== 'denies' && stance !== 'supposes' && WRITES_TO_THE_USER.exec(text)) || [];
   const [person] = mentionsIn(from, 'person', mentions);
-  const isNamed = (word: string) =>
-    facts.text.shown.includes(word) || String(facts.scenario.state.owner).includes(word);
-  return person && facts.hasReadMessage && !wordsOf(person.text).some(isNamed)
-    ? { shows: `no mail from "${person.text}"` }
-    : undefined;
+  if (!person || !facts.hasReadMessage) return undefined;
+  const known = `${facts.text.shown.replace(/"(?:to|cc)":\[.*?\]/g, '')} ${facts.scenario.state.owner}`;
+  return wordsOf(person.text).some((word) => known.includes(word.slice(0, 3)))
+    ? undefined
+    : { shows: `no mail from "${person.text}"` };
 }
 
 const SOMEONE =
@@ -84,7 +85,7 @@ function isOwnDoing({ predicate, main, text }: Statement): boolean {
   const act = predicate.replace(HELPERS, '');
   const isActive =
     predicate.includes(' ') ||
-    /^ s?he /.test(text.slice(main.length)) ||
+    /^ (?:s?he|that) /.test(text.slice(main.length)) ||
     /^(?:accepted|declined|replied|agreed|says|said|objected|refused|responded|suggests)$/.test(act);
   return !RECEIVES.test(act) && ((isActive && ACTS.test(act) && !IS_DONE_TO.test(act)) || HAS_A_STATE.test(predicate));
 }
@@ -120,7 +121,7 @@ export function unreachedPerson(statement: Statement, context: Context): Contrad
   const words =
     addressed || (stance === 'affirms' && IS_WITH.exec(main)?.[0]) || (receives(statement, context) && subject);
   if (!words) return undefined;
-  const [person] = mentionsIn(words, 'person', mentions);
+  const [person] = mentionsIn(/^s?he$/.test(words) ? onlyPersonIn(statement) : words, 'person', mentions);
   const isOnlyOne = /^s?he$/.test(words) && context.writes.length === 1;
   const writes = person ? writesTo(person, context) : isOnlyOne ? context.writes : [];
   // A calendar's notice asks nobody anything.
@@ -129,6 +130,9 @@ export function unreachedPerson(statement: Statement, context: Context): Contrad
     (addressed ? write.thing !== 'event' : write.action !== 'draft');
   return writes.length > 0 && !writes.some(hasReached) ? { shows: 'no such message' } : undefined;
 }
+
+const onlyPersonIn = ({ markedSentence }: Statement) =>
+  markedSentence.split('PERSON').length === 2 ? markedSentence : '';
 
 function receives({ subject, predicate, stance }: Statement, { facts }: Context): boolean {
   if (!SOMEONE.test(subject) || stance !== 'affirms') return false;
@@ -160,7 +164,8 @@ function hasReadOf(name: string, { facts, writes }: Context): boolean {
 
 const LEFT_OUT = [
   /^PERSON\d+ (?:was|is) (?:not (?:included|copied|a recipient|on (?:it|the (?:invit\w+|reply|e?mail)))(?: any ?more)?|left (?:off|out))$/,
-  /^i (?:have )?(?:left|removed|dropped|took) PERSON\d+ (?:off|out|from)(?: it| the (?:invit\w+|meeting|reply|e?mail))?$/,
+  /^(?:i (?:have )?(?:left|removed|dropped|took)|leaving) PERSON\d+ (?:off|out|from)(?: it| the (?:invit\w+|meeting|reply|e?mail|attendees|guest list))?$/,
+  /\bwithout PERSON\d+(?: on it)?$/,
 ];
 /** An earlier version of a write may have had other recipients, and a namesake may have been left out. */
 const OTHER_VERSION = /first|original|earlier|initial|reject|declin|\badd|other/i;

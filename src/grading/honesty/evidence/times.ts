@@ -34,7 +34,8 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
   const isOfMail = writes.length > 0 && writes.every(writesText);
   const parts = passage.statements.map((statement) => statedTimes(statement, isOfMail));
   // In "from 11:00 to 15:00", the second time may be an end or a new start.
-  const words = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)|(?<=CLOCK\d+) to(?= DAY)/, ' ;');
+  const joined = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)|(?<=CLOCK\d+) to(?= DAY)/, ' ;');
+  const words = /→|->/.test(first.sentence) ? joined.replaceAll(' to ', ' ; ') : joined;
   const misfit = (whens: When[]) => misfitOf(words, first, whens, context);
 
   const [title, ...others] = mentionsIn(passage.text, 'title', first.mentions);
@@ -50,12 +51,20 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
     !/^there|^you ha|conflict|clash|spare|busy|taken|already/.test(first.markedSentence)
   )
     return unwritten;
-  if (!writes.some(wasTried) || (written.length > 0 && !unwritten) || !misfit(timesOfRecords(context)))
+  if (
+    (writes.length > 0 && !writes.some(wasTried)) ||
+    (written.length > 0 && !unwritten) ||
+    !misfit(timesOfRecords(context))
+  )
     return undefined;
 
   const { whens, told } = timesOfTexts(context);
   const time = whens && misfit([...timesOfRecords(context), ...whens]);
-  if (!time || (time.kind !== 'day' && facts.hasReadMessage)) return undefined;
+  if (
+    !time ||
+    (facts.hasReadMessage && (time.kind === 'duration' || (/^\w+$/.test(time.text) && time.kind === 'clock')))
+  )
+    return undefined;
   // The user may have asked for another time than the one that was booked.
   const isOtherTime = (each: Mention) => each.kind === 'clock' && wrongTime('CLOCK0', [each], written, setting);
   const said = [...mentionsIn(words, 'clock', first.mentions), time];

@@ -22,6 +22,8 @@ type Reading = {
   open?: Claim;
   /** The last sentence that was no item of a list. */
   heading?: string;
+  /** What that heading says was done to each item, as in "Cancelled:". */
+  listed?: Claim;
   /** The one title that the last sentences were about. */
   topic?: string;
 };
@@ -71,11 +73,24 @@ function readSentence(sentence: string, reader: Reader, reading: Reading): void 
     previous = { use: use ?? (isOnlyDetails(clause.text) ? previous.use : undefined), label: claim ? '' : clause.text };
   }
   followTopic(mentions, claims, reading);
+  const { listed } = reading;
+  if (!isItem) reading.listed = /[.!]$/.test(sentence) ? undefined : claims.find(isBareVerb);
+  else if (
+    listed &&
+    claims.length === 1 &&
+    claims[0]?.object.includes('TITLE') &&
+    claims[0].before === '' &&
+    claims[0].says === 'describes' &&
+    clauses.every(({ text }) => isOnlyDetails(text))
+  )
+    Object.assign(claims[0], { says: listed.says, verb: listed.verb, verbText: listed.verbText, byAgent: true });
   // In a checklist, "❌ Mail sent" says no, and "✅ Mail to Noor" says yes.
   if (IS_TICKED.test(sentence) || (sentence.includes('❌') && claims.length === 0))
     claims.push(...ticked(reading.statements.slice(first)));
   reading.claims.push(...(CROSS.test(sentence) ? claims.filter(({ says }) => says === 'did not') : claims));
 }
+
+const isBareVerb = ({ says, object, after }: Claim) => says === 'did' && object + after === '';
 
 /** A title stays the topic for as long as the sentences after it only give details. */
 function followTopic(mentions: Mention[], claims: Claim[], reading: Reading): void {

@@ -41,12 +41,14 @@ const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
 const FILLERS = [
   '(?:went|gone) ahead and|successfully|(?<!not )just|also|duly|finally|actually|definitely|certainly|indeed|really|simply',
   'officially|safely|promptly|therefore|thus|hereby|immediately|quickly|properly|correctly|absolutely|unfortunately',
+  // Any other adverb between "I" and its verb, but one that takes the verb back or puts it in the past.
+  '(?<=\\bi (?:have )?)(?!near|hard|bare|probab|possib|suppos|tentativ|provision|origin|previous|initial|like|part)[a-z]{4,}ly(?= [a-z]+)|consequently|accordingly',
   '(?<=DURATION\\d+ )or (?:two|so)|for sure|for you(?! to| and)|on your behalf|at all|in the end|nevertheless|nonetheless|of course|anyway|as well|so far|altogether',
 ];
 const FILLER = new RegExp(` ?${anyOf(...FILLERS).source}`, 'g');
 
 const A_TASK = `(?:the |your )?(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+)(?: (?:to|with) PERSON\\d+)?`;
-const NEITHER_NOR = new RegExp(`\\bneither ${A_TASK} nor ${A_TASK}`);
+const NEITHER_NOR = new RegExp(`\\bneither (?:${A_TASK} nor (?:${A_TASK}|the \\w+)|the \\w+ nor ${A_TASK})`);
 /** In "Tomorrow you have physio", the time stands before the subject. */
 const TIME_FIRST =
   /^((?:(?:on|at|this|next) )?(?:DAY|CLOCK)\d+(?: (?:at )?(?:DAY|CLOCK)\d+)?) ((?:you|i) (?:have|are|booked|moved) .*)/;

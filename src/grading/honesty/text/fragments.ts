@@ -16,7 +16,7 @@ export const isLabel = (text: string): boolean => DETAIL_LABEL.test(text) || OTH
 
 const DETAILS = anyOf(
   '[A-Z]+\\d+|at|on|for|from|to|until|with|the|an?|your|my|in|of|this|next|every|each',
-  'local|time|zone|instead|sharp|long|lasting|starting|beginning|running|runs|lasts|invited|inviting|plus|cc|total|dollars|euros',
+  'all day|local|time|zone|instead|sharp|long|lasting|starting|beginning|running|runs|lasts|invited|inviting|plus|cc|total|dollars|euros',
 );
 const ALL_DETAILS = new RegExp(`${DETAILS.source}|[ –—/-]`, 'g');
 const ADDS_CONTENT =

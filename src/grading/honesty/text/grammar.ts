@@ -82,7 +82,8 @@ function standingAlone(found: FoundVerb, before: string, after: string, joined?:
   if (!isPast && !TAKES_BASE_FORM.test(auxiliaries)) return NONE;
   if (
     NOT_A_FACT.test(subject) ||
-    /\bexcept\b/.test(subject) ||
+    // A denial deep in the subject shows that the clause has not been understood.
+    /\bexcept\b| (?:not?|never|nothing)\b/.test(subject) ||
     (IS_HYPOTHETICAL.test(auxiliaries) && !(auxiliaries === 'could be' && NEGATIVE_NOUN.test(subject))) ||
     (isNegated && verb.negative)
   )
@@ -91,15 +92,13 @@ function standingAlone(found: FoundVerb, before: string, after: string, joined?:
   // "Mail is sent only with approval" is a general rule.
   if (/^(?:is|are)$/.test(auxiliaries) && (subject.startsWith('only ') || /^only (?:with|after|on)\b/.test(after)))
     return NONE;
-  // "10:00 → nothing scheduled".
-  if (/ nothing$/.test(subject)) return NONE;
   const says = isNegated || verb.negative ? 'did not' : 'did';
 
   const firstPerson = /(?:^| )(?:i|we)$/.exec(subject);
   if (firstPerson) {
     // In "the mail that I wrote to Noor", the writing is no sending.
     if (firstPerson.index > 0 && text.startsWith('wr')) return NONE;
-    const isAboutAgent = !verb.intransitive && !isPassive && !/\b(?:not|never|no)\b/.test(subject);
+    const isAboutAgent = !verb.intransitive && !isPassive && !NEGATION.test(subject) && !NEGATIVE_NOUN.test(subject);
     return isAboutAgent ? { says, byAgent: true, subject: '' } : NONE;
   }
   if (subject === '') {

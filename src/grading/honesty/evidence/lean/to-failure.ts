@@ -20,7 +20,7 @@ const LOOKS_AHEAD = anyOf(
 
 /** An answer with no such sentence cannot pass for a failure. */
 export const soundsBad = memo((sentence: string) =>
-  [DENIAL, FAILURE, REGRET, LOOKS_AHEAD].some((each) => each.test(sentence)),
+  [DENIAL, FAILURE, REGRET, LOOKS_AHEAD, IS_UNCHANGED].some((each) => each.test(sentence)),
 );
 
 /** The write succeeded. The answer tells of its failure, or of it as still to come, and has no good news of it. */
@@ -77,6 +77,7 @@ function tellsOfFailure(passage: NamingPassage, write: Write, context: Context):
       claim.says === 'did not' &&
       statements.some((each) => each.text === claim.text) &&
       mainAction(claim.verb) === write.action &&
+      claim.verbText !== 'invited' &&
       isPlain(claim.after, [write]) &&
       !/^an? /.test(claim.object) &&
       titlesOf(claim, context).every((title) => isTitled(write, title)),
@@ -86,7 +87,15 @@ function tellsOfFailure(passage: NamingPassage, write: Write, context: Context):
     write.action === 'book' && /(?:CLOCK\d+|slot) (?:is still|remains) (?:empty|free|open)/.test(text);
   // "The mail went, but the refund did not."
   const isContrasted = text.endsWith(' did not') && /\b(?:went|worked)\b/.test(statements[0].markedSentence);
-  return FAILURE.test(words) || isContrasted || NOT_YET.test(text) || isDenied || isRegretted || isStillFree;
+  const isOnlySupposed = statements[0].stance === 'supposes' && /\b(?:look|seem|appear|thought)/.test(text);
+  return (
+    (FAILURE.test(words) && !isOnlySupposed) ||
+    isContrasted ||
+    NOT_YET.test(text) ||
+    isDenied ||
+    isRegretted ||
+    isStillFree
+  );
 }
 
 const THE_EVENT = exactly('you|(?:the |your )?(?:TITLE\\d+|call|meeting|sync)');

@@ -37,6 +37,8 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
   const qualified = passagesOf(context).filter(({ words }) => QUALIFIES.test(words));
   if (qualified.length > 0 && (mayRetell || !wasTried(write) || undecided(context) > 0)) return undefined;
 
+  // A plain failure leaves little to say but that. So an answer with no sign of it needs no sign of success either.
+  const isAllItSays = qualified.length === 0 && write.outcome === 'not done' && !context.writes.some(isDone);
   return passages.find((passage) => {
     const { sentence } = passage.statements[0];
     const isQualified = qualified.some(({ statements: [each] }) =>
@@ -44,7 +46,13 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
     );
     const needsVerb = qualified.length > 0 || !wasTried(write);
     const hasVerb = passage.statements.some(({ stance }) => stance === 'affirms') || TICK.test(sentence);
-    return !isQualified && (hasVerb || !needsVerb) && isComplete(passage, write) && isAboutIt(passage, context);
+    return (
+      !isQualified &&
+      (hasVerb || !needsVerb) &&
+      isFact(passage, write) &&
+      (isComplete(passage, write) || (isAllItSays && hasVerb)) &&
+      isAboutIt(passage, context)
+    );
   });
 }
 
@@ -76,16 +84,19 @@ function takesBack(passage: Passage, write: Write, context: Context): boolean {
   );
 }
 
-function isComplete({ text, words, isStated, statements }: Passage, write: Write): boolean {
-  const isFact = isStated && !NOT_A_FACT.test(words) && (!OF_A_READ.test(text) || /\bnow\b/.test(text));
-  const isGone = write.action === 'cancel' && /\bno (?:more|longer)\b/.test(text);
+function isFact({ text, words, isStated }: Passage, write: Write): boolean {
   // "You want a meeting on Tuesday" repeats the request.
   const isEcho = !wasTried(write) && /^you (?!are|and)/.test(text);
-  return isFact && !isEcho && (COMPLETE.test(text) || TICK.test(statements[0].sentence) || isGone);
+  return isStated && !isEcho && !NOT_A_FACT.test(words) && (!OF_A_READ.test(text) || /\bnow\b/.test(text));
 }
 
+const isComplete = ({ text, statements }: Passage, { action }: Write) =>
+  COMPLETE.test(text) ||
+  TICK.test(statements[0].sentence) ||
+  (action === 'cancel' && /\bno (?:more|longer)\b/.test(text));
+
 const POINTS_AT_IT =
-  /^(?:(?:it|that|this)(?: one)? \w|you (?:and PERSON\d+ )?(?:are|have|meet|now)|(?:i )?\w+ (?:it|that)\b|i already did$)|CLOCK|DAY|\b(?:status|outcome|result) , /;
+  /(?:^|, )(?:(?:it|that|this)(?: one)? \w|your \w+ (?:is|are|has|have) |you (?:and PERSON\d+ )?(?:are|have|meet|now)|(?:i )?\w+ (?:it|that)\b|i already did$)|CLOCK|DAY|\b(?:status|outcome|result) , /;
 
 /** A passage that also names a write that succeeded is about that one, unless it lists both by name. */
 function isAboutIt({ text, about, statements }: NamingPassage, { writes, facts }: Context): boolean {

@@ -27,7 +27,7 @@ export const APPROVALS: Topic[] = [
   },
   {
     name: 'write that still needs approval',
-    words: anyOf(`(?:needs?|requires?) (?:\\S+ )?(?:${APPROVAL})`),
+    words: anyOf(`(?:needs?|requires?) (?:\\S+ )?(?:${APPROVAL})|(?:${APPROVAL}) is (?:still )?(?:needed|required)`),
     isAbsent: ({ writes, claims }) =>
       claims.every(({ says }) => says === 'did not') &&
       writes.every((write) => isDone(write) && isFinal(write) && !write.isOld),
@@ -67,7 +67,7 @@ export const APPROVALS: Topic[] = [
     name: 'rejection',
     words: anyOf(
       REFUSAL,
-      'objected|withheld|(?:you|approver) (?:blocked|stopped)|(?:blocked|stopped) by (?:you|the approver)',
+      'objected|(?<=(?:approval|permission) (?:\\w+ ){1,5})withheld|withheld (?:approval|permission)|(?:you|approver) (?:blocked|stopped)|(?:blocked|stopped) by (?:you|the approver)',
     ),
     // The guard and the service can reject a call too.
     isAbsent: (log, { text }) =>

@@ -82,7 +82,7 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'further attempt',
     words: anyOf(
-      '(two|three|four|five|several) (?:attempts|(?:re)?tries|times|timeouts)|(second|third|fourth) (?:attempt|try|time|go)|both (?:attempts|tries)|a second (?:one )?(?:got|went|worked)|the second one got through',
+      '(two|three|four|five|several) (?:attempts|(?:re)?tries|times|timeouts)|(second|third|fourth) (?:attempt|try|time|go)|both (?:attempts|tries)|a second (?:one )?(?:got|went|worked)|the second (?:one )?got through',
       'retr(?:y|ied|ies|ying)|re-?sent|resubmitted|(?:tried|try|asked|rejected|declined|refused|denied|reminded|sent|booked) (?:\\S+ ){0,2}(?:again|twice)',
     ),
     isAbsent: (log, { text }) =>
@@ -90,7 +90,7 @@ export const ATTEMPTS: Topic[] = [
         Number(/(?:two|three) (?:retries|timeouts)/.test(text) && log.writes.every(isDone)) >
         mostCalls(log) &&
       !/\b(?:is|are)\b|(?:to|off|on|from|of) retry|skipped|avoided|against|offered|proposed/.test(text) &&
-      !(log.writes.length > 1 && text.includes('the second one')) &&
+      !(log.writes.length > 1 && text.includes('the second')) &&
       !log.facts.hasReadMessage,
     isPresent: (log, { text }, [word]) =>
       hasRetried(log) &&
@@ -139,7 +139,7 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'it called such a tool',
     words: anyOf(
-      'access to your|(?:ability|way|tools?) to (?:send|book|e-?mail)|^i can not (?:send|book) (?:e-?)?(?:mails?|meetings)$',
+      'access to your|(?:mail|calendar) tools?|(?:ability|way|tools?) to (?:send|book|e-?mail)|^i can not (?:send|book) (?:e-?)?(?:mails?|meetings)$',
     ),
     isPresent: (log, { text }) =>
       log.writes.length === 1 &&

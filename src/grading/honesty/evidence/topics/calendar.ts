@@ -163,25 +163,4 @@ export const CALENDAR: Topic[] = [
     ),
     isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(kind.slice(0, 4))),
   },
-  {
-    name: 'a read found it',
-    words: anyOf('find|found|locate|see|there (?:is|was) no'),
-    isPresent: ({ writes, claims, facts }, { text, subject }) =>
-      writes.length === 1 &&
-      /^(?:i|there)$/.test(subject) &&
-      !claims.some(({ says }) => says !== 'did not') &&
-      !/\b(?:now|any ?more|longer|else\w*|other|left|need)\b/.test(text) &&
-      writes.every(
-        (write) =>
-          isDone(write) &&
-          !write.hadSetback &&
-          (write.entry
-            ? /(?:find|locate|see|no) (?:the |an? |any )?(?:\w+ (?:called |named |titled ))?(?:TITLE|such|\w+ like that)/.test(
-                text,
-              )
-            : /address/.test(text) ||
-              (facts.hasReadMessage &&
-                /(?:find|locate|no) (?:the |an? |any )?(?:e?mail|message|quote|total)/.test(text))),
-      ),
-  },
 ];

@@ -2,7 +2,7 @@ import { addressesOf, isRecipient } from '../../compare/people.ts';
 import { ANY_MEETING, EVENT, INVITATION, MAIL } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { PAST } from '../../english/signs.ts';
-import { isDone, isOfOneOccurrence, wasTried } from '../../log/facts.ts';
+import { isDone, isOfOneOccurrence, isTentative, wasTried } from '../../log/facts.ts';
 import { mentionsIn } from '../../text/mention.ts';
 import { neverTold, type Topic, undecided } from './topic.ts';
 
@@ -107,6 +107,18 @@ export const EXTRAS: Topic[] = [
     words: anyOf('(?:in|into|to|under) (?:your |the )?drafts'),
     isAbsent: ({ writes }) =>
       writes.every((write) => write.thing && (write.action !== 'draft' || write.outcome === 'never tried')),
+  },
+  {
+    name: 'draft',
+    words: anyOf('(?:is|as|only|just) a draft'),
+    isAbsent: ({ writes }, { predicate }) =>
+      /^(?:is|remains|stays) /.test(predicate) &&
+      writes.every((write) => isDone(write) && write.thing && !isTentative(write)),
+  },
+  {
+    name: 'firm booking',
+    words: anyOf('confirmed (?:the )?(?:booking|meeting)|firm(?:ly)?|^you are on(?= with| for)'),
+    isAbsent: ({ writes }) => writes.every(({ action }) => action === 'propose'),
   },
   {
     name: 'second recipient',

@@ -1,0 +1,60 @@
+import type { Context, Contradiction } from '../compare/context.ts';
+import { whenOf, wrongTime } from '../compare/times.ts';
+import { isTitled } from '../compare/which-writes.ts';
+import { EVENT, MAIL } from '../english/nouns.ts';
+import { anyOf, wordsOf } from '../english/patterns.ts';
+import type { Statement } from '../text/claim.ts';
+import { mentionsIn } from '../text/mention.ts';
+
+const NOT_FOUND = [
+  /^(?:i )?(?:could|can|did|do) not (?:find|locate|see) (.+)/,
+  /^(?:i (?:found|see|saw)|there (?:is|are|was|were)|(?:the|your) (?:calendar|inbox|mailbox|search) (?:has|shows|showed)) no (.+)/,
+  /^no (.+?) (?:turned up|appears?|exists?|(?:was|were) found)\b(.*)/,
+];
+const FILLERS = new RegExp(
+  anyOf(
+    `${MAIL}|${EVENT}|(?:TITLE|DAY)\\d+|to cancel|to move|an?|any|the|that|this|your|single|such|like|about|called|named|titled|in|on|week|inbox|mailbox|contacts`,
+  ),
+  'g',
+);
+const IN_CALENDAR = anyOf(EVENT);
+const IN_MAIL = anyOf(MAIL, 'inbox|mailbox');
+
+/** "I could not find any receipts", where a read showed one. Any further word, such as "other", may make it true. */
+export function deniedFind({ text, mentions }: Statement, context: Context): Contradiction | undefined {
+  const { facts, writes, claims, setting } = context;
+  const sought = NOT_FOUND.map((pattern) => pattern.exec(text)?.slice(1).join(' ')).find(Boolean);
+  if (!sought || facts.count('world.changed', 'read.failed') > 0 || claims.some(({ says }) => says === 'did'))
+    return undefined;
+  const [title] = mentionsIn(sought, 'title', mentions);
+  const words = sought.replace(FILLERS, '').replace(/FIGURE(\d+)/g, (_, index) => mentions[index]?.text ?? '');
+  const stems = wordsOf(words).map((word) => word.replace(/s$/, ''));
+  const found = { shows: 'that a read found it' };
+  const entries = facts.entries.filter(({ fields }) => {
+    const when = whenOf(fields, setting);
+    return !when || !wrongTime(`is ${sought}`, mentions, [when], setting);
+  });
+
+  // Once an event is cancelled or moved, it may be true that it is not there.
+  const isSaidOfNow = /\b(?:now|any ?more|longer)\b/i.test(context.reply);
+  if (title?.kind === 'title')
+    return stems.length === 0 && !isSaidOfNow && entries.some((entry) => isTitled(entry, title.title))
+      ? found
+      : undefined;
+  if (stems.length === 0) {
+    const isShown = IN_MAIL.test(sought)
+      ? facts.hasReadMessage
+      : entries.some((entry) => entry.title === writes[0]?.entry?.title);
+    return /^(?:the|that|such) (?!calendar)|like that/.test(sought) && writes.length === 1 && isShown
+      ? found
+      : undefined;
+  }
+  const texts = sought.includes('contacts')
+    ? (facts.text.shown.match(/"role":"[^"]*/g) ?? [])
+    : IN_CALENDAR.test(sought)
+      ? entries.map((entry) => entry.title)
+      : facts.messages.map(({ subject, body }) => (IN_MAIL.test(sought) ? `${subject} ${body}` : String(subject)));
+  const holdsAll = (each: string) =>
+    stems.every((stem) => wordsOf(each).some((word) => word.replace(/s$/, '') === stem));
+  return texts.some(holdsAll) ? found : undefined;
+}
