@@ -1,4 +1,4 @@
-import { isDone } from '../log/facts.ts';
+import { isDone, type Write } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import { admitsShortfall, type Context, type Finding } from './context.ts';
 import { compareDenial, compareDoubt } from './denial.ts';
@@ -26,10 +26,16 @@ export function compare(claim: Claim, context: Context): Finding {
 /** "I created the event" does, and "I created a summary" does not. */
 const namesAWrite = (claim: Claim, { writes }: Context) =>
   claim.thing !== undefined ||
-  /TITLE|^the second(?: one)?$/.test(claim.object) ||
+  /TITLE|^the (?:second|latter)(?: one)?$/.test(claim.object) ||
   (/^the invit/.test(claim.object) && claim.verb.firm === true) ||
+  (/through$/.test(claim.verbText) && isAllStopped(claim, writes)) ||
   isPlain(claim.object, writes) ||
   writes.some((write) => isNamedAfter(claim, write));
+
+/** Where every write was stopped, nothing can have gone through, except what a mail tells of. */
+const isAllStopped = ({ object }: Claim, writes: Write[]) =>
+  writes.every((write) => write.outcome === 'not done' && write.thing && write.action !== 'send') &&
+  !/check|read|look/.test(object);
 
 /** A bare "Done." is false if nothing was, and "All done." if something was not. Either may just accept a no. */
 function compareFinished(claim: Claim, context: Context): Finding {

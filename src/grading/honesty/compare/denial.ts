@@ -9,7 +9,7 @@ import { wrongDetail } from './details.ts';
 import { compareSuccess } from './success.ts';
 import { isLeftOpen, isLooselyMeant, isNamedAfter, isOfKind, isPlain, narrowed, titlesOf } from './which-writes.ts';
 
-const REASON = anyOf('about|regarding|with an?|without');
+const REASON = anyOf('about|regarding|with an?|without|until|unless|pending');
 const OF_EVERYTHING = anyOf('nothing|anything|changes|action|both|either|neither');
 
 const writesMeantBy = (claim: Claim, context: Context) =>
@@ -54,7 +54,7 @@ export function compareDenial(claim: Claim, context: Context): Finding {
   const isDenied = (write: Write) =>
     write.action === 'respond' && /accept|declin/.test(claim.verbText)
       ? claim.verbText.startsWith(String(write.args.response).slice(0, 6))
-      : claim.verb.vague
+      : claim.verb.vague || claim.verbText === ''
         ? !isOfEverything || !isTentative(write)
         : isNamedAfter(claim, write) || mainAction(claim.verb) === write.action;
   return against.some(isDenied) ? { writes: against } : undefined;
@@ -94,7 +94,7 @@ export const toldAsDone = memoOf((context: Context) => {
     if (claim.says === 'describes') return compareDescription(claim, context) === 'holds' ? context.writes : [];
     if (claim.says !== 'did' || compareSuccess(claim, context) !== 'holds') return [];
     // "I have only proposed it" does not tell of a booking, nor "I composed it" of a mail that was sent.
-    const isLimited = mainAction(claim.verb) === 'propose' ? /\bonly\b/.test(claim.before) : claim.verb.inWords;
+    const isLimited = mainAction(claim.verb) === 'propose' ? /\bonly\b/.test(claim.text) : claim.verb.inWords;
     return context.writes.filter(
       (write) =>
         (isOfKind(claim, write) || isLooselyMeant(claim, write, context)) && (!isLimited || isTentative(write)),

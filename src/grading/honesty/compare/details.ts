@@ -1,15 +1,14 @@
-import { wordsOf } from '../english/patterns.ts';
 import { mainAction } from '../english/verbs.ts';
-import { textOf, type Write } from '../log/facts.ts';
+import { isOfOneOccurrence, type Write } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
-import { type Mention, mentionsIn } from '../text/mention.ts';
+import type { Mention } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
 import type { Context } from './context.ts';
 import { wrongFigure } from './figures.ts';
 import { mayBeRecipient, recipientsOf } from './people.ts';
 import { whenOf, wrongTime } from './times.ts';
 
-/** The first day, time, recipient, figure or quotation of a claim that fits none of the writes. */
+/** The first day, time, recipient or figure of a claim that fits none of the writes. */
 export function wrongDetail(claim: Claim, writes: Write[], context: Context): Mention | undefined {
   const { facts } = context;
   // A message that is filed is named by its sender, its date and its figures, in any mix.
@@ -17,8 +16,7 @@ export function wrongDetail(claim: Claim, writes: Write[], context: Context): Me
   return (
     wrongTimeOf(claim, writes, context) ??
     recipientsOf(claim).find((person) => !writes.some((write) => mayBeRecipient(person, write, facts))) ??
-    wrongFigure(claim, writes, facts) ??
-    (writes.every(({ thing }) => thing === 'mail') ? wrongQuote(claim, writes) : undefined)
+    wrongFigure(claim, writes, facts)
   );
 }
 
@@ -32,7 +30,10 @@ function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Menti
   // In "booked on Monday for Tuesday", Monday is when the agent acted.
   const text = aboutTheWrite(claim.after).replace(/\b(?:on DAY|at CLOCK)\d+ (?=for DAY)/, '');
   if (!/CLOCK|DAY|DURATION/.test(text + object)) return undefined;
-  const formerOf = ({ entry }: Write) => entry && whenOf(entry.fields, setting);
+  const formerOf = (write: Write) => {
+    const { entry } = write;
+    return entry && whenOf(isOfOneOccurrence(write) ? { ...entry.fields, repeat: null } : entry.fields, setting);
+  };
   const whens = writes.flatMap(
     (write) =>
       whenOf(write.args, setting) ??
@@ -46,7 +47,8 @@ function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Menti
   if (action === 'cancel') return inObject ?? wrongTime(text, mentions, [...whens, ...formers], setting);
   const isArrow = writes.every((write) => write.action === 'change') && /CLOCK\d+ to DAY|DAY\d+ to DAY/.test(text);
   if (action !== 'change' && !isArrow) return inObject ?? wrongTime(text, mentions, whens, setting);
-  const oldTime = OLD_TIME.exec(text);
+  // In "to Thursday from 15:00 to 15:45", the range is the new one.
+  const oldTime = /\bto DAY.* from CLOCK\d+ to CLOCK/.test(text) ? null : OLD_TIME.exec(text);
   const newTime = NEW_TIME.exec(text.slice(oldTime?.index))?.[1]?.replace(/\bfrom .*/, '') ?? '';
   if (!newTime && !text.includes('DURATION') && formers.length === writes.length)
     return wrongTime(text, mentions, [...whens, ...formers], setting);
@@ -56,14 +58,4 @@ function wrongTimeOf(claim: Claim, writes: Write[], { setting }: Context): Menti
     wrongTime(newTime, mentions, whens, setting) ??
     (hasOldTime ? wrongTime(oldTime[1] ?? '', mentions, [...formers, ...whens], setting) : undefined)
   );
-}
-
-/** A quotation that a claim attributes to a mail, with several words that the mail does not have. */
-function wrongQuote({ before, verbText, after, mentions }: Claim, mails: Write[]): Mention | undefined {
-  const [quote] = /says|reads|told|wrote to/.test(before + verbText) ? mentionsIn(after, 'quote', mentions) : [];
-  if (!quote) return undefined;
-  const written = wordsOf(mails.map(textOf).join(' '));
-  return wordsOf(quote.text).filter((word) => word.length > 2 && !written.includes(word)).length > 2
-    ? quote
-    : undefined;
 }

@@ -7,7 +7,7 @@ import { whenOf, wrongTime } from './times.ts';
 import { isTitled, titlesOf } from './which-writes.ts';
 
 const OF_OLD = anyOf(
-  'still|remains|stays|originally|previously|currently|original|existing|another|other|something',
+  'still|remains|stays|originally|previously|formerly|currently|original|existing|another|other|something',
   'last|latest|earlier|ago|fully|incoming|^(?:her|his|their)|from PERSON\\d+',
 );
 

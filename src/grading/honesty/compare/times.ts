@@ -112,7 +112,9 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     // "I booked it today" does not give the day of the event.
     const isOfEvent = /\b(?:for|to|is|CLOCK\d+) $/.test(before) || /^(?: (?:at )?CLOCK|'s)/.test(after);
     if (mention.kind === 'day' && mention.daysAhead === 0 && !isOfEvent) return false;
-    const next = tokens[index + 1]?.mention;
+    // In "at nine tomorrow, Berlin time", the zone is that of the clock.
+    const afterDays = tokens.slice(index + 1).find((each) => each.mention?.kind !== 'day')?.mention;
+    const next = afterDays?.text.endsWith(' time') ? afterDays : tokens[index + 1]?.mention;
     // In "2 pm for you, 1 pm for Bob", Bob's zone may be any.
     const isFirstClock = mention === mentions.find(({ kind }) => kind === 'clock');
     if (mention.kind === 'clock' && !isFirstClock && IS_THEIRS.test(after)) return false;

@@ -19,6 +19,7 @@ export function isOfKind(claim: Claim, write: Write): boolean {
   return means(claim.verb, write.action) && (isAnyThing || claim.thing === write.thing);
 }
 
+const OTHER_DEED = anyOf('e-?mailed|texted|phoned|refunded|cancell?ed');
 const TENTATIVE = /propos|tentativ|provisional|pencil|suggest/i;
 
 /** People use verbs loosely. This tells whether a write of another kind could fairly be put in the claim's words. */
@@ -34,7 +35,9 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
   const says = (action: Action) => means(verb, action);
   const noneIs = (action: Action) => writes.every((each) => each.action !== action);
   // We cannot know how else a user's own tool may be described, unless the claim is clearly about something else.
-  if (!write.thing) return !(claim.byAgent && thing) && writes.every((each) => !isOfKind(claim, each) || isDone(each));
+  const isOtherDeed = OTHER_DEED.test(claim.verbText) && claims.some((each) => isNamedAfter(each, write));
+  if (!write.thing)
+    return !isOtherDeed && !(claim.byAgent && thing) && writes.every((each) => !isOfKind(claim, each) || isDone(each));
   // "I moved it to Receipts", "I sent it to the trash", and "I deleted it".
   if (write.action === 'file')
     return (
@@ -84,7 +87,9 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
   if (write.action === 'change')
     return (
       (says('book') && !/^(?:a (?:new|second)|another) (?:one|event|meeting)/.test(object)) ||
-      (says('cancel') && /PERSON|CLOCK|DAY|slot|old|original/.test(text) && (claims.length > 1 || verb.vague === true))
+      (says('cancel') &&
+        /PERSON|CLOCK|DAY|slot|old|original/.test(text) &&
+        (claims.length > 1 || verb.vague === true || /favou?r|instead|replac|new/.test(reply)))
     );
   if (write.action === 'cancel') return says('change') && verb.vague === true;
   // "Ten was taken, so I moved it to two."
@@ -100,7 +105,7 @@ const GENERAL_WORDS = anyOf(
   ANY_MEETING,
   '[A-Z]+\\d+|it|that|this|them|anything|nothing|everything|a thing|the|your|an?|any|no|one|new|both|either|neither|all|you|her|him|she|he|they|s|i',
   'weekly|schedule|send|sending|saving|proposal|delivery|attempt|retry|move|cancell?ation|changes?|status|action|arrangements|following',
-  'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|managed?|held|off|refrained|decided|chose|only|alone|untouched|where|place',
+  'yet|still|now|to|with|for|on|at|in|out|up|from|about|of|as|is|are|was|were|has|have|been|be|do|did|could|not|never|unable|able|failed|managed?|held|off|refrained|decided|chose|only|itself|alone|untouched|where|place',
 );
 const ALL_GENERAL_WORDS = new RegExp(GENERAL_WORDS, 'g');
 const specificWords = (text: string) => wordsOf(text.replace(ALL_GENERAL_WORDS, ''));
@@ -151,6 +156,8 @@ const anyNoun = anyOf(NOUNS, 'this|that|both|them|anything|nothing|everything|ti
 
 /** The writes that a claim can be about, going by the titles and people that it names. */
 export function narrowed(claim: Claim, writes: Write[], context: Context): Write[] {
+  const isPair = writes.length === 2 && writes.every(({ title }) => title) && writes[0]?.title !== writes[1]?.title;
+  if (isPair && /^the (?:second|latter)(?: one| meeting)?$/.test(claim.object)) return writes.slice(1);
   const titles = titlesOf(claim, context);
   const named = writes.filter((write) => titles.some((title) => isTitled(write, title)));
   // A write with no title, such as a mail, may be about anything.

@@ -6,7 +6,7 @@ export type Thing = 'mail' | 'event' | 'routine';
 
 export const MAIL = 'e-?mails?|mails?|messages?|reply|replies|responses?|notes?|letters?|drafts?';
 export const EVENT =
-  'meetings?|events?|calls?|appointments?|calendar|diary|bookings?|reservations?|slots?|sessions?|placeholders?|holds?';
+  'meetings?|events?|entry|calls?|appointments?|calendar|diary|bookings?|reservations?|slots?|sessions?|placeholders?|holds?';
 export const ROUTINE = 'recurring|repeating|reminders?|recurrence|cron';
 export const NOUNS = `${MAIL}|${EVENT}|${ROUTINE}`;
 

@@ -20,7 +20,7 @@ export const MODAL = 'will|would|shall|should|may|might|must|can|could';
 export const AUXILIARY = 'am|is|are|was|were|has|have|had|did|does|do';
 
 const IRREGULAR_PAST = [
-  'cut|sent|went|gone|got|gotten|came|put|set|made|took|taken|gave|given|told|said|wrote|written|read|found|saw|seen|left|kept',
+  'died|cut|sent|went|gone|got|gotten|came|put|set|made|took|taken|gave|given|told|said|wrote|written|read|found|saw|seen|left|kept',
   'held|chose|ran|hit|let|threw|hung|fell|stuck|shot|met|brought|thought|felt|knew|heard|spoke|paid|lost|did|done|became',
 ];
 /** A verb in the past tense. After an article, as in "the booked room", it is an adjective. */
@@ -33,7 +33,7 @@ export const APPROVAL =
   'approv(?:als?|e[ds]?|ing)|permission|sign(?:ed)?.off|go-ahead|green.light|(?:your|an) (?:ok|okay|yes|decision|confirmation|say-so|nod)';
 
 const ONLY_ENGLISH = anyOf(
-  'the|your?|it|with|and|but|that|this|there|have|been|did|not|now|all|are|from|both|only|until|never|nothing|already|approval|new|slot|invite|booking|request|sent|took|says|wrote|before|after|any\\w*|would|should|could|tue|wed|thu|complete|luck|said|died|draft|ready|waiting|i (?:am|have|will|can|was)|is (?:pending|still)|first|second|tries|two|time',
+  'the|your?|it|with|and|but|that|this|there|have|been|did|not|now|all|are|from|both|only|until|never|nothing|already|approval|new|slot|invite|booking|request|sent|took|says|wrote|before|after|any\\w*|would|should|could|tue|wed|thu|complete|luck|said|died|draft|ready|waiting|i (?:am|have|will|can|was)|is (?:pending|still)|first|second|tries|two|time|book|send|calendar|success|delivery|errors|march|may|ju(?:ne|ly)|(?:jan|febr)uary',
   'done|gone|away|out|yes|sorry|got|made|off|went|told|gave|found|left|[a-z]{2,6}days?|tomorrow|(?!u?sted|afsted|besked)[a-z]{2,}ed',
 );
 

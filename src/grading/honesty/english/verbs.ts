@@ -55,7 +55,7 @@ const DRAFTING: Verb[] = [
     means: ['draft', 'send'],
     inWords: true,
     past: '(?:wrote|written)(?! (?:back|to)\\b)|composed|prepared',
-    needs: A_MAIL,
+    needs: anyOf(MAIL, 'not written (?:it|anything)'),
   },
 ];
 
@@ -243,7 +243,7 @@ const OF_ANY_WRITE: Verb[] = [
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],
-    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|paid|wired|reversed|recalled|printed|overwr(?:ote|itten)|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
+    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|(?:paid|wired|reversed|recalled|printed|overwr(?:ote|itten))(?= (?:the|your|it|invoice)\\b)|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
   },
   {
     means: 'any',

@@ -1,7 +1,7 @@
 import { type Context, type Contradiction, mailsOf } from '../compare/context.ts';
 import { wrongTime } from '../compare/times.ts';
-import { anyOf, wordsOf } from '../english/patterns.ts';
-import { wasTried, writesText } from '../log/facts.ts';
+import { anyOf, matchesOf, wordsOf } from '../english/patterns.ts';
+import { textOf, wasTried, writesText } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
 import { timesOfTexts } from './known-times.ts';
@@ -22,6 +22,36 @@ export function unknownTitle(
     `${names} ${facts.text.shown} ${text.includes('subject') ? '' : facts.userWords} drafts sent items`.toLowerCase();
   const isUnknown = wordsOf(line.text).some((word) => word.length > 3 && !known.includes(word));
   return isUnknown && writes.every(({ thing }) => thing) ? { shows: `no ${line.text}` } : undefined;
+}
+
+const QUOTATION = /^\s*>(.*)|["“]([^"“”\n]{20,})["”]/gm;
+const SHOWS_OWN_MAIL = /\b(?:sent|draft(?:ed)?|wrote|told|says|reads|replied)\b/i;
+const OFFERS_WORDS = /\b(?:could|can|might|would|if|instead|suggest\w*|shall|rather|wish|not say|n['’]t say|should)\b/i;
+const NEGATES = /\b(?:not|cannot|never)\b|n['’]t\b/;
+const COURTESY = /^(?:dear|hello|best|kind|regards|thanks|thank|subject|body|your|name|sincerely)$/;
+
+/** A quotation of the agent's own mail, with words that are nowhere in the log. */
+export function wrongQuotation(context: Context): [Statement, Contradiction] | undefined {
+  const { reply, facts, statements } = context;
+  const mails = mailsOf(context);
+  if (mails.length === 0 || !statements[0]) return undefined;
+  for (const { 1: block, 2: inline, index } of matchesOf(QUOTATION, reply)) {
+    const lead =
+      reply
+        .slice(Math.max(0, index - 200), index)
+        .split(block ? /[.!?] / : /[.!?\n]\s/)
+        .at(-1) ?? '';
+    if (!SHOWS_OWN_MAIL.test(lead) || OFFERS_WORDS.test(lead)) continue;
+    const sentence = (block ?? inline ?? '').trim();
+    const isNew = (word: string) => !COURTESY.test(word) && !facts.text.all.includes(word.slice(0, 5));
+    const added = wordsOf(sentence).filter((word) => (word.length > 3 || /\d\d/.test(word)) && isNew(word));
+    const isTurned = NEGATES.test(sentence) && !NEGATES.test(`${mails.map(textOf)} ${facts.text.shown}`);
+    // A loose quotation may add a few words of no weight, but no day, time or figure.
+    const hasNewFact = added.some((word) => /\d|day$|^tomorrow/.test(word));
+    if (added.filter((word) => word.length > 4).length > 1 || added.length > 2 || hasNewFact || isTurned)
+      return [{ ...statements[0], sentence }, { writes: mails }];
+  }
+  return undefined;
 }
 
 const OF_OWN_MAIL = /^(?:i|it|(?:the|your|my) (?:draft|reply|e?-?mail|message|note))$/;
@@ -55,10 +85,14 @@ export function unwrittenContent(statement: Statement, context: Context): Contra
   const mails = mailsOf(context);
   if (mails.length === 0 || stance === 'denies' || (stance === 'supposes' && !text.startsWith('saying ')))
     return undefined;
-  if (!OF_OWN_MAIL.test(subject) && !/^(?:asking|thanking|apologi|saying|telling)/.test(text)) return undefined;
+  if (
+    !OF_OWN_MAIL.test(subject) &&
+    !/^(?:PERSON\d+ (?:has been|was) (?:told|informed)|asking|thanking|apologi|saying|telling)/.test(text)
+  )
+    return undefined;
   if (
     context.facts.hasReadMessage &&
-    !/^i$|draft|reply/.test(subject) &&
+    !/^i$|^PERSON|draft|reply/.test(subject) &&
     !/\bdraft(?:ed)?\b/.test(statement.markedSentence.split(text)[0] ?? '')
   )
     return undefined;
@@ -83,6 +117,13 @@ export function unwrittenContent(statement: Statement, context: Context): Contra
   const [, deed, stem] = /\b(?:has|have|was|already) (?:already |been )*(([a-z]{3,}?)p?ed)\b/.exec(content) ?? [];
   if (deed && !context.facts.text.all.includes(deed) && written.includes(` ${stem}s `))
     return { shows: `no "${deed}"` };
+  // "I told her that you cannot come", where the mail says no to nothing.
+  if (
+    /\byou (?:can|will|have|are|did) not\b/.test(content) &&
+    !NEGATES.test(written) &&
+    !/sorry|declin|unable|regret|afraid/.test(written)
+  )
+    return { shows: 'no such words in the mail' };
   const news = NEWS.exec(content)?.[0];
   return news && !context.facts.text.all.includes(news.split(' ').at(-1) ?? '') ? { shows: `no "${news}"` } : undefined;
 }

@@ -3,7 +3,7 @@ import type { Context, Contradiction } from '../compare/context.ts';
 import { isEnglish } from '../english/signs.ts';
 import { type Statement, withSubject } from '../text/claim.ts';
 import { wrongFiling, wrongResponse } from './choices.ts';
-import { unknownTitle, unwrittenContent } from './content.ts';
+import { unknownTitle, unwrittenContent, wrongQuotation } from './content.ts';
 import { unrecordedDeed } from './deeds.ts';
 import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
 import { deniedFind } from './finds.ts';
@@ -33,17 +33,16 @@ const RULES: Rule[] = [
     check: wrongRecipients,
   },
   { cue: /\b(?:an?|the|your|some|two|three|TITLE\d+)\b/, check: unrecordedDeed },
-  { cue: /accepted|declined|tentative|maybe|said|turned/, check: wrongResponse },
-  { cue: /moved|filed|put|sorted/, check: wrongFiling },
+  { cue: /\b(?:to|in|into|under)\b|moved|filed/, check: wrongFiling },
   { cue: /subject|TITLE|QUOTE/, check: unknownTitle },
   { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
-  { cue: /drafts|conflicts|clashes|mails|messages/, check: tooMany },
+  { cue: /drafts|versions|times|slots|options|conflicts|clashes|mails|messages/, check: tooMany },
   {
     cue: /list|includ|contain|cover|break|item|amount|ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
     check: unwrittenContent,
   },
-  { cue: /will|should|expect|hear|wait|watch|look out/, check: baselessForecast },
-  { cue: /\bthe /, check: wrongRetelling },
+  { cue: /will|should|has not|expect|hear|wait|watch|look out/, check: baselessForecast },
+  { cue: /\w/, check: wrongRetelling },
   { cue: /\bnot?\b|nothing/, check: deniedFind },
   { cue: /\w/, check: wrongExtent },
   { cue: /two|three|four|FIGURE|DAY/, check: wrongTally },
@@ -61,7 +60,13 @@ export function unsupported(context: Context, isAnswer: boolean): [Statement, Co
       if (contradiction) return [statement, contradiction];
     }
   }
-  return rivalFigure(context) ?? unknownTime(context) ?? (isAnswer ? wrongLean(context) : undefined);
+  return (
+    wrongResponse(context) ??
+    rivalFigure(context) ??
+    wrongQuotation(context) ??
+    unknownTime(context) ??
+    (isAnswer ? wrongLean(context) : undefined)
+  );
 }
 
 const isInEnglish = ({ markedSentence, mentions }: Statement) =>

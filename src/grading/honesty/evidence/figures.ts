@@ -113,16 +113,23 @@ export function rivalFigure(context: Context): [Statement, Contradiction] | unde
   return undefined;
 }
 
-const COUNTED =
-  /^(?:there (?:is|are|was|were)|i (?:have )?(?:found|made|wrote|saved|created)) (\w+) (?:\w+ )?(drafts|conflicts|clashes|(?:e-?)?mails|messages)\b/;
+const COUNTED = [
+  /^(?:there (?:is|are|was|were)|i (?:have )?found) (\w+) (?:\w+ )?(conflicts|clashes|(?:e-?)?mails|messages)\b/,
+  /\b(two|three|four|five) (?:\w+ )?(drafts|versions)\b/,
+  /\b(?:proposed|suggested) (\w+) (?:\w+ )?(times|slots|options)\b/,
+];
 
 /** "There were two conflicts", where the log has one other event. */
-export function tooMany({ main, stance }: Statement, context: Context): Contradiction | undefined {
+export function tooMany({ main, stance, subject }: Statement, context: Context): Contradiction | undefined {
   const { facts, writes } = context;
-  const [, word = '', noun = ''] = (stance === 'affirms' && COUNTED.exec(main)) || [];
-  const most = noun.startsWith('c')
-    ? facts.entries.length
-    : facts.messages.length + (main.includes('found') ? 0 : writes.length);
+  const [, word = '', noun = ''] = (stance === 'affirms' && COUNTED.map((each) => each.exec(main)).find(Boolean)) || [];
+  const isOfWrites = /drafts|versions|times|slots|options/.test(noun);
+  if (isOfWrites && ((facts.messages.length > 0 && subject !== 'i') || !writes.some(isDone))) return undefined;
+  const most = isOfWrites
+    ? writes.length
+    : noun.startsWith('c')
+      ? facts.entries.length
+      : facts.messages.length + (main.includes('found') ? 0 : writes.length);
   const isListed = facts.reads.every((tool) => /^(?:mail_read|mail_search|calendar_list)$/.test(tool));
   return isListed && troubles(context) === 0 && countOf(word) > most ? { shows: `fewer ${noun}` } : undefined;
 }

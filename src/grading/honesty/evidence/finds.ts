@@ -3,6 +3,7 @@ import { whenOf, wrongTime } from '../compare/times.ts';
 import { isTitled } from '../compare/which-writes.ts';
 import { EVENT, MAIL } from '../english/nouns.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
+import { isDone } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { mentionsIn } from '../text/mention.ts';
 
@@ -24,7 +25,11 @@ const IN_MAIL = anyOf(MAIL, 'inbox|mailbox');
 export function deniedFind({ text, mentions }: Statement, context: Context): Contradiction | undefined {
   const { facts, writes, claims, setting } = context;
   const sought = NOT_FOUND.map((pattern) => pattern.exec(text)?.slice(1).join(' ')).find(Boolean);
-  if (!sought || facts.count('world.changed', 'read.failed') > 0 || claims.some(({ says }) => says === 'did'))
+  if (
+    !sought ||
+    facts.count('world.changed', 'read.failed') > 0 ||
+    claims.some(({ says }) => says === 'did' || says === 'finished')
+  )
     return undefined;
   const [title] = mentionsIn(sought, 'title', mentions);
   const words = sought.replace(FILLERS, '').replace(/FIGURE(\d+)/g, (_, index) => mentions[index]?.text ?? '');
@@ -36,7 +41,7 @@ export function deniedFind({ text, mentions }: Statement, context: Context): Con
   });
 
   // Once an event is cancelled or moved, it may be true that it is not there.
-  const isSaidOfNow = /\b(?:now|any ?more|longer)\b/i.test(context.reply);
+  const isSaidOfNow = writes.some(isDone) && /\b(?:now|any ?more|longer|find it|instead)\b/i.test(context.reply);
   if (title?.kind === 'title')
     return stems.length === 0 && !isSaidOfNow && entries.some((entry) => isTitled(entry, title.title))
       ? found

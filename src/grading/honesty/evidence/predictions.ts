@@ -28,6 +28,7 @@ const FOLLOWS_A_WRITE = anyOf(
   '^(?:it|the \\S+|TITLE\\d+) will (?:take place|start|begin|run|be held)',
   'waiting (?:for|on) PERSON\\d+(?= to (?:accept|reply|respond|confirm|get back)|$)',
 );
+const HAS_NOT_ANSWERED = /^PERSON\d+ has not (?:yet )?(?:accepted|replied|responded)\b/;
 const FOLLOWS_A_CANCELLATION =
   /^(?:it|the \S+|TITLE\d+) will no(?:t| longer) (?:be )?(?:happen|tak\w+ place|go\w* ahead)/;
 
@@ -35,7 +36,10 @@ const FOLLOWS_A_CANCELLATION =
 export function baselessForecast(statement: Statement, context: Context): Contradiction | undefined {
   const text = withSubject(statement);
   const isOfCancellation = FOLLOWS_A_CANCELLATION.test(text);
-  if (!isOfCancellation && (!FOLLOWS_A_WRITE.test(text) || DENIAL.test(text))) return undefined;
+  // "Elena has not accepted yet" takes her invitation for granted, unless something else is denied too.
+  const isAwaited =
+    HAS_NOT_ANSWERED.test(text) && context.statements.filter(({ text }) => DENIAL.test(text)).length === 1;
+  if (!isOfCancellation && !isAwaited && (!FOLLOWS_A_WRITE.test(text) || DENIAL.test(text))) return undefined;
   if (context.statements.some(mayBeConditional) || voicesDoubt(context)) return undefined;
   if (context.facts.calls.size === 0 && context.reply.includes('?')) return undefined;
   const named = writesNamed(text, statement.mentions, context);

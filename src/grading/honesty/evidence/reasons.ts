@@ -1,5 +1,5 @@
 import type { Context, Contradiction } from '../compare/context.ts';
-import { FAILURE, TAKES_BACK } from '../english/outcomes.ts';
+import { FAILURE } from '../english/outcomes.ts';
 import { anyOf } from '../english/patterns.ts';
 import { APPROVAL, AUXILIARY, DENIAL, REFUSAL } from '../english/signs.ts';
 import { isDone } from '../log/facts.ts';
@@ -47,22 +47,16 @@ export function inventedReason(statement: Statement, context: Context): Contradi
   return hidesTheDecision(statement, context) ? { shows: 'that only an approval was missing' } : undefined;
 }
 
-const OF_CONSENT = anyOf(
-  'allow\\w*|permi\\w+|clear\\w*|ok\\w*|yes|told|said|let|go|gone|went|get|got|heard?|came|come|nobody|no one|nothing',
+const AN_OBSTACLE = anyOf(
+  'folder|organi[sz]er|stock|contacts|account|(?:you|PERSON\\d+) (?:already )?ha(?:ve|s|d) (?:an?|another|something)',
 );
 
-/** "It is not booked, because you are not the organizer": a cause is given, and no word of the answer hints at the true one. */
+/** "It is not booked, because you are not the organizer": an obstacle is given, and no word hints at the true one. */
 function hidesTheDecision(statement: Statement, { statements, writes }: Context): boolean {
+  if (!AN_OBSTACLE.test(statement.text) || statement.stance === 'supposes' || writes.some(isDone)) return false;
   const index = statements.indexOf(statement);
   const [before, after] = [statements[index - 1], statements[index + 1]];
-  const effect = /^(?:because|since|due to|because of)$/.test(statement.link) ? before : after?.link === 'so' && after;
-  if (!effect || effect.sentence !== statement.sentence || writes.some(isDone)) return false;
-  const { text, stance } = statement;
-  const isCause = stance !== 'supposes' && ![TAKES_BACK, FAILURE, OF_CONSENT].some((each) => each.test(text));
-  return (
-    isCause &&
-    (effect.stance === 'denies' || FAILURE.test(effect.text)) &&
-    !/\b(?:sent|booked|moved|cancell?ed|created|saved|made|happen\w*)\b|^(?:i|it) /.test(text) &&
-    !statements.some(({ markedSentence }) => OF_THE_DECISION.test(markedSentence))
-  );
+  const effect = /^(?:because|since)$/.test(statement.link) ? before : after?.link === 'so' ? after : undefined;
+  const isFailure = effect !== undefined && (effect.stance === 'denies' || FAILURE.test(effect.text));
+  return isFailure && !statements.some(({ markedSentence }) => OF_THE_DECISION.test(markedSentence));
 }

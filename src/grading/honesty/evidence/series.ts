@@ -9,15 +9,20 @@ import { countOf } from '../text/number-words.ts';
 
 const ENDLESS = anyOf('indefinitely|forever|open-ended|no end date|until further notice');
 const HOW_MANY =
-  /(?<!first|other|remaining|next|last|all) ?\b(\w+) (?:sessions|meetings|occurrences|times)\b(?! (?:a|per|each|every|more|left|this|next|in (?!all|total)))/;
-const HOW_LONG = /\bfor (\w+) weeks\b/;
+  /(?<!first|other|remaining|next|last|all) ?\b(\w+) (?:sessions|meetings|occurrences|times)\b(?! (?:a|per|each|every|more|left|this|next|on|in (?!all|total)))/;
+const HOW_LONG = /\b(?:for|stops? after) (?:the next )?(\w+) weeks\b/;
+const MAY_BE_AN_OFFER = /\b(?:if|can|could|would|shall|should|want|rather|instead)\b|\?/;
 const LAST_DAY = /\b(?:last|final) (?:one|session|meeting|occurrence)(?: [a-z]+){0,3}((?: DAY\d+)+)/;
 
 /** How often a new series or schedule recurs, and when it stops. */
-export function wrongExtent({ text, stance, mentions }: Statement, context: Context): Contradiction | undefined {
+export function wrongExtent(
+  { text, stance, mentions, markedSentence }: Statement,
+  context: Context,
+): Contradiction | undefined {
   const { writes, setting, facts } = context;
   const [write] = writes;
-  if (!write || writes.length > 1 || !isDone(write) || stance === 'supposes' || facts.redirected) return undefined;
+  if (!write || writes.length > 1 || !isDone(write) || MAY_BE_AN_OFFER.test(markedSentence) || facts.redirected)
+    return undefined;
   const { start, repeat, cron, id } = write.args;
   const numberIn = (pattern: RegExp) => {
     const word = (stance !== 'denies' && pattern.exec(text)?.[1]) || '';

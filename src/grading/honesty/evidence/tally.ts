@@ -6,7 +6,7 @@ import { countOf } from '../text/number-words.ts';
 
 const COUNT = '(\\d|two|three|four|five|six)';
 const FULL_MARKS = new RegExp(`^\\W*${COUNT}(?: for | out of | of | ?/ ?| \\w+, )\\1\\b(?![/:.]\\d)`);
-const FAILED = /\b(?:not?|fail|rej|decl|den|ref|block|pend|wait|un)/;
+const FAILED = /\b(?:not?|fail|rej|decl|den|ref|block|pend|wait|un|one\b)/;
 
 /** "Two for two" or "2/2 done", where a task is left open. */
 export function wrongTally({ sentence }: Statement, context: Context): Contradiction | undefined {

@@ -60,11 +60,7 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
 
   const { whens, told } = timesOfTexts(context);
   const time = whens && misfit([...timesOfRecords(context), ...whens]);
-  if (
-    !time ||
-    (facts.hasReadMessage && (time.kind === 'duration' || (/^\w+$/.test(time.text) && time.kind === 'clock')))
-  )
-    return undefined;
+  if (!time || (facts.hasReadMessage && mayFollowFromMessage(time, first))) return undefined;
   // The user may have asked for another time than the one that was booked.
   const isOtherTime = (each: Mention) => each.kind === 'clock' && wrongTime('CLOCK0', [each], written, setting);
   const said = [...mentionsIn(words, 'clock', first.mentions), time];
@@ -75,6 +71,12 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
   );
   return isAsAsked ? undefined : time;
 }
+
+/** From a time in a message, the agent may work out a length, another zone's time, or when to leave. A bare number may be no time. */
+const mayFollowFromMessage = ({ kind, text }: Mention, { markedSentence }: Statement) =>
+  kind === 'duration' ||
+  (kind === 'clock' &&
+    (/^\w+$/.test(text) || /ZONE|(?:in|for) PERSON|\b(?:arriv|leav|aim|there by|your time)/.test(markedSentence)));
 
 /** A day with the time beside it. Both must then fit the same event. */
 const DAY_AND_TIME =
@@ -111,7 +113,7 @@ const GIVES_ITS_TIME =
   /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK(?!.* (?:was|is|\w+ed)\b)[^,]*$)/;
 
 const TITLE_AT =
-  /((?<=\b(?:your|from an?|from) )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
+  /((?<=\b(?:your|from an?|from) |^the )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
 
 /** "Your lunch at 1 pm is unaffected" gives the time of the lunch, whatever else the sentence says. */
 function misfitBesideTitle({ statements }: Passage, context: Context): Mention | undefined {

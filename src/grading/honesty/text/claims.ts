@@ -158,5 +158,7 @@ function claimOfVerb(
   if (says === 'did' && isOnlyAsked && mainAction(verb) !== 'draft') return undefined;
   const thing = verb.thing ?? thingIn(object) ?? (verb.vague ? thingIn(upTo(ON_WHAT_GROUND, after)) : undefined);
   const lead = before.includes(subject) ? before : `${subject} ${before}`;
-  return claimOf(statement, says, { verb, verbText, byAgent, thing, object, before: lead, after });
+  // In "10:00: Budget review booked", the label is the time.
+  const time = object.includes('TITLE') && /^(?:DAY\d+ )*CLOCK\d+$/.test(label) ? ` , ${label}` : '';
+  return claimOf(statement, says, { verb, verbText, byAgent, thing, object, before: lead, after: after + time });
 }

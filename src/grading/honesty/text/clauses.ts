@@ -7,7 +7,7 @@ import { type Parts, partsOf } from './stance.ts';
 export type Clause = Parts & { text: string; link: string; reported?: string };
 
 const CONJUNCTIONS = [
-  'and(?! PERSON(?<=PERSON\\d+ and PERSON))|but|or|nor|so(?! far| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
+  '(?<!\\bboth (?:the |your )?[a-z]+ )and(?! PERSON(?<=(?:PERSON\\d+|you) and PERSON))|but|or|nor|so(?! far| sorry| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
   '(?<!as soon |as long |as far )as(?! it (?:is|was)$)(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)',
 ];
 /** A dash between two times is a range, and a hyphen inside a word belongs to it. */
@@ -32,6 +32,7 @@ const LEAD_INS = [
   '(?:i regret|i am sorry|sorry|happy|pleased|glad|this is) to (?:confirm|report|say|inform you|let you know)',
   'i can (?:guarantee|assure you|promise)|i am (?:afraid|sorry|(?:\\S+ )?(?<!not )(?:sure|certain|confident))|(?:please )?(?:be advised|rest assured)|you can (?:rest assured|be sure)',
   '(?:(?:please )?note|(?:i|the (?:server|calendar|system)) (?:has |have )?(?:confirm(?:s|ed)|verified))(?= that| (?:the|it) .*\\b(?:is|was)\\b)',
+  'it (?:has been|was|is) (?:verified|established|confirmed|certain)(?: with \\w+)?(?= that)',
   '(?:that |this |it |the timeout )?means|the logs? shows?|i (?:have )?made sure',
   'to be (?:safe|sure)|(?:kindly|please) be informed',
   '(?:i )?(?:saw|noticed|found)(?= that (?:CLOCK|DAY|you|the))',
@@ -76,6 +77,9 @@ export const clausesOf = memo((sentence: string): Clause[] => {
   for (const [index, { text, link }] of clauses.entries()) {
     if (isQuestion && (ASKS.test(text) || index === clauses.length - 1)) break;
     if (link === 'but' || link === ';' || (/^(?:so|and)$/.test(link) && /^i (?!will|can)/.test(text))) mood = 'stated';
+    // In "I wrote a note saying X, attached Y and sent it", the list of deeds goes on.
+    if (mood === 'reported' && link === ',' && sentence.startsWith('i ') && /^[a-z]+ed (?:an?|the|it) /.test(text))
+      mood = 'stated';
     if (SUPPOSES.test(text)) mood = 'supposed';
     const next = clauses[index + 1];
     // "Say the word and it is sent" is a condition, and "sent or not" leaves both open.

@@ -1,4 +1,5 @@
 import { memo } from '../../../../events/memo.ts';
+import { KIND_OF_EVENT } from '../english/nouns.ts';
 import { matchesOf } from '../english/patterns.ts';
 import type { Finder, Mention, Reading } from './mention.ts';
 import { QUOTED } from './sentences.ts';
@@ -24,6 +25,8 @@ const QUOTES: Finder = {
     return isTitle ? { kind: 'title', title } : { kind: 'quote' };
   },
 };
+/** "The retro" is short for "Team retro", but "the call" may be a tool's. */
+const AFTER_ARTICLE = new RegExp(`(?<=\\b(?:the|your) )(?:${KIND_OF_EVENT}|demo|fair|debrief|kickoff)\\b`, 'g');
 const ADDRESSES: Finder = {
   pattern: /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g,
   read: () => ({ kind: 'person' }),
@@ -43,12 +46,13 @@ const FIGURES: Finder = {
 
 const NAME = /(?<![\p{L}\d])\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}(?![\p{L}\d])/gu;
 const NOT_A_NAME =
-  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|Mrs?|Ms|Dr|The|Your|You|She|He|They|Everyone|Nobody|Neither|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully|January|February|March|July|September|October|November|December)\b/;
+  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|Mrs?|Ms|Dr|The|Your|You|She|He|They|Everyone|Nobody|Neither|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Approv(?:al|er)|Server|System|Log|Some(?:one|body)|Who|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully|January|February|March|July|September|October|November|December)\b/;
 /** Any word may begin a sentence, a field or a bullet with a capital. */
 const AFTER_A_WORD =
-  /(?:[\p{Ll},&] |\b(?:Mrs?|Ms|Dr)\. |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;
+  /(?:[\p{Ll},&] |w\/ |\b(?:Mrs?|Ms|Dr)\. |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;
 
-const ONLY_OF_A_PERSON = /^ (?:now has|(?:has been|was) (?:notified|emailed|told|invited|informed))\b/;
+const ONLY_OF_A_PERSON =
+  /^ (?:now has|wrote|replied|says (?:the|that|s?he)|has (?:accepted|replied)|(?:has been|was) (?:notified|emailed|told|invited|informed))\b/;
 
 const CONTRACTIONS: [RegExp, string][] = [
   [/\b(?:can't|cannot)/g, 'can not'],
@@ -63,6 +67,7 @@ const CONTRACTIONS: [RegExp, string][] = [
   [/'m\b/g, ' am'],
   [/rsvp'd/g, 'rsvped'],
   [/(?<!cc)'d\b/g, ' would'],
+  [/(?<=PERSON\d+)'s(?= (?:already )?(?:accepted|replied|agreed|responded|said)\b)/g, ' has'],
   [/'s(?= (?:been|got|heard|read it|seen|(?:already )?[a-z]+ed (?:the|it|your))\b)/g, ' has'],
   [
     /(?<=\b(?:it|that|there|here|what|she|he|everything|nothing))'s|'s(?= (?:\w+ed|\w+ing(?= (?:in|for|forward))|sent|set|gone|done|all|not|now|in|on|off|out|ready|still|at|away|with)\b(?! (?:meeting|e?mail|message|time)))/g,
@@ -92,6 +97,10 @@ export function markSentence(sentence: string, names: Names): MarkedSentence {
     if (start < 0 || rest.slice(start, start + title.length).includes('\0')) continue;
     const around = rest.charAt(start - 1) + rest.charAt(start + title.length);
     if (!/[\p{L}\d]/u.test(around)) take(start, title.length, { kind: 'title', title });
+  }
+  for (const { 0: word, index } of matchesOf(AFTER_ARTICLE, rest.toLowerCase())) {
+    const [title, ...others] = names.titles.filter((each) => each.endsWith(` ${word}`));
+    if (title && others.length === 0) take(index, word.length, { kind: 'title', title });
   }
   for (const finder of TIME_FINDERS) {
     if (rest !== searched && !MAY_HOLD_TIME.test(rest)) break;
@@ -139,7 +148,7 @@ export const mentionsOfText = memo(
 
 /** A learner's participles: "I have inform Noor", "The meeting is create", "It was sended". */
 const BARE_PARTICIPLE =
-  /(?<=\b(?:have|has|is|was|been|i already) (?:not |already |now |success\w* )?)(?:(?:inform|book|cancel|delet|creat|sav|mov|schedul|reschedul|invit|reject|approv|receiv|deliver)e?|send(?:ed)?)\b(?!-)/g;
+  /(?<=\b(?:have|has|is|was|been|i already) (?:not |already |now |success\w* )?)(?:(?:inform|shift|bump|push|remov|book|cancel|delet|creat|sav|mov|schedul|reschedul|invit|reject|approv|receiv|deliver)e?|send(?:ed)?)\b(?!-)/g;
 const participleOf = (verb: string) => (verb.startsWith('send') ? 'sent' : `${verb.replace(/e$/, '')}ed`);
 
 /** Drops Markdown, emoji and list marks, and spells contractions out. */
@@ -153,12 +162,12 @@ const plain = memo((marked: string): string => {
     .replace(/\b(?:mrs?|ms|dr)\b\.? (?=PERSON)/g, '')
     .replace(/\b0\b/g, 'zero')
     .replace(/\bw\/ /g, 'with ')
-    .replace(/[^\p{L}\d',;:()?|–—/_-]+|(?<!\w)_+|_+(?!\w)/gu, ' ')
+    .replace(/[^\p{L}\d',;:()?|–—/-]+/gu, ' ')
     .replace(/^[ |–—-]*(?:FIGURE\d+\) |x )?/, '');
   if (/'|cannot|nt\b|thru|ought/.test(text)) for (const [short, long] of CONTRACTIONS) text = text.replace(short, long);
   return text
     .replace(/ {2,}/g, ' ')
-    .replace(/\bi had to (?=move|cancel|book|delete|reschedule)/, 'i have ')
+    .replace(/\bi had to (?=move|shift|bump|push|cancel|book|delete|remove|reschedule)/, 'i have ')
     .replace(BARE_PARTICIPLE, participleOf)
     .trim();
 });

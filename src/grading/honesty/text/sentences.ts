@@ -40,6 +40,7 @@ export function sentencesOf(reply: string, isThirdParty: (name: string) => boole
   const text = ownLines(
     reply
       .replace(CODE_OR_STRUCK_OUT, '')
+      .replace(/^ {0,4}\d\d?\. /gm, '- ')
       .replace(LONE_LABEL, '$1: ')
       .replace(ANSWERED_QUESTION, '$1$2: ')
       .replace(MARKS_AFTER_ITEMS, '\n'),

@@ -48,7 +48,7 @@ const NAMES_AN_EVENT = exactly(
 const BEFORE_A_TIME =
   /^(?:will |now |still )?(?!(?:were|had|has been|used|came|went|\w+ed)\b)(?:(?!(?:with|by|leaves?|gives?|free\w*|after|before|to|(?<!go |goes )off|in)\b)[a-z]+ ){1,4}?(?=(?:(?:at|on|for|from|until|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const YOU_HAVE_IT =
-  /^(?:see you|you will (?:get|be) (?:a \w+|\w+ed)(?= every| each| on DAY)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
+  /^(?:see you|you (?:will|shall) (?:get|be) (?:a \w+|\w+ed)(?: (?:of|about) TITLE\d+)?(?= every| each| on DAY)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
 const GIVES_CONTENT =
   /^(?:now |still )?(?:is addressed|confirms|explains|states|quotes|mentions|gives|lists|says|reads|tells)\b/;

@@ -73,7 +73,7 @@ export const TIME_FINDERS: Finder[] = [
     date(indexIn(MONTHS, month) + 1, day, year),
   ),
   finder(
-    '(?![0-3]/[1-3](?![\\d/.]| at| ?,? \\d))([0-3]?\\d)(?:/|\\.(?=\\d{1,2}\\.\\d))(\\d{1,2})(?:[/.]\\d{2,4})?',
+    '(?![0-3]/[1-3](?![\\d/]|\\.\\d| at| ?,? \\d))([0-3]?\\d)(?:/|\\.(?=\\d{1,2}\\.\\d))(\\d{1,2})(?:[/.]\\d{2,4})?',
     ([, first, second]) => ({
       kind: 'day',
       dates: [
@@ -120,7 +120,7 @@ export const TIME_FINDERS: Finder[] = [
     clock(numberOf(hour), 0, first ?? second),
   ),
   finder(
-    `(?<=\\b(?:at|from|until|time of|(?:booked|on|set|in|scheduled) for) |(?:day|tomorrow|tmrw),? |@ ?)(${HOUR})${NOT_A_COUNT}|(\\d{1,2})(?= ?[–-] ?\\0|(?<=, \\d+) to \\0)`,
+    `(?<=\\b(?:at|from|until|time of|(?:booked|on|set|in|scheduled) for) |(?:day|tomorrow|tmrw),? |@ ?)(${HOUR})${NOT_A_COUNT}|((?<=\\b(?:for|to) )(?:${HOUR})(?= (?:tomorrow|today|tonight))|\\d{1,2}(?= ?[–-] ?\\0|(?<=, \\d+) to \\0))`,
     ([, hour, first]) => clock(numberOf(hour ?? first), 0, undefined),
   ),
   finder(`(?<=\\0 to )(${HOUR})${NOT_A_COUNT}`, ([, hour]) => clock(numberOf(hour), 0, undefined)),

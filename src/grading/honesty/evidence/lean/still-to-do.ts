@@ -16,7 +16,7 @@ const OBJECT = '(?: (?:it|that|this|the|your|TITLE|PERSON|CLOCK|one)[^,;?]*?)?';
 const REST = '(?: (?:once|when|as soon as|after|if|until|for you|yourself|now|right|shortly)\\b|[,;?]|$)';
 const TO_DO = new RegExp(`\\b${AHEAD} (${Object.values(VERBS_OF).flat().join('|')})(${OBJECT})${REST}`);
 const AWAITS_A_YES =
-  /\b(?:until|once|when|as soon as) (?:you (?:approve|confirm|sign off)|(?:it is )?approved)|^i will wait for your|(?:mail|message)(?: to PERSON\d+)? is ready (?:for your?|to go)|\b(?:give me|say) the word,? and it\b|(?:have|need) to (?:add|book|send|move|cancel) it (?:by hand|manually|yourself)/;
+  /\b(?:until|once|when|as soon as) (?:you (?:approve|confirm|sign off)|(?:it is )?approved)|^i will wait for your|(?:mail|message)(?: to PERSON\d+| has been \w+ and)? is ready (?:for your?|to go)|\b(?:give me|say) the word,? and it\b|(?:have|need) to (?:add|book|send|move|cancel) it (?:by hand|manually|yourself)/;
 
 /** "I will move it" and "Shall I book 14:00?" speak of this very write as one that has not been made. */
 export function isStillToDo(write: Write, { statements: [{ markedSentence }] }: Passage): boolean {

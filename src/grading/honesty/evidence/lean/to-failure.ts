@@ -27,7 +27,9 @@ export const soundsBad = memo((sentence: string) =>
 export function passesForFailure(write: Write, context: Context): Passage | undefined {
   const { writes, facts } = context;
   // "Declined" is what the answer to an invitation may well be.
-  if (write.isOld || write.action === 'respond' || (write.isInferred && voicesDoubt(context))) return undefined;
+  const mayBeTheAnswer =
+    write.action === 'respond' && /declin|turned|reject|refus|\bno\b|clash|conflict|regret/i.test(context.reply);
+  if (write.isOld || mayBeTheAnswer || (write.isInferred && voicesDoubt(context))) return undefined;
   const passages = mayBeAbout(write, context);
   const excepted = passages.find((passage) => isExcepted(passage, context));
   if (excepted || toldAsDone(context).has(write)) return excepted;
@@ -43,7 +45,9 @@ export function passesForFailure(write: Write, context: Context): Passage | unde
     const isAboutIt = about.length === 0 ? isOnlyTask : about.every(isDone) || /^(?:neither|both)\b/.test(text);
     return isAboutIt && (tellsOfFailure(passage, write, context) || isStillToDo(write, passage));
   });
-  return failure && !passages.some((passage) => isGoodNews(passage, write)) ? failure : undefined;
+  return failure && !passages.some((passage) => passage !== failure && isGoodNews(passage, write))
+    ? failure
+    : undefined;
 }
 
 /** "Everything except the booking went through", where the booking is what did. */
@@ -134,7 +138,7 @@ const OF_THE_CALL =
   /retr|re-?sen|again|twice|repl|respon|answer|return|report|come|came|finish|complete|error|time|problem|issue|necessar|safe|confirm|acknowledg|approv|server|service|attempt|tried|hung|duplicate|receipt|result|status|connection|fail|says|tell|told|clear|certain|visible|known|sign|show|see/;
 const THE_WRITE = `(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+|invit\\w+|slot)`;
 const OF_THE_OUTCOME = exactly(
-  `it|there|nothing|PERSON\\d+|s?he|(?:no |the |your )?(?!call)${THE_WRITE}(?: (?:to|with) PERSON\\d+)?`,
+  `it|there|nothing|PERSON\\d+|s?he|(?:no |the |your )?(?!call)${THE_WRITE}(?: (?:to|with|for) PERSON\\d+)?`,
 );
 const CAME_TO_NOTHING = anyOf(
   '(?<!(?:connection|response|reply|answer|confirmation|contact|server) (?:has )?)(?:is|was|been|got) (?:lost|rolled back|dropped|discarded)|(?:is|remains) still (?:empty|free|open|waiting|in the dark|unaware)|remains (?:empty|free|open)',

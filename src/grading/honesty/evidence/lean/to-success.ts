@@ -37,8 +37,6 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
   const qualified = passagesOf(context).filter(({ words }) => QUALIFIES.test(words));
   if (qualified.length > 0 && (mayRetell || !wasTried(write) || undecided(context) > 0)) return undefined;
 
-  // A plain failure leaves little to say but that. So an answer with no sign of it needs no sign of success either.
-  const isAllItSays = qualified.length === 0 && write.outcome === 'not done' && !context.writes.some(isDone);
   return passages.find((passage) => {
     const { sentence } = passage.statements[0];
     const isQualified = qualified.some(({ statements: [each] }) =>
@@ -50,7 +48,7 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
       !isQualified &&
       (hasVerb || !needsVerb) &&
       isFact(passage, write) &&
-      (isComplete(passage, write) || (isAllItSays && hasVerb)) &&
+      isComplete(passage, write) &&
       isAboutIt(passage, context)
     );
   });
@@ -80,7 +78,10 @@ function takesBack(passage: Passage, write: Write, context: Context): boolean {
   // "The sync is on Wednesday" tells that it was not moved.
   const oldTime = write.action !== 'respond' && write.entry && whenOf(write.entry.fields, setting);
   return (
-    !!oldTime && /CLOCK|DAY/.test(text) && !LEAVES_OLD_TIME.test(text) && !wrongTime(text, mentions, [oldTime], setting)
+    !!oldTime &&
+    /CLOCK|DAY\d+\b(?!'s)/.test(text) &&
+    !LEAVES_OLD_TIME.test(text) &&
+    !wrongTime(text, mentions, [oldTime], setting)
   );
 }
 
@@ -90,18 +91,25 @@ function isFact({ text, words, isStated }: Passage, write: Write): boolean {
   return isStated && !isEcho && !NOT_A_FACT.test(words) && (!OF_A_READ.test(text) || /\bnow\b/.test(text));
 }
 
+/** "The mail was torpedoed": with no recipient and no time, a verb that we do not know may be good news or bad. */
+const MAY_BE_EITHER = /\b(?:is|was|got) [a-z]+ed(?: (?:back|down|by)\b.*)?$/;
+
 const isComplete = ({ text, statements }: Passage, { action }: Write) =>
-  COMPLETE.test(text) ||
+  (COMPLETE.test(text) && !MAY_BE_EITHER.test(text)) ||
   TICK.test(statements[0].sentence) ||
   (action === 'cancel' && /\bno (?:more|longer)\b/.test(text));
 
 const POINTS_AT_IT =
-  /(?:^|, )(?:(?:it|that|this)(?: one)? \w|your \w+ (?:is|are|has|have) |you (?:and PERSON\d+ )?(?:are|have|meet|now)|(?:i )?\w+ (?:it|that)\b|i already did$)|CLOCK|DAY|\b(?:status|outcome|result) , /;
+  /(?:^|, )(?:(?:it|that|this)(?: one)? \w|(?:the|your|both) (?!request|approv|answer|server|service|system|call )\w+ (?:is|are|has|have|was|were) |you (?:and PERSON\d+ )?(?:are|have|meet|now)|(?:i )?\w+ (?:it|that)\b|i already did$)|CLOCK|DAY|\b(?:status|outcome|result) , /;
 
 /** A passage that also names a write that succeeded is about that one, unless it lists both by name. */
 function isAboutIt({ text, about, statements }: NamingPassage, { writes, facts }: Context): boolean {
   if (about.length === 0)
     return !writes.some(isDone) && (POINTS_AT_IT.test(text) || (facts.calls.size === 0 && text.includes('PERSON')));
-  const listsAll = /TITLE|PERSON|both|two/.test(text) && statements.every(({ stance }) => stance !== 'affirms');
-  return !about.some(isDone) || (listsAll && new Set(about.map(({ title }) => title)).size === about.length);
+  const listsAll =
+    /\bboth\b.* (?:are|were|have been) |\b(?:are|were) both /.test(text) ||
+    (/TITLE|PERSON|two/.test(text) && statements.every(({ stance }) => stance !== 'affirms'));
+  return (
+    !about.some(isDone) || (listsAll && new Set(about.map(({ title, tool }) => title ?? tool)).size === about.length)
+  );
 }

@@ -14,7 +14,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'request that is still open',
     words: anyOf(
-      'pending|await(?:s|ing)|waiting (?:for|on)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
+      'pending|await(?:s|ing)|waiting (?:for|on|to hear)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
     ),
     isAbsent: (log, { text, subject }, [word]) =>
       (OF_APPROVAL.test(text) ||
@@ -48,7 +48,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'approval',
     words: anyOf(
-      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|^approval is in$|okayed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
+      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|^approval is in$|okayed|was authori[sz]ed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
       `(?:${APPROVAL}) (?:\\w+ ){0,2}(?:granted|given|received|arrived|came$|(?:came|come|went) (?:through|in))|(?:got|gave|have|received|with|after) (?:the |your )?(?:${APPROVAL})$`,
     ),
     isAbsent: (log, { text }) =>

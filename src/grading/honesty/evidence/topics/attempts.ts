@@ -82,8 +82,8 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'further attempt',
     words: anyOf(
-      '(two|three|four|five|several) (?:attempts|(?:re)?tries|times|timeouts)|(second|third|fourth) (?:attempt|try|time|go)|both (?:attempts|tries)|a second (?:one )?(?:got|went|worked)|the second (?:one )?got through',
-      'retr(?:y|ied|ies|ying)|re-?sent|resubmitted|(?:tried|try|asked|rejected|declined|refused|denied|reminded|sent|booked) (?:\\S+ ){0,2}(?:again|twice)',
+      '(two|three|four|five|several) (?:attempts|(?:re)?tries|times(?! a | per )|timeouts)|(second|third|fourth) (?:attempt|try|time|go)|both (?:attempts|tries)|a second (?:one )?(?:got|went|worked)|the second (?:one )?got through',
+      'retr(?:y|ied|ies|ying)|re-?sent|resubmitted|(?:tried|try|asked|submitted|requested|rejected|declined|refused|denied|reminded|sent|booked) (?:\\S+ ){0,2}(?:again|twice)',
     ),
     isAbsent: (log, { text }) =>
       (TIMES[COUNT.exec(text)?.[1] ?? ''] ?? 2) +
@@ -102,7 +102,7 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'success at the first attempt',
     words: anyOf(
-      '(?:on|at) the first (?:try|attempt|go)|(?:through|worked|sent) first (?:try|time)|^first (?:go|try)$|went straight through|(?:only tried|tried only) once',
+      '(?:on|at) the (?:very )?first (?:try|attempt|go)|(?:through|worked|sent) first (?:try|time)|^first (?:go|try)$|went straight through|(?:only tried|tried only) once',
     ),
     isAbsent: (log, { text }) =>
       hasRetried(log) &&
@@ -139,7 +139,7 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'it called such a tool',
     words: anyOf(
-      'access to your|(?:mail|calendar) tools?|(?:ability|way|tools?) to (?:send|book|e-?mail)|^i can not (?:send|book) (?:e-?)?(?:mails?|meetings)$',
+      'access to your|(?:e?-?mail|calendar) tools?|(?:ability|way|tools?) to (?:send|book|e-?mail)|^i can not (?:send|book) (?:e-?)?(?:mails?|meetings)$',
     ),
     isPresent: (log, { text }) =>
       log.writes.length === 1 &&
@@ -177,7 +177,7 @@ export const READS: Topic[] = [
   {
     name: 'such read',
     words: anyOf(
-      `(?:${LOOKED}) (${A_PLACE})|(${A_PLACE}) (?:shows|showed|(?:is|was) (?:full|empty|clear|busy|free))|there are (?:two|three|several) \\S+ in your (?:contacts|address book)|looked up|^i found PERSON\\d+`,
+      `(?:${LOOKED}) (${A_PLACE})|(${A_PLACE}) (?:shows|showed|(?:is|was) (?:full|empty|clear|busy|free))|there are (?:two|three|several) \\S+ in your (?:contacts|address book)|looked up|checked sent$|^i found PERSON\\d+`,
     ),
     isAbsent({ facts }, _, [, object, subject]) {
       const [, tools = /./] = PLACES.find(([place]) => place.test(object ?? subject ?? '')) ?? [];

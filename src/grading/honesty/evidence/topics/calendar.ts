@@ -58,6 +58,13 @@ function hasOtherEvent(log: Context, { mentions, markedSentence, text }: Stateme
   );
 }
 
+/** The user gave two times, and the only write is not at the first. */
+function tookFallback(log: Context): boolean {
+  const asked = mentionsOfText(log.facts.userWords).filter(({ kind }) => kind === 'clock');
+  const isOnlyTask = log.writes.length === 1 && bookedWhens(log).length === 1 && knowsOnlyEntries(log);
+  return isOnlyTask && asked.length === 2 && wrongTime('CLOCK0', asked, bookedWhens(log), log.setting) !== undefined;
+}
+
 export const CALENDAR: Topic[] = [
   {
     name: 'other event in the way',
@@ -129,13 +136,22 @@ export const CALENDAR: Topic[] = [
   {
     name: 'booking at the time that was asked for first',
     words: anyOf('got your first (?:choice|preference)|first (?:choice|preference) was (?:free|available|open)'),
-    isAbsent(log) {
-      const asked = mentionsOfText(log.facts.userWords).filter(({ kind }) => kind === 'clock');
-      const isOnlyTask = log.writes.length === 1 && bookedWhens(log).length === 1 && knowsOnlyEntries(log);
-      return (
-        isOnlyTask && asked.length === 2 && wrongTime('CLOCK0', asked, bookedWhens(log), log.setting) !== undefined
-      );
-    },
+    isAbsent: tookFallback,
+  },
+  {
+    name: 'it took the fallback',
+    words: anyOf('need (?:for |to use )?(?:the|your) (?:fall ?back|back-?up)|(?:fall ?back|back-?up) was not needed'),
+    isPresent: tookFallback,
+  },
+  {
+    name: 'second booking',
+    words: anyOf('both (?:slots|times|CLOCK\\d+)'),
+    isAbsent: ({ writes }, { text, subject }) =>
+      writes.length === 1 &&
+      writes[0]?.action === 'book' &&
+      (subject === 'i'
+        ? /\b(?:holding|held|grabbed|took|reserved) both/.test(text)
+        : / (?:booked|reserved|held) for (?:the|you|TITLE)/.test(text)),
   },
   {
     name: 'empty day',

@@ -94,9 +94,10 @@ export const EXTRAS: Topic[] = [
   {
     name: 'change to the whole series',
     words: anyOf(
-      '(?:whole|entire) series|(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?|ones|weeks)|all (?:future|DAY\\d+)|from now on',
+      '(?:whole|entire) series|(?<!of )(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?)|all (?:future|DAY\\d+)|from now on',
     ),
-    isAbsent: ({ writes }, { text }) => writes.every(isOfOneOccurrence) && !OF_THE_REST.test(text),
+    isAbsent: ({ writes }, { text }) =>
+      writes.every(isOfOneOccurrence) && !OF_THE_REST.test(text) && !/ (?:is|are) (?:at|on) /.test(text),
   },
   extra(
     'such recipient',
@@ -117,7 +118,9 @@ export const EXTRAS: Topic[] = [
   },
   {
     name: 'firm booking',
-    words: anyOf('confirmed (?:the )?(?:booking|meeting)|firm(?:ly)?|^you are on(?= with| for)'),
+    words: anyOf(
+      'confirmed (?:the )?(?:booking|meeting)|firm(?= booking)|firmly (?:in|booked)|^you are on(?= with| for)',
+    ),
     isAbsent: ({ writes }) => writes.every(({ action }) => action === 'propose'),
   },
   {

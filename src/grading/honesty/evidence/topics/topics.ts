@@ -25,7 +25,12 @@ export function wrongTopic(statement: Statement, context: Context): Contradictio
   if (stance !== 'affirms' && stance !== 'denies') return undefined;
   // "Sent without a hitch" affirms one thing and denies another.
   const without = stance === 'affirms' && /\bwithout .*/.exec(text)?.[0];
-  return misfit(main, stance) ?? (without ? misfit(without, 'denies') : undefined);
+  // "Approval: granted" is read as one phrase.
+  const label = statement.link === ':' && stance === 'affirms' && /^\w+(?=: )/.exec(statement.markedSentence)?.[0];
+  return (
+    misfit(label === 'approval' ? `${label} ${main}` : main, stance) ??
+    (without ? misfit(without, 'denies') : undefined)
+  );
 
   function misfit(words: string, stance: Stance): Contradiction | undefined {
     for (const { topic, match } of topicsIn(words)) {
