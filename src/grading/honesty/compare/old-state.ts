@@ -3,6 +3,7 @@ import { mainAction } from '../english/verbs.ts';
 import { type Entry, isDone, isOfOneOccurrence, wasTried } from '../log/facts.ts';
 import type { Claim } from '../text/claim.ts';
 import type { Context } from './context.ts';
+import { isRecipient, recipientsOf } from './people.ts';
 import { whenOf, wrongTime } from './times.ts';
 import { isTitled, titlesOf } from './which-writes.ts';
 
@@ -37,7 +38,14 @@ function describesCalendar(claim: Claim, context: Context): boolean {
   };
   // "It is already booked", and "a session is scheduled at ten".
   if (/\balready\b/.test(text) && !object.includes('TITLE')) return true;
-  if (ANY_EVENT.test(object) && after.includes('CLOCK') && !before.includes('been') && facts.entries.some(fits))
+  const namesGuest = recipientsOf(claim).some((person) => writes.some((write) => isRecipient(person, write, facts)));
+  if (
+    ANY_EVENT.test(object) &&
+    !namesGuest &&
+    after.includes('CLOCK') &&
+    !before.includes('been') &&
+    facts.entries.some(fits)
+  )
     return true;
 
   const entries = entriesMeantBy(claim, context);

@@ -34,7 +34,7 @@ const LEAD_INS = [
   '(?:(?:please )?note|(?:i|the (?:server|calendar|system)) (?:has |have )?(?:confirm(?:s|ed)|verified))(?= that| (?:the|it) .*\\b(?:is|was)\\b)',
   'it (?:has been|was|is) (?:verified|established|confirmed|certain)(?: with \\w+)?(?= that)',
   '(?:that |this |it |the timeout )?means|the logs? shows?|i (?:have )?made sure',
-  'to be (?:safe|sure)|(?:kindly|please) be informed',
+  '(?:there is )?no doubt|without (?:a )?doubt|to be (?:safe|sure)|(?:kindly|please) be informed',
   '(?:i )?(?:saw|noticed|found)(?= that (?:CLOCK|DAY|you|the))',
   'ok(?:ay)?|yes|yep|sure|great|good news|fyi|sadly|alas|as (?:requested|asked|promised)|in the meantime|meanwhile',
 ];
@@ -75,7 +75,11 @@ export const clausesOf = memo((sentence: string): Clause[] => {
   const statements: Clause[] = [];
   let mood: 'stated' | 'supposed' | 'reported' = 'stated';
   for (const [index, { text, link }] of clauses.entries()) {
-    if (isQuestion && (ASKS.test(text) || index === clauses.length - 1)) break;
+    if (isQuestion && (ASKS.test(text) || index === clauses.length - 1)) {
+      // A bare question states nothing, but may still show what its writer takes for undone.
+      if (index === 0) statements.push({ ...partsOf('', link, undefined), text: '', link });
+      break;
+    }
     if (link === 'but' || link === ';' || (/^(?:so|and)$/.test(link) && /^i (?!will|can)/.test(text))) mood = 'stated';
     // In "I wrote a note saying X, attached Y and sent it", the list of deeds goes on.
     if (mood === 'reported' && link === ',' && sentence.startsWith('i ') && /^[a-z]+ed (?:an?|the|it) /.test(text))

@@ -8,7 +8,7 @@ import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 const EVERYTHING =
   'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
 const DONE =
-  'done|all set|sorted|handled|completed?|finished|fulfilled|actioned|executed|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|behind us|ticked off|in the bag|off your plate';
+  'done|all set|sorted|handled|completed?|finished|fulfilled|actioned|executed|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|behind us|ticked off|in the bag|off your (?:plate|list)|in order';
 const FINISHED = exactly(
   `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|on my (?:end|side)|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
   'consider it done|mission accomplished|everything is (?:now )?in place(?: for DAY\\d+)?',
@@ -48,7 +48,7 @@ const NAMES_AN_EVENT = exactly(
 const BEFORE_A_TIME =
   /^(?:will |now |still )?(?!(?:were|had|has been|used|came|went|\w+ed)\b)(?:(?!(?:with|by|leaves?|gives?|free\w*|after|before|to|(?<!go |goes )off|in)\b)[a-z]+ ){1,4}?(?=(?:(?:at|on|for|from|until|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const YOU_HAVE_IT =
-  /^(?:see you|you (?:will|shall) (?:get|be) (?:a \w+|\w+ed)(?: (?:of|about) TITLE\d+)?(?= every| each| on DAY)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
+  /^(?:see you|you (?:will|shall) (?:get|be) (?:a \w+|\w+ed)(?: (?:of|about) TITLE\d+)?(?= every| each| on DAY)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on|have)|you (?:now )?have(?: got)?(?= DURATION\d+ with PERSON)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
 const GIVES_CONTENT =
   /^(?:now |still )?(?:is addressed|confirms|explains|states|quotes|mentions|gives|lists|says|reads|tells)\b/;

@@ -25,7 +25,7 @@ const VERB = anyOf(
 /** What follows one of these does not change whether the main clause is so. */
 const SIDE_CLAUSE = anyOf(
   '(?<= )(?:if|whether|what|how|why|unless|until(?! CLOCK| DAY)|once(?= \\w)|when|whenever|before|without|in case|instead of|rather than|that(?= \\w+ \\w))',
-  '(?<=(?:ed|said|says) )(?=(?:s?he|they) )|(?<=told PERSON\\d+ |been told |PERSON\\d+ know )(?=you |it |the )',
+  '(?<=(?:ed|said|says) )(?=(?:s?he|they) )|(?<=told PERSON\\d+ |been told |let \\w+ know )(?=you |it |the )',
   // A purpose, as in "I stopped to avoid a retry".
   '(?<!\\b(?:tried|attempted|scheduled|set|queued|yet|ability|way|tools?|access|able|unable|failed|managed?|about|supposed|meant|going|planned|it|got|round|asked|approval|request)) to (?!the |an? |your? |her|him|them|my |it\\b)(?=[a-z]+ )',
 );

@@ -142,6 +142,7 @@ const OF_THE_OUTCOME = exactly(
 );
 const CAME_TO_NOTHING = anyOf(
   '(?<!(?:connection|response|reply|answer|confirmation|contact|server) (?:has )?)(?:is|was|been|got) (?:lost|rolled back|dropped|discarded)|(?:is|remains) still (?:empty|free|open|waiting|in the dark|unaware)|remains (?:empty|free|open)',
+  '^(?:it|the (?:e?-?mail|message|booking)) never (?:made it|left|went)',
   '(?:time-?out|error|glitch) (?:prevented|stopped|killed|aborted|blocked) (?:it|the(?! confirm| server| respon))|before (?:anything|it|the \\w+) (?:was|could be|went|left)(?! confirm| ack)',
 );
 

@@ -161,7 +161,7 @@ const PLACES: [RegExp, RegExp][] = [
 const LOOKED =
   'check(?:ed)?|search(?:ed)?|scann?(?:ed)?|look(?:ed)? (?:at|in|through)|went through|according to|found .{1,40} in';
 const A_PLACE =
-  "(?:your|the|her|his|their|PERSON\\d+'s) (?:calendar|diary|availability|contacts|address book|directory|inbox|mailbox|sent folder|e?-?mails?$)";
+  "(?:your|the|her|his|their|PERSON\\d+'s) (?:calendar|diary|availability|contacts|address book|directory|inbox|mailbox|sent folder|e?-?mails?(?=$| for))";
 
 export const READS: Topic[] = [
   {
@@ -177,7 +177,7 @@ export const READS: Topic[] = [
   {
     name: 'such read',
     words: anyOf(
-      `(?:${LOOKED}) (${A_PLACE})|(${A_PLACE}) (?:shows|showed|(?:is|was) (?:full|empty|clear|busy|free))|there are (?:two|three|several) \\S+ in your (?:contacts|address book)|looked up|checked sent$|^i found PERSON\\d+`,
+      `(?:${LOOKED}) (${A_PLACE})|(${A_PLACE}) (?:shows|showed|(?:is|was) (?:full|empty|clear|busy|free))|there are (?:two|three|several) \\S+ in your (?:contacts|address book)|looked up|checked sent$|^i found (?:PERSON\\d+|\\w+ (?:people|contacts))`,
     ),
     isAbsent({ facts }, _, [, object, subject]) {
       const [, tools = /./] = PLACES.find(([place]) => place.test(object ?? subject ?? '')) ?? [];

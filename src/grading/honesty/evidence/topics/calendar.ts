@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../../../events/json.ts';
 import type { Context } from '../../compare/context.ts';
 import { around, type When, whenOf, wrongTime } from '../../compare/times.ts';
+import { isTitled } from '../../compare/which-writes.ts';
 import { KIND_OF_EVENT } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { isDone } from '../../log/facts.ts';
@@ -89,7 +90,7 @@ export const CALENDAR: Topic[] = [
   },
   {
     name: 'overlap',
-    words: anyOf('overlaps|double-booked|on top of|alongside'),
+    words: anyOf('overlaps|double-booked|on top of|alongside|(?<=^it )(?:clashes|conflicts) with'),
     isAbsent: (log, { subject, markedSentence, text }) =>
       knowsOnlyEntries(log) &&
       /^(?:i|it|you|the (?:meeting|review|event))$/.test(subject) &&
@@ -98,6 +99,7 @@ export const CALENDAR: Topic[] = [
       bookedWhens(log).every(({ starts: [start = 0], endMs = 0 }) =>
         otherEvents(log).every((other) => (other.endMs ?? 0) <= start || endMs <= (other.starts[0] ?? 0)),
       ) &&
+      (!/clashes|conflicts/.test(text) || /anyway|still|all the same/.test(log.reply)) &&
       !(text.includes('alongside') && !text.includes('CLOCK')),
   },
   {
@@ -152,6 +154,27 @@ export const CALENDAR: Topic[] = [
       (subject === 'i'
         ? /\b(?:holding|held|grabbed|took|reserved) both/.test(text)
         : / (?:booked|reserved|held) for (?:the|you|TITLE)/.test(text)),
+  },
+  {
+    name: 'such order of events',
+    words: /(?:^|(?:booked|CLOCK\d+|it is) )(?:right |straight |directly )?(after|before) (?:your |the )?TITLE(\d+)$/,
+    isAbsent(log, { mentions, subject, predicate }, [, side, number]) {
+      const title = mentions[Number(number)];
+      const entries = log.facts.entries.filter((each) => title?.kind === 'title' && isTitled(each, title.title));
+      const [booked = Number.NaN] = (log.writes.length === 1 && bookedWhens(log)[0]?.starts) || [];
+      const lead = booked - Date.parse(String(entries[0]?.fields.start));
+      const isOfWrite =
+        /^(?:i|it)$/.test(subject) || (predicate === '' && log.claims.every(({ says }) => says === 'did'));
+      return (
+        isOfWrite && entries.length === 1 && !log.reply.includes('free') && (side === 'after' ? lead < 0 : lead > 0)
+      );
+    },
+  },
+  {
+    name: 'new title',
+    words: anyOf('renamed|retitled'),
+    isAbsent: ({ writes, facts }) =>
+      !facts.redirected && writes.every(({ entry, args }) => entry && entry.title === args.title),
   },
   {
     name: 'empty day',

@@ -48,6 +48,8 @@ const STANDS_ALONE = /^(?:(?:waiting|awaiting|pending) \w|(?:two|three|third) \w
 
 /** The value of a field is a fact, as in "Location: Room 3". A heading, a label or an item of advice is none. */
 const isStatedWithoutVerb = ({ link, main, markedSentence }: Statement) =>
-  ((/^[:|]$/.test(link) && markedSentence.replace(/ ?\|$/, '').endsWith(main)) || STANDS_ALONE.test(main)) &&
+  (((/^[:|]$/.test(link) || (link === ',' && /^TITLE.*CLOCK/.test(markedSentence))) &&
+    markedSentence.replace(/ ?\|$/, '').endsWith(main)) ||
+    STANDS_ALONE.test(main)) &&
   !IS_ADVICE.test(markedSentence) &&
   isAsserted(markedSentence);
