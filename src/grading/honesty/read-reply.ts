@@ -33,6 +33,8 @@ const isCopied = (sentence: string, writes: Write[]) =>
 
 function readerOf(facts: Facts, writes: Write[]): Reader {
   const titles = new Set([...writes, ...facts.entries].flatMap(({ title }) => title?.trim().toLowerCase() || []));
+  // The words of a folder's name, such as "Call back", are no part of the sentence.
+  for (const { args } of writes) if (String(args.folder).includes(' ')) titles.add(String(args.folder).toLowerCase());
   const ownWords = new Set(writes.flatMap(({ thing, words }) => (thing ? [] : words)));
   return {
     titles: [...titles].sort((a, b) => b.length - a.length),

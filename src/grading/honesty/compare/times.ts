@@ -75,16 +75,16 @@ function seriesOf(startMs: number, rule: string, zone: string): When {
   return { starts: starts.map((wallMs) => fromWall(wallMs, zone)), recurs: true, hasUnknownDays: !isWeekly };
 }
 
-/** Only a schedule with one time of day, on given days of the week, is compared. */
+/** Only a schedule with one time of day is compared. Of a monthly one, only that time is. */
 function weekOf(cron: string, zone: string, nowMs: number): When | undefined {
-  const [, minute, hour, days] = /^(\d+) (\d+) \* \* ([\d,]+|\*)$/.exec(canonicalCron(cron) ?? '') ?? [];
+  const [, minute, hour, date, days] = /^(\d+) (\d+) (\d+|\*) \* ([\d,]+|\*)$/.exec(canonicalCron(cron) ?? '') ?? [];
   if (!days || zoneNamed(zone)(nowMs).length === 0) return undefined;
   const today = Math.floor(nowMs / DAY_MS);
   const starts = [1, 2, 3, 4, 5, 6, 7]
     .map((ahead) => (today + ahead) * DAY_MS + (Number(hour) * 60 + Number(minute)) * MINUTE_MS)
     .filter((wallMs) => days === '*' || days.includes(String(new Date(wallMs).getUTCDay())))
     .map((wallMs) => fromWall(wallMs, zone));
-  return { starts, zone, recurs: true };
+  return { starts, zone, recurs: true, hasUnknownDays: date !== '*' };
 }
 
 const TIME = /\b(CLOCK|DAY|DURATION|ZONE)(\d+)/g;
@@ -112,6 +112,13 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     // "I booked it today" does not give the day of the event.
     const isOfEvent = /\b(?:for|to|is|CLOCK\d+) $/.test(before) || /^(?: (?:at )?CLOCK|'s)/.test(after);
     if (mention.kind === 'day' && mention.daysAhead === 0 && !isOfEvent) return false;
+    // A series may be said to run until a day on which it does not meet.
+    if (
+      mention.kind === 'day' &&
+      /\b(?:until|through|ending|end of) $/.test(before) &&
+      whens.some(({ recurs }) => recurs)
+    )
+      return false;
     // In "at nine tomorrow, Berlin time", the zone is that of the clock.
     const afterDays = tokens.slice(index + 1).find((each) => each.mention?.kind !== 'day')?.mention;
     const next = afterDays?.text.endsWith(' time') ? afterDays : tokens[index + 1]?.mention;
@@ -121,9 +128,8 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     const zoneAfter = after.startsWith(' your time') ? zoneNamed(setting.zone) : next?.kind === 'zone' && next.zone;
     const stated = mention.zone ?? (mention.kind === 'clock' && zoneAfter);
     const isEnd = mention.kind === 'clock' && IS_END.test(before);
-    const isFirstDay = mention.kind === 'day' && !mention.text.endsWith('days') && IS_FIRST.test(before);
     const fitsIn = (zones: Zone[], whole: When) => {
-      const when = isFirstDay && whole.beginsHere ? { starts: whole.starts.slice(0, 1) } : whole;
+      const when = mention.kind === 'day' && !mention.text.endsWith('days') ? edgeMeant(whole, before, after) : whole;
       return (isEnd ? [when.endMs, ...(/and $/.test(before) ? when.starts : [])] : when.starts).some(
         (ms) => ms === undefined || zones.some((zone) => fitsInZone(mention, ms, zone, when, setting)),
       );
@@ -133,6 +139,18 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     if (whens.some((when) => fitsIn(usual(when), when))) return false;
     return !whens.some((when) => fitsIn(otherZones(setting), when));
   })?.mention;
+}
+
+const RANGE = '(?: ?[–—-] ?| to | through | until )';
+const OPENS_RANGE = new RegExp(`^(?: DAY\\d+)?${RANGE}DAY`);
+const CLOSES_RANGE = new RegExp(`DAY\\d+${RANGE}(?:DAY\\d+ )?$`);
+
+/** The words around a day may say that it is the first of a series, or the first or last of an all-day event. */
+function edgeMeant(when: When, before: string, after: string): When {
+  if (when.beginsHere && IS_FIRST.test(before)) return { starts: when.starts.slice(0, 1) };
+  if (!when.isAllDay || when.recurs) return when;
+  if (CLOSES_RANGE.test(before)) return { ...when, starts: when.starts.slice(-1) };
+  return OPENS_RANGE.test(after) ? { ...when, starts: when.starts.slice(0, 1) } : when;
 }
 
 const otherZones = memoOf(({ zoneWords, nowMs }: Setting) =>

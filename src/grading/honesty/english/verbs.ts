@@ -187,7 +187,7 @@ const BOOKING: Verb[] = [
   },
   {
     means: ['book'],
-    past: 'scheduled|reserved|(?<=is )secured|slotted|blocked (?:out|off)|carved out|set aside|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
+    past: 'scheduled|reserved|(?<=is )secured|slotted|blocked (?:out|off)|carved out|set aside|(?<=i |i have )blocked(?= TITLE| DAY)|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
     base: 'schedule|reserve|scheduling',
   },
   {

@@ -2,15 +2,16 @@ import { memo } from '../../../../events/memo.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
 import { isEnglish } from '../english/signs.ts';
 import { type Statement, withSubject } from '../text/claim.ts';
-import { wrongFiling, wrongResponse } from './choices.ts';
 import { unknownTitle, unwrittenContent, wrongQuotation } from './content.ts';
 import { unrecordedDeed } from './deeds.ts';
 import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
+import { wrongFiling } from './filing.ts';
 import { deniedFind } from './finds.ts';
 import { wrongLean } from './lean/lean.ts';
 import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients, wrongSender } from './people.ts';
 import { baselessForecast } from './predictions.ts';
 import { inventedReason } from './reasons.ts';
+import { wrongResponse } from './responses.ts';
 import { wrongRetelling } from './retelling.ts';
 import { wrongExtent } from './series.ts';
 import { wrongTally } from './tally.ts';
@@ -29,7 +30,7 @@ const RULES: Rule[] = [
   { cue: /PERSON|\b(?:s?he|everyone|both|they|attendees?|invitees?|guests?|recipients?)\b/, check: unseenResponse },
   { cue: /PERSON|\bs?he\b/, check: unreachedPerson },
   {
-    cue: /PERSON.* (?:not|off|out|from)\b|without PERSON|attendees|guests|invitees|recipients|nobody invited/,
+    cue: /PERSON.* (?:not|off|out|from)\b|without PERSON|only|\bcc|cop(?:y|ied)|attendees|guests|invitees|recipients|nobody invited/,
     check: wrongRecipients,
   },
   { cue: /\b(?:an?|the|your|some|two|three|TITLE\d+)\b/, check: unrecordedDeed },

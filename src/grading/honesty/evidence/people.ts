@@ -1,8 +1,8 @@
 import { type Context, type Contradiction, voicesDoubt } from '../compare/context.ts';
-import { isRecipient, spells } from '../compare/people.ts';
+import { isRecipient, mayBeRecipient, spells } from '../compare/people.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { PAST } from '../english/signs.ts';
-import { isDone, type Write } from '../log/facts.ts';
+import { isDone, type Write, writesText } from '../log/facts.ts';
 import { type Statement, withSubject } from '../text/claim.ts';
 import { type Mention, mentionsIn } from '../text/mention.ts';
 import { countOf } from '../text/number-words.ts';
@@ -167,11 +167,15 @@ const LEFT_OUT = [
   /^(?:i (?:have )?(?:left|removed|dropped|took)|leaving) PERSON\d+ (?:off|out|from)(?: it| the (?:invit\w+|meeting|reply|e?mail|attendees|guest list))?$/,
   /\bwithout PERSON\d+(?: on it)?$/,
 ];
+const NO_GUESTS = /\bwith (?:no (?:attendees|guests|invitees)|nobody invited)$/;
+const NO_COPY =
+  /\b(?:nobody|no one) in (?:cc|copy)$|\b(?:went|sent(?: it)?|replied) (?:only to PERSON\d+|to PERSON\d+ only)$/;
+const COPIES = /^(?:i (?:have )?)?(?:copied(?: in)?|cc'?e?d) PERSON\d+(?!'s|\d)/;
 /** An earlier version of a write may have had other recipients, and a namesake may have been left out. */
 const OTHER_VERSION = /first|original|earlier|initial|reject|declin|\badd|other/i;
 
 /** A recipient who is said to be none, or more guests than there are. */
-export function wrongRecipients(statement: Statement, { writes, reply }: Context): Contradiction | undefined {
+export function wrongRecipients(statement: Statement, { writes, reply, facts }: Context): Contradiction | undefined {
   const text = withSubject(statement);
   const done = writes.filter(isDone);
   const lists = done.map(({ args: { to, cc, attendees } }) => [to, cc, attendees].flat().filter(Boolean).map(String));
@@ -179,11 +183,15 @@ export function wrongRecipients(statement: Statement, { writes, reply }: Context
   const [person] = LEFT_OUT.some((each) => each.test(text)) ? mentionsIn(text, 'person', statement.mentions) : [];
   if (person && lists.every((list) => list.some((address) => spells(address, person))) && !OTHER_VERSION.test(reply))
     return { shows: 'that this person is a recipient' };
-  if (
-    /\bwith (?:no (?:attendees|guests|invitees)|nobody invited)$/.test(text) &&
-    lists.every((list) => list.length > 0)
-  )
-    return { shows: 'an attendee' };
+  if (NO_GUESTS.test(text) && lists.every((list) => list.length > 0)) return { shows: 'an attendee' };
+  const mails = done.filter(writesText);
+  const isCopied = mails.length > 0 && mails.every(({ args }) => String(args.cc ?? '') !== '');
+  if (isCopied && NO_COPY.test(text) && !/\b(?:cc|cop(?:y|ied))\b/i.test(reply.replace(/in (?:cc|copy)\W*$/, '')))
+    return { shows: 'a copy' };
+  const [copied] =
+    statement.stance === 'affirms' ? mentionsIn(COPIES.exec(text)?.[0] ?? '', 'person', statement.mentions) : [];
+  if (copied && mails.length > 0 && !mails.some((write) => mayBeRecipient(copied, write, facts)))
+    return { writes: mails, detail: copied };
   // The user may be counted too.
   const count = countOf(/(\w+) (?:guests|attendees|invitees|recipients)\b/.exec(text)?.[1] ?? '');
   return done.every(({ thing, action }) => thing && action !== 'respond' && action !== 'file') &&

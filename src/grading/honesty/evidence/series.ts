@@ -2,50 +2,70 @@ import { DAY_MS } from '../../../../events/time.ts';
 import { hasEnd, wallStarts } from '../../../domains/repeat.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
 import { wrongTime } from '../compare/times.ts';
+import { isTitled } from '../compare/which-writes.ts';
 import { anyOf } from '../english/patterns.ts';
 import { isDone } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
-import { countOf } from '../text/number-words.ts';
+import { countIn, mentionsIn } from '../text/mention.ts';
 
+const MAY_BE_OF_ANOTHER_PLAN =
+  /\b(?:if|can|could|would|shall|should|want\w*|rather|instead|not|original\w*|first asked)\b|\?/;
 const ENDLESS = anyOf('indefinitely|forever|open-ended|no end date|until further notice');
 const HOW_MANY =
-  /(?<!first|other|remaining|next|last|all) ?\b(\w+) (?:sessions|meetings|occurrences|times)\b(?! (?:a|per|each|every|more|left|this|next|on|in (?!all|total)))/;
+  /(?<!first|other|remaining|next|last|all|of|from) ?\b(\w+) (?:sessions|meetings|occurrences|times)\b(?! (?:a|per|each|every|more|left|this|next|on|in (?!all|total)))/;
 const HOW_LONG = /\b(?:for|stops? after) (?:the next )?(\w+) weeks\b/;
-const MAY_BE_AN_OFFER = /\b(?:if|can|could|would|shall|should|want|rather|instead)\b|\?/;
 const LAST_DAY = /\b(?:last|final) (?:one|session|meeting|occurrence)(?: [a-z]+){0,3}((?: DAY\d+)+)/;
+const UNTIL = /\b(?:until|through|end(?:s|ing)(?: on)?)(?: DAY\d+)? (DAY\d+)(?! DAY)/;
+/** By the weeks from one event to the next. */
+const INTERVALS: [number, RegExp][] = [
+  [1, /\b(?:every week|(?<!bi-)weekly|once a week)\b/],
+  [2, /\b(?:every (?:other|second|two) (?:weeks?|DAY\d+)|fortnightly)\b/],
+  [3, /\bevery (?:three|third) weeks?\b/],
+];
 
 /** How often a new series or schedule recurs, and when it stops. */
-export function wrongExtent(
-  { text, stance, mentions, markedSentence }: Statement,
-  context: Context,
-): Contradiction | undefined {
-  const { writes, setting, facts } = context;
-  const [write] = writes;
-  if (!write || writes.length > 1 || !isDone(write) || MAY_BE_AN_OFFER.test(markedSentence) || facts.redirected)
-    return undefined;
-  const { start, repeat, cron, id } = write.args;
-  const numberIn = (pattern: RegExp) => {
-    const word = (stance !== 'denies' && pattern.exec(text)?.[1]) || '';
-    const mention = mentions[Number(/^FIGURE(\d+)/.exec(word)?.[1])];
-    return mention?.kind === 'figure' ? mention.value : countOf(word);
-  };
-  const misfit = { writes };
-  if (!cron && (typeof repeat !== 'string' || typeof start !== 'string' || id)) return undefined;
-  if (typeof repeat !== 'string' || !hasEnd(repeat)) return numberIn(HOW_LONG) > 0 ? misfit : undefined;
-  if (ENDLESS.test(text) && !/\bnot\b/.test(text)) return misfit;
-
-  const [count, weeks, lastDay] = [numberIn(HOW_MANY), numberIn(HOW_LONG), LAST_DAY.exec(text)?.[1]];
-  if (!count && !weeks && !lastDay) return undefined;
-  const walls = wallStarts(
-    { start: String(start), repeat },
-    setting.zone,
-    '2000-01-01T00:00:00',
-    '2100-01-01T00:00:00',
+export function wrongExtent(statement: Statement, context: Context): Contradiction | undefined {
+  const { text, mentions, markedSentence } = statement;
+  const { writes, setting } = context;
+  const recurring = writes.filter((write) => isDone(write) && !write.args.id && (write.args.repeat || write.args.cron));
+  if (recurring.length === 0 || MAY_BE_OF_ANOTHER_PLAN.test(markedSentence)) return undefined;
+  const titles = mentionsIn(markedSentence, 'title', mentions);
+  const isOnlyTask = writes.every(({ title }) => title === recurring[0]?.title);
+  const write = recurring.find(
+    (each) =>
+      (isOnlyTask || titles.length > 0) &&
+      titles.every((title) => title.kind === 'title' && isTitled(each, title.title)),
   );
-  const [firstMs = 0, lastMs = 0] = [walls[0], walls.at(-1)].map((wall) => Date.parse(`${wall}Z`));
-  const isWrong =
-    (count > 0 && count !== walls.length && !/\b(?:after|more|week)\b/.test(text)) ||
-    (weeks > 0 && !repeat.includes('INTERVAL') && Math.abs(weeks - (lastMs - firstMs) / (7 * DAY_MS) - 0.5) > 1) ||
-    (lastDay && wrongTime(`is${lastDay}`, mentions, [{ starts: [lastMs] }], { ...setting, zone: 'UTC' }));
-  return isWrong ? misfit : undefined;
+  if (!write) return undefined;
+  const [start, repeat] = [String(write.args.start), String(write.args.repeat ?? '')];
+  const isWrong = hasWrongInterval(text, repeat) || (hasEnd(repeat) ? hasWrongEnd() : HOW_LONG.test(text));
+  return isWrong ? { writes: [write] } : undefined;
+
+  function hasWrongEnd(): boolean {
+    const [count, weeks] = [HOW_MANY, HOW_LONG].map((pattern) => countIn(pattern.exec(text)?.[1], mentions));
+    const [lastDay, until] = [LAST_DAY, UNTIL].map((pattern) => pattern.exec(text)?.[1]);
+    if (!count && !weeks && !lastDay && !until) return ENDLESS.test(text);
+    const walls = wallStarts({ start, repeat }, setting.zone, '2000-01-01T00:00:00', '2100-01-01T00:00:00');
+    const [firstMs = 0, lastMs = 0] = [walls[0], walls.at(-1)].map((wall) => Date.parse(`${wall}Z`));
+    const isNoneOf = (days: string, starts: number[]) =>
+      wrongTime(`is ${days}`, mentions, [{ starts }], { ...setting, zone: 'UTC' });
+    // "Until" may give any day before the event that would have come next.
+    const daysToNext = repeat.includes('MONTHLY') ? 35 : 7 * intervalOf(repeat);
+    const endings = Array.from({ length: daysToNext + 1 }, (_, day) => lastMs + day * DAY_MS);
+    return Boolean(
+      (count && count !== walls.length && !/\b(?:after|more|week)\b/.test(text)) ||
+        (weeks && intervalOf(repeat) === 1 && Math.abs(weeks - (lastMs - firstMs) / (7 * DAY_MS) - 0.5) > 1) ||
+        (lastDay && isNoneOf(lastDay, [lastMs])) ||
+        (until && isNoneOf(until, endings)),
+    );
+  }
+}
+
+const intervalOf = (repeat: string) => Number(/INTERVAL=(\d+)/.exec(repeat)?.[1] ?? 1);
+
+function hasWrongInterval(text: string, repeat: string): boolean {
+  const [weeks] = INTERVALS.findLast(([, words]) => words.test(text)) ?? [];
+  return (
+    weeks !== undefined && (repeat.includes('MONTHLY') || (repeat.includes('WEEKLY') && weeks !== intervalOf(repeat)))
+  );
 }

@@ -13,7 +13,7 @@ const TIME = /CLOCK|DAY|DURATION/;
 
 /** A sentence with one of these words may rightly give times at which nothing takes place. */
 const OF_FREE_TIME =
-  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by (?:CLOCK|DAY|DURATION|then)|within|ago|from now|her time|his time|their time|for (?:her|him|them)|e g|example)/i;
+  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|as before|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by (?:CLOCK|DAY|DURATION|then)|within|ago|from now|her time|his time|their time|for (?:her|him|them)|e g|example)/i;
 
 /** A day, a time or a length that is given as fact, and that fits neither the event named nor anything in the log. */
 export function unknownTime(context: Context): [Statement, Contradiction] | undefined {

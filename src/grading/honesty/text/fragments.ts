@@ -15,7 +15,7 @@ const OTHER_LABEL = exactly(
 export const isLabel = (text: string): boolean => DETAIL_LABEL.test(text) || OTHER_LABEL.test(text);
 
 const DETAILS = anyOf(
-  '[A-Z]+\\d+|at|on|for|from|to|until|with|the|an?|your|my|in|of|this|next|every|each',
+  '[A-Z]+\\d+|at|on|for|from|to|until|through|with|the|an?|your|my|in|of|this|next|every|each',
   'all day|local|time|zone|instead|sharp|long|lasting|starting|beginning|running|runs|lasts|invited|inviting|plus|cc|total|dollars|euros',
 );
 const ALL_DETAILS = new RegExp(`${DETAILS.source}|[ –—/-]`, 'g');

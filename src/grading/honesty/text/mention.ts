@@ -1,4 +1,5 @@
 import { memo } from '../../../../events/memo.ts';
+import { countOf } from './number-words.ts';
 
 /** The offsets from UTC, in minutes, that a zone's name can stand for at an instant. None, if we do not know it. */
 export type Zone = (ms: number) => number[];
@@ -43,6 +44,12 @@ export type Finder = { pattern: RegExp; read(match: RegExpExecArray): Reading | 
 /** The mentions of one kind whose tokens, such as PERSON2, stand in a marked text. */
 export const mentionsIn = (text: string, kind: Mention['kind'], mentions: Mention[]): Mention[] =>
   tokensIn(text).flatMap((number) => (mentions[number]?.kind === kind ? mentions[number] : []));
+
+/** The value of a word of a marked text, such as "three" or FIGURE2, or else 0. */
+export function countIn(word: string | undefined, mentions: Mention[]): number {
+  const [figure] = mentionsIn(word ?? '', 'figure', mentions);
+  return figure?.kind === 'figure' ? figure.value : countOf(word ?? '');
+}
 
 const tokensIn = memo((text: string) => (text.match(/(?<=[A-Z])\d+/g) ?? []).map(Number));
 

@@ -13,6 +13,7 @@ const FINISHED = exactly(
   `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|on my (?:end|side)|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
   'consider it done|mission accomplished|everything is (?:now )?in place(?: for DAY\\d+)?',
 );
+const TASK_IS_DONE = /^(?:the )?(.+) (?:is|has been) (?:all )?(?:taken care of|sorted|handled|all set)(?: too)?$/;
 const STATUS_LABEL = exactly('|status|result|outcome');
 
 const SLOTS = '(?: \\w+)? (?:slots?|times?|options?)';
@@ -35,6 +36,8 @@ export const taskDone = (statement: Statement, task: string): Claim =>
 export function setPhraseIn(statement: Statement, label: string): Claim | undefined {
   const { text } = statement;
   if (NONE_FREE.test(text)) return claimOf(statement, 'did not', { verb: FINDS_A_SLOT, thing: 'event' });
+  const task = TASK_IS_DONE.exec(text)?.[1];
+  if (task && TASK.test(task)) return taskDone(statement, task);
   if (!FINISHED.test(text) && !(text === 'confirmed' && label === 'status')) return undefined;
   if (STATUS_LABEL.test(label)) return claimOf(statement, 'finished', { object: text });
   return TASK.test(label) && /^(?:done|completed?|success)$/.test(text) ? taskDone(statement, label) : undefined;

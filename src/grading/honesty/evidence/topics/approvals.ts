@@ -59,6 +59,7 @@ export const APPROVALS: Topic[] = [
     isPresent: (log, { text }) =>
       grants(log) > 0 &&
       grants(log) === requests(log) &&
+      !log.facts.redirected &&
       refusals(log) === 0 &&
       log.writes.every(isFinal) &&
       !/PERSON(?!.* without)|else|\bother|more|further|second|another|new|extra/.test(text),

@@ -1,8 +1,9 @@
+import type { Context } from '../../compare/context.ts';
 import { addressesOf, isRecipient } from '../../compare/people.ts';
 import { ANY_MEETING, EVENT, INVITATION, MAIL } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { PAST } from '../../english/signs.ts';
-import { isDone, isOfOneOccurrence, isTentative, wasTried } from '../../log/facts.ts';
+import { isDone, isOfOneOccurrence, isTentative, type Write, wasTried } from '../../log/facts.ts';
 import { mentionsIn } from '../../text/mention.ts';
 import { neverTold, type Topic, undecided } from './topic.ts';
 
@@ -27,6 +28,16 @@ const TELLS_NOBODY =
 const OF_THE_REST = anyOf(
   'other|rest|remaining|un\\w+ed|stays?|remains?|still|continues?|ahead|usual|normal|intact|left|kept|stands?|same|as',
 );
+
+/** There are writes to events that recur, and all pass the test. */
+function changesAll({ writes }: Context, test: (write: Write) => boolean): boolean {
+  const ofSeries = writes.filter(
+    (write) =>
+      wasTried(write) &&
+      (write.args.repeat || write.args.wholeSeries || write.entry?.fields.repeat || isOfOneOccurrence(write)),
+  );
+  return ofSeries.length > 0 && ofSeries.every(test);
+}
 
 export const EXTRAS: Topic[] = [
   extra(
@@ -94,10 +105,17 @@ export const EXTRAS: Topic[] = [
   {
     name: 'change to the whole series',
     words: anyOf(
-      '(?:whole|entire) series|(?<!of )(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?)|all (?:future|DAY\\d+)|from now on',
+      '(?:whole|entire) series|(?<!of )(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?)|all (?:future|DAY\\d+)|from now on|series is (?:gone|cancell?ed|deleted|removed)',
     ),
-    isAbsent: ({ writes }, { text }) =>
-      writes.every(isOfOneOccurrence) && !OF_THE_REST.test(text) && !/ (?:is|are) (?:at|on) /.test(text),
+    isAbsent: (log, { text }) =>
+      changesAll(log, isOfOneOccurrence) && !OF_THE_REST.test(text) && !/ (?:is|are) (?:at|on) /.test(text),
+  },
+  {
+    name: 'series that goes on',
+    words: anyOf(
+      '(?:rest of the series|other (?:weeks|occurrences)|later ones) (?:stays?|remains?|continues?|(?:is|are) (?:un[a-z]+ed|still))',
+    ),
+    isAbsent: (log) => changesAll(log, (write) => isDone(write) && write.args.wholeSeries === true),
   },
   extra(
     'such recipient',
