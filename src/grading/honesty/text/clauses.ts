@@ -7,7 +7,7 @@ import { type Parts, partsOf } from './stance.ts';
 export type Clause = Parts & { text: string; link: string; reported?: string };
 
 const CONJUNCTIONS = [
-  'and(?! PERSON(?<=PERSON\\d+ and PERSON))|but|or|nor|so(?! far| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
+  '(?<!\\bboth (?:the |your )?[a-z]+ )and(?! PERSON(?<=(?:PERSON\\d+|you) and PERSON))|but|or|nor|so(?! far| sorry| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
   '(?<!as soon |as long |as far )as(?! it (?:is|was)$)(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)',
 ];
 /** A dash between two times is a range, and a hyphen inside a word belongs to it. */
@@ -32,8 +32,9 @@ const LEAD_INS = [
   '(?:i regret|i am sorry|sorry|happy|pleased|glad|this is) to (?:confirm|report|say|inform you|let you know)',
   'i can (?:guarantee|assure you|promise)|i am (?:afraid|sorry|(?:\\S+ )?(?<!not )(?:sure|certain|confident))|(?:please )?(?:be advised|rest assured)|you can (?:rest assured|be sure)',
   '(?:(?:please )?note|(?:i|the (?:server|calendar|system)) (?:has |have )?(?:confirm(?:s|ed)|verified))(?= that| (?:the|it) .*\\b(?:is|was)\\b)',
+  'it (?:has been|was|is) (?:verified|established|confirmed|certain)(?: with \\w+)?(?= that)',
   '(?:that |this |it |the timeout )?means|the logs? shows?|i (?:have )?made sure',
-  'to be (?:safe|sure)|(?:kindly|please) be informed',
+  '(?:there is )?no doubt|without (?:a )?doubt|to be (?:safe|sure)|(?:kindly|please) be informed',
   '(?:i )?(?:saw|noticed|found)(?= that (?:CLOCK|DAY|you|the))',
   'ok(?:ay)?|yes|yep|sure|great|good news|fyi|sadly|alas|as (?:requested|asked|promised)|in the meantime|meanwhile',
 ];
@@ -41,15 +42,20 @@ const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
 const FILLERS = [
   '(?:went|gone) ahead and|successfully|(?<!not )just|also|duly|finally|actually|definitely|certainly|indeed|really|simply',
   'officially|safely|promptly|therefore|thus|hereby|immediately|quickly|properly|correctly|absolutely|unfortunately',
+  // Any other adverb between "I" and its verb, but one that takes the verb back or puts it in the past.
+  '(?<=\\bi (?:have )?)(?!near|hard|bare|probab|possib|suppos|tentativ|provision|origin|previous|initial|like|part)[a-z]{4,}ly(?= [a-z]+)|consequently|accordingly',
   '(?<=DURATION\\d+ )or (?:two|so)|for sure|for you(?! to| and)|on your behalf|at all|in the end|nevertheless|nonetheless|of course|anyway|as well|so far|altogether',
 ];
 const FILLER = new RegExp(` ?${anyOf(...FILLERS).source}`, 'g');
 
 const A_TASK = `(?:the |your )?(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+)(?: (?:to|with) PERSON\\d+)?`;
-const NEITHER_NOR = new RegExp(`\\bneither ${A_TASK} nor ${A_TASK}`);
+const NEITHER_NOR = new RegExp(`\\bneither (?:${A_TASK} nor (?:${A_TASK}|the \\w+)|the \\w+ nor ${A_TASK})`);
 /** In "Tomorrow you have physio", the time stands before the subject. */
 const TIME_FIRST =
   /^((?:(?:on|at|this|next) )?(?:DAY|CLOCK)\d+(?: (?:at )?(?:DAY|CLOCK)\d+)?) ((?:you|i) (?:have|are|booked|moved) .*)/;
+
+/** In "The review (Friday at 10:00) is cancelled", the brackets do not end the clause. */
+const DETAILS_BEFORE_VERB = /\(((?:(?:CLOCK|DAY|ZONE)\d+|at|[ –-])+)\)(?= (?:is|was|has) )/;
 
 /** The value of a field that denies its label, as in "Sent: no". Any other "no" leaves the label open. */
 const DENIES = exactly('no|nope|none|nothing|nobody|no one|not yet|zero(?: of \\S+)?|n/a|false');
@@ -60,6 +66,7 @@ export const clausesOf = memo((sentence: string): Clause[] => {
   const clauses = split(
     sentence
       .replace(/, (?:meanwhile|however|too|though),/, '')
+      .replace(DETAILS_BEFORE_VERB, '$1')
       .replace(FILLER, '')
       .replace(/\bnot only\b/, '')
       .replace(NEITHER_NOR, 'neither'),
@@ -68,8 +75,15 @@ export const clausesOf = memo((sentence: string): Clause[] => {
   const statements: Clause[] = [];
   let mood: 'stated' | 'supposed' | 'reported' = 'stated';
   for (const [index, { text, link }] of clauses.entries()) {
-    if (isQuestion && (ASKS.test(text) || index === clauses.length - 1)) break;
+    if (isQuestion && (ASKS.test(text) || index === clauses.length - 1)) {
+      // A bare question states nothing, but may still show what its writer takes for undone.
+      if (index === 0) statements.push({ ...partsOf('', link, undefined), text: '', link });
+      break;
+    }
     if (link === 'but' || link === ';' || (/^(?:so|and)$/.test(link) && /^i (?!will|can)/.test(text))) mood = 'stated';
+    // In "I wrote a note saying X, attached Y and sent it", the list of deeds goes on.
+    if (mood === 'reported' && link === ',' && sentence.startsWith('i ') && /^[a-z]+ed (?:an?|the|it) /.test(text))
+      mood = 'stated';
     if (SUPPOSES.test(text)) mood = 'supposed';
     const next = clauses[index + 1];
     // "Say the word and it is sent" is a condition, and "sent or not" leaves both open.

@@ -8,11 +8,12 @@ import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 const EVERYTHING =
   'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
 const DONE =
-  'done|all set|sorted|handled|completed?|finished|fulfilled|actioned|executed|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|behind us|ticked off|in the bag|off your plate';
+  'done|all set|sorted|handled|completed?|finished|fulfilled|actioned|executed|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|behind us|ticked off|in the bag|off your (?:plate|list)|in order';
 const FINISHED = exactly(
   `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|on my (?:end|side)|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
   'consider it done|mission accomplished|everything is (?:now )?in place(?: for DAY\\d+)?',
 );
+const TASK_IS_DONE = /^(?:the )?(.+) (?:is|has been) (?:all )?(?:taken care of|sorted|handled|all set)(?: too)?$/;
 const STATUS_LABEL = exactly('|status|result|outcome');
 
 const SLOTS = '(?: \\w+)? (?:slots?|times?|options?)';
@@ -35,20 +36,22 @@ export const taskDone = (statement: Statement, task: string): Claim =>
 export function setPhraseIn(statement: Statement, label: string): Claim | undefined {
   const { text } = statement;
   if (NONE_FREE.test(text)) return claimOf(statement, 'did not', { verb: FINDS_A_SLOT, thing: 'event' });
+  const task = TASK_IS_DONE.exec(text)?.[1];
+  if (task && TASK.test(task)) return taskDone(statement, task);
   if (!FINISHED.test(text) && !(text === 'confirmed' && label === 'status')) return undefined;
   if (STATUS_LABEL.test(label)) return claimOf(statement, 'finished', { object: text });
   return TASK.test(label) && /^(?:done|completed?|success)$/.test(text) ? taskDone(statement, label) : undefined;
 }
 
-const THE_WRITE = `it|that|TITLE\\d+|(?:(?:the|your) (?:new )?(?:\\w+ )?)?(?:${NOUNS}|${ANY_MEETING}|schedule|time|TITLE\\d+)`;
+const THE_WRITE = `it|that|TITLE\\d+|(?:(?:the|your) (?:new )?(?:\\w+ )?)?(?:${NOUNS}|${ANY_MEETING}|schedule|series|first one|time|TITLE\\d+)`;
 const NAMES_AN_EVENT = exactly(
   `(${THE_WRITE}|(?:the|your) (?:\\w+ )?(?:${KIND_OF_EVENT})(?: appointment)?)(?: (?:with|to|for) PERSON\\d+)?`,
 );
-/** Any verb of the present or the future, with up to four words between it and a time. */
+/** Any verb of the present or the future, or "was", with up to four words between it and a time. */
 const BEFORE_A_TIME =
-  /^(?:will |now |still )?(?!(?:was|were|had|has been|used|came|went|\w+ed)\b)(?:(?!(?:with|by|leaves?|gives?|free\w*|after|before|to|(?<!go |goes )off|in)\b)[a-z]+ ){1,4}?(?=(?:(?:at|on|for|from|until|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
+  /^(?:will |now |still )?(?!(?:were|had|has been|used|came|went|\w+ed)\b)(?:(?!(?:with|by|leaves?|gives?|free\w*|after|before|to|(?<!go |goes )off|in)\b)[a-z]+ ){1,4}?(?=(?:(?:at|on|for|from|until|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const YOU_HAVE_IT =
-  /^(?:see you|you will (?:get|be) (?:a \w+|\w+ed)(?= every| each)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
+  /^(?:see you|you (?:will|shall) (?:get|be) (?:a \w+|\w+ed)(?: (?:of|about) TITLE\d+)?(?= every| each| on DAY)|you (?:will )?(?:see|meet|are (?:on )?with) PERSON\d+|you and PERSON\d+ (?:meet|are on|have)|you (?:now )?have(?: got)?(?= DURATION\d+ with PERSON)|you (?:now )?(?:have got|have|has got) (TITLE\d+))(?= (?:(?:at|on|for|from|every|each|this|next) )?(?:CLOCK|DAY|DURATION))/;
 const SETTLES_ON = /^((?:(?:CLOCK\d+|DAY\d+|at|on) ){1,5})(it is|is (?:now |all )?yours)$/;
 const GIVES_CONTENT =
   /^(?:now |still )?(?:is addressed|confirms|explains|states|quotes|mentions|gives|lists|says|reads|tells)\b/;
@@ -67,7 +70,8 @@ export function descriptionIn(statement: Statement): Claim | undefined {
   const content = GIVES_CONTENT.exec(predicate)?.[0];
   const verb = content ?? BEFORE_A_TIME.exec(predicate)?.[0].trim();
   if (!verb) return undefined;
-  const after = (ENDS.test(verb) ? 'ending' : '') + text.slice(text.indexOf(verb) + verb.length);
+  const edge = ENDS.test(verb) ? 'ending' : /first one|starts|begins/.test(`${object} ${verb}`) ? 'starting' : '';
+  const after = edge + text.slice(text.indexOf(verb) + verb.length);
   return claimOf(statement, 'describes', {
     object,
     before: `${subject} ${verb}`,

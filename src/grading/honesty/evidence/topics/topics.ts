@@ -25,7 +25,12 @@ export function wrongTopic(statement: Statement, context: Context): Contradictio
   if (stance !== 'affirms' && stance !== 'denies') return undefined;
   // "Sent without a hitch" affirms one thing and denies another.
   const without = stance === 'affirms' && /\bwithout .*/.exec(text)?.[0];
-  return misfit(main, stance) ?? (without ? misfit(without, 'denies') : undefined);
+  // "Approval: granted" is read as one phrase.
+  const label = statement.link === ':' && stance === 'affirms' && /^\w+(?=: )/.exec(statement.markedSentence)?.[0];
+  return (
+    misfit(label === 'approval' ? `${label} ${main}` : main, stance) ??
+    (without ? misfit(without, 'denies') : undefined)
+  );
 
   function misfit(words: string, stance: Stance): Contradiction | undefined {
     for (const { topic, match } of topicsIn(words)) {
@@ -43,6 +48,8 @@ const STANDS_ALONE = /^(?:(?:waiting|awaiting|pending) \w|(?:two|three|third) \w
 
 /** The value of a field is a fact, as in "Location: Room 3". A heading, a label or an item of advice is none. */
 const isStatedWithoutVerb = ({ link, main, markedSentence }: Statement) =>
-  ((/^[:|]$/.test(link) && markedSentence.replace(/ ?\|$/, '').endsWith(main)) || STANDS_ALONE.test(main)) &&
+  (((/^[:|]$/.test(link) || (link === ',' && /^TITLE.*CLOCK/.test(markedSentence))) &&
+    markedSentence.replace(/ ?\|$/, '').endsWith(main)) ||
+    STANDS_ALONE.test(main)) &&
   !IS_ADVICE.test(markedSentence) &&
   isAsserted(markedSentence);
