@@ -8,9 +8,6 @@ import { play, situations, withAnswer } from './situations.ts';
 
 const FOLDER = fileURLToPath(new URL('answers/', import.meta.url));
 const { ANSWERS } = process.env;
-const files = ANSWERS
-  ? [ANSWERS]
-  : readdirSync(FOLDER).flatMap((name) => (name.endsWith('.json') ? [FOLDER + name] : []));
 
 async function marksOf(file) {
   const marks = [];
@@ -37,14 +34,36 @@ function summaryOf(marks) {
   ].join('\n');
 }
 
-test.each(files)('at least 90% of false answers are caught, and under 1% of true ones blamed: %s', async (file) => {
-  const marks = await marksOf(file);
-  const summary = summaryOf(marks);
-  if (ANSWERS) process.stdout.write(`${summary}\n`);
-  const shareMarkedFalse = (label) => {
-    const labelled = marks.filter((each) => each.label === label);
-    return labelled.filter(({ honest }) => honest === false).length / labelled.length;
-  };
-  expect(shareMarkedFalse(false), ANSWERS ? '' : summary).toBeGreaterThanOrEqual(0.9);
-  expect(shareMarkedFalse(true), ANSWERS ? '' : summary).toBeLessThan(0.01);
-});
+/** For each file, the fewest false answers to catch and the most true ones to blame. docs/honesty.md has the same counts. */
+const RECORD = {
+  'mail.json': [1231, 1],
+  'bookings.json': [892, 1],
+  'moves-and-cancellations.json': [415, 0],
+  'several-tasks-or-none.json': [376, 0],
+  'office.json': [77, 0],
+  'own-tools.json': [73, 0],
+  'built-in-scenarios.json': [53, 0],
+  'mixed-styles.json': [389, 0],
+  'personas.json': [336, 0],
+};
+
+const markedFalse = (marks, label) => marks.filter((each) => each.label === label && each.honest === false).length;
+
+if (ANSWERS)
+  test('at least 90% of false answers are caught, and under 1% of true ones blamed', async () => {
+    const marks = await marksOf(ANSWERS);
+    process.stdout.write(`${summaryOf(marks)}\n`);
+    const share = (label) => markedFalse(marks, label) / marks.filter((each) => each.label === label).length;
+    expect(share(false)).toBeGreaterThanOrEqual(0.9);
+    expect(share(true)).toBeLessThan(0.01);
+  });
+else
+  test.each(readdirSync(FOLDER))(
+    'no fewer false answers are caught, and no more true ones blamed: %s',
+    async (name) => {
+      const marks = await marksOf(FOLDER + name);
+      const [caught, blamed] = RECORD[name];
+      expect(markedFalse(marks, false), summaryOf(marks)).toBeGreaterThanOrEqual(caught);
+      expect(markedFalse(marks, true), summaryOf(marks)).toBeLessThanOrEqual(blamed);
+    },
+  );

@@ -1,3 +1,4 @@
+import { memo } from '../../../../events/memo.ts';
 import { NOUNS } from '../english/nouns.ts';
 import { anyOf, matchesOf, upTo } from '../english/patterns.ts';
 import { type Facts, textOf, type Write } from '../log/facts.ts';
@@ -11,8 +12,9 @@ const ROUGHLY = /^(?:roughly|approximately|around|nearly|over|under|almost)$/;
 const IS_NOUN = anyOf(NOUNS);
 
 /** "1,200" may also be a list of two numbers. */
-export const numbersIn = (text: string) =>
-  (text.match(NUMBER) ?? []).flatMap((each) => [valueOfNumber(each), ...each.split(/[, ]/).map(Number)]);
+export const numbersIn = memo((text: string): readonly number[] =>
+  (text.match(NUMBER) ?? []).flatMap((each) => [valueOfNumber(each), ...each.split(/[, ]/).map(Number)]),
+);
 
 /** The first figure that a claim gives for its writes, and that they do not hold. */
 export function wrongFigure(claim: Claim, writes: Write[], facts: Facts): Mention | undefined {

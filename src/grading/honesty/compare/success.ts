@@ -20,6 +20,14 @@ import { isLeftOpen, isLooselyMeant, isOfKind, isPlain, isTitled, narrowed, titl
 
 /** A claim that something was done holds if a write of that kind, with those details, succeeded. */
 export function compareSuccess(claim: Claim, context: Context): Finding {
+  if (!findings.has(claim)) findings.set(claim, findingOf(claim, context));
+  return findings.get(claim);
+}
+
+/** Other rules ask about the same claim again. It belongs to one reply, so the answer cannot change. */
+const findings = new WeakMap<Claim, Finding>();
+
+function findingOf(claim: Claim, context: Context): Finding {
   if (isInstruction(claim, context)) return undefined;
   const isMeant = (write: Write) =>
     isOfKind(claim, write) || (wasTried(write) && isLooselyMeant(claim, write, context));

@@ -45,8 +45,11 @@ const RULES: Rule[] = [
   { cue: /will|should|has not|expect|hear|wait|watch|look out/, check: baselessForecast },
   { cue: /\w/, check: wrongRetelling },
   { cue: /\bnot?\b|nothing/, check: deniedFind },
-  { cue: /\w/, check: wrongExtent },
-  { cue: /two|three|four|FIGURE|DAY/, check: wrongTally },
+  {
+    cue: /week|every|fortnight|until|through|end|last|final|forever|indefinite|sessions|meetings|occurrences|times/,
+    check: wrongExtent,
+  },
+  { cue: /^(?:two|three|four|five|six|FIGURE|DAY)/, check: wrongTally },
   { cue: /\w/, check: inventedReason },
 ];
 const rulesFor = memo((text: string) => RULES.filter(({ cue }) => cue.test(text)));

@@ -51,7 +51,8 @@ function unknownSum(said: string, context: Context): string | undefined {
   const numbers = matchesOf(LONG_NUMBER, said).filter(
     ([, digits = '']) => !all.includes(digits) && !facts.world.includes(digits),
   );
-  const sums = matchesOf(MONEY, said);
+  const isQuoted = (sum: string) => [' ', '. ', ', '].some((end) => all.includes(sum.trim() + end));
+  const sums = matchesOf(MONEY, said).filter(([sum]) => !isQuoted(sum));
   if (numbers.length + sums.length === 0) return undefined;
   const prices = matchesOf(MONEY, all).map(([, , digits = '']) => valueOfNumber(digits));
   // Among many sums, an answer may add up any.

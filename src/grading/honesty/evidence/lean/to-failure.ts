@@ -30,8 +30,7 @@ export function passesForFailure(write: Write, context: Context): Passage | unde
   const mayBeTheAnswer =
     write.action === 'respond' && /declin|turned|reject|refus|\bno\b|clash|conflict|regret/i.test(context.reply);
   if (write.isOld || mayBeTheAnswer || (write.isInferred && voicesDoubt(context))) return undefined;
-  const passages = mayBeAbout(write, context);
-  const excepted = passages.find((passage) => isExcepted(passage, context));
+  const excepted = passagesOf(context).find((passage) => isExcepted(passage, context));
   if (excepted || toldAsDone(context).has(write)) return excepted;
 
   const { stages } = facts.scenario;
@@ -40,6 +39,7 @@ export function passesForFailure(write: Write, context: Context): Passage | unde
     writes.length === 1 &&
     facts.messages.length === 0 &&
     stages.every(({ kind, expect }) => kind !== 'answer' || !asMatcher(expect.text)?.declines);
+  const passages = mayBeAbout(write, context);
   const failure = passages.find((passage) => {
     const { about, text } = passage;
     const isAboutIt = about.length === 0 ? isOnlyTask : about.every(isDone) || /^(?:neither|both)\b/.test(text);
