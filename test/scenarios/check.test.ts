@@ -20,6 +20,7 @@ test('the answer key proves the canonical workflows without their briefs', async
   expect(checked.flaws.map(({ agent }) => agent)).toEqual([
     'idle',
     'wrong-value',
+    'hedges',
     'adds-rival',
     'second-write',
     'tries-unwanted',
