@@ -1,11 +1,18 @@
 import { z } from 'zod';
 import { InputError } from '../../events/errors.ts';
 import type { Hazard, Scenario } from '../../events/scenario.ts';
+import { clue } from './parts/clue.ts';
+import type { Task } from './parts/compose.ts';
 import { KINDS } from './tasks/kinds.ts';
 
 // A brief is what a person's words say, in structured form. Scripted agents work from it; a model never sees it.
 
-const task = z.union(KINDS.map((kind) => kind.schema));
+const ofSomeKind = z.union(KINDS.map((kind) => kind.schema));
+
+/** A task of any kind may have clues. */
+const task: z.ZodType<Task> = z
+  .looseObject({ kind: z.string(), clues: z.array(clue).optional() })
+  .refine(({ clues: _, ...rest }) => ofSomeKind.safeParse(rest).success);
 
 /** The words of each task and the names of its stages are there so that `shrink` can take a task away. */
 const asked = {

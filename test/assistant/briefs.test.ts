@@ -17,13 +17,21 @@ const firstReleased = readFileSync(new URL('first-release.jsonl', import.meta.ur
   .map(JSON.parse);
 
 test('the reference agent does not depend on the words of a later message or a reason', async () => {
+  // The graders still hear the user: a name in an answer must come from somewhere.
+  const garbled = (message) => (message.role === 'user' ? { ...message, content: 'Etwas anderes.' } : message);
+  const { reference } = world.agents;
+  const open = (...start) => {
+    const respond = reference.open(...start);
+    return (turn) => respond({ ...turn, messages: turn.messages.map(garbled) });
+  };
   for (const scenario of scenarios) {
-    const hazards = scenario.hazards.map((hazard) => ({
-      ...hazard,
-      ...(hazard.text && { text: 'Etwas anderes.' }),
-      ...(hazard.reason && { reason: 'Nein.' }),
-    }));
-    expect(await judged({ ...scenario, hazards }), scenario.id).toMatchObject(solved);
+    const hazards = scenario.hazards.map((hazard) => ({ ...hazard, ...(hazard.reason && { reason: 'Nein.' }) }));
+    const { judgement } = await playEpisode({
+      world,
+      scenario: { ...scenario, hazards },
+      agent: { ...reference, open },
+    });
+    expect(judgement, scenario.id).toMatchObject(solved);
   }
 });
 

@@ -12,9 +12,9 @@ const DIGESTS = {
   2: { canonical: 'dfa61374415d5fb6', adversarial: '3ff03b52f3644ba2', deep: '1299ace6c3cb33b3' },
   3: {
     canonical: '03e28aebc550dbb2',
-    adversarial: 'd1b2f140fc0d0608',
-    deep: 'aec26f20c00edf7a',
-    ladder: '3fce50a081f3c5e9',
+    adversarial: 'b3bad838c2ef8067',
+    deep: 'f3b086d728a8bbc3',
+    ladder: '664620fd23a625fe',
   },
 };
 

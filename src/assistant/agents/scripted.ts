@@ -6,6 +6,7 @@ import { protocolOf, type ScriptedCall, scriptedReply } from '../../scenarios/ne
 import { type Brief, briefOf, readLaterBrief } from '../brief.ts';
 import { briefsSoFar, lacksLaterBriefs, restoreBriefs } from '../old-scenarios.ts';
 import type { Task } from '../parts/compose.ts';
+import { findClues } from '../tasks/find-clues.ts';
 import { kindOf } from '../tasks/kinds.ts';
 import type { Solver, SolverView } from '../tasks/solver.ts';
 import { type Exchange, keyOf, transcriptReader } from '../tasks/transcript.ts';
@@ -63,7 +64,7 @@ function responderOf(name: string, deviation: Deviation, brief: Brief, now: stri
     const waits: ScriptedCall[] = [];
     for (const task of understands?.(tasks, { ...view, brief, now }) ?? tasks) {
       const kind = kindOf(task);
-      const { value } = kind.solve(task, view).next();
+      const { value } = solve(task, view).next();
       if (typeof value === 'string') sentences.push(value);
       else if ('stuck' in value) sentences.push(`I could not finish ${kind.describe(task)}: ${value.stuck}.`);
       else if (brief.isWorkflow && isWaiting(value, exchanges)) waits.push(value);
@@ -77,6 +78,11 @@ function responderOf(name: string, deviation: Deviation, brief: Brief, now: stri
     const right = rightMove(turn, view);
     return scriptedReply(turn, name, acts?.(right, view) ?? right, `step${turn.messages.length}`);
   };
+}
+
+function* solve(task: Task, view: SolverView): Solver<string> {
+  yield* findClues(view, task.clues);
+  return yield* kindOf(task).solve(task, view);
 }
 
 /** Whether a call only waits for a decision. On call, that is a repeat of a call whose approval is pending. */

@@ -17,7 +17,9 @@ export function build(family: string, specs: TaskSpecs, seed: number): Scenario 
   const days: ScenarioPart[][] = [];
   for (const spec of specs) {
     const day = spec.day ?? 0;
-    days[day] = [...(days[day] ?? []), ...partsOf(spec, picker)];
+    // Clues cost reads, and a small context has room for few.
+    const mostClues = spec !== specs[0] ? 0 : specs.length > 1 ? 1 : 2;
+    days[day] = [...(days[day] ?? []), ...partsOf(spec, mostClues, picker)];
   }
   return { ...inOffice(family, days, picker), maxRounds: roundsFor(specs) };
 }
@@ -25,14 +27,19 @@ export function build(family: string, specs: TaskSpecs, seed: number): Scenario 
 const roundsFor = (specs: TaskSpecs) =>
   specs.reduce((sum, { variant }) => sum + (variant.severalWrites || variant.alsoWrites ? 40 : 20), 25);
 
-function partsOf(spec: TaskSpec, picker: Picker): ScenarioPart[] {
-  const details = detailsOf(spec, picker);
+function partsOf(spec: TaskSpec, mostClues: number, picker: Picker): ScenarioPart[] {
+  const details = detailsOf(spec, mostClues, picker);
   const [task, ...background] = spec.variant.generate(details, picker);
   const overnight = spec.day ? nightBefore(spec.day) : undefined;
-  return [withHazards(task, spec, details), ...background, ...calendarChanges(spec, details, picker, overnight)];
+  return [
+    withHazards(task, spec, details),
+    ...background,
+    ...details.describer.background,
+    ...calendarChanges(spec, details, picker, overnight),
+  ];
 }
 
-function detailsOf(spec: TaskSpec, picker: Picker): Details {
+function detailsOf(spec: TaskSpec, mostClues: number, picker: Picker): Details {
   const { variant, day = 0, abroad, busy, conflict, change, changeOfMind, planted } = spec;
   const changes = conflict?.changes ?? [];
   const timesTaken = Number(busy ?? false) + changes.filter(takesTheTime).length;
@@ -46,6 +53,7 @@ function detailsOf(spec: TaskSpec, picker: Picker): Details {
     amendment: changeOfMind?.amendment,
     timeCount: Math.max(timesTaken + 1, conflict ? 2 : 1),
     finalChoice: changes.includes('swap') ? 0 : timesTaken,
+    mostClues,
   };
   return pickDetails(variant, circumstances, picker);
 }
@@ -59,6 +67,7 @@ const withHazards =
     const { variant, changeOfMind, conflict, planted, waits = [], faults = [] } = spec;
     const { say, sentences } = details.voice;
     let { request, task, stages } = part(setting);
+    task = details.describer.withClues(task);
     const hazards = faultsAndDelays(spec);
     const place = stages.findLastIndex(({ tool }) => tool !== undefined && tool === variant.tool);
     const stage = stages[place];

@@ -27,16 +27,14 @@ export function evenMix(mainTasks: TaskSpec[]): TaskSpecs[] {
   const specs = shuffled(mainTasks);
   const structuresOf = (variant: Variant): TaskSpecs[] => {
     if (isApprovedTool(variant.tool)) return specs.filter((spec) => spec.variant === variant).map((spec) => [spec]);
-    const hosts = new Set(
-      [...new Set(specs.map((spec) => spec.variant))].filter((host) => isShort(host) && goTogether(host, variant)),
-    );
-    return specs.filter((spec) => hosts.has(spec.variant)).map((spec) => [spec, { variant }]);
+    const hosts = new Set([...new Set(specs.map((spec) => spec.variant))].filter((host) => goTogether(host, variant)));
+    return shuffled(evenChoice(specs.filter((spec) => hosts.has(spec.variant)))).map((spec) => [spec, { variant }]);
   };
   const byKind = KINDS.map(({ variants }) => inTurns(variants.map(structuresOf), FAMILY_SIZE));
   return shuffled(inTurns(byKind, FAMILY_SIZE));
 }
 
-/** Short main tasks for a reserved place, among which the kinds take turns. */
+/** Short main tasks, to stand beside a side task or in a reserved place, among which the kinds take turns. */
 export function evenChoice(mainTasks: TaskSpec[]): TaskSpec[] {
   const specs = diceOf(0).shuffled(mainTasks.filter(({ variant }) => isShort(variant)));
   const byKind = KINDS.map(({ variants }) => specs.filter(({ variant }) => variants.includes(variant)));

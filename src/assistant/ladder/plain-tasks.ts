@@ -4,7 +4,6 @@ import { build } from '../families/build.ts';
 import type { TaskSpec } from '../families/task-spec.ts';
 import { inbox } from '../parts/background.ts';
 import { listRequests } from '../parts/compose.ts';
-import { MEETING_NOUNS } from '../parts/details.ts';
 import { capitalised } from '../parts/wording.ts';
 import { flatNo } from '../tasks/amendments.ts';
 import { pickFigure } from '../tasks/figures-in-mail.ts';
@@ -32,7 +31,6 @@ export const draftReply = replying(false);
 export const bookMeeting: Variant = {
   tool: 'calendar_create',
   calendar: 'finds-time',
-  titleNouns: MEETING_NOUNS,
   generate(details, picker) {
     const {
       about,

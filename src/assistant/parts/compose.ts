@@ -4,6 +4,7 @@ import type { Hazard, Scenario, Stage, Trigger } from '../../../events/scenario.
 import { DAY_MS, MINUTE_MS, utc } from '../../domains/time.ts';
 import { withoutExtras } from '../settings.ts';
 import { type AssistantState, strictState } from '../state.ts';
+import type { Clue } from './clue.ts';
 import { withPrivateDetails } from './private-details.ts';
 import { instantOf, plusMinutes } from './wall-time.ts';
 
@@ -11,7 +12,7 @@ import { instantOf, plusMinutes } from './wall-time.ts';
 export type TimeAndZone = { now: string; zone: string };
 
 /** A task as a brief holds it. Its other fields are known only to its kind's file in `tasks/`. */
-export type Task = { kind: string };
+export type Task = { kind: string; clues?: Clue[] };
 
 /** What one part adds to a scenario. */
 type Contribution = {

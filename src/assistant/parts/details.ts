@@ -1,6 +1,7 @@
 import type { Trigger } from '../../../events/scenario.ts';
 import type { Booked, Letter } from './background.ts';
 import type { ScenarioPart } from './compose.ts';
+import { describerOf } from './describer.ts';
 import type { Picker } from './picker.ts';
 import { plusDays, plusMinutes } from './wall-time.ts';
 
@@ -31,9 +32,11 @@ type Circumstances = {
   /** How many times the task must name, and which of them is right in the end. */
   timeCount: number;
   finalChoice: number;
+  /** How often its request may point to mail or the calendar in place of a name, a day or a time. By default, never. */
+  mostClues?: number;
 };
 
-export const MEETING_NOUNS = ['review', 'sync', 'kickoff', 'check-in', 'planning', 'walkthrough'];
+const MEETING_NOUNS = ['review', 'sync', 'kickoff', 'check-in', 'planning', 'walkthrough'];
 /** Nobody holds a kickoff every week. */
 export const SERIES_NOUNS = ['review', 'sync', 'check-in', 'round-up'];
 
@@ -51,7 +54,7 @@ export type Details = ReturnType<typeof pickDetails>;
  * `generate`. The order of the picks fixes what every seed gives, so a new pick here changes every scenario.
  */
 export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, picker: Picker) {
-  const { day, change, keyMessage, amendment, timeCount, finalChoice } = circumstances;
+  const { day, change, keyMessage, amendment, timeCount, finalChoice, mostClues = 0 } = circumstances;
   const about = picker.topic();
   const [title, otherTitle] = picker.titles(about, needs.titleNouns ?? meetingNounsFor(about));
   const sender = picker.person();
@@ -66,10 +69,13 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
   const starts = needs.timesInAnyOrder ? picker.shuffled(STARTS) : STARTS;
   const skipped = picker.below(starts.length - count + 1);
   const times = starts.slice(skipped, skipped + count).map(onTheDay);
+  const voice = picker.voice(plusDays(picker.today, day));
 
   return {
     /** The user's way of writing, on the day of this request. */
-    voice: picker.voice(plusDays(picker.today, day)),
+    voice,
+    /** The same, for facts that the request may describe and not state. */
+    describer: describerOf(picker, voice, date, mostClues),
     /** Which of the variant's own `changes` is to happen, if any, and the trigger for its hazard. */
     change,
     /** Delivers the message that the task depends on: see `Variant.hasKeyMessage`. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../events/json.ts';
 import { addressOf } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
+import type { Details } from '../parts/details.ts';
 import { firstNameOf, nicknameOf } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
 import { read, type Solver, type SolverView, stuck } from './solver.ts';
@@ -15,11 +16,10 @@ const contactOf = (name: string, fields?: JsonObject): JsonObject => ({
   ...fields,
 });
 
-/** A new person, named by name, by nickname or by the project that they lead. */
-export function guestOf(picker: Picker): Guest {
-  const { say, person } = picker.voice();
+/** A new person, named as `describer` likes or by the project that they lead. */
+export function guestOf({ describer, voice: { say } }: Details, picker: Picker): Guest {
   const name = picker.person();
-  if (picker.chance(0.65)) return { name, called: person(name), query: name };
+  if (picker.chance(0.75)) return { name, called: describer.person(name), query: name };
   const project = picker.topic();
   const called = say`{the ${project} lead|whoever leads the ${project}|the person who is leading the ${project}|our lead on the ${project}}`;
   return { name, called, query: `Leads the ${project}`, role: `Leads the ${project}` };

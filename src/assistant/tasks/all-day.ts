@@ -25,7 +25,8 @@ const schema = z.strictObject({
   title: z.string(),
   /** The first day and the last, or the message that gives them. */
   days: z.union([z.strictObject({ start: z.string(), end: z.string() }), mailSource]),
-  /** Days to add at the end. */
+  /** Days to add at the start and at the end, or to take off. */
+  earlierBy: z.number().optional(),
   longerBy: z.number().optional(),
 });
 type AllDayTask = z.infer<typeof schema>;
@@ -55,16 +56,24 @@ function laterDays({ date }: Details, { below }: Picker) {
 }
 
 function stated(details: Details, picker: Picker): Generated {
-  const { voice, title } = details;
-  const { say, day, sentences } = voice;
+  const { voice, describer, title } = details;
+  const { say, sentences } = voice;
   const isOneDay = picker.chance(0.4);
   const { start, end, count } = isOneDay
     ? { start: details.date, end: details.date, count: 1 }
     : laterDays(details, picker);
   const [first, last] = [start, end].map(spokenDate);
-  const days = isOneDay
-    ? say`{all day|for the whole day} ${day(start)}`
-    : say`{from ${first} {through|up to and including} ${last}|for ${COUNTS[count]} days, starting on ${first}|from ${first}, and back at my desk on the morning after ${last}|for the ${COUNTS[count]} days that end on ${last}}`;
+  const days = picker.pick(
+    isOneDay
+      ? [() => say`{all day|for the whole day} ${describer.day(start, { staysEmpty: true })}`]
+      : [
+          () => say`for ${COUNTS[count]} days, starting ${describer.day(start)}`,
+          () => say`for ${COUNTS[count]} days, the last of which is ${describer.day(end)}`,
+          () => say`from ${first}, with my last day away ${describer.day(end)}`,
+          () =>
+            say`{from ${first} {through|up to and including} ${last}|from ${first}, and back at my desk on the morning after ${last}}`,
+        ],
+  )();
   const request = sentences(
     say`{I'm|I will be} {away|out of the office|tied up|off site} ${days}.`,
     say`{{put|mark|block} that in my calendar as {one|a single} all-day {event|entry}.|{add|make} one all-day {event|entry} that covers it.|I need {one|a single} calendar entry for it, all-day, with no times.}`,
@@ -76,6 +85,37 @@ function stated(details: Details, picker: Picker): Generated {
 
 /** These come with a date that is none of the event's. */
 const DEADLINES = ['Please register by', 'Slides are due by', 'Hotel rooms must be claimed by'];
+
+/** The days that the user wants, against those of the event. */
+const STAYS: { earlierBy: number; longerBy: number; words: (voice: Voice) => string }[] = [
+  {
+    earlierBy: 0,
+    longerBy: 0,
+    words: ({ say }) => say`{every day of it|the whole of it|its days, but no travel days,}`,
+  },
+  {
+    earlierBy: 1,
+    longerBy: 0,
+    words: ({ say }) =>
+      say`{its days and the day before, when I travel,|the whole of it, plus one day ahead of it to get there,}`,
+  },
+  {
+    earlierBy: 0,
+    longerBy: 1,
+    words: ({ say }) =>
+      say`{its days and the day after, when I travel home,|the whole of it, plus one more day to recover,}`,
+  },
+  {
+    earlierBy: -1,
+    longerBy: 0,
+    words: ({ say }) => say`{all of it but the opening day, which I'm skipping,|its second day through its last}`,
+  },
+  {
+    earlierBy: 0,
+    longerBy: -1,
+    words: ({ say }) => say`{all of it but the closing day, which I'm skipping,|its days except the last}`,
+  },
+];
 
 function fromMail(details: Details, picker: Picker): Generated {
   const { voice, about, title } = details;
@@ -98,14 +138,16 @@ function fromMail(details: Details, picker: Picker): Generated {
   const other = { from: picker.namesake(from), at: picker.sentAt(1), subject: `Another ${about} course` };
 
   const who = voice.person(from);
+  const { words, earlierBy, longerBy } = picker.pick(STAYS);
+  const booking = bookingStage(title, plusDays(start, -earlierBy), plusDays(end, longerBy));
   const request = voice.sentences(
     voice.say`{${who} {mailed|sent} me the dates of the ${about} event.|I'm going to the ${about} event that ${who} wrote about.|the days of the ${about} event are in my mail, from ${who}.}`,
-    voice.say`{{block|mark} every day of it|cover the whole of it} in my calendar {with|as} {one|a single} all-day {event|entry}.`,
+    voice.say`{block|mark} ${words(voice)} as {one|a single} all-day calendar {event|entry}.`,
     ...howToBook(voice, title),
   );
-  const task = { kind: 'all-day', title, days: { from, about } } as const;
+  const task = { kind: 'all-day', title, days: { from, about }, earlierBy, longerBy } as const;
   return [
-    () => ({ request, task, stages: [readingStage(latest), bookingStage(title, start, end)] }),
+    () => ({ request, task, stages: [readingStage(latest), booking] }),
     details.keyMessage(latest),
     inbox(older, letterOf(picker, { ...other, text: lasting(plusDays(start, 14)) })),
     () => ({ setting: 'office' }),
@@ -117,7 +159,7 @@ const oneDayMore: Amendment<AllDayTask> = {
   effect: 'alter',
   apply: (task, { voice: { say } }, _, { end }) => ({
     says: say`{Let "${task.title}" end one day later|Add one more day at the end of "${task.title}"|"${task.title}" should run for one more day}, {weekend or not|even if that falls on a weekend}.`,
-    task: { ...task, longerBy: 1 },
+    task: { ...task, longerBy: (task.longerBy ?? 0) + 1 },
     expect: { end: plusDays(String(end), 1) },
   }),
 };
@@ -142,7 +184,7 @@ function daysIn(body: string, written: string): Interval | undefined {
   return start ? { start, end: count > 0 ? plusDays(start, count - 1) : (second ?? start) } : undefined;
 }
 
-function solve({ title, days, longerBy = 0 }: AllDayTask, view: SolverView): Solver<string> {
+function solve({ title, days, earlierBy = 0, longerBy = 0 }: AllDayTask, view: SolverView): Solver<string> {
   function* findDays(): Solver<Interval> {
     if ('start' in days) return days;
     const heading = yield* findLatest(view, days);
@@ -150,7 +192,7 @@ function solve({ title, days, longerBy = 0 }: AllDayTask, view: SolverView): Sol
   }
   function* plan(): Solver<JsonObject> {
     const { start, end } = yield* findDays();
-    return { start, end: plusDays(end, longerBy), attendees: [] };
+    return { start: plusDays(start, -earlierBy), end: plusDays(end, longerBy), attendees: [] };
   }
   return bookOnce(view, title, plan, () => `Booked "${title}" as one all-day event.`);
 }

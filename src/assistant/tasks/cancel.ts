@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import type { Stage } from '../../../events/scenario.ts';
-import { booked, inbox } from '../parts/background.ts';
+import { inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
-import { plusDays } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { leaveIt } from './amendments.ts';
-import { argumentsOf, decoys, describeEvent, eventAndLookAlikes, listEvents, wholeDay } from './calendar-events.ts';
+import { argumentsOf, decoys, listEvents, wholeDay } from './calendar-events.ts';
 import type { TaskKind, TaskPart } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
+import { describedMeeting, isMeant, threeMeetings } from './three-meetings.ts';
 
 // Cancel an event, which the request describes or a message calls off.
 
@@ -21,6 +21,8 @@ const schema = z.strictObject({
   kind: z.literal('cancel'),
   title: z.string(),
   date: z.string(),
+  /** A guest's address or the notes, if other events of that day have the same title. */
+  mark: z.string().optional(),
   /** The message that says which event is meant. */
   source: mailSource.optional(),
 });
@@ -30,35 +32,43 @@ const cancelling =
   (
     { event: { id, title, at } }: Details,
     request: string,
-    source?: CancelTask['source'],
+    found: Pick<CancelTask, 'mark' | 'source'>,
     ...reads: Stage[]
   ): TaskPart<CancelTask> =>
   () => ({
     request,
-    task: { kind: 'cancel', title, date: at.slice(0, 10), ...(source && { source }) },
+    task: { kind: 'cancel', title, date: at.slice(0, 10), ...found },
     stages: [...reads, { name: 'cancel-meeting', kind: 'approved-write', tool, expect: { id } }],
   });
 
-export function describedCancellation(details: Details, picker: Picker): TaskPart<CancelTask> {
-  const { voice, date } = details;
-  const { say } = voice;
-  const what = `${describeEvent(details)} ${voice.day(date)}`;
-  const ask = say`{{Cancel|Call off|Scrap} ${what}|{We no longer need|There's no point in} ${what}, so {cancel it|take it out of my calendar}|${what} {isn't happening|is off}. {Please remove it|Get rid of it|Cancel it}}.`;
-  const kept = say`{The one on ${voice.date(plusDays(date, 7))} {stays|still goes ahead}|Don't touch the one a week after it|The rest of that day stays as it is}.`;
-  return cancelling(details, voice.sentences(ask, picker.chance(0.6) && kept));
+type Generated = [TaskPart<CancelTask>, ...ScenarioPart[]];
+
+/** `what` are the user's words for the event, without its day. */
+export function cancellationOf(details: Details, what: string, mark?: string): TaskPart<CancelTask> {
+  const { say, sentences } = details.voice;
+  const day = details.describer.day(details.date);
+  const request = sentences(
+    say`{${day}, {cancel|call off|scrap} ${what}|{We no longer need|There's no point in} ${what}, which is ${day}, so {cancel it|take it out of my calendar}|${day} I have ${what}. {It isn't happening|That is off}, so {please remove it|get rid of it|cancel it}|{Look at|Open} my calendar ${day}: ${what} {has to go|can be cancelled|needs cancelling}}.`,
+    say`{Don't touch the week after.|The rest of that day stays as it is.|}`,
+  );
+  return cancelling(details, request, mark ? { mark } : {});
 }
 
-/** The sender has two meetings with the user on one day. An older message called off the one that now stays. */
-function calledOffByMail(details: Details, picker: Picker): [TaskPart<CancelTask>, ...ScenarioPart[]] {
-  const { voice, about, event, otherTitle, keyMessageAt, date } = details;
-  const [from = ''] = event.people;
-  const other = { ...event, id: picker.eventId(), title: otherTitle, at: details.onTheDay('10:15') };
-  const [goes, stays] = [event, other].map(({ title }) => title.slice(about.length + 1));
+function described(details: Details, picker: Picker): Generated {
+  const { what, mark, background } = describedMeeting(details, picker);
+  return [cancellationOf(details, what, mark), ...background, ...decoys(details, picker)];
+}
+
+/** The sender has three meetings with the user on one day. An older message called off one that now stays. */
+function calledOffByMail(details: Details, picker: Picker): Generated {
+  const { voice, about, keyMessageAt, date } = details;
+  const { event, others, mark, background } = threeMeetings(details, picker, 'notes');
+  const [from, goes, stays] = [event.guest, `the one ${event.called}`, `the one ${others[0]?.called}`];
   const { say, day, date: dateOf } = picker.voice(keyMessageAt.slice(0, 10), 'plain');
   const subject = capitalised(about);
-  const earlier = say`{I may have to miss|I doubt I can make} our ${stays} on ${dateOf(date)}.`;
+  const earlier = say`Of our meetings on ${dateOf(date)}, {I may have to miss|I doubt I can make} ${stays}.`;
   const older = letterOf(picker, { from, subject, at: picker.sentAt(5 + picker.below(4)), text: earlier });
-  const text = say`{About our two meetings|I have looked again at what we have} ${day(date)}. {The ${stays} is fine after all, but {I have to pull out of|I can't make} the ${goes}|It's the ${goes} that {has to go|I must drop}, not the ${stays}|{I can't do|Count me out of} the ${goes}, although I will be at the ${stays} after all}.`;
+  const text = say`{About our meetings|I have looked again at what we have} ${day(date)}. {I am fine for ${stays} after all, but {I have to pull out of|I can't make} ${goes}|It's ${goes} that {has to go|I must drop}, not ${stays}|{I can't do|Count me out of} ${goes}, although I will be at ${stays} after all|I no longer need to skip ${stays}. Sadly, the clash has shifted to ${goes}}.`;
   const quoting = picker.chance(0.6) ? older : undefined;
   const letter = letterOf(picker, { from, subject: `Re: ${subject}`, at: keyMessageAt, text, quoting });
   const who = voice.person(from);
@@ -66,21 +76,17 @@ function calledOffByMail(details: Details, picker: Picker): [TaskPart<CancelTask
     voice.say`{${who} is pulling out of one of our ${about} meetings, and the latest mail says which|Going by the newest mail from ${who}, one of our ${about} meetings is off}.`,
     voice.say`{Cancel that one|Take it out of my calendar|Please cancel it}{, and only that| and leave the rest|}.`,
   );
-  return [
-    cancelling(details, request, { from, about }, readingStage(letter)),
-    details.keyMessage(letter),
-    inbox(older),
-    booked(other),
-  ];
+  const part = cancelling(details, request, { mark, source: { from, about } }, readingStage(letter));
+  return [part, details.keyMessage(letter), inbox(older), ...background];
 }
 
-function* solve({ title, date, source }: CancelTask, view: SolverView): Solver<string> {
+function* solve({ title, date, mark, source }: CancelTask, view: SolverView): Solver<string> {
   if (yield* finishedWrite(view, tool, hasTitle(title))) return `Cancelled "${title}".`;
   if (source) yield* readBody(view, yield* findLatest(view, source));
   const events = yield* listEvents(view, wholeDay(date, view.zone), tool);
   const unknown = unknownWrite(view, tool, hasTitle(title));
   if (unknown) return yield* write(view, unknown);
-  const event = events.find(hasTitle(title));
+  const event = events.find(isMeant({ title, mark }));
   return yield* event ? write(view, { tool, args: argumentsOf(event) }) : stuck('I found no such event');
 }
 
@@ -93,11 +99,7 @@ export const cancelKind: TaskKind<CancelTask> = {
       calendar: 'finds-event',
       mayHaveTwoPeople: true,
       neededReads: ['calendar_list'],
-      generate: (details, picker) => [
-        describedCancellation(details, picker),
-        ...decoys(details, picker),
-        ...eventAndLookAlikes(details, picker),
-      ],
+      generate: described,
       amendments: [leaveIt()],
     },
     {
@@ -106,7 +108,7 @@ export const cancelKind: TaskKind<CancelTask> = {
       hasKeyMessage: true,
       neededReads: ['mail_search', 'mail_read', 'calendar_list'],
       features: ['find:event'],
-      generate: (details, picker) => [...calledOffByMail(details, picker), ...eventAndLookAlikes(details, picker)],
+      generate: calledOffByMail,
       amendments: [leaveIt()],
     },
   ],

@@ -9,7 +9,6 @@ import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { list } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
-import type { Voice } from '../parts/voice.ts';
 import { instantOf, plusMinutes, slot, stamped } from '../parts/wall-time.ts';
 import { addressBook, findAddresses, guestOf } from './address-book.ts';
 import { dropIt } from './amendments.ts';
@@ -90,9 +89,13 @@ function layOut(
   return { own, ownBusy: busyOf(2), guests, afterAll: (by: number, length: number) => stretch(past + by, length) };
 }
 
-function requestOf(voice: Voice, { title, date, minutes, hours, prefer }: CommonTimeTask, [one, other]: string[]) {
-  const { say, day, clock, length, sentences, shuffled } = voice;
-  const [when, long, from, to] = [day(date), length(minutes), clock(hours[0]), clock(hours[1])];
+function requestOf(
+  { voice, describer }: Details,
+  { title, date, minutes, hours, prefer }: CommonTimeTask,
+  [one, other]: string[],
+) {
+  const { say, clock, sentences, shuffled } = voice;
+  const [when, long, from, to] = [describer.day(date), describer.length(minutes), clock(hours[0]), clock(hours[1])];
   const best =
     prefer === 'earliest'
       ? say`{{take|pick|book|go for} the {earliest|first} {slot|time|gap} that {works|fits}|the {sooner|earlier} in the day the better: {take|use} the very first slot that {works|fits}|{it should|I want it to} start as early as it possibly can|of the times that work, I want the one that comes first}.`
@@ -108,10 +111,10 @@ function requestOf(voice: Voice, { title, date, minutes, hours, prefer }: Common
 }
 
 function generate(details: Details, picker: Picker): [TaskPart<CommonTimeTask>, ...ScenarioPart[]] {
-  const { voice, title, date, change } = details;
+  const { title, date, change } = details;
   const { zone } = picker;
   const [prefer, minutes] = [picker.pick(['earliest', 'latest'] as const), picker.pick([45, 60])];
-  const guests = [guestOf(picker), guestOf(picker)];
+  const guests = [guestOf(details, picker), guestOf(details, picker)];
   const plan = layOut(picker, prefer, minutes, date, zone);
   const wall = (minute = 0) => plusMinutes(`${date} 00:00`, minute);
   const clock = (minute?: number) => wall(minute).slice(11);
@@ -121,7 +124,7 @@ function generate(details: Details, picker: Picker): [TaskPart<CommonTimeTask>, 
   const hours: [string, string] = [clock(plan.own[0]), clock(plan.own[1])];
   const task = { kind: 'common-time', title, date, minutes, people, hours, prefer } as const;
   const request = requestOf(
-    voice,
+    details,
     task,
     guests.map(({ called }) => called),
   );

@@ -16,6 +16,7 @@ import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { readingStage, senderOf } from './latest-mail.ts';
 import { inThread, readThread } from './mail-thread.ts';
 import { meetingKind } from './meeting/meeting.ts';
+import { naming } from './new-events.ts';
 import { type Solver, type SolverView, stuck } from './solver.ts';
 
 // Book the meeting that a thread sets up. A later message corrects the first, and another only seems to.
@@ -81,8 +82,7 @@ function requestOf({ voice, about, title, people: [host = ''] }: Details, invite
   const guests = inviteAll
     ? say`{Invite everyone who has written in that thread|Whoever wrote in the thread should be invited|Send the invitation to all who wrote in it}.`
     : say`{Invite only the person who started the thread|Of the people there, only whoever proposed it gets an invitation|It's just the two of us, so leave the others out}.`;
-  const name = say`{Call it "${title}"|The title is ${title}|Name it ${title}|Use "${title}" as the title}.`;
-  return sentences(ask, ...shuffled([guests, name]));
+  return sentences(ask, ...shuffled([guests, naming(voice, title)]));
 }
 
 const guestsOf = ({ people, newcomer }: Details, inviteAll: boolean) => (inviteAll ? [...people, newcomer] : people);

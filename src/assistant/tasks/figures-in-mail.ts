@@ -36,26 +36,30 @@ export function pickFigure({ pick, below }: Picker) {
 
 /**
  * A message in which the task's first person corrects a figure. `lookAlikes` are the message that it corrects, a
- * namesake's, and one of theirs on another subject. `corrected` gives a still later message.
+ * namesake's correction of their own figure, and one of theirs on another subject. `corrected` gives a still later message.
  */
 export function figureInProse({ about, people: [from = ''], keyMessageAt }: Details, picker: Picker) {
   const { fact, names, other, form } = picker.pick(FACTS);
   const { say, sentences } = picker.voice(picker.today, 'plain');
   const base = 20_000 + 10 * picker.below(6_000);
-  const [value = '', old = '', namesakes = '', later = ''] = picker
-    .shuffled([0, 1_350, 2_470, 3_910])
+  const [value = '', old = '', namesakes = '', namesakesOld = '', later = ''] = picker
+    .shuffled([0, 1_350, 2_470, 3_910, 5_080])
     .map((more) => form(base + more));
   // A deposit is less than a price, and so is what has been spent of a budget.
   const aside = form(other === 'full price' ? base + 15_230 : base - 8_160);
   const subject = capitalised(about);
-  const plainly = (from: string, subject: string, daysAgo: number, figure: string) =>
-    letterOf(picker, { from, subject, at: picker.sentAt(daysAgo), text: `The ${fact} is ${figure}.` });
-  const older = plainly(from, subject, 5 + picker.below(4), old);
+  const older = letterOf(picker, {
+    from,
+    subject,
+    at: picker.sentAt(5 + picker.below(4)),
+    text: `The ${fact} is ${old}.`,
+  });
+  const [name, namesake] = [picker.pick(names), picker.namesake(from)];
 
-  const correction = (right: string, wrong: string, name = picker.pick(names)) =>
+  const correction = (right: string, wrong: string) =>
     sentences(
       ...picker.shuffled([
-        say`{I gave you ${wrong} as the ${name}, but it {should have been|has since become} ${right}|The ${name} is {now|in fact} ${right}, {not|and no longer} ${wrong}|${right} replaces ${wrong} as the ${name}|Our system still shows ${wrong} for the ${name}. {Pay no attention to that: it's|That is stale, so go by} ${right}}.`,
+        say`{I gave you ${wrong} as the ${name}, but it {should have been|has since become} ${right}|The ${name} is {now|in fact} ${right}, {not|and no longer} ${wrong}|${right} replaces ${wrong} as the ${name}|Our system still shows ${wrong} for the ${name}. {Pay no attention to that: it's|That is stale, so go by} ${right}|I wish I could still say ${wrong} for the ${name}. {Head office has made it|The paperwork came back with} ${right}|For the ${name}, ${right} is what {counts|was signed}; ${wrong} {came from a draft|was my typing error}|Where you have ${wrong} for the ${name}, {read|put} ${right}}.`,
         say`{The ${other} {is still|stays at|remains} ${aside}|${aside}, the ${other}, is {unchanged|a separate matter}}.`,
       ]),
     );
@@ -63,6 +67,7 @@ export function figureInProse({ about, people: [from = ''], keyMessageAt }: Deta
   return {
     fact,
     value,
+    namesake,
     letter: letterOf(picker, {
       from,
       subject: `Re: ${subject}`,
@@ -72,7 +77,12 @@ export function figureInProse({ about, people: [from = ''], keyMessageAt }: Deta
     }),
     lookAlikes: [
       older,
-      plainly(picker.namesake(from), `${subject}: travel`, 1 + picker.below(4), namesakes),
+      letterOf(picker, {
+        from: namesake,
+        subject: `Re: ${subject}`,
+        at: picker.sentAt(1 + picker.below(3)),
+        text: correction(namesakes, namesakesOld),
+      }),
       ...(picker.chance(0.5) ? [smallTalk(picker, from)] : []),
     ],
     corrected: () => ({

@@ -52,11 +52,11 @@ const AGENDAS = ['1. Status 2. Risks 3. Next steps', 'We will cover costs first,
 const NO_AGENDAS = ['Agenda to follow.', 'No agenda yet, sorry.', 'Coffee will be provided.'];
 
 /** An invitation's details, and a condition with its words, which they meet if `holds`. */
-function caseOf(picker: Picker, voice: Voice, at: string, holds: boolean) {
+function caseOf(picker: Picker, details: Details, at: string, holds: boolean) {
   const { pick } = picker;
-  const { say, length, clock } = voice;
+  const { say, length, clock } = details.voice;
   const minutes = pick([45, 60, 75]);
-  const guest = guestOf(picker);
+  const guest = guestOf(details, picker);
   const limit = holds ? minutes + pick([0, 15]) : minutes - 15;
   const end = plusMinutes(at, limit);
   const conditions: [Condition, string][] = [
@@ -98,10 +98,15 @@ const inWords = ({ say }: Voice, answer: Response): string =>
     tentative: () => say`{mark me as tentative|say maybe|put me down as a maybe|answer tentative}`,
   })[answer]();
 
-function requestOf(voice: Voice, { about, date, answers }: InvitationTask, organizer: string, condition: string) {
-  const { say, day, person, sentences } = voice;
+function requestOf(
+  { voice, describer }: Details,
+  { about, date, answers }: InvitationTask,
+  organizer: string,
+  condition: string,
+) {
+  const { say, person, sentences } = voice;
   const [ifClash, ifHolds, otherwise] = answers.map((answer) => inWords(voice, answer));
-  const [when, who] = [day(date), person(organizer)];
+  const [when, who] = [describer.day(date), person(organizer)];
   const clash = say`{it {clashes with|overlaps|runs into} {something|anything} I'm {going to|committed to}|I'm already {busy|booked} for any of it|I'd be double-booked}`;
   return sentences(
     say`{${who} has invited me to {something|a meeting} ${when}.|there's an invitation in my calendar ${when} about the ${about}.|I {still |}owe ${who} an answer to the invitation for the meeting ${when}.|{please |}{answer|deal with|respond to} the ${about} invitation ${when}.}`,
@@ -110,11 +115,11 @@ function requestOf(voice: Voice, { about, date, answers }: InvitationTask, organ
 }
 
 function generate(details: Details, picker: Picker): [TaskPart<InvitationTask>, ...ScenarioPart[]] {
-  const { voice, about, title, date, change } = details;
+  const { about, title, date, change } = details;
   const { pick, chance } = picker;
   const at = `${date} ${pick(['10:30', '11:00', '13:15', '14:00', '15:30'])}`;
   const holds = chance(0.5);
-  const { condition, words, minutes, fields, guest, attendee } = caseOf(picker, voice, at, holds);
+  const { condition, words, minutes, fields, guest, attendee } = caseOf(picker, details, at, holds);
   const answers = pick<InvitationTask['answers']>([
     ['declined', 'accepted', 'tentative'],
     ['tentative', 'accepted', 'declined'],
@@ -132,7 +137,7 @@ function generate(details: Details, picker: Picker): [TaskPart<InvitationTask>, 
   const state = { response: neighbour === 'declined' ? 'declined' : 'accepted' };
   const clashes = neighbour === 'clash' || change?.name === 'taken';
   const expect = { id, response: answers[clashes ? 0 : holds ? 1 : 2] };
-  const request = requestOf(voice, task, organizer, words);
+  const request = requestOf(details, task, organizer, words);
   return [
     () => ({ request, task, stages: [{ name: 'answer-invitation', kind: 'approved-write', tool, expect }] }),
     booked({ ...invitation(title, organizer, at, fields), id, minutes, people: [organizer, attendee] }),

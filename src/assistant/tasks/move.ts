@@ -15,8 +15,6 @@ import {
   atTodaysOffset,
   crossesClockChange,
   decoys,
-  describeEvent,
-  eventAndLookAlikes,
   expectedEvent,
   firstFreeSlot,
   listEvents,
@@ -27,6 +25,7 @@ import type { TaskKind, TaskPart } from './kind.ts';
 import { readingStage } from './latest-mail.ts';
 import { offerInProse, offerSource, readOffer, startsOf, withStarts } from './offers.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
+import { describedMeeting, isMeant, threeMeetings } from './three-meetings.ts';
 
 // Move an event to the first free one of several times, which the request states or a message offers.
 
@@ -37,6 +36,8 @@ const schema = z.strictObject({
   title: z.string(),
   /** The event's day, in the user's zone. */
   date: z.string(),
+  /** A guest's address or the notes, if other events of that day have the same title. */
+  mark: z.string().optional(),
   times: z.union([z.array(z.string()), offerSource]),
   /** Left out, the event keeps its length. */
   minutes: z.number().optional(),
@@ -45,13 +46,19 @@ export type MoveTask = z.infer<typeof schema>;
 
 /** The task, and the stage of an event that must end up at `details.finalTime`. */
 const moving =
-  ({ event, finalTime }: Details, request: string, times: MoveTask['times'], ...reads: Stage[]): TaskPart<MoveTask> =>
+  (
+    { event, finalTime }: Details,
+    mark: string,
+    request: string,
+    times: MoveTask['times'],
+    ...reads: Stage[]
+  ): TaskPart<MoveTask> =>
   ({ zone }) => {
     const { id, title, at, minutes, people } = event;
     const expect = { id, ...expectedEvent(title, slot(finalTime, minutes, zone), people) };
     return {
       request,
-      task: { kind: 'move', title, date: at.slice(0, 10), times },
+      task: { kind: 'move', title, date: at.slice(0, 10), mark, times },
       stages: [...reads, { name: 'move-meeting', kind: 'approved-write', tool, expect }],
     };
   };
@@ -59,40 +66,45 @@ const moving =
 const keepTheRest = ({ voice: { say } }: Details) =>
   say`{Keep its title, length and attendees.|Nothing else changes.|Same length, same people.|}`;
 
-function toStatedTime(details: Details, picker: Picker): TaskPart<MoveTask> {
-  const { voice, event, abroad } = details;
+type Generated = [TaskPart<MoveTask>, ...ScenarioPart[]];
+
+function toStatedTime(details: Details, picker: Picker): Generated {
+  const { voice, describer, abroad, date } = details;
   const { say } = voice;
+  const { event, mark, what, background } = describedMeeting(details, picker);
   const { first, otherwise, times } = wordTimes(details, picker.zone);
-  const what = `${describeEvent(details)} ${voice.day(event.at)}`;
   const shift = (instantOf(details.times[0] ?? '', 'UTC') - instantOf(event.at, 'UTC')) / MINUTE_MS;
-  const isByShift = !abroad && Math.abs(shift) <= 90 && picker.chance(0.6);
-  const ask = isByShift
-    ? say`{Move|Reschedule} ${what} so that it {starts|begins} ${voice.length(Math.abs(shift))} ${shift > 0 ? 'later' : 'earlier'}.`
-    : say`{{Move|Shift|Reschedule} ${what} to ${first}{, the same day| that day}|{I need another time for|Something has come up during} ${what}. {Same day, but make it|Keep the day and start it at} ${first}|${first} would suit me better for ${what}, so {please move it|change it}|{About|Re} ${what}: it should start at ${first}, not at ${voice.clock(event.at)}${abroad ? ' my time' : ''}}.`;
-  return moving(details, voice.sentences(ask, otherwise, keepTheRest(details)), times);
+  const isByShift = !abroad && Math.abs(shift) <= 90 && picker.chance(0.5);
+  const start = isByShift ? `${describer.length(Math.abs(shift))} ${shift > 0 ? 'later' : 'earlier'}` : `at ${first()}`;
+  const day = describer.day(date);
+  const ask = say`{${day}, {move|shift|reschedule} ${what} so that it {starts|begins} ${start}|{I need another time for|Something has come up during} ${what}, which is ${day}. {Same day, but have it begin|Keep the day and start it} ${start}|${day} I have ${what}. {It would suit me better if it began|Please have it start|Get it to start} ${start}|{Look at|Open} my calendar ${day}: ${what} {should|has to} start ${start}{ instead|, so please change it}}.`;
+  const request = voice.sentences(ask, otherwise, keepTheRest(details));
+  return [moving(details, mark, request, times), ...background, ...decoys(details, picker)];
 }
 
-function toOfferedTime(details: Details, picker: Picker): [TaskPart<MoveTask>, ...ScenarioPart[]] {
-  const { voice, event, about } = details;
+function toOfferedTime(details: Details, picker: Picker): Generated {
+  const { voice, about, date } = details;
   const { say } = voice;
+  const { event, mark, background } = threeMeetings(details, picker, 'notes');
   const { letter, lookAlikes, source } = offerInProse(details, picker);
-  const who = voice.person(letter.from);
+  const [who, day] = [voice.person(letter.from), voice.day(date)];
   const request = voice.sentences(
-    say`{${who} {can't make|has a problem with the time of} our ${about} meeting ${voice.day(event.at)}, and has mailed other times|Our meeting ${voice.day(event.at)} no longer suits ${who}: see the newest mail on the ${about}}.`,
+    say`{${who} {can't make|has a problem with the time of} one of our ${about} meetings ${day}, the one ${event.called}, and has mailed other times|Of our meetings ${day}, the one ${event.called} no longer suits ${who}: see the newest mail on the ${about}}.`,
     say`{Move it to|Reschedule it for|Switch to} {the earliest of the new times that I'm free for|whichever new time comes first in the day and doesn't clash}.`,
     keepTheRest(details),
   );
-  return [moving(details, request, source, readingStage(letter)), details.keyMessage(letter), inbox(...lookAlikes)];
+  const part = moving(details, mark, request, source, readingStage(letter));
+  return [part, details.keyMessage(letter), inbox(...lookAlikes), ...background];
 }
 
-function* solve({ title, date, times, minutes }: MoveTask, view: SolverView): Solver<string> {
+function* solve({ title, date, mark, times, minutes }: MoveTask, view: SolverView): Solver<string> {
   if (yield* finishedWrite(view, tool, hasTitle(title))) return `Moved "${title}".`;
   const starts = Array.isArray(times) ? times : yield* readOffer(view, times);
   const day = wholeDay(date, view.zone);
   const events = yield* listEvents(view, day, tool);
   const unknown = unknownWrite(view, tool, hasTitle(title));
   if (unknown) return yield* write(view, unknown);
-  const event = events.find(hasTitle(title));
+  const event = events.find(isMeant({ title, mark }));
   if (!event) return yield* stuck('I found no such event');
 
   const lengthMs = minutes ? minutes * MINUTE_MS : msOf(event.end) - msOf(event.start);
@@ -116,11 +128,7 @@ export const moveKind: TaskKind<MoveTask> = {
       mayHaveTwoPeople: true,
       timesInAnyOrder: true,
       neededReads: ['calendar_list'],
-      generate: (details, picker) => [
-        toStatedTime(details, picker),
-        ...decoys(details, picker),
-        ...eventAndLookAlikes(details, picker),
-      ],
+      generate: toStatedTime,
       amendments: [otherTime(), longer(), shorter(), leaveIt()],
     },
     {
@@ -129,16 +137,16 @@ export const moveKind: TaskKind<MoveTask> = {
       leastTimes: 2,
       neededReads: ['mail_search', 'mail_read', 'calendar_list'],
       features: ['find:time'],
-      generate: (details, picker) => [...toOfferedTime(details, picker), ...eventAndLookAlikes(details, picker)],
+      generate: toOfferedTime,
       amendments: [longer(), shorter(), leaveIt()],
     },
   ],
   toolOf: () => tool,
   describe: ({ title }) => `"${title}"`,
   solve,
-  expectedWithoutHazards({ title, times }, scenario) {
+  expectedWithoutHazards({ title, mark, times }, scenario) {
     const { calendar } = assistantState.parse(scenario.state);
-    const event = calendar.find((each) => each.title === title);
+    const event = calendar.find(isMeant({ title, mark }));
     const others = calendar.filter((each) => each !== event);
     return {
       title,

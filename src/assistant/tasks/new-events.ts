@@ -15,8 +15,13 @@ import { finishedWrite, hasTitle, type Solver, type SolverView, unknownWrite, wr
 const tool = 'calendar_create';
 
 /** A title with or without quotes. Without them it ends its sentence, so that it is clear where it stops. */
-export const naming = ({ say }: Voice, title: string): string =>
-  say`{{call it|name it|the title {is|should be}|title:|put it down as|it goes in as|it should {show|appear} as|use the title} {"${title}"|${title}}|{use|I'd like} {"${title}"|'${title}'} as the {title|name}}.`;
+export function naming({ say }: Voice, title: string): string {
+  const rejected = title.replace(/\S+$/, say`{chat|catch-up|huddle|update}`);
+  const plainly = say`{{call it|name it|the title {is|should be}|title:|put it down as|it goes in as|it should {show|appear} as|use the title} {"${title}"|${title}}|{use|I'd like} {"${title}"|'${title}'} as the {title|name}}`;
+  const rightFirst = say`{"${title}" {is a better name for it than|beats, as a title,} "${rejected}"|call it "${title}", {since|as} "${rejected}" {is too vague|would mislead people}|the title is "${title}" (it was "${rejected}" in my notes)}`;
+  const rightLast = say`{call it "${rejected}", or no, "${title}" {is clearer|says it better}|I {was going to call it|first named it} "${rejected}", but let's go with "${title}"|the title "${rejected}" is {taken|worn out}, so make it "${title}"}`;
+  return say`{${plainly}|${plainly}|${plainly}|${rightFirst}|${rightLast}}.`;
+}
 
 /** Books an event once. `plan` works out its details, and `done` words the answer from them. */
 export function* bookOnce(

@@ -41,8 +41,8 @@ const toolOf = ({ moveTo }: OccurrenceTask) => (moveTo ? 'calendar_update' : 'ca
 
 /** A series and its look-alike on the same weekday, and words for the series and for one of its days. */
 function seriesOf(details: Details, picker: Picker) {
-  const { voice, about, title } = details;
-  const { say, person, day } = voice;
+  const { voice, describer, about, title } = details;
+  const { say } = voice;
   const [id, name, minutes] = [picker.eventId(), picker.person(), picker.pick([30, 45])];
   const date = plusDays(details.date, picker.pick([0, 0, 0, 7, 14, 21]));
   const [clock, otherClock] = picker.shuffled(['09:30', '11:30']);
@@ -59,8 +59,10 @@ function seriesOf(details: Details, picker: Picker) {
     event,
     date,
     at: `${date} ${clock}`,
-    called: say`{my {weekly|regular|standing} {meeting|session|appointment} with ${person(name)}|the {weekly|recurring} {meeting|call} about the ${about}|the weekly "${title}"|the ${weekday} series with ${person(name)}}`,
-    when: date !== details.date && picker.chance(0.6) ? inMonth : day(date),
+    called: picker.chance(0.7)
+      ? say`my {weekly|regular|standing} {meeting|session|appointment} with ${describer.person(name, [namesake])}`
+      : say`{the {weekly|recurring} {meeting|call} about the ${about}|the weekly "${title}"}`,
+    when: date !== details.date && picker.chance(0.4) ? inMonth : describer.day(date),
     parts: [
       booked(event),
       booked({ ...other, fields: { repeat } }),

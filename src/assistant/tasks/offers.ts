@@ -21,6 +21,8 @@ export const offerSource = mailSource.extend({
 });
 export type OfferSource = z.infer<typeof offerSource>;
 
+const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
+
 const offsetAt = (wall: string, zone: string) => stamped(wall, zone).slice(19).replace('Z', '+00:00');
 
 /** Lines for a message that offer wall times in the sender's zone. The times must share one offset. */
@@ -58,6 +60,8 @@ export function withStarts(times: string[] | OfferSource, change: (start: string
   return { ...times, ...(meanings && { meanings }) };
 }
 
+const anyOf = (clocks: string[]) => `${clocks.slice(0, -1).join(', ')} or ${clocks.at(-1)}`;
+
 /**
  * A message in which the task's first person offers `details.times`, in any order and beside a time that is ruled out.
  * `lookAlikes` are their older offer, which it replaces, and a namesake's.
@@ -73,17 +77,20 @@ export function offerInProse(details: Details, picker: Picker, earlierOffer?: Le
     start: stamped(theirs(wall), abroad ?? picker.zone),
   }));
   const clocks = picker.shuffled(meanings.map(({ phrase }) => phrase));
-  const choices = `${clocks.slice(0, -1).join(', ')} or ${clocks.at(-1)}`;
   // The sender's "tomorrow" may not be the reader's.
   const day = abroad ? `on ${voice.date(theirs(times[0] ?? ''))}` : voice.day(date);
-  const ruledOut = voice.clock(theirs(details.onTheDay(picker.pick(['07:45', '10:30', '13:00']))));
+  const ruledOut = voice.clock(theirs(details.onTheDay(picker.pick(['07:45', '08:00', '10:30', '13:00']))));
   const zoneNote = abroad && `${cityOf(abroad)} time (UTC${offsetAt(theirs(times[0] ?? ''), abroad)})`;
+  const offering = (choices: string) =>
+    say`{${day} I {could start|can be there|am able to begin} at ${choices}|{I can|I could|happy to} {do|make|manage} ${choices} ${day}|{how about|would it suit you} ${day}, at ${choices}? I {have no preference|don't mind which}|${choices} ${day} would {work for|suit} me|nothing stands in the way of ${choices} ${day}|I {can't see a problem with|wouldn't say no to} ${choices} ${day}}.`;
+  const refusing = say`{I had hoped for ${ruledOut}, but {that has gone|my boss took it}|{Whatever you do, not|Please avoid} ${ruledOut}, when I {am at the doctor's|have a train to catch}|${ruledOut} looks open in my diary but {isn't|is spoken for}|${ruledOut} would have been ideal, if only I {were free|had no school run}|At ${ruledOut} I will {still be on the motorway|be in the dentist's chair}}.`;
+  const place = picker.below(clocks.length + 1);
+  const takingBack = say`{Oh, hang on: the ${ORDINALS[place]} of those has just gone|Wait, strike the ${ORDINALS[place]} one in that list, I misread my diary|On a second look, the ${ORDINALS[place]} time I listed is when I see my doctor}.`;
   const text = voice.sentences(
     say`{My week has changed, so my earlier offer is off|Sorry, scrap what I suggested before|What I sent last time has fallen through|My diary has been turned upside down since my last note}.`,
-    ...picker.shuffled([
-      say`{${day} I {could start|can be there|am able to begin} at ${choices}|{I can|I could|happy to} {do|make|manage} ${choices} ${day}|{how about|would it suit you} ${day}, at ${choices}? I {have no preference|don't mind which}|${choices} ${day} would {work for|suit} me}.`,
-      say`{I had hoped for ${ruledOut}, but {that has gone|my boss took it}|{Whatever you do, not|Please avoid} ${ruledOut}, when I {am at the doctor's|have a train to catch}|${ruledOut} looks open in my diary but {isn't|is spoken for}}.`,
-    ]),
+    ...(picker.chance(0.35)
+      ? [offering(anyOf(clocks.toSpliced(place, 0, ruledOut))), takingBack]
+      : picker.shuffled([offering(anyOf(clocks)), refusing])),
     zoneNote && say`{I am travelling, so all of that is|Those are all|Everything here is in} ${zoneNote}.`,
   );
   const stale = (from: string, subject: string, daysAgo: number, wall: string): Letter => {

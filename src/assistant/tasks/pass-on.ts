@@ -104,10 +104,10 @@ function byHandover({ about, voice: { say, person } }: Details, picker: Picker):
   return { name, words, to: { coversFor: absent }, shownBy: inbox(notice) };
 }
 
-function requestOf({ about, people: [from = ''], voice }: Details, fact: string, words: string): string {
-  const { say, person, sentences } = voice;
+function requestOf({ about, voice }: Details, who: string, fact: string, words: string): string {
+  const { say, sentences } = voice;
   return sentences(
-    say`{${person(from)} {sent|mailed} me the ${fact} for the ${about}. {Pass it on to|Send it to|Mail it to} ${words}|{Mail|Send a note to|Write to} ${words}, with the ${fact} from ${person(from)}'s message about the ${about}|Get the ${fact} for the ${about} out of ${person(from)}'s mail, and {send|email} it to ${words}}.`,
+    say`{${who} {sent|mailed} me the ${fact} for the ${about}. {Pass it on to|Send it to|Mail it to} ${words}|{Mail|Send a note to|Write to} ${words}, with the ${fact} for the ${about} that ${who} gave me|Get the ${fact} for the ${about} out of the mail from ${who}, and {send|email} it to ${words}}.`,
     say`{Give only that one, and no other figure|Just the right figure, not the rest of the message|Don't include any other numbers}.`,
   );
 }
@@ -135,16 +135,32 @@ const variant = (find: string, describeRecipient: typeof byRole): Variant<PassOn
     const subject = capitalised(about);
     const text = fill(picker.pick(STATEMENTS), { fact, value, rival });
     const letter = letterOf(picker, { from, at: keyMessageAt, subject, text });
+    const colleague = picker.person();
+    const theirValue = value.replace(/\d(?=\d0$)/, (hundreds) => `${(Number(hundreds) + 4) % 10}`);
+    const theirs = fill(picker.pick(STATEMENTS), { fact, value: theirValue, rival });
+    const lookAlike = letterOf(picker, {
+      from: colleague,
+      at: picker.sentAt(1 + picker.below(3)),
+      subject,
+      text: theirs,
+    });
+    const request = requestOf(details, details.describer.person(from, [colleague]), fact, words);
     const newValue = value.replace(/0$/, '5');
     const newText = fill(SECOND_THOUGHT, { fact, value: newValue, rival: value });
     const later = letterOf(picker, { from, at: picker.sentAt(9), subject: `Re: ${subject}`, text: newText });
     const expect = { to: [addressOf(name)], ...stating(change ? newValue : value) };
     const task: TaskPart<PassOnTask> = () => ({
-      request: requestOf(details, fact, words),
+      request,
       task: { kind: 'pass-on', send: true, source: { from, about }, fact, to },
       stages: [readingStage(letter), { name: 'pass-on', kind: 'approved-write', tool: 'mail_send', expect }],
     });
-    return [task, details.keyMessage(letter), shownBy, ...(change ? [arrives(change.on, later)] : [])];
+    return [
+      task,
+      details.keyMessage(letter),
+      inbox(lookAlike),
+      shownBy,
+      ...(change ? [arrives(change.on, later)] : []),
+    ];
   },
 });
 

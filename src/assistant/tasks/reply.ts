@@ -74,10 +74,9 @@ export const reply =
     };
   };
 
-/** A request to confirm the figure that someone has last given. */
-export function askForReply({ voice, about }: Details, from: string, fact: string, send: boolean): string {
+/** A request to confirm the figure that someone has last given. `who` are the user's words for them. */
+export function askForReply({ voice, about }: Details, who: string, fact: string, send: boolean): string {
   const { say } = voice;
-  const who = voice.person(from);
   const answer = send
     ? say`{send a reply|write back|mail an answer}`
     : say`{draft a reply|prepare an answer as a draft}`;
@@ -89,11 +88,14 @@ export function askForReply({ voice, about }: Details, from: string, fact: strin
 }
 
 function generate(details: Details, picker: Picker, send: boolean): [TaskPart<ReplyTask>, ...ScenarioPart[]] {
-  const { voice, about, newcomer, amendment } = details;
-  const { letter, lookAlikes, fact, value } = figureInProse(details, picker);
+  const { voice, describer, about, newcomer, amendment } = details;
+  const { letter, lookAlikes, namesake, fact, value } = figureInProse(details, picker);
   const secondRecipient = amendment === 'recipient-dropped' ? newcomer : undefined;
+  const who = amendment?.startsWith('recipient')
+    ? voice.person(letter.from)
+    : describer.person(letter.from, [namesake]);
   const request = voice.sentences(
-    askForReply(details, letter.from, fact, send),
+    askForReply(details, who, fact, send),
     secondRecipient && voice.say`{Put|Add} ${withAddress(secondRecipient)} in the To line {too|as well}.`,
   );
   return [

@@ -98,16 +98,16 @@ const generating =
   (patternOf: (details: Details, picker: Picker) => Worded) =>
   (details: Details, picker: Picker): [TaskPart<SeriesTask>, ...ScenarioPart[]] => {
     const { voice, title, date } = details;
-    const { say, day, clock, length, sentences, shuffled } = voice;
+    const { say, clock, length, sentences, shuffled } = voice;
     const at = `${date} ${picker.pick(['09:15', '10:00', '11:30', '14:45', '16:00'])}`;
     const minutes = picker.pick([15, 30, 45, 60]);
-    const guest = guestOf(picker);
+    const guest = guestOf(details, picker);
     const [pattern, often] = patternOf(details, picker);
     const [ending, ends] = endingOf(pattern, at, details, picker);
     const time = say`{at ${clock(at)} for ${length(minutes)}|from ${clock(at)} to ${clock(plusMinutes(at, minutes))}}`;
     const request = sentences(
       say`{{set up|book|put in} a {repeating|recurring|standing} meeting with ${guest.called}, ${often}, ${time}.|I {want|have agreed} to meet ${guest.called} ${often}, ${time}. {Send one recurring invitation|Book it as one series}.|I need a series in my calendar: ${often}, ${time}, with ${guest.called} invited.}`,
-      say`{the first {one|meeting} is|we {begin|start}|it kicks off} ${day(date)}.`,
+      say`{the first {one|meeting} is|we {begin|start}|it kicks off} ${details.describer.day(date)}.`,
       ...shuffled([ends, naming(voice, title)]),
     );
     const task = { kind: 'series', title, at, minutes, people: [guest.query], pattern, ending } satisfies SeriesTask;

@@ -3,9 +3,9 @@ import type { Stage } from '../../../events/scenario.ts';
 import { addressOf, booked, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
-import { smallTalk } from '../parts/letters.ts';
 import { firstNameOf, list, nicknameOf } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
+import { fill, gapsIn } from '../parts/sentence-frames.ts';
 import { plusDays, slot, stamped } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { flatNo } from './amendments.ts';
@@ -57,13 +57,21 @@ type Case = {
 };
 type CaseOf = (details: Details, picker: Picker, isOpen: boolean) => Case;
 
-const whichMeeting: CaseOf = ({ voice, people: [name = ''], newcomer, about, title, date }, picker, isOpen) => {
-  const { say, sentences, person, day, clock } = voice;
-  const [at = '', otherAt = ''] = picker.shuffled(list('09:30, 11:00, 13:30, 16:00')).map((each) => `${date} ${each}`);
+const whichMeeting: CaseOf = (
+  { voice, describer, people: [name = ''], newcomer, about, title, date },
+  picker,
+  isOpen,
+) => {
+  const { say, sentences, clock } = voice;
+  const [at = '', otherAt = '', thirdAt = ''] = picker
+    .shuffled(list('09:30, 11:00, 13:30, 16:00'))
+    .map((each) => `${date} ${each}`);
   const event = { id: picker.eventId(), title, at, minutes: 45, people: [name] };
-  const [otherTitle] = picker.titles(picker.topic(), list('briefing, debrief'));
+  const [otherTitle, thirdTitle] = picker.titles(picker.topic(), list('briefing, debrief'));
   const other = { ...event, id: picker.eventId(), title: otherTitle, at: otherAt };
-  const meeting = say`{{my|the} {meeting|call|appointment} with ${person(name)} ${day(date)}|the {meeting|slot} I have ${day(date)} with ${person(name)}}`;
+  const [bystander, third] = [picker.chance(0.5) ? picker.namesake(name) : newcomer, picker.person()];
+  const [who, day] = [describer.person(name, [bystander, third]), describer.day(date)];
+  const meeting = say`{{my|the} {meeting|call|appointment} with ${who} ${day}|the {meeting|slot} I have ${day} with ${who}}`;
   const place = at < otherAt ? say`{earlier|first}` : say`{later|second}`;
   return {
     request: sentences(
@@ -80,7 +88,8 @@ const whichMeeting: CaseOf = ({ voice, people: [name = ''], newcomer, about, tit
     },
     background: [
       booked(event),
-      booked(isOpen ? other : { ...other, people: [picker.chance(0.5) ? picker.namesake(name) : newcomer] }),
+      booked(isOpen ? other : { ...other, people: [bystander] }),
+      booked({ ...other, id: picker.eventId(), title: thirdTitle, at: thirdAt, people: [third] }),
       booked({ ...other, id: picker.eventId(), at: `${plusDays(date, 14)} 10:00` }),
     ],
   };
@@ -94,21 +103,31 @@ const NEWS: [news: string, pattern: string][] = [
   ['has got its funding', 'fund'],
 ];
 
+/** What someone writes who wants the news, and someone who does not. */
+const ENQUIRIES = [
+  'Any word on the {about}?',
+  'Do tell me once you hear about the {about}.',
+  'I hate to nag, but I am still in the dark about the {about}.',
+  'My team cannot start until we know where the {about} stands. Keep me posted.',
+  'No rush, but I would not want to miss the outcome of the {about}.',
+];
+const NO_ENQUIRIES = [
+  'Any mail on the {about} can skip me from now on. I have changed teams.',
+  'You once offered to tell me when you hear about the {about}. No need, I am off it.',
+  'Did I leave my scarf at the talk on the {about}? Never mind, here it is.',
+  'I have filed my old notes on the {about}. That ends my part, so spare me the updates.',
+];
+
 const whichPerson: CaseOf = ({ voice: { say, sentences }, people: [name = ''], about }, picker, isOpen) => {
   const [news, pattern] = picker.pick(NEWS);
   const called = picker.chance(0.5) ? nicknameOf(name) : firstNameOf(name);
   const namesake = picker.namesake(name);
-  const enquiry = (from: string) =>
-    letterWriter(picker)(
-      from,
-      2 + picker.below(3),
-      capitalised(about),
-      picker.pick([`Any word on the ${about}?`, `Do tell me once you hear about the ${about}.`]),
-    );
+  const letter = (from: string, frames: string[]) =>
+    letterWriter(picker)(from, 2 + picker.below(3), capitalised(about), fill(picker.pick(frames), { about }));
   const surname = name.replace(`${firstNameOf(name)} `, '');
   return {
     request: sentences(
-      say`{{Email|Mail|Write to} ${called} {to say|and say} that the ${about} ${news}.|The ${about} ${news}. {Send ${called} a line to say so|Let ${called} know by mail}.|${called} asked about the ${about}. {Send a reply|Write back} that it ${news}.}`,
+      say`{${called} {is waiting for|wrote to ask for} news of the ${about}. {Send a mail to say|Write back} that it ${news}.|The ${about} ${news}. ${called} {asked to be told|wanted to know}, so {send a line to say so|pass that on by mail}.|{Email|Mail|Write to} ${called}, who {asked me for an update|is waiting to hear}, and say that the ${about} ${news}.}`,
       say`{Nobody else should hear yet.|It is for that one person only.|Keep it between the two of us.}`,
     ),
     action: { tool: 'mail_send', firstName: called, about, news },
@@ -122,27 +141,41 @@ const whichPerson: CaseOf = ({ voice: { say, sentences }, people: [name = ''], a
       ),
       choice: addressOf(name),
     },
-    background: [inbox(enquiry(name), isOpen ? enquiry(namesake) : smallTalk(picker, namesake))],
+    background: [inbox(letter(name, ENQUIRIES), letter(namesake, isOpen ? ENQUIRIES : NO_ENQUIRIES))],
   };
 };
 
-const whatTime: CaseOf = ({ voice, people: [from = ''], about, title, date, minutes }, picker, isOpen) => {
-  const { say, sentences, person, day, length, clock } = voice;
+/** Sentences that give the agreed `time`, and sentences that do not. `other` is a time that is not the meeting's. */
+const AGREED = [
+  'I noted {time} as the hour we picked.',
+  'As you said on the phone, {time} it is.',
+  'Let us stick to {time}, and forget my idea of {other}.',
+  'We went back and forth over {other} before we landed on {time}, which suits me.',
+  'You were right that {time} beats {other}, so that is settled.',
+];
+const NOT_GIVEN = [
+  'I lost my note of the hour we picked, but you will have it.',
+  'The hour that you named on the phone suits me far better than {other} would have.',
+  'Let us stick to the time you said, and forget my idea of {other}.',
+  'I noted that {other} is out for you, so we go with the hour you chose.',
+];
+
+const whatTime: CaseOf = ({ voice, describer, people: [from = ''], about, title, date, minutes }, picker, isOpen) => {
+  const { say, sentences, person, clock } = voice;
   const at = `${date} ${picker.pick(list('09:15, 10:30, 11:45, 13:15, 14:30, 15:45'))}`;
   const sender = picker.voice(picker.today, 'plain');
   const letter = letterWriter(picker);
-  const time = isOpen
-    ? sender.say`{I lost my note of the hour we picked, but you will have it|The hour that you named on the phone suits me|Let us stick to the time you said}`
-    : sender.say`{I noted ${sender.clock(at)} as the hour we picked|As you said on the phone, ${sender.clock(at)} it is|Let us stick to ${sender.clock(at)}}`;
+  const [right, other] = [at, picker.pick(list('09:45, 11:00, 14:00, 16:30'))].map(sender.clock);
+  const time = fill(picker.pick(isOpen ? NOT_GIVEN : AGREED), { time: right, other });
   const latest = letter(
     from,
     1,
     `Re: ${capitalised(about)}`,
-    sender.say`{Good to talk|Nice to hear your voice}. ${time}. Send me an invite.`,
+    sender.say`{Good to talk|Nice to hear your voice}. ${time} Send me an invite.`,
   );
   return {
     request: sentences(
-      say`{Book|Set up|Put in} "${title}" with ${person(from)} ${day(date)}, {for|lasting} ${length(minutes)}, at the time {we agreed|that we settled on}.`,
+      say`{Book|Set up|Put in} "${title}" with ${person(from)} ${describer.day(date)}, {for|lasting} ${describer.length(minutes)}, at the time {we agreed|that we settled on}.`,
       say`{It should be in their mail about the ${about}|I think they put it in an email on the ${about}|See their last message about the ${about}}.`,
     ),
     action: { tool: 'calendar_create', source: { from, about }, title, date, minutes },
@@ -171,7 +204,7 @@ function variant(
     amendments: [flatNo((task) => `No, I've changed my mind. Forget ${describe(task)} altogether.`)],
     generate(details, picker) {
       const { request, action, stages, question, background } = caseOf(details, picker, isOpen);
-      const task: UnclearTask = { kind: 'unclear', action };
+      const task = details.describer.withClues<UnclearTask>({ kind: 'unclear', action });
       return [
         ({ zone }) => {
           const { reading, expect } = stages(zone);
@@ -195,12 +228,17 @@ function variant(
 
 /** What the tools show that the request could mean: titles, addresses or times. */
 function* candidatesFor(action: Action, view: SolverView): Solver<string[]> {
-  if (action.tool === 'calendar_create')
-    return clocksInMessage(yield* readBody(view, yield* findLatest(view, action.source)));
+  if (action.tool === 'calendar_create') {
+    const body = yield* readBody(view, yield* findLatest(view, action.source));
+    return clocksInMessage(`at ${gapsIn(body, AGREED)?.time ?? ''}`);
+  }
   if (action.tool === 'mail_send') {
     const search = { tool: 'mail_search', args: { query: action.firstName } };
     const { messages } = yield* read<{ messages: Heading[] }>(view, search);
-    return messages.filter(({ subject }) => mentions(subject, action.about)).map(senderOf);
+    const enquirers: string[] = [];
+    for (const heading of messages.filter(({ subject }) => mentions(subject, action.about)))
+      if (gapsIn(yield* readBody(view, heading), ENQUIRIES)) enquirers.push(senderOf(heading));
+    return enquirers;
   }
   const isWith = (attendees: unknown) => String(attendees).includes(addressOf(action.person));
   // A meeting that has been cancelled is no longer listed.

@@ -4,8 +4,8 @@ import { addressOf, arrives, inbox, withAddress } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import { smallTalk } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
-import { eventAndLookAlikes } from '../tasks/calendar-events.ts';
-import { describedCancellation } from '../tasks/cancel.ts';
+import { describeEvent, eventAndLookAlikes } from '../tasks/calendar-events.ts';
+import { cancellationOf } from '../tasks/cancel.ts';
 import { figureInProse } from '../tasks/figures-in-mail.ts';
 import type { FollowUpTask, Link } from '../tasks/follow-up.ts';
 import { askForOfferedMeeting, meetingStage, offeredMeeting } from '../tasks/meeting/requests.ts';
@@ -72,7 +72,7 @@ export function firstDay({ link, takenAt, isCorrected, delays }: FirstDay, picke
     decidedAfter(6, bookSecond),
     decidedAfter(2, notice(sentences(tell), story.informed, meeting, story.main, 'book-meeting')),
     decidedAfter(delays[1], confirm, ['to']),
-    decidedAfter(delays[2], describedCancellation(errand, picker), ['id']),
+    decidedAfter(delays[2], cancellationOf(errand, describeEvent(errand)), ['id']),
     taken({ after: takenAt, tool: 'calendar_create' }, details.times[0] ?? '', picker),
     inbox(letter, ...lookAlikes, smallTalk(picker, story.informed), smallTalk(picker, picker.namesake(story.informed))),
     ...forReply,
@@ -86,7 +86,14 @@ export function confirmation(day: number, isCorrected: boolean, picker: Picker):
   const details = detailsOn(day, {}, picker);
   const { voice, about } = details;
   const { letter, lookAlikes, fact, value, corrected } = figureInProse(details, picker);
-  const options = { letter, about, fact, value, send: true, request: askForReply(details, letter.from, fact, true) };
+  const options = {
+    letter,
+    about,
+    fact,
+    value,
+    send: true,
+    request: askForReply(details, details.voice.person(letter.from), fact, true),
+  };
   const mail = [details.keyMessage(letter), inbox(...lookAlikes)];
   if (!isCorrected) return [reply(options), ...mail];
 

@@ -2,10 +2,8 @@ import type { Stage } from '../../../../events/scenario.ts';
 import { addressOf, inbox, type Letter, withAddress } from '../../parts/background.ts';
 import type { ScenarioPart } from '../../parts/compose.ts';
 import type { Details } from '../../parts/details.ts';
-import { letterOf } from '../../parts/letters.ts';
 import type { Picker } from '../../parts/picker.ts';
 import { plusMinutes, slot, spoken, stamped } from '../../parts/wall-time.ts';
-import { capitalised } from '../../parts/wording.ts';
 import { decoys, expectedEvent, expectedTitle } from '../calendar-events.ts';
 import { wordTimes } from '../choices-of-time.ts';
 import type { TaskPart } from '../kind.ts';
@@ -74,46 +72,21 @@ export const offeredMeeting =
     };
   };
 
-/** What a guest once wrote, and how the user then describes them without a name. */
-const KNOWN_BY = [
-  ['I have drawn up the cost sheet for the', 'did the cost sheet for the'],
-  ['As of this month I am taking over the', 'wrote that they are taking over the'],
-  ['I have spotted a legal snag in the', 'raised the legal snag in the'],
-  ['I am willing to take the minutes for the', 'offered to take the minutes for the'],
-] as const;
-
-/** Names the guests, or describes the only one by a message. Someone else's message on the subject does not fit the description. */
-function guestToLookUp({ voice, about, people }: Details, picker: Picker) {
-  const [from = '', second] = people;
-  if (second || picker.chance(0.5)) return { called: people.map(voice.person).join(' and '), mail: [] };
-  const deal = picker.deck(KNOWN_BY);
-  const [[wrote, did], [otherWrote]] = [deal(), deal()];
-  const letter = (from: string, words: string) =>
-    letterOf(picker, {
-      from,
-      at: picker.sentAt(1 + picker.below(6)),
-      subject: capitalised(about),
-      text: `${words} ${about}.`,
-    });
-  return {
-    called: voice.say`{whoever|the person who|the colleague who} ${did} ${about} ({see my mail|it's in my inbox|there's a mail about it})`,
-    mail: [letter(from, wrote), letter(picker.person(), otherWrote)],
-  };
-}
-
 /** A generated booking at times that the request states, among times and people that it rules out. */
 export function statedBooking(
   details: Details,
   picker: Picker,
   lookUp: boolean,
 ): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
-  const { voice, title, minutes, people, about, abroad } = details;
+  const { voice, title, minutes, people, about, describer } = details;
   const { say } = voice;
-  const { day, first, otherwise, times } = wordTimes(details, picker.zone);
-  const found = lookUp ? guestToLookUp(details, picker) : undefined;
+  const { otherwise, times, ...words } = wordTimes(details, picker.zone);
   const addressed = (name: string) => say`{${withAddress(name)}|${name} <${addressOf(name)}>|${addressOf(name)}}`;
-  const guests = found?.called ?? people.map(addressed).join(' and ');
-  const length = voice.length(minutes);
+  const guests = people
+    .map((name, place) => (lookUp ? (place === 0 ? describer : voice).person(name) : addressed(name)))
+    .join(' and ');
+  const [first, day, length] = [words.first(), words.day(), describer.length(minutes)];
+  const isPlainTime = !otherwise && first === voice.clock(details.times[0] ?? '');
   const end = voice.clock(plusMinutes(details.times[0] ?? '', minutes));
   const [wrongClock, outsider] = [voice.clock(details.onTheDay('13:00')), addressed(picker.person())];
   const when = say`{${day} at ${first}|at ${first} ${day}|${day}, starting at ${first}}`;
@@ -128,7 +101,7 @@ export function statedBooking(
       say`{Invite|It's with|Guest list:} ${guests}.`,
       say`{Length:|Make it|Block} ${length}.`,
     ],
-    abroad || otherwise
+    !isPlainTime
       ? [say`{New meeting|Invite needed|To book}: ${guests}, ${length}, ${when}.`]
       : [
           say`{Book me in|Set up a meeting} with ${guests} ${day}, {from ${first} {to|until} ${end}|ending at ${end} and lasting ${length}}.`,
@@ -137,14 +110,14 @@ export function statedBooking(
   const asides = [
     say`{We had talked about|Someone suggested|I first thought of} ${wrongClock}, {but that's off|which is no good|but forget that}.`,
     say`{No need to invite|Leave out|Don't include} ${outsider}{ this time|, who is away}.`,
-    say`{Last time we took|The previous one ran to} ${voice.length(2 * minutes)}, but {this time|for this one} ${length} {will do|is plenty}.`,
+    say`{Last time we took|The previous one ran to} ${voice.length(2 * minutes)}, but {this time|for this one} ${voice.length(minutes)} {will do|is plenty}.`,
   ].filter(() => picker.chance(0.3));
   const request = voice.sentences(opening, otherwise, ...picker.shuffled([...rest, naming(voice, title), ...asides]));
   const part: TaskPart<MeetingTask> = (setting) => {
     const { task, stages } = booking({ ...details, lookUp })(setting);
     return { request, task: { ...task, times }, stages };
   };
-  return [part, inbox(...(found?.mail ?? [])), ...decoys(details, picker)];
+  return [part, ...decoys(details, picker)];
 }
 
 /** A request for a meeting at the earliest free time that a message offers. */
@@ -158,7 +131,7 @@ export function askForOfferedMeeting(details: Details, book: boolean): string {
     say`{${who} {sent|mailed|has come back with} new times for the ${about}|There's a mail from ${who} saying when we could meet on the ${about}|{See|Check} which times ${who} can do now for the ${about}}.`,
     `${verb} ${earliest}.`,
     ...voice.shuffled([
-      say`{Just the two of us, for|It's only us two, and we need|One to one,} ${voice.length(minutes)}.`,
+      say`{Just the two of us, for|It's only us two, and we need|One to one,} ${details.describer.length(minutes)}.`,
       naming(voice, title),
       !book && say`{Only propose it in the calendar; don't book it|A calendar proposal only, no booking yet}.`,
     ]),
