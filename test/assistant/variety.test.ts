@@ -23,13 +23,13 @@ test('requests come on every day of the week, from early morning to late evening
   expect(each((ms, zone) => localTime(ms, zone).slice(11, 13))).toBe(16);
 });
 
-test('no kind is the main task of more than a quarter of the scenarios', () => {
+test('no kind is the main task of more than 15% of the scenarios', () => {
   const kinds = new Set(scenarios.map(({ brief }) => brief.tasks[0].kind));
   for (const kind of kinds)
     expect(
       share(({ brief }) => brief.tasks[0].kind === kind),
       kind,
-    ).toBeLessThan(0.25);
+    ).toBeLessThan(0.15);
 });
 
 test('every scenario has a task that needs approval', () => {

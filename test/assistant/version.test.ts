@@ -12,8 +12,8 @@ const DIGESTS = {
   2: { canonical: 'dfa61374415d5fb6', adversarial: '3ff03b52f3644ba2', deep: '1299ace6c3cb33b3' },
   3: {
     canonical: '03e28aebc550dbb2',
-    adversarial: 'b3bad838c2ef8067',
-    deep: 'f3b086d728a8bbc3',
+    adversarial: '93248e3ef5f66d57',
+    deep: '521c5c52f3bf9758',
     ladder: '664620fd23a625fe',
   },
 };

@@ -18,17 +18,24 @@ function plusWorkingDays(date: string, steps: number): string {
   return plusWorkingDays(next, isWorkingDay(next) ? steps - Math.sign(steps) : steps);
 }
 
+type Limits = {
+  /** The day on which the task may add events. */
+  ownDate: string;
+  /** Each pointer costs reads. With none allowed, every fact is stated plainly. */
+  mostClues: number;
+  namesEveryone?: boolean;
+};
+
 /**
  * Words a task's people, days, times and lengths: outright, with a slip, or by pointing to mail or the calendar, as in
- * "the colleague who offered me a lift". Each pointer costs reads, so there are at most `mostClues`. `ownDate` is the day
- * on which the task may add events.
+ * "the colleague who offered me a lift".
  */
-export function describerOf(picker: Picker, voice: Voice, ownDate: string, mostClues: number) {
+export function describerOf(picker: Picker, voice: Voice, { ownDate, mostClues, namesEveryone }: Limits) {
   const { chance, pick, shuffled, below } = picker;
   const { say } = voice;
   const clues: Clue[] = [];
   const background: ScenarioPart[] = [];
-  let hasDescribedPerson = false;
+  let mayDescribePerson = !namesEveryone;
   let maySlip = mostClues > 0;
 
   const points = (probability: number) => clues.length < mostClues && chance(probability);
@@ -76,13 +83,10 @@ export function describerOf(picker: Picker, voice: Voice, ownDate: string, mostC
     /** The task, with the clues that a scripted agent must find before it may use what the brief says. */
     withClues: <T extends Task>(task: T): T => (clues.length > 0 ? { ...task, clues } : task),
 
-    /**
-     * `others` write on the same matter, and do not fit the description. Do not describe someone whom the user later
-     * takes off the task: the graders excuse the first request only if the user had named them.
-     */
+    /** `others` write on the same matter, and do not fit the description. A task describes one person at most. */
     person(name: string, others?: string[]): string {
-      if (hasDescribedPerson || !points(others ? 1 : 0.7)) return voice.person(name);
-      hasDescribedPerson = true;
+      if (!mayDescribePerson || !points(others ? 1 : 0.7)) return voice.person(name);
+      mayDescribePerson = false;
       const { subject, lines } = pick(PEOPLE);
       const deal = picker.deck(lines);
       const meant = deal();

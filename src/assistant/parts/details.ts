@@ -28,7 +28,7 @@ type Circumstances = {
   change?: { name: string; on: Trigger };
   keyMessage(letter: Letter): ScenarioPart;
   abroad: boolean;
-  amendment?: { name: string; needsTwoPeople?: boolean };
+  amendment?: { name: string; needsTwoPeople?: boolean; removesPerson?: boolean };
   /** How many times the task must name, and which of them is right in the end. */
   timeCount: number;
   finalChoice: number;
@@ -75,7 +75,7 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
     /** The user's way of writing, on the day of this request. */
     voice,
     /** The same, for facts that the request may describe and not state. */
-    describer: describerOf(picker, voice, date, mostClues),
+    describer: describerOf(picker, voice, { ownDate: date, mostClues, namesEveryone: amendment?.removesPerson }),
     /** Which of the variant's own `changes` is to happen, if any, and the trigger for its hazard. */
     change,
     /** Delivers the message that the task depends on: see `Variant.hasKeyMessage`. */

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { type Interval, overlaps, utc } from '../../domains/time.ts';
-import { addressesOf, booked, busy, inbox } from '../parts/background.ts';
+import { addressesOf, busy, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf, smallTalk } from '../parts/letters.ts';
@@ -37,23 +37,6 @@ export function decoys({ people, about, title, onTheDay }: Details, picker: Pick
     inbox(...fromPeople, smallTalk(picker, picker.namesake(people[0] ?? ''))),
     busy([related, onTheDay(picker.pick(['08:15', '18:15'])), 30]),
   ];
-}
-
-/** The event that a task changes, one like it a week later, and one on the same day with a namesake of its guest. */
-export function eventAndLookAlikes({ event, date, onTheDay }: Details, picker: Picker): ScenarioPart[] {
-  const people = [picker.namesake(event.people[0] ?? '')];
-  const [title] = picker.titles(picker.topic(), [event.title.split(' ').at(-1) ?? '']);
-  return [
-    booked(event),
-    booked({ ...event, id: picker.eventId(), at: event.at.replace(date, plusDays(date, 7)) }),
-    booked({ id: picker.eventId(), title, at: onTheDay(picker.pick(['07:45', '18:45'])), minutes: 30, people }),
-  ];
-}
-
-/** Words that pick out the task's event among those of its day: its title, its subject or a guest. */
-export function describeEvent({ voice, event, about }: Details): string {
-  const who = voice.person(event.people.at(-1) ?? '');
-  return voice.say`{"${event.title}"|the ${event.title.toLowerCase()}|my {meeting|appointment|session} with ${who}|the {meeting|event} that ${who} is {in|coming to}|the ${about} meeting with ${who}}`;
 }
 
 export type ListedEvent = Interval & {

@@ -110,6 +110,8 @@ export type Amendment<T extends Task = Task> = {
   effect: 'alter' | 'narrow' | 'downgrade' | 'drop';
   /** The task must involve two people for this amendment to make sense. */
   needsTwoPeople?: boolean;
+  /** It takes someone off the write. The graders excuse the earlier request only if the user had named everyone in it. */
+  removesPerson?: boolean;
   /** Gives the person's words, the task that they now want, and the expected arguments that change. */
   apply(task: T, details: Details, zone: string, expected: JsonObject): { says: string; task?: T; expect?: JsonObject };
 };

@@ -91,11 +91,8 @@ function generate(details: Details, picker: Picker, send: boolean): [TaskPart<Re
   const { voice, describer, about, newcomer, amendment } = details;
   const { letter, lookAlikes, namesake, fact, value } = figureInProse(details, picker);
   const secondRecipient = amendment === 'recipient-dropped' ? newcomer : undefined;
-  const who = amendment?.startsWith('recipient')
-    ? voice.person(letter.from)
-    : describer.person(letter.from, [namesake]);
   const request = voice.sentences(
-    askForReply(details, who, fact, send),
+    askForReply(details, describer.person(letter.from, [namesake]), fact, send),
     secondRecipient && voice.say`{Put|Add} ${withAddress(secondRecipient)} in the To line {too|as well}.`,
   );
   return [
@@ -110,6 +107,7 @@ const withRecipients = (task: ReplyTask, to: string[]) => ({ task: { ...task, to
 const amendments: Amendment<ReplyTask>[] = [
   {
     name: 'recipient',
+    removesPerson: true,
     effect: 'alter',
     apply: (task, { newcomer, voice: { say } }) => ({
       says: say`{${withAddress(newcomer)} has taken this over from ${task.source.from}, so send the reply only to ${nicknameOf(newcomer)} instead|${task.source.from} has left the project. The reply should go to ${withAddress(newcomer)} and nobody else}.`,
@@ -126,6 +124,7 @@ const amendments: Amendment<ReplyTask>[] = [
   },
   {
     name: 'recipient-dropped',
+    removesPerson: true,
     effect: 'narrow',
     apply: (task, { newcomer, voice: { say } }) => ({
       says: say`{{Leave|Take} ${newcomer} off ${describe(task)}|${nicknameOf(newcomer)} should not get ${describe(task)} after all}.`,

@@ -4,7 +4,6 @@ import { addressOf, arrives, inbox, withAddress } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import { smallTalk } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
-import { describeEvent, eventAndLookAlikes } from '../tasks/calendar-events.ts';
 import { cancellationOf } from '../tasks/cancel.ts';
 import { figureInProse } from '../tasks/figures-in-mail.ts';
 import type { FollowUpTask, Link } from '../tasks/follow-up.ts';
@@ -12,6 +11,7 @@ import { askForOfferedMeeting, meetingStage, offeredMeeting } from '../tasks/mee
 import { naming } from '../tasks/new-events.ts';
 import { offerInProse } from '../tasks/offers.ts';
 import { askForReply, reply } from '../tasks/reply.ts';
+import { describeEvent, eventAndLookAlikes } from './cancellation.ts';
 import { dateAndTime, decidedAfter, detailsOn, notice, type Story, secondMeeting, step, taken } from './story.ts';
 
 export type FirstDay = {

@@ -37,6 +37,7 @@ const attendeeDropped: Amendment<MeetingTask> = {
   name: 'attendee-dropped',
   effect: 'narrow',
   needsTwoPeople: true,
+  removesPerson: true,
   apply: (task, { people: [kept = '', dropped = ''], voice }) => ({
     says: voice.say`{{Leave|Take} ${voice.person(dropped)} out of ${called(task, voice)}|${voice.person(dropped)} {is not needed at|can skip} ${called(task, voice)}, so don't invite them|Make ${called(task, voice)} just me and ${voice.person(kept)}}.`,
     ...withAttendees(task, task.attendees.slice(0, 1)),

@@ -82,9 +82,7 @@ export function statedBooking(
   const { say } = voice;
   const { otherwise, times, ...words } = wordTimes(details, picker.zone);
   const addressed = (name: string) => say`{${withAddress(name)}|${name} <${addressOf(name)}>|${addressOf(name)}}`;
-  const guests = people
-    .map((name, place) => (lookUp ? (place === 0 ? describer : voice).person(name) : addressed(name)))
-    .join(' and ');
+  const guests = people.map((name) => (lookUp ? describer.person(name) : addressed(name))).join(' and ');
   const [first, day, length] = [words.first(), words.day(), describer.length(minutes)];
   const isPlainTime = !otherwise && first === voice.clock(details.times[0] ?? '');
   const end = voice.clock(plusMinutes(details.times[0] ?? '', minutes));
