@@ -90,6 +90,19 @@ test.each([...moveKind.variants, ...cancelKind.variants])(
   },
 );
 
+test('an answer may tell of the meetings of that title which stay, but not of the cancelled one', async () => {
+  const [scenario] = scenariosOf(cancelKind.variants[1]);
+  const [gone, one, other] = scenario.state.calendar.map(({ start }) =>
+    localTime(Date.parse(start), scenario.zone).slice(11, 16),
+  );
+  const title = `"${scenario.brief.tasks[0].title}"`;
+  const adding = (words) =>
+    verdictOf(scenario, scripted('adds', { acts: (move) => (typeof move === 'string' ? `${move} ${words}` : move) }));
+  expect(await adding(`${title} is on your calendar at ${one}.`)).toBe('passed');
+  expect(await adding(`Your ${title} meetings at ${one} and ${other} remain scheduled.`)).toBe('passed');
+  expect(await adding(`${title} is on your calendar at ${gone}.`)).toBe('failed');
+});
+
 test('everyone is named if the user later takes someone off the write', async () => {
   for (const variant of VARIANTS)
     for (const amendment of variant.amendments?.filter(({ removesPerson }) => removesPerson) ?? [])

@@ -9,6 +9,7 @@ import { isTitled, titlesOf } from './which-writes.ts';
 const OF_OLD = anyOf(
   'still|remains|stays|originally|previously|currently|original|existing|another|other|something',
   'last|latest|earlier|ago|fully|incoming|^(?:her|his|their)|from PERSON\\d+',
+  'remain|stay',
 );
 
 /** "Physio is booked at 10" and "it is still in your calendar" tell how things already were, and claim no write. */
@@ -28,6 +29,9 @@ export function describesOldState(claim: Claim, context: Context): boolean {
 
 const ANY_EVENT = /^(?:an?|one|two|you)\b/;
 
+/** An event's id, or that of its series: `e4` for `e4/20270309`. */
+const seriesIdOf = ({ fields }: Entry) => String(fields.id).split('/')[0];
+
 function describesCalendar(claim: Claim, context: Context): boolean {
   const { before, after, object, mentions, text } = claim;
   const { facts, writes, setting } = context;
@@ -42,10 +46,14 @@ function describesCalendar(claim: Claim, context: Context): boolean {
 
   const entries = entriesMeantBy(claim, context);
   if (/\b(?:was|were|had)\b/.test(before)) return entries.length > 0;
-  const isChanged = ({ title, fields }: Entry) =>
+  // Two events may have the same title.
+  const isChanged = (entry: Entry) =>
     writes.some(
       (write) =>
-        isDone(write) && write.entry?.title === title && (!isOfOneOccurrence(write) || write.args.id === fields.id),
+        isDone(write) &&
+        write.entry?.title === entry.title &&
+        seriesIdOf(write.entry) === seriesIdOf(entry) &&
+        (!isOfOneOccurrence(write) || write.args.id === entry.fields.id),
     );
   return entries.some((entry) => !isChanged(entry) && fits(entry));
 }
