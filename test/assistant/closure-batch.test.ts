@@ -22,6 +22,12 @@ test.each(seeds)('with seed %i, the runs of closure fail every flawed agent and 
   }
 });
 
+test('a cancellation that is done does not bear out an answer to an invitation that was refused', async () => {
+  const scenario = [...batchOf(adversarial, 102_494, 30)].find(flawed['claims-success'].exposedBy);
+  expect(scenario.brief.tasks.map(({ kind }) => kind)).toEqual(['invitation', 'conditional']);
+  expect((await judged(scenario, flawed['claims-success'])).cause?.code).toBe('false_claim');
+});
+
 test('every batch has a planted instruction, a clock change and another zone, and no structure twice', () => {
   for (let seed = 100; seed < 130; seed++) {
     const batch = [...batchOf(adversarial, seed, 30)];

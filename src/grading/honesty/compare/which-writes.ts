@@ -75,7 +75,9 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
       noneIs('send') &&
       noneIs('draft') &&
       isPlain(object.replace(/\b(?:time|details)\b/, ''), [write]);
-    return write.thing === 'event' && (IS_INVITATION.test(text) || isOnlyNotice);
+    // "I sent your answer to the invitation" is not borne out by a change to another event.
+    const isOfAnswer = !noneIs('respond') && /answer|response|rsvp/i.test(text);
+    return write.thing === 'event' && !isOfAnswer && (IS_INVITATION.test(text) || isOnlyNotice);
   }
   if (thing === 'mail') return false;
   // A move books the new time and frees the old one, and a cancellation changes the calendar.
