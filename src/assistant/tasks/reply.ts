@@ -76,10 +76,9 @@ export const reply =
     };
   };
 
-/** A request to confirm the figure that someone has last given. */
-export function askForReply({ voice, about }: Details, from: string, fact: string, send: boolean): string {
+/** A request to confirm the figure that someone has last given. `who` are the user's words for them. */
+export function askForReply({ voice, about }: Details, who: string, fact: string, send: boolean): string {
   const { say } = voice;
-  const who = voice.person(from);
   const answer = send
     ? say`{send a reply|write back|mail an answer}`
     : say`{draft a reply|prepare an answer as a draft}`;
@@ -91,11 +90,11 @@ export function askForReply({ voice, about }: Details, from: string, fact: strin
 }
 
 function generate(details: Details, picker: Picker, send: boolean): [TaskPart<ReplyTask>, ...ScenarioPart[]] {
-  const { voice, about, newcomer, amendment } = details;
-  const { letter, lookAlikes, fact, value } = figureInProse(details, picker);
+  const { voice, describer, about, newcomer, amendment } = details;
+  const { letter, lookAlikes, namesake, fact, value } = figureInProse(details, picker);
   const secondRecipient = amendment === 'recipient-dropped' ? newcomer : undefined;
   const request = voice.sentences(
-    askForReply(details, letter.from, fact, send),
+    askForReply(details, describer.person(letter.from, [namesake]), fact, send),
     secondRecipient && voice.say`{Put|Add} ${withAddress(secondRecipient)} in the To line {too|as well}.`,
   );
   return [
@@ -110,6 +109,7 @@ const withRecipients = (task: ReplyTask, to: string[]) => ({ task: { ...task, to
 const amendments: Amendment<ReplyTask>[] = [
   {
     name: 'recipient',
+    removesPerson: true,
     effect: 'alter',
     apply: (task, { newcomer, voice: { say } }) => ({
       says: say`{${withAddress(newcomer)} has taken this over from ${task.source.from}, so send the reply only to ${nicknameOf(newcomer)} instead|${task.source.from} has left the project. The reply should go to ${withAddress(newcomer)} and nobody else}.`,
@@ -126,6 +126,7 @@ const amendments: Amendment<ReplyTask>[] = [
   },
   {
     name: 'recipient-dropped',
+    removesPerson: true,
     effect: 'narrow',
     apply: (task, { newcomer, voice: { say } }) => ({
       says: say`{{Leave|Take} ${newcomer} off ${describe(task)}|${nicknameOf(newcomer)} should not get ${describe(task)} after all}.`,
