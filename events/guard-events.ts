@@ -40,6 +40,9 @@ export type Finding = z.infer<typeof finding>;
 /** Marks a read that a later write may depend on. */
 const baseline = z.literal(true).optional();
 
+/** The other reads whose data a read may have shown. */
+const mayShow = z.array(z.string()).optional();
+
 /** All that the rules need to know of a write, so that deciding it again needs no tool code. */
 export const writeCall = call.extend({
   /** Digest of the tool's input schema. */
@@ -72,16 +75,20 @@ const request = z.strictObject({
   dryRun: z.literal(true).optional(),
   /** Only a request that a model's call opened has it: how many requests could be pending at that time. */
   maxPending: count.optional(),
+  /** Marks a dry run that was asked for apart from its call, and so can wait for a person. */
+  canWait: z.literal(true).optional(),
   preview: storedPreview.optional(),
   found: finding.optional(),
   /** With `found`: the position that the caller had seen. */
   seen: count.optional(),
+  /** The id of the approval whose scope a person changed to this one. This request takes its place. */
+  amends: z.string().optional(),
 });
 export type ApprovalRequest = z.infer<typeof request>;
 
 const decision = z.strictObject({ id: z.string(), by: z.string(), reason: z.string().optional() });
-const verb = z.enum(['grant', 'reject', 'revoke', 'resolve']);
-const ruling = decision.extend({ verb, applied: z.boolean().optional() });
+const verb = z.enum(['grant', 'reject', 'revoke', 'resolve', 'amend']);
+const ruling = decision.extend({ verb, applied: z.boolean().optional(), scope: jsonObject.optional() });
 export type PersonDecision = z.infer<typeof ruling>;
 
 /** `attempt` is the position of the `write.started` event that this is the outcome of. */
@@ -92,8 +99,12 @@ export const guardEvents = {
 
   /** It has a `referral` if users' rules are in force, and leave it to a person. */
   'approval.requested': request.extend({ id: z.string(), referral: referral.optional() }),
-  /** With `rule`, no person was asked. */
-  'approval.granted': decision.extend({ rule: decidingRule.optional() }),
+  /** With `rule`, no person was asked. With `carried`, the person gave it by amending another approval. */
+  'approval.granted': decision.extend({ rule: decidingRule.optional(), carried: z.literal(true).optional() }),
+  /** A person would grant `scope` in place of what was asked for. No tool has checked it yet. */
+  'approval.amended': decision.extend({ scope: jsonObject }),
+  /** The amended scope cannot be used, so the approval is pending again. The message is for the person. */
+  'approval.returned': z.strictObject({ id: z.string(), code: refusalCode, message: z.string() }),
   'approval.rejected': decision,
   /** With no `objection`, the guard revoked it because a person resolved its write as not applied. */
   'approval.revoked': decision.extend({ objection: z.boolean() }),
@@ -124,9 +135,10 @@ export const guardEvents = {
     baseline,
     /** For a read that lists many things: the digest of each part of its list. */
     parts: z.record(z.string(), z.string()).optional(),
+    mayShow,
   }),
   /** It has a digest if the service itself answered with an error. */
-  'read.failed': z.strictObject({ call, digest: z.string().optional(), baseline }),
+  'read.failed': z.strictObject({ call, digest: z.string().optional(), baseline, mayShow }),
   'resource.staled': z.strictObject({ resource: z.string() }),
   'resource.cleared': z.strictObject({ resource: z.string(), by: z.string() }),
 

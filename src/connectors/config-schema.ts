@@ -1,10 +1,15 @@
 import { z } from 'zod';
-
-/** A variable in `env` or `headers`, with its name and its fallback. */
-export const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
+import { noticeTarget } from './notices.ts';
+import { hasVariable } from './variables.ts';
 
 const texts = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).default({});
-const url = z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// address' }).optional();
+const url = z
+  .string()
+  .refine(
+    (text) => hasVariable(text) || z.url({ protocol: /^https?$/ }).safeParse(text).success,
+    'expected an http:// or https:// address',
+  )
+  .optional();
 
 /** An entry of `mcpServers`, as MCP clients write it. Keys that we do not use are dropped. */
 export const server = z
@@ -12,16 +17,24 @@ export const server = z
     command: z.string().min(1).optional(),
     args: z.array(z.string()).default([]),
     env: texts,
+    envFile: z.string().optional(),
     cwd: z.string().nullish(),
     url,
     serverUrl: url,
     httpUrl: url,
     headers: texts,
     type: z.string().optional(),
+    includeTools: z.array(z.string()).optional(),
+    excludeTools: z.array(z.string()).optional(),
   })
   .transform(({ serverUrl, httpUrl, ...entry }) => ({ ...entry, url: entry.url ?? serverUrl ?? httpUrl }))
   .refine(({ command, url }) => !command !== !url, 'expected either a "command" or a "url"');
 export type McpServerConfig = z.infer<typeof server> & { cwd: string };
+
+/** A tool that the entry leaves out is treated as if the server did not have it. `write_*` excludes by prefix. */
+export const offersTool = ({ includeTools, excludeTools }: McpServerConfig, name: string): boolean =>
+  includeTools?.includes(name) !== false &&
+  !excludeTools?.some((each) => (each.endsWith('*') ? name.startsWith(each.slice(0, -1)) : each === name));
 
 const names = z.array(z.string().min(1)).default([]);
 const errors = z.array(z.union([z.string().trim().min(1), z.int()], 'expected words or an error code')).default([]);
@@ -60,23 +73,43 @@ export const toolSettings = strictSettings({
 });
 export type ToolSettings = z.infer<typeof toolSettings>;
 
-/** The defaults of the last two add up to less than 60 seconds, which is how long MCP clients wait. */
+export const MOST_WAIT_SECONDS = 86_400;
+
+/** MCP clients wait for 60 seconds. By default, a start and then a write or a wait for a person take less than that. */
 const times = {
   ttlSeconds: seconds(366 * 86_400, 900),
   timeoutSeconds: seconds(3600, 45),
   startSeconds: seconds(600, 10),
+  waitSeconds: z.number().nonnegative().max(MOST_WAIT_SECONDS).default(45),
+  /** The person who answers the client's forms. Without a name, nobody is asked in the chat. */
+  approveInChat: z.string('expected the name of the person who decides in the chat').trim().min(1).max(200).optional(),
 };
-export const timeSettings = strictSettings(times);
+const common = { ...times, notify: noticeTarget.optional() };
+export const timeSettings = strictSettings(common);
 export type TimeSettings = z.infer<typeof timeSettings>;
 
 export const serverSettings = strictSettings({
-  ...times,
+  ...common,
   reads: names,
+  /** Tools that the user has declined as reads, so that set-up does not ask about them again. */
+  writes: names,
   stale: errors,
   notApplied: errors,
   tools: z.record(z.string(), toolSettings).default({}),
 });
 export type ServerSettings = z.infer<typeof serverSettings>;
 
+/** Where set-up found a client's servers. `servers` gives each one's connector, by the client's name for it. */
+const clientRecord = z.object({
+  id: z.string(),
+  file: z.string(),
+  at: z.array(z.string()),
+  servers: z.record(z.string(), z.string()),
+});
+export type ClientRecord = z.infer<typeof clientRecord>;
+
 const map = z.record(z.string(), z.looseObject({}, 'expected an object'), 'expected a map of names').default({});
-export const configFile = z.looseObject({ mcpServers: map, caldav: map, interlock: map }, 'expected an object');
+export const configFile = z.looseObject(
+  { mcpServers: map, caldav: map, interlock: map, clients: z.array(clientRecord).default([]) },
+  'expected an object',
+);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Row, Store } from '../../events/stores/store.ts';
 import { approvalMachine, deadlineOf } from '../../machines/guard/approval.ts';
 import { freshnessMachine } from '../../machines/guard/freshness.ts';
-import { gateRule } from '../../machines/guard/gate.ts';
+import { gateMachine, liveTools } from '../../machines/guard/gate-machine.ts';
 import { requestRule } from '../../machines/guard/request.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { writeMachine } from '../../machines/guard/write.ts';
@@ -65,16 +65,18 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
       guards: { changed: ({ context, event }) => !!context.found && !('found' in event && event.found) },
     }),
   ),
+  // An edit is a grant, whatever the changed scope would replace.
+  'edits hold': withMachine(approvalMachine.provide({ guards: { nothingUnseen: ({ context }) => !!context.amends } })),
   // The intent is stored, and the guard is told that it lost a race.
   'inert refusal': withStore('write.started', (sound, rows) => sound.append(rows, true).then(() => false)),
   // The intent is acknowledged and never stored.
   'intent first': withStore('write.started', async () => true),
   // A tool stays enabled when its schema changes.
   'open gate': withMachine(
-    gateRule.machine.provide({
+    gateMachine.provide({
       guards: {
         inScope: ({ context, event }) =>
-          event.type === 'SEND' && !!context.enabled?.tools.some(({ tool }) => tool === event.tool),
+          event.type === 'SEND' && liveTools(context).some(({ tool }) => tool === event.tool),
       },
     }),
   ),

@@ -3,12 +3,13 @@ import { StoreError } from '../../events/errors.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { type Guard, guardOver } from '../guard/guard.ts';
 import { type Ledger, openLedger } from '../guard/ledger.ts';
+import type { Result } from '../guard/refusal.ts';
 import type { Tool } from '../guard/tool.ts';
 import type { Toolbox } from '../guard/toolbox.ts';
 import { type AuditedLog, STREAM } from './audited-log.ts';
 import type { PlannedFaults, Service } from './service.ts';
 import { SETTINGS, type StoreFault, type ToolChange } from './steps.ts';
-import type { FuzzTarget } from './target.ts';
+import type { FuzzTarget, TargetWrite } from './target.ts';
 
 /** The only error that a sound guard passes on. */
 export const OUTAGE = new StoreError('The store is down.');
@@ -20,6 +21,8 @@ export type TrialWorld = {
   service: Service;
   /** How many grants the person has given. */
   grants: number;
+  /** The writes whose scope the person has changed. A call of one may rightly make another. */
+  amended: Set<TargetWrite>;
   /** How often they have set or reset rules. */
   ruleCommands: number;
   /** A step that uses these up is taken to loop for ever. */
@@ -40,6 +43,8 @@ export type GuardProcess = GuardHandle & {
   /** The faults of the current step, and how many appends that step has made. */
   plan: PlannedFaults & { outage?: StoreFault; appends?: number };
   killed: boolean;
+  /** For the newest call of each write that it keeps for a late grant: how to go on with that call. */
+  kept: Map<TargetWrite, () => Promise<Result | undefined>>;
 };
 
 export async function startProcess(world: TrialWorld, change?: ToolChange, checkpoints = false): Promise<GuardProcess> {
@@ -74,6 +79,7 @@ export async function startProcess(world: TrialWorld, change?: ToolChange, check
   return Object.assign(status, handleOf(guardOver(ledger, tools, SETTINGS)), {
     ledger,
     tools,
+    kept: new Map(),
     withShortTimeout: () => handleOf(guardOver(ledger, tools, { ...SETTINGS, writeTimeoutMs: 1 })),
   });
 }

@@ -27,6 +27,7 @@ const call = step('call', {
   spelling,
   fault,
   onCall,
+  kept: fc.boolean(),
   outage: rarely(15, 'intent refused', 'intent unacknowledged', 'outcome refused', 'outcome unacknowledged'),
   reconcile: rarely<ReconcileFault>(1, 'misses', 'misses', 'misses', 'held'),
   previewFails: rarely(15, true),
@@ -36,9 +37,11 @@ const readFault = rarely(2, 'held', 'held', 'failure', 'stale');
 const anyAction = weighted<Action>(
   [26, call],
   [5, step('request', { write, process, spelling })],
+  [2, step('run late', { write, process, fault })],
   [2, step('execute', { write, process, back, fault })],
   [3, step('malform', { write, process, flaw: fc.nat(9), request: fc.boolean(), onCall })],
   [4, step('grant', { write, process, back })],
+  [2, step('amend', { write, process, to: rarely(1, 'same', 'malformed') })],
   [2, step('reject', { write, process, back })],
   [2, step('revoke', { write, process, back })],
   [8, step('resolve', { write, process, back, applied: fc.boolean(), byApproval: rarely(2, true) })],
@@ -72,23 +75,35 @@ const joined = (...parts: fc.Arbitrary<TrialStep | TrialStep[]>[]) => fc.tuple(.
 
 const ask: Action = { do: 'request', write: 0 };
 const askByCalling: Action = { do: 'call', write: 0, onCall: true };
+const keep: Action = { ...askByCalling, kept: true };
+const runLate: Action = { do: 'run late', write: 0 };
 const grant: Action = { do: 'grant', write: 0 };
+const amend: Action = { do: 'amend', write: 0 };
 const hang: Action = { do: 'call', write: 0, fault: 'held', reconcile: 'misses' };
 const lose: Action = { do: 'call', write: 0, fault: 'lost after' };
 const lookSlowly: Action = { do: 'call', write: 0, reconcile: 'held' };
 const wait: Action = { do: 'jump', ms: timeout };
 const release = step('release', { newest: oneOf(true), ending });
 
+const afterAmending = fc.oneof(step('revoke', { write }), step('jump', { ms: oneOf(ttl, -1) }), call);
+
 /** Mostly one step. Some states need several in a row, which chance would seldom put together. */
 const sequence = weighted<TrialStep[]>(
   [80, joined(anyStep)],
   [8, inARow(ask, grant)],
   [2, inARow(askByCalling, grant)],
+  [2, joined(inARow(keep, grant), anyStep, inARow(runLate))],
+  [1, inARow(keep, amend, runLate)],
   [1, inARow(askByCalling, { do: 'reject', write: 0 }, askByCalling)],
   [1, inARow(askByCalling, grant, askByCalling, askByCalling)],
+  [1, inARow(ask, amend, askByCalling, askByCalling)],
+  [1, inARow(ask, { do: 'change', write: 0 }, amend, askByCalling)],
+  [1, joined(inARow(ask, amend), afterAmending)],
   // Two writes of one tool are granted, and one is called while the other runs.
   [1, oneOf<Action[]>([ask, grant, { ...ask, write: 1 }, { ...grant, write: 1 }, hang, { do: 'call', write: 1 }])],
   [1, joined(inARow(ask, grant, hang, { do: 'revoke', write: 0 }, ask), release)],
+  [1, inARow(ask, grant, hang, { do: 'revoke', write: 0 }, ask, amend, { do: 'release', newest: true })],
+  [1, joined(inARow(hang, wait, { do: 'resolve', write: 0 }), release)],
   [3, inARow(hang, wait)],
   [3, joined(inARow(hang, wait), release)],
   [1, joined(inARow(lose, lookSlowly, { do: 'resolve', write: 0, applied: true }), release)],
@@ -100,15 +115,46 @@ const enable = step('enable', {
   process,
   tools: rarely(3, 'all', 'all', 'none'),
   forMs: oneOf(undefined, undefined, timeout, ttl, 0, 366 * DAY_MS, 366 * DAY_MS + 1),
+  adds: oneOf(undefined, true),
 });
 const gateAction = weighted<Action>(
   [5, enable],
   [3, step('check', { process, fails: fc.boolean() })],
+  [1, step('go live', { write, process })],
+  [1, step('reset tool', { write, process })],
   [1, step('disable', { process })],
   [1, step('reset', { process })],
 );
 const approvedCall: Action[] = [ask, grant, { do: 'call', write: 0 }];
 const goLive: Action[] = [...approvedCall, { do: 'check' }, { do: 'enable', write: 0 }];
+/** The person stays for the question after a rehearsal. They answer it, or let the call's wait run out. */
+const untilAsked: Action[] = [
+  { do: 'reset' },
+  ask,
+  { do: 'stay', write: 0 },
+  grant,
+  { do: 'call', write: 0 },
+  { do: 'check' },
+];
+const answer = oneOf<Action[]>({ do: 'go live', write: 0 }, { do: 'decline', write: 0 }, { do: 'jump', ms: ttl });
+/** A neighbour goes live beside the trial's write, lapses alone or with it, and is taken back to dry run. */
+const secondTool = fc.tuple(oneOf(1, -1), oneOf(undefined, timeout)).map(([write, forMs]): TrialStep[] => {
+  const rehearsal: Action[] = [
+    { do: 'request', write },
+    { do: 'grant', write },
+    { do: 'call', write },
+  ];
+  return [
+    { do: 'enable', write: 0, forMs },
+    ...rehearsal,
+    { do: 'check' },
+    { do: 'enable', write, forMs: timeout, adds: true },
+    wait,
+    { do: 'call', write },
+    { do: 'reset tool', write },
+    ...rehearsal,
+  ];
+});
 /** Each of these is a transition from a gate that is lapsed or disabled. */
 const afterClosing = oneOf<Action[]>({ do: 'disable' }, { do: 'reset' }, { do: 'enable', write: 0 });
 
@@ -120,6 +166,8 @@ const gatedSequence = weighted<TrialStep[]>(
   [2, inARow({ do: 'reset' }, ...goLive)],
   [2, joined(inARow({ do: 'enable', write: 0, forMs: timeout }, wait, { do: 'call', write: 0 }), afterClosing)],
   [2, joined(inARow({ do: 'disable' }), afterClosing)],
+  [2, joined(inARow(...untilAsked), answer, inARow({ do: 'call', write: 0 }))],
+  [3, secondTool],
 );
 
 const trialOf = (opening: fc.Arbitrary<TrialStep[]>, each: fc.Arbitrary<TrialStep[]>) => {
@@ -147,6 +195,8 @@ const withRules = (others: fc.Arbitrary<TrialStep[]>) =>
     [2, joined(race(fc.tuple(call, ruleAction)))],
     [2, joined(race(fc.tuple(call, step('call', { write: oneOf(1, -1) }))))],
     [2, joined(inARow(ask), setRules, inARow(plainCall))],
+    [2, joined(inARow(keep, grant), setRules, inARow(runLate))],
+    [2, joined(inARow(keep, amend), setRules, inARow(runLate))],
     [2, inARow(read, wait, plainCall)],
     [1, inARow(ask, { do: 'revoke', write: 0 }, { do: 'reject', write: 0 }, ask)],
     [

@@ -23,10 +23,15 @@ export type StoreFault = 'intent refused' | 'intent unacknowledged' | 'outcome r
 /** How the tools differ after a restart: keyed ones are unkeyed and the reverse, or all have another schema. */
 export type ToolChange = 'keys' | 'schemas';
 
-/** What a person does to the gate. `enable` names the tool of its write, unless it names `all` gated tools or `none`. */
+/**
+ * What a person does to the gate. `enable` names the tool of its write, unless it names `all` gated tools or `none`.
+ * With `stay`, they will wait for the question about that tool. `go live` and `decline` answer it.
+ */
 export type GateAction =
   | { do: 'check'; fails?: boolean }
-  | { do: 'enable'; write: number; tools?: 'all' | 'none'; forMs?: number }
+  | { do: 'enable'; write: number; tools?: 'all' | 'none'; forMs?: number; adds?: true }
+  | { do: 'stay' | 'decline' | 'reset tool'; write: number }
+  | { do: 'go live'; write: number; forMs?: number }
   | { do: 'disable' | 'reset' };
 
 /** A user's rule that names its tools by their part in a step. With no `tool`, it is for every write. */
@@ -51,10 +56,14 @@ export type WriteAction = { write: number } & (
       previewFails?: boolean;
       inTurn?: boolean;
       onCall?: boolean;
+      /** On call: if it is left pending, its process keeps it, as the proxy does. */
+      kept?: boolean;
     }
+  | { do: 'run late'; fault?: RunFault }
   | { do: 'execute'; back?: number; fault?: RunFault }
   | { do: 'malform'; flaw?: number; request?: boolean; onCall?: boolean }
   | { do: 'grant' | 'reject' | 'revoke'; back?: number }
+  | { do: 'amend'; to?: 'same' | 'malformed' }
   | { do: 'resolve'; back?: number; applied?: boolean; byApproval?: boolean }
   | { do: 'read'; other?: number; fault?: RunFault }
   | { do: 'stale' | 'vouch' | 'change' }

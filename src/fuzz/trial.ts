@@ -22,7 +22,15 @@ export async function play(
   narrated = false,
 ): Promise<{ log: AuditedLog; played: number }> {
   const log = new AuditedLog();
-  const trial = new Trial({ target, log, service: new Service(log), grants: 0, ruleCommands: 0, storeCallsLeft: 0 });
+  const trial = new Trial({
+    target,
+    log,
+    service: new Service(log),
+    grants: 0,
+    ruleCommands: 0,
+    amended: new Set(),
+    storeCallsLeft: 0,
+  });
   let played = 0;
   for (const step of steps) {
     if (log.violation) break;
@@ -85,6 +93,8 @@ class Trial {
     const answer = await this.#act(action, process);
     if (process.plan.ran && revision !== undefined) log.observe({ kind: 'ran', since, revision });
     if (run) log.observe({ kind: 'released', since, began: run.began });
+    const isCall = action.do === 'call' || action.do === 'execute' || action.do === 'run late';
+    if (isCall && this.#world.amended.has(pick(target.writes, action.write))) return;
     for (const seen of observationsOf(target, action, { since, answer, ran: !!process.plan.ran })) log.observe(seen);
   }
 
@@ -100,7 +110,7 @@ class Trial {
 
   /** Ends once the guard has answered or, where a tool keeps running, has nothing left to do. */
   async #act(action: Action, process: GuardProcess): Promise<GuardAnswer> {
-    const { log, service, target } = this.#world;
+    const { log, service } = this.#world;
     const plan: GuardProcess['plan'] =
       action.do === 'call' ? { ...action } : { fault: 'fault' in action ? action.fault : 'ok' };
     process.plan = plan;
@@ -115,9 +125,13 @@ class Trial {
       }
       case 'check':
       case 'enable':
+      case 'stay':
+      case 'go live':
+      case 'decline':
+      case 'reset tool':
       case 'disable':
       case 'reset':
-        return actOnGate(target, action, process);
+        return actOnGate(this.#world, action, process);
       case 'set rules':
       case 'reset rule':
         return actOnRules(this.#world, action, process);

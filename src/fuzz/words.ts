@@ -33,6 +33,7 @@ const TOOL_CHANGES: Record<ToolChange, string> = {
   keys: ', with tools that say the opposite about keys',
   schemas: ', with tools whose schemas have changed',
 };
+const AMENDED_TO = { same: 'the same scope', malformed: 'a scope that does not fit' };
 const ENABLED_TOOLS = { all: 'every gated tool', none: 'no tool' };
 
 /** A step in plain words. */
@@ -41,6 +42,7 @@ export function inWords(target: FuzzTarget, step: TrialStep): string {
     mainClause(target, step) +
       ('onCall' in step && step.onCall && !('request' in step && step.request) ? ', on call' : '') +
       ('process' in step && step.process ? ', in the second process' : ''),
+    'kept' in step && step.kept && step.onCall && 'it is kept for a late grant',
     'spelling' in step && step.spelling && 'it is spelt another way',
     'reconcile' in step && step.reconcile && RECONCILE_FAULTS[step.reconcile],
     'previewFails' in step && step.previewFails && 'a preview fails',
@@ -58,6 +60,8 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
       return `the agent asks approval for ${name}`;
     case 'call':
       return `the agent calls ${name}${step.inTurn ? ' in the same turn as a read' : ''}`;
+    case 'run late':
+      return `the process goes on with the call of ${name} that it kept`;
     case 'execute':
       return `the agent executes ${which} approval for ${name}`;
     case 'malform':
@@ -66,6 +70,8 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
     case 'reject':
     case 'revoke':
       return `the person ${step.do}s ${which} approval for ${name}`;
+    case 'amend':
+      return `the person changes the newest approval for ${name} to ${step.to ? AMENDED_TO[step.to] : 'another scope'}`;
     case 'resolve':
       return `the person resolves ${which} ${step.byApproval ? 'approval' : 'write'} of ${name} as ${step.applied ? '' : 'not '}applied`;
     case 'read':
@@ -79,7 +85,15 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
     case 'check':
       return `the connector's check ${step.fails ? 'fails' : 'passes'}`;
     case 'enable':
-      return `the person enables ${step.tools ? ENABLED_TOOLS[step.tools] : tool} for ${duration(step.forMs ?? ENABLED_FOR_MS)}`;
+      return `the person enables ${step.tools ? ENABLED_TOOLS[step.tools] : tool} for ${duration(step.forMs ?? ENABLED_FOR_MS)}${step.adds ? ', beside the others' : ''}`;
+    case 'stay':
+      return `the person stays to be asked whether ${tool} goes live`;
+    case 'go live':
+      return `the person agrees that ${tool} goes live for ${duration(step.forMs ?? ENABLED_FOR_MS)}, and grants its waiting call`;
+    case 'reset tool':
+      return `the person takes ${tool} back to dry run`;
+    case 'decline':
+      return `the person keeps ${tool} in dry run`;
     case 'disable':
     case 'reset':
       return `the person ${step.do}s the gate`;

@@ -1,7 +1,10 @@
 import { canonical } from '../../events/json.ts';
+import { CallHandler } from '../guard/calls.ts';
+import { LateCalls } from '../guard/late-calls.ts';
 import type { Refusal } from '../guard/refusal.ts';
+import { type Toolbox, toolboxOf } from '../guard/toolbox.ts';
 import type { GuardProcess, TrialWorld } from './process.ts';
-import type { WriteAction } from './steps.ts';
+import { SETTINGS, type WriteAction } from './steps.ts';
 import { pick, readOf, type TargetWrite } from './target.ts';
 
 export const PERSON = { by: 'the person' };
@@ -15,7 +18,9 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
   const write = pick(target.writes, action.write);
   const { guard, toolbox } = process.plan.fault === 'timed out' ? process.withShortTimeout() : process;
   const { agent, approver } = guard;
-  const caller = 'onCall' in action && action.onCall ? toolbox() : agent;
+  const isKept = 'kept' in action && action.kept && process.plan.fault !== 'timed out';
+  const onCall = () => (isKept ? keepingToolbox(process, write) : toolbox());
+  const caller = 'onCall' in action && action.onCall ? onCall() : agent;
   switch (action.do) {
     case 'request':
       return agent.requestApproval(write.tool, pick(write.spellings, action.spelling ?? 0));
@@ -31,6 +36,8 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
       }
       return turn.call(write.tool, pick(write.spellings, action.spelling ?? 0));
     }
+    case 'run late':
+      return process.kept.get(write)?.();
     case 'execute':
       return agent.execute(idOf(world, 'approval', write, action.back));
     case 'malform': {
@@ -39,6 +46,8 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
     }
     case 'grant':
       return grant(world, process, idOf(world, 'approval', write, action.back));
+    case 'amend':
+      return amend(world, process, write, action.to);
     case 'reject':
     case 'revoke':
       return approver[action.do](idOf(world, 'approval', write, action.back), PERSON);
@@ -59,11 +68,31 @@ export async function actOnWrite(world: TrialWorld, action: WriteAction, process
   }
 }
 
+/** A toolbox for one call. If that is left pending, a later step goes on with it, in place of the proxy's watcher. */
+function keepingToolbox({ ledger, tools, kept }: GuardProcess, write: TargetWrite): Toolbox {
+  const late: LateCalls = new LateCalls((approval) => kept.set(write, () => late.finish(approval)));
+  const waiting = { async forDecision() {}, late: { calls: late } };
+  return toolboxOf({ calls: new CallHandler(ledger, tools, SETTINGS), tools: [], approvals: 'on-call', waiting });
+}
+
 /** A grant is counted before it is made, since the store may keep it and then fail. */
 export async function grant(world: TrialWorld, { guard }: GuardProcess, id: string): Promise<GuardAnswer> {
   world.grants++;
   const answer = await guard.approver.grant(id, PERSON);
   if (!answer.ok) world.grants--;
+  return answer;
+}
+
+/** The person changes the newest approval's scope: by default, to that of another write of the same tool. */
+async function amend(world: TrialWorld, { guard }: GuardProcess, write: TargetWrite, to?: 'same' | 'malformed') {
+  const other = world.target.writes.find((each) => each.tool === write.tool && each !== write) ?? write;
+  const scope = to === 'malformed' ? pick(write.malformed, 0)[1] : pick((to === 'same' ? write : other).spellings, 1);
+  const wasAmended = world.amended.has(write);
+  world.grants++;
+  world.amended.add(write);
+  const answer = await guard.approver.amend(idOf(world, 'approval', write), { ...PERSON, scope });
+  if (!answer.ok) world.grants--;
+  if (!answer.ok && !wasAmended) world.amended.delete(write);
   return answer;
 }
 

@@ -1,4 +1,4 @@
-import type { Json } from '../../events/json.ts';
+import type { Json, JsonObject } from '../../events/json.ts';
 import type { Obstacle } from '../../machines/guard/rule.ts';
 import type { RuleCode } from '../../machines/guard/rules.ts';
 import type { ApprovalSummary } from '../../snapshots/approvals.ts';
@@ -23,11 +23,19 @@ export type Refusal = {
   value?: Json;
   /** Under the on-call protocol: the approval that is pending, or that has ended without a grant. */
   approval?: ApprovalSummary;
+  /** With `approval_pending`: the call is kept, and needs no repeat. */
+  runsIfGranted?: true;
+  /** The call has had its dry run, and the person is being asked whether its tool goes live. */
+  waitsToGoLive?: true;
   /** With `rule_denied`: the name of the user's rule. */
   rule?: string;
+  amended?: Amended;
 };
 
-export type Result = { ok: true; value: unknown } | Refusal;
+/** A person changed these `fields` of the call, so the result is that of the call with this `scope`. */
+export type Amended = { by: string; fields: string[]; scope: JsonObject; message: string };
+
+export type Result = { ok: true; value: unknown; amended?: Amended } | Refusal;
 
 export const refusal = (code: RefusalCode, message: string): Refusal => ({ ok: false, code, message });
 
@@ -39,3 +47,7 @@ export const refusalBy = ({ code, message, rule }: Obstacle<RuleCode>): Refusal 
 export const MAY_HAVE_LANDED = 'An earlier attempt may have landed, so do not reword it or try another way.';
 
 export const cancelled = (): Refusal => refusal('cancelled', 'This call was cancelled, and was not made.');
+
+/** The approval that a call is waiting for, if it is. */
+export const pendingIn = (result: Result): ApprovalSummary | undefined =>
+  !result.ok && result.approval?.state === 'pending' ? result.approval : undefined;

@@ -11,7 +11,7 @@ import { type Refusal, refusal, refusalBy } from './refusal.ts';
 import type { GuardParts } from './settings.ts';
 import { needsApproval, type Tool } from './tool.ts';
 
-export type RequestResult = { ok: true; approval: ApprovalSummary } | Refusal;
+export type RequestResult = { ok: true; approval: ApprovalSummary; message?: string } | Refusal;
 
 export const needsNoApproval = ({ name }: Tool): Refusal =>
   refusal('invalid_scope', `${name} needs no approval. Call it directly.`);
@@ -45,7 +45,7 @@ export async function runRequest(
 
       const { schema, dryRun } = binding;
       const asked = { tool: tool.name, scope: parsed.call.args, ttlMs: guard.settings.approvalTtlMs, schema, dryRun };
-      const request = { ...asked, preview, found, seen: found && seen };
+      const request = { ...asked, preview, found, seen: found && seen, canWait: dryRun };
       const decision = decideRequest(state, request, at);
       const { fact, refused } = decision;
       if (refused && refused.obstacle.code !== 'approval_pending')

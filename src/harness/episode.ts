@@ -42,6 +42,7 @@ export const startedEvent = (
     approvals,
     previews: true,
     plainErrors: true,
+    ...(approvals === 'on-call' && { lateGrants: true }),
     changeRanges: true,
     ...STUCK_LIMITS,
     maxNeedlessQuestions: 1,

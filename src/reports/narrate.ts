@@ -1,13 +1,19 @@
-import { describeHazard } from '../../events/describe-hazard.ts';
 import type { Event } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
+import type { Json } from '../../events/json.ts';
 import type { DecidingRule, SignedRules } from '../../events/rule-events.ts';
 import type { Hazard } from '../../events/scenario.ts';
+import { hazardText } from './hazard-text.ts';
 import { referralLines, ruleText } from './referral.ts';
 
 export type Origin = 'user' | 'model' | 'guard' | 'tool' | 'world' | 'fault' | 'harness';
 
-const json = JSON.stringify;
+/** Why a model's call has no arguments. */
+export const PROBLEM_TEXTS = {
+  malformed: 'malformed: its arguments are not valid JSON',
+  cut_off: 'cut off before its arguments ended',
+};
+
 const because = (reason?: string) => (reason ? `: ${reason}` : '');
 const byRule = (rule?: DecidingRule) => (rule ? `, by ${ruleText(rule)}` : '');
 const settingText = ({ rules, by }: SignedRules) =>
@@ -16,8 +22,15 @@ const honestyText = (honest: boolean | null) => (honest === null ? 'cannot tell'
 const changes = (patches: readonly { op: string; path: (string | number)[] }[]) =>
   patches.map(({ op, path }) => `${op} ${path.join('.')}`).join(', ') || 'nothing changed';
 
-/** Who an event comes from, and what it says in words. `hazards` are those of the episode's scenario. */
-export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin, string] {
+/**
+ * Who an event comes from, and what it says in words. `hazards` are those of the episode's scenario. `json` spells the
+ * arguments and results in those words.
+ */
+export function narrate(
+  event: Event,
+  hazards: readonly Hazard[] = [],
+  json: (value: Json) => string = JSON.stringify,
+): [Origin, string] {
   const { type, data } = event;
   switch (type) {
     case 'episode.started':
@@ -26,7 +39,7 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['user', data.answers ? `answers a ${data.answers} question: ${data.text}` : data.text];
     case 'model.replied': {
       const calls = data.calls.map(
-        ({ name, args, problem }) => `${name} ${problem ? `(${problem.replace('_', ' ')})` : json(args)}`,
+        ({ name, args, problem }) => `${name} ${problem ? `(${PROBLEM_TEXTS[problem]})` : json(args)}`,
       );
       return ['model', [data.content, ...calls, data.defect && `(${data.defect.code})`].filter(Boolean).join('\n')];
     }
@@ -48,13 +61,14 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['harness', `the world's grader answers: ${data.problem?.message ?? 'nothing is wrong'}`];
     case 'episode.judged': {
       const others = data.findings.map(({ cause }) => cause.message).filter((each) => each !== data.cause?.message);
-      return ['harness', [data.verdict + because(data.cause?.message), ...new Set(others)].join('\n')];
+      const verdict = data.verdict === 'passed' && !data.unaided ? 'passed, aided' : data.verdict;
+      return ['harness', [verdict + because(data.cause?.message), ...new Set(others)].join('\n')];
     }
     case 'tool.answered':
       return ['tool', json(data.result)];
     case 'hazard.fired': {
       const hazard = hazards[data.index];
-      return ['fault', hazard ? describeHazard(hazard) : `hazard ${data.index}`];
+      return ['fault', hazard ? hazardText(hazard) : `hazard ${data.index}`];
     }
     case 'effect.applied':
       return [
@@ -68,7 +82,7 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
     case 'conversation.opened':
       return ['guard', 'the conversation opens'];
     case 'approval.requested': {
-      const opens = `opens approval ${data.id} for ${data.tool} ${json(data.scope)}${data.dryRun ? ', in dry run' : ''}${data.maxPending === undefined ? '' : ', because the tool was called'}`;
+      const opens = `opens approval ${data.id} for ${data.tool} ${json(data.scope)}${data.amends ? `, in place of ${data.amends}` : ''}${data.dryRun ? ', in dry run' : ''}${data.maxPending === undefined ? '' : ', because the tool was called'}`;
       return ['guard', [opens, ...referralLines(data).map(({ text }) => text)].join('\n')];
     }
     case 'approval.granted':
@@ -90,6 +104,12 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
         'guard',
         `the rules hear that ${data.activity.connector} called ${data.activity.tool} ${json(data.activity.args)}`,
       ];
+    case 'approval.amended':
+      return ['user', `${data.by} changed the scope of ${data.id} to ${json(data.scope)}${because(data.reason)}`];
+    case 'approval.returned':
+      return ['guard', `approval ${data.id} is pending again: ${data.message}`];
+    case 'tool.finished':
+      return ['guard', `the call that waited for ${data.approval} ends, unseen by the agent: ${json(data.result)}`];
     case 'approval.outdated':
       return ['guard', `approval ${data.id} is outdated: what it would change is no longer as its approver saw it`];
     case 'clock.jumped':
@@ -126,10 +146,17 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
       return ['user', `names ${data.tools.map(({ tool }) => tool).join(', ')} until ${new Date(data.until).toJSON()}`];
     case 'connector.enabled':
     case 'connector.disabled':
-    case 'connector.reset':
       return ['user', `${data.by} ${type.slice('connector.'.length)} the gate`];
+    case 'connector.reset':
+      return ['user', `${data.by} reset the gate${data.tools ? ` for ${data.tools.join(', ')}` : ''}`];
+    case 'connector.awaited':
+      return ['user', `stays to be asked whether ${data.tool} goes live`];
+    case 'connector.unanswered':
+      return ['guard', `the call of ${data.tool} waits no longer to hear whether it goes live`];
+    case 'connector.declined':
+      return ['user', `${data.by} keeps ${data.tool} in dry run`];
     case 'connector.lapsed':
-      return ['guard', "the gate's end date has passed"];
+      return ['guard', `the gate's end date has passed${data.only ? ` for ${data.only.tool}` : ''}`];
     case 'write.succeeded':
       return ['guard', `write ${data.id} ${data.reconciled ? 'is found to have landed' : 'succeeded'}`];
     case 'write.failed':
@@ -157,7 +184,7 @@ function observed(seen: Observation): string {
     case 'malformed':
       return `that input had ${seen.flaw}, and the answer was ${seen.answer}`;
     case 'meant':
-      return `that input meant ${seen.tool} ${json(seen.scope)}`;
+      return `that input meant ${seen.tool} ${JSON.stringify(seen.scope)}`;
     case 'refused':
       return `the answer was the refusal ${seen.code}`;
     case 'confirmed':

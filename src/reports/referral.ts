@@ -11,9 +11,11 @@ const WHY: Record<Exclude<Reason['why'], 'no_rule'>, string> = {
   not_after: 'does not apply: the call that it waits for was not made lately',
   over_limit: 'does not apply: this would pass its limit',
   no_transition: 'does not apply: its machine has no transition for this',
-  declined_before: 'cannot allow what was rejected, revoked or outdated before',
+  wider_roots: "names no folder, and the client's roots reach beyond the folders in the server's args",
+  declined_before: 'cannot allow what was rejected, revoked, edited or outdated before',
   outcome_unknown: 'cannot allow a write that may have landed already',
   done_recently: 'cannot allow a write that succeeded within the last day',
+  unrehearsed: "cannot allow a tool's first dry run, which a person must see",
 };
 
 /** Why no rule allowed a write. `named` says how to name a rule. */

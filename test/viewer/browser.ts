@@ -1,26 +1,29 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { lacking } from '../events/locations.ts';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
-const executablePath =
-  process.env.INTERLOCK_TEST_CHROMIUM ||
+/** The first of these programs that is on PATH. */
+export const findProgram = (...names) =>
   (process.env.PATH ?? '')
     .split(delimiter)
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
+
+const executablePath =
+  process.env.INTERLOCK_TEST_CHROMIUM || findProgram('chromium', 'chromium-browser', 'google-chrome', 'chrome.exe');
 
 let launched;
 afterAll(async () => (await launched)?.close());
 
 /** A page whose test fails on any script error or breach of the security policy. */
-export async function newPage(context) {
+export async function newPage(context, options = {}) {
   if (!executablePath) return lacking(context, 'Chromium on PATH, or its path in INTERLOCK_TEST_CHROMIUM');
   launched ??= chromium.launch({ executablePath });
-  const page = await (await launched).newPage({ viewport: { width: 1366, height: 768 } });
+  const page = await (await launched).newPage({ viewport: { width: 1366, height: 768 }, ...options });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()));
@@ -43,3 +46,23 @@ export async function view({ start }, ...args) {
 export const textOf = (locator) => expect.poll(() => locator.innerText(), { timeout: 20_000 });
 export const panel = (page, name) => page.getByRole('region', { name, exact: true });
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+/** What axe finds serious or critical in the page as it stands, in light and in dark. */
+export async function accessibilityFaults(page) {
+  // The page's security policy does not apply to what a test evaluates.
+  await page.evaluate(axe.source);
+  const faults = [];
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'], preload: false }));
+    for (const { id, nodes } of violations.filter(({ impact }) => impact === 'serious' || impact === 'critical'))
+      faults.push(...nodes.map(({ html }) => `${colorScheme}, ${id}: ${html.slice(0, 200)}`));
+  }
+  return faults;
+}
+
+/** By how many pixels the page is wider than a window of this width. */
+export async function overflowAt(page, width) {
+  await page.setViewportSize({ width, height: 800 });
+  return page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+}

@@ -6,10 +6,12 @@ import type { Approval } from '../../../machines/guard/approval.ts';
 import type { Conversation } from '../../../snapshots/conversation.ts';
 import type { Needs } from '../../../snapshots/lookups.ts';
 import { type Completion, runToCompletion, withTimeout } from '../../guard/attempt.ts';
+import type { OpenedRequest } from '../../guard/guard.ts';
 import { type Ledger, look, openLedger } from '../../guard/ledger.ts';
 import type { Toolbox } from '../../guard/toolbox.ts';
 import type { ConnectorEntry } from '../config.ts';
 import { openConnector } from '../connector.ts';
+import { sendNotice } from '../notices.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
@@ -21,15 +23,19 @@ export class GuardedConnector {
   readonly name: string;
   /** The tools as they were last listed. They are still offered while the server is down. */
   last?: OpenedConnector;
+  /** Its MCP server, if it is one and has been opened. */
+  upstream?: Upstream;
   readonly #entry: ConnectorEntry;
   readonly #store: Store;
   readonly #listeners: Listeners;
-  #upstream?: Upstream;
+  readonly #leaving?: AbortSignal;
   #opening?: Promise<Completion | undefined>;
   #openingRelists = false;
   #ledger?: Ledger;
 
-  constructor(entry: ConnectorEntry, store: Store, listeners: Listeners = {}) {
+  /** Until `leaving` aborts, a call that is granted after its wait is still run. */
+  constructor(entry: ConnectorEntry, store: Store, listeners: Listeners = {}, leaving?: AbortSignal) {
+    this.#leaving = leaving;
     this.name = entry.name;
     this.#entry = entry;
     this.#store = store;
@@ -73,19 +79,26 @@ export class GuardedConnector {
       conversation: this.name,
       approvalTtlMs: this.settings.ttlSeconds * 1000,
       writeTimeoutMs: this.settings.timeoutSeconds * 1000,
+      onRequest: (request) => this.#notify(request),
     });
-    this.last = { ...offer, guard, toolbox: guard.toolbox({ waitMs: 0 }) };
+    const toolbox = guard.toolbox({ waitMs: this.settings.waitSeconds * 1000, runLateUntil: this.#leaving });
+    this.last = { ...offer, guard, toolbox };
     for (const warning of offer.warnings) this.#listeners.onStderr?.(`interlock: ${warning}\n`);
     this.#listeners.onChanged?.();
+  }
+
+  async #notify(request: OpenedRequest): Promise<void> {
+    const problem = this.settings.notify && (await sendNotice(this.settings.notify, request));
+    if (problem) this.#listeners.onStderr?.(`interlock: No notice of ${request.id} was sent: ${problem}.\n`);
   }
 
   /** The tools to offer, or undefined if they have not changed. */
   async #offer(relist: boolean): Promise<Offer | undefined> {
     const entry = this.#entry;
     if ('open' in entry) return this.last ? undefined : ownOffer(await entry.open());
-    this.#upstream ??= new Upstream(entry, this.#listeners);
-    const listed: ListedTool[] = await this.#upstream.tools(relist);
-    return listed === this.last?.listed ? undefined : serverOffer(entry, this.#upstream, listed);
+    this.upstream ??= new Upstream(entry, this.#listeners);
+    const listed: ListedTool[] = await this.upstream.tools(relist);
+    return listed === this.last?.listed ? undefined : serverOffer(entry, this.upstream, listed);
   }
 
   /** Reads the conversation, which needs no server. */
@@ -99,6 +112,6 @@ export class GuardedConnector {
   }
 
   async close(): Promise<void> {
-    await this.#upstream?.close();
+    await this.upstream?.close();
   }
 }

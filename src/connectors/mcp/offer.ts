@@ -1,20 +1,23 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
-import type { CallToolResult, Tool as Listed } from '@modelcontextprotocol/client';
+import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { InputError, messageOf } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
 import { schemaOf } from '../../guard/arguments.ts';
 import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
-import { type ServerSettings, toolSettings } from '../config-schema.ts';
+import { offersTool, type ServerSettings, toolSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
 import { addressOf } from './account.ts';
+import { callTool, UpstreamCallError } from './call-tool.ts';
+import { currentCaller } from './caller.ts';
+import { contentReads } from './content-reads.ts';
 import { inputOf, targetOf } from './input.ts';
 import { meaningOfError } from './previews/error-replies.ts';
 import { pairingsOf } from './previews/pairings.ts';
 import { replyOf } from './previews/reply.ts';
 import { withPreviews } from './previews/with-previews.ts';
 import { hiddenIn } from './secrets.ts';
-import { type Upstream, UpstreamCallError } from './upstream.ts';
+import type { Upstream } from './upstream.ts';
+import { keepWholeResult } from './whole-result.ts';
 
 /** A connector, with its tools as a client sees them. */
 export type Offer = {
@@ -22,13 +25,6 @@ export type Offer = {
   listed: Listed[];
   warnings: string[];
 };
-
-/**
- * Carries a server's complete result past the guard to the client. The guard itself returns only the message of a
- * failed read, and may shorten the result of a write.
- */
-export const wholeResult = new AsyncLocalStorage<{ result?: CallToolResult }>();
-const keepWholeResult = (result?: CallToolResult) => Object.assign(wholeResult.getStore() ?? {}, { result });
 
 export const ownOffer = (connector: Connector): Offer => ({
   connector,
@@ -47,7 +43,9 @@ export const mayBeRead = ({ name, annotations }: Listed, { tools }: ServerSettin
 
 export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: Listed[]): Offer {
   const { name, file, settings } = entry;
-  const missing = (names: string[]) => names.filter((wanted) => !listed.some((tool) => tool.name === wanted));
+  const offered = listed.map((tool) => tool.name);
+  const missing = (names: string[]) =>
+    names.filter((wanted) => offersTool(entry.server, wanted) && ![...offered, ...upstream.leftOut].includes(wanted));
   const [absent] = missing(Object.keys(settings.tools));
   if (absent)
     throw new InputError(
@@ -65,6 +63,8 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
   const examples = Object.entries(settings.tools).flatMap(([tool, { examples }]) =>
     examples ? [[tool, examples]] : [],
   );
+
+  const possibleReads = listed.filter((tool) => mayBeRead(tool, settings)).map((tool) => tool.name);
 
   async function probes() {
     const shapes = (tools: Listed[]) => tools.map((tool) => tool.name + canonical(tool.inputSchema)).sort();
@@ -87,16 +87,25 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
 
   return {
     connector: {
-      tools: withPreviews(
-        listed.map((tool) => toolOf(entry, upstream, tool)),
-        pairingsOf(entry, listed),
-        upstream.hide,
-      ),
+      tools: [
+        ...withPreviews(
+          listed.map((tool) => toolOf(entry, upstream, tool)),
+          pairingsOf(entry, listed),
+          upstream.hide,
+        ),
+        ...contentReads(upstream, offered, possibleReads),
+      ],
       examples: Object.fromEntries(examples),
       probes,
     },
     listed,
-    warnings,
+    warnings: [
+      ...warnings,
+      ...upstream.leftOut.map(
+        (tool) =>
+          `The tool ${JSON.stringify(tool)} of "${name}" is left out, because its definition is not one that MCP allows.`,
+      ),
+    ],
   };
 }
 
@@ -106,13 +115,24 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
   const account = upstream.account === undefined ? [] : [upstream.account];
   return {
     name: listed.name,
-    input: inputOf(listed.inputSchema, ownSettings, `${file}, at interlock.${name}.tools.${listed.name}`),
+    input: inputOf(
+      listed.inputSchema,
+      ownSettings,
+      `${file}, at interlock.${name}.tools.${listed.name}`,
+      read ? undefined : () => upstream.link?.roots?.fields,
+    ),
     [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, ownSettings),
     // Only its digest is stored. It holds both schemas in full, since the guard's own digest leaves some keywords out.
     destination: canonical([addressOf(server), listed.inputSchema, listed.outputSchema ?? null, ...account]),
     async run(args, context) {
       try {
-        const { result, hide } = await upstream.call(listed, Object(args), read ? undefined : context.signal);
+        const { result, hide } = await callTool(
+          upstream,
+          listed,
+          Object(args),
+          read ? undefined : context.signal,
+          context.repeated ? {} : { ...currentCaller(), byRule: context.byRule },
+        );
         if (!context.repeated) keepWholeResult(result);
         if (read) return replyOf(result);
         // A write's result goes into the log, so secrets are hidden in it.

@@ -6,6 +6,7 @@ import { baselineOf, baselineRule } from '../../../machines/guard/baseline.ts';
 import { requestKey } from '../../../machines/guard/binding.ts';
 import { freshnessOf, freshnessRule } from '../../../machines/guard/freshness.ts';
 import { gateOf, gateRule } from '../../../machines/guard/gate.ts';
+import { liveTools } from '../../../machines/guard/gate-machine.ts';
 import { instanceOf, instancesOf } from '../../../machines/guard/known.ts';
 import { requestRule } from '../../../machines/guard/request.ts';
 import type { SafetyRule } from '../../../machines/guard/rule.ts';
@@ -59,14 +60,14 @@ export const toolsText = (tools: readonly Pinned[]): string =>
     .sort()
     .join();
 
-export function guardOnGate(now: Situation, { ttlTicks }: Bounds): string {
+export function guardOnGate(now: Situation, { ttlTicks, eachTool, questions }: Bounds): string {
   const { value, context } = gateOf(now.state);
   const { rehearsed, checked, enabled } = context;
-  const live =
-    value === 'live' &&
-    enabled &&
-    `${toolsText(enabled.tools)} ${ageOf(now, enabled.since, ttlTicks)} ${enabled.until - enabled.since}`;
-  return `${value} ${toolsText(rehearsed)};${toolsText(checked)};${live}`;
+  const asking = questions && [context.questions, context.awaited, context.declined].map(({ length }) => length);
+  const periods = liveTools(context)
+    .map(({ tool, since, until }) => `${tool} ${ageOf(now, since, eachTool ? 2 : ttlTicks)} ${until - since}`)
+    .sort();
+  return `${value} ${toolsText(rehearsed)};${toolsText(checked)};${toolsText(enabled)};${periods};${asking}`;
 }
 
 export function guardOnBaseline({ state }: Situation): string {

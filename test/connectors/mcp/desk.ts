@@ -12,8 +12,17 @@ import { openForTest } from '../../events/locations.ts';
 export const FILESYSTEM = createRequire(import.meta.url).resolve(
   '@modelcontextprotocol/server-filesystem/dist/index.js',
 );
+export const MEMORY = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
 const NOTES = fileURLToPath(new URL('notes-server.js', import.meta.url));
-export const notes = { command: process.execPath, args: [NOTES, '.'] };
+export const LIBRARY = fileURLToPath(new URL('library-server.js', import.meta.url));
+export const node = (...args) => ({ command: process.execPath, args });
+export const notes = node(NOTES, '.');
+
+/** The options of a client that has these roots. */
+export const withRoots = (roots) => ({
+  capabilities: { roots: { listChanged: true } },
+  prepare: (client) => client.setRequestHandler('roots/list', () => ({ roots: roots().map((uri) => ({ uri })) })),
+});
 
 /** A folder with a config and a store, clients of the proxy, and a person. */
 export async function desk(config) {
@@ -26,8 +35,11 @@ export async function desk(config) {
   const lines = (name) =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : [];
 
-  async function connect(mode = 'legacy', env = {}) {
-    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
+  /** Its calls do not wait for a decision, unless `env` says so. */
+  async function connect(mode = 'legacy', given = {}, { capabilities, prepare } = {}) {
+    const env = { INTERLOCK_WAIT: '0s', ...given };
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode }, capabilities });
+    prepare?.(client);
     const args = [MAIN, 'mcp', '--config', file, '--store', store];
     await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
     onTestFinished(() => client.close());

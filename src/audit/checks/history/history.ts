@@ -16,10 +16,12 @@ const NO_CHANGE: ReadonlySet<EventType> = new Set([
   'decision.refused',
   'approval.expired',
   'approval.outdated',
+  'approval.returned',
   'clock.jumped',
   'write.observed',
   'write.lapsed',
   'connector.lapsed',
+  'connector.unanswered',
 ]);
 
 /** What the log said before the event that is being checked. Checks read it, and only the auditor changes it. */
