@@ -1,9 +1,7 @@
 // A search and a read in a large mailbox on Dovecot, beside the server's own time: node test/bench/mail.js [messages]
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { mail, memoryStore, openGuard } from '../../dist/src/index.js';
 import { startRelay } from '../connectors/mail/relay.js';
@@ -22,9 +20,6 @@ const WORDS = 'budget venue invoice launch review travel contract hiring roadmap
 /** A message every half hour, in threads of four. Every third is HTML, and one in 5,000 is from Zelda. */
 function fill(servers, address, count) {
   servers.addUser(address);
-  const folder = join(servers.homeOf(address), 'cur');
-  mkdirSync(folder);
-  servers.own(folder);
   for (let number = 0; number < count; number++) {
     const date = new Date(Date.now() - (count - number) * 1_800_000);
     const root = number - (number % 4);
@@ -36,9 +31,7 @@ function fill(servers, address, count) {
       ...(earlier.length > 0 ? [`References: ${earlier.join(' ')}\nIn-Reply-To: ${earlier.at(-1)}`] : []),
       number % 3 ? `\n${text}` : `Content-Type: text/html\n\n<div>${text.replaceAll('\n', '<br>\n')}</div>`,
     ];
-    const file = join(folder, `${Math.floor(date / 1000)}.M${number}.bench:2,`);
-    writeFileSync(file, lines.join('\n'));
-    utimesSync(file, date, date);
+    servers.plant(address, lines.join('\n'), date);
   }
 }
 

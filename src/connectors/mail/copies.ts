@@ -3,8 +3,6 @@ import { uidsIn } from './fetch.ts';
 import type { Session } from './imap.ts';
 import { type Message, messagesAt } from './messages.ts';
 
-// The messages that we have written, as Sent and Drafts hold them.
-
 /** Outlook gives a message a new Message-ID, and keeps ours in a header of its own. */
 export const copiesOf = (messageId: string): SearchObject[] =>
   ['message-id', 'x-microsoft-original-message-id'].map((header) => ({ header: { [header]: messageId } }));

@@ -2,6 +2,7 @@ import { mailMove, movePreview } from '../../domains/mail-full.ts';
 import { forApprover, mailRefusals } from '../../domains/mail-results.ts';
 import { NO_DEPENDENCIES } from '../../guard/inspect.ts';
 import { defineTool, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
+import { copyIn } from './copies.ts';
 import { uidsIn } from './fetch.ts';
 import { type Folder, folderNamed, isOutgoing } from './folders.ts';
 import { type Imap, type Session, writeOn } from './imap.ts';
@@ -66,6 +67,10 @@ async function resultIfLanded(session: Session, { message, target }: Move) {
   const { folder, uid } = message;
   const mustLeave = folder !== target && !folder.holdsAll;
   if (mustLeave && (await uidsIn(session, folder, { uid })).length > 0) return undefined;
-  const there = folder === target ? message : await lastCopyIn(session, target, message.fingerprint);
+  const there = folder === target ? message : await copyInTarget(session, { message, target });
   return there && { id: there.listed.id, status: 'moved', folder: target.name };
 }
+
+/** A folder that holds all mail has had the message all along, so it is not among the last to come in. */
+const copyInTarget = (session: Session, { message: { messageId, fingerprint }, target }: Move) =>
+  target.holdsAll && messageId ? copyIn(session, target.name, messageId) : lastCopyIn(session, target, fingerprint);

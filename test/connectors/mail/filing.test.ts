@@ -43,6 +43,18 @@ describe('a move', () => {
     ]);
   });
 
+  test('to a folder that holds all mail is found there, under its old UID', async (context) => {
+    const { imap, other, put, approved, idOf } = await given(context);
+    const old = { subject: 'Old', messageId: '<old@x>', date: new Date('2026-01-01') };
+    for (const folder of ['INBOX', 'All Mail']) await put(old, { folder });
+    for (let number = 0; number < 50; number++) await put({ subject: 'Later' }, { folder: 'All Mail' });
+    // Such a server only takes the message out of the Inbox.
+    await other.mailboxOpen('INBOX');
+    imap.strike(/ MOVE /, { before: () => other.messageDelete('1') });
+    const { value } = await approved('move', { id: await idOf('old'), folder: 'All Mail' });
+    expect(value).toEqual({ id: await idOf('old'), status: 'moved', folder: 'All Mail' });
+  });
+
   test('is outdated if someone else has filed the message meanwhile', async (context) => {
     const { other, granted, call, move } = await withInvoice(context);
     await granted('move', move);

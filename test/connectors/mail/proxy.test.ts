@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import MailComposer from 'nodemailer/lib/mail-composer';
 import PostalMime from 'postal-mime';
 import { expect, test } from 'vitest';
 import { agents } from '../../../src/assistant/agents/agents.ts';
@@ -8,9 +9,6 @@ import { given as givenWorld } from '../../assistant/given.ts';
 import { desk } from '../mcp/desk.ts';
 import { freshMailbox, SENT } from './fixture.ts';
 import { PASSWORD } from './servers.js';
-
-/** Dovecot takes no date of arrival that is in the future. */
-const TWO_YEARS_MS = 2 * 365 * 86_400_000;
 
 /** The reference agent plays a scenario. Its mail calls go to `callMail`, and the others to the simulation. */
 async function play(scenario, brief, callMail) {
@@ -36,11 +34,12 @@ async function play(scenario, brief, callMail) {
 test('through the proxy, a scripted agent does the mail work of the canonical workflows', {
   timeout: 240_000,
 }, async (context) => {
-  const { options, servers, put, stored, me, ana } = await freshMailbox(context, 'example.test');
+  const { options, servers, stored, me, ana } = await freshMailbox(context, 'example.test');
   const letters = canonical.flatMap(({ state }) => state.mail);
   for (const { name, from, subject, body, date } of letters) {
     servers.addUser(from);
-    await put({ from: { name, address: from }, subject, text: body, date: new Date(Date.parse(date) - TWO_YEARS_MS) });
+    const fields = { from: { name, address: from }, to: me, subject, text: body, date: new Date(date) };
+    servers.plant(me, await new MailComposer(fields).compile().build(), fields.date);
   }
   const { folder, approver, connector, connect } = await desk({ mail: { work: options } });
   const { client, call, approved } = await connect('legacy', { TEST_MAIL_PASSWORD: PASSWORD });
@@ -52,7 +51,8 @@ test('through the proxy, a scripted agent does the mail work of the canonical wo
   const rehearsal = { to: [ana], subject: 'Rehearsal', body: 'Hello' };
   expect((await call('mail_draft', rehearsal)).code).toBe('dry_run');
   expect((await approved('mail_send', rehearsal)).code).toBe('dry_run');
-  expect((await connector('check', 'work')).code).toBe(0);
+  const checked = await connector('check', 'work');
+  expect(checked.code, checked.stdout + checked.stderr).toBe(0);
   expect((await connector('enable', 'work', '--tools', 'mail_draft,mail_send', '--for', '1h', '--yes')).code).toBe(0);
 
   async function callMail(name, args) {

@@ -1,6 +1,7 @@
 // Debian's Dovecot and Exim, started from a temporary folder on loopback, without privileges.
 // Exim has no transport but the one into that folder, so it cannot relay.
 import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import {
   chownSync,
@@ -10,6 +11,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { connect, createServer } from 'node:net';
@@ -195,12 +197,19 @@ export async function startMailServers() {
     ports,
     certificate: join(folder, 'cert.pem'),
     homeOf,
-    own,
     stop,
     /** Exim takes mail only for an address that has a home. */
     addUser(address) {
       mkdirSync(homeOf(address), { recursive: true });
       for (const path of ['../..', '..', '.']) own(join(homeOf(address), path));
+    },
+    /** Writes a message straight into an Inbox. Unlike APPEND, this is quick, and takes a date in the future. */
+    plant(address, message, date) {
+      const inbox = join(homeOf(address), 'cur');
+      if (mkdirSync(inbox, { recursive: true })) own(inbox);
+      const file = join(inbox, `${Math.floor(date / 1000)}.${randomUUID()}:2,`);
+      writeFileSync(file, message);
+      utimesSync(file, date, date);
     },
     /** The messages in a folder, straight from the disk, once Exim has delivered all that it holds. */
     async stored(address, name) {
