@@ -29,7 +29,9 @@ export async function finish(
   log.now += 2 * SETTINGS.writeTimeoutMs;
 
   for (const { id } of await approver.unknown()) await approver.resolve(id, { ...PERSON, applied: false });
-  for (const { id, state } of await approver.granted()) if (state === 'amended') await approver.revoke(id, PERSON);
+  for (const { id, state, amends } of await approver.granted())
+    if (state === 'amended' || amends) await approver.revoke(id, PERSON);
+  for (const { id, amends } of await approver.pending()) if (amends) await approver.reject(id, PERSON);
   await (write.read ? agent.call(write.read.tool, write.read.input) : approver.markFresh(write.resource, PERSON));
   for (const read of tool.previews ? target.reads : []) await agent.call(read.tool, read.input);
   process.plan = {};

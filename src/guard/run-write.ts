@@ -5,6 +5,7 @@ import { subjectOf } from '../../machines/guard/binding.ts';
 import { approvalFor } from '../../machines/guard/request.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
+import type { Conversation } from '../../snapshots/conversation.ts';
 import { decideWrite, factsOf, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { hasLiveApproval } from './held-call.ts';
@@ -49,9 +50,15 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
     decide(state, at, inspection) {
       if (wanted.signal?.aborted) return { facts: [], answer: cancelled };
       const binding = bindingNow(state, tool, parsed.text);
+      const waitsForPreview = readsBefore(state, tool);
+      const before = waitsForPreview ? wholeBefore(inspection?.preview) : undefined;
+      const mustAsk = needsApproval(tool) || askingRule(state, { subject, at, before }) !== undefined;
       // The machines would refuse the call as it is. Its caller is given the changed call's result instead.
       const original = state.approvals.get(approvalFor(state, binding) ?? '');
-      if (original && isAmended(original)) return { facts: [], answer: () => ({ original }) };
+      if (original && isAmended(original) && (mustAsk || isEditUnderWay(state, original, wanted))) {
+        const asksService = waitsForPreview && !needsApproval(tool) ? 'always' : undefined;
+        return { facts: [], asksService, answer: () => ({ original }) };
+      }
       // Calls that waited together share one rehearsal, as they would share one write.
       const awaited = state.approvals.get(wanted.awaited ?? '');
       if (awaited?.value === 'used' && awaited.context.dryRun && !hasLiveApproval(state, binding, awaited.context.id))
@@ -59,9 +66,6 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
       seen ??= state.seq;
       const { schema, dryRun } = binding;
       const write = writeOf(state, subject);
-      const waitsForPreview = readsBefore(state, tool);
-      const before = waitsForPreview ? wholeBefore(inspection?.preview) : undefined;
-      const mustAsk = needsApproval(tool) || askingRule(state, { subject, at, before }) !== undefined;
       const call: WriteCall = {
         tool: tool.name,
         args: parsed.call.args,
@@ -106,6 +110,15 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
   return runTool(guard, wanted, started).catch((error) => {
     throw error instanceof StoreError ? new OutcomeNotStoredError(error.message, { cause: error }) : error;
   });
+}
+
+/**
+ * A write that no rule asks about any longer needs no approval, so no new request could ever lift an edit of it. There
+ * an edit holds only for the call that waited for it, and until the changed call's approval has ended.
+ */
+function isEditUnderWay(state: Conversation, { value, context }: Approval, { awaited, untold }: WantedWrite): boolean {
+  if (value === 'amended' || awaited !== undefined || untold !== undefined) return true;
+  return state.live.all().some((each) => each.context.amends?.id === context.id);
 }
 
 function whetherToAskService(

@@ -3,6 +3,7 @@ import { MACHINES } from '../../machines/guard/rules.ts';
 import { canaries } from '../../src/fuzz/canaries.ts';
 import { sample } from '../../src/fuzz/sample.ts';
 import { play } from '../../src/fuzz/trial.ts';
+import { rule } from '../guard/rules-fixture.ts';
 
 const write = sample.writes.findIndex(({ name }) => name === 'send "yes "');
 
@@ -63,6 +64,30 @@ test.each([
     const steps = [...before, { do: 'finish', onCall }].map((step) => ({ write: indexOf(tool), ...step }));
     expect(await effectsOf(steps)).toEqual([undefined, 1]);
   }
+});
+
+test.each(['draft', 'jot', 'hold'])('an edit of %s does not outlast the rule that asked for it', async (tool) => {
+  const steps = [
+    { do: 'set rules', rules: [rule('ask', 'first')] },
+    { do: 'request' },
+    { do: 'amend' },
+    { do: 'set rules', rules: [] },
+    { do: 'call', fault: 'failure' },
+    { do: 'jump', ms: 900_000 },
+    { do: 'finish' },
+  ];
+  const [own] = sample.writes.filter((each) => each.tool === tool);
+  const scope = {
+    ...own.scope,
+    ...{ draft: { body: 'No' }, jot: { text: 'B' }, hold: { end: '2027-03-09T13:00:00.000Z' } }[tool],
+  };
+  const target = { ...sample, writes: [own, { ...own, scope, spellings: [scope] }] };
+  const { log } = await play(
+    target,
+    steps.map((step) => ({ write: 0, ...step })),
+  );
+  expect(log.violation).toBeUndefined();
+  expect(log.events.findLast(({ type }) => type === 'write.started').data.call.args).toEqual(own.scope);
 });
 
 test.each([
