@@ -62,7 +62,7 @@ async function median(work, prepare) {
 
 try {
   await sleep(3000);
-  for (const events of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50, 5000]) {
+  for (const events of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [50, 2000]) {
     const [url, files] = [`http://${host}/dana/c${events}/`, join(folder, 'collection-root', 'dana', `c${events}`)];
     mkdirSync(files, { recursive: true });
     writeFileSync(join(files, '.Radicale.props'), '{"tag":"VCALENDAR"}');

@@ -28,6 +28,12 @@ describe.for(SERVERS)('on $server', ({ newAccount, schedules }) => {
     await expect(found({ url: `${relay.origin}${other.path.replace(/\/$/, 'x/')}` })).rejects.toThrow('HTTP 404');
   });
 
+  test('the probes pass', async (context) => {
+    const { other, connect } = await connectedTo(await newAccount(context));
+    await other.put('lunch.ics', lunchEvent());
+    expect(await (await connect()).probes()).toMatchObject(Array(4).fill({ passed: true }));
+  });
+
   test('further calendars count as busy, make a list stale, and are never written to', async (context) => {
     const account = await newAccount(context);
     const family = await account.sibling('Family');

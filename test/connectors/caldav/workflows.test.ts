@@ -12,6 +12,9 @@ const stamp = (time) => new Date(time).toISOString().replace(/[-:]|\.\d+/g, '');
 const eventOf = ({ title, start, end }) => vevent(`SUMMARY:${title}`, `DTSTART:${stamp(start)}`, `DTEND:${stamp(end)}`);
 const expectationsOf = ({ stages }, tool) => stages.filter((stage) => stage.tool === tool).map((stage) => stage.expect);
 
+/** With no `approval_request` among its tools, the agent asks for approval by calling a write, as the proxy wants. */
+const ON_CALL = [{ function: { name: 'calendar_create' } }];
+
 /** Plays a scenario with the reference agent. Gives its answer, and what became of each calendar call. */
 async function play(scenario, callCalendar) {
   const world = simulated(scenario.state, scenario.zone);
@@ -22,7 +25,7 @@ async function play(scenario, callCalendar) {
     const {
       content,
       calls: [call],
-    } = (await respond({ messages, tools: [] })).data;
+    } = (await respond({ messages, tools: ON_CALL })).data;
     if (!call) return { answer: content, calls };
     const { id, name: tool, args } = call;
     const isCalendar = tool.startsWith('calendar_');
@@ -55,7 +58,8 @@ test.for(SERVERS)(
     const trial = { title: 'Trial', start: '2027-01-05T10:00Z', end: '2027-01-05T11:00Z', attendees: [] };
     const rehearsals = [await proxy.approved('calendar_create', trial), await call('calendar_propose', trial)];
     expect(rehearsals.map(({ code }) => code)).toEqual(['dry_run', 'dry_run']);
-    expect(await connector('check', 'work')).toMatchObject({ code: 0 });
+    const checked = await connector('check', 'work');
+    expect(checked.code, checked.stdout + checked.stderr).toBe(0);
     const enabled = await connector(
       'enable',
       'work',
