@@ -49,6 +49,7 @@ export async function findAccount(server: CaldavServer, options: CaldavOptions):
     outbox: linkIn(owner, 'scheduleOutboxURL'),
     user: {
       zone: options.timezone ?? SystemZone.instance.name,
+      username: options.username,
       address: options.organizer ?? uris.map(mailAddressIn).find(Boolean),
       namesOnServer: uris.map((uri) => mailAddressIn(uri) ?? uri),
       serverSchedules:

@@ -30,7 +30,7 @@ export function refuseIfImpossible(situation: Situation, user: User): void {
     if (!found) throw new Error(noSuchEvent(write.wanted.id));
     if (!resource?.etag) throw new Error('The server gives no ETag, so the event cannot be changed safely.');
     if (write.action === 'respond') refuseAnswer(found, user);
-    else refuseWrongEvent(write, found, user.zone);
+    else refuseWrongEvent(write, found, user);
     if (editsSharedOverride(situation))
       throw new Error(`This series was changed from one occurrence onwards. ${IN_THEIR_APP}`);
   }
@@ -52,18 +52,24 @@ function refuseAnswer({ organizer, isInvitation, response }: Occurrence, user: U
     );
 }
 
-function refuseWrongEvent({ action, wanted }: CalendarWrite, found: Occurrence, zone: string): void {
-  if (found.isInvitation) {
+function refuseWrongEvent({ action, wanted }: CalendarWrite, found: Occurrence, user: User): void {
+  if (found.isInvitation || seemsInvitation(found, user)) {
     const way = found.response
       ? 'Answer it with calendar_respond, or write to them.'
-      : `If that is the user, ${SET_ORGANIZER}`;
+      : `If that is the user, or to answer it, ${SET_ORGANIZER}`;
     throw new Error(`This event is ${found.organizer}'s, and only the organizer can change or cancel it. ${way}`);
   }
-  const actual = `Event ${found.id} is ${inWords(found, zone)}.`;
+  const actual = `Event ${found.id} is ${inWords(found, user.zone)}.`;
   if (action === 'cancel' && !sameTitleAndTime(found, wanted)) throw new Error(`${actual} Give its details as listed.`);
   // If neither the title nor the time fits, the model may have taken the id of another event.
   if (!sameTitle(found, wanted) && !sameInterval(found, wanted))
     throw new Error(`${actual} If that is the one, change its title and its time in separate calls.`);
+}
+
+/** Without the user's address, their login name is the only sign that they are a guest and not the organizer. */
+function seemsInvitation({ organizer, attendees }: Occurrence, { address, username }: User): boolean {
+  const fits = (name: string) => [name, name.split('@')[0]].includes(username.toLowerCase());
+  return !address && !!organizer && !fits(organizer) && attendees.some(fits);
 }
 
 /** An override with RANGE=THISANDFUTURE stands for many occurrences, so an edit of it would reach further than is shown. */

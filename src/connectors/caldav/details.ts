@@ -2,9 +2,9 @@ import type ICAL from 'ical.js';
 import { memoOf } from '../../../events/memo.ts';
 import { addressOf, isUser, organizerOf, responseOn, type User, usersLines } from './people.ts';
 
-export const textOf = (event: ICAL.Component, name: string): string => String(event.getFirstPropertyValue(name) ?? '');
+const textOf = (event: ICAL.Component, name: string): string => String(event.getFirstPropertyValue(name) ?? '');
 
-export const hasValue = (event: ICAL.Component, name: string, value: string): boolean =>
+const hasValue = (event: ICAL.Component, name: string, value: string): boolean =>
   textOf(event, name).toUpperCase() === value;
 
 /** What an event says, apart from its times. It is worked out once for all the occurrences of a series. */
@@ -31,14 +31,19 @@ export function detailsOf(event: ICAL.Component, user: User) {
 }
 
 const LINK_PROPERTIES = ['conference', 'x-google-conference', 'x-microsoft-skypeteamsmeetingurl'];
-const LINK = /https?:\/\/[^\s<>"]{0,2000}[^\s<>"'.,;:!?)\]](?=['.,;:!?)\]]*(?:[\s<>"]|$))/gi;
 const MEETING_SITE =
   /^https:\/\/([\w-]+\.)*(zoom\.(us|com)|meet\.google\.com|teams\.(microsoft|live)\.com|webex\.com|meet\.jit\.si|whereby\.com)\/./i;
+
+/** Punctuation at the end of a link belongs to the sentence around it. */
+const linksInText = (text: string): string[] =>
+  (text.match(/https?:\/\/[^\s<>"]+/gi) ?? [])
+    .filter(({ length }) => length <= 2000)
+    .map((link) => link.replace(/['.,;:!?)\]]{1,5}$/, ''));
 
 /** The link by which a meeting is joined. It is often deep in the notes, of which a list shows only the beginning. */
 export function linkOf(event: ICAL.Component): string | undefined {
   const linksIn = (name: string) =>
-    event.getAllProperties(name).flatMap((property) => String(property.getFirstValue()).match(LINK) ?? []);
+    event.getAllProperties(name).flatMap((property) => linksInText(String(property.getFirstValue())));
   const elsewhere = ['location', 'url', 'description'].flatMap(linksIn);
   return LINK_PROPERTIES.flatMap(linksIn)[0] ?? elsewhere.find((link) => MEETING_SITE.test(link)) ?? linksIn('url')[0];
 }

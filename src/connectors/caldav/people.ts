@@ -3,6 +3,7 @@ import type ICAL from 'ical.js';
 /** The user of the account, and what the server does on their behalf. */
 export type User = {
   zone: string;
+  username: string;
   /** The mail address under which they organize meetings, if one is known. */
   address?: string;
   /** Every name under which the server knows them. It sends invitations and answers only for these. */

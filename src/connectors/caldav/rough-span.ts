@@ -11,8 +11,9 @@ const NEVER: SpanMs = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
  * quick, and it also places a file that cannot be parsed.
  */
 export function roughSpanOf(data: string): SpanMs {
-  const text = data.replace(/\r?\n[ \t]/g, '').replace(/^BEGIN:VTIMEZONE(?:(?!^BEGIN:VEVENT).)*/gims, '');
-  if (!/^BEGIN:VEVENT/im.test(text)) return /^BEGIN:(VTODO|VJOURNAL)/im.test(data) ? NEVER : ALL_TIME;
+  const parts = data.replace(/\r?\n[ \t]/g, '').split(/^(?=BEGIN:(?:VEVENT|VTIMEZONE))/im);
+  const text = parts.filter((part) => /^BEGIN:VEVENT/i.test(part)).join('');
+  if (!text) return /^BEGIN:(VTODO|VJOURNAL)/im.test(data) ? NEVER : ALL_TIME;
   const lines = (names: string): string[] => text.match(new RegExp(`^(${names})[;:].*`, 'gim')) ?? [];
 
   const days = lines('DTSTART|DTEND|RDATE|RECURRENCE-ID')

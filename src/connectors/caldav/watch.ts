@@ -8,8 +8,6 @@ import { ALL_TIME, type SpanMs } from './rough-span.ts';
 
 const MAY_HAVE_CHANGED = 'The calendar may have changed since that time was last listed.';
 
-export type Watch = ReturnType<typeof watchOver>;
-
 /**
  * What this process knows of the calendars, which times were listed since someone else last changed one, and which
  * attendees the model has been shown.

@@ -4,7 +4,13 @@ import { calendarFile, vevent } from './client.ts';
 
 // How files are read, with no server. Servers turn some of these away, and others keep them.
 
-const user = { zone: 'Europe/Berlin', address: 'dana@example.test', namesOnServer: [], serverSchedules: false };
+const user = {
+  zone: 'Europe/Berlin',
+  username: 'dana',
+  address: 'dana@example.test',
+  namesOnServer: [],
+  serverSchedules: false,
+};
 const YEAR = { start: '2027-01-01T00:00Z', end: '2028-06-01T00:00Z' };
 
 const read = (parts, window = YEAR, zone = user.zone) =>

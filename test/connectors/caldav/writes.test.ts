@@ -72,6 +72,17 @@ test.for([
   expect(relay.writes()).toEqual([]);
 });
 
+test("someone else's meeting is not moved, even if the server does not say who the user is", async (context) => {
+  const { approved } = await withLunch(
+    context,
+    'ORGANIZER:mailto:ann@example.test',
+    'ATTENDEE:mailto:dana@example.test',
+  );
+  const moved = await approved('update', { ...lunch, ...at('03-09', 16, 17), attendees: ['dana@example.test'] });
+  expect(moved.message).toMatch(/only the organizer.*option organizer/);
+  expect((await approved('respond', { id: 'lunch.ics', response: 'accepted' })).message).toContain('option organizer');
+});
+
 test('a title, a location and notes stay text', async (context) => {
   const { approved, list } = await withLunch(context);
   const title = 'a;b,c\\n\nEND:VEVENT\nATTENDEE:x@y.z </a>]]>&amp; "é" 😀😀😀😀😀😀😀😀😀😀😀😀';
