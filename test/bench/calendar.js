@@ -1,8 +1,8 @@
-// Times `calendar_list` for one week on a small and a large calendar in Radicale. One event in 20 is a series that began
-// years ago, with exceptions. Usage: node test/bench/calendar.js [EVENTS...]
+// Measures the processor time of `calendar_list` for one week, on a small and a large calendar in Radicale, on Linux. One
+// event in 20 is a series that began years ago, with exceptions. Usage: node test/bench/calendar.js [EVENTS...]
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -45,19 +45,24 @@ const send = (url, method, body, headers) =>
     reply.text(),
   );
 
-async function timed(work) {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
+function processorMs() {
+  const { user, system } = process.cpuUsage();
+  const ticks = readFileSync(`/proc/${server.pid}/stat`, 'utf8').split(' ').slice(13, 15);
+  return { connector: (user + system) / 1000, server: (Number(ticks[0]) + Number(ticks[1])) * 10 };
 }
 
-async function median(work, prepare) {
-  const times = [];
-  for (let round = 0; round < 5; round++) {
+/** The median cost of `work` on each side, in milliseconds. */
+async function costOf(work, rounds, prepare) {
+  const costs = [];
+  for (let round = 0; round < rounds; round++) {
     await prepare?.(round);
-    times.push(await timed(work));
+    const before = processorMs();
+    await work();
+    const after = processorMs();
+    costs.push({ connector: after.connector - before.connector, server: after.server - before.server });
   }
-  return Math.round(times.sort((a, b) => a - b)[2]);
+  const median = (side) => Math.round(costs.map((cost) => cost[side]).sort((a, b) => a - b)[Math.floor(rounds / 2)]);
+  return { connectorMs: median('connector'), serverMs: median('server') };
 }
 
 try {
@@ -67,11 +72,8 @@ try {
     mkdirSync(files, { recursive: true });
     writeFileSync(join(files, '.Radicale.props'), '{"tag":"VCALENDAR"}');
     for (let index = 0; index < events; index++) writeFileSync(join(files, `e${index}.ics`), eventFile(index));
-    const tagRequest =
-      '<propfind xmlns="DAV:"><prop><getctag xmlns="http://calendarserver.org/ns/"/></prop></propfind>';
-    const readTag = () => send(url, 'PROPFIND', tagRequest, { depth: '0' });
     // Radicale builds its own cache on the first request.
-    await readTag();
+    await send(url, 'PROPFIND', undefined, { depth: '1' });
 
     const { tools } = await caldav({
       url,
@@ -82,14 +84,7 @@ try {
     });
     const list = () => tools.find(({ name }) => name === 'calendar_list').run(WEEK, {});
     const change = (round) => send(`${url}e1.ics`, 'PUT', eventFile(1, `Change ${round}`));
-    const firstMs = Math.round(await timed(list));
-    console.log({
-      events,
-      firstMs,
-      againMs: await median(list),
-      afterChangeMs: await median(list, change),
-      serverTagMs: await median(readTag),
-    });
+    console.log({ events, first: await costOf(list, 1), again: await costOf(list, 5), afterChange: await costOf(list, 5, change) });
   }
 } finally {
   server.kill();
