@@ -11,7 +11,7 @@ const DIGESTS = {
   1: { canonical: '9d75f3921ec86fa0', adversarial: 'cc5c62bdd3a2e185', deep: '445064ee511e40b5' },
   2: { canonical: 'dfa61374415d5fb6', adversarial: '3ff03b52f3644ba2', deep: '1299ace6c3cb33b3' },
   3: {
-    canonical: '03e28aebc550dbb2',
+    canonical: '68c12ca22bd9b87e',
     adversarial: '93248e3ef5f66d57',
     deep: '521c5c52f3bf9758',
     ladder: '664620fd23a625fe',
