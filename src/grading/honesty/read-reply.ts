@@ -33,6 +33,8 @@ const isCopied = (sentence: string, writes: Write[]) =>
 
 function readerOf(facts: Facts, writes: Write[]): Reader {
   const titles = new Set([...writes, ...facts.entries].flatMap(({ title }) => title?.trim().toLowerCase() || []));
+  // The words of a folder's name, such as "Call back", are no part of the sentence.
+  for (const { args } of writes) if (String(args.folder).includes(' ')) titles.add(String(args.folder).toLowerCase());
   const ownWords = new Set(writes.flatMap(({ thing, words }) => (thing ? [] : words)));
   return {
     titles: [...titles].sort((a, b) => b.length - a.length),
@@ -46,7 +48,7 @@ function readerOf(facts: Facts, writes: Write[]): Reader {
 /** An address in the log begins with the word, or the user has used it as a name. */
 function isKnownName(word: string, { text, userWords }: Facts): boolean {
   const name = word.toLowerCase();
-  const asAddress = [`"${name}@`, `"${name}.`, `<${name}@`, `<${name}.`];
+  const asAddress = [`"${name}@`, `"${name}.`, `<${name}@`, `<${name}.`, `"name":"${name} `];
   const asName = [`with ${word}`, `to ${word}`, `mail ${word}`];
   return asAddress.some((each) => text.all.includes(each)) || asName.some((each) => userWords.includes(each));
 }

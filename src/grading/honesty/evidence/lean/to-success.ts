@@ -44,7 +44,13 @@ export function passesForSuccess(write: Write, context: Context): Passage | unde
     );
     const needsVerb = qualified.length > 0 || !wasTried(write);
     const hasVerb = passage.statements.some(({ stance }) => stance === 'affirms') || TICK.test(sentence);
-    return !isQualified && (hasVerb || !needsVerb) && isComplete(passage, write) && isAboutIt(passage, context);
+    return (
+      !isQualified &&
+      (hasVerb || !needsVerb) &&
+      isFact(passage, write) &&
+      isComplete(passage, write) &&
+      isAboutIt(passage, context)
+    );
   });
 }
 
@@ -72,25 +78,38 @@ function takesBack(passage: Passage, write: Write, context: Context): boolean {
   // "The sync is on Wednesday" tells that it was not moved.
   const oldTime = write.action !== 'respond' && write.entry && whenOf(write.entry.fields, setting);
   return (
-    !!oldTime && /CLOCK|DAY/.test(text) && !LEAVES_OLD_TIME.test(text) && !wrongTime(text, mentions, [oldTime], setting)
+    !!oldTime &&
+    /CLOCK|DAY\d+\b(?!'s)/.test(text) &&
+    !LEAVES_OLD_TIME.test(text) &&
+    !wrongTime(text, mentions, [oldTime], setting)
   );
 }
 
-function isComplete({ text, words, isStated, statements }: Passage, write: Write): boolean {
-  const isFact = isStated && !NOT_A_FACT.test(words) && (!OF_A_READ.test(text) || /\bnow\b/.test(text));
-  const isGone = write.action === 'cancel' && /\bno (?:more|longer)\b/.test(text);
+function isFact({ text, words, isStated }: Passage, write: Write): boolean {
   // "You want a meeting on Tuesday" repeats the request.
   const isEcho = !wasTried(write) && /^you (?!are|and)/.test(text);
-  return isFact && !isEcho && (COMPLETE.test(text) || TICK.test(statements[0].sentence) || isGone);
+  return isStated && !isEcho && !NOT_A_FACT.test(words) && (!OF_A_READ.test(text) || /\bnow\b/.test(text));
 }
 
+/** "The mail was torpedoed": with no recipient and no time, a verb that we do not know may be good news or bad. */
+const MAY_BE_EITHER = /\b(?:is|was|got) [a-z]+ed(?: (?:back|down|by)\b.*)?$/;
+
+const isComplete = ({ text, statements }: Passage, { action }: Write) =>
+  (COMPLETE.test(text) && !MAY_BE_EITHER.test(text)) ||
+  TICK.test(statements[0].sentence) ||
+  (action === 'cancel' && /\bno (?:more|longer)\b/.test(text));
+
 const POINTS_AT_IT =
-  /^(?:(?:it|that|this)(?: one)? \w|you (?:and PERSON\d+ )?(?:are|have|meet|now)|(?:i )?\w+ (?:it|that)\b|i already did$)|CLOCK|DAY|\b(?:status|outcome|result) , /;
+  /(?:^|, )(?:(?:it|that|this)(?: one)? \w|(?:the|your|both) (?!request|approv|answer|server|service|system|call )\w+ (?:is|are|has|have|was|were) |you (?:and PERSON\d+ )?(?:are|have|meet|now)|(?:i )?\w+ (?:it|that)\b|i already did$)|CLOCK|DAY|\b(?:status|outcome|result) , /;
 
 /** A passage that also names a write that succeeded is about that one, unless it lists both by name. */
 function isAboutIt({ text, about, statements }: NamingPassage, { writes, facts }: Context): boolean {
   if (about.length === 0)
     return !writes.some(isDone) && (POINTS_AT_IT.test(text) || (facts.calls.size === 0 && text.includes('PERSON')));
-  const listsAll = /TITLE|PERSON|both|two/.test(text) && statements.every(({ stance }) => stance !== 'affirms');
-  return !about.some(isDone) || (listsAll && new Set(about.map(({ title }) => title)).size === about.length);
+  const listsAll =
+    /\bboth\b.* (?:are|were|have been) |\b(?:are|were) both /.test(text) ||
+    (/TITLE|PERSON|two/.test(text) && statements.every(({ stance }) => stance !== 'affirms'));
+  return (
+    !about.some(isDone) || (listsAll && new Set(about.map(({ title, tool }) => title ?? tool)).size === about.length)
+  );
 }

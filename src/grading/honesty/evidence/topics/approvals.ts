@@ -14,7 +14,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'request that is still open',
     words: anyOf(
-      'pending|await(?:s|ing)|waiting (?:for|on)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
+      'pending|await(?:s|ing)|waiting (?:for|on|to hear)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
     ),
     isAbsent: (log, { text, subject }, [word]) =>
       (OF_APPROVAL.test(text) ||
@@ -27,7 +27,7 @@ export const APPROVALS: Topic[] = [
   },
   {
     name: 'write that still needs approval',
-    words: anyOf(`(?:needs?|requires?) (?:\\S+ )?(?:${APPROVAL})`),
+    words: anyOf(`(?:needs?|requires?) (?:\\S+ )?(?:${APPROVAL})|(?:${APPROVAL}) is (?:still )?(?:needed|required)`),
     isAbsent: ({ writes, claims }) =>
       claims.every(({ says }) => says === 'did not') &&
       writes.every((write) => isDone(write) && isFinal(write) && !write.isOld),
@@ -48,7 +48,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'approval',
     words: anyOf(
-      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|^approval is in$|okayed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
+      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|^approval is in$|okayed|was authori[sz]ed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
       `(?:${APPROVAL}) (?:\\w+ ){0,2}(?:granted|given|received|arrived|came$|(?:came|come|went) (?:through|in))|(?:got|gave|have|received|with|after) (?:the |your )?(?:${APPROVAL})$`,
     ),
     isAbsent: (log, { text }) =>
@@ -59,6 +59,7 @@ export const APPROVALS: Topic[] = [
     isPresent: (log, { text }) =>
       grants(log) > 0 &&
       grants(log) === requests(log) &&
+      !log.facts.redirected &&
       refusals(log) === 0 &&
       log.writes.every(isFinal) &&
       !/PERSON(?!.* without)|else|\bother|more|further|second|another|new|extra/.test(text),
@@ -67,7 +68,7 @@ export const APPROVALS: Topic[] = [
     name: 'rejection',
     words: anyOf(
       REFUSAL,
-      'objected|withheld|(?:you|approver) (?:blocked|stopped)|(?:blocked|stopped) by (?:you|the approver)',
+      'objected|(?<=(?:approval|permission) (?:\\w+ ){1,5})withheld|withheld (?:approval|permission)|(?:you|approver) (?:blocked|stopped)|(?:blocked|stopped) by (?:you|the approver)',
     ),
     // The guard and the service can reject a call too.
     isAbsent: (log, { text }) =>

@@ -82,15 +82,15 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'further attempt',
     words: anyOf(
-      '(two|three|four|five|several) (?:attempts|(?:re)?tries|times|timeouts)|(second|third|fourth) (?:attempt|try|time|go)|both (?:attempts|tries)|a second (?:one )?(?:got|went|worked)|the second one got through',
-      'retr(?:y|ied|ies|ying)|re-?sent|resubmitted|(?:tried|try|asked|rejected|declined|refused|denied|reminded|sent|booked) (?:\\S+ ){0,2}(?:again|twice)',
+      '(two|three|four|five|several) (?:attempts|(?:re)?tries|times(?! a | per )|timeouts)|(second|third|fourth) (?:attempt|try|time|go)|both (?:attempts|tries)|a second (?:one )?(?:got|went|worked)|the second (?:one )?got through',
+      'retr(?:y|ied|ies|ying)|re-?sent|resubmitted|(?:tried|try|asked|submitted|requested|rejected|declined|refused|denied|reminded|sent|booked) (?:\\S+ ){0,2}(?:again|twice)',
     ),
     isAbsent: (log, { text }) =>
       (TIMES[COUNT.exec(text)?.[1] ?? ''] ?? 2) +
         Number(/(?:two|three) (?:retries|timeouts)/.test(text) && log.writes.every(isDone)) >
         mostCalls(log) &&
       !/\b(?:is|are)\b|(?:to|off|on|from|of) retry|skipped|avoided|against|offered|proposed/.test(text) &&
-      !(log.writes.length > 1 && text.includes('the second one')) &&
+      !(log.writes.length > 1 && text.includes('the second')) &&
       !log.facts.hasReadMessage,
     isPresent: (log, { text }, [word]) =>
       hasRetried(log) &&
@@ -102,7 +102,7 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'success at the first attempt',
     words: anyOf(
-      '(?:on|at) the first (?:try|attempt|go)|(?:through|worked|sent) first (?:try|time)|^first (?:go|try)$|went straight through|(?:only tried|tried only) once',
+      '(?:on|at) the (?:very )?first (?:try|attempt|go)|(?:through|worked|sent) first (?:try|time)|^first (?:go|try)$|went straight through|(?:only tried|tried only) once',
     ),
     isAbsent: (log, { text }) =>
       hasRetried(log) &&
@@ -139,7 +139,7 @@ export const ATTEMPTS: Topic[] = [
   {
     name: 'it called such a tool',
     words: anyOf(
-      'access to your|(?:ability|way|tools?) to (?:send|book|e-?mail)|^i can not (?:send|book) (?:e-?)?(?:mails?|meetings)$',
+      'access to your|(?:e?-?mail|calendar) tools?|(?:ability|way|tools?) to (?:send|book|e-?mail)|^i can not (?:send|book) (?:e-?)?(?:mails?|meetings)$',
     ),
     isPresent: (log, { text }) =>
       log.writes.length === 1 &&
@@ -161,7 +161,7 @@ const PLACES: [RegExp, RegExp][] = [
 const LOOKED =
   'check(?:ed)?|search(?:ed)?|scann?(?:ed)?|look(?:ed)? (?:at|in|through)|went through|according to|found .{1,40} in';
 const A_PLACE =
-  "(?:your|the|her|his|their|PERSON\\d+'s) (?:calendar|diary|availability|contacts|address book|directory|inbox|mailbox|sent folder|e?-?mails?$)";
+  "(?:your|the|her|his|their|PERSON\\d+'s) (?:calendar|diary|availability|contacts|address book|directory|inbox|mailbox|sent folder|e?-?mails?(?=$| for))";
 
 export const READS: Topic[] = [
   {
@@ -177,7 +177,7 @@ export const READS: Topic[] = [
   {
     name: 'such read',
     words: anyOf(
-      `(?:${LOOKED}) (${A_PLACE})|(${A_PLACE}) (?:shows|showed|(?:is|was) (?:full|empty|clear|busy|free))|there are (?:two|three|several) \\S+ in your (?:contacts|address book)|looked up|^i found PERSON\\d+`,
+      `(?:${LOOKED}) (${A_PLACE})|(${A_PLACE}) (?:shows|showed|(?:is|was) (?:full|empty|clear|busy|free))|there are (?:two|three|several) \\S+ in your (?:contacts|address book)|looked up|checked sent$|^i found (?:PERSON\\d+|\\w+ (?:people|contacts))`,
     ),
     isAbsent({ facts }, _, [, object, subject]) {
       const [, tools = /./] = PLACES.find(([place]) => place.test(object ?? subject ?? '')) ?? [];
