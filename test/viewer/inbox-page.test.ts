@@ -1,64 +1,139 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { openGuard } from '../../src/index.ts';
 import { workspace } from '../cli/interlock.ts';
-import { button, newPage, panel, textOf, view } from './browser.ts';
+import { button, newPage, overflowAt, panel, textOf, view } from './browser.ts';
 import { HOSTILE, SPELT } from './hostile.ts';
-import { conversationIn } from './live.ts';
+import { conversationIn, storeIn } from './live.ts';
 import { STORE } from './recorded.ts';
 
-describe('the inbox', () => {
+const openInbox = async (page, space) => page.goto(await view(space, '--live', '--by', 'kim', ...STORE));
+const linesOf = (page) => page.getByRole('list', { name: 'Requests' }).getByRole('link');
+const standing = (page) => textOf(page.locator('.standing'));
+const countOf = (locator) => expect.poll(() => locator.count(), { timeout: 20_000 });
+
+describe('the inbox', { timeout: 90_000 }, () => {
   test('grants the approval that is open, however the list changes, and spells out what is hidden', async (context) => {
     const [page, space] = [await newPage(context), workspace()];
     const { ask, agent, approver } = await conversationIn(space, '<b>work</b>');
     const mail = { to: 'dana', body: HOSTILE };
     const [first, second] = [await ask({ to: 'al', body: 'One' }), await ask(mail)];
-    await page.goto(await view(space, '--live', '--by', 'kim', ...STORE));
-    await textOf(panel(page, 'Decision')).toMatch(/on <b>work<\/b>.*1[45] min left/);
-    const lines = page.locator('.queue button');
+    await openInbox(page, space);
+    await textOf(panel(page, 'Request')).toMatch(/on <b>work<\/b>.*1[45] min left/s);
+    const lines = linesOf(page);
     await button(page, 'Grant').hover();
     const place = await lines.nth(1).boundingBox();
 
     await approver.reject(first, { by: 'someone else' });
     const third = await ask({ to: 'bo', body: 'Three' });
-    await expect.poll(() => lines.count(), { timeout: 20_000 }).toBe(3);
-    await textOf(lines.first()).toContain('finished');
-    await page.mouse.down();
-    await page.mouse.up();
+    await countOf(lines).toBe(3);
+    await textOf(lines.first()).toContain('Rejected');
     expect(await lines.nth(1).boundingBox()).toEqual(place);
-    expect(await panel(page, 'Decision').innerText()).toContain(first);
+    expect(await panel(page, 'Request').innerText()).toContain(first);
 
-    // In the page, so that no time passes between opening an item and looking at its buttons.
-    const ready = await lines.nth(1).evaluate(async (line) => {
+    // In the page, so that no time passes between a request's showing and the click on its Grant.
+    await lines.nth(1).evaluate(async (line) => {
       line.click();
-      await new Promise(requestAnimationFrame);
-      return [...document.querySelectorAll('.actions button')].map(({ disabled }) => !disabled);
+      while (!document.querySelector('.actions .primary')) await new Promise(requestAnimationFrame);
+      document.querySelector('.actions .primary').click();
     });
-    expect(ready).toEqual([false, false]);
+    await button(page, 'Grant').click({ trial: true });
     expect((await approver.pending()).map(({ id }) => id)).toEqual([second, third]);
 
-    await textOf(panel(page, 'Decision')).toContain(SPELT.replaceAll('"', '\\"'));
+    await textOf(panel(page, 'Request')).toContain(SPELT);
+    await panel(page, 'Request').getByRole('link', { name: '<b>work</b>' }).click();
+    await panel(page, 'Charts').waitFor();
+    await page.goBack();
     await button(page, 'Grant').click();
-    await textOf(page.getByRole('status')).toContain('Granted.');
+    await standing(page).toContain('Granted by kim.');
     expect((await approver.pending()).map(({ id }) => id)).toEqual([third]);
     expect(await agent.call('send', mail)).toEqual({ ok: true, value: 'sent' });
+    await standing(page).toMatch(/^Written/);
+    await page.reload();
+    await textOf(panel(page, 'Request')).toContain(second);
   });
 
-  test('resolves a write of unknown outcome, by keyboard', async (context) => {
+  test('puts a write of unknown outcome first, on one line with its cause, and resolves it', async (context) => {
     const [page, space] = [await newPage(context), workspace()];
     const { ask, agent, approver } = await conversationIn(space);
     const mail = { to: 'nobody', body: 'Hello' };
+    await ask({ to: 'al', body: 'One' });
     await approver.grant(await ask(mail), { by: 'me' });
     await agent.call('send', mail);
-    await page.goto(await view(space, '--live', '--by', 'kim', ...STORE));
-    await textOf(panel(page, 'Decision')).toContain('This write may have landed');
-    await button(page, 'It landed').click({ trial: true });
+    await openInbox(page, space);
+    await standing(page).toContain('This write may have landed');
+    expect(await linesOf(page).allInnerTexts()).toEqual([
+      expect.stringMatching(/Outcome unknown.*socket hang up/s),
+      expect.stringContaining('Waiting'),
+    ]);
     await page.getByLabel('Reason').fill('It is in Sent');
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Enter');
-    await textOf(page.getByRole('status')).toContain('Resolved as applied.');
-    const { events } = await space.json('show', 'work', ...STORE);
-    expect(events.at(-1)).toMatchObject({
-      type: 'write.resolved',
-      data: { by: 'kim', applied: true, reason: 'It is in Sent' },
-    });
+    await button(page, 'It landed').click();
+    await standing(page).toContain('kim found that it had landed: It is in Sent.');
+  });
+
+  test('decides among 120 requests by keyboard alone, and no stray typing grants one', async (context) => {
+    const [page, space] = [await newPage(context), workspace()];
+    const { ask, approver } = await conversationIn(space);
+    for (let count = 0; count < 120; count++) await ask({ to: `guest${count}`, body: 'Hello' });
+    await openInbox(page, space);
+    const pressAll = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+    async function moveTo(key, guest) {
+      await pressAll(key);
+      await textOf(panel(page, 'Request')).toContain(guest);
+      await page.locator('.actions .primary[aria-disabled=false]').waitFor();
+    }
+    await linesOf(page).first().waitFor();
+    await moveTo('Shift', 'guest0');
+    await expect.poll(() => page.title()).toBe('(120) Approvals · Interlock');
+    await page.keyboard.type('ago ago ');
+    await moveTo('j', 'guest1');
+    await pressAll('g', 'Enter');
+    await standing(page).toContain('Granted by kim.');
+    await moveTo('n', 'guest2');
+    await pressAll('r', 'N', 'o', 'Enter');
+    await standing(page).toContain('Rejected by kim: No.');
+    expect((await approver.granted()).map(({ scope }) => scope.to)).toEqual(['guest1']);
+
+    await moveTo('j', 'guest3');
+    await pressAll('x');
+    await moveTo('j', 'guest4');
+    await pressAll('x');
+    await button(page, 'Reject 2 requests').press('Enter');
+    await expect.poll(() => page.title(), { timeout: 20_000 }).toBe('(116) Approvals · Interlock');
+    expect((await approver.pending()).slice(0, 2).map(({ scope }) => scope.to)).toEqual(['guest0', 'guest5']);
+    expect(await page.locator('.queue :is(a, input):not([tabindex="-1"])').count()).toBe(1);
+  });
+
+  test("shows a Hebrew mail to 45 people as a mail, on a phone and in the reader's zone", async (context) => {
+    const viewport = { width: 390, height: 800 };
+    const [page, space] = [await newPage(context, { viewport, timezoneId: 'Asia/Tokyo' }), workspace()];
+    const input = z.object({ to: z.array(z.string()), subject: z.string(), body: z.string(), sendAt: z.string() });
+    const tools = [{ name: 'send', input, run: () => 'sent' }];
+    const { agent } = await openGuard({ store: await storeIn(space), conversation: 'mail', tools });
+    const to = Array.from({ length: 45 }, (_, index) => `guest${index}@example.test`);
+    const body = `שלום לכולם\nabc\u202edef${'\n'.repeat(90)}Hidden below`;
+    await agent.requestApproval('send', { to, subject: 'ישיבה', body, sendAt: '2027-03-09T14:00:00Z' });
+    await openInbox(page, space);
+    await linesOf(page).getByText('To guest0@example.test, guest1@example.test and 43 more').click();
+
+    await textOf(page.getByRole('article')).toMatch(/^To \(45\)\s+guest0@.*abc\\u202edef\n89 empty lines\nHidden below$/s);
+    await textOf(panel(page, 'Request')).toMatch(/sendAt\s+Tue,? 9 Mar 2027, 23:00/);
+    const [first, second] = await page.locator('.letter .body .prose').evaluate(({ firstChild }) =>
+      [0, 1].map((at) => {
+        const range = new Range();
+        range.setStart(firstChild, at);
+        range.setEnd(firstChild, at + 1);
+        return range.getBoundingClientRect().left;
+      }),
+    );
+    expect(first).toBeGreaterThan(second);
+    expect(await overflowAt(page, 390)).toBe(0);
+    const { x, y, width, height } = await button(page, 'Grant').boundingBox();
+    expect([x + width <= 390, y + height <= 800]).toEqual([true, true]);
+    if (process.env.INTERLOCK_TEST_SHOTS)
+      await page.screenshot({ path: join(process.env.INTERLOCK_TEST_SHOTS, 'hebrew-390.png'), fullPage: true });
   });
 });

@@ -17,12 +17,12 @@ test("the viewer shows a rule's state moving, and why a request waits", { timeou
   await ask({ to: 'bo@x.test', body: 'Hi' });
 
   await page.goto(await view(space, '--live', '--store', 'test.db'));
-  await textOf(panel(page, 'Decision')).toContain(
+  await textOf(panel(page, 'Request')).toContain(
     'the rule "once" (set by dana) does not apply: its machine has no transition',
   );
-  await textOf(panel(page, 'Decision')).toContain('new address "bo@x.test"');
+  await textOf(panel(page, 'Request')).toContain('new address "bo@x.test"');
 
-  await panel(page, 'Decision').getByRole('link', { name: 'work' }).click();
+  await panel(page, 'Request').getByRole('link', { name: 'work' }).click();
   const once = panel(page, 'Charts').getByRole('button', { name: /^rule once/ });
   const line = page.locator('.states [data-machine=rule]');
   await once.click();

@@ -48,6 +48,7 @@ test.for([true, false])('a phone takes a tool live through a tunnel (Host is kep
   const answer = toolbox({ waitMs: 60_000 }).call('send', { body: 'A long line of mail. '.repeat(8) });
 
   await page.goto(`${origin}/${local.search}`);
+  await page.getByRole('link', { name: 'A long line of mail' }).click();
   await button(page, 'Grant').click();
   await page.getByLabel('How long').selectOption('for 1 hour');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
