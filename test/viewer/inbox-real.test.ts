@@ -46,7 +46,7 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
     mcpServers: { files: node(FILESYSTEM, join(space.folder, 'notes')) },
     interlock: { files: { reads: ['read_text_file'] } },
   });
-  const { call } = await connect('legacy', { TEST_MAIL_PASSWORD: MAIL_PASSWORD, TEST_CALDAV_PASSWORD: CALDAV_PASSWORD });
+  const { call } = await connect('legacy', { INTERLOCK_WAIT: '1s', TEST_MAIL_PASSWORD: MAIL_PASSWORD, TEST_CALDAV_PASSWORD: CALDAV_PASSWORD });
 
   const body = 'Hello Ana, hello Bo,\n\nThe final total for the move is $48,250. Lunch on Tuesday is now at one.\n\nDana';
   const mail = { to: [ana, bo], cc: [cy], subject: 'Budget for the move', body };

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
+import { isObject, type Json } from '../../../events/json.ts';
 import { clip } from '../../../events/text.ts';
 import { splitSubject } from '../../../machines/guard/binding.ts';
 import { isOpen, type Life } from '../../../snapshots/life.ts';
@@ -34,10 +34,10 @@ export function fieldsOfLife({ conversation, subject }: Life, follower: Follower
 
 export function rowOf(life: Life, follower: Follower, lists: Lists): Row {
   const { id, conversation, approval, preview, steps } = life;
-  const { tool, scope } = splitSubject(life.subject);
+  const { tool } = splitSubject(life.subject);
   const status = statusOf(life, lists);
   const listed = lists.approvals.get(approval?.id ?? '');
-  const { title = preview?.title ?? tool, detail, start } = summaryOf(life, scope, fieldsOfLife(life, follower));
+  const { title = preview?.title ?? tool, detail, start } = summaryOf(life, tool, fieldsOfLife(life, follower));
   return {
     ...{ id, conversation, tool, status, start },
     title: clip(title, BRIEF_CHARS),
@@ -49,7 +49,8 @@ export function rowOf(life: Life, follower: Follower, lists: Lists): Row {
   };
 }
 
-function summaryOf({ preview }: Life, scope: JsonObject, fields: Field[]): Partial<Row> & { detail: string } {
+function summaryOf({ preview }: Life, tool: string, fields: Field[]): Partial<Row> & { detail: string } {
+  const scope = Object.fromEntries(fields);
   const mail = mailOf(scope);
   if (mail)
     return {
@@ -57,7 +58,12 @@ function summaryOf({ preview }: Life, scope: JsonObject, fields: Field[]): Parti
       detail: `To ${someOf(mail.recipients.flatMap(([, list]) => list))}`,
     };
   const event = [preview?.after, preview?.before, scope].find(isEvent);
-  if (!event) return { detail: fields.map(([name, value]) => `${name}: ${briefOf(value)}`).join(' · ') };
+  if (!event) {
+    // A whole path is too long for a title, and its end says the most.
+    const file = typeof scope.path === 'string' ? scope.path.split(/[/\\]/).at(-1) : undefined;
+    const detail = fields.map(([name, value]) => `${name}: ${briefOf(value)}`).join(' · ');
+    return { title: file ? `${tool} ${file}` : undefined, detail };
+  }
   const guests = Array.isArray(event.attendees) ? event.attendees.map(briefOf) : [];
   return {
     title: preview?.title ?? event.title,

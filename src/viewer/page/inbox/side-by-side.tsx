@@ -27,7 +27,7 @@ export function SideBySide({ change }: { change: Sides }) {
     );
   };
   return (
-    <div class="sides">
+    <div class="old-and-new">
       {card('removed', after ? 'Before' : kind === 'event' ? 'Event to cancel' : 'To be deleted')}
       {card('added', before ? 'After' : kind === 'event' ? 'Event' : 'New')}
     </div>
@@ -84,7 +84,7 @@ function Compared({ record, other, side }: CardProps<JsonObject>) {
       );
     }
     return (
-      <ul class="chips">
+      <ul class="pills">
         {value.map((item, index) => {
           const isShared = their.some((each) => sameJson(each, item));
           return (

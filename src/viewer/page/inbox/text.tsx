@@ -37,7 +37,7 @@ export function Shown({ value }: { value: Json }) {
   if (Object.keys(value).length === 0) return <i class="soft">none</i>;
   if (!Array.isArray(value)) return <Fields fields={Object.entries(value)} />;
   return (
-    <ul class={value.some((item) => typeof item === 'object') ? 'records' : 'chips'}>
+    <ul class={value.some((item) => typeof item === 'object') ? 'records' : 'pills'}>
       {value.map((item, index) => (
         <li key={index}>
           <Shown value={item} />

@@ -33,7 +33,7 @@ export function ThingView({ thing: { mail, change, fields, notifies } }: { thing
 }
 
 const Addresses = ({ list }: { list: string[] }) => (
-  <ul class="chips">
+  <ul class="pills">
     {list.map((address, index) => (
       <li key={index}>
         <Exact text={address} />
