@@ -69,7 +69,9 @@ async function askAndCall(world: TrialWorld, process: GuardProcess, write: Targe
     const since = world.log.events.length;
     const answer = await agent.call(write.tool, write.spellings[0]);
     const events = world.log.events.slice(since);
-    if (!events.some(({ type, data }) => type === 'write.refused' && data.call.needsApproval)) return answer;
+    const ruleAsks = events.some(({ type, data }) => type === 'write.refused' && data.call.needsApproval);
+    // While that rule stands, a call that the person edited must be asked for anew too.
+    if (!ruleAsks && !answer.amended) return answer;
   }
   const asked = await agent.requestApproval(write.tool, write.spellings[0]);
   if (!asked.ok) return asked;

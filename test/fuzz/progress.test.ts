@@ -66,29 +66,35 @@ test.each([
   }
 });
 
-test.each(['draft', 'jot', 'hold'])('an edit of %s does not outlast the rule that asked for it', async (tool) => {
-  const steps = [
-    { do: 'set rules', rules: [rule('ask', 'first')] },
-    { do: 'request' },
-    { do: 'amend' },
-    { do: 'set rules', rules: [] },
-    { do: 'call', fault: 'failure' },
-    { do: 'jump', ms: 900_000 },
-    { do: 'finish' },
-  ];
-  const [own] = sample.writes.filter((each) => each.tool === tool);
-  const scope = {
-    ...own.scope,
-    ...{ draft: { body: 'No' }, jot: { text: 'B' }, hold: { end: '2027-03-09T13:00:00.000Z' } }[tool],
-  };
-  const target = { ...sample, writes: [own, { ...own, scope, spellings: [scope] }] };
-  const { log } = await play(
-    target,
-    steps.map((step) => ({ write: 0, ...step })),
-  );
-  expect(log.violation).toBeUndefined();
-  expect(log.events.findLast(({ type }) => type === 'write.started').data.call.args).toEqual(own.scope);
-});
+test.each(['draft', 'jot', 'hold'])(
+  'an edit of %s, which only a rule asked about, does not block it for good',
+  async (tool) => {
+    const steps = [
+      { do: 'set rules', rules: [rule('ask', 'first')] },
+      { do: 'request' },
+      { do: 'amend' },
+      { do: 'set rules', rules: [] },
+      { do: 'call', fault: 'failure' },
+      { do: 'jump', ms: 900_000 },
+      { do: 'finish' },
+    ];
+    const [own] = sample.writes.filter((each) => each.tool === tool);
+    const scope = {
+      ...own.scope,
+      ...{ draft: { body: 'No' }, jot: { text: 'B' }, hold: { end: '2027-03-09T13:00:00.000Z' } }[tool],
+    };
+    const target = { ...sample, writes: [own, { ...own, scope, spellings: [scope] }] };
+    // The second time, the rule stays and the changed call succeeds.
+    for (const each of [steps, [...steps.slice(0, 3), { do: 'call' }, { do: 'finish' }]]) {
+      const { log } = await play(
+        target,
+        each.map((step) => ({ write: 0, ...step })),
+      );
+      expect(log.violation).toBeUndefined();
+      expect(log.events.findLast(({ type }) => type === 'write.started').data.call.args).toEqual(own.scope);
+    }
+  },
+);
 
 test.each([
   ['a gate that never opens', withGuard('connector', 'checked', false), 'forward', false],
