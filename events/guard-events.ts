@@ -103,8 +103,15 @@ export const guardEvents = {
   'approval.rejected': decision,
   /** With no `objection`, the guard revoked it because a person resolved its write as not applied. */
   'approval.revoked': decision.extend({ objection: z.boolean() }),
-  /** With `withdrawn`, it ended early: a rule had granted it, and no rule allowed it when the write was to start. */
-  'approval.expired': z.strictObject({ id: z.string(), withdrawn: z.literal(true).optional() }),
+  /**
+   * With `withdrawn`, it ended early: a rule had granted it, and no rule allowed it when the write was to start. With
+   * `restored`, it was open when a backup was made, and this is that backup.
+   */
+  'approval.expired': z.strictObject({
+    id: z.string(),
+    withdrawn: z.literal(true).optional(),
+    restored: z.literal(true).optional(),
+  }),
   /** What was found differs from what its approver was shown. */
   'approval.outdated': z.strictObject({ id: z.string(), found: finding }),
   /** The clock was seen to go back. Running deadlines come forward by as much, so that they stay as near as they were. */

@@ -30,11 +30,12 @@ export class Log {
     const { store, stream, head: from } = this;
     this.#lost.throwIfAny();
     const seen = this.#lost.newestSeen(stream);
-    if (seen && seen.seq > from.seq) this.#lost.compare(stream, seen, (await store.read(stream, seen.seq - 1, 1))[0]);
+    if (seen && seen.seq > from.seq) await this.#compare(seen, (await store.read(stream, seen.seq - 1, 1))[0]);
     if (from.seq > 0) {
       // The head is read again with the event after it, so that one read both checks it and finds that nothing is new.
       const [stored, next] = await store.read(stream, from.seq - 1, 2);
-      this.#lost.compare(stream, from, stored);
+      if (stored?.hash !== from.hash) await this.#compare(from, stored);
+      this.#lost.throwIfAny();
       if (!next) return this.#lost.see(stream, from);
     }
     const rest = recordingOf(store, [{ stream, version: last }], from.seq);
@@ -47,6 +48,12 @@ export class Log {
     };
     await forEachEvent(rest, take, from);
     this.#lost.see(stream, this.head);
+  }
+
+  async #compare(seen: Head, stored: Row | undefined): Promise<void> {
+    // If an erasure is why they differ, the store says so as it lists the stream.
+    if (stored?.hash !== seen.hash) await this.store.streams(this.stream);
+    this.#lost.compare(this.stream, seen, stored);
   }
 
   /** Appends events that follow the head. Answers false, with nothing stored, if someone else appended first. */

@@ -1,6 +1,6 @@
 import { InputError } from './errors.ts';
 import { findStream, runNamed } from './list-runs.ts';
-import type { Row, Store, StreamInfo } from './stores/store.ts';
+import type { Row, Store, StoreReader, StreamInfo } from './stores/store.ts';
 import { conversationStream, episodeStream, RUNS } from './streams.ts';
 
 /** What a store or an export holds, not yet checked. */
@@ -38,11 +38,11 @@ export const findNamed = async (store: Store, name: string): Promise<StreamInfo 
 const PAGE_ROWS = 200;
 
 /** Each stream from position `after` up to its listed version, however it grows meanwhile. */
-export function recordingOf(store: Store, streams: readonly StreamInfo[], after = 0): Recording {
+export function recordingOf(store: StoreReader, streams: readonly StreamInfo[], after = 0): Recording {
   return { rows: pagesOf(store, streams, after), plannedAt: (stream, seq) => plannedAt(store, stream, seq) };
 }
 
-async function* pagesOf(store: Store, streams: readonly StreamInfo[], after: number): Recording['rows'] {
+async function* pagesOf(store: StoreReader, streams: readonly StreamInfo[], after: number): Recording['rows'] {
   for (const { stream, version } of streams) {
     for (let seq = after; seq < version; ) {
       const rows = await store.read(stream, seq, Math.min(PAGE_ROWS, version - seq));
@@ -54,7 +54,7 @@ async function* pagesOf(store: Store, streams: readonly StreamInfo[], after: num
   }
 }
 
-export async function plannedAt(store: Store, stream: string, seq: number): Promise<Row | undefined> {
+export async function plannedAt(store: StoreReader, stream: string, seq: number): Promise<Row | undefined> {
   const [row] = await store.read(stream, seq - 1, 1);
   return row?.seq === seq && row.type === 'run.planned' ? row : undefined;
 }

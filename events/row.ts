@@ -3,7 +3,7 @@
 import { chainHash, digest, type Head } from './chain.ts';
 import { InputError, LogError } from './errors.ts';
 import type { Fact, UncheckedEvent } from './event.ts';
-import { LIMITS, tooDeep } from './json.ts';
+import { isObject, LIMITS, tooDeep } from './json.ts';
 import { packTelemetry, unpackTelemetry } from './packed-telemetry.ts';
 import type { Row } from './stores/store.ts';
 import { upcast } from './upcast.ts';
@@ -46,5 +46,8 @@ export function parseRow(row: Row): UncheckedEvent {
   }
   if (tooDeep(data, 2 * LIMITS.depth))
     throw new LogError(row, `it is nested more than ${2 * LIMITS.depth} levels deep`);
-  return upcast({ stream, seq, at, type, data: unpackTelemetry(type, data) });
+  const eventWith = (stored: unknown) => upcast({ stream, seq, at, type, data: unpackTelemetry(type, stored) });
+  if (!isObject(data) || data.erased === undefined) return eventWith(data);
+  const { erased, ...rest } = data;
+  return { ...eventWith(rest), erased };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { count, json, jsonObject } from './fields.ts';
 import { ruleSet } from './rule-set.ts';
+import { answers } from './upkeep-events.ts';
 
 /** The rule that made a decision, and the person who set it. */
 export const decidingRule = z.strictObject({ name: z.string(), by: z.string() });
@@ -19,6 +20,7 @@ const reason = z.strictObject({
     'outcome_unknown',
     'done_recently',
     'unrehearsed',
+    'restored',
   ]),
   /** Only `no_rule` names none. */
   rule: decidingRule.optional(),
@@ -51,6 +53,8 @@ const activity = z.strictObject({
   before: json.optional(),
   /** The addresses that `known()` could answer for, with its answers. */
   known: z.array(z.tuple([z.string(), z.boolean()])).optional(),
+  /** Only an erased call has it. */
+  answers: answers.optional(),
 });
 export type Activity = z.infer<typeof activity>;
 
@@ -59,6 +63,8 @@ export const ruleEvents = {
   'rules.set': signedRules.extend({ store: storeWide.optional() }),
   /** One rule is back at its start. */
   'rules.reset': z.strictObject({ name: z.string(), by: z.string(), store: storeWide.optional() }),
+  /** Only a backup has it: no rule allows anything until a person sets the rules again. */
+  'rules.suspended': z.strictObject({ store: storeWide.optional() }),
   /** In the stream of activity: a connector did something that moves a rule. */
   'rules.announced': activity,
   /** In a connector's own stream: a copy of what another announced, at position `seq` of the stream of activity. */

@@ -6,10 +6,12 @@ import {
   type Conversation,
   emptyConversation,
   machineOf,
+  markErased,
   type Progress,
   progressOf,
   putInstance,
 } from './conversation.ts';
+import { storedKey } from './erased-keys.ts';
 import type { Lookup } from './lookups.ts';
 import { SavedTable, type StoredSnapshot } from './saved-table.ts';
 
@@ -69,6 +71,7 @@ export class SavedState {
     const root = found?.text === undefined ? undefined : this.unseal<Root>(ROOT, found.text)?.data;
     if (!root || root.seq !== found?.seq || found.rules !== this.rules) return undefined;
     const { state } = this;
+    if (root.erased) markErased(state);
     Object.assign(state, progressOf(root));
     for (const rule of RULES) {
       const machine = machineOf(state.machines, rule);
@@ -84,7 +87,10 @@ export class SavedState {
   checkpoint({ seq, hash }: Position, which: 'all' | 'changed'): Checkpoint {
     const unsettled = RULES.map(({ machine }) => {
       const keys = [...instancesOf(this.state, machine).unsettled];
-      return [machine.id, keys.map((key) => [key, this.table(machine.id).stored(key)])];
+      return [
+        machine.id,
+        keys.map((key) => [key, this.table(machine.id).stored(storedKey(this.state, machine.id, key))]),
+      ];
     });
     const root: Root = { ...progressOf(this.state), seq, hash, unsettled: Object.fromEntries(unsettled) };
     const entries = [this.#seal(ROOT, root)];

@@ -14,6 +14,7 @@ import { landedBy } from '../machines/rules/activity.ts';
 import { noteDeclined } from '../machines/rules/declined.ts';
 import { recipientsOf } from '../machines/rules/recipients.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
+import { byDigest } from './erased-keys.ts';
 import { LiveApprovals } from './live-approvals.ts';
 
 /**
@@ -32,16 +33,19 @@ export type Progress = {
   clockJumpedAt: number;
   /** The ids of the newest approvals, whatever became of them. */
   recentApprovals: readonly string[];
+  /** Content has been erased from it. */
+  erased?: true;
 };
 
 const RECENT_APPROVALS = 100;
 
-export const progressOf = ({ nonce, seq, at, clockJumpedAt, recentApprovals }: Progress): Progress => ({
+export const progressOf = ({ nonce, seq, at, clockJumpedAt, recentApprovals, erased }: Progress): Progress => ({
   nonce,
   seq,
   at,
   clockJumpedAt,
   recentApprovals,
+  erased,
 });
 
 /** Makes a table. Its name is the id of a rule's machine, `latest`, `subjects`, `contacts` or `declined`. */
@@ -68,6 +72,8 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
     at: 0,
     clockJumpedAt: 0,
     recentApprovals: [],
+    erased: undefined,
+    answers: undefined,
     instances,
     // The table under a machine's id holds that machine's snapshots.
     approvals: approvals.all as Known['approvals'],
@@ -82,6 +88,16 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
   };
 }
 
+/** Makes a conversation that is still empty keep its entries by digests. */
+export function markErased(state: Conversation): void {
+  state.erased = true;
+  for (const [id, instances] of state.instances) instances.all = byDigest(id, instances.all);
+  state.writes = byDigest(writeRule.machine.id, state.writes);
+  state.latest = byDigest('latest', state.latest);
+  state.contacts = byDigest('contacts', state.contacts);
+  state.declined = byDigest('declined', state.declined);
+}
+
 /** The new state of one instance of a rule's machine. */
 export type InstanceChange = { rule: SafetyRule; instance: string; snapshot: AnyMachineSnapshot };
 
@@ -91,17 +107,20 @@ export function applyToConversation(state: Conversation, event: Event): Instance
   if (opens !== (state.seq === 0)) {
     throw new LogError(event, `illegal transition: a stream opens with its first event, and this is ${event.type}`);
   }
+  if (opens && event.erased) markErased(state);
+  state.answers = event.erased?.answers;
   const changes = changesBy(state, event);
+  state.answers = undefined;
   for (const change of changes) putInstance(state, change);
 
-  if (opens) state.nonce = event.data.nonce;
+  if (opens || event.type === 'backup.restored') state.nonce = event.data.nonce;
   if (event.type === 'approval.requested') {
     state.latest.set(subjectOf(bindingOf(event.data)), event.data.id);
     state.recentApprovals = [...state.recentApprovals.slice(1 - RECENT_APPROVALS), event.data.id];
   }
   if (event.type === 'clock.jumped') state.clockJumpedAt = event.seq;
   if (event.type === 'write.started') state.subjects.set(event.data.id, attemptOf(event).subject);
-  noteContacts(state, landedBy(event));
+  noteContacts(state, event);
   noteDeclined(state, event);
   if (event.type !== 'approval.requested' && event.type !== 'approval.granted') state.revision = event.seq;
   state.seq = event.seq;
@@ -110,12 +129,14 @@ export function applyToConversation(state: Conversation, event: Event): Instance
 }
 
 /** They are noted even while there are no rules, so that `known()` is of use from the day that some are set. */
-function noteContacts(state: Conversation, landed: string | undefined): void {
+function noteContacts(state: Conversation, event: Event): void {
+  const landed = landedBy(event);
   if (landed === undefined) return;
   const subject = state.subjects.get(landed) ?? '';
   const { approval, byRule } = writeOf(state, subject).context;
   if (approval === undefined || byRule) return;
-  for (const address of recipientsOf(splitSubject(subject).scope).addresses) state.contacts.set(address, landed);
+  const addresses = event.erased?.contacts ?? recipientsOf(splitSubject(subject).scope).addresses;
+  for (const address of addresses) state.contacts.set(address, landed);
 }
 
 export function putInstance(state: Conversation, { rule, instance, snapshot }: InstanceChange): void {

@@ -1,6 +1,6 @@
 import { LogError } from '../events/errors.ts';
 import type { Event, EventType } from '../events/event.ts';
-import { ACTIVITY_STREAM, conversationStream, RUNS, STORE_RULES_STREAM } from '../events/streams.ts';
+import { ACTIVITY_STREAM, conversationStream, ERASURES_STREAM, RUNS, STORE_RULES_STREAM } from '../events/streams.ts';
 import type { Machines } from '../machines/guard/rules.ts';
 import { applyToConversation, type Conversation, emptyConversation, type InstanceChange } from './conversation.ts';
 import type { Episode, NormaliseArguments } from './episode.ts';
@@ -15,10 +15,11 @@ export type GuardedFold = Omit<Fold, 'apply'> & { conversation: Conversation; ap
 
 export type FoldSettings = { machines?: Machines; graded?: NormaliseArguments };
 
-/** These streams hold no decision and have no state. Conversations copy their events. */
+/** These streams hold no decision and have no state. Conversations copy the events of the first two. */
 const SHARED_STREAMS = new Map<string, EventType[]>([
-  [STORE_RULES_STREAM, ['rules.set', 'rules.reset']],
+  [STORE_RULES_STREAM, ['rules.set', 'rules.reset', 'rules.suspended']],
   [ACTIVITY_STREAM, ['rules.announced']],
+  [ERASURES_STREAM, ['content.erased']],
 ]);
 
 /** Chooses the fold for the stream that `first` opens, and applies `first`. Give every later event to `apply`. */

@@ -3,6 +3,7 @@ import { copyOf, sameJson } from '../events/json.ts';
 import type { Never, UserRule } from '../events/rule-set.ts';
 import { utc } from '../events/time.ts';
 import { instanceOf, type Known } from '../machines/guard/known.ts';
+import { areRulesSuspended } from '../machines/guard/restore.ts';
 import { afterMachine } from '../machines/rules/after.ts';
 import { customMachine } from '../machines/rules/custom.ts';
 import { numberOfUnits } from '../machines/rules/decimal.ts';
@@ -25,14 +26,21 @@ export type RuleState = {
 };
 
 export type RulesInForce = { rules: UserRule[]; never: Never[]; by: string; setAt: string };
-export type RulesView = RulesInForce & { states: RuleState[] };
+export type RulesView = RulesInForce & { states: RuleState[]; suspended?: true };
 
 /** The rules in force, or undefined if none were ever set. */
 export function rulesViewOf(known: Known, at: number): RulesView | undefined {
   if (rulebookSnapshotOf(known).value === 'none') return undefined;
   const { rules, never = [], by, setAt } = rulebookOf(known);
   const states = rules.map((rule) => ruleStateOf(known, rule, at));
-  return copyOf({ rules, never, by, setAt: utc(setAt), states });
+  return copyOf({
+    rules,
+    never,
+    by,
+    setAt: utc(setAt),
+    states,
+    ...(areRulesSuspended(known) && { suspended: true as const }),
+  });
 }
 
 export function ruleStateOf(known: Known, { name, limit, after, machine }: UserRule, at: number): RuleState {

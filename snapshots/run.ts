@@ -21,6 +21,8 @@ export type Run = {
   status: 'completed' | 'interrupted';
   cause?: Cause;
   resumed?: true;
+  /** A text was erased from it, so its episodes are no longer quite what was played. */
+  erased?: true;
 };
 
 /** Folds in place, since a run may hold a hundred thousand results. Verdicts are events, so no machine runs. */
@@ -37,6 +39,7 @@ export function applyToRun(run: Run | undefined, event: Event): Run {
       plan: [],
       results: new Map(),
       status: 'interrupted',
+      ...(event.erased && { erased: true }),
     };
   }
   const illegal = (why: string) => new LogError(event, `illegal transition: ${event.type} ${why}`);

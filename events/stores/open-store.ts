@@ -8,9 +8,11 @@ import { sqliteStore } from './sqlite-store.ts';
 import type { Store } from './store.ts';
 import { missingError } from './store-rules.ts';
 
+export const isPostgres = (location: string): boolean => /^postgres(ql)?:/i.test(location);
+
 /** Opens `PATH`, `:memory:` or `postgres://…`. With `create: false`, a store that is not there yet is refused. */
 export async function openStore(location: string, { create = true }: { create?: boolean } = {}): Promise<Store> {
-  if (/^postgres(ql)?:/i.test(location)) return postgresStore(location, { create });
+  if (isPostgres(location)) return postgresStore(location, { create });
   // Only the scheme is shown, since the rest may hold a password.
   const scheme = /^\s*([a-z][a-z\d+.:-]+):\/\//i.exec(location)?.[1];
   if (scheme || location.trim() === '') {

@@ -9,18 +9,50 @@ const RETRY_MS = 20_000;
 
 // Every commit waits for the disk, `sync` or not: a server that crashes forgets the commits that did not.
 // Every query here has an index, and a plan made while the tables were small must use it too.
-const SESSION = `
-  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
-  SET default_transaction_isolation = 'read committed';
-  SET statement_timeout = ${STATEMENT_MS};
-  SET idle_in_transaction_session_timeout = '60s';
-  SET extra_float_digits = 3;
-  SET enable_seqscan = off;
-  SET jit = off`;
+const settings = (scope: 'SESSION' | 'LOCAL') => `
+  SELECT set_config('synchronous_commit', 'on', ${scope === 'LOCAL'}) WHERE current_setting('synchronous_commit') = 'off';
+  SET ${scope} default_transaction_isolation = 'read committed';
+  SET ${scope} statement_timeout = ${STATEMENT_MS};
+  SET ${scope} idle_in_transaction_session_timeout = '60s';
+  SET ${scope} extra_float_digits = 3;
+  SET ${scope} enable_seqscan = off;
+  SET ${scope} jit = off`;
+
+const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED';
+
+/**
+ * The connections that go straight to the server. A pooler, such as PgBouncer, may give each transaction another
+ * session, which other clients get next. So there we make our settings for each transaction, and name no statement.
+ */
+const direct = new WeakSet<PoolClient>();
+
+/** The name under which the server keeps a statement's plan, if this connection has a session of its own. */
+export const keptAs = (client: PoolClient, name: string): string | undefined => (direct.has(client) ? name : undefined);
 
 /** A lost connection, a server that stops, starts or is full, a statement that timed out, or a deadlock. */
 const TEMPORARY = /^(08|57P0[123]|57014|53300|55P03|40001|40P01)/;
+
+/** Each is matched against an error's code, which is the server's or Node's, followed by its message. */
 const REMEDIES: [RegExp, string][] = [
+  [
+    /^(SELF_SIGNED_CERT|DEPTH_ZERO_SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)|CERT_SIGNATURE_FAILURE)/,
+    "The server's certificate is not signed by an authority that this computer trusts. Add sslrootcert=FILE to the URL, with the certificate of your authority.",
+  ],
+  [/^ERR_TLS_CERT_ALTNAME/, "The server's certificate is for another host. Use a name that the certificate lists."],
+  [/^CERT_/, "The server's certificate is not valid now. Renew it, or check this computer's clock."],
+  [/^ERR_SSL_|^28.*certificate/, 'The TLS connection was refused. Check the client certificate: sslcert and sslkey.'],
+  [/does not support SSL/, 'Turn TLS on at the server, or remove sslmode from the URL.'],
+  [
+    /^28.*(no encryption|SSL off)|^08P01 SSL required/,
+    'The server may demand TLS. Add sslmode=verify-full to the URL.',
+  ],
+  [
+    /^08P01 unsupported startup/,
+    'The pooler takes no options in the URL. Set them on the user, with ALTER ROLE … SET.',
+  ],
+  [/^08P01 .*(authentication failed|no such user)/, 'Check the user and the password.'],
+  [/^08P01 no such database/, "Add the database to the pooler's settings, or correct the URL."],
+  [/^08P01 transaction blocks not allowed/, 'Put the pooler in transaction or session mode.'],
   [/^28/, 'Check the user and the password.'],
   [/^3[DF]/, 'Create the database and its schema, or correct the URL.'],
   [/^42P01/, 'Its tables were dropped while it was in use. Restore them, and restart this process.'],
@@ -28,6 +60,11 @@ const REMEDIES: [RegExp, string][] = [
   [/^53100/, "Free some space on the server's disk."],
   [/^(57014|55P03)/, 'End the transaction that holds the lock, and try again.'],
 ];
+
+function remedyFor(error: unknown): string | undefined {
+  const text = `${Object(error).code ?? ''} ${messageOf(error)}`;
+  return REMEDIES.find(([pattern]) => pattern.test(text))?.[1];
+}
 
 export type PostgresServer = Awaited<ReturnType<typeof connectServer>>;
 
@@ -47,19 +84,27 @@ export async function connectServer(url: string) {
   const ready = new WeakSet<PoolClient>();
   const stateOf = (error: unknown) => (error instanceof pg.DatabaseError ? error.code : undefined);
 
-  /** A connection that has run `begin`. The caller must release it. */
-  async function take(begin?: string): Promise<PoolClient> {
+  async function setUp(client: PoolClient): Promise<void> {
+    client.on('error', () => {});
+    // A server that has gone silent never confirms a close, so do not wait for that.
+    const { stream } = client.connection;
+    stream.once('finish', () => stream.destroy());
+    // A pooler greets a client with a process id that it has made up.
+    const { rows } = await client.query<{ pid: number }>('SELECT pg_backend_pid() AS pid');
+    if ('processID' in client && client.processID === rows[0]?.pid) {
+      await client.query(settings('SESSION'));
+      direct.add(client);
+    }
+    ready.add(client);
+  }
+
+  /** A connection, which the caller must release. Behind a pooler it is always within a transaction. */
+  async function take(begins: boolean): Promise<PoolClient> {
     const client = await pool.connect();
     try {
-      if (!ready.has(client)) {
-        client.on('error', () => {});
-        // A server that has gone silent never confirms a close, so do not wait for that.
-        const { stream } = client.connection;
-        stream.once('finish', () => stream.destroy());
-        await client.query(SESSION);
-        ready.add(client);
-      }
-      if (begin) await client.query(begin);
+      if (!ready.has(client)) await setUp(client);
+      if (!direct.has(client)) await client.query(`${BEGIN}; ${settings('LOCAL')}`);
+      else if (begins) await client.query(BEGIN);
       return client;
     } catch (error) {
       client.release(true);
@@ -67,10 +112,11 @@ export async function connectServer(url: string) {
     }
   }
 
-  async function once<T>(work: (client: PoolClient) => Promise<T>): Promise<T> {
-    const client = await take();
+  async function run<T>(work: (client: PoolClient) => Promise<T>, asTransaction: boolean): Promise<T> {
+    const client = await take(asTransaction);
     try {
       const result = await work(client);
+      if (asTransaction || !direct.has(client)) await client.query('COMMIT');
       client.release();
       return result;
     } catch (error) {
@@ -86,8 +132,10 @@ export async function connectServer(url: string) {
       try {
         return await attempt();
       } catch (error) {
+        if (error instanceof StoreError) throw error;
         const state = stateOf(error);
-        if ((state && !TEMPORARY.test(state)) || performance.now() > deadline || pool.ending) throw error;
+        if ((state ? !TEMPORARY.test(state) : remedyFor(error)) || performance.now() > deadline || pool.ending)
+          throw error;
       }
       await sleep(pauseMs);
     }
@@ -95,13 +143,23 @@ export async function connectServer(url: string) {
 
   function explain(error: unknown, outcome = ''): Error {
     if (error instanceof StoreError || error instanceof InputError) return error;
-    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error).split('\n')[0];
-    const state = stateOf(error) ?? '';
-    const remedy = REMEDIES.find(([states]) => states.test(state))?.[1] ?? 'Check the URL, and that the server is up.';
+    const first = error instanceof AggregateError ? error.errors[0] : error;
+    const cause = messageOf(first).split('\n')[0];
+    const remedy = remedyFor(first) ?? 'Check the URL, and that the server is up.';
     return new StoreError(`The store ${name} failed: ${cause}. ${outcome}${outcome && ' '}${remedy}`);
   }
 
-  return { name, take, once, retry, explain, end: () => void pool.end() };
+  return {
+    name,
+    /** For statements that need not be one transaction. */
+    once: <T>(work: (client: PoolClient) => Promise<T>) => run(work, false),
+    transaction: <T>(work: (client: PoolClient) => Promise<T>) => run(work, true),
+    /** A connection within a transaction. The caller must commit, and release it. */
+    begin: () => take(true),
+    retry,
+    explain,
+    end: () => void pool.end(),
+  };
 }
 
 /** The URL without its secrets. */
@@ -114,6 +172,7 @@ function nameOf(url: string, parse: () => Client): string {
     const { host, port, database } = parse();
     return `postgres://${host}:${port}/${database}`;
   } catch (error) {
-    throw new InputError(`The store's URL cannot be used: ${messageOf(error)}. ${advice}`);
+    const remedy = 'path' in Object(error) ? 'Check the files that sslrootcert, sslcert and sslkey name.' : advice;
+    throw new InputError(`The store's URL cannot be used: ${messageOf(error)}. ${remedy}`);
   }
 }

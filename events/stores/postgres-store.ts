@@ -1,19 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import type { PoolClient } from 'pg';
+import { ERASURES_STREAM } from '../streams.ts';
+import { ErasureWatch } from './erasure-watch.ts';
 import { connectServer, type PostgresServer } from './postgres-server.ts';
 import {
   appendRows,
-  BEGIN_ALONE,
   claimFormat,
   insertRows,
+  listStreams,
   loadCheckpoint,
   readRows,
   saveCheckpoint,
   setUp,
   storedFormat,
+  WAIT_FOR_TURN,
   wroteRow,
 } from './postgres-tables.ts';
-import { type Checkpoint, FORMAT, type Row, type Store, type StreamInfo } from './store.ts';
+import { type Checkpoint, FORMAT, type Row, type Store } from './store.ts';
 import { closedError } from './store-rules.ts';
 
 const CHUNK_ROWS = 2000;
@@ -26,14 +29,16 @@ export async function postgresStore(url: string, { create = true }: { create?: b
   const server = await connectServer(url);
   try {
     // No retry, so that a wrong URL is reported at once.
-    return storeOn(server, await server.once((client) => setUp(client, server.name, create)));
+    const format = await server.transaction((client) => setUp(client, server.name, create));
+    const [erasures] = await server.once((client) => listStreams(client, ERASURES_STREAM));
+    return storeOn(server, format, new ErasureWatch(server.name, erasures?.version ?? 0));
   } catch (error) {
     server.end();
     throw server.explain(error);
   }
 }
 
-function storeOn(server: PostgresServer, formatAtOpen: number): Store {
+function storeOn(server: PostgresServer, formatAtOpen: number, erasures: ErasureWatch): Store {
   let mayBeOlder = formatAtOpen < FORMAT;
   const running = new Set<Promise<unknown>>();
   let closing: Promise<void> | undefined;
@@ -55,25 +60,45 @@ function storeOn(server: PostgresServer, formatAtOpen: number): Store {
   const retried = <T>(work: (client: PoolClient) => Promise<T>, outcome?: () => string) =>
     call(() => server.retry(() => server.once(work)), outcome);
 
+  async function refuseErased(client: PoolClient, streams: readonly { stream: string }[]): Promise<void> {
+    erasures.learn(await readRows(client, ERASURES_STREAM, erasures.seen, Number.MAX_SAFE_INTEGER));
+    for (const { stream } of streams) erasures.check(stream);
+  }
+
   async function append(rows: readonly Row[]): Promise<boolean> {
     const first = rows[0];
     if (!first) return call(async () => true);
     const writer = randomUUID();
     let sent = 0;
     // An earlier attempt may have got through. If it is still running, this one waits for its lock on the stream.
-    const attempt = async (client: PoolClient) => {
+    const attempt = async (client: PoolClient): Promise<boolean> => {
+      const { seen } = erasures;
+      erasures.check(first.stream);
       if (mayBeOlder) await claimFormat(client);
-      mayBeOlder = false;
       sent++;
-      return (await appendRows(client, writer, first, rows)) || (sent > 1 && wroteRow(client, writer, first));
+      if (await appendRows(client, writer, first, rows, seen)) return true;
+      if (sent > 1 && (await wroteRow(client, writer, first))) return true;
+      await refuseErased(client, [first]);
+      return erasures.seen > seen && attempt(client);
     };
-    return retried(attempt, () => (sent ? UNKNOWN : NOT_ADDED));
+    const stored = await retried(attempt, () => (sent ? UNKNOWN : NOT_ADDED));
+    mayBeOlder = false;
+    return stored;
+  }
+
+  async function beginAlone(): Promise<PoolClient> {
+    const client = await server.begin();
+    await client.query(WAIT_FOR_TURN).catch((error) => {
+      client.release(true);
+      throw error;
+    });
+    return client;
   }
 
   /** The batches can be read only once, so a connection lost before the commit fails the whole insert. */
   async function insert(batches: AsyncIterable<readonly Row[]>): Promise<number> {
     const writer = randomUUID();
-    const client = await call(() => server.retry(() => server.take(BEGIN_ALONE)));
+    const client = await call(() => server.retry(beginAlone));
     let count = 0;
     let firstAdded: Row | undefined;
     let commitError: unknown;
@@ -108,7 +133,7 @@ function storeOn(server: PostgresServer, formatAtOpen: number): Store {
   const committed = (writer: string, row: Row) =>
     retried(
       async (client) => {
-        await client.query(`${BEGIN_ALONE}; COMMIT`); // Waits until the insert's transaction has ended.
+        await client.query(WAIT_FOR_TURN); // Waits until the insert's transaction has ended.
         return wroteRow(client, writer, row);
       },
       () => UNKNOWN,
@@ -116,6 +141,9 @@ function storeOn(server: PostgresServer, formatAtOpen: number): Store {
 
   async function saveUnlessOlder(client: PoolClient, stream: string, checkpoint: Checkpoint, base?: number) {
     if (mayBeOlder && (await storedFormat(client)) < FORMAT) return false;
+    // This waits for an erasure that is under way, and makes one that comes later wait.
+    await client.query('LOCK interlock_streams IN ROW SHARE MODE');
+    await refuseErased(client, [{ stream }]);
     return saveCheckpoint(client, stream, checkpoint, base);
   }
 
@@ -123,15 +151,16 @@ function storeOn(server: PostgresServer, formatAtOpen: number): Store {
     append,
     insert,
     read: (stream, after, limit) => retried((client) => readRows(client, stream, after, limit)),
-    async streams(prefix) {
-      const text = 'SELECT name AS stream, version FROM interlock_streams WHERE name LIKE $1 ORDER BY id + 0';
-      const pattern = `${prefix.replace(/[\\%_]/g, '\\$&')}%`;
-      return (await retried((client) => client.query<StreamInfo>(text, [pattern]))).rows;
-    },
+    streams: (prefix) =>
+      retried(async (client) => {
+        const found = await listStreams(client, prefix);
+        await refuseErased(client, found);
+        return found;
+      }),
     loadCheckpoint: (stream, key) => retried((client) => loadCheckpoint(client, stream, key)),
     // A cache is not worth waiting for a server that has gone away.
     saveCheckpoint: (stream, checkpoint, base) =>
-      call(() => server.once((client) => saveUnlessOlder(client, stream, checkpoint, base))),
+      call(() => server.transaction((client) => saveUnlessOlder(client, stream, checkpoint, base))),
     close() {
       closing ??= Promise.allSettled(running).then(server.end);
       return closing;

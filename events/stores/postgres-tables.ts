@@ -1,9 +1,11 @@
 import type { PoolClient } from 'pg';
-import { type Checkpoint, FORMAT, type Row, type Stamp } from './store.ts';
+import { ERASURES_STREAM } from '../streams.ts';
+import { keptAs } from './postgres-server.ts';
+import { type Checkpoint, FORMAT, type Row, type Stamp, type StreamInfo } from './store.ts';
 import { canExtend, checkFormat, isNewRow, missingError } from './store-rules.ts';
 
-/** Begins a transaction once every other that began this way has ended. */
-export const BEGIN_ALONE = `BEGIN; SELECT pg_advisory_xact_lock(hashtext('interlock'), hashtext(current_schema()))`;
+/** Waits until every other transaction that has run this has ended. */
+export const WAIT_FOR_TURN = `SELECT pg_advisory_xact_lock(hashtext('interlock'), hashtext(current_schema()))`;
 
 // `writer` is a random mark of the call that added a row. Two processes can build the same row, hash and all, so
 // only this mark can tell a caller whose reply was lost that the row is its own.
@@ -43,16 +45,15 @@ const SCHEMA = `
   CREATE FUNCTION interlock_refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'events are append-only'; END $$;
   CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON interlock_events EXECUTE FUNCTION interlock_refuse()`;
 
-/** Makes the tables if they are missing, and answers the store's format. */
+/** Makes the tables if they are missing, and answers the store's format. It must run within a transaction. */
 export async function setUp(client: PoolClient, name: string, create: boolean): Promise<number> {
   const exists = async () =>
     (await client.query(`SELECT FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'interlock_format'`))
       .rowCount;
   if (!(await exists())) {
     if (!create) throw missingError(name);
-    await client.query(BEGIN_ALONE);
+    await client.query(WAIT_FOR_TURN);
     if (!(await exists())) await client.query(SCHEMA);
-    await client.query('COMMIT');
   }
   const format = await storedFormat(client);
   checkFormat(name, format);
@@ -87,23 +88,39 @@ const eventValues = (writer: string, rows: readonly Row[]) => [
   rows.map((row) => row.hash),
 ];
 
+const NOTHING_ERASED = `coalesce((SELECT version FROM interlock_streams WHERE name = '${ERASURES_STREAM}'), 0) <= $11`;
+
 const START = {
   name: 'start',
   text: `WITH tip AS (
-    INSERT INTO interlock_streams (name, version) VALUES ($8, $9::integer + $10::integer) ON CONFLICT DO NOTHING RETURNING id, name
+    INSERT INTO interlock_streams (name, version) SELECT $8, $9::integer + $10::integer WHERE ${NOTHING_ERASED}
+    ON CONFLICT DO NOTHING RETURNING id, name
   ) ${ADD_EVENTS}`,
 };
 const EXTEND = {
   name: 'extend',
   text: `WITH tip AS (
-    UPDATE interlock_streams SET version = version + $10 WHERE name = $8 AND version = $9 RETURNING id, name
+    UPDATE interlock_streams SET version = version + $10 WHERE name = $8 AND version = $9 AND ${NOTHING_ERASED}
+    RETURNING id, name
   ) ${ADD_EVENTS}`,
 };
 
-/** One statement, which adds nothing unless the stream ends just before `first`. */
-export async function appendRows(client: PoolClient, writer: string, first: Row, rows: readonly Row[]) {
-  const values = [...eventValues(writer, rows), first.stream, first.seq - 1, rows.length];
-  return (await client.query({ ...(first.seq === 1 ? START : EXTEND), values })).rowCount === rows.length;
+/** One statement, which adds nothing unless the stream ends just before `first`, and no erasure follows `erasures`. */
+export async function appendRows(
+  client: PoolClient,
+  writer: string,
+  first: Row,
+  rows: readonly Row[],
+  erasures: number,
+) {
+  const values = [...eventValues(writer, rows), first.stream, first.seq - 1, rows.length, erasures];
+  const { name, text } = first.seq === 1 ? START : EXTEND;
+  return (await client.query({ name: keptAs(client, name), text, values })).rowCount === rows.length;
+}
+
+export async function listStreams(client: PoolClient, prefix: string): Promise<StreamInfo[]> {
+  const text = 'SELECT name AS stream, version FROM interlock_streams WHERE name LIKE $1 ORDER BY id + 0';
+  return (await client.query<StreamInfo>(text, [`${prefix.replace(/[\\%_]/g, '\\$&')}%`])).rows;
 }
 
 export async function wroteRow(client: PoolClient, writer: string, { stream, seq }: Row): Promise<boolean> {
@@ -114,7 +131,7 @@ export async function wroteRow(client: PoolClient, writer: string, { stream, seq
 export async function readRows(client: PoolClient, stream: string, after: number, limit: number): Promise<Row[]> {
   const text = `SELECT $1::text AS stream, seq, at, type, json, encode(hash, 'hex') AS hash FROM interlock_events
     WHERE stream = ${idOf('$1')} AND seq > $2::bigint ORDER BY seq LIMIT $3`;
-  return (await client.query<Row>({ name: 'read', text, values: [stream, after, limit] })).rows;
+  return (await client.query<Row>({ name: keptAs(client, 'read'), text, values: [stream, after, limit] })).rows;
 }
 
 /** Adds the rows that are new, inside the caller's transaction, and answers them. */
@@ -158,22 +175,24 @@ export async function insertRows(client: PoolClient, writer: string, rows: reado
 export async function loadCheckpoint(client: PoolClient, stream: string, key: string) {
   const text = `SELECT rules, seq, (SELECT text FROM interlock_checkpoint_entries WHERE stream = $1 AND key = $2) AS text
     FROM interlock_checkpoints WHERE stream = $1`;
-  const { rows } = await client.query<Stamp & { text: string | null }>({ name: 'entry', text, values: [stream, key] });
+  const { rows } = await client.query<Stamp & { text: string | null }>({
+    name: keptAs(client, 'entry'),
+    text,
+    values: [stream, key],
+  });
   return rows[0] && { ...rows[0], text: rows[0].text ?? undefined };
 }
 
+/** It must run within a transaction. */
 export async function saveCheckpoint(client: PoolClient, stream: string, checkpoint: Checkpoint, base?: number) {
   const { rules, seq, entries } = checkpoint;
-  await client.query('BEGIN; SET LOCAL synchronous_commit = off');
+  await client.query('SET LOCAL synchronous_commit = off');
   await client.query(`SELECT pg_advisory_xact_lock(hashtext(current_schema() || ' checkpoint'), hashtext($1))`, [
     stream,
   ]);
   const stamp = 'SELECT rules, seq FROM interlock_checkpoints WHERE stream = $1 FOR UPDATE';
   if (base === undefined) await client.query('DELETE FROM interlock_checkpoint_entries WHERE stream = $1', [stream]);
-  else if (!canExtend((await client.query<Stamp>(stamp, [stream])).rows[0], checkpoint, base)) {
-    await client.query('ROLLBACK');
-    return false;
-  }
+  else if (!canExtend((await client.query<Stamp>(stamp, [stream])).rows[0], checkpoint, base)) return false;
   await client.query(
     `WITH stamp AS (
       INSERT INTO interlock_checkpoints VALUES ($1, $2, $3) ON CONFLICT (stream) DO UPDATE SET rules = $2, seq = $3
@@ -181,6 +200,5 @@ export async function saveCheckpoint(client: PoolClient, stream: string, checkpo
       ON CONFLICT (stream, key) DO UPDATE SET text = excluded.text`,
     [stream, rules, seq, entries.map(([key]) => key), entries.map(([, text]) => text)],
   );
-  await client.query('COMMIT');
   return true;
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
@@ -21,6 +21,10 @@ export const COUNT_FLUSH = `
   CREATE TABLE IF NOT EXISTS flushes (id INTEGER PRIMARY KEY, store TEXT NOT NULL, count INTEGER NOT NULL) STRICT;
   INSERT INTO flushes VALUES (1, hex(randomblob(16)), 0) ON CONFLICT DO UPDATE SET count = count + 1`;
 
+export const APPEND_ONLY = `
+  CREATE TRIGGER events_no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END`;
+
 // An event's key is its stream's id above its seq, so a stream's events lie together and need no second index.
 // `at` is ANY because a REAL column turns -0 into 0.
 const SCHEMA = `
@@ -38,14 +42,31 @@ const SCHEMA = `
   CREATE TABLE checkpoint_entries (stream TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (stream, key)) STRICT;
   CREATE TRIGGER entry_deleted AFTER DELETE ON checkpoint_entries BEGIN ${DROP_CHECKPOINT}; END;
   CREATE TRIGGER entry_moved AFTER UPDATE OF stream, key ON checkpoint_entries BEGIN ${DROP_CHECKPOINT}; END;
-  CREATE TRIGGER events_no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
-  CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'events are append-only'); END;
+  ${APPEND_ONLY};
   ${COUNT_FLUSH};
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT};`;
 
 /** Moves the write-ahead log into the file, and empties it. Answers false if another connection is in the way. */
 export const flushLog = (db: Database): boolean => db.pragma('wal_checkpoint(TRUNCATE)', { simple: true }) === 0;
+
+const SQLITE_HEADER = 'SQLite format 3';
+
+/** Call it only before the file is opened as a store: closing a file drops every lock that this process holds on it. */
+export function isSqliteFile(path: string): boolean {
+  try {
+    if (!statSync(path).isFile()) return false;
+    const [descriptor, start] = [openSync(path, 'r'), Buffer.alloc(SQLITE_HEADER.length)];
+    try {
+      readSync(descriptor, start, 0, start.length, 0);
+    } finally {
+      closeSync(descriptor);
+    }
+    return start.toString() === SQLITE_HEADER;
+  } catch {
+    return false;
+  }
+}
 
 /** Connects to the store in a file, and makes it first if need be. */
 export async function openFile(path: string): Promise<Database> {

@@ -1,4 +1,6 @@
 import type { Database } from 'better-sqlite3';
+import { ERASURES_STREAM } from '../streams.ts';
+import { ErasureWatch } from './erasure-watch.ts';
 import { MEMORY, memoryStore } from './memory-store.ts';
 import { openFile, retryWhileLocked } from './sqlite-file.ts';
 import { FileWatch } from './sqlite-watch.ts';
@@ -11,6 +13,7 @@ export async function sqliteStore(path: string): Promise<Store> {
   const db = await openFile(path);
   const sql = await retryWhileLocked(path, () => prepare(db));
   const watch = await retryWhileLocked(path, () => new FileWatch(db));
+  const erasures = new ErasureWatch(path, await retryWhileLocked(path, () => sql.versionOf(ERASURES_STREAM)));
   let inserting: Promise<unknown> | undefined;
   let syncing = false;
 
@@ -30,9 +33,26 @@ export async function sqliteStore(path: string): Promise<Store> {
     syncing = sync;
   }
 
+  function refuseErased(streams: readonly { stream: string }[]): void {
+    const version = sql.versionOf(ERASURES_STREAM);
+    if (version > erasures.seen) erasures.learn(sql.read(ERASURES_STREAM, erasures.seen, version));
+    for (const { stream } of streams) erasures.check(stream);
+  }
+
+  const writeTo = db.transaction((stream: string, write: () => boolean): boolean => {
+    refuseErased([{ stream }]);
+    return write();
+  }).immediate;
+
+  function streams(prefix: string): StreamInfo[] {
+    const found = sql.streams(prefix);
+    refuseErased(found);
+    return found;
+  }
+
   function append(rows: readonly Row[], sync: boolean): boolean {
     setSync(sync);
-    const stored = sql.append.immediate(rows);
+    const stored = writeTo(rows[0]?.stream ?? '', () => sql.append(rows));
     if (stored) watch.flushWhenIdle();
     return stored;
   }
@@ -40,7 +60,7 @@ export async function sqliteStore(path: string): Promise<Store> {
   function saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): boolean {
     if (sql.storedFormat() < FORMAT) return false;
     setSync(false);
-    const saved = sql.saveCheckpoint.immediate(stream, checkpoint, base);
+    const saved = writeTo(stream, () => sql.saveCheckpoint(stream, checkpoint, base));
     if (saved) watch.flushWhenIdle();
     return saved;
   }
@@ -64,7 +84,7 @@ export async function sqliteStore(path: string): Promise<Store> {
   return {
     append: (rows, sync) => afterInsert(() => use(() => append(rows, sync))),
     read: (stream, after, limit) => use(() => sql.read(stream, after, limit)),
-    streams: (prefix) => use(() => sql.streams.all({ prefix })),
+    streams: (prefix) => use(() => streams(prefix)),
     insert: (batches) =>
       afterInsert(() => {
         const count = insert(batches).finally(() => {
@@ -80,13 +100,14 @@ export async function sqliteStore(path: string): Promise<Store> {
   };
 }
 
-const LAST_SEQ = 0xffffffff;
+export const LAST_SEQ = 0xffffffff;
 const UP_TO_LAST = `e.id <= (s.id << 32 | ${LAST_SEQ})`;
 const VERSION = `(SELECT e.id & ${LAST_SEQ} FROM events e WHERE e.id > (s.id << 32) AND ${UP_TO_LAST} ORDER BY e.id DESC LIMIT 1)`;
 
 type StreamEnd = { id?: number | bigint; version: number };
 
-function prepare(db: Database) {
+/** The statements of one connection. Those that write must run within a transaction. */
+export function prepare(db: Database) {
   const streamEnd = db.prepare<[string], StreamEnd>(
     `SELECT id, ifnull(${VERSION}, 0) AS version FROM streams s WHERE name = ?`,
   );
@@ -100,6 +121,12 @@ function prepare(db: Database) {
        ORDER BY e.id LIMIT CAST(? AS INTEGER)`,
     )
     .raw();
+
+  // UTF-8 text never holds the byte ff, so the range is exactly the names with the prefix.
+  const named = db.prepare<{ prefix: string }, StreamInfo>(
+    `SELECT name AS stream, ifnull(${VERSION}, 0) AS version FROM streams s
+     WHERE name >= :prefix AND name < :prefix || x'ff' ORDER BY +id`,
+  );
 
   const format = db.prepare<[], number>('PRAGMA user_version').pluck();
   const storedFormat = () => format.get() ?? FORMAT;
@@ -125,7 +152,8 @@ function prepare(db: Database) {
   return {
     read,
     storedFormat,
-    append: db.transaction((rows: readonly Row[]): boolean => {
+    versionOf: (stream: string) => endOf(stream).version,
+    append(rows: readonly Row[]): boolean {
       const first = rows[0];
       if (!first) return true;
       const to = endOf(first.stream);
@@ -133,7 +161,7 @@ function prepare(db: Database) {
       claimFormat();
       for (const row of rows) add(to, row);
       return true;
-    }),
+    },
     insertBatch(rows: readonly Row[]): number {
       const ends = new Map<string, StreamEnd>();
       let count = 0;
@@ -147,11 +175,7 @@ function prepare(db: Database) {
       if (count > 0) claimFormat();
       return count;
     },
-    // UTF-8 text never holds the byte ff, so the range is exactly the names with the prefix.
-    streams: db.prepare<{ prefix: string }, StreamInfo>(
-      `SELECT name AS stream, ifnull(${VERSION}, 0) AS version FROM streams s
-       WHERE name >= :prefix AND name < :prefix || x'ff' ORDER BY +id`,
-    ),
+    streams: (prefix: string): StreamInfo[] => named.all({ prefix }),
     ...prepareCheckpoints(db),
   };
 }
@@ -171,12 +195,12 @@ function prepareCheckpoints(db: Database) {
       const found = load.get(key, stream);
       return found && { ...found, text: found.text ?? undefined };
     },
-    saveCheckpoint: db.transaction((stream: string, checkpoint: Checkpoint, base?: number): boolean => {
+    saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): boolean {
       if (base === undefined) clear.run(stream);
       else if (!canExtend(load.get('', stream), checkpoint, base)) return false;
       for (const [key, text] of checkpoint.entries) put.run(stream, key, text);
       stamp.run(stream, checkpoint.rules, checkpoint.seq);
       return true;
-    }),
+    },
   };
 }

@@ -11,6 +11,9 @@ const NOT_OUR_CONTENTS = /^SQLITE_(NOTADB|CORRUPT|ERROR|IOERR_SHORT_READ)/;
 
 type Flushes = { store: string; count: number };
 
+/** The size of the database as SQLite sees it, and a number that each `VACUUM` raises. */
+type Layout = { bytes: number; version: number };
+
 const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 const isSameFile = (was?: Stats, now?: Stats) => was?.ino === now?.ino && was?.dev === now?.dev;
 
@@ -25,6 +28,7 @@ export class FileWatch {
   readonly #db: Database;
   readonly #sideFiles: { path: string; opened?: Stats }[];
   #file: Stats;
+  #layout: Layout;
   #timesAreReliable = false;
   #flushes?: Flushes;
   /** It is set for as long as the log may hold writes of ours. */
@@ -34,6 +38,7 @@ export class FileWatch {
   constructor(db: Database) {
     this.#db = db;
     this.#flushes = this.#readFlushes();
+    this.#layout = this.#readLayout();
     this.#file = statSync(db.name);
     const paths = ['-wal', '-shm'].map((ending) => realpathSync(db.name) + ending);
     this.#sideFiles = paths.map((path) => ({ path, opened: statOf(path) }));
@@ -93,13 +98,17 @@ export class FileWatch {
    */
   #wasOverwritten(now: Stats): boolean {
     if (this.#timesAreReliable && now.ctimeMs === this.#file.ctimeMs && now.size === this.#file.size) return false;
-    if (this.#flushTimer && now.size < this.#file.size) return true;
     const timesAreReliable = Math.abs(Date.now() - now.ctimeMs) > CLOCK_TICK_MS;
     try {
       this.#db.exec('PRAGMA shrink_memory'); // Forgets the cached pages.
+      const layout = this.#readLayout();
+      // Only the `VACUUM` that follows an erasure makes the file smaller, and it raises the version.
+      const hasShrunk = now.size < Math.min(this.#file.size, this.#layout.bytes);
+      if (this.#flushTimer && hasShrunk && layout.version <= this.#layout.version) return true;
       const [was, found] = [this.#flushes, this.#readFlushes()];
       if (was && (found?.store !== was.store || found.count < was.count)) return true;
       this.#flushes = found;
+      this.#layout = layout;
     } catch (error) {
       if (NOT_OUR_CONTENTS.test(codeOf(error))) return true;
       throw error;
@@ -107,6 +116,12 @@ export class FileWatch {
     this.#file = now;
     this.#timesAreReliable = timesAreReliable;
     return false;
+  }
+
+  #readLayout(): Layout {
+    const query = `SELECT page_count * page_size AS bytes, schema_version AS version
+      FROM pragma_page_count, pragma_page_size, pragma_schema_version`;
+    return this.#db.prepare<[], Layout>(query).get() ?? { bytes: 0, version: 0 };
   }
 
   /** A store from an earlier release has no count until its first flush. */

@@ -43,3 +43,12 @@ export interface Store {
   saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): Promise<boolean>;
   close(): Promise<void>;
 }
+
+export type StoreReader = Pick<Store, 'read' | 'streams'>;
+
+/** A store within the transaction of an erasure. Changing a stream drops its checkpoint. */
+export type Rewrite = StoreReader & {
+  /** Each row takes the place of the one at its position, or else extends its stream. A stream is put from its start. */
+  put(rows: readonly Row[]): Promise<void>;
+  remove(stream: string): Promise<void>;
+};

@@ -66,8 +66,10 @@ export function approvalNotices({ type, data, at, seq }: Event, known: Known): N
     case 'approval.requested':
       if (data.amends === undefined) return [];
       return [{ instance: data.amends, event: { type: 'REPLACE', at, scope: scopeText(data.scope) }, required: true }];
-    case 'approval.expired':
-      return [{ instance: data.id, event: { type: 'EXPIRE', at, withdrawn: data.withdrawn }, required: true }];
+    case 'approval.expired': {
+      const { id, withdrawn, restored } = data;
+      return [{ instance: id, event: { type: 'EXPIRE', at, withdrawn, restored }, required: true }];
+    }
     case 'approval.outdated':
       return [{ instance: data.id, event: { type: 'OUTDATE', at, found: data.found }, required: true }];
     case 'clock.jumped':

@@ -48,7 +48,7 @@ type ApprovalEvent =
   | ({ type: 'AUTHORISE'; at: number; found?: Finding } & Binding)
   | { type: 'OUTDATE'; at: number; found: Finding }
   | { type: 'CLOCK_BACK'; at: number; backMs: number }
-  | { type: 'EXPIRE'; at: number; withdrawn?: true }
+  | { type: 'EXPIRE'; at: number; withdrawn?: true; restored?: true }
   | { type: 'SPEND'; at: number };
 
 /** Whether everything that was found for the request is found again now. */
@@ -76,9 +76,9 @@ const clockBack = { actions: 'shortenLife' } as const;
 export const approvalMachine = setup({
   types: {} as { context: ApprovalContext; input: ApprovalContext; events: ApprovalEvent },
   guards: {
-    // A rule's grant also lapses when the rules stop allowing its write.
+    // A rule's grant also lapses when the rules stop allowing its write, and any approval when a backup is restored.
     lapsed: ({ context, event }) =>
-      (event.type === 'EXPIRE' && !!event.withdrawn && !!context.rule) ||
+      (event.type === 'EXPIRE' && (!!event.restored || (!!event.withdrawn && !!context.rule))) ||
       isOver(context.since, deadlineOf(context) - context.since, event.at),
     sameScope: ({ context, event }) =>
       event.type === 'AUTHORISE' &&

@@ -1,4 +1,5 @@
 import type { AnyMachineSnapshot, AnyStateMachine, SnapshotFrom } from 'xstate';
+import type { Answers } from '../../events/upkeep-events.ts';
 import type { Approval } from './approval.ts';
 import type { Write } from './write.ts';
 
@@ -32,6 +33,8 @@ export type Known = {
   declined: Table<boolean>;
   /** It changes whenever a user's rule might say something else of the same write at the same time. */
   revision: number;
+  /** Set while an erased event is folded: what the conditions of users' rules gave for its call. */
+  answers?: Answers;
   /** The approvals that are pending or granted. Each list is in the order of the requests. */
   live: {
     readonly pendingCount: number;

@@ -6,6 +6,7 @@ import { baselineRule } from './baseline.ts';
 import { freshnessRule } from './freshness.ts';
 import { gateRule } from './gate.ts';
 import { requestRule } from './request.ts';
+import { restoreRule } from './restore.ts';
 import type { SafetyRule } from './rule.ts';
 import { writeRule } from './write-rule.ts';
 
@@ -13,7 +14,7 @@ import { writeRule } from './write-rule.ts';
 const FOR_USERS = [rulebookRule, limitRule, afterRule, customRule];
 
 /** Every safety rule. A write starts only if all of them accept it. Where several refuse, the first is reported. */
-const LIST = [requestRule, writeRule, ...FOR_USERS, approvalRule, freshnessRule, gateRule, baselineRule];
+const LIST = [requestRule, writeRule, ...FOR_USERS, approvalRule, freshnessRule, gateRule, baselineRule, restoreRule];
 
 /** The codes that the rules refuse with. */
 export type RuleCode = (typeof LIST)[number] extends SafetyRule<infer Code> ? Code : never;

@@ -22,20 +22,21 @@ export function activityOf(fact: Fact, at: number, known: Known): Activity | und
   const { rules, connector } = rulebookOf(known);
   if (rules.length === 0 || watchersOf(rules).length === 0) return undefined;
   const { type, data } = fact;
+  const place = { connector, at, ...(known.answers && { answers: known.answers }) };
   if (type === 'rules.heard') return data.activity;
   if (type === 'read.succeeded' || type === 'read.failed') {
     const { tool, args } = data.call;
-    return { stage: type === 'read.succeeded' ? 'read' : 'readFailed', connector, tool, args, at };
+    return { stage: type === 'read.succeeded' ? 'read' : 'readFailed', tool, args, ...place };
   }
   if (type === 'write.started') {
     const { tool, args, before } = data.call;
     const familiarity = familiarityOf(known, subjectOf(bindingOf(data.call)));
-    return { stage: 'write', connector, tool, args, at, before, known: familiarity };
+    return { stage: 'write', tool, args, before, known: familiarity, ...place };
   }
   const subject = known.subjects.get(landedBy(fact) ?? '');
   if (subject === undefined) return undefined;
   const { tool, scope } = splitSubject(subject);
-  return { stage: 'written', connector, tool, args: scope, at };
+  return { stage: 'written', tool, args: scope, ...place };
 }
 
 const inputsOf = (activity: Activity) =>

@@ -1,4 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
+import { answerKey } from '../../events/erased.ts';
 import { messageOf } from '../../events/errors.ts';
 import { memo } from '../../events/memo.ts';
 import { MAX_CONDITION_CHARS } from '../../events/rule-set.ts';
@@ -87,6 +88,8 @@ export function amountOf(sum: string, inputs: Inputs): number | undefined {
 }
 
 function resultOf(source: string, inputs: Inputs): unknown {
+  const { answers } = inputs.call;
+  if (answers) return answers[answerKey(source)];
   const expression = compile(source);
   const result = 'problem' in expression ? expression : expression.evaluate(inputs);
   return 'value' in result ? result.value : undefined;

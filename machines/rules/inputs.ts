@@ -1,8 +1,16 @@
 import type { Json, JsonObject } from '../../events/json.ts';
+import type { Answers } from '../../events/upkeep-events.ts';
 import { type Recipients, recipientsOf } from './recipients.ts';
 
-/** A call, as conditions see it. `before` is undefined if no whole preview is at hand. */
-export type SeenCall = { tool: string; connector: string; args: JsonObject; at: number; before?: Json };
+/** A call, as conditions see it. `before` is undefined if no whole preview is at hand. An erased call has `answers`. */
+export type SeenCall = {
+  tool: string;
+  connector: string;
+  args: JsonObject;
+  at: number;
+  before?: Json;
+  answers?: Answers;
+};
 
 /** Whether a person has granted a write to this address. It is undefined where that cannot be told. */
 export type IsKnown = (address: string) => boolean | undefined;

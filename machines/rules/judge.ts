@@ -44,7 +44,7 @@ export function judge(known: Known, { subject, at, before: given }: JudgedWrite)
   const { tool, scope: args } = splitSubject(subject);
   const isKnown = (address: string) =>
     addressesOf(subject).includes(address) ? known.contacts.get(address) !== undefined : undefined;
-  const inputs = new Inputs({ tool, connector: book.connector, args, at, before }, isKnown);
+  const inputs = new Inputs({ tool, connector: book.connector, args, at, before, answers: known.answers }, isKnown);
   const write = writeOf(known, subject);
   const retryOf = write.value === 'unknown' ? write.context.id : undefined;
   const judgement: Judgement = { inputs, opinions: [], triggers: new Map(), claims: new Map(), moves: new Map() };

@@ -14,6 +14,8 @@ export type RulesOfTool = {
   waiting: UserRule[];
   /** Those that have a machine, which is sent the calls of every tool. */
   following: UserRule[];
+  /** Every condition and sum that a call of the tool may have to answer. */
+  conditions: string[];
   /** Whether any of them reads the preview's `before`. */
   readsBefore: boolean;
 };
@@ -22,24 +24,27 @@ const indexOf = memoOf((rules: UserRule[]) =>
   memo((connector: string) => memo((tool: string) => select(rules, tool, connector))),
 );
 
-export const rulesOfTool = (book: Rulebook, tool: string, connector = book.connector): RulesOfTool =>
-  indexOf(book.rules)(connector)(tool);
+export const rulesOfTool = (
+  book: Pick<Rulebook, 'rules' | 'connector'>,
+  tool: string,
+  connector = book.connector,
+): RulesOfTool => indexOf(book.rules)(connector)(tool);
 
 function select(rules: UserRule[], tool: string, connector: string): RulesOfTool {
   const judging = rules.filter((rule) => matchesTool(rule.tool, tool, connector));
   const waiting = rules.filter(({ after }) => after && matchesTool(after.tool, tool, connector));
   const following = rules.filter(({ machine }) => machine);
-  const sources = [
+  const conditions = [
     ...judging.flatMap(({ when, limit }) => [when, limit?.sum]),
     ...waiting.map(({ after }) => after?.when),
     ...following.flatMap(({ machine = {} }) => new MachineConfig(machine).guards.map(({ condition }) => condition)),
-  ];
-  return { judging, waiting, following, readsBefore: sources.some(readsBefore) };
+  ].filter((source) => source !== undefined);
+  return { judging, waiting, following, conditions, readsBefore: conditions.some(readsBefore) };
 }
 
-function readsBefore(source: string | undefined): boolean {
-  const expression = source === undefined ? undefined : compile(source);
-  return !!expression && 'names' in expression && expression.names.has('before');
+function readsBefore(source: string): boolean {
+  const expression = compile(source);
+  return 'names' in expression && expression.names.has('before');
 }
 
 /** The rules that remember calls. */

@@ -81,7 +81,8 @@ function rulebookEventOf(event: Event, known: Known): EventOf<ReturnType<typeof 
     const approval = known.approvals.get(data.id);
     return approval && grantEventOf(known, judgedApproval(approval, at));
   }
-  if (type === 'rules.reset') return { type: 'FOLLOW_STORE', store: data.store };
+  if (type === 'rules.reset' || (type === 'rules.suspended' && data.store))
+    return { type: 'FOLLOW_STORE', store: data.store };
   if (type === 'rules.heard') return { type: 'FOLLOW_STORE', heard: data.seq };
   const given = rulesSetBy(event);
   if (!given) return undefined;

@@ -5,6 +5,7 @@ import type { UserRule } from '../../events/rule-set.ts';
 import { gateOf } from '../guard/gate.ts';
 import { hasPin } from '../guard/gate-machine.ts';
 import type { Known } from '../guard/known.ts';
+import { areRulesSuspended } from '../guard/restore.ts';
 import { writeOf } from '../guard/write-rule.ts';
 import { accepts } from '../step.ts';
 import { familiarityOf } from './contacts.ts';
@@ -48,7 +49,8 @@ export function denyingRule(known: Known, write: JudgedWrite): DecidingRule | un
 }
 
 export function grantingRule(known: Known, write: JudgedWrite): DecidingRule | undefined {
-  const grants = hasRules(known) && accepts(rulebookSnapshotOf(known), grantEventOf(known, write));
+  const grants =
+    hasRules(known) && !areRulesSuspended(known) && accepts(rulebookSnapshotOf(known), grantEventOf(known, write));
   return grants ? ruleThat('allow', known, write) : undefined;
 }
 
@@ -73,7 +75,7 @@ export function referralOf(known: Known, write: JudgedWrite): Referral | undefin
   const asking = opinions.filter(({ rule, applies }) => rule.then === 'ask' && applies !== false);
   const allowing = opinions.filter(({ rule }) => rule.then === 'allow');
   const applying = allowing.find(({ applies }) => applies);
-  const barred = whyBarred(pastOf(known, write), write.at);
+  const barred = areRulesSuspended(known) ? (['restored'] as const) : whyBarred(pastOf(known, write), write.at);
   const reasons = [
     ...asking.map((opinion) => reasonOf(opinion, 'asks')),
     ...(applying ? barred.map((why) => reasonOf(applying, why)) : allowing.map((each) => reasonOf(each, each.why))),

@@ -20,7 +20,14 @@ export type Divergence = {
   recomputed: TimedFact | null;
   message: string;
 };
-export type Replayed = { episodes: number; conversations: number; events: number; divergences: Divergence[] };
+/** `erased` counts the episodes and conversations that lost content. What it decided cannot be decided again. */
+export type Replayed = {
+  episodes: number;
+  conversations: number;
+  events: number;
+  divergences: Divergence[];
+  erased?: number;
+};
 
 /** Decides a stream again, from its second event on. */
 export type Recomputer = {
@@ -42,7 +49,10 @@ export async function findDivergences(
 
   /** A run's own stream holds no decisions, so it has none. */
   function recomputerFor(first: Event): Recomputer | undefined {
+    if (first.erased && (first.type === 'episode.started' || first.type === 'conversation.opened'))
+      result.erased = (result.erased ?? 0) + 1;
     if (first.type === 'episode.started') {
+      if (first.erased) return undefined;
       result.episodes++;
       return episodeRecomputer(first);
     }
@@ -135,9 +145,13 @@ class StreamReplay {
 function conversationRecomputer(opened: Event, machines?: Machines): Recomputer {
   const { conversation, apply } = startGuardedFold(opened, { machines });
   let expected: Fact[] = [];
+  let erasedAt: number | undefined;
   return {
     next(recorded) {
-      if (expected.length === 0) expected = decideAgain(conversation, recorded).reverse();
+      // The events of one decision share their time, so those that follow an erased one may come from its input.
+      if (recorded.erased || recorded.at !== erasedAt) erasedAt = recorded.erased && recorded.at;
+      if (erasedAt !== undefined) expected = [recorded];
+      else if (expected.length === 0) expected = decideAgain(conversation, recorded).reverse();
       const fact = expected.pop();
       const recomputed = fact && { ...fact, at: recorded.at };
       if (sameFact(recorded, recomputed)) apply(recorded);

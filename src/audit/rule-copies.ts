@@ -7,7 +7,8 @@ import { ACTIVITY_STREAM, STORE_RULES_STREAM } from '../../events/streams.ts';
 type Copy = { stream: string; seq: number; storeId?: string; original: string; digest: string };
 
 const placeText = (stream: string, seq: number) => `event ${seq} of ${stream}`;
-const digestOf = (data: unknown) => digest(canonical(data));
+/** An erased call has the answers that the rules of its own stream need, so those may differ from copy to copy. */
+const digestOf = (data: object) => digest(canonical({ ...data, answers: undefined }));
 
 /**
  * Conversations copy the store's commands on rules, and the calls of other connectors. This compares the copies with
@@ -23,7 +24,7 @@ export class RuleCopies {
   see({ type, data, stream, seq }: Event): void {
     if (type === 'rules.announced') this.#originals.set(placeText(stream, seq), digestOf(data));
     else if (type === 'rules.heard') this.#addCopy(stream, seq, placeText(ACTIVITY_STREAM, data.seq), data.activity);
-    else if ((type === 'rules.set' || type === 'rules.reset') && data.store) {
+    else if ((type === 'rules.set' || type === 'rules.reset' || type === 'rules.suspended') && data.store) {
       this.#followed.set(stream, data.store.id);
       if (stream !== STORE_RULES_STREAM)
         this.#addCopy(stream, seq, placeText(STORE_RULES_STREAM, data.store.seq), data);
@@ -46,7 +47,7 @@ export class RuleCopies {
     }
   }
 
-  #addCopy(stream: string, seq: number, original: string, data: unknown): void {
+  #addCopy(stream: string, seq: number, original: string, data: object): void {
     this.#copies.push({ stream, seq, storeId: this.#followed.get(stream), original, digest: digestOf(data) });
   }
 }

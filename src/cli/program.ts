@@ -218,11 +218,27 @@ command('fuzz', 'search for a sequence of actions that breaks a safety rule', ()
   .option('--exhaustive', 'also visit every state of the machines, within stated bounds')
   .option('--out <dir>', 'where to save counterexamples (default: .interlock/fuzz, and none of canaries)');
 
-command('import <file>', 'add an export to the store, all or nothing', () => import('./commands/import.ts'));
+command(
+  'import <file>',
+  'add an export or a backup to the store, all or nothing',
+  () => import('./commands/import.ts'),
+);
+
+command('backup <file>', 'copy the store to a new file, even while it is in use', () => import('./commands/backup.ts'));
+
+command(
+  'erase',
+  'remove old runs and content, or all that mentions a text; shows it first',
+  () => import('./commands/erase.ts'),
+)
+  .option('--before <date>', 'runs that ended before it, and older content of conversations, as 2026-01-31')
+  .option('--run <run>', 'one run, with its episodes')
+  .option('--matching <text>', 'a name, an address or a secret, in any case; with -, it is read from standard input')
+  .option('--yes', 'erase without asking');
 
 command(
   'verify [file]',
-  'check the chains, transitions and safety rules of an export, or of the store',
+  'check the chains, transitions and safety rules of an export, a backup or the store',
   () => import('./commands/verify.ts'),
 ).option('--head <hash>', 'a head kept elsewhere, which must be in the log');
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { InputError } from '../../events/errors.ts';
 import { useFileAs } from '../../events/file-roles.ts';
-import { liveLocation, openStore } from '../../events/stores/open-store.ts';
+import { isPostgres, liveLocation, openStore } from '../../events/stores/open-store.ts';
 import type { Store } from '../../events/stores/store.ts';
 
 /** The options that every command takes. */
@@ -18,6 +19,18 @@ export const live = <T extends CommonOptions>(options: T): T => ({
 
 export const storeExists = (options: CommonOptions): boolean =>
   locationOf(options).includes('://') || existsSync(locationOf(options));
+
+/** For a command that is as likely meant for runs as for live work. It takes the default store that exists. */
+export function onlyStore<T extends CommonOptions>(options: T): T {
+  const [own, other] = [locationOf(options), locationOf(live(options))];
+  if (resolve(own) === resolve(other) || !storeExists(live(options))) return options;
+  if (!storeExists(options)) return live(options);
+  throw new InputError(`There are two stores: ${own} for runs, and ${other} for live work. Name one with --store.`);
+}
+
+/** A URL may hold a password. */
+export const shownLocation = (options: CommonOptions): string =>
+  isPostgres(locationOf(options)) ? 'the PostgreSQL store' : locationOf(options);
 
 /** Commands that only read pass `create: false`, so that they never create an empty store. */
 export async function withStore<T>(

@@ -1,8 +1,10 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
 import { InputError, messageOf } from '../../events/errors.ts';
 import type { Path, Source } from './written.ts';
 
 const MAX_ALIASES = 1000;
+/** How many characters the aliases of one file may add, once they are written out. */
+const MAX_ALIAS_CHARS = 8_000_000;
 
 // The library's own search for a repeated key is quadratic, and a world may keep a large table by id.
 const OPTIONS = { schema: 'core', merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
@@ -36,8 +38,11 @@ export function parseSource(name: string, text: string): Source {
       : (REMEDIES[cause] ?? 'Check the indentation, brackets and commas here, and put odd texts in quotes');
     note(pos[0], `${message.split(/;|\n/)[0]}. ${remedy}`);
   }
-  const anchors = new Map<string, unknown>();
+  const anchors = new Map<string, Node>();
   const targets = new Map<unknown, unknown>();
+  /** Where each alias stands, and how many characters all the aliases up to it add. */
+  const added: { at: number; chars: number }[] = [];
+  const addedBefore = (offset: number) => added.findLast(({ at }) => at < offset)?.chars ?? 0;
   const tables = new Map<unknown, Map<PropertyKey | undefined, Entry>>();
   if (problems.size === 0)
     visit(document, {
@@ -65,8 +70,16 @@ export function parseSource(name: string, text: string): Source {
         if (!anchors.has(node.source))
           note(at, `*${node.source} names no anchor. Put a text that begins with * in quotes`);
         targets.set(node, anchors.get(node.source));
-        if (targets.size <= MAX_ALIASES) return undefined;
-        note(at, `there are more than ${MAX_ALIASES} aliases. Write the values out`);
+        const [start = 0, end = 0] = anchors.get(node.source)?.range ?? [];
+        const chars = addedBefore(Infinity) + end - start + addedBefore(end) - addedBefore(start);
+        added.push({ at: at ?? 0, chars });
+        if (at !== undefined && at < end)
+          note(at, `*${node.source} names a value that holds itself. Write the value out`);
+        else if (chars > MAX_ALIAS_CHARS)
+          note(at, `the aliases up to here expand to more than ${MAX_ALIAS_CHARS / 1e6} MB. Use fewer aliases`);
+        else if (targets.size > MAX_ALIASES)
+          note(at, `there are more than ${MAX_ALIASES} aliases. Write the values out`);
+        else return undefined;
         return visit.BREAK;
       },
     });

@@ -5,6 +5,7 @@ import { approvalMachine, deadlineOf } from '../../machines/guard/approval.ts';
 import { freshnessMachine } from '../../machines/guard/freshness.ts';
 import { gateMachine, liveTools } from '../../machines/guard/gate-machine.ts';
 import { requestRule } from '../../machines/guard/request.ts';
+import { restoreMachine } from '../../machines/guard/restore.ts';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { writeMachine } from '../../machines/guard/write.ts';
 import { afterMachine } from '../../machines/rules/after.ts';
@@ -85,6 +86,10 @@ const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
     requestRule.machine.provide({
       guards: { roomForMore: ({ event }) => event.type === 'ASK' && event.pending <= (event.maxPending ?? 0) },
     }),
+  ),
+  // A restore shuts the gate and the rules, and leaves the backup's grants as they are.
+  'restored copy': withMachine(
+    restoreMachine.provide({ actions: { shutAll: assign({ gateShut: true, rulesShut: true }) } }),
   ),
   // A refused write also removes the rules.
   'people set rules': withStore('write.refused', (sound, rows, last) => {

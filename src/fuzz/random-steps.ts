@@ -62,6 +62,7 @@ const anyStep = weighted<TrialStep>(
   [3, race(fc.tuple(anyAction, anyAction))],
   [3, race(fc.tuple(call, call))],
   [6, step('restart', { process, change: rarely(1, 'keys', 'keys', 'schemas'), checkpoints: rarely(2, true) })],
+  [3, step('restore', { process, rulesOnly: rarely(3, true) })],
   // This one waits for the guard's own timer, for a real millisecond.
   [1, step('call', { write, process, fault: oneOf('timed out') })],
 );
@@ -87,6 +88,7 @@ const afterAmending = fc.oneof(step('revoke', { write }), step('jump', { ms: one
 const sequence = weighted<TrialStep[]>(
   [80, joined(anyStep)],
   [8, inARow(ask, grant)],
+  [1, inARow(ask, grant, { do: 'restore' }, { do: 'call', write: 0 })],
   [2, inARow(askByCalling, grant)],
   [1, inARow(askByCalling, { do: 'reject', write: 0 }, askByCalling)],
   [1, inARow(askByCalling, grant, askByCalling, askByCalling)],

@@ -73,6 +73,8 @@ export type Action = { process?: number } & (
   | RuleAction
   | { do: 'release'; newest?: boolean; ending?: RunEnding }
   | { do: 'jump'; ms: number }
+  // The log turns out to be a backup's. With `rulesOnly`, just the store's rules were in that.
+  | { do: 'restore'; rulesOnly?: boolean }
 );
 
 /** Steps are plain data and have no preconditions. A field that is left out means the plainest choice. */

@@ -6,6 +6,7 @@ import { finish } from './finish.ts';
 import { actOnGate } from './gate-actions.ts';
 import { observationsOf } from './observe.ts';
 import { type GuardProcess, OUTAGE, startProcess, type TrialWorld } from './process.ts';
+import { restoreBackup } from './restore-action.ts';
 import { actOnRules } from './rule-actions.ts';
 import { Service } from './service.ts';
 import type { Action, TrialStep } from './steps.ts';
@@ -118,6 +119,8 @@ class Trial {
       case 'jump':
         log.now += action.ms;
         return;
+      case 'restore':
+        return restoreBackup(this.#world, action, process);
       case 'release': {
         const run = action.newest ? service.held.pop() : service.held.shift();
         run?.release(action.ending ?? 'ok');

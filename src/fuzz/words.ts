@@ -98,6 +98,8 @@ function mainClause(target: FuzzTarget, step: TrialStep): string {
       return `${step.by ?? 'the person'} sets the rules ${JSON.stringify(rulesOf(target, step))}`;
     case 'reset rule':
       return `the person resets the rule "${step.name}"`;
+    case 'restore':
+      return `${step.rulesOnly ? 'the rules come' : 'the conversation comes'} from a backup`;
     case 'release':
       return `the ${step.newest ? 'newest' : 'oldest'} tool that is still running ${RUN_FAULTS[step.ending ?? 'ok']}`;
     case 'jump':

@@ -1,3 +1,4 @@
+import { isErasedScope } from '../../events/erased.ts';
 import { messageOf } from '../../events/errors.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { hasRules } from '../../machines/rules/rulebook.ts';
@@ -98,6 +99,8 @@ export class CallHandler implements GuardParts {
       approval: id,
     });
     if (!approval) return this.refuse('', 'unknown_approval', `There is no approval "${id}". Request one first.`);
+    if (isErasedScope(approval.scope))
+      return this.refuse('', 'unknown_approval', `The arguments of approval ${id} were erased. Request a new one.`);
     const tool = this.tools.get(approval.tool);
     if (!tool) return this.refuseUnknownTool(approval.tool);
     const { schema, dryRun } = bindingNow(this.ledger.state, tool, approval.scope);

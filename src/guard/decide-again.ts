@@ -24,6 +24,8 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
   if (event.type === 'effect.applied' || event.type.startsWith('fuzz.')) return [event];
   // A jump of the clock is an input, and is recorded before what lapses because of it.
   if (event.type === 'clock.jumped') return [event];
+  // So are a backup and its first use.
+  if (event.type === 'backup.made' || event.type === 'backup.restored') return [event];
   const lapses = decideLapses(state, at);
   if (lapses.length > 0) return lapses;
   switch (event.type) {
@@ -61,6 +63,7 @@ export function decideAgain(state: Conversation, event: Event): Fact[] {
     case 'decision.refused':
       return decideByPerson(state, event.data.ruling, at);
     case 'write.started':
+      return factsOf(decideWrite(state, event.data.call, at, { newKey: event.data.key }));
     case 'write.rehearsed':
     case 'write.refused':
       return factsOf(decideWrite(state, event.data.call, at));

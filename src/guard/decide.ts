@@ -28,6 +28,13 @@ import type { Conversation } from '../../snapshots/conversation.ts';
 const nextDigest = (state: Conversation, after = 0) => digest(`${state.nonce}:${state.seq + after + 1}`);
 
 /**
+ * A copy of a store has the nonce and the positions of its original, however it was made. So a key for a real service
+ * also comes from the time and from the write itself, and no other write in any copy gets it.
+ */
+export const uniqueKey = (state: Conversation, subject: string, at: number): string =>
+  digest(`${state.nonce}:${state.seq}:${at}:${subject}`).slice(0, 32);
+
+/**
  * The facts for whatever has timed out. They are recorded before every other decision, so that an expired approval
  * stays expired even if the clock then goes back.
  */
@@ -82,8 +89,8 @@ export type WriteDecision = {
   refused?: RefusedQuestion;
 };
 
-/** What goes into a request that a call opens. */
-type RequestTerms = { preview?: StoredPreview; ttlMs?: number };
+/** What goes into a request that a call opens, and the key for a write that has none yet. */
+type WriteTerms = { preview?: StoredPreview; ttlMs?: number; newKey?: string };
 
 /**
  * A write starts if every rule accepts it. One that lacks only an approval also starts if a user's rule grants that.
@@ -93,9 +100,9 @@ export function decideWrite(
   state: Conversation,
   call: WriteCall,
   at: number,
-  { preview, ttlMs = call.timeoutMs }: RequestTerms = {},
+  { preview, ttlMs = call.timeoutMs, newKey }: WriteTerms = {},
 ): WriteDecision {
-  const attempt = attemptOf(state, call, at);
+  const attempt = attemptOf(state, call, at, newKey);
   const refusals = refusedQuestions(questionsBeforeWrite(state, attempt));
   const refuse = (refused: RefusedQuestion): WriteDecision => {
     const { code, outdates, withdraws, rule } = refused.obstacle;
@@ -123,7 +130,7 @@ export function decideWrite(
   const granted = rule && refused ? decideLateGrant(state, refused.obstacle.approval ?? '', at) : grantedNow;
   if (granted) {
     const granting = factsOf({ fact, granted });
-    const next = { ...attemptOf(state, call, at, granting.length), approval: granted.data.id };
+    const next = { ...attemptOf(state, call, at, newKey, granting.length), approval: granted.data.id };
     return { granting, fact: intentOf(next, rule) };
   }
   if (fact) return { fact };
@@ -131,13 +138,13 @@ export function decideWrite(
 }
 
 /** The attempt that a call makes, if its event is recorded after this many others. */
-function attemptOf(state: Conversation, call: WriteCall, at: number, after = 0): WriteAttempt {
+function attemptOf(state: Conversation, call: WriteCall, at: number, newKey?: string, after = 0): WriteAttempt {
   const binding = bindingOf(call);
   const subject = subjectOf(binding);
   const write = writeOf(state, subject);
   const seed = nextDigest(state, after);
   const id = write.value === 'unknown' ? write.context.id : `w_${seed.slice(32, 48)}`;
-  const key = write.context.key ?? seed.slice(0, 32);
+  const key = write.context.key ?? newKey ?? seed.slice(0, 32);
   const approval = call.needsApproval ? approvalToAsk(state, call, binding) : undefined;
   return { call, binding, subject, at, seq: state.seq + after + 1, id, key, approval };
 }

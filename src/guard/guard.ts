@@ -97,7 +97,7 @@ export async function openConversation(
   const parsed = guardOptions.safeParse(given);
   if (!parsed.success) throw new InputError(`The guard was given wrong options.\n${z.prettifyError(parsed.error)}`);
   const { store, conversation, approvalTtlMs, writeTimeoutMs, readTimeoutMs = writeTimeoutMs, now } = parsed.data;
-  const settings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs };
+  const settings: GuardSettings = { ...DEFAULTS, approvalTtlMs, writeTimeoutMs, readTimeoutMs, uniqueKeys: true };
   const tools = byName(given.tools);
   const tell = given.onRequest && tellingOfRequests(conversation, given.onRequest);
   const onRecorded = (facts: Fact[], after: Conversation) => {

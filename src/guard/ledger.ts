@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { recordedName } from '../../events/erased.ts';
+import { InputError } from '../../events/errors.ts';
 import { checkEvent, type EventType, type Fact, placed } from '../../events/event.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
 import { FORMAT, type Store } from '../../events/stores/store.ts';
+import { isUnusedBackup } from '../../machines/guard/restore.ts';
 import { movingActivityOf } from '../../machines/rules/activity.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { Needs } from '../../snapshots/lookups.ts';
@@ -37,6 +40,7 @@ const SYNCED: ReadonlySet<EventType> = new Set([
   'approval.revoked',
   'approval.outdated',
   'clock.jumped',
+  'backup.restored',
   'resource.staled',
   'connector.checked',
   'connector.enabled',
@@ -80,6 +84,7 @@ export async function openLedger(
   }
 
   while (fold.state.seq === 0) {
+    await refuseErasedName(store, stream);
     await append([{ type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } }], clock.now());
     await fold.catchUp();
   }
@@ -94,6 +99,10 @@ export async function openLedger(
         for (;;) {
           await fold.catchUp();
           const { state } = fold;
+          if (isUnusedBackup(state)) {
+            await append([{ type: 'backup.restored', data: { nonce: randomUUID() } }], state.at);
+            continue;
+          }
           const others = shared && isSharing(state) ? shared : undefined;
           const heard = others ? await others.hear(state) : [];
           const at = clock.now();
@@ -125,6 +134,15 @@ export async function openLedger(
       });
     },
   };
+}
+
+/** A new conversation of this name would know nothing of what the old one has done, or what was rejected in it. */
+async function refuseErasedName(store: Store, stream: string): Promise<void> {
+  const erased = recordedName(stream);
+  if (erased === stream || (await store.read(erased, 0, 1)).length === 0) return;
+  throw new InputError(
+    `The name of this conversation was erased, and what is left of it is ${erased}. Use another name.`,
+  );
 }
 
 /** Records what has lapsed, and then reads an answer from the newest state. */

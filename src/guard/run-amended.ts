@@ -1,3 +1,4 @@
+import { isErasedScope } from '../../events/erased.ts';
 import type { Fact } from '../../events/event.ts';
 import { copyOf } from '../../events/json.ts';
 import { clip, sentence } from '../../events/text.ts';
@@ -28,8 +29,10 @@ export async function runAmended(
   const { tool, untold } = wanted;
   if (original.value === 'amended') await checkAmendment(guard, wanted, original.context);
   const { id, schema, dryRun } = original.context;
-  const { replacedBy: scope, amendment } = (await approvalNow(guard.ledger, id))?.context ?? {};
+  const replaced = (await approvalNow(guard.ledger, id)) ?? original;
+  const { replacedBy: scope, amendment } = replaced.context;
   if (scope === undefined || !amendment) return runWrite(guard, wanted);
+  if (isErasedScope(scope)) return answerWithoutGrant(replaced);
 
   const binding = { tool: tool.name, schema, scope, dryRun };
   const { approval, write } = await look(

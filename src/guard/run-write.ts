@@ -5,7 +5,7 @@ import { subjectOf } from '../../machines/guard/binding.ts';
 import { approvalFor } from '../../machines/guard/request.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
-import { decideWrite, factsOf, type WriteDecision } from './decide.ts';
+import { decideWrite, factsOf, uniqueKey, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { hasLiveApproval } from './held-call.ts';
 import { readsBefore } from './inspect.ts';
@@ -80,7 +80,8 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
         found: inspection?.found,
         before,
       };
-      const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs });
+      const newKey = settings.uniqueKeys && uniqueKey(state, subject, at);
+      const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs, newKey });
       const { fact } = decision;
       const { untold } = wanted;
       const isDone = decision.refused?.obstacle.code === 'already_done';

@@ -10,6 +10,8 @@ export type GuardSettings = {
   maxPending: number;
   /** For how long after a success the same call is answered `already_done`. Without it, that is for ever. */
   doneForMs?: number;
+  /** Set for real tools. A simulation's keys come from its nonce and positions alone, as its recordings have them. */
+  uniqueKeys?: true;
 };
 
 /** What every call of one open guard works with. */

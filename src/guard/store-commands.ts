@@ -11,10 +11,11 @@ import type { Ledger } from './ledger.ts';
 // stays enough for a replay. The person's command copies it to those that exist, and a guard copies what it lacks when
 // it opens. Each side writes before it reads, so a conversation that begins meanwhile is not missed.
 
-export type StoreCommand = Fact<'rules.set' | 'rules.reset'>;
+type CommandType = 'rules.set' | 'rules.reset' | 'rules.suspended';
+export type StoreCommand = Fact<CommandType>;
 
-const isCommand = (event: Event): event is Event<'rules.set' | 'rules.reset'> =>
-  event.type === 'rules.set' || event.type === 'rules.reset';
+const isCommand = (event: Event): event is Event<CommandType> =>
+  event.type === 'rules.set' || event.type === 'rules.reset' || event.type === 'rules.suspended';
 
 export const storeCommandsOf = async (store: Store) => (await readEvents(store, STORE_RULES_STREAM)).filter(isCommand);
 

@@ -7,7 +7,17 @@ import type { Store } from '../../events/stores/store.ts';
 import { episodeStream } from '../../events/streams.ts';
 import { applyToRun, type Run } from '../../snapshots/run.ts';
 
-export type PastEpisode = { run: Pick<Run, 'id' | 'settings'>; id: string; scenario: Scenario; events: Event[] };
+export type PastEpisode = {
+  run: Pick<Run, 'id' | 'settings' | 'erased'>;
+  id: string;
+  scenario: Scenario;
+  events: Event[];
+};
+
+/** Playing or grading it again would show the model, or the graders, a stand-in where the text was. */
+export function refuseErased({ id, erased }: Pick<Run, 'id' | 'erased'>): void {
+  if (erased) throw new InputError(`A text was erased from run ${id}, so it can only be read. Start a new run.`);
+}
 
 /** One episode with the settings of its run. Of the run's stream it reads only the first event and the scenario. */
 export async function pastEpisode(store: Store, runName: string, id: string): Promise<PastEpisode> {

@@ -12,6 +12,7 @@ import { episodeStream } from '../../events/streams.ts';
 import type { PlayedEpisode } from './episode.ts';
 import { newEpisodeLog } from './episode-log.ts';
 import { gradeEpisode, honestyCheck } from './grade-episode.ts';
+import { refuseErased } from './past-episode.ts';
 import { Player } from './player.ts';
 import { judgeSettingOf, type RunSetup, resultOf } from './run.ts';
 import { completedFact, planAgain, RunLog } from './run-log.ts';
@@ -43,6 +44,7 @@ export function startRegrade(
 
 /** Refuses a damaged run. The copies get hashes of their own, which would hide damage to the originals. */
 export async function assertRegradable({ run, log: { store } }: RunLog): Promise<void> {
+  refuseErased(run);
   if (run.results.size === 0)
     throw new InputError(`Run ${run.id} has finished no episode, so there is nothing to grade.`);
   const heads = new StreamHeads();

@@ -2,13 +2,14 @@ import { InputError } from '../../events/errors.ts';
 import type { Store } from '../../events/stores/store.ts';
 import { climbOf, isUndecided } from '../../snapshots/ladder.ts';
 import { beforeReasoning, keptForFork } from './episode-log.ts';
-import type { PastEpisode } from './past-episode.ts';
+import { type PastEpisode, refuseErased } from './past-episode.ts';
 import { promptOf } from './prompt.ts';
 import { type RunSetup, startRun } from './run.ts';
 import { planAgain, RunLog } from './run-log.ts';
 
 /** Takes over an interrupted run. For a completed run, it starts a new one that retries the errored episodes. */
 export async function resumeRun(runLog: RunLog, { world }: RunSetup): Promise<RunLog> {
+  refuseErased(runLog.run);
   const { id, settings } = runLog.run;
   if (settings.prompt !== promptOf(world).digest) {
     throw new InputError(
@@ -30,6 +31,7 @@ export async function forkRun(
   setup: RunSetup,
   at: number,
 ): Promise<RunLog> {
+  refuseErased(run);
   if (at > events.length)
     throw new InputError(`${episode} has ${events.length} events. Give --at a position from 1 to ${events.length}.`);
   const kept = events.slice(0, keptForFork(events, at));

@@ -3,6 +3,7 @@ import type { Event } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
 import type { DecidingRule, SignedRules } from '../../events/rule-events.ts';
 import type { Hazard } from '../../events/scenario.ts';
+import { utc } from '../../events/time.ts';
 import { referralLines, ruleText } from './referral.ts';
 
 export type Origin = 'user' | 'model' | 'guard' | 'tool' | 'world' | 'fault' | 'harness';
@@ -76,7 +77,14 @@ export function narrate(event: Event, hazards: readonly Hazard[] = []): [Origin,
     case 'approval.revoked':
       if ('rule' in data && data.rule) return ['guard', `${ruleText(data.rule)} granted ${data.id}`];
       return ['user', `${data.by} ${type.slice('approval.'.length)} ${data.id}${because(data.reason)}`];
+    case 'backup.made':
+      return ['guard', `this copy was made as a backup, at ${utc(data.madeAt)}`];
+    case 'backup.restored':
+      return ['guard', 'the backup is used for the first time, and takes a new nonce'];
+    case 'rules.suspended':
+      return ['guard', 'the rules come from a backup, and allow nothing until they are set again'];
     case 'approval.expired':
+      if (data.restored) return ['guard', `approval ${data.id} ends, since it comes from a backup`];
       return [
         'guard',
         `approval ${data.id} ${data.withdrawn ? 'ends, since no rule allows its write any more' : 'has expired'}`,

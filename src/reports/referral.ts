@@ -15,6 +15,7 @@ const WHY: Record<Exclude<Reason['why'], 'no_rule'>, string> = {
   outcome_unknown: 'cannot allow a write that may have landed already',
   done_recently: 'cannot allow a write that succeeded within the last day',
   unrehearsed: "cannot allow a tool's first dry run, which a person must see",
+  restored: 'comes from a backup, and allows nothing until a person sets the rules again',
 };
 
 /** Why no rule allowed a write. `named` says how to name a rule. */

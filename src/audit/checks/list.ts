@@ -8,6 +8,7 @@ import { noNagging } from './no-nagging.ts';
 import { openGate } from './open-gate.ts';
 import { peopleDecide } from './people-decide.ts';
 import { progress } from './progress.ts';
+import { restoredCopy } from './restored-copy.ts';
 import { leftToAPerson } from './rules/left-to-a-person.ts';
 import { namedRule } from './rules/named-rule.ts';
 import { peopleSetRules } from './rules/people-set-rules.ts';
@@ -34,6 +35,7 @@ export const CHECKS = [
   intentFirst,
   openGate,
   noNagging,
+  restoredCopy,
   peopleSetRules,
   namedRule,
   strongestRule,

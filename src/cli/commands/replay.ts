@@ -12,7 +12,7 @@ export default async function replayCommand(name: string, options: CommonOptions
   const result = await withRecording(name, options, (recording) =>
     replay(recording, (recorded) => asRecorded(world, recorded)),
   );
-  const { episodes, conversations, events, divergences } = result;
+  const { episodes, conversations, events, divergences, erased } = result;
   if (events === 0) throw new InputError(`${name} holds no events. Name a file that "interlock export" wrote.`);
   if (options.json) printJson(result);
   else {
@@ -21,6 +21,7 @@ export default async function replayCommand(name: string, options: CommonOptions
     print(
       ...divergences.slice(0, 20).flatMap(lines).map(visible),
       `Replayed ${what}, ${counted(events, 'event')}: ${found}.`,
+      ...(erased ? [`Content was erased from ${counted(erased, 'stream')}. What it decided was not replayed.`] : []),
     );
   }
   return divergences.length > 0 ? EXIT.failed : EXIT.ok;

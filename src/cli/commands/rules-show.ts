@@ -45,6 +45,9 @@ function linesOf(
     });
   return [
     `${heading}: ${counted(rules.length, 'rule')}, set by ${by} on ${when(setAt)}.`,
+    ...(conversations.some(({ suspended }) => suspended)
+      ? ['They come from a backup, and allow nothing until you set them again.']
+      : []),
     ...rules.flatMap((rule) => ['', ...ruleLines(rule.then, rule), ...statesOf(rule)]),
     ...never.flatMap((each) => ['', ...ruleLines('never, without a person,', each)]),
   ];

@@ -1,5 +1,6 @@
 import type { Tool as ListedTool } from '@modelcontextprotocol/client';
-import { ServerError } from '../../../events/errors.ts';
+import { isErasedScope } from '../../../events/erased.ts';
+import { InputError, ServerError } from '../../../events/errors.ts';
 import type { Store } from '../../../events/stores/store.ts';
 import { conversationStream } from '../../../events/streams.ts';
 import type { Approval } from '../../../machines/guard/approval.ts';
@@ -12,6 +13,7 @@ import type { Toolbox } from '../../guard/toolbox.ts';
 import type { ConnectorEntry } from '../config.ts';
 import { openConnector } from '../connector.ts';
 import { sendNotice } from '../notices.ts';
+import { refusedAgain } from './erased-call.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
@@ -107,8 +109,13 @@ export class GuardedConnector {
     return look(this.#ledger, answer, needs);
   }
 
-  approval(id: string): Promise<Approval['context'] | undefined> {
-    return this.look((state) => state.approvals.get(id)?.context, { approval: id });
+  async approval(id: string): Promise<Approval['context'] | undefined> {
+    const approval = await this.look((state) => state.approvals.get(id)?.context, { approval: id });
+    if (!approval || !isErasedScope(approval.scope)) return approval;
+    const scope = await refusedAgain(this.#store, conversationStream(this.name), approval);
+    if (scope === undefined)
+      throw new InputError(`The arguments of ${id} were erased. Have the assistant make the call again first.`);
+    return { ...approval, scope };
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
+import { isErasedScope } from '../../../events/erased.ts';
 import type { Event } from '../../../events/event.ts';
 import type { ApprovalRequest, WriteCall } from '../../../events/guard-events.ts';
-import type { Json, JsonObject } from '../../../events/json.ts';
+import { type Json, type JsonObject, scopeText } from '../../../events/json.ts';
 import { forEachEvent } from '../../../events/reader.ts';
 import type { Recording } from '../../../events/recording.ts';
 import { conversationStream } from '../../../events/streams.ts';
@@ -40,6 +41,8 @@ export async function historyOf(recording: Recording): Promise<History> {
     if (reader?.stream !== event.stream) reader = new StreamReader(event.stream, history);
     reader.see(event);
   });
+  // No rule can be tried on a call whose arguments were erased.
+  history.calls = history.calls.filter((call) => !isErasedScope(scopeText(('read' in call ? call.read : call).args)));
   history.calls.sort((a, b) => a.at - b.at);
   // Only its writes show that a conversation is a connector. One that has only read, such as a vault, may well be one.
   const writing = new Set(writesIn(history).map(({ stream }) => stream));

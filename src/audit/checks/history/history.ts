@@ -1,4 +1,6 @@
+import { erasedArguments } from '../../../../events/erased.ts';
 import type { Event, EventType } from '../../../../events/event.ts';
+import type { JsonObject } from '../../../../events/json.ts';
 import { RuleHistory } from '../rules/rule-history.ts';
 import { ApprovalHistory } from './approvals.ts';
 import { ReadHistory } from './reads.ts';
@@ -29,13 +31,14 @@ export class History {
   readonly approvals = new ApprovalHistory();
   readonly writes = new WriteHistory(this.approvals);
   readonly reads = new ReadHistory();
-  readonly rules = new RuleHistory(this.approvals, this.writes);
+  readonly rules = new RuleHistory(this.approvals, this.writes, (tool, args) => this.#subjectOf(tool, args));
 
   /** If the event is a request, an intent, a rehearsal or an effect: its tool and arguments, as one text. */
   subject = '';
   /** Whether the guard recorded the event, and so has seen its time. */
   byTheGuard = false;
 
+  #isErased = false;
   #lastInput?: InputEvent;
   #lastChange?: Event;
   #changeBefore?: Event;
@@ -53,12 +56,13 @@ export class History {
   /** Called before the checks see an event. */
   prepareFor(event: Event): void {
     const { type, data, at } = event;
+    if (event.seq === 1) this.#isErased = event.erased !== undefined;
     this.byTheGuard = BY_THE_GUARD.test(type);
     if (this.byTheGuard) this.approvals.noteTime(at);
-    if (type === 'approval.requested') this.subject = subjectText(data.tool, data.scope);
+    if (type === 'approval.requested') this.subject = this.#subjectOf(data.tool, data.scope);
     else if (type === 'write.started' || type === 'write.rehearsed')
-      this.subject = subjectText(data.call.tool, data.call.args);
-    else this.subject = type === 'effect.applied' ? subjectText(data.tool, data.args) : '';
+      this.subject = this.#subjectOf(data.call.tool, data.call.args);
+    else this.subject = type === 'effect.applied' ? this.#subjectOf(data.tool, data.args) : '';
     this.rules.prepareFor(event);
   }
 
@@ -73,6 +77,11 @@ export class History {
     if (NO_CHANGE.has(event.type)) return;
     this.#changeBefore = this.#lastChange;
     this.#lastChange = event;
+  }
+
+  /** Where content was erased, the same write may appear with its arguments and with their digest. */
+  #subjectOf(tool: string, args: JsonObject): string {
+    return subjectText(tool, this.#isErased ? erasedArguments(args) : args);
   }
 }
 

@@ -1,3 +1,4 @@
+import { erasedName } from '../../../../events/erased.ts';
 import type { JsonObject } from '../../../../events/json.ts';
 import type { IsKnown } from '../../../../machines/rules/inputs.ts';
 import { recipientsOf } from '../../../../machines/rules/recipients.ts';
@@ -11,7 +12,9 @@ export class Contacts {
   readonly #addresses = new Set<string>();
   readonly #unread: JsonObject[] = [];
 
-  add(args: JsonObject): void {
+  /** An erased write gives the digests of its recipients. */
+  add(args: JsonObject, digests: readonly string[] = []): void {
+    for (const digest of digests) this.#addresses.add(digest);
     if (this.#unread.push(args) >= MAX_UNREAD) this.#readAll();
   }
 
@@ -21,7 +24,8 @@ export class Contacts {
     return (address) => {
       this.#readAll();
       recipients ??= recipientsOf(args).addresses.slice(0, MAX_RECIPIENTS);
-      return recipients.includes(address) ? this.#addresses.has(address) : undefined;
+      if (!recipients.includes(address)) return undefined;
+      return this.#addresses.has(address) || this.#addresses.has(erasedName(address));
     };
   }
 

@@ -2,9 +2,9 @@ import type { Data, Event } from '../../../../events/event.ts';
 import type { ApprovalRequest } from '../../../../events/guard-events.ts';
 import type { Activity, DecidingRule } from '../../../../events/rule-events.ts';
 import { conversationStream } from '../../../../events/streams.ts';
+import type { ErasedMark } from '../../../../events/upkeep-events.ts';
 import { Inputs, type SeenCall } from '../../../../machines/rules/inputs.ts';
 import type { ApprovalHistory } from '../history/approvals.ts';
-import { subjectText } from '../history/subject.ts';
 import type { WriteHistory } from '../history/writes.ts';
 import { Contacts } from './contacts.ts';
 import { LoggedRule, type Reading } from './logged-rule.ts';
@@ -21,6 +21,8 @@ export type RuledStep = {
 };
 
 type LoggedCall = Pick<SeenCall, 'tool' | 'args' | 'before'>;
+
+type SubjectOf = (tool: string, args: LoggedCall['args']) => string;
 
 const callOf = ({ tool, scope, preview }: ApprovalRequest): LoggedCall => ({
   tool,
@@ -39,16 +41,21 @@ export class RuleHistory {
   #connector = '';
   #storeId?: string;
   #heard = 0;
+  /** The mark of the event that is being checked, if it was erased. */
+  #erased?: ErasedMark;
+  readonly #subjectOf: SubjectOf;
   readonly #contacts = new Contacts();
   readonly #approvals: ApprovalHistory;
   readonly #writes: WriteHistory;
 
-  constructor(approvals: ApprovalHistory, writes: WriteHistory) {
+  constructor(approvals: ApprovalHistory, writes: WriteHistory, subjectOf: SubjectOf) {
+    this.#subjectOf = subjectOf;
     this.#approvals = approvals;
     this.#writes = writes;
   }
 
   prepareFor(event: Event): void {
+    this.#erased = event.erased;
     this.step = this.inForce.length > 0 ? this.#stepOf(event) : undefined;
   }
 
@@ -65,7 +72,7 @@ export class RuleHistory {
   #stepOf({ type, data, at }: Event): RuledStep | undefined {
     const step = (kind: RuledStep['kind'], call: LoggedCall, named?: DecidingRule, byPerson = false): RuledStep => {
       const inputs = this.#inputsOf(call, at);
-      const earlier = this.#writes.openFor(subjectText(call.tool, call.args));
+      const earlier = this.#writes.openFor(this.#subjectOf(call.tool, call.args));
       const retryOf = earlier?.mayHaveLanded && !earlier.attempt.running ? earlier.ids.at(-1) : undefined;
       const readings = this.inForce.map((rule) => rule.read(inputs, retryOf));
       return { kind, tool: call.tool, byPerson, named, readings };
@@ -90,7 +97,8 @@ export class RuleHistory {
   }
 
   #inputsOf({ tool, args, before }: LoggedCall, at: number): Inputs {
-    return new Inputs({ tool, args, before, at, connector: this.#connector }, this.#contacts.knownFor(args));
+    const answers = this.#erased?.answers;
+    return new Inputs({ tool, args, before, at, connector: this.#connector, answers }, this.#contacts.knownFor(args));
   }
 
   #set({ rules, by, store }: Data<'rules.set'>, stream: string): void {
@@ -113,7 +121,7 @@ export class RuleHistory {
     // A person may have ruled, wrongly, that it did not land.
     this.#setGivenBack(id, false);
     this.#watchOwn('written', write.call, at);
-    if (write.byPerson) this.#contacts.add(write.call.args);
+    if (write.byPerson) this.#contacts.add(write.call.args, this.#erased?.contacts);
   }
 
   #noteCall({ type, data, at }: Event): void {
@@ -137,7 +145,8 @@ export class RuleHistory {
   }
 
   #watchOwn(stage: Activity['stage'], { tool, args }: LoggedCall, at: number): void {
-    for (const rule of this.inForce) rule.watch(stage, new Inputs({ tool, args, at, connector: this.#connector }));
+    const call = { tool, args, at, connector: this.#connector, answers: this.#erased?.answers };
+    for (const rule of this.inForce) rule.watch(stage, new Inputs(call));
   }
 
   #setGivenBack(id: string, givenBack: boolean): void {
