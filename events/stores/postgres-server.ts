@@ -18,8 +18,6 @@ const settings = (scope: 'SESSION' | 'LOCAL') => `
   SET ${scope} enable_seqscan = off;
   SET ${scope} jit = off`;
 
-const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED';
-
 /**
  * The connections that go straight to the server. A pooler, such as PgBouncer, may give each transaction another
  * session, which other clients get next. So there we make our settings for each transaction, and name no statement.
@@ -103,8 +101,8 @@ export async function connectServer(url: string) {
     const client = await pool.connect();
     try {
       if (!ready.has(client)) await setUp(client);
-      if (!direct.has(client)) await client.query(`${BEGIN}; ${settings('LOCAL')}`);
-      else if (begins) await client.query(BEGIN);
+      if (!direct.has(client)) await client.query(`BEGIN ISOLATION LEVEL READ COMMITTED; ${settings('LOCAL')}`);
+      else if (begins) await client.query('BEGIN');
       return client;
     } catch (error) {
       client.release(true);

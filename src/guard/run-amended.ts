@@ -11,11 +11,13 @@ import { parseArguments, withTarget } from './arguments.ts';
 import { decideReplacement, decideReturn } from './decide-amendment.ts';
 import { inspectAndDecide } from './inspect-and-decide.ts';
 import { look } from './ledger.ts';
-import type { Amended, RefusalCode, Result } from './refusal.ts';
+import { type Amended, type RefusalCode, type Result, refusal } from './refusal.ts';
 import type { GuardParts } from './settings.ts';
 import { approvalNow } from './waiting.ts';
 import type { WantedWrite } from './wanted-write.ts';
 import { answerDone, answerRehearsed, answerWithoutGrant } from './write-answers.ts';
+
+const CHANGED_AND_ERASED = 'The user changed this call, and the changed call has been erased. Neither is made now.';
 
 type RunWrite = (guard: GuardParts, wanted: WantedWrite) => Promise<Result>;
 
@@ -29,10 +31,8 @@ export async function runAmended(
   const { tool, untold } = wanted;
   if (original.value === 'amended') await checkAmendment(guard, wanted, original.context);
   const { id, schema, dryRun } = original.context;
-  const replaced = (await approvalNow(guard.ledger, id)) ?? original;
-  const { replacedBy: scope, amendment } = replaced.context;
+  const { replacedBy: scope, amendment } = (await approvalNow(guard.ledger, id))?.context ?? {};
   if (scope === undefined || !amendment) return runWrite(guard, wanted);
-  if (isErasedScope(scope)) return answerWithoutGrant(replaced);
 
   const binding = { tool: tool.name, schema, scope, dryRun };
   const { approval, write } = await look(
@@ -45,16 +45,18 @@ export async function runAmended(
   );
   if (!approval) throw new Error(`${id} was replaced by no approval.`);
 
-  // The model did not ask for the changed call, so its repeats never open a request for that.
-  const changed = { ...wanted, parsed: withTarget(tool, scope), onCall: undefined, awaited: approval.context.id };
   const isUnsettled = write.value !== 'ready' && write.value !== 'done';
   let result: Result;
-  if (approval.value === 'granted' || isAmended(approval) || isUnsettled) result = await runWrite(guard, changed);
-  else if (approval.value !== 'used') result = answerWithoutGrant(approval);
+  if (approval.value === 'granted' || isAmended(approval) || isUnsettled) {
+    if (isErasedScope(scope)) return refusal('approval_rejected', CHANGED_AND_ERASED);
+    // The model did not ask for the changed call, so its repeats never open a request for that.
+    const changed = { ...wanted, parsed: withTarget(tool, scope), onCall: undefined, awaited: approval.context.id };
+    result = await runWrite(guard, changed);
+  } else if (approval.value !== 'used') result = answerWithoutGrant(approval);
   else result = dryRun ? answerRehearsed(tool.name) : (untold ?? answerDone(tool.name, write));
   if (result === untold) return result;
   // The changed call may have been changed again.
-  const last = result.amended ?? { by: amendment.by, scope: changed.parsed.call.args };
+  const last = result.amended ?? { by: amendment.by, scope: JSON.parse(scope) };
   return { ...result, amended: describe(wanted, last) };
 }
 

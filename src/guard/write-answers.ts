@@ -50,7 +50,7 @@ export function answerRehearsed(tool: string, warning?: string | false): Refusal
 /** The on-call protocol's answer while an approval is pending, or after it has ended without a grant. */
 export function answerWithoutGrant(approval: Approval): Refusal {
   const summary = summaryOf(approval);
-  if (approval.value === 'rejected' || approval.value === 'revoked' || approval.value === 'replaced') {
+  if (approval.value === 'rejected' || approval.value === 'revoked') {
     const { code, message } = declinedObstacle(approval);
     return { ...refusal(code, message), approval: summary };
   }

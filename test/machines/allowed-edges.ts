@@ -26,6 +26,17 @@ export const ALLOWED_EDGES = {
     `inForce: GRANT [allowApplies and ${notDenied} and ${notAsked} and not declinedBefore and not outcomeUnknown and not doneRecently and not unrehearsed] -> inForce`,
     `inForce: WRITE [${notDenied} and (personDecides or (${notAsked} and (needsNoApproval or allowApplies)))] -> inForce`,
   ],
+  restore: [
+    'original: COPY -> copy',
+    'original: SUSPEND_RULES -> restored',
+    'copy: RESTORE -> restored',
+    'restored: WRITE [askedSince and gateConfirmed] -> restored',
+    'restored: GRANT_BY_RULE [rulesConfirmed] -> restored',
+    'restored: ENABLE_GATE',
+    'restored: SET_RULES',
+    'restored: SUSPEND_RULES -> restored',
+    'restored: COPY -> copy',
+  ],
   limit: ['WRITE [withinLimit]', 'EXCEED', 'GIVE_BACK', 'TAKE_AGAIN', 'RESTART'].map((edge) => `counting: ${edge}`),
   after: [
     'waiting: TRIGGER -> triggered',

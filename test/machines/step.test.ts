@@ -44,6 +44,7 @@ const fields = {
     shares: fc.constant({ chunks: [], total: '0' }),
     move: word.map((state) => ({ states: [state], taken: state === 'a' })),
     past: fc.constant({}),
+    open: fc.constant(['a']),
   },
 };
 const stages = ['a', 'a', 'b', 'a', 'b', 'a', 'a'].map((tool, index) => ({

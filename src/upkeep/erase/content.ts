@@ -58,8 +58,8 @@ export function withoutContent({ type, data }: Fact, choice: Choice): Fact['data
       // A read whose arguments are gone cannot be repeated, so no write can depend on it.
       if (isErased(data.call.args))
         return { ...data, call: call(data.call, true), baseline: undefined, parts: undefined };
-      const parts = 'parts' in data && data.parts && Object.entries(data.parts);
-      const named = parts && parts.map(([part, digest]) => [isErased(part) ? erasedName(part) : part, digest]);
+      const parts = 'parts' in data && data.parts ? Object.entries(data.parts) : undefined;
+      const named = parts?.map(([part, digest]) => [isErased(part) ? erasedName(part) : part, digest]);
       return { ...data, call: call(data.call, false), ...(named && { parts: Object.fromEntries(named) }) };
     }
     case 'resource.staled':

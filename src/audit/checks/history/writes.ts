@@ -78,7 +78,7 @@ export class WriteHistory {
           };
     if (!retry) write.byPerson = this.#approvals.find(approval)?.byRule === false;
     if (write.ruledOut) write.effectsLeft++;
-    Object.assign(write, { attempt, keyed, ruledOut: false });
+    Object.assign(write, { call: { tool: call.tool, args: call.args }, attempt, keyed, ruledOut: false });
     if (write.ids.at(-1) !== id) write.ids.push(id);
     this.#openBySubject.set(subject, write);
     this.#openByName.set(key, write).set(id, write);
