@@ -27,6 +27,9 @@ export const erasedArguments = (args: JsonObject): JsonObject => JSON.parse(eras
 /** The key under which an erased event keeps the answer to a rule's condition. */
 export const answerKey = (condition: string): string => shortDigest(condition).slice(0, 12);
 
+/** The key under which it keeps that an `allow` with this condition did not cover its wider roots. */
+export const widerRootsKey = (condition = ''): string => answerKey(`under wider roots: ${condition}`);
+
 /** How the record of an erasure names a stream. An episode goes by its run, and a conversation by its name's digest. */
 export function recordedName(stream: string): string {
   if (stream.startsWith(CONVERSATIONS)) return conversationStream(erasedName(stream.slice(CONVERSATIONS.length)));

@@ -20,6 +20,7 @@ const reason = z.strictObject({
     'outcome_unknown',
     'done_recently',
     'unrehearsed',
+    'wider_roots',
     'restored',
   ]),
   /** Only `no_rule` names none. */
@@ -51,6 +52,8 @@ const activity = z.strictObject({
   args: jsonObject,
   at: z.number(),
   before: json.optional(),
+  /** For a read: other reads of its connector, whose data it may have shown. */
+  mayShow: z.array(z.string()).optional(),
   /** The addresses that `known()` could answer for, with its answers. */
   known: z.array(z.tuple([z.string(), z.boolean()])).optional(),
   /** Only an erased call has it. */

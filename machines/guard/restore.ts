@@ -90,17 +90,20 @@ export const restoreRule: RuleOf<typeof restoreMachine, 'approval_expired'> = {
   notices(event, known) {
     const sent = restoreEventOf(event, known);
     if (!sent) return [];
-    return [{ instance: THE_CONVERSATION, event: sent, required: sent.type === 'RESTORE' || undefined }];
+    const required = sent.type === 'RESTORE' || sent.type === 'GRANT_BY_RULE' || undefined;
+    return [{ instance: THE_CONVERSATION, event: sent, required }];
   },
   lapses: (known, at) => (restoreOf(known).value === 'restored' ? endOfOldConsent(known, at) : []),
 };
 
-function restoreEventOf({ type }: Event, known: Known): RestoreEvent | undefined {
+function restoreEventOf({ type, data }: Event, known: Known): RestoreEvent | undefined {
   switch (type) {
     case 'backup.made':
       return { type: 'COPY' };
     case 'backup.restored':
       return { type: 'RESTORE', open: known.live.all().map(({ context }) => context.id) };
+    case 'approval.granted':
+      return data.rule && isFromBackup(known) ? { type: 'GRANT_BY_RULE' } : undefined;
     case 'connector.enabled':
       return { type: 'ENABLE_GATE' };
     case 'rules.set':
@@ -125,6 +128,6 @@ function endOfOldConsent(known: Known, at: number): Fact[] {
       facts.push({ type: 'approval.expired', data: { id, restored: true } });
   }
   if (gateOf(known).value === 'live' && !accepts(restore, { type: 'WRITE', throughGate: true }))
-    facts.push({ type: 'connector.disabled', data: { by: 'the restore of a backup' } });
+    facts.push({ type: 'connector.disabled', data: { by: 'the restore of a backup', restored: true } });
   return facts;
 }

@@ -2,13 +2,19 @@ import type { Json, JsonObject } from '../../events/json.ts';
 import type { Answers } from '../../events/upkeep-events.ts';
 import { type Recipients, recipientsOf } from './recipients.ts';
 
-/** A call, as conditions see it. `before` is undefined if no whole preview is at hand. An erased call has `answers`. */
+/** A call, as conditions see it. */
 export type SeenCall = {
   tool: string;
   connector: string;
   args: JsonObject;
   at: number;
+  /** It is undefined if no whole preview is at hand. */
   before?: Json;
+  /** Nothing that depends on the arguments can be worked out. */
+  argsUnknown?: true;
+  /** `inside()` is false of every folder. */
+  inNoFolder?: true;
+  /** Only an erased call has it: what the conditions gave while it had its arguments. */
   answers?: Answers;
 };
 
@@ -41,8 +47,13 @@ export class Inputs {
   }
 
   get args(): unknown {
-    this.#args ??= withMaps(this.call.args);
+    this.#args ??= withMaps(this.#knownArgs);
     return this.#args;
+  }
+
+  get #knownArgs(): JsonObject {
+    if (this.call.argsUnknown) throw new Error('the arguments of this call are not known');
+    return this.call.args;
   }
 
   get before(): unknown {
@@ -52,7 +63,7 @@ export class Inputs {
   }
 
   get recipients(): string[] {
-    this.#recipients ??= recipientsOf(this.call.args);
+    this.#recipients ??= recipientsOf(this.#knownArgs);
     if (this.#recipients.unreadable) throw new Error('an address field holds something that is not plainly an address');
     return this.#recipients.addresses;
   }

@@ -138,6 +138,7 @@ test.each(
     [`${SEND}state:\n\tmail: []`, /a tab/],
     [`${SEND}state: &self { mail: [*self] }`, /holds itself|aliases/],
     [`k0: &k0 x\n${bomb}`, /fewer aliases/],
+    [`${SEND}brief: [&long ${'x'.repeat(100_000)}${', *long'.repeat(900)}]`, /^a.yaml:5: .* expand to more than 8 MB/],
     [`# ${'x'.repeat(16_000_000)}`, /larger than 16 MB/],
   ].map(([text, message]) => ({ text, message })),
 )('$message is said of such a file', async ({ text, message }) => {

@@ -26,7 +26,7 @@ const DIGESTS = {
 const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 
 /** The machines that the digests cover. Add a new rule's machine here with the next version. */
-const IDS = ['approval', 'baseline', 'connector', 'freshness', 'request', 'write'];
+const IDS = ['approval', 'baseline', 'connector', 'freshness', 'request', 'restore', 'write'];
 
 function picker(seed) {
   const random = seeded(seed);
@@ -49,6 +49,7 @@ test('each machine takes the same events to the same states', () => {
     found: { began: number(), before: word(), thing: word(), reads: [{ call: look, digest: word() }] },
     ...drawn(flag, 'keyed needsApproval overtaken dryRun'),
     tools: [{ tool: 'a', schema: 'a' }],
+    open: ['a'],
     range: pick(undefined, [0, 2], [1, 3], [2, 4]),
   });
   const states = [];

@@ -15,11 +15,17 @@ const watchful = {
   initial: 'calm',
   states: {
     calm: { on: { READ: { guard: 'tool == "open" && args.path.startsWith("ask")', target: 'wary' }, WRITE: 'calm' } },
-    wary: { on: { READ: { guard: 'args.path == "plan"', target: 'calm' }, WRITE: { guard: 'tool != "pay"', target: 'wary' } } },
+    wary: {
+      on: { READ: { guard: 'args.path == "plan"', target: 'calm' }, WRITE: { guard: 'tool != "pay"', target: 'wary' } },
+    },
   },
 };
 const RULES = [
-  rule('allow', 'small', { tool: 'pay', when: 'size(args.memo) < 14', limit: { sum: 'args.amount', max: 9, per: '3h' } }),
+  rule('allow', 'small', {
+    tool: 'pay',
+    when: 'size(args.memo) < 14',
+    limit: { sum: 'args.amount', max: 9, per: '3h' },
+  }),
   rule('allow', 'familiar', { tool: 'send', when: 'recipients.all(a, known(a))', limit: { count: 3, per: '2h' } }),
   rule('allow', 'short', { tool: 'save', when: 'before == null || size(before) < 6' }),
   rule('ask', 'careful', { tool: 'note', after: { tool: 'open', when: 'size(args.path) > 5', within: '20m' } }),
@@ -47,8 +53,14 @@ export async function work(store, outside, { seed, steps, naming }) {
   };
   const tools = [
     { name: 'send', input: z.object({ to: addresses(), body: z.string() }), run },
-    { name: 'pay', input: z.object({ memo: z.string(), amount: z.number() }), keyed: true, run },
-    { name: 'note', input: z.object({ text: z.string() }), approval: false, writes: ({ text }) => ({ resource: text }), run },
+    { name: 'pay', input: z.looseObject({ memo: z.string(), amount: z.number() }), keyed: true, run },
+    {
+      name: 'note',
+      input: z.object({ text: z.string() }),
+      approval: false,
+      writes: ({ text }) => ({ resource: text }),
+      run,
+    },
     {
       name: 'save',
       input: z.object({ path: z.string(), text: z.string() }),
@@ -57,11 +69,12 @@ export async function work(store, outside, { seed, steps, naming }) {
       dependsOn: () => [],
       run: ({ path, text }) => Object.assign(files, { [path]: text }) && run(),
     },
+    { name: 'list', input: z.object({}), reads: () => ({ resource: 'all' }), mayShow: ['open'], run: word },
     { name: 'open', input: z.object({ path: z.string() }), reads: ({ path }) => ({ resource: path }), run: word },
   ];
   const ARGUMENTS = {
     send: () => ({ to: pick('al@example.test', 'bo@example.test'), body: word() }),
-    pay: () => ({ memo: word(), amount: pick(1, 4) }),
+    pay: () => ({ memo: word(), amount: pick(1, 4), ...pick({}, {}, { interlock_roots_widen: true }) }),
     note: () => ({ text: word() }),
     save: () => ({ path: pick('plan', SECRET), text: word() }),
     open: () => ({ path: word() }),
@@ -87,7 +100,8 @@ export async function work(store, outside, { seed, steps, naming }) {
   const amendAndCall = (each = last()) =>
     person.amend(each.id, { by: 'dana', scope: ARGUMENTS[each.tool]() }).then(() => again(each));
   const resolveAll = async () => {
-    for (const { id } of await person.unknown()) await person.resolve(id, { ...decision(), applied: pick(true, false) });
+    for (const { id } of await person.unknown())
+      await person.resolve(id, { ...decision(), applied: pick(true, false) });
   };
   const actions = [
     ...Array(8).fill(fresh),
@@ -95,6 +109,7 @@ export async function work(store, outside, { seed, steps, naming }) {
     amendAndCall,
     resolveAll,
     () => again(last()),
+    () => random() < 0.3 && pick(...guards).agent.call('list', {}),
     () => person.reject(last().id, decision()),
     () => pick(...guards).agent.call(pick('send', word()), { [word()]: 1 }),
     () => pick(...guards).markStale(word()),

@@ -1,4 +1,4 @@
-import { answerKey, erasedArguments, erasedName } from '../../../events/erased.ts';
+import { answerKey, erasedArguments, erasedName, widerRootsKey } from '../../../events/erased.ts';
 import type { Event } from '../../../events/event.ts';
 import { isObject } from '../../../events/json.ts';
 import type { Activity } from '../../../events/rule-events.ts';
@@ -7,7 +7,7 @@ import type { Answers } from '../../../events/upkeep-events.ts';
 import { splitSubject } from '../../../machines/guard/binding.ts';
 import type { Known } from '../../../machines/guard/known.ts';
 import { landedBy } from '../../../machines/rules/activity.ts';
-import { amountOf, holds } from '../../../machines/rules/condition.ts';
+import { amountOf, holds, ignoresWiderRoots } from '../../../machines/rules/condition.ts';
 import { familiarityOf } from '../../../machines/rules/contacts.ts';
 import { Inputs, type SeenCall } from '../../../machines/rules/inputs.ts';
 import { rulesOfTool } from '../../../machines/rules/rule-index.ts';
@@ -24,13 +24,15 @@ type JudgedCall = SeenCall & Pick<Activity, 'known'>;
 /** What the conditions of these rules give for a call, under the keys that they have after the erasure. */
 export function answersFor(call: JudgedCall, sets: readonly UserRule[][], text?: WantedText): Answers | undefined {
   const inputs = new Inputs(call, (address) => call.known?.find(([each]) => each === address)?.[1]);
-  const answers = sets
-    .flatMap((rules) => rulesOfTool({ rules, connector: call.connector }, call.tool).conditions)
-    .map((source) => [
-      answerKey(erasedCondition(source, text)),
-      holds(source, inputs) ?? amountOf(source, inputs) ?? null,
-    ]);
-  return answers.length > 0 ? Object.fromEntries(answers) : undefined;
+  const answers: Answers = {};
+  for (const rules of sets) {
+    const { conditions, judging } = rulesOfTool({ rules, connector: call.connector }, call.tool);
+    for (const source of conditions)
+      answers[answerKey(erasedCondition(source, text))] = holds(source, inputs) ?? amountOf(source, inputs) ?? null;
+    for (const { when } of judging)
+      if (ignoresWiderRoots(when, inputs)) answers[widerRootsKey(when && erasedCondition(when, text))] = true;
+  }
+  return Object.keys(answers).length > 0 ? answers : undefined;
 }
 
 /** The conversation's own call that the rules see in an event, if any. `subject` is that of the event's write. */

@@ -74,7 +74,7 @@ export class History {
     this.writes.note(event, this.subject, lawful);
     this.reads.note(event);
     if (isInput(event)) this.#lastInput = event;
-    if (NO_CHANGE.has(event.type)) return;
+    if (NO_CHANGE.has(event.type) || (event.type === 'connector.disabled' && event.data.restored)) return;
     this.#changeBefore = this.#lastChange;
     this.#lastChange = event;
   }
