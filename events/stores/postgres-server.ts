@@ -67,7 +67,8 @@ function remedyFor(error: unknown): string | undefined {
 export type PostgresServer = Awaited<ReturnType<typeof connectServer>>;
 
 /** The connections to one PostgreSQL server, with every wait bounded. */
-export async function connectServer(url: string) {
+export async function connectServer(given: string) {
+  const url = withFullVerification(given);
   const { default: pg } = await import('pg');
   const name = nameOf(url, () => new pg.Client(url));
   const pool = new pg.Pool({
@@ -159,6 +160,12 @@ export async function connectServer(url: string) {
     end: () => void pool.end(),
   };
 }
+
+/** The driver checks the certificate in full under these modes too, and prints a long warning that it may stop doing so. */
+const withFullVerification = (url: string): string =>
+  /[?&]uselibpqcompat=true/.test(url)
+    ? url
+    : url.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/, 'verify-full');
 
 /** The URL without its secrets. */
 function nameOf(url: string, parse: () => Client): string {

@@ -44,7 +44,7 @@ test('behind PgBouncer in transaction mode everything works, and no setting or s
   const session = () =>
     query(
       url,
-      `SELECT name, setting FROM pg_settings WHERE name <> 'application_name'
+      `SELECT name, setting FROM pg_settings WHERE source = 'session'
       UNION ALL SELECT name, statement FROM pg_prepared_statements`,
     );
   const before = await session();

@@ -22,6 +22,7 @@ const DIGESTS = {
   4: { machines: '535aa7e22eb993c7', checkpoints: '1984c65a105ac4e0' },
   5: { machines: '535aa7e22eb993c7', checkpoints: 'cde5b754eef04ea7' },
   7: { machines: '2114a755afc3e725', checkpoints: 'be3caeaea7c06398' },
+  8: { machines: '3ff7ea856804fce3', checkpoints: '1d045377425d5f70' },
 };
 const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 

@@ -2,6 +2,9 @@ import { copyFileSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { checkFact } from '../../src/fuzz/gate-actions.ts';
+import { pinOf } from '../../src/guard/gate.ts';
+import { openLedger, record } from '../../src/guard/ledger.ts';
 import { openConnector } from '../../src/index.ts';
 import { backUp } from '../../src/upkeep/backup.ts';
 import { workspace } from '../cli/interlock.ts';
@@ -52,10 +55,10 @@ test('a restored gate is shut until a person enables it, in a backup of a backup
     openConnector({ store: await openForTest(join(folder, name)), conversation: 'c', tools });
   const post = ({ agent }) => code(agent.call('post', { text: 'Hi' }));
   const enable = ({ gate }) => gate.enable({ tools: ['post'], forMs: HOUR, ...dana });
-  const live = await open('live.db');
+  const [live, store] = [await open('live.db'), await openForTest(join(folder, 'live.db'))];
   await post(live);
-  await live.gate.check();
-  await enable(live);
+  await record(await openLedger(store, 'conversation/c'), [checkFact(tools.map(pinOf), true)]);
+  expect(await enable(live)).toMatchObject({ ok: true });
   await using(join(folder, 'live.db'), (store) => backUp(store, join(folder, 'first.db'), 0));
   await using(join(folder, 'first.db'), (store) => backUp(store, join(folder, 'second.db'), 0));
 

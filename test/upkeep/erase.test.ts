@@ -24,7 +24,7 @@ describe.each(SHARED_KINDS)('in a %s store', (kind) => {
   test('a text goes from every row and file, and what was rejected or done still is', async (context) => {
     const { location, interlock } = await given(context);
     const before = await mailer(location);
-    await before.approver.reject(await before.ask(mailTo(BO, 'No')), { by: 'dana', reason: 'Not to Bo.Quill' });
+    await before.approver.reject(await before.ask(mailTo(AL, 'About Bo.Quill')), { by: 'dana', reason: 'Not to Bo.Quill' });
     // Enough for several checkpoints, which leave old entries in free pages.
     for (let n = 0; n < 40; n++) await before.send(mailTo(n % 2 ? AL : BO, `Hello ${n}`));
     await before.markStale(`mailbox/${BO}`);
@@ -50,7 +50,7 @@ describe.each(SHARED_KINDS)('in a %s store', (kind) => {
     });
 
     const after = await mailer(location);
-    expect([await after.onCall(mailTo(BO, 'No')), await after.onCall(mailTo(BO, 'Hello 0'))]).toEqual([
+    expect([await after.onCall(mailTo(AL, 'About Bo.Quill')), await after.onCall(mailTo(BO, 'Hello 0'))]).toEqual([
       'approval_rejected',
       'already_done',
     ]);
@@ -174,6 +174,8 @@ test.each([
     const store = ['--store', join(folder, 'old.db')];
     copyFileSync(new URL(`../recordings/${name}`, import.meta.url), store[1]);
     expect(await contentsOf(store[1])).toMatch(gone);
+    // One of them ends with a write of unknown outcome, which does not mention the text.
+    if (selection[0] === '--before') await json('approvals', 'resolve', 'w_900bec7a7a7f0a30', '--applied', ...store);
     expect(await json('erase', ...selection, '--yes', ...store)).toMatchObject({ erased: true });
     expect(await contentsOf(store[1])).not.toMatch(gone);
     const [verified, replayed] = await Promise.all([json('verify', ...store), json('replay', 'c1', ...store)]);
