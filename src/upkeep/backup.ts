@@ -1,6 +1,7 @@
 import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { InputError } from '../../events/errors.ts';
+import { useFileAs } from '../../events/file-roles.ts';
 import { recordingOf } from '../../events/recording.ts';
 import { rowOf } from '../../events/row.ts';
 import { SIDE_FILE } from '../../events/stores/sqlite-file.ts';
@@ -23,6 +24,7 @@ export async function backUp(store: Store, file: string, now: number): Promise<V
   if (SIDE_FILE.test(file)) throw new InputError(`SQLite keeps names such as ${file} for itself. Name another file.`);
 
   const partial = `${file}.partial`;
+  useFileAs('output', partial);
   const discard = () => ENDINGS.forEach((ending) => void rmSync(partial + ending, { force: true }));
   // One query lists every stream's end, and what comes before an end never changes.
   const streams = await store.streams('');
@@ -39,18 +41,21 @@ export async function backUp(store: Store, file: string, now: number): Promise<V
 }
 
 async function copyTo(path: string, store: Store, streams: readonly StreamInfo[], now: number): Promise<Verified> {
-  const copy = await sqliteStore(path);
-  try {
-    await copy.insert(markedRows(store, streams, now));
+  await withFile(path, (copy) => copy.insert(markedRows(store, streams, now)));
+  // It is opened again, so that the erasures that were copied are not taken for new ones.
+  return withFile(path, async (copy) => {
     const copied = await copy.streams('');
     const result = await verify(() => recordingOf(copy, copied), {});
     // A conversation that begins after a restore takes the store's rules, so those are marked too.
     if (result.ok && streams.some(({ stream }) => stream === STORE_RULES_STREAM))
       await addStoreCommand(copy, { type: 'rules.suspended', data: {} }, now);
     return result;
-  } finally {
-    await copy.close();
-  }
+  });
+}
+
+async function withFile<T>(path: string, use: (copy: Store) => Promise<T>): Promise<T> {
+  const copy = await sqliteStore(path);
+  return use(copy).finally(() => copy.close());
 }
 
 async function* markedRows(

@@ -24,7 +24,10 @@ describe.each(SHARED_KINDS)('in a %s store', (kind) => {
   test('a text goes from every row and file, and what was rejected or done still is', async (context) => {
     const { location, interlock } = await given(context);
     const before = await mailer(location);
-    await before.approver.reject(await before.ask(mailTo(AL, 'About Bo.Quill')), { by: 'dana', reason: 'Not to Bo.Quill' });
+    await before.approver.reject(await before.ask(mailTo(AL, 'About Bo.Quill')), {
+      by: 'dana',
+      reason: 'Not to Bo.Quill',
+    });
     // Enough for several checkpoints, which leave old entries in free pages.
     for (let n = 0; n < 40; n++) await before.send(mailTo(n % 2 ? AL : BO, `Hello ${n}`));
     await before.markStale(`mailbox/${BO}`);
@@ -48,6 +51,8 @@ describe.each(SHARED_KINDS)('in a %s store', (kind) => {
       code: 0,
       stdout: expect.stringMatching(/all hold.\nContent was erased: .* The head that you gave/),
     });
+
+    expect(await interlock('backup', 'copy.db')).toMatchObject({ code: 0 });
 
     const after = await mailer(location);
     expect([await after.onCall(mailTo(AL, 'About Bo.Quill')), await after.onCall(mailTo(BO, 'Hello 0'))]).toEqual([
