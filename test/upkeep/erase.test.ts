@@ -157,6 +157,16 @@ test('old content goes up to a date, and an approval that nobody saw run out doe
   expect(await (await mailer(location, { now: () => clock.at })).call(mailTo(BO, 'Still known'))).toBe('ok');
 });
 
+test("a person's name goes though the format has the same word, and the format's own stays", async (context) => {
+  const location = await freshLocation('sqlite', context);
+  const { ask, call, approver } = await mailer(location);
+  await approver.reject(await ask(mailTo(AL)), { by: 'reject' });
+  await call(mailTo(AL));
+  await eraseIn(location, { matching: 'Reject', now: Date.now() });
+  const events = await using(location, (store) => readEvents(store, 'conversation/c'));
+  expect(events.slice(2).map(({ data }) => data.by ?? data.code)).toEqual(['erased-1', 'approval_rejected']);
+});
+
 test('a rule in force, the name of a tool and a damaged log each stop it', async (context) => {
   const location = await freshLocation('sqlite', context);
   const { send, everywhere, store } = await mailer(location);

@@ -48,11 +48,9 @@ export function judgedCallOf(event: Event, subject: string | undefined, known: K
   if (type === 'input.refused') return { ...write, before: wholeBefore(data.request?.preview) };
   if (type === 'approval.granted' && data.rule)
     return { ...write, before: wholeBefore(known.approvals.get(data.id)?.context.preview) };
-  return 'call' in data && 'before' in data.call
-    ? { ...write, before: data.call.before }
-    : 'call' in data
-      ? write
-      : undefined;
+  if (type === 'write.started' || type === 'write.rehearsed' || type === 'write.refused')
+    return { ...write, before: data.call.before };
+  return undefined;
 }
 
 /** A connector's call as the others hear it. It goes by its own time, so that every copy of it is erased alike. */

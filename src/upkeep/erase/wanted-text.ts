@@ -48,24 +48,31 @@ export class WantedText {
     return this.#replaced(value) as Value;
   }
 
-  #replaced(value: unknown, key?: string): unknown {
+  #replaced(value: unknown, role?: Role): unknown {
     if (typeof value === 'number') return this.#text.length >= SHORTEST_NUMBER && this.isIn(value) ? 0 : value;
     if (typeof value === 'string')
-      return !this.isIn(value) || this.#isOurs(value, key) ? value : value.replace(this.#everyMatch, this.#standIn);
+      return !this.isIn(value) || this.#isOurs(value, role) ? value : value.replace(this.#everyMatch, this.#standIn);
     if (Array.isArray(value)) return value.map((item) => this.#replaced(item));
     if (!isObject(value)) return value;
-    // A refusal or a cause has a code beside its message or its call. A user's own `code` may well be the secret.
-    const hasCode = 'message' in value || 'call' in value || 'ruling' in value;
     return Object.fromEntries(
-      Object.entries(value).map(([name, field]) => [this.#replaced(name), this.#replaced(field, hasCode ? name : '')]),
+      Object.entries(value).map(([name, field]) => [this.#replaced(name), this.#replaced(field, roleOf(name, value))]),
     );
   }
 
-  #isOurs(value: string, key?: string): boolean {
+  #isOurs(value: string, role?: Role): boolean {
+    if (role === 'person') return false;
     if (this.#ownWords.has(value)) return true;
-    if (key === 'code' && /^[a-z_]+$/.test(value)) return value.length > this.#text.length;
+    if (role === 'code' && /^[a-z_]+$/.test(value)) return value.length > this.#text.length;
     return this.#text.length < SHORTEST_DIGEST && DIGEST.test(value);
   }
+}
+
+type Role = 'person' | 'code';
+
+/** A person may be called Grant. A refusal has a code beside its message or call, and a user's own `code` may be a secret. */
+function roleOf(field: string, object: object): Role | undefined {
+  if (field === 'by') return 'person';
+  return field === 'code' && ('message' in object || 'call' in object || 'ruling' in object) ? 'code' : undefined;
 }
 
 /** The names of the events' fields, and their fixed values, such as `rejected`. */
