@@ -11,6 +11,7 @@ const RETRY_MS = 20_000;
 // Every query here has an index, and a plan made while the tables were small must use it too.
 const settings = (scope: 'SESSION' | 'LOCAL') => `
   SELECT set_config('synchronous_commit', 'on', ${scope === 'LOCAL'}) WHERE current_setting('synchronous_commit') = 'off';
+  SELECT set_config('application_name', 'interlock', ${scope === 'LOCAL'}) WHERE current_setting('application_name') = '';
   SET ${scope} default_transaction_isolation = 'read committed';
   SET ${scope} statement_timeout = ${STATEMENT_MS};
   SET ${scope} idle_in_transaction_session_timeout = '60s';
@@ -76,7 +77,6 @@ export async function connectServer(given: string) {
     connectionTimeoutMillis: CONNECT_MS,
     query_timeout: REPLY_MS,
     allowExitOnIdle: true,
-    fallback_application_name: 'interlock',
   });
   // A broken connection leaves the pool, and fails the query that it was serving, if any.
   pool.on('error', () => {});
