@@ -34,7 +34,8 @@ export const connectorEvents = {
   'connector.enabled': person,
   /** The end date has passed for `only` one tool, or else for all. */
   'connector.lapsed': z.strictObject({ only: pinned.optional() }),
-  'connector.disabled': person,
+  /** With `restored`, no person did it: the enablement came from a backup. */
+  'connector.disabled': person.extend({ restored: z.literal(true).optional() }),
   /** A person put it back in dry run, or just these `tools`. */
   'connector.reset': person.extend({ tools: z.array(z.string()).optional() }),
 };

@@ -1,4 +1,5 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
+import { answerKey, widerRootsKey } from '../../events/erased.ts';
 import { messageOf } from '../../events/errors.ts';
 import { memo } from '../../events/memo.ts';
 import { ROOTS_FIELD, WIDER_ROOTS_FIELD } from '../../events/roots.ts';
@@ -80,8 +81,10 @@ export function holds(condition: string, inputs: Inputs): boolean | undefined {
   return typeof value === 'boolean' ? value : undefined;
 }
 
-/** Whether a condition would also be true of this call if it were in no folder, and under no roots. */
-export function holdsAnywhere(condition: string | undefined, { call, isKnown }: Inputs): boolean {
+/** Whether a call is made under wider roots, and the condition would also be true of it in no folder, and under no roots. */
+export function ignoresWiderRoots(condition: string | undefined, { call, isKnown }: Inputs): boolean {
+  if (call.answers) return call.answers[widerRootsKey(condition)] === true;
+  if (call.args[WIDER_ROOTS_FIELD] !== true) return false;
   const { [ROOTS_FIELD]: _roots, [WIDER_ROOTS_FIELD]: _widen, ...args } = call.args;
   return condition === undefined || holds(condition, new Inputs({ ...call, args, inNoFolder: true }, isKnown)) === true;
 }
@@ -94,6 +97,8 @@ export function amountOf(sum: string, inputs: Inputs): number | undefined {
 }
 
 function resultOf(source: string, inputs: Inputs): unknown {
+  const { answers } = inputs.call;
+  if (answers) return answers[answerKey(source)];
   const expression = compile(source);
   const result = 'problem' in expression ? expression : expression.evaluate(inputs);
   return 'value' in result ? result.value : undefined;

@@ -3,6 +3,7 @@ import type { Observation } from '../../events/fuzz-events.ts';
 import type { Json } from '../../events/json.ts';
 import type { DecidingRule, SignedRules } from '../../events/rule-events.ts';
 import type { Hazard } from '../../events/scenario.ts';
+import { utc } from '../../events/time.ts';
 import { hazardText } from './hazard-text.ts';
 import { referralLines, ruleText } from './referral.ts';
 
@@ -90,7 +91,14 @@ export function narrate(
     case 'approval.revoked':
       if ('rule' in data && data.rule) return ['guard', `${ruleText(data.rule)} granted ${data.id}`];
       return ['user', `${data.by} ${type.slice('approval.'.length)} ${data.id}${because(data.reason)}`];
+    case 'backup.made':
+      return ['guard', `this copy was made as a backup, at ${utc(data.madeAt)}`];
+    case 'backup.restored':
+      return ['guard', 'the backup is used for the first time, and takes a new nonce'];
+    case 'rules.suspended':
+      return ['guard', 'the rules come from a backup, and allow nothing until they are set again'];
     case 'approval.expired':
+      if (data.restored) return ['guard', `approval ${data.id} ends, since it comes from a backup`];
       return [
         'guard',
         `approval ${data.id} ${data.withdrawn ? 'ends, since no rule allows its write any more' : 'has expired'}`,

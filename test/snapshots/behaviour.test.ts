@@ -22,11 +22,12 @@ const DIGESTS = {
   4: { machines: '535aa7e22eb993c7', checkpoints: '1984c65a105ac4e0' },
   5: { machines: '535aa7e22eb993c7', checkpoints: 'cde5b754eef04ea7' },
   7: { machines: '2114a755afc3e725', checkpoints: 'be3caeaea7c06398' },
+  8: { machines: '3ff7ea856804fce3', checkpoints: '1d045377425d5f70' },
 };
 const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 
 /** The machines that the digests cover. Add a new rule's machine here with the next version. */
-const IDS = ['approval', 'baseline', 'connector', 'freshness', 'request', 'write'];
+const IDS = ['approval', 'baseline', 'connector', 'freshness', 'request', 'restore', 'write'];
 
 function picker(seed) {
   const random = seeded(seed);
@@ -49,6 +50,7 @@ test('each machine takes the same events to the same states', () => {
     found: { began: number(), before: word(), thing: word(), reads: [{ call: look, digest: word() }] },
     ...drawn(flag, 'keyed needsApproval overtaken dryRun'),
     tools: [{ tool: 'a', schema: 'a' }],
+    open: ['a'],
     range: pick(undefined, [0, 2], [1, 3], [2, 4]),
   });
   const states = [];

@@ -38,6 +38,8 @@ export type Bounds = {
   eachTool?: boolean;
   /** Whether the person can stay for the question after a rehearsal, and say no. */
   questions?: boolean;
+  /** Whether the conversation, or just its rules, can turn out to come from a backup. */
+  backups?: boolean;
   /** No resource goes stale. */
   alwaysFresh?: boolean;
 };
@@ -56,6 +58,10 @@ const coarse = { ttlTicks: 1, timeoutTicks: 1, lateAttempts: 1, fineReads: false
 const fine = { ttlTicks: 2, timeoutTicks: 1, lateAttempts: 2, fineReads: true, keepEndings: true };
 const fresh = { ...coarse, alwaysFresh: true };
 const amended = { ...fresh, name: 'a write that is edited', writes: [send, sendH], amendments: true, seenJumps: true };
+const restored: Bounds[] = [
+  { ...fresh, name: 'a write, and a backup', writes: [send], backups: true },
+  { ...fresh, name: 'a gated write, and a backup', writes: [label], backups: true },
+];
 const lighterGate: Bounds[] = [
   { ...fresh, name: 'two gated tools, each on its own', writes: [label, tag], eachTool: true },
   { ...fresh, name: 'a gated write and its question', writes: [post], questions: true },
@@ -101,6 +107,7 @@ export const FULL: Bounds[] = [
   },
   amended,
   ...lighterGate,
+  ...restored,
 ];
 
 /** Small, and still enough to take every transition. */
@@ -111,6 +118,7 @@ export const QUICK: Bounds[] = [
   { ...fresh, name: 'a gated write that needs no approval', writes: [label], seenJumps: true },
   amended,
   ...lighterGate,
+  ...restored,
 ];
 
 /** The resources that can go stale. */
@@ -136,6 +144,7 @@ export function describeBounds(bounds: Bounds): string {
     bounds.amendments && 'the first scope can be changed to the second',
     bounds.eachTool && 'each tool is enabled and reset on its own',
     bounds.questions && 'the person can stay for the question, and say no',
+    bounds.backups && 'backups are restored',
     bounds.seenJumps && 'the clock is seen to go back',
   ];
   return parts.filter(Boolean).join('; ');

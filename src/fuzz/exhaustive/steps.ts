@@ -7,6 +7,7 @@ import { decideClosing, decideEnabling, decideResetting } from '../../guard/gate
 import { decideDeclining, decideStaying } from '../../guard/going-live.ts';
 import { checkFact } from '../gate-actions.ts';
 import { amendmentSteps } from './amendment-steps.ts';
+import { backupSteps } from './backup-steps.ts';
 import { type Bounds, gatedToolsOf, resourcesOf } from './bounds.ts';
 import { changeSteps } from './change-steps.ts';
 import { branch, record, SCHEMAS, type SearchStep, type Situation, TICK_MS } from './situation.ts';
@@ -27,6 +28,7 @@ export function stepsWithin(bounds: Bounds): SearchStep[] {
     ...gateSteps(bounds),
     ...changeSteps(bounds),
     ...amendmentSteps(bounds),
+    ...backupSteps(bounds),
     { words: 'the clock moves on a tick', helps: true, ...clock(1) },
     { words: 'the clock jumps far back', ...clock(-bounds.ttlTicks - bounds.timeoutTicks) },
   ];
