@@ -1,14 +1,13 @@
 import type { Pinned } from '../../events/connector-events.ts';
 import type { Json } from '../../events/json.ts';
 import { memo } from '../../events/memo.ts';
-import { WIDER_ROOTS_FIELD } from '../../events/roots.ts';
 import type { Limit, UserRule } from '../../events/rule-set.ts';
 import { splitSubject } from '../guard/binding.ts';
 import { instanceOf, type Known } from '../guard/known.ts';
 import { writeOf } from '../guard/write-rule.ts';
 import { accepts } from '../step.ts';
 import { type AfterEvent, afterMachine } from './after.ts';
-import { amountOf, holds, holdsAnywhere } from './condition.ts';
+import { amountOf, holds, ignoresWiderRoots } from './condition.ts';
 import { addressesOf } from './contacts.ts';
 import { customMachine } from './custom.ts';
 import { unitsOf } from './decimal.ts';
@@ -48,7 +47,7 @@ export function judge(known: Known, { subject, at, before: given }: JudgedWrite)
   const { tool, scope: args } = splitSubject(subject);
   const isKnown = (address: string) =>
     addressesOf(subject).includes(address) ? known.contacts.get(address) !== undefined : undefined;
-  const inputs = new Inputs({ tool, connector: book.connector, args, at, before }, isKnown);
+  const inputs = new Inputs({ tool, connector: book.connector, args, at, before, answers: known.answers }, isKnown);
   const write = writeOf(known, subject);
   const retryOf = write.value === 'unknown' ? write.context.id : undefined;
   const judgement: Judgement = { inputs, opinions: [], triggers: new Map(), claims: new Map(), moves: new Map() };
@@ -71,8 +70,7 @@ function opinionOf(known: Known, rule: UserRule, judgement: Judgement, retryOf?:
     judgement.triggers.set(name, event);
   }
   // A rule that names no place was meant for the server's own folders, and an MCP client must not move it elsewhere.
-  if (rule.then === 'allow' && inputs.call.args[WIDER_ROOTS_FIELD] === true && holdsAnywhere(when, inputs))
-    return { rule, applies: false, why: 'wider_roots' };
+  if (rule.then === 'allow' && ignoresWiderRoots(when, inputs)) return { rule, applies: false, why: 'wider_roots' };
   const concerns = when === undefined || holds(when, inputs);
   if (concerns === false || !(limit || machine)) return { rule, applies: concerns, why: 'condition_false' };
 

@@ -7,7 +7,7 @@ import { writeOf } from '../../machines/guard/write-rule.ts';
 import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { fieldOrderOf } from './arguments.ts';
-import { decideWrite, factsOf, type WriteDecision } from './decide.ts';
+import { decideWrite, factsOf, uniqueKey, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { hasLiveApproval } from './held-call.ts';
 import { readsBefore } from './inspect.ts';
@@ -86,7 +86,8 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
         found: inspection?.found,
         before,
       };
-      const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs, fieldOrder });
+      const newKey = settings.uniqueKeys && uniqueKey(state, subject, at);
+      const decision = decideWrite(state, call, at, { preview: inspection?.preview, fieldOrder, ttlMs, newKey });
       const { fact } = decision;
       const { untold } = wanted;
       const isDone = decision.refused?.obstacle.code === 'already_done';

@@ -17,6 +17,7 @@ test("the command lists the machines, and marks an episode's path", async () => 
     'freshness',
     'limit',
     'request',
+    'restore',
     'rules',
     'write',
     'episode',
