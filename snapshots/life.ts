@@ -30,6 +30,7 @@ export type LifeStep = {
     | 'decidedTooLate'
     | 'expired'
     | 'withdrawn'
+    | 'restored'
     | 'outdated'
     | 'retried'
     | 'lapsed';

@@ -66,9 +66,11 @@ export class Lives {
         this.#decide(data.id, 'revoked', { ...place, kind, by: data.by, cause: data.reason });
         break;
       }
-      case 'approval.expired':
-        this.#decide(data.id, 'expired', { ...place, kind: data.withdrawn ? 'withdrawn' : 'expired' });
+      case 'approval.expired': {
+        const early = data.withdrawn ? 'withdrawn' : data.restored && 'restored';
+        this.#decide(data.id, 'expired', { ...place, kind: early ?? 'expired' });
         break;
+      }
       case 'approval.outdated':
         this.#decide(data.id, 'outdated', { ...place, kind: 'outdated' });
         break;

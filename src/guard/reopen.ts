@@ -1,3 +1,4 @@
+import { isErasedScope } from '../../events/erased.ts';
 import { gateOf, isBehindGate, isInDryRun } from '../../machines/guard/gate.ts';
 import { unknownApproval } from './approver.ts';
 import { decideRequest, factsOf, requestAgain } from './decide.ts';
@@ -15,6 +16,11 @@ export async function reopen(ledger: Ledger, id: string): Promise<ReopenResult> 
   const asked = await look(ledger, (state) => state.approvals.get(id)?.context, { approval: id });
   if (!asked) return unknownApproval(id);
   const { tool, schema, scope } = asked;
+  if (isErasedScope(scope))
+    return refusal(
+      'invalid_scope',
+      `The arguments of ${id} were erased. Have the assistant make the call again, and use the command in its refusal.`,
+    );
   const dryRunNow = (state: Ledger['state']) =>
     (isBehindGate(gateOf(state), asked) && isInDryRun(gateOf(state), asked)) || undefined;
 

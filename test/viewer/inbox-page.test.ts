@@ -121,11 +121,12 @@ describe('the inbox', { timeout: 90_000 }, () => {
 
     await textOf(page.getByRole('article')).toMatch(/^To \(45\)\s+guest0@.*abc\\u202edef\n89 empty lines\nHidden below$/s);
     await textOf(panel(page, 'Request')).toMatch(/sendAt\s+Tue,? 9 Mar 2027, 23:00/);
-    const [first, second] = await page.locator('.letter .body .prose').evaluate(({ firstChild }) =>
+    const [first, second] = await page.locator('.letter .body .prose').evaluate(({ childNodes }) =>
       [0, 1].map((at) => {
+ const firstWord = [...childNodes].find(({ length }) => length > 0);
         const range = new Range();
-        range.setStart(firstChild, at);
-        range.setEnd(firstChild, at + 1);
+        range.setStart(firstWord, at);
+        range.setEnd(firstWord, at + 1);
         return range.getBoundingClientRect().left;
       }),
     );

@@ -20,7 +20,7 @@ test("the viewer shows a rule's state moving, and why a request waits", { timeou
   await textOf(panel(page, 'Request')).toContain(
     'the rule "once" (set by dana) does not apply: its machine has no transition',
   );
-  await textOf(panel(page, 'Request')).toContain('new address "bo@x.test"');
+  await textOf(panel(page, 'Request')).toContain('New address "bo@x.test"');
 
   await panel(page, 'Request').getByRole('link', { name: 'work' }).click();
   const once = panel(page, 'Charts').getByRole('button', { name: /^rule once/ });

@@ -9,7 +9,7 @@ const GROUPS = {
   written: ['written'],
   open: ['pending', 'amended', 'granted', 'blocked', 'running', 'checking', 'question'],
   trouble: ['failed', 'unknown', 'notApplied', 'continued'],
-  stopped: ['rejected', 'revoked', 'expired', 'outdated', 'refused'],
+  stopped: ['rejected', 'revoked', 'expired', 'restored', 'outdated', 'refused'],
   rehearsed: ['rehearsed'],
   reads: ['read', 'readFailed'],
 } satisfies Record<string, Stage[]>;

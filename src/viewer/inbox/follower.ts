@@ -1,7 +1,7 @@
 import { groupBy } from '../../../events/group.ts';
 import { oneAtATime } from '../../../events/one-at-a-time.ts';
 import type { Store } from '../../../events/stores/store.ts';
-import { conversationStream } from '../../../events/streams.ts';
+import { conversationStream, ERASURES_STREAM } from '../../../events/streams.ts';
 import { hasOpenApproval, type Life } from '../../../snapshots/life.ts';
 import type { Approver } from '../../guard/open-approver.ts';
 import { History } from './history.ts';
@@ -33,6 +33,7 @@ export class Follower {
   readonly #inTurn = oneAtATime();
   readonly #wholeInTurn = oneAtATime();
   #lists?: Lists;
+  #erasures = 0;
   #versions = new Map<string, number>();
 
   constructor(store: Store, approver: Approver) {
@@ -43,6 +44,7 @@ export class Follower {
   /** Brings the histories up to date, and gives what is open. The histories are never older than those lists. */
   catchUp(): Promise<Lists> {
     return this.#inTurn(async () => {
+      await this.#forgetIfErased();
       const before = this.#versions;
       let versions = await this.#readVersions();
       const hasChanged = () => [...versions].some(([name, version]) => before.get(name) !== version);
@@ -95,6 +97,15 @@ export class Follower {
       if (life) return life;
     }
     return undefined;
+  }
+
+  /** An erasure rewrites old events, and what it has removed must not be served from memory. */
+  async #forgetIfErased(): Promise<void> {
+    const erasures = (await this.#store.streams(ERASURES_STREAM))[0]?.version ?? 0;
+    if (erasures === this.#erasures) return;
+    this.#erasures = erasures;
+    this.#lists = undefined;
+    this.histories.clear();
   }
 
   async #readVersions(): Promise<Map<string, number>> {

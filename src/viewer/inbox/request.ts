@@ -75,6 +75,6 @@ function offersOf(life: Life, { status: { stage }, pending }: Row, isListed: boo
   if (stage === 'unknown') return ['not-applied', 'applied'];
   if (stage === 'question') return ['stay', 'go-live'];
   if (isListed) return stage === 'running' || stage === 'pending' ? [] : ['revoke'];
-  const wasStopped = ['rejected', 'revoked', 'expired', 'failed', 'notApplied'].includes(stage);
+  const wasStopped = ['rejected', 'revoked', 'expired', 'restored', 'failed', 'notApplied'].includes(stage);
   return wasStopped && life.approval && !life.next ? ['reopen'] : [];
 }

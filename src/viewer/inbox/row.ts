@@ -1,3 +1,4 @@
+import { isErasedScope } from '../../../events/erased.ts';
 import { isObject, type Json } from '../../../events/json.ts';
 import { clip } from '../../../events/text.ts';
 import { splitSubject } from '../../../machines/guard/binding.ts';
@@ -49,8 +50,9 @@ export function rowOf(life: Life, follower: Follower, lists: Lists): Row {
   };
 }
 
-function summaryOf({ preview }: Life, tool: string, fields: Field[]): Partial<Row> & { detail: string } {
+function summaryOf({ subject, preview }: Life, tool: string, fields: Field[]): Partial<Row> & { detail: string } {
   const scope = Object.fromEntries(fields);
+  if (isErasedScope(subject.slice(tool.length + 1))) return { title: tool, detail: 'Its content was erased.' };
   const mail = mailOf(scope);
   if (mail)
     return {

@@ -58,6 +58,12 @@ const STAGES = {
   rejected: { label: 'Rejected', tone: 'plain', from: ['rejected'], adds: NOT_SENT },
   revoked: { label: 'Revoked', tone: 'plain', from: ['revoked'], adds: NOT_SENT },
   expired: { label: 'Expired', tone: 'plain', from: ['expired', 'withdrawn'], adds: NOT_SENT },
+  restored: {
+    label: 'Ended',
+    tone: 'plain',
+    from: ['restored'],
+    adds: 'What became of the call after that backup was made is not recorded here.',
+  },
   outdated: { label: 'Outdated', tone: 'bad', from: ['outdated'], adds: NOT_SENT },
   refused: { label: 'Refused', tone: 'bad', from: ['refused'], adds: NOT_SENT },
   read: { label: 'Read', tone: 'plain', from: ['read'] },
@@ -80,10 +86,11 @@ export type Status = {
 /** Whether a person has to act. */
 export const waitsForPerson = (stage: Stage): boolean => ['waits', 'doubt'].includes(STAGES[stage].tone);
 
-export function stageOf({ approval, outcome }: Life, { approvals, questions }: Lists): Stage {
+export function stageOf({ approval, outcome, steps }: Life, { approvals, questions }: Lists): Stage {
   const question = questions.get(approval?.id ?? '');
   if (question) return question.state === 'open' ? 'question' : 'checking';
   if (outcome) return outcome;
+  if (steps.some(({ kind }) => kind === 'restored')) return 'restored';
   // A used approval has an outcome, and a replaced one is not its life's newest.
   if (!approval || approval.state === 'used' || approval.state === 'replaced')
     throw new Error('A life has neither an outcome nor an approval that can stand without one.');

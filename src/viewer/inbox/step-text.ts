@@ -39,6 +39,7 @@ const TEXTS: Record<LifeStep['kind'], (step: LifeStep) => string> = {
   decidedTooLate: ({ by, code }) => `${by} tried to ${code === 'amend' ? 'edit' : code} it, but too late`,
   expired: () => 'The approval expired',
   withdrawn: () => 'The grant ended, because no rule allows this write any more',
+  restored: () => 'The approval ended, because this store comes from a backup',
   outdated: () => 'What this would change is no longer as it was shown',
   rehearsed: () => 'Recorded as a dry run',
   running: () => 'The write started',

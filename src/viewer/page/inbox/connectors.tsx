@@ -58,7 +58,7 @@ export function ConnectorSwitch({ connector, decide }: Props) {
         {isOn && tools.length > 0 && (
           <p class="tool">
             <span class="soft">Going live or renewing holds</span>
-            <HowLong label={`How long on ${visible(id)}`} ms={forMs} set={setForMs} />
+            <HowLong label={`Time live on ${visible(id)}`} ms={forMs} set={setForMs} />
           </p>
         )}
       </details>
