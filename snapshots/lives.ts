@@ -188,7 +188,9 @@ export class Lives {
     if (life && hasOpenApproval(life) && (step.code === 'approval_pending' || step.code === 'approval_outdated'))
       return;
     const last = life && lastStepOf(life);
-    if (last?.kind === 'refused' && last.code === step.code)
+    // A refusal that stands alone is counted again only while it is the newest life, so that `all` stays in order.
+    const isRepeat = last?.kind === 'refused' && last.code === step.code;
+    if (isRepeat && (life?.outcome !== 'refused' || life === this.all.at(-1)))
       Object.assign(last, step, { times: (last.times ?? 1) + 1 });
     else if (life && (isOpen(life) || REFUSED_AS_REPEAT.test(step.code ?? ''))) this.#note(life, step);
     else this.#begin(subject, step, 'refused');

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../events/json.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { earlierLines } from '../reports/earlier.ts';
-import { atMost, indented, type Line, soft } from '../reports/lines.ts';
+import { atMost, indented, type Line, soft, warning } from '../reports/lines.ts';
 import { previewOf } from '../reports/preview.ts';
 import { referralLines } from '../reports/referral.ts';
 import { briefLines, fieldLines, scopeFields, when } from '../reports/scope.ts';
@@ -47,6 +47,7 @@ export function unknownQuestionText(write: Write): string {
   return painted([...whole, ...IN_SHORT, heading(write, UNKNOWN), ...indented(briefScope(write.scope))]);
 }
 
+const GATE_SHUT = warning('The gate is shut, so this call cannot run. "interlock connector status" says why.');
 const BLANK: Line = { text: '' };
 const IN_SHORT: Line[] = [BLANK, { text: 'In short (scroll up for the whole):' }];
 const UNKNOWN = 'outcome unknown: it may have landed';
@@ -55,7 +56,7 @@ function requestOf(approval: Request): { lines: Line[]; summary: Line[] } {
   const { scope, state, dryRun } = approval;
   const { lines, summary, newTexts } = previewOf(approval);
   const first = heading(approval, `${state}${dryRun ? ', dry run: nothing will be sent' : ''}`);
-  const referral = referralLines(approval);
+  const referral = [...referralLines(approval), ...(approval.gateShut ? [GATE_SHUT] : [])];
   return {
     lines: [first, ...indented([...scopeLines(scope, newTexts), ...lines, ...referral])],
     summary: [first, ...indented([...briefScope(scope), ...summary, ...atMost(MOST_BRIEF_FIELDS, referral)])],

@@ -84,7 +84,12 @@ try {
     });
     const list = () => tools.find(({ name }) => name === 'calendar_list').run(WEEK, {});
     const change = (round) => send(`${url}e1.ics`, 'PUT', eventFile(1, `Change ${round}`));
-    console.log({ events, first: await costOf(list, 1), again: await costOf(list, 5), afterChange: await costOf(list, 5, change) });
+    console.log({
+      events,
+      first: await costOf(list, 1),
+      again: await costOf(list, 5),
+      afterChange: await costOf(list, 5, change),
+    });
   }
 } finally {
   server.kill();

@@ -119,11 +119,13 @@ describe('the inbox', { timeout: 90_000 }, () => {
     await openInbox(page, space);
     await linesOf(page).getByText('To guest0@example.test, guest1@example.test and 43 more').click();
 
-    await textOf(page.getByRole('article')).toMatch(/^To \(45\)\s+guest0@.*abc\\u202edef\n89 empty lines\nHidden below$/s);
+    await textOf(page.getByRole('article')).toMatch(
+      /^To \(45\)\s+guest0@.*abc\\u202edef\n89 empty lines\nHidden below$/s,
+    );
     await textOf(panel(page, 'Request')).toMatch(/sendAt\s+Tue,? 9 Mar 2027, 23:00/);
     const [first, second] = await page.locator('.letter .body .prose').evaluate(({ childNodes }) =>
       [0, 1].map((at) => {
- const firstWord = [...childNodes].find(({ length }) => length > 0);
+        const firstWord = [...childNodes].find(({ length }) => length > 0);
         const range = new Range();
         range.setStart(firstWord, at);
         range.setEnd(firstWord, at + 1);
@@ -138,3 +140,27 @@ describe('the inbox', { timeout: 90_000 }, () => {
       await page.screenshot({ path: join(process.env.INTERLOCK_TEST_SHOTS, 'hebrew-390.png'), fullPage: true });
   });
 });
+
+test('a running inbox serves nothing that has been erased, and an erased call cannot be reopened', async () => {
+  const space = workspace();
+  const { ask, approver } = await conversationIn(space);
+  const id = await ask({ to: 'al', body: 'The password is swordfish' });
+  await approver.reject(id, { by: 'dana' });
+  const open = async () => {
+    const { origin, search } = new URL(await view(space, '--live', ...STORE));
+    const text = async (name, init) => (await fetch(`${origin}/api/${name}${search}&id=${id}`, init)).text();
+    return {
+      text,
+      post: (choice) => text('decide', { method: 'POST', headers: { origin }, body: JSON.stringify(choice) }),
+    };
+  };
+  const running = await open();
+  expect(await running.text('inbox')).toContain('swordfish');
+  expect((await space.interlock('erase', '--matching', 'swordfish', '--yes', ...STORE)).code).toBe(0);
+  expect(await running.text('inbox')).toContain('Restart this process.');
+  expect(await running.text('activity')).not.toContain('swordfish');
+
+  const restarted = await open();
+  expect(await restarted.text('inbox')).toContain('Its content was erased.');
+  expect(await restarted.post({ verb: 'reopen', id })).toContain('were erased');
+}, 60_000);

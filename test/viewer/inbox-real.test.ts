@@ -15,6 +15,8 @@ import { accessibilityFaults, button, newPage, overflowAt, panel, textOf, view }
 const SHOTS = process.env.INTERLOCK_TEST_SHOTS;
 
 async function expectGoodLooks(page, name) {
+  // Buttons that are off are pale, and axe does not check their contrast.
+  await page.locator('[aria-disabled=true]').first().waitFor({ state: 'detached' });
   for (const width of [390, 800, 1440]) {
     expect(await overflowAt(page, width), `${name} at ${width} px`).toBe(0);
     for (const colorScheme of SHOTS ? ['dark', 'light'] : []) {
@@ -31,7 +33,7 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   timeout: 400_000,
 }, async (context) => {
   const page = await newPage(context, { timezoneId: 'Europe/Berlin' });
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   const { options, stored, ana, bo, cy } = await freshMailbox(context, 'example.test');
   const account = await radicaleAccount(context);
   const guests = [ana, bo].map((address) => `ATTENDEE:mailto:${address}`);
@@ -40,15 +42,22 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   const todo = join(space.folder, 'notes', 'todo.md');
   mkdirSync(join(space.folder, 'notes'));
   writeFileSync(todo, TODO);
-  const { store, connect } = await desk({
+  const { store, connect, interlock } = await desk({
     mail: { mail: options },
-    caldav: { calendar: { url: account.origin + account.path, ...login, username: account.username, ...account.options } },
+    caldav: {
+      calendar: { url: account.origin + account.path, ...login, username: account.username, ...account.options },
+    },
     mcpServers: { files: node(FILESYSTEM, join(space.folder, 'notes')) },
     interlock: { files: { reads: ['read_text_file'] } },
   });
-  const { call } = await connect('legacy', { INTERLOCK_WAIT: '1s', TEST_MAIL_PASSWORD: MAIL_PASSWORD, TEST_CALDAV_PASSWORD: CALDAV_PASSWORD });
+  const { call } = await connect('legacy', {
+    INTERLOCK_WAIT: '1s',
+    TEST_MAIL_PASSWORD: MAIL_PASSWORD,
+    TEST_CALDAV_PASSWORD: CALDAV_PASSWORD,
+  });
 
-  const body = 'Hello Ana, hello Bo,\n\nThe final total for the move is $48,250. Lunch on Tuesday is now at one.\n\nDana';
+  const body =
+    'Hello Ana, hello Bo,\n\nThe final total for the move is $48,250. Lunch on Tuesday is now at one.\n\nDana';
   const mail = { to: [ana, bo], cc: [cy], subject: 'Budget for the move', body };
   await call('mail_send', mail);
   await call('calendar_list', spring);
@@ -78,7 +87,9 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   );
 
   await open('Change "Lunch"');
-  await textOf(panel(page, 'Before')).toMatch(/Tuesday,? 9 March 2027\s+12:00 to 13:00 CET.*− bo@example.test.*Canteen/s);
+  await textOf(panel(page, 'Before')).toMatch(
+    /Tuesday,? 9 March 2027\s+12:00 to 13:00 CET.*− bo@example.test.*Canteen/s,
+  );
   await textOf(panel(page, 'After')).toMatch(/13:00 to 14:00 CET.*\+ cy@example.test.*Noodle bar/s);
   await expectGoodLooks(page, 'event');
   await grantAndGoLive();
@@ -86,7 +97,9 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   expect(await account.get('lunch.ics')).toContain('LOCATION:Noodle bar');
 
   await open('todo.md');
-  await textOf(panel(page, 'Change')).toMatch(/11 unchanged lines.*−\s+- Item 15 of the move.*\+\s+- Item 15 of the trip/s);
+  await textOf(panel(page, 'Change')).toMatch(
+    /11 unchanged lines.*−\s+- Item 15 of the move.*\+\s+- Item 15 of the trip/s,
+  );
   expect(await panel(page, 'Change').innerText()).not.toContain('Item 11 ');
   await button(page, 'Grant').click();
   await button(page, 'Go live and send').waitFor();
@@ -111,7 +124,9 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   await button(page, 'Grant as edited').click();
   await textOf(standing).toContain('The write was made.');
   const textsTo = async (address) =>
-    (await Promise.all((await stored(address)).map((text) => PostalMime.parse(text)))).map(({ text }) => text.trim()).sort();
+    (await Promise.all((await stored(address)).map((text) => PostalMime.parse(text))))
+      .map(({ text }) => text.trim())
+      .sort();
   expect([await textsTo(ana), await textsTo(bo)]).toEqual([[body], [body, 'See you on Tuesday.']]);
 
   // A request that is rejected, reopened and granted while its connector is off is not sent.
@@ -131,6 +146,7 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   const connector = page.locator('.connector', { has: writes });
   await connector.getByText('Dry run: nothing is sent').click();
   await expectGoodLooks(page, 'blocked');
+  expect((await interlock('approvals', 'list', '--store', store)).stdout).toContain('The gate is shut');
   await connector.getByRole('button', { name: 'Go live: mail_send' }).click();
   await textOf(standing).toMatch(/^Granted\n/);
   await call('mail_send', thanks);
@@ -145,10 +161,22 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
 
   await page.getByRole('link', { name: 'Activity', exact: true }).click();
   const labels = () => expect.poll(() => page.locator('.activity .badge').allInnerTexts(), { timeout: 20_000 });
-  await labels().toEqual(['Waiting', 'Written', 'Rejected', 'Written', 'Outdated', 'Read', 'Written', 'Read', 'Written']);
+  await labels().toEqual([
+    'Waiting',
+    'Written',
+    'Rejected',
+    'Written',
+    'Outdated',
+    'Read',
+    'Written',
+    'Read',
+    'Written',
+  ]);
   await expectGoodLooks(page, 'activity');
   await page.getByLabel('Search').fill('noodle');
-  await textOf(page.locator('.activity section')).toMatch(/^[^\n]+\n[\d:]+\s+Change "Lunch"[^\n]+\s+calendar · calendar_update\s+Written$/);
+  await textOf(page.locator('.activity section')).toMatch(
+    /^[^\n]+\n[\d:]+\s+Change "Lunch"[^\n]+\s+calendar · calendar_update\s+Written$/,
+  );
   await page.getByLabel('Search').fill('');
   await page.getByLabel('Connector').selectOption('mail');
   await page.getByLabel('Show').selectOption('Written');

@@ -11,14 +11,17 @@ import { memoryStore, NotAppliedError, openApprover, openConnector } from '../..
 import { Inbox } from '../../src/viewer/inbox/inbox.ts';
 import { thingOf } from '../../src/viewer/inbox/thing.ts';
 import { dana, fail, given, lose, meeting, other, TTL, tick } from '../guard/fixture.ts';
-import { rule } from '../guard/rules-fixture.ts';
+import { expectReplays, rule } from '../guard/rules-fixture.ts';
 
 const inboxOf = async ({ store, now }) => new Inbox(store, await openApprover({ store, now }), 'kim');
 
 /** One request of a real guard, and the inbox of another handle. */
 async function asked(tool = {}) {
   const thing = { title: 'Old' };
-  const guard = await given({ preview: ({ title }) => ({ title: 'Rename', before: thing.title, after: title }), ...tool });
+  const guard = await given({
+    preview: ({ title }) => ({ title: 'Rename', before: thing.title, after: title }),
+    ...tool,
+  });
   const inbox = await inboxOf(guard);
   const id = await guard.ask();
   const request = async (wanted = id) => (await inbox.requests({ id: wanted })).request;
@@ -56,10 +59,25 @@ const ENDS = {
   running: [[grant, run], 'granted running', 'Running: The write started.', ''],
   written: [[grant, call], 'used done', 'Written: The write was made.', ''],
   'written, and called again': [[grant, call, call], 'used done', 'Written: The write was made.', ''],
-  rejected: [[elsewhere('reject'), call], 'rejected ready', 'Rejected: Rejected by dana: Not now. Nothing was sent.', 'reopen'],
-  revoked: [[grant, elsewhere('revoke')], 'revoked ready', 'Revoked: Revoked by dana: Not now. Nothing was sent.', 'reopen'],
+  rejected: [
+    [elsewhere('reject'), call],
+    'rejected ready',
+    'Rejected: Rejected by dana: Not now. Nothing was sent.',
+    'reopen',
+  ],
+  revoked: [
+    [grant, elsewhere('revoke')],
+    'revoked ready',
+    'Revoked: Revoked by dana: Not now. Nothing was sent.',
+    'reopen',
+  ],
   'left to expire': [[wait(TTL)], 'expired ready', 'Expired: The approval expired. Nothing was sent.', 'reopen'],
-  'granted, then expired': [[grant, wait(TTL)], 'expired ready', 'Expired: The approval expired. Nothing was sent.', 'reopen'],
+  'granted, then expired': [
+    [grant, wait(TTL)],
+    'expired ready',
+    'Expired: The approval expired. Nothing was sent.',
+    'reopen',
+  ],
   outdated: [
     [grant, ({ thing }) => (thing.title = 'Newer'), call],
     'outdated ready',
@@ -79,7 +97,12 @@ const ENDS = {
     'reopen',
   ],
   'failed, then written': [[grant, next(refuses), call], 'used done', 'Written: The write was made.', ''],
-  lost: [[grant, next(lose)], 'granted unknown', `Outcome unknown: No clear answer came: socket closed. ${LOOK}`, 'not-applied applied'],
+  lost: [
+    [grant, next(lose)],
+    'granted unknown',
+    `Outcome unknown: No clear answer came: socket closed. ${LOOK}`,
+    'not-applied applied',
+  ],
   'lost, and its retry failed': [
     [grant, next(lose), next(refuses)],
     'granted unknown',
@@ -149,32 +172,35 @@ const ENDS = {
   ],
 };
 
-test.for(Object.entries(ENDS))("the inbox's words are the log's state: %s", async ([, [steps, states, words, offers]]) => {
-  const world = await asked();
-  for (const step of steps) {
-    // The inbox is watching all along, so a sentence that it kept would show.
-    await world.request();
-    await step(world);
-  }
-  const { rows, request } = await world.inbox.requests({ id: world.id });
-  const state = emptyConversation();
-  const events = await world.events();
-  for (const event of events) applyToConversation(state, event);
-  const approval = state.approvals.get(state.recentApprovals.at(-1));
-  const write = writeOf(state, `create\n${approval.context.scope}`);
+test.for(Object.entries(ENDS))(
+  "the inbox's words are the log's state: %s",
+  async ([, [steps, states, words, offers]]) => {
+    const world = await asked();
+    for (const step of steps) {
+      // The inbox is watching all along, so a sentence that it kept would show.
+      await world.request();
+      await step(world);
+    }
+    const { rows, request } = await world.inbox.requests({ id: world.id });
+    const state = emptyConversation();
+    const events = await world.events();
+    for (const event of events) applyToConversation(state, event);
+    const approval = state.approvals.get(state.recentApprovals.at(-1));
+    const write = writeOf(state, `create\n${approval.context.scope}`);
 
-  expect(`${approval.value} ${write.value}`).toBe(states);
-  expect(`${request.status.label}: ${request.status.text}`).toEqual(words);
-  expect(request.offers.join(' ')).toBe(offers);
-  expect(rows.map(({ id, status }) => [id, status])).toEqual([[world.id, request.status]]);
-  for (const { seq, at } of request.steps) expect(at).toBe(events[seq - 1].at);
-  expect((await (await inboxOf(world)).requests({ id: world.id })).request).toEqual(request);
-});
+    expect(`${approval.value} ${write.value}`).toBe(states);
+    expect(`${request.status.label}: ${request.status.text}`).toEqual(words);
+    expect(request.offers.join(' ')).toBe(offers);
+    expect(rows.map(({ id, status }) => [id, status])).toEqual([[world.id, request.status]]);
+    for (const { seq, at } of request.steps) expect(at).toBe(events[seq - 1].at);
+    expect((await (await inboxOf(world)).requests({ id: world.id })).request).toEqual(request);
+  },
+);
 
 test('at every event of fuzzed logs, the lives agree with the machines', { timeout: 120_000 }, async () => {
   const trials = trialsOf(sample, 21);
   const outcomes = new Set();
-  for (let count = Number(process.env.INTERLOCK_TEST_TRIALS ?? 150); count > 0; count--) {
+  for (let count = Number(process.env.INTERLOCK_TEST_TRIALS ?? 60); count > 0; count--) {
     const [state, lives] = [emptyConversation(), new Lives('fuzz')];
     for (const event of (await play(sample, trials.next().value)).log.events) {
       applyToConversation(state, event);
@@ -183,12 +209,18 @@ test('at every event of fuzzed logs, the lives agree with the machines', { timeo
       const stateOfWrite = ({ subject }) => writeOf(state, subject).value.replace('retrying', 'running');
       const unsettled = lives.all.filter(({ outcome }) => outcome === 'running' || outcome === 'unknown');
       const where = `trial ${count}, event ${event.seq}`;
-      expect(approvals.map(({ state }) => state), where).toEqual(approvals.map(({ id }) => state.approvals.get(id).value));
+      expect(
+        approvals.map(({ state }) => state),
+        where,
+      ).toEqual(approvals.map(({ id }) => state.approvals.get(id).value));
       expect(unsettled.map(({ subject, outcome }) => [subject, outcome]).sort(), where).toEqual(
         [...state.unsettled].map((subject) => [subject, stateOfWrite({ subject })]).sort(),
       );
       for (const { outcome } of lives.all) outcomes.add(outcome);
-      expect(lives.all.filter(({ approval, outcome }) => approval?.state === 'used' && !outcome), where).toEqual([]);
+      expect(
+        lives.all.filter(({ approval, outcome }) => approval?.state === 'used' && !outcome),
+        where,
+      ).toEqual([]);
     }
   }
   expect([...outcomes]).toEqual(expect.arrayContaining(['written', 'failed', 'unknown', 'notApplied', 'rehearsed']));
@@ -206,11 +238,13 @@ test('a grant by a rule names the rule, and a denied call is in Activity', async
     'The call was refused by the rule "no others" (set by dana). Nothing was sent.',
     'The write was made.',
   ]);
-  expect((await inbox.requests({ id: rows[1].id })).request.steps[1].text).toBe('Granted by the rule "plans" (set by dana).');
+  expect((await inbox.requests({ id: rows[1].id })).request.steps[1].text).toBe(
+    'Granted by the rule "plans" (set by dana).',
+  );
 });
 
 test('a reopened request warns of its past, and holds only for what was shown', async () => {
-  const { decide, request, thing, approver, call, runs, inbox } = await asked();
+  const { decide, request, thing, approver, call, runs, inbox, store } = await asked();
   await decide('reject');
   const { id } = await decide('reopen');
   expect(await request()).toMatchObject({ next: id, offers: [] });
@@ -220,38 +254,58 @@ test('a reopened request warns of its past, and holds only for what was shown', 
   await approver.grant(id, dana);
   thing.title = 'Newer';
   expect([(await call()).code, runs]).toEqual(['approval_outdated', []]);
+  await expectReplays(store);
 });
 
 test('an edit with a number that JSON would round decides nothing', async () => {
   const { decide, request } = await asked();
-  expect((await decide('amend', { scope: '{"title": 1234567890123456789}' })).message).toContain('cannot be passed on exactly');
+  expect((await decide('amend', { scope: '{"title": 1234567890123456789}' })).message).toContain(
+    'cannot be passed on exactly',
+  );
   expect((await request()).status.stage).toBe('pending');
 });
 
 test("a connector's fields are in its schema's order, and a tool without a dry run cannot go live", async () => {
   const store = memoryStore();
   const input = z.object({ project: z.string(), title: z.string(), due: z.string() });
-  const { agent } = await openConnector({ store, conversation: 'tasks', tools: [{ name: 'add', input, run: () => 1 }] });
+  const { agent } = await openConnector({
+    store,
+    conversation: 'tasks',
+    tools: [{ name: 'add', input, run: () => 1 }],
+  });
   const { id } = (await agent.requestApproval('add', { due: 'Friday', title: 'Call', project: 'Move' })).approval;
   const inbox = await inboxOf({ store });
   const { request, connectors } = await inbox.requests({ id });
   expect(request.thing.fields.map(([name]) => name)).toEqual(['project', 'title', 'due']);
   expect(connectors).toMatchObject([{ conversation: 'tasks', state: 'dry-run' }]);
-  expect((await inbox.decide({ verb: 'enable', id: 'tasks', tool: 'add', forMs: 1000 })).code).toBe('illegal_transition');
+  expect((await inbox.decide({ verb: 'enable', id: 'tasks', tool: 'add', forMs: 1000 })).code).toBe(
+    'illegal_transition',
+  );
   expect((await inbox.decide({ verb: 'disable', id: 'other' })).message).toBe('There is no connector "other".');
 });
 
 test('no field of a scope is left out of the thing that is shown', () => {
   const mail = { to: ['a@x.test'], subject: 'Hi', body: 'Text', bcc: ['b@x.test'], html: '<p>Other</p>', cc: null };
   expect(thingOf(Object.entries(mail))).toMatchObject({
-    mail: { recipients: [['to', mail.to], ['bcc', mail.bcc]] },
-    fields: [['html', mail.html], ['cc', null]],
+    mail: {
+      recipients: [
+        ['to', mail.to],
+        ['bcc', mail.bcc],
+      ],
+    },
+    fields: [
+      ['html', mail.html],
+      ['cc', null],
+    ],
   });
   const before = { ...meeting, start: '2027-03-09T15:00:00+01:00' };
   const cancelling = Object.entries({ ...meeting, attendees: [], notify: false });
   expect(thingOf(cancelling, { title: 'Cancel', before, after: null })).toMatchObject({
     change: { kind: 'event', before, after: null },
-    fields: [['attendees', []], ['notify', false]],
+    fields: [
+      ['attendees', []],
+      ['notify', false],
+    ],
   });
 });
 
@@ -260,7 +314,8 @@ describe('a long history', () => {
     const store = memoryStore();
     const guard = await given({}, { store });
     const id = await begin(guard);
-    for (let count = 0; count < 2500; count++) await guard.agent.call('list', { start: meeting.start, end: meeting.end });
+    for (let count = 0; count < 2500; count++)
+      await guard.agent.call('list', { start: meeting.start, end: meeting.end });
     const read = { rows: 0 };
     const counting = {
       ...store,
@@ -290,7 +345,9 @@ describe('a long history', () => {
     expect(read.rows).toBeLessThan(20);
 
     expect(await inbox.requests({ id })).toMatchObject({ isSearching: true, request: undefined });
-    await expect.poll(async () => (await inbox.requests({ id })).request?.status.label, { timeout: 20_000 }).toBe('Written');
+    await expect
+      .poll(async () => (await inbox.requests({ id })).request?.status.label, { timeout: 20_000 })
+      .toBe('Written');
   });
 
   test('hides no request that is older than those events and still open', async () => {

@@ -62,9 +62,15 @@ function summaryOf({ subject, preview }: Life, tool: string, fields: Field[]): P
   const event = [preview?.after, preview?.before, scope].find(isEvent);
   if (!event) {
     // A whole path is too long for a title, and its end says the most.
-    const file = typeof scope.path === 'string' ? scope.path.split(/[/\\]/).at(-1) : undefined;
-    const detail = fields.map(([name, value]) => `${name}: ${briefOf(value)}`).join(' · ');
-    return { title: file ? `${tool} ${file}` : undefined, detail };
+    const file =
+      typeof scope.path === 'string'
+        ? /[^/\\]*[/\\]?[^/\\]*$/.exec(scope.path.slice(-BRIEF_CHARS / 2))?.[0]
+        : undefined;
+    const others = fields.filter(([name]) => !file || name !== 'path');
+    return {
+      title: file ? `${tool} ${file}` : undefined,
+      detail: others.map(([name, value]) => `${name}: ${briefOf(value)}`).join(' · '),
+    };
   }
   const guests = Array.isArray(event.attendees) ? event.attendees.map(briefOf) : [];
   return {

@@ -104,7 +104,9 @@ export function statusOf(life: Life, lists: Lists): Status {
   const step = life.steps.findLast(({ kind }) => from.includes(kind)) ?? lastStepOf(life);
   const sentences = [
     stage === 'pending' ? pendingText(step) : stepText(step),
-    stage === 'granted' && life.approval?.dryRun ? 'It is a dry run, so nothing will be sent.' : adds,
+    life.approval?.dryRun && ['pending', 'amended', 'granted'].includes(stage)
+      ? 'It is a dry run: the call is recorded, and not sent.'
+      : adds,
     ...laterNews(life, stage, step),
     gateText(life, stage, lists),
   ];

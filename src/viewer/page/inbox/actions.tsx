@@ -76,7 +76,7 @@ export function Actions({ request, by, isCurrent, decide, draft, setDraft }: Pro
   };
   useKeys((key) => {
     if (key === 'g') return focusOn('.actions .primary');
-    if (key === 'r') return focusOn('.actions :is(input, button)');
+    if (key === 'r') return focusOn('.actions input');
     // Typing a sentence by mistake must not press the button that its "g" has reached.
     if (key === ' ') return document.activeElement?.matches('.actions .primary') ?? false;
     if (key !== 'e' || draft || !offers.includes('amend')) return false;

@@ -13,9 +13,11 @@ const liveUntil = (until = '') => `Live until ${timeText({ at: until, format: 'd
 
 function stateText({ state, until }: Connector): string {
   if (state === 'live') return liveUntil(until);
-  return { 'dry-run': 'Dry run: nothing is sent', lapsed: 'Its time live has ended', disabled: 'Off: no write starts' }[
-    state
-  ];
+  return {
+    'dry-run': 'Dry run: nothing is sent',
+    lapsed: 'Lapsed: its end date has passed',
+    disabled: 'Off: no write starts',
+  }[state];
 }
 
 /** A connector's gate. Switching it on again leads to dry run, so one click never starts real writes. */
@@ -35,7 +37,9 @@ export function ConnectorSwitch({ connector, decide }: Props) {
           <b>{visible(id)}</b> <span class="state">{stateText(connector)}</span>
         </summary>
         {!isOn && <p class="soft">Switching it on takes every tool back to dry run.</p>}
-        {isOn && <p class="soft">A tool can go live after a granted dry run and a passed check.</p>}
+        {isOn && !tools.some(({ checked }) => checked) && (
+          <p class="soft">A tool can go live after a granted dry run and a passed check.</p>
+        )}
         {isOn &&
           tools.map(({ name, state, until, checked }) => (
             <p key={name} class="tool">
@@ -48,16 +52,16 @@ export function ConnectorSwitch({ connector, decide }: Props) {
               <button
                 type="button"
                 disabled={!checked}
+                aria-label={`${until ? 'Renew' : 'Go live'}: ${visible(name)}`}
                 onClick={() => choose({ verb: 'enable', id, tool: name, forMs })}
               >
                 {until ? 'Renew' : 'Go live'}
-                <span class="unseen">: {visible(name)}</span>
               </button>
             </p>
           ))}
         {isOn && tools.length > 0 && (
           <p class="tool">
-            <span class="soft">Going live or renewing holds</span>
+            <span class="soft">How long a tool stays live</span>
             <HowLong label={`Time live on ${visible(id)}`} ms={forMs} set={setForMs} />
           </p>
         )}

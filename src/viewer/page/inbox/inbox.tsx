@@ -15,7 +15,7 @@ const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 /** As in inbox.css. A narrower window shows the list or one request, and not both. */
 const hasTwoPanes = () => matchMedia('(min-width: 900px)').matches;
 
-const KEYS = { 'j k': 'move', n: 'next waiting', 'g ↵': 'grant', 'r ↵': 'reject', e: 'edit', x: 'select' };
+const KEYS = { 'j k': 'move', n: 'next', 'g ↵': 'grant', 'r ↵': 'reject', e: 'edit', x: 'select' };
 
 /** The address says which request is open, and only the person changes that. */
 export function Inbox({ id }: { id?: string }) {
@@ -43,11 +43,16 @@ export function Inbox({ id }: { id?: string }) {
         <Queue {...listed} openId={request?.id ?? id} decide={decide} />
         <Damage messages={data.damaged} />
         {data.connectors.length > 0 && (
-          <ul class="connectors" aria-label="Connectors">
-            {data.connectors.map((connector) => (
-              <ConnectorSwitch key={connector.conversation} connector={connector} decide={decide} />
-            ))}
-          </ul>
+          <section class="connectors" aria-label="Connectors">
+            <h2>
+              Connectors <span>Writes</span>
+            </h2>
+            <ul>
+              {data.connectors.map((connector) => (
+                <ConnectorSwitch key={connector.conversation} connector={connector} decide={decide} />
+              ))}
+            </ul>
+          </section>
         )}
         <p class="keys soft">
           {Object.entries(KEYS).map(([keys, does]) => (

@@ -65,13 +65,19 @@ export function Queue({ queue, earlier, clear, openId, decide }: Props) {
   const stop = all[Math.max(0, index)]?.id;
   const line = (row: Row) => (
     <li key={row.id}>
-      {row.pending ? <label class="tick"><input
+      {row.pending ? (
+        <label class="tick">
+          <input
             type="checkbox"
             aria-label={`Select ${visible(row.title)}`}
             tabIndex={row.id === stop ? 0 : -1}
             checked={ticked.has(row.pending)}
             onChange={() => tick(row.pending ?? '')}
-          /></label> : <span class="tick" />}
+          />
+        </label>
+      ) : (
+        <span class="tick" />
+      )}
       <a
         href={linkTo({ view: 'inbox', id: row.id })}
         aria-current={row.id === openId}

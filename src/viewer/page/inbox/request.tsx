@@ -43,9 +43,6 @@ export function Request({ request, ...deciding }: Props) {
             )}
           </p>
           <p role="status">{visible(status.text)}</p>
-          {status.stage === 'pending' && dryRun && (
-            <p>This is a dry run: a grant records the call, and sends nothing.</p>
-          )}
           {offers.includes('go-live') && (
             <p>
               <b>

@@ -7,17 +7,17 @@ import { Exact, Fields, Prose, Shown } from './text.tsx';
 
 /** A request as the thing that it is: a mail, an event, a changed text, or else its fields. */
 export function ThingView({ thing: { mail, change, fields, notifies } }: { thing: Thing }) {
-  const listed = fields.length > 0 && (
-    <div class="card">
-      <Fields fields={fields} />
-    </div>
-  );
+  const hasFields = fields.length > 0;
   // Beside a mail or an event, the other fields are details. Otherwise they say what the change is to.
   const isDetail = mail || change?.kind === 'event' || change?.kind === 'record';
   return (
     <>
       {mail && <Letter mail={mail} />}
-      {!isDetail && listed}
+      {!isDetail && hasFields && (
+        <div class="card">
+          <Fields fields={fields} />
+        </div>
+      )}
       {change && <ChangeView change={change} />}
       {notifies?.length === 0 && <p class="soft">Nobody is sent mail.</p>}
       {notifies && notifies.length > 0 && (
@@ -26,8 +26,13 @@ export function ThingView({ thing: { mail, change, fields, notifies } }: { thing
           <Addresses list={notifies} />
         </div>
       )}
-      {isDetail && listed}
-      {!mail && !change && !listed && <p class="soft">The call has no arguments.</p>}
+      {isDetail && hasFields && (
+        <div class="other-fields">
+          <h3>Also in the call</h3>
+          <Fields fields={fields} />
+        </div>
+      )}
+      {!mail && !change && !hasFields && <p class="soft">The call has no arguments.</p>}
     </>
   );
 }
