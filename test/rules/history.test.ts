@@ -66,6 +66,14 @@ describe('trying rules', () => {
     expect(await tried(g, { ...rules[2], name: 'other' })).toEqual(['denied denied other', 'granted denied other']);
   });
 
+  test('a read that may show the data of another tool moves the rules that watch that tool', async () => {
+    const g = await under();
+    g.tools.find(({ name }) => name === 'fetch').mayShow = ['vault'];
+    await (await g.open()).agent.call('fetch', {});
+    await g.byPerson('send', { to: 'bo@x.test' });
+    expect(await tried(g, rules[2])).toEqual(['granted denied own']);
+  });
+
   test('an address becomes known only through a write that a person would still have granted', async () => {
     const g = await under();
     await inTurn([1, 2], (n) => g.byPerson('send', { to: 'bo@x.test', n }));

@@ -27,7 +27,7 @@ export type PastWrite = Place & {
   outcome?: 'succeeded' | 'failed' | 'unknown';
 };
 
-export type PastRead = Place & { read: { tool: string; args: JsonObject }; failed: boolean };
+export type PastRead = Place & { read: { tool: string; args: JsonObject }; failed: boolean; mayShow?: string[] };
 
 /** A person returned the rule of this name to its start. */
 export type PastReset = Place & { reset: string };
@@ -81,7 +81,12 @@ class StreamReader {
       case 'read.succeeded':
       case 'read.failed': {
         const { tool, args } = data.call;
-        this.#history.steps.push({ ...place, read: { tool, args }, failed: type === 'read.failed' });
+        this.#history.steps.push({
+          ...place,
+          read: { tool, args },
+          failed: type === 'read.failed',
+          mayShow: data.mayShow,
+        });
         break;
       }
       case 'rules.reset':

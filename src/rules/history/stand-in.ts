@@ -48,12 +48,14 @@ export class StandIn {
     this.#record([{ type: 'rules.heard', data: { activity, seq: ++this.#heard } }]);
   }
 
-  read({ at, read, failed }: PastRead): void {
+  read({ at, read, failed, mayShow }: PastRead): void {
     this.#moveTo(at);
     const call = { ...read, resource: '' };
     const result = { began: this.#state.seq, chars: 0, digest: '' };
     this.#record([
-      failed ? { type: 'read.failed', data: { call } } : { type: 'read.succeeded', data: { call, ...result } },
+      failed
+        ? { type: 'read.failed', data: { call, mayShow } }
+        : { type: 'read.succeeded', data: { call, mayShow, ...result } },
     ]);
   }
 
