@@ -23,6 +23,8 @@ export const contactTools = [
     run({ query }, { state }) {
       const { found, partial } = search(state.contacts ?? [], query);
       const [contacts, rest] = page(found, card, 'Add words to narrow.');
+      // The user may describe a person in other words than their card has.
+      if (contacts.length === 0) return { contacts, note: 'No contact matches. An empty query lists everyone.' };
       return { contacts, ...rest, ...(partial && { note: 'No contact has all the words. These have some.' }) };
     },
   }),

@@ -80,4 +80,8 @@ test('a contact is found by name, nickname or role', () => {
   const search = (query) => given({ contacts }).call('contacts_search', { query }).contacts;
   expect([search("Bo's"), search('my accountant')]).toEqual([[contacts[0]], [contacts[0]]]);
   expect(search('robert')).toEqual(contacts);
+  expect(given({ contacts }).call('contacts_search', { query: 'bookkeeper' }).note).toMatch(
+    /empty query lists everyone/,
+  );
+  expect(search('')).toEqual(contacts);
 });
