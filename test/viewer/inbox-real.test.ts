@@ -157,6 +157,7 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   await page.setViewportSize({ width: 390, height: 800 });
   await page.getByRole('link', { name: 'All requests' }).click();
   await page.getByRole('checkbox', { name: 'Select Budget, again' }).check();
+  expect(await page.getByRole('list', { name: 'Requests' }).getByRole('link').count()).toBe(1);
   await expectGoodLooks(page, 'list');
 
   await page.getByRole('link', { name: 'Activity', exact: true }).click();

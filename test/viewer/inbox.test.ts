@@ -13,7 +13,7 @@ import { thingOf } from '../../src/viewer/inbox/thing.ts';
 import { dana, fail, given, lose, meeting, other, TTL, tick } from '../guard/fixture.ts';
 import { expectReplays, rule } from '../guard/rules-fixture.ts';
 
-const inboxOf = async ({ store, now }) => new Inbox(store, await openApprover({ store, now }), 'kim');
+const inboxOf = async ({ store, now }) => new Inbox(store, await openApprover({ store, now }), 'kim', now);
 
 /** One request of a real guard, and the inbox of another handle. */
 async function asked(tool = {}) {

@@ -30,13 +30,15 @@ export class Follower {
   readonly histories = new Map<string, History>();
   readonly #store: Store;
   readonly #approver: Approver;
+  readonly #now: () => number;
   readonly #inTurn = oneAtATime();
   readonly #wholeInTurn = oneAtATime();
   #lists?: Lists;
   #erasures = 0;
   #versions = new Map<string, number>();
 
-  constructor(store: Store, approver: Approver) {
+  constructor(store: Store, approver: Approver, now: () => number) {
+    this.#now = now;
     this.#store = store;
     this.#approver = approver;
   }
@@ -114,11 +116,18 @@ export class Follower {
     return new Map(streams.map(({ stream, version }) => [stream.slice(prefix.length), version]));
   }
 
-  /** Whether time alone can change anything. */
-  #mayLapse({ ids, connectors, damaged }: Lists): boolean {
-    const ends = connectors.flatMap(({ tools }) => tools.flatMap(({ until }) => until ?? []));
-    const isRunning = [...this.histories.values()].some(({ lives }) => lives.open.size > 0);
-    return isRunning || ids.size + damaged.length > 0 || ends.some((until) => Date.parse(until) <= Date.now());
+  /** Whether time alone may have changed anything. The lists do not say when a running write or a waiting call gives up. */
+  #mayLapse({ approvals, questions, connectors, damaged }: Lists): boolean {
+    const ends = [
+      ...[...approvals.values()].map(({ expiresAt }) => expiresAt),
+      ...connectors.flatMap(({ tools }) => tools.flatMap(({ until }) => until ?? [])),
+    ];
+    return (
+      damaged.length > 0 ||
+      ends.some((end) => Date.parse(end) <= this.#now()) ||
+      [...questions.values()].some(({ waitingCall }) => waitingCall) ||
+      [...this.histories.values()].some(({ lives }) => [...lives.open].some(({ outcome }) => outcome === 'running'))
+    );
   }
 
   async #follow(name: string, version: number, lists: Lists, listedAfter: number): Promise<void> {

@@ -26,11 +26,11 @@ export class Inbox {
   readonly #by: string;
   readonly #follower: Follower;
 
-  /** `by` is the person who decides. */
-  constructor(store: Store, approver: Approver, by: string) {
+  /** `by` is the person who decides, and `now` is the approver's clock. */
+  constructor(store: Store, approver: Approver, by: string, now = Date.now) {
     this.#approver = approver;
     this.#by = by;
-    this.#follower = new Follower(store, approver);
+    this.#follower = new Follower(store, approver, now);
   }
 
   decide(chosen: Choice) {

@@ -32,8 +32,8 @@ export type Thing = {
 const RECIPIENT_FIELDS = ['to', 'cc', 'bcc'];
 const BODY_FIELDS = ['body', 'text', 'content'];
 
-/** The fields of a scope in the schema's order. Those that the schema does not name come last. */
-export function fieldsOf(scope: JsonObject, order: string[] = []): Field[] {
+/** The fields of a scope in the schema's order, and then any others. With no order, at least `start` precedes `end`. */
+export function fieldsOf(scope: JsonObject, order = ['start', 'end']): Field[] {
   const place = (name: string) => (order.includes(name) ? order.indexOf(name) : order.length);
   return Object.entries(scope).sort(([one], [other]) => place(one) - place(other));
 }

@@ -1,4 +1,4 @@
-import { useEffect } from 'preact/hooks';
+import { useEffect, useLayoutEffect } from 'preact/hooks';
 import { visible } from '../../../reports/text.ts';
 import type { InboxDocument } from '../../inbox/inbox.ts';
 import { Wait } from '../parts.tsx';
@@ -21,7 +21,11 @@ const KEYS = { 'j k': 'move', n: 'next', 'g ↵': 'grant', 'r ↵': 'reject', e:
 export function Inbox({ id }: { id?: string }) {
   const { data, isCurrent, error, reload } = useLive<InboxDocument>('inbox', { id, zone });
   const listed = useQueue(data?.rows ?? []);
-  const first = listed.queue[0]?.id;
+  // Coming back to the list moves what has finished out of the way.
+  useLayoutEffect(() => {
+    if (!id && data) listed.clear();
+  }, [id]);
+  const first = (listed.queue.find(({ status }) => status.waits) ?? listed.queue.find(({ isOpen }) => isOpen))?.id;
   useEffect(() => {
     if (!id && first && hasTwoPanes()) replaceRoute({ view: 'inbox', id: first });
   }, [id, first]);

@@ -1,8 +1,9 @@
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Line } from '../../../reports/lines.ts';
 import { visible } from '../../../reports/text.ts';
 import type { RequestView } from '../../inbox/request.ts';
 import { visibleLines } from '../episode/formatted.tsx';
+import { useKeys } from '../keys.ts';
 import { linkTo } from '../route.ts';
 import { Time } from '../time.tsx';
 import { Actions } from './actions.tsx';
@@ -18,10 +19,18 @@ export function Request({ request, ...deciding }: Props) {
   const { id, title, tool, conversation, status, thing, scope, edit, steps, offers, expiresAt, dryRun, next } = request;
   const [typed, setDraft] = useState<Draft>();
   const draft = offers.includes('amend') ? typed : undefined;
-  const weighed = request.warnings.some(({ tone }) => tone === 'warning');
+  const reading = useRef<HTMLDivElement>(null);
+  useKeys((key) => {
+    const pane = reading.current;
+    const pages = { PageDown: 0.85, PageUp: -0.85 }[key];
+    if (!pane || !pages || pane.scrollHeight <= pane.clientHeight) return false;
+    pane.scrollBy(0, pages * pane.clientHeight);
+    return true;
+  });
+  const hasWarning = request.warnings.some(({ tone }) => tone === 'warning');
   return (
     <section class="request" aria-label="Request">
-      <div class="reading scrolls">
+      <div class="reading" ref={reading}>
         <header>
           <a class="back" href={linkTo({ view: 'inbox' })}>
             ‹ All requests
@@ -57,7 +66,7 @@ export function Request({ request, ...deciding }: Props) {
             </p>
           )}
         </div>
-        {request.warnings.length > 0 && <Notes lines={request.warnings} class={weighed ? 'notice' : undefined} />}
+        {request.warnings.length > 0 && <Notes lines={request.warnings} class={hasWarning ? 'notice' : undefined} />}
         {draft ? <Editor fields={edit ?? scope} draft={draft} setDraft={setDraft} /> : <ThingView thing={thing} />}
         <Notes lines={request.checks} />
         <details class="exact-values">

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { visible } from '../../../reports/text.ts';
 import type { Row } from '../../inbox/row.ts';
 import type { Status } from '../../inbox/status.ts';
+import { isInstant } from '../episode/formatted.tsx';
 import { Time, timeText } from '../time.tsx';
 
 export const Badge = ({ status: { tone, label } }: { status: Status }) => <span class={`badge ${tone}`}>{label}</span>;
@@ -17,22 +18,22 @@ export function TimeLeft({ until }: { until: number }) {
   return <>{`${Math.floor(count)} ${unit} left`}</>;
 }
 
-/** Who or what a row is for. A write that went wrong gives its cause instead. */
-export function detailOf({ start, detail, status }: Row, withCause = false): string {
-  if (withCause && status.cause) return visible(status.cause);
+/** Who or what a row is for. Its times are in the reader's zone. */
+export function detailOf({ start, detail }: Row): string {
   const isDate = start && !start.includes('T');
   const when = start && timeText(isDate ? { at: start, format: 'day', zone: 'UTC' } : { at: start });
-  return visible([when, detail].filter(Boolean).join(' '));
+  const local = detail.replace(/\S+/g, (word) => (isInstant(word) ? timeText({ at: word }) : word));
+  return visible([when, local].filter(Boolean).join(' '));
 }
 
-/** What a line of the inbox says. */
+/** What a line of the inbox says. A write that went wrong gives its cause. */
 export const RowSummary = ({ row }: { row: Row }) => (
   <>
     <b>
       <bdi>{visible(row.title)}</bdi>
     </b>
     <Badge status={row.status} />
-    <span>{detailOf(row, true)}</span>
+    <span>{row.status.cause ? visible(row.status.cause) : detailOf(row)}</span>
     <span class="soft">
       {visible(row.conversation)} ·{' '}
       {row.expiresAt && row.pending ? <TimeLeft until={row.expiresAt} /> : <Time at={row.status.at} format="short" />}

@@ -53,7 +53,7 @@ const Letter = ({ mail: { recipients, subject, body, thread } }: { mail: NonNull
   <article class="letter" aria-label="Mail">
     <dl class="fields">
       {recipients.map(([name, list]) => (
-        <div key={name}>
+        <div key={name} class={list.length >= MANY_RECIPIENTS ? 'many' : undefined}>
           <dt>
             {name} {list.length >= MANY_RECIPIENTS && <b>({list.length})</b>}
           </dt>
