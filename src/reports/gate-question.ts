@@ -1,7 +1,7 @@
 import type { GateQuestion } from '../guard/going-live.ts';
 import { visible } from './text.ts';
 
-/** The question after a rehearsal, in the same words at a terminal and in the inbox. */
+/** The question after a rehearsal, as a terminal and the chat put it. */
 export function gateQuestionTexts({
   tool,
   conversation,

@@ -1,7 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { AgentInfo } from '../../../events/model-events.ts';
 import { intervalText } from '../../reports/results.ts';
-import type { ScopeField } from '../../reports/scope.ts';
 import type { Rate } from '../../reports/statistics.ts';
 import { number, percent, visible } from '../../reports/text.ts';
 import type { OutcomeName } from '../verdict-view.ts';
@@ -50,13 +49,6 @@ export function Interval({ rate }: { rate: Rate }) {
     </span>
   );
 }
-
-export const Value = ({ field: { time, lines } }: { field: ScopeField }) => (
-  <>
-    {time && <div>{time}</div>}
-    <div class={time ? 'value soft' : 'value'}>{lines.join('\n')}</div>
-  </>
-);
 
 /** A page of a long list, and the buttons that turn it. The list that is called `name` keeps its page. */
 export function usePage<T>(name: string, items: readonly T[], size: number): [T[], ComponentChildren] {

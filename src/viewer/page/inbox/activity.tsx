@@ -10,7 +10,7 @@ import { linkTo } from '../route.ts';
 import { Time, timeText } from '../time.tsx';
 import { focusOn } from './actions.tsx';
 import { useLive } from './live.ts';
-import { Badge, Damage, detailOf } from './row.tsx';
+import { Badge, Damage, detailOf, Stalled } from './row.tsx';
 
 const AT_ONCE = 100;
 
@@ -67,11 +67,7 @@ export function Activity() {
           ))}
         </select>
       </div>
-      {error && (
-        <p class="notice alarm" role="alert">
-          This page may be out of date. {visible(error)}
-        </p>
-      )}
+      <Stalled error={error} />
       <Damage messages={data.damaged} />
       {data.isPartial && <p role="status">Older events are still being read…</p>}
       {[...days].map(([day, rows]) => (

@@ -8,7 +8,7 @@ import { ConnectorSwitch } from './connectors.tsx';
 import { type Decide, post, useLive } from './live.ts';
 import { Queue, useQueue } from './queue.tsx';
 import { Request } from './request.tsx';
-import { Damage } from './row.tsx';
+import { Damage, Stalled } from './row.tsx';
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -66,11 +66,7 @@ export function Inbox({ id }: { id?: string }) {
           ))}
         </p>
       </section>
-      {error && (
-        <p class="notice alarm stalled" role="alert">
-          This page may be out of date. {visible(error)}
-        </p>
-      )}
+      <Stalled error={error} />
       {request ? (
         <Request key={request.id} request={request} by={data.by} isCurrent={isCurrent} decide={decide} />
       ) : (

@@ -50,3 +50,10 @@ export const Damage = ({ messages }: { messages: string[] }) => (
     ))}
   </>
 );
+
+export const Stalled = ({ error }: { error?: string }) =>
+  error ? (
+    <p class="notice alarm stalled" role="alert">
+      This page may be out of date. {visible(error)}
+    </p>
+  ) : null;
