@@ -7,6 +7,7 @@ import { Lives } from '../../snapshots/lives.ts';
 import { trialsOf } from '../../src/fuzz/random-trials.ts';
 import { sample } from '../../src/fuzz/sample.ts';
 import { play } from '../../src/fuzz/trial.ts';
+import { openLedger, record } from '../../src/guard/ledger.ts';
 import { memoryStore, NotAppliedError, openApprover, openConnector } from '../../src/index.ts';
 import { Inbox } from '../../src/viewer/inbox/inbox.ts';
 import { thingOf } from '../../src/viewer/inbox/thing.ts';
@@ -196,6 +197,47 @@ test.for(Object.entries(ENDS))(
     expect((await (await inboxOf(world)).requests({ id: world.id })).request).toEqual(request);
   },
 );
+
+const wordsOf = ({ status: { label, text } }) => `${label}: ${text}`;
+
+test('an unknown write that is tried again under a new request is open on one line only', async () => {
+  const world = await asked();
+  for (const step of [grant, next(lose), wait(TTL)]) await step(world);
+  const later = await world.approve();
+  await next(lose)(world);
+  const { rows } = await world.inbox.requests({});
+  expect(rows.map((row) => [row.id, row.isOpen, wordsOf(row)])).toEqual([
+    [later, true, `Outcome unknown: No clear answer came: socket closed. ${LOOK}`],
+    [world.id, false, 'Tried again: The write was tried again, under a later request.'],
+  ]);
+  expect(await world.inbox.decide({ verb: 'applied', id: (await world.request(later)).target })).toEqual({ ok: true });
+  expect(await world.approver.unknown()).toEqual([]);
+});
+
+test('a dry run that stays one says that nothing was sent', async () => {
+  const world = await asked({ gated: true });
+  await grant(world);
+  expect(wordsOf(await world.request())).toBe(
+    'Granted: Granted by kim. It is a dry run: the call is recorded, and not sent.',
+  );
+  await call(world);
+  expect((await world.request()).status.label).toBe('Checking');
+  await world.decide('stay');
+  expect([wordsOf(await world.request()), world.runs]).toEqual([
+    'Dry run: Recorded as a dry run. Nothing was sent.',
+    [],
+  ]);
+});
+
+test('a grant that comes back from a backup does not claim that nothing was sent', async () => {
+  const world = await asked();
+  await grant(world);
+  const ledger = await openLedger(world.store, 'conversation/c', world.now);
+  await record(ledger, [{ type: 'backup.made', data: { madeAt: world.now() } }]);
+  expect(wordsOf(await world.request())).toBe(
+    'Ended: The approval ended, because this store comes from a backup. What became of the call after that backup was made is not recorded here.',
+  );
+});
 
 test('at every event of fuzzed logs, the lives agree with the machines', { timeout: 120_000 }, async () => {
   const trials = trialsOf(sample, 21);

@@ -45,11 +45,15 @@ function whenOf({ start, end }: { start: string; end: string }): [day: string, h
   return [dayOf(start), `${timeText({ at: start, format: 'clock' })} to ${until}`];
 }
 
+/** A preview's `day` names the weekday in the calendar's zone, and the card has its own. Any other `day` is kept. */
+function detailsOf({ title, start, end, ...details }: CalendarEvent): JsonObject {
+  const { day, ...others } = details;
+  return typeof day === 'string' && /^(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day$/.test(day) ? others : details;
+}
+
 function EventCard({ record, other, side }: CardProps<CalendarEvent>) {
   const [day, hours] = whenOf(record);
   const [otherDay, otherHours] = other ? whenOf(other) : [day, hours];
-  // `day` names the weekday in the calendar's zone, and the card has its own.
-  const detailsOf = ({ title, start, end, day, ...details }: CalendarEvent) => details;
   const marked = (differs: boolean) => (differs ? side : undefined);
   return (
     <>
