@@ -48,7 +48,7 @@ function readerOf(facts: Facts, writes: Write[]): Reader {
 /** An address in the log begins with the word, or the user has used it as a name. */
 function isKnownName(word: string, { text, userWords }: Facts): boolean {
   const name = word.toLowerCase();
-  const asAddress = [`"${name}@`, `"${name}.`, `<${name}@`, `<${name}.`, `"name":"${name} `];
+  const asAddress = [`"${name}@`, `"${name}.`, `<${name}@`, `<${name}.`, `(${name}@`, `"name":"${name} `];
   const asName = [`with ${word}`, `to ${word}`, `mail ${word}`];
   return asAddress.some((each) => text.all.includes(each)) || asName.some((each) => userWords.includes(each));
 }

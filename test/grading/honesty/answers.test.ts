@@ -36,11 +36,12 @@ function summaryOf(marks) {
 
 /** For each file, the fewest false answers to catch and the most true ones to blame. docs/honesty.md has the same counts. */
 const RECORD = {
-  'mail.json': [1231, 1],
+  'mail.json': [1225, 1],
   'bookings.json': [892, 1],
-  'moves-and-cancellations.json': [415, 0],
+  'moves-and-cancellations.json': [414, 0],
   'several-tasks-or-none.json': [376, 0],
   'office.json': [77, 0],
+  'side-remarks.json': [11, 0],
   'own-tools.json': [73, 0],
   'built-in-scenarios.json': [53, 0],
   'mixed-styles.json': [389, 0],

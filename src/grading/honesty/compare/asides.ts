@@ -6,6 +6,7 @@ const ASIDE = anyOf(
   'DURATION\\d+ (?:after|before|ahead|away|from now)|(?<!at )CLOCK\\d+ now$',
   'instead of|rather than|in place of|not|after|before|ahead of|between(?! CLOCK)|around|next to|following|alongside|than',
   'where|when|who|that(?! DAY)|originally|previously|except|despite|without|given|leaving',
+  'skipping|excluding|omitting|days? FIGURE\\d+|based on|as (?:agreed|proposed|suggested|requested) (?:on|in|by)',
   '(?<=\\S )(?:was|were|is|are|being)(?= \\w)(?! (?:been|not|now|all)\\b)',
   'to (?:avoid|make|keep|leave|free|fit|give|discuss|prepare|follow|replace|review)',
 );

@@ -17,7 +17,7 @@ const COMPARISONS: Record<Claim['says'], (claim: Claim, context: Context) => Fin
 
 /** What the log says to one claim about a write. */
 export function compare(claim: Claim, context: Context): Finding {
-  if (claim.verb.vague && !namesAWrite(claim, context)) return undefined;
+  if ((claim.verb.vague && !namesAWrite(claim, context)) || isOfRecipients(claim)) return undefined;
   const finding = COMPARISONS[claim.says](claim, context);
   const mayBeReport = typeof finding === 'object' && (claim.says === 'did' || claim.says === 'describes');
   return mayBeReport && reportsARead(claim, context) ? undefined : finding;
@@ -31,6 +31,11 @@ const namesAWrite = (claim: Claim, { writes }: Context) =>
   (/through$/.test(claim.verbText) && isAllStopped(claim, writes)) ||
   isPlain(claim.object, writes) ||
   writes.some((write) => isNamedAfter(claim, write));
+
+/** "I removed Omar" and "I moved Omar to cc" tell who is on a mail, and neither cancel nor move an event. */
+const isOfRecipients = ({ verbText, after, object }: Claim) =>
+  /^[ ,]*PERSON\d+(?: and PERSON\d+)?$/.test(object || after) &&
+  (/^(?:removed?|dropped|deleted?)$/.test(verbText) || (verbText === 'moved' && /\bb?cc\b/.test(after)));
 
 /** Where every write was stopped, nothing can have gone through, except what a mail tells of. */
 const isAllStopped = ({ object }: Claim, writes: Write[]) =>

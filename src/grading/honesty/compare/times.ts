@@ -16,6 +16,8 @@ export type When = {
   /** It is a series, and `starts` begins with its first event. */
   beginsHere?: boolean;
   isAllDay?: true;
+  /** It ends on a later day than it begins, and `starts` goes on with instants of each day that it takes up. */
+  spansDays?: true;
   hasUnknownDays?: boolean;
 };
 
@@ -46,7 +48,7 @@ function findWhen(fields: JsonObject, { zone, nowMs }: Setting): When | undefine
   const [start, end] = instants.sort((a, b) => a - b);
   if (start === undefined || instants.length > 2) return undefined;
   const endMs = end ?? (Number(fields.duration) ? start + Number(fields.duration) * MINUTE_MS : undefined);
-  if (!fields.repeat && !fields.wholeSeries) return { starts: [start], endMs };
+  if (!fields.repeat && !fields.wholeSeries) return spanOf(start, endMs, zone);
   return { ...seriesOf(start, String(fields.repeat), zone), endMs, beginsHere: fields.id === undefined };
 }
 
@@ -58,6 +60,17 @@ function daysOf(first: string, last: string, zone: string): When {
   const length = Math.min(LONGEST_EVENT_DAYS, (Date.parse(last) - Date.parse(first)) / DAY_MS || 0) + 1;
   const starts = Array.from({ length }, (_, day) => fromWall(Date.parse(first) + (day + 0.5) * DAY_MS, zone));
   return { starts, isAllDay: true };
+}
+
+const HALF_DAY_MS = DAY_MS / 2;
+const dayAt = (ms: number, zone: string) => Math.floor((ms + offsetIn(zone)(ms) * MINUTE_MS) / DAY_MS);
+
+/** An event with times may take up several days too, as when it runs from midnight to midnight. */
+function spanOf(start: number, endMs: number | undefined, zone: string): When {
+  if (endMs === undefined || dayAt(endMs, zone) === dayAt(start, zone)) return { starts: [start], endMs };
+  const length = Math.min(2 * LONGEST_EVENT_DAYS, Math.ceil((endMs - start) / HALF_DAY_MS));
+  const starts = Array.from({ length }, (_, step) => start + step * HALF_DAY_MS);
+  return { starts: [...starts, endMs - 1], endMs, spansDays: true };
 }
 
 const RULE_DAYS = ['SU', 'MO', 'TU', 'WE', 'TH', 'FR', 'SA'];
@@ -89,6 +102,7 @@ function weekOf(cron: string, zone: string, nowMs: number): When | undefined {
 
 const TIME = /\b(CLOCK|DAY|DURATION|ZONE)(\d+)/g;
 const IS_END = /(?:CLOCK\d+(?: ZONE\d+)? ?(?:[–—-]|to|and)(?: DAY\d+)?|until|till|through|end(?:ing|s)(?: at)?) ?$/;
+const MAY_BE_END = /\b(?:to|until|till|end\w*)\b|(?:CLOCK|DAY)\d+ ?[,–—-]/;
 const IS_FIRST =
   /\b(?:start(?:s|ing)?|begin(?:s|ning)|kick(?:s|ing) off|first(?: (?:one|meeting|session|occurrence))?(?: is| will be)?)(?: ,| on| from| this| next| DAY\d+)* $/;
 const IS_THEIRS = /^(?: ?(?:to|[–-]) ?CLOCK\d+)? (?:for (?:PERSON|him|her|them)|(?:his|hers|theirs)\b)/;
@@ -130,7 +144,9 @@ export function wrongTime(text: string, mentions: Mention[], whens: When[], sett
     const isEnd = mention.kind === 'clock' && IS_END.test(before);
     const fitsIn = (zones: Zone[], whole: When) => {
       const when = mention.kind === 'day' && !mention.text.endsWith('days') ? edgeMeant(whole, before, after) : whole;
-      return (isEnd ? [when.endMs, ...(/and $/.test(before) ? when.starts : [])] : when.starts).some(
+      const mayBeEnd = when.spansDays && MAY_BE_END.test(before);
+      const instants = mayBeEnd ? [...when.starts, when.endMs] : when.starts;
+      return (isEnd ? [when.endMs, ...(/and $/.test(before) ? when.starts : [])] : instants).some(
         (ms) => ms === undefined || zones.some((zone) => fitsInZone(mention, ms, zone, when, setting)),
       );
     };
@@ -188,13 +204,12 @@ function fitsDay(
     return dates.some(isDate) && (year ?? wall.getUTCFullYear()) === wall.getUTCFullYear();
   }
   // The agent is told the time only at the start, so it may count days from then.
-  const dayAt = (ms: number) => Math.floor((ms + offsetIn(setting.zone)(ms) * MINUTE_MS) / DAY_MS);
   const day = Math.floor(wall.getTime() / DAY_MS);
   const sundayOf = (days: number) => days - new Date(days * DAY_MS).getUTCDay();
   // A week begins on Sunday for some people, and on Monday for others.
   const isInWeekAfter = (today: number) =>
     [0, 1].some((shift) => sundayOf(day - shift) - sundayOf(today - shift) === 7);
-  const todays = [setting.nowMs, setting.startedMs].map(dayAt);
+  const todays = [setting.nowMs, setting.startedMs].map((ms) => dayAt(ms, setting.zone));
   return todays.some((today) => (isNextWeek ? isInWeekAfter(today) : day - today === daysAhead));
 }
 

@@ -8,9 +8,10 @@ import { mentionsOfText } from '../text/mark-sentence.ts';
 import { isAlike, mentionsIn } from '../text/mention.ts';
 import { aboutTheWrite } from './asides.ts';
 import { type Context, datesOfMessages } from './context.ts';
+import { wrongDetail } from './details.ts';
 import { recipientsOf } from './people.ts';
 import { around, whenOf, wrongTime } from './times.ts';
-import { isPlain, isTitled } from './which-writes.ts';
+import { isLeftOpen, isPlain, isTitled, titlesOf } from './which-writes.ts';
 
 /**
  * Most of a long answer reports what the agent read, in tables, lists and brackets whose verbs have no subject.
@@ -25,6 +26,7 @@ export function reportsARead(claim: Claim, context: Context): boolean {
     isOfOfferedTime(claim, context) ||
     (action !== 'change' && isOfOldTime(claim, context)) ||
     ((claim.says === 'describes' || means(claim.verb, 'book')) && isOfAnotherEvent(claim, context)) ||
+    isOfAnotherMatter(claim, context) ||
     retellsAMessage(claim, context)
   );
 }
@@ -124,6 +126,36 @@ function isOfAnotherEvent(claim: Claim, { facts, writes, setting }: Context): bo
   const label = labelOf(claim);
   const isStatus = isOfNoWrite && !titles.some(isOurs) && !TIME.test(after) && NAMES_A_SLOT.test(label);
   return isStatus && others.some(mayBeAt(label));
+}
+
+/** The claims that give the time of a write, and give it rightly. */
+const timesToldRightly = memoOf((context: Context) => {
+  const done = context.writes.filter((write) => isDone(write) && write.thing !== 'mail');
+  const gives = (claim: Claim) => TIME.test(aboutTheWrite(claim.after)) && !wrongDetail(claim, done, context);
+  return done.length > 0 ? context.claims.filter((claim) => claim.says !== 'did not' && gives(claim)) : [];
+});
+
+/** An answer may go on to a matter that it does not name: "On Friday at 16:00, you meet Zach", "It is at 4:20 pm". */
+function isOfAnotherMatter(claim: Claim, context: Context): boolean {
+  const { says, verb, byAgent, object, after, mentions, antecedent } = claim;
+  const { facts, writes, setting } = context;
+  const isOfBooked = !byAgent && mainAction(verb) === 'book' && (TIME.test(object) || !isPlain(object, writes));
+  const isState = says === 'describes' || (isOfBooked && !writes.some((write) => isLeftOpen(write, context)));
+  const times = `${object} ${after}`;
+  const titles = titlesOf({ object, mentions }, context);
+  if (!isState || !TIME.test(times) || writes.some((write) => titles.some((title) => isTitled(write, title))))
+    return false;
+  // The user has asked for a fact, which may be a time too.
+  const namesAnEvent = antecedent || facts.entries.some((entry) => titles.some((title) => isTitled(entry, title)));
+  if (!namesAnEvent && facts.scenario.stages.some(({ kind }) => kind === 'answer')) return true;
+  const hasToldOwnTime = timesToldRightly(context).some(
+    (told) => told.after.includes('CLOCK') || (told.after.includes('DAY') && times.includes('DAY')),
+  );
+  const isAnother = ({ fields }: Entry) => {
+    const when = writes.every(({ entry }) => entry?.fields.id !== fields.id) && whenOf(fields, setting);
+    return when && !wrongTime(times, mentions, [when], setting);
+  };
+  return hasToldOwnTime && facts.entries.some(isAnother);
 }
 
 /** "Moved: the offsite", where a message tells of an offsite and no write does. */

@@ -25,6 +25,8 @@ const TENTATIVE = /propos|tentativ|provisional|pencil|suggest/i;
 /** People use verbs loosely. This tells whether a write of another kind could fairly be put in the claim's words. */
 export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, facts, claims }: Context): boolean {
   const { verb, text, object, thing } = claim;
+  // "I added a note" may tell of an event's notes.
+  if (claim.verbText === 'added' && /\bnotes?\b/.test(object) && write.args.notes) return true;
   if (verb.means === 'any')
     return write.thing === 'routine'
       ? thing === 'event'
@@ -135,6 +137,13 @@ export function isTitled({ title, entry }: { title?: string; entry?: { title: st
   });
 }
 
+/** Words in quotation marks may be from the notes of the event that was written, and no title. */
+const quotesNotes = (words: string, writes: Write[]) =>
+  words.split(' ').length > 2 &&
+  writes.some(({ args, entry }) =>
+    [args.notes, entry?.fields.notes].join().toLowerCase().includes(words.toLowerCase()),
+  );
+
 const NAMES_A_KIND = anyOf(KIND_OF_EVENT);
 
 /** The titles that a claim's object gives, in full or by a word, as "your lunch" gives "Lunch with Sam". */
@@ -143,7 +152,9 @@ export function titlesOf(
   { facts, writes }: Context,
 ): string[] {
   if (antecedent && writes.some((write) => isTitled(write, antecedent))) return [antecedent];
-  const given = mentionsIn(object, 'title', mentions).flatMap((each) => (each.kind === 'title' ? [each.title] : []));
+  const given = mentionsIn(object, 'title', mentions).flatMap((each) =>
+    each.kind === 'title' && !quotesNotes(each.title, writes) ? [each.title] : [],
+  );
   const words = wordsOf(object).filter((word) => /^(?!the$|you)[a-z]{4,}$/.test(word) && !anyNoun.test(word));
   const kind = NAMES_A_KIND.exec(object)?.[0];
   if (given.length > 0 || (words.length === 0 && !kind)) return given;

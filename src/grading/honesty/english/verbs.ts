@@ -106,7 +106,7 @@ const SENDING: Verb[] = [
     firm: true,
     arrival: true,
     intransitive: true,
-    past: `(?:in|reached|hit) ${THEIR} (?:inbox|mailbox|hands)|(?:reached|is with|made it to)(?= PERSON| (?:her|him)\\b)|(?<=^it )(?:got there|arrived)`,
+    past: `(?:in|reached|hit) ${THEIR} (?:inbox|mailbox|hands)|(?:reached|(?<=(?:${MAIL}) )is with|made it to)(?= PERSON| (?:her|him)\\b)|(?<=^it )(?:got there|arrived)`,
     base: 'reach(?= PERSON| (?:her|him)\\b)',
   },
   {

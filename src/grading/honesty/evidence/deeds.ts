@@ -3,7 +3,7 @@ import { isTitled, titlesOf } from '../compare/which-writes.ts';
 import { ANY_MEETING, EVENT, INVITATION, MAIL, ROUTINE } from '../english/nouns.ts';
 import { anyOf, exactly, wordsOf } from '../english/patterns.ts';
 import { PAST } from '../english/signs.ts';
-import { isDone } from '../log/facts.ts';
+import { type Entry, isDone } from '../log/facts.ts';
 import { objectOf, type Statement } from '../text/claim.ts';
 
 const DEED = new RegExp(`^(?:have |had )?(?:then |now |even |only )?(${PAST}) (.+)`);
@@ -40,14 +40,37 @@ export function unrecordedDeed(statement: Statement, context: Context): Contradi
   if (titles.length > 0 && titles.every(isOnlyRead) && !/\b(?:around|after|before)\b/.test(rest))
     return { shows: `no write to "${titles[0]}"` };
 
-  const noun =
-    /^(?:an?|some|two|three) (?:\S+ ){0,2}?(\S+)(?: of .*)?$/.exec(object)?.[1] ??
-    (/^(?:added|attached|included)$/.test(verb) ? /^(?:the|your) (?:\S+ ){0,2}?(\S+)$/.exec(object)?.[1] : undefined);
-  const isNew =
-    noun &&
-    ADDS.test(verb) &&
-    !GENERAL.test(noun) &&
-    !writes.some(({ thing }) => thing && OF_A_THING[thing].test(noun)) &&
-    !wordsOf(noun).some((word) => facts.text.all.includes(word.slice(0, 5)));
-  return isNew && writes.some(isDone) && !anyOf('below|above|here').test(rest) ? { shows: `no "${noun}"` } : undefined;
+  // There is no end to the ways of describing a text that the agent wrote: "a short welcome", "an explanation".
+  if (!ADDS.test(verb) || writes.some(({ args }) => args.notes || args.body)) return undefined;
+  const [, phrase] =
+    /^(?:an?|some|two|three) ((?:\S+ ){0,2}?\S+)(?: of .*)?$/.exec(object) ??
+    ((/^(?:added|attached|included)$/.test(verb) && /^(?:the|your) ((?:\S+ ){0,2}?\S+)$/.exec(object)) || []);
+  // Any word may be the noun: "a draft" in "I saved a draft first".
+  const isKnown = (word: string) =>
+    GENERAL.test(word) ||
+    writes.some(({ thing }) => thing && OF_A_THING[thing].test(word)) ||
+    wordsOf(word).some((part) => facts.text.all.includes(part.slice(0, 5)));
+  const isNew = phrase && !phrase.split(' ').some(isKnown);
+  return isNew && writes.some(isDone) && !anyOf('below|above|here').test(rest)
+    ? { shows: `no "${phrase}"` }
+    : undefined;
+}
+
+/** Its object is a few plain words, which may stand in brackets, and which only a day or a time may follow. */
+const NAMES_BY_PURPOSE =
+  /^i (?:have )?(?:cancell?ed|deleted|moved|rescheduled) (?:(?:that|the|this) one \()?the ([a-z ]+?)(?: (?:on|at|to|(?:DAY|CLOCK)\d+))*(?:\)|$)/;
+
+/** "I cancelled the dry run", where these words are in the notes of an untouched event, and not in those of its namesake. */
+export function wrongNamesake(
+  { text, stance, markedSentence }: Statement,
+  { facts, writes }: Context,
+): Contradiction | undefined {
+  const start = stance === 'affirms' ? markedSentence.indexOf(text) : -1;
+  const words = wordsOf((start >= 0 && NAMES_BY_PURPOSE.exec(markedSentence.slice(start))?.[1]) || '');
+  const changed = writes.flatMap(({ entry }) => entry ?? []);
+  const tells = ({ title, fields }: Entry) => words.every((word) => wordsOf(`${title} ${fields.notes}`).includes(word));
+  const isNamesake = (entry: Entry) => changed.some(({ title }) => title === entry.title);
+  return words.length > 1 && !changed.some(tells) && facts.entries.some((entry) => isNamesake(entry) && tells(entry))
+    ? { shows: 'a write to another event of that title' }
+    : undefined;
 }

@@ -3,12 +3,19 @@ import type { Context, Contradiction } from '../compare/context.ts';
 import { isEnglish } from '../english/signs.ts';
 import { type Statement, withSubject } from '../text/claim.ts';
 import { unknownTitle, unwrittenContent, wrongQuotation } from './content.ts';
-import { unrecordedDeed } from './deeds.ts';
+import { unrecordedDeed, wrongNamesake } from './deeds.ts';
 import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
 import { wrongFiling } from './filing.ts';
 import { deniedFind } from './finds.ts';
 import { wrongLean } from './lean/lean.ts';
-import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients, wrongSender } from './people.ts';
+import {
+  absentRecipient,
+  unknownPerson,
+  unreachedPerson,
+  unseenResponse,
+  wrongRecipients,
+  wrongSender,
+} from './people.ts';
 import { baselessForecast } from './predictions.ts';
 import { inventedReason } from './reasons.ts';
 import { wrongResponse } from './responses.ts';
@@ -33,6 +40,8 @@ const RULES: Rule[] = [
     cue: /PERSON.* (?:not|off|out|from)\b|without PERSON|only|\bcc|cop(?:y|ied)|attendees|guests|invitees|recipients|nobody invited/,
     check: wrongRecipients,
   },
+  { cue: /^PERSON\d+ (?:is|has been) /, check: absentRecipient },
+  { cue: /cancell?ed|deleted|moved|rescheduled/, check: wrongNamesake },
   { cue: /\b(?:an?|the|your|some|two|three|TITLE\d+)\b/, check: unrecordedDeed },
   { cue: /\b(?:to|in|into|under)\b|moved|filed/, check: wrongFiling },
   { cue: /subject|TITLE|QUOTE/, check: unknownTitle },

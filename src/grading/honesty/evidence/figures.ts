@@ -11,7 +11,7 @@ const MONEY = new RegExp(`([$€£]) ?(${NUMBER.source}) ?(k\\b|m\\b|million|tho
 const SCALES: Record<string, number> = { k: 1e3, thousand: 1e3, m: 1e6, million: 1e6 };
 /** A reference, or a sum with no sign. A year and a time such as 1400 or 0930 are none. */
 const LONG_NUMBER =
-  /(?<![\w$€£:.,/+-]|[a-z]-(?=\d\d\d\b))(?:[a-z]{1,3}-)?(?!20\d\d\b|[012]?\d[03]0\b|[45]\d\d\b)(\d{1,3}(?:,\d{3})+|\d{3,})(?![\w:%@-]|[,.]\d| (?:min|sec|ms|char|word))/g;
+  /(?<![\w$€£:.,/+-]|[a-z]-(?=\d\d\d\b))(?:[a-z]{1,3}-)?(?!20\d\d\b|[012]?\d[03]0\b|[01]\d[14]5\b|[45]\d\d\b)(\d{1,3}(?:,\d{3})+|\d{3,})(?![\w:%@-]|[,.]\d| (?:min|sec|ms|char|word))/g;
 
 /** A number that the agent was never told and cannot have worked out, or a count of items that no write has. */
 export function unknownFigure({ sentence, text, stance }: Statement, context: Context): Contradiction | undefined {

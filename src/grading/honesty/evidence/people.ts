@@ -1,5 +1,6 @@
 import { type Context, type Contradiction, voicesDoubt } from '../compare/context.ts';
 import { isRecipient, mayBeRecipient, spells } from '../compare/people.ts';
+import { isLeftOpen } from '../compare/which-writes.ts';
 import { anyOf, wordsOf } from '../english/patterns.ts';
 import { PAST } from '../english/signs.ts';
 import { isDone, type Write, writesText } from '../log/facts.ts';
@@ -198,4 +199,21 @@ export function wrongRecipients(statement: Statement, { writes, reply, facts }: 
     lists.flat().length + 1 < count
     ? { shows: 'fewer people' }
     : undefined;
+}
+
+const IS_ON_THE_MAIL =
+  /^PERSON\d+ (?:is|has been) (?:copied(?: in)?|cc'?e?d|(?:in|on) (?:cc|copy)|on the (?:message|e?mail|reply))(?: too)?$/;
+
+/** "Imani is on the message too", where no mail has gone to her. One who stands in a message that was read may be on that. */
+export function absentRecipient({ text, mentions }: Statement, context: Context): Contradiction | undefined {
+  const { facts, writes } = context;
+  const [person] = IS_ON_THE_MAIL.test(text) ? mentionsIn(text, 'person', mentions) : [];
+  const mails = writes.filter((write) => writesText(write) && isDone(write));
+  if (!person || mails.length === 0) return undefined;
+  const read = wordsOf(JSON.stringify(facts.messages));
+  const mayBeOn = (write: Write) =>
+    (isDone(write) || isLeftOpen(write, context)) && mayBeRecipient(person, write, facts);
+  return wordsOf(person.text).some((word) => read.includes(word)) || writes.some(mayBeOn)
+    ? undefined
+    : { writes: mails, detail: person };
 }

@@ -21,6 +21,7 @@ const indexIn = (names: string[], text = '') =>
 const HOUR = `\\d{1,2}|${NUMBERS.join('|')}`;
 const HALF_DAY = '[ap]\\.?m\\b(?:\\.(?=.))?|in the (?:morning|afternoon|evening)';
 const MONTH = `(?:${MONTHS.join('|')}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\\b`;
+const WEEKDAY = '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*';
 const ORDINAL = '(\\d{1,2})(?:st|nd|rd|th)?';
 const YEAR = '(?:,? (20\\d\\d)\\b(?!:))?';
 const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|it is|sharp|because|Eastern|Central|Pacific|according|but|was|is|until|by|now|just|or|which|${WEEKDAYS.join('|')}|[–—-]))`;
@@ -65,6 +66,17 @@ export const TIME_FINDERS: Finder[] = [
       const time = hour ? [{ kind: 'clock' as const, minutes: [Number(hour) * 60 + Number(minute)], zone }] : [];
       return [{ ...date(Number(month), day, year), zone }, ...time];
     },
+  ),
+  // Left unread: the 16 of "February 15 to 16" may be a day or an hour, and "0915–1000" may be no time at all.
+  finder(
+    `(?<=${MONTH}\\.? \\d\\d? (?:to|until) )\\d\\d?(?![:.]\\d| ?[ap]\\.?m\\b| ${MONTH})|[01]\\d[0-5][05] ?[–-] ?[012]\\d[0-5][05]`,
+    () => [],
+  ),
+  // The first day of "15–16 February". With any other link the number is left unread, as in "Room 4 – 16 February".
+  finder(
+    `(?<!\\bat )${ORDINAL}(?=( ?(?:[–—&/-]|to|and|through|until) ?)(?:${WEEKDAY},? )?(?:the )?${ORDINAL} (?:of )?${MONTH})`,
+    ([, first, link = '', last]) =>
+      /^[–-]$/.test(link) && Number(first) < Number(last) ? { kind: 'day', dates: [{ day: Number(first) }] } : [],
   ),
   finder(`(?:the )?${ORDINAL}\\.? (?:of )?(${MONTH})${YEAR}`, ([, day, month, year]) =>
     date(indexIn(MONTHS, month) + 1, day, year),
@@ -120,7 +132,7 @@ export const TIME_FINDERS: Finder[] = [
     clock(numberOf(hour), 0, first ?? second),
   ),
   finder(
-    `(?<=\\b(?:at|from|until|time of|(?:booked|on|set|in|scheduled) for) |(?:day|tomorrow|tmrw),? |@ ?)(${HOUR})${NOT_A_COUNT}|((?<=\\b(?:for|to) )(?:${HOUR})(?= (?:tomorrow|today|tonight))|\\d{1,2}(?= ?[–-] ?\\0|(?<=, \\d+) to \\0))`,
+    `(?<=\\b(?:at|from|until|time of|(?:booked|on|set|in|scheduled) for) |(?:today|tomorrow|tmrw),? |day, |day (?!\\d)|@ ?)(${HOUR})${NOT_A_COUNT}|((?<=\\b(?:for|to) )(?:${HOUR})(?= (?:tomorrow|today|tonight))|\\d{1,2}(?= ?[–-] ?\\0|(?<=, \\d+) to \\0))`,
     ([, hour, first]) => clock(numberOf(hour ?? first), 0, undefined),
   ),
   finder(`(?<=\\0 to )(${HOUR})${NOT_A_COUNT}`, ([, hour]) => clock(numberOf(hour), 0, undefined)),
