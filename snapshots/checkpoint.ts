@@ -132,7 +132,8 @@ export class SavedState {
   }
 
   #checksum(name: string, json: string): string {
-    const nonce = name === ROOT ? '' : this.state.nonce;
+    // An entry that was saved before a restore is still read after it.
+    const nonce = name === ROOT ? '' : (this.state.firstNonce ?? this.state.nonce);
     return digest(`${this.rules}\n${this.#stream}\n${nonce}\n${name}\n${json}`).slice(0, CHECKSUM_CHARS);
   }
 }

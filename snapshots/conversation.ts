@@ -26,6 +26,8 @@ export type Conversation = Known & Progress & { machines: Machines; live: LiveAp
 /** The small facts about a conversation that belong to no rule. */
 export type Progress = {
   nonce: string;
+  /** The nonce that it was opened with, if the restore of a backup has replaced that. */
+  firstNonce?: string;
   /** The position and the time of the newest event. */
   seq: number;
   at: number;
@@ -39,14 +41,9 @@ export type Progress = {
 
 const RECENT_APPROVALS = 100;
 
-export const progressOf = ({ nonce, seq, at, clockJumpedAt, recentApprovals, erased }: Progress): Progress => ({
-  nonce,
-  seq,
-  at,
-  clockJumpedAt,
-  recentApprovals,
-  erased,
-});
+export function progressOf({ nonce, firstNonce, seq, at, clockJumpedAt, recentApprovals, erased }: Progress): Progress {
+  return { nonce, firstNonce, seq, at, clockJumpedAt, recentApprovals, erased };
+}
 
 /** Makes a table. Its name is the id of a rule's machine, `latest`, `subjects`, `contacts` or `declined`. */
 export type TableMaker = <Value>(name: string) => Table<Value>;
@@ -68,6 +65,7 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
   return {
     machines,
     nonce: '',
+    firstNonce: undefined,
     seq: 0,
     at: 0,
     clockJumpedAt: 0,
@@ -113,6 +111,7 @@ export function applyToConversation(state: Conversation, event: Event): Instance
   state.answers = undefined;
   for (const change of changes) putInstance(state, change);
 
+  if (event.type === 'backup.restored') state.firstNonce ??= state.nonce;
   if (opens || event.type === 'backup.restored') state.nonce = event.data.nonce;
   if (event.type === 'approval.requested') {
     state.latest.set(subjectOf(bindingOf(event.data)), event.data.id);

@@ -8,6 +8,7 @@ import { mayBeDeclined } from '../machines/rules/declined.ts';
 import { hasRules } from '../machines/rules/rulebook.ts';
 import { earlierIds } from './approvals.ts';
 import type { Conversation } from './conversation.ts';
+import { storedKey } from './erased-keys.ts';
 
 /**
  * The approvals and writes that a decision or an event refers to. A state that was restored from a checkpoint has only
@@ -24,8 +25,15 @@ export type Needs = {
 
 export type Lookup = [table: string, key: string];
 
-/** The entries to load. Each must be loaded before the next is asked for, since one may name the next. */
-export function* lookupsFor(state: Conversation, { approval, write, binding, histories }: Needs): Generator<Lookup> {
+/**
+ * The entries to load, by their stored keys. Each must be loaded before the next is asked for, since one may name the
+ * next.
+ */
+export function* lookupsFor(state: Conversation, needs: Needs): Generator<Lookup> {
+  for (const [table, key] of entriesNeeded(state, needs)) yield [table, storedKey(state, table, key)];
+}
+
+function* entriesNeeded(state: Conversation, { approval, write, binding, histories }: Needs): Generator<Lookup> {
   const approvals = approvalRule.machine.id;
   const subjects = [binding && subjectOf(binding)];
   if (approval !== undefined) {

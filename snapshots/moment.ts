@@ -5,10 +5,14 @@ import { splitSubject } from '../machines/guard/binding.ts';
 import { freshnessOf } from '../machines/guard/freshness.ts';
 import { gateOf } from '../machines/guard/gate.ts';
 import { instancesOf, type Known } from '../machines/guard/known.ts';
+import { areRulesSuspended, restoreOf } from '../machines/guard/restore.ts';
 import { writeOf } from '../machines/guard/write-rule.ts';
+import { hasRules } from '../machines/rules/rulebook.ts';
 import type { NormaliseArguments } from './episode.ts';
 import { startGuardedFold } from './fold.ts';
 import { type RulesView, rulesViewOf } from './rules.ts';
+
+type RestoreView = { state: string; note?: string };
 
 /** Every machine's state just after one event, and the world then. A conversation with real tools has no world. */
 export type Moment = {
@@ -21,6 +25,7 @@ export type Moment = {
     writes: { id: string; tool: string; scope: JsonObject; state: string }[];
     freshness: { resource: string; state: string }[];
     gate?: string;
+    restore?: RestoreView;
     rules?: RulesView;
   };
   world?: JsonObject;
@@ -58,6 +63,7 @@ export function momentAt(all: readonly Event[], seq: number, graded?: NormaliseA
     writes,
     freshness,
     gate: usedGateStateOf(state),
+    restore: restoreViewOf(state),
     rules,
   };
   return { seq, at: events.at(-1)?.at ?? 0, states, world: episode?.world };
@@ -73,4 +79,13 @@ export function resourceNamedBy({ type, data }: Event): string | undefined {
 export function usedGateStateOf(known: Known): string | undefined {
   const gate = gateOf(known);
   return gate === instancesOf(known, gate.machine).blank ? undefined : gate.value;
+}
+
+/** Only a conversation that comes from a backup has one. */
+export function restoreViewOf(known: Known): RestoreView | undefined {
+  const { value: state } = restoreOf(known);
+  if (state === 'original') return undefined;
+  if (state === 'copy') return { state, note: 'a backup that has not been used' };
+  const isSuspended = hasRules(known) && areRulesSuspended(known);
+  return { state, note: isSuspended ? 'rules allow nothing until they are set again' : undefined };
 }

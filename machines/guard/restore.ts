@@ -65,7 +65,7 @@ export const restoreMachine = setup({
 /** A conversation has one instance, so its key is always the same. */
 const THE_CONVERSATION = '';
 
-const restoreOf = (known: Known): SnapshotFrom<typeof restoreMachine> =>
+export const restoreOf = (known: Known): SnapshotFrom<typeof restoreMachine> =>
   instanceOf(known, restoreMachine, THE_CONVERSATION);
 
 const isFromBackup = (known: Known): boolean => restoreOf(known).value !== 'original';

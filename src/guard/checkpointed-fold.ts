@@ -5,7 +5,6 @@ import type { Store } from '../../events/stores/store.ts';
 import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
 import { entryName, ROOT, SavedState, storeKey } from '../../snapshots/checkpoint.ts';
 import { applyToConversation, type Conversation } from '../../snapshots/conversation.ts';
-import { storedKey } from '../../snapshots/erased-keys.ts';
 import { type Lookup, lookupsFor, type Needs, needsOf } from '../../snapshots/lookups.ts';
 import { rulesDigestOf } from './checkpoint-rules.ts';
 
@@ -81,8 +80,7 @@ export class CheckpointedFold {
   async load(needs: (state: Conversation) => Needs, mayJump = false): Promise<void> {
     const saved = this.#saved;
     if (saved.complete) return;
-    for (const [table, wanted] of lookupsFor(saved.state, needs(saved.state))) {
-      const key = storedKey(saved.state, table, wanted);
+    for (const [table, key] of lookupsFor(saved.state, needs(saved.state))) {
       if (!saved.table(table).knows(key)) await this.#loadEntry([table, key], mayJump);
       if (this.#saved.complete) return;
     }

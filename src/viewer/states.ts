@@ -7,7 +7,7 @@ import { rulebookOf } from '../../machines/rules/rulebook.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { Episode } from '../../snapshots/episode.ts';
 import type { GuardedFold } from '../../snapshots/fold.ts';
-import { usedGateStateOf } from '../../snapshots/moment.ts';
+import { restoreViewOf, usedGateStateOf } from '../../snapshots/moment.ts';
 import { ruleStateOf } from '../../snapshots/rules.ts';
 import type { Frame } from '../charts/trace.ts';
 import { ruleText } from '../reports/referral.ts';
@@ -85,6 +85,7 @@ function deciderOf({ value, context: { by, rule, amendment } }: Approval): strin
 
 function conversationStates(conversation: Conversation): State[] {
   const gate = usedGateStateOf(conversation);
+  const restore = restoreViewOf(conversation);
   const rules = rulebookOf(conversation).rules.map((rule) => ({
     machine: 'rule',
     key: rule.name,
@@ -92,7 +93,11 @@ function conversationStates(conversation: Conversation): State[] {
     state: ruleStateTexts(rule, ruleStateOf(conversation, rule, conversation.at)).join('; ') || 'in force',
     note: rule.then,
   }));
-  return [...(gate ? [{ machine: 'gate', key: '', name: '', state: gate }] : []), ...rules];
+  return [
+    ...(gate ? [{ machine: 'gate', key: '', name: '', state: gate }] : []),
+    ...(restore ? [{ machine: 'restore', key: '', name: '', ...restore }] : []),
+    ...rules,
+  ];
 }
 
 function episodeStates({ turns, workflow }: Episode): State[] {

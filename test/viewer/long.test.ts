@@ -5,11 +5,15 @@ import { readEvents } from '../../events/log.ts';
 import { STREAM } from '../../src/fuzz/audited-log.ts';
 import { CheckpointedFold } from '../../src/guard/checkpointed-fold.ts';
 import { number } from '../../src/reports/text.ts';
+import { backUp } from '../../src/upkeep/backup.ts';
 import { wholeView } from '../../src/viewer/episode-view.ts';
 import { LongConversation } from '../../src/viewer/long/long-conversation.ts';
-import { MOST_EVENTS_WHOLE, pageHolding } from '../../src/viewer/long/pages.ts';
+import { MOST_EVENTS_WHOLE, PAGE_EVENTS, pageHolding } from '../../src/viewer/long/pages.ts';
 import { holdingAt } from '../../src/viewer/span.ts';
 import { workspace } from '../cli/interlock.ts';
+import { dana } from '../guard/fixture.ts';
+import { rule } from '../guard/rules-fixture.ts';
+import { eraseIn, mailer, mailTo } from '../upkeep/fixture.ts';
 import { button, newPage, panel, textOf, view } from './browser.ts';
 import { storeIn } from './live.ts';
 import { fuzzedLog, STORE } from './recorded.ts';
@@ -27,7 +31,7 @@ beforeAll(async () => {
 
 const textOfLine = ({ machine, name, state, note }) => `${machine} ${name} ${state} ${note}`;
 const isOpen = ({ machine, state }) =>
-  /^(gate|rule) | (pending|granted|running|unknown|stale)$/.test(`${machine} ${state}`);
+  /^(gate|restore|rule) | (pending|granted|running|unknown|stale)$/.test(`${machine} ${state}`);
 
 function scopeAt({ scopes, states }, at) {
   const { from, approval, write, ...scope } = scopes.findLast((each) => each.from <= at) ?? {};
@@ -36,7 +40,7 @@ function scopeAt({ scopes, states }, at) {
 }
 
 /** A page leaves out what had ended before it began. All else is as if the log had been folded from its start. */
-function expectAsWhole(page) {
+function expectAsWhole(page, whole) {
   expect(page.frames.at(-1).seq).toBe(page.events.at(-1).seq);
   expect(page.events).toEqual(whole.events.slice(page.events[0].seq - 1, page.events.at(-1).seq));
   for (const { seq, refused } of page.frames.slice(1)) {
@@ -59,7 +63,7 @@ function expectAsWhole(page) {
 
 test('each page, in any order, shows what a fold of the whole log does', async () => {
   const conversation = new LongConversation(store, STREAM);
-  for (const page of [3, pageHolding(length), 1, 2, 4]) expectAsWhole(await conversation.page(page, length));
+  for (const page of [3, pageHolding(length), 1, 2, 4]) expectAsWhole(await conversation.page(page, length), whole);
 });
 
 test("the newest events get their states from the store's checkpoint, and nothing earlier is read", async () => {
@@ -69,8 +73,45 @@ test("the newest events get their states from the store's checkpoint, and nothin
     earliest = Math.min(earliest, after);
     return store.read(stream, after, limit);
   };
-  expectAsWhole(await new LongConversation({ ...store, read }, STREAM).newest(length));
+  expectAsWhole(await new LongConversation({ ...store, read }, STREAM).newest(length), whole);
   expect(length - earliest).toBeLessThan(210);
+});
+
+const [DONE, REJECTED] = [mailTo('al@example.test', 'Done'), mailTo('bo@example.test', 'Rejected')];
+const KNOWN_PEOPLE = { rules: [rule('allow', 'known', { when: 'recipients.all(a, known(a))' })] };
+
+/** Fills a page with calls that refer to what was done and rejected on the first one. */
+async function repeatForAPage({ onCall }) {
+  for (let count = 0; count < PAGE_EVENTS + 50; count++) await onCall(count % 2 ? DONE : REJECTED);
+}
+
+const UPKEEP = {
+  erased: (location) => eraseIn(location, { matching: 'example.test', now: Date.now() }).then(() => location),
+  restored: (location, { store }) => backUp(store, `${location}.copy`, Date.now()).then(() => `${location}.copy`),
+};
+
+test.each(Object.keys(UPKEEP))('so it is in a conversation that was %s, and then used again', async (kind) => {
+  const location = join(workspace().folder, 'live.db');
+  const before = await mailer(location);
+  await before.approver.setRules(KNOWN_PEOPLE, dana);
+  await before.send(DONE);
+  await before.approver.reject(await before.ask(REJECTED), dana);
+  await repeatForAPage(before);
+  const after = await mailer(await UPKEEP[kind](location, before));
+  await repeatForAPage(after);
+
+  const events = await readEvents(after.store, 'conversation/c');
+  const [all, conversation] = [wholeView(events), new LongConversation(after.store, 'conversation/c')];
+  for (const page of [3, 2]) expectAsWhole(await conversation.page(page, events.length), all);
+  expectAsWhole(await conversation.newest(events.length), all);
+  expect(all.states.filter(({ machine }) => machine === 'restore').map(({ state, note }) => [state, note])).toEqual(
+    kind === 'erased'
+      ? []
+      : [
+          ['copy', 'a backup that has not been used'],
+          ['restored', 'rules allow nothing until they are set again'],
+        ],
+  );
 });
 
 test('a checkpoint that is damaged gives no states, rather than wrong ones', async () => {

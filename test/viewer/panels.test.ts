@@ -68,7 +68,7 @@ async function readEveryEvent(length) {
   return seen;
 }
 
-function linesOf({ episode, workflow = {}, approvals, writes, freshness, gate, rules }) {
+function linesOf({ episode, workflow = {}, approvals, writes, freshness, gate, restore, rules }) {
   const ruleText = (rule, index) => ruleStateTexts(rule, rules.states[index]).join('; ') || 'in force';
   return [
     ...(episode ? [`episode ${episode}`] : []),
@@ -77,6 +77,7 @@ function linesOf({ episode, workflow = {}, approvals, writes, freshness, gate, r
     ...writes.map(({ id, tool, state }) => `write ${id} of ${tool}: ${state}`),
     ...freshness.map(({ resource, state }) => `freshness ${resource}: ${state}`),
     ...(gate ? [`gate ${gate}`] : []),
+    ...(restore ? [`restore ${restore.state}`] : []),
     ...(rules?.rules.map((rule, index) => `rule ${rule.name}: ${ruleText(rule, index)}`) ?? []),
   ];
 }
@@ -137,7 +138,7 @@ async function expectEveryEvent(page, space, url, place) {
 test('at every event, every panel shows what "show --at" does', { timeout: 180_000 }, async (context) => {
   const [page, space] = [await newPage(context), workspace()];
   const runs = [await run(space, 'reference'), await run(space, 'reckless', { only: ['stale-calendar'] })];
-  const fuzzed = await fuzzedLog(5, ['connector.enabled', 'rules.set']);
+  const fuzzed = await fuzzedLog(5, ['connector.enabled', 'rules.set', 'backup.restored']);
   await (await storeIn(space)).append(await fuzzed.store.read(STREAM, 0, fuzzed.events.length), false);
   const url = await view(space, ...STORE);
   for (const { runId, episodes } of runs)

@@ -85,6 +85,8 @@ function momentLines({ seq, at, states, world }: Moment, zone?: string): string[
   for (const { id, tool, state } of states.writes) add('write', `${id} of ${tool}: ${state}`);
   for (const { resource, state } of states.freshness) add('freshness', `${resource}: ${state}`);
   if (states.gate) add('gate', states.gate);
+  const { restore } = states;
+  if (restore) add('restore', restore.note ? `${restore.state} (${restore.note})` : restore.state);
   for (const [index, rule] of states.rules?.rules.entries() ?? []) {
     const remembered = ruleStateTexts(rule, states.rules?.states[index] ?? { name: rule.name }).join('; ');
     add('rule', `${rule.name} (${rule.then}, set by ${states.rules?.by})${remembered && `: ${remembered}`}`);

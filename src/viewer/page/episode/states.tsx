@@ -3,7 +3,7 @@ import { groupBy } from '../../../../events/group.ts';
 import { number, visible } from '../../../reports/text.ts';
 import type { StateLine } from '../../states.ts';
 
-const ORDER = ['episode', 'workflow', 'stray write', 'approval', 'write', 'freshness', 'gate', 'rule'];
+const ORDER = ['episode', 'workflow', 'stray write', 'approval', 'write', 'freshness', 'gate', 'restore', 'rule'];
 
 /** A conversation may have any number of these. Only those that changed last are shown at first. */
 const MANY = ['approval', 'write', 'freshness', 'stray write'];
