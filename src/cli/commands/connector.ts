@@ -167,7 +167,8 @@ async function enable(invocation: Invocation): Promise<number> {
 async function reopen({ guarded, options, formatCommand, id }: Invocation): Promise<number> {
   const approval = await guarded.approval(id);
   if (!approval) throw new InputError(`${guarded.name} has no approval "${id}". Use the id in the refusal.`);
-  const { guard, connector } = await guarded.open();
+  const scope = JSON.parse(approval.scope);
+  const { guard, connector } = await guarded.openUnderRootsOf(scope);
   const tool = connector.tools.find(({ name }) => name === approval.tool);
   // Once the binding has changed, calling the tool asks again by itself, unless the write is done.
   const needsReopening = (state: Conversation) => {
@@ -177,7 +178,7 @@ async function reopen({ guarded, options, formatCommand, id }: Invocation): Prom
   };
   if (!tool || !(await guarded.look(needsReopening, { approval: id })))
     throw new InputError(`${approval.tool} or its gate has changed since ${id}. Have the assistant call it again.`);
-  const asked = await guard.agent.requestApproval(tool.name, JSON.parse(approval.scope));
+  const asked = await guard.agent.requestApproval(tool.name, scope);
   if (!asked.ok) throw new InputError(asked.message);
   const next = formatCommand('approvals', 'grant', asked.approval.id);
   if (options.json) printJson({ ...asked, next });

@@ -15,6 +15,7 @@ import { openConnector } from '../connector.ts';
 import { sendNotice } from '../notices.ts';
 import { refusedAgain } from './erased-call.ts';
 import { type Offer, ownOffer, serverOffer } from './offer.ts';
+import { rootsOfScope } from './roots.ts';
 import { type Listeners, Upstream } from './upstream.ts';
 
 /** A connector's tools, with the guard that was opened for them. */
@@ -29,7 +30,7 @@ export class GuardedConnector {
   upstream?: Upstream;
   readonly #entry: ConnectorEntry;
   readonly #store: Store;
-  readonly #listeners: Listeners;
+  #listeners: Listeners;
   readonly #leaving?: AbortSignal;
   #opening?: Promise<Completion | undefined>;
   #openingRelists = false;
@@ -70,6 +71,12 @@ export class GuardedConnector {
     throw new ServerError(
       `The server "${this.name}" has not answered within ${startSeconds} s. Try again shortly, or raise interlock.${this.name}.startSeconds.`,
     );
+  }
+
+  /** Opens it for the first time, and gives its server the roots that `scope` holds, as their client once did. */
+  openUnderRootsOf(scope: unknown): Promise<OpenedConnector> {
+    this.#listeners = { ...this.#listeners, roots: rootsOfScope(scope) };
+    return this.open();
   }
 
   async #open(relist: boolean): Promise<void> {

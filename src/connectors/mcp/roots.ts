@@ -50,6 +50,16 @@ export class ClientRoots {
   }
 }
 
+/** The roots that a write was asked for under, for a command that has no client to give them. */
+export function rootsOfScope(scope: unknown): ClientRoots | undefined {
+  const { roots: uris } = splitRoots(scope);
+  if (!Array.isArray(uris)) return undefined;
+  const roots = new ClientRoots();
+  roots.declare(true);
+  roots.set(uris.map((uri) => ({ uri })));
+  return roots;
+}
+
 /** How long a server may take to ask again after a change. */
 const ASKING_AGAIN_MS = 1000;
 /** MCP has no way for a server to say that it has applied its roots. The filesystem server first looks at each folder. */

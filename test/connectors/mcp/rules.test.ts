@@ -103,6 +103,29 @@ test('nor do they where a server first asks for them during a write', async () =
   expect((await approved('roots', { how: 'by person' })).content[0].text).toBe(`${own},${other}`);
 });
 
+test('a write that was rejected under roots is reopened under them, and then runs', async () => {
+  const { folder, approver, connector, connect } = await desk({
+    mcpServers: { files: node(FILESYSTEM, 'scratch') },
+    interlock: { files: { reads: ['read_text_file'] } },
+  });
+  const outer = join(realpathSync(folder), 'outer');
+  mkdirSync(outer);
+  const roots = withRoots(() => [pathToFileURL(outer).href]);
+  const { call, goLive } = await connect('legacy', {}, roots);
+  const note = { path: join(outer, 'note.txt'), content: 'x' };
+  await goLive('files', 'write_file', { ...note, content: 'first' });
+  const { id } = (await call('write_file', note)).approval;
+  const [rejected] = await approver.pending();
+  await approver.reject(id, DANA);
+
+  await connector('reopen', 'files', id);
+  const [reopened] = await approver.pending();
+  expect([reopened.scope, reopened.preview]).toEqual([rejected.scope, rejected.preview]);
+  await approver.grant(reopened.id, DANA);
+  await call('write_file', note);
+  expect(readdirSync(outer)).toEqual(['note.txt']);
+});
+
 test.each([
   `after: { tool: resources_read, when: 'args.uri.startsWith("memory:")' }`,
   'after: { tool: read_graph }',
