@@ -1,6 +1,6 @@
 import { isErasedScope } from '../../events/erased.ts';
 import type { Fact } from '../../events/event.ts';
-import { copyOf } from '../../events/json.ts';
+import { copyOf, scopeText } from '../../events/json.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { type Approval, isAmended } from '../../machines/guard/approval.ts';
 import { differingFields, subjectOf } from '../../machines/guard/binding.ts';
@@ -18,6 +18,8 @@ import type { WantedWrite } from './wanted-write.ts';
 import { answerDone, answerRehearsed, answerWithoutGrant } from './write-answers.ts';
 
 const CHANGED_AND_ERASED = 'The user changed this call, and the changed call has been erased. Neither is made now.';
+const ANSWER_FOR_ERASED =
+  'The user changed this call. This answer is for the changed call, which has been erased. The call as you made it is never sent.';
 
 type RunWrite = (guard: GuardParts, wanted: WantedWrite) => Promise<Result>;
 
@@ -61,6 +63,7 @@ export async function runAmended(
 }
 
 function describe({ parsed }: WantedWrite, { by, scope }: Pick<Amended, 'by' | 'scope'>): Amended {
+  if (isErasedScope(scopeText(scope))) return { by, fields: [], scope: copyOf(scope), message: ANSWER_FOR_ERASED };
   const fields = differingFields(parsed.call.args, scope);
   const message = `The user changed ${clip(fields.join(', '), 200)} in this call. This answer is for the changed call, whose arguments are in "scope". The call as you made it is never sent. If you are told to ask again, use the changed arguments.`;
   return { by, fields, scope: copyOf(scope), message };

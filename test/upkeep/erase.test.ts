@@ -157,6 +157,29 @@ test('old content goes up to a date, and an approval that nobody saw run out doe
   expect(await (await mailer(location, { now: () => clock.at })).call(mailTo(BO, 'Still known'))).toBe('ok');
 });
 
+test('a person is no longer known() once erased, also if their mail had already gone by its date', async (context) => {
+  const location = await freshLocation('sqlite', context);
+  const { send, approver } = await mailer(location);
+  await approver.setRules({ rules: [rule('allow', 'known', { when: 'recipients.all(a, known(a))' })] }, dana);
+  for (const to of [AL, BO]) await send(mailTo(to));
+  await eraseIn(location, { before: Date.now() + 1, now: Date.now() });
+  await eraseIn(location, { matching: BO.toUpperCase(), now: Date.now() });
+  const { onCall } = await mailer(location);
+  expect([await onCall(mailTo(AL, 'New')), await onCall(mailTo(BO, 'New'))]).toEqual(['ok', 'approval_pending']);
+});
+
+test('the repeat of a call whose edit was erased is told so, and of no changed field', async (context) => {
+  const location = await freshLocation('sqlite', context);
+  const { ask, onCall, approver } = await mailer(location);
+  await approver.amend(await ask(mailTo(AL)), { ...dana, scope: mailTo(AL, 'Ask Quill') });
+  expect(await onCall(mailTo(AL))).toBe('ok');
+  await eraseIn(location, { matching: 'quill', now: Date.now() });
+  expect(await (await mailer(location)).toolbox({ waitMs: 0 }).call('send', mailTo(AL))).toMatchObject({
+    code: 'already_done',
+    amended: { fields: [], message: expect.stringContaining('has been erased') },
+  });
+});
+
 test("a person's name goes though the format has the same word, and the format's own stays", async (context) => {
   const location = await freshLocation('sqlite', context);
   const { ask, call, approver } = await mailer(location);

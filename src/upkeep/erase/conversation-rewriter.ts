@@ -91,7 +91,9 @@ export class ConversationRewriter implements Rewriter {
     if (hasLostContent) for (const id of idsIn(event)) this.#touched.add(id);
     // What is left of the text is in names: of people, and of rules.
     const data = text?.isIn(original) ? text.replacedIn(kept) : kept;
-    const isChanged = data === kept ? hasLostContent : JSON.stringify(data) !== original;
+    const contacts = event.erased?.contacts?.filter((each) => each !== text?.asContact);
+    const hasLostContact = contacts?.length !== event.erased?.contacts?.length;
+    const isChanged = hasLostContact || (data === kept ? hasLostContent : JSON.stringify(data) !== original);
     if (isChanged) countIn(this.changed, event.type);
     if (event.type === 'rules.set') this.#areRulesErased = isChanged;
 
@@ -111,7 +113,7 @@ export class ConversationRewriter implements Rewriter {
     const call = hasRules(this.#state) ? judgedCallOf(event, subject, this.#state) : undefined;
     const mark: ErasedMark = {
       answers: call && answersFor(call, sets, text),
-      contacts: event.erased?.contacts ?? (choice.isWriteErased ? this.#contactsOf(event, subject) : undefined),
+      contacts: contacts ?? (choice.isWriteErased ? this.#contactsOf(event, subject) : undefined),
     };
     return isChanged || mark.answers || mark.contacts || event.seq === 1 ? { ...data, erased: mark } : undefined;
   }

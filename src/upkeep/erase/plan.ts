@@ -101,7 +101,9 @@ async function changeOf(
 /** A quick look at the stored text, so that most parts need not be folded. */
 async function mayLoseContent(store: StoreReader, { own, episodes }: Part, { before, text }: Selection) {
   const mayLose = ({ stream, seq, at, type, json }: Row) =>
-    text ? text.isIn(json) || (seq === 1 && text.isIn(stream)) : at < (before ?? -Infinity) || type === 'rules.heard';
+    text
+      ? text.isIn(json) || json.includes(text.asContact) || (seq === 1 && text.isIn(stream))
+      : at < (before ?? -Infinity) || type === 'rules.heard';
   for await (const rows of recordingOf(store, [own, ...episodes]).rows) if (rows.some(mayLose)) return true;
   return false;
 }

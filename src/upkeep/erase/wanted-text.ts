@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { erasedName } from '../../../events/erased.ts';
 import { InputError } from '../../../events/errors.ts';
 import { eventSchemas } from '../../../events/event.ts';
 import { isObject } from '../../../events/json.ts';
@@ -15,6 +16,8 @@ const SHORTEST_NUMBER = 7;
 
 /** The text of `--matching`. */
 export class WantedText {
+  /** If the text is an address: the digest that an earlier erasure has left of it, for `known()`. */
+  readonly asContact: string;
   readonly #text: string;
   readonly #standIn: string;
   readonly #pattern: RegExp;
@@ -28,6 +31,7 @@ export class WantedText {
       throw new InputError(
         `--matching takes ${SHORTEST_TEXT} to ${LONGEST_TEXT} characters. Of a longer text, give one line.`,
       );
+    this.asContact = erasedName(this.#text.toLowerCase());
     this.#standIn = `erased-${nth}`;
     this.#pattern = patternOf(text);
     this.#everyMatch = patternOf(text, 'g');
