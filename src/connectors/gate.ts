@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Pinned, Probe } from '../../events/connector-events.ts';
+import { messageOf } from '../../events/errors.ts';
 import { clip } from '../../events/text.ts';
 import { utc } from '../../events/time.ts';
 import { gateOf, isInDryRun } from '../../machines/guard/gate.ts';
@@ -39,7 +40,7 @@ export type GateSide = {
   status(): Promise<GateStatus>;
   /**
    * Fuzzes the safety rules with the connector's tools, without sending anything. Then it runs the connector's own
-   * probes.
+   * probes. If they cannot be made, as when a server is down, the check fails and the gate stays as it is.
    */
   check(): Promise<{ ok: boolean; probes: Probe[] }>;
   /** Enables live writes. Calling this counts as the person's confirmation. */
@@ -84,7 +85,14 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
       // fast-check is loaded only now, so that a proxy does not pay for it.
       const { fuzzEach } = await import('./fuzz-each.ts');
       const fuzzed = await fuzzEach(tools, examples);
-      const made = [...fuzzed.probes, ...((await probes?.()) ?? [])];
+      const made = [...fuzzed.probes];
+      try {
+        made.push(...((await probes?.()) ?? []));
+      } catch (error) {
+        made.push({ name: 'connection', passed: false, detail: messageOf(error) });
+        // A recorded failure disables a live connector, and a mistyped password is no reason for that.
+        if (fuzzed.probes.every(({ passed }) => passed)) return { ok: false, probes: made };
+      }
       const data = {
         tools: fuzzed.tools.map(pinOf),
         probes: made.map(({ name, passed, detail }) => ({ name, passed, detail: clip(detail, 2000) })),

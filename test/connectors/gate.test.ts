@@ -169,3 +169,15 @@ test('whatever is done, a write is sent only while a person has it enabled, and 
   await fc.assert(property, { seed: 6, numRuns: 8 });
   expect(total).toBeGreaterThan(0);
 });
+
+test('a check that cannot reach its server fails with the reason, and leaves a live connector live', async () => {
+  const { options, tool, goLive, write } = await given();
+  await goLive();
+  const probes = () => Promise.reject(new Error('The server is down.'));
+  const { gate } = await openConnector({ ...options, tools: [tool('post')], probes });
+  expect(await gate.check()).toMatchObject({
+    ok: false,
+    probes: [{ passed: true }, { name: 'connection', passed: false, detail: 'The server is down.' }],
+  });
+  expect([(await gate.status()).state, await write()]).toEqual(['live', 'ok']);
+});
