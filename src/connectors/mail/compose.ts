@@ -20,7 +20,7 @@ export function compose(mail: OutgoingMail, messageId: string, account: Account,
     from: { name: account.name ?? '', address: account.address },
     to: people(mail.to),
     cc: people(mail.cc),
-    subject: subjectOf(mail.subject),
+    subject: encoded(asSent(mail).subject),
     text: mail.body.replace(/\r\n?|\n/g, '\r\n'),
     messageId,
     inReplyTo: answered?.messageId,
@@ -31,7 +31,10 @@ export function compose(mail: OutgoingMail, messageId: string, account: Account,
 }
 
 /** Text that looks like an encoded word is encoded itself. Otherwise its reader would see other words than its approver. */
-function subjectOf(text: string): string {
-  const line = text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ');
-  return line.includes('=?') ? encodeWord(line, 'B', 52) : line;
-}
+const encoded = (subject: string): string => (subject.includes('=?') ? encodeWord(subject, 'B', 52) : subject);
+
+/** A subject is sent as one line, so its preview shows that line. */
+export const asSent = (mail: OutgoingMail): OutgoingMail => ({
+  ...mail,
+  subject: mail.subject.replace(/[\p{Cc}\u2028\u2029]+/gu, ' '),
+});

@@ -3,7 +3,7 @@ import { fullMailSend, mailPreview, type OutgoingMail, recipientsOf } from '../.
 import { forApprover, SENT } from '../../domains/mail-results.ts';
 import { defineTool, type Preview, StaleError, type Tool } from '../../guard/tool.ts';
 import type { Account } from './account.ts';
-import { compose, messageIdFor } from './compose.ts';
+import { asSent, compose, messageIdFor } from './compose.ts';
 import { copiesOf, copyIn } from './copies.ts';
 import { searchEach } from './fetch.ts';
 import { isOutgoing } from './folders.ts';
@@ -22,12 +22,12 @@ export function sendTool(imap: Imap, account: Account): Tool {
   const keepCopy = sentFolder(imap, account);
 
   async function inspect(session: Session, mail: OutgoingMail): Promise<{ preview: Preview; answered?: Message }> {
-    if (!mail.inReplyTo) return { preview: mailPreview(mail) };
+    if (!mail.inReplyTo) return { preview: mailPreview(asSent(mail)) };
     const answered = await messageWith(session, mail.inReplyTo);
     const thread = (await threadOf(session, answered))
       .filter(({ folder, listed }) => !isOutgoing(folder) && !(folder.holdsAll && listed.from === account.address))
       .map(({ listed }) => forApprover(listed, account.zone));
-    return { preview: mailPreview(mail, thread), answered };
+    return { preview: mailPreview(asSent(mail), thread), answered };
   }
 
   /** It runs after the sign-in to the SMTP server, so that as little time as possible follows the look at the thread. */
@@ -53,7 +53,9 @@ export function sendTool(imap: Imap, account: Account): Tool {
     dependsOn: ({ inReplyTo }, reads) => (inReplyTo ? readOfThread(inReplyTo, reads) : []),
 
     preview: (mail, { signal }) =>
-      mail.inReplyTo ? imap(signal, async (session) => (await inspect(session, mail)).preview) : mailPreview(mail),
+      mail.inReplyTo
+        ? imap(signal, async (session) => (await inspect(session, mail)).preview)
+        : mailPreview(asSent(mail)),
 
     async run(mail, { idempotencyKey, signal, preview }) {
       const messageId = messageIdFor(idempotencyKey, account);

@@ -247,6 +247,16 @@ describe('text stays text', () => {
     expect([await stored(bo), smtp.lines.filter((line) => /\r(?!\n)|(?<!\r)\n/.test(line))]).toEqual([[], []]);
   });
 
+  test('and the preview shows a subject as it is sent', async (context) => {
+    const { put, idOf, shown, note } = await ready(context);
+    await put({ subject: 'Question' });
+    for (const more of [{}, { inReplyTo: await idOf('') }])
+      expect(await shown('send', { ...note, ...more, subject: 'One\r\ntwo\0three' })).toMatchObject({
+        title: 'Send "One two three"',
+        after: { subject: 'One two three' },
+      });
+  });
+
   test('in the headers of the message that is answered', async (context) => {
     const { put, approved, idOf, stored, note, ana, bo } = await ready(context);
     const encoded = `=?utf-8?Q?<a@x>=0D=0ABcc:_${bo}?=`;
