@@ -1,4 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import type { MessageAddressObject, MessageStructureObject } from 'imapflow';
+import { decodeWords } from 'postal-mime';
 import { digest } from '../../../events/chain.ts';
 import { clip } from '../../domains/bounds.ts';
 import { type ListedMail, mailRefusals } from '../../domains/mail-results.ts';
@@ -6,6 +8,7 @@ import { NotAppliedError } from '../../guard/tool.ts';
 import { arrivalOf, type Fetched, fetchEach, type Matches, uidsIn } from './fetch.ts';
 import type { Folder } from './folders.ts';
 import { renumbered, type Session } from './imap.ts';
+import { withWindowsCharacters } from './windows-1252.ts';
 
 /** A message on the server, without its text. */
 export type Message = {
@@ -35,7 +38,12 @@ const tagOf = (value: string | bigint): string => digest(String(value)).slice(0,
 const LAST_MOVED = 50;
 
 export async function messagesAt(session: Session, matches: Matches): Promise<Message[]> {
-  const query = { envelope: true, internalDate: true, bodyStructure: true, headers: ['references', REFUSED_HEADER] };
+  const query = {
+    envelope: true,
+    internalDate: true,
+    bodyStructure: true,
+    headers: ['references', 'subject', REFUSED_HEADER],
+  };
   const rows = await fetchEach(session, matches, query);
   const { uidValidity } = await session.open(matches.folder);
   return rows.map((row) => messageOf(row, matches.folder, uidValidity));
@@ -77,8 +85,8 @@ function messageOf(row: Fetched, folder: Folder, uidValidity: bigint): Message {
   const writtenMs = new Date(envelope.date ?? arrivedMs).getTime() || arrivedMs;
   const facts = structure ? [envelope.messageId, arrivedMs, writtenMs, from, subject] : [folder.path, uid];
   const fingerprint = digest(JSON.stringify(facts)).slice(0, 8);
-  const header = (name: string) =>
-    new RegExp(`^${name}:(.*(\r?\n[ \t].*)*)`, 'im').exec(String(row.headers ?? ''))?.[1];
+  const header = (name: string, encoding?: 'latin1') =>
+    new RegExp(`^${name}:(.*(\r?\n[ \t].*)*)`, 'im').exec(row.headers?.toString(encoding) ?? '')?.[1];
   const refused = header(REFUSED_HEADER);
   return {
     listed: {
@@ -90,7 +98,7 @@ function messageOf(row: Fetched, folder: Folder, uidValidity: bigint): Message {
       cc: addressesOf(envelope.cc),
       // A sender can write any date, but no message was written after it arrived.
       ms: Math.min(writtenMs, arrivedMs),
-      subject,
+      subject: legible(subject, header('subject', 'latin1')),
       folder: folder.name,
     },
     folder,
@@ -103,6 +111,13 @@ function messageOf(row: Fetched, folder: Folder, uidValidity: bigint): Message {
     structure,
     refused: refused === undefined ? undefined : (refused.match(/[^\s,]+/g) ?? []),
   };
+}
+
+/** Old programs write a subject in raw Latin-1, which imapflow takes for broken UTF-8. */
+function legible(subject: string, asLatin1 = ''): string {
+  const isRawLatin1 =
+    subject.includes('\ufffd') && /[\x80-\xff]/.test(asLatin1) && !isUtf8(Buffer.from(asLatin1, 'latin1'));
+  return isRawLatin1 ? decodeWords(withWindowsCharacters(asLatin1).replace(/\s+/g, ' ').trim()) : subject;
 }
 
 const addressesOf = (people: MessageAddressObject[] = []): string[] =>

@@ -1,11 +1,12 @@
-import { compile } from 'html-to-text';
 import type { MessageStructureObject as Part } from 'imapflow';
 import PostalMime from 'postal-mime';
 import { clip } from '../../../events/text.ts';
 import { fetchEach } from './fetch.ts';
+import { hasOwnWords, htmlToText } from './html.ts';
 import type { Session } from './imap.ts';
 import type { Message } from './messages.ts';
-import { partsOf } from './parts.ts';
+import { isForwardedInline, isMultipart, type Leaf, partsOf } from './parts.ts';
+import { withWindowsCharacters } from './windows-1252.ts';
 
 /** No more than this is fetched of one part, and attachments are never fetched. */
 const PART_BYTES = 256 * 1024;
@@ -17,7 +18,7 @@ export type Text = { body: string; isWhole: boolean };
 export async function textsOf(session: Session, messages: Message[]): Promise<Map<Message, Text>> {
   const batches = new Map<string, Message[]>();
   for (const message of messages) {
-    const shape = JSON.stringify([message.folder.path, partsOf(message.structure).texts.map(keyOf)]);
+    const shape = JSON.stringify([message.folder.path, sectionsOf(message)]);
     batches.set(shape, [...(batches.get(shape) ?? []), message]);
   }
   const texts = new Map<Message, Text>();
@@ -28,11 +29,14 @@ export async function textsOf(session: Session, messages: Message[]): Promise<Ma
   return texts;
 }
 
-const keyOf = ({ part = '1' }: Part): string => part;
+const sectionsOf = (message?: Message): string[] =>
+  partsOf(message?.structure)
+    .texts.filter((leaf) => !isForwardedInline(leaf))
+    .flatMap(({ section, plainForm }) => (plainForm ? [section, plainForm.section] : section));
 
 async function fetchParts(session: Session, batch: Message[]) {
   const [first] = batch;
-  const bodyParts = partsOf(first?.structure).texts.map((part) => ({ key: keyOf(part), maxLength: PART_BYTES }));
+  const bodyParts = sectionsOf(first).map((key) => ({ key, maxLength: PART_BYTES }));
   const uids = batch.map(({ uid }) => uid);
   const rows =
     first && bodyParts.length > 0 ? await fetchEach(session, { folder: first.folder, uids }, { bodyParts }) : [];
@@ -40,15 +44,43 @@ async function fetchParts(session: Session, batch: Message[]) {
 }
 
 async function textOf({ structure }: Message, fetched?: Map<string, Buffer>): Promise<Text> {
-  const pieces: string[] = [];
-  let isWhole = true;
-  for (const part of partsOf(structure).texts) {
-    const bytes = fetched?.get(keyOf(part));
-    const piece = bytes && (await decoded(part, bytes).catch(() => undefined));
-    if (piece) pieces.push(piece);
-    if (part.size && (piece === undefined || part.size > PART_BYTES)) isWhole = false;
+  const { texts, hasMoreTexts } = partsOf(structure);
+  const pieces: Text[] = [];
+  for (const leaf of texts) {
+    const piece = await pieceOf(leaf, fetched);
+    if (leaf.plainForm && !hasOwnWords(piece.body)) pieces.push(await pieceOf(leaf.plainForm, fetched));
+    pieces.push(piece);
   }
-  return { body: pieces.join('\n\n'), isWhole };
+  return {
+    body: pieces.flatMap(({ body }) => body || []).join('\n\n'),
+    isWhole: !hasMoreTexts && pieces.every(({ isWhole }) => isWhole),
+  };
+}
+
+async function pieceOf(leaf: Leaf, fetched?: Map<string, Buffer>): Promise<Text> {
+  if (isForwardedInline(leaf)) return { body: forwardedHeading(leaf), isWhole: true };
+  const bytes = fetched?.get(leaf.section);
+  if (isMultipart(leaf)) return undivided(leaf, bytes);
+  const body = bytes && (await decoded(leaf, bytes).catch(() => undefined));
+  return { body: body ?? '', isWhole: !leaf.size || (body !== undefined && leaf.size <= PART_BYTES) };
+}
+
+/** A multipart in which the server found nothing. If its boundary does open a part, it really is empty. */
+async function undivided({ parameters }: Part, bytes?: Buffer): Promise<Text> {
+  if (bytes?.includes(`--${parameters?.boundary}\r\n`)) return { body: '', isWhole: true };
+  const body = bytes && (await decoded({ type: 'text/plain' }, bytes).catch(() => undefined));
+  return { body: body ?? '', isWhole: false };
+}
+
+function forwardedHeading({ envelope = {} }: Part): string {
+  const { from: [sender] = [], date, subject } = envelope;
+  const fields = {
+    From: [sender?.name, sender?.address].filter(Boolean).join(' '),
+    Date: date && new Date(date).toJSON(),
+    Subject: subject,
+  };
+  const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}: ${clip(value, 200)}` : []));
+  return ['[forwarded message]', ...lines].join('\n');
 }
 
 async function decoded({ type, parameters = {}, encoding = '7bit' }: Part, bytes: Buffer): Promise<string> {
@@ -60,26 +92,3 @@ async function decoded({ type, parameters = {}, encoding = '7bit' }: Part, bytes
   const { text = '', html } = await PostalMime.parse(Buffer.concat([Buffer.from(header), bytes]));
   return withWindowsCharacters(html === undefined ? text : htmlToText(html)).trim();
 }
-
-/** Some versions of Node read windows-1252 as Latin-1, unless they stream it. That turns € and “ into control codes. */
-const withWindowsCharacters = (text: string): string =>
-  text.replace(/[\x80-\x9f]+/g, (run) =>
-    new TextDecoder('windows-1252').decode(Buffer.from(run, 'latin1'), { stream: true }),
-  );
-
-const HIDDEN = ['display:none', 'display: none', 'visibility:hidden', 'visibility: hidden'];
-
-const htmlToText = compile({
-  wordwrap: false,
-  limits: { maxDepth: 200 },
-  selectors: [
-    { selector: 'a', options: { hideLinkHrefIfSameAsText: true, pathRewrite: (link: string) => clip(link, 200) } },
-    ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({ selector, options: { uppercase: false } })),
-    { selector: 'tr', format: 'block', options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
-    ...['td', 'th'].map((selector) => ({ selector, format: 'inlineSurround', options: { prefix: '', suffix: ' ' } })),
-    ...['img', 'title', '[hidden]', ...HIDDEN.map((style) => `[style*="${style}" i]`)].map((selector) => ({
-      selector,
-      format: 'skip',
-    })),
-  ],
-});
