@@ -1,20 +1,17 @@
 import type { SearchObject } from 'imapflow';
 import { keywordsOf, plain, QUERY_CHARS } from '../../domains/search.ts';
 
+/** What comes before the apostrophe of an English contraction that was typed without it, such as "dont". */
+const CONTRACTION =
+  /^((do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)n(?=t$)|(you|they)(?=(re|ve|ll|d)$))/;
+
 /**
  * What to ask the server for each keyword of a query. A server matches letters as they are spelt, and anywhere in a
  * word. So it is asked for each likely spelling, and what it finds is then checked by the simulation's rule.
  */
 export function criteriaFor(query: string, person: 'from' | 'to'): SearchObject[] {
-  const typed =
-    query
-      .slice(0, QUERY_CHARS)
-      .toLowerCase()
-      .normalize('NFC')
-      .match(/[\p{L}\p{M}\p{N}'’]+/gu) ?? [];
-  const words = typed.map((word) => word.replace(/['’]s$|^['’]+|['’]+$/g, ''));
   return keywordsOf(query).map((keyword) => {
-    const spellings = [keyword, ...words.filter((word) => plain(word).trim() === keyword)];
+    const spellings = spellingsOf(keyword, query);
     // O'Brien and D'Souza are often typed without their apostrophe.
     const inHeaders = /^[od]\p{L}{4}/u.test(keyword) ? [...spellings, `${keyword[0]}'${keyword.slice(1)}`] : spellings;
     return {
@@ -23,9 +20,51 @@ export function criteriaFor(query: string, person: 'from' | 'to'): SearchObject[
         ...anyOf(person, inHeaders.map(longestPiece)),
         ...anyOf('subject', inHeaders.flatMap(withEitherApostrophe)),
         ...anyOf('body', spellings.flatMap(withEitherApostrophe)),
+        // Shorter pieces, such as the "d&" and ";a" of "día", are in most HTML.
+        ...spellings.filter((word) => /[a-z]{3}/.test(word)).flatMap(withEntities),
       ],
     };
   });
+}
+
+/**
+ * A wider request, for when `criteriaFor` finds nothing. An accent, an entity or a tag may break a word at any place,
+ * but one of its halves survives: "ler" of "Müller", and "und" of "<b>Re</b>fund".
+ */
+export function looseCriteriaFor(query: string, person: 'from' | 'to'): SearchObject[] {
+  return keywordsOf(query).map((keyword) => {
+    const spellings = spellingsOf(keyword, query);
+    const letters = [...keyword];
+    const middle = letters.length >> 1;
+    const halves = [letters.slice(0, middle), letters.slice(middle)].map((half) => half.join(''));
+    return {
+      or: [
+        ...([person, 'subject', 'body'] as const).flatMap((field) => anyOf(field, middle < 2 ? [] : halves)),
+        ...spellings.flatMap(withEntities),
+        // Only TEXT reaches the sender and the subject of a forwarded message.
+        ...anyOf('text', spellings.flatMap(withEitherApostrophe)),
+      ],
+    };
+  });
+}
+
+function spellingsOf(keyword: string, query: string): string[] {
+  const typed =
+    query
+      .slice(0, QUERY_CHARS)
+      .toLowerCase()
+      .normalize('NFC')
+      .match(/[\p{L}\p{M}\p{N}'’]+/gu) ?? [];
+  const words = typed.map((word) => word.replace(/['’]s$|^['’]+|['’]+$/g, ''));
+  const asTyped = words.filter((word) => plain(word).trim() === keyword);
+  return [...new Set([keyword, keyword.replace(CONTRACTION, "$&'"), ...asTyped])];
+}
+
+/** HTML may write "München" as "M&uuml;nchen" or as "M&#252;nchen". Both have "m&" and ";nchen". */
+function withEntities(word: string): SearchObject[] {
+  const pieces = word.replace(/[^a-z\d]+/g, '& ;').split(' ');
+  const telling = pieces.filter((piece) => /[a-z\d]/.test(piece));
+  return pieces.length > 1 && telling.length > 0 ? [allOf(telling.map((body) => ({ body })))] : [];
 }
 
 const anyOf = (field: keyof SearchObject, texts: string[]): SearchObject[] =>

@@ -12,6 +12,9 @@ import { search } from './search.ts';
 import { textsOf } from './text.ts';
 import { threadOf } from './thread.ts';
 
+/** A server can miss a word that is spelt or marked up unusually, so this does not say that no such message exists. */
+const ONLY_SOME_WORDS = 'No message was found with all the words. These have some.';
+
 const threadName = (id: string): string => `thread of ${id}`;
 
 /** A reply relies on the read of the message that it answers, and only on which message that showed as the newest. */
@@ -53,6 +56,7 @@ export function readTools(imap: Imap, { zone, address: own }: Account): Tool[] {
           const { failed, ...found } = await search(session, { query, named, skip, own });
           return {
             ...searchResult(found, { named: named?.name, canSkip: true, zone }),
+            ...(found.partial && { note: ONLY_SOME_WORDS }),
             ...(failed.length > 0 && { couldNotSearch: clipList(failed.map(({ name }) => name)) }),
           };
         }),

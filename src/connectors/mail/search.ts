@@ -1,7 +1,7 @@
 import type { SearchObject } from 'imapflow';
 import { type FoundMail, pageSizeOf } from '../../domains/mail-results.ts';
 import { countIn, keywordsOf, plain } from '../../domains/search.ts';
-import { allOf, criteriaFor } from './criteria.ts';
+import { allOf, criteriaFor, looseCriteriaFor } from './criteria.ts';
 import { type Matches, searchEach } from './fetch.ts';
 import { type Folder, isOutgoing } from './folders.ts';
 import type { Session } from './imap.ts';
@@ -11,6 +11,8 @@ import { textsOf } from './text.ts';
 
 /** Once this many of the server's matches have proved false, the rest are only counted. */
 const MOST_FALSE_MATCHES = 500;
+/** Most matches of a loose request are false, so fewer are checked. */
+const MOST_FALSE_LOOSE_MATCHES = 100;
 const BATCH = 50;
 
 /** `own` is the user's address. */
@@ -21,28 +23,32 @@ export async function search(session: Session, wanted: Search): Promise<FoundMai
   const { query, named } = wanted;
   const folders = named ? [named] : session.folders.filter((folder) => !isOutgoing(folder)).sort(byPreference);
   const keywords = keywordsOf(query);
-  const criteria = criteriaFor(query, named && isOutgoing(named) ? 'to' : 'from');
-  async function having(least: number, asked: SearchObject) {
+  const person = named && isOutgoing(named) ? 'to' : 'from';
+  const criteria = criteriaFor(query, person);
+  async function having(least: number, asked: SearchObject, isLoose = false) {
     const { matches, failed } = await searchEach(session, folders, asked);
-    return { ...(await pageOf(session, matches, wanted, { keywords, least })), failed };
+    return { ...(await pageOf(session, matches, wanted, { keywords, least, isLoose })), failed };
   }
 
   const whole = await having(keywords.length, allOf(criteria));
-  if (whole.total > 0 || keywords.length < 2) return { ...whole, partial: false };
+  if (whole.total > 0 || keywords.length === 0) return { ...whole, partial: false };
+  const loose = await having(keywords.length, allOf(looseCriteriaFor(query, person)), true);
+  if (loose.total > 0 || keywords.length === 1) return { ...loose, partial: false };
   const some = await having(1, { or: criteria });
   return { ...some, partial: some.total > 0 };
 }
 
-/** A message must have at `least` so many of the keywords. */
-type Demand = { keywords: string[]; least: number };
+/** A message must have at `least` so many of the keywords. With `isLoose`, the server's match alone says little. */
+type Demand = { keywords: string[]; least: number; isLoose: boolean };
 
 /** Checks the server's matches from the newest on, until the page is full. */
 async function pageOf(session: Session, matches: Matches[], { named, skip, own }: Search, demand: Demand) {
   const size = pageSizeOf(named?.name);
   const seen = new Map<string, Folder>();
   const first: Message[] = [];
+  const mostFalse = demand.isLoose ? MOST_FALSE_LOOSE_MATCHES : MOST_FALSE_MATCHES;
   let [left, passed, dropped] = [matches, 0, 0];
-  while (left.length > 0 && first.length < size && dropped < MOST_FALSE_MATCHES) {
+  while (left.length > 0 && first.length < size && dropped < mostFalse) {
     const next = await takeNewest(session, left, Math.max(skip + size - passed, dropped > 0 ? BATCH : 0));
     left = next.taken.length > 0 ? next.left : [];
     for (let at = 0; at < next.taken.length; at += BATCH) {
@@ -55,7 +61,8 @@ async function pageOf(session: Session, matches: Matches[], { named, skip, own }
       dropped += places.length - good.length;
     }
   }
-  const unchecked = left.reduce((sum, { uids }) => sum + uids.length, 0);
+  const hasGivenUp = demand.isLoose && first.length < size;
+  const unchecked = hasGivenUp ? 0 : left.reduce((sum, { uids }) => sum + uids.length, 0);
   const hasCopies = matches.some(({ folder }) => folder.holdsAll);
   return {
     first: first.map(({ listed }) => listed),
@@ -72,8 +79,12 @@ async function inOrder(session: Session, places: Place[]): Promise<Message[]> {
   return places.flatMap(({ folder, uid }) => messages.find((each) => each.folder === folder && each.uid === uid) ?? []);
 }
 
-/** A text is fetched only if the heading is not enough. Where it cannot be read whole, the server's word is taken. */
-async function meeting(session: Session, messages: Message[], { keywords, least }: Demand): Promise<Message[]> {
+/** A text is fetched only if the heading is not enough. Where it cannot be read whole, an exact match is trusted. */
+async function meeting(
+  session: Session,
+  messages: Message[],
+  { keywords, least, isLoose }: Demand,
+): Promise<Message[]> {
   const isEnough = ({ listed: { name, from, to = [], subject }, folder }: Message, body = '') =>
     countIn(plain(`${isOutgoing(folder) ? to.join(' ') : `${name} ${from}`} ${subject} ${body}`), keywords) >= least;
   const texts = await textsOf(
@@ -82,6 +93,6 @@ async function meeting(session: Session, messages: Message[], { keywords, least 
   );
   return messages.filter((message) => {
     const text = texts.get(message);
-    return !text?.isWhole || isEnough(message, text.body);
+    return (!isLoose && !text?.isWhole) || isEnough(message, text?.body);
   });
 }

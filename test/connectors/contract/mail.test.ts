@@ -121,7 +121,9 @@ describe.each([
       'O’BRIEN budget': [start],
       obrien: [start],
       "don't": [start],
+      dont: [start],
       'MÜLLER jose': [fair],
+      muller: [fair],
       art: [fair],
       'plain text': [],
       '"; ) ( \\ * %\r\n': [fair, start, budget],
@@ -132,7 +134,7 @@ describe.each([
     }
     expect(await value('search', { query: 'maya fair zebra' })).toMatchObject({
       messages: [{ subject: fair }, { subject: budget }],
-      note: 'No message has all the words. These have some.',
+      note: expect.stringMatching(/^No message (has|was found with) all the words\. These have some\.$/),
     });
   });
 

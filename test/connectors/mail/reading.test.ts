@@ -23,6 +23,97 @@ describe('a message reads as a person would see it', () => {
     expect((await shownAs(context, { text: 'Only a program would read this.', html })).body).toBe(body);
   });
 
+  test('what is struck out, raised or pictured is marked', async (context) => {
+    const html = `<p><s>Mon</s> <del style="text-decoration: line-through">Tue</del> <strike>Wed</strike> Thu 3<sup>rd</sup></p>
+      <p style="text-decoration:LINE-THROUGH">Room <b>4</b></p><p style="text-decoration:line-through;display:none">No</p>
+      <p>10<sup>2</sup> CO<sub>2</sub> 101<sub>2</sub> <img alt="Gate B12" src="cid:x"></p>`;
+    expect((await shownAs(context, { text: undefined, html })).body.split('\n\n')).toEqual([
+      '[struck out: Mon] [struck out: Tue] [struck out: Wed] Thu 3rd',
+      '[struck out: Room 4]',
+      '10^2 CO2 101_2 [image: Gate B12]',
+    ]);
+  });
+
+  test('the plain part is read if the HTML has no words', async (context) => {
+    const { put, value, idOf } = await given(context);
+    for (const [html, more] of [
+      ['<html><body>&nbsp;</body></html>', ''],
+      ['<a href="https://example.test/a"><img src="cid:x"></a>', '\n\nhttps://example.test/a'],
+      ['<img src="cid:x" alt="Scan">', '\n\n[image: Scan]'],
+    ]) {
+      await put({ text: 'The code is 4471', html });
+      expect((await value('read', { id: await idOf('4471') })).body).toBe(`The code is 4471${more}`);
+    }
+  });
+
+  test('a multipart with a wrong boundary is shown undivided, with a note', async (context) => {
+    const { put, value, idOf } = await given(context);
+    const multipart = (boundary) => [`Content-Type: multipart/mixed; boundary=${boundary}`, ''];
+    const broken = [...multipart('zzz'), '--other', '', 'Pay the rent'];
+    for (const lines of [broken, [...multipart('b'), '--b', ...broken, '--b--']]) {
+      await put(bytes(...lines));
+      expect(await value('read', { id: await idOf('') })).toMatchObject({
+        body: '--other\n\nPay the rent',
+        note: 'Not all of the text could be read.',
+      });
+    }
+    await put(bytes(...multipart('b'), '--b', 'Content-Type: text/plain', '', '', '--b--'));
+    const { body, note } = await value('read', { id: await idOf('') });
+    expect([body, note]).toEqual(['', undefined]);
+  });
+
+  test('a message that is forwarded inline is part of the text, and one that is attached is not', async (context) => {
+    const { put, value, idOf } = await given(context);
+    const forwarded = (disposition, ...content) => [
+      ...['Content-Type: message/rfc822', `Content-Disposition: ${disposition}`, ''],
+      ...['From: law@example.test', 'Subject: Terms', ...content],
+    ];
+    const below = (part) => [
+      'Content-Type: multipart/mixed; boundary=b',
+      '',
+      '--b',
+      '',
+      'See below',
+      '--b',
+      ...part,
+      '--b--',
+    ];
+    const html = [
+      'Content-Type: multipart/alternative; boundary=c',
+      '',
+      '--c',
+      'Content-Type: text/html',
+      '',
+      '<p>Due Friday</p>',
+      '--c--',
+    ];
+    const text = '[forwarded message]\nFrom: law@example.test\nSubject: Terms\n\nDue Friday';
+    for (const [lines, body] of [
+      [below(forwarded('inline', '', 'Due Friday')), `See below\n\n${text}`],
+      [below(forwarded('inline', ...html)), `See below\n\n${text}`],
+      [forwarded('inline', ...html), text],
+    ]) {
+      await put(bytes(...lines));
+      const id = await idOf('');
+      expect([(await value('read', { id })).body, await idOf('friday'), await idOf('terms')]).toEqual([body, id, id]);
+    }
+    await put(bytes(...below(forwarded('attachment', '', 'Due Friday'))));
+    expect(await value('read', { id: await idOf('') })).toMatchObject({
+      body: 'See below',
+      attachments: [{ name: 'Terms' }],
+    });
+  });
+
+  test('a multipart whose only part is another multipart is not taken for broken', async (context) => {
+    const opening = (type) => [`Content-Type: multipart/${type}; boundary=${type}`, '', `--${type}`];
+    const message = bytes(...opening('mixed'), ...opening('related'), '', 'Hi', '--related--', '--mixed--');
+    expect((await shownAs(context, message)).body).toBe('Hi');
+  });
+
+  test('with a subject in raw Latin-1', async (context) => {
+    expect((await shownAs(context, bytes('Subject: D\xe9j\xe0 vu,\r\n \x805', '', 'Hi'))).subject).toBe('Déjà vu, €5');
+  });
+
   test('in any charset and transfer encoding', async (context) => {
     const { put, value, idOf } = await given(context);
     const cases = [
@@ -75,6 +166,26 @@ describe('a message reads as a person would see it', () => {
       ],
     });
     expect(new Set(imap.lines.join('').match(/BODY(\.PEEK)?\[\d*\]/g))).toEqual(new Set(['BODY.PEEK[1]']));
+  });
+});
+
+describe('a search finds the words that a read shows', () => {
+  test('through entities, accents and tags', async (context) => {
+    const { put, subjects } = await given(context);
+    const html = 'Caf&eacute; in M&uuml;nchen, d&#233;j&#xE0; vu. We don&rsquo;t <b>re</b>fund.';
+    await put({ subject: 'Marked up', text: undefined, html }, { date: day(1) });
+    for (const query of ['Café', 'cafe', 'munchen', 'déjà', 'refund', 'München refund'])
+      expect([query, await subjects(query)]).toEqual([query, ['Marked up']]);
+    await put({ subject: 'Plain', text: "Café München don't" }, { date: day(2) });
+    for (const query of ['Café', 'München', "don't", 'dont'])
+      expect([query, await subjects(query)]).toEqual([query, ['Plain', 'Marked up']]);
+  });
+
+  test('and neither lists nor counts mail that has only half of a word', async (context) => {
+    const { put, value } = await given(context);
+    for (let number = 0; number < 120; number++) await put(bytes(`Subject: ${number}`, '', 'A library'));
+    await put(bytes('Subject: Huge', '', 'A library\r\n'.repeat(30_000)));
+    expect(await value('search', { query: 'zebra' })).toEqual({ messages: [] });
   });
 });
 
