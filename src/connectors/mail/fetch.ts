@@ -41,12 +41,14 @@ export async function uidsIn(session: Session, folder: Folder, criteria: SearchO
   return aroundDamage(all);
 }
 
-/** One folder that the server cannot search hides no other. It is named in `failed`. */
-export async function searchEach(session: Session, folders: Folder[], criteria: SearchObject) {
+/** One folder that the server cannot search hides no other. It is named in `failed`. `last` limits each to its last messages. */
+export async function searchEach(session: Session, folders: Folder[], criteria: SearchObject, last = Infinity) {
   const [matches, failed]: [Matches[], Folder[]] = [[], []];
   for (const folder of folders) {
     try {
-      const uids = await uidsIn(session, folder, { ...criteria, ...(folder.holdsAll && { draft: false }) });
+      const { exists: count } = await session.open(folder);
+      const range = count > last && { seq: `${count - last + 1}:*` };
+      const uids = await uidsIn(session, folder, { ...criteria, ...range, ...(folder.holdsAll && { draft: false }) });
       if (uids.length > 0) matches.push({ folder, uids });
     } catch (error) {
       if (folders.length === 1 || !isRefusal(error)) throw error;

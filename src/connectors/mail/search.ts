@@ -13,6 +13,8 @@ import { textsOf } from './text.ts';
 const MOST_FALSE_MATCHES = 500;
 /** Most matches of a loose request are false, so fewer are checked. */
 const MOST_FALSE_LOOSE_MATCHES = 100;
+/** A loose request costs the server about three times as much, so it covers only the last messages of a folder. */
+const LAST_SEARCHED_LOOSELY = 5000;
 const BATCH = 50;
 
 /** `own` is the user's address. */
@@ -26,7 +28,7 @@ export async function search(session: Session, wanted: Search): Promise<FoundMai
   const person = named && isOutgoing(named) ? 'to' : 'from';
   const criteria = criteriaFor(query, person);
   async function having(least: number, asked: SearchObject, isLoose = false) {
-    const { matches, failed } = await searchEach(session, folders, asked);
+    const { matches, failed } = await searchEach(session, folders, asked, isLoose ? LAST_SEARCHED_LOOSELY : undefined);
     return { ...(await pageOf(session, matches, wanted, { keywords, least, isLoose })), failed };
   }
 
