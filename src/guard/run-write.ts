@@ -6,6 +6,7 @@ import { approvalFor } from '../../machines/guard/request.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
+import { fieldOrderOf } from './arguments.ts';
 import { decideWrite, factsOf, uniqueKey, type WriteDecision } from './decide.ts';
 import { bindingNow } from './gate.ts';
 import { hasLiveApproval } from './held-call.ts';
@@ -29,6 +30,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
   const { tool, parsed } = wanted;
   const { approvalTtlMs: ttlMs, writeTimeoutMs: timeoutMs, maxPending } = settings;
   const subject = subjectOf({ tool: tool.name, scope: parsed.text });
+  const fieldOrder = fieldOrderOf(tool);
   let { seen } = wanted;
 
   let wasUnknown = false;
@@ -85,7 +87,7 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
         before,
       };
       const newKey = settings.uniqueKeys && uniqueKey(state, subject, at);
-      const decision = decideWrite(state, call, at, { preview: inspection?.preview, ttlMs, newKey });
+      const decision = decideWrite(state, call, at, { preview: inspection?.preview, fieldOrder, ttlMs, newKey });
       const { fact } = decision;
       const { untold } = wanted;
       const isDone = decision.refused?.obstacle.code === 'already_done';
