@@ -1,10 +1,12 @@
 import type { JsonObject } from '../../events/json.ts';
+import { clip } from '../../events/text.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
 import { earlierLines } from '../reports/earlier.ts';
 import { atMost, indented, type Line, soft, warning } from '../reports/lines.ts';
 import { previewOf } from '../reports/preview.ts';
 import { referralLines } from '../reports/referral.ts';
 import { briefLines, fieldLines, scopeFields, when } from '../reports/scope.ts';
+import type { Status } from '../viewer/inbox/status.ts';
 import { visible } from './output.ts';
 import { fitsScreen, painted } from './screen.ts';
 
@@ -14,6 +16,7 @@ type Write = UnknownWrite & { conversation: string };
 /** A text of at most this many characters is quicker to read again than to look up. */
 const SHORT_TEXT_CHARS = 80;
 const MOST_BRIEF_FIELDS = 8;
+const MOST_CALL_CHARS = 80;
 
 /** An approval as an entry of a list. */
 export function approvalText(approval: Request, { expiry = true } = {}): string {
@@ -41,10 +44,19 @@ export const briefScopeText = (scope: JsonObject): string => painted(indented(br
 
 export const unknownText = (write: Write): string => painted(unknownLines(write));
 
-export function unknownQuestionText(write: Write): string {
-  const whole = unknownLines(write);
+export function unknownQuestionText(write: Write, cause?: string): string {
+  const why = cause === undefined ? [] : indented([warning(visible(cause))]);
+  const whole = [...unknownLines(write), ...why];
   if (fitsScreen(whole)) return painted(whole);
-  return painted([...whole, ...IN_SHORT, heading(write, UNKNOWN), ...indented(briefScope(write.scope))]);
+  return painted([...whole, ...IN_SHORT, heading(write, UNKNOWN), ...indented(briefScope(write.scope)), ...why]);
+}
+
+/** What became of a granted call. It names the call, because another request may be on the screen by then. */
+export function outcomeText({ id, tool, scope }: Pick<Request, 'id' | 'tool' | 'scope'>, status: Status): string {
+  const fields = briefLines(Object.entries(scope)).map(({ text }) => text);
+  const call = `${tool} (${clip(fields.join(', '), MOST_CALL_CHARS)})`;
+  const text = visible(`Your earlier grant ${id}, ${call}: ${status.label.toUpperCase()}. ${status.text}`);
+  return painted([status.stage === 'written' ? { text } : warning(text)]);
 }
 
 const GATE_SHUT = warning('The gate is shut, so this call cannot run. "interlock connector status" says why.');

@@ -1,4 +1,5 @@
 import { userInfo } from 'node:os';
+import type { Store } from '../../events/stores/store.ts';
 import { type Approver, openApprover } from '../guard/open-approver.ts';
 import { type CommonOptions, live, withStore } from './store.ts';
 
@@ -10,8 +11,8 @@ export const personOf = ({ by }: { by?: string }): string =>
 export function withApprover<T>(
   options: ApprovalsOptions,
   create: boolean,
-  use: (approver: Approver) => Promise<T>,
+  use: (approver: Approver, store: Store) => Promise<T>,
 ): Promise<T> {
   const conversations = options.conversation === undefined ? undefined : [options.conversation];
-  return withStore(live(options), create, async (store) => use(await openApprover({ store, conversations })));
+  return withStore(live(options), create, async (store) => use(await openApprover({ store, conversations }), store));
 }

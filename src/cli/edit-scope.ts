@@ -17,12 +17,12 @@ const POLL_MS = 50;
 
 /**
  * Opens a request's scope in the person's editor, or their last try at it. It gives undefined if they leave the file as
- * it was, or empty it.
+ * it was, or empty it. A `draft` is an edit that was not recorded, and it counts even if it is left as it is.
  */
-export function editScope({ scope, amendment }: ApprovalView): object | undefined {
+export function editScope({ scope, amendment }: ApprovalView, draft?: object): object | undefined {
   const editor = editorCommand();
   const file = join(mkdtempSync(join(tmpdir(), 'interlock-')), 'scope.json');
-  const shown = `${JSON.stringify(amendment?.scope ?? scope, null, 2)}\n`;
+  const shown = `${JSON.stringify(draft ?? amendment?.scope ?? scope, null, 2)}\n`;
   writeFileSync(file, shown);
   let edited: object | undefined;
   try {
@@ -33,7 +33,7 @@ export function editScope({ scope, amendment }: ApprovalView): object | undefine
         : spawnSync('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit' });
     if (status !== 0) throw new Error(`the editor, ${editor}, ended with an error`);
     const text = decodeTextFile(file, readFileSync(file));
-    edited = text === shown || text.trim() === '' ? undefined : parseScope(text);
+    edited = (text === shown && !draft) || text.trim() === '' ? undefined : parseScope(text);
   } catch (error) {
     throw new InputError(`Nothing was decided: ${messageOf(error)}. Your text is kept in ${file}.`);
   }

@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { NotAppliedError } from '../../src/index.ts';
 import { openForTest } from '../events/locations.ts';
-import { code, given, lose, meeting, other } from '../guard/fixture.ts';
+import { code, fail, given, lose, meeting, other } from '../guard/fixture.ts';
 import { workspace } from './interlock.ts';
 
 /** A conversation in the user's live store, and the command line of that user. */
@@ -123,6 +124,72 @@ test('list, watch and grant warn that one call may correct another', async () =>
   expect((await run('grant', first)).stdout).toMatch(both);
   expect((await run('grant', second)).stderr).toContain(`THIS MAY CORRECT ${first}, which is granted`);
 });
+
+/** A running `watch`. `sees` waits for a text, and gives all that was printed since the last such text. */
+function watching(approvals) {
+  const { child } = approvals('watch');
+  let screen = '';
+  child.stdout.on('data', (text) => (screen += text));
+  async function sees(text) {
+    await expect.poll(() => screen, { timeout: 30_000, interval: 10 }).toContain(text);
+    const seen = screen.slice(0, screen.indexOf(text) + text.length);
+    screen = screen.slice(seen.length);
+    return seen;
+  }
+  return { sees, type: (line) => child.stdin.write(`${line}\n`) };
+}
+
+test('watch shows a request again when a correction comes, and takes no answer to the older showing', async () => {
+  const { ask, approvals, approver } = await live();
+  const { sees, type } = watching(approvals);
+  await ask();
+  await sees('Grant it?');
+  // One answer comes just before the new showing, and one just after it.
+  const second = await ask(other);
+  type('y');
+  expect(await sees('it has title: "Other"')).toContain(`MAY CORRECT THIS ONE: ${second}`);
+  type('y');
+  await sees('Grant it?');
+  expect(await approver.granted()).toEqual([]);
+  // With no key pressed, too.
+  await ask({ ...meeting, title: 'Third' });
+  await sees('it has title: "Third"');
+  await sees('Grant it?');
+  type('n');
+  await sees('Recorded: no.');
+});
+
+test('watch says what became of each grant, while it asks about the next', async () => {
+  let before = 'old';
+  const { ask, approvals, call, next } = await live({ preview: () => ({ title: 'Agenda', before }) });
+  const { sees, type } = watching(approvals);
+  async function grant(title) {
+    const scope = { ...meeting, title };
+    await ask(scope);
+    await sees('Grant it?');
+    type('y');
+    await sees('Recorded: yes.');
+    return scope;
+  }
+  await call(await grant('Runs'));
+  expect(await sees('WRITTEN')).toContain('Your earlier grant');
+  next.push(fail(new NotAppliedError('ENOENT')));
+  await call(await grant('Fails'));
+  await sees('FAILED. The attempt failed: ENOENT');
+
+  const late = await grant('Late');
+  await ask(other);
+  expect(await sees('Grant it?')).not.toContain('Fails');
+  await sees('Nothing is sent yet');
+  type('n');
+  before = 'new';
+  await call(late);
+  await sees('OUTDATED');
+
+  next.push(lose);
+  await call(await grant('Lost'));
+  expect(await sees('Did it land?')).toMatch(/started .*\n.*socket closed.*\nDid it land/);
+}, 60_000);
 
 /** What `watch` prints up to its first question. */
 async function firstQuestion(approvals) {

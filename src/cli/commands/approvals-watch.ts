@@ -1,133 +1,163 @@
-import { createInterface, type Interface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../../events/errors.ts';
-import type { ApprovalView } from '../../../snapshots/approvals.ts';
+import { sameJson } from '../../../events/json.ts';
+import type { ApprovalView, UnknownWrite } from '../../../snapshots/approvals.ts';
 import type { DecisionResult } from '../../guard/decision.ts';
+import type { Approver } from '../../guard/open-approver.ts';
+import { earlierLines } from '../../reports/earlier.ts';
 import { approvalQuestionText, unknownQuestionText } from '../approval-text.ts';
 import { type ApprovalsOptions, personOf, withApprover } from '../approver.ts';
 import { amendAndReport, editScope } from '../edit-scope.ts';
 import { EXIT } from '../exit.ts';
 import { askToGoLive, questionAfterGrant } from '../go-live.ts';
+import { Outcomes } from '../outcomes.ts';
 import { print, visible } from '../output.ts';
+import { WatchTerminal } from '../watch-terminal.ts';
 
-const POLL_MS = 300;
-const BELL = '\x07';
+type Request = ApprovalView & { conversation: string };
+type Answer = { choice: 'yes' | 'no' | 'skip' | 'edit' | 'outOfDate'; reason?: string };
+
+/** An answer that comes this soon after a request was shown again was meant for the older showing. */
+const TIME_TO_NOTICE_MS = 1500;
 
 export default function watch(options: ApprovalsOptions): Promise<number> {
   if (options.json)
     throw new InputError('watch asks a person, and prints no JSON. Use "interlock approvals list --json".');
-  return withApprover(options, true, async (approver) => {
-    const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: '' });
-    const closed = new AbortController();
-    const { signal } = closed;
-    terminal.on('close', () => closed.abort()).on('SIGINT', () => terminal.close());
-    const by = personOf(options);
-    const shown = new Set<string>();
-
-    function announce(id: string) {
-      shown.add(id);
-      if (!terminal.terminal) return;
-      // Clear whatever was typed before the question was shown.
-      terminal.write(null, { ctrl: true, name: 'u' });
-      process.stdout.write(BELL);
-    }
-
-    /** The dry run that was just granted. Its question comes before any other request. */
-    let staysFor: string | undefined;
-    async function grant({ id, dryRun }: ApprovalView, reason?: string) {
-      const stays = dryRun && (await approver.stayForQuestion(id));
-      const decided = await approver.grant(id, { by, reason });
-      if (stays && decided.ok) staysFor = id;
-      return decided;
-    }
-
-    async function nextGateQuestion() {
-      const id = staysFor;
-      staysFor = undefined;
-      if (id !== undefined) return questionAfterGrant(approver, id, signal);
-      return (await approver.gateQuestions()).find((each) => each.state === 'open' && !shown.has(`gate ${each.id}`));
-    }
-
-    /** A question stays even after its request expires, so that a late answer is never applied to the next request. */
-    async function ask(
-      id: string,
-      text: string,
-      question: string,
-      record: (yes: boolean, reason?: string) => Promise<DecisionResult>,
-      edit?: () => Promise<boolean>,
-    ) {
-      announce(id);
-      print('', text);
-      for (;;) {
-        const answer = (
-          await terminal.question(
-            `${question} [y]es, [n]o and a reason if you like, ${edit ? '[e]dit, ' : ''}or [s]kip: `,
-            { signal },
-          )
-        ).trim();
-        if (/^s(kip)?$/i.test(answer)) return;
-        if (edit && /^e(dit)?$/i.test(answer) && (await edit())) return;
-        const no = /^no?(?:[\s,:]+(.*))?$/is.exec(answer);
-        if (!no && !/^y(es)?$/i.test(answer)) continue;
-        const decided = await record(!no, no?.[1]);
-        return print(decided.ok ? `Recorded: ${no ? 'no' : 'yes'}.` : visible(decided.message));
-      }
-    }
-
-    /** Whether the person has changed the scope. If their change cannot be used, the request is shown again. */
-    async function edit(approval: ApprovalView): Promise<boolean> {
-      const scope = lendingTerminal(terminal, () => editScope(approval));
-      if (!scope) return false;
-      print(visible((await amendAndReport(approver, approval.id, { by, scope })).message));
-      shown.delete(approval.id);
-      return true;
-    }
-
-    print('Waiting for approvals. Ctrl-C stops.');
-    try {
-      for (; ; await sleep(POLL_MS, undefined, { signal })) {
-        const question = await nextGateQuestion();
-        if (question) {
-          announce(`gate ${question.id}`);
-          await askToGoLive(approver, question, by, (text) => terminal.question(text, { signal }));
-        }
-        const approval = (await approver.pending()).find(({ id }) => !shown.has(id));
-        const write = (await approver.unknown()).find(({ id }) => !shown.has(id));
-        if (approval)
-          await ask(
-            approval.id,
-            approvalQuestionText(approval),
-            'Grant it?',
-            (yes, reason) => (yes ? grant(approval, reason) : approver.reject(approval.id, { by, reason })),
-            () => edit(approval),
-          );
-        else if (write)
-          await ask(write.id, unknownQuestionText(write), 'Did it land?', (applied, reason) =>
-            approver.resolve(write.id, { by, reason, applied }),
-          );
-      }
-    } catch (error) {
-      if (!signal.aborted) throw error;
-      return EXIT.ok;
-    } finally {
-      terminal.close();
-    }
-  });
+  return withApprover(options, true, (approver, store) =>
+    new Watch(approver, new Outcomes(store, approver), personOf(options)).run(),
+  );
 }
 
-/** Gives the keyboard to an editor. What went wrong there is printed, so that the question can be asked again. */
-function lendingTerminal<T>(terminal: Interface, use: () => T): T | undefined {
-  const wasRaw = process.stdin.isRaw;
-  terminal.pause();
-  if (wasRaw) process.stdin.setRawMode(false);
-  try {
-    return use();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    print(visible(error.message));
-    return undefined;
-  } finally {
-    if (wasRaw) process.stdin.setRawMode(true);
-    terminal.resume();
+class Watch {
+  readonly #approver: Approver;
+  readonly #outcomes: Outcomes;
+  readonly #by: string;
+  readonly #terminal = new WatchTerminal(() => this.#outcomes.news());
+  readonly #shown = new Set<string>();
+  /** The dry run that was just granted. Its question comes before any other request. */
+  #staysFor?: string;
+
+  constructor(approver: Approver, outcomes: Outcomes, by: string) {
+    this.#approver = approver;
+    this.#outcomes = outcomes;
+    this.#by = by;
   }
+
+  async run(): Promise<number> {
+    const isNew = ({ id }: { id: string }) => !this.#shown.has(id);
+    print('Waiting for approvals. Ctrl-C stops.');
+    try {
+      for (; ; await this.#terminal.idle()) {
+        await this.#askAnyGateQuestion();
+        const request = (await this.#approver.pending()).find(isNew);
+        const write = (await this.#approver.unknown()).find(isNew);
+        if (request) await this.#askToGrant(request);
+        else if (write) await this.#askIfLanded(write);
+      }
+    } catch (error) {
+      if (!this.#terminal.signal.aborted) throw error;
+      return EXIT.ok;
+    } finally {
+      this.#terminal.close();
+    }
+  }
+
+  #announce(id: string): void {
+    this.#shown.add(id);
+    this.#terminal.ring();
+  }
+
+  async #askAnyGateQuestion(): Promise<void> {
+    const granted = this.#staysFor;
+    this.#staysFor = undefined;
+    const question = granted
+      ? await questionAfterGrant(this.#approver, granted, this.#terminal.signal)
+      : (await this.#approver.gateQuestions()).find(
+          ({ id, state }) => state === 'open' && !this.#shown.has(`gate ${id}`),
+        );
+    if (!question) return;
+    this.#announce(`gate ${question.id}`);
+    await askToGoLive(this.#approver, question, this.#by, async (text) => (await this.#terminal.ask(text)) ?? '');
+    if (question.waitingCall) this.#outcomes.follow(question.id);
+  }
+
+  /** A question stays even after its request expires, so that a late answer is never applied to the next request. */
+  async #askToGrant(first: Request): Promise<void> {
+    const { id } = first;
+    const by = this.#by;
+    let [shown, latest] = [first, first];
+    let edited: object | undefined;
+    const hasNewWarnings = async () => {
+      latest = (await this.#approver.pending()).find((each) => each.id === id) ?? shown;
+      return !sameJson(warningsOf(latest), warningsOf(shown));
+    };
+    this.#announce(id);
+    print('', approvalQuestionText(shown));
+    for (;;) {
+      const { choice, reason } = await this.#answerTo('Grant it?', { canEdit: true, isOutOfDate: hasNewWarnings });
+      if (choice === 'skip') return;
+      if (choice === 'yes') return report(await this.#grant(shown), choice);
+      if (choice === 'no') return report(await this.#approver.reject(id, { by, reason }), choice);
+      if (choice === 'edit') {
+        const scope = this.#terminal.lend(() => editScope(shown, edited));
+        if (!scope) continue;
+        if (!(await hasNewWarnings())) return this.#amend(id, scope);
+        edited = scope;
+      }
+      shown = latest;
+      this.#announce(id);
+      const kept = edited ? ' Your edit is kept: [e]dit opens it again.' : '';
+      print('', `The warnings for this request have changed. Nothing was decided.${kept}`, approvalQuestionText(shown));
+      await sleep(TIME_TO_NOTICE_MS, undefined, { signal: this.#terminal.signal });
+    }
+  }
+
+  async #grant({ id, dryRun }: Request): Promise<DecisionResult> {
+    const stays = dryRun && (await this.#approver.stayForQuestion(id));
+    const decided = await this.#approver.grant(id, { by: this.#by });
+    if (!decided.ok) return decided;
+    if (stays) this.#staysFor = id;
+    this.#outcomes.follow(id);
+    return decided;
+  }
+
+  /** If the change cannot be used, the request is pending again, and so is shown again. */
+  async #amend(id: string, scope: object): Promise<void> {
+    const outcome = await amendAndReport(this.#approver, id, { by: this.#by, scope });
+    print(visible(outcome.message));
+    this.#shown.delete(id);
+    if (outcome.ok && outcome.state !== 'pending') this.#outcomes.follow(id);
+  }
+
+  async #askIfLanded(write: UnknownWrite & { conversation: string }): Promise<void> {
+    const text = unknownQuestionText(write, await this.#outcomes.causeOf(write.id));
+    this.#announce(write.id);
+    print('', text);
+    const { choice, reason } = await this.#answerTo('Did it land?');
+    if (choice !== 'skip')
+      report(await this.#approver.resolve(write.id, { by: this.#by, reason, applied: choice === 'yes' }), choice);
+  }
+
+  /** Asks until it gets an answer that it knows. */
+  async #answerTo(
+    question: string,
+    { canEdit, isOutOfDate }: { canEdit?: boolean; isOutOfDate?(): Promise<boolean> } = {},
+  ): Promise<Answer> {
+    const prompt = `${question} [y]es, [n]o and a reason if you like, ${canEdit ? '[e]dit, ' : ''}or [s]kip: `;
+    for (;;) {
+      const typed = (await this.#terminal.ask(prompt, isOutOfDate))?.trim();
+      if (typed === undefined) return { choice: 'outOfDate' };
+      if (/^y(es)?$/i.test(typed)) return { choice: 'yes' };
+      if (/^s(kip)?$/i.test(typed)) return { choice: 'skip' };
+      if (canEdit && /^e(dit)?$/i.test(typed)) return { choice: 'edit' };
+      const no = /^no?(?:[\s,:]+(.*))?$/is.exec(typed);
+      if (no) return { choice: 'no', reason: no[1] };
+    }
+  }
+}
+
+const warningsOf = (request: Request): string[] => earlierLines(request).map(({ text }) => text);
+
+function report(decided: DecisionResult, choice: Answer['choice']): void {
+  print(decided.ok ? `Recorded: ${choice}.` : visible(decided.message));
 }

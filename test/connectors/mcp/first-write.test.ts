@@ -28,6 +28,7 @@ test('a grant and one answer in watch make the first live write, and the call ge
   await answer('Go live?', '7d');
   expect((await result).content[0].text).toContain('Successfully wrote');
   expect(readFileSync(path, 'utf8')).toBe('Buy milk');
+  await expect.poll(() => screen, SLOW).toMatch(/Your earlier grant .*WRITTEN/);
 });
 
 test('status needs no name, and show finds a connector in the live store', async () => {
