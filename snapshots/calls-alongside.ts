@@ -3,6 +3,7 @@ import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
 import { subjectOf } from '../machines/guard/binding.ts';
 import type { Conversation } from './conversation.ts';
+import { hasFailed } from './failed-grant.ts';
 
 /** Another call of the same tool. The later of the two may be a correction of the earlier. */
 export type CallAlongside = { id: string; state: ApprovalState; at: string; scope: JsonObject; isLater: boolean };
@@ -24,7 +25,7 @@ export function callsAlongside(state: Conversation, { value, context }: Approval
     const isLater = placeOf(other.context) > placeOf(context);
     // `since` is when the other was granted, and when this one was requested.
     const ranMeanwhile = other.value === 'used' && (isLater || since > context.since);
-    const isOpen = other.status === 'active' && (isLater || !rule);
+    const isOpen = other.status === 'active' && (isLater || !rule) && !hasFailed(state, other);
     if (dryRun !== context.dryRun || !(isOpen || ranMeanwhile)) return [];
     return { id, state: other.value, at: utc(since), scope: JSON.parse(scope), isLater };
   });

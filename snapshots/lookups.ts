@@ -18,7 +18,7 @@ export type Needs = {
   approval?: string;
   write?: string;
   binding?: Binding;
-  /** Also load what the approver is shown beside each pending or granted approval: earlier and recent ones. */
+  /** Also load what the approver is shown beside each pending or granted approval: earlier and recent ones, and their writes. */
   histories?: true;
 };
 
@@ -53,6 +53,7 @@ export function* lookupsFor(state: Conversation, { approval, write, binding, his
   if (!histories || state.live.size === 0) return;
   for (const id of state.recentApprovals) yield [approvals, id];
   for (const live of state.live.all()) {
+    if (live.value === 'granted') yield [writeRule.machine.id, subjectOf(live.context)];
     for (const id of earlierIds(state, live)) yield [approvals, id];
   }
 }

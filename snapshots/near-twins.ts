@@ -4,9 +4,10 @@ import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
 import { differingFields } from '../machines/guard/binding.ts';
 import type { Conversation } from './conversation.ts';
+import { hasFailed } from './failed-grant.ts';
 
 /** A recent approval whose scope is nearly the same. `fields` are those in which the two differ. */
-export type NearTwin = { id: string; state: ApprovalState; at: string; fields: string[]; dryRun?: true };
+export type NearTwin = { id: string; state: ApprovalState; at: string; fields: string[]; dryRun?: true; failed?: true };
 
 /** The recent approvals of the same tool that differ only in case, spacing, order, or fields that one leaves out. */
 export function nearTwinsOf(state: Conversation, { context }: Approval): NearTwin[] {
@@ -16,7 +17,8 @@ export function nearTwinsOf(state: Conversation, { context }: Approval): NearTwi
     if (!nearlyEqual(looseScope(context), looseScope(other.context))) return [];
     const { scope, since, dryRun } = other.context;
     const fields = differingFields(JSON.parse(scope), JSON.parse(context.scope));
-    return { id, state: other.value, at: utc(since), fields, ...(dryRun && { dryRun }) };
+    const failed = hasFailed(state, other);
+    return { id, state: other.value, at: utc(since), fields, ...(dryRun && { dryRun }), ...(failed && { failed }) };
   });
 }
 

@@ -20,13 +20,15 @@ const MOST_FIELDS = 3;
 export function earlierLines(approval: ApprovalView, zone?: string): Line[] {
   const { scope, history, nearTwins = [] } = approval;
   const writes = history.filter((earlier) => earlier.kind === 'write');
-  const approvals = history.filter((earlier) => earlier.kind === 'approval');
+  // Every tool is rehearsed before it goes live, so a rehearsal says nothing about a live request.
+  const matters = ({ state, dryRun }: EarlierApproval | NearTwin) => approval.dryRun || !(dryRun && state === 'used');
+  const approvals = history.filter((earlier) => earlier.kind === 'approval').filter(matters);
   return [
     ...amendmentLines(approval, zone),
     ...unsettledLines(scope, writes, zone),
     ...alongsideLines(approval, zone),
     ...newestOfEachOutcome(approvals).map(([approval, count]) => sameCallLine(approval, count, zone)),
-    ...newestOfEachOutcome(nearTwins).map(([twin, count]) => twinLine(twin, count, zone)),
+    ...newestOfEachOutcome(nearTwins.filter(matters)).map(([twin, count]) => twinLine(twin, count, zone)),
   ];
 }
 
@@ -105,7 +107,8 @@ function twinLine(twin: NearTwin, count: number, zone?: string): Line {
 
 const names = (fields: string[]): string => clip(fields.map((field) => fieldPath('', field)).join(', '), 200);
 
-function outcomeOf({ state, dryRun }: Pick<NearTwin, 'state' | 'dryRun'>): string {
+function outcomeOf({ state, dryRun, failed }: Pick<NearTwin, 'state' | 'dryRun' | 'failed'>): string {
+  if (failed) return 'failed, and changed nothing';
   if (state === 'used') return dryRun ? 'was rehearsed in dry run' : 'was ALREADY DONE';
   if (state === 'amended' || state === 'replaced') return 'was edited';
   if (state === 'pending') return 'is waiting for a decision';

@@ -30,14 +30,27 @@ test('approvals of the same call are summed up, and later rejections do not hide
   ]);
 });
 
+test('a rehearsal is no warning on a live request, but a rejection in dry run is', () => {
+  const [rehearsed, rejected] = ['used', 'rejected'].map((state) => ({
+    kind: 'approval',
+    state,
+    at: at(10),
+    dryRun: true,
+  }));
+  expect(shown({ history: [rehearsed, rejected], nearTwins: [rehearsed] })).toEqual([
+    '! the same call was rejected before (Tue 9 Mar 2027, 10:00 UTC+00:00)',
+  ]);
+});
+
 test.each([
   [{ state: 'used' }, 'was ALREADY DONE'],
   [{ state: 'used', dryRun: true }, 'was rehearsed in dry run'],
+  [{ state: 'granted', failed: true }, 'failed, and changed nothing'],
   [{ state: 'rejected' }, 'was rejected'],
   [{ state: 'pending' }, 'is waiting for a decision'],
   [{ state: 'granted' }, 'is granted and may still run'],
 ])('a near twin %j is told with the fields that differ', (twin, words) => {
-  expect(shown({ nearTwins: [{ id: 'a1', at: at(10), fields: ['to', 'cc'], ...twin }] })).toEqual([
+  expect(shown({ dryRun: twin.dryRun, nearTwins: [{ id: 'a1', at: at(10), fields: ['to', 'cc'], ...twin }] })).toEqual([
     `! a nearly identical call ${words} (a1, Tue 9 Mar 2027, 10:00 UTC+00:00). It differs in to, cc`,
   ]);
 });
