@@ -81,10 +81,16 @@ export async function withAdvice({ ok: _, ...refusal }: Refusal, call: RefusedCa
           message: `That approval no longer holds. Call ${tool.name} to ask again.`,
         }
       );
-    case 'approval_outdated':
+    case 'approval_outdated': {
+      const again = `Calling ${tool.name} again asks for it.`;
+      // One change is ordinary. Only a second in a row hints at a preview that is never the same.
+      const previous = approval?.context.previous ?? '';
+      const before = await guarded.look((state) => state.approvals.get(previous)?.value, { approval: previous });
+      if (before !== 'outdated') return advised(`An earlier call of yours may have made that change. ${again}`);
       return advised(
-        `Calling ${tool.name} again asks for it. If nobody has changed anything, its preview may differ every time: tell the user, who can set interlock.${name}.tools.${tool.name}.preview to false.`,
+        `${again} This has happened twice in a row. If nobody has changed anything, its preview may differ every time: tell the user, who can set interlock.${name}.tools.${tool.name}.preview to false.`,
       );
+    }
     case 'stale_read':
       // A person can vouch only for a resource that the server itself has called stale.
       if (await guarded.look((state) => freshnessOf(state, parsed.call.resource).value === 'fresh')) return refusal;

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { UpstreamCallError } from '../../../src/connectors/mcp/call-tool.ts';
 import { dependenciesOf } from '../../../src/connectors/mcp/previews/dependencies.ts';
 import { meaningOfError } from '../../../src/connectors/mcp/previews/error-replies.ts';
 import { guessPairing } from '../../../src/connectors/mcp/previews/guess-pairing.ts';
+import { PairedRead } from '../../../src/connectors/mcp/previews/paired-read.ts';
 import { desk, FILESYSTEM } from './desk.ts';
 
 const dana = { by: 'dana' };
@@ -26,7 +28,10 @@ test('the filesystem server is previewed with no settings but its reads', async 
   const write = { path: 'todo.md', content: 'milk\neggs\n' };
   await approver.grant((await call('write_file', write)).approval.id, dana);
   appendFileSync(path, 'by hand\n');
-  expect((await call('write_file', write)).code).toBe('approval_outdated');
+  expect(await call('write_file', write)).toMatchObject({
+    code: 'approval_outdated',
+    message: expect.not.stringContaining('preview'),
+  });
   expect(await call('write_file', write)).toMatchObject({
     code: 'stale_read',
     message: expect.stringContaining('read_text_file'),
@@ -40,6 +45,10 @@ test('the filesystem server is previewed with no settings but its reads', async 
   expect((await interlock('approvals', 'list', '--store', store)).stdout).toMatch('- 3 | by hand');
   expect(readFileSync(path, 'utf8')).toContain('by hand');
 
+  appendFileSync(path, 'once more\n');
+  expect((await call('write_file', write)).message).toMatch(/twice in a row.*preview to false/);
+  await call('read_text_file', { path });
+
   // The client gets the result of the write itself, and not that of a check.
   for (const content of ['A', 'B', 'A'])
     expect((await approved('write_file', { path, content })).content[0].text).toMatch(/^Successfully wrote/);
@@ -47,8 +56,52 @@ test('the filesystem server is previewed with no settings but its reads', async 
   const lost = { path: join(folder, 'scratch', 'missing', 'a.md'), content: 'a' };
   expect((await approved('write_file', lost)).code).toBe('tool_failed');
   expect([await approver.unknown(), (await approver.granted()).length]).toEqual([[], 1]);
+  await call('write_file', { path: 'unrelated.md', content: 'b' });
+  expect((await approver.pending()).map(({ alongside }) => alongside)).toEqual([undefined]);
   expect((await interlock('verify', '--store', store)).code).toBe(0);
 }, 120_000);
+
+test('an edit whose old text is not in the file fails cleanly', async () => {
+  const { folder, approver, connect } = await desk({
+    mcpServers: { files: { command: process.execPath, args: [FILESYSTEM, 'scratch'] } },
+    interlock: { files: { reads: ['read_text_file'] } },
+  });
+  const path = join(folder, 'scratch', 'todo.md');
+  writeFileSync(path, 'milk\n');
+  const edit = (oldText) => ({ path, edits: [{ oldText, newText: 'tea' }] });
+  const { approved, goLive } = await connect();
+  await goLive('files', 'edit_file', edit('milk'));
+  expect(await approved('edit_file', edit('eggs'))).toMatchObject({
+    code: 'tool_failed',
+    message: expect.stringContaining('Could not find'),
+  });
+  expect(await approver.unknown()).toEqual([]);
+}, 120_000);
+
+test.each([
+  ['is not in the file', [['eggs', 'tea']], () => 'milk', true],
+  ['is in the file', [['milk', 'tea']], () => 'milk', false],
+  [
+    'comes from the edit before',
+    [
+      ['milk', 'tea'],
+      ['tea', 'ale'],
+    ],
+    () => 'milk',
+    false,
+  ],
+  ['is empty, as in an append', [['', 'tea']], () => 'milk', false],
+  ['cannot be looked for', [['eggs', 'tea']], () => Promise.reject(new UpstreamCallError('Access denied')), false],
+])('after an error, an edit whose old text %s', async (_, pairs, text, isClean) => {
+  const read = async () => ({ content: [{ type: 'text', text: await text() }] });
+  const paired = new PairedRead({
+    pairing: { read: 'read_file', args: { path: 'path' } },
+    read: { name: 'read_file', inputSchema: { type: 'object', properties: { path: { type: 'string' } } } },
+    ...{ write: 'edit_file', readAfresh: read, hide: (each) => each },
+  });
+  const args = { path: 'a.md', edits: pairs.map(([oldText, newText]) => ({ oldText, newText })) };
+  expect(await paired.showsNoEffect(args, await paired.preview(args, { read }))).toBe(isClean);
+});
 
 test('clocks are left out, a hanging preview stops its write, and a cancelled call is not sent', async () => {
   const server = fileURLToPath(new URL('record-server.js', import.meta.url));

@@ -33,16 +33,24 @@ export function sidesOf(
 
 /** The text after edits such as `{ oldText, newText }`. Each old text must occur exactly once, or we cannot tell. */
 function withEdits(text: string, args: JsonObject): string | undefined {
-  const list = Object.values(args).find(Array.isArray) ?? [args];
+  const edits = editsIn(args);
   let edited = text;
-  for (const edit of list) {
-    const side = (word: string) =>
-      Object.entries(Object(edit)).find(([field]) => wordsOf(field)[0] === word && !isIdentifying(field))?.[1];
-    const [old, fresh] = [side('old'), side('new')];
-    if (typeof old !== 'string' || typeof fresh !== 'string' || old === '') return undefined;
+  for (const { old, fresh } of edits) {
     const at = edited.indexOf(old);
     if (at < 0 || edited.includes(old, at + 1)) return undefined;
     edited = edited.slice(0, at) + fresh + edited.slice(at + old.length);
   }
-  return list.length > 0 ? edited : undefined;
+  return edits.length > 0 ? edited : undefined;
+}
+
+/** The write's edits, or none unless each of them names a text and what takes its place. */
+export function editsIn(args: JsonObject): { old: string; fresh: string }[] {
+  const list = Object.values(args).find(Array.isArray) ?? [args];
+  const edits = list.flatMap((edit) => {
+    const side = (word: string) =>
+      Object.entries(Object(edit)).find(([field]) => wordsOf(field)[0] === word && !isIdentifying(field))?.[1];
+    const [old, fresh] = [side('old'), side('new')];
+    return typeof old === 'string' && typeof fresh === 'string' && old !== '' ? [{ old, fresh }] : [];
+  });
+  return edits.length === list.length ? edits : [];
 }

@@ -7,7 +7,7 @@ import { digestOfRead } from '../../../guard/read-digest.ts';
 import type { Preview, PreviewContext } from '../../../guard/tool.ts';
 import type { Pairing } from '../../config-schema.ts';
 import { type Hide, hiddenIn } from '../secrets.ts';
-import { sidesOf } from './after.ts';
+import { editsIn, sidesOf } from './after.ts';
 import { meaningOfError } from './error-replies.ts';
 import { fieldsOf } from './fields.ts';
 import { plainSpelling, showsFile } from './names.ts';
@@ -46,12 +46,27 @@ export class PairedRead {
 
   /**
    * Whether a write that was answered with an error surely changed nothing. That can be known only of one that replaces
-   * the thing whole.
+   * the thing whole, and of an edit whose old text is not in its file. An edit that fits could still land later.
    */
   async showsNoEffect(args: JsonObject, before: Preview | undefined): Promise<boolean> {
-    if (!before || this.#parts.pairing.replacedBy === undefined) return false;
+    if (!before || (this.pairing.replacedBy === undefined && !this.#isEditThatCannotFit(args, before))) return false;
     const now = await this.#take(args, this.#parts.readAfresh).catch(() => undefined);
     return now?.version === before.version;
+  }
+
+  #isEditThatCannotFit(args: JsonObject, { before }: Preview): boolean {
+    const text = before ?? '';
+    if (!showsFile(this.pairing) || typeof text !== 'string' || text.startsWith(this.#errorLead)) return false;
+    const edits = editsIn(args);
+    // An edit may be meant for the text that an earlier one leaves.
+    return edits.some(
+      ({ old }, at) => ![text, ...edits.slice(0, at).map(({ fresh }) => fresh)].some((each) => each.includes(old)),
+    );
+  }
+
+  /** How a preview begins if the thing could not be read. */
+  get #errorLead(): string {
+    return `(${this.pairing.read} answered with an error: `;
   }
 
   async #take(args: JsonObject, read: Read): Promise<Preview> {
@@ -73,7 +88,7 @@ export class PairedRead {
     const message = messageOf(end.error);
     const sides = hiddenIn(sidesOf(write, args, pairing, null), hide);
     if (meaningOfError(message, readArgs) === 'missing') return { title, identity, version, ...sides };
-    return { title, identity, version, ...sides, before: `(${pairing.read} answered with an error: ${message})` };
+    return { title, identity, version, ...sides, before: `${this.#errorLead}${message})` };
   }
 
   #argumentsOfRead(args: JsonObject): JsonObject {
