@@ -63,8 +63,10 @@ rules:
     then: allow
 
   # The memory server may add to what it remembers, and the git server may stage. Deleting and committing need you.
+  # The "to" of a relation counts as a recipient. It may be a name, but a mail address there needs you.
   - name: memories
     tool: [create_entities, create_relations, add_observations]
+    when: size(recipients) == 0 || recipients.all(a, !a.contains("@"))
     limit: { count: 50, per: 1d }
     then: allow
 

@@ -58,6 +58,8 @@ export default async function setup(named: string | undefined, _: unknown, comma
       print(
         '',
         `Every other tool counts as a write, until you add it to "reads" in ${visible(out)}.`,
+        'To let ordinary writes run without asking, start from: interlock rules init',
+        `To hear of each request, set "notify" to "desktop" or a URL under interlock.NAME in ${visible(out)}.`,
         `A new server starts in dry run. Restart the client, and decide its writes with: ${watch}`,
       );
     return EXIT.ok;

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../../events/errors.ts';
 import { type Carried, carryOver } from '../../connectors/clients/carry-over.ts';
@@ -99,7 +100,9 @@ export function editFor({ section, record, moved }: Move, config: ProxyConfig, s
 
 /** What the user should know about servers and settings that did not come along. */
 export function notesOn({ section: { source, disabled, client, project }, moved, left }: Move): string[] {
-  const inHome = moved.filter(({ entry }) => entry.cwd === homedir()).map(({ name }) => name);
+  const inHome = moved
+    .filter(({ entry }) => entry.cwd === homedir() && !namesAbsolutePath(entry))
+    .map(({ name }) => name);
   const where = client === CLIENTS.claude && !project ? ' in at least one project' : '';
   return [
     ...(client.opensProjects && !project && inHome.length > 0
@@ -119,6 +122,10 @@ export function notesOn({ section: { source, disabled, client, project }, moved,
     ]),
   ];
 }
+
+/** A server that is told where to work does not depend on the folder in which it starts. */
+const namesAbsolutePath = ({ args, env }: Carried['entry']): boolean =>
+  [...textsIn(args), ...textsIn(Object.values(env ?? {}))].some((text) => isAbsolute(text.replace(/^--?[\w-]+=/, '')));
 
 /** Set-up cannot tell how a client that it does not know passes variables on. */
 function variablesNote(name: string, entry: Carried['entry']): string[] {

@@ -49,6 +49,15 @@ test('rules reach running proxies, and a read through one stops a write through 
 const DANA = { by: 'dana' };
 const STARTER = parse(readFileSync(new URL('../../../docs/examples/rules.yaml', import.meta.url), 'utf8'));
 
+test('the starter has no warning on the official servers, but for tools that they lack', async () => {
+  const { file, store, interlock } = await desk({
+    mcpServers: { files: node(FILESYSTEM, 'scratch'), memory: node(MEMORY) },
+  });
+  await interlock('rules', 'init', '--domain', 'corp.test');
+  const { code, stdout, stderr } = await interlock('rules', 'check', 'rules.yaml', '--config', file, '--store', store);
+  expect([code, (stdout + stderr).match(/^warning.*/gm)]).toEqual([0, [expect.stringContaining('there is no tool')]]);
+}, 120_000);
+
 test("a client's roots do not widen a rule that names no folder", async () => {
   const { folder, store, approver, interlock, connect } = await desk({
     mcpServers: { files: node(FILESYSTEM, 'scratch') },

@@ -44,6 +44,16 @@ function home(files) {
   return { folder, path, text, read, write, setup, connect, config: () => read('.interlock/mcp.json') };
 }
 
+test('set-up names the home folder only for a server with no path, and ends with rules and notices', async () => {
+  const mcpServers = {
+    placed: { command: 'no-such-server', args: ['--root=/notes'] },
+    bare: { command: 'no-such-server' },
+  };
+  const { stdout, stderr } = await home({ '.cursor/mcp.json': { mcpServers } }).setup('', '.cursor/mcp.json', '--yes');
+  expect(stderr).toContain('Warning: bare will start in your home folder');
+  expect(stdout).toMatch(/interlock rules init\n.*"notify"/);
+});
+
 test('a file with comments, variables and excluded tools means the same behind the proxy', async () => {
   const files = {
     command: process.execPath,
