@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { UpstreamCallError } from '../../../src/connectors/mcp/call-tool.ts';
 import { dependenciesOf } from '../../../src/connectors/mcp/previews/dependencies.ts';
 import { meaningOfError } from '../../../src/connectors/mcp/previews/error-replies.ts';
 import { guessPairing } from '../../../src/connectors/mcp/previews/guess-pairing.ts';
 import { PairedRead } from '../../../src/connectors/mcp/previews/paired-read.ts';
+import { NotAppliedError } from '../../../src/guard/tool.ts';
 import { desk, FILESYSTEM } from './desk.ts';
 
 const dana = { by: 'dana' };
@@ -91,7 +91,7 @@ test.each([
     false,
   ],
   ['is empty, as in an append', [['', 'tea']], () => 'milk', false],
-  ['cannot be looked for', [['eggs', 'tea']], () => Promise.reject(new UpstreamCallError('Access denied')), false],
+  ['cannot be looked for', [['eggs', 'tea']], () => Promise.reject(new NotAppliedError('Access denied')), false],
 ])('after an error, an edit whose old text %s', async (_, pairs, text, isClean) => {
   const read = async () => ({ content: [{ type: 'text', text: await text() }] });
   const paired = new PairedRead({
