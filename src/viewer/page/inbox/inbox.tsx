@@ -1,4 +1,4 @@
-import { useEffect } from 'preact/hooks';
+import { useEffect, useLayoutEffect } from 'preact/hooks';
 import { visible } from '../../../reports/text.ts';
 import type { InboxDocument } from '../../inbox/inbox.ts';
 import { Wait } from '../parts.tsx';
@@ -8,7 +8,7 @@ import { ConnectorSwitch } from './connectors.tsx';
 import { type Decide, post, useLive } from './live.ts';
 import { Queue, useQueue } from './queue.tsx';
 import { Request } from './request.tsx';
-import { Damage } from './row.tsx';
+import { Damage, Stalled } from './row.tsx';
 
 const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
@@ -21,7 +21,11 @@ const KEYS = { 'j k': 'move', n: 'next', 'g ↵': 'grant', 'r ↵': 'reject', e:
 export function Inbox({ id }: { id?: string }) {
   const { data, isCurrent, error, reload } = useLive<InboxDocument>('inbox', { id, zone });
   const listed = useQueue(data?.rows ?? []);
-  const first = listed.queue[0]?.id;
+  // Coming back to the list moves what has finished out of the way.
+  useLayoutEffect(() => {
+    if (!id && data) listed.clear();
+  }, [id]);
+  const first = (listed.queue.find(({ status }) => status.waits) ?? listed.queue.find(({ isOpen }) => isOpen))?.id;
   useEffect(() => {
     if (!id && first && hasTwoPanes()) replaceRoute({ view: 'inbox', id: first });
   }, [id, first]);
@@ -62,11 +66,7 @@ export function Inbox({ id }: { id?: string }) {
           ))}
         </p>
       </section>
-      {error && (
-        <p class="notice alarm stalled" role="alert">
-          This page may be out of date. {visible(error)}
-        </p>
-      )}
+      <Stalled error={error} />
       {request ? (
         <Request key={request.id} request={request} by={data.by} isCurrent={isCurrent} decide={decide} />
       ) : (
