@@ -23,7 +23,7 @@ export class Outcomes {
   readonly #followed = new Map<string, { since: number; told?: Stage }>();
 
   constructor(store: Store, approver: Approver) {
-    this.#follower = new Follower(store, approver);
+    this.#follower = new Follower(store, approver, Date.now);
   }
 
   follow(approval: string): void {
