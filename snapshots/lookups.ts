@@ -19,7 +19,7 @@ export type Needs = {
   approval?: string;
   write?: string;
   binding?: Binding;
-  /** Also load what the approver is shown beside each pending or granted approval: earlier and recent ones. */
+  /** Also load what the approver is shown beside each pending or granted approval: earlier and recent ones, and their writes. */
   histories?: true;
 };
 
@@ -61,6 +61,7 @@ function* entriesNeeded(state: Conversation, { approval, write, binding, histori
   if (!histories || state.live.size === 0) return;
   for (const id of state.recentApprovals) yield [approvals, id];
   for (const live of state.live.all()) {
+    if (live.value === 'granted') yield [writeRule.machine.id, subjectOf(live.context)];
     for (const id of earlierIds(state, live)) yield [approvals, id];
   }
 }
