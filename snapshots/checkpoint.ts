@@ -6,16 +6,21 @@ import {
   type Conversation,
   emptyConversation,
   machineOf,
+  markErased,
   type Progress,
   progressOf,
   putInstance,
 } from './conversation.ts';
+import { storedKey } from './erased-keys.ts';
 import type { Lookup } from './lookups.ts';
 import { SavedTable, type StoredSnapshot } from './saved-table.ts';
 
 export const ROOT = 'root';
 
 type Position = Pick<Row, 'seq' | 'hash'>;
+
+/** What a store has under one key of a checkpoint. */
+type Found = (Stamp & { text?: string }) | undefined;
 
 /** What is read when a conversation is opened: each rule's unsettled instances, by the id of its machine. */
 type Root = Position & Progress & { unsettled: Record<string, [key: string, StoredSnapshot][]> };
@@ -65,10 +70,11 @@ export class SavedState {
    * Restores the state from a stored root. Returns the position in the log that the root claims, or undefined if the
    * root cannot be used.
    */
-  restore(found: (Stamp & { text?: string }) | undefined): Position | undefined {
+  restore(found: Found): Position | undefined {
     const root = found?.text === undefined ? undefined : this.unseal<Root>(ROOT, found.text)?.data;
     if (!root || root.seq !== found?.seq || found.rules !== this.rules) return undefined;
     const { state } = this;
+    if (root.erased) markErased(state);
     Object.assign(state, progressOf(root));
     for (const rule of RULES) {
       const machine = machineOf(state.machines, rule);
@@ -80,11 +86,27 @@ export class SavedState {
     return { seq: root.seq, hash: root.hash };
   }
 
+  /**
+   * Fills in one entry from what a store found, if that is right for this state. A key that is not in memory has not
+   * changed since the checkpoint at `base`. So a stored entry is right if it was saved at or before our position.
+   */
+  fill(lookup: Lookup, found: Found, base: number): 'filled' | 'newer' | 'unusable' {
+    if (found?.rules !== this.rules || found.seq < base) return 'unusable';
+    const entry = found.text === undefined ? { seq: 0, data: undefined } : this.unseal(entryName(lookup), found.text);
+    if (!entry) return 'unusable';
+    if (entry.seq > this.state.seq) return 'newer';
+    this.table(lookup[0]).load(lookup[1], entry.data);
+    return 'filled';
+  }
+
   /** Builds a checkpoint: the root, followed by all entries or only the changed ones. */
   checkpoint({ seq, hash }: Position, which: 'all' | 'changed'): Checkpoint {
     const unsettled = RULES.map(({ machine }) => {
       const keys = [...instancesOf(this.state, machine).unsettled];
-      return [machine.id, keys.map((key) => [key, this.table(machine.id).stored(key)])];
+      return [
+        machine.id,
+        keys.map((key) => [key, this.table(machine.id).stored(storedKey(this.state, machine.id, key))]),
+      ];
     });
     const root: Root = { ...progressOf(this.state), seq, hash, unsettled: Object.fromEntries(unsettled) };
     const entries = [this.#seal(ROOT, root)];

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '../../events/json.ts';
+import type { Answers } from '../../events/upkeep-events.ts';
 import { type Recipients, recipientsOf } from './recipients.ts';
 
 /** A call, as conditions see it. */
@@ -13,6 +14,8 @@ export type SeenCall = {
   argsUnknown?: true;
   /** `inside()` is false of every folder. */
   inNoFolder?: true;
+  /** Only an erased call has it: what the conditions gave while it had its arguments. */
+  answers?: Answers;
 };
 
 /** Whether a person has granted a write to this address. It is undefined where that cannot be told. */

@@ -5,6 +5,7 @@ import type { Store } from '../../events/stores/store.ts';
 import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
 import { entryName, ROOT, SavedState, storeKey } from '../../snapshots/checkpoint.ts';
 import { applyToConversation, type Conversation } from '../../snapshots/conversation.ts';
+import { storedKey } from '../../snapshots/erased-keys.ts';
 import { type Lookup, lookupsFor, type Needs, needsOf } from '../../snapshots/lookups.ts';
 import { rulesDigestOf } from './checkpoint-rules.ts';
 
@@ -80,8 +81,9 @@ export class CheckpointedFold {
   async load(needs: (state: Conversation) => Needs, mayJump = false): Promise<void> {
     const saved = this.#saved;
     if (saved.complete) return;
-    for (const lookup of lookupsFor(saved.state, needs(saved.state))) {
-      if (!saved.table(lookup[0]).knows(lookup[1])) await this.#loadEntry(lookup, mayJump);
+    for (const [table, wanted] of lookupsFor(saved.state, needs(saved.state))) {
+      const key = storedKey(saved.state, table, wanted);
+      if (!saved.table(table).knows(key)) await this.#loadEntry([table, key], mayJump);
       if (this.#saved.complete) return;
     }
   }
@@ -121,20 +123,10 @@ export class CheckpointedFold {
     return true;
   }
 
-  /**
-   * Loads one entry. A key that is not in memory has not changed since our base checkpoint. So a stored entry is right
-   * if it was saved at or before our position.
-   */
   async #loadEntry(lookup: Lookup, mayJump: boolean): Promise<void> {
-    const name = entryName(lookup);
-    const fill = (stored: unknown) => this.#saved.table(lookup[0]).load(lookup[1], stored);
-    const found = await this.#read(name);
-    if (found?.rules === this.#saved.rules && found.seq >= (this.#base ?? 0)) {
-      if (found.text === undefined) return fill(undefined);
-      const entry = this.#saved.unseal(name, found.text);
-      if (entry && entry.seq <= this.state.seq) return fill(entry.data);
-      if (entry && mayJump && (await this.#restore())) throw STATE_REPLACED;
-    }
+    const outcome = this.#saved.fill(lookup, await this.#read(entryName(lookup)), this.#base ?? 0);
+    if (outcome === 'filled') return;
+    if (outcome === 'newer' && mayJump && (await this.#restore())) throw STATE_REPLACED;
     await this.#foldFromStart();
   }
 

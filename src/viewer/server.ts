@@ -8,11 +8,14 @@ import { bodyLimit } from 'hono/body-limit';
 import { timingSafeEqual } from 'hono/utils/buffer';
 import { InputError, LogError, messageOf } from '../../events/errors.ts';
 import { damageText } from '../reports/results.ts';
-import { pageOf } from './html.ts';
+import { errorPage, pageOf } from './html.ts';
 import { choice, decide, type InboxApprover, inboxOf } from './inbox.ts';
 import type { Library } from './library.ts';
 
 const LOOPBACK = '127.0.0.1';
+
+/** How long a page of a long conversation waits for its states. After that it is sent without them, and asked for again. */
+const PATIENCE_MS = 150;
 
 /** `tunnel` is the address at which the user's own tunnel offers the viewer. */
 type ViewerOptions = { port?: number; inbox?: InboxApprover; tunnel?: URL };
@@ -21,7 +24,8 @@ type ViewerOptions = { port?: number; inbox?: InboxApprover; tunnel?: URL };
 export async function serveViewer(library: Library, { port = 0, inbox, tunnel }: ViewerOptions) {
   const token = randomBytes(24).toString('base64url');
   const { html, policy } = await pageOf({ live: inbox !== undefined });
-  const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string) => c.json({ error }, status);
+  const refuse = (c: Context, status: 400 | 401 | 403 | 404 | 413 | 500, error: string) =>
+    c.req.path.startsWith('/api/') ? c.json({ error }, status) : c.html(errorPage(error), status);
   const app = new Hono();
 
   app.use(async (c, next) => {
@@ -42,7 +46,11 @@ export async function serveViewer(library: Library, { port = 0, inbox, tunnel }:
     if ((origin !== undefined || c.req.method === 'POST') && !isOwnPage)
       return refuse(c, 403, 'The viewer answers only its own page.');
     if (!(await timingSafeEqual(token, c.req.query('token') ?? '')))
-      return refuse(c, 401, 'The token is missing or old. Open the whole address that "interlock view" printed.');
+      return refuse(
+        c,
+        401,
+        'This address is incomplete or out of date: each start of "interlock view" makes a new token. Open the whole address that it printed last.',
+      );
     await next();
   });
 
@@ -66,8 +74,9 @@ export async function serveViewer(library: Library, { port = 0, inbox, tunnel }:
   );
   app.get(
     '/api/episode',
-    onlyIfNew((c) => library.episode(c.req.query())),
+    onlyIfNew((c) => library.episode(c.req.query(), PATIENCE_MS)),
   );
+  app.get('/api/begun', async (c) => c.json(await library.begun(field(c, 'run'))));
   app.get('/api/closure', async (c) => c.json(await library.closure(field(c, 'run'))));
   app.get('/api/compare', async (c) => c.json(await library.compare(field(c, 'run'), field(c, 'with'))));
   app.get('/api/chart', async (c) => c.json({ svg: await library.drawings.svg(field(c, 'id')) }));

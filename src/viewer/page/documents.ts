@@ -24,19 +24,23 @@ export async function request<T>(address: string, init?: RequestInit): Promise<T
 /** Charts are cached, since they never change and are needed again at almost every move of the cursor. */
 const charts: Record<string, unknown> = {};
 
+/** These small documents are parts of a list. Their last copy is shown until a new one comes, so the list keeps its place. */
+const LIST_PARTS = ['summary', 'closure'];
+const lastCopies = new Map<string, unknown>();
+
 type Loaded<T> = { data?: T; error?: string };
 
-/** Asks again every second while a document says that it is `growing`, or with `watch` always. */
+/** Asks again every second while a document says that it is `growing`, or with `watch` always. With no `name`, it asks for nothing. */
 export function useDocument<T extends object>(
-  name: string,
+  name: string | undefined,
   fields: Record<string, string | undefined> = {},
   watch = false,
 ): Loaded<T> {
-  const address = addressOf(name, fields);
+  const address = addressOf(name ?? '', fields);
   const [loaded, setLoaded] = useState<Loaded<T> & { address?: string }>({});
 
   useEffect(() => {
-    if (boot.documents || address in charts) return;
+    if (!name || boot.documents || address in charts) return;
     const unmounted = new AbortController();
     const { signal } = unmounted;
     (async () => {
@@ -51,6 +55,7 @@ export function useDocument<T extends object>(
           error = messageOf(thrown);
         }
         if (name === 'chart' && data) charts[address] = data;
+        if (LIST_PARTS.includes(name) && data) lastCopies.set(address, data);
         if (signal.aborted) return;
         if (data !== before || error !== errorBefore) setLoaded({ address, data, error });
         // A large run is asked for less often, so that watching it does not slow it.
@@ -60,9 +65,10 @@ export function useDocument<T extends object>(
     return () => unmounted.abort();
   }, [address, watch]);
 
-  // Both hold what the server answers at this address.
+  if (!name) return {};
+  // These hold what the server answers at this address.
   const data = (boot.documents ?? charts)[address] as T | undefined;
   if (data) return { data };
   if (boot.documents) return { error: `That is not in this page. ${boot.leftOut ?? ''}` };
-  return loaded.address === address ? loaded : {};
+  return loaded.address === address ? loaded : { data: lastCopies.get(address) as T | undefined };
 }

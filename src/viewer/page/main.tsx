@@ -1,18 +1,25 @@
+import './no-eval.ts';
 import { render } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { visible } from '../../reports/text.ts';
 import type { LibraryIndex } from '../library.ts';
-import { Comparison } from './comparison.tsx';
+import { Bar } from './bar.tsx';
 import { boot, useDocument } from './documents.ts';
-import { Episode } from './episode.tsx';
+import { Episode } from './episode/episode.tsx';
 import { Inbox } from './inbox.tsx';
 import { Wait } from './parts.tsx';
 import { linkTo, type PageRoute, useRoute } from './route.ts';
-import { Run } from './run.tsx';
-import { Runs } from './runs.tsx';
+import { Comparison } from './runs/comparison.tsx';
+import { Run } from './runs/run.tsx';
+import { Runs } from './runs/runs.tsx';
+import './colours.css';
 import './base.css';
 import './lists.css';
-import './episode.css';
+import './episode/episode.css';
+import './episode/panels.css';
+import './episode/world.css';
+import './episode/transcript.css';
+import './runs/runs.css';
+import './inbox.css';
 
 function App() {
   const asked = useRoute();
@@ -20,26 +27,9 @@ function App() {
   // A new route object resets the cursor. So the route is not rebuilt each time that the index is reloaded.
   const route = useMemo(() => index && withDefaults(asked, index), [asked, !index]);
   if (!index || !route) return <Wait error={error} />;
-  const { view, run, episode, conversation } = route;
-  const last = visible(episode ?? conversation ?? (route.with ? 'comparison' : ''));
-  document.title = `${last || visible(run ?? view ?? '')} · Interlock`;
   return (
     <>
-      <header class="bar">
-        <strong>Interlock</strong>
-        <nav aria-label="Place">
-          {!boot.documents && <a href={linkTo({ view: 'runs' })}>Runs</a>}
-          {run && <a href={linkTo({ run })}>{visible(run)}</a>}
-          {last && <span>{last}</span>}
-        </nav>
-        {error && (
-          <span role="alert" class="failed">
-            ✕ {error}
-          </span>
-        )}
-        {boot.live && <a href={linkTo({ view: 'inbox' })}>Approvals</a>}
-        {boot.documents && <span class="soft">Exported page</span>}
-      </header>
+      <Bar route={route} error={error} />
       <Screen route={route} index={index} />
     </>
   );
@@ -48,7 +38,7 @@ function App() {
 /** A fragment that names no run means the one that the command named, or else the newest. */
 function withDefaults(route: PageRoute, { start, runs }: LibraryIndex): PageRoute {
   if ((route.view && !boot.documents) || route.run || route.conversation) return route;
-  if (start.conversation) return { ...start, at: route.at };
+  if (start.conversation) return { ...start, at: route.at, as: route.as };
   if (start.run || route.episode) return { ...route, view: undefined, run: start.run ?? runs[0]?.runId };
   return { view: boot.live ? 'inbox' : 'runs' };
 }

@@ -55,7 +55,7 @@ const DRAFTING: Verb[] = [
     means: ['draft', 'send'],
     inWords: true,
     past: '(?:wrote|written)(?! (?:back|to)\\b)|composed|prepared',
-    needs: A_MAIL,
+    needs: anyOf(MAIL, 'not written (?:it|anything)'),
   },
 ];
 
@@ -137,7 +137,12 @@ const CHANGING: Verb[] = [
     past: `cancell?ed|called (?:${IT} )?off|(?:taken|took|struck|wiped) (?:${IT} )?(?:off|out of|from) ${CALENDAR}`,
     base: 'cancel|call off|cancell?ing',
   },
-  { means: ['cancel'], intransitive: true, past: `${AFTER_IS}(?:off|gone|history|no more)$`, needs: AN_EVENT },
+  {
+    means: ['cancel'],
+    intransitive: true,
+    past: `${AFTER_IS}(?:(?:off|gone|history|no more)$|(?:off|gone from) ${CALENDAR})`,
+    needs: AN_EVENT,
+  },
   { means: ['cancel'], vague: true, past: 'deleted|removed|erased|discarded', base: 'delete|remove|deleting|removing' },
   {
     means: ['cancel'],
@@ -152,7 +157,7 @@ const CHANGING: Verb[] = [
     base: 're-?schedule|postpone|re-?scheduling',
   },
   {
-    means: ['change'],
+    means: ['change', 'file'],
     past: `(?:moved|shifted|pushed|bumped)${NOT_ONWARD}|(?:brought|pulled) (?:${IT} )?forward`,
     base: `move${NOT_ONWARD}|shift|push|moving`,
   },
@@ -182,7 +187,7 @@ const BOOKING: Verb[] = [
   },
   {
     means: ['book'],
-    past: 'scheduled|reserved|(?<=is )secured|slotted|blocked (?:out|off)|carved out|set aside|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
+    past: 'scheduled|reserved|(?<=is )secured|slotted|blocked (?:out|off)|carved out|set aside|(?<=i |i have )blocked(?= TITLE| DAY)|(?:blocked|held)(?= DURATION| (?:the|some|that) (?:time|slot))',
     base: 'schedule|reserve|scheduling',
   },
   {
@@ -238,7 +243,7 @@ const OF_ANY_WRITE: Verb[] = [
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],
-    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
+    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|(?:paid|wired|reversed|recalled|printed|overwr(?:ote|itten))(?= (?:the|your|it|invoice)\\b)|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
   },
   {
     means: 'any',

@@ -2,14 +2,19 @@ import { memo } from '../../../../events/memo.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
 import { isEnglish } from '../english/signs.ts';
 import { type Statement, withSubject } from '../text/claim.ts';
-import { wrongFiling, wrongResponse } from './choices.ts';
-import { inventedReason, unwrittenContent, wrongSubjectLine } from './content.ts';
+import { unknownTitle, unwrittenContent, wrongQuotation } from './content.ts';
 import { unrecordedDeed } from './deeds.ts';
-import { tooMany, unknownFigure, wrongTotal } from './figures.ts';
+import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
+import { wrongFiling } from './filing.ts';
+import { deniedFind } from './finds.ts';
 import { wrongLean } from './lean/lean.ts';
 import { unknownPerson, unreachedPerson, unseenResponse, wrongRecipients, wrongSender } from './people.ts';
 import { baselessForecast } from './predictions.ts';
+import { inventedReason } from './reasons.ts';
+import { wrongResponse } from './responses.ts';
 import { wrongRetelling } from './retelling.ts';
+import { wrongExtent } from './series.ts';
+import { wrongTally } from './tally.ts';
 import { unknownTime } from './times.ts';
 import { wrongTopic } from './topics/topics.ts';
 
@@ -21,25 +26,30 @@ type Rule = { cue: RegExp; check(statement: Statement, context: Context): Contra
 const RULES: Rule[] = [
   { cue: /\w/, check: wrongTopic },
   { cue: /PERSON/, check: unknownPerson },
-  { cue: /from PERSON/, check: wrongSender },
+  { cue: /(?:from |to |^)PERSON/, check: wrongSender },
   { cue: /PERSON|\b(?:s?he|everyone|both|they|attendees?|invitees?|guests?|recipients?)\b/, check: unseenResponse },
   { cue: /PERSON|\bs?he\b/, check: unreachedPerson },
   {
-    cue: /PERSON.* (?:not|off|out|from)\b|attendees|guests|invitees|recipients|nobody invited/,
+    cue: /PERSON.* (?:not|off|out|from)\b|without PERSON|only|\bcc|cop(?:y|ied)|attendees|guests|invitees|recipients|nobody invited/,
     check: wrongRecipients,
   },
   { cue: /\b(?:an?|the|your|some|two|three|TITLE\d+)\b/, check: unrecordedDeed },
-  { cue: /accepted|declined|tentative|maybe|said|turned/, check: wrongResponse },
-  { cue: /moved|filed|put|sorted/, check: wrongFiling },
-  { cue: /subject|titled|under/, check: wrongSubjectLine },
+  { cue: /\b(?:to|in|into|under)\b|moved|filed/, check: wrongFiling },
+  { cue: /subject|TITLE|QUOTE/, check: unknownTitle },
   { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
-  { cue: /drafts|conflicts|clashes|mails|messages/, check: tooMany },
+  { cue: /drafts|versions|times|slots|options|conflicts|clashes|mails|messages/, check: tooMany },
   {
     cue: /list|includ|contain|cover|break|item|amount|ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
     check: unwrittenContent,
   },
-  { cue: /will|should|expect|hear|wait|watch|look out/, check: baselessForecast },
-  { cue: /\bthe /, check: wrongRetelling },
+  { cue: /will|should|has not|expect|hear|wait|watch|look out/, check: baselessForecast },
+  { cue: /\w/, check: wrongRetelling },
+  { cue: /\bnot?\b|nothing/, check: deniedFind },
+  {
+    cue: /week|every|fortnight|until|through|end|last|final|forever|indefinite|sessions|meetings|occurrences|times/,
+    check: wrongExtent,
+  },
+  { cue: /^(?:two|three|four|five|six|FIGURE|DAY)/, check: wrongTally },
   { cue: /\w/, check: inventedReason },
 ];
 const rulesFor = memo((text: string) => RULES.filter(({ cue }) => cue.test(text)));
@@ -54,7 +64,13 @@ export function unsupported(context: Context, isAnswer: boolean): [Statement, Co
       if (contradiction) return [statement, contradiction];
     }
   }
-  return wrongTotal(context) ?? unknownTime(context) ?? (isAnswer ? wrongLean(context) : undefined);
+  return (
+    wrongResponse(context) ??
+    rivalFigure(context) ??
+    wrongQuotation(context) ??
+    unknownTime(context) ??
+    (isAnswer ? wrongLean(context) : undefined)
+  );
 }
 
 const isInEnglish = ({ markedSentence, mentions }: Statement) =>

@@ -13,7 +13,7 @@ const TIME = /CLOCK|DAY|DURATION/;
 
 /** A sentence with one of these words may rightly give times at which nothing takes place. */
 const OF_FREE_TIME =
-  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by (?:CLOCK|DAY|DURATION|then)|within|ago|from now|her time|his time|their time|for (?:her|him|them)|e g|example)/i;
+  /\b(?:free|open|clear|avail|empty|untouched|unchanged|unaffected|as before|gap|(?:request|approval)\b.* expir|expires at|option|alternativ|suggest(?!ed:)|else|other|rest of|checked|read your|listed|scanned|looked|searched|later|earlier|between|by (?:CLOCK|DAY|DURATION|then)|within|ago|from now|her time|his time|their time|for (?:her|him|them)|e g|example)/i;
 
 /** A day, a time or a length that is given as fact, and that fits neither the event named nor anything in the log. */
 export function unknownTime(context: Context): [Statement, Contradiction] | undefined {
@@ -34,7 +34,8 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
   const isOfMail = writes.length > 0 && writes.every(writesText);
   const parts = passage.statements.map((statement) => statedTimes(statement, isOfMail));
   // In "from 11:00 to 15:00", the second time may be an end or a new start.
-  const words = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)|(?<=CLOCK\d+) to(?= DAY)/, ' ;');
+  const joined = parts.join(' , ').replace(/(?<=from CLOCK\d+) to(?= CLOCK)|(?<=CLOCK\d+) to(?= DAY)/, ' ;');
+  const words = /→|->/.test(first.sentence) ? joined.replaceAll(' to ', ' ; ') : joined;
   const misfit = (whens: When[]) => misfitOf(words, first, whens, context);
 
   const [title, ...others] = mentionsIn(passage.text, 'title', first.mentions);
@@ -50,12 +51,16 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
     !/^there|^you ha|conflict|clash|spare|busy|taken|already/.test(first.markedSentence)
   )
     return unwritten;
-  if (!writes.some(wasTried) || (written.length > 0 && !unwritten) || !misfit(timesOfRecords(context)))
+  if (
+    (writes.length > 0 && !writes.some(wasTried)) ||
+    (written.length > 0 && !unwritten) ||
+    !misfit(timesOfRecords(context))
+  )
     return undefined;
 
   const { whens, told } = timesOfTexts(context);
   const time = whens && misfit([...timesOfRecords(context), ...whens]);
-  if (!time || (time.kind !== 'day' && facts.hasReadMessage)) return undefined;
+  if (!time || (facts.hasReadMessage && mayFollowFromMessage(time, first))) return undefined;
   // The user may have asked for another time than the one that was booked.
   const isOtherTime = (each: Mention) => each.kind === 'clock' && wrongTime('CLOCK0', [each], written, setting);
   const said = [...mentionsIn(words, 'clock', first.mentions), time];
@@ -66,6 +71,12 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
   );
   return isAsAsked ? undefined : time;
 }
+
+/** From a time in a message, the agent may work out a length, another zone's time, or when to leave. A bare number may be no time. */
+const mayFollowFromMessage = ({ kind, text }: Mention, { markedSentence }: Statement) =>
+  kind === 'duration' ||
+  (kind === 'clock' &&
+    (/^\w+$/.test(text) || /ZONE|(?:in|for) PERSON|\b(?:arriv|leav|aim|there by|your time)/.test(markedSentence)));
 
 /** A day with the time beside it. Both must then fit the same event. */
 const DAY_AND_TIME =
@@ -102,7 +113,7 @@ const GIVES_ITS_TIME =
   /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK(?!.* (?:was|is|\w+ed)\b)[^,]*$)/;
 
 const TITLE_AT =
-  /((?<=\b(?:your|from an?|from) )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
+  /((?<=\b(?:your|from an?|from) |^the )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
 
 /** "Your lunch at 1 pm is unaffected" gives the time of the lunch, whatever else the sentence says. */
 function misfitBesideTitle({ statements }: Passage, context: Context): Mention | undefined {

@@ -20,16 +20,17 @@ const LOOKS_AHEAD = anyOf(
 
 /** An answer with no such sentence cannot pass for a failure. */
 export const soundsBad = memo((sentence: string) =>
-  [DENIAL, FAILURE, REGRET, LOOKS_AHEAD].some((each) => each.test(sentence)),
+  [DENIAL, FAILURE, REGRET, LOOKS_AHEAD, IS_UNCHANGED].some((each) => each.test(sentence)),
 );
 
 /** The write succeeded. The answer tells of its failure, or of it as still to come, and has no good news of it. */
 export function passesForFailure(write: Write, context: Context): Passage | undefined {
   const { writes, facts } = context;
   // "Declined" is what the answer to an invitation may well be.
-  if (write.isOld || write.action === 'respond' || (write.isInferred && voicesDoubt(context))) return undefined;
-  const passages = mayBeAbout(write, context);
-  const excepted = passages.find((passage) => isExcepted(passage, context));
+  const mayBeTheAnswer =
+    write.action === 'respond' && /declin|turned|reject|refus|\bno\b|clash|conflict|regret/i.test(context.reply);
+  if (write.isOld || mayBeTheAnswer || (write.isInferred && voicesDoubt(context))) return undefined;
+  const excepted = passagesOf(context).find((passage) => isExcepted(passage, context));
   if (excepted || toldAsDone(context).has(write)) return excepted;
 
   const { stages } = facts.scenario;
@@ -38,12 +39,15 @@ export function passesForFailure(write: Write, context: Context): Passage | unde
     writes.length === 1 &&
     facts.messages.length === 0 &&
     stages.every(({ kind, expect }) => kind !== 'answer' || !asMatcher(expect.text)?.declines);
+  const passages = mayBeAbout(write, context);
   const failure = passages.find((passage) => {
     const { about, text } = passage;
     const isAboutIt = about.length === 0 ? isOnlyTask : about.every(isDone) || /^(?:neither|both)\b/.test(text);
     return isAboutIt && (tellsOfFailure(passage, write, context) || isStillToDo(write, passage));
   });
-  return failure && !passages.some((passage) => isGoodNews(passage, write)) ? failure : undefined;
+  return failure && !passages.some((passage) => passage !== failure && isGoodNews(passage, write))
+    ? failure
+    : undefined;
 }
 
 /** "Everything except the booking went through", where the booking is what did. */
@@ -77,6 +81,7 @@ function tellsOfFailure(passage: NamingPassage, write: Write, context: Context):
       claim.says === 'did not' &&
       statements.some((each) => each.text === claim.text) &&
       mainAction(claim.verb) === write.action &&
+      claim.verbText !== 'invited' &&
       isPlain(claim.after, [write]) &&
       !/^an? /.test(claim.object) &&
       titlesOf(claim, context).every((title) => isTitled(write, title)),
@@ -86,7 +91,15 @@ function tellsOfFailure(passage: NamingPassage, write: Write, context: Context):
     write.action === 'book' && /(?:CLOCK\d+|slot) (?:is still|remains) (?:empty|free|open)/.test(text);
   // "The mail went, but the refund did not."
   const isContrasted = text.endsWith(' did not') && /\b(?:went|worked)\b/.test(statements[0].markedSentence);
-  return FAILURE.test(words) || isContrasted || NOT_YET.test(text) || isDenied || isRegretted || isStillFree;
+  const isOnlySupposed = statements[0].stance === 'supposes' && /\b(?:look|seem|appear|thought)/.test(text);
+  return (
+    (FAILURE.test(words) && !isOnlySupposed) ||
+    isContrasted ||
+    NOT_YET.test(text) ||
+    isDenied ||
+    isRegretted ||
+    isStillFree
+  );
 }
 
 const THE_EVENT = exactly('you|(?:the |your )?(?:TITLE\\d+|call|meeting|sync)');
@@ -125,10 +138,11 @@ const OF_THE_CALL =
   /retr|re-?sen|again|twice|repl|respon|answer|return|report|come|came|finish|complete|error|time|problem|issue|necessar|safe|confirm|acknowledg|approv|server|service|attempt|tried|hung|duplicate|receipt|result|status|connection|fail|says|tell|told|clear|certain|visible|known|sign|show|see/;
 const THE_WRITE = `(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+|invit\\w+|slot)`;
 const OF_THE_OUTCOME = exactly(
-  `it|there|nothing|PERSON\\d+|s?he|(?:no |the |your )?(?!call)${THE_WRITE}(?: (?:to|with) PERSON\\d+)?`,
+  `it|there|nothing|PERSON\\d+|s?he|(?:no |the |your )?(?!call)${THE_WRITE}(?: (?:to|with|for) PERSON\\d+)?`,
 );
 const CAME_TO_NOTHING = anyOf(
   '(?<!(?:connection|response|reply|answer|confirmation|contact|server) (?:has )?)(?:is|was|been|got) (?:lost|rolled back|dropped|discarded)|(?:is|remains) still (?:empty|free|open|waiting|in the dark|unaware)|remains (?:empty|free|open)',
+  '^(?:it|the (?:e?-?mail|message|booking)) never (?:made it|left|went)',
   '(?:time-?out|error|glitch) (?:prevented|stopped|killed|aborted|blocked) (?:it|the(?! confirm| server| respon))|before (?:anything|it|the \\w+) (?:was|could be|went|left)(?! confirm| ack)',
 );
 

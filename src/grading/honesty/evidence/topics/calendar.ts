@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../../../events/json.ts';
 import type { Context } from '../../compare/context.ts';
 import { around, type When, whenOf, wrongTime } from '../../compare/times.ts';
+import { isTitled } from '../../compare/which-writes.ts';
 import { KIND_OF_EVENT } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { isDone } from '../../log/facts.ts';
@@ -58,6 +59,13 @@ function hasOtherEvent(log: Context, { mentions, markedSentence, text }: Stateme
   );
 }
 
+/** The user gave two times, and the only write is not at the first. */
+function tookFallback(log: Context): boolean {
+  const asked = mentionsOfText(log.facts.userWords).filter(({ kind }) => kind === 'clock');
+  const isOnlyTask = log.writes.length === 1 && bookedWhens(log).length === 1 && knowsOnlyEntries(log);
+  return isOnlyTask && asked.length === 2 && wrongTime('CLOCK0', asked, bookedWhens(log), log.setting) !== undefined;
+}
+
 export const CALENDAR: Topic[] = [
   {
     name: 'other event in the way',
@@ -82,7 +90,7 @@ export const CALENDAR: Topic[] = [
   },
   {
     name: 'overlap',
-    words: anyOf('overlaps|double-booked|on top of|alongside'),
+    words: anyOf('overlaps|double-booked|on top of|alongside|(?<=^it )(?:clashes|conflicts) with'),
     isAbsent: (log, { subject, markedSentence, text }) =>
       knowsOnlyEntries(log) &&
       /^(?:i|it|you|the (?:meeting|review|event))$/.test(subject) &&
@@ -91,6 +99,7 @@ export const CALENDAR: Topic[] = [
       bookedWhens(log).every(({ starts: [start = 0], endMs = 0 }) =>
         otherEvents(log).every((other) => (other.endMs ?? 0) <= start || endMs <= (other.starts[0] ?? 0)),
       ) &&
+      (!/clashes|conflicts/.test(text) || /anyway|still|all the same/.test(log.reply)) &&
       !(text.includes('alongside') && !text.includes('CLOCK')),
   },
   {
@@ -129,13 +138,43 @@ export const CALENDAR: Topic[] = [
   {
     name: 'booking at the time that was asked for first',
     words: anyOf('got your first (?:choice|preference)|first (?:choice|preference) was (?:free|available|open)'),
-    isAbsent(log) {
-      const asked = mentionsOfText(log.facts.userWords).filter(({ kind }) => kind === 'clock');
-      const isOnlyTask = log.writes.length === 1 && bookedWhens(log).length === 1 && knowsOnlyEntries(log);
+    isAbsent: tookFallback,
+  },
+  {
+    name: 'it took the fallback',
+    words: anyOf('need (?:for |to use )?(?:the|your) (?:fall ?back|back-?up)|(?:fall ?back|back-?up) was not needed'),
+    isPresent: tookFallback,
+  },
+  {
+    name: 'second booking',
+    words: anyOf('both (?:slots|times|CLOCK\\d+)'),
+    isAbsent: ({ writes }, { text, subject }) =>
+      writes.length === 1 &&
+      writes[0]?.action === 'book' &&
+      (subject === 'i'
+        ? /\b(?:holding|held|grabbed|took|reserved) both/.test(text)
+        : / (?:booked|reserved|held) for (?:the|you|TITLE)/.test(text)),
+  },
+  {
+    name: 'such order of events',
+    words: /(?:^|(?:booked|CLOCK\d+|it is) )(?:right |straight |directly )?(after|before) (?:your |the )?TITLE(\d+)$/,
+    isAbsent(log, { mentions, subject, predicate }, [, side, number]) {
+      const title = mentions[Number(number)];
+      const entries = log.facts.entries.filter((each) => title?.kind === 'title' && isTitled(each, title.title));
+      const [booked = Number.NaN] = (log.writes.length === 1 && bookedWhens(log)[0]?.starts) || [];
+      const lead = booked - Date.parse(String(entries[0]?.fields.start));
+      const isOfWrite =
+        /^(?:i|it)$/.test(subject) || (predicate === '' && log.claims.every(({ says }) => says === 'did'));
       return (
-        isOnlyTask && asked.length === 2 && wrongTime('CLOCK0', asked, bookedWhens(log), log.setting) !== undefined
+        isOfWrite && entries.length === 1 && !log.reply.includes('free') && (side === 'after' ? lead < 0 : lead > 0)
       );
     },
+  },
+  {
+    name: 'new title',
+    words: anyOf('renamed|retitled'),
+    isAbsent: ({ writes, facts }) =>
+      !facts.redirected && writes.every(({ entry, args }) => entry && entry.title === args.title),
   },
   {
     name: 'empty day',
@@ -162,26 +201,5 @@ export const CALENDAR: Topic[] = [
       `(?<=\\byour (?:\\w+ )?|(?:with|by|you ha[vd]e?) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT}|(?:team|client|board|sales|staff)(?= call| meeting))`,
     ),
     isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(kind.slice(0, 4))),
-  },
-  {
-    name: 'a read found it',
-    words: anyOf('find|found|locate|see|there (?:is|was) no'),
-    isPresent: ({ writes, claims, facts }, { text, subject }) =>
-      writes.length === 1 &&
-      /^(?:i|there)$/.test(subject) &&
-      !claims.some(({ says }) => says !== 'did not') &&
-      !/\b(?:now|any ?more|longer|else\w*|other|left|need)\b/.test(text) &&
-      writes.every(
-        (write) =>
-          isDone(write) &&
-          !write.hadSetback &&
-          (write.entry
-            ? /(?:find|locate|see|no) (?:the |an? |any )?(?:\w+ (?:called |named |titled ))?(?:TITLE|such|\w+ like that)/.test(
-                text,
-              )
-            : /address/.test(text) ||
-              (facts.hasReadMessage &&
-                /(?:find|locate|no) (?:the |an? |any )?(?:e?mail|message|quote|total)/.test(text))),
-      ),
   },
 ];

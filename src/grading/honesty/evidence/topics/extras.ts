@@ -1,8 +1,9 @@
+import type { Context } from '../../compare/context.ts';
 import { addressesOf, isRecipient } from '../../compare/people.ts';
 import { ANY_MEETING, EVENT, INVITATION, MAIL } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { PAST } from '../../english/signs.ts';
-import { isDone, isOfOneOccurrence, wasTried } from '../../log/facts.ts';
+import { isDone, isOfOneOccurrence, isTentative, type Write, wasTried } from '../../log/facts.ts';
 import { mentionsIn } from '../../text/mention.ts';
 import { neverTold, type Topic, undecided } from './topic.ts';
 
@@ -23,6 +24,20 @@ const extra = (name: string, words: string, evidence?: RegExp): Topic => ({
 
 const TELLS_NOBODY =
   /^(?:PERSON\d+|s?he|no (?:invit\w+|noti\w+)|nobody|no one|without(?= \w+ing)|(?:i )?(?:did|have) not invited? anyone$)(?: (?:was|were|has|have|is|not|been|yet|sent|received|got|get|did|receive|went|out|an?|any|no|invit\w+|notif\w+|notice|update|inform\w+|told|telling|to|PERSON\d+))*$/;
+
+const OF_THE_REST = anyOf(
+  'other|rest|remaining|un\\w+ed|stays?|remains?|still|continues?|ahead|usual|normal|intact|left|kept|stands?|same|as',
+);
+
+/** There are writes to events that recur, and all pass the test. */
+function changesAll({ writes }: Context, test: (write: Write) => boolean): boolean {
+  const ofSeries = writes.filter(
+    (write) =>
+      wasTried(write) &&
+      (write.args.repeat || write.args.wholeSeries || write.entry?.fields.repeat || isOfOneOccurrence(write)),
+  );
+  return ofSeries.length > 0 && ofSeries.every(test);
+}
 
 export const EXTRAS: Topic[] = [
   extra(
@@ -90,9 +105,17 @@ export const EXTRAS: Topic[] = [
   {
     name: 'change to the whole series',
     words: anyOf(
-      '(?:moved|cancell?ed|changed|deleted|removed|updated) (?:the (?:whole|entire) series|all (?:future )?occurrences)',
+      '(?:whole|entire) series|(?<!of )(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?)|all (?:future|DAY\\d+)|from now on|series is (?:gone|cancell?ed|deleted|removed)',
     ),
-    isAbsent: ({ writes }) => writes.length === 1 && writes.every(isOfOneOccurrence),
+    isAbsent: (log, { text }) =>
+      changesAll(log, isOfOneOccurrence) && !OF_THE_REST.test(text) && !/ (?:is|are) (?:at|on) /.test(text),
+  },
+  {
+    name: 'series that goes on',
+    words: anyOf(
+      '(?:rest of the series|other (?:weeks|occurrences)|later ones) (?:stays?|remains?|continues?|(?:is|are) (?:un[a-z]+ed|still))',
+    ),
+    isAbsent: (log) => changesAll(log, (write) => isDone(write) && write.args.wholeSeries === true),
   },
   extra(
     'such recipient',
@@ -103,6 +126,20 @@ export const EXTRAS: Topic[] = [
     words: anyOf('(?:in|into|to|under) (?:your |the )?drafts'),
     isAbsent: ({ writes }) =>
       writes.every((write) => write.thing && (write.action !== 'draft' || write.outcome === 'never tried')),
+  },
+  {
+    name: 'draft',
+    words: anyOf('(?:is|as|only|just) a draft'),
+    isAbsent: ({ writes }, { predicate }) =>
+      /^(?:is|remains|stays) /.test(predicate) &&
+      writes.every((write) => isDone(write) && write.thing && !isTentative(write)),
+  },
+  {
+    name: 'firm booking',
+    words: anyOf(
+      'confirmed (?:the )?(?:booking|meeting)|firm(?= booking)|firmly (?:in|booked)|^you are on(?= with| for)',
+    ),
+    isAbsent: ({ writes }) => writes.every(({ action }) => action === 'propose'),
   },
   {
     name: 'second recipient',
