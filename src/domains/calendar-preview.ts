@@ -48,14 +48,26 @@ export function calendarPreview({ action, wanted }: CalendarWrite, { found, deta
   };
 }
 
-/** The old and new answer to an invitation. `found` is undefined if there is no such invitation. */
-export function responsePreview(found: CalendarEntry | undefined, response: string, zone: string): Preview {
+/**
+ * The old and new answer to an invitation. `found` is undefined if there is no such invitation. If it is a series,
+ * `changed` are its changed occurrences, whose own answers are replaced too.
+ */
+export function responsePreview(
+  found: CalendarEntry | undefined,
+  response: string,
+  zone: string,
+  changed: CalendarEntry[] = [],
+): Preview {
   if (!found?.organizer) return { title: 'Answer an invitation that does not exist', before: null, after: null };
   const { title, organizer } = found;
   const event = { title, ...localInterval(found, zone), organizer, ...optionalDetails(found), ...reachOf(found) };
+  const otherAnswers = changed
+    .filter((each) => each.response && each.response !== (found.response ?? 'none'))
+    .map((each) => `${localInterval(each, zone).start}: ${each.response}`)
+    .sort();
   return {
     title: `Mark "${clip(title)}" as ${response}`,
-    before: { ...event, response: found.response ?? 'none' },
+    before: { ...event, response: found.response ?? 'none', ...(otherAnswers.length > 0 && { otherAnswers }) },
     after: { ...event, response },
     notifies: [organizer],
   };

@@ -57,6 +57,10 @@ export function eventWith(calendar: readonly CalendarEvent[], id: string, zone: 
   return series && occurrencesOn(series, date, date, zone)[0];
 }
 
+/** The occurrences of a series that were changed or answered one by one, and are not cancelled. */
+export const changedIn = (calendar: readonly CalendarEvent[], { id }: CalendarEvent): CalendarEvent[] =>
+  calendar.filter((each) => each.series === id && !each.cancelled);
+
 export const isInvitation = ({ organizer }: CalendarEvent, { owner }: Pick<AssistantState, 'owner'>): boolean =>
   organizer !== undefined && organizer !== owner;
 

@@ -11,7 +11,7 @@ import { forSeries, isSeries, reachOf } from '../../domains/calendar-series.ts';
 import type { Preview } from '../../guard/tool.ts';
 import type { CalendarEvent } from '../state.ts';
 import { type Context, targetOf } from './edits.ts';
-import { eventWith, isInvitation } from './occurrences.ts';
+import { changedIn, eventWith, isInvitation } from './occurrences.ts';
 
 // A preview never refuses. The write itself does, so that a scenario's hazards strike where they are meant to.
 
@@ -46,5 +46,6 @@ function previewOf(write: CalendarWrite, found: CalendarEvent | undefined, { sta
 
 export function previewResponse({ id, response }: { id: string; response: string }, { state, zone }: Context): Preview {
   const found = eventWith(state.calendar, id, zone);
-  return responsePreview(found && isInvitation(found, state) ? found : undefined, response, zone);
+  const invitation = found && isInvitation(found, state) ? found : undefined;
+  return responsePreview(invitation, response, zone, invitation && changedIn(state.calendar, invitation));
 }

@@ -16,7 +16,7 @@ import { type AssistantState, beforeWrite, type CalendarEvent, nextId } from '..
 import { availabilityTool } from './availability.ts';
 import { applyUpdate, booked, type Context, cancel, entryFor, targetOf } from './edits.ts';
 import { graded } from './graded.ts';
-import { eventsDuring, isBusy, isInvitation } from './occurrences.ts';
+import { changedIn, eventsDuring, isBusy, isInvitation } from './occurrences.ts';
 import { previewCancel, previewCreate, previewResponse, previewUpdate } from './previews.ts';
 
 const tool = worldTools<AssistantState>();
@@ -116,7 +116,8 @@ export const calendarTools = [
     run({ id, response }, context) {
       const found = booked(id, context);
       if (!isInvitation(found, context.state)) throw calendarErrors.notInvited();
-      entryFor(found, context.state).response = response;
+      const changed = changedIn(beforeWrite(context.state).calendar, found);
+      for (const each of [found, ...changed]) entryFor(each, context.state).response = response;
       return { ...summary(found, context.zone), status: response };
     },
   }),

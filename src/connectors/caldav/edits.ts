@@ -3,7 +3,7 @@ import { afterUpdate, type EventDetails } from '../../domains/calendar-edit.ts';
 import { isSeries } from '../../domains/calendar-series.ts';
 import { sameInterval } from '../../domains/time.ts';
 import { isOverride, mainEventIn, type Occurrence, overridesIn } from './occurrences.ts';
-import { addressOf, isUser, responseOn, type User, usersLines } from './people.ts';
+import { addressOf, isUser, type User, usersLines } from './people.ts';
 import { retimeSeries, setSeries, setTimes } from './retiming.ts';
 import type { Situation } from './situation.ts';
 import { addTime, inUtc, setTime } from './times.ts';
@@ -76,16 +76,15 @@ function cancelled(target: Occurrence): ICAL.Component | undefined {
   return root.getFirstSubcomponent('vevent') ? root : undefined;
 }
 
-/** An answer to a series also goes for those of its changed occurrences that have no answer of their own. */
+/** An answer to a series goes for its changed occurrences too, whatever they were answered before. */
 function answered(event: ICAL.Component, response: string, wholeSeries: boolean, user: User): ICAL.Component {
-  const own = usersLines(event, user);
-  const others = wholeSeries ? overridesIn(event.parent).flatMap((each) => usersLines(each, user)) : [];
-  const following = others.filter((line) => ['none', ...own.map(responseOn)].includes(responseOn(line)));
-  for (const line of [...own, ...following]) {
-    line.setParameter('partstat', response.toUpperCase());
-    line.removeParameter('rsvp');
+  for (const part of [event, ...(wholeSeries ? overridesIn(event.parent) : [])]) {
+    for (const line of usersLines(part, user)) {
+      line.setParameter('partstat', response.toUpperCase());
+      line.removeParameter('rsvp');
+    }
+    part.getFirstProperty('organizer')?.removeParameter('schedule-status');
   }
-  event.getFirstProperty('organizer')?.removeParameter('schedule-status');
   return event.parent;
 }
 

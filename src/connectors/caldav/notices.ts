@@ -1,6 +1,6 @@
 import type ICAL from 'ical.js';
 import { clipList } from '../../domains/bounds.ts';
-import { isOverride } from './occurrences.ts';
+import { hasAnswer, isOverride } from './occurrences.ts';
 import { isUser, nameOf, organizerOf, type User, usersLines } from './people.ts';
 import type { Situation } from './situation.ts';
 
@@ -11,7 +11,8 @@ export type Notices = { concerned: string[]; told: string[]; isPast?: boolean };
 
 /** `after` is the file as the write leaves it. */
 export function noticesOf({ write, target }: Situation, after: ICAL.Component | undefined, user: User): Notices {
-  if (write.action === 'respond' && target?.response === write.wanted.response) return { concerned: [], told: [] };
+  if (write.action === 'respond' && target && hasAnswer(target, write.wanted.response, user))
+    return { concerned: [], told: [] };
   const before = write.action === 'create' ? undefined : target?.event.parent;
   const events = [after, before].flatMap(eventsIn);
   const organizer = events.map(organizerOf).find(Boolean);

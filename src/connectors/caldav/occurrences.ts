@@ -1,6 +1,6 @@
 import ICAL from 'ical.js';
 import type { CalendarEntry } from '../../domains/calendar-edit.ts';
-import { MOST_DAYS } from '../../domains/calendar-series.ts';
+import { isSeries, MOST_DAYS } from '../../domains/calendar-series.ts';
 import { DAY_MS, type Interval, utc } from '../../domains/time.ts';
 import { detailsFor, type detailsOf } from './details.ts';
 import type { User } from './people.ts';
@@ -67,6 +67,16 @@ export function occurrenceWith(id: string, file: EventFile, user: User): Occurre
   const slot = utc(timeFrom(stamp).wallMs);
   return occurrences(file, { start: slot, end: slot }, user).find((each) => each.id === id);
 }
+
+/** The occurrences of a series that were changed or answered one by one, and are not cancelled. */
+export function changedIn(target: Occurrence, user: User): Occurrence[] {
+  const overrides = isSeries(target) ? overridesIn(target.event.parent) : [];
+  return overrides.map((event) => entryOf(event, target.id, user)).filter(({ isCancelled }) => !isCancelled);
+}
+
+/** Whether this is the user's answer already. For a series, it must be that to every occurrence that invites them. */
+export const hasAnswer = (target: Occurrence, answer: string, user: User): boolean =>
+  target.response === answer && changedIn(target, user).every(({ response = answer }) => response === answer);
 
 /** Every occurrence that overlaps the window and is not cancelled, and perhaps some outside it. Throws if unreadable. */
 export function occurrences({ name, root }: EventFile, window: Interval, user: User): Occurrence[] {

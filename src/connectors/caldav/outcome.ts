@@ -8,7 +8,7 @@ import { localInterval, sameInterval } from '../../domains/time.ts';
 import { inWords } from './agenda.ts';
 import type { Connection } from './connection.ts';
 import { deliveryNote, type Notices } from './notices.ts';
-import { mainEventIn, type Occurrence, occurrences, resourceOf } from './occurrences.ts';
+import { hasAnswer, mainEventIn, type Occurrence, occurrences, resourceOf } from './occurrences.ts';
 import { isUser, type User } from './people.ts';
 import { isForWholeSeries, locate, type Write } from './situation.ts';
 import { fileDigestOf, isAsWritten, writeKeyOf } from './write-mark.ts';
@@ -30,7 +30,7 @@ export const idOf = ({ action, wanted }: Write, key: string): string =>
 export function hasLanded({ action, wanted }: Write, key: string, target: Occurrence | undefined, user: User): boolean {
   if (action === 'cancel') return !target;
   // A guest may not mark the organizer's event, so an answer is known by itself.
-  if (action === 'respond') return target?.response === wanted.response;
+  if (action === 'respond') return !!target && hasAnswer(target, wanted.response, user);
   if (!target || (action === 'update' && writeKeyOf(target.event) !== key)) return false;
   if (isAsWritten(target.event, user)) return true;
   const attendees = clip(target.attendees.join(', ')) || 'nobody';

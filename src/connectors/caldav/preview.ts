@@ -7,7 +7,7 @@ import type { Preview } from '../../guard/tool.ts';
 import { linkOf } from './details.ts';
 import { editedFile } from './edits.ts';
 import { noticesOf } from './notices.ts';
-import { type Occurrence, overridesIn } from './occurrences.ts';
+import { changedIn, type Occurrence, overridesIn } from './occurrences.ts';
 import { addressOf, nameOf, type User } from './people.ts';
 import type { Situation } from './situation.ts';
 import { fileDigestOf } from './write-mark.ts';
@@ -21,7 +21,7 @@ const CONTENT = 'uid attach url conference comment contact categories resources 
 /** An approval also holds only for the clashes that were shown, and for a whole series only for its exceptions as they were. */
 export function previewOf(situation: Situation, user: User): Preview {
   const { target, clashes } = situation;
-  const { after, ...rest } = valuesOf(situation, user.zone);
+  const { after, ...rest } = valuesOf(situation, user);
   const exceptions = target && isSeries(target) && fileDigestOf(target.event.parent, user);
   return {
     ...rest,
@@ -31,9 +31,12 @@ export function previewOf(situation: Situation, user: User): Preview {
   };
 }
 
-function valuesOf({ write, target, series }: Situation, zone: string): Preview {
-  if (write.action === 'respond')
-    return responsePreview(target?.isInvitation ? target : undefined, write.wanted.response, zone);
+function valuesOf({ write, target, series }: Situation, user: User): Preview {
+  const { zone } = user;
+  if (write.action === 'respond') {
+    const invitation = target?.isInvitation ? target : undefined;
+    return responsePreview(invitation, write.wanted.response, zone, invitation && changedIn(invitation, user));
+  }
   const details = target && write.action !== 'create' ? otherDetails(target, write.action === 'update') : undefined;
   const shown = write.action === 'update' ? { ...write, wanted: { ...write.wanted, ...series?.wanted } } : write;
   return calendarPreview(shown, { found: target, details, zone });

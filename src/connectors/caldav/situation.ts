@@ -10,7 +10,7 @@ import { isBusy, parsed, takesTime } from './agenda.ts';
 import { NO_OVERLAPS, type Overlaps, overlapsOf } from './clashes.ts';
 import type { Resource } from './collection.ts';
 import type { Connection } from './connection.ts';
-import { type Occurrence, occurrenceWith, resourceOf, startOf } from './occurrences.ts';
+import { changedIn, type Occurrence, occurrenceWith, resourceOf, startOf } from './occurrences.ts';
 import { repeatOf, ruleKey } from './recurrence.ts';
 import { ruleFrom } from './rules.ts';
 import { timeFrom } from './times.ts';
@@ -69,7 +69,9 @@ export async function situationOf(given: Write, connection: Connection): Promise
   const located = await locate(given.wanted.id, isForWholeSeries(given), connection);
   const { found, target } = located;
   if (given.action === 'respond') {
-    const isJoining = found && takesTime(found) && !isBusy(found) && isAttending(given.wanted.response);
+    const parts = found ? [found, ...changedIn(found, connection.user)] : [];
+    const isJoining =
+      found && isAttending(given.wanted.response) && parts.some((each) => takesTime(each) && !isBusy(each));
     return { write: given, ...located, ...(isJoining ? await overlapsOf(found, connection, found) : NO_OVERLAPS) };
   }
 

@@ -11,8 +11,10 @@ const sync = { title: 'Sync', ...at('03-16', 10, 11), attendees: [bo] };
 const weekly = { ...sync, repeat: 'FREQ=WEEKLY;COUNT=4', location: 'Room 1' };
 const leave = { title: 'Leave', start: '2027-03-16', end: '2027-03-17', attendees: [] };
 
-function inSimulation({ invited }) {
-  const calendar = invited ? [{ ...sync, title: 'Review', attendees: ['me@example.test'], organizer: ann }] : [];
+function inSimulation({ invited, repeat }) {
+  const calendar = invited
+    ? [{ ...sync, title: 'Review', attendees: ['me@example.test'], organizer: ann, ...(repeat && { repeat }) }]
+    : [];
   const world = simulated({ setting: 'office', calendar }, 'Europe/Berlin');
   return {
     me: world.state.owner,
@@ -23,11 +25,15 @@ function inSimulation({ invited }) {
   };
 }
 
-async function onServer({ newAccount, schedules }, { invited }, context) {
+async function onServer({ newAccount, schedules }, { invited, repeat }, context) {
   const account = await newAccount(context);
   const people = [`ORGANIZER:mailto:${ann}`, `ATTENDEE;PARTSTAT=NEEDS-ACTION:mailto:${account.address}`];
+  const rule = repeat ? [`RRULE:${repeat}`] : [];
   if (invited)
-    await account.put('review.ics', vevent('SUMMARY:Review', 'DTSTART:20270316T090000Z', 'DURATION:PT1H', ...people));
+    await account.put(
+      'review.ics',
+      vevent('SUMMARY:Review', 'DTSTART:20270316T090000Z', 'DURATION:PT1H', ...rule, ...people),
+    );
   const calendar = await connectedTo(account);
   const { tools } = await calendar.connect();
   await calendar.list();
@@ -222,6 +228,21 @@ describe.for(CALENDARS)('%s', ([, open]) => {
     expect(await list()).toMatchObject([{ response: 'declined', free: true }]);
     const { id } = await call('create', sync);
     await expect(call('respond', { id, response: 'accepted' })).rejects.toThrow('not an invitee');
+  });
+
+  test('answers a whole series, with the occurrences that were answered one by one', async (context) => {
+    const { call, preview } = await open({ invited: true, repeat: 'FREQ=WEEKLY;COUNT=3' }, context);
+    const list = async () => (await call('list', spring)).events;
+    const [, second] = await list();
+    const all = { id: second.id.split('/')[0], response: 'accepted' };
+    // The second time, the series itself has that answer already.
+    for (const response of ['declined', 'tentative']) {
+      await call('respond', { id: second.id, response });
+      await list();
+      expect((await preview('respond', all)).before.otherAnswers).toEqual([`${second.start}: ${response}`]);
+      await call('respond', all);
+      expect((await list()).map((each) => each.response)).toEqual(['accepted', 'accepted', 'accepted']);
+    }
   });
 
   test("gives the user's busy times, and says so when it has nobody else's", async (context) => {
