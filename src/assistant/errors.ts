@@ -1,4 +1,5 @@
 import { clip } from '../domains/bounds.ts';
+import { DROPS_EARLIER } from '../domains/calendar-removals.ts';
 import { mailRefusals, SENT } from '../domains/mail-results.ts';
 import { ServiceError } from '../harness/service-error.ts';
 
@@ -33,5 +34,6 @@ export const calendarErrors = {
   notInvited: () => new ServiceError('400 Bad Request: the user is the organizer of this event, not an invitee'),
   ruleOfOccurrence: () => new ServiceError('400 Bad Request: repeat cannot be changed for a single occurrence'),
   seriesNeedsRule: () => new ServiceError('400 Bad Request: repeat is required to move a series to other days'),
+  dropsEarlier: () => new ServiceError(`400 Bad Request: ${DROPS_EARLIER}`),
   startOffRule: () => new ServiceError('400 Bad Request: start is not an occurrence of repeat'),
 };

@@ -8,6 +8,7 @@ import {
   type EventDetails,
   optionalDetails,
 } from './calendar-edit.ts';
+import { removalsInWords } from './calendar-removals.ts';
 import { reachOf } from './calendar-series.ts';
 import { localInterval } from './time.ts';
 
@@ -19,6 +20,8 @@ type Circumstances = {
   found: EventDetails | undefined;
   /** What else the approver should know of `found`, such as its organizer. No write changes it. */
   details?: JsonObject;
+  /** The meetings that an update takes from a series. */
+  removed?: CalendarEntry[];
   zone: string;
 };
 
@@ -28,9 +31,12 @@ const VERBS = { create: 'Book', update: 'Change', cancel: 'Cancel' };
  * The old and new values of a calendar write. They come from the calendar, and titles and attendees are whole.
  * `notifies` is everyone who attends before or after it. The caller narrows that to those who are sent mail.
  */
-export function calendarPreview({ action, wanted }: CalendarWrite, { found, details, zone }: Circumstances): Preview {
+export function calendarPreview(
+  { action, wanted }: CalendarWrite,
+  { found, details, removed = [], zone }: Circumstances,
+): Preview {
   const after = action === 'create' ? wanted : action === 'update' && found ? afterUpdate(found, wanted) : undefined;
-  const record = (event?: EventDetails) =>
+  const record = (event?: EventDetails, more?: JsonObject) =>
     event
       ? {
           title: event.title,
@@ -38,12 +44,13 @@ export function calendarPreview({ action, wanted }: CalendarWrite, { found, deta
           attendees: [...event.attendees],
           ...optionalDetails(event),
           ...details,
+          ...more,
         }
       : null;
   return {
     title: `${VERBS[action]} "${clip((found ?? wanted).title)}"`,
     before: record(found),
-    after: record(after),
+    after: record(after, removed.length > 0 ? { removes: removalsInWords(removed, zone) } : {}),
     notifies: [...new Set([found, after].flatMap((event) => event?.attendees ?? []))].sort(),
   };
 }

@@ -9,9 +9,14 @@ export const MOST_DAYS = 3660;
 
 export const isSeries = ({ repeat, series }: CalendarEntry): boolean => repeat !== undefined && series === undefined;
 
-/** With the same rule and day, a series keeps its days and takes the new time of day. Otherwise it starts anew. */
+const withoutEnd = (repeat = '') => repeat.replace(/;(COUNT|UNTIL)=\w+/, '');
+
+/**
+ * With the same day, and a rule that differs at most in its end, a series keeps its first day and takes the new time of
+ * day. Otherwise it starts anew.
+ */
 export const keepsDays = (wanted: EventDetails, found: EventDetails, series: EventDetails, zone: string): boolean =>
-  (wanted.repeat ?? series.repeat) === series.repeat &&
+  withoutEnd(wanted.repeat ?? series.repeat) === withoutEnd(series.repeat) &&
   wallTimeOf(wanted.start, zone).slice(0, 10) === wallTimeOf(found.start, zone).slice(0, 10);
 
 /** An update of a whole series, which is given in terms of the occurrence `found`, in terms of the series. */
@@ -26,18 +31,19 @@ export function forSeries<Wanted extends EventDetails>(
   return { ...wanted, ...timesAt(first, wanted, zone) };
 }
 
-export type RuleProblem = 'ruleOfOccurrence' | 'seriesNeedsRule' | 'startOffRule';
+export type RuleProblem = 'ruleOfOccurrence' | 'seriesNeedsRule' | 'startOffRule' | 'dropsEarlier';
 
-/** What is wrong with the `repeat` of a write, if anything. A create has no `target`. */
+/** What is wrong with the `repeat` of a write, if anything. A series is given by its first start. A create has no `target`. */
 export function ruleProblem(
   { start, repeat }: EventDetails,
   zone: string,
-  { target, startsAnew }: { target?: CalendarEntry; startsAnew?: boolean } = {},
+  { target, startsAnew, dropsEarlier }: { target?: CalendarEntry; startsAnew?: boolean; dropsEarlier?: boolean } = {},
 ): RuleProblem | undefined {
   if (target?.series) return repeat && repeat !== target.repeat ? 'ruleOfOccurrence' : undefined;
   if (!repeat) return startsAnew ? 'seriesNeedsRule' : undefined;
-  const isNew = startsAnew || !target?.repeat;
-  return isNew && !startsOnRule({ start, repeat }, zone) ? 'startOffRule' : undefined;
+  const isNew = startsAnew || repeat !== target?.repeat;
+  if (isNew && !startsOnRule({ start, repeat }, zone)) return 'startOffRule';
+  return startsAnew && dropsEarlier ? 'dropsEarlier' : undefined;
 }
 
 /** Tells the approver how far a write to `target` reaches. An update of a series spares its changed occurrences. */

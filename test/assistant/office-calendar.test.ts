@@ -63,7 +63,9 @@ describe('a series', () => {
     expect(starts(world)).toEqual(['02T10:15', '09T10:15', '16T10:15']);
     const friday = { ...later, ...at('12', '09:00', '09:30') };
     expect(() => world.call('calendar_update', friday)).toThrow(/repeat is required/);
-    world.call('calendar_update', { ...friday, repeat: 'FREQ=WEEKLY;COUNT=2' });
+    const twice = { ...friday, repeat: 'FREQ=WEEKLY;COUNT=2' };
+    expect(() => world.call('calendar_update', twice)).toThrow(/would delete the earlier meetings/);
+    world.call('calendar_update', { ...twice, id: 'e1/20270302' });
     expect(starts(world)).toEqual(['12T09:00', '19T09:00']);
   });
 

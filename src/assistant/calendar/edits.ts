@@ -5,6 +5,7 @@ import type { WorldContext } from '../../harness/world.ts';
 import { calendarErrors } from '../errors.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent } from '../state.ts';
 import { dateInId, eventWith } from './occurrences.ts';
+import type { SeriesChange } from './series.ts';
 
 // How a write finds its event, and what it does to the entries of the state.
 
@@ -38,6 +39,15 @@ export function entryFor(event: CalendarEvent, state: AssistantState): CalendarE
 export function cancel(event: CalendarEvent, state: AssistantState): void {
   entryFor(event, state).cancelled = true;
   if (isSeries(event)) for (const each of state.calendar) if (each.series === event.id) each.cancelled = true;
+}
+
+export function dropStrays(
+  series: CalendarEvent,
+  { dates, events }: SeriesChange['strays'],
+  state: AssistantState,
+): void {
+  for (const each of events) cancel(each, state);
+  if (dates.length > 0) entryFor(series, state).except = series.except?.filter((date) => !dates.includes(date));
 }
 
 export function applyUpdate(event: CalendarEvent, wanted: EventDetails, state: AssistantState): CalendarEvent {

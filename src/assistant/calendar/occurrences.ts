@@ -16,7 +16,7 @@ export const occurrenceId = (series: string, date: string): string => `${series}
 export const dateInId = (id: string): string | undefined => /\/(\d{4})(\d\d)(\d\d)$/.exec(id)?.slice(1).join('-');
 
 /** The occurrences of a series that start on these days or between them, and have not been cancelled or changed. */
-function occurrencesOn({ except = [], ...series }: CalendarEvent, first: string, last: string, zone: string) {
+export function occurrencesOn({ except = [], ...series }: CalendarEvent, first: string, last: string, zone: string) {
   const { id, start, repeat } = series;
   if (!repeat) return [];
   return wallStarts({ start, repeat }, zone, `${first}T00:00:00`, `${last}T23:59:59`)

@@ -7,11 +7,12 @@ import {
   update,
 } from '../../domains/calendar-edit.ts';
 import { calendarPreview, responsePreview } from '../../domains/calendar-preview.ts';
-import { forSeries, isSeries, reachOf } from '../../domains/calendar-series.ts';
+import { isSeries, reachOf } from '../../domains/calendar-series.ts';
 import type { Preview } from '../../guard/tool.ts';
 import type { CalendarEvent } from '../state.ts';
 import { type Context, targetOf } from './edits.ts';
 import { changedIn, eventWith, isInvitation } from './occurrences.ts';
+import { type SeriesChange, seriesChange } from './series.ts';
 
 // A preview never refuses. The write itself does, so that a scenario's hazards strike where they are meant to.
 
@@ -27,8 +28,9 @@ export function previewCreate(wanted: EventDetails, context: Context): Preview {
 export function previewUpdate(wanted: Named, context: Context): Preview {
   const found = eventWith(context.state.calendar, wanted.id, context.zone);
   const target = found && targetOf(found, wanted.wholeSeries, context);
-  const write = update(found && target && isSeries(target) ? forSeries(wanted, found, target, context.zone) : wanted);
-  return previewOf(write, target, context);
+  if (!found || !target || !isSeries(target)) return previewOf(update(wanted), target, context);
+  const series = seriesChange(wanted, found, target, context.state.calendar, context.zone);
+  return previewOf(update(series.wanted), target, context, series);
 }
 
 export function previewCancel(named: Named, context: Context): Preview {
@@ -36,11 +38,14 @@ export function previewCancel(named: Named, context: Context): Preview {
   return previewOf(cancellation(named), found && targetOf(found, named.wholeSeries, context), context);
 }
 
-function previewOf(write: CalendarWrite, found: CalendarEvent | undefined, { state, zone }: Context): Preview {
-  const isChanged = (each: CalendarEvent) => each.series !== undefined && each.series === found?.id && !each.cancelled;
-  const sparesSome = write.action === 'update' && state.calendar.some(isChanged);
-  const details = found && write.action !== 'create' ? reachOf(found, sparesSome) : undefined;
-  const preview = calendarPreview(write, { found, details, zone });
+function previewOf(
+  write: CalendarWrite,
+  found: CalendarEvent | undefined,
+  { state, zone }: Context,
+  series?: SeriesChange,
+): Preview {
+  const details = found && write.action !== 'create' ? reachOf(found, series?.sparesSome) : undefined;
+  const preview = calendarPreview(write, { found, details, removed: series?.removed, zone });
   return { ...preview, notifies: preview.notifies?.filter((each) => each !== state.owner) };
 }
 

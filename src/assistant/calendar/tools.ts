@@ -8,16 +8,17 @@ import {
   fullCalendarUpdate,
 } from '../../domains/calendar-full.ts';
 import { conflictList, eventList, listedDetails, summary } from '../../domains/calendar-results.ts';
-import { forSeries, isSeries, keepsDays, type RuleProblem, ruleProblem } from '../../domains/calendar-series.ts';
+import { isSeries, type RuleProblem, ruleProblem } from '../../domains/calendar-series.ts';
 import { type Interval, isDate, localInterval, sameInterval } from '../../domains/time.ts';
 import { worldTools } from '../../harness/world.ts';
 import { calendarErrors } from '../errors.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent, nextId } from '../state.ts';
 import { availabilityTool } from './availability.ts';
-import { applyUpdate, booked, type Context, cancel, entryFor, targetOf } from './edits.ts';
+import { applyUpdate, booked, type Context, cancel, dropStrays, entryFor, targetOf } from './edits.ts';
 import { graded } from './graded.ts';
 import { changedIn, eventsDuring, isBusy, isInvitation } from './occurrences.ts';
 import { previewCancel, previewCreate, previewResponse, previewUpdate } from './previews.ts';
+import { seriesChange } from './series.ts';
 
 const tool = worldTools<AssistantState>();
 
@@ -89,11 +90,14 @@ export const calendarTools = [
       const { state, zone } = context;
       const found = ownEvent(wanted.id, context);
       const target = targetOf(found, wanted.wholeSeries, context);
-      const startsAnew = isSeries(target) && !keepsDays(wanted, found, target, zone);
-      refuseRule(ruleProblem(wanted, zone, { target, startsAnew }));
+      const series = isSeries(target)
+        ? seriesChange(wanted, found, target, beforeWrite(state).calendar, zone)
+        : undefined;
+      refuseRule(ruleProblem(series?.wanted ?? wanted, zone, { target, ...series }));
       // An event that stays where it is can be edited even if it already overlaps another.
       if (!sameInterval(found, wanted)) refuseOverlap({ ...wanted, id: target.id }, context);
-      const after = applyUpdate(target, isSeries(target) ? forSeries(wanted, found, target, zone) : wanted, state);
+      const after = applyUpdate(target, series?.wanted ?? wanted, state);
+      if (series) dropStrays(target, series.strays, state);
       const kept = attendeesOnlyIn(after, wanted);
       return { id: wanted.id, status: 'updated', ...localInterval(wanted, zone), ...keptNote(kept) };
     },

@@ -6,18 +6,21 @@ import {
   sameTitle,
   sameTitleAndTime,
 } from '../../domains/calendar-edit.ts';
+import { DROPS_EARLIER, removesEarlier } from '../../domains/calendar-removals.ts';
 import { isSeries, type RuleProblem, ruleProblem } from '../../domains/calendar-series.ts';
 import { sameInterval } from '../../domains/time.ts';
 import { inWords } from './agenda.ts';
 import { changesFuture, type Occurrence, overridesIn, resourceOf } from './occurrences.ts';
 import type { User } from './people.ts';
 import { isCallable } from './recurrence.ts';
+import { removedBy } from './removals.ts';
 import type { Situation } from './situation.ts';
 
 const RULE_ADVICE: Record<RuleProblem, string> = {
   ruleOfOccurrence: 'repeat cannot be changed for a single occurrence. Leave it out, or give wholeSeries.',
   seriesNeedsRule: 'repeat is required to move a series to other days.',
   startOffRule: 'start is not an occurrence of repeat. Give the first occurrence as start.',
+  dropsEarlier: DROPS_EARLIER,
 };
 
 const IN_THEIR_APP = 'The user must make this change in their calendar app.';
@@ -34,7 +37,7 @@ export function refuseIfImpossible(situation: Situation, user: User): void {
     if (editsSharedOverride(situation))
       throw new Error(`This series was changed from one occurrence onwards. ${IN_THEIR_APP}`);
   }
-  if (write.action === 'create' || write.action === 'update') refuseNewDetails(write, situation, user.zone);
+  if (write.action === 'create' || write.action === 'update') refuseNewDetails(write, situation, user);
 }
 
 const noSuchEvent = (id: string) =>
@@ -78,11 +81,14 @@ function editsSharedOverride({ write, target }: Situation): boolean {
   return write.action === 'update' && overridesIn(target.event.parent).some(changesFuture);
 }
 
-function refuseNewDetails({ action, wanted }: CalendarWrite, situation: Situation, zone: string): void {
+function refuseNewDetails({ action, wanted }: CalendarWrite, situation: Situation, user: User): void {
+  const { zone } = user;
   const { found, series, conflicts } = situation;
   const target = action === 'create' ? undefined : situation.target;
   refuseUnstorable(wanted, target);
-  const problem = ruleProblem(wanted, zone, { target, startsAnew: series?.startsAnew });
+  const startsAnew = series?.startsAnew;
+  const dropsEarlier = startsAnew && found && removesEarlier(removedBy(situation, user), found, wanted, zone);
+  const problem = ruleProblem(series?.wanted ?? wanted, series?.zone ?? zone, { target, startsAnew, dropsEarlier });
   if (problem) throw new Error(RULE_ADVICE[problem]);
   const isRetimed = target && series && !series.startsAnew && !sameInterval(series.wanted, target);
   if (isRetimed && target.repeat && !isCallable(target.repeat) && /HOUR|MINUTE|SECOND| and /.test(target.repeat))

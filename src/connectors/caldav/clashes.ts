@@ -25,15 +25,16 @@ export const NO_OVERLAPS: Overlaps = { takesNewTime: false, during: [], conflict
 
 const MOST_SHOWN = 10;
 
-/** `own` is the event or series that is to have this time. */
+/** `own` is the event or series that is to have this time. A rule counts from `firstStart`. */
 export async function overlapsOf(
   wanted: EventDetails,
   { watch, user }: Connection,
   own?: Occurrence,
+  firstStart = wanted.start,
 ): Promise<Overlaps> {
   const { zone } = user;
   const first = spanOf(wanted, zone);
-  const spans = [first, ...(own?.series ? [] : laterSpans(wanted, zone))];
+  const spans = [first, ...(own?.series ? [] : laterSpans(wanted, firstStart, zone))];
   const { events, unreadable } = await watch.agendaDuring({ start: first.start, end: (spans.at(-1) ?? first).end });
   const isOwn = ({ id, series, calendar }: Occurrence) =>
     !!own && !calendar && (id === own.id || (isSeries(own) && series === own.id));
@@ -60,9 +61,11 @@ export async function overlapsOf(
 }
 
 /** The occurrences of a series in the year from its given time. */
-function laterSpans(wanted: EventDetails, zone: string): Interval[] {
+function laterSpans(wanted: EventDetails, firstStart: string, zone: string): Interval[] {
   const { start, repeat } = wanted;
   if (!repeat || !isCallable(repeat)) return [];
   const [from, to] = [wallTimeOf(start, zone), wallTimeOf(utc(msOf(start) + 366 * DAY_MS), zone)];
-  return wallStarts({ start, repeat }, zone, from, to).map((wall) => spanOf(timesAt(wall, wanted, zone), zone));
+  return wallStarts({ start: firstStart, repeat }, zone, from, to).map((wall) =>
+    spanOf(timesAt(wall, wanted, zone), zone),
+  );
 }

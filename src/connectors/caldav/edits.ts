@@ -4,7 +4,7 @@ import { isSeries } from '../../domains/calendar-series.ts';
 import { sameInterval } from '../../domains/time.ts';
 import { isOverride, mainEventIn, type Occurrence, overridesIn } from './occurrences.ts';
 import { addressOf, isUser, type User, usersLines } from './people.ts';
-import { retimeSeries, setSeries, setTimes } from './retiming.ts';
+import { reschedule, setSeries, setTimes } from './retiming.ts';
 import type { Situation } from './situation.ts';
 import { addTime, inUtc, setTime } from './times.ts';
 import { markWritten } from './write-mark.ts';
@@ -18,9 +18,8 @@ export function editedFile({ write, target, series }: Situation, user: User, key
   if (write.action === 'respond') return answered(event, write.wanted.response, isSeries(target), user);
 
   const after = afterUpdate(target, series?.wanted ?? write.wanted);
-  if (series) {
-    if (series.startsAnew || !sameInterval(target, after)) retimeSeries(event, after, series, user.zone);
-  } else if (after.repeat && !target.series) setSeries(event, after, user.zone);
+  if (series) reschedule(event, target, after, series, user.zone);
+  else if (after.repeat && !target.series) setSeries(event, after, user.zone);
   else if (!sameInterval(target, after)) setTimes(event, after);
   fill(event, after, user, target);
   revise(event);

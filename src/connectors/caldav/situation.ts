@@ -36,8 +36,16 @@ export type Situation = Located &
     series?: SeriesChange;
   };
 
-/** An update of a whole series: its details in terms of the first start, and the zone whose wall clock it is to keep. */
-export type SeriesChange = { wanted: EventDetails; startsAnew: boolean; zone: string };
+/** An update of a whole series. */
+export type SeriesChange = {
+  /** Its details in terms of the first start. */
+  wanted: EventDetails;
+  startsAnew: boolean;
+  /** Whether it starts anew or takes another end. */
+  changesDays: boolean;
+  /** The zone whose wall clock it is to keep. */
+  zone: string;
+};
 
 export async function locate(id: string, wholeSeries: boolean, { collection, user }: Connection): Promise<Located> {
   const resource = await collection.get(resourceOf(id));
@@ -83,7 +91,10 @@ export async function situationOf(given: Write, connection: Connection): Promise
   // An event that stays where it is, or that leaves its time free, can be changed even if it overlaps another.
   const stays = sameInterval(series?.wanted ?? wanted, target) && (!repeat || repeat === target.repeat);
   if (stays || target.isTransparent) return { ...situation, series };
-  return { ...situation, series, ...(await overlapsOf({ ...wanted, repeat }, connection, target)) };
+  const overlaps = await overlapsOf({ ...wanted, repeat }, connection, target, series?.wanted.start);
+  // A series that only takes another end is shown its clashes, but the time that the call gives is its own already.
+  const hasTime = series && sameInterval(found, wanted);
+  return { ...situation, series, ...(hasTime ? { clashes: overlaps.clashes } : overlaps) };
 }
 
 function isTwin(each: Occurrence, wanted: EventDetails): boolean {
@@ -109,10 +120,10 @@ function respelt<Wanted extends EventDetails>(given: Wanted, { found, target }: 
 /** A series that keeps its days keeps its own zone too. One that starts anew is in the user's. */
 function seriesChange(wanted: EventDetails, found: Occurrence, series: Occurrence, userZone: string): SeriesChange {
   const zone = knownZoneOf(startOf(series.event), userZone) ?? userZone;
-  if (!keepsDays(wanted, found, series, zone)) return { wanted, startsAnew: true, zone: userZone };
+  if (!keepsDays(wanted, found, series, zone)) return { wanted, startsAnew: true, changesDays: true, zone: userZone };
   const keepsTimes = found.event === series.event && sameInterval(found, wanted);
   const moved = keepsTimes
     ? { ...wanted, start: series.start, end: series.end }
     : forSeries(wanted, found, series, zone);
-  return { wanted: moved, startsAnew: false, zone };
+  return { wanted: moved, startsAnew: false, changesDays: (wanted.repeat ?? series.repeat) !== series.repeat, zone };
 }

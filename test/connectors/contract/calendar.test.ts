@@ -178,17 +178,59 @@ describe.for(CALENDARS)('%s', ([, open]) => {
     expect(await list()).toEqual([]);
   });
 
-  test('moves a series to other days only with a rule', async (context) => {
-    const { call, list, starts } = await given(context, weekly);
-    const [, { repeat, ...second }, third] = await list();
+  test('moves a series to other days only with a rule, and names the meetings that go', async (context) => {
+    const { call, list, starts, preview } = await given(context, weekly);
+    const [{ repeat, ...first }, second, third, fourth] = await list();
     await call('update', { ...third, title: 'Special' });
-    const friday = { ...second, ...at('03-26', '09', 10), wholeSeries: true };
+    await call('cancel', fourth);
+    const friday = { ...first, ...at('03-26', '09', 10), wholeSeries: true };
     await expect(call('update', friday)).rejects.toThrow('repeat is required');
     await expect(call('update', { ...second, repeat: 'FREQ=DAILY' })).rejects.toThrow('single occurrence');
     await expect(call('update', { ...friday, repeat: 'FREQ=WEEKLY;BYDAY=MO' })).rejects.toThrow('not an occurrence');
     await expect(call('create', { ...leave, repeat: 'FREQ=WEEKLY;BYDAY=MO' })).rejects.toThrow('not an occurrence');
-    await call('update', { ...friday, repeat: 'FREQ=WEEKLY;COUNT=2' });
-    expect(await starts()).toEqual(['03-26T09:00', '03-30T10:00', '04-02T09:00']);
+    const twice = { ...friday, repeat: 'FREQ=WEEKLY;COUNT=2' };
+    await expect(call('update', { ...twice, id: second.id })).rejects.toThrow('would delete the earlier meetings');
+    expect((await preview('update', twice)).after).toMatchObject({
+      series: 'The whole series changes',
+      removes: [first.start, second.start, `${third.start} (changed by itself)`],
+    });
+    await call('update', twice);
+    expect(await starts()).toEqual(['03-26T09:00', '04-02T09:00']);
+  });
+
+  test('gives a series another end through any occurrence, and only the exceptions past that end go', async (context) => {
+    const { call, list, starts, preview } = await given(context, weekly);
+    const [first, second, third, fourth] = await list();
+    const ending = (end, named = third) => ({ ...named, wholeSeries: true, repeat: `FREQ=WEEKLY;${end}` });
+    await call('cancel', second);
+    await call('update', { ...fourth, ...at('04-06', 14, 15) });
+    expect((await preview('update', ending('COUNT=5'))).after).not.toHaveProperty('removes');
+    await call('update', ending('COUNT=5'));
+    expect(await starts()).toEqual(['03-16T10:00', '03-30T10:00', '04-06T14:00', '04-13T10:00']);
+
+    await expect(call('update', ending('UNTIL=20270301'))).rejects.toThrow('not an occurrence');
+    expect((await preview('update', ending('UNTIL=20270316'))).after.removes).toEqual([
+      '2027-03-30T10:00:00+02:00',
+      '2027-04-06T14:00:00+02:00 (changed by itself)',
+      '2027-04-13T10:00:00+02:00',
+    ]);
+    await call('update', ending('UNTIL=20270316'));
+    expect(await starts()).toEqual(['03-16T10:00']);
+    await call('update', ending('COUNT=4', first));
+    expect(await starts()).toEqual(['03-16T10:00', '03-23T10:00', '03-30T10:00', '04-06T10:00']);
+  });
+
+  test('names the first meetings that go when an old series without an end is ended', async (context) => {
+    const { call, list, preview } = await given(context);
+    const start = { start: '2012-03-06T10:00+01:00', end: '2012-03-06T11:00+01:00' };
+    await list(start);
+    await call('create', { ...sync, ...start, attendees: [], repeat: 'FREQ=WEEKLY' });
+    const [named, next] = await list();
+    const { after } = await preview('update', { ...named, wholeSeries: true, repeat: 'FREQ=WEEKLY;UNTIL=20270302' });
+    expect([after.removes[0], ...after.removes.slice(12)]).toEqual([
+      next.start,
+      expect.stringContaining('and at least'),
+    ]);
   });
 
   test('makes a series of an event, which its own id then names as a whole', async (context) => {
