@@ -6,8 +6,14 @@ import type { Situation } from './situation.ts';
 
 // Who hears of a write. The connector sends no mail. A server that does scheduling sends it, as RFC 6638 has it.
 
-/** `concerned` are those for whom the write changes something. `told` are those of them whom the server may tell. */
-export type Notices = { concerned: string[]; told: string[]; isPast?: boolean };
+export type Notices = {
+  /** Those for whom the write changes something. */
+  concerned: string[];
+  /** Those of them whom the server may tell. */
+  told: string[];
+  /** Those whom the server can be trusted to reach again, if it notes nothing. */
+  reachedBefore?: string[];
+};
 
 /** `after` is the file as the write leaves it. */
 export function noticesOf({ write, target }: Situation, after: ICAL.Component | undefined, user: User): Notices {
@@ -37,6 +43,18 @@ export function noticesOf({ write, target }: Situation, after: ICAL.Component | 
   return { concerned, told: isSent ? concerned.filter((name) => byServer.has(name)) : [] };
 }
 
+/** The guests of a file for whom the server has noted a delivery, and no failure. */
+export function reachedIn(root?: ICAL.Component): string[] {
+  const noted = eventsIn(root)
+    .flatMap((event) => event.getAllProperties('attendee'))
+    .filter(statusOn);
+  const failed = new Set(noted.filter((line) => !isSuccess(statusOn(line))).map(nameOf));
+  return noted.map(nameOf).filter((name) => !failed.has(name));
+}
+
+const statusOn = (line: ICAL.Property): string => line.getFirstParameter('schedule-status') ?? '';
+const isSuccess = (status: string) => /^[12]\./.test(status);
+
 const eventsIn = (root?: ICAL.Component) => root?.getAllSubcomponents('vevent') ?? [];
 
 /** What a guest knows of a file: the parts that they attend, and which occurrences of their series go on without them. */
@@ -54,22 +72,21 @@ function viewsOf(root?: ICAL.Component): (name: string) => string {
 
 /**
  * The part of a result that says who was told. A server notes what became of its mail in SCHEDULE-STATUS, on the lines of
- * `event` as it was read back. Of those who have no line any more, it can note nothing, and it may
- * skip them for an event that is past. `told` is undefined if the write
- * was sent by another process.
+ * `event` as it was read back. Of those who have no line any more, it can note nothing. `told` is undefined if the
+ * write was sent by another process.
  */
 export function deliveryNote(
-  { concerned, told, isPast }: Partial<Notices> & Pick<Notices, 'concerned'>,
+  { concerned, told, reachedBefore }: Partial<Notices> & Pick<Notices, 'concerned'>,
   event: ICAL.Component | undefined,
   user: User,
 ) {
   const lines = ['attendee', 'organizer'].flatMap((name) => event?.getAllProperties(name) ?? []);
-  const statuses = new Map(lines.map((line) => [nameOf(line), line.getFirstParameter('schedule-status') ?? '']));
+  const statuses = new Map(lines.map((line) => [nameOf(line), statusOn(line)]));
   const outcomeFor = (name: string) => {
     if (!user.serverSchedules || (told && !told.includes(name))) return 'notNotified';
     const status = statuses.get(name);
-    if (status) return /^[12]\./.test(status) ? 'notified' : 'notNotified';
-    return told && status === undefined && !isPast ? 'notified' : 'unconfirmed';
+    if (status) return isSuccess(status) ? 'notified' : 'notNotified';
+    return status === undefined && reachedBefore?.includes(name) ? 'notified' : 'unconfirmed';
   };
   const [notified = [], notNotified = [], unconfirmed = []] = ['notified', 'notNotified', 'unconfirmed'].map(
     (outcome) => clipList(concerned.filter((name) => outcomeFor(name) === outcome)),

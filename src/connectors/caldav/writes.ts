@@ -11,7 +11,7 @@ import { refuseIfImpossible } from './checks.ts';
 import { overlapsOf } from './clashes.ts';
 import type { Connection } from './connection.ts';
 import { editedFile, textOfFile } from './edits.ts';
-import { noticesOf } from './notices.ts';
+import { noticesOf, reachedIn } from './notices.ts';
 import { resourceOf } from './occurrences.ts';
 import { type Attempt, hasLanded, idOf, readBack, UserMustCheckError } from './outcome.ts';
 import { previewOf } from './preview.ts';
@@ -114,7 +114,9 @@ export function calendarWrites(connection: Connection) {
     check(situation);
 
     const file = editedFile(situation, user, key);
-    const notices = { ...noticesOf(situation, file, user), isPast: isPast(situation) };
+    // A server may tell nobody of an event that is past.
+    const reachedBefore = isPast(situation) ? [] : reachedIn(target?.event.parent);
+    const notices = { ...noticesOf(situation, file, user), reachedBefore };
     const change = { name: resourceOf(id), etag: target && resource?.etag, data: file && textOfFile(file) };
     signal.throwIfAborted();
     retries.noteSending(write, syncToken);

@@ -133,6 +133,16 @@ test('a result does not claim an invitation that the server could not send', asy
   expect([notified, delivered, notNotified]).toEqual([[bo.address], [bo.address], ['refused@guests.test']]);
 });
 
+test.for(['cancel', 'update'])(
+  'nor that a guest whom it had failed to reach hears of their removal (%s)',
+  async (verb, context) => {
+    const { ann, list, write } = await office(context);
+    await write('create', { title: 'Plan', ...at('04', 14, 15), attendees: [ann, 'refused@guests.test'] });
+    const { notified, delivered, unconfirmed } = await write(verb, { ...(await list())[0], attendees: [] });
+    expect([notified, delivered, unconfirmed]).toEqual([[ann], [ann], ['refused@guests.test']]);
+  },
+);
+
 test('nor any for a meeting that is long past', async (context) => {
   const { ann, write, call } = await office(context);
   const past = { title: 'Plan', start: '2020-03-04T14:00Z', end: '2020-03-04T15:00Z', attendees: [ann] };
