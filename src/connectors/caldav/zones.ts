@@ -7,6 +7,7 @@ import { DAY_MS, MINUTE_MS } from '../../domains/time.ts';
 import { isZone, offsetIn } from '../../guard/zone.ts';
 import { rulesOf, timesByPattern } from './rules.ts';
 import { type CalendarTime, definitionIn, timesOf } from './times.ts';
+import { zoneLabelled } from './zone-labels.ts';
 
 /** A zone's own name, one with a vendor's prefix such as `/mozilla.org/20050126_1/`, or its name in Windows. */
 const zoneCalled = memo((tzid: string): string | null => {
@@ -30,8 +31,9 @@ export function knownZoneOf({ tzid, definition }: CalendarTime, zone: string): s
 export function instantOf(time: CalendarTime, zone: string): number {
   const { wallMs, tzid, definition } = time;
   if (tzid === 'UTC') return wallMs;
-  const name = knownZoneOf(time, zone);
-  if (!name && definition) return wallMs - definedOffsetMs(definition)(wallMs);
+  const known = knownZoneOf(time, zone);
+  if (!known && definition) return wallMs - definedOffsetMs(definition)(wallMs);
+  const name = known ?? zoneLabelled(tzid ?? '', wallMs);
   if (!name) throw new Error(`its time zone "${tzid}" is not defined`);
   const offsetAt = (ms: number) => offsetIn(name)(ms) * MINUTE_MS;
   const [before, after] = [offsetAt(wallMs - DAY_MS), offsetAt(wallMs + DAY_MS)];

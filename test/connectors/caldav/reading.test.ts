@@ -229,6 +229,10 @@ test.each([
   ['Japan', '02:00'],
   ['/mozilla.org/20050126_1/America/New_York', '15:00'],
   ['Custom', '15:00'],
+  ['"GMT+05:30"', '05:30'],
+  ['"UTC-03:00"', '14:00'],
+  ['"(UTC+01:00) Amsterdam, Berlin, Bern, Rome, Stockholm, Vienna"', '09:00'],
+  ['"(GMT) Dublin, Edinburgh, Lisbon, London"', '10:00'],
 ])('nine in July in the zone %s is %s in Berlin', (tzid, clock) => {
   const zone = custom(
     observance('STANDARD', '-0400', '-0500', 'FREQ=YEARLY;BYDAY=1SU;BYMONTH=11'),
@@ -241,6 +245,10 @@ describe('an event that cannot be read', () => {
   const LATER = { start: '2029-01-01T00:00Z', end: '2029-02-01T00:00Z' };
   test.each([
     [['DTSTART;TZID=Nowhere:20270302T100000'], 'is not defined', 0],
+    [['DTSTART;TZID=GMT+5:20270302T100000'], 'is not defined', 0],
+    [['DTSTART;TZID="(UTC+02:00) Athens, Bucharest, Istanbul":20270302T100000'], 'is not defined', 0],
+    [['DTSTART;TZID="(UTC+02:00) Cairo, Athens":20270402T100000'], 'is not defined', 0],
+    [['DTSTART;TZID="(UTC-05:00) Eastern Time":20270302T100000'], 'is not defined', 0],
     [['DTSTART;TZID=BST:20270302T100000'], 'is not defined', 0],
     [['DTSTART;TZID=Custom:20270302T100000'], 'repeats too often', 0],
     [['DTSTART:20270302T100000Z', 'a line with no colon'], 'invalid line', 0],
