@@ -63,8 +63,11 @@ async function start() {
       skiplist_unsafe: 'yes',
     });
     writeFileSync(settings, lines.map(([name, value]) => `${name}: ${value}\n`).join(''));
-    const service = (name, listen) => `${name} cmd="${BIN}/${name} -C ${settings}" listen="${listen}" prefork=1`;
-    writeFileSync(services, `SERVICES {\n${service('httpd', host)}\n${service('lmtpd', lmtp)}\n}\n`);
+    const http = `httpd cmd="${BIN}/httpd -C ${settings}" listen="${host}" prefork=1`;
+    // Each lmtpd process of Cyrus 3.6.1 gives out the same mailbox ids, and two accounts with one id get each other's
+    // events mixed up. So a single process makes every account, and is retired neither for its uses nor for being idle.
+    const delivery = `lmtpd cmd="${BIN}/lmtpd -C ${settings} -U 100000 -T 86400" listen="${lmtp}" prefork=1 maxchild=1`;
+    writeFileSync(services, `SERVICES {\n${http}\n${delivery}\n}\n`);
     execFileSync('chown', ['-R', user, folder]);
     return [`${BIN}/master`, '-C', settings, '-M', services, '-p', join(folder, 'pid')];
   });

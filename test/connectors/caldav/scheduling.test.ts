@@ -51,15 +51,13 @@ test('guests hear of a booking, each change and the cancellation, under the addr
   await expectTold([cy], 'cancel', { ...(await list())[0], attendees: [] });
 });
 
-test("a colleague is told through their inbox, and a result says whether the server's delivery worked", async (context) => {
-  const { bo, write, expectTold } = await office(context);
+test('a colleague is told through their inbox, and their copy follows a change', async (context) => {
+  const { bo, expectTold } = await office(context);
   const plan = { title: 'Plan', ...at('04', 14, 15), attendees: [bo.address] };
   const { id } = await expectTold([bo.address], 'create', plan);
   expect(await bo.titles()).toEqual(['Plan']);
-  // Cyrus 3.6.1 often fails to update a colleague's copy, for any client, and then says so.
-  const { notified, notNotified } = await write('update', { id, ...plan, title: 'Review' });
-  const hasArrived = (await bo.titles()).includes('Review');
-  expect([notified, notNotified]).toEqual(hasArrived ? [[bo.address], undefined] : [undefined, [bo.address]]);
+  await expectTold([bo.address], 'update', { id, ...plan, title: 'Review' });
+  expect(await bo.titles()).toEqual(['Review']);
 });
 
 test('a guest of one occurrence hears only of that one, and none of these writes makes the next stale', async (context) => {
