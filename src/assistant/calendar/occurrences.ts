@@ -16,7 +16,7 @@ export const occurrenceId = (series: string, date: string): string => `${series}
 export const dateInId = (id: string): string | undefined => /\/(\d{4})(\d\d)(\d\d)$/.exec(id)?.slice(1).join('-');
 
 /** The occurrences of a series that start on these days or between them, and have not been cancelled or changed. */
-function occurrencesOn({ except = [], ...series }: CalendarEvent, first: string, last: string, zone: string) {
+export function occurrencesOn({ except = [], ...series }: CalendarEvent, first: string, last: string, zone: string) {
   const { id, start, repeat } = series;
   if (!repeat) return [];
   return wallStarts({ start, repeat }, zone, `${first}T00:00:00`, `${last}T23:59:59`)
@@ -56,6 +56,10 @@ export function eventWith(calendar: readonly CalendarEvent[], id: string, zone: 
   const series = live.find((each) => occurrenceId(each.id, date) === id);
   return series && occurrencesOn(series, date, date, zone)[0];
 }
+
+/** The occurrences of a series that were changed or answered one by one, and are not cancelled. */
+export const changedIn = (calendar: readonly CalendarEvent[], { id }: CalendarEvent): CalendarEvent[] =>
+  calendar.filter((each) => each.series === id && !each.cancelled);
 
 export const isInvitation = ({ organizer }: CalendarEvent, { owner }: Pick<AssistantState, 'owner'>): boolean =>
   organizer !== undefined && organizer !== owner;

@@ -51,15 +51,13 @@ test('guests hear of a booking, each change and the cancellation, under the addr
   await expectTold([cy], 'cancel', { ...(await list())[0], attendees: [] });
 });
 
-test("a colleague is told through their inbox, and a result says whether the server's delivery worked", async (context) => {
-  const { bo, write, expectTold } = await office(context);
+test('a colleague is told through their inbox, and their copy follows a change', async (context) => {
+  const { bo, expectTold } = await office(context);
   const plan = { title: 'Plan', ...at('04', 14, 15), attendees: [bo.address] };
   const { id } = await expectTold([bo.address], 'create', plan);
   expect(await bo.titles()).toEqual(['Plan']);
-  // Cyrus 3.6.1 often fails to update a colleague's copy, for any client, and then says so.
-  const { notified, notNotified } = await write('update', { id, ...plan, title: 'Review' });
-  const hasArrived = (await bo.titles()).includes('Review');
-  expect([notified, notNotified]).toEqual(hasArrived ? [[bo.address], undefined] : [undefined, [bo.address]]);
+  await expectTold([bo.address], 'update', { id, ...plan, title: 'Review' });
+  expect(await bo.titles()).toEqual(['Review']);
 });
 
 test('a guest of one occurrence hears only of that one, and none of these writes makes the next stale', async (context) => {
@@ -132,6 +130,16 @@ test('a result does not claim an invitation that the server could not send', asy
   const { notified, notNotified, delivered } = await write('create', { title: 'Plan', ...at('04', 14, 15), attendees });
   expect([notified, delivered, notNotified]).toEqual([[bo.address], [bo.address], ['refused@guests.test']]);
 });
+
+test.for(['cancel', 'update'])(
+  'nor that a guest whom it had failed to reach hears of their removal (%s)',
+  async (verb, context) => {
+    const { ann, list, write } = await office(context);
+    await write('create', { title: 'Plan', ...at('04', 14, 15), attendees: [ann, 'refused@guests.test'] });
+    const { notified, delivered, unconfirmed } = await write(verb, { ...(await list())[0], attendees: [] });
+    expect([notified, delivered, unconfirmed]).toEqual([[ann], [ann], ['refused@guests.test']]);
+  },
+);
 
 test('nor any for a meeting that is long past', async (context) => {
   const { ann, write, call } = await office(context);
