@@ -67,7 +67,9 @@ async function start() {
     // Each lmtpd process of Cyrus 3.6.1 gives out the same mailbox ids, and two accounts with one id get each other's
     // events mixed up. So a single process makes every account, and is retired neither for its uses nor for being idle.
     const delivery = `lmtpd cmd="${BIN}/lmtpd -C ${settings} -U 100000 -T 86400" listen="${lmtp}" prefork=1 maxchild=1`;
-    writeFileSync(services, `SERVICES {\n${http}\n${delivery}\n}\n`);
+    // This makes the databases before the services start, which would otherwise race to make them.
+    const recover = `recover cmd="${BIN}/ctl_cyrusdb -C ${settings} -r"`;
+    writeFileSync(services, `START {\n${recover}\n}\nSERVICES {\n${http}\n${delivery}\n}\n`);
     execFileSync('chown', ['-R', user, folder]);
     return [`${BIN}/master`, '-C', settings, '-M', services, '-p', join(folder, 'pid')];
   });

@@ -52,12 +52,12 @@ test('guests hear of a booking, each change and the cancellation, under the addr
 });
 
 test('a colleague is told through their inbox, and their copy follows a change', async (context) => {
-  const { bo, expectTold } = await office(context);
+  const { bo, write, expectTold } = await office(context);
   const plan = { title: 'Plan', ...at('04', 14, 15), attendees: [bo.address] };
   const { id } = await expectTold([bo.address], 'create', plan);
   expect(await bo.titles()).toEqual(['Plan']);
-  await expectTold([bo.address], 'update', { id, ...plan, title: 'Review' });
-  expect(await bo.titles()).toEqual(['Review']);
+  const { notified } = await write('update', { id, ...plan, title: 'Review' });
+  expect([notified, await bo.titles()]).toEqual([[bo.address], ['Review']]);
 });
 
 test('a guest of one occurrence hears only of that one, and none of these writes makes the next stale', async (context) => {
