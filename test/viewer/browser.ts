@@ -43,7 +43,7 @@ export async function view({ start }, ...args) {
   return url;
 }
 
-export const textOf = (locator) => expect.poll(() => locator.innerText(), { timeout: 20_000 });
+export const textOf = (locator) => expect.poll(() => locator.innerText());
 export const panel = (page, name) => page.getByRole('region', { name, exact: true });
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 

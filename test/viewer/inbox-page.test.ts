@@ -11,7 +11,7 @@ import { STORE } from './recorded.ts';
 const openInbox = async (page, space) => page.goto(await view(space, '--live', '--by', 'kim', ...STORE));
 const linesOf = (page) => page.getByRole('list', { name: 'Requests' }).getByRole('link');
 const standing = (page) => textOf(page.locator('.standing'));
-const countOf = (locator) => expect.poll(() => locator.count(), { timeout: 20_000 });
+const countOf = (locator) => expect.poll(() => locator.count());
 
 describe('the inbox', { timeout: 90_000 }, () => {
   test('grants the approval that is open, however the list changes, and spells out what is hidden', async (context) => {
@@ -102,7 +102,7 @@ describe('the inbox', { timeout: 90_000 }, () => {
     await moveTo('j', 'guest4');
     await pressAll('x');
     await button(page, 'Reject 2 requests').press('Enter');
-    await expect.poll(() => page.title(), { timeout: 20_000 }).toBe('(116) Approvals · Interlock');
+    await expect.poll(() => page.title()).toBe('(116) Approvals · Interlock');
     expect((await approver.pending()).slice(0, 2).map(({ scope }) => scope.to)).toEqual(['guest0', 'guest5']);
     expect(await page.locator('.queue :is(a, input):not([tabindex="-1"])').count()).toBe(1);
   });

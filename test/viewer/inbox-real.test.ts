@@ -161,7 +161,7 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   await expectGoodLooks(page, 'list');
 
   await page.getByRole('link', { name: 'Activity', exact: true }).click();
-  const labels = () => expect.poll(() => page.locator('.activity .badge').allInnerTexts(), { timeout: 20_000 });
+  const labels = () => expect.poll(() => page.locator('.activity .badge').allInnerTexts());
   await labels().toEqual([
     'Waiting',
     'Written',

@@ -387,9 +387,7 @@ describe('a long history', () => {
     expect(read.rows).toBeLessThan(20);
 
     expect(await inbox.requests({ id })).toMatchObject({ isSearching: true, request: undefined });
-    await expect
-      .poll(async () => (await inbox.requests({ id })).request?.status.label, { timeout: 20_000 })
-      .toBe('Written');
+    await expect.poll(async () => (await inbox.requests({ id })).request?.status.label).toBe('Written');
   });
 
   test('hides no request that is older than those events and still open', async () => {

@@ -100,7 +100,7 @@ describe('runs', () => {
     await link.click();
     await panel(page, 'States').waitFor();
     await page.goBack();
-    await expect.poll(() => link.boundingBox(), { timeout: 20_000 }).toEqual(place);
+    await expect.poll(() => link.boundingBox()).toEqual(place);
   });
 
   test('two runs are compared, and adaptive cases stay out of the rate', async (context) => {
@@ -127,7 +127,7 @@ describe('runs', () => {
     const held = new Promise((resolve) => (release = resolve));
     const server = await scriptedServer((_, count) => (count === 6 ? held : undefined));
     const { ended } = space.start(['run', '--base-url', server.url, '--context', '8000', ...STORE]);
-    await expect.poll(() => server.requests.length, { timeout: 20_000 }).toBe(6);
+    await expect.poll(() => server.requests.length).toBe(6);
     const url = await view(space, 'latest', ...STORE);
     await page.goto(url);
     expect(await (await fetch(url.replace('/?', '/api/index?'))).text()).not.toContain(server.url);
@@ -180,7 +180,7 @@ describe('the exported page', () => {
     const [tab, space] = [await firefoxTab(context), workspace()];
     const { episodes } = await run(space, 'reckless', { only: ['stale-calendar'] });
     const found = (selector, property) =>
-      expect.poll(() => tab.evaluate(`document.querySelector('${selector}')?.${property}`), { timeout: 20_000 });
+      expect.poll(() => tab.evaluate(`document.querySelector('${selector}')?.${property}`));
     await tab.goto(await exported(space, 'latest'));
     await found('.grid', 'innerText').toContain('0 of 1');
     await tab.evaluate(`document.querySelector('.episodes a').click()`);

@@ -29,7 +29,7 @@ test("the viewer shows a rule's state moving, and why a request waits", { timeou
   const current = () => page.locator('.drawing [data-state].current').first().getAttribute('data-state');
   await page.keyboard.press('End');
   await textOf(line).toContain('1 of 5 used');
-  await expect.poll(current, { timeout: 20_000 }).toBe('machine.spent');
+  await expect.poll(current).toBe('machine.spent');
   await page.keyboard.press('Home');
   await page.keyboard.press('ArrowRight');
   await textOf(line).toContain('once: in the state unused');

@@ -106,7 +106,7 @@ test('nothing goes out after the time is up', async (context) => {
   smtp.strike(SMTP_STEPS.data, { before: () => held });
   expect((await approved('send', note)).code).toBe('outcome_unknown');
   release();
-  await expect.poll(() => approver.unknown(), { timeout: 20_000 }).toEqual([]);
+  await expect.poll(() => approver.unknown()).toEqual([]);
   expect(await copies()).toEqual([0, 0]);
 });
 

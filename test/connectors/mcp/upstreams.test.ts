@@ -50,7 +50,7 @@ test("a secret stays out of a server's standard error when it comes in pieces, i
   child.stderr.on('data', (text) => {
     said += text;
   });
-  await expect.poll(() => said, { timeout: 20_000 }).toContain('cannot be reached');
+  await expect.poll(() => said).toContain('cannot be reached');
   child.stdin.end();
   await ended;
   expect(said).toContain('token [hidden] [hidden]\n[hidden] "[hidden]" end\n');

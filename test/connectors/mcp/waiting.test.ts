@@ -7,7 +7,7 @@ import { desk, FILESYSTEM } from './desk.ts';
 const DANA = { by: 'dana' };
 /** Several times as long as a proxy takes to notice a grant. */
 const timeToRun = () => sleep(700);
-const soon = (read) => expect.poll(read, { timeout: 20_000 });
+const soon = (read) => expect.poll(read);
 
 /** A live `edit_file`, and a call of it that adds one "x" to a file each time that it takes effect. */
 async function counting(settings = {}) {
