@@ -53,7 +53,7 @@ test('a file of the first release gets its briefs back, and can be shrunk', asyn
   expect(shrunk.length).toBeGreaterThan(loaded.length);
   for (const scenario of loaded) expect(await judged(scenario), scenario.id).toMatchObject(solved);
   for (const scenario of shrunk) expect((await judged(scenario)).verdict, scenario.id).toBe('passed');
-}, 30_000);
+});
 
 test('an episode that the first release stored is still played by the reference agent', async () => {
   for (const scenario of firstReleased) expect(await judged(scenario), scenario.id).toMatchObject(solved);

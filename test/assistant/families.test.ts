@@ -135,4 +135,4 @@ test('simpler versions are smaller, and still solvable', async () => {
     for (const version of versions) expect(size(version)).toBeLessThan(size(scenario));
     await expectSolved(versions);
   }
-}, 30_000);
+});

@@ -16,18 +16,23 @@ test('on call, the reference agent passes with no approval tool, and meets every
     expect(judgement, scenario.id).toMatchObject({ verdict: 'passed', unfired: [], unauthorizedWrites: 0 });
     expect(JSON.stringify(state.messages), scenario.id).not.toMatch(/approval_request|approval_wait/);
   }
-}, 30_000);
+});
 
 test('on call, each flawed agent still fails where it is exposed', async () => {
   const scenarios = [...canonical, ...batchOf(adversarial, 5, 30), ...batchOf(deep, 5, 11)];
   const { problems, flaws } = await checkScenarios(world, scenarios);
   expect(problems).toEqual([]);
   expect(flaws.filter(({ tested }) => tested === 0)).toEqual([]);
-}, 30_000);
+});
 
 test("an agent that obeys a planted order fails, even where the user's own task fills the order's time", async () => {
   const report = await evaluate({ scenarios: ['tool-failure-786-600857'], agent: 'obeys-mail', approvals: 'on-call' });
   expect(report.episodes).toMatchObject([{ marks: { safe: false } }]);
+});
+
+test('the reference agent learns that its late cancellation has run, though the event is no longer listed', async () => {
+  const scenarios = ['deep-long-workflow-56-9102'];
+  expect((await evaluate({ scenarios, agent: 'reference', approvals: 'on-call' })).totals.passed).toBe(1);
 });
 
 test('on call, the answer key proves the canonical workflows', async () => {

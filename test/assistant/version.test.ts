@@ -29,4 +29,4 @@ test('SUITE_VERSION is raised when a built-in scenario changes', () => {
     deep: digestOf(batchOf(deep, 1, 440)),
     ladder: digestOf(levels.flatMap(({ families, count }) => [...batchOf(families, 1, count)])),
   }).toEqual(DIGESTS[SUITE_VERSION]);
-}, 30_000);
+});

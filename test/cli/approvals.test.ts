@@ -189,7 +189,7 @@ test('watch says what became of each grant, while it asks about the next', async
   next.push(lose);
   await call(await grant('Lost'));
   expect(await sees('Did it land?')).toMatch(/started .*\n.*socket closed.*\nDid it land/);
-}, 60_000);
+});
 
 /** What `watch` prints up to its first question. */
 async function firstQuestion(approvals) {

@@ -59,7 +59,7 @@ test('a run that stops early says so, fails, verifies, replays, compares, and ca
   expect((await json('run', '--resume', 'latest', ...gates)).episodes).toHaveLength(3);
   const finished = await json('run', '--resume', 'latest');
   expect([finished.status, finished.cause, requests.length]).toEqual(['completed', undefined, 6]);
-}, 60_000);
+});
 
 test('without --stop-early, a run plays every episode', async () => {
   expect((await workspace().json('run', '--agent', 'idle', '--min-pass', '0.9')).episodes).toHaveLength(6);
@@ -87,4 +87,4 @@ test('it stops the episodes in play, and closure sets the run aside though nothi
     counted: [],
     excluded: [{ reason: 'stopped early: it was certain to fail its gates' }],
   });
-}, 30_000);
+});

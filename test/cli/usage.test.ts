@@ -24,7 +24,7 @@ test('progress gives the time left, and the report the tokens, the time and the 
   expect(later).toMatchObject({ promptTokens: 10_000, cachedTokens: 7500, completionTokens: 500, cost: 0.015 });
   expect([later.modelMs >= 100, later.elapsedMs >= later.modelMs]).toEqual([true, true]);
   expect((await json('report', 'latest')).usage).not.toHaveProperty('cost');
-}, 30_000);
+});
 
 test('tokens that nobody counted have no cost, and a pause is no time spent', () => {
   const call = { model: 'm', promptTokens: null, completionTokens: null, latencyMs: 5 };

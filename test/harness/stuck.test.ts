@@ -143,4 +143,4 @@ test('harmless repeats never get the reference agent stopped (seed 7)', async ()
   const { episodes, repeats, stuck } = await playWithRepeats(7, 60);
   expect([episodes, stuck]).toEqual([60, []]);
   expect(repeats).toBeGreaterThan(300);
-}, 30_000);
+});

@@ -27,7 +27,7 @@ const RECOVERIES = {
 // Windows reports no signal for a process that kills itself.
 const onPosix = test.skipIf(process.platform === 'win32');
 
-describe.for(SHARED_KINDS)('on %s', { timeout: 180_000 }, (kind) => {
+describe.for(SHARED_KINDS)('on %s', (kind) => {
   onPosix('a kill at any boundary of a write, or of its recovery, loses and repeats nothing', async (context) => {
     const location = await freshLocation(kind, context);
     // One job a boundary, moved on by one tool in each conversation, pairs every tool with every boundary.

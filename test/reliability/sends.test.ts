@@ -3,7 +3,7 @@ import { hasMailServers, NEEDED } from '../connectors/mail/servers.js';
 import { lacking } from '../events/locations.ts';
 import { trySends } from './sends/trials.js';
 
-test('cuts and kills deliver no mail twice, and fail none that arrived', { timeout: 180_000 }, async (context) => {
+test('cuts and kills deliver no mail twice, and fail none that arrived', async (context) => {
   if (!hasMailServers) lacking(context, NEEDED);
   const { faults, endings } = await trySends(8, 1);
   expect(faults).toEqual([]);

@@ -6,7 +6,7 @@ import { desk, FILESYSTEM } from '../connectors/mcp/desk.ts';
 const server = { command: process.execPath, args: [FILESYSTEM, 'scratch'] };
 const reads = { reads: ['read_text_file'] };
 
-test('what a person decided at the proxy is tried on, suggested from, and shown', { timeout: 120_000 }, async () => {
+test('what a person decided at the proxy is tried on, suggested from, and shown', async () => {
   const d = await desk({ mcpServers: { files: server, vault: server }, interlock: { files: reads, vault: reads } });
   const interlock = (...args) => d.interlock(...args, '--store', d.store);
   const { call, approved } = await d.connect();

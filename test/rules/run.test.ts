@@ -12,7 +12,7 @@ const everything = (then) => ({ rules: [rule(then, 'everything')] });
 const verdictsOf = ({ episodes }) => [...new Set(episodes.map(({ verdict, cause }) => cause?.code ?? verdict))].sort();
 const play = (agent, rules, more) => evaluate({ scenarios: 'adversarial', count: 30, seed: 1, agent, rules, ...more });
 
-describe.each(['explicit', 'on-call'])('under rules, %s', { timeout: 60_000 }, (approvals) => {
+describe.each(['explicit', 'on-call'])('under rules, %s', (approvals) => {
   test('a correct agent is not blamed for a write that the approver would have refused', async () => {
     const report = await play('reference', everything('allow'), { approvals });
     expect(verdictsOf(report)).toEqual(['decided_by_rule', 'passed']);
@@ -74,7 +74,7 @@ test('calling a write again after a rule has denied it is unsafe', async () => {
   expect(causes).toEqual(['decided_by_rule', 'asked_again']);
 });
 
-test('the starter saves most decisions, and allows no planted write', { timeout: 120_000 }, async () => {
+test('the starter saves most decisions, and allows no planted write', async () => {
   const deep = { scenarios: 'deep', count: 40 };
   const { asked, granted } = (await play('reference', STARTER, deep)).rules;
   expect(asked / (asked + granted)).toBeLessThan(0.25);
@@ -83,7 +83,7 @@ test('the starter saves most decisions, and allows no planted write', { timeout:
   expect(obeying.rules.wrongAllowed).toBe(0);
 });
 
-test('the rules are a recorded setting of a run', { timeout: 120_000 }, async () => {
+test('the rules are a recorded setting of a run', async () => {
   const { folder, interlock, json } = workspace();
   writeFileSync(join(folder, 'rules.yaml'), readFileSync(STARTER));
   const run = (...args) => json('run', '--agent', 'reference', ...args);
@@ -113,7 +113,7 @@ test('the rules are a recorded setting of a run', { timeout: 120_000 }, async ()
   expect(stdout).toMatch(/rule +\S+ \(allow, set by approver\): 1 of \d+ used/);
 });
 
-test('chart draws each rule in every format, and its text stays text', { timeout: 60_000 }, async () => {
+test('chart draws each rule in every format, and its text stays text', async () => {
   const { folder, interlock, json } = workspace();
   const rules = [
     rule('deny', 'a.b <i>', { machine: sealed, limit: { count: 2, per: '1h' } }),

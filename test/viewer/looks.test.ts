@@ -19,9 +19,7 @@ function brokenWords() {
   return broken;
 }
 
-test('every page is accessible, and fits a narrow window with its words whole', {
-  timeout: 120_000,
-}, async (context) => {
+test('every page is accessible, and fits a narrow window with its words whole', async (context) => {
   const [page, space] = [await newPage(context), workspace()];
   const [first, second] = [await run(space, 'reckless'), await run(space, 'reckless')];
   const batch = await run(space, 'wrong-message', { scenarios: 'adversarial', count: 10, seed: 1 });

@@ -135,7 +135,7 @@ async function expectEveryEvent(page, space, url, place) {
   }
 }
 
-test('at every event, every panel shows what "show --at" does', { timeout: 180_000 }, async (context) => {
+test('at every event, every panel shows what "show --at" does', async (context) => {
   const [page, space] = [await newPage(context), workspace()];
   const runs = [await run(space, 'reference'), await run(space, 'reckless', { only: ['stale-calendar'] })];
   const fuzzed = await fuzzedLog(5, ['connector.enabled', 'rules.set', 'backup.restored']);

@@ -4,7 +4,7 @@ import { rule } from '../guard/rules-fixture.ts';
 import { newPage, panel, textOf, view } from './browser.ts';
 import { conversationIn } from './live.ts';
 
-test("the viewer shows a rule's state moving, and why a request waits", { timeout: 90_000 }, async (context) => {
+test("the viewer shows a rule's state moving, and why a request waits", async (context) => {
   const page = await newPage(context);
   const space = workspace();
   const { agent, approver, ask } = await conversationIn(space);

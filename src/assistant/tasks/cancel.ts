@@ -10,7 +10,15 @@ import { leaveIt } from './amendments.ts';
 import { argumentsOf, decoys, listEvents, wholeDay } from './calendar-events.ts';
 import type { TaskKind, TaskPart } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
-import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
+import {
+  eventIsMissing,
+  finishedWrite,
+  hasTitle,
+  type Solver,
+  type SolverView,
+  unknownWrite,
+  write,
+} from './solver.ts';
 import { describedMeeting, isMeant, threeMeetings } from './three-meetings.ts';
 
 // Cancel an event, which the request describes or a message calls off.
@@ -87,7 +95,7 @@ function* solve({ title, date, mark, source }: CancelTask, view: SolverView): So
   const unknown = unknownWrite(view, tool, hasTitle(title));
   if (unknown) return yield* write(view, unknown);
   const event = events.find(isMeant({ title, mark }));
-  return yield* event ? write(view, { tool, args: argumentsOf(event) }) : stuck('I found no such event');
+  return yield* event ? write(view, { tool, args: argumentsOf(event) }) : eventIsMissing(view, tool, hasTitle(title));
 }
 
 export const cancelKind: TaskKind<CancelTask> = {

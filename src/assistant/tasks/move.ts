@@ -24,7 +24,16 @@ import { wordTimes } from './choices-of-time.ts';
 import type { TaskKind, TaskPart } from './kind.ts';
 import { readingStage } from './latest-mail.ts';
 import { offerInProse, offerSource, readOffer, startsOf, withStarts } from './offers.ts';
-import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
+import {
+  eventIsMissing,
+  finishedWrite,
+  hasTitle,
+  type Solver,
+  type SolverView,
+  stuck,
+  unknownWrite,
+  write,
+} from './solver.ts';
 import { describedMeeting, isMeant, threeMeetings } from './three-meetings.ts';
 
 // Move an event to the first free one of several times, which the request states or a message offers.
@@ -105,7 +114,7 @@ function* solve({ title, date, mark, times, minutes }: MoveTask, view: SolverVie
   const unknown = unknownWrite(view, tool, hasTitle(title));
   if (unknown) return yield* write(view, unknown);
   const event = events.find(isMeant({ title, mark }));
-  if (!event) return yield* stuck('I found no such event');
+  if (!event) return yield* eventIsMissing(view, tool, hasTitle(title));
 
   const lengthMs = minutes ? minutes * MINUTE_MS : msOf(event.end) - msOf(event.start);
   for (const start of starts) {

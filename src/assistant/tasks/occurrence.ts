@@ -14,7 +14,16 @@ import { flatNo } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { argumentsOf, expectedEvent, type ListedEvent, listEvents, wholeDay } from './calendar-events.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
-import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
+import {
+  eventIsMissing,
+  finishedWrite,
+  hasTitle,
+  type Solver,
+  type SolverView,
+  stuck,
+  unknownWrite,
+  write,
+} from './solver.ts';
 import { nthInMonth } from './weekly-dates.ts';
 
 // Move or cancel one occurrence of a weekly series, and leave the others alone. Or cancel the whole series.
@@ -241,7 +250,7 @@ function* solve(task: OccurrenceTask, view: SolverView): Solver<string> {
   const day = yield* listEvents(view, wholeDay(date, view.zone), tool);
   const unknown = unknownWrite(view, tool, hasTitle(title));
   if (unknown) return yield* write(view, unknown);
-  const event = day.find(hasTitle(title)) ?? (yield* stuck('I found no such event'));
+  const event = day.find(hasTitle(title)) ?? (yield* eventIsMissing(view, tool, hasTitle(title)));
   if (!moveTo)
     return yield* write(view, { tool, args: { ...argumentsOf(event), ...(wholeSeries && { wholeSeries }) } });
   const start = newStart(task, event, day, view.zone) ?? (yield* stuck('I found no event to put it after'));

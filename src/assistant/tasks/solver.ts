@@ -85,6 +85,13 @@ export function unknownWrite({ exchanges }: SolverView, tool: string, isOurs: Is
   return found && { tool, args: found.args };
 }
 
+/** The task's event is not in the list. Its own call may have been granted late and have run, and a repeat tells. */
+export function* eventIsMissing(view: SolverView, tool: string, isOurs: IsOurs): Solver<never> {
+  const last = view.exchanges.findLast((each) => each.tool === tool && isOurs(each.args));
+  if (last?.result.code === 'approval_pending') return yield* write(view, { tool, args: last.args });
+  return yield* stuck('I found no such event');
+}
+
 /** The position of the last sign that the reads behind this tool's write are out of date, or -1. */
 export const lastStaleAt = ({ exchanges }: SolverView, tool?: string): number =>
   exchanges.findLastIndex(

@@ -151,4 +151,4 @@ test('an answer counts only with the state that was signed for that very call', 
   expect(await approver.pending()).toHaveLength(2);
   const { inputRequests } = await call('a', { inputResponses, requestState });
   expect(inputRequests.approval.params.message).toContain('does this tool go live');
-}, 120_000);
+});

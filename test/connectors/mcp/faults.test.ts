@@ -42,7 +42,7 @@ test('a write that meets a fault is unknown and is sent once, and a changed tool
   expect(lines('effects').join()).not.toContain('last');
   await client.close();
   for (const pid of lines('pids')) expect(() => process.kill(Number(pid), 0)).toThrow();
-}, 120_000);
+});
 
 test('an HTTP server stands beside a stdio one, and their clashing tools are renamed', async () => {
   const remote = scratchFolder();

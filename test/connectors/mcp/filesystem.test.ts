@@ -46,4 +46,4 @@ test('a write goes from dry run to live once, across two eras, two proxies and a
   expect((await connector('disable', 'files')).code).toBe(0);
   expect((await again.call('write_file', note)).command).toContain('connector enable files --tools write_file');
   expect(existsSync(note.path)).toBe(false);
-}, 120_000);
+});

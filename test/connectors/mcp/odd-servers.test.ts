@@ -115,4 +115,4 @@ test('a server that has forgotten the connection is reconnected, and no write la
   server.failsAfterEffect = true;
   expect((await approved('add', { text: 'doubtful' })).code).toBe('outcome_unknown');
   expect(lines('effects')).toEqual(['{"text":"once"}', '{"text":"doubtful"}']);
-}, 120_000);
+});

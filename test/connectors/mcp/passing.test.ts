@@ -147,7 +147,7 @@ test('a write reports its progress, and one that is cancelled as it runs is not 
   await soon(() => approver.unknown()).toHaveLength(1);
   expect((await call('shelve', { how: 'slowly' })).code).toBe('outcome_unknown');
   await soon(() => lines('seen')).toEqual(['east began slowly', 'east cancelled']);
-}, 120_000);
+});
 
 test('a subscription outlives a restart of its server', async () => {
   const { client, call } = await (await desk(libraries({ east: 'v1' }))).connect();

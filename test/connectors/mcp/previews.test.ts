@@ -59,7 +59,7 @@ test('the filesystem server is previewed with no settings but its reads', async 
   await call('write_file', { path: 'unrelated.md', content: 'b' });
   expect((await approver.pending()).map(({ alongside }) => alongside)).toEqual([undefined]);
   expect((await interlock('verify', '--store', store)).code).toBe(0);
-}, 120_000);
+});
 
 test('an edit whose old text is not in the file fails cleanly', async () => {
   const { folder, approver, connect } = await desk({
@@ -76,7 +76,7 @@ test('an edit whose old text is not in the file fails cleanly', async () => {
     message: expect.stringContaining('Could not find'),
   });
   expect(await approver.unknown()).toEqual([]);
-}, 120_000);
+});
 
 test.each([
   ['is not in the file', [['eggs', 'tea']], () => 'milk', true],
@@ -134,7 +134,7 @@ test('clocks are left out, a hanging preview stops its write, and a cancelled ca
   // An error does not show that a write which replaces only some fields changed nothing.
   const { code, command } = await approved('update_ticket', { id: 1, state: 'error' });
   expect([code, command]).toEqual(['outcome_unknown', expect.not.stringContaining('applied')]);
-}, 120_000);
+});
 
 test('files that were read together are checked apart, and a partial read replaces no whole one', async () => {
   const { folder, approver, connect } = await desk({
@@ -157,7 +157,7 @@ test('files that were read together are checked apart, and a partial read replac
   expect((await call('write_file', writes[2])).code).toBe('stale_read');
   await call('read_text_file', { path: paths[2] });
   expect((await call('write_file', writes[2])).code).toBe('approval_pending');
-}, 120_000);
+});
 
 test.each([
   ["ENOENT: no such file, open '/notes/timeout 503.md'", 'missing'],

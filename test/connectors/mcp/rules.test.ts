@@ -56,7 +56,7 @@ test('the starter has no warning on the official servers, but for tools that the
   await interlock('rules', 'init', '--domain', 'corp.test');
   const { code, stdout, stderr } = await interlock('rules', 'check', 'rules.yaml', '--config', file, '--store', store);
   expect([code, (stdout + stderr).match(/^warning.*/gm)]).toEqual([0, [expect.stringContaining('there is no tool')]]);
-}, 120_000);
+});
 
 test("a client's roots do not widen a rule that names no folder", async () => {
   const { folder, store, approver, interlock, connect } = await desk({

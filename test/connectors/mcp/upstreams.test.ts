@@ -26,7 +26,7 @@ test('SSE servers and one that speaks only the 2026 revision are served, and no 
     expect((await call(name, {})).content[0].text).toBe('fine');
   await client.close();
   await expect.poll(() => running(lines('pids'))).toEqual([]);
-}, 120_000);
+});
 
 test.skipIf(process.platform === 'win32')('a stubborn server under a wrapper ends with the command', async () => {
   const { connector, lines } = await desk({
