@@ -87,3 +87,13 @@ export function copyOf<Value>(value: Value): Value {
   for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOf(copy[key]);
   return copy;
 }
+
+export const keysOfBoth = (one: JsonObject, other: JsonObject): string[] => [
+  ...new Set([...Object.keys(one), ...Object.keys(other)]),
+];
+
+/** The keys under which two objects differ, with those that only one of them has. */
+export function differingKeys(one: JsonObject, other: JsonObject): string[] {
+  const [ours, theirs] = [new Map(Object.entries(one)), new Map(Object.entries(other))];
+  return keysOfBoth(one, other).filter((key) => !sameJson(ours.get(key), theirs.get(key)));
+}

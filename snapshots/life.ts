@@ -42,6 +42,8 @@ export type LifeStep = {
   cause?: string;
   /** The code of a refusal, or the verb of a decision that came too late. */
   code?: string;
+  /** The arguments that an edit changed. */
+  fields?: string[];
   /** How often the same refusal came in a row. */
   times?: number;
 };

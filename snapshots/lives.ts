@@ -1,8 +1,9 @@
+import { isErasedScope } from '../events/erased.ts';
 import type { Data, Event } from '../events/event.ts';
 import type { Call } from '../events/guard-events.ts';
-import { scopeText } from '../events/json.ts';
+import { differingKeys, scopeText } from '../events/json.ts';
 import type { ApprovalState } from '../machines/guard/approval.ts';
-import { subjectOf } from '../machines/guard/binding.ts';
+import { splitSubject, subjectOf } from '../machines/guard/binding.ts';
 import { hasOpenApproval, isOpen, type Life, type LifeStep, lastStepOf, type Outcome } from './life.ts';
 
 /** An event's place, which every step has. */
@@ -53,7 +54,7 @@ export class Lives {
         break;
       }
       case 'approval.amended':
-        this.#decide(data.id, 'amended', { ...place, kind: 'amended', by: data.by, cause: data.reason });
+        this.#amend(data, place);
         break;
       case 'approval.returned':
         this.#decide(data.id, 'pending', { ...place, kind: 'returned', cause: data.message });
@@ -150,6 +151,14 @@ export class Lives {
     this.#byId.set(id, life);
     this.#bySubject.set(subject, life);
     this.#file(life);
+  }
+
+  #amend({ id, by, reason, scope }: Data<'approval.amended'>, place: Place): void {
+    const life = this.find(id);
+    if (!life) return;
+    const asked = splitSubject(life.subject).scope;
+    const fields = isErasedScope(scopeText(asked)) ? [] : differingKeys(asked, scope);
+    this.#decide(id, 'amended', { ...place, kind: 'amended', by, cause: reason, fields });
   }
 
   #decide(id: string, state: ApprovalState, step: LifeStep): void {

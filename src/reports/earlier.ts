@@ -1,13 +1,17 @@
-import { type JsonObject, sameJson } from '../../events/json.ts';
+import { differingKeys, type JsonObject } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
+import { utc } from '../../events/time.ts';
 import type { ApprovalView, HistoryEntry, NearTwin } from '../../snapshots/approvals.ts';
 import { lookalikes } from './likeness.ts';
 import { atMost, type Line, soft, warning } from './lines.ts';
-import { briefLines, fieldOf, fieldPath, keysOfBoth, when } from './scope.ts';
+import { briefLines, fieldPath, when } from './scope.ts';
 import { counted, visible } from './text.ts';
 
 type EarlierApproval = Extract<HistoryEntry, { kind: 'approval' }>;
 type EarlierWrite = Extract<HistoryEntry, { kind: 'write' }>;
+
+/** When an earlier approval came to its end. The guard does not keep that, but a reader of the log may know it. */
+export type EndOf = (earlier: EarlierApproval | NearTwin) => number | undefined;
 
 const MOST_WRITES = 2;
 const MOST_FIELDS = 3;
@@ -17,18 +21,22 @@ const MOST_FIELDS = 3;
  * landed, calls that may correct it, approvals of the same call, and nearly identical calls. Only the lines that warn
  * have the tone `warning`.
  */
-export function earlierLines(approval: ApprovalView, zone?: string): Line[] {
+export function earlierLines(approval: ApprovalView, zone?: string, endOf?: EndOf): Line[] {
   const { scope, history, nearTwins = [] } = approval;
   const writes = history.filter((earlier) => earlier.kind === 'write');
   // Every tool is rehearsed before it goes live, so a rehearsal says nothing about a live request.
   const matters = ({ state, dryRun }: EarlierApproval | NearTwin) => approval.dryRun || !(dryRun && state === 'used');
   const approvals = history.filter((earlier) => earlier.kind === 'approval').filter(matters);
+  const timeOf = (earlier: EarlierApproval | NearTwin) => {
+    const end = endOf?.(earlier);
+    return end === undefined ? `its approval dates from ${when(earlier.at, zone)}` : when(utc(end), zone);
+  };
   return [
     ...amendmentLines(approval, zone),
     ...unsettledLines(scope, writes, zone),
     ...alongsideLines(approval, zone),
-    ...newestOfEachOutcome(approvals).map(([approval, count]) => sameCallLine(approval, count, zone)),
-    ...newestOfEachOutcome(nearTwins.filter(matters)).map(([twin, count]) => twinLine(twin, count, zone)),
+    ...newestOfEachOutcome(approvals).map(([approval, count]) => sameCallLine(approval, count, timeOf(approval))),
+    ...newestOfEachOutcome(nearTwins.filter(matters)).map(([twin, count]) => twinLine(twin, count, timeOf(twin))),
   ];
 }
 
@@ -44,17 +52,17 @@ function amendmentLines({ scope, amendment, amends, state }: ApprovalView, zone?
 export function alongsideLines({ scope, dryRun, alongside = [] }: ApprovalView, zone?: string): Line[] {
   const named = [...new Set([...lookalikes(scope, alongside), ...alongside.toReversed()])].slice(0, MOST_WRITES);
   const lines = named.flatMap((other) => {
-    const which = `${visible(other.id)}, which ${outcomeOf({ ...other, dryRun })}`;
+    const outcome = outcomeOf({ ...other, dryRun });
+    const which = `${visible(other.id)}, which ${outcome}`;
     const relation = other.isLater ? `A LATER CALL MAY CORRECT THIS ONE: ${which}` : `THIS MAY CORRECT ${which}`;
     const result = other.state === 'pending' ? 'If you grant both, both run' : 'If you grant this, both run';
-    return [warning(`${relation}. ${result}`), ...theirValues(other.scope, scope, 'it has', zone)];
+    const plain = other.isLater ? 'This may be corrected by a later request' : 'This may correct an earlier request';
+    const linked = { id: other.id, text: `${plain}, which ${outcome.toLowerCase()}. ${result}.` };
+    return [{ ...warning(`${relation}. ${result}`), linked }, ...theirValues(other.scope, scope, 'it has', zone)];
   });
   const more = alongside.length - named.length;
   return more > 0 ? [...lines, soft(`and ${counted(more, 'more call')} of this tool at the same time`)] : lines;
 }
-
-const differingKeys = (one: JsonObject, other: JsonObject): string[] =>
-  keysOfBoth(one, other).filter((key) => !sameJson(fieldOf(one, key), fieldOf(other, key)));
 
 /** The values of another scope that differ from the request's. */
 function theirValues(theirs: JsonObject, scope: JsonObject, lead: string, zone?: string): Line[] {
@@ -92,16 +100,18 @@ function writeLines(write: EarlierWrite, scope: JsonObject, alike: boolean, zone
   ];
 }
 
-function sameCallLine(approval: EarlierApproval, count: number, zone?: string): Line {
-  const { at, by, reason } = approval;
-  const details = `(${when(at, zone)}${by ? `, ${by}` : ''})${reason ? `: ${clip(reason, 300)}` : ''}`;
+function sameCallLine(approval: EarlierApproval, count: number, time: string): Line {
+  const { state, by, reason } = approval;
+  // `by` made the last decision. Only a rejection or a revocation is also what ended the approval.
+  const who = state === 'rejected' || state === 'revoked' ? by : `granted by ${by}`;
+  const details = `(${time}${by ? `, ${who}` : ''})${reason ? `: ${clip(reason, 300)}` : ''}`;
   const often = count > 1 ? ` ${count} times, last` : '';
   return warning(visible(`the same call ${outcomeOf(approval)} before${often} ${details}`));
 }
 
-function twinLine(twin: NearTwin, count: number, zone?: string): Line {
+function twinLine(twin: NearTwin, count: number, time: string): Line {
   const others = count > 1 ? `, and ${count - 1} more like it` : '';
-  const which = `${visible(twin.id)}, ${when(twin.at, zone)}${others}`;
+  const which = `${visible(twin.id)}, ${time}${others}`;
   return warning(`a nearly identical call ${outcomeOf(twin)} (${which}). It differs in ${names(twin.fields)}`);
 }
 
@@ -111,6 +121,7 @@ function outcomeOf({ state, dryRun, failed }: Pick<NearTwin, 'state' | 'dryRun' 
   if (failed) return 'failed, and changed nothing';
   if (state === 'used') return dryRun ? 'was rehearsed in dry run' : 'was ALREADY DONE';
   if (state === 'amended' || state === 'replaced') return 'was edited';
+  if (state === 'expired') return 'expired';
   if (state === 'pending') return 'is waiting for a decision';
   return state === 'granted' ? 'is granted and may still run' : `was ${state}`;
 }

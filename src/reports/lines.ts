@@ -2,9 +2,10 @@ import { counted } from './text.ts';
 
 /**
  * One line for an approver to read. Its text is safe to print: hidden characters are spelt out, and other people's words
- * are quoted or stand behind a margin of ours. `aside` is an ending of the text that matters less than the rest.
+ * are quoted or stand behind a margin of ours. `aside` is an ending of the text that matters less than the rest. A page
+ * shows `linked` in its place: the same in other words, with a link where the text has a request's id.
  */
-export type Line = { text: string; tone?: Tone; aside?: string };
+export type Line = { text: string; tone?: Tone; aside?: string; linked?: { text: string; id: string } };
 export type Tone = 'heading' | 'added' | 'removed' | 'warning' | 'soft';
 
 /** Whether something is added, is removed or stays, with the sign and the tone that show it. */

@@ -1,7 +1,7 @@
-import { canonical, isObject, type Json, type JsonObject, sameJson } from '../../events/json.ts';
+import { canonical, isObject, type Json, type JsonObject, keysOfBoth, sameJson } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
 import { atMost, indented, type Line, onSide, type Side } from './lines.ts';
-import { briefLines, clockTime, fieldLines, fieldOf, fieldPath, keysOfBoth, literal, scopeFields } from './scope.ts';
+import { briefLines, clockTime, fieldLines, fieldOf, fieldPath, literal, scopeFields } from './scope.ts';
 import { visible } from './text.ts';
 import { textChange } from './text-change.ts';
 

@@ -62,7 +62,3 @@ export const briefLines = (fields: [key: string, value: Json][], zone?: string):
 /** A record's own field, so that `constructor` is a name like any other. */
 export const fieldOf = (record: JsonObject, key: string): Json | undefined =>
   Object.hasOwn(record, key) ? record[key] : undefined;
-
-export const keysOfBoth = (one: JsonObject, other: JsonObject): string[] => [
-  ...new Set([...Object.keys(one), ...Object.keys(other)]),
-];

@@ -25,8 +25,8 @@ test('a reworded retry stands out, even among writes that all share a field with
 test('approvals of the same call are summed up, and later rejections do not hide that it was done', () => {
   const history = ['used', 'rejected', 'rejected'].map((state, n) => ({ kind: 'approval', state, at: at(10 + n) }));
   expect(shown({ history })).toEqual([
-    '! the same call was ALREADY DONE before (Tue 9 Mar 2027, 10:00 UTC+00:00)',
-    '! the same call was rejected before 2 times, last (Tue 9 Mar 2027, 12:00 UTC+00:00)',
+    '! the same call was ALREADY DONE before (its approval dates from Tue 9 Mar 2027, 10:00 UTC+00:00)',
+    '! the same call was rejected before 2 times, last (its approval dates from Tue 9 Mar 2027, 12:00 UTC+00:00)',
   ]);
 });
 
@@ -38,7 +38,7 @@ test('a rehearsal is no warning on a live request, but a rejection in dry run is
     dryRun: true,
   }));
   expect(shown({ history: [rehearsed, rejected], nearTwins: [rehearsed] })).toEqual([
-    '! the same call was rejected before (Tue 9 Mar 2027, 10:00 UTC+00:00)',
+    '! the same call was rejected before (its approval dates from Tue 9 Mar 2027, 10:00 UTC+00:00)',
   ]);
 });
 
@@ -51,6 +51,6 @@ test.each([
   [{ state: 'granted' }, 'is granted and may still run'],
 ])('a near twin %j is told with the fields that differ', (twin, words) => {
   expect(shown({ dryRun: twin.dryRun, nearTwins: [{ id: 'a1', at: at(10), fields: ['to', 'cc'], ...twin }] })).toEqual([
-    `! a nearly identical call ${words} (a1, Tue 9 Mar 2027, 10:00 UTC+00:00). It differs in to, cc`,
+    `! a nearly identical call ${words} (a1, its approval dates from Tue 9 Mar 2027, 10:00 UTC+00:00). It differs in to, cc`,
   ]);
 });

@@ -110,10 +110,10 @@ const ENDS = {
     `Outcome unknown: The attempt failed: The room is taken. ${LOOK}`,
     'not-applied applied',
   ],
-  'never reported back': [
+  'not answered in time': [
     [grant, run, wait(TTL)],
     'expired unknown',
-    `Outcome unknown: Its time ran out, and its process never reported back. ${LOOK}`,
+    `Outcome unknown: No answer came within the time limit for a write. ${LOOK}`,
     'not-applied applied',
   ],
   'found to have landed': [
@@ -149,7 +149,7 @@ const ENDS = {
   edited: [
     [edit(other)],
     'amended ready',
-    "Edited: Edited by kim. Nothing is sent yet. The edit is checked, and then run, when the assistant's call reaches it.",
+    "Edited: Edited by kim, who changed title. Nothing is sent yet. The edit is checked, and then run, when the assistant's call reaches it.",
     'revoke',
   ],
   'edited and written': [[edit(other), call], 'used done', 'Written: The write was made.', ''],
@@ -297,6 +297,36 @@ test('a reopened request warns of its past, and holds only for what was shown', 
   thing.title = 'Newer';
   expect([(await call()).code, runs]).toEqual(['approval_outdated', []]);
   await expectReplays(store);
+});
+
+test('an edit that has yet to be checked loses the heading of the old preview', async () => {
+  const world = await asked();
+  expect((await world.request()).title).toBe('Rename');
+  await edit(other)(world);
+  expect((await world.inbox.requests({})).rows).toMatchObject([{ title: other.title }]);
+});
+
+test.for([
+  ['was revoked before (Mon 1 Mar 2027, 00:02 UTC+00:00, dana): Not now', [wait(120_000), elsewhere('revoke')]],
+  [expect.stringMatching(/^expired before \((?!.*00:00 UTC)Mon .*, granted by kim\)$/), [wait(TTL)]],
+])('a warning gives the time of the ending, and blames nobody for an expiry: %#', async ([words, steps]) => {
+  const world = await asked();
+  for (const step of [grant, ...steps]) await step(world);
+  const { id } = await world.decide('reopen');
+  const { warnings } = (await world.inbox.requests({ id, zone: 'UTC' })).request;
+  expect(warnings[0].text.replace('! the same call ', '')).toEqual(words);
+});
+
+test.for([
+  ['Running', run],
+  ['Outcome unknown', next(lose)],
+])('a write that shows as %s has no time left, and is found by those words', async ([search, step]) => {
+  const world = await asked();
+  const found = async () => (await world.inbox.activity({ search })).rows.length;
+  await grant(world);
+  expect([(await world.request()).expiresAt, await found()]).toEqual([world.now() + TTL, 0]);
+  await step(world);
+  expect([(await world.request()).expiresAt, await found()]).toEqual([undefined, 1]);
 });
 
 test('an edit with a number that JSON would round decides nothing', async () => {

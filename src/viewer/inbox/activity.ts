@@ -1,7 +1,7 @@
 import type { Life } from '../../../snapshots/life.ts';
 import type { Follower, Lists } from './follower.ts';
 import { type Row, rowOf } from './row.ts';
-import { type Stage, stageOf } from './status.ts';
+import { labelOf, type Stage, stageOf } from './status.ts';
 import { stepText } from './step-text.ts';
 
 /** What Activity can be narrowed to. Each stage is in one group. */
@@ -24,7 +24,10 @@ const USUAL_LIMIT = 100;
 export function activityOf(follower: Follower, lists: Lists, query: ActivityQuery): ActivityView {
   const limit = Number(query.limit) > 0 ? Number(query.limit) : USUAL_LIMIT;
   const words = (query.search ?? '').toLowerCase().split(/\s+/).filter(Boolean);
-  const fits = (life: Life) => isShown(stageOf(life, lists), query.shown) && hasWords(life, words);
+  const fits = (life: Life) => {
+    const stage = stageOf(life, lists);
+    return isShown(stage, query.shown) && hasWords(life, stage, words);
+  };
   const found: Life[] = [];
   for (const [name, { lives }] of follower.histories) {
     if (query.conversation && query.conversation !== name) continue;
@@ -48,9 +51,11 @@ function isShown(stage: Stage, shown = ''): boolean {
   return group?.includes(stage) ?? true;
 }
 
-function hasWords({ id, conversation, subject, preview, steps }: Life, words: string[]): boolean {
+function hasWords({ id, conversation, subject, preview, steps }: Life, stage: Stage, words: string[]): boolean {
   if (words.length === 0) return true;
-  const text = [id, conversation, subject, preview?.title, ...steps.map(stepText)].join('\n').toLowerCase();
+  const text = [id, conversation, subject, preview?.title, labelOf(stage), ...steps.map(stepText)]
+    .join('\n')
+    .toLowerCase();
   // The subject holds the arguments as JSON.
   return words.every((word) => text.includes(word) || text.includes(JSON.stringify(word).slice(1, -1)));
 }

@@ -1,13 +1,14 @@
-import { hasOpenApproval, type Life } from '../../../snapshots/life.ts';
-import { earlierLines } from '../../reports/earlier.ts';
+import type { ApprovalState } from '../../../machines/guard/approval.ts';
+import { hasOpenApproval, type Life, type LifeStep } from '../../../snapshots/life.ts';
+import { type EndOf, earlierLines } from '../../reports/earlier.ts';
 import type { Line } from '../../reports/lines.ts';
 import { CUT, checkLines } from '../../reports/preview.ts';
 import { referralLines } from '../../reports/referral.ts';
 import type { Choice } from './decide.ts';
 import type { Follower, Lists } from './follower.ts';
-import { fieldsOfLife, type Row, rowOf } from './row.ts';
+import { callOf, type Row, rowOf } from './row.ts';
 import { stepText } from './step-text.ts';
-import { type Field, fieldsOf, type Thing, thingOf } from './thing.ts';
+import { type Field, type Thing, thingOf } from './thing.ts';
 
 export type Verb = Exclude<Choice['verb'], 'disable' | 'reset' | 'enable'>;
 
@@ -39,28 +40,19 @@ export function requestOf(life: Life, follower: Follower, lists: Lists, zone?: s
   const listed = hasOpenApproval(life) ? lists.approvals.get(approval?.id ?? '') : undefined;
   // Once the write has started, the warnings would be about the write itself.
   const ahead = life.outcome ? undefined : listed;
-  const asked = fieldsOfLife(life, follower);
-  const edit =
-    listed?.amendment &&
-    fieldsOf(
-      listed.amendment.scope,
-      asked.map(([name]) => name),
-    );
-  // An edit that has yet to be checked is what will run, and has no preview so far.
-  const unchecked = listed?.state === 'amended' ? edit : undefined;
-  const scope = unchecked ?? asked;
+  const { fields: scope, edit, isUnchecked, preview: shownPreview } = callOf(life, follower, lists);
   return {
     ...row,
-    thing: thingOf(scope, unchecked ? undefined : preview, zone),
+    thing: thingOf(scope, shownPreview, zone),
     scope,
     steps: life.steps.map((step) => ({ seq: step.seq, at: step.at, text: stepText(step) })),
     dryRun: approval?.dryRun,
     warnings: [
       ...(preview?.shortened?.cut ? [CUT] : []),
-      ...(ahead ? earlierLines({ ...ahead, amendment: undefined, amends: undefined }, zone) : []),
+      ...(ahead ? earlierLines({ ...ahead, amendment: undefined, amends: undefined }, zone, endsIn(follower)) : []),
       ...(ahead?.state === 'pending' ? referralLines(ahead) : []),
     ],
-    checks: ahead && !unchecked ? checkLines(ahead) : [],
+    checks: ahead && !isUnchecked ? checkLines(ahead) : [],
     offers: offersOf(life, row, listed !== undefined),
     target: (stage === 'unknown' ? write?.id : approval?.id) ?? life.id,
     sendsOnGoingLive: lists.questions.get(approval?.id ?? '')?.waitingCall !== undefined,
@@ -68,6 +60,25 @@ export function requestOf(life: Life, follower: Follower, lists: Lists, zone?: s
     next,
   };
 }
+
+/** The kinds of step that bring an approval to each of its ends. */
+const ENDINGS: Partial<Record<ApprovalState, LifeStep['kind'][]>> = {
+  used: ['written'],
+  replaced: ['amended'],
+  rejected: ['rejected'],
+  revoked: ['revoked', 'revokedWhileRunning'],
+  expired: ['expired', 'withdrawn', 'restored'],
+  outdated: ['outdated'],
+};
+
+const endsIn =
+  (follower: Follower): EndOf =>
+  (earlier) => {
+    const hasFailed = 'failed' in earlier && earlier.failed;
+    const wasRehearsed = earlier.dryRun && earlier.state === 'used';
+    const kinds = hasFailed ? ['failed'] : wasRehearsed ? ['rehearsed'] : ENDINGS[earlier.state];
+    return follower.find(earlier.id)?.steps.findLast(({ kind }) => kinds?.includes(kind))?.at;
+  };
 
 /** These are only offers. The approver decides whether each can be done. */
 function offersOf(life: Life, { status: { stage }, pending }: Row, isListed: boolean): Verb[] {

@@ -28,17 +28,25 @@ export type Row = {
   expiresAt?: number;
 };
 
-export function fieldsOfLife({ conversation, subject }: Life, follower: Follower): Field[] {
+/** The call that is shown, and the person's last edit. An edit that has yet to be checked will run, and has no preview. */
+export function callOf({ conversation, subject, approval, preview }: Life, follower: Follower, lists: Lists) {
   const { tool, scope } = splitSubject(subject);
-  return fieldsOf(scope, follower.histories.get(conversation)?.lives.fieldOrders.get(tool));
+  const asked = fieldsOf(scope, follower.histories.get(conversation)?.lives.fieldOrders.get(tool));
+  const listed = lists.approvals.get(approval?.id ?? '');
+  const order = asked.map(([name]) => name);
+  const edit = listed?.amendment && fieldsOf(listed.amendment.scope, order);
+  const unchecked = listed?.state === 'amended' ? edit : undefined;
+  return { tool, edit, isUnchecked: !!unchecked, fields: unchecked ?? asked, preview: unchecked ? undefined : preview };
 }
 
 export function rowOf(life: Life, follower: Follower, lists: Lists): Row {
-  const { id, conversation, approval, preview, steps } = life;
-  const { tool } = splitSubject(life.subject);
+  const { id, conversation, approval, steps } = life;
+  const { tool, fields, preview } = callOf(life, follower, lists);
   const status = statusOf(life, lists);
   const listed = lists.approvals.get(approval?.id ?? '');
-  const { title = preview?.title ?? tool, detail, start } = summaryOf(life, tool, fieldsOfLife(life, follower));
+  const { title = preview?.title ?? tool, detail, start } = summaryOf({ ...life, preview }, tool, fields);
+  // The end of its approval does not stop a write that has started, or settle one that may have landed.
+  const canExpire = listed && listed.state === approval?.state && !['running', 'unknown'].includes(status.stage);
   return {
     ...{ id, conversation, tool, status, start },
     title: clip(title, BRIEF_CHARS),
@@ -46,7 +54,7 @@ export function rowOf(life: Life, follower: Follower, lists: Lists): Row {
     beganAt: steps[0].at,
     isOpen: isOpen(life) || lists.questions.has(approval?.id ?? ''),
     pending: approval?.state === 'pending' && listed?.state === 'pending' ? approval.id : undefined,
-    expiresAt: listed && listed.state === approval?.state ? Date.parse(listed.expiresAt) : undefined,
+    expiresAt: canExpire ? Date.parse(listed.expiresAt) : undefined,
   };
 }
 

@@ -86,6 +86,8 @@ export type Status = {
 /** Whether a person has to act. */
 export const waitsForPerson = (stage: Stage): boolean => ['waits', 'doubt'].includes(STAGES[stage].tone);
 
+export const labelOf = (stage: Stage): string => STAGES[stage].label;
+
 export function stageOf({ approval, outcome, steps }: Life, { approvals, questions }: Lists): Stage {
   const question = questions.get(approval?.id ?? '');
   if (question) return question.state === 'open' ? 'question' : 'checking';

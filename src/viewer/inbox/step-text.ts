@@ -31,7 +31,8 @@ const TEXTS: Record<LifeStep['kind'], (step: LifeStep) => string> = {
   askedAsEdited: () => 'The edit was checked, and took the place of the call',
   askedForReal: () => 'The tool went live, and the same call was asked for real',
   granted: ({ by, rule }) => `Granted by ${rule ? ruleText(rule) : by}`,
-  amended: ({ by }) => `Edited by ${by}`,
+  amended: ({ by, fields = [] }) =>
+    `Edited by ${by}${fields.length > 0 ? `, who changed ${clip(fields.join(', '), MOST_CAUSE_CHARS)}` : ''}`,
   returned: () => 'The edit could not be used',
   rejected: ({ by }) => `Rejected by ${by}`,
   revoked: ({ by }) => `Revoked by ${by}`,
@@ -49,7 +50,7 @@ const TEXTS: Record<LifeStep['kind'], (step: LifeStep) => string> = {
   notApplied: ({ by }) => `${by} found that it had not landed`,
   failed: () => 'The attempt failed',
   unknown: () => 'No clear answer came',
-  lapsed: () => 'Its time ran out, and its process never reported back',
+  lapsed: () => 'No answer came within the time limit for a write',
   refused: refusalText,
   read: () => 'The assistant read this',
   readFailed: () => 'The read failed',
