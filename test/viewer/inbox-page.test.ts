@@ -101,10 +101,55 @@ describe('the inbox', { timeout: 90_000 }, () => {
     await pressAll('x');
     await moveTo('j', 'guest4');
     await pressAll('x');
-    await button(page, 'Reject 2 requests').press('Enter');
+    await button(page, 'Reject 2 requests').waitFor();
+    await pressAll('r', 'Enter');
     await expect.poll(() => page.title()).toBe('(116) Approvals · Interlock');
     expect((await approver.pending()).slice(0, 2).map(({ scope }) => scope.to)).toEqual(['guest0', 'guest5']);
     expect(await page.locator('.queue :is(a, input):not([tabindex="-1"])').count()).toBe(1);
+  });
+
+  test('keeps an unfinished edit, and sends only what the person meant', async (context) => {
+    const [page, space] = [await newPage(context, { timezoneId: 'Europe/Berlin' }), workspace()];
+    const input = z.object({ subject: z.string(), body: z.string(), at: z.string(), copies: z.number() });
+    const tools = [{ name: 'send', input, run: () => 'sent' }];
+    const { agent, approver } = await openGuard({ store: await storeIn(space), conversation: 'mail', tools });
+    const asked = { subject: 'Hi', body: 'Text', at: '2027-03-09T14:00:00Z', copies: 1 };
+    await agent.requestApproval('send', asked);
+    const later = (await agent.requestApproval('send', { ...asked, copies: 2 })).approval.id;
+    await openInbox(page, space);
+    const field = (name) => page.getByLabel(name, { exact: true });
+    async function expectRefusal(words) {
+      await button(page, 'Grant as edited').click();
+      await textOf(page.getByRole('alert')).toContain(words);
+    }
+    await button(page, 'Edit').click();
+    await textOf(page.locator('.editor')).toMatch(/at \(in Europe\/Berlin\).*copies \(a number\)/s);
+    await expectRefusal('Nothing was decided');
+    await field('at').fill('2027-03-28T02:30');
+    await expectRefusal('at is skipped by the clocks in Europe/Berlin');
+    await field('at').fill('2027-10-31T02:30');
+    await expectRefusal('at comes twice in Europe/Berlin');
+    await field('at').fill('2027-03-28T03:30');
+    await field('copies').fill('1,5');
+    await expectRefusal('copies must be a number');
+    await field('copies').fill('1.5');
+    await field('subject').fill('Hello\nall\n');
+    await field('subject').press('Enter');
+    await field('body').fill('One');
+    await field('body').press('Enter');
+
+    await textOf(panel(page, 'Request')).toContain('This may be corrected by a later request, which is waiting');
+    await page.getByRole('link', { name: 'See that request' }).click();
+    await textOf(page.locator('.request header')).toContain(later);
+    await page.goBack();
+    await field('body').press('Escape');
+    await button(page, 'Edit').click();
+    await button(page, 'Grant as edited').click();
+    await standing(page).toContain('Edited by kim, who changed at, body, copies, subject.');
+    await page.getByText('Exact values').click();
+    const edited = { subject: 'Hello all', body: 'One\n', at: '2027-03-28T01:30:00.000Z', copies: 1.5 };
+    expect(JSON.parse(await page.locator('.exact-values code').innerText())).toEqual(edited);
+    expect((await approver.pending()).map(({ id }) => id)).toEqual([later]);
   });
 
   test("shows a Hebrew mail to 45 people as a mail, on a phone and in the reader's zone", async (context) => {

@@ -13,6 +13,8 @@ const FORMATS = {
 /** `at` is in milliseconds since 1970, or ISO 8601. Without `zone`, it is shown in the reader's own. */
 type TimeProps = { at: number | string; format?: keyof typeof FORMATS; zone?: string };
 
+export const READERS_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 const formatters = new Map<string, Intl.DateTimeFormat>();
 
 /** The page is in English, so its dates are too. Making a formatter is slow, so each is kept. */

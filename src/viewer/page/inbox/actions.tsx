@@ -1,10 +1,11 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../../events/errors.ts';
 import { visible } from '../../../reports/text.ts';
 import type { Choice } from '../../inbox/decide.ts';
 import type { RequestView, Verb } from '../../inbox/request.ts';
 import { useKeys } from '../keys.ts';
-import { type Draft, scopeText } from './editor.tsx';
+import { useKept } from '../place.ts';
+import { type Editing, isSameScope, scopeText } from './draft.ts';
 import { HowLong, USUAL_LIVE_MS } from './how-long.tsx';
 import { type Decide, useArmed } from './live.ts';
 
@@ -21,12 +22,14 @@ const LABELS: Record<Verb, string> = {
 };
 
 const TAKES_REASON: Verb[] = ['reject', 'revoke', 'applied'];
-const NO_CHANGES: Draft = { typed: new Map() };
+const UNCHANGED =
+  'Nothing was decided, because this is the call as it was asked. To grant that, cancel the edit first.';
 
+/** Gives whether it took the focus, which an element that is missing or hidden does not. */
 export const focusOn = (selector: string): boolean => {
   const element = document.querySelector<HTMLElement>(selector);
   element?.focus();
-  return element !== null;
+  return element !== null && element === document.activeElement;
 };
 
 type Props = {
@@ -35,14 +38,14 @@ type Props = {
   /** False while the page cannot tell that what it shows is still true. */
   isCurrent: boolean;
   decide: Decide;
-  draft?: Draft;
-  setDraft(draft?: Draft): void;
+  editing: Editing;
 };
 
 /** The buttons of the request that is open. No single key decides: `g` and `r` only move the focus. */
-export function Actions({ request, by, isCurrent, decide, draft, setDraft }: Props) {
+export function Actions({ request, by, isCurrent, decide, editing }: Props) {
+  const { draft } = editing;
   const { offers, target: id, scope, edit, status, warnings, sendsOnGoingLive } = request;
-  const [reason, setReason] = useState('');
+  const [reason, setReason] = useKept(`reason for ${id}`, '');
   const [forMs, setForMs] = useState(USUAL_LIVE_MS);
   const [isSending, setSending] = useState(false);
   const shown = JSON.stringify([id, offers, status.text, warnings, sendsOnGoingLive, !draft]);
@@ -53,8 +56,9 @@ export function Actions({ request, by, isCurrent, decide, draft, setDraft }: Pro
     const about = { id, reason: reason || undefined };
     if (verb === 'go-live') return { id, verb, forMs, send: sendsOnGoingLive };
     if (verb !== 'amend') return { ...about, verb };
-    const edited = scopeText(edit ?? scope, draft ?? NO_CHANGES);
-    return edited === scopeText(scope, NO_CHANGES) ? { ...about, verb: 'grant' } : { ...about, verb, scope: edited };
+    const edited = draft && scopeText(edit ?? scope, draft);
+    if (edited === undefined || isSameScope(edited, scope)) throw new Error(UNCHANGED);
+    return { ...about, verb, scope: edited };
   }
 
   async function choose(verb: Verb) {
@@ -67,16 +71,26 @@ export function Actions({ request, by, isCurrent, decide, draft, setDraft }: Pro
     setProblem(answer.ok ? undefined : { message: answer.message, shown });
     if (!answer.ok) return;
     setReason('');
-    setDraft(undefined);
+    editing.discard();
   }
 
+  // A form that was left open does not take the focus, or `j` and `k` would type into it.
+  const wantsFocus = useRef(false);
+  useLayoutEffect(() => {
+    if (wantsFocus.current) focusOn('.editor :is(input, textarea)');
+    wantsFocus.current = false;
+  });
   const startEditing = () => {
-    setDraft(NO_CHANGES);
-    requestAnimationFrame(() => focusOn('.editor :is(input, textarea)'));
+    wantsFocus.current = true;
+    editing.setOpen(true);
   };
   useKeys((key) => {
     if (key === 'g') return focusOn('.actions .primary');
-    if (key === 'r') return focusOn('.actions input');
+    if (key === 'r') return focusOn('.several input') || focusOn('.actions input');
+    if (key === 'Escape' && draft) {
+      editing.setOpen(false);
+      return true;
+    }
     // Typing a sentence by mistake must not press the button that its "g" has reached.
     if (key === ' ') return document.activeElement?.matches('.actions .primary') ?? false;
     if (key !== 'e' || draft || !offers.includes('amend')) return false;
@@ -124,9 +138,7 @@ export function Actions({ request, by, isCurrent, decide, draft, setDraft }: Pro
       )}
       <span class="soft by">as {visible(by)}</span>
       {offers.includes('go-live') && <HowLong label="How long" ms={forMs} set={setForMs} />}
-      {draft
-        ? [button('reject', 'Cancel', () => setDraft(undefined)), button('amend', 'Grant as edited')]
-        : offers.map(offered)}
+      {draft ? [button('reject', 'Cancel', editing.discard), button('amend', 'Grant as edited')] : offers.map(offered)}
     </footer>
   );
 }

@@ -4,13 +4,12 @@ import type { InboxDocument } from '../../inbox/inbox.ts';
 import { Wait } from '../parts.tsx';
 import { useKeptScroll, useTitle } from '../place.ts';
 import { goTo, linkTo, replaceRoute } from '../route.ts';
+import { READERS_ZONE } from '../time.tsx';
 import { ConnectorSwitch } from './connectors.tsx';
 import { type Decide, post, useLive } from './live.ts';
 import { Queue, useQueue } from './queue.tsx';
 import { Request } from './request.tsx';
 import { Damage, Stalled } from './row.tsx';
-
-const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** As in inbox.css. A narrower window shows the list or one request, and not both. */
 const hasTwoPanes = () => matchMedia('(min-width: 900px)').matches;
@@ -19,7 +18,7 @@ const KEYS = { 'j k': 'move', n: 'next', 'g ↵': 'grant', 'r ↵': 'reject', e:
 
 /** The address says which request is open, and only the person changes that. */
 export function Inbox({ id }: { id?: string }) {
-  const { data, isCurrent, error, reload } = useLive<InboxDocument>('inbox', { id, zone });
+  const { data, isCurrent, error, reload } = useLive<InboxDocument>('inbox', { id, zone: READERS_ZONE });
   const listed = useQueue(data?.rows ?? []);
   // Coming back to the list moves what has finished out of the way.
   useLayoutEffect(() => {

@@ -1,4 +1,4 @@
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Line } from '../../../reports/lines.ts';
 import { visible } from '../../../reports/text.ts';
 import type { RequestView } from '../../inbox/request.ts';
@@ -7,7 +7,8 @@ import { useKeys } from '../keys.ts';
 import { linkTo } from '../route.ts';
 import { Time } from '../time.tsx';
 import { Actions } from './actions.tsx';
-import { type Draft, Editor } from './editor.tsx';
+import { useEditing } from './draft.ts';
+import { Editor } from './editor.tsx';
 import type { Decide } from './live.ts';
 import { Badge, TimeLeft } from './row.tsx';
 import { ThingView } from './thing.tsx';
@@ -17,8 +18,8 @@ type Props = { request: RequestView; by: string; isCurrent: boolean; decide: Dec
 /** One request: where it stands, what it is, what to weigh, its life so far, and its buttons. */
 export function Request({ request, ...deciding }: Props) {
   const { id, title, tool, conversation, status, thing, scope, edit, steps, offers, expiresAt, dryRun, next } = request;
-  const [typed, setDraft] = useState<Draft>();
-  const draft = offers.includes('amend') ? typed : undefined;
+  const editing = useEditing(request.target, offers.includes('amend'));
+  const { draft } = editing;
   const reading = useRef<HTMLDivElement>(null);
   useKeys((key) => {
     const pane = reading.current;
@@ -67,7 +68,7 @@ export function Request({ request, ...deciding }: Props) {
           )}
         </div>
         {request.warnings.length > 0 && <Notes lines={request.warnings} class={hasWarning ? 'notice' : undefined} />}
-        {draft ? <Editor fields={edit ?? scope} draft={draft} setDraft={setDraft} /> : <ThingView thing={thing} />}
+        {draft ? <Editor {...editing} fields={edit ?? scope} draft={draft} /> : <ThingView thing={thing} />}
         <Notes lines={request.checks} />
         <details class="exact-values">
           <summary>Exact values</summary>
@@ -85,7 +86,7 @@ export function Request({ request, ...deciding }: Props) {
           ))}
         </ol>
       </div>
-      <Actions request={request} draft={draft} setDraft={setDraft} {...deciding} />
+      <Actions request={request} editing={editing} {...deciding} />
     </section>
   );
 }
@@ -93,9 +94,10 @@ export function Request({ request, ...deciding }: Props) {
 /** Lines in the terminal's words. Its `!` before a warning is drawn as weight instead. */
 const Notes = ({ lines, class: name = '' }: { lines: Line[]; class?: string }) => (
   <div class={`notes ${name}`}>
-    {lines.map(({ text, tone }, index) => (
+    {lines.map(({ text, tone, linked }, index) => (
       <p key={index} class={tone}>
-        {tone === 'warning' ? text.slice('! '.length) : text}
+        {linked?.text ?? (tone === 'warning' ? text.slice('! '.length) : text)}{' '}
+        {linked && <a href={linkTo({ view: 'inbox', id: linked.id })}>See that request</a>}
       </p>
     ))}
   </div>
