@@ -68,7 +68,16 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
 
   const request = panel(page, 'Request');
   const standing = request.locator('.standing');
-  const open = (title) => page.getByRole('list', { name: 'Requests' }).getByRole('link', { name: title }).click();
+  async function open(title) {
+    await page.getByRole('list', { name: 'Requests' }).getByRole('link', { name: title }).click();
+    await textOf(request.locator('header h2')).toContain(title);
+  }
+  // The server may deliver a mail some time after it has accepted it.
+  const textsTo = (address) =>
+    expect.poll(async () => {
+      const mails = await Promise.all((await stored(address)).map((text) => PostalMime.parse(text)));
+      return mails.map(({ text }) => text.trim()).sort();
+    });
   async function grantAndGoLive() {
     await button(page, 'Grant').click();
     await button(page, 'Go live and send').click();
@@ -81,7 +90,7 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   await expectGoodLooks(page, 'mail');
   await grantAndGoLive();
   await textOf(standing).toContain('The write was made.');
-  expect((await PostalMime.parse((await stored(cy))[0])).text.trim()).toBe(body);
+  await textsTo(cy).toEqual([body]);
   await textOf(request.locator('.life')).toMatch(
     /Asked.*Granted by dana.*dry run.*went live.*Granted by dana.*started.*was made/s,
   );
@@ -123,11 +132,8 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   await expectGoodLooks(page, 'edit');
   await button(page, 'Grant as edited').click();
   await textOf(standing).toContain('The write was made.');
-  const textsTo = async (address) =>
-    (await Promise.all((await stored(address)).map((text) => PostalMime.parse(text))))
-      .map(({ text }) => text.trim())
-      .sort();
-  expect([await textsTo(ana), await textsTo(bo)]).toEqual([[body], [body, 'See you on Tuesday.']]);
+  await textsTo(bo).toEqual([body, 'See you on Tuesday.']);
+  await textsTo(ana).toEqual([body]);
 
   // A request that is rejected, reopened and granted while its connector is off is not sent.
   const thanks = { to: [ana], subject: 'Thanks', body: 'Thank you.' };
@@ -151,13 +157,13 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   await textOf(standing).toMatch(/^Granted\n/);
   await call('mail_send', thanks);
   await textOf(standing).toContain('The write was made.');
-  expect(await textsTo(ana)).toEqual([body, 'Thank you.']);
+  await textsTo(ana).toEqual([body, 'Thank you.']);
 
   await call('mail_send', { ...mail, subject: 'Budget, again' });
   await page.setViewportSize({ width: 390, height: 800 });
   await page.getByRole('link', { name: 'All requests' }).click();
   await page.getByRole('checkbox', { name: 'Select Budget, again' }).check();
-  expect(await page.getByRole('list', { name: 'Requests' }).getByRole('link').count()).toBe(1);
+  await expect.poll(() => page.getByRole('list', { name: 'Requests' }).getByRole('link').count()).toBe(1);
   await expectGoodLooks(page, 'list');
 
   await page.getByRole('link', { name: 'Activity', exact: true }).click();
