@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { APPEND_ONLY, flushLog, openFile, retryWhileLocked } from './sqlite-file.ts';
-import { LAST_SEQ, prepare } from './sqlite-store.ts';
+import { LAST_SEQ, prepare } from './sqlite-statements.ts';
 import type { Rewrite } from './store.ts';
 
 export function rewriteSqlite<T>(path: string, work: (rewrite: Rewrite) => Promise<T>): Promise<T> {
