@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { keepInputsApart } from '../../events/file-roles.ts';
 import { program } from './program.ts';
 
 // It is not an error if a reader such as `head` closes the pipe early.
@@ -7,7 +6,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-keepInputsApart();
+// This is loaded only when a command runs, so that --help does not wait for it.
+program.hook('preAction', async () => (await import('../../events/file-roles.ts')).keepInputsApart());
+
 try {
   await program.parseAsync();
 } catch (error) {
