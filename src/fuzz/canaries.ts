@@ -14,9 +14,9 @@ import { limitMachine } from '../../machines/rules/limit.ts';
 import { rulebookMachine } from '../../machines/rules/rulebook.ts';
 import { CHECKS, type RuleName } from '../audit/checks/list.ts';
 import { rowAfter, STREAM } from './audited-log.ts';
-import { type Canary, guardCanaries, withMachine } from './canary.ts';
+import { type Canary, catchCanary, guardCanaries, withMachine } from './canary.ts';
 import { sample, sampleTools } from './sample.ts';
-import type { FuzzTarget } from './target.ts';
+import { type FuzzTarget, pick } from './target.ts';
 
 /** For each safety rule, a broken part that breaks it. The compiler asks for an entry for each of the auditor's checks. */
 const BROKEN_PARTS: Record<RuleName, Partial<FuzzTarget>> = {
@@ -165,5 +165,13 @@ function withStore(
         return last?.type === type ? append(sound, rows, last) : sound.append(rows, sync);
       },
     }),
+  };
+}
+
+/** A canary holds functions, so a job names it by its place in the list. */
+export function canaryCatcher(seed: number) {
+  return async (index: number) => {
+    const canary = pick(canaries, index);
+    return { name: canary.name, found: await catchCanary(canary, seed) };
   };
 }

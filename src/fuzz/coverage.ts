@@ -41,13 +41,17 @@ export class Coverage {
     };
   }
 
+  get isComplete(): boolean {
+    return this.#taken.size === this.#all.length;
+  }
+
   get missedStates(): string[] {
     return this.#nodes.filter((node) => !this.#entered.has(node)).map(({ id }) => id);
   }
 
   /** Folds a log that was made with other machines. */
   add(events: readonly Event[]): void {
-    if (this.#taken.size === this.#all.length) return;
+    if (this.isComplete) return;
     const state = emptyConversation(this.machines);
     for (const event of events) applyToConversation(state, event);
   }

@@ -4,22 +4,32 @@ import { TRIALS } from './random-steps.ts';
 import type { TrialStep } from './steps.ts';
 import { type FuzzTarget, pick, toolOf } from './target.ts';
 
+/** The steps of each trial of a seed, without end. */
+export function* trialsOf(target: FuzzTarget, seed: number): Generator<TrialStep[], never> {
+  const names = trialNamesOf(target);
+  for (;;) yield stepsOf(target, seed, names.next().value);
+}
+
+/** With a seed, this fixes a trial's steps. `count` is how many trials of its kind came before it. */
+export type TrialName = { kind: keyof typeof TRIALS; count: number };
+
 /**
  * Endless trials, each about the next of the target's writes, and each ending in a demand for progress. After the first
  * round of the writes, every third trial has users' rules.
  */
-export function* trialsOf(target: FuzzTarget, seed: number): Generator<TrialStep[], never> {
+export function* trialNamesOf(target: FuzzTarget): Generator<TrialName, never> {
   for (let count = 0, ruled = 0; ; count++) {
-    yield trialOf(target, 'plain', `${seed}`, count);
-    if (count >= target.writes.length && count % 2 === 1) yield trialOf(target, 'ruled', `${seed} rules`, ruled++);
+    yield { kind: 'plain', count };
+    if (count >= target.writes.length && count % 2 === 1) yield { kind: 'ruled', count: ruled++ };
   }
 }
 
-/** Every other round of the writes has two processes. */
-function trialOf(target: FuzzTarget, kind: keyof typeof TRIALS, seed: string, count: number): TrialStep[] {
+/** Draws a trial's steps. Every other round of the writes has two processes. */
+export function stepsOf(target: FuzzTarget, seed: number, { kind, count }: TrialName): TrialStep[] {
   const { length } = target.writes;
   const trial = TRIALS[kind][toolOf(target, pick(target.writes, count)).gated ? 'gated' : 'ungated'];
-  const trialSeed = Number.parseInt(digest(`${seed} ${count}`).slice(0, 7), 16);
+  const seedText = kind === 'ruled' ? `${seed} rules ${count}` : `${seed} ${count}`;
+  const trialSeed = Number.parseInt(digest(seedText).slice(0, 7), 16);
   const drawn = pick(fc.sample(trial, { seed: trialSeed, numRuns: 1 }), 0);
   const steps = drawn.map((step) => shifted(step, count + length, length));
   return Math.floor(count / length) % 2 === 0 ? steps : steps.flatMap(inOneProcess);

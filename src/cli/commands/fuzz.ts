@@ -1,14 +1,16 @@
 import { randomInt } from 'node:crypto';
 import { MACHINES } from '../../../machines/guard/rules.ts';
-import { canaries } from '../../fuzz/canaries.ts';
-import { catchCanary, MAX_CANARY_STEPS } from '../../fuzz/canary.ts';
+import { canaries, canaryCatcher } from '../../fuzz/canaries.ts';
+import { MAX_CANARY_STEPS } from '../../fuzz/canary.ts';
 import { sample } from '../../fuzz/sample.ts';
 import { type Counterexample, search } from '../../fuzz/search.ts';
+import { spread } from '../../threads/spread.ts';
 import { saveCounterexample } from '../counterexample.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import type { CommonOptions } from '../store.ts';
 import { table } from '../table.ts';
+import { threadsFor } from '../threads.ts';
 
 type Options = CommonOptions & {
   commands?: number;
@@ -23,7 +25,7 @@ export default async function fuzz(options: Options): Promise<number> {
   const say = (...lines: string[]) => options.json || print(...lines);
   const save = (name: string, { log }: Counterexample) => saveCounterexample(name, seed, log, out);
 
-  const result = await search(sample, seed, options.commands ?? 20_000);
+  const result = await search(sample, seed, options.commands ?? 20_000, threadsFor({ jobs: 'trials', seed }));
   const { commands, effects, transitions } = result;
   const written = Object.values(effects).reduce((sum, count) => sum + count, 0);
   const verdict = result.violations.length > 0 ? 'a rule is broken' : 'no violation';
@@ -45,11 +47,11 @@ export default async function fuzz(options: Options): Promise<number> {
   }
 
   const canaryResults = [];
-  for (const canary of options.canaries ? canaries : []) {
-    const found = await catchCanary(canary, seed);
-    const file = found && out !== undefined ? await save(`canary ${canary.name}`, found) : undefined;
+  const wanted = options.canaries ? canaries.keys() : [];
+  for await (const { name, found } of spread(wanted, canaryCatcher(seed), threadsFor({ jobs: 'canaries', seed }))) {
+    const file = found && out !== undefined ? await save(`canary ${name}`, found) : undefined;
     const steps = found?.steps.length ?? null;
-    canaryResults.push({ name: canary.name, caught: !!found, steps, rule: found?.rule, message: found?.message, file });
+    canaryResults.push({ name, caught: !!found, steps, rule: found?.rule, message: found?.message, file });
   }
   const caught = canaryResults.filter(({ steps }) => steps !== null && steps <= MAX_CANARY_STEPS).length;
   if (options.canaries) {
