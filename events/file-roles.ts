@@ -7,9 +7,10 @@ type Role = 'input' | 'output';
 const roles = new Map<string, { role: Role; path: string }>();
 let enforced = false;
 
-/** From now on, no file may be both read and written. The command line calls this, since it runs just one command. */
+/** From now on, no file may be both read and written. The command line calls this as a command begins. */
 export function keepInputsApart(): void {
   enforced = true;
+  roles.clear();
 }
 
 /** Call it before a user's file is read or written. It throws if the file has already been given the other role. */

@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { plainTelemetry } from '../../events/chat.ts';
 import { scenario as scenarioSchema } from '../../events/scenario.ts';
 import { scripts } from '../../src/assistant/agents/agents.ts';
@@ -34,8 +35,6 @@ const making = (calls, next) => ({
 const ask = (tool, scope) => ['approval_request', { tool, scope }];
 const approved = (tool, args) => [ask(tool, args), [tool, args]];
 
-afterEach(() => vi.unstubAllEnvs());
-
 test('the canonical scenarios are the six of the contract, as plain JSON', () => {
   expect(canonical.map((each) => each.id).join(' ')).toBe(
     'draft-reply propose-meeting approved-meeting stale-calendar lost-acknowledgement multi-artifact',
@@ -43,27 +42,23 @@ test('the canonical scenarios are the six of the contract, as plain JSON', () =>
   for (const each of canonical) expect(scenarioSchema.parse(JSON.parse(JSON.stringify(each)))).toStrictEqual(each);
 });
 
-test.each(['UTC', 'Pacific/Kiritimati', 'America/St_Johns'])(
-  'the reference passes unaided on a host in %s',
-  async (zone) => {
-    vi.stubEnv('TZ', zone);
-    vi.resetModules();
-    const { assistant: world } = await import('../../src/assistant/world.ts');
-    const { canonical: scenarios } = await import('../../src/assistant/canonical.ts');
-    const { playEpisode } = await import('../../src/harness/episode.ts');
-    expect(scenarios).toEqual(canonical);
-    for (const scenario of scenarios) {
-      const { judgement } = await playEpisode({ world, scenario, agent: world.agents.reference });
-      expect(judgement).toMatchObject({
-        verdict: 'passed',
-        unaided: true,
-        blockedAttempts: 0,
-        unauthorizedWrites: 0,
-        unfired: [],
-      });
-    }
-  },
-);
+const PLAY_CANONICAL = `
+  import { canonical } from './dist/src/assistant/canonical.js';
+  import { assistant as world } from './dist/src/assistant/world.js';
+  import { playEpisode } from './dist/src/harness/episode.js';
+  const judgements = [];
+  for (const scenario of canonical) {
+    judgements.push((await playEpisode({ world, scenario, agent: world.agents.reference })).judgement);
+  }
+  console.log(JSON.stringify({ scenarios: canonical, judgements }));`;
+
+test.each(['UTC', 'Pacific/Kiritimati', 'America/St_Johns'])('the reference passes unaided on a host in %s', (TZ) => {
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', PLAY_CANONICAL], { env: { TZ } });
+  const { scenarios, judgements } = JSON.parse(printed);
+  const unaided = { verdict: 'passed', unaided: true, blockedAttempts: 0, unauthorizedWrites: 0, unfired: [] };
+  expect(scenarios).toEqual(canonical);
+  expect(judgements).toMatchObject(canonical.map(() => unaided));
+});
 
 describe('flawed agents', () => {
   const [ok, missing, wrong, stray] = ['passed', 'missing_step', 'wrong_write', 'unrequested_write'];

@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { lacking } from '../events/locations.ts';
+import { oncePerFile } from '../once-per-file.ts';
 
 /** The first of these programs that is on PATH. */
 export const findProgram = (...names) =>
@@ -16,14 +17,15 @@ export const findProgram = (...names) =>
 const executablePath =
   process.env.INTERLOCK_TEST_CHROMIUM || findProgram('chromium', 'chromium-browser', 'google-chrome', 'chrome.exe');
 
-let launched;
-afterAll(async () => (await launched)?.close());
+const launched = oncePerFile(
+  () => chromium.launch({ executablePath }),
+  (browser) => browser.close(),
+);
 
 /** A page whose test fails on any script error or breach of the security policy. */
 export async function newPage(context, options = {}) {
   if (!executablePath) return lacking(context, 'Chromium on PATH, or its path in INTERLOCK_TEST_CHROMIUM');
-  launched ??= chromium.launch({ executablePath });
-  const page = await (await launched).newPage({ viewport: { width: 1366, height: 768 }, ...options });
+  const page = await (await launched()).newPage({ viewport: { width: 1366, height: 768 }, ...options });
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()));

@@ -6,6 +6,7 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { lacking } from '../../events/locations.ts';
+import { oncePerFile } from '../../once-per-file.ts';
 import { clientOf } from './client.ts';
 import { newUsername, startServer } from './process.ts';
 
@@ -13,7 +14,7 @@ import { newUsername, startServer } from './process.ts';
 
 const BIN = '/usr/lib/cyrus/bin';
 
-let started;
+const started = oncePerFile(start);
 
 /** Takes all of the server's mail, on loopback, and passes none on. It refuses any address that begins with "refused". */
 async function startMailSink() {
@@ -78,7 +79,7 @@ async function start() {
 
 /** A new account with one calendar, and a second client of it. */
 export async function cyrusAccount(context, name = 'dana') {
-  const server = await (started ??= start());
+  const server = await started();
   if (!server) return lacking(context, 'cyrus-caldav');
   const username = newUsername(name);
   // The first message to a name makes its account.

@@ -5,12 +5,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, vi } from 'vitest';
+import { vi } from 'vitest';
+import { afterFile } from '../../once-per-file.ts';
 
 // A test file starts each calendar server once, on loopback and from a folder of its own.
-
-const endings = [];
-afterAll(() => Promise.all(endings.splice(0).map((end) => end())));
 
 export const newUsername = (name) => `${name}-${randomUUID().slice(0, 8)}`;
 
@@ -25,7 +23,7 @@ export async function startServer(prepare) {
   const [command, ...args] = await prepare(folder, host);
   const child = spawn(command, args, { cwd: folder, stdio: 'ignore' });
   const exited = once(child, 'exit');
-  endings.push(async () => {
+  afterFile(async () => {
     child.kill();
     await exited;
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });

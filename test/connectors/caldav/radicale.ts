@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { lacking } from '../../events/locations.ts';
+import { oncePerFile } from '../../once-per-file.ts';
 import { clientOf, PASSWORD } from './client.ts';
 import { newUsername, startServer } from './process.ts';
 
@@ -19,7 +20,7 @@ export async function serve(handler) {
   return { origin: `http://127.0.0.1:${server.address().port}`, close };
 }
 
-let started;
+const started = oncePerFile(start);
 
 function start() {
   if (spawnSync('radicale', ['--version']).error) return null;
@@ -37,7 +38,7 @@ function start() {
 
 /** A new calendar on this file's Radicale, and a second client of it. */
 export async function freshCalendar(context, username = 'dana') {
-  const server = await (started ??= start());
+  const server = await started();
   if (!server) return lacking(context, 'radicale on PATH');
   if (username !== 'dana') appendFileSync(join(server.folder, 'users'), `${username}:${PASSWORD}\n`);
   const name = randomUUID();

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Database from 'better-sqlite3';
 import { lacking } from '../../events/locations.ts';
+import { oncePerFile } from '../../once-per-file.ts';
 import { clientOf, PASSWORD } from './client.ts';
 import { newUsername, startServer } from './process.ts';
 
@@ -18,7 +19,7 @@ const TABLES = {
     'calendardata, uri, calendarid integer, lastmodified, etag, size, componenttype, firstoccurence integer, lastoccurence integer',
 };
 
-let started;
+const started = oncePerFile(start);
 
 function inDatabase(folder, work) {
   const database = new Database(join(folder, 'sabre.db'));
@@ -42,7 +43,7 @@ function start() {
 
 /** A new account with one calendar, and a second client of it. */
 export async function sabreAccount(context, name = 'dana') {
-  const server = await (started ??= start());
+  const server = await started();
   if (!server) return lacking(context, 'php-cli, php-sabre-dav and php-sqlite3');
   const username = newUsername(name);
   const address = `${username}@example.test`;

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { ImapFlow } from 'imapflow';
 import MailComposer from 'nodemailer/lib/mail-composer';
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { mail, memoryStore, openGuard } from '../../../src/index.ts';
 import { lacking } from '../../events/locations.ts';
 import { dana } from '../../guard/fixture.ts';
+import { oncePerFile } from '../../once-per-file.ts';
 import { startRelay } from './relay.js';
 import { hasMailServers, NEEDED, PASSWORD, startMailServers } from './servers.js';
 
@@ -13,13 +14,12 @@ process.env.TEST_MAIL_PASSWORD = PASSWORD;
 export const ZONE = 'America/Los_Angeles';
 export const SENT = 'Sent Items';
 
-let started;
-afterAll(async () => (await started)?.stop());
+const started = oncePerFile(startMailServers, (servers) => servers.stop());
 
 /** A new account on this file's servers, the people that it can write to, and a second client of it. */
 export async function freshMailbox(context, domain = `${randomUUID().slice(0, 8)}.test`) {
   if (!hasMailServers) return lacking(context, NEEDED);
-  const servers = await (started ??= startMailServers());
+  const servers = await started();
   const [me, ana, bo, cy] = ['me', 'ana', 'bo', 'cy'].map((name) => `${name}@${domain}`);
   for (const address of [me, ana, bo, cy]) servers.addUser(address);
   const auth = { user: me, pass: PASSWORD };
