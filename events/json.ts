@@ -94,6 +94,7 @@ export const keysOfBoth = (one: JsonObject, other: JsonObject): string[] => [
 
 /** The keys under which two objects differ, with those that only one of them has. */
 export function differingKeys(one: JsonObject, other: JsonObject): string[] {
-  const [ours, theirs] = [new Map(Object.entries(one)), new Map(Object.entries(other))];
-  return keysOfBoth(one, other).filter((key) => !sameJson(ours.get(key), theirs.get(key)));
+  const keys = Object.keys(one).filter((key) => !Object.hasOwn(other, key) || !sameJson(one[key], other[key]));
+  for (const key of Object.keys(other)) if (!Object.hasOwn(one, key)) keys.push(key);
+  return keys;
 }

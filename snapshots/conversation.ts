@@ -1,7 +1,9 @@
 import type { AnyMachineSnapshot } from 'xstate';
+import { episodeEvents } from '../events/episode-events.ts';
 import { LogError } from '../events/errors.ts';
 import type { Event } from '../events/event.ts';
 import { memoOf } from '../events/memo.ts';
+import { modelEvents } from '../events/model-events.ts';
 import type { Approval } from '../machines/guard/approval.ts';
 import { approvalRule } from '../machines/guard/approval-rule.ts';
 import { bindingOf, splitSubject, subjectOf } from '../machines/guard/binding.ts';
@@ -21,7 +23,7 @@ import { LiveApprovals } from './live-approvals.ts';
  * What the guard knows of one conversation. Its tables grow for ever, so they are changed in place and kept out of
  * immer. Every value in them is immutable.
  */
-export type Conversation = Known & Progress & { machines: Machines; live: LiveApprovals };
+export type Conversation = Known & Progress & { machines: Machines; live: LiveApprovals; running: Set<string> };
 
 /** The small facts about a conversation that belong to no rule. */
 export type Progress = {
@@ -77,6 +79,7 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
     approvals: approvals.all as Known['approvals'],
     writes: writes.all as Known['writes'],
     unsettled: writes.unsettled,
+    running: new Set(),
     latest: newTable('latest'),
     subjects: newTable('subjects'),
     contacts: newTable('contacts'),
@@ -99,6 +102,10 @@ export function markErased(state: Conversation): void {
 /** The new state of one instance of a rule's machine. */
 export type InstanceChange = { rule: SafetyRule; instance: string; snapshot: AnyMachineSnapshot };
 
+/** Most events of an episode never occur in front of real tools, so no safety rule may depend on them. */
+const SIMULATION_EVENTS = new Set(Object.keys({ ...modelEvents, ...episodeEvents }));
+const isUnknownToTheGuard = ({ type, seq }: Event) => seq > 1 && SIMULATION_EVENTS.has(type);
+
 /** Folds one event in, and gives what it changed. If a machine refuses the event, this throws and changes nothing. */
 export function applyToConversation(state: Conversation, event: Event): InstanceChange[] {
   const opens = event.type === 'conversation.opened' || event.type === 'episode.started';
@@ -107,7 +114,7 @@ export function applyToConversation(state: Conversation, event: Event): Instance
   }
   if (opens && event.erased) markErased(state);
   state.answers = event.erased?.answers;
-  const changes = changesBy(state, event);
+  const changes = isUnknownToTheGuard(event) ? [] : changesBy(state, event);
   state.answers = undefined;
   for (const change of changes) putInstance(state, change);
 
@@ -144,6 +151,9 @@ export function putInstance(state: Conversation, { rule, instance, snapshot }: I
   if (rule.isSettled?.(snapshot)) unsettled.delete(instance);
   else unsettled.add(instance);
   if (rule === approvalRule) state.live.put(snapshot as Approval);
+  if (rule !== writeRule) return;
+  if (snapshot.value === 'running' || snapshot.value === 'retrying') state.running.add(instance);
+  else state.running.delete(instance);
 }
 
 /** Asks every rule what an event does to its instances. */

@@ -1,5 +1,5 @@
 import { type Approval, deadlineOf } from '../machines/guard/approval.ts';
-import { subjectOf } from '../machines/guard/binding.ts';
+import { type Binding, subjectOf, toolKey } from '../machines/guard/binding.ts';
 
 /** `order` is the approval's place among all requests. */
 type Item = { approval: Approval; order: number };
@@ -9,6 +9,8 @@ export class LiveApprovals {
   #requests = 0;
   readonly #bySubject = new Map<string, Item[]>();
   readonly #granted = new Set<Item>();
+  /** The grants of people, by `toolKey`. */
+  readonly #grantsByTool = new Map<string, SortedApprovals>();
   readonly #byEnd = new SortedApprovals(({ context }) => deadlineOf(context));
   readonly #byStart = new SortedApprovals(({ context }) => context.since);
 
@@ -27,12 +29,14 @@ export class LiveApprovals {
     const old = items.find((item) => item.approval.context.id === approval.context.id);
     const kept = items.filter((item) => item !== old);
     if (old) for (const each of [this.#granted, this.#byEnd, this.#byStart]) each.delete(old);
+    if (old) this.#grantsLike(old)?.delete(old);
     if (approval.status === 'active') {
       const item = { approval, order: old?.order ?? this.#requests++ };
       kept.push(item);
       this.#byEnd.add(item);
       this.#byStart.add(item);
       if (approval.value === 'granted') this.#granted.add(item);
+      this.#grantsLike(item)?.add(item);
     }
     if (kept.length > 0) this.#bySubject.set(subject, kept);
     else this.#bySubject.delete(subject);
@@ -48,6 +52,20 @@ export class LiveApprovals {
 
   granted(): Approval[] {
     return inOrder(this.#granted);
+  }
+
+  newestGrants(tool: Omit<Binding, 'scope'>, count: number): Approval[] {
+    const items = this.#grantsByTool.get(toolKey(tool))?.items ?? [];
+    return items.slice(-count).map(({ approval }) => approval);
+  }
+
+  /** The list to which an approval belongs, if a person has granted it. */
+  #grantsLike({ approval: { value, context } }: Item): SortedApprovals | undefined {
+    if (value !== 'granted' || context.rule) return undefined;
+    const key = toolKey(context);
+    const grants = this.#grantsByTool.get(key) ?? new SortedApprovals();
+    this.#grantsByTool.set(key, grants);
+    return grants;
   }
 
   /**
@@ -69,12 +87,12 @@ export class LiveApprovals {
 const inOrder = (items: Iterable<Item>): Approval[] =>
   [...items].sort((a, b) => a.order - b.order).map(({ approval }) => approval);
 
-/** A list of approvals that stays sorted by a time, such as when each expires. */
+/** A list of approvals that stays sorted by a time, such as when each expires, and then in the order of the requests. */
 class SortedApprovals {
   readonly items: Item[] = [];
   readonly #timeOf: (approval: Approval) => number;
 
-  constructor(timeOf: (approval: Approval) => number) {
+  constructor(timeOf: (approval: Approval) => number = () => 0) {
     this.#timeOf = timeOf;
   }
 

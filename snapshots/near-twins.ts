@@ -1,8 +1,7 @@
-import { isObject, type Json, type JsonObject } from '../events/json.ts';
+import { differingKeys, isObject, type Json, type JsonObject } from '../events/json.ts';
 import { memoOf } from '../events/memo.ts';
 import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
-import { differingFields } from '../machines/guard/binding.ts';
 import type { Conversation } from './conversation.ts';
 import { hasFailed } from './failed-grant.ts';
 
@@ -16,7 +15,7 @@ export function nearTwinsOf(state: Conversation, { context }: Approval): NearTwi
     if (other?.context.tool !== context.tool || other.context.scope === context.scope) return [];
     if (!nearlyEqual(looseScope(context), looseScope(other.context))) return [];
     const { scope, since, dryRun } = other.context;
-    const fields = differingFields(JSON.parse(scope), JSON.parse(context.scope));
+    const fields = differingKeys(JSON.parse(scope), JSON.parse(context.scope));
     const failed = hasFailed(state, other);
     return { id, state: other.value, at: utc(since), fields, ...(dryRun && { dryRun }), ...(failed && { failed }) };
   });

@@ -1,10 +1,11 @@
 import type { Data, Event } from '../../events/event.ts';
 import type { WriteCall } from '../../events/guard-events.ts';
-import { canonical, scopeText } from '../../events/json.ts';
+import { canonical, type JsonObject, scopeText } from '../../events/json.ts';
+import { memoOf } from '../../events/memo.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { accepts, type EventOf } from '../step.ts';
 import { type Approval, type ApprovalContext, approvalMachine } from './approval.ts';
-import { bindingOf, closestOf, requestKey, subjectOf } from './binding.ts';
+import { bindingOf, closestOf, MOST_COMPARED, requestKey, subjectOf } from './binding.ts';
 import type { Known } from './known.ts';
 import type { Notice, Obstacle, RuleOf, WriteAttempt } from './rule.ts';
 
@@ -34,11 +35,11 @@ export const approvalRule: RuleOf<typeof approvalMachine, Code> = {
 
 /** What a request's approval begins with. */
 export function approvalInput(request: Data<'approval.requested'>, at: number, known: Known): ApprovalContext {
-  const binding = bindingOf(request);
-  const subject = subjectOf(binding);
+  const { tool, schema, scope, dryRun } = bindingOf(request);
+  const subject = subjectOf({ tool, scope });
   const previous = known.latest.get(subject);
   const { id, ttlMs, found, preview, referral } = request;
-  const input = { ...binding, id, ttlMs, since: at, previous, found, preview, referral };
+  const input = { tool, schema, scope, dryRun, id, ttlMs, since: at, previous, found, preview, referral };
   const original = request.amends === undefined ? undefined : known.approvals.get(request.amends)?.context;
   if (!original) return input;
   const isRepeat = (known.writes.get(subject)?.value ?? 'ready') !== 'ready';
@@ -99,15 +100,12 @@ export function isRuleGrant(known: Known, { approval: id, binding }: WriteAttemp
   );
 }
 
-/** The approvals of the call's tool that a person has granted, whatever their scope. */
-export const grantsOfTool = (known: Known, { tool, schema, dryRun }: WriteCall): Approval[] =>
-  known.live
-    .granted()
-    .filter(({ context: it }) => !it.rule && it.tool === tool && it.schema === schema && it.dryRun === dryRun);
+/** Each refused call is compared with the same few grants, so their scopes are parsed once. */
+const parsedScopeOf = memoOf(({ context }: Approval): JsonObject => JSON.parse(context.scope));
 
 /** Says how a call differs from the closest grant of its tool, if there is one. */
 export function differenceText(known: Known, call: WriteCall): string | undefined {
-  const closest = closestOf(grantsOfTool(known, call), ({ context }) => JSON.parse(context.scope), call.args);
+  const closest = closestOf(known.live.newestGrants(call, MOST_COMPARED), parsedScopeOf, call.args);
   return closest && `This call differs from the approved one in: ${clip(closest.fields.join(', '), 200)}.`;
 }
 

@@ -1,5 +1,5 @@
 import type { ApprovalRequest, Call, ReadPart, WriteCall } from '../../events/guard-events.ts';
-import { canonical, type JsonObject, scopeText } from '../../events/json.ts';
+import { differingKeys, type JsonObject, scopeText } from '../../events/json.ts';
 
 /**
  * Everything that must match between an approval and a call. `scope` is the arguments as canonical JSON, and `schema`
@@ -13,9 +13,12 @@ export function bindingOf(asked: WriteCall | ApprovalRequest): Binding {
   return { tool, schema, scope: scopeText('args' in asked ? asked.args : asked.scope), dryRun };
 }
 
+/** All of a binding but its scope, as one string. */
+export const toolKey = ({ tool, schema, dryRun }: Omit<Binding, 'scope'>): string =>
+  `${tool}\n${schema}\n${dryRun ? 'dry' : 'live'}`;
+
 /** A binding as one string. */
-export const requestKey = ({ tool, schema, scope, dryRun }: Binding): string =>
-  `${tool}\n${schema}\n${dryRun ? 'dry' : 'live'}\n${scope}`;
+export const requestKey = (binding: Binding): string => `${toolKey(binding)}\n${binding.scope}`;
 
 /** A subject is a tool's name and a scope, joined into one string. All attempts at the same write share it. */
 export const subjectOf = ({ tool, scope }: Pick<Binding, 'tool' | 'scope'>): string => `${tool}\n${scope}`;
@@ -31,16 +34,14 @@ export function splitSubject(subject: string): { tool: string; scope: JsonObject
   return { tool: subject.slice(0, cut), scope: JSON.parse(subject.slice(cut + 1)) };
 }
 
-const MOST_COMPARED = 50;
+export const MOST_COMPARED = 50;
 
 /** Of the newest grants, the one whose scope differs least from `args`, and the fields in which it differs. */
-export const closestOf = <T>(grants: readonly T[], scopeOf: (grant: T) => JsonObject, args: JsonObject) =>
-  grants
-    .slice(-MOST_COMPARED)
-    .map((grant) => ({ grant, fields: differingFields(scopeOf(grant), args) }))
-    .sort((a, b) => a.fields.length - b.fields.length)[0];
-
-export function differingFields(a: JsonObject, b: JsonObject): string[] {
-  const text = (scope: JsonObject, field: string) => Object.hasOwn(scope, field) && canonical(scope[field]);
-  return [...new Set([...Object.keys(a), ...Object.keys(b)])].filter((field) => text(a, field) !== text(b, field));
+export function closestOf<T>(grants: readonly T[], scopeOf: (grant: T) => JsonObject, args: JsonObject) {
+  let closest: { grant: T; fields: string[] } | undefined;
+  for (const grant of grants.slice(-MOST_COMPARED)) {
+    const fields = differingKeys(scopeOf(grant), args);
+    if (!closest || fields.length < closest.fields.length) closest = { grant, fields };
+  }
+  return closest;
 }

@@ -1,6 +1,7 @@
 import type { AnyMachineSnapshot, AnyStateMachine, SnapshotFrom } from 'xstate';
 import type { Answers } from '../../events/upkeep-events.ts';
 import type { Approval } from './approval.ts';
+import type { Binding } from './binding.ts';
 import type { Write } from './write.ts';
 
 export type Table<Value> = { get(key: string): Value | undefined; set(key: string, value: Value): unknown };
@@ -23,6 +24,8 @@ export type Known = {
   writes: Table<Write>;
   /** The subjects of the writes that are running or whose outcome is unknown. */
   unsettled: ReadonlySet<string>;
+  /** Those of them that are running, as a first attempt or as a retry. */
+  running: ReadonlySet<string>;
   /** The id of each subject's newest approval. */
   latest: Table<string>;
   /** The subject of each write, by the write's id. */
@@ -41,6 +44,8 @@ export type Known = {
     all(): Approval[];
     of(subject: string): Approval[];
     granted(): Approval[];
+    /** The last `count` that a person has granted for one tool, whatever their scope. */
+    newestGrants(tool: Omit<Binding, 'scope'>, count: number): Approval[];
     overdue(hasLapsed: (approval: Approval) => boolean): Approval[];
   };
 };

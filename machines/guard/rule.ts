@@ -67,7 +67,7 @@ type RuleParts<Snapshot, Sent, Code extends string> = {
   beforeWrite?: Check<WriteAttempt, Snapshot, Sent, Code>;
   /** Checked in the same way before a request for approval is opened. */
   beforeRequest?: Check<RequestAttempt, Snapshot, Sent, Code>;
-  /** Translates an event of the log into events for the rule's instances. */
+  /** Translates an event of the log into events for the rule's instances. Of a simulation's own events, it gets only the first. */
   notices?(event: Event, known: Known): Notice<Sent>[];
   /** For a machine that needs input: the new instance that an event begins. */
   begins?(event: Event, known: Known): { instance: string; input: unknown } | undefined;

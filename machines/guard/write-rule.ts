@@ -1,4 +1,4 @@
-import type { Event, Fact } from '../../events/event.ts';
+import type { Event } from '../../events/event.ts';
 import { accepts, type EventOf } from '../step.ts';
 import { isRuleGrant } from './approval-rule.ts';
 import { bindingOf, subjectOf } from './binding.ts';
@@ -34,12 +34,12 @@ export const writeRule: RuleOf<
   },
   notices: writeNotices,
   lapses(known, at) {
-    const facts: Fact[] = [];
-    for (const subject of known.unsettled) {
-      const write = writeOf(known, subject);
-      if (accepts(write, { type: 'LAPSE', at })) facts.push({ type: 'write.lapsed', data: { id: write.context.id } });
-    }
-    return facts;
+    // This runs before every decision, so it goes through the unknown writes only if there is something to record.
+    const isOverdue = (subject: string) => accepts(writeOf(known, subject), { type: 'LAPSE', at });
+    if (known.running.size === 0 || ![...known.running].some(isOverdue)) return [];
+    return [...known.unsettled]
+      .filter(isOverdue)
+      .map((subject) => ({ type: 'write.lapsed', data: { id: writeOf(known, subject).context.id } }));
   },
   isSettled: ({ value }) => value === 'ready' || value === 'done',
 };

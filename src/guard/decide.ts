@@ -4,7 +4,7 @@ import type { ApprovalRequest, Finding, WriteCall } from '../../events/guard-eve
 import type { StoredPreview } from '../../events/preview.ts';
 import type { DecidingRule } from '../../events/rule-events.ts';
 import type { Approval } from '../../machines/guard/approval.ts';
-import { grantsOfTool, isRuleGrant } from '../../machines/guard/approval-rule.ts';
+import { isRuleGrant } from '../../machines/guard/approval-rule.ts';
 import { type Binding, bindingOf, subjectOf } from '../../machines/guard/binding.ts';
 import {
   questionsBeforeRequest,
@@ -186,7 +186,7 @@ export function openApprovalFor(state: Conversation, binding: Binding): Approval
  */
 function approvalToAsk(state: Conversation, call: WriteCall, binding: Binding): string | undefined {
   const own = state.approvals.get(approvalFor(state, binding) ?? '');
-  return (own && own.value !== 'used' ? own : grantsOfTool(state, call).at(-1))?.context.id;
+  return (own && own.value !== 'used' ? own : state.live.newestGrants(call, 1)[0])?.context.id;
 }
 
 export type WriteOutcome = Fact<'write.succeeded' | 'write.failed' | 'write.lost'>;

@@ -20,7 +20,8 @@ export function pinOf(tool: ToolRules): Pinned {
 /** The binding that an approval of this call would have, if it were requested now. */
 export function bindingNow(state: Conversation, tool: ToolRules, scope: string): Binding {
   const pin = pinOf(tool);
-  return { ...pin, scope, dryRun: (tool.gated && isInDryRun(gateOf(state), pin)) || undefined };
+  const dryRun = (tool.gated && isInDryRun(gateOf(state), pin)) || undefined;
+  return { tool: pin.tool, schema: pin.schema, scope, dryRun };
 }
 
 /**

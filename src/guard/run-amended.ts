@@ -1,9 +1,9 @@
 import { isErasedScope } from '../../events/erased.ts';
 import type { Fact } from '../../events/event.ts';
-import { copyOf, scopeText } from '../../events/json.ts';
+import { copyOf, differingKeys, scopeText } from '../../events/json.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { type Approval, isAmended } from '../../machines/guard/approval.ts';
-import { differingFields, subjectOf } from '../../machines/guard/binding.ts';
+import { subjectOf } from '../../machines/guard/binding.ts';
 import { approvalFor } from '../../machines/guard/request.ts';
 import { writeOf } from '../../machines/guard/write-rule.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
@@ -64,7 +64,7 @@ export async function runAmended(
 
 function describe({ parsed }: WantedWrite, { by, scope }: Pick<Amended, 'by' | 'scope'>): Amended {
   if (isErasedScope(scopeText(scope))) return { by, fields: [], scope: copyOf(scope), message: ANSWER_FOR_ERASED };
-  const fields = differingFields(parsed.call.args, scope);
+  const fields = differingKeys(parsed.call.args, scope);
   const message = `The user changed ${clip(fields.join(', '), 200)} in this call. This answer is for the changed call, whose arguments are in "scope". The call as you made it is never sent. If you are told to ask again, use the changed arguments.`;
   return { by, fields, scope: copyOf(scope), message };
 }

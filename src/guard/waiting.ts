@@ -3,7 +3,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Approval, approvalMachine } from '../../machines/guard/approval.ts';
 import { waitsToGoLive } from '../../machines/guard/gate.ts';
 import { instancesOf } from '../../machines/guard/known.ts';
-import { writeOf } from '../../machines/guard/write-rule.ts';
 import type { ApprovalSummary } from '../../snapshots/approvals.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { LateCalls } from './late-calls.ts';
@@ -37,9 +36,6 @@ const isDecided = (id: string) => (state: Conversation) =>
   !waitsToGoLive(state, id) &&
   (!instancesOf(state, approvalMachine).unsettled.has(id) || state.approvals.get(id)?.value !== 'pending');
 
-const isRunning = (state: Conversation, subject: string) =>
-  state.unsettled.has(subject) && writeOf(state, subject).value !== 'unknown';
-
 /** Waits in real time. With `runLateUntil`, it goes on watching for the calls whose wait has ended. */
 export function waitByPolling(ledger: Ledger, waitMs: number, runLateUntil?: AbortSignal): WaitStrategy {
   const watcher = watcherOf(ledger);
@@ -49,8 +45,8 @@ export function waitByPolling(ledger: Ledger, waitMs: number, runLateUntil?: Abo
   return {
     forDecision,
     forWrites(signal) {
-      const running = [...ledger.state.unsettled].filter((subject) => isRunning(ledger.state, subject));
-      return watcher.until((state) => !running.some((subject) => isRunning(state, subject)), waitMs, signal);
+      const running = [...ledger.state.running];
+      return watcher.until((state) => !running.some((subject) => state.running.has(subject)), waitMs, signal);
     },
     late: watchedLateCalls(ledger, runLateUntil),
   };

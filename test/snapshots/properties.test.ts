@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Log, readEvents } from '../../events/log.ts';
-import { subjectOf } from '../../machines/guard/binding.ts';
+import { subjectOf, toolKey } from '../../machines/guard/binding.ts';
 import { applyToConversation, emptyConversation } from '../../snapshots/conversation.ts';
 import { needsOf } from '../../snapshots/lookups.ts';
 import { decideLapses } from '../../src/guard/decide.ts';
@@ -106,7 +106,7 @@ test(
 );
 
 test(
-  'the index of live approvals finds what a scan finds',
+  'the indexes of live approvals and of running writes find what a scan finds',
   () =>
     fc.assert(
       fc.asyncProperty(script, async (commands) => {
@@ -122,6 +122,13 @@ test(
           expect(ids(state.live.all())).toEqual(ids(live));
           expect(state.live.pendingCount).toBe(live.filter(({ value }) => value === 'pending').length);
           expect(ids(state.live.granted())).toEqual(ids(live.filter(({ value }) => value === 'granted')));
+          const grants = live.filter(({ value, context }) => value === 'granted' && !context.rule);
+          for (const { context } of live) {
+            const ofItsTool = grants.filter((grant) => toolKey(grant.context) === toolKey(context));
+            expect(ids(state.live.newestGrants(context, 2))).toEqual(ids(ofItsTool.slice(-2)));
+          }
+          const running = [...state.unsettled].filter((subject) => state.writes.get(subject).value !== 'unknown');
+          expect(state.running).toEqual(new Set(running));
           expect(ids(state.live.of(subjectOf({ tool: 'send', scope: '{"n":0}' })))).toEqual(
             ids(live.filter(({ context }) => context.scope === '{"n":0}')),
           );
