@@ -3,6 +3,8 @@ import type { Limit } from '../../events/rule-set.ts';
 import { clip } from '../../events/text.ts';
 import { DAY_MS } from '../../events/time.ts';
 import { located, type Problem } from '../files/located.ts';
+import { firstMistakes, mistakesError } from '../files/mistakes.ts';
+import { neverMistakes } from './check/never-mistakes.ts';
 import { warningsOf } from './check/warnings.ts';
 import { checkedTools, governs, type ToolGroup } from './checked-tool.ts';
 import { type Entry, entriesOf, expressionsIn } from './parts.ts';
@@ -43,7 +45,10 @@ export type RulesReport = {
 const FULL_SHARES = 3;
 const LEAST_SHARE = 0.15;
 
-/** Gives the warnings about valid rules, and looks for a way past each `never`. It runs no tool. */
+/**
+ * Gives the warnings about valid rules, and looks for a way past each `never`. It runs no tool. It throws if a `never`
+ * names a tool or an argument that does not exist.
+ */
 export async function checkRuleFile(
   { set, source }: RuleFile,
   groups: readonly ToolGroup[],
@@ -53,6 +58,8 @@ export async function checkRuleFile(
   const startMs = Date.now() - (Date.now() % DAY_MS);
   const dice = diceOf(seed);
   const all = groups.flatMap(checkedTools);
+  const mistakes = located(source, neverMistakes(set, all)).map(({ text }) => text);
+  if (mistakes.length > 0) throw mistakesError(firstMistakes(source.name, mistakes));
   const pools = poolsOf({ set, tools: all, startMs, dice });
   const problems = warningsOf(set, all, pools);
 

@@ -2,6 +2,7 @@ import { InputError } from '../../events/errors.ts';
 import { isObject, tooDeep } from '../../events/json.ts';
 import { type RuleSet, ruleSet } from '../../events/rule-set.ts';
 import { mistakesIn } from '../../machines/rules/mistakes.ts';
+import { firstMistakes, mistakesError } from '../files/mistakes.ts';
 import { readSource } from '../files/read-source.ts';
 import { Reader } from '../files/reader.ts';
 import { shapeOf } from '../files/shape.ts';
@@ -9,8 +10,6 @@ import type { Path, Source } from '../files/written.ts';
 
 /** A set of rules with no mistake, and where it was written. */
 export type RuleFile = { set: RuleSet; source: Source };
-
-const MAX_SHOWN = 50;
 
 /** Reads a YAML or JSON file, or an object that is written as in one. Throws every mistake at once. */
 export async function readRules(given: string | object): Promise<RuleFile> {
@@ -29,11 +28,7 @@ export async function readRules(given: string | object): Promise<RuleFile> {
   const set = reader.parse(ruleSet, tidied, []);
   for (const { path, problem } of mistakesIn(tidied)) reader.note(path, problem);
   if (set && reader.clean) return { set, source };
-
-  const { mistakes } = reader;
-  const more = mistakes.length > MAX_SHOWN ? [`${source.name}: and ${mistakes.length - MAX_SHOWN} more.`] : [];
-  const heading = mistakes.length > 1 ? ['There are mistakes to correct.'] : [];
-  throw new InputError([...heading, ...mistakes.slice(0, MAX_SHOWN), ...more].join('\n'));
+  throw mistakesError(firstMistakes(source.name, reader.mistakes));
 }
 
 /** The reader takes an empty field for one that is left out. An `allow` whose `when` was lost would allow everything. */

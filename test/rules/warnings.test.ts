@@ -94,3 +94,24 @@ test.each(['known(a)', 'known(a) || a.endsWith("@corp.test")'])(
     expect(warnings.map(({ text }) => text)).toEqual([expect.stringMatching(/known\(\) lets mail_send go to it/)]);
   },
 );
+
+test.each([
+  ['[]', '[{ tool: refnud }]', 'never[0].tool: there is no tool "refnud". Did you mean "refund"?'],
+  ['[]', '[{ tool: [pay, send_money] }]', 'never[0].tool: there is no tool "send_money". Use one of'],
+  [
+    '[]',
+    '[{ tool: pay, after: { tool: fech } }]',
+    'never[0].after.tool: there is no tool "fech". Did you mean "fetch"?',
+  ],
+  ['[{ tool: refnud, then: deny }]', '[{ tool: refnud }]', 'never[0].tool: there is no tool "refnud"'],
+  ['[]', '[{ tool: pay, when: args.amont > 5 }]', 'never[0].when: in args of pay, there is no field "amont"'],
+  ['[]', '[{ tool: pay, limit: { sum: args.amont, max: 5, per: 1d } }]', 'there is no field "amont"'],
+])('under %s, the never %s could match nothing, and is a mistake', async (rules, never, mistake) => {
+  await expect(warningsOf(rules, never)).rejects.toThrow(mistake);
+});
+
+test('a never for a tool that only other users have is a warning, if the file has a rule for that tool', async () => {
+  expect((await warningsOf(allow('launch_rocket'), '[{ tool: launch_rocket }]')).join()).toContain(
+    'never[0].tool: there is no tool "launch_rocket"',
+  );
+});

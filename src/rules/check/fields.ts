@@ -19,6 +19,15 @@ export function fieldWarnings(expression: Expression, all: readonly CheckedTool[
   return [...new Set(problems)].map((problem) => ({ path: expression.path, problem }));
 }
 
+/** The fields of `args` that an expression reads, and that none of its tools has. */
+export function unknownArguments({ ast, path, sees }: Expression, all: readonly CheckedTool[]): Problem[] {
+  const tools = all.filter(sees);
+  return fieldsIn(ast)
+    .filter(([root]) => root === 'args')
+    .flatMap((field) => unknownField(field, tools))
+    .map((problem) => ({ path, problem }));
+}
+
 function unknownField(field: Field, tools: readonly CheckedTool[]): string[] {
   const ofTools = tools.length === 1 ? tools[0]?.name : 'these tools';
   if (field[0] === 'before' && !tools.some(({ hasPreview }) => hasPreview))

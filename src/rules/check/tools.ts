@@ -13,15 +13,17 @@ const MAX_APART = 2;
 
 /** Names of tools that do not exist, and rules about tools that no rule can decide. */
 export function toolWarnings(entries: readonly Entry[], tools: readonly CheckedTool[]): Problem[] {
-  const absences = entries.flatMap((entry) => [
-    ...absenceIn(entry, ['tool'], entry.tool, tools),
-    ...absenceIn(entry, ['after', 'tool'], entry.after?.tool, tools),
-  ]);
+  const absences = entries.flatMap((entry) => absencesOf(entry, tools));
   const foreign = absences.filter(({ meant }) => meant.length === 0);
   const together = foreign.length > MAX_APART ? foreign : [];
   const groups = [together, ...absences.filter((each) => !together.includes(each)).map((each) => [each])];
   return [...groups.flatMap(warningOf), ...entries.flatMap((entry) => beyondRules(entry, tools))];
 }
+
+export const absencesOf = (entry: Entry, tools: readonly CheckedTool[]): Absence[] => [
+  ...absenceIn(entry, ['tool'], entry.tool, tools),
+  ...absenceIn(entry, ['after', 'tool'], entry.after?.tool, tools),
+];
 
 function absenceIn(entry: Entry, field: Path, patterns: Entry['tool'], tools: readonly CheckedTool[]): Absence[] {
   const given = [patterns ?? []].flat();

@@ -1,14 +1,13 @@
 import { parse, resolve } from 'node:path';
 import { InputError } from '../../../events/errors.ts';
 import type { Scenario } from '../../../events/scenario.ts';
+import { firstMistakes, mistakesError } from '../../files/mistakes.ts';
 import { readSource } from '../../files/read-source.ts';
 import type { Source } from '../../files/written.ts';
 import type { World } from '../../harness/world.ts';
 import { compile } from './compile.ts';
 import { filesOf } from './source.ts';
 import { slug } from './stages.ts';
-
-const SHOWN_PER_FILE = 50;
 
 /** Each source is a file, a folder of files, or an object written as in a file. Throws every mistake at once. */
 export async function loadScenarios(world: World, sources: readonly (string | object)[]): Promise<Scenario[]> {
@@ -20,8 +19,7 @@ export async function loadScenarios(world: World, sources: readonly (string | ob
   function add(source: Source, defaultId: string): void {
     const { scenario, mistakes } = compile(world, source, defaultId, ids);
     if (scenario) scenarios.push(scenario);
-    lines.push(...mistakes.slice(0, SHOWN_PER_FILE));
-    if (mistakes.length > SHOWN_PER_FILE) lines.push(`${source.name}: and ${mistakes.length - SHOWN_PER_FILE} more.`);
+    lines.push(...firstMistakes(source.name, mistakes));
   }
   function note(error: unknown): undefined {
     if (!(error instanceof InputError)) throw error;
@@ -40,7 +38,6 @@ export async function loadScenarios(world: World, sources: readonly (string | ob
       if (source) add(source, slug(parse(file).name));
     }
   }
-  if (lines.length > 0)
-    throw new InputError(lines.length > 1 ? `There are mistakes to correct.\n${lines.join('\n')}` : lines[0]);
+  if (lines.length > 0) throw mistakesError(lines);
   return Promise.all(scenarios.map((scenario) => world.upgrade?.(scenario) ?? scenario));
 }
