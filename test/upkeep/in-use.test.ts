@@ -51,6 +51,8 @@ test('both commands work beside a running proxy, and what is left can be read', 
   ];
   for (const { code, stderr } of await Promise.all(readers.map((args) => interlock(...args))))
     expect([code, stderr]).toEqual([0, '']);
+  for (const words of [['try', 'rules.yaml'], ['suggest']])
+    expect((await interlock('rules', ...words)).stdout).toContain('Left out: 3 writes whose content was erased.');
   const url = new URL(await view(workspace(), '--store', store));
   const page = await fetch(`${url.origin}/api/episode${url.search}&conversation=files`);
   expect([page.status, await page.text()]).toEqual([200, expect.stringContaining('$erased')]);

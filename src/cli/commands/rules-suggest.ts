@@ -2,11 +2,12 @@ import { stringify } from 'yaml';
 import { MIN_GRANTS, type Suggestion, suggestRules } from '../../rules/history/suggest.ts';
 import { EXIT } from '../exit.ts';
 import { counted, number, print, printJson, visible } from '../output.ts';
-import { loadHistory } from '../rule-history.ts';
+import { erasedLines, loadHistory } from '../rule-history.ts';
 import type { CommonOptions } from '../store.ts';
 
 export default async function suggest(run: string | undefined, options: CommonOptions): Promise<number> {
-  const { suggestions, withheld, granted } = suggestRules(await loadHistory(run, options));
+  const history = await loadHistory(run, options);
+  const { suggestions, withheld, granted } = suggestRules(history);
   const rules = suggestions.map(described);
   if (options.json) {
     printJson({ rules });
@@ -20,6 +21,7 @@ export default async function suggest(run: string | undefined, options: CommonOp
     ...withheld.map(
       (each) => `Left out: ${counted(each.granted, 'grant')} of ${each.tool}, too like a write that was refused.`,
     ),
+    ...erasedLines(history),
     ...(rules.length > 0
       ? ['Read them first. "interlock rules set" replaces all the rules in force, so add these to your own file.']
       : []),

@@ -8,7 +8,7 @@ import { overrulesPerson, type TriedWrite, tryRules } from '../../rules/history/
 import { readRules } from '../../rules/read.ts';
 import { EXIT } from '../exit.ts';
 import { counted, number, print, printJson, visible } from '../output.ts';
-import { loadHistory } from '../rule-history.ts';
+import { erasedLines, loadHistory } from '../rule-history.ts';
 import type { CommonOptions } from '../store.ts';
 
 const MOST_LISTED = 10;
@@ -36,7 +36,8 @@ export default async function tryCommand(
   options: CommonOptions,
 ): Promise<number> {
   const { set } = await readRules(file);
-  const tried = tryRules(set, await loadHistory(run, options));
+  const history = await loadHistory(run, options);
+  const tried = tryRules(set, history);
   const grouped = groupBy(tried, (write) => SECTIONS.find(([, fits]) => fits(write))?.[0] ?? '');
   const count = (would: TriedWrite['would']) => tried.filter((write) => write.would === would).length;
   const totals = { allowed: count('allowed'), asked: count('asked'), denied: count('denied'), free: count('free') };
@@ -46,13 +47,15 @@ export default async function tryCommand(
     const writes = [...SECTIONS.map(([title]) => title), ''].flatMap((title) => grouped.get(title) ?? []);
     printJson({
       totals: { ...totals, rejectedButAllowed },
+      erased: history.erased,
       writes: writes.map(({ before: _, at, ...write }) => ({ ...write, at: utc(at) })),
     });
   } else if (tried.length === 0) {
     print(
+      ...erasedLines(history),
       run === undefined
         ? 'Live work has no write to try these rules on. Name a run, or a --store.'
-        : 'It has no write.',
+        : 'It has no write to try these rules on.',
     );
   } else {
     const sections = SECTIONS.flatMap(([title], index) => {
@@ -71,6 +74,7 @@ export default async function tryCommand(
       ...(rejectedButAllowed > 0
         ? [colors.red(`They would allow ${number(rejectedButAllowed)} that a person rejected.`)]
         : []),
+      ...erasedLines(history),
       'Nothing was changed.',
     );
   }

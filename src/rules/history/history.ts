@@ -32,29 +32,37 @@ export type PastRead = Place & { read: { tool: string; args: JsonObject }; faile
 /** A person returned the rule of this name to its start. */
 export type PastReset = Place & { reset: string };
 
-/** `connectors` are the streams that have a gate, and so hear each other. `steps` are in the order of time. */
-export type History = { steps: (PastRead | PastWrite | PastReset)[]; connectors: Set<string> };
+export type History = {
+  /** In the order of time. */
+  steps: (PastRead | PastWrite | PastReset)[];
+  /** The streams that have a gate, and so hear each other. */
+  connectors: Set<string>;
+  /** How many calls are not among the steps. No rule can be tried on a call whose arguments were erased. */
+  erased: { reads: number; writes: number };
+};
+
+export const emptyHistory = (): History => ({ steps: [], connectors: new Set(), erased: { reads: 0, writes: 0 } });
 
 export const writesIn = ({ steps }: History): PastWrite[] => steps.filter((step) => 'was' in step);
 
 export async function historyOf(recording: Recording): Promise<History> {
-  const history: History = { steps: [], connectors: new Set() };
+  const history = emptyHistory();
   let reader: StreamReader | undefined;
   await forEachEvent(recording, (event) => {
     if (reader?.stream !== event.stream) reader = new StreamReader(event.stream, history);
     reader.see(event);
   });
-  // No rule can be tried on a call whose arguments were erased.
-  history.steps = history.steps.filter(
-    (step) => 'reset' in step || !isErasedScope(scopeText(('read' in step ? step.read : step).args)),
-  );
-  history.steps.sort((a, b) => a.at - b.at);
+  for (const step of history.steps.filter(wasErased)) history.erased['read' in step ? 'reads' : 'writes']++;
+  history.steps = history.steps.filter((step) => !wasErased(step)).sort((a, b) => a.at - b.at);
   // Only its writes show that a conversation is a connector. One that has only read, such as a vault, may well be one.
   const writing = new Set(writesIn(history).map(({ stream }) => stream));
   for (const { stream } of history.steps)
     if (stream.startsWith(conversationStream('')) && !writing.has(stream)) history.connectors.add(stream);
   return history;
 }
+
+const wasErased = (step: History['steps'][number]): boolean =>
+  !('reset' in step) && isErasedScope(scopeText(('read' in step ? step.read : step).args));
 
 /** A call with one of these refusals lacked only an approval, which a rule could have given. */
 const UNAPPROVED = ['approval_required', 'scope_mismatch', 'too_many_pending'];

@@ -5,7 +5,7 @@ import { DAY_MS } from '../../../events/time.ts';
 import { mistakesIn } from '../../../machines/rules/mistakes.ts';
 import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import { celList, celText, requirementsOf } from './conditions.ts';
-import { type History, type PastWrite, writesIn } from './history.ts';
+import { emptyHistory, type History, type PastWrite, writesIn } from './history.ts';
 import { tryRules } from './try.ts';
 
 /** How often a person must have granted a kind of write, and each of its recipients. */
@@ -91,7 +91,7 @@ function toRegulars(writes: PastWrite[]): PastWrite[] {
 
 /** The write is tried by itself, so that no limit and no earlier rejection hides that the rule fits it. */
 function covers(rule: UserRule, write: PastWrite): boolean {
-  const [tried] = tryRules({ rules: [rule] }, { steps: [{ ...write, needsApproval: true }], connectors: new Set() });
+  const [tried] = tryRules({ rules: [rule] }, { ...emptyHistory(), steps: [{ ...write, needsApproval: true }] });
   return tried?.would === 'allowed';
 }
 
