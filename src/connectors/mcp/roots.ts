@@ -17,6 +17,8 @@ export class ClientRoots {
   list: Root[] = [];
   /** Whether the client has answered, with roots or without. */
   hasAnswered = false;
+  /** Whether they come from an earlier write's scope, which shows that the server asks for roots. */
+  areFromScope = false;
   /** Whether to tell servers that there are roots. If the client is slow to say, they are told that there are. */
   readonly offered: Promise<boolean>;
   /** Settles once the client has given its roots, or is not going to. */
@@ -55,6 +57,7 @@ export function rootsOfScope(scope: unknown): ClientRoots | undefined {
   const { roots: uris } = splitRoots(scope);
   if (!Array.isArray(uris)) return undefined;
   const roots = new ClientRoots();
+  roots.areFromScope = true;
   roots.declare(true);
   roots.set(uris.map((uri) => ({ uri })));
   return roots;
@@ -74,11 +77,12 @@ export class ServerRoots {
   #answering: Promise<unknown> = Promise.resolve();
   #telling: Promise<unknown> = Promise.resolve();
   #asked = () => {};
-  #everAsked = false;
+  #everAsked: boolean;
 
   constructor(client: ClientRoots, ownFolders: string[]) {
     this.#client = client;
     this.#ownFolders = ownFolders;
+    this.#everAsked = client.areFromScope;
   }
 
   /** The roots that the server has, or would get if it asked again. There are none until it first asks. */

@@ -135,6 +135,26 @@ test('a write that was rejected under roots is reopened under them, and then run
   expect(readdirSync(outer)).toEqual(['note.txt']);
 });
 
+test('so is one whose server asks for roots only during a call', async () => {
+  const { folder, approver, connector, connect } = await desk({ mcpServers: { west: node(LIBRARY, 'west', 'v2') } });
+  const root = pathToFileURL(folder).href;
+  const { call, approved, goLive } = await connect(
+    'legacy',
+    {},
+    withRoots(() => [root]),
+  );
+  await goLive('west', 'roots', { how: 'first' });
+  await approved('roots', { how: 'first' });
+  const { id } = (await call('roots', { how: 'again' })).approval;
+  await approver.reject(id, DANA);
+
+  await connector('reopen', 'west', id);
+  const [reopened] = await approver.pending();
+  expect(reopened.scope).toEqual({ how: 'again', interlock_roots: [root], interlock_roots_widen: true });
+  await approver.grant(reopened.id, DANA);
+  expect((await call('roots', { how: 'again' })).content[0].text).toBe(root);
+});
+
 test.each([
   `after: { tool: resources_read, when: 'args.uri.startsWith("memory:")' }`,
   'after: { tool: read_graph }',
