@@ -1,4 +1,4 @@
-import type { JsonObject } from '../events/json.ts';
+import { type JsonObject, sameJson } from '../events/json.ts';
 import { utc } from '../events/time.ts';
 import type { Approval, ApprovalState } from '../machines/guard/approval.ts';
 import { subjectOf } from '../machines/guard/binding.ts';
@@ -6,7 +6,15 @@ import type { Conversation } from './conversation.ts';
 import { hasFailed } from './failed-grant.ts';
 
 /** Another call of the same tool. The later of the two may be a correction of the earlier. */
-export type CallAlongside = { id: string; state: ApprovalState; at: string; scope: JsonObject; isLater: boolean };
+export type CallAlongside = {
+  id: string;
+  state: ApprovalState;
+  at: string;
+  scope: JsonObject;
+  isLater: boolean;
+  /** Set if both previews show the same thing, so that the call that runs first may outdate the other. */
+  outdates?: 'surely' | 'perhaps';
+};
 
 /**
  * The other calls of an approval's tool that were open at the same time, and that have run or still may. A model cannot
@@ -27,6 +35,19 @@ export function callsAlongside(state: Conversation, { value, context }: Approval
     const ranMeanwhile = other.value === 'used' && (isLater || since > context.since);
     const isOpen = other.status === 'active' && (isLater || !rule) && !hasFailed(state, other);
     if (dryRun !== context.dryRun || !(isOpen || ranMeanwhile)) return [];
-    return { id, state: other.value, at: utc(since), scope: JSON.parse(scope), isLater };
+    const outdates = outdating(context, other.context);
+    return { id, state: other.value, at: utc(since), scope: JSON.parse(scope), isLater, ...(outdates && { outdates }) };
   });
+}
+
+function outdating(one: Approval['context'], other: Approval['context']): CallAlongside['outdates'] {
+  if (one.dryRun || !one.preview || !other.preview) return undefined;
+  // `thing` is the same for two files of one name in different folders, so the titles are compared too.
+  const subject = ({ found, preview }: Approval['context']) => [found?.thing, found?.before, preview?.title].join('\n');
+  if (subject(one) !== subject(other)) return undefined;
+  const previews = [one.preview, other.preview];
+  // Two new mails or events may have one title. Only a new text, such as a file, is likely to be the same thing.
+  if (one.preview.before === null)
+    return previews.every(({ after, notifies }) => typeof after === 'string' && !notifies) ? 'perhaps' : undefined;
+  return previews.every(({ before, after }) => after !== undefined && !sameJson(before, after)) ? 'surely' : 'perhaps';
 }

@@ -2,6 +2,7 @@ import { differingKeys, type JsonObject } from '../../events/json.ts';
 import { clip } from '../../events/text.ts';
 import { utc } from '../../events/time.ts';
 import type { ApprovalView, HistoryEntry, NearTwin } from '../../snapshots/approvals.ts';
+import type { CallAlongside } from '../../snapshots/calls-alongside.ts';
 import { lookalikes } from './likeness.ts';
 import { atMost, type Line, soft, warning } from './lines.ts';
 import { briefLines, fieldPath, when } from './scope.ts';
@@ -55,13 +56,20 @@ export function alongsideLines({ scope, dryRun, alongside = [] }: ApprovalView, 
     const outcome = outcomeOf({ ...other, dryRun });
     const which = `${visible(other.id)}, which ${outcome}`;
     const relation = other.isLater ? `A LATER CALL MAY CORRECT THIS ONE: ${which}` : `THIS MAY CORRECT ${which}`;
-    const result = other.state === 'pending' ? 'If you grant both, both run' : 'If you grant this, both run';
+    const result = resultOfGranting(other);
     const plain = other.isLater ? 'This may be corrected by a later request' : 'This may correct an earlier request';
     const linked = { id: other.id, text: `${plain}, which ${outcome.toLowerCase()}. ${result}.` };
     return [{ ...warning(`${relation}. ${result}`), linked }, ...theirValues(other.scope, scope, 'it has', zone)];
   });
   const more = alongside.length - named.length;
   return more > 0 ? [...lines, soft(`and ${counted(more, 'more call')} of this tool at the same time`)] : lines;
+}
+
+function resultOfGranting({ state, outdates }: CallAlongside): string {
+  if (outdates === 'surely')
+    return 'Both change the same thing, so only the first to run is made. The other is outdated';
+  const bothRun = `If you grant ${state === 'pending' ? 'both' : 'this'}, both run`;
+  return outdates ? `${bothRun}, unless they change the same thing. Then the second is outdated` : bothRun;
 }
 
 /** The values of another scope that differ from the request's. */

@@ -197,3 +197,18 @@ test('an edited call is not taken for a correction of a call that came after its
   await call();
   expect((await approver.pending())[0].alongside).toMatchObject([{ scope: edited, isLater: false }]);
 });
+
+test.each([
+  ['a', 'Both change the same thing, so only the first to run is made. The other is outdated'],
+  ['new', 'If you grant both, both run, unless they change the same thing. Then the second is outdated'],
+])('two calls that write the file "%s" are shown as rivals, and only one of them runs', async (path, result) => {
+  const { guard, ask, approver, saved } = await files();
+  const [first, second] = [await ask({ path, text: 'Hi' }), await ask({ path, text: 'Hello' })];
+  expect(earlierLines((await approver.pending())[1])[0].text).toBe(
+    `! THIS MAY CORRECT ${first}, which is waiting for a decision. ${result}`,
+  );
+  for (const id of [first, second]) await approver.grant(id, dana);
+  await guard.agent.execute(first);
+  expect((await guard.agent.execute(second)).code).toBe('approval_outdated');
+  expect(saved).toEqual([{ path, text: 'Hi' }]);
+});
