@@ -11,7 +11,7 @@ import { callTool, UpstreamCallError } from './call-tool.ts';
 import { currentCaller } from './caller.ts';
 import { contentReads } from './content-reads.ts';
 import { inputOf, targetOf } from './input.ts';
-import { meaningOfError } from './previews/error-replies.ts';
+import { MissingError, meaningOfError } from './previews/error-replies.ts';
 import { pairingsOf } from './previews/pairings.ts';
 import { replyOf } from './previews/reply.ts';
 import { withPreviews } from './previews/with-previews.ts';
@@ -152,8 +152,9 @@ function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstrea
         if (!read) throw errorMeans('notApplied') ? new NotAppliedError(message) : error;
         const meaning = meaningOfError(message, args);
         if (meaning === 'trouble') throw error;
+        if (meaning === 'other') throw new NotAppliedError(message);
         // The client gets the server's own words. The guard compares these, which hold no time and no request's id.
-        throw new NotAppliedError(meaning === 'missing' && result ? 'It does not exist' : message);
+        throw new MissingError(result ? 'It does not exist' : message);
       }
     },
   };

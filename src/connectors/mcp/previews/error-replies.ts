@@ -1,4 +1,8 @@
 import { isObject } from '../../../../events/json.ts';
+import { NotAppliedError } from '../../../guard/tool.ts';
+
+/** A server has answered a read, and says that the thing does not exist. */
+export class MissingError extends NotAppliedError {}
 
 const PASSING =
   /rate.?limit|too many requests|\b(?:401|408|429|5\d\d)\b|timed? ?out|unavailable|overloaded|try again|unauthori[sz]ed|\bhost\b|connection|ECONN|EAI_AGAIN|ENOTFOUND|EBUSY/i;

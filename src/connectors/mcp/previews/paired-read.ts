@@ -8,7 +8,7 @@ import type { Preview, PreviewContext } from '../../../guard/tool.ts';
 import type { Pairing } from '../../config-schema.ts';
 import { type Hide, hiddenIn } from '../secrets.ts';
 import { editsIn, sidesOf } from './after.ts';
-import { meaningOfError } from './error-replies.ts';
+import { MissingError } from './error-replies.ts';
 import { fieldsOf } from './fields.ts';
 import { plainSpelling, showsFile } from './names.ts';
 import type { PairedWith } from './pairings.ts';
@@ -34,10 +34,10 @@ export class PairedRead {
 
   /** A guess that gives something new every time, such as a clock, was a wrong guess. It then gives no preview. */
   async preview(args: JsonObject, { read }: PreviewContext): Promise<Preview | null> {
-    let latest = await this.#take(args, read);
+    let latest = (await this.#take(args, read)).preview;
     if (this.isSteady || latest.before === null) return latest;
     const drifts = await differsEveryTime(latest.version, async () => {
-      latest = await this.#take(args, this.#parts.readAfresh);
+      latest = (await this.#take(args, this.#parts.readAfresh)).preview;
       return latest.version;
     });
     this.isSteady ||= !drifts;
@@ -49,14 +49,17 @@ export class PairedRead {
    * the thing whole, and of an edit whose old text is not in its file. An edit that fits could still land later.
    */
   async showsNoEffect(args: JsonObject, before: Preview | undefined): Promise<boolean> {
-    if (!before || (this.pairing.replacedBy === undefined && !this.#isEditThatCannotFit(args, before))) return false;
+    const replacesWhole = this.pairing.replacedBy !== undefined;
+    if (!before || !(replacesWhole || this.#isEditThatCannotFit(args, before))) return false;
     const now = await this.#take(args, this.#parts.readAfresh).catch(() => undefined);
-    return now?.version === before.version;
+    if (!now || now.preview.version !== before.version) return false;
+    // An error in place of the file's text does not show whether an edit fits.
+    return replacesWhole || !now.showsError;
   }
 
   #isEditThatCannotFit(args: JsonObject, { before }: Preview): boolean {
     const text = before ?? '';
-    if (!showsFile(this.pairing) || typeof text !== 'string' || text.startsWith(this.#errorLead)) return false;
+    if (!showsFile(this.pairing) || typeof text !== 'string') return false;
     const edits = editsIn(args);
     // An edit may be meant for the text that an earlier one leaves.
     return edits.some(
@@ -64,12 +67,8 @@ export class PairedRead {
     );
   }
 
-  /** How a preview begins if the thing could not be read. */
-  get #errorLead(): string {
-    return `(${this.pairing.read} answered with an error: `;
-  }
-
-  async #take(args: JsonObject, read: Read): Promise<Preview> {
+  /** With `showsError`, the thing could not be read, and the preview's `before` is the server's error. */
+  async #take(args: JsonObject, read: Read): Promise<{ preview: Preview; showsError?: true }> {
     const { write, pairing, hide } = this.#parts;
     const readArgs = this.#argumentsOfRead(args);
     const names = Object.values(readArgs).flat().map(String);
@@ -81,14 +80,14 @@ export class PairedRead {
     if ('value' in end) {
       // A paired read's tool gives a `Reply`.
       const sides = sidesOf(write, args, pairing, textOf(end.value as Reply));
-      return { title, identity, version, ...hiddenIn(sides, hide) };
+      return { preview: { title, identity, version, ...hiddenIn(sides, hide) } };
     }
     if (version === undefined) throw end.error;
     // The server's own error, such as "no such file", is a state like any other.
-    const message = messageOf(end.error);
-    const sides = hiddenIn(sidesOf(write, args, pairing, null), hide);
-    if (meaningOfError(message, readArgs) === 'missing') return { title, identity, version, ...sides };
-    return { title, identity, version, ...sides, before: `${this.#errorLead}${message})` };
+    const preview = { title, identity, version, ...hiddenIn(sidesOf(write, args, pairing, null), hide) };
+    if (end.error instanceof MissingError) return { preview };
+    const before = `(${pairing.read} answered with an error: ${messageOf(end.error)})`;
+    return { preview: { ...preview, before }, showsError: true };
   }
 
   #argumentsOfRead(args: JsonObject): JsonObject {
