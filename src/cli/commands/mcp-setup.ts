@@ -4,7 +4,7 @@ import { InputError } from '../../../events/errors.ts';
 import { type SettingsFile, snippetOf } from '../../connectors/clients/client-file.ts';
 import { nested, objectAt } from '../../connectors/clients/syntax.ts';
 import { configOf } from '../../connectors/config.ts';
-import { risks, type ServerTools } from '../../connectors/mcp/warnings.ts';
+import { risks, type ServerTools } from '../../connectors/mcp/risks.ts';
 import { EXIT } from '../exit.ts';
 import { commandFormatter, storeWords, usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';

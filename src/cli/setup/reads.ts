@@ -3,8 +3,8 @@ import { clip } from '../../../events/text.ts';
 import type { ServerEntry } from '../../connectors/config.ts';
 import { mayBeRead } from '../../connectors/mcp/offer.ts';
 import { pairingsOf } from '../../connectors/mcp/previews/pairings.ts';
+import type { ServerTools } from '../../connectors/mcp/risks.ts';
 import { Upstream } from '../../connectors/mcp/upstream.ts';
-import type { ServerTools } from '../../connectors/mcp/warnings.ts';
 import { visible } from '../output.ts';
 import type { Questions } from './questions.ts';
 

@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { risks } from '../../../src/connectors/mcp/warnings.ts';
+import { risks } from '../../../src/connectors/mcp/risks.ts';
 import { workspace } from '../../cli/interlock.ts';
 import { desk, notes } from './desk.ts';
 
@@ -49,4 +50,11 @@ test('a lapsed enablement gives its renewal, enabling needs a yes, and reset goe
   await connector('reset', 'notes');
   expect((await approved('add', { text: 'd' })).code).toBe('dry_run');
   expect(lines('effects')).toEqual(['{"text":"c"}']);
+});
+
+test.each(['~', '~/.interlock', `--root=${homedir()}`])('a server that is given %s can reach the store', (folder) => {
+  const entry = { name: 'files', server: { cwd: tmpdir(), args: [folder] } };
+  expect(risks({ entry, tools: [] }, [join(homedir(), '.interlock', 'live.db')])).toEqual([
+    expect.stringContaining('could bypass the guard'),
+  ]);
 });
