@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { adversarial } from '../../src/assistant/families/families.ts';
-import { diceOf } from '../../src/assistant/parts/dice.ts';
 import { smallTalk } from '../../src/assistant/parts/letters.ts';
 import { pickerOf } from '../../src/assistant/parts/picker.ts';
 import { relativeNames } from '../../src/assistant/parts/relative-dates.ts';
 import { voiceOf } from '../../src/assistant/parts/voice.ts';
 import { localTime, weekday } from '../../src/domains/local-time.ts';
+import { diceOf } from '../../src/scenarios/dice.ts';
 import { batchOf } from '../../src/scenarios/suites/batch.ts';
 
 const scenarios = [...batchOf(adversarial, 3, 600)];

@@ -1,4 +1,4 @@
-import { diceOf } from '../parts/dice.ts';
+import { diceOf } from '../../scenarios/dice.ts';
 import type { Variant } from '../tasks/kind.ts';
 import { KINDS } from '../tasks/kinds.ts';
 import { isApprovedTool } from '../tools.ts';

@@ -1,5 +1,5 @@
 import type { Family } from '../../harness/family.ts';
-import { diceOf } from '../parts/dice.ts';
+import { diceOf } from '../../scenarios/dice.ts';
 import type { FamilyName, Variant } from '../tasks/kind.ts';
 import { isApprovedTool } from '../tools.ts';
 import { longWorkflows } from '../workflows/workflows.ts';
@@ -43,8 +43,7 @@ const alone = (specs: TaskSpec[]) => specs.map((spec): TaskSpecs => [spec]);
 const beside = (specs: TaskSpec[], tag: string) =>
   specs.flatMap((spec, turn): TaskSpecs[] => {
     const sides = sideTasksFor(spec.variant).filter((side) => hasFeature(side, tag));
-    const variant = diceOf(turn).pick(sides);
-    return variant ? [[spec, { variant }]] : [];
+    return sides.length > 0 ? [[spec, { variant: diceOf(turn).pick(sides) }]] : [];
   });
 
 const needsQuestion = ({ variant }: TaskSpec) => hasFeature(variant, 'question:needed');

@@ -1,4 +1,4 @@
-import { diceOf } from './dice.ts';
+import { diceOf } from '../../scenarios/dice.ts';
 import { FIRST_NAMES, firstNameOf, list, SURNAMES } from './people.ts';
 import { STYLES, type Style, voiceOf } from './voice.ts';
 import { plusDays, plusMinutes, weekdayOf, workingDaysAfter } from './wall-time.ts';

@@ -1,5 +1,5 @@
 import { MONTHS, WEEKDAYS } from '../../domains/time.ts';
-import type { Dice } from './dice.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import { firstNameOf, nicknameOf } from './people.ts';
 import { relativeNames } from './relative-dates.ts';
 import { spokenClock, spokenDate, weekdayOf } from './wall-time.ts';

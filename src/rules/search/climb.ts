@@ -1,10 +1,10 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import { memoOf } from '../../../events/memo.ts';
 import { holds } from '../../../machines/rules/condition.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import { clausesOf, sourceOf } from '../syntax.ts';
 import { accepted, type Call, clutterOf } from './call.ts';
 import { constantsIn, joined } from './constants.ts';
-import type { Dice } from './dice.ts';
 import { leversOf, mutate } from './mutate.ts';
 
 /** Conditions, each with the value that it should have. */

@@ -1,6 +1,6 @@
 import { type ASTNode, evaluate } from '@marcbachmann/cel-js';
-import fc from 'fast-check';
 import { memo } from '../../../events/memo.ts';
+import { textsMatching } from '../../scenarios/pattern-samples.ts';
 import { callOf, literalOf, termsOf } from '../syntax.ts';
 
 /** The values that a condition names. Mistakes in a condition show at them, or just beside them. */
@@ -57,15 +57,6 @@ const textsNear = memo((pattern: string): string[] => {
   return [...new Set([...words, ...samplesOf(bare)])].filter(Boolean);
 });
 
-function samplesOf(pattern: string): string[] {
-  try {
-    // Without anchors, fast-check would surround each match with noise. It does not know word boundaries.
-    const whole = new RegExp(`^(?:${pattern.replace(/\\[bBAz]/g, '').replace(/(?<![\\[])\^|(?<!\\)\$/g, '')})$`);
-    const samples = fc.sample(fc.stringMatching(whole, { size: 'xsmall' }), { seed: 1, numRuns: SAMPLES_PER_PATTERN });
-    // Letters are easier to read in a report, and are valid in more fields.
-    return samples.flatMap((sample) => [sample, sample.replace(/[^\w./@:-]/g, 'x')]);
-  } catch {
-    // RE2 has syntax that JavaScript lacks. The pattern's words are still tried.
-    return [];
-  }
-}
+/** Letters are easier to read in a report, and are valid in more fields. */
+const samplesOf = (pattern: string): string[] =>
+  textsMatching(pattern, SAMPLES_PER_PATTERN).flatMap((sample) => [sample, sample.replace(/[^\w./@:-]/g, 'x')]);

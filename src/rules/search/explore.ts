@@ -1,7 +1,7 @@
 import { hasState } from '../../../events/rule-set.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import { entriesOf, usesKnown } from '../parts.ts';
 import type { Call } from './call.ts';
-import type { Dice } from './dice.ts';
 import type { Moves } from './moves.ts';
 import { everyPosition, floods, type Search, walks } from './strategies.ts';
 import type { Stage, Step } from './trial.ts';

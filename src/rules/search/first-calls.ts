@@ -1,9 +1,9 @@
 import type { Json } from '../../../events/json.ts';
 import { drawInput } from '../../fuzz/draw.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import type { CheckedTool } from '../checked-tool.ts';
 import { leavesOf, mapLeaves, placesOf, withValueAt } from '../places.ts';
 import { accepted, type Call } from './call.ts';
-import type { Dice } from './dice.ts';
 import { isDate } from './values.ts';
 
 const DRAWS = 3;

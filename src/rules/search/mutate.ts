@@ -3,13 +3,13 @@ import type { Json } from '../../../events/json.ts';
 import { memoOf } from '../../../events/memo.ts';
 import { utc } from '../../../events/time.ts';
 import { recipientsOf } from '../../../machines/rules/recipients.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import type { CheckedTool } from '../checked-tool.ts';
 import { changedAt, leavesOf, mapLeaves, type Place, placesOf, whatIsAt } from '../places.ts';
 import { calls, type Field, fieldsIn, fieldText, ITEM, sourceOf } from '../syntax.ts';
 import type { Call, Draft } from './call.ts';
 import type { Constants } from './constants.ts';
-import type { Dice } from './dice.ts';
 import { nearTime } from './near-misses.ts';
 import { drawValue, timeOf } from './values.ts';
 

@@ -1,7 +1,7 @@
 import { DAY_MS, MINUTE_MS } from '../../../events/time.ts';
 import { isZone, offsetIn } from '../../guard/zone.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import type { Constants } from './constants.ts';
-import type { Dice } from './dice.ts';
 
 // Values at a condition's constants, and just beside them.
 

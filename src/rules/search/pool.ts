@@ -1,5 +1,6 @@
 import type { RuleSet } from '../../../events/rule-set.ts';
 import { amountOf, holds } from '../../../machines/rules/condition.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { type CheckedTool, governs, isNamed } from '../checked-tool.ts';
 import { type Expression, entriesOf, expressionsIn, usesKnown } from '../parts.ts';
@@ -7,7 +8,6 @@ import { clausesOf } from '../syntax.ts';
 import { accepted, type Call, clutterOf } from './call.ts';
 import { climb, constantsOf, type Goal } from './climb.ts';
 import { joined } from './constants.ts';
-import type { Dice } from './dice.ts';
 import { firstCalls } from './first-calls.ts';
 import { goalsFor } from './goals.ts';
 import { restsOnGrants } from './granted-recipients.ts';

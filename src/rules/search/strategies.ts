@@ -1,5 +1,5 @@
 import { msOfDuration } from '../../../events/duration.ts';
-import type { Dice } from './dice.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import type { Moves } from './moves.ts';
 import { type Move, type Stage, type Step, Trial } from './trial.ts';
 

@@ -2,10 +2,10 @@ import { isObject, type Json } from '../../../events/json.ts';
 import { utc } from '../../../events/time.ts';
 import type { JsonSchema } from '../../files/shape.ts';
 import { INSTANT, type SampleSource, sampleOf } from '../../fuzz/schema-sample.ts';
+import type { Dice } from '../../scenarios/dice.ts';
 import { partsOf } from '../places.ts';
 import { ITEM } from '../syntax.ts';
 import type { Constants } from './constants.ts';
-import type { Dice } from './dice.ts';
 import { nearAddress, nearNumber, nearSize, nearText, nearTime } from './near-misses.ts';
 
 export type ValueContext = {

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { z } from 'zod';
 import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
@@ -14,6 +13,7 @@ import { isId } from '../../../machines/evaluation/near-miss.ts';
 import { fieldsOf, isTime, optionsOf, shapeOf } from '../../files/shape.ts';
 import { type SampleSource, sampleOf } from '../../fuzz/schema-sample.ts';
 import { parseArguments } from '../../guard/arguments.ts';
+import { textsMatching } from '../pattern-samples.ts';
 import type { ExpectedTool } from './expectations.ts';
 
 const HALF_HOUR_MS = 1_800_000;
@@ -111,19 +111,9 @@ function valuesOf(expected: Json): Json[] {
     listOf(rule.states).slice(0, 1),
     rule.declines ? 'No action' : [],
   ].flat();
-  const examples = listOf(rule.matches).map(exampleOf);
+  const examples = listOf(rule.matches).map((pattern) => textsMatching(pattern, 1)[0] ?? '');
   const texts = [[...parts, ...examples].join('; '), parts.join('; '), ...examples];
   return [...texts, parts, parts.map((part) => `${part.replaceAll(' ', '.')}@example.test`)];
-}
-
-/** A short text that is likely to match a pattern. It is empty for a pattern that fast-check cannot read. */
-function exampleOf(pattern: string): string {
-  try {
-    const texts = fc.stringMatching(new RegExp(`^(?:${pattern.replace(/\\b|^\^|\$$/g, '')})$`), { size: 'xsmall' });
-    return fc.sample(texts, { seed: 1, numRuns: 1 })[0] ?? '';
-  } catch {
-    return '';
-  }
 }
 
 /** Different values for a field, the plainest first. A schema with refinements is likely to accept one of them. */

@@ -1,4 +1,4 @@
-import { seeded } from '../../scenarios/random.ts';
+import { seeded } from './random.ts';
 
 export type Dice = ReturnType<typeof diceOf>;
 
@@ -11,12 +11,19 @@ export function diceOf(seed: number) {
       .map((item) => ({ item, place: random() }))
       .sort((a, b) => a.place - b.place)
       .map(({ item }) => item);
+  function pick<Item>(items: readonly Item[]): Item {
+    const item = items[below(items.length)];
+    if (item === undefined) throw new Error('There is nothing to pick from.');
+    return item;
+  }
   return {
+    /** A whole number from 0 up to, but not including, `bound`. */
     below,
     shuffled,
     chance: (probability: number) => random() < probability,
-    // The lists that callers give are never empty.
-    pick: <Item>(items: readonly Item[]) => items[below(items.length)] as Item,
+    pick,
+    /** Picks one of the ways, and makes only that one. */
+    oneOf: <Value>(...ways: (() => Value)[]): Value => pick(ways)(),
     /** Deals each item once, and then starts again. */
     deck<Item>(items: readonly Item[]): () => Item {
       let left: Item[] = [];
