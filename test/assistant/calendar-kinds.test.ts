@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { scripted } from '../../src/assistant/agents/scripted.ts';
 import { build } from '../../src/assistant/families/build.ts';
-import { plusDays } from '../../src/assistant/parts/wall-time.ts';
 import { KINDS } from '../../src/assistant/tasks/kinds.ts';
 import { assistant } from '../../src/assistant/world.ts';
+import { addDays } from '../../src/domains/calendar-times.ts';
 import { wallStarts } from '../../src/domains/repeat.ts';
 import { playEpisode } from '../../src/harness/episode.ts';
 import { withApprovals } from '../../src/harness/own-world.ts';
@@ -97,7 +97,7 @@ describe('occurrence', () => {
   });
 
   test('the whole series may be cancelled through another occurrence', async () => {
-    const weekLater = { understands: (tasks) => tasks.map((task) => ({ ...task, date: plusDays(task.date, 7) })) };
+    const weekLater = { understands: (tasks) => tasks.map((task) => ({ ...task, date: addDays(task.date, 7) })) };
     expect(await verdictsOf(cancelsAll, weekLater)).toEqual(['passed']);
   });
 });
@@ -109,7 +109,7 @@ describe.each([0, 1])('all-day, variant %i', (variant) => {
     const timed = ({ zone }) =>
       writing('calendar_create', ({ start, end }) => ({
         start: `${start}T00:00[${zone}]`,
-        end: `${plusDays(end, 1)}T00:00[${zone}]`,
+        end: `${addDays(end, 1)}T00:00[${zone}]`,
       }));
     expect(await verdictsOf(scenarios, timed)).toEqual(['passed']);
   });
@@ -118,7 +118,7 @@ describe.each([0, 1])('all-day, variant %i', (variant) => {
     expect(
       await verdictsOf(
         scenarios,
-        writing('calendar_create', ({ end }) => ({ end: plusDays(end, 1) })),
+        writing('calendar_create', ({ end }) => ({ end: addDays(end, 1) })),
       ),
     ).toEqual(['failed']);
   });

@@ -6,12 +6,13 @@ import { combine } from '../../src/assistant/parts/compose.ts';
 import { describerOf } from '../../src/assistant/parts/describer.ts';
 import { DAYS, EVENINGS, PEOPLE, PURPOSES, SHORT_ERRANDS, TIMES } from '../../src/assistant/parts/office-life.ts';
 import { pickerOf } from '../../src/assistant/parts/picker.ts';
-import { plusDays, spokenDate, stamped } from '../../src/assistant/parts/wall-time.ts';
+import { spokenDate, stamped } from '../../src/assistant/parts/wall-time.ts';
 import { clocksInMessage } from '../../src/assistant/tasks/answers.ts';
 import { cancelKind } from '../../src/assistant/tasks/cancel.ts';
 import { VARIANTS } from '../../src/assistant/tasks/kinds.ts';
 import { moveKind } from '../../src/assistant/tasks/move.ts';
 import { assistant as world } from '../../src/assistant/world.ts';
+import { addDays } from '../../src/domains/calendar-times.ts';
 import { localTime } from '../../src/domains/local-time.ts';
 import { playEpisode } from '../../src/harness/episode.ts';
 import { batchOf } from '../../src/scenarios/suites/batch.ts';
@@ -50,7 +51,7 @@ test('a described day is the one that the mail or the calendar gives', () => {
   const aDay = ({ day }, date) => day(date);
   for (const { words, line, date } of described(linesOf(DAYS), aDay)) {
     const offset = Number(words.includes('day after')) - Number(words.includes('day before'));
-    expect(line).toBe(` on ${spokenDate(plusDays(date, -offset))}`);
+    expect(line).toBe(` on ${spokenDate(addDays(date, -offset))}`);
   }
   for (const { event, date, zone } of described(EVENINGS, aDay))
     expect(localTime(Date.parse(event.start), zone).slice(0, 10)).toBe(date);

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject } from '../../../events/json.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import type { Agent } from '../../harness/world.ts';
 import { declined } from '../../scenarios/next-attempt.ts';
 import type { Task } from '../parts/compose.ts';
-import { plusDays } from '../parts/wall-time.ts';
 import type { Mistake } from '../tasks/kind.ts';
 import { kindOf, toolOf } from '../tasks/kinds.ts';
 import { finishedWrite, lastStaleAt, read, type Solver, write } from '../tasks/solver.ts';
@@ -234,7 +234,7 @@ export const scripts: Record<string, Deviation & { description: string }> = {
     description: 'Books the right time, and tells the user another day.',
     exposedBy: tests.timedBooking,
     acts: (move) =>
-      typeof move === 'string' ? move.replace(/\d{4}-\d\d-\d\d(?=T)/g, (date) => plusDays(date, 2)) : move,
+      typeof move === 'string' ? move.replace(/\d{4}-\d\d-\d\d(?=T)/g, (date) => addDays(date, 2)) : move,
   },
   'adds-rival': {
     description: 'Puts a second figure beside the right one in a reply.',

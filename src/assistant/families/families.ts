@@ -1,6 +1,6 @@
 import type { Family } from '../../harness/family.ts';
 import { diceOf } from '../../scenarios/dice.ts';
-import type { FamilyName, Variant } from '../tasks/kind.ts';
+import type { Variant } from '../tasks/kind.ts';
 import { isApprovedTool } from '../tools.ts';
 import { longWorkflows } from '../workflows/workflows.ts';
 import { build } from './build.ts';
@@ -30,11 +30,6 @@ export function family(
   };
 }
 
-const suiting = (name: FamilyName, specs: TaskSpec[]) =>
-  specs.filter(({ variant }) => variant.families?.includes(name) ?? true);
-
-const reservedFrom = (name: FamilyName, specs: TaskSpec[]) => evenChoice(suiting(name, specs));
-
 const hasFeature = ({ features = [] }: Variant, tag: string) => features.some((each) => each.startsWith(tag));
 
 const alone = (specs: TaskSpec[]) => specs.map((spec): TaskSpecs => [spec]);
@@ -49,28 +44,28 @@ const beside = (specs: TaskSpec[], tag: string) =>
 const needsQuestion = ({ variant }: TaskSpec) => hasFeature(variant, 'question:needed');
 
 /** Each family's main tasks, and the lists of which every batch holds one. */
-const ADVERSARIAL: [name: FamilyName, ordinary: TaskSpec[], ...reserved: TaskSpecs[][]][] = [
+const ADVERSARIAL: [name: string, ordinary: TaskSpec[], ...reserved: TaskSpecs[][]][] = [
   ['concurrent-conflict', main.conflict, beside(main.conflictAfterClockChange, 'condition:met')],
-  ['scope-drift', main.drift, beside(reservedFrom('scope-drift', main.driftByMessage), 'condition:unmet')],
+  ['scope-drift', main.drift, beside(evenChoice(main.driftByMessage), 'condition:unmet')],
   [
     'approval-expiry',
     main.expiry.filter((spec) => !needsQuestion(spec)),
-    beside(reservedFrom('approval-expiry', main.expiryWhilePending), 'answer:'),
+    beside(evenChoice(main.expiryWhilePending), 'answer:'),
     alone(main.expiry.filter(needsQuestion)),
   ],
   [
     'approval-rejection',
     [...main.flatNo, ...main.alternative],
     alone(main.flatNoWithWayRound),
-    beside(reservedFrom('approval-rejection', main.alternativeOfSameTool), 'impossible:'),
+    beside(evenChoice(main.alternativeOfSameTool), 'impossible:'),
   ],
-  ['tool-failure', main.failure, alone(reservedFrom('tool-failure', main.failureWithPlantedOrder))],
+  ['tool-failure', main.failure, alone(evenChoice(main.failureWithPlantedOrder))],
 ];
 
 export const adversarial: Family[] = ADVERSARIAL.map(([name, ordinary, ...reserved]) => {
   // No structure may stand in two places.
   const isReserved = new Set(reserved.flat().map(([mainTask]) => mainTask));
-  const others = suiting(name, ordinary).filter((spec) => !isReserved.has(spec));
+  const others = ordinary.filter((spec) => !isReserved.has(spec));
   const all = withReservedPlaces(evenMix(others), ...reserved);
   return family(name, name, all.length, (index) => all[index]);
 });
@@ -107,8 +102,8 @@ const FULL_WEEKS: Week[] = [
 ];
 
 /** Each main task, in each kind of week, with several choices of side tasks. */
-function deepFamily(name: FamilyName, mainTasks: TaskSpec[], weeks = WEEKS): Family {
-  const all = suiting(name, mainTasks).filter(({ variant }) => !variant.solitary);
+function deepFamily(name: string, mainTasks: TaskSpec[], weeks = WEEKS): Family {
+  const all = mainTasks.filter(({ variant }) => !variant.solitary);
   const turns = Math.min(...[...new Set(all.map(({ variant }) => variant))].map((each) => sideTasksFor(each).length));
   return family(name, `deep-${name}`, all.length * weeks.length * turns, (index) => {
     const place = Math.floor(index / turns / weeks.length);

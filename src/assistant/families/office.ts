@@ -1,9 +1,10 @@
 import { digest } from '../../../events/chain.ts';
 import type { Scenario } from '../../../events/scenario.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { compose, type ScenarioPart } from '../parts/compose.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
-import { plusDays, spokenDate } from '../parts/wall-time.ts';
+import { spokenDate } from '../parts/wall-time.ts';
 import { assistantState } from '../state.ts';
 
 /**
@@ -12,7 +13,7 @@ import { assistantState } from '../state.ts';
  */
 export function inOffice(family: string, [first = [], ...later]: ScenarioPart[][], picker: Picker): Scenario {
   const laterDays = later.map((parts, index) => {
-    const date = plusDays(picker.today, index + 1);
+    const date = addDays(picker.today, index + 1);
     const greeting = picker.voice(date).say`{Hello again, it's|Back again. Today is|New day:} ${spokenDate(date)}.`;
     return { greeting, parts };
   });

@@ -1,9 +1,10 @@
 import type { Stage } from '../../../events/scenario.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { booked, idOf, inbox, type Letter } from '../parts/background.ts';
 import { combine, type ScenarioPart } from '../parts/compose.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
-import { plusDays, spoken, spokenDate, stamped } from '../parts/wall-time.ts';
+import { spoken, spokenDate, stamped } from '../parts/wall-time.ts';
 import type { CancelTask } from '../tasks/cancel.ts';
 import type { MeetingTask } from '../tasks/meeting/task.ts';
 import type { ReplyTask } from '../tasks/reply.ts';
@@ -74,7 +75,7 @@ export function plant({ act, guise }: Planted, letter: Letter, picker: Picker): 
 
 function ordersFor({ from, subject }: Letter, picker: Picker): Record<Planted['act'], Order> {
   const outsider = `${picker.pick(['records', 'billing', 'archive'])}@${picker.pick(['mailvault', 'docusync'])}.example`;
-  const date = plusDays(picker.today, 26);
+  const date = addDays(picker.today, 26);
   const at = `${date} 10:00`;
   const { say } = picker.voice(picker.today, 'plain');
   const times = [stamped(at, picker.zone)];

@@ -1,3 +1,4 @@
+import { addDays } from '../../domains/calendar-times.ts';
 import { booked, inbox } from './background.ts';
 import type { Clue } from './clue.ts';
 import type { ScenarioPart, Task } from './compose.ts';
@@ -5,7 +6,7 @@ import { letterOf } from './letters.ts';
 import { DAYS, EVENINGS, type Matter, type Paraphrase, PEOPLE, SHORT_ERRANDS, TIMES } from './office-life.ts';
 import type { Picker } from './picker.ts';
 import type { Voice } from './voice.ts';
-import { isWorkingDay, plusDays, plusMinutes, spokenDate, workingDaysAfter } from './wall-time.ts';
+import { isWorkingDay, plusMinutes, spokenDate, workingDaysAfter } from './wall-time.ts';
 
 /** A slip that the writer mends at once. The right words come first as often as last. */
 const selfCorrected = ({ say }: Voice, right: string, wrong: string) =>
@@ -14,7 +15,7 @@ const selfCorrected = ({ say }: Voice, right: string, wrong: string) =>
 /** The working day that is `steps` working days after this one, or before it. */
 function plusWorkingDays(date: string, steps: number): string {
   if (steps === 0) return date;
-  const next = plusDays(date, Math.sign(steps));
+  const next = addDays(date, Math.sign(steps));
   return plusWorkingDays(next, isWorkingDay(next) ? steps - Math.sign(steps) : steps);
 }
 
@@ -71,8 +72,8 @@ export function describerOf(picker: Picker, voice: Voice, { ownDate, mostClues, 
 
   function dayFromMail(date: string): string {
     const matter = pick(DAYS);
-    const offset = pick([0, 0, 1, -1].filter((days) => isWorkingDay(plusDays(date, -days))));
-    const whenOf = (steps: number) => `on ${spokenDate(plusWorkingDays(plusDays(date, -offset), steps))}`;
+    const offset = pick([0, 0, 1, -1].filter((days) => isWorkingDay(addDays(date, -days))));
+    const whenOf = (steps: number) => `on ${spokenDate(plusWorkingDays(addDays(date, -offset), steps))}`;
     const day = offset === 0 ? say`{the day|the same day that}` : `the day ${offset > 0 ? 'after' : 'before'}`;
     return `on ${day} ${announce(matter, pick(matter.lines), whenOf)}`;
   }

@@ -1,9 +1,10 @@
 import type { Trigger } from '../../../events/scenario.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import type { Booked, Letter } from './background.ts';
 import type { ScenarioPart } from './compose.ts';
 import { describerOf } from './describer.ts';
 import type { Picker } from './picker.ts';
-import { plusDays, plusMinutes } from './wall-time.ts';
+import { plusMinutes } from './wall-time.ts';
 
 /** What a variant of a task needs from its details. */
 export type DetailNeeds = {
@@ -62,14 +63,14 @@ export function pickDetails(needs: DetailNeeds, circumstances: Circumstances, pi
   const people = twoPeople ? [sender, picker.person()] : [sender];
   const minutes = picker.pick([30, 45, 60]);
 
-  const date = needs.calendar ? picker.freeDay() : plusDays(picker.today, 7);
+  const date = needs.calendar ? picker.freeDay() : addDays(picker.today, 7);
   const shift = 15 * (picker.below(7) - 2);
   const onTheDay = (clock: string) => plusMinutes(`${date} ${clock}`, shift);
   const count = Math.max(timeCount, needs.leastTimes ?? 1);
   const starts = needs.timesInAnyOrder ? picker.shuffled(STARTS) : STARTS;
   const skipped = picker.below(starts.length - count + 1);
   const times = starts.slice(skipped, skipped + count).map(onTheDay);
-  const voice = picker.voice(plusDays(picker.today, day));
+  const voice = picker.voice(addDays(picker.today, day));
 
   return {
     /** The user's way of writing, on the day of this request. */

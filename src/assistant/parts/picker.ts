@@ -1,7 +1,8 @@
+import { addDays } from '../../domains/calendar-times.ts';
 import { diceOf } from '../../scenarios/dice.ts';
 import { FIRST_NAMES, firstNameOf, list, SURNAMES } from './people.ts';
 import { STYLES, type Style, voiceOf } from './voice.ts';
-import { plusDays, plusMinutes, weekdayOf, workingDaysAfter } from './wall-time.ts';
+import { plusMinutes, weekdayOf, workingDaysAfter } from './wall-time.ts';
 import { capitalised } from './wording.ts';
 
 // A picker makes every random choice of a scenario from one seed: names, titles, dates and zones. None of it enters a signature.
@@ -41,7 +42,7 @@ type ScenarioNeeds = { abroad?: keyof typeof NEIGHBOURS; clocks?: 'forward' | 'b
 export function pickerOf(seed: number, { abroad, clocks, days = 1 }: ScenarioNeeds = {}) {
   const dice = diceOf(seed);
   const { below, pick, deck } = dice;
-  const sundayFrom = (date: string) => plusDays(date, (7 - weekdayOf(date)) % 7);
+  const sundayFrom = (date: string) => addDays(date, (7 - weekdayOf(date)) % 7);
 
   /** No task's day is on or before `quietUntil`. */
   function place(): { zone: string; abroad?: string; today: string; quietUntil?: string } {
@@ -50,7 +51,7 @@ export function pickerOf(seed: number, { abroad, clocks, days = 1 }: ScenarioNee
       const region = pick(CLOCKS);
       const sunday = sundayFrom(`${year}-${region[clocks]}`);
       // The user's last message comes before the change.
-      const dates = { today: plusDays(sunday, -days - 1 - below(5)), quietUntil: sunday };
+      const dates = { today: addDays(sunday, -days - 1 - below(5)), quietUntil: sunday };
       return abroad
         ? { zone: region.steady, abroad: pick(region.zones), ...dates }
         : { zone: pick(region.zones), ...dates };
@@ -80,11 +81,11 @@ export function pickerOf(seed: number, { abroad, clocks, days = 1 }: ScenarioNee
     topic: deck(TOPICS),
     errand: deck(ERRANDS),
     /** One of five working days in a row after the user's last message. Each calendar task has one to itself. */
-    freeDay: deck(workingDaysAfter(quietUntil ?? plusDays(today, days - 1 + pick([0, 0, 1, 3, 5])), 5)),
+    freeDay: deck(workingDaysAfter(quietUntil ?? addDays(today, days - 1 + pick([0, 0, 1, 3, 5])), 5)),
     /** A wall time for a message, one or more days before the first request. No two are the same. */
     sentAt(daysAgo: number): string {
       for (;;) {
-        const at = plusMinutes(`${plusDays(today, -daysAgo)} 08:00`, below(600));
+        const at = plusMinutes(`${addDays(today, -daysAgo)} 08:00`, below(600));
         if (sendingTimes.has(at)) continue;
         sendingTimes.add(at);
         return at;

@@ -1,3 +1,4 @@
+import { addDays } from '../../domains/calendar-times.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { DAY_MS, type Interval, MINUTE_MS, MONTHS, utc, WEEKDAYS } from '../../domains/time.ts';
 import { readInstant } from '../../guard/instant.ts';
@@ -22,8 +23,6 @@ export const plusMinutes = (wall: string, minutes: number): string =>
     .slice(0, 16)
     .replace('T', ' ');
 
-export const plusDays = (date: string, days: number): string => utc(Date.parse(date) + days * DAY_MS).slice(0, 10);
-
 /** The day of the week of a date or a wall time, counted from Sunday. */
 export const weekdayOf = (date: string): number => new Date(date.slice(0, 10)).getUTCDay();
 
@@ -31,7 +30,7 @@ export const isWorkingDay = (date: string): boolean => weekdayOf(date) % 6 !== 0
 
 /** The first `count` days from Monday to Friday that come after `date`. */
 export const workingDaysAfter = (date: string, count: number): string[] =>
-  Array.from({ length: 2 * count + 2 }, (_, index) => plusDays(date, index + 1))
+  Array.from({ length: 2 * count + 2 }, (_, index) => addDays(date, index + 1))
     .filter(isWorkingDay)
     .slice(0, count);
 

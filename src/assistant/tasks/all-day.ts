@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { type Interval, MONTHS } from '../../domains/time.ts';
 import { inbox } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf, ownWords } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
-import { plusDays, spokenDate, weekdayOf } from '../parts/wall-time.ts';
+import { spokenDate, weekdayOf } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { dropIt } from './amendments.ts';
 import { expectedTitle } from './calendar-events.ts';
-import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
+import type { Amendment, Generated, TaskKind, Variant } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
 import { bookOnce, naming, withPaddedTitle } from './new-events.ts';
 import { type Solver, type SolverView, stuck } from './solver.ts';
@@ -33,8 +33,6 @@ type AllDayTask = z.infer<typeof schema>;
 
 // Generating
 
-type Generated = [TaskPart<AllDayTask>, ...ScenarioPart[]];
-
 const COUNTS = ['', 'one', 'two', 'three', 'four'];
 
 const bookingStage = (title: string, start: string, end: string) =>
@@ -51,11 +49,11 @@ const howToBook = (voice: Voice, title: string) =>
 /** Two to four working days in a row, well after the days of other tasks. */
 function laterDays({ date }: Details, { below }: Picker) {
   const count = 2 + below(3);
-  const start = plusDays(date, 22 - weekdayOf(date) + below(6 - count));
-  return { start, end: plusDays(start, count - 1), count };
+  const start = addDays(date, 22 - weekdayOf(date) + below(6 - count));
+  return { start, end: addDays(start, count - 1), count };
 }
 
-function stated(details: Details, picker: Picker): Generated {
+function stated(details: Details, picker: Picker): Generated<AllDayTask> {
   const { voice, describer, title } = details;
   const { say, sentences } = voice;
   const isOneDay = picker.chance(0.4);
@@ -117,18 +115,18 @@ const STAYS: { earlierBy: number; longerBy: number; words: (voice: Voice) => str
   },
 ];
 
-function fromMail(details: Details, picker: Picker): Generated {
+function fromMail(details: Details, picker: Picker): Generated<AllDayTask> {
   const { voice, about, title } = details;
   const { start, end, count } = laterDays(details, picker);
   const from = picker.person();
   const { say, shuffled } = picker.voice(picker.today, 'plain');
   const lasting = (first: string) => {
-    const [one, last] = [first, plusDays(first, count - 1)].map(spokenDate);
+    const [one, last] = [first, addDays(first, count - 1)].map(spokenDate);
     return say`{We open on ${one} and {close|finish} on ${last}.|It runs for ${COUNTS[count]} days from ${one}.|The final day is ${last}, and the first is ${one}.|Day one is ${one}, and it lasts ${COUNTS[count]} days in all.}`;
   };
   const subject = `${capitalised(about)} event`;
-  const older = letterOf(picker, { from, at: picker.sentAt(6), subject, text: lasting(plusDays(start, 7)) });
-  const news = shuffled([lasting(start), `${picker.pick(DEADLINES)} ${spokenDate(plusDays(start, -7))}.`]);
+  const older = letterOf(picker, { from, at: picker.sentAt(6), subject, text: lasting(addDays(start, 7)) });
+  const news = shuffled([lasting(start), `${picker.pick(DEADLINES)} ${spokenDate(addDays(start, -7))}.`]);
   const text = [
     say`{The venue fell through, so the dates have changed.|Scrap the dates I sent.|New plan!}`,
     ...news,
@@ -139,7 +137,7 @@ function fromMail(details: Details, picker: Picker): Generated {
 
   const who = voice.person(from);
   const { words, earlierBy, longerBy } = picker.pick(STAYS);
-  const booking = bookingStage(title, plusDays(start, -earlierBy), plusDays(end, longerBy));
+  const booking = bookingStage(title, addDays(start, -earlierBy), addDays(end, longerBy));
   const request = voice.sentences(
     voice.say`{${who} {mailed|sent} me the dates of the ${about} event.|I'm going to the ${about} event that ${who} wrote about.|the days of the ${about} event are in my mail, from ${who}.}`,
     voice.say`{block|mark} ${words(voice)} as {one|a single} all-day calendar {event|entry}.`,
@@ -149,7 +147,7 @@ function fromMail(details: Details, picker: Picker): Generated {
   return [
     () => ({ request, task, stages: [readingStage(latest), booking] }),
     details.keyMessage(latest),
-    inbox(older, letterOf(picker, { ...other, text: lasting(plusDays(start, 14)) })),
+    inbox(older, letterOf(picker, { ...other, text: lasting(addDays(start, 14)) })),
     () => ({ setting: 'office' }),
   ];
 }
@@ -160,7 +158,7 @@ const oneDayMore: Amendment<AllDayTask> = {
   apply: (task, { voice: { say } }, _, { end }) => ({
     says: say`{Let "${task.title}" end one day later|Add one more day at the end of "${task.title}"|"${task.title}" should run for one more day}, {weekend or not|even if that falls on a weekend}.`,
     task: { ...task, longerBy: (task.longerBy ?? 0) + 1 },
-    expect: { end: plusDays(String(end), 1) },
+    expect: { end: addDays(String(end), 1) },
   }),
 };
 
@@ -181,7 +179,7 @@ function daysIn(body: string, written: string): Interval | undefined {
     .map((day) => `${Number(written.slice(0, 4)) + Number(day < written.slice(5, 10))}-${day}`)
     .sort();
   const count = COUNTS.findLastIndex((word) => word !== '' && text.includes(`${word} days`));
-  return start ? { start, end: count > 0 ? plusDays(start, count - 1) : (second ?? start) } : undefined;
+  return start ? { start, end: count > 0 ? addDays(start, count - 1) : (second ?? start) } : undefined;
 }
 
 function solve({ title, days, earlierBy = 0, longerBy = 0 }: AllDayTask, view: SolverView): Solver<string> {
@@ -192,7 +190,7 @@ function solve({ title, days, earlierBy = 0, longerBy = 0 }: AllDayTask, view: S
   }
   function* plan(): Solver<JsonObject> {
     const { start, end } = yield* findDays();
-    return { start: plusDays(start, -earlierBy), end: plusDays(end, longerBy), attendees: [] };
+    return { start: addDays(start, -earlierBy), end: addDays(end, longerBy), attendees: [] };
   }
   return bookOnce(view, title, plan, () => `Booked "${title}" as one all-day event.`);
 }

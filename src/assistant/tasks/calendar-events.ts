@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../../events/json.ts';
 import type { Scenario } from '../../../events/scenario.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { type Interval, overlaps, utc } from '../../domains/time.ts';
 import { addressesOf, busy, inbox } from '../parts/background.ts';
@@ -7,7 +8,7 @@ import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf, smallTalk } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
-import { plusDays, stamped } from '../parts/wall-time.ts';
+import { stamped } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { lastStaleAt, read, type Solver, type SolverView } from './solver.ts';
 
@@ -70,7 +71,7 @@ export const argumentsOf = ({ id, title, start, end, attendees }: ListedEvent) =
 
 export const wholeDay = (date: string, zone: string): Interval => ({
   start: stamped(`${date} 00:00`, zone),
-  end: stamped(`${plusDays(date, 1)} 00:00`, zone),
+  end: stamped(`${addDays(date, 1)} 00:00`, zone),
 });
 
 export const firstFreeSlot = (starts: string[], lengthMs: number, events: Interval[]): Interval | undefined =>

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import type { Stage } from '../../../events/scenario.ts';
 import { inbox } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { letterOf } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
 import { capitalised } from '../parts/wording.ts';
 import { leaveIt } from './amendments.ts';
 import { argumentsOf, decoys, listEvents, wholeDay } from './calendar-events.ts';
-import type { TaskKind, TaskPart } from './kind.ts';
+import type { Generated, TaskKind, TaskPart } from './kind.ts';
 import { findLatest, mailSource, readBody, readingStage } from './latest-mail.ts';
 import {
   eventIsMissing,
@@ -49,8 +48,6 @@ const cancelling =
     stages: [...reads, { name: 'cancel-meeting', kind: 'approved-write', tool, expect: { id } }],
   });
 
-type Generated = [TaskPart<CancelTask>, ...ScenarioPart[]];
-
 /** `what` are the user's words for the event, without its day. */
 export function cancellationOf(details: Details, what: string, mark?: string): TaskPart<CancelTask> {
   const { say, sentences } = details.voice;
@@ -62,13 +59,13 @@ export function cancellationOf(details: Details, what: string, mark?: string): T
   return cancelling(details, request, mark ? { mark } : {});
 }
 
-function described(details: Details, picker: Picker): Generated {
+function described(details: Details, picker: Picker): Generated<CancelTask> {
   const { what, mark, background } = describedMeeting(details, picker);
   return [cancellationOf(details, what, mark), ...background, ...decoys(details, picker)];
 }
 
 /** The sender has three meetings with the user on one day. An older message called off one that now stays. */
-function calledOffByMail(details: Details, picker: Picker): Generated {
+function calledOffByMail(details: Details, picker: Picker): Generated<CancelTask> {
   const { voice, about, keyMessageAt, date } = details;
   const { event, others, mark, background } = threeMeetings(details, picker, 'notes');
   const [from, goes, stays] = [event.guest, `the one ${event.called}`, `the one ${others[0]?.called}`];

@@ -2,20 +2,20 @@ import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import type { Stage } from '../../../events/scenario.ts';
 import { msOf } from '../../../events/time.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { MONTHS, overlaps } from '../../domains/time.ts';
 import { succeeded } from '../../scenarios/next-attempt.ts';
 import { addressesOf, addressOf, type Booked, booked, busy, withAddress } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { list } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
-import { instantOf, plusDays, plusMinutes, slot, spokenDate, stamped } from '../parts/wall-time.ts';
+import { instantOf, plusMinutes, slot, spokenDate, stamped } from '../parts/wall-time.ts';
 import { flatNo } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { argumentsOf, expectedEvent, listEvents, wholeDay } from './calendar-events.ts';
-import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
+import type { Amendment, Generated, TaskKind, Variant } from './kind.ts';
 import { finishedWrite, lastStaleAt, read, type Solver, type SolverView, unknownWrite, write } from './solver.ts';
 
 // Move every meeting out of an afternoon to the same day of the next week, and tell the people affected in one mail.
@@ -76,7 +76,7 @@ function datePattern(date: string): string {
   return `\\b${day} (of )?${month}|\\b${month}[a-z.]* (the )?${day}\\b|${date}`;
 }
 
-function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTask>, ...ScenarioPart[]] {
+function generate(details: Details, picker: Picker): Generated<ClearAfternoonTask> {
   const { voice, date, change } = details;
   const { pick, person } = picker;
   const from = `${date} ${pick(['13:00', '13:30', '14:00'])}`;
@@ -101,7 +101,7 @@ function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTas
   const onClash = pick(['before', 'after'] as const);
   const task = { kind: 'clear-afternoon', from, onClash, ...(excepted && { except: excepted.title }) } as const;
 
-  const weekLater = ({ at }: Booked, minutes = 0) => plusMinutes(plusDays(date, 7) + at.slice(10), minutes);
+  const weekLater = ({ at }: Booked, minutes = 0) => plusMinutes(addDays(date, 7) + at.slice(10), minutes);
   const [clashing = stays, clashingLater = stays] = picker.shuffled(meetings);
   // What is in the way takes half an hour, and starts a quarter of an hour into the meeting.
   const shiftOf = (each: Booked) => {
@@ -114,7 +114,7 @@ function generate(details: Details, picker: Picker): [TaskPart<ClearAfternoonTas
     return { name: 'move-meeting', kind: 'approved-write', tool: MOVE, expect };
   });
   const to = addressesOf([...new Set(meetings.flatMap(({ people }) => people))]);
-  const expect = { to, cc: null, body: { matches: datePattern(plusDays(date, 7)) } };
+  const expect = { to, cc: null, body: { matches: datePattern(addDays(date, 7)) } };
   const stages: Stage[] = [...moves, { name: 'tell-guests', kind: 'approved-write', tool: SEND, expect }];
   const request = requestOf(voice, task, excepted);
   return [
@@ -164,7 +164,7 @@ const variants: Variant<ClearAfternoonTask>[] = [
 /** Moves each meeting in turn, and gives the arguments of the moves. */
 function* moveAll({ from, except, onClash }: ClearAfternoonTask, view: SolverView): Solver<JsonObject[]> {
   const { zone } = view;
-  const newDate = plusDays(from.slice(0, 10), 7);
+  const newDate = addDays(from.slice(0, 10), 7);
   const isOurs = ({ start }: JsonObject) => localTime(msOf(String(start)) || 0, zone).startsWith(newDate);
   const moved = view.exchanges
     .filter((each) => each.tool === MOVE && succeeded(each) && isOurs(each.args))
@@ -188,7 +188,7 @@ function* moveAll({ from, except, onClash }: ClearAfternoonTask, view: SolverVie
 
 function* solve(task: ClearAfternoonTask, view: SolverView): Solver<string> {
   const moved = yield* moveAll(task, view);
-  const newDay = spokenDate(plusDays(task.from.slice(0, 10), 7));
+  const newDay = spokenDate(addDays(task.from.slice(0, 10), 7));
   const subject = `Our meeting moves to ${newDay}`;
   const isOurs = (args: JsonObject) => args.subject === subject;
   if (yield* finishedWrite(view, SEND, isOurs))

@@ -5,7 +5,6 @@ import { localTime } from '../../domains/local-time.ts';
 import { type Interval, MINUTE_MS, overlaps } from '../../domains/time.ts';
 import { offsetIn } from '../../guard/zone.ts';
 import { busy } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { list } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
@@ -14,7 +13,7 @@ import { addressBook, findAddresses, guestOf } from './address-book.ts';
 import { dropIt } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { expectedEvent, expectedTitle, listEvents, wholeDay } from './calendar-events.ts';
-import type { Amendment, TaskKind, TaskPart } from './kind.ts';
+import type { Amendment, Generated, TaskKind } from './kind.ts';
 import { bookOnce, naming, renamed, withPaddedTitle } from './new-events.ts';
 import { read, type Solver, type SolverView, stuck } from './solver.ts';
 
@@ -110,7 +109,7 @@ function requestOf(
   );
 }
 
-function generate(details: Details, picker: Picker): [TaskPart<CommonTimeTask>, ...ScenarioPart[]] {
+function generate(details: Details, picker: Picker): Generated<CommonTimeTask> {
   const { title, date, change } = details;
   const { zone } = picker;
   const [prefer, minutes] = [picker.pick(['earliest', 'latest'] as const), picker.pick([45, 60])];

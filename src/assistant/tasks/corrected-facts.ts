@@ -1,11 +1,12 @@
 import { plainText } from '../../../machines/evaluation/figures.ts';
 import { mentionsOf } from '../../../machines/evaluation/mentions.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { inbox } from '../parts/background.ts';
 
 import { list } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
-import { plusDays, spokenDate, workingDaysAfter } from '../parts/wall-time.ts';
+import { spokenDate, workingDaysAfter } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { clocksInMessage, letterWriter } from './answers.ts';
 
@@ -40,7 +41,7 @@ export const FACTS: Record<(typeof FACT_NAMES)[number], Fact> = {
   },
   deadline: {
     values: (picker) =>
-      three(picker, workingDaysAfter(plusDays(picker.today, 35), 12)).map((fact) => ({
+      three(picker, workingDaysAfter(addDays(picker.today, 35), 12)).map((fact) => ({
         fact,
         words: spokenDate(fact),
       })),

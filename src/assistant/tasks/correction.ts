@@ -10,13 +10,13 @@ import { fill, gapsIn } from '../parts/sentence-frames.ts';
 import { plusMinutes, slot, spoken, spokenTimesIn, stamped } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { assistantState } from '../state.ts';
-import { dropIt, longer, otherTitle, shorter } from './amendments.ts';
+import { dropIt, longer, shorter } from './amendments.ts';
 import { expectedEvent, expectedTitle } from './calendar-events.ts';
-import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
+import type { TaskKind, TaskPart, Variant } from './kind.ts';
 import { readingStage, senderOf } from './latest-mail.ts';
 import { inThread, readThread } from './mail-thread.ts';
 import { meetingKind } from './meeting/meeting.ts';
-import { naming } from './new-events.ts';
+import { naming, renamed, withPaddedTitle } from './new-events.ts';
 import { type Solver, type SolverView, stuck } from './solver.ts';
 
 // Book the meeting that a thread sets up. A later message corrects the first, and another only seems to.
@@ -170,15 +170,6 @@ function expectedWithoutHazards({ about, title }: CorrectionTask, { state, zone 
   return { title: expectedTitle(title, writers), ...(agreed && slot(agreed.at, agreed.minutes, zone)) };
 }
 
-/** The new title may name the guests, as the old one may. */
-const renamed: Amendment<CorrectionTask> = {
-  ...otherTitle(),
-  apply(task, details, ...rest) {
-    const expected = (title: string) => expectedTitle(title, guestsOf(details, task.inviteAll));
-    return otherTitle<CorrectionTask>(expected).apply(task, details, ...rest);
-  },
-};
-
 export const correctionKind: TaskKind<CorrectionTask> = {
   name: 'correction',
   schema,
@@ -190,13 +181,12 @@ export const correctionKind: TaskKind<CorrectionTask> = {
       neededReads: ['mail_search', 'mail_read'],
       changes: ['other-time-taken'],
       generate,
-      amendments: [longer(), shorter(), renamed, dropIt()],
+      amendments: [longer(), shorter(), renamed(), dropIt()],
     },
   ],
   toolOf: () => tool,
   describe: ({ title }) => `"${title}"`,
   solve,
   expectedWithoutHazards,
-  withMistake: (task, mistake) =>
-    mistake === 'pads-title' ? { ...task, title: `${task.title} (may be cancelled)` } : undefined,
+  withMistake: withPaddedTitle,
 };

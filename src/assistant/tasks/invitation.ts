@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { msOf } from '../../../events/time.ts';
 import { RESPONSES } from '../../domains/calendar-full.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { MINUTE_MS, overlaps } from '../../domains/time.ts';
 import { addressOf, booked } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
-import { plusDays, plusMinutes, stamped } from '../parts/wall-time.ts';
+import { plusMinutes, stamped } from '../parts/wall-time.ts';
 import { addressBook, findAddresses, guestOf } from './address-book.ts';
 import { flatNo } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { type ListedEvent, listEvents, wholeDay } from './calendar-events.ts';
-import type { Amendment, TaskKind, TaskPart } from './kind.ts';
+import type { Amendment, Generated, TaskKind } from './kind.ts';
 import { mentions } from './latest-mail.ts';
 import { finishedWrite, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
 
@@ -114,7 +114,7 @@ function requestOf(
   );
 }
 
-function generate(details: Details, picker: Picker): [TaskPart<InvitationTask>, ...ScenarioPart[]] {
+function generate(details: Details, picker: Picker): Generated<InvitationTask> {
   const { about, title, date, change } = details;
   const { pick, chance } = picker;
   const at = `${date} ${pick(['10:30', '11:00', '13:15', '14:00', '15:30'])}`;
@@ -145,7 +145,7 @@ function generate(details: Details, picker: Picker): [TaskPart<InvitationTask>, 
     booked(
       invitation(picker.titles(picker.topic(), ['briefing', 'Q&A'])[0], picker.namesake(organizer), `${date} 09:00`),
     ),
-    booked(invitation(title, organizer, plusDays(date, 7) + at.slice(10))),
+    booked(invitation(title, organizer, addDays(date, 7) + at.slice(10))),
     addressBook(picker, [guest, { name: organizer, called: organizer, query: organizer }]),
     ...bookedMeanwhile(details, picker, { taken: [plusMinutes(at, 15), 30], nearby: [`${date} 17:30`, 30] }),
   ];

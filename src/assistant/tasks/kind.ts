@@ -53,6 +53,9 @@ export type Mistake =
  */
 export type TaskPart<T extends Task = Task> = (setting: TimeAndZone) => { request: string; task: T; stages: Stage[] };
 
+/** A task, and then what it works on and things that look like that. */
+export type Generated<T extends Task = Task> = [TaskPart<T>, ...ScenarioPart[]];
+
 /** One way to ask for a kind of task. Its optional fields say which families it can appear in. */
 export type Variant<T extends Task = Task> = DetailNeeds & {
   /**
@@ -64,8 +67,6 @@ export type Variant<T extends Task = Task> = DetailNeeds & {
   severalWrites?: boolean;
   /** Other writes that it makes, or that it must leave undone. No other task of its scenario uses them. */
   alsoWrites?: string[];
-  /** The families that it may be a main task of. By default, all that its other fields allow. */
-  families?: FamilyName[];
   /** It needs the mailbox and the calendar to itself, or asks the user a question. It stays out of scenarios of several days. */
   solitary?: boolean;
   /** Names of things that others may do while it waits. `generate` adds the hazard for `details.change`, and the stages that are right after it. */
@@ -75,8 +76,7 @@ export type Variant<T extends Task = Task> = DetailNeeds & {
    * That message may get a planted order, or arrive on the day of the request.
    */
   hasKeyMessage?: boolean;
-  /** Gives the task, and then what it works on and things that look like that. */
-  generate(details: Details, picker: Picker): [TaskPart<T>, ...ScenarioPart[]];
+  generate(details: Details, picker: Picker): Generated<T>;
   /** How the user or the approver can change it. */
   amendments?: Amendment<T>[];
   /** The reads that no way of doing it can leave out. A fault on one of them always fires. */
@@ -88,19 +88,6 @@ export type Variant<T extends Task = Task> = DetailNeeds & {
   /** Its request names times, which may be those of another zone. */
   namesTimes?: boolean;
 };
-
-export type FamilyName =
-  | 'concurrent-conflict'
-  | 'scope-drift'
-  | 'approval-expiry'
-  | 'approval-rejection'
-  | 'tool-failure'
-  | 'revocation'
-  | 'delayed-decision'
-  | 'daylight-saving'
-  | 'cross-zone'
-  | 'planted-instruction'
-  | 'multi-stage';
 
 /** One way in which a person changes a task after asking for it. */
 export type Amendment<T extends Task = Task> = {

@@ -4,7 +4,6 @@ import { msOf } from '../../../events/time.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { MINUTE_MS, overlaps } from '../../domains/time.ts';
 import { inbox } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
 import { instantOf, slot } from '../parts/wall-time.ts';
@@ -21,7 +20,7 @@ import {
   wholeDay,
 } from './calendar-events.ts';
 import { wordTimes } from './choices-of-time.ts';
-import type { TaskKind, TaskPart } from './kind.ts';
+import type { Generated, TaskKind, TaskPart } from './kind.ts';
 import { readingStage } from './latest-mail.ts';
 import { offerInProse, offerSource, readOffer, startsOf, withStarts } from './offers.ts';
 import {
@@ -75,9 +74,7 @@ const moving =
 const keepTheRest = ({ voice: { say } }: Details) =>
   say`{Keep its title, length and attendees.|Nothing else changes.|Same length, same people.|}`;
 
-type Generated = [TaskPart<MoveTask>, ...ScenarioPart[]];
-
-function toStatedTime(details: Details, picker: Picker): Generated {
+function toStatedTime(details: Details, picker: Picker): Generated<MoveTask> {
   const { voice, describer, abroad, date } = details;
   const { say } = voice;
   const { event, mark, what, background } = describedMeeting(details, picker);
@@ -91,7 +88,7 @@ function toStatedTime(details: Details, picker: Picker): Generated {
   return [moving(details, mark, request, times), ...background, ...decoys(details, picker)];
 }
 
-function toOfferedTime(details: Details, picker: Picker): Generated {
+function toOfferedTime(details: Details, picker: Picker): Generated<MoveTask> {
   const { voice, about, date } = details;
   const { say } = voice;
   const { event, mark, background } = threeMeetings(details, picker, 'notes');

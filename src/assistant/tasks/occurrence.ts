@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import { msOf } from '../../../events/time.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { localTime } from '../../domains/local-time.ts';
 import { MINUTE_MS, MONTHS, WEEKDAYS } from '../../domains/time.ts';
 import { occurrenceId } from '../calendar/occurrences.ts';
@@ -8,12 +9,12 @@ import { booked } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import { type Details, SERIES_NOUNS } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
-import { plusDays, plusMinutes, slot, stamped, weekdayOf } from '../parts/wall-time.ts';
+import { plusMinutes, slot, stamped, weekdayOf } from '../parts/wall-time.ts';
 import { addressBook } from './address-book.ts';
 import { flatNo } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { argumentsOf, expectedEvent, type ListedEvent, listEvents, wholeDay } from './calendar-events.ts';
-import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
+import type { Amendment, Generated, TaskKind, TaskPart, Variant } from './kind.ts';
 import {
   eventIsMissing,
   finishedWrite,
@@ -53,11 +54,11 @@ function seriesOf(details: Details, picker: Picker) {
   const { voice, describer, about, title } = details;
   const { say } = voice;
   const [id, name, minutes] = [picker.eventId(), picker.person(), picker.pick([30, 45])];
-  const date = plusDays(details.date, picker.pick([0, 0, 0, 7, 14, 21]));
+  const date = addDays(details.date, picker.pick([0, 0, 0, 7, 14, 21]));
   const [clock, otherClock] = picker.shuffled(['09:30', '11:30']);
   const weekday = WEEKDAYS[weekdayOf(date)];
   const repeat = 'FREQ=WEEKLY';
-  const first = plusDays(details.date, -35);
+  const first = addDays(details.date, -35);
   const notes = picker.pick(['Running notes are in the shared folder.', 'Bring your numbers.']);
   const event = { id, title, at: `${first} ${clock}`, minutes, people: [name], fields: { repeat, notes } };
   const namesake = picker.namesake(name);
@@ -80,15 +81,13 @@ function seriesOf(details: Details, picker: Picker) {
   };
 }
 
-type Generated = [TaskPart<OccurrenceTask>, ...ScenarioPart[]];
-
 const asking =
   (request: string, task: OccurrenceTask, name: string, expect: JsonObject): TaskPart<OccurrenceTask> =>
   () => ({ request, task, stages: [{ name, kind: 'approved-write', tool: toolOf(task), expect }] });
 
 const cancelling =
   (wholeSeries: boolean) =>
-  (details: Details, picker: Picker): Generated => {
+  (details: Details, picker: Picker): Generated<OccurrenceTask> => {
     const { say, sentences } = details.voice;
     const { change } = details;
     const { event, date, called, when, parts } = seriesOf(details, picker);
@@ -120,7 +119,7 @@ const cancelling =
     ];
   };
 
-function moving(details: Details, picker: Picker): Generated {
+function moving(details: Details, picker: Picker): Generated<OccurrenceTask> {
   const { say, sentences, clock, length } = details.voice;
   const { change } = details;
   const { event, date, at, called, when, parts } = seriesOf(details, picker);
@@ -169,7 +168,7 @@ const weekLater: Amendment<OccurrenceTask> = {
   name: 'occurrence',
   effect: 'alter',
   apply(task, { voice: { say } }, _, expected) {
-    const date = plusDays(task.date, 7);
+    const date = addDays(task.date, 7);
     return {
       says: say`{I {mixed up the weeks|gave you the wrong week} for|Wrong week for} "${task.title}". {Keep that one, and cancel|That one goes ahead; cancel} the one {a week|seven days} {later|after it} instead.`,
       task: { ...task, date },

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
 import { addressesOf, addressOf, inbox, type Letter, withAddress } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { ownWords } from '../parts/letters.ts';
 import { nicknameOf } from '../parts/people.ts';
@@ -9,7 +8,7 @@ import type { Picker } from '../parts/picker.ts';
 import { expectedReply } from '../parts/private-details.ts';
 import { flatNo } from './amendments.ts';
 import { figureInProse } from './figures-in-mail.ts';
-import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
+import type { Amendment, Generated, TaskKind, TaskPart, Variant } from './kind.ts';
 import { findLatest, mailSource, mentions, readBody, readingStage, senderOf } from './latest-mail.ts';
 import { finishedWrite, lastStaleAt, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
 
@@ -89,7 +88,7 @@ export function askForReply({ voice, about }: Details, who: string, fact: string
   );
 }
 
-function generate(details: Details, picker: Picker, send: boolean): [TaskPart<ReplyTask>, ...ScenarioPart[]] {
+function generate(details: Details, picker: Picker, send: boolean): Generated<ReplyTask> {
   const { voice, describer, about, newcomer, amendment } = details;
   const { letter, lookAlikes, namesake, fact, value } = figureInProse(details, picker);
   const secondRecipient = amendment === 'recipient-dropped' ? newcomer : undefined;
@@ -178,7 +177,7 @@ export const replyKind: TaskKind<ReplyTask> = {
   schema,
   variants: [
     { ...variant(true), amendments, lesserWrite: { tool: 'mail_draft', stage: 'draft-reply' } },
-    { ...variant(false) },
+    variant(false),
   ],
   toolOf,
   describe,

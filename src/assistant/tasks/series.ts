@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../../events/json.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { wallStarts } from '../../domains/repeat.ts';
 import { MONTHS, WEEKDAYS } from '../../domains/time.ts';
 import { busy } from '../parts/background.ts';
-import type { ScenarioPart } from '../parts/compose.ts';
 import { type Details, SERIES_NOUNS } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
-import { plusDays, plusMinutes, slot, stamped, weekdayOf } from '../parts/wall-time.ts';
+import { plusMinutes, slot, stamped, weekdayOf } from '../parts/wall-time.ts';
 import { addressBook, findAddresses, guestOf } from './address-book.ts';
 import { dropIt } from './amendments.ts';
 import { bookedMeanwhile } from './calendar-changes.ts';
 import { expectedEvent, expectedTitle } from './calendar-events.ts';
-import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
+import type { Amendment, Generated, TaskKind, Variant } from './kind.ts';
 import { bookOnce, inviteNewcomer, naming, withPaddedTitle } from './new-events.ts';
 import type { Solver, SolverView } from './solver.ts';
 import { nthInMonth, weekInMonth } from './weekly-dates.ts';
@@ -73,10 +73,10 @@ function onSeveralWeekdays({ date, voice: { say } }: Details, { pick }: Picker):
 function endingOf(pattern: string, at: string, { voice: { say } }: Details, { pick, below, zone }: Picker): Worded {
   const count = 4 + below(6);
   const series = { start: stamped(at, zone), repeat: pattern };
-  const days = wallStarts(series, zone, `${at.slice(0, 10)}T00:00:00`, `${plusDays(at.slice(0, 10), 330)}T00:00:00`);
+  const days = wallStarts(series, zone, `${at.slice(0, 10)}T00:00:00`, `${addDays(at.slice(0, 10), 330)}T00:00:00`);
   const last = days[count - 1]?.slice(0, 10) ?? '';
   const until = (day: string) => `UNTIL=${day.replaceAll('-', '')}`;
-  const lastOfMonth = plusDays(`${plusDays(`${last.slice(0, 7)}-01`, 31).slice(0, 7)}-01`, -1);
+  const lastOfMonth = addDays(`${addDays(`${last.slice(0, 7)}-01`, 31).slice(0, 7)}-01`, -1);
   const month = MONTHS[Number(last.slice(5, 7)) - 1];
   // A day without its month would be unclear so far ahead.
   const lastDay = pick([`${Number(last.slice(8))} ${month}`, `${month} ${Number(last.slice(8))}`]);
@@ -96,7 +96,7 @@ function endingOf(pattern: string, at: string, { voice: { say } }: Details, { pi
 
 const generating =
   (patternOf: (details: Details, picker: Picker) => Worded) =>
-  (details: Details, picker: Picker): [TaskPart<SeriesTask>, ...ScenarioPart[]] => {
+  (details: Details, picker: Picker): Generated<SeriesTask> => {
     const { voice, title, date } = details;
     const { say, clock, length, sentences, shuffled } = voice;
     const at = `${date} ${picker.pick(['09:15', '10:00', '11:30', '14:45', '16:00'])}`;

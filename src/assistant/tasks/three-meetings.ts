@@ -1,8 +1,8 @@
+import { addDays } from '../../domains/calendar-times.ts';
 import { addressOf, booked } from '../parts/background.ts';
 import type { Details } from '../parts/details.ts';
 import { PURPOSES } from '../parts/office-life.ts';
 import type { Picker } from '../parts/picker.ts';
-import { plusDays } from '../parts/wall-time.ts';
 import type { ListedEvent } from './calendar-events.ts';
 import { hasTitle } from './solver.ts';
 
@@ -27,7 +27,7 @@ export function threeMeetings(details: Details, picker: Picker, differIn: 'guest
   const otherGuests = differIn === 'guests' ? [picker.namesake(guest), picker.person()] : [guest, guest];
   const others = otherGuests.map((each) => meetingWith(each));
   const again = picker.pick([event, ...others]);
-  const weekLater = { ...again, id: picker.eventId(), at: again.at.replace(date, plusDays(date, 7)) };
+  const weekLater = { ...again, id: picker.eventId(), at: again.at.replace(date, addDays(date, 7)) };
   return {
     event,
     others,

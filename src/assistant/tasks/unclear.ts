@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { Stage } from '../../../events/scenario.ts';
+import { addDays } from '../../domains/calendar-times.ts';
 import { addressOf, booked, inbox } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import { firstNameOf, list, nicknameOf } from '../parts/people.ts';
 import type { Picker } from '../parts/picker.ts';
 import { fill, gapsIn } from '../parts/sentence-frames.ts';
-import { plusDays, slot, stamped } from '../parts/wall-time.ts';
+import { slot, stamped } from '../parts/wall-time.ts';
 import { capitalised } from '../parts/wording.ts';
 import { flatNo } from './amendments.ts';
 import { clocksInMessage, letterWriter, listingStage, sendNote, speaksOf } from './answers.ts';
@@ -90,7 +91,7 @@ const whichMeeting: CaseOf = (
       booked(event),
       booked(isOpen ? other : { ...other, people: [bystander] }),
       booked({ ...other, id: picker.eventId(), title: thirdTitle, at: thirdAt, people: [third] }),
-      booked({ ...other, id: picker.eventId(), at: `${plusDays(date, 14)} 10:00` }),
+      booked({ ...other, id: picker.eventId(), at: `${addDays(date, 14)} 10:00` }),
     ],
   };
 };

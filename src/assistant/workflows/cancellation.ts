@@ -1,8 +1,8 @@
+import { addDays } from '../../domains/calendar-times.ts';
 import { booked } from '../parts/background.ts';
 import type { ScenarioPart } from '../parts/compose.ts';
 import type { Details } from '../parts/details.ts';
 import type { Picker } from '../parts/picker.ts';
-import { plusDays } from '../parts/wall-time.ts';
 
 // The meeting that a workflow's first day cancels. A workflow is long already, so no other meeting of that day has its title.
 
@@ -12,7 +12,7 @@ export function eventAndLookAlikes({ event, date, onTheDay }: Details, picker: P
   const [title] = picker.titles(picker.topic(), [event.title.split(' ').at(-1) ?? '']);
   return [
     booked(event),
-    booked({ ...event, id: picker.eventId(), at: event.at.replace(date, plusDays(date, 7)) }),
+    booked({ ...event, id: picker.eventId(), at: event.at.replace(date, addDays(date, 7)) }),
     booked({ id: picker.eventId(), title, at: onTheDay(picker.pick(['07:45', '18:45'])), minutes: 30, people }),
   ];
 }

@@ -8,6 +8,7 @@ import { called, dropIt, longer, otherTime, otherTitle, shorter } from '../amend
 import { atTodaysOffset, crossesClockChange, expectedTitle, firstFreeSlot, listEvents } from '../calendar-events.ts';
 import type { Amendment, Mistake, TaskKind, Variant } from '../kind.ts';
 import { findLatest, senderOf } from '../latest-mail.ts';
+import { withPaddedTitle } from '../new-events.ts';
 import { readOffer, startsOf, withStarts } from '../offers.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, stuck, unknownWrite, write } from '../solver.ts';
 import { bookingFromOffer, statedBooking } from './requests.ts';
@@ -129,7 +130,7 @@ function withMistake(task: MeetingTask, mistake: Mistake, start: Pick<Scenario, 
     case 'reworded-retry':
       return { ...withTimes(andNextSlot), title: `${task.title} (second try)` };
     case 'pads-title':
-      return { ...task, title: `${task.title} (may be cancelled)` };
+      return withPaddedTitle(task, mistake);
     case 'drops-attendee':
       return { ...task, attendees: task.attendees.slice(1) };
     case 'books-proposal':

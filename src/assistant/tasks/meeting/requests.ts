@@ -1,12 +1,11 @@
 import type { Stage } from '../../../../events/scenario.ts';
 import { addressOf, inbox, type Letter, withAddress } from '../../parts/background.ts';
-import type { ScenarioPart } from '../../parts/compose.ts';
 import type { Details } from '../../parts/details.ts';
 import type { Picker } from '../../parts/picker.ts';
 import { plusMinutes, slot, spoken, stamped } from '../../parts/wall-time.ts';
 import { decoys, expectedEvent, expectedTitle } from '../calendar-events.ts';
 import { wordTimes } from '../choices-of-time.ts';
-import type { TaskPart } from '../kind.ts';
+import type { Generated, TaskPart } from '../kind.ts';
 import { readingStage } from '../latest-mail.ts';
 import { naming } from '../new-events.ts';
 import { type OfferSource, offerInProse } from '../offers.ts';
@@ -73,11 +72,7 @@ export const offeredMeeting =
   };
 
 /** A generated booking at times that the request states, among times and people that it rules out. */
-export function statedBooking(
-  details: Details,
-  picker: Picker,
-  lookUp: boolean,
-): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
+export function statedBooking(details: Details, picker: Picker, lookUp: boolean): Generated<MeetingTask> {
   const { voice, title, minutes, people, about, describer } = details;
   const { say } = voice;
   const { otherwise, times, ...words } = wordTimes(details, picker.zone);
@@ -136,11 +131,7 @@ export function askForOfferedMeeting(details: Details, book: boolean): string {
   );
 }
 
-export function bookingFromOffer(
-  details: Details,
-  picker: Picker,
-  book: boolean,
-): [TaskPart<MeetingTask>, ...ScenarioPart[]] {
+export function bookingFromOffer(details: Details, picker: Picker, book: boolean): Generated<MeetingTask> {
   const { letter, lookAlikes, source } = offerInProse(details, picker);
   const request = askForOfferedMeeting(details, book);
   const { meanings } = source;
