@@ -5,6 +5,7 @@ import { conversationStream } from '../../../events/streams.ts';
 import { entryOf, readConfig } from '../../connectors/config.ts';
 import { openConnector } from '../../connectors/connector.ts';
 import { personOf } from '../approver.ts';
+import { toolsOf } from '../connector/invocation.ts';
 import { EXIT } from '../exit.ts';
 import { usualConfig } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
@@ -29,7 +30,7 @@ export default function shut(
     }
     const { gate } = await openConnector({ store, conversation: name, tools: [] });
     const disabling = command.name() === 'disable';
-    const tools = options.tools?.split(',').flatMap((tool) => tool.trim() || []);
+    const tools = options.tools === undefined ? undefined : toolsOf(options);
     const by = personOf(options);
     const decided = await (tools ? gate.resetTools({ by, tools }) : gate[disabling ? 'disable' : 'reset']({ by }));
     if (!decided.ok) throw new InputError(decided.message);

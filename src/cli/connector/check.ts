@@ -1,0 +1,16 @@
+import { EXIT } from '../exit.ts';
+import { print, printJson, visible } from '../output.ts';
+
+import type { Invocation } from './invocation.ts';
+import { adviceLines, statusWithAdvice } from './status.ts';
+
+export async function check(invocation: Invocation): Promise<number> {
+  const { ok, probes } = await (await invocation.guarded.open()).guard.gate.check();
+  const after = await statusWithAdvice(invocation);
+  if (invocation.options.json) printJson({ ok, probes, ...after });
+  else {
+    print(...probes.map(({ name, passed, detail }) => visible(`${passed ? 'passed' : 'FAILED'}  ${name}: ${detail}`)));
+    print(...adviceLines(after));
+  }
+  return ok ? EXIT.ok : EXIT.failed;
+}
