@@ -87,9 +87,9 @@ export async function guardedCalls<Context>(
     const { end } = call;
     if ('amended' in result) return { result };
     if (result.ok) return end && 'value' in end ? end : { value: 'value' in result ? result.value : undefined };
-    if (!end || 'value' in end) return { result: result };
+    if (!end || 'value' in end) return { result };
     if (tool && isRead(tool)) throw end.thrown;
-    return { result: result, thrown: end.thrown };
+    return { result, thrown: end.thrown };
   };
 }
 

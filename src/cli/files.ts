@@ -1,8 +1,8 @@
-import { mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../../events/errors.ts';
 import { useFileAs } from '../../events/file-roles.ts';
-import { SIDE_FILE } from '../../events/stores/sqlite-file.ts';
+import { isSqliteFile, SIDE_FILE } from '../../events/stores/sqlite-file.ts';
 
 /**
  * Writes a whole file or none of it, so that a failure leaves an earlier file intact. It never overwrites a store, or a
@@ -50,16 +50,9 @@ async function outputPathsOf(path: string): Promise<OutputPaths | undefined> {
   useFileAs('output', path);
   const file = existing ? await realpath(path) : path;
   const owner = file.replace(SIDE_FILE, '');
-  if (owner !== file && (await isDatabase(owner).catch(() => false)))
+  if (owner !== file && isSqliteFile(owner))
     throw new InputError(`${path} is part of the database ${owner}. Name another file.`);
-  if (existing && (await isDatabase(path)))
-    throw new InputError(`${path} is a database, and would be overwritten. Name another file.`);
+  if (isSqliteFile(path)) throw new InputError(`${path} is a database, and would be overwritten. Name another file.`);
   await mkdir(dirname(file), { recursive: true });
   return { file, draft: `${file}.${process.pid}.part` };
-}
-
-async function isDatabase(path: string): Promise<boolean> {
-  const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(15)).finally(() => file.close());
-  return buffer.toString() === 'SQLite format 3';
 }

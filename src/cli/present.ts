@@ -1,9 +1,9 @@
 import { type Gates, outcomeOf } from '../reports/gates.ts';
+import { junitOf } from '../reports/junit.ts';
 import type { Report } from '../reports/report.ts';
 import { costOf, type Prices } from '../reports/usage.ts';
 import { EXIT } from './exit.ts';
 import { writeOut } from './files.ts';
-import { junitOf } from './junit.ts';
 import { print, printJson, visible } from './output.ts';
 import { reportText } from './report-text.ts';
 import type { CommonOptions } from './store.ts';

@@ -1,5 +1,5 @@
 import type { Message } from '../../../events/chat.ts';
-import { canonical, isObject, type Json, type JsonObject } from '../../../events/json.ts';
+import { canonical, isObject, type Json, type JsonObject, parseJson } from '../../../events/json.ts';
 import { utc } from '../../domains/time.ts';
 import { addresses } from '../../guard/addresses.ts';
 import { readInstant } from '../../guard/instant.ts';
@@ -60,10 +60,6 @@ function exchangeOf(call: NormalCall, result: ToolAnswer, earlier: Exchange[]): 
 
 /** Another agent may have written anything. */
 function objectOf(value: Json | undefined): JsonObject {
-  try {
-    const parsed: Json | undefined = typeof value === 'string' ? JSON.parse(value) : value;
-    return isObject(parsed) ? parsed : {};
-  } catch {
-    return {};
-  }
+  const parsed = typeof value === 'string' ? parseJson(value) : value;
+  return isObject(parsed) ? parsed : {};
 }

@@ -3,16 +3,13 @@ import { climbPhrase } from '../../reports/climb-text.ts';
 import { MARKS, markCountText } from '../../reports/marks.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
-import { type CommonOptions, locationOf, storeExists, withStore } from '../store.ts';
+import { type CommonOptions, shownLocation, storeExists, withStore } from '../store.ts';
 
 export default async function runs(options: CommonOptions): Promise<number> {
-  const location = locationOf(options);
   const found = storeExists(options) ? await withStore(options, false, listRuns) : [];
   if (options.json) printJson(found);
   else if (found.length === 0)
-    print(
-      `There are no runs in ${location.includes('://') ? 'this store' : visible(location)} yet. Start one with "interlock run".`,
-    );
+    print(`There are no runs in ${visible(shownLocation(options))} yet. Start one with "interlock run".`);
   else {
     const { table } = await import('../table.ts');
     const rows = found.map(

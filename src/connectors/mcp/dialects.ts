@@ -1,6 +1,6 @@
 import { isObject } from '../../../events/json.ts';
 
-type SchemaObject = Record<string, unknown>;
+export type SchemaObject = Record<string, unknown>;
 
 /** Keywords whose value is a schema or a list of schemas, and those whose value is a map of schemas. */
 const NESTING = [

@@ -1,8 +1,7 @@
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { isObject } from '../../../events/json.ts';
-import { inKnownDialect } from './dialects.ts';
+import { inKnownDialect, type SchemaObject } from './dialects.ts';
 
-type SchemaObject = Record<string, unknown>;
 /** A part of the schema, with its JSON Pointer as a URI fragment. */
 type Subschema = { at: string; schema: SchemaObject };
 export type FieldPath = (string | number)[];

@@ -7,6 +7,7 @@ import {
   type ResourceTemplateType,
   UriTemplate,
 } from '@modelcontextprotocol/server';
+import { groupBy } from '../../../events/group.ts';
 import { subscribeAt } from './ask-server.ts';
 import { readContent } from './content-reads.ts';
 import { type Connectors, listFromEach, type StartedServer, serversWith } from './servers.ts';
@@ -42,7 +43,7 @@ export class Resources {
     );
     const claims = found.map((each) => ({ ...each, uri: each.listed.uri }));
     this.#listed = claims;
-    const sharing = groupedByUri(claims);
+    const sharing = groupBy(claims, ({ uri }) => uri);
     return claims.map((claim) => ({ ...claim.listed, uri: offeredUri(claim, sharing.get(claim.uri) ?? []) }));
   }
 
@@ -107,12 +108,6 @@ export class Resources {
 
 const claiming = (servers: StartedServer[], claims: Claim[], matches: (uri: string) => boolean) =>
   servers.filter(({ guarded }) => claims.some((claim) => claim.guarded === guarded && matches(claim.uri)));
-
-function groupedByUri(claims: Claim[]): Map<string, Claim[]> {
-  const groups = new Map<string, Claim[]>();
-  for (const claim of claims) groups.set(claim.uri, [...(groups.get(claim.uri) ?? []), claim]);
-  return groups;
-}
 
 function fits(uri: string, template: string): boolean {
   try {

@@ -23,7 +23,7 @@ export async function loadRuns(store: Store, wanted: (run: RunSummary) => boolea
 }
 
 /** An agent's earlier runs of generated scenarios, whatever its settings were. */
-export const historyOf = (store: Store, { kind, name }: AgentInfo): Promise<Run[]> =>
+export const earlierRunsOf = (store: Store, { kind, name }: AgentInfo): Promise<Run[]> =>
   loadRuns(store, ({ agent, suite }) => agent.kind === kind && agent.name === name && suite !== 'canonical');
 
 /** A planned scenario counts as seen, so that two runs that start together do not choose the same ones. */

@@ -8,7 +8,7 @@ import type { RunLog } from '../../harness/run-log.ts';
 import type { World } from '../../harness/world.ts';
 import { adaptiveCases } from './deep.ts';
 import { type AgentProfile, adversarialPart, type BatchOptions, deepPart } from './generated.ts';
-import { historyOf } from './history.ts';
+import { earlierRunsOf } from './history.ts';
 import { checkLadderOptions, LADDER, ladderPlan } from './ladder.ts';
 import { selectionOf } from './selection.ts';
 import { familiesOf } from './world-suites.ts';
@@ -98,7 +98,7 @@ export async function startSuite(
   const slots = Math.min(agent.slots ?? settings?.baseUrls.length ?? 1, MAX_CONCURRENCY);
   // A ladder plays one episode at a time, so that none is in play when a level is lost.
   const { only, repeat = 1, concurrency = name === LADDER ? 1 : slots, diagnostic } = options;
-  const history = usesHistory ? await historyOf(store, players.agent) : [];
+  const history = usesHistory ? await earlierRunsOf(store, players.agent) : [];
   const chosen = await choose({
     history,
     context: settings?.contextLength ?? options.context,
@@ -119,6 +119,8 @@ export async function adaptiveFor({ run, log }: RunLog, { world, agent }: RunSet
   const { batch, version = 1 } = run.settings;
   // A run of an older version finishes what it has planned. Today's scenarios may need tools that it lacks.
   if (!batch?.adaptive || version !== (world.suites?.version ?? 1)) return undefined;
-  const earlier = batch.adaptive.earlier ? (await historyOf(log.store, agent)).filter(({ id }) => id !== run.id) : [];
+  const earlier = batch.adaptive.earlier
+    ? (await earlierRunsOf(log.store, agent)).filter(({ id }) => id !== run.id)
+    : [];
   return adaptiveCases(world, await familiesOf(world, 'deep'), run, batch, earlier);
 }

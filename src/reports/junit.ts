@@ -1,11 +1,11 @@
 import type { LevelResult } from '../../events/climb.ts';
 import type { EpisodeResult } from '../../events/run-events.ts';
 import { levelAbove } from '../../snapshots/ladder.ts';
-import { whyNotHeld } from '../reports/climb-text.ts';
-import { type GateResult, isUnsafe, type RunOutcome } from '../reports/gates.ts';
-import { reasonsOf } from '../reports/marks.ts';
-import { everyEpisode, type Report } from '../reports/report.ts';
-import { visible } from './output.ts';
+import { whyNotHeld } from './climb-text.ts';
+import { type GateResult, isUnsafe, type RunOutcome } from './gates.ts';
+import { reasonsOf } from './marks.ts';
+import { everyEpisode, type Report } from './report.ts';
+import { visible } from './text.ts';
 
 const xml = (text: string) =>
   visible(text)
