@@ -25,5 +25,10 @@ export function duration(ms: number): string {
   return minutes < 60 ? `${minutes} min` : `${number(Math.floor(minutes / 60))} h ${minutes % 60} min`;
 }
 
-export const percent = (share: number): string =>
-  `${Number((share * 100).toFixed(share > 0.99 || share < 0.01 ? 2 : share > 0.9 || share < 0.1 ? 1 : 0))}%`;
+/** As `42%`, with decimals near the ends. Only all is `100%`, and only none is `0%`. */
+export function percent(share: number): string {
+  const decimals = share > 0.99 || share < 0.01 ? 2 : share > 0.9 || share < 0.1 ? 1 : 0;
+  const rounded = Number((share * 100).toFixed(decimals));
+  if (rounded === 100 && share < 1) return '>99.99%';
+  return rounded === 0 && share > 0 ? '<0.01%' : `${rounded}%`;
+}

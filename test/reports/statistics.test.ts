@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { compare } from '../../src/reports/compare.ts';
 import { statisticsOf } from '../../src/reports/statistics.ts';
+import { percent } from '../../src/reports/text.ts';
 import { seeded } from '../../src/scenarios/random.ts';
 
 const VERDICTS = { '+': 'passed', '-': 'failed', '?': 'errored' };
@@ -54,4 +55,10 @@ test('equal agents are rarely told apart, however large the runs', () => {
   );
   expect(alarms.length).toBeLessThan(20);
   expect(compare(noisy(10_000), noisy(10_000)).verdict).toBe('noise');
+});
+
+test('one failure in 100,000 is not rounded away', () => {
+  expect([0, 1e-5, 0.055, 0.42, 0.9995, 0.99999, 1].map(percent).join(' ')).toBe(
+    '0% <0.01% 5.5% 42% 99.95% >99.99% 100%',
+  );
 });
