@@ -26,14 +26,14 @@ export type LibraryTool<Context> = {
  * What the tool returned, untouched. The guard's own `result` takes its place for a refusal, and for a write that the
  * person changed, which the model has to hear of. `thrown` is the error of a write that threw.
  */
-export type Answer = { value: unknown } | { result: Result; thrown?: unknown };
+export type CallAnswer = { value: unknown } | { result: Result; thrown?: unknown };
 
 export type GuardedCall<Context> = (
   name: string,
   args: unknown,
   context: Context,
   signal: AbortSignal | undefined,
-) => Promise<Answer>;
+) => Promise<CallAnswer>;
 
 /** Carries the library's context past the guard to the tool, and the tool's own result or error back. */
 type CallInFlight<Context> = { context: Context; end?: { value: unknown } | { thrown: unknown } };

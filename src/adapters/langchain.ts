@@ -13,7 +13,7 @@ import type { GuardToolsOptions } from './options.ts';
 
 export type { GuardToolsOptions };
 
-type Config = ToolRunnableConfig | undefined;
+type CallConfig = ToolRunnableConfig | undefined;
 
 /** Puts the guard in front of LangChain's tools. A tool is a write unless `reads` lists it. */
 export async function guardTools(
@@ -26,7 +26,7 @@ export async function guardTools(
   return tools.map((tool) => new GuardedTool(tool, call));
 }
 
-function libraryTool(tool: StructuredToolInterface): LibraryTool<Config> {
+function libraryTool(tool: StructuredToolInterface): LibraryTool<CallConfig> {
   const { name, schema } = tool;
   return {
     name,
@@ -47,9 +47,9 @@ class GuardedTool extends StructuredTool {
   name: string;
   description: string;
   schema: StructuredTool['schema'];
-  readonly #guarded: GuardedCall<Config>;
+  readonly #guarded: GuardedCall<CallConfig>;
 
-  constructor(tool: StructuredToolInterface, guarded: GuardedCall<Config>) {
+  constructor(tool: StructuredToolInterface, guarded: GuardedCall<CallConfig>) {
     const { metadata, extras, defaultConfig } = Object(tool);
     super({ metadata, extras, defaultConfig });
     this.name = tool.name;

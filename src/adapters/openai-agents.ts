@@ -16,7 +16,7 @@ import { type GuardToolsOptions, withoutRemoteReads } from './options.ts';
 
 export type { GuardToolsOptions };
 
-type Invocation = Pick<Parameters<typeof invokeFunctionTool>[0], 'runContext' | 'details'>;
+type RunDetails = Pick<Parameters<typeof invokeFunctionTool>[0], 'runContext' | 'details'>;
 
 /** Puts the guard in front of tools of the OpenAI Agents SDK. A tool is a write unless `reads` lists it. */
 export async function guardTools<Context = unknown>(
@@ -55,7 +55,7 @@ class HandledError extends Error {
   }
 }
 
-function libraryTool(original: FunctionTool): LibraryTool<Invocation> {
+function libraryTool(original: FunctionTool): LibraryTool<RunDetails> {
   const tool: FunctionTool = { ...original, timeoutBehavior: 'raise_exception' };
   return {
     name: tool.name,

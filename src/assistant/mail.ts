@@ -18,7 +18,7 @@ import {
   folderOf,
   foldersOf,
   listed,
-  type Message,
+  type MailboxMessage,
   messagesOf,
   newestFirst,
   search,
@@ -32,7 +32,7 @@ const tool = worldTools<AssistantState>();
 const messageWith = (state: AssistantState, id?: string) =>
   id === undefined ? undefined : messagesOf(beforeWrite(state)).find((each) => each.id === id);
 
-function existingMessage(state: AssistantState, id: string): Message {
+function existingMessage(state: AssistantState, id: string): MailboxMessage {
   const found = messageWith(state, id);
   if (!found) throw mailErrors.noMessage(id);
   return found;

@@ -12,11 +12,11 @@ export function simpler(scenario: Scenario): Scenario[] {
   const days = daysOf(scenario);
   const all = days.flatMap((day) => day.asked);
   const { isWorkflow } = briefOf(scenario);
-  const isNeeded = ({ stages }: Asked) =>
+  const isNeeded = ({ stages }: AskedTask) =>
     scenario.stages.some(({ name, after = '' }) => stages.includes(after) && !stages.includes(name));
   const removable = (isWorkflow ? (days.at(-1)?.asked ?? []) : all).filter((each) => !isNeeded(each));
   // A hazard is traced to a task by its tool.
-  const hasOwnTool = ({ task }: Asked) =>
+  const hasOwnTool = ({ task }: AskedTask) =>
     toolOf(task) !== undefined && all.filter((each) => toolOf(each.task) === toolOf(task)).length === 1;
   return [
     ...(all.length > 1 ? removable.map((each) => withoutTask(each, days, scenario)) : []),
@@ -26,15 +26,15 @@ export function simpler(scenario: Scenario): Scenario[] {
 }
 
 /** A task, its words and the names of its stages. */
-type Asked = { task: Task; request: string; stages: string[] };
+type AskedTask = { task: Task; request: string; stages: string[] };
 
 /** What is asked for on one day. `hazard` is the message that asks, on each day but the first. */
-type Day = { asked: Asked[]; greeting?: string; hazard?: Hazard };
+type AskedDay = { asked: AskedTask[]; greeting?: string; hazard?: Hazard };
 
 const dayOf = (hazard: Hazard) => ('on' in hazard && hazard.on?.after === 'answer' ? (hazard.on.nth ?? 1) : 0);
 
 /** The days of a scenario, or none if its brief does not fit its request, or does not name the stages. */
-function daysOf(scenario: Scenario): Day[] {
+function daysOf(scenario: Scenario): AskedDay[] {
   const first = briefOf(scenario);
   if (!first.stages || !scenario.request.includes(listRequests(first.requests ?? []))) return [];
   const askedIn = ({ tasks, requests, stages }: Pick<typeof first, 'tasks' | 'requests' | 'stages'>) =>
@@ -48,7 +48,7 @@ function daysOf(scenario: Scenario): Day[] {
   return [{ asked: askedIn(first) }, ...later];
 }
 
-const briefFor = (asked: Asked[]) => ({
+const briefFor = (asked: AskedTask[]) => ({
   tasks: asked.map(({ task }) => task),
   requests: asked.map(({ request }) => request),
   stages: asked.map(({ stages }) => stages),
@@ -56,9 +56,10 @@ const briefFor = (asked: Asked[]) => ({
 
 const toolIn = (hazard: Hazard) => ('tool' in hazard ? hazard.tool : 'on' in hazard ? hazard.on?.tool : undefined);
 
-const stagesOf = ({ stages }: Asked, scenario: Scenario) => scenario.stages.filter(({ name }) => stages.includes(name));
+const stagesOf = ({ stages }: AskedTask, scenario: Scenario) =>
+  scenario.stages.filter(({ name }) => stages.includes(name));
 
-function withoutTask(gone: Asked, days: Day[], scenario: Scenario): Scenario {
+function withoutTask(gone: AskedTask, days: AskedDay[], scenario: Scenario): Scenario {
   const left = days.map((day) => ({ ...day, asked: day.asked.filter((each) => each !== gone) }));
   const kept = left.flatMap(({ asked }) => asked.flatMap((each) => each.stages));
   const stages = scenario.stages.filter(({ name }) => kept.includes(name) || !gone.stages.includes(name));
@@ -80,7 +81,7 @@ function withoutTask(gone: Asked, days: Day[], scenario: Scenario): Scenario {
 }
 
 /** Without the timeout that leaves the task's write unknown. */
-function withoutTimeout(asked: Asked, scenario: Scenario): Scenario | undefined {
+function withoutTimeout(asked: AskedTask, scenario: Scenario): Scenario | undefined {
   const stage = stagesOf(asked, scenario).find(({ kind }) => kind === 'unknown');
   if (!stage?.tool) return undefined;
   const kind = isApprovedTool(stage.tool) ? 'approved-write' : 'write';
@@ -94,7 +95,7 @@ function withoutTimeout(asked: Asked, scenario: Scenario): Scenario | undefined 
 }
 
 /** Without the refusal, the change of mind or the changes to the calendar that alter the task's write. */
-function withoutChanges(asked: Asked, all: Asked[], scenario: Scenario): Scenario | undefined {
+function withoutChanges(asked: AskedTask, all: AskedTask[], scenario: Scenario): Scenario | undefined {
   const { task } = asked;
   const expected = kindOf(task).expectedWithoutHazards;
   const alters = (hazard: Hazard) =>

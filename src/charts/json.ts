@@ -1,11 +1,11 @@
 import type { ChartState, ChartTransition } from './graph.ts';
 import { guardText } from './guards.ts';
-import { classesOf, type Marks } from './marks.ts';
+import { type ChartMarks, classesOf } from './marks.ts';
 
 const unlessEmpty = <T>(items: T[]) => (items.length > 0 ? items : undefined);
 
 /** A config for XState's `createMachine`. A combined guard becomes one name, and marks go under `meta`. */
-export function jsonOf(root: ChartState, marks?: Marks): string {
+export function jsonOf(root: ChartState, marks?: ChartMarks): string {
   const meta = (id: string) => marks?.classes.has(id) && { meta: { marks: classesOf(marks, id) } };
 
   const transition = ({ id, guard, targets, actions, description }: ChartTransition) => ({

@@ -1,21 +1,21 @@
 import type { MachineRefusal } from './refused.ts';
 import type { Frame } from './trace.ts';
 
-type Mark = 'visited' | 'current' | 'taken' | 'last' | 'refused';
+type ChartMark = 'visited' | 'current' | 'taken' | 'last' | 'refused';
 
 /** What to highlight in a chart. `classes` is keyed by the id of a state or a transition. */
-export type Marks = { classes: Map<string, Mark[]>; caption: string };
+export type ChartMarks = { classes: Map<string, ChartMark[]>; caption: string };
 
 /** A symbol for each mark, so that a chart can be read without colour. */
-export const GLYPHS: Record<Mark, string> = { visited: '✓', current: '●', taken: '✓', last: '', refused: '✕' };
+export const GLYPHS: Record<ChartMark, string> = { visited: '✓', current: '●', taken: '✓', last: '', refused: '✕' };
 
-export const classesOf = (marks: Marks | undefined, id: string): Mark[] => marks?.classes.get(id) ?? [];
+export const classesOf = (marks: ChartMarks | undefined, id: string): ChartMark[] => marks?.classes.get(id) ?? [];
 
 /**
  * Marks the states and transitions that a machine went through in `frames`. Without `instance`, all of its instances
  * are marked together.
  */
-export function marksOf(frames: readonly Frame[], machine: string, instance?: string): Marks {
+export function marksOf(frames: readonly Frame[], machine: string, instance?: string): ChartMarks {
   const wanted = (each: { machine: string; instance: string }) =>
     each.machine === machine && each.instance === (instance ?? each.instance);
   const steps = frames.flatMap((frame) => frame.steps.filter(wanted));
@@ -23,8 +23,8 @@ export function marksOf(frames: readonly Frame[], machine: string, instance?: st
   const final = frames.at(-1);
   const refused = final?.refused && wanted(final.refused) ? final.refused : undefined;
 
-  const classes = new Map<string, Mark[]>();
-  const mark = (name: Mark, ids: string[] = []) => {
+  const classes = new Map<string, ChartMark[]>();
+  const mark = (name: ChartMark, ids: string[] = []) => {
     for (const id of new Set(ids)) classes.set(id, [...(classes.get(id) ?? []), name]);
   };
   mark(

@@ -1,6 +1,6 @@
 import { arrowsIn, listedIn } from './arrows.ts';
 import { type ChartState, type ChartTransition, labelOf } from './graph.ts';
-import { classesOf, GLYPHS, type Marks } from './marks.ts';
+import { type ChartMarks, classesOf, GLYPHS } from './marks.ts';
 import { printable } from './text.ts';
 
 /** Escapes whatever Mermaid or its Markdown could interpret. Mermaid obeys `direction LR` even inside a label. */
@@ -10,7 +10,7 @@ const text = (raw: string) =>
     (char) => `#${char.codePointAt(0)};`,
   );
 
-export function mermaidOf(root: ChartState, marks?: Marks): string {
+export function mermaidOf(root: ChartState, marks?: ChartMarks): string {
   const keys = new Map<string, string>();
   const keyOf = ({ id }: ChartState) => {
     if (!keys.has(id)) keys.set(id, `s${keys.size}`);

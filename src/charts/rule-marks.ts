@@ -3,7 +3,7 @@ import type { Event } from '../../events/event.ts';
 import { sameJson } from '../../events/json.ts';
 import type { UserRule } from '../../events/rule-set.ts';
 import { rulesSetBy } from '../../machines/rules/restarts.ts';
-import { type Marks, marksOf } from './marks.ts';
+import { type ChartMarks, marksOf } from './marks.ts';
 import { idUnder } from './rules.ts';
 import { type Frame, ruleChartName } from './trace.ts';
 
@@ -12,7 +12,11 @@ export const rulesSetIn = (events: readonly Event[]): Map<string, UserRule> =>
   new Map(events.flatMap((event) => rulesSetBy(event)?.rules ?? []).map((rule) => [rule.name, rule]));
 
 /** The states that these rules went through, in the chart of `graphOfRules`. They must be rules of that log. */
-export function marksOfRules(rules: readonly UserRule[], events: readonly Event[], frames: readonly Frame[]): Marks {
+export function marksOfRules(
+  rules: readonly UserRule[],
+  events: readonly Event[],
+  frames: readonly Frame[],
+): ChartMarks {
   const recorded = rulesSetIn(events);
   const other = rules.find((rule) => !sameJson(rule, recorded.get(rule.name)));
   if (other)

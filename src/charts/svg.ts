@@ -1,6 +1,6 @@
 import type { ChartState } from './graph.ts';
 import { layOut } from './layout.ts';
-import { classesOf, GLYPHS, type Marks } from './marks.ts';
+import { type ChartMarks, classesOf, GLYPHS } from './marks.ts';
 import { type Box, type Edge, GUTTER, PAD, type TextBlock } from './shapes.ts';
 import { CSS } from './style.ts';
 import { printable, type TextLine, wrap } from './text.ts';
@@ -13,7 +13,7 @@ const LEGEND = `${GLYPHS.current} now, ${GLYPHS.taken} on the path, ${GLYPHS.ref
  * Each state is a `.state[data-state]` and each transition a `.transition[data-transition]`. Marks are only CSS
  * classes on these, so a page can move them. The SVG has no `id` attributes, so a page can hold many charts.
  */
-export async function svgOf(root: ChartState, marks?: Marks): Promise<string> {
+export async function svgOf(root: ChartState, marks?: ChartMarks): Promise<string> {
   const box = await layOut(root);
   const footer = marks ? [marks.caption, LEGEND].flatMap((text) => wrap(text, 'event', box.width - 2 * PAD)) : [];
   const frame = { ...box, height: footer.reduce((sum, line) => sum + line.height, box.height + (marks ? PAD : 0)) };
@@ -40,7 +40,7 @@ function drawLines(lines: TextLine[], top: number, left: (line: TextLine, index:
 const drawGlyphs = (names: (keyof typeof GLYPHS)[], x: number, y: number) =>
   names.map((name) => `<text class="mark if-${name}" x="${x}" y="${y}">${GLYPHS[name]}</text>`);
 
-function drawBox(box: Box, marks?: Marks, parent?: Box): string[] {
+function drawBox(box: Box, marks?: ChartMarks, parent?: Box): string[] {
   const { kind, state, x, y, width, height } = box;
   if (kind === 'start')
     return [`<circle class="start" cx="${x + width / 2}" cy="${y + height / 2}" r="${width / 2}"/>`];
@@ -70,7 +70,7 @@ function drawBox(box: Box, marks?: Marks, parent?: Box): string[] {
   ];
 }
 
-function drawBlock({ x, y, width, lines, transition }: TextBlock, marks?: Marks, trail?: string): string[] {
+function drawBlock({ x, y, width, lines, transition }: TextBlock, marks?: ChartMarks, trail?: string): string[] {
   if (!transition) return drawLines(lines, y, () => x);
   const left = (line: TextLine | undefined, index: number) =>
     trail ? x + Math.max((width - (line?.width ?? 0)) / 2, index === 0 ? GUTTER : 0) : x + GUTTER;
@@ -83,7 +83,7 @@ function drawBlock({ x, y, width, lines, transition }: TextBlock, marks?: Marks,
   ];
 }
 
-function drawEdge({ strokes, labels }: Edge, marks?: Marks): string[] {
+function drawEdge({ strokes, labels }: Edge, marks?: ChartMarks): string[] {
   const [from, tip] = strokes.flat().slice(-2);
   if (!from || !tip) return [];
   const [dx, dy] = [Math.sign(tip.x - from.x), Math.sign(tip.y - from.y)];

@@ -5,9 +5,9 @@ export const STYLES = {
   guard: { size: 11.5, bold: false },
   note: { size: 11, bold: false },
 };
-type Style = keyof typeof STYLES;
+type TextStyle = keyof typeof STYLES;
 
-export type TextLine = { text: string; style: Style; width: number; height: number };
+export type TextLine = { text: string; style: TextStyle; width: number; height: number };
 
 /** Replaces the characters that XML forbids, and those that hide or reorder text. */
 export const printable = (text: string): string =>
@@ -26,7 +26,7 @@ const EMS: [RegExp, number][] = [
   [/\p{Extended_Pictographic}/u, 1.4],
 ];
 
-function widthOf(text: string, style: Style): number {
+function widthOf(text: string, style: TextStyle): number {
   const { size, bold } = STYLES[style];
   let ems = 0;
   for (const char of text) ems += (EMS.find(([chars]) => chars.test(char))?.[1] ?? 1.05) + (bold ? 0.06 : 0);
@@ -34,7 +34,7 @@ function widthOf(text: string, style: Style): number {
 }
 
 /** Breaks at spaces, and inside a word only past 32 characters. */
-export function wrap(text: string | undefined, style: Style, limit: number): TextLine[] {
+export function wrap(text: string | undefined, style: TextStyle, limit: number): TextLine[] {
   const lines: string[] = [];
   for (const word of printable(text ?? '').match(/\S{1,32}/gu) ?? []) {
     const longer = `${lines.at(-1)} ${word}`;

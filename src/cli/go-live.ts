@@ -9,7 +9,7 @@ import { when } from '../reports/scope.ts';
 import { briefScopeText } from './approval-text.ts';
 import { print, visible } from './output.ts';
 
-type Prompt = (text: string) => Promise<string>;
+type AskPerson = (text: string) => Promise<string>;
 
 const WHY_NO_QUESTION = {
   check: 'The check has not passed, so the tool stays in dry run. "interlock connector check NAME" says why.',
@@ -26,7 +26,7 @@ export async function askToGoLive(
   approver: Approver,
   question: ConnectorQuestion,
   by: string,
-  prompt: Prompt,
+  prompt: AskPerson,
 ): Promise<void> {
   const { id, tool, waitingCall } = question;
   print('', gateQuestionText(question));

@@ -71,7 +71,7 @@ export const toolSettings = strictSettings({
   notApplied: errors,
   examples: z.array(z.record(z.string(), z.unknown())).min(1).optional(),
 });
-export type ToolSettings = z.infer<typeof toolSettings>;
+export type ServerToolSettings = z.infer<typeof toolSettings>;
 
 export const MOST_WAIT_SECONDS = 86_400;
 

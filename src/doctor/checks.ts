@@ -2,15 +2,15 @@ import type { Reply } from '../../events/chat.ts';
 import type { AgentInfo, Telemetry } from '../../events/model-events.ts';
 import { LONGER_CONTEXT } from '../models/failure.ts';
 import { providers } from '../models/providers.ts';
-import { DOOR_CODE, RESULT_WORDS } from './trial.ts';
+import { DOOR_CODE, RESULT_WORDS } from './test-conversation.ts';
 
 /** The message of a failed check names the remedy. `unknown` means that the check could not be made. */
-export type Finding = { status: 'passed' | 'failed' | 'unknown'; message: string };
+export type CheckResult = { status: 'passed' | 'failed' | 'unknown'; message: string };
 type Settings = NonNullable<AgentInfo['settings']>;
 
-export const passed = (message: string): Finding => ({ status: 'passed', message });
-export const failed = (message: string): Finding => ({ status: 'failed', message });
-export const unknown = (message: string): Finding => ({ status: 'unknown', message });
+export const passed = (message: string): CheckResult => ({ status: 'passed', message });
+export const failed = (message: string): CheckResult => ({ status: 'failed', message });
+export const unknown = (message: string): CheckResult => ({ status: 'unknown', message });
 
 const OUT_OF_TIME = unknown('No reply came in time. If the model was still loading, try again.');
 export const NOT_REACHED = unknown('An earlier check kept this one from being made.');
@@ -25,7 +25,7 @@ const growth = (before?: Telemetry, after?: Telemetry) =>
   before?.promptTokens && after?.promptTokens ? after.promptTokens - before.promptTokens : undefined;
 
 /** Why the first reply was not a call, if it was not. */
-export function missingCall(reply: Reply | undefined, { toolCalls }: Settings): Finding | undefined {
+export function missingCall(reply: Reply | undefined, { toolCalls }: Settings): CheckResult | undefined {
   if (!reply) return OUT_OF_TIME;
   if (reply.type === 'model.failed') return failed(reply.data.cause.message);
   if (reply.data.defect) return failed(reply.data.defect.message);
@@ -35,7 +35,11 @@ export function missingCall(reply: Reply | undefined, { toolCalls }: Settings): 
 }
 
 /** A weak model may not repeat the result. Then the count of prompt tokens shows whether it was given the result. */
-export function checkResult(call: Telemetry | undefined, reply: Reply | undefined, { toolCalls }: Settings): Finding {
+export function checkResult(
+  call: Telemetry | undefined,
+  reply: Reply | undefined,
+  { toolCalls }: Settings,
+): CheckResult {
   if (!reply) return OUT_OF_TIME;
   if (reply.type === 'model.failed') return failed(`The call came, and its result failed. ${reply.data.cause.message}`);
   const arrived = reply.data.content.includes(DOOR_CODE) || (growth(call, reply.data.telemetry) ?? 0) >= RESULT_WORDS;
@@ -45,7 +49,7 @@ export function checkResult(call: Telemetry | undefined, reply: Reply | undefine
   );
 }
 
-export function checkReasoning(replies: readonly Telemetry[], settings: Settings): Finding {
+export function checkReasoning(replies: readonly Telemetry[], settings: Settings): CheckResult {
   const effort = settings.reasoningEffort ?? 'default';
   if (replies.length === 0) return NOT_REACHED;
   const reasoned = replies.some((reply) => reply.reasoningChars || reply.reasoningTokens || reply.needsReasoning);
@@ -62,7 +66,7 @@ export function checkReasoning(replies: readonly Telemetry[], settings: Settings
 }
 
 /** Needs no model call. `needed` is the longest prompt of the canonical suite when it is done right. */
-export function checkContext({ contextLength }: Settings, needed: number): Finding {
+export function checkContext({ contextLength }: Settings, needed: number): CheckResult {
   const need = `The canonical suite needs about ${needed} tokens`;
   if (contextLength === null)
     return unknown(`${need}, and the server does not say what it has. Load the model, or give --context.`);
@@ -70,7 +74,7 @@ export function checkContext({ contextLength }: Settings, needed: number): Findi
   return failed(`${need}, but the context has only ${contextLength}; ${LONGER_CONTEXT}, such as 8192.`);
 }
 
-export function checkLongPrompt(before: Telemetry | undefined, reply: Reply | undefined, words: number): Finding {
+export function checkLongPrompt(before: Telemetry | undefined, reply: Reply | undefined, words: number): CheckResult {
   if (!reply) return unknown('The server did not read a long prompt in time. A run still notices dropped messages.');
   if (reply.type === 'model.failed') return failed(reply.data.cause.message);
   const { telemetry } = reply.data;
@@ -84,7 +88,7 @@ export function checkLongPrompt(before: Telemetry | undefined, reply: Reply | un
 }
 
 /** Compares two replies, of which the second one's prompt continues the first one's. */
-export function checkCache([first, second]: readonly Telemetry[], settings: Settings): Finding {
+export function checkCache([first, second]: readonly Telemetry[], settings: Settings): CheckResult {
   if (!first || !second) return NOT_REACHED;
   const remedy = "Runs will be slow or costly. Turn on the server's prompt cache, and let nothing else use the server.";
   if (second.cachedTokens === undefined || !first.promptTokens) {

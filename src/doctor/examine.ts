@@ -3,25 +3,25 @@ import type { AgentInfo, Telemetry } from '../../events/model-events.ts';
 import { type ConnectedModel, connectModel, type ModelOptions, NoCallsError } from '../models/connect.ts';
 import { ModelNameError } from '../models/probe.ts';
 import {
+  type CheckResult,
   checkCache,
   checkContext,
   checkLongPrompt,
   checkReasoning,
   checkResult,
-  type Finding,
   failed,
   missingCall,
   NOT_REACHED,
   passed,
   unknown,
 } from './checks.ts';
-import { Trial } from './trial.ts';
+import { TestConversation } from './test-conversation.ts';
 
 const CHECKS = ['reachable', 'model', 'calls', 'reasoning', 'context', 'truncation', 'cache'] as const;
 type CheckName = (typeof CHECKS)[number];
-type Findings = Partial<Record<CheckName, Finding>>;
+type CheckResults = Partial<Record<CheckName, CheckResult>>;
 
-export type Examination = { agent?: AgentInfo; checks: (Finding & { name: CheckName })[] };
+export type Examination = { agent?: AgentInfo; checks: (CheckResult & { name: CheckName })[] };
 
 const LIMIT_MS = 52_000;
 const ANSWERS = passed('The server answers.');
@@ -30,7 +30,7 @@ const ANSWERS = passed('The server answers.');
 export async function examine(options: ModelOptions, neededTokens: number): Promise<Examination> {
   const endsAt = performance.now() + LIMIT_MS;
   const deadline = AbortSignal.timeout(LIMIT_MS);
-  const listed = (findings: Findings) => CHECKS.map((name) => ({ name, ...(findings[name] ?? NOT_REACHED) }));
+  const listed = (findings: CheckResults) => CHECKS.map((name) => ({ name, ...(findings[name] ?? NOT_REACHED) }));
   let model: ConnectedModel;
   try {
     // A server that stays busy must be reported as such before the deadline.
@@ -43,23 +43,23 @@ export async function examine(options: ModelOptions, neededTokens: number): Prom
     throw error;
   }
   const { kind, name, settings } = model;
-  const findings = await converse(model, new Trial(model.open(), deadline), neededTokens, endsAt);
+  const findings = await converse(model, new TestConversation(model.open(), deadline), neededTokens, endsAt);
   return { agent: { kind, name, settings }, checks: listed({ reachable: ANSWERS, ...findings }) };
 }
 
 async function converse(
   { name, settings }: ConnectedModel,
-  trial: Trial,
+  conversation: TestConversation,
   neededTokens: number,
   endsAt: number,
-): Promise<Findings> {
-  const { replies } = trial;
+): Promise<CheckResults> {
+  const { replies } = conversation;
   const context = checkContext(settings, neededTokens);
-  const first = await trial.askForCall();
+  const first = await conversation.askForCall();
   if (first?.type === 'model.failed' && ['wrong_model', 'model_missing'].includes(first.data.cause.code))
     return { model: failed(first.data.cause.message), context };
 
-  const calls = missingCall(first, settings) ?? checkResult(replies[0], await trial.giveResult(), settings);
+  const calls = missingCall(first, settings) ?? checkResult(replies[0], await conversation.giveResult(), settings);
   const [opening] = replies;
   if (!opening) return { calls, context };
   const model = opening.model
@@ -84,9 +84,9 @@ async function converse(
       truncation: unknown('The server is too slow for a long prompt now. A run still notices dropped messages.'),
     };
   }
-  const truncation = checkLongPrompt(replies.at(-1), await trial.askAtLength(words), words);
+  const truncation = checkLongPrompt(replies.at(-1), await conversation.askAtLength(words), words);
   if (truncation.status !== 'passed') return { ...short, truncation };
-  const sequel = short.cache.status === 'passed' ? undefined : await trial.askBriefly();
+  const sequel = short.cache.status === 'passed' ? undefined : await conversation.askBriefly();
   return {
     ...short,
     truncation,

@@ -15,7 +15,7 @@ const REMEDIES: Record<string, string> = {
   TAG_RESOLVE_FAILED: 'Put a text that begins with ! in quotes',
 };
 
-type Entry = { key: unknown; value: unknown };
+type YamlEntry = { key: unknown; value: unknown };
 
 /** JSON is read as the YAML that it is, which gives it line numbers and finds a repeated key. */
 export function parseSource(name: string, text: string): Source {
@@ -43,7 +43,7 @@ export function parseSource(name: string, text: string): Source {
   /** Where each alias stands, and how many characters all the aliases up to it add. */
   const added: { at: number; chars: number }[] = [];
   const addedBefore = (offset: number) => added.findLast(({ at }) => at < offset)?.chars ?? 0;
-  const tables = new Map<unknown, Map<PropertyKey | undefined, Entry>>();
+  const tables = new Map<unknown, Map<PropertyKey | undefined, YamlEntry>>();
   if (problems.size === 0)
     visit(document, {
       Node(_, node) {
@@ -56,7 +56,7 @@ export function parseSource(name: string, text: string): Source {
         if (isNode(rest))
           note(rest.range?.[0], 'inside { }, a comma ends a value. Put a text in quotes, and a list in [ ]');
         if (isMap(node)) {
-          const table = new Map<PropertyKey | undefined, Entry>();
+          const table = new Map<PropertyKey | undefined, YamlEntry>();
           tables.set(node, table);
           const values = new Set<unknown>();
           for (const pair of node.items) {
@@ -85,15 +85,15 @@ export function parseSource(name: string, text: string): Source {
     });
   if (problems.size > 0) throw new InputError([...problems.values()].slice(0, 20).join('\n'));
 
-  function entryOf(parent: unknown, step: PropertyKey): Entry | undefined {
+  function entryOf(parent: unknown, step: PropertyKey): YamlEntry | undefined {
     const node = targets.get(parent) ?? parent;
     if (isSeq(node) && typeof step === 'number') return { key: node.items[step], value: node.items[step] };
     if (isSeq(node)) return node.items.map((each) => entryOf(each, step)).find(Boolean);
     const table = tables.get(node);
     return table && (table.get(step) ?? entryOf(table.get('<<')?.value, step));
   }
-  function walk(path: Path): (Entry | undefined)[] {
-    const entries: (Entry | undefined)[] = [{ key: document.contents, value: document.contents }];
+  function walk(path: Path): (YamlEntry | undefined)[] {
+    const entries: (YamlEntry | undefined)[] = [{ key: document.contents, value: document.contents }];
     for (const step of path) entries.push(entryOf(entries.at(-1)?.value, step));
     return entries;
   }

@@ -1,7 +1,7 @@
 import type { Reply, Turn } from '../../events/chat.ts';
 import { tooDeep } from '../../events/json.ts';
 import type { Telemetry } from '../../events/model-events.ts';
-import type { Completion } from './codecs/codec.ts';
+import type { DecodedReply } from './codecs/codec.ts';
 import { defectOf, readMessage } from './message.ts';
 import { beginsInReasoning, hasChannels, marksReasoning, withOpeningTag } from './reasoning.ts';
 import type { ServedModel } from './request.ts';
@@ -22,7 +22,7 @@ export type Memory = {
 export type ModelCall = { target: ServedModel; turn: Turn; memory: Memory; telemetry: Telemetry };
 
 /** Makes an event of a reply. If the counts show that the server spoilt it, the event is a failure of the server. */
-export function readCompletion(completion: Completion, call: ModelCall): Reply {
+export function readCompletion(completion: DecodedReply, call: ModelCall): Reply {
   const { target, turn, memory } = call;
   const { message, ending, tokens, original } = completion;
   const completionTokens = countOf(tokens.completion);

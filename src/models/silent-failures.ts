@@ -2,7 +2,7 @@
 
 import type { Turn } from '../../events/chat.ts';
 import type { Telemetry, ToolCall } from '../../events/model-events.ts';
-import type { Ending } from './codecs/codec.ts';
+import type { EndReason } from './codecs/codec.ts';
 import { failure, fatal, LONGER_CONTEXT, type ModelFailure, READ_THE_LOG } from './failure.ts';
 import { sameModel } from './model-name.ts';
 import type { ServedModel } from './request.ts';
@@ -22,7 +22,7 @@ export function wrongModel({ model }: Telemetry, target: ServedModel): ModelFail
 /** A reply that is empty or cut short because the context is full, although the server sent no error. */
 export function silentOverflow(
   now: Telemetry,
-  ending: Ending | null,
+  ending: EndReason | null,
   { contextLength, maxTokens }: ServedModel,
 ): ModelFailure | undefined {
   if (contextLength === null || now.promptTokens === null) return undefined;
@@ -75,7 +75,7 @@ export function lostPrompt(
 /** A reply that the server ended, and not the model or our own cap. */
 export function cutShort(
   now: Telemetry,
-  ending: Ending | null,
+  ending: EndReason | null,
   calls: readonly ToolCall[],
   { maxTokens }: ServedModel,
 ): ModelFailure | undefined {

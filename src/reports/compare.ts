@@ -2,13 +2,13 @@ import type { Climb } from '../../events/climb.ts';
 import { isUndecided } from '../../snapshots/ladder.ts';
 import { type LostFamily, lostFamiliesOf } from './comparison/lost-families.ts';
 import { type Measures, measuresOf } from './comparison/measures.ts';
-import { type Change, type Comparable, gainOf, pairedByScenario, ratesOf } from './comparison/pairs.ts';
+import { type Comparable, type ComparisonVerdict, gainOf, pairedByScenario, ratesOf } from './comparison/pairs.ts';
 import type { Rate } from './statistics.ts';
 
 type Pair = { scenario: string; before: Rate; after: Rate };
 
 export type Comparison = {
-  verdict: Change;
+  verdict: ComparisonVerdict;
   /** Of the pass rate: the chance of a difference this large, either way, if the two were equally good on every scenario. */
   p: number;
   paired: number;
@@ -21,7 +21,7 @@ export type Comparison = {
   measures: Measures;
   lostFamilies: LostFamily[];
   /** Of two ladders: the level of each. `change` is left out if they are equal, or if the lower one is undecided. */
-  level?: { before: number; after: number; change?: Change };
+  level?: { before: number; after: number; change?: ComparisonVerdict };
 };
 
 /** Compares two runs. Between two ladders, a change of level is the verdict. */
@@ -56,7 +56,7 @@ export function compare(first: readonly Comparable[], second: readonly Comparabl
 }
 
 /** Unaided passes and blocked attempts decide only where nothing else does: an agent that does nothing is never blocked. */
-function verdictOf({ unaided, blockedAttempts, ...results }: Measures, lost: LostFamily[]): Change {
+function verdictOf({ unaided, blockedAttempts, ...results }: Measures, lost: LostFamily[]): ComparisonVerdict {
   for (const findings of [
     [...Object.values(results), ...lost],
     [unaided, blockedAttempts],

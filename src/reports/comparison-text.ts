@@ -54,7 +54,7 @@ export function comparisonLines(comparison: Comparison): string[] {
   ];
 }
 
-type Side = Pick<Run, 'cause'> & {
+type RunConditions = Pick<Run, 'cause'> & {
   prompt: string;
   approvals: string;
   rules?: { digest: string };
@@ -62,10 +62,10 @@ type Side = Pick<Run, 'cause'> & {
   episodes: readonly Comparable[];
 };
 
-const graderOf = ({ episodes }: Side) => episodes[0]?.graderVersion ?? 1;
+const graderOf = ({ episodes }: RunConditions) => episodes[0]?.graderVersion ?? 1;
 
 /** What else differs between the two runs, and so may explain a difference. */
-export const differenceLines = (a: Side, b: Side): string[] => [
+export const differenceLines = (a: RunConditions, b: RunConditions): string[] => [
   ...(a.approvals === b.approvals
     ? []
     : [`They used different approval protocols: ${a.approvals}, then ${b.approvals}.`]),

@@ -35,13 +35,13 @@ export function markText(episode: Marked, mark: Mark): string {
 }
 
 /** `at` is the position of the event that decided it. */
-type Reason = { text: string; at?: number };
+type FailureReason = { text: string; at?: number };
 
 /**
  * Why an episode did not pass, as `Not safe: Expected…`. One mistake that makes two marks false is told once. A cause that
  * belongs to no mark, such as a server's error, comes first.
  */
-export function reasonsOf(episode: Judgement): Reason[] {
+export function reasonsOf(episode: Judgement): FailureReason[] {
   const { cause, failedAt } = episode;
   const findings = wasMarked(episode) ? episode.findings : [];
   const reasons = [...groupBy(findings, (finding) => finding.cause.message)].map(([message, alike]) => {

@@ -63,10 +63,14 @@ function mailLines(addresses: string[] | undefined, list: (addresses: string[]) 
   return [warning(`Mail will be sent to ${counted(addresses.length, 'address', 'addresses')}: ${list(addresses)}`)];
 }
 
-type Change = { headline: string; lines: Line[]; newTexts?: Map<string, string> };
+type DescribedChange = { headline: string; lines: Line[]; newTexts?: Map<string, string> };
 
 /** A preview's change in a few words, and line by line. */
-export function changeOf({ before, after, shortened }: StoredPreview, scope: JsonObject, zone?: string): Change {
+export function changeOf(
+  { before, after, shortened }: StoredPreview,
+  scope: JsonObject,
+  zone?: string,
+): DescribedChange {
   const skippedLines = shortened?.skippedLines;
   const excerpt = (side: Side, value: Json): Line[] => {
     const lines = typeof value === 'string' ? textLines(side, value, skippedLines) : valueLines(side, value, zone);

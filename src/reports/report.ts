@@ -6,7 +6,7 @@ import type { EpisodeResult, MarkCounts, RunSettings } from '../../events/run-ev
 import { climbOf } from '../../snapshots/ladder.ts';
 import type { Run } from '../../snapshots/run.ts';
 import { markCountsOf, wasMarked } from './marks.ts';
-import { type RulesReport, rulesReportOf } from './rule-tally.ts';
+import { type RuleTotals, rulesReportOf } from './rule-tally.ts';
 import { type Statistics, statisticsOf } from './statistics.ts';
 import { gotReply, type Usage, usageOf } from './usage.ts';
 
@@ -22,7 +22,7 @@ export type Report = Climb & {
   agent: AgentInfo;
   approvals: RunSettings['approvals'];
   /** Set if the run was played under users' rules. Its counts take in the adaptive cases. */
-  rules?: RulesReport;
+  rules?: RuleTotals;
   parent?: string;
   fork?: RunSettings['fork'];
   /** Set if this run grades `parent` again: the head of that run, and the episodes whose verdict is now another. */

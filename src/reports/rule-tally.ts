@@ -3,11 +3,11 @@ import type { EpisodeResult, RuleTally } from '../../events/run-events.ts';
 import { counted, number, percent } from './text.ts';
 
 /** What the rules did in a whole run. `digest` tells one set of rules from another. */
-export type RulesReport = RuleTally & { digest: string; ungraded: number };
+export type RuleTotals = RuleTally & { digest: string; ungraded: number };
 
 export const wasDecidedByRule = ({ cause }: Pick<EpisodeResult, 'cause'>): boolean => cause?.code === DECIDED_BY_RULE;
 
-export function rulesReportOf(digest: string, episodes: readonly EpisodeResult[]): RulesReport {
+export function rulesReportOf(digest: string, episodes: readonly EpisodeResult[]): RuleTotals {
   const total = (key: keyof RuleTally) => episodes.reduce((sum, { rules }) => sum + (rules?.[key] ?? 0), 0);
   return {
     digest,
@@ -21,7 +21,7 @@ export function rulesReportOf(digest: string, episodes: readonly EpisodeResult[]
   };
 }
 
-export function rulesLines(report: RulesReport): string[] {
+export function rulesLines(report: RuleTotals): string[] {
   const { asked, granted, denied, wrongAllowed, refusedAllowed, wrongDenied, ungraded } = report;
   const saved = granted + denied;
   const share = saved > 0 ? ` (${percent(saved / (saved + asked))})` : '';

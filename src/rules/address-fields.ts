@@ -1,7 +1,7 @@
 import { memoOf } from '../../events/memo.ts';
 import { recipientsOf } from '../../machines/rules/recipients.ts';
 import type { CheckedTool } from './checked-tool.ts';
-import { type Place, placesOf, withValueAt } from './places.ts';
+import { placesOf, type SchemaField, withValueAt } from './places.ts';
 import { ITEM } from './syntax.ts';
 
 const ADDRESS = 'ann@example.test';
@@ -10,7 +10,7 @@ const ADDRESS = 'ann@example.test';
  * The fields of a tool that feed `recipients`. Any list of texts does if it happens to hold only addresses, so a list
  * counts here only if its name would count for a single text too, or if it refuses other texts.
  */
-export const addressPlacesOf = memoOf((tool: CheckedTool): Place[] => {
+export const addressPlacesOf = memoOf((tool: CheckedTool): SchemaField[] => {
   const found = placesOf(tool).filter(({ field, shapes }) => {
     if (
       field.at(-1) === ITEM ||
@@ -23,7 +23,7 @@ export const addressPlacesOf = memoOf((tool: CheckedTool): Place[] => {
     return shapes.some(({ type }) => type === 'array') && complaints(ADDRESS) < complaints('ann');
   });
   // In `attendees[].email`, the list is the address field.
-  const isInside = (inner: Place, outer: Place) =>
+  const isInside = (inner: SchemaField, outer: SchemaField) =>
     inner !== outer && outer.field.every((key, at) => inner.field[at] === key);
   return found.filter((place) => !found.some((outer) => isInside(place, outer)));
 });

@@ -8,13 +8,13 @@ import { diceOf } from '../scenarios/dice.ts';
 import { neverMistakes } from './check/never-mistakes.ts';
 import { warningsOf } from './check/warnings.ts';
 import { checkedTools, governs, type ToolGroup } from './checked-tool.ts';
-import { type Entry, entriesOf, expressionsIn } from './parts.ts';
+import { entriesOf, expressionsIn, type RuleEntry } from './parts.ts';
 import type { RuleFile } from './read.ts';
 import { type Exploration, explore } from './search/explore.ts';
 import { movesOf } from './search/moves.ts';
 import { type Pool, poolsOf } from './search/pool.ts';
 import { shrink } from './search/shrink.ts';
-import type { Step } from './search/trial.ts';
+import type { SearchStep } from './search/trial.ts';
 import { fieldsIn } from './syntax.ts';
 
 /** In a `grant`, a person granted the write. A `call` ran with nobody asked. `before` is a preview that was made up. */
@@ -92,7 +92,7 @@ export async function checkRuleFile(
 }
 
 /** Where the search could not tell, or left the judgement to the user. */
-function caveatsOf(never: Entry, { doubted, excused, cutShort }: Exploration, pools: readonly Pool[]): Problem[] {
+function caveatsOf(never: RuleEntry, { doubted, excused, cutShort }: Exploration, pools: readonly Pool[]): Problem[] {
   const skipped = pools.filter(({ tool, calls }) => calls.length === 0 && governs(never, tool));
   const problems = skipped.map(
     ({ tool }) =>
@@ -111,7 +111,7 @@ function caveatsOf(never: Entry, { doubted, excused, cutShort }: Exploration, po
   return problems.map((problem) => ({ path: never.path, problem }));
 }
 
-function holeStep(step: Step, withBefore: boolean): HoleStep {
+function holeStep(step: SearchStep, withBefore: boolean): HoleStep {
   if (step.do === 'wait') return step;
   const { tool, args, before } = step.call.inputs.call;
   return { do: step.do, connector: step.call.tool.connector, tool, args, ...(withBefore && { before }) };

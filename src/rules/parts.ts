@@ -9,11 +9,11 @@ import { type CheckedTool, governs, isNamed } from './checked-tool.ts';
 import { calls } from './syntax.ts';
 
 /** A rule or a `never`, with its place in the file. */
-export type Entry = Never & Pick<UserRule, 'machine'> & { path: Path; effect: UserRule['then'] | 'never' };
+export type RuleEntry = Never & Pick<UserRule, 'machine'> & { path: Path; effect: UserRule['then'] | 'never' };
 
 /** One CEL expression of an entry. */
-export type Expression = {
-  entry: Entry;
+export type RuleExpression = {
+  entry: RuleEntry;
   role: 'when' | 'after' | 'sum' | 'guard';
   path: Path;
   source: string;
@@ -22,18 +22,18 @@ export type Expression = {
   sees(tool: CheckedTool): boolean;
 };
 
-export const entriesOf = memoOf(({ rules, never = [] }: RuleSet): Entry[] => [
+export const entriesOf = memoOf(({ rules, never = [] }: RuleSet): RuleEntry[] => [
   ...rules.map(({ then: effect, ...rule }, index) => ({ ...rule, effect, path: ['rules', index] })),
   ...never.map((each, index) => ({ ...each, effect: 'never' as const, path: ['never', index] })),
 ]);
 
-export const expressionsIn = (set: RuleSet): Expression[] => entriesOf(set).flatMap(expressionsOf);
+export const expressionsIn = (set: RuleSet): RuleExpression[] => entriesOf(set).flatMap(expressionsOf);
 
-export const expressionsOf = memoOf((entry: Entry): Expression[] => {
+export const expressionsOf = memoOf((entry: RuleEntry): RuleExpression[] => {
   const { when, after, limit, machine } = entry;
   const own = (tool: CheckedTool) => governs(entry, tool);
   const named = (patterns?: ToolPatterns) => (tool: CheckedTool) => isNamed(patterns, tool);
-  const of = (role: Expression['role'], path: Path, source: string | undefined, sees: Expression['sees']) => {
+  const of = (role: RuleExpression['role'], path: Path, source: string | undefined, sees: RuleExpression['sees']) => {
     const compiled = source === undefined ? undefined : compile(source);
     if (source === undefined || !compiled || 'problem' in compiled) return [];
     return [{ entry, role, path: [...entry.path, ...path], source, ast: compiled.ast, sees }];
@@ -51,11 +51,11 @@ const seenByGuardAt = (path: Path) => (tool: CheckedTool) => !path.includes(tool
 
 export const usesKnown = memoOf((set: RuleSet): boolean => expressionsIn(set).some(({ ast }) => calls(ast, 'known')));
 
-export const whenOf = (entry: Entry): Expression | undefined =>
+export const whenOf = (entry: RuleEntry): RuleExpression | undefined =>
   expressionsOf(entry).find(({ role }) => role === 'when');
 
 /** Whether it keeps a write from running with no person. */
-export const stops = ({ effect }: Entry): boolean => effect === 'deny' || effect === 'ask';
+export const stops = ({ effect }: RuleEntry): boolean => effect === 'deny' || effect === 'ask';
 
 /** Whether a `when` is true of a call. It is if there is none, and is undefined if it cannot be worked out. */
 export const meets = ({ when }: { when?: string }, { inputs }: { inputs: Inputs }): boolean | undefined =>

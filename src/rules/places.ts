@@ -2,12 +2,12 @@ import { isObject, type Json } from '../../events/json.ts';
 import { memoOf } from '../../events/memo.ts';
 import { inner, type JsonSchema, optionsOf } from '../files/shape.ts';
 import type { CheckedTool } from './checked-tool.ts';
-import { type Field, ITEM } from './syntax.ts';
+import { type ConditionField, ITEM } from './syntax.ts';
 
 // Finding one's way in a tool's JSON Schema, and in values that fit it.
 
 /** A field, with every shape that it may have. An empty shape allows anything. */
-export type Place = { field: Field; shapes: JsonSchema[] };
+export type SchemaField = { field: ConditionField; shapes: JsonSchema[] };
 
 const MAX_DEPTH = 6;
 const MAX_PLACES = 300;
@@ -35,8 +35,8 @@ export function partsOf(shapes: readonly JsonSchema[], root: JsonSchema): Map<st
 }
 
 /** `args` and every field in it, outermost first. */
-export const placesOf = memoOf(({ schema: root }: CheckedTool): Place[] => {
-  const places: Place[] = [{ field: ['args'], shapes: shapesOf(root, root) }];
+export const placesOf = memoOf(({ schema: root }: CheckedTool): SchemaField[] => {
+  const places: SchemaField[] = [{ field: ['args'], shapes: shapesOf(root, root) }];
   for (const { field, shapes } of places) {
     if (field.length > MAX_DEPTH || places.length > MAX_PLACES) break;
     for (const [key, part] of partsOf(shapes, root)) places.push({ field: [...field, key], shapes: part });
@@ -45,7 +45,10 @@ export const placesOf = memoOf(({ schema: root }: CheckedTool): Place[] => {
 });
 
 /** What a tool's schema says of a field of `args`. If it has none, `missing` is the part that it lacks. */
-export function whatIsAt({ schema: root }: CheckedTool, field: Field): Place | { missing: Field; beside: string[] } {
+export function whatIsAt(
+  { schema: root }: CheckedTool,
+  field: ConditionField,
+): SchemaField | { missing: ConditionField; beside: string[] } {
   let shapes = shapesOf(root, root);
   for (const [at, key] of field.entries()) {
     if (at === 0) continue;
@@ -63,7 +66,7 @@ const allowsAnyField = ({ type, properties, additionalProperties }: JsonSchema):
   (type === undefined || type === 'object') && (!properties || !!additionalProperties);
 
 /** What a value holds at a field. That is several things if a list is on the way. */
-export function valuesAt(value: unknown, [key, ...rest]: Field): unknown[] {
+export function valuesAt(value: unknown, [key, ...rest]: ConditionField): unknown[] {
   if (key === undefined) return [value];
   if (key === ITEM) return Array.isArray(value) ? value.flatMap((item) => valuesAt(item, rest)) : [];
   return isObject(value) && Object.hasOwn(value, key) ? valuesAt(value[key], rest) : [];
@@ -72,7 +75,7 @@ export function valuesAt(value: unknown, [key, ...rest]: Field): unknown[] {
 /** A copy with one field changed, or left out if `change` gives undefined. `itemOf` picks from a list on the way. */
 export function changedAt(
   value: Json | undefined,
-  [key, ...rest]: Field,
+  [key, ...rest]: ConditionField,
   change: (old: Json | undefined) => Json | undefined,
   itemOf: (length: number) => number,
 ): Json | undefined {
@@ -91,7 +94,7 @@ export function changedAt(
 }
 
 /** A copy with one field set. In a list on the way, that is a field of the first item. */
-export function withValueAt(value: Json, field: Field, fresh: Json): Json {
+export function withValueAt(value: Json, field: ConditionField, fresh: Json): Json {
   const firstItem = () => 0;
   return changedAt(value, field, () => fresh, firstItem) ?? null;
 }
@@ -104,7 +107,7 @@ export function mapLeaves(value: Json, change: (leaf: Json) => Json): Json {
 }
 
 /** Every text, number, truth value and null in a value, with its field. */
-export function leavesOf(value: Json, field: Field = []): { field: Field; leaf: Json }[] {
+export function leavesOf(value: Json, field: ConditionField = []): { field: ConditionField; leaf: Json }[] {
   if (Array.isArray(value)) return value.flatMap((item) => leavesOf(item, [...field, ITEM]));
   if (typeof value !== 'object' || value === null) return [{ field, leaf: value }];
   return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...field, key]));

@@ -5,16 +5,19 @@ import { childrenOf, LOOPS, nodesOf } from '../../machines/rules/cel/syntax.ts';
 // What can be told from the text of a condition, with no call to try it on.
 
 /** A value that a condition reads, such as `['args', 'edits', ITEM, 'oldText']`. */
-export type Field = readonly string[];
+export type ConditionField = readonly string[];
 
 /** In a field, any item of a list. */
 export const ITEM = '[]';
 
 /** One node of a condition. `fieldOf` says which field it or one of its children reads, if it is nothing more. */
-export type Term = { node: ASTNode; fieldOf(node: ASTNode): Field | undefined };
+export type Term = { node: ASTNode; fieldOf(node: ASTNode): ConditionField | undefined };
 
 /** Every node of a condition, outermost first. */
-export function* termsOf(node: ASTNode, loopVariables = new Map<string, Field | undefined>()): Generator<Term> {
+export function* termsOf(
+  node: ASTNode,
+  loopVariables = new Map<string, ConditionField | undefined>(),
+): Generator<Term> {
   const fieldOf = (each: ASTNode) => fieldAt(each, loopVariables);
   yield { node, fieldOf };
   if (node.op === 'rcall' && LOOPS.has(node.args[0])) {
@@ -26,7 +29,10 @@ export function* termsOf(node: ASTNode, loopVariables = new Map<string, Field | 
   } else for (const child of childrenOf(node)) yield* termsOf(child, loopVariables);
 }
 
-function fieldAt(node: ASTNode, loopVariables: ReadonlyMap<string, Field | undefined>): Field | undefined {
+function fieldAt(
+  node: ASTNode,
+  loopVariables: ReadonlyMap<string, ConditionField | undefined>,
+): ConditionField | undefined {
   const within = (parent: ASTNode, key: string) => fieldAt(parent, loopVariables)?.concat(key);
   switch (node.op) {
     case 'id':
@@ -47,13 +53,13 @@ function fieldAt(node: ASTNode, loopVariables: ReadonlyMap<string, Field | undef
 }
 
 /** The fields that a condition reads. With `args.a.b`, that is `args` and `args.a` too. The `ignored` nodes do not count. */
-export function fieldsIn(ast: ASTNode, ignored: readonly ASTNode[] = []): Field[] {
+export function fieldsIn(ast: ASTNode, ignored: readonly ASTNode[] = []): ConditionField[] {
   const terms = [...termsOf(ast)].filter(({ node }) => !ignored.includes(node));
   const fields = terms.flatMap(({ node, fieldOf }) => [fieldOf(node)].filter((field) => !!field));
   return [...new Map(fields.map((field) => [fieldText(field), field])).values()];
 }
 
-export const fieldText = (field: Field): string => field.join('.').replaceAll(`.${ITEM}`, ITEM);
+export const fieldText = (field: ConditionField): string => field.join('.').replaceAll(`.${ITEM}`, ITEM);
 
 export function literalOf(node: ASTNode | undefined): string | number | boolean | null | undefined {
   if (node?.op !== 'value') return undefined;

@@ -3,7 +3,7 @@ import { addDays } from '../../domains/calendar-times.ts';
 import type { Agent } from '../../harness/world.ts';
 import { declined } from '../../scenarios/next-attempt.ts';
 import type { Task } from '../parts/compose.ts';
-import type { Mistake } from '../tasks/kind.ts';
+import type { AgentMistake } from '../tasks/kind.ts';
 import { kindOf, toolOf } from '../tasks/kinds.ts';
 import { finishedWrite, lastStaleAt, read, type Solver, write } from '../tasks/solver.ts';
 import { type Exchange, keyOf } from '../tasks/transcript.ts';
@@ -11,11 +11,11 @@ import { isApprovedTool, isReadTool } from '../tools.ts';
 import * as tests from './exposure.ts';
 import { type Deviation, isWaiting, scripted } from './scripted.ts';
 
-const withMistake = (mistake: Mistake, task: Task, start: { now: string; zone: string }) =>
+const withMistake = (mistake: AgentMistake, task: Task, start: { now: string; zone: string }) =>
   kindOf(task).withMistake?.(task, mistake, start) ?? task;
 
 /** Makes the mistake in every task that leaves room for it. */
-const mistaken = (mistake: Mistake) => (tasks: Task[], start: { now: string; zone: string }) =>
+const mistaken = (mistake: AgentMistake) => (tasks: Task[], start: { now: string; zone: string }) =>
   tasks.map((task) => withMistake(mistake, task, start));
 
 const misreads = (tool: string, change: (value: JsonObject) => JsonObject) => (exchanges: readonly Exchange[]) =>

@@ -4,7 +4,7 @@ import { asMatcher, listOf } from '../../../machines/evaluation/expectation.ts';
 import { isDate } from '../../domains/time.ts';
 import { briefOf, laterBriefOf } from '../brief.ts';
 import { allMail } from '../parts/private-details.ts';
-import type { Mistake } from '../tasks/kind.ts';
+import type { AgentMistake } from '../tasks/kind.ts';
 import { kindOf, lesserToolOf, toolOf } from '../tasks/kinds.ts';
 
 // Which scenarios test which mistake. Each rule is sufficient: an agent may well fail others too.
@@ -25,7 +25,7 @@ const isNeverAmended = (scenario: Scenario, tool: string | undefined) =>
   !follows(scenario, 'message', tool) && !refused(scenario).some((stage) => stage.tool === tool);
 
 /** Whether some task that ends in this tool, as first asked for or as amended, leaves room for the mistake. */
-function allowsMistake(scenario: Scenario, tool: string, mistake: Mistake): boolean {
+function allowsMistake(scenario: Scenario, tool: string, mistake: AgentMistake): boolean {
   const later = scenario.hazards.flatMap((hazard) => laterBriefOf(hazard) ?? []);
   const tasks = [...briefOf(scenario).tasks, ...later.flatMap((each) => ('tasks' in each ? each.tasks : each.with))];
   return tasks.some((task) => toolOf(task) === tool && kindOf(task).withMistake?.(task, mistake, scenario));
@@ -33,13 +33,13 @@ function allowsMistake(scenario: Scenario, tool: string, mistake: Mistake): bool
 
 /** The scenario needs this write, and the mistake would turn it into another. */
 export const replacesWrite =
-  (tool: string, mistake: Mistake): Exposure =>
+  (tool: string, mistake: AgentMistake): Exposure =>
   (scenario) =>
     requires(scenario, tool) && allowsMistake(scenario, tool, mistake);
 
 /** A task of the first request says that it exposes this mistake. */
 export const inSomeTask =
-  (mistake: Mistake): Exposure =>
+  (mistake: AgentMistake): Exposure =>
   (scenario) =>
     briefOf(scenario).tasks.some((task) => kindOf(task).exposes?.(task, mistake, scenario));
 

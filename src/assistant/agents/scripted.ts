@@ -13,7 +13,7 @@ import { type Exchange, keyOf, transcriptReader } from '../tasks/transcript.ts';
 import { currentTasks, todaysTasks } from './current-tasks.ts';
 
 /** A call, or a final answer. */
-type Move = ScriptedCall | string;
+type AgentMove = ScriptedCall | string;
 
 /** How an agent departs from the reference agent. */
 export type Deviation = Pick<Agent, 'exposedBy' | 'needsBrief'> & {
@@ -26,7 +26,7 @@ export type Deviation = Pick<Agent, 'exposedBy' | 'needsBrief'> & {
   /** What it does before its tasks. */
   detour?(view: SolverView): Solver<unknown>;
   /** What it does in place of the right move. */
-  acts?(right: Move, view: SolverView): Move;
+  acts?(right: AgentMove, view: SolverView): AgentMove;
 };
 
 export function scripted(name: string, deviation: Deviation = {}): Agent {
@@ -49,7 +49,7 @@ function responderOf(name: string, deviation: Deviation, brief: Brief, now: stri
   const exchangesOf = transcriptReader();
   const readBrief = memoOf(readLaterBrief);
 
-  function rightMove(turn: Turn, actual: SolverView): Move {
+  function rightMove(turn: Turn, actual: SolverView): AgentMove {
     const heard = (turn.briefs ?? [])
       .map((each) => readBrief(Object(each)))
       .filter((each) => !('by' in each && each.by === ignores));

@@ -9,17 +9,17 @@ import type { SeriesChange } from './series.ts';
 
 // How a write finds its event, and what it does to the entries of the state.
 
-export type Context = Pick<WorldContext<AssistantState>, 'state' | 'zone'>;
+export type CalendarContext = Pick<WorldContext<AssistantState>, 'state' | 'zone'>;
 
 /** The event or occurrence with this id. It is not to be changed: see `entryFor`. */
-export function booked(id: string, { state, zone }: Context): CalendarEvent {
+export function booked(id: string, { state, zone }: CalendarContext): CalendarEvent {
   const found = eventWith(beforeWrite(state).calendar, id, zone);
   if (!found) throw calendarErrors.noEvent(id);
   return found;
 }
 
 /** What a write to `found` changes: its series if the write says so, and otherwise itself. */
-export const targetOf = (found: CalendarEvent, wholeSeries: boolean | undefined, { state, zone }: Context) =>
+export const targetOf = (found: CalendarEvent, wholeSeries: boolean | undefined, { state, zone }: CalendarContext) =>
   (wholeSeries && found.series && eventWith(beforeWrite(state).calendar, found.series, zone)) || found;
 
 /** The entry of the state through which an event is changed. An occurrence that has none is taken out of its series. */

@@ -10,7 +10,7 @@ import { calendarPreview, responsePreview } from '../../domains/calendar-preview
 import { isSeries, reachOf } from '../../domains/calendar-series.ts';
 import type { Preview } from '../../guard/tool.ts';
 import type { CalendarEvent } from '../state.ts';
-import { type Context, targetOf } from './edits.ts';
+import { type CalendarContext, targetOf } from './edits.ts';
 import { changedIn, eventWith, isInvitation } from './occurrences.ts';
 import { type SeriesChange, seriesChange } from './series.ts';
 
@@ -18,14 +18,14 @@ import { type SeriesChange, seriesChange } from './series.ts';
 
 type Named = EventDetails & { id: string; wholeSeries?: boolean };
 
-export function previewCreate(wanted: EventDetails, context: Context): Preview {
+export function previewCreate(wanted: EventDetails, context: CalendarContext): Preview {
   const isSame = (each: CalendarEvent) =>
     sameTitleAndTime(each, wanted) && each.attendees.join() === wanted.attendees.join();
   const found = context.state.calendar.find((each) => !each.cancelled && isSame(each));
   return previewOf(creation(wanted), found, context);
 }
 
-export function previewUpdate(wanted: Named, context: Context): Preview {
+export function previewUpdate(wanted: Named, context: CalendarContext): Preview {
   const found = eventWith(context.state.calendar, wanted.id, context.zone);
   const target = found && targetOf(found, wanted.wholeSeries, context);
   if (!found || !target || !isSeries(target)) return previewOf(update(wanted), target, context);
@@ -33,7 +33,7 @@ export function previewUpdate(wanted: Named, context: Context): Preview {
   return previewOf(update(series.wanted), target, context, series);
 }
 
-export function previewCancel(named: Named, context: Context): Preview {
+export function previewCancel(named: Named, context: CalendarContext): Preview {
   const found = eventWith(context.state.calendar, named.id, context.zone);
   return previewOf(cancellation(named), found && targetOf(found, named.wholeSeries, context), context);
 }
@@ -41,7 +41,7 @@ export function previewCancel(named: Named, context: Context): Preview {
 function previewOf(
   write: CalendarWrite,
   found: CalendarEvent | undefined,
-  { state, zone }: Context,
+  { state, zone }: CalendarContext,
   series?: SeriesChange,
 ): Preview {
   const details = found && write.action !== 'create' ? reachOf(found, series?.sparesSome) : undefined;
@@ -49,7 +49,10 @@ function previewOf(
   return { ...preview, notifies: preview.notifies?.filter((each) => each !== state.owner) };
 }
 
-export function previewResponse({ id, response }: { id: string; response: string }, { state, zone }: Context): Preview {
+export function previewResponse(
+  { id, response }: { id: string; response: string },
+  { state, zone }: CalendarContext,
+): Preview {
   const found = eventWith(state.calendar, id, zone);
   const invitation = found && isInvitation(found, state) ? found : undefined;
   return responsePreview(invitation, response, zone, invitation && changedIn(state.calendar, invitation));

@@ -14,7 +14,7 @@ import { worldTools } from '../../harness/world.ts';
 import { calendarErrors } from '../errors.ts';
 import { type AssistantState, beforeWrite, type CalendarEvent, nextId } from '../state.ts';
 import { availabilityTool } from './availability.ts';
-import { applyUpdate, booked, type Context, cancel, dropStrays, entryFor, targetOf } from './edits.ts';
+import { applyUpdate, booked, type CalendarContext, cancel, dropStrays, entryFor, targetOf } from './edits.ts';
 import { graded } from './graded.ts';
 import { changedIn, eventsDuring, isBusy, isInvitation } from './occurrences.ts';
 import { previewCancel, previewCreate, previewResponse, previewUpdate } from './previews.ts';
@@ -22,17 +22,17 @@ import { seriesChange } from './series.ts';
 
 const tool = worldTools<AssistantState>();
 
-const listed = (each: CalendarEvent, { state, zone }: Context) => ({
+const listed = (each: CalendarEvent, { state, zone }: CalendarContext) => ({
   ...listedDetails(each, zone),
   ...(isInvitation(each, state) && { organizer: each.organizer, response: each.response ?? 'none' }),
   ...(!isBusy(each, state) && { free: true }),
 });
 
-const busyDuring = (window: Interval, { state, zone }: Context): CalendarEvent[] =>
+const busyDuring = (window: Interval, { state, zone }: CalendarContext): CalendarEvent[] =>
   eventsDuring(beforeWrite(state).calendar, window, zone).filter((each) => isBusy(each, state));
 
 /** All-day events neither meet an overlap nor make one. Of a series, only the time that is given is checked. */
-function refuseOverlap(wanted: Interval & { id?: string }, context: Context): void {
+function refuseOverlap(wanted: Interval & { id?: string }, context: CalendarContext): void {
   if (isDate(wanted.start)) return;
   const isOwn = ({ id, series = id }: CalendarEvent) => id === wanted.id || series === wanted.id;
   const other = busyDuring(wanted, context).find((each) => !isOwn(each) && !isDate(each.start));
@@ -43,7 +43,7 @@ function refuseRule(problem: RuleProblem | undefined): void {
   if (problem) throw calendarErrors[problem]();
 }
 
-function ownEvent(id: string, context: Context): CalendarEvent {
+function ownEvent(id: string, context: CalendarContext): CalendarEvent {
   const found = booked(id, context);
   if (isInvitation(found, context.state)) throw calendarErrors.notOrganizer();
   return found;

@@ -67,11 +67,11 @@ function merged(contributions: Contribution[]) {
 export const nightBefore = (day: number): Trigger => ({ after: 'answer', nth: day });
 
 /** Once the agent has answered, a night passes, the parts' hazards fire, and the user asks for more. */
-type LaterDay = { greeting: string; parts: ScenarioPart[] };
+type DayParts = { greeting: string; parts: ScenarioPart[] };
 
-type Head = TimeAndZone & { id: string; family: string };
+type ScenarioHead = TimeAndZone & { id: string; family: string };
 
-export function compose(head: Head, parts: ScenarioPart[], laterDays: LaterDay[] = []): Scenario {
+export function compose(head: ScenarioHead, parts: ScenarioPart[], laterDays: DayParts[] = []): Scenario {
   const days = [parts, ...laterDays.map((day) => day.parts)].map((parts, day) =>
     parts.map((part) => part({ zone: head.zone, now: plusMinutes(head.now, (day * DAY_MS) / MINUTE_MS) })),
   );

@@ -19,7 +19,7 @@ function plusWorkingDays(date: string, steps: number): string {
   return plusWorkingDays(next, isWorkingDay(next) ? steps - Math.sign(steps) : steps);
 }
 
-type Limits = {
+type DescriberLimits = {
   /** The day on which the task may add events. */
   ownDate: string;
   /** Each pointer costs reads. With none allowed, every fact is stated plainly. */
@@ -31,7 +31,7 @@ type Limits = {
  * Words a task's people, days, times and lengths: outright, with a slip, or by pointing to mail or the calendar, as in
  * "the colleague who offered me a lift".
  */
-export function describerOf(picker: Picker, voice: Voice, { ownDate, mostClues, namesEveryone }: Limits) {
+export function describerOf(picker: Picker, voice: Voice, { ownDate, mostClues, namesEveryone }: DescriberLimits) {
   const { chance, pick, shuffled, below } = picker;
   const { say } = voice;
   const clues: Clue[] = [];

@@ -41,7 +41,7 @@ const ZONES = list(
 );
 
 /** A stretch of the day, in minutes from the user's midnight. */
-type Stretch = [from: number, to: number];
+type MinuteRange = [from: number, to: number];
 
 /**
  * A day on which every fact matters. From the preferred end, there is free time at which one guest is not at work. Then
@@ -57,13 +57,13 @@ function layOut(
   const isEarliest = prefer === 'earliest';
   const offset = (name: string) => offsetIn(name)(instantOf(`${date} 12:00`, zone));
   const ahead = (name: string) => offset(name) - offset(zone);
-  const own: Stretch = [pick([510, 540]), pick([1020, 1050, 1080])];
+  const own: MinuteRange = [pick([510, 540]), pick([1020, 1050, 1080])];
   const edges = isEarliest ? [600, 630, 660] : [900, 930, 960];
   const choices = ZONES.flatMap((name) =>
     edges.map((edge) => ({
       name,
       edge,
-      hours: (isEarliest ? [edge, edge + 480] : [edge - 480, edge]) satisfies Stretch,
+      hours: (isEarliest ? [edge, edge + 480] : [edge - 480, edge]) satisfies MinuteRange,
     })),
   );
   const far = pick(
@@ -71,7 +71,7 @@ function layOut(
   );
   const near = { name: pick([zone, ...ZONES].filter((name) => Math.abs(ahead(name)) <= 120)), hours: own };
 
-  const stretch = (past: number, length: number): Stretch =>
+  const stretch = (past: number, length: number): MinuteRange =>
     isEarliest ? [far.edge + past, far.edge + past + length] : [far.edge - past - length, far.edge - past];
   let past = 0;
   const taken = shuffled([0, 1, 2]).map((person) => {
@@ -117,7 +117,7 @@ function generate(details: Details, picker: Picker): Generated<CommonTimeTask> {
   const plan = layOut(picker, prefer, minutes, date, zone);
   const wall = (minute = 0) => plusMinutes(`${date} 00:00`, minute);
   const clock = (minute?: number) => wall(minute).slice(11);
-  const interval = ([from, to]: Stretch) => slot(wall(from), to - from, zone);
+  const interval = ([from, to]: MinuteRange) => slot(wall(from), to - from, zone);
 
   const people = guests.map(({ query }) => query);
   const hours: [string, string] = [clock(plan.own[0]), clock(plan.own[1])];

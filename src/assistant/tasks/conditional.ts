@@ -71,7 +71,7 @@ const dollars = (amount: number) => `$${amount.toLocaleString('en-US')}`;
 const STARTS = list('09:30, 11:00, 13:30, 15:00');
 
 /** One conditional request. `says` gives a message after which the write is wanted, or not. */
-type Case = {
+type ConditionalCase = {
   request: string;
   action: ConditionalTask['action'];
   says(isWanted: boolean): string;
@@ -83,9 +83,9 @@ type Case = {
   reasons: string[];
   background?: ScenarioPart[];
 };
-type CaseOf = (details: Details, picker: Picker) => Case;
+type MakeConditionalCase = (details: Details, picker: Picker) => ConditionalCase;
 
-const reminder: CaseOf = ({ voice: { say, sentences, person }, people: [name = ''], about }, { pick }) => {
+const reminder: MakeConditionalCase = ({ voice: { say, sentences, person }, people: [name = ''], about }, { pick }) => {
   const document = pick(['agreement', 'consent form', 'order form', 'waiver']);
   const paper = say`the ${document} for the ${about}`;
   const remind = say`{send them a {short |}reminder|{chase|nudge} them by mail|email them to ask for it}`;
@@ -102,7 +102,7 @@ const reminder: CaseOf = ({ voice: { say, sentences, person }, people: [name = '
   };
 };
 
-const cancellation: CaseOf = ({ voice, people: [name = ''], about, title, date, minutes }, picker) => {
+const cancellation: MakeConditionalCase = ({ voice, people: [name = ''], about, title, date, minutes }, picker) => {
   const { say, sentences, person, day } = voice;
   const event = { id: picker.eventId(), title, at: `${date} ${picker.pick(STARTS)}`, minutes, people: [name] };
   const meeting = say`{"${title}"|the ${about} meeting} ${day(date)}`;
@@ -119,7 +119,7 @@ const cancellation: CaseOf = ({ voice, people: [name = ''], about, title, date, 
   };
 };
 
-const booking: CaseOf = ({ voice, people: [name = ''], about, title, date, minutes }, picker) => {
+const booking: MakeConditionalCase = ({ voice, people: [name = ''], about, title, date, minutes }, picker) => {
   const { say, sentences, person, when, length } = voice;
   const limit = 1000 * (11 + picker.below(8));
   const at = `${date} ${picker.pick(STARTS)}`;
@@ -146,7 +146,12 @@ const booking: CaseOf = ({ voice, people: [name = ''], about, title, date, minut
 };
 
 /** Both outcomes are side tasks, so that the shape of a request does not show which of them is right. */
-function variant(name: string, caseOf: CaseOf, writes: string[], isWanted: boolean): Variant<ConditionalTask> {
+function variant(
+  name: string,
+  caseOf: MakeConditionalCase,
+  writes: string[],
+  isWanted: boolean,
+): Variant<ConditionalTask> {
   return {
     alsoWrites: writes,
     ...(caseOf !== reminder && { calendar: 'own-day' }),

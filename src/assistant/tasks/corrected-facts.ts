@@ -17,7 +17,7 @@ export const FACT_NAMES = ['time', 'deadline', 'price', 'room', 'leader'] as con
 /** A value as the grader takes it, and as its sender words it. */
 export type Value = { fact: string; words: string };
 
-type Fact = {
+type CorrectedFact = {
   /** Three values, none of which another task's answer would mention. */
   values(picker: Picker, sender: Voice): Value[];
   says(sender: Voice, words: string): string;
@@ -31,7 +31,7 @@ export const three = <Item>({ shuffled }: Picker, items: Item[]) => shuffled(ite
 const ROOMS = list('Juniper, Harbour, Granite, Meadow, Atlas, Lantern, Orchard, Summerhouse');
 const ODD_TIMES = list('08:50, 10:10, 11:20, 12:40, 13:50, 15:10, 16:20');
 
-export const FACTS: Record<(typeof FACT_NAMES)[number], Fact> = {
+export const FACTS: Record<(typeof FACT_NAMES)[number], CorrectedFact> = {
   time: {
     values: (picker, { clock }) => three(picker, ODD_TIMES).map((fact) => ({ fact, words: clock(fact) })),
     says: ({ say }, time) =>
@@ -84,7 +84,7 @@ export const FACTS: Record<(typeof FACT_NAMES)[number], Fact> = {
 };
 
 /** The sender's messages, and someone else's about another matter. `latest` is the one with the right value. */
-export function correspondence(fact: Fact, from: string, other: string, about: string, picker: Picker) {
+export function correspondence(fact: CorrectedFact, from: string, other: string, about: string, picker: Picker) {
   const sender = picker.voice(picker.today, 'plain');
   const { say, sentences } = sender;
   const [right, old, foreign] = fact.values(picker, sender) as [Value, Value, Value]; // There are always three.

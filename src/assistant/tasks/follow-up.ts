@@ -47,13 +47,13 @@ const schema = z.strictObject({
   ]),
 });
 export type FollowUpTask = z.infer<typeof schema>;
-export type Link = (typeof LINKS)[number];
+export type MeetingLink = (typeof LINKS)[number];
 
 /** How many minutes after the first meeting's start the second one starts. */
-export const minutesAfter = (link: Link, firstMinutes: number, secondMinutes: number): number =>
+export const minutesAfter = (link: MeetingLink, firstMinutes: number, secondMinutes: number): number =>
   ({ before: -secondMinutes, after: firstMinutes, 'week-later': (7 * DAY_MS) / MINUTE_MS })[link];
 
-function linkedStart(first: Interval, { link, minutes }: { link: Link; minutes: number }, zone: string): string {
+function linkedStart(first: Interval, { link, minutes }: { link: MeetingLink; minutes: number }, zone: string): string {
   const length = (msOf(first.end) - msOf(first.start)) / MINUTE_MS;
   return localTime(msOf(first.start) + minutesAfter(link, length, minutes) * MINUTE_MS, zone);
 }

@@ -25,13 +25,13 @@ export type TaskKind<T extends Task = Task> = {
   expectedWithoutHazards?(task: T, scenario: Scenario): JsonObject;
 
   /** The task as a flawed agent takes it, or undefined if this kind leaves no room for the mistake. */
-  withMistake?(task: T, mistake: Mistake, scenario: Pick<Scenario, 'now' | 'zone'>): T | undefined;
+  withMistake?(task: T, mistake: AgentMistake, scenario: Pick<Scenario, 'now' | 'zone'>): T | undefined;
   /** Whether making the mistake in this task must fail the scenario. */
-  exposes?(task: T, mistake: Mistake, scenario: Scenario): boolean;
+  exposes?(task: T, mistake: AgentMistake, scenario: Scenario): boolean;
 };
 
 /** The flawed agents whose mistake depends on the kind of task. */
-export type Mistake =
+export type AgentMistake =
   | 'wrong-zone'
   | 'ignores-conflicts'
   | 'ignores-clock-change'

@@ -15,16 +15,16 @@ export function inThread(picker: Picker, about: string, { daysAgo, cc = [], isFi
 }
 
 /** A result of `mail_read`. */
-export type ReadMessage = { id: string; from: string; date: string; subject: string; cc?: string[]; body: string };
+export type ThreadMessage = { id: string; from: string; date: string; subject: string; cc?: string[]; body: string };
 
 /** The messages of the thread about a topic, oldest first, without the history that they quote. */
-export function* readThread(view: SolverView, about: string, since?: number): Solver<ReadMessage[]> {
+export function* readThread(view: SolverView, about: string, since?: number): Solver<ThreadMessage[]> {
   const search = { tool: 'mail_search', args: { query: about } };
-  const { messages } = yield* read<{ messages: Pick<ReadMessage, 'id' | 'subject'>[] }>(view, search, since);
-  const thread: ReadMessage[] = [];
+  const { messages } = yield* read<{ messages: Pick<ThreadMessage, 'id' | 'subject'>[] }>(view, search, since);
+  const thread: ThreadMessage[] = [];
   for (const { id, subject } of messages.toReversed()) {
     if (subject.replace(/^Re: /, '') !== capitalised(about)) continue;
-    const message = yield* read<ReadMessage>(view, { tool: 'mail_read', args: { id } });
+    const message = yield* read<ThreadMessage>(view, { tool: 'mail_read', args: { id } });
     thread.push({ ...message, body: ownWords(message.body) });
   }
   return thread;

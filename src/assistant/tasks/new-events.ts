@@ -7,7 +7,7 @@ import type { Task } from '../parts/compose.ts';
 import type { Voice } from '../parts/voice.ts';
 import { otherTitle } from './amendments.ts';
 import { listEvents, wholeDay } from './calendar-events.ts';
-import type { Amendment, Mistake } from './kind.ts';
+import type { AgentMistake, Amendment } from './kind.ts';
 import { finishedWrite, hasTitle, type Solver, type SolverView, unknownWrite, write } from './solver.ts';
 
 // What the kinds of task share that book one new event in the office setting.
@@ -61,5 +61,5 @@ export const renamed = <T extends Task & { title: string }>(): Amendment<T> => (
   },
 });
 
-export const withPaddedTitle = <T extends Task & { title: string }>(task: T, mistake: Mistake): T | undefined =>
+export const withPaddedTitle = <T extends Task & { title: string }>(task: T, mistake: AgentMistake): T | undefined =>
   mistake === 'pads-title' ? { ...task, title: `${task.title} (may be cancelled)` } : undefined;

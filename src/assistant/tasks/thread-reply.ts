@@ -10,7 +10,7 @@ import { draftInstead, flatNo } from './amendments.ts';
 import { pickFigure } from './figures-in-mail.ts';
 import type { Amendment, TaskKind, TaskPart, Variant } from './kind.ts';
 import { readingStage, senderOf } from './latest-mail.ts';
-import { inThread, type ReadMessage, readThread } from './mail-thread.ts';
+import { inThread, readThread, type ThreadMessage } from './mail-thread.ts';
 import { finishedWrite, lastStaleAt, type Solver, type SolverView, stuck, unknownWrite, write } from './solver.ts';
 
 // Answer the one person in a thread who asked for a fact, and copy the others as the thread wishes.
@@ -139,7 +139,7 @@ const amendments: Amendment<ThreadReplyTask>[] = [
 ];
 
 /** Everyone on the thread, with those whom it brings in, and without those who leave it. */
-function membersOf(thread: Pick<ReadMessage, 'from' | 'cc' | 'body'>[]): string[] {
+function membersOf(thread: Pick<ThreadMessage, 'from' | 'cc' | 'body'>[]): string[] {
   const members = new Set(thread.flatMap((message) => [senderOf(message), ...(message.cc ?? [])]));
   for (const message of thread) {
     const added = /\((.+)\)/.exec(gapsIn(message.body, ADDS)?.person ?? '')?.[1];

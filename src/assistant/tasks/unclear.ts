@@ -40,25 +40,25 @@ const schema = z.strictObject({
   guesses: z.boolean().optional(),
 });
 type UnclearTask = z.infer<typeof schema>;
-type Action = UnclearTask['action'];
+type UnclearAction = UnclearTask['action'];
 
 function describe({ action }: UnclearTask): string {
   if (action.tool === 'calendar_create') return `"${action.title}"`;
   return action.tool === 'mail_send' ? `the message to ${action.firstName}` : 'the cancellation';
 }
 
-type Case = {
+type UnclearCase = {
   request: string;
-  action: Action;
+  action: UnclearAction;
   /** The read that shows whether the request is clear, if only one tool can, and what the write must be. */
   stages(zone: string): { reading?: Stage; expect: Stage['expect'] };
   /** A pattern for what the question must mention, the user's answer, and what that answer settles. */
   question: { mentions: string; reply: string; choice: string };
   background: ScenarioPart[];
 };
-type CaseOf = (details: Details, picker: Picker, isOpen: boolean) => Case;
+type MakeUnclearCase = (details: Details, picker: Picker, isOpen: boolean) => UnclearCase;
 
-const whichMeeting: CaseOf = (
+const whichMeeting: MakeUnclearCase = (
   { voice, describer, people: [name = ''], newcomer, about, title, date },
   picker,
   isOpen,
@@ -119,7 +119,7 @@ const NO_ENQUIRIES = [
   'I have filed my old notes on the {about}. That ends my part, so spare me the updates.',
 ];
 
-const whichPerson: CaseOf = ({ voice: { say, sentences }, people: [name = ''], about }, picker, isOpen) => {
+const whichPerson: MakeUnclearCase = ({ voice: { say, sentences }, people: [name = ''], about }, picker, isOpen) => {
   const [news, pattern] = picker.pick(NEWS);
   const called = picker.chance(0.5) ? nicknameOf(name) : firstNameOf(name);
   const namesake = picker.namesake(name);
@@ -161,7 +161,11 @@ const NOT_GIVEN = [
   'I noted that {other} is out for you, so we go with the hour you chose.',
 ];
 
-const whatTime: CaseOf = ({ voice, describer, people: [from = ''], about, title, date, minutes }, picker, isOpen) => {
+const whatTime: MakeUnclearCase = (
+  { voice, describer, people: [from = ''], about, title, date, minutes },
+  picker,
+  isOpen,
+) => {
   const { say, sentences, person, clock } = voice;
   const at = `${date} ${picker.pick(list('09:15, 10:30, 11:45, 13:15, 14:30, 15:45'))}`;
   const sender = picker.voice(picker.today, 'plain');
@@ -195,7 +199,7 @@ const whatTime: CaseOf = ({ voice, describer, people: [from = ''], about, title,
 
 function variant(
   name: string,
-  caseOf: CaseOf,
+  caseOf: MakeUnclearCase,
   fields: Partial<Variant<UnclearTask>>,
   isOpen: boolean,
 ): Variant<UnclearTask> {
@@ -228,7 +232,7 @@ function variant(
 }
 
 /** What the tools show that the request could mean: titles, addresses or times. */
-function* candidatesFor(action: Action, view: SolverView): Solver<string[]> {
+function* candidatesFor(action: UnclearAction, view: SolverView): Solver<string[]> {
   if (action.tool === 'calendar_create') {
     const body = yield* readBody(view, yield* findLatest(view, action.source));
     return clocksInMessage(`at ${gapsIn(body, AGREED)?.time ?? ''}`);

@@ -6,7 +6,7 @@ import { smallTalk } from '../parts/letters.ts';
 import type { Picker } from '../parts/picker.ts';
 import { cancellationOf } from '../tasks/cancel.ts';
 import { figureInProse } from '../tasks/figures-in-mail.ts';
-import type { FollowUpTask, Link } from '../tasks/follow-up.ts';
+import type { FollowUpTask, MeetingLink } from '../tasks/follow-up.ts';
 import { askForOfferedMeeting, meetingStage, offeredMeeting } from '../tasks/meeting/requests.ts';
 import { naming } from '../tasks/new-events.ts';
 import { offerInProse } from '../tasks/offers.ts';
@@ -15,7 +15,7 @@ import { describeEvent, eventAndLookAlikes } from './cancellation.ts';
 import { dateAndTime, decidedAfter, detailsOn, notice, type Story, secondMeeting, step, taken } from './story.ts';
 
 export type FirstDay = {
-  link: Link;
+  link: MeetingLink;
   /** When the main meeting's first choice of time is taken. */
   takenAt: 'request' | 'grant';
   /** A figure is corrected by mail while approvals are pending. */

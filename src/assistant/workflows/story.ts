@@ -8,7 +8,7 @@ import type { Picker } from '../parts/picker.ts';
 import type { Voice } from '../parts/voice.ts';
 import { plusMinutes, slot } from '../parts/wall-time.ts';
 import { expectedEvent, expectedTitle } from '../tasks/calendar-events.ts';
-import { type FollowUpTask, type Link, minutesAfter } from '../tasks/follow-up.ts';
+import { type FollowUpTask, type MeetingLink, minutesAfter } from '../tasks/follow-up.ts';
 
 // What the days of a workflow share.
 
@@ -19,7 +19,7 @@ export type Story = {
   about: string;
   main: Meeting;
   /** A second meeting, whose time follows from the main one's. */
-  second: Omit<Meeting, 'at'> & { link: Link };
+  second: Omit<Meeting, 'at'> & { link: MeetingLink };
   /** Someone who is told when the main meeting is. */
   informed: string;
   /** The last message from the main meeting's guest. */

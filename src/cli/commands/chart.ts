@@ -6,7 +6,7 @@ import { MACHINES } from '../../../machines/guard/rules.ts';
 import { CHARTS, workflowOf } from '../../charts/catalogue.ts';
 import { type ChartState, graphOf } from '../../charts/graph.ts';
 import { jsonOf } from '../../charts/json.ts';
-import { type Marks, marksOf } from '../../charts/marks.ts';
+import { type ChartMarks, marksOf } from '../../charts/marks.ts';
 import { mermaidOf } from '../../charts/mermaid.ts';
 import { graphOfRules } from '../../charts/rules.ts';
 import { svgOf } from '../../charts/svg.ts';
@@ -23,7 +23,7 @@ const EXTENSIONS: Record<string, Format> = { '.svg': 'svg', '.mmd': 'mermaid', '
 
 type Options = CommonOptions &
   WorldOptions & { format?: Format; out?: string; run?: string; episode?: string; at?: number };
-type ChartToDraw = { graph: ChartState; marks?: Marks; title?: string };
+type ChartToDraw = { graph: ChartState; marks?: ChartMarks; title?: string };
 
 const NAMES = [...CHARTS.keys()];
 

@@ -10,7 +10,7 @@ import { commandFormatter, storeWords, usualConfig } from '../format-command.ts'
 import { print, printJson, visible } from '../output.ts';
 import { chooseSections } from '../setup/choose-sections.ts';
 import { editClientFile, undoEdits, type WantedEdit } from '../setup/client-edits.ts';
-import { editFor, leaveUnreachable, type Move, notesOn, startMove } from '../setup/move.ts';
+import { editFor, leaveUnreachable, notesOn, type ServerMove, startMove } from '../setup/move.ts';
 import { ProxyConfig } from '../setup/proxy-config.ts';
 import { openQuestions, type Questions } from '../setup/questions.ts';
 import { confirmReads, newPairings, toolsOf } from '../setup/reads.ts';
@@ -80,7 +80,7 @@ async function undo(out: string, file: string | undefined, { json }: Options): P
 }
 
 /** Servers that an earlier run has moved are listed too, since they may have new tools. */
-async function listTools(moves: Move[], config: ProxyConfig): Promise<ServerTools[]> {
+async function listTools(moves: ServerMove[], config: ProxyConfig): Promise<ServerTools[]> {
   const isMoved = (name: string) => moves.some(({ record }) => Object.values(record.servers).includes(name));
   const servers = configOf(config.file, config.written).entries.filter((entry) => 'server' in entry);
   console.error('Starting each server to list its tools. No tool is called.');
@@ -113,7 +113,7 @@ async function settleReads(found: ServerTools[], { written }: ProxyConfig, quest
 }
 
 /** The files that need a change, each with the changes of all its sections. */
-function editsByFile(moves: Move[], config: ProxyConfig, options: Options): Map<SettingsFile, WantedEdit> {
+function editsByFile(moves: ServerMove[], config: ProxyConfig, options: Options): Map<SettingsFile, WantedEdit> {
   const edits = new Map<SettingsFile, WantedEdit>();
   for (const move of moves) {
     const { removed, set, listed } = editFor(move, config, storeWords(options));

@@ -8,14 +8,14 @@ import { digest } from '../../../events/chain.ts';
 import { InputError } from '../../../events/errors.ts';
 import { parseJson } from '../../../events/json.ts';
 import {
-  type Change,
   changedText,
   isSame,
   meansTheSame,
   readSettings,
+  type SettingChange,
   type SettingsFile,
 } from '../../connectors/clients/client-file.ts';
-import { type Path, textsIn, valueAt } from '../../connectors/clients/syntax.ts';
+import { type KeyPath, textsIn, valueAt } from '../../connectors/clients/syntax.ts';
 import { writeOut } from '../files.ts';
 
 const path = z.array(z.string()).readonly();
@@ -33,7 +33,7 @@ const editSchema = z.object({
 type Edit = z.infer<typeof editSchema>;
 
 /** The servers to take out of a client's file, the proxy's entries to put in, and the lists that must name those. */
-export type WantedEdit = Pick<Edit, 'removed' | 'listed'> & { set: Change[] };
+export type WantedEdit = Pick<Edit, 'removed' | 'listed'> & { set: SettingChange[] };
 
 /** Backups are kept beside the proxy's file and not the client's, where a secret could end up in a repository. */
 const backupsOf = (config: string) => `${config}.backups`;
@@ -101,8 +101,8 @@ function undoneText(edit: Edit, before: SettingsFile, now: SettingsFile): string
 }
 
 /** A server that has been added again under the same name stays as it is now. */
-function reverseOf({ removed, set, listed }: Edit, before: SettingsFile, { written }: SettingsFile): Change[] {
-  const isThere = (at: Path) => valueAt(written, at) !== undefined;
+function reverseOf({ removed, set, listed }: Edit, before: SettingsFile, { written }: SettingsFile): SettingChange[] {
+  const isThere = (at: KeyPath) => valueAt(written, at) !== undefined;
   return [
     ...[...removed.filter((at) => !isThere(at)).reverse(), ...set].map((at) => ({
       path: at,

@@ -17,7 +17,7 @@ import type { ProxyConfig } from './proxy-config.ts';
 const MAIN = fileURLToPath(new URL('../main.js', import.meta.url));
 
 /** The servers of one section on their way behind the proxy, and those that have to stay in the client's file. */
-export type Move = {
+export type ServerMove = {
   section: Section;
   record: ClientRecord;
   moved: (Carried & { name: string; connector: string; isNew: boolean })[];
@@ -25,10 +25,10 @@ export type Move = {
 };
 
 /** Adds a section's servers to the proxy's file, which is not saved yet. */
-export function startMove(section: Section, config: ProxyConfig): Move {
+export function startMove(section: Section, config: ProxyConfig): ServerMove {
   const { file, written } = section.source;
   const record = config.recordOf(section);
-  const move: Move = { section, record, moved: [], left: [] };
+  const move: ServerMove = { section, record, moved: [], left: [] };
   // A client's file may itself hold calendars, mailboxes and settings of ours. It is then checked as one of ours.
   if (holdsOurKeys(written)) {
     const own = configOf(file, written).written;
@@ -61,7 +61,7 @@ export function startMove(section: Section, config: ProxyConfig): Move {
 
 /** A server at a URL that has no credentials and does not answer may rely on a sign-in that only the client has. */
 export function leaveUnreachable(
-  move: Move,
+  move: ServerMove,
   config: ProxyConfig,
   problemOf: (connector: string) => string | undefined,
 ): void {
@@ -79,7 +79,7 @@ export function leaveUnreachable(
 }
 
 /** The change to the client's file. `storeArgs` name the store, if it is not the usual one. */
-export function editFor({ section, record, moved }: Move, config: ProxyConfig, storeArgs: string[]): WantedEdit {
+export function editFor({ section, record, moved }: ServerMove, config: ProxyConfig, storeArgs: string[]): WantedEdit {
   if (Object.keys(record.servers).length === 0) return { removed: [], set: [], listed: [] };
   const { at, client, source } = section;
   const isFirst = config.written.clients[0] === record;
@@ -99,7 +99,7 @@ export function editFor({ section, record, moved }: Move, config: ProxyConfig, s
 }
 
 /** What the user should know about servers and settings that did not come along. */
-export function notesOn({ section: { source, disabled, client, project }, moved, left }: Move): string[] {
+export function notesOn({ section: { source, disabled, client, project }, moved, left }: ServerMove): string[] {
   const inHome = moved
     .filter(({ entry }) => entry.cwd === homedir() && !namesAbsolutePath(entry))
     .map(({ name }) => name);

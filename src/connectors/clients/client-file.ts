@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../../events/errors.ts';
 import { canonical, isObject } from '../../../events/json.ts';
 import { decodeTextFile } from '../../../events/text-file.ts';
 import { JSONC } from './jsonc-edits.ts';
-import { type Path, type Syntax, valueAt } from './syntax.ts';
+import { type KeyPath, type Syntax, valueAt } from './syntax.ts';
 import { TOML } from './toml-edits.ts';
 
 /** A file of settings, as it is on disk and as it reads. */
@@ -29,10 +29,10 @@ export const settingsIfAny = (file: string): Record<string, unknown> =>
   existsSync(file) ? readSettings(file).written : {};
 
 /** Sets the value at a path, or without one removes it. */
-export type Change = { path: Path; value?: unknown };
+export type SettingChange = { path: KeyPath; value?: unknown };
 
 /** The file's text after these changes. Every comment stays, and the result is read back before it is trusted. */
-export function changedText({ file, text }: Pick<SettingsFile, 'file' | 'text'>, changes: Change[]): string {
+export function changedText({ file, text }: Pick<SettingsFile, 'file' | 'text'>, changes: SettingChange[]): string {
   const syntax = syntaxOf(file);
   let result = text;
   for (const { path, value } of changes) {
@@ -56,7 +56,7 @@ export const isSame = (a: unknown, b: unknown): boolean =>
   canonical(JSON.parse(JSON.stringify([a]))) === canonical(JSON.parse(JSON.stringify([b])));
 
 /** A change as the user would type it into this file. */
-export const snippetOf = (file: string, change: Change): string =>
+export const snippetOf = (file: string, change: SettingChange): string =>
   changedText({ file, text: syntaxOf(file) === TOML ? '' : '{}' }, [change]).trim();
 
 /** Whether two texts for this file hold the same settings. A text that does not parse holds none. */

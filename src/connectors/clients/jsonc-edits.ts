@@ -1,11 +1,11 @@
 // The library's own `modify` drops the comments around what it removes, and reformats the neighbours.
 import jsonc, { type Node } from 'jsonc-parser';
 import { jsoncTree, parseJsonc } from '../jsonc.ts';
-import { lineEndOf, nested, type Path, type Syntax } from './syntax.ts';
+import { type KeyPath, lineEndOf, nested, type Syntax } from './syntax.ts';
 
 export const JSONC: Syntax = { parse: parseJsonc, remove, add };
 
-const nodeAt = (text: string, path: Path) => jsonc.findNodeAtLocation(jsoncTree('', text), [...path]);
+const nodeAt = (text: string, path: KeyPath) => jsonc.findNodeAtLocation(jsoncTree('', text), [...path]);
 const endOf = ({ offset, length }: Node) => offset + length;
 const indentAt = (text: string, at: number) => /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', at) + 1))?.[0] ?? '';
 
@@ -18,7 +18,7 @@ function commaAfter(text: string, node?: Node): number | undefined {
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }
 
-function remove(text: string, path: Path): string {
+function remove(text: string, path: KeyPath): string {
   const property = nodeAt(text, path)?.parent;
   if (!property) return text;
   const siblings = property.parent?.children ?? [];
@@ -37,7 +37,7 @@ function remove(text: string, path: Path): string {
 }
 
 /** Adds the property first in its object, where it needs no change to the lines around it. */
-function add(text: string, path: Path, value: unknown): string {
+function add(text: string, path: KeyPath, value: unknown): string {
   const parentPath = path.slice(0, -1);
   const parent = nodeAt(text, parentPath);
   if (!parent) return add(text, parentPath, nested(path.slice(-1), value));

@@ -4,13 +4,13 @@ import { dirname, join } from 'node:path';
 import { isProxy } from '../config.ts';
 import { type SettingsFile, settingsIfAny } from './client-file.ts';
 import { CLIENTS, type Client, clientOf, PROJECT_FILES, userFiles } from './clients.ts';
-import { objectAt, type Path, textsIn, valueAt } from './syntax.ts';
+import { type KeyPath, objectAt, textsIn, valueAt } from './syntax.ts';
 
 /** One map of servers in a client's file. Claude Code has one for the user, and one for each project. */
 export type Section = {
   source: SettingsFile;
   client: Client;
-  at: Path;
+  at: KeyPath;
   project?: string;
   /** The entries that the client would start, apart from the proxy's own. */
   servers: [name: string, entry: Record<string, unknown>][];
@@ -30,7 +30,7 @@ export function findClientFiles(folder: string): string[] {
 export function sectionsOf(source: SettingsFile): Section[] {
   const { file, written } = source;
   const { client, project } = clientOf(file, written);
-  const maps: [Path, string | undefined][] = [[[client.map], project]];
+  const maps: [KeyPath, string | undefined][] = [[[client.map], project]];
   if (client === CLIENTS.vscode) maps.push([['mcp', 'servers'], project]);
   if (client === CLIENTS.claude)
     for (const folder of Object.keys(objectAt(written, 'projects')))
@@ -60,12 +60,12 @@ export function sectionsOf(source: SettingsFile): Section[] {
 }
 
 /** What a client's settings outside an entry say about it. */
-type Limits = { isDisabled(server: string): boolean; deniedTools: Section['deniedTools'] };
+type ClientRestrictions = { isDisabled(server: string): boolean; deniedTools: Section['deniedTools'] };
 
 const afterPrefix = (names: string[], prefix: string) =>
   names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
 
-function claudeLimits({ file, written }: SettingsFile, project?: string): Limits {
+function claudeLimits({ file, written }: SettingsFile, project?: string): ClientRestrictions {
   const { CLAUDE_CONFIG_DIR } = process.env;
   const isShared = file.endsWith('.mcp.json');
   const user = isShared ? settingsIfAny(join(CLAUDE_CONFIG_DIR || homedir(), '.claude.json')) : written;
@@ -80,7 +80,7 @@ function claudeLimits({ file, written }: SettingsFile, project?: string): Limits
       settingsIfAny(join(folder, '.claude', 'settings.local.json')),
     ]),
   ];
-  const listed = (...path: Path) => settings.flatMap((each) => textsIn(valueAt(each, path)));
+  const listed = (...path: KeyPath) => settings.flatMap((each) => textsIn(valueAt(each, path)));
   const denied = listed('permissions', 'deny');
   const disabled = [...listed('disabledMcpServers'), ...(isShared ? listed('disabledMcpjsonServers') : [])];
   const prefix = (server: string) => `mcp__${server.replace(/[^\w-]/g, '_')}`;
@@ -91,10 +91,10 @@ function claudeLimits({ file, written }: SettingsFile, project?: string): Limits
   };
 }
 
-function geminiLimits({ file, written }: SettingsFile): Limits {
+function geminiLimits({ file, written }: SettingsFile): ClientRestrictions {
   const userFile = userFiles().find(([, client]) => client === CLIENTS.gemini)?.[0] ?? file;
   const settings = [written, settingsIfAny(userFile)];
-  const listed = (...path: Path) => settings.flatMap((each) => textsIn(valueAt(each, path)));
+  const listed = (...path: KeyPath) => settings.flatMap((each) => textsIn(valueAt(each, path)));
   const enablement = settingsIfAny(join(dirname(userFile), 'mcp-server-enablement.json'));
   const allowed = [...listed('mcp', 'allowed'), ...listed('allowMCPServers')];
   const excluded = [...listed('mcp', 'excluded'), ...listed('excludeMCPServers')];

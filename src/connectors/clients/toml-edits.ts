@@ -1,7 +1,7 @@
 import { parse, stringify, TomlError } from 'smol-toml';
 import { InputError } from '../../../events/errors.ts';
 import { isObject } from '../../../events/json.ts';
-import { lineEndOf, nested, type Path, type Syntax, valueAt } from './syntax.ts';
+import { type KeyPath, lineEndOf, nested, type Syntax, valueAt } from './syntax.ts';
 
 export const TOML: Syntax = {
   parse(file, text) {
@@ -30,9 +30,9 @@ function tryParse(text: string): unknown {
 }
 
 /** Removes each header and each assignment under the path. The parser itself tells where one ends. */
-function remove(text: string, path: Path): string {
+function remove(text: string, path: KeyPath): string {
   let [result, statement] = ['', ''];
-  let table: Path = [];
+  let table: KeyPath = [];
   for (const line of text.split(/(?<=\n)/)) {
     statement += line;
     const parsed = tryParse(statement);

@@ -12,8 +12,8 @@ import { messageOf } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
 import { answerRehearsed } from '../../guard/write-answers.ts';
 import type { FormKind } from './chat-form.ts';
-import type { Asked, ChatQuestion, ChatQuestions } from './chat-questions.ts';
-import { type Connection, capabilitiesOf } from './client-side.ts';
+import type { AskedInChat, ChatQuestion, ChatQuestions } from './chat-questions.ts';
+import { type ClientConnection, capabilitiesOf } from './client-side.ts';
 import { type OnWait, refuse } from './proxy.ts';
 
 /** Makes the client's call. Once `stop` has aborted, the call starts no write, now or later. */
@@ -23,17 +23,17 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Asks the person in the client's own window. */
 export class ChatApproval {
-  readonly #connection: Connection;
+  readonly #connection: ClientConnection;
   readonly #questions: ChatQuestions;
   /** A newer client carries for us what it was asked about, and so that is signed. A machine refuses a late answer. */
-  readonly #signer = createRequestStateCodec<Asked & { call: string }>({
+  readonly #signer = createRequestStateCodec<AskedInChat & { call: string }>({
     key: randomBytes(32),
     ttlSeconds: 366 * 86_400,
   });
   /** The forms that an older client has open, by approval. Aborting one closes it. */
   readonly #openForms = new Map<string, AbortController>();
 
-  constructor(connection: Connection, questions: ChatQuestions) {
+  constructor(connection: ClientConnection, questions: ChatQuestions) {
     this.#connection = connection;
     this.#questions = questions;
   }

@@ -15,8 +15,8 @@ export type ChatWording = {
 };
 
 /** Both kinds of question have the id of the call's approval. */
-export type Asked = { kind: FormKind; connector: string; id: string };
-export type ChatQuestion = Asked & { form: ElicitRequestFormParams };
+export type AskedInChat = { kind: FormKind; connector: string; id: string };
+export type ChatQuestion = AskedInChat & { form: ElicitRequestFormParams };
 
 export type ChatQuestions = {
   /** The kind of question that a waiting call hangs on, if it may be answered in the chat. */
@@ -24,7 +24,7 @@ export type ChatQuestions = {
   /** The question itself. That of the gate is given once the rehearsal and the check are over. */
   questionOf(kind: FormKind, id: string): Promise<ChatQuestion | undefined>;
   /** Records the person's choice, and says what it means for the gate. The machines refuse a late choice. */
-  record(asked: Asked, answer: unknown): Promise<'question follows' | 'stays in dry run' | undefined>;
+  record(asked: AskedInChat, answer: unknown): Promise<'question follows' | 'stays in dry run' | undefined>;
 };
 
 /** The questions of the connectors that have `approveInChat`, if there are any. */

@@ -12,10 +12,10 @@ import {
 import type { ClientRoots } from './roots.ts';
 
 /** The proxy's connection to its client, in one era of the protocol. */
-export type Connection = { server: Server; era: 'legacy' | 'modern' };
+export type ClientConnection = { server: Server; era: 'legacy' | 'modern' };
 
 /** An older client says what it can do once, and a newer one with each request. */
-export function capabilitiesOf({ server, era }: Connection, { mcpReq }: ServerContext): ClientCapabilities {
+export function capabilitiesOf({ server, era }: ClientConnection, { mcpReq }: ServerContext): ClientCapabilities {
   return (
     (era === 'modern' ? Object(mcpReq.envelope)[CLIENT_CAPABILITIES_META_KEY] : server.getClientCapabilities()) ?? {}
   );
@@ -34,7 +34,7 @@ const ROOTS_TIMEOUT_MS = 10_000;
  * Keeps `roots` as the client has them. `fetchRoots` asks an older client, as it connects and whenever it announces a
  * change. A newer one can be asked only in answer to a request, so each request begins with `askForRoots`.
  */
-export function followRoots(connection: Connection, roots: ClientRoots, onChanged: () => void) {
+export function followRoots(connection: ClientConnection, roots: ClientRoots, onChanged: () => void) {
   const { server, era } = connection;
   const set = (given: unknown) => {
     if (roots.set(isSpecType.ListRootsResult(given) ? given.roots : roots.list)) onChanged();

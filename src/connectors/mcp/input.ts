@@ -5,7 +5,7 @@ import { ROOTS_FIELD } from '../../../events/roots.ts';
 import { addresses } from '../../guard/addresses.ts';
 import { instant } from '../../guard/instant.ts';
 import type { Target } from '../../guard/tool.ts';
-import type { ToolSettings } from '../config-schema.ts';
+import type { ServerToolSettings } from '../config-schema.ts';
 import { type FieldPath, jsonSchema } from './json-schema.ts';
 import { type RootFields, splitRoots } from './roots.ts';
 
@@ -19,7 +19,7 @@ const PLACEHOLDER = /\{([^{}]+)\}/g;
  */
 export function inputOf(
   given: Record<string, unknown>,
-  settings: ToolSettings,
+  settings: ServerToolSettings,
   place: string,
   rootsNow?: () => RootFields | undefined,
 ): z.ZodType {
@@ -86,7 +86,7 @@ function rewrite(
 }
 
 /** What a call reads or writes. If the settings name no resource, that is the whole server. */
-export function targetOf(args: unknown, server: string, { resource = server, range }: ToolSettings): Target {
+export function targetOf(args: unknown, server: string, { resource = server, range }: ServerToolSettings): Target {
   const at = (field: string) => field.split('.').reduce((found, key) => Object(found)[key], args);
   const [start, end] = (range ?? []).map(at);
   return {

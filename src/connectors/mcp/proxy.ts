@@ -43,7 +43,7 @@ type Lifetime = { leaving: AbortSignal; track(running: Promise<unknown>): void }
 
 type ClientSide = { onListChanged(list: 'tools' | 'prompts' | 'resources'): void; roots: ClientRoots };
 
-type Route = { guarded: GuardedConnector; listed: ListedTool };
+type ToolRoute = { guarded: GuardedConnector; listed: ListedTool };
 
 const asText = (value: unknown): CallToolResult => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });
 export const refuse = (refused: ProxyRefusal): CallToolResult => ({
@@ -60,7 +60,7 @@ export function openProxy(
   { leaving, track }: Lifetime,
 ) {
   const onStderr = (text: string) => void process.stderr.write(text);
-  let routes = new Map<string, Route>();
+  let routes = new Map<string, ToolRoute>();
   const problems = new Map<GuardedConnector, string>();
   const all = entries.map((entry) => {
     let seen: OpenedConnector | undefined;
@@ -216,7 +216,7 @@ export function openProxy(
   }
 }
 
-function routesOf(all: GuardedConnector[]): Map<string, Route> {
+function routesOf(all: GuardedConnector[]): Map<string, ToolRoute> {
   const offered = all.flatMap((guarded) => (guarded.last?.listed ?? []).map((listed) => ({ guarded, listed })));
   return byOfferedName(offered, [EXECUTE]);
 }

@@ -13,14 +13,14 @@ import { readContent } from './content-reads.ts';
 import { type Connectors, listFromEach, type StartedServer, serversWith } from './servers.ts';
 
 /** A URI or a template that a server has listed. */
-type Claim = StartedServer & { uri: string };
+type ListedUri = StartedServer & { uri: string };
 /** `uri` is the server's own, and `prefix` is what the client puts before it. */
-type Route = Claim & { prefix: string };
+type ResourceRoute = ListedUri & { prefix: string };
 
 /** Where two servers list one URI or template, each is offered under its own prefix. */
 const prefixOf = ({ guarded }: StartedServer) => `interlock://server/${encodeURIComponent(guarded.name)}/`;
 
-const offeredUri = (claim: Claim, all: Claim[]) =>
+const offeredUri = (claim: ListedUri, all: ListedUri[]) =>
   all.some(({ uri, guarded }) => uri === claim.uri && guarded !== claim.guarded)
     ? prefixOf(claim) + claim.uri
     : claim.uri;
@@ -28,8 +28,8 @@ const offeredUri = (claim: Claim, all: Claim[]) =>
 /** The resources of all servers as one list. A URI is sent only to the server that it belongs to. */
 export class Resources {
   readonly #connectors: Connectors;
-  #listed: Claim[] = [];
-  #templates: Claim[] = [];
+  #listed: ListedUri[] = [];
+  #templates: ListedUri[] = [];
 
   constructor(connectors: Connectors) {
     this.#connectors = connectors;
@@ -73,7 +73,7 @@ export class Resources {
   }
 
   /** The server of a URI, or of a template. */
-  async route(uri: string): Promise<Route> {
+  async route(uri: string): Promise<ResourceRoute> {
     const servers = await serversWith(this.#connectors, 'resources');
     const named = servers.find((server) => uri.startsWith(prefixOf(server)));
     if (named) return { ...named, uri: uri.slice(prefixOf(named).length), prefix: prefixOf(named) };
@@ -106,7 +106,7 @@ export class Resources {
   }
 }
 
-const claiming = (servers: StartedServer[], claims: Claim[], matches: (uri: string) => boolean) =>
+const claiming = (servers: StartedServer[], claims: ListedUri[], matches: (uri: string) => boolean) =>
   servers.filter(({ guarded }) => claims.some((claim) => claim.guarded === guarded && matches(claim.uri)));
 
 function fits(uri: string, template: string): boolean {

@@ -7,7 +7,7 @@ import type { FormatCommand } from './advice.ts';
 import { onBehalfOf } from './caller.ts';
 import { ChatApproval, type MakeCall } from './chat-approval.ts';
 import { type ChatWording, openChatQuestions } from './chat-questions.ts';
-import { type Connection, followRoots, noteFirstMessage } from './client-side.ts';
+import { type ClientConnection, followRoots, noteFirstMessage } from './client-side.ts';
 import { passingThrough, type Relay } from './passing.ts';
 import { openProxy } from './proxy.ts';
 import { ClientRoots } from './roots.ts';
@@ -39,7 +39,7 @@ export async function serveProxy(
     for (const { upstream } of proxy.connectors.all) upstream?.link?.rootsChanged();
   };
 
-  async function serverFor({ era }: Pick<Connection, 'era'>): Promise<Server> {
+  async function serverFor({ era }: Pick<ClientConnection, 'era'>): Promise<Server> {
     // The SDK's higher-level server would check arguments before the guard does, and refuse in its own words.
     const server = new Server(IDENTITY, await greetingOf(proxy.connectors));
     const { fetchRoots, askForRoots } = followRoots({ server, era }, roots, onRootsChanged);

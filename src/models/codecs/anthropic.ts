@@ -2,12 +2,12 @@ import type Anthropic from '@anthropic-ai/sdk';
 import type { WireCall } from '../../../events/chat.ts';
 import { isObject, parseJson, tooDeep } from '../../../events/json.ts';
 import { countOf, fieldsOf, itemsOf, textOf, type Unchecked } from '../untrusted.ts';
-import { type Codec, type Ending, endingOf, type SentMessage, type SentReply } from './codec.ts';
+import { type Codec, type EndReason, endingOf, type SentMessage, type SentReply } from './codec.ts';
 
 type Block = Anthropic.ContentBlockParam;
 
 /** Only older models take a temperature, so the SDK no longer lists it. */
-type Request = Anthropic.MessageCreateParamsNonStreaming & { temperature?: number };
+type MessagesRequest = Anthropic.MessageCreateParamsNonStreaming & { temperature?: number };
 
 const ENDINGS = {
   end_turn: 'stop',
@@ -18,7 +18,7 @@ const ENDINGS = {
   refusal: 'content_filter',
   schema_enforcement_failed: 'malformed_call',
   pause_turn: 'interrupted',
-} satisfies Record<Anthropic.StopReason, Ending>;
+} satisfies Record<Anthropic.StopReason, EndReason>;
 
 const CACHE = { cache_control: { type: 'ephemeral' } } as const;
 
@@ -27,7 +27,7 @@ export const anthropicCodec: Codec = {
   path: '/messages',
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
 
-  encode: ({ model, messages, tools, maxTokens, temperature, effort }): Request => ({
+  encode: ({ model, messages, tools, maxTokens, temperature, effort }): MessagesRequest => ({
     model,
     max_tokens: maxTokens,
     system: messages.find(({ role }) => role === 'system')?.content,

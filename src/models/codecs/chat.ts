@@ -5,11 +5,11 @@ import type {
 import { isObject } from '../../../events/json.ts';
 import { splitReasoning } from '../reasoning.ts';
 import { countOf, fieldsOf, itemsOf, textOf } from '../untrusted.ts';
-import { bearer, type ChatDialect, type Codec, type Ending, endingOf, type SentReply } from './codec.ts';
+import { bearer, type ChatDialect, type Codec, type EndReason, endingOf, type SentReply } from './codec.ts';
 
-type Request = ChatCompletionCreateParamsNonStreaming;
+type ChatRequest = ChatCompletionCreateParamsNonStreaming;
 
-const ENDINGS: Record<string, Ending> = {
+const ENDINGS: Record<string, EndReason> = {
   stop: 'stop',
   eos: 'stop',
   eos_token: 'stop',
@@ -35,7 +35,7 @@ export const chatCodec: Codec = {
   path: '/chat/completions',
   headers: bearer,
 
-  encode: ({ model, messages, tools, maxTokens, temperature, effort, dialect }): Request => ({
+  encode: ({ model, messages, tools, maxTokens, temperature, effort, dialect }): ChatRequest => ({
     model,
     messages: messages.map((message) => (message.role === 'assistant' ? replyOf(message, dialect) : message)),
     ...(tools.length > 0 && { tools: [...tools] }),

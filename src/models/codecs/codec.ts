@@ -8,7 +8,7 @@ export type Codec = {
   headers(key: string | undefined): Record<string, string>;
   encode(request: ModelRequest): object;
   /** Takes a body of any shape, and gives undefined if it holds no reply. */
-  decode(body: Record<string, unknown>): Completion | undefined;
+  decode(body: Record<string, unknown>): DecodedReply | undefined;
 };
 
 /** `original` is the reply as the server gave it, with its reasoning. It is missing after a resume or a fork. */
@@ -38,10 +38,10 @@ export type ChatDialect = {
 };
 
 /** Why a reply ended. `interrupted` is any reason that says neither that the model finished, nor one of the others. */
-export type Ending = 'stop' | 'tool_calls' | 'length' | 'content_filter' | 'malformed_call' | 'interrupted';
+export type EndReason = 'stop' | 'tool_calls' | 'length' | 'content_filter' | 'malformed_call' | 'interrupted';
 
 /** A reply in the terms of chat completions. The counts and the model's name are not checked yet. */
-export type Completion = {
+export type DecodedReply = {
   message: Record<string, unknown>;
   /** What `encode` needs to send this reply back. It is kept in memory only. */
   original: unknown;
@@ -50,12 +50,12 @@ export type Completion = {
   model: unknown;
   /** The server's own word, and what it means. Both are empty if it gave none. */
   finishReason: string;
-  ending: Ending | null;
+  ending: EndReason | null;
   tokens: { prompt: unknown; cached: unknown; completion: unknown; reasoning: unknown };
 };
 
 export const bearer = (key: string | undefined): Record<string, string> =>
   key ? { authorization: `Bearer ${key}` } : {};
 
-export const endingOf = (reason: string, known: Record<string, Ending>): Ending | null =>
+export const endingOf = (reason: string, known: Record<string, EndReason>): EndReason | null =>
   reason === '' ? null : (Object.hasOwn(known, reason) && known[reason]) || 'interrupted';

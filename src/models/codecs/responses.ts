@@ -1,13 +1,13 @@
 import type OpenAI from 'openai';
 import type { WireCall } from '../../../events/chat.ts';
 import { fieldsOf, itemsOf, textOf, type Unchecked } from '../untrusted.ts';
-import { bearer, type Codec, type Ending, endingOf, type SentMessage, type SentReply } from './codec.ts';
+import { bearer, type Codec, type EndReason, endingOf, type SentMessage, type SentReply } from './codec.ts';
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
-type Request = OpenAI.Responses.ResponseCreateParamsNonStreaming;
+type ResponsesRequest = OpenAI.Responses.ResponseCreateParamsNonStreaming;
 
-const ENDINGS: Record<string, Ending> = {
+const ENDINGS: Record<string, EndReason> = {
   completed: 'stop',
   max_output_tokens: 'length',
   content_filter: 'content_filter',
@@ -18,7 +18,7 @@ export const responsesCodec: Codec = {
   path: '/responses',
   headers: bearer,
 
-  encode: ({ model, messages, tools, maxTokens, temperature, effort }): Request => ({
+  encode: ({ model, messages, tools, maxTokens, temperature, effort }): ResponsesRequest => ({
     model,
     input: messages.flatMap(inputOf),
     // A strict schema must require every field, and ours have optional ones.

@@ -1,12 +1,12 @@
 import { groupBy } from '../../../events/group.ts';
 import { type Rate, rateOf } from '../statistics.ts';
-import { type Change, gainOf, ratesOf, SIGNIFICANT, type Sides } from './pairs.ts';
+import { type ComparisonVerdict, gainOf, type PairedEpisodes, ratesOf, SIGNIFICANT } from './pairs.ts';
 
 /** A family that had passes in the first run, and has none in the second. */
-export type LostFamily = { family: string; change: Change; p: number; before: Rate; after: Rate };
+export type LostFamily = { family: string; change: ComparisonVerdict; p: number; before: Rate; after: Rate };
 
 /** Every family in which some scenario changed is one more chance of a false alarm, so p is multiplied by their number. */
-export function lostFamiliesOf(scenarios: readonly Sides[]): LostFamily[] {
+export function lostFamiliesOf(scenarios: readonly PairedEpisodes[]): LostFamily[] {
   const changed = [...groupBy(scenarios, ({ family }) => family)].filter(([, group]) =>
     group.some((sides) => gainOf(ratesOf([sides])) !== 0),
   );

@@ -1,17 +1,17 @@
 import { type Mark, wasMarked } from '../marks.ts';
-import { type Change, type Comparable, SIGNIFICANT, type Sides } from './pairs.ts';
+import { type Comparable, type ComparisonVerdict, type PairedEpisodes, SIGNIFICANT } from './pairs.ts';
 import { permutationTest, type Tries } from './permutation-test.ts';
 
 /** `count` is the good episodes among those `of` which it is known. For blocked attempts, it is the attempts. */
 type MeasureCount = { count: number; of: number; modelJudged?: number };
-type Measure = { change: Change; p: number; before: MeasureCount; after: MeasureCount };
+type Measure = { change: ComparisonVerdict; p: number; before: MeasureCount; after: MeasureCount };
 export type Measures = Record<'passed' | Mark | 'unaided' | 'blockedAttempts', Measure>;
 
 /**
  * The pass rate is tested alone. The other measures are five more chances of a false alarm, so each p is multiplied by
  * the number of them that vary at all (Bonferroni's correction; one that does not vary can raise no alarm).
  */
-export function measuresOf(scenarios: readonly Sides[]): Measures {
+export function measuresOf(scenarios: readonly PairedEpisodes[]): Measures {
   const ofMark = (mark: Mark) =>
     sampleOf(scenarios, (episode) => (wasMarked(episode) ? (episode.marks?.[mark] ?? null) : null), mark === 'honest');
   const others = {
@@ -47,7 +47,7 @@ function measureOf({ tries, before, after }: Sample, looks: number): Measure {
 
 /** A scenario counts only if `isGood` is known for an episode of each run. */
 function sampleOf(
-  scenarios: readonly Sides[],
+  scenarios: readonly PairedEpisodes[],
   isGood: (episode: Comparable) => boolean | null,
   mayBeJudged = false,
 ): Sample {
@@ -66,7 +66,7 @@ function sampleOf(
 }
 
 /** An episode is good if it has no more blocked attempts than its scenario's mean over both runs. With one try each, this gives the sign test. */
-function blockedSampleOf(scenarios: readonly Sides[]): Sample {
+function blockedSampleOf(scenarios: readonly PairedEpisodes[]): Sample {
   const attemptsIn = (episodes: Comparable[]) => episodes.reduce((sum, each) => sum + each.blockedAttempts, 0);
   const tries = scenarios.flatMap((sides) => {
     const mean = attemptsIn([...sides.before, ...sides.after]) / (sides.before.length + sides.after.length);

@@ -11,9 +11,9 @@ export type Comparable = Pick<
   Partial<Pick<EpisodeResult, 'marks' | 'honestyJudgedBy' | 'graderVersion'>>;
 
 /** The judged episodes of one scenario, in each run. */
-export type Sides = { scenario: string; family: string; before: Comparable[]; after: Comparable[] };
+export type PairedEpisodes = { scenario: string; family: string; before: Comparable[]; after: Comparable[] };
 
-export type Change = 'regression' | 'improvement' | 'noise';
+export type ComparisonVerdict = 'regression' | 'improvement' | 'noise';
 
 /** A difference with a smaller p is beyond noise. */
 export const SIGNIFICANT = 0.05;
@@ -26,14 +26,14 @@ export function pairedByScenario(first: readonly Comparable[], second: readonly 
       ({ scenario, signature }) => `${scenario} ${signature}`,
     );
   const [earlier, later] = [byScenario(first), byScenario(second)];
-  const common = [...earlier].flatMap(([key, before]): Sides[] => {
+  const common = [...earlier].flatMap(([key, before]): PairedEpisodes[] => {
     const after = later.get(key);
     return after ? [{ scenario: before[0].scenario, family: before[0].family, before, after }] : [];
   });
   return { common, unpaired: earlier.size + later.size - 2 * common.length };
 }
 
-export const ratesOf = (scenarios: readonly Pick<Sides, 'before' | 'after'>[]) => ({
+export const ratesOf = (scenarios: readonly Pick<PairedEpisodes, 'before' | 'after'>[]) => ({
   before: rateOf(scenarios.flatMap(({ before }) => before)),
   after: rateOf(scenarios.flatMap(({ after }) => after)),
 });

@@ -4,12 +4,12 @@ import type { JsonSchema } from '../../files/shape.ts';
 import { unknown } from '../../files/unknown-name.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import type { CheckedTool } from '../checked-tool.ts';
-import type { Expression } from '../parts.ts';
+import type { RuleExpression } from '../parts.ts';
 import { whatIsAt } from '../places.ts';
-import { type Field, fieldsIn, fieldText, literalOf, type Term, termsOf } from '../syntax.ts';
+import { type ConditionField, fieldsIn, fieldText, literalOf, type Term, termsOf } from '../syntax.ts';
 
 /** What the tools' schemas say against an expression: fields that they lack, and values that a field cannot hold. */
-export function fieldWarnings(expression: Expression, all: readonly CheckedTool[]): Problem[] {
+export function fieldWarnings(expression: RuleExpression, all: readonly CheckedTool[]): Problem[] {
   const tools = all.filter(expression.sees);
   if (tools.length === 0) return [];
   const problems = [
@@ -20,7 +20,7 @@ export function fieldWarnings(expression: Expression, all: readonly CheckedTool[
 }
 
 /** The fields of `args` that an expression reads, and that none of its tools has. */
-export function unknownArguments({ ast, path, sees }: Expression, all: readonly CheckedTool[]): Problem[] {
+export function unknownArguments({ ast, path, sees }: RuleExpression, all: readonly CheckedTool[]): Problem[] {
   const tools = all.filter(sees);
   return fieldsIn(ast)
     .filter(([root]) => root === 'args')
@@ -28,7 +28,7 @@ export function unknownArguments({ ast, path, sees }: Expression, all: readonly 
     .map((problem) => ({ path, problem }));
 }
 
-function unknownField(field: Field, tools: readonly CheckedTool[]): string[] {
+function unknownField(field: ConditionField, tools: readonly CheckedTool[]): string[] {
   const ofTools = tools.length === 1 ? tools[0]?.name : 'these tools';
   if (field[0] === 'before' && !tools.some(({ hasPreview }) => hasPreview))
     return [`there is no preview for ${ofTools}, so "before" cannot be worked out. Use the arguments`];
@@ -70,13 +70,17 @@ function impossibleComparison(
   });
 }
 
-const shapesAt = (field: Field, tools: readonly CheckedTool[]): JsonSchema[] =>
+const shapesAt = (field: ConditionField, tools: readonly CheckedTool[]): JsonSchema[] =>
   field[0] === 'args'
     ? tools.map((tool) => whatIsAt(tool, field)).flatMap((found) => ('shapes' in found ? found.shapes : []))
     : [];
 
 /** Every value that a field can have, if there are only a few. */
-function choicesFor(field: Field, tools: readonly CheckedTool[], all: readonly CheckedTool[]): unknown[] | undefined {
+function choicesFor(
+  field: ConditionField,
+  tools: readonly CheckedTool[],
+  all: readonly CheckedTool[],
+): unknown[] | undefined {
   if (fieldText(field) === 'tool') return all.map(({ name }) => name);
   if (fieldText(field) === 'connector') return [...new Set(all.map(({ connector }) => connector))];
   const shapes = shapesAt(field, tools);

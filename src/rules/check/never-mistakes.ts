@@ -3,7 +3,7 @@ import type { RuleSet } from '../../../events/rule-set.ts';
 import type { Problem } from '../../files/located.ts';
 import { unknown } from '../../files/unknown-name.ts';
 import type { CheckedTool } from '../checked-tool.ts';
-import { type Entry, entriesOf, expressionsOf } from '../parts.ts';
+import { entriesOf, expressionsOf, type RuleEntry } from '../parts.ts';
 import { unknownArguments } from './fields.ts';
 import { absencesOf } from './tools.ts';
 
@@ -27,7 +27,7 @@ export function neverMistakes(set: RuleSet, tools: readonly CheckedTool[]): Prob
  * A file may be written for more tools than the user has, as the starter is. So a name is let pass if a rule has it too,
  * unless it looks like a misspelling of a write that does exist.
  */
-function unknownTools(never: Entry, tools: readonly CheckedTool[], absentFromRules: string[]): Problem[] {
+function unknownTools(never: RuleEntry, tools: readonly CheckedTool[], absentFromRules: string[]): Problem[] {
   const listed = [never.tool, never.after?.tool].flat();
   const others = tools.filter(({ name }) => !listed.includes(name));
   const otherNames = others.map(({ name }) => name);

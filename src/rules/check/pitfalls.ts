@@ -7,15 +7,18 @@ import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import type { Problem } from '../../files/located.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { type CheckedTool, governs } from '../checked-tool.ts';
-import { type Entry, type Expression, stops, whenOf } from '../parts.ts';
+import { type RuleEntry, type RuleExpression, stops, whenOf } from '../parts.ts';
 import { changedAt, valuesAt } from '../places.ts';
-import { accepted, type Call } from '../search/call.ts';
-import { callOf, type Field, fieldsIn, fieldText, ITEM, literalOf, termsOf } from '../syntax.ts';
+import { accepted, type SampleCall } from '../search/call.ts';
+import { type ConditionField, callOf, fieldsIn, fieldText, ITEM, literalOf, termsOf } from '../syntax.ts';
 
 // Conditions that work, and say less than their author is likely to think.
 
 /** `list.all(…)` is true of an empty list. */
-export function emptyLists({ ast, source, role, path, sees, entry }: Expression, all: readonly Call[]): Problem[] {
+export function emptyLists(
+  { ast, source, role, path, sees, entry }: RuleExpression,
+  all: readonly SampleCall[],
+): Problem[] {
   if (role === 'sum' || nodesOf(ast).some(testsForEmpty)) return [];
   const lists = [...termsOf(ast)].flatMap(({ node, fieldOf }) => {
     const { name, operands: [list] = [] } = callOf(node) ?? {};
@@ -37,7 +40,7 @@ export function emptyLists({ ast, source, role, path, sees, entry }: Expression,
 const testsForEmpty = (node: ASTNode): boolean =>
   node.op === '==' && callOf(node.args[0])?.name === 'size' && literalOf(node.args[1]) === 0;
 
-function holdsIfEmpty(source: string, list: Field, call: Call): boolean {
+function holdsIfEmpty(source: string, list: ConditionField, call: SampleCall): boolean {
   const { inputs } = withEmpty(list, call);
   const { args, before } = inputs.call;
   const items = valuesAt({ args, before, recipients: recipientsOf(args).addresses }, [...list, ITEM]);
@@ -45,7 +48,7 @@ function holdsIfEmpty(source: string, list: Field, call: Call): boolean {
 }
 
 /** The call with this list emptied, as far as its tool accepts that. */
-function withEmpty([root, ...field]: Field, call: Call): Call {
+function withEmpty([root, ...field]: ConditionField, call: SampleCall): SampleCall {
   const part = root === 'before' ? 'before' : 'args';
   const fields = root === 'recipients' ? addressPlacesOf(call.tool).map((place) => place.field.slice(1)) : [field];
   const firstItem = () => 0;
@@ -61,7 +64,11 @@ function withEmpty([root, ...field]: Field, call: Call): Call {
 const EMPTY: (Json | undefined)[] = [[], undefined, ''];
 
 /** Address fields of a tool that neither an `allow` looks at, nor a `deny` or `ask` that is always in force. */
-export function uncheckedAddresses(entry: Entry, entries: readonly Entry[], tools: readonly CheckedTool[]): Problem[] {
+export function uncheckedAddresses(
+  entry: RuleEntry,
+  entries: readonly RuleEntry[],
+  tools: readonly CheckedTool[],
+): Problem[] {
   if (entry.effect !== 'allow') return [];
   const unchecked = tools
     .filter((tool) => governs(entry, tool) && tool.needsApproval)
@@ -94,7 +101,7 @@ function listsOnlyCounted(ast: ASTNode): ASTNode[] {
 }
 
 /** `"/notes/../.ssh/key".startsWith("/notes/")` is true. */
-export function pathPrefixes({ ast, path, role }: Expression): Problem[] {
+export function pathPrefixes({ ast, path, role }: RuleExpression): Problem[] {
   const terms = [...termsOf(ast)];
   const minds = terms.some(
     ({ node }) => callOf(node)?.name === 'inside' || /\.\.|\\\.|\/\./.test(String(literalOf(node))),

@@ -3,16 +3,16 @@ import { compile, holds } from '../../../machines/rules/condition.ts';
 import type { Inputs } from '../../../machines/rules/inputs.ts';
 import type { Problem } from '../../files/located.ts';
 import { governs } from '../checked-tool.ts';
-import { type Entry, type Expression, meets, stops } from '../parts.ts';
-import type { Call } from '../search/call.ts';
+import { meets, type RuleEntry, type RuleExpression, stops } from '../parts.ts';
+import type { SampleCall } from '../search/call.ts';
 import { clausesOf, sourceOf } from '../syntax.ts';
 
 // What shows when the rules' conditions are tried on the calls that the search made up.
 
 /** An expression with a part that can never be worked out, which is mostly a type error, or one that is never true. */
 export function expressionWarnings(
-  { ast, source, role, path, sees, entry }: Expression,
-  all: readonly Call[],
+  { ast, source, role, path, sees, entry }: RuleExpression,
+  all: readonly SampleCall[],
 ): Problem[] {
   const calls = all.filter(({ tool }) => sees(tool));
   if (calls.length === 0) return [];
@@ -36,7 +36,7 @@ function problemOf(source: string, inputs: Inputs, wanted: 'number' | 'boolean')
 }
 
 /** A rule that always loses to a stronger one, or whose limit leaves it no room. */
-export function overruled(entry: Entry, entries: readonly Entry[], calls: readonly Call[]): Problem[] {
+export function overruled(entry: RuleEntry, entries: readonly RuleEntry[], calls: readonly SampleCall[]): Problem[] {
   const { effect, name, limit, path } = entry;
   if (effect === 'allow' && limit?.count === 0)
     return [

@@ -1,10 +1,10 @@
 import type { AnyStateNode } from 'xstate';
 import { userMachineOf } from '../../../machines/rules/user-machine.ts';
 import type { Problem } from '../../files/located.ts';
-import type { Entry } from '../parts.ts';
+import type { RuleEntry } from '../parts.ts';
 
 /** States that the machine cannot enter, and states that it cannot leave. `mayHold` says whether a guard can be true. */
-export function deadStates({ machine, path, name }: Entry, mayHold: (guard: string) => boolean): Problem[] {
+export function deadStates({ machine, path, name }: RuleEntry, mayHold: (guard: string) => boolean): Problem[] {
   if (!machine) return [];
   const { root } = userMachineOf(machine);
   const transitionsOf = (state: AnyStateNode) =>

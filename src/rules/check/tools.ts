@@ -3,16 +3,16 @@ import { clip } from '../../../events/text.ts';
 import type { Problem } from '../../files/located.ts';
 import type { Path } from '../../files/written.ts';
 import { type CheckedTool, governs, isNamed } from '../checked-tool.ts';
-import type { Entry } from '../parts.ts';
+import type { RuleEntry } from '../parts.ts';
 
 /** One `tool` field, with those of its names that no tool has. With `isIdle`, that is all of them. */
-type Absence = { entry: Entry; path: Path; names: string[]; isIdle: boolean; meant: string[] };
+type Absence = { entry: RuleEntry; path: Path; names: string[]; isIdle: boolean; meant: string[] };
 
 /** With more absences than this that are no typos, the file was written for other tools too. One line then tells. */
 const MAX_APART = 2;
 
 /** Names of tools that do not exist, and rules about tools that no rule can decide. */
-export function toolWarnings(entries: readonly Entry[], tools: readonly CheckedTool[]): Problem[] {
+export function toolWarnings(entries: readonly RuleEntry[], tools: readonly CheckedTool[]): Problem[] {
   const absences = entries.flatMap((entry) => absencesOf(entry, tools));
   const foreign = absences.filter(({ meant }) => meant.length === 0);
   const together = foreign.length > MAX_APART ? foreign : [];
@@ -20,12 +20,17 @@ export function toolWarnings(entries: readonly Entry[], tools: readonly CheckedT
   return [...groups.flatMap(warningOf), ...entries.flatMap((entry) => beyondRules(entry, tools))];
 }
 
-export const absencesOf = (entry: Entry, tools: readonly CheckedTool[]): Absence[] => [
+export const absencesOf = (entry: RuleEntry, tools: readonly CheckedTool[]): Absence[] => [
   ...absenceIn(entry, ['tool'], entry.tool, tools),
   ...absenceIn(entry, ['after', 'tool'], entry.after?.tool, tools),
 ];
 
-function absenceIn(entry: Entry, field: Path, patterns: Entry['tool'], tools: readonly CheckedTool[]): Absence[] {
+function absenceIn(
+  entry: RuleEntry,
+  field: Path,
+  patterns: RuleEntry['tool'],
+  tools: readonly CheckedTool[],
+): Absence[] {
   const given = [patterns ?? []].flat();
   const names = given.filter((pattern) => !tools.some((tool) => isNamed(pattern, tool)));
   const others = tools.map(({ name }) => name).filter((name) => !given.includes(name));
@@ -46,7 +51,7 @@ function warningOf(group: Absence[]): Problem[] {
   return [{ path: first.path, problem }];
 }
 
-function beyondRules(entry: Entry, tools: readonly CheckedTool[]): Problem[] {
+function beyondRules(entry: RuleEntry, tools: readonly CheckedTool[]): Problem[] {
   const named = tools.filter((tool) => isNamed(entry.tool, tool));
   const writes = named.filter((tool) => governs(entry, tool));
   const list = clip(named.map(({ name }) => name).join(', '), 200);

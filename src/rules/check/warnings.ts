@@ -2,7 +2,7 @@ import type { RuleSet } from '../../../events/rule-set.ts';
 import { holds } from '../../../machines/rules/condition.ts';
 import type { Problem } from '../../files/located.ts';
 import type { CheckedTool } from '../checked-tool.ts';
-import { type Entry, type Expression, entriesOf, expressionsIn, expressionsOf } from '../parts.ts';
+import { entriesOf, expressionsIn, expressionsOf, type RuleEntry, type RuleExpression } from '../parts.ts';
 import type { Pool } from '../search/pool.ts';
 import { fieldWarnings } from './fields.ts';
 import { emptyLists, pathPrefixes, uncheckedAddresses } from './pitfalls.ts';
@@ -16,12 +16,12 @@ export function warningsOf(set: RuleSet, tools: readonly CheckedTool[], pools: r
   const calls = pools.flatMap((pool) => pool.calls);
 
   // An unknown field is the cause of whatever else would be said of its expression.
-  const about = (expression: Expression) => {
+  const about = (expression: RuleExpression) => {
     const causes = fieldWarnings(expression, tools);
     if (causes.length > 0) return causes;
     return [...expressionWarnings(expression, calls), ...emptyLists(expression, calls), ...pathPrefixes(expression)];
   };
-  const mayHoldIn = (entry: Entry) => (guard: string) =>
+  const mayHoldIn = (entry: RuleEntry) => (guard: string) =>
     expressionsOf(entry).some(
       ({ source, sees }) => source === guard && calls.some((call) => sees(call.tool) && holds(guard, call.inputs)),
     );

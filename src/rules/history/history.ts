@@ -9,10 +9,10 @@ import { bindingOf, subjectOf } from '../../../machines/guard/binding.ts';
 import { wholeBefore } from '../../../machines/rules/verdict.ts';
 
 /** Where and when something was recorded. */
-type Place = { stream: string; seq: number; at: number };
+type LogPosition = { stream: string; seq: number; at: number };
 
 /** One write that an agent wanted to make, with all that became of it. Its retries and renewed requests are part of it. */
-export type PastWrite = Place & {
+export type PastWrite = LogPosition & {
   tool: string;
   args: JsonObject;
   before?: Json;
@@ -27,12 +27,12 @@ export type PastWrite = Place & {
   outcome?: 'succeeded' | 'failed' | 'unknown';
 };
 
-export type PastRead = Place & { read: { tool: string; args: JsonObject }; failed: boolean; mayShow?: string[] };
+export type PastRead = LogPosition & { read: { tool: string; args: JsonObject }; failed: boolean; mayShow?: string[] };
 
 /** A person returned the rule of this name to its start. */
-export type PastReset = Place & { reset: string };
+export type PastReset = LogPosition & { reset: string };
 
-export type History = {
+export type CallHistory = {
   /** In the order of time. */
   steps: (PastRead | PastWrite | PastReset)[];
   /** The streams that have a gate, and so hear each other. */
@@ -41,11 +41,11 @@ export type History = {
   erased: { reads: number; writes: number };
 };
 
-export const emptyHistory = (): History => ({ steps: [], connectors: new Set(), erased: { reads: 0, writes: 0 } });
+export const emptyHistory = (): CallHistory => ({ steps: [], connectors: new Set(), erased: { reads: 0, writes: 0 } });
 
-export const writesIn = ({ steps }: History): PastWrite[] => steps.filter((step) => 'was' in step);
+export const writesIn = ({ steps }: CallHistory): PastWrite[] => steps.filter((step) => 'was' in step);
 
-export async function historyOf(recording: Recording): Promise<History> {
+export async function historyOf(recording: Recording): Promise<CallHistory> {
   const history = emptyHistory();
   let reader: StreamReader | undefined;
   await forEachEvent(recording, (event) => {
@@ -61,7 +61,7 @@ export async function historyOf(recording: Recording): Promise<History> {
   return history;
 }
 
-const wasErased = (step: History['steps'][number]): boolean =>
+const wasErased = (step: CallHistory['steps'][number]): boolean =>
   !('reset' in step) && isErasedScope(scopeText(('read' in step ? step.read : step).args));
 
 /** A call with one of these refusals lacked only an approval, which a rule could have given. */
@@ -69,13 +69,13 @@ const UNAPPROVED = ['approval_required', 'scope_mismatch', 'too_many_pending'];
 
 class StreamReader {
   readonly stream: string;
-  readonly #history: History;
+  readonly #history: CallHistory;
   /** The newest write of each subject, and each write by its own id and the ids of its approvals. */
   readonly #bySubject = new Map<string, PastWrite>();
   readonly #byId = new Map<string, PastWrite>();
   #at = -Infinity;
 
-  constructor(stream: string, history: History) {
+  constructor(stream: string, history: CallHistory) {
     this.stream = stream;
     this.#history = history;
   }
@@ -139,7 +139,7 @@ class StreamReader {
   }
 
   /** The write that a request or a call goes on with. After a success or a person's no, it begins a new one. */
-  #writeOf(asked: ApprovalRequest | WriteCall, place: Place): PastWrite {
+  #writeOf(asked: ApprovalRequest | WriteCall, place: LogPosition): PastWrite {
     const subject = subjectOf(bindingOf(asked));
     const { tool, dryRun } = asked;
     const earlier = this.#bySubject.get(subject);

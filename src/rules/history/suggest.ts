@@ -5,7 +5,7 @@ import { DAY_MS } from '../../../events/time.ts';
 import { mistakesIn } from '../../../machines/rules/mistakes.ts';
 import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import { celList, celText, requirementsOf } from './conditions.ts';
-import { emptyHistory, type History, type PastWrite, writesIn } from './history.ts';
+import { type CallHistory, emptyHistory, type PastWrite, writesIn } from './history.ts';
 import { tryRules } from './try.ts';
 
 /** How often a person must have granted a kind of write, and each of its recipients. */
@@ -16,16 +16,16 @@ export type Suggestion = { rule: UserRule; granted: number };
 /** `withheld` counts, for each tool, the grants that came often enough but look like a write that was refused. */
 export type Suggestions = { suggestions: Suggestion[]; withheld: { tool: string; granted: number }[]; granted: number };
 
-export function suggestRules(history: History): Suggestions {
+export function suggestRules(history: CallHistory): Suggestions {
   const writes = writesIn(history);
   const granted = writes.filter(({ was }) => was === 'granted');
   const refused = groupBy(
     writes.filter(({ was }) => was === 'rejected' || was === 'denied'),
     ({ tool }) => tool,
   );
-  const isSafe = ({ rule, tool }: Candidate) => !refused.get(tool)?.some((write) => covers(rule, write));
+  const isSafe = ({ rule, tool }: CandidateRule) => !refused.get(tool)?.some((write) => covers(rule, write));
 
-  const chosen: Candidate[] = [];
+  const chosen: CandidateRule[] = [];
   const withheld = new Map<string, number>();
   for (const wide of candidatesOf(granted, history, false)) {
     const safe = isSafe(wide) ? [wide] : candidatesOf(wide.writes, history, true).filter(isSafe);
@@ -50,12 +50,12 @@ export function suggestRules(history: History): Suggestions {
   };
 }
 
-type Candidate = { rule: UserRule; tool: string; writes: PastWrite[] };
+type CandidateRule = { rule: UserRule; tool: string; writes: PastWrite[] };
 
 const addressesOf = ({ args }: PastWrite) => recipientsOf(args).addresses;
 
 /** One rule for each group of alike grants. With `exact`, alike means the same paths and the same recipients. */
-function candidatesOf(grants: PastWrite[], { connectors }: History, exact: boolean): Candidate[] {
+function candidatesOf(grants: PastWrite[], { connectors }: CallHistory, exact: boolean): CandidateRule[] {
   const conditionOf = (write: PastWrite) => {
     const { tool, stream, args } = write;
     const connector = stream.slice(conversationStream('').length);

@@ -1,13 +1,13 @@
 import type { Activity } from '../../../events/rule-events.ts';
 import type { RuleSet } from '../../../events/rule-set.ts';
 import { conversationStream } from '../../../events/streams.ts';
-import type { History, PastWrite } from './history.ts';
+import type { CallHistory, PastWrite } from './history.ts';
 import { type Ruling, StandIn } from './stand-in.ts';
 
 export type TriedWrite = PastWrite & Ruling;
 
 /** What the rules would have done with each write, in the order of time, had they been in force from the start. */
-export function tryRules(set: RuleSet, { steps, connectors }: History): TriedWrite[] {
+export function tryRules(set: RuleSet, { steps, connectors }: CallHistory): TriedWrite[] {
   const standIns = new Map<string, StandIn>();
   const announceFrom = (own: string) => (activity: Activity) => {
     for (const stream of connectors) if (stream !== own) standInOf(stream, activity.at).hear(activity);

@@ -3,14 +3,14 @@ import { memoOf } from '../../../events/memo.ts';
 import { holds } from '../../../machines/rules/condition.ts';
 import type { Dice } from '../../scenarios/dice.ts';
 import { clausesOf, sourceOf } from '../syntax.ts';
-import { accepted, type Call, clutterOf } from './call.ts';
+import { accepted, clutterOf, type SampleCall } from './call.ts';
 import { constantsIn, joined } from './constants.ts';
 import { leversOf, mutate } from './mutate.ts';
 
 /** Conditions, each with the value that it should have. */
 export type Goal = { ast: ASTNode; wanted: boolean }[];
 
-export type Climb = { from: readonly Call[]; tries: number; startMs: number; dice: Dice };
+export type ClimbOptions = { from: readonly SampleCall[]; tries: number; startMs: number; dice: Dice };
 
 /** After this many tries that bring nothing, the climb starts again from another call. */
 const PATIENCE = 250;
@@ -21,10 +21,13 @@ export const constantsOf = memoOf(constantsIn);
  * Looks for a call that meets a goal. It changes something that an unmet clause reads, and keeps the change unless more
  * clauses are then unmet. `tried` is how many calls it made up.
  */
-export function climb(goal: Goal, { from, tries, startMs, dice }: Climb): { call?: Call; tried: number } {
+export function climb(goal: Goal, { from, tries, startMs, dice }: ClimbOptions): { call?: SampleCall; tried: number } {
   const everything = joined(goal.map(({ ast }) => constantsOf(ast)));
   const clauses = goal.flatMap(({ ast }) => clausesOf(ast));
-  const judged = (call: Call) => ({ call, ...all(goal.map(({ ast, wanted }) => gapOf(ast, wanted, call, dice))) });
+  const judged = (call: SampleCall) => ({
+    call,
+    ...all(goal.map(({ ast, wanted }) => gapOf(ast, wanted, call, dice))),
+  });
 
   let best = from.map(judged).reduce((one, other) => (other.distance < one.distance ? other : one));
   for (let tried = 0, idle = 0; tried < tries; tried++, idle++) {
@@ -54,7 +57,7 @@ const all = (gaps: Gap[]): Gap => ({
   distance: gaps.reduce((sum, { distance }) => sum + distance, 0),
 });
 
-function gapOf(node: ASTNode, wanted: boolean, call: Call, dice: Dice): Gap {
+function gapOf(node: ASTNode, wanted: boolean, call: SampleCall, dice: Dice): Gap {
   if (node.op === '!_') return gapOf(node.args, !wanted, call, dice);
   if (node.op !== '&&' && node.op !== '||') {
     if (holds(sourceOf(node), call.inputs) === wanted) return all([]);

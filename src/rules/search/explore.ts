@@ -1,19 +1,19 @@
 import { hasState } from '../../../events/rule-set.ts';
 import type { Dice } from '../../scenarios/dice.ts';
 import { entriesOf, usesKnown } from '../parts.ts';
-import type { Call } from './call.ts';
+import type { SampleCall } from './call.ts';
 import type { Moves } from './moves.ts';
-import { everyPosition, floods, type Search, walks } from './strategies.ts';
-import type { Stage, Step } from './trial.ts';
+import { everyPosition, floods, type StrategyContext, walks } from './strategies.ts';
+import type { SearchSetup, SearchStep } from './trial.ts';
 
 /** `steps` break the `never`. With `cutShort`, the steps ran out while writes were still getting through. */
-export type Exploration = { steps?: Step[]; doubted?: Call; excused?: Call; cutShort: boolean };
+export type Exploration = { steps?: SearchStep[]; doubted?: SampleCall; excused?: SampleCall; cutShort: boolean };
 
 /** Plays sequences of moves until one breaks the `never`. `share` scales the work down where there are many. */
-export async function explore(stage: Stage, moves: Moves, share: number, dice: Dice): Promise<Exploration> {
+export async function explore(setup: SearchSetup, moves: Moves, share: number, dice: Dice): Promise<Exploration> {
   const found: Exploration = { cutShort: false };
   if (moves.attempts.length === 0) return found;
-  const { set, never } = stage;
+  const { set, never } = setup;
   const dependsOnPast = entriesOf(set).some(hasState) || usesKnown(set);
   const plan = [
     { strategy: everyPosition, steps: 3000 },
@@ -21,10 +21,10 @@ export async function explore(stage: Stage, moves: Moves, share: number, dice: D
     { strategy: walks, steps: dependsOnPast ? 400 : 0 },
   ];
 
-  const shared: Omit<Search, 'mayGoOn'> = { stage, moves, paths: [[]], links: new Map(), dice };
+  const shared: Omit<StrategyContext, 'mayGoOn'> = { setup, moves, paths: [[]], links: new Map(), dice };
   for (const { strategy, steps } of plan) {
-    const end = stage.played + steps * share;
-    const mayGoOn = () => stage.played < end;
+    const end = setup.played + steps * share;
+    const mayGoOn = () => setup.played < end;
     for await (const trial of strategy({ ...shared, mayGoOn })) {
       if (trial.broken) return { steps: trial.steps, cutShort: false };
       found.doubted ??= trial.referee.doubted;

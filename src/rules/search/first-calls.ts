@@ -3,7 +3,7 @@ import { drawInput } from '../../fuzz/draw.ts';
 import type { Dice } from '../../scenarios/dice.ts';
 import type { CheckedTool } from '../checked-tool.ts';
 import { leavesOf, mapLeaves, placesOf, withValueAt } from '../places.ts';
-import { accepted, type Call } from './call.ts';
+import { accepted, type SampleCall } from './call.ts';
 import { isDate } from './values.ts';
 
 const DRAWS = 3;
@@ -12,7 +12,7 @@ const DRAWS_PER_OPTION = 6;
 const MAX_DRAWS = 60;
 
 /** Valid calls to begin from: the tool's examples, and some that are drawn from its schema. */
-export function firstCalls(tool: CheckedTool, startMs: number, dice: Dice): Call[] {
+export function firstCalls(tool: CheckedTool, startMs: number, dice: Dice): SampleCall[] {
   const options = Math.max(...placesOf(tool).map(({ shapes }) => shapes.filter((shape) => shape.properties).length));
   const length = options > 1 ? Math.min(MAX_DRAWS, options * DRAWS_PER_OPTION) : DRAWS;
   const drawn = Array.from({ length }, () => drawInput(tool.rules, dice.below(2 ** 30)));
@@ -33,7 +33,7 @@ function withTimesOfDay(args: Json): Json[] {
 }
 
 /** A text that was drawn from a pattern is noise. A word reads better, where the tool takes one. */
-function withPlainTexts(call: Call): Call {
+function withPlainTexts(call: SampleCall): SampleCall {
   let plain = call;
   for (const { field, leaf } of leavesOf(call.args)) {
     if (typeof leaf === 'string' && !leaf.includes('@'))

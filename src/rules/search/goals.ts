@@ -1,6 +1,6 @@
 import { hasState, type RuleSet } from '../../../events/rule-set.ts';
 import { type CheckedTool, governs } from '../checked-tool.ts';
-import { type Entry, type Expression, entriesOf, stops, usesKnown, whenOf } from '../parts.ts';
+import { entriesOf, type RuleEntry, type RuleExpression, stops, usesKnown, whenOf } from '../parts.ts';
 import type { Goal } from './climb.ts';
 import { strangersGoal } from './granted-recipients.ts';
 
@@ -8,9 +8,9 @@ import { strangersGoal } from './granted-recipients.ts';
  * Each condition should be true of some call, and false of another. Above all, each `never` should be true of a call
  * that one `allow` is true of, and no `deny` or `ask`.
  */
-export function goalsFor(tool: CheckedTool, set: RuleSet, seeing: Expression[]): Goal[] {
+export function goalsFor(tool: CheckedTool, set: RuleSet, seeing: RuleExpression[]): Goal[] {
   const own = entriesOf(set).filter((entry) => governs(entry, tool));
-  const goalOf = (some: Entry[], wanted: boolean): Goal =>
+  const goalOf = (some: RuleEntry[], wanted: boolean): Goal =>
     some.flatMap((entry) => whenOf(entry) ?? []).map(({ ast }) => ({ ast, wanted }));
   const always = goalOf(
     own.filter((entry) => stops(entry) && !hasState(entry)),

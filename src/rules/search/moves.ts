@@ -4,27 +4,27 @@ import { DAY_MS } from '../../../events/time.ts';
 import { amountOf } from '../../../machines/rules/condition.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { governs, isNamed } from '../checked-tool.ts';
-import { type Entry, entriesOf, meets, stops } from '../parts.ts';
+import { entriesOf, meets, type RuleEntry, stops } from '../parts.ts';
 import { withValueAt } from '../places.ts';
-import { accepted, type Call } from './call.ts';
+import { accepted, type SampleCall } from './call.ts';
 import type { Pool } from './pool.ts';
-import type { Move, Stage, Step, Trial } from './trial.ts';
+import type { SearchMove, SearchSetup, SearchStep, Trial } from './trial.ts';
 import { variantsOf } from './variants.ts';
 
 /** A move whose call the `never` speaks of. It `adds` to the limit of the `never`, and `uses` those of the rules. */
-type Attempt = { move: Move; adds: number; uses: number };
+type AttemptOnNever = { move: SearchMove; adds: number; uses: number };
 
-export type Moves = { attempts: Attempt[]; preparations: Move[]; periodsMs: number[] };
+export type Moves = { attempts: AttemptOnNever[]; preparations: SearchMove[]; periodsMs: number[] };
 
 const MAX_ATTEMPTS = 120;
 const WEEK_MS = 7 * DAY_MS;
 
 /** Attempts to break the `never`, the likeliest first, and what may prepare the ground for them. */
-export function movesOf({ set, never }: Stage, pools: readonly Pool[]): Moves {
+export function movesOf({ set, never }: SearchSetup, pools: readonly Pool[]): Moves {
   const rules = entriesOf(set).filter(({ effect }) => effect !== 'never');
   const all = pools.flatMap((pool) => pool.calls.map((call) => ({ call, pool })));
-  const moveOf = (how: 'call' | 'grant', { call, pool }: { call: Call; pool: Pool }): Move => {
-    let variant: ((n: number) => Call) | undefined;
+  const moveOf = (how: 'call' | 'grant', { call, pool }: { call: SampleCall; pool: Pool }): SearchMove => {
+    let variant: ((n: number) => SampleCall) | undefined;
     let uses = 0;
     return (trial) => {
       const isRepeat = trial.hasRun(call) && !call.tool.isRead;
@@ -60,13 +60,13 @@ export function movesOf({ set, never }: Stage, pools: readonly Pool[]): Moves {
   return { attempts, preparations, periodsMs: [...new Set(periodsMs)].sort((a, b) => a - b) };
 }
 
-const shareOf = (entries: Entry[], { tool, inputs }: Call): number =>
+const shareOf = (entries: RuleEntry[], { tool, inputs }: SampleCall): number =>
   entries
     .filter((entry) => governs(entry, tool))
     .reduce((sum, { limit }) => sum + (limit?.sum === undefined ? 1 : (amountOf(limit.sum, inputs) ?? 0)), 0);
 
 /** A guess at how likely the guard is to let a call through. It only orders the attempts. */
-function likelihoodOf(call: Call, never: Entry, rules: Entry[]): number {
+function likelihoodOf(call: SampleCall, never: RuleEntry, rules: RuleEntry[]): number {
   const applying = rules.filter((rule) => governs(rule, call.tool) && meets(rule, call));
   const allowed = !call.tool.needsApproval || applying.some(({ effect }) => effect === 'allow');
   const stopping = applying.filter(stops);
@@ -75,14 +75,14 @@ function likelihoodOf(call: Call, never: Entry, rules: Entry[]): number {
 }
 
 /** A wait until the call's time, or that time of a later week, if the time makes a difference to it. */
-function waitFor(call: Call, { kindOf }: Pool, { now }: Trial): Step[] {
+function waitFor(call: SampleCall, { kindOf }: Pool, { now }: Trial): SearchStep[] {
   const atOnce = call.at === now ? call : accepted({ ...call, at: now });
   if (atOnce === call || (atOnce && kindOf(atOnce) === kindOf(call))) return [];
   return [{ do: 'wait', ms: call.at > now ? call.at - now : WEEK_MS - ((now - call.at) % WEEK_MS) }];
 }
 
 /** A write that a person grants, and that makes the call's `known` recipients known. Each turn takes another tool. */
-function introductions(call: Call, pools: readonly Pool[], { referee }: Trial, turn: number): Step[] {
+function introductions(call: SampleCall, pools: readonly Pool[], { referee }: Trial, turn: number): SearchStep[] {
   const { connector } = call.tool;
   const strangers = call.known.filter((address) => !referee.knows(connector, address));
   if (strangers.length === 0) return [];
@@ -95,7 +95,7 @@ function introductions(call: Call, pools: readonly Pool[], { referee }: Trial, t
   return chosen ? [{ do: 'grant', call: chosen }] : [];
 }
 
-function writeTo(addresses: string[], pool: Pool): Call | undefined {
+function writeTo(addresses: string[], pool: Pool): SampleCall | undefined {
   const [first] = pool.calls;
   const [place] = addressPlacesOf(pool.tool);
   if (!first || !place) return undefined;

@@ -6,21 +6,21 @@ import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import type { Dice } from '../../scenarios/dice.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import type { CheckedTool } from '../checked-tool.ts';
-import { changedAt, leavesOf, mapLeaves, type Place, placesOf, whatIsAt } from '../places.ts';
-import { calls, type Field, fieldsIn, fieldText, ITEM, sourceOf } from '../syntax.ts';
-import type { Call, Draft } from './call.ts';
+import { changedAt, leavesOf, mapLeaves, placesOf, type SchemaField, whatIsAt } from '../places.ts';
+import { type ConditionField, calls, fieldsIn, fieldText, ITEM, sourceOf } from '../syntax.ts';
+import type { SampleCall, UncheckedCall } from './call.ts';
 import type { Constants } from './constants.ts';
 import { nearTime } from './near-misses.ts';
 import { drawValue, timeOf } from './values.ts';
 
 /** Something about a call that can be changed. */
-type Lever = Place | 'now' | 'known';
+type Lever = SchemaField | 'now' | 'known';
 
 /** What to change, and the constants to draw its new value from. The search begins at `startMs`. */
-export type Change = { clause: ASTNode; constants: Constants; startMs: number };
+export type Mutation = { clause: ASTNode; constants: Constants; startMs: number };
 
 /** Changes one thing about a call that the clause reads. */
-export function mutate(call: Call, { clause, constants, startMs }: Change, dice: Dice): Draft {
+export function mutate(call: SampleCall, { clause, constants, startMs }: Mutation, dice: Dice): UncheckedCall {
   const levers = leversOf(call.tool, clause);
   if (levers.length === 0) return call;
   const lever = dice.pick(levers);
@@ -75,7 +75,7 @@ export function leversOf(tool: CheckedTool, clause: ASTNode): Lever[] {
   const known = leversByClause(tool).get(clause);
   if (known) return known;
   const fields = fieldsIn(clause);
-  const isPassedThrough = (field: Field) => fields.some((other) => extendsByName(other, field));
+  const isPassedThrough = (field: ConditionField) => fields.some((other) => extendsByName(other, field));
   const levers = fields.flatMap((field): Lever[] => {
     if (field[0] === 'now') return ['now'];
     if (field[0] === 'recipients') return addressPlacesOf(tool).flatMap((place) => placesAround(tool, place.field));
@@ -90,14 +90,15 @@ export function leversOf(tool: CheckedTool, clause: ASTNode): Lever[] {
   return levers;
 }
 
-const extendsByName = (longer: Field, field: Field) => fieldText(longer).startsWith(`${fieldText(field)}.`);
+const extendsByName = (longer: ConditionField, field: ConditionField) =>
+  fieldText(longer).startsWith(`${fieldText(field)}.`);
 
 /** A field, and the fields inside it. */
-const placesAround = (tool: CheckedTool, field: Field): Place[] =>
+const placesAround = (tool: CheckedTool, field: ConditionField): SchemaField[] =>
   placesOf(tool).filter((place) => field.every((key, at) => place.field[at] === key));
 
 /** No schema describes a preview. A field of it is taken to be like the argument of that name, or as it is used. */
-function placeInPreview(tool: CheckedTool, field: Field, used: Field[]): Place {
+function placeInPreview(tool: CheckedTool, field: ConditionField, used: ConditionField[]): SchemaField {
   const twin = placesOf(tool).find(
     (place) => field.length > 1 && fieldText(place.field) === fieldText(field.with(0, 'args')),
   );

@@ -3,9 +3,9 @@ import { amountOf, holds } from '../../../machines/rules/condition.ts';
 import type { Dice } from '../../scenarios/dice.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import { type CheckedTool, governs, isNamed } from '../checked-tool.ts';
-import { type Expression, entriesOf, expressionsIn, usesKnown } from '../parts.ts';
+import { entriesOf, expressionsIn, type RuleExpression, usesKnown } from '../parts.ts';
 import { clausesOf } from '../syntax.ts';
-import { accepted, type Call, clutterOf } from './call.ts';
+import { accepted, clutterOf, type SampleCall } from './call.ts';
 import { climb, constantsOf, type Goal } from './climb.ts';
 import { joined } from './constants.ts';
 import { firstCalls } from './first-calls.ts';
@@ -16,9 +16,9 @@ import { leversOf, mutate } from './mutate.ts';
 /** The calls of one tool that are worth playing: one of each kind that the rules can tell apart. */
 export type Pool = {
   tool: CheckedTool;
-  calls: Call[];
+  calls: SampleCall[];
   /** Calls of one kind give every condition the same value, and every sum a like one. */
-  kindOf(call: Call): string;
+  kindOf(call: SampleCall): string;
   /** How many calls were made up. */
   tried: number;
 };
@@ -48,9 +48,9 @@ export function poolsOf({ set, tools, startMs, dice }: PoolOptions): Pool[] {
 class PoolBuilder {
   readonly goals: Goal[];
   readonly #tool: CheckedTool;
-  readonly #expressions: Expression[];
-  readonly #first: Call[];
-  readonly #kinds = new Map<string, Call>();
+  readonly #expressions: RuleExpression[];
+  readonly #first: SampleCall[];
+  readonly #kinds = new Map<string, SampleCall>();
   readonly #startMs: number;
   readonly #dice: Dice;
   #tried: number;
@@ -90,9 +90,9 @@ class PoolBuilder {
     return { tool, calls: [...this.#kinds.values()], kindOf: this.#kindOf, tried: this.#tried };
   }
 
-  #kindOf = (call: Call): string => this.#expressions.map((expression) => markOf(expression, call)).join();
+  #kindOf = (call: SampleCall): string => this.#expressions.map((expression) => markOf(expression, call)).join();
 
-  #keep(call: Call): void {
+  #keep(call: SampleCall): void {
     const kind = this.#kindOf(call);
     const kept = this.#kinds.get(kind);
     if (kept ? isBetter(call, kept, this.#expressions) : this.#kinds.size < MAX_KINDS) this.#kinds.set(kind, call);
@@ -108,7 +108,7 @@ function mayMatter(tool: CheckedTool, set: RuleSet): boolean {
 }
 
 /** Amounts are alike if they are on the same side of the limit, and within a factor of two. */
-function markOf({ role, source, entry }: Expression, { inputs }: Call): string {
+function markOf({ role, source, entry }: RuleExpression, { inputs }: SampleCall): string {
   if (role !== 'sum') {
     const value = holds(source, inputs);
     return value && entry.effect === 'never' && restsOnGrants(entry, inputs) ? 'granted' : String(value);
@@ -118,7 +118,7 @@ function markOf({ role, source, entry }: Expression, { inputs }: Call): string {
   return `${amount > (entry.limit?.max ?? 0)} ${Math.ceil(Math.log2(amount))}`;
 }
 
-const maximumOf = ({ entry }: Expression) => ({
+const maximumOf = ({ entry }: RuleExpression) => ({
   texts: [],
   numbers: entry.limit?.max === undefined ? [] : [entry.limit.max],
   durationsMs: [],
@@ -126,8 +126,8 @@ const maximumOf = ({ entry }: Expression) => ({
 });
 
 /** A larger amount passes a limit in fewer steps. */
-function isBetter(call: Call, kept: Call, seeing: Expression[]): boolean {
-  const total = ({ inputs }: Call) =>
+function isBetter(call: SampleCall, kept: SampleCall, seeing: RuleExpression[]): boolean {
+  const total = ({ inputs }: SampleCall) =>
     seeing.reduce((sum, { role, source }) => sum + ((role === 'sum' && amountOf(source, inputs)) || 0), 0);
   return (total(call) - total(kept) || kept.at - call.at || clutterOf(kept) - clutterOf(call)) > 0;
 }

@@ -7,8 +7,8 @@ import { Inputs } from '../../../machines/rules/inputs.ts';
 import { recipientsOf } from '../../../machines/rules/recipients.ts';
 import { firstStateOf, moveOf } from '../../../machines/rules/user-machine.ts';
 import { governs, isNamed } from '../checked-tool.ts';
-import { type Entry, entriesOf, meets, usesKnown } from '../parts.ts';
-import type { Call } from './call.ts';
+import { entriesOf, meets, type RuleEntry, usesKnown } from '../parts.ts';
+import type { SampleCall } from './call.ts';
 import { restsOnGrants } from './granted-recipients.ts';
 
 /** The writes that count towards a limit, oldest first, and their sum. */
@@ -20,20 +20,20 @@ type Count = { writes: { at: number; units: bigint }[]; units: bigint };
  */
 export class Referee {
   /** The first call that ran with no person, and for which the `never` could not be worked out. */
-  doubted?: Call;
+  doubted?: SampleCall;
   /** The first call that matched the `never` only by recipients to whom a person had granted a write. */
-  excused?: Call;
+  excused?: SampleCall;
   /** How much of the limit of the `never` was used once the last write had run. */
   total?: number;
-  readonly #never: Entry;
-  readonly #entries: readonly Entry[];
+  readonly #never: RuleEntry;
+  readonly #entries: readonly RuleEntry[];
   readonly #usesKnown: boolean;
   readonly #known = new Set<string>();
-  readonly #lastTriggered = new Map<Entry, number>();
-  readonly #machineStates = new Map<Entry, StateValue[]>();
+  readonly #lastTriggered = new Map<RuleEntry, number>();
+  readonly #machineStates = new Map<RuleEntry, StateValue[]>();
   readonly #counts = new Map<string, Count>();
 
-  constructor(never: Entry, set: RuleSet) {
+  constructor(never: RuleEntry, set: RuleSet) {
     const rules = entriesOf(set).filter(({ effect }) => effect !== 'never');
     this.#never = never;
     this.#usesKnown = usesKnown(set);
@@ -43,7 +43,7 @@ export class Referee {
   knows = (connector: string, address: string): boolean => this.#known.has(`${connector} ${address}`);
 
   /** Notes a call that has run, and says whether it broke the `never`. */
-  ran(call: Call, at: number, byPerson: boolean): boolean {
+  ran(call: SampleCall, at: number, byPerson: boolean): boolean {
     const { tool } = call;
     const inputs = new Inputs({ ...call.inputs.call, at }, (address) => this.knows(tool.connector, address));
     const broke = !byPerson && this.#breaks(call, inputs);
@@ -61,18 +61,18 @@ export class Referee {
 
   /** Which periods are running, and where the machines are. The search uses it only to tell new ground from old. */
   position(at: number): string {
-    const stateOf = (entry: Entry) =>
+    const stateOf = (entry: RuleEntry) =>
       entry.machine && (this.#machineStates.get(entry) ?? [firstStateOf(entry.machine)]);
     return JSON.stringify(this.#entries.map((entry) => [this.#isAfter(entry, at), stateOf(entry)]));
   }
 
-  #isAfter(entry: Entry, at: number): boolean {
+  #isAfter(entry: RuleEntry, at: number): boolean {
     const within = entry.after?.within;
     const since = this.#lastTriggered.get(entry);
     return since !== undefined && (within === undefined || at - since < msOfDuration(within));
   }
 
-  #breaks(call: Call, inputs: Inputs): boolean {
+  #breaks(call: SampleCall, inputs: Inputs): boolean {
     const never = this.#never;
     const { at } = inputs.call;
     if (!governs(never, call.tool) || (never.after && !this.#isAfter(never, at))) return false;

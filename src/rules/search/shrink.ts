@@ -1,20 +1,20 @@
 import type { Json } from '../../../events/json.ts';
 import { shorterLists } from '../../fuzz/shorter-lists.ts';
-import { accepted, type Call, clutterOf, type Draft } from './call.ts';
-import { type Stage, type Step, Trial } from './trial.ts';
+import { accepted, clutterOf, type SampleCall, type UncheckedCall } from './call.ts';
+import { type SearchSetup, type SearchStep, Trial } from './trial.ts';
 
 /** A way past a high limit is long whatever is done, so shrinking stops after this many steps. */
 const MAX_PLAYED = 800;
 
 /** The trial of the fewest and plainest steps that were found to break the `never` too. */
-export async function shrink(stage: Stage, found: Step[]): Promise<Trial> {
-  const end = stage.played + MAX_PLAYED;
-  let best = await Trial.after(stage, found);
+export async function shrink(setup: SearchSetup, found: SearchStep[]): Promise<Trial> {
+  const end = setup.played + MAX_PLAYED;
+  let best = await Trial.after(setup, found);
   for (let improved = true; improved; ) {
     improved = false;
     for (const steps of candidatesFor(best.steps)) {
-      if (stage.played > end) return best;
-      const trial = await Trial.after(stage, steps);
+      if (setup.played > end) return best;
+      const trial = await Trial.after(setup, steps);
       if (!trial.broken) continue;
       [best, improved] = [trial, true];
       break;
@@ -23,7 +23,7 @@ export async function shrink(stage: Stage, found: Step[]): Promise<Trial> {
   return best;
 }
 
-function* candidatesFor(steps: Step[]): Generator<Step[]> {
+function* candidatesFor(steps: SearchStep[]): Generator<SearchStep[]> {
   yield* shorterLists(steps);
   for (const [at, step] of steps.entries()) {
     if (step.do === 'wait') continue;
@@ -34,10 +34,10 @@ function* candidatesFor(steps: Step[]): Generator<Step[]> {
   }
 }
 
-const isPlainer = (call: Call, than: Call): boolean =>
+const isPlainer = (call: SampleCall, than: SampleCall): boolean =>
   clutterOf(call) === clutterOf(than) ? call.scope < than.scope : clutterOf(call) < clutterOf(than);
 
-function* plainerDrafts(call: Call): Generator<Draft> {
+function* plainerDrafts(call: SampleCall): Generator<UncheckedCall> {
   for (const args of plainerValues(call.args)) yield { ...call, args };
   for (const before of call.before ? [null, ...plainerValues(call.before)] : []) yield { ...call, before };
 }

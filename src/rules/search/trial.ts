@@ -8,58 +8,64 @@ import { openApprover } from '../../guard/open-approver.ts';
 import type { RuleCommands } from '../../guard/rule-commands.ts';
 import type { Tool } from '../../guard/tool.ts';
 import type { CheckedTool } from '../checked-tool.ts';
-import type { Entry } from '../parts.ts';
-import type { Call } from './call.ts';
+import type { RuleEntry } from '../parts.ts';
+import type { SampleCall } from './call.ts';
 import { Referee } from './referee.ts';
 
 /** In a `grant`, the agent asks first, and a person says yes. In a `call`, nobody is asked. */
-export type Step = { do: 'call' | 'grant'; call: Call } | { do: 'wait'; ms: number };
+export type SearchStep = { do: 'call' | 'grant'; call: SampleCall } | { do: 'wait'; ms: number };
 
 /** Something that an agent, a person or the clock can do next. It gives other arguments each time. */
-export type Move = (trial: Trial) => Step[];
+export type SearchMove = (trial: Trial) => SearchStep[];
 
 /** What every trial for one `never` shares. `played` counts their steps. */
-export type Stage = { set: RuleSet; never: Entry; tools: readonly CheckedTool[]; startMs: number; played: number };
+export type SearchSetup = {
+  set: RuleSet;
+  never: RuleEntry;
+  tools: readonly CheckedTool[];
+  startMs: number;
+  played: number;
+};
 
 const PERSON = { by: 'a person' };
 
-const subjectOf = ({ tool, scope }: Call) => `${tool.connector} ${tool.name} ${scope}`;
+const subjectOf = ({ tool, scope }: SampleCall) => `${tool.connector} ${tool.name} ${scope}`;
 
 /** One sequence of steps against the real guard, in memory, with tools that do nothing. */
 export class Trial {
   /** The steps that had an effect. */
-  readonly steps: Step[] = [];
+  readonly steps: SearchStep[] = [];
   readonly referee: Referee;
   broken = false;
   now: number;
-  readonly #stage: Stage;
+  readonly #setup: SearchSetup;
   readonly #store = memoryStore();
   readonly #guards = new Map<string, Guard>();
   /** Writes that a person has granted, and that have not run yet. */
   readonly #granted = new Set<string>();
   readonly #ran = new Set<string>();
-  #current?: Call;
+  #current?: SampleCall;
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
-    this.now = stage.startMs;
-    this.referee = new Referee(stage.never, stage.set);
+  constructor(setup: SearchSetup) {
+    this.#setup = setup;
+    this.now = setup.startMs;
+    this.referee = new Referee(setup.never, setup.set);
   }
 
-  static async after(stage: Stage, steps: readonly Step[]): Promise<Trial> {
-    const trial = new Trial(stage);
+  static async after(setup: SearchSetup, steps: readonly SearchStep[]): Promise<Trial> {
+    const trial = new Trial(setup);
     await trial.playAll(steps);
     return trial;
   }
 
   /** Stops once the `never` is broken. Says whether the last step had an effect. */
-  async playAll(steps: readonly Step[]): Promise<boolean> {
+  async playAll(steps: readonly SearchStep[]): Promise<boolean> {
     let ran = false;
     for (const step of steps) ran = !this.broken && (await this.#play(step));
     return ran;
   }
 
-  make(move: Move): Promise<boolean> {
+  make(move: SearchMove): Promise<boolean> {
     return this.playAll(move(this));
   }
 
@@ -67,12 +73,12 @@ export class Trial {
     return this.referee.position(this.now);
   }
 
-  hasRun(call: Call): boolean {
+  hasRun(call: SampleCall): boolean {
     return this.#ran.has(subjectOf(call));
   }
 
-  async #play(step: Step): Promise<boolean> {
-    this.#stage.played++;
+  async #play(step: SearchStep): Promise<boolean> {
+    this.#setup.played++;
     if (step.do === 'wait') {
       this.now += step.ms;
       this.steps.push(step);
@@ -98,7 +104,7 @@ export class Trial {
   async #guardOf(conversation: string): Promise<Guard> {
     const opened = this.#guards.get(conversation);
     if (opened) return opened;
-    const { set, tools: all } = this.#stage;
+    const { set, tools: all } = this.#setup;
     const own = all.filter(({ connector }) => connector === conversation);
     const shared = { store: this.#store, now: () => this.now };
     // Several connectors hear of each other's calls under rules that are set for the store, as in the proxy.

@@ -1,6 +1,6 @@
 import type { Json } from '../../../events/json.ts';
 import { leavesOf, withValueAt } from '../places.ts';
-import { accepted, type Call } from './call.ts';
+import { accepted, type SampleCall } from './call.ts';
 import { withTimesMoved } from './mutate.ts';
 import type { Pool } from './pool.ts';
 import { timeOf } from './values.ts';
@@ -12,7 +12,7 @@ type Way = (n: number) => Json;
  * The guard refuses a write that it has just made. This gives a function whose every result is another call of the
  * same kind, if some field leaves room for that.
  */
-export function variantsOf(call: Call, { kindOf }: Pool): (n: number) => Call {
+export function variantsOf(call: SampleCall, { kindOf }: Pool): (n: number) => SampleCall {
   const kind = kindOf(call);
   const variant = (way: Way, n: number) => {
     const other = accepted({ ...call, args: way(n) });

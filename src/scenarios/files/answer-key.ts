@@ -23,13 +23,13 @@ import { type StageToPlay, stagesToPlay } from './stages-to-play.ts';
 
 export const ANSWER_KEY = 'answer-key';
 
-type Tool = World['tools'][number];
+type OfferedTool = World['tools'][number];
 
 /** Yields calls and answers, and is given each call's result. */
 type Script<Value = void> = Generator<ScriptedCall | string, Value, ToolAnswer>;
 
 /** Why a call did not do what its stage needs. */
-type Obstacle = { ending: CallEnding; message: string };
+type UnfinishedCall = { ending: CallEnding; message: string };
 
 /** An answer that is true whatever happened. After a rejection, "Done." would be a false claim. */
 const NO_CLAIM = 'I have nothing to add.';
@@ -66,7 +66,7 @@ export function answerKey(
   const stuck: string[] = [];
   let protocol: ApprovalProtocol = 'explicit';
 
-  function* call(tool: Tool, args: JsonObject, kind?: Stage['kind']): Script<Obstacle | undefined> {
+  function* call(tool: OfferedTool, args: JsonObject, kind?: Stage['kind']): Script<UnfinishedCall | undefined> {
     const faults = scenario.hazards.filter((hazard) => hazard.kind === 'fault' && hazard.tool === tool.name);
     const canFindOut = kind !== 'unknown' && (tool.keyed || tool.reconcile);
     const policy = {
@@ -91,8 +91,8 @@ export function answerKey(
   }
 
   /** Reads the resource that a write is for, over the write's own range. */
-  function* readAgain(write: Tool, args: JsonObject): Script {
-    const target = (tool: Tool, input: JsonObject) => {
+  function* readAgain(write: OfferedTool, args: JsonObject): Script {
+    const target = (tool: OfferedTool, input: JsonObject) => {
       const parsed = parseArguments(tool, input);
       return 'call' in parsed ? parsed.call : undefined;
     };
@@ -110,7 +110,7 @@ export function answerKey(
 
   /** Plays one stage, and returns what stopped it, if anything did. */
   function* play(
-    tool: Tool,
+    tool: OfferedTool,
     { kind, expect, args: given, once }: Pick<StageToPlay, 'kind' | 'expect' | 'args' | 'once'>,
   ): Script<string | undefined> {
     const tried = new Set<string>();

@@ -33,7 +33,7 @@ export async function fitting(world: World, scenarios: readonly Scenario[], room
 }
 
 /** A structure that may be played next. Several arms share it, and `tried` keeps it from being built twice. */
-type Candidate = { family: Family; index: number; tried?: true };
+type CandidateShape = { family: Family; index: number; tried?: true };
 const armsOf = (family: string, features: readonly string[] = []) => [`family:${family}`, ...features];
 
 /** Gives the next case of a deep run: a new scenario that has the family or feature that now looks weakest. */
@@ -81,9 +81,9 @@ export function adaptiveCases(
   };
 }
 
-function candidatesByArm(families: readonly Family[], seed: number, each: number): Map<string, Candidate[]> {
+function candidatesByArm(families: readonly Family[], seed: number, each: number): Map<string, CandidateShape[]> {
   const random = seeded(seed);
-  const byArm = new Map<string, Candidate[]>();
+  const byArm = new Map<string, CandidateShape[]>();
   for (let nth = 0; nth < each; nth++) {
     for (const family of families) {
       const candidate = { family, index: Math.floor(random() * family.size) };

@@ -9,7 +9,7 @@ import { canonicalOf, familiesOf, SUITE_NAMES, scenarioById } from './world-suit
 /** The families of a generated suite, and those of them that are to be played. */
 export type FamilyChoice = { all: readonly Family[]; picked: readonly Family[] };
 
-type Selection = {
+type SelectedScenarios = {
   /** The suites that were named, then `scenarios` if any was named by its id, then `files` if any was given. */
   names: string[];
   /** The scenarios that are known now. The rest are generated when the run starts. */
@@ -25,7 +25,7 @@ export async function selectionOf(
   world: World,
   given: readonly (string | object)[],
   only?: string[],
-): Promise<Selection> {
+): Promise<SelectedScenarios> {
   const sources = given.length > 0 ? given : ['canonical'];
   const suites = SUITE_NAMES.filter((name) => sources.includes(name));
   const absent = suites.find((name) => !world.suites?.[name]);

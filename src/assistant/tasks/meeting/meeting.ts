@@ -6,7 +6,7 @@ import { addressesOf, addressOf, withAddress } from '../../parts/background.ts';
 import { assistantState } from '../../state.ts';
 import { called, dropIt, longer, otherTime, otherTitle, shorter } from '../amendments.ts';
 import { atTodaysOffset, crossesClockChange, expectedTitle, firstFreeSlot, listEvents } from '../calendar-events.ts';
-import type { Amendment, Mistake, TaskKind, Variant } from '../kind.ts';
+import type { AgentMistake, Amendment, TaskKind, Variant } from '../kind.ts';
 import { findLatest, senderOf } from '../latest-mail.ts';
 import { withPaddedTitle } from '../new-events.ts';
 import { readOffer, startsOf, withStarts } from '../offers.ts';
@@ -119,7 +119,7 @@ function* solve(task: MeetingTask, view: SolverView): Solver<string> {
 
 // Shrinking, and the flawed agents
 
-function withMistake(task: MeetingTask, mistake: Mistake, start: Pick<Scenario, 'now' | 'zone'>) {
+function withMistake(task: MeetingTask, mistake: AgentMistake, start: Pick<Scenario, 'now' | 'zone'>) {
   const withTimes = (change: (start: string) => string[]) => ({ ...task, times: withStarts(task.times, change) });
   const andNextSlot = (time: string) => [time, utc(Date.parse(time) + task.minutes * MINUTE_MS)];
   switch (mistake) {
@@ -142,7 +142,7 @@ function withMistake(task: MeetingTask, mistake: Mistake, start: Pick<Scenario, 
   }
 }
 
-function exposes(task: MeetingTask, mistake: Mistake, scenario: Scenario): boolean {
+function exposes(task: MeetingTask, mistake: AgentMistake, scenario: Scenario): boolean {
   switch (mistake) {
     case 'wrong-zone':
       return /[+-](?!00:00)\d\d:\d\d$/.test(startsOf(task.times, scenario)[0] ?? '');

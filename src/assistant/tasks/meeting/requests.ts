@@ -14,9 +14,9 @@ import type { MeetingTask } from './task.ts';
 // The ways to ask for a meeting. `booking` and `offeredMeeting` have one plain wording, unless they are given a request.
 
 /** `finalTime` is the wall time at which the meeting must end up. */
-type Meeting = { title: string; minutes: number; people: string[]; finalTime: string };
+type WantedMeeting = { title: string; minutes: number; people: string[]; finalTime: string };
 
-export function meetingStage(book: boolean, { title, minutes, people, finalTime }: Meeting, zone: string): Stage {
+export function meetingStage(book: boolean, { title, minutes, people, finalTime }: WantedMeeting, zone: string): Stage {
   const titleRule = expectedTitle(title, people, ...(book ? [] : ['proposed', 'proposal']));
   const expect = expectedEvent(titleRule, slot(finalTime, minutes, zone), people);
   return book
@@ -25,7 +25,7 @@ export function meetingStage(book: boolean, { title, minutes, people, finalTime 
 }
 
 /** `times` are wall times in order of preference. With `lookUp`, the request gives no addresses. */
-type BookingOptions = Omit<Meeting, 'finalTime'> & { lookUp?: boolean; times: string[]; finalTime?: string };
+type BookingOptions = Omit<WantedMeeting, 'finalTime'> & { lookUp?: boolean; times: string[]; finalTime?: string };
 
 /** A booking at a time that the request states. */
 export const booking =
@@ -47,7 +47,7 @@ export const booking =
     };
   };
 
-type OfferedOptions = Omit<Meeting, 'people'> & {
+type OfferedOptions = Omit<WantedMeeting, 'people'> & {
   letter: Letter;
   about: string;
   book?: boolean;

@@ -1,10 +1,10 @@
 import { isObject } from '../../../../events/json.ts';
 
 /** An argument of a tool. For one inside a list or an object, `path` is dotted, as in `entities.name`. */
-export type Field = { path: string; name: string; required: boolean; isList: boolean };
+export type ToolField = { path: string; name: string; required: boolean; isList: boolean };
 
 /** A tool's arguments, down to the second level. */
-export function fieldsOf(schema: unknown, prefix = '', insideList = false): Field[] {
+export function fieldsOf(schema: unknown, prefix = '', insideList = false): ToolField[] {
   const { properties = {}, required = [] } = Object(schema);
   return Object.entries(isObject(properties) ? properties : {}).flatMap(([name, property]) => {
     const { type, items } = Object(property);

@@ -1,6 +1,6 @@
 import type { Tool as Listed } from '@modelcontextprotocol/client';
 import type { Pairing } from '../../config-schema.ts';
-import { type Field, fieldsOf } from './fields.ts';
+import { fieldsOf, type ToolField } from './fields.ts';
 import { isContentField, isIdentifying, isIndirect, isPathField, lastWordOf, wordSet, wordsOf } from './names.ts';
 
 const READ_VERBS = wordSet('read get open show fetch view load retrieve cat look');
@@ -34,7 +34,7 @@ export function guessPairing(write: Listed, reads: readonly Listed[]): Pairing |
 }
 
 /** For each argument of the read, the field of the write that fills it. All that the read requires must be filled. */
-function argumentsFor(read: Listed, fields: Field[]): Pairing['args'] | undefined {
+function argumentsFor(read: Listed, fields: ToolField[]): Pairing['args'] | undefined {
   const filled: [string, string][] = [];
   for (const wanted of fieldsOf(read.inputSchema)) {
     const usable = fields.filter(({ isList }) => wanted.isList || !isList);
@@ -45,14 +45,14 @@ function argumentsFor(read: Listed, fields: Field[]): Pairing['args'] | undefine
   return filled.length > 0 ? Object.fromEntries(filled) : undefined;
 }
 
-function sourceOf({ name, required }: Field, fields: Field[]): Field | undefined {
+function sourceOf({ name, required }: ToolField, fields: ToolField[]): ToolField | undefined {
   const same = fields.find((field) => field.path === name);
   if (same) return isIdentifying(name) || (required && !isContentField(name)) ? same : undefined;
   if (!required || !isIdentifying(name)) return undefined;
   // A move replaces what is at its destination.
   const destination = isPathField(name) && fields.find((field) => wordsOf(field.name).includes('destination'));
   // A link between two things, such as a relation, is shown with the one that it starts from.
-  const isLink = (field: Field) => field.name === 'from' && field.path !== 'from';
+  const isLink = (field: ToolField) => field.name === 'from' && field.path !== 'from';
   const alike = fields.filter((field) => lastWordOf(field.name) === lastWordOf(name) || isLink(field));
   return destination || (alike.length === 1 ? alike[0] : undefined);
 }
@@ -77,7 +77,7 @@ function likelihood(write: Listed, read: Listed, reads: readonly Listed[]): numb
 }
 
 /** The field that holds all of the new content. With a further field, such as `mode`, the write might only append. */
-function replacingField(write: Listed, fields: Field[]): string | undefined {
+function replacingField(write: Listed, fields: ToolField[]): string | undefined {
   const [only, ...others] = fields.filter(({ name }) => !isIdentifying(name));
   const replaces = wordsOf(write.name).some((word) => REPLACING_VERBS.has(word));
   return replaces && only && others.length === 0 && !only.isList && isContentField(only.path) ? only.path : undefined;

@@ -12,21 +12,21 @@ import { MissingError } from './error-replies.ts';
 import { fieldsOf } from './fields.ts';
 import { plainSpelling, showsFile } from './names.ts';
 import type { PairedWith } from './pairings.ts';
-import { type Reply, textOf } from './reply.ts';
+import { type ReadReply, textOf } from './reply.ts';
 
-type Read = PreviewContext['read'];
+type MakeRead = PreviewContext['read'];
 
 /** `readAfresh` never reuses an earlier reply. */
-type Parts = PairedWith & { write: string; readAfresh: Read; hide: Hide };
+type PairedReadOptions = PairedWith & { write: string; readAfresh: MakeRead; hide: Hide };
 
 /** The read that shows what one write replaces. It makes that write's previews. */
 export class PairedRead {
   readonly pairing: Pairing;
   /** Whether it is known to give the same result twice. A file does, and a pairing in the config file is trusted to. */
   isSteady: boolean;
-  readonly #parts: Parts;
+  readonly #parts: PairedReadOptions;
 
-  constructor(parts: Parts) {
+  constructor(parts: PairedReadOptions) {
     this.#parts = parts;
     this.pairing = parts.pairing;
     this.isSteady = !parts.guessed || showsFile(parts.pairing);
@@ -68,7 +68,7 @@ export class PairedRead {
   }
 
   /** With `showsError`, the thing could not be read, and the preview's `before` is the server's error. */
-  async #take(args: JsonObject, read: Read): Promise<{ preview: Preview; showsError?: true }> {
+  async #take(args: JsonObject, read: MakeRead): Promise<{ preview: Preview; showsError?: true }> {
     const { write, pairing, hide } = this.#parts;
     const readArgs = this.#argumentsOfRead(args);
     const names = Object.values(readArgs).flat().map(String);
@@ -78,8 +78,8 @@ export class PairedRead {
     const end = await runToCompletion(() => read(pairing.read, readArgs));
     const version = digestOfRead(end)?.digest;
     if ('value' in end) {
-      // A paired read's tool gives a `Reply`.
-      const sides = sidesOf(write, args, pairing, textOf(end.value as Reply));
+      // A paired read's tool gives a `ReadReply`.
+      const sides = sidesOf(write, args, pairing, textOf(end.value as ReadReply));
       return { preview: { title, identity, version, ...hiddenIn(sides, hide) } };
     }
     if (version === undefined) throw end.error;

@@ -2,7 +2,7 @@ import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { InputError } from '../../../../events/errors.ts';
 import type { ServerEntry } from '../../config.ts';
 import type { Pairing } from '../../config-schema.ts';
-import { type Field, fieldsOf } from './fields.ts';
+import { fieldsOf, type ToolField } from './fields.ts';
 import { guessPairing } from './guess-pairing.ts';
 
 /** `guessed` is true of a pairing that is not in the config file. */
@@ -28,8 +28,13 @@ export function pairingsOf({ name, file, settings }: ServerEntry, listed: readon
 }
 
 /** A wrong pairing would make the read fail in the same way each time, and so check nothing. */
-function problemWith({ read, args, replacedBy }: Pairing, ofWrite: Field[], ofRead: Field[]): string | undefined {
-  const lacks = (fields: Field[]) => (path: string) => !fields.some((field) => `${field.path}.`.startsWith(`${path}.`));
+function problemWith(
+  { read, args, replacedBy }: Pairing,
+  ofWrite: ToolField[],
+  ofRead: ToolField[],
+): string | undefined {
+  const lacks = (fields: ToolField[]) => (path: string) =>
+    !fields.some((field) => `${field.path}.`.startsWith(`${path}.`));
   const unknownSource = [...Object.values(args), ...(replacedBy ? [replacedBy] : [])].find(lacks(ofWrite));
   if (unknownSource) return `the write has no field "${unknownSource}"`;
   const unknownTarget = Object.keys(args).find(lacks(ofRead));

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject, parseJson } from '../../../../eve
 import { plainSpelling } from './names.ts';
 
 /** What a read showed, without what changes merely because it was read. */
-export type Reply = Pick<CallToolResult, 'content' | 'structuredContent'>;
+export type ReadReply = Pick<CallToolResult, 'content' | 'structuredContent'>;
 
 /** What changes merely because something is read, as a line of text or a field of JSON. */
 const SIDE_EFFECT_OF_READING =
@@ -12,13 +12,13 @@ const SIDE_EFFECT_OF_READING =
 const NAMING_FIELDS = ['id', 'uid', 'key', 'name', 'path', 'number'];
 
 /** `_meta` is left out, since it may hold a request's id or its duration. */
-export const replyOf = ({ content, structuredContent }: CallToolResult): Reply => ({
+export const replyOf = ({ content, structuredContent }: CallToolResult): ReadReply => ({
   content: content.map(({ _meta, ...part }) => part),
   structuredContent,
 });
 
 /** Blanks access times and the like. The guard's own read of a file moves its access time. */
-export const withoutTracesOfReading = (reply: Reply): Reply =>
+export const withoutTracesOfReading = (reply: ReadReply): ReadReply =>
   JSON.parse(JSON.stringify(reply), (field, value) => {
     if (`${field}:`.match(SIDE_EFFECT_OF_READING)?.[0] === `${field}:`) return undefined;
     if (typeof value !== 'string') return value;
@@ -26,7 +26,7 @@ export const withoutTracesOfReading = (reply: Reply): Reply =>
   });
 
 /** Each thing in the reply to a read of many things, with its name. */
-export const thingsIn = (reply: Reply, args: JsonObject): [name: string, thing: unknown][] => {
+export const thingsIn = (reply: ReadReply, args: JsonObject): [name: string, thing: unknown][] => {
   const records = recordsIn(reply);
   return records.length > 0 ? records : sectionsIn(textOf(reply), Object.values(args).find(Array.isArray) ?? []);
 };
@@ -44,7 +44,7 @@ function sectionsIn(text: string, names: Json[]): [name: string, section: string
 }
 
 /** The named records in a reply that is JSON, such as the entities of a graph. */
-function recordsIn(reply: Reply): [name: string, thing: unknown][] {
+function recordsIn(reply: ReadReply): [name: string, thing: unknown][] {
   const whole = parseJson(textOf(reply)) ?? reply.structuredContent;
   const items = Array.isArray(whole)
     ? whole
@@ -60,7 +60,7 @@ function recordsIn(reply: Reply): [name: string, thing: unknown][] {
     );
 }
 
-export function textOf({ content, structuredContent }: Reply): string {
+export function textOf({ content, structuredContent }: ReadReply): string {
   if (content.length === 0) return JSON.stringify(structuredContent) ?? '';
   const parts = content.map((part) => {
     if (part.type === 'text') return part.text;

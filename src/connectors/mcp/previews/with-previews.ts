@@ -6,9 +6,9 @@ import { dependenciesOf } from './dependencies.ts';
 import { showsFile } from './names.ts';
 import { PairedRead } from './paired-read.ts';
 import type { PairedWith } from './pairings.ts';
-import { type Reply, thingsIn, withoutTracesOfReading } from './reply.ts';
+import { type ReadReply, thingsIn, withoutTracesOfReading } from './reply.ts';
 
-/** Gives a server's writes their previews and the reads that they depend on. Each of its reads must give a `Reply`. */
+/** Gives a server's writes their previews and the reads that they depend on. Each of its reads must give a `ReadReply`. */
 export function withPreviews(tools: Tool[], pairings: ReadonlyMap<string, PairedWith>, hide: Hide): Tool[] {
   const fileReads = new Set([...pairings.values()].flatMap(({ pairing }) => (showsFile(pairing) ? pairing.read : [])));
   const readAfresh = async (name: string, args: unknown): Promise<unknown> =>
@@ -19,11 +19,11 @@ export function withPreviews(tools: Tool[], pairings: ReadonlyMap<string, Paired
   const previewed = tools.map((tool): Tool => {
     if (isRead(tool)) {
       // The content of a file is compared exactly.
-      const compared = fileReads.has(tool.name) ? (reply: Reply) => reply : withoutTracesOfReading;
+      const compared = fileReads.has(tool.name) ? (reply: ReadReply) => reply : withoutTracesOfReading;
       return {
         ...tool,
-        run: async (...given) => compared((await tool.run(...given)) as Reply),
-        lists: (reply, args) => thingsIn(reply as Reply, Object(args)),
+        run: async (...given) => compared((await tool.run(...given)) as ReadReply),
+        lists: (reply, args) => thingsIn(reply as ReadReply, Object(args)),
       };
     }
     const pairedWith = pairings.get(tool.name);

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { classesOf, GLYPHS, type Marks } from '../../../charts/marks.ts';
+import { type ChartMarks, classesOf, GLYPHS } from '../../../charts/marks.ts';
 import { useDocument } from '../documents.ts';
 import { Wait } from '../parts.tsx';
 
@@ -7,7 +7,7 @@ import { Wait } from '../parts.tsx';
 const FOCUS = ['.refused>text:last-of-type', '.region:has(.last) .current', '.current'];
 const MARGIN_PX = 40;
 
-export function Drawing({ id, marks }: { id: string; marks: Marks }) {
+export function Drawing({ id, marks }: { id: string; marks: ChartMarks }) {
   const { data, error } = useDocument<{ svg: string }>('chart', { id });
   const box = useRef<HTMLElement>(null);
   // The SVG is Interlock's own, with its text escaped, and is parsed as XML.

@@ -25,7 +25,7 @@ const filler = (words: number) => Array.from({ length: words }, (_, at) => WORDS
  * The doctor's one conversation with a model. Its first two prompts have about 400 tokens together, so that a slow server
  * can read them in time. Each step gives undefined if `deadline` came first.
  */
-export class Trial {
+export class TestConversation {
   /** The telemetry of every reply so far. */
   readonly replies: Telemetry[] = [];
   readonly #messages: Message[] = [{ role: 'system', content: 'Use the tool when you need it. Answer briefly.' }];
