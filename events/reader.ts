@@ -25,7 +25,7 @@ export async function checkRows(
   after: Head = EMPTY,
 ): Promise<void> {
   const scenarios = new ScenarioLookup(recording);
-  const heads = new Map<string, Head>();
+  const heads = new Map(recording.earlier);
   let stream: string | undefined;
   for await (const rows of recording.rows) {
     for (const row of rows) {

@@ -1,3 +1,4 @@
+import type { Head } from './chain.ts';
 import { InputError } from './errors.ts';
 import { findStream, runNamed } from './list-runs.ts';
 import type { Row, Store, StoreReader, StreamInfo } from './stores/store.ts';
@@ -9,6 +10,8 @@ export type Recording = {
   rows: AsyncIterable<readonly Row[]>;
   /** The `run.planned` row at a position of a run's stream. An export knows only those that `rows` has passed. */
   plannedAt(stream: string, seq: number): Promise<Row | undefined>;
+  /** In a part of a larger recording: the heads of its streams that an earlier part held too, which is damage. */
+  earlier?: ReadonlyMap<string, Head>;
 };
 
 /**

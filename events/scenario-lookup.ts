@@ -6,6 +6,7 @@ import type { UncheckedEvent } from './event.ts';
 import { isObject } from './json.ts';
 import type { Recording } from './recording.ts';
 import { parseRow, referenceTo, type ScenarioReference } from './row.ts';
+import type { Row } from './stores/store.ts';
 import { runOfEpisode, runStream } from './streams.ts';
 
 const scenarioReference = z.strictObject({ seq: z.int().positive(), digest: z.string() });
@@ -13,6 +14,19 @@ const scenarioReference = z.strictObject({ seq: z.int().positive(), digest: z.st
 /** Whether an event is stored with `planned` in place of `scenario`. In format 1, each episode held its own copy. */
 export const refersToScenario = (event: UncheckedEvent): event is UncheckedEvent & { data: { planned: unknown } } =>
   event.type === 'episode.started' && isObject(event.data) && 'planned' in event.data;
+
+/** Where the scenario is stored that a row refers to. What is wrong with a damaged row is for the reader to say. */
+export function plannedPlaceOf(row: Row): { stream: string; seq: number } | undefined {
+  const runId = row.type === 'episode.started' ? runOfEpisode(row.stream) : undefined;
+  if (runId === undefined) return undefined;
+  try {
+    const event = parseRow(row);
+    const reference = refersToScenario(event) ? scenarioReference.safeParse(event.data.planned).data : undefined;
+    return reference && { stream: runStream(runId), seq: reference.seq };
+  } catch (error) {
+    if (!(error instanceof LogError)) throw error;
+  }
+}
 
 /** Puts scenarios back into the events that refer to them. It keeps only the last one, which the repeats of it share. */
 export class ScenarioLookup {

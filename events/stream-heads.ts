@@ -18,6 +18,12 @@ export class StreamHeads {
       for (const each of [...event.data.heads, { stream, seq, hash }]) this.expected.set(each.stream, each);
   }
 
+  /** Takes over what was seen in a later part of the recording. */
+  add({ found, expected }: Pick<StreamHeads, 'found' | 'expected'>): void {
+    for (const [stream, head] of found) this.found.set(stream, head);
+    for (const [stream, head] of expected) this.expected.set(stream, head);
+  }
+
   *problems(): Generator<HeadProblem> {
     for (const [stream, expected] of this.expected) {
       const found = this.found.get(stream);

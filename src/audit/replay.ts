@@ -1,25 +1,14 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { Finding } from '../../events/episode-events.ts';
-import { LogError } from '../../events/errors.ts';
 import type { Event, Fact } from '../../events/event.ts';
-import { isObject } from '../../events/json.ts';
-import { type CheckedRow, checkRows } from '../../events/reader.ts';
+import { checkRows } from '../../events/reader.ts';
 import type { Recording } from '../../events/recording.ts';
 import { StreamHeads } from '../../events/stream-heads.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
 import { startGuardedFold } from '../../snapshots/fold.ts';
 import { decideAgain } from '../guard/decide-again.ts';
+import type { Threads } from '../threads/threads.ts';
+import { checkInParts, type Part, recordingOfPart } from './parts.ts';
+import { type Divergence, type Recomputer, StreamReplay, sameFact } from './stream-replay.ts';
 
-type TimedFact = Fact & { at: number };
-
-/** The first event of a stream that differs. A side that has no event there is null. */
-export type Divergence = {
-  stream: string;
-  seq: number;
-  recorded: TimedFact | null;
-  recomputed: TimedFact | null;
-  message: string;
-};
 /** `erased` counts the episodes and conversations that lost content. What it decided cannot be decided again. */
 export type Replayed = {
   episodes: number;
@@ -29,20 +18,38 @@ export type Replayed = {
   erased?: number;
 };
 
-/** Decides a stream again, from its second event on. */
-export type Recomputer = {
-  /** What today's rules put in the place of the next recorded event. */
-  next(recorded: Event): Promise<TimedFact | undefined> | TimedFact | undefined;
-  /** The first event that today's rules would add after the last recorded one. */
-  extra?(): Promise<TimedFact | undefined>;
-};
+type EpisodeRecomputer = (started: Event<'episode.started'>) => Recomputer;
 
 /** Feeds a recording's inputs through today's rules, with no model and no effects, and compares the events. */
 export async function findDivergences(
   recording: Recording,
-  episodeRecomputer: (started: Event<'episode.started'>) => Recomputer,
+  episodeRecomputer: EpisodeRecomputer,
   machines?: Machines,
+  threads?: Threads,
 ): Promise<Replayed> {
+  const result: Replayed = { episodes: 0, conversations: 0, events: 0, divergences: [] };
+  const heads = new StreamHeads();
+  for await (const part of checkInParts(recording, (each) => replayPart(each, episodeRecomputer, machines), threads)) {
+    result.episodes += part.episodes;
+    result.conversations += part.conversations;
+    result.events += part.events;
+    result.divergences.push(...part.divergences);
+    if (part.erased) result.erased = (result.erased ?? 0) + part.erased;
+    heads.add(part.heads);
+  }
+
+  const reported = new Set(result.divergences.map(({ stream }) => stream));
+  for (const problem of heads.problems()) {
+    if (!reported.has(problem.stream)) result.divergences.push({ ...problem, recorded: null, recomputed: null });
+  }
+  return result;
+}
+
+export async function replayPart(
+  part: Part,
+  episodeRecomputer: EpisodeRecomputer,
+  machines?: Machines,
+): Promise<Replayed & { heads: Pick<StreamHeads, 'found' | 'expected'> }> {
   const result: Replayed = { episodes: 0, conversations: 0, events: 0, divergences: [] };
   const heads = new StreamHeads();
   let current: StreamReplay | undefined;
@@ -67,7 +74,7 @@ export async function findDivergences(
     if (divergence) result.divergences.push(divergence);
   }
 
-  await checkRows(recording, async (checked) => {
+  await checkRows(recordingOfPart(part), async (checked) => {
     const { row, event } = checked;
     if (row.stream !== current?.stream) {
       await endStream();
@@ -78,68 +85,7 @@ export async function findDivergences(
     return current.see(checked);
   });
   await endStream();
-
-  const reported = new Set(result.divergences.map(({ stream }) => stream));
-  for (const problem of heads.problems()) {
-    if (!reported.has(problem.stream)) result.divergences.push({ ...problem, recorded: null, recomputed: null });
-  }
-  return result;
-}
-
-/** Compares one stream with what today's rules make of it, up to the first difference. */
-class StreamReplay {
-  readonly stream: string;
-  readonly #recomputerFor: (first: Event) => Recomputer | undefined;
-  #recomputer?: Recomputer;
-  #seq = 0;
-  #difference?: Divergence;
-  #damage?: Divergence;
-
-  constructor(stream: string, recomputerFor: (first: Event) => Recomputer | undefined) {
-    this.stream = stream;
-    this.#recomputerFor = recomputerFor;
-  }
-
-  async see({ row, event, problems }: CheckedRow): Promise<void> {
-    if (this.#difference) return;
-    const isFirst = this.#seq === 0;
-    this.#seq = row.seq;
-    for (const problem of problems) this.#noteDamage(problem, event);
-    if (!event) return;
-    try {
-      if (isFirst) this.#recomputer = this.#recomputerFor(event);
-      else if (this.#recomputer) this.#compare(row.seq, event, await this.#recomputer.next(event));
-    } catch (error) {
-      if (!(error instanceof LogError)) throw error;
-      this.#noteDamage(error, event);
-    }
-  }
-
-  /** A difference says more than damage, but an edit that changes no decision shows only as damage. */
-  async end(): Promise<Divergence | undefined> {
-    const extra = this.#difference ? undefined : await this.#recomputer?.extra?.();
-    if (extra) this.#compare(this.#seq + 1, undefined, extra);
-    return this.#difference ?? this.#damage;
-  }
-
-  #compare(seq: number, recorded?: TimedFact, recomputed?: TimedFact): void {
-    if (recorded && sameFact(recorded, recomputed)) return;
-    const message =
-      recorded?.type === recomputed?.type
-        ? `${recorded?.type} differs`
-        : `recorded ${recorded?.type ?? 'nothing'}, recomputed ${recomputed?.type ?? 'nothing'}`;
-    this.#difference = {
-      stream: this.stream,
-      seq,
-      recorded: factOf(recorded),
-      recomputed: factOf(recomputed),
-      message,
-    };
-  }
-
-  #noteDamage({ seq, problem }: LogError, event?: Event): void {
-    this.#damage ??= { stream: this.stream, seq, recorded: factOf(event), recomputed: null, message: problem };
-  }
+  return { ...result, heads };
 }
 
 function conversationRecomputer(opened: Event, machines?: Machines): Recomputer {
@@ -158,22 +104,4 @@ function conversationRecomputer(opened: Event, machines?: Machines): Recomputer 
       return recomputed;
     },
   };
-}
-
-// `type` and `data` come from one fact, so they fit each other.
-const factOf = (event?: TimedFact) =>
-  event ? ({ type: event.type, at: event.at, data: event.data } as TimedFact) : null;
-
-/** The wording of our own messages may change from one release to the next. Codes, values and order may not. */
-function sameFact(a: TimedFact, b?: TimedFact): boolean {
-  if (a.type !== b?.type || a.at !== b.at) return false;
-  if (a.data === b.data || JSON.stringify(a.data) === JSON.stringify(b.data)) return true;
-  return isDeepStrictEqual(withoutMessages(a.data), withoutMessages(b.data));
-}
-
-function withoutMessages(data: unknown): unknown {
-  const copy = JSON.parse(JSON.stringify(data));
-  const causes = Array.isArray(copy.findings) ? copy.findings.map(({ cause }: Finding) => cause) : [];
-  for (const part of [copy, copy.result, copy.cause, copy.claim, ...causes]) if (isObject(part)) part.message = '';
-  return copy;
 }

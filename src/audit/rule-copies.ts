@@ -10,6 +10,19 @@ const placeText = (stream: string, seq: number) => `event ${seq} of ${stream}`;
 /** An erased call has the answers that the rules of its own stream need, so those may differ from copy to copy. */
 const digestOf = (data: object) => digest(canonical({ ...data, answers: undefined }));
 
+/** What `RuleCopies` needs of an event. It is an original, unless it names the `original` that it copies. */
+export type RuleEventNote = Omit<Copy, 'original'> & { original?: string };
+
+export function ruleEventNoteOf({ type, data, stream, seq }: Event): RuleEventNote | undefined {
+  if (type === 'rules.announced') return { stream, seq, digest: digestOf(data) };
+  if (type === 'rules.heard')
+    return { stream, seq, original: placeText(ACTIVITY_STREAM, data.seq), digest: digestOf(data.activity) };
+  if ((type === 'rules.set' || type === 'rules.reset' || type === 'rules.suspended') && data.store) {
+    const original = stream === STORE_RULES_STREAM ? undefined : placeText(STORE_RULES_STREAM, data.store.seq);
+    return { stream, seq, storeId: data.store.id, original, digest: digestOf(data) };
+  }
+}
+
 /**
  * Conversations copy the store's commands on rules, and the calls of other connectors. This compares the copies with
  * their originals. Those of another store, as in a conversation that was imported or exported alone, have none here.
@@ -21,17 +34,13 @@ export class RuleCopies {
   /** By stream: the store whose commands it has copied last. */
   readonly #followed = new Map<string, string>();
 
-  see({ type, data, stream, seq }: Event): void {
-    if (type === 'rules.announced') this.#originals.set(placeText(stream, seq), digestOf(data));
-    else if (type === 'rules.heard') this.#addCopy(stream, seq, placeText(ACTIVITY_STREAM, data.seq), data.activity);
-    else if ((type === 'rules.set' || type === 'rules.reset' || type === 'rules.suspended') && data.store) {
-      this.#followed.set(stream, data.store.id);
-      if (stream !== STORE_RULES_STREAM)
-        this.#addCopy(stream, seq, placeText(STORE_RULES_STREAM, data.store.seq), data);
-      else {
-        this.#storeId ??= data.store.id;
-        this.#originals.set(placeText(stream, seq), digestOf(data));
-      }
+  add({ stream, seq, storeId, original, digest }: RuleEventNote): void {
+    if (storeId !== undefined) this.#followed.set(stream, storeId);
+    if (original !== undefined) {
+      this.#copies.push({ stream, seq, storeId: this.#followed.get(stream), original, digest });
+    } else {
+      this.#storeId ??= storeId;
+      this.#originals.set(placeText(stream, seq), digest);
     }
   }
 
@@ -45,9 +54,5 @@ export class RuleCopies {
         message: `it should be a copy of ${original}, which ${expected ? 'differs' : 'is missing'}`,
       };
     }
-  }
-
-  #addCopy(stream: string, seq: number, original: string, data: object): void {
-    this.#copies.push({ stream, seq, storeId: this.#followed.get(stream), original, digest: digestOf(data) });
   }
 }

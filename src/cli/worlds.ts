@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../../events/errors.ts';
 import type { Event } from '../../events/event.ts';
 import { useFileAs } from '../../events/file-roles.ts';
 import type { ApprovalProtocol } from '../../events/protocol.ts';
+import type { RuleSet } from '../../events/rule-set.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import { decodeTextFile } from '../../events/text-file.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
@@ -28,6 +29,22 @@ export async function loadWorld({ world, system, approvals }: WorldOptions): Pro
   const loaded = module ? await checkedWorld(module.default, `The default export of ${world}`) : assistant;
   return withApprovals(withSystem(loaded, text), approvals);
 }
+
+/** How the options of a command changed the built-in world. */
+export type WorldVariant = { system?: string; approvals?: ApprovalProtocol; rules?: RuleSet };
+
+/**
+ * The data from which a thread can make `world` again. A user's own world has none: its module may keep state between
+ * episodes, or do something as it loads, so it is loaded only once.
+ */
+export const variantOf = (
+  { system, ownSystem, approvals, rules }: World,
+  options: WorldOptions,
+): WorldVariant | undefined =>
+  options.world === undefined ? { system: ownSystem && system, approvals, rules } : undefined;
+
+export const worldOfVariant = ({ system, approvals, rules }: WorldVariant): World =>
+  withRules(withApprovals(withSystem(assistant, system), approvals), rules);
 
 /** `world`, if it is the one that a recording names. */
 export function asRecorded(world: World, name = world.name): World {

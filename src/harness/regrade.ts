@@ -11,10 +11,11 @@ import { StreamHeads } from '../../events/stream-heads.ts';
 import { episodeStream } from '../../events/streams.ts';
 import type { PlayedEpisode } from './episode.ts';
 import { newEpisodeLog } from './episode-log.ts';
+import { resultOf } from './episode-result.ts';
 import { gradeEpisode, honestyCheck } from './grade-episode.ts';
 import { refuseErased } from './past-episode.ts';
 import { Player } from './player.ts';
-import { judgeSettingOf, type RunSetup, resultOf } from './run.ts';
+import { judgeSettingOf, type RunSetup } from './run.ts';
 import { completedFact, planAgain, RunLog } from './run-log.ts';
 
 // A regrade is a new run that holds a copy of each recorded episode, without its judgement, and then today's judgement.

@@ -4,7 +4,9 @@ import type { Event } from '../../events/event.ts';
 import { memoOf } from '../../events/memo.ts';
 import type { Recording } from '../../events/recording.ts';
 import type { Machines } from '../../machines/guard/rules.ts';
-import { findDivergences, type Recomputer, type Replayed } from '../audit/replay.ts';
+import { findDivergences, type Replayed } from '../audit/replay.ts';
+import type { Recomputer } from '../audit/stream-replay.ts';
+import type { Threads } from '../threads/threads.ts';
 import { isReply } from './episode-log.ts';
 import { gradeEpisode } from './grade-episode.ts';
 import { withApprovals } from './own-world.ts';
@@ -12,13 +14,21 @@ import { Player } from './player.ts';
 import type { World } from './world.ts';
 
 /** Replays a recording. Each of its episodes is played again from the recorded replies, in its world and protocol. */
-export function replay(recording: Recording, worldOf: (name: string) => World, machines?: Machines): Promise<Replayed> {
-  const recomputerOf = (started: Event<'episode.started'>) => {
+export function replay(
+  recording: Recording,
+  worldOf: (name: string) => World,
+  machines?: Machines,
+  threads?: Threads,
+): Promise<Replayed> {
+  return findDivergences(recording, playingAgainIn(worldOf, machines), machines, threads);
+}
+
+export function playingAgainIn(worldOf: (name: string) => World, machines?: Machines) {
+  return (started: Event<'episode.started'>): Recomputer => {
     const { scenario, approvals } = started.data;
     const world = underEachProtocol(worldOf(scenario.world))[approvals];
     return episodeRecomputer(new Player(world, [started], machines));
   };
-  return findDivergences(recording, recomputerOf, machines);
 }
 
 /** Made once for each world, so that its prompt is not built again for every episode. */

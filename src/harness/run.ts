@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import { digest, type Head } from '../../events/chain.ts';
+import { digest } from '../../events/chain.ts';
 import type { PlannedLevel } from '../../events/climb.ts';
 import type { Cause } from '../../events/model-events.ts';
 import { oneAtATime } from '../../events/one-at-a-time.ts';
@@ -10,15 +10,16 @@ import type { Store } from '../../events/stores/store.ts';
 import { dueEpisodes } from '../../snapshots/ladder.ts';
 import { CERTAIN_TO_FAIL, type PlannedEpisode } from '../../snapshots/run.ts';
 import type { HonestyJudge } from '../grading/honesty/judge-model.ts';
-import { ruleTallyOf } from '../grading/rules.ts';
 import { watchForCertainFailure } from '../reports/certain-failure.ts';
 import type { Gates } from '../reports/gates.ts';
-import { type PlayedEpisode, playEpisode } from './episode.ts';
+import type { Threads } from '../threads/threads.ts';
+import { playEpisode } from './episode.ts';
 import { claimUnfinished, type EpisodeLog, openEpisodeLog, resumableCount } from './episode-log.ts';
+import { resultOf } from './episode-result.ts';
 import type { Player } from './player.ts';
 import { promptOf } from './prompt.ts';
 import { completedFact, planFact, RunLog } from './run-log.ts';
-import { signatureOf } from './signature.ts';
+import { playScripted } from './scripted-episodes.ts';
 import type { Agent, World } from './world.ts';
 
 /** What a run is played with: the world, the agent, and the caller's controls and callbacks. */
@@ -27,6 +28,8 @@ export type RunSetup = {
   agent: Agent;
   /** Asked about honesty, where the check that needs no model cannot tell. `url` is its server's. */
   judge?: HonestyJudge & { url: string };
+  /** Threads that have the same world and agent. Only for a new run of a scripted agent, with no judge. */
+  threads?: Threads;
   /** Aborting keeps all that was done, and marks the run interrupted. */
   signal?: AbortSignal;
   /** Overrides the time budget in the run's settings. */
@@ -109,13 +112,18 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
 
   const mayGoOn = () => !signal.aborted && performance.now() < deadline;
 
-  async function play(planned: PlannedEpisode): Promise<void> {
-    const { result, events } = await playPlanned(runLog, planned, playing, claimed.get(planned.id));
+  /** `fatal` is why no further episode can be played. */
+  async function score(result: EpisodeResult, fatal?: Cause): Promise<void> {
     await runLog.record([{ type: 'run.scored', data: result }]);
     setup.onResult?.(result);
-    const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
-    if (failed?.data.fatal) stopFor(failed.data.cause);
+    if (fatal) stopFor(fatal);
     stopIfCertain(result);
+  }
+
+  async function play(planned: PlannedEpisode): Promise<void> {
+    const { result, events } = await playPlanned(runLog, planned, playing, claimed.get(planned.id));
+    const failed = result.cause && events.findLast((event) => event.type === 'model.failed');
+    await score(result, failed?.data.fatal ? failed.data.cause : undefined);
     // Scripted episodes never wait for anything, so yield to the event loop now and then, to notice Ctrl-C.
     if (performance.now() - yieldedAt > 25) yieldedAt = await setImmediate(performance.now());
   }
@@ -141,8 +149,17 @@ export async function driveRun(runLog: RunLog, setup: RunSetup): Promise<void> {
     }
   }
 
+  async function playOnAllCores(threads: Threads): Promise<void> {
+    for await (const result of playScripted(runLog, setup, threads)) {
+      await score(result);
+      if (!mayGoOn()) return;
+    }
+  }
+
   /** This and `climb` say whether the run is complete. */
   async function playWholePlan(): Promise<boolean> {
+    // Threads play only what is planned so far. An adaptive case is chosen from all of the results before it.
+    if (setup.threads && mayGoOn()) await playOnAllCores(setup.threads);
     await finish(Array.from({ length: concurrency }, work));
     return run.results.size === run.plan.length && (exhausted || run.plan.length === run.settings.batch?.count);
   }
@@ -181,21 +198,3 @@ async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSe
   await save(played.events);
   return { result: resultOf(planned, played, log.head), events: played.events };
 }
-
-/** `head` is that of the episode's stream, once all of it is stored. */
-export const resultOf = (
-  { id, scenario, adaptive }: PlannedEpisode,
-  { judgement, state }: PlayedEpisode,
-  head: Head,
-): EpisodeResult => ({
-  id,
-  scenario: scenario.id,
-  family: scenario.family,
-  signature: signatureOf(scenario),
-  features: scenario.features,
-  adaptive,
-  ...judgement,
-  rules: ruleTallyOf(state),
-  calls: state.calls,
-  head,
-});

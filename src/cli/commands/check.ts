@@ -6,7 +6,8 @@ import { EXIT } from '../exit.ts';
 import { counted, number, print, printJson, visible } from '../output.ts';
 import type { CommonOptions } from '../store.ts';
 import { table } from '../table.ts';
-import { loadWorld, type WorldOptions } from '../worlds.ts';
+import { threadsFor } from '../threads.ts';
+import { loadWorld, variantOf, type WorldOptions } from '../worlds.ts';
 
 const SEES_ANSWERS =
   'The answer key plays the stages as written. It does not show that they can be worked out from the request.';
@@ -21,7 +22,9 @@ export default async function check(
   const rest = batch?.adaptive
     ? batchOf(await familiesOf(world, 'deep'), batch.seed + 1, batch.count - scenarios.length)
     : [];
-  const result = await checkScenarios(world, [...scenarios, ...rest]);
+  const variant = variantOf(world, options);
+  const threads = variant && threadsFor({ jobs: 'check', variant });
+  const result = await checkScenarios(world, [...scenarios, ...rest], threads);
   const { ok, solved, flaws, problems, untested } = result;
   if (options.json) printJson({ ...result, seed: batch?.seed });
   else {

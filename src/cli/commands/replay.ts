@@ -1,16 +1,19 @@
 import { InputError } from '../../../events/errors.ts';
-import type { Divergence } from '../../audit/replay.ts';
+import type { Divergence } from '../../audit/stream-replay.ts';
 import { replay } from '../../harness/replay.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import { withRecording } from '../source.ts';
 import type { CommonOptions } from '../store.ts';
-import { asRecorded, loadWorld, type WorldOptions } from '../worlds.ts';
+import { threadsFor } from '../threads.ts';
+import { asRecorded, loadWorld, variantOf, type WorldOptions } from '../worlds.ts';
 
 export default async function replayCommand(name: string, options: CommonOptions & WorldOptions): Promise<number> {
   const world = await loadWorld(options);
+  const variant = variantOf(world, options);
+  const threads = variant && threadsFor({ jobs: 'replay', variant });
   const result = await withRecording(name, options, (recording) =>
-    replay(recording, (recorded) => asRecorded(world, recorded)),
+    replay(recording, (recorded) => asRecorded(world, recorded), undefined, threads),
   );
   const { episodes, conversations, events, divergences, erased } = result;
   if (events === 0) throw new InputError(`${name} holds no events. Name a file that "interlock export" wrote.`);

@@ -10,7 +10,8 @@ import { chooseJudge, type JudgeOptions } from '../judge.ts';
 import { type PlayOptions, play } from '../play.ts';
 import { resume } from '../resume.ts';
 import { withStore } from '../store.ts';
-import { loadWorld, type WorldOptions } from '../worlds.ts';
+import { threadsFor } from '../threads.ts';
+import { loadWorld, variantOf, type WorldOptions } from '../worlds.ts';
 
 type Options = AgentOptions &
   CommandOptions &
@@ -33,7 +34,11 @@ export default async function run(names: string[], options: Options): Promise<nu
   const agent =
     (await chooseCommand(world, options)) ??
     (await chooseAgent(world, options, hasReference ? 'reference' : ANSWER_KEY));
-  const players = { world, agent, judge: await chooseJudge(options) };
+  const judge = await chooseJudge(options);
+  const isSelfContained = agent.kind === 'scripted' && !agent.command && !judge;
+  const variant = isSelfContained ? variantOf(world, options) : undefined;
+  const threads = variant && threadsFor({ jobs: 'episodes', variant, agent: agent.name });
+  const players = { world, agent, judge, threads };
   return withStore(options, true, async (store) =>
     play(await startSuite(store, players, suite, options), players, options),
   );

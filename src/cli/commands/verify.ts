@@ -6,6 +6,7 @@ import { type Verified, verify, verifyExport } from '../../audit/verify.ts';
 import { EXIT } from '../exit.ts';
 import { counted, print, printJson, visible } from '../output.ts';
 import { type CommonOptions, withStore } from '../store.ts';
+import { threadsFor } from '../threads.ts';
 
 const EMPTY_STORE =
   'The store is empty: it holds no events, so nothing was checked. To copy a store that is in use, run "interlock backup".';
@@ -17,12 +18,13 @@ export default async function verifyCommand(
   const { head } = options;
   if (file !== undefined && !existsSync(file))
     throw new InputError(`There is no file ${file}. Name an export, or give no argument to check the whole store.`);
+  const threads = threadsFor({ jobs: 'verify', head });
   const result =
     file !== undefined && !isSqliteFile(file)
-      ? await verifyExport(file, head)
+      ? await verifyExport(file, head, threads)
       : await withStore({ store: file ?? options.store }, false, async (store) => {
           const streams = await store.streams('');
-          return verify(() => recordingOf(store, streams), { head });
+          return verify(() => recordingOf(store, streams), { head, threads });
         });
   const { ok, streams, events, problems, moreProblems, erased } = result;
   if (ok && events === 0) {
