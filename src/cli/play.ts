@@ -7,7 +7,7 @@ import { interruptible } from './interrupt.ts';
 import { printJson, visible } from './output.ts';
 import { type PresentOptions, present } from './present.ts';
 import { progressOf } from './progress.ts';
-import { leftOutLines } from './report-text.ts';
+import { leftOutLines } from './report/text.ts';
 
 export type PlayOptions = PresentOptions & { stopEarly?: boolean; budget?: number };
 

@@ -5,7 +5,7 @@ import { costOf, type Prices } from '../reports/usage.ts';
 import { EXIT } from './exit.ts';
 import { writeOut } from './files.ts';
 import { print, printJson, visible } from './output.ts';
-import { reportText } from './report-text.ts';
+import { reportText } from './report/text.ts';
 import type { CommonOptions } from './store.ts';
 
 export type PresentOptions = CommonOptions & Gates & { junit?: string; prices?: Prices };

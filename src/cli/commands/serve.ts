@@ -13,7 +13,7 @@ import { checkName } from '../agent-command.ts';
 import { EXIT } from '../exit.ts';
 import { quoted, visible } from '../output.ts';
 import { exitCodeOf } from '../present.ts';
-import { reportText } from '../report-text.ts';
+import { reportText } from '../report/text.ts';
 import { type CommonOptions, locationOf, withStore } from '../store.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
 

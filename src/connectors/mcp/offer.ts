@@ -1,23 +1,16 @@
 import type { Tool as Listed } from '@modelcontextprotocol/client';
-import { InputError, messageOf } from '../../../events/errors.ts';
+import { InputError } from '../../../events/errors.ts';
 import { canonical } from '../../../events/json.ts';
 import { schemaOf } from '../../guard/arguments.ts';
-import { isRead, NotAppliedError, StaleError, type Tool } from '../../guard/tool.ts';
+import { isRead } from '../../guard/tool.ts';
 import type { ServerEntry } from '../config.ts';
-import { offersTool, type ServerSettings, toolSettings } from '../config-schema.ts';
+import { offersTool, type ServerSettings } from '../config-schema.ts';
 import type { Connector } from '../connector-type.ts';
-import { addressOf } from './account.ts';
-import { callTool, UpstreamCallError } from './call-tool.ts';
-import { currentCaller } from './caller.ts';
 import { contentReads } from './content-reads.ts';
-import { inputOf, targetOf } from './input.ts';
-import { MissingError, meaningOfError } from './previews/error-replies.ts';
 import { pairingsOf } from './previews/pairings.ts';
-import { replyOf } from './previews/reply.ts';
 import { withPreviews } from './previews/with-previews.ts';
-import { hiddenIn } from './secrets.ts';
+import { serverTool } from './server-tool.ts';
 import type { Upstream } from './upstream.ts';
-import { keepWholeResult } from './whole-result.ts';
 
 /** A connector, with its tools as a client sees them. */
 export type Offer = {
@@ -89,7 +82,7 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
     connector: {
       tools: [
         ...withPreviews(
-          listed.map((tool) => toolOf(entry, upstream, tool)),
+          listed.map((tool) => serverTool(entry, upstream, tool)),
           pairingsOf(entry, listed),
           upstream.hide,
         ),
@@ -106,56 +99,5 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
           `The tool ${JSON.stringify(tool)} of "${name}" is left out, because its definition is not one that MCP allows.`,
       ),
     ],
-  };
-}
-
-function toolOf({ name, file, server, settings }: ServerEntry, upstream: Upstream, listed: Listed): Tool {
-  const ownSettings = toolSettings.parse(Object.hasOwn(settings.tools, listed.name) ? settings.tools[listed.name] : {});
-  const read = settings.reads.includes(listed.name);
-  const account = upstream.account === undefined ? [] : [upstream.account];
-  return {
-    name: listed.name,
-    input: inputOf(
-      listed.inputSchema,
-      ownSettings,
-      `${file}, at interlock.${name}.tools.${listed.name}`,
-      read ? undefined : () => upstream.link?.roots?.fields,
-    ),
-    // `input` has its fields sorted.
-    fieldOrder: Object.keys(listed.inputSchema.properties ?? {}),
-    [read ? 'reads' : 'writes']: (args: unknown) => targetOf(args, name, ownSettings),
-    // Only its digest is stored. It holds both schemas in full, since the guard's own digest leaves some keywords out.
-    destination: canonical([addressOf(server), listed.inputSchema, listed.outputSchema ?? null, ...account]),
-    async run(args, context) {
-      try {
-        const { result, hide } = await callTool(
-          upstream,
-          listed,
-          Object(args),
-          read ? undefined : context.signal,
-          context.repeated ? {} : { ...currentCaller(), byRule: context.byRule },
-        );
-        if (!context.repeated) keepWholeResult(result);
-        if (read) return replyOf(result);
-        // A write's result goes into the log, so secrets are hidden in it.
-        return hiddenIn(result, hide);
-      } catch (error) {
-        // From a read, a `NotAppliedError` means that the server itself answered with an error.
-        if (!(error instanceof UpstreamCallError)) throw read ? new Error(messageOf(error)) : error;
-        const { code, message, result } = error;
-        const errorMeans = (kind: 'stale' | 'notApplied') =>
-          [...settings[kind], ...ownSettings[kind]].some((sign) =>
-            typeof sign === 'number' ? sign === code : message.toLowerCase().includes(sign.toLowerCase()),
-          );
-        if (errorMeans('stale')) throw new StaleError(message);
-        if (read && !context.repeated) keepWholeResult(result);
-        if (!read) throw errorMeans('notApplied') ? new NotAppliedError(message) : error;
-        const meaning = meaningOfError(message, args);
-        if (meaning === 'trouble') throw error;
-        if (meaning === 'other') throw new NotAppliedError(message);
-        // The client gets the server's own words. The guard compares these, which hold no time and no request's id.
-        throw new MissingError(result ? 'It does not exist' : message);
-      }
-    },
   };
 }
