@@ -64,6 +64,12 @@ export async function eventsOf(name: string, episode: string | undefined, option
   throw new InputError(`${problem}. It has: ${[...ids].join(', ') || 'none'}.`);
 }
 
+/** Refuses an `--at` that lies beyond the last event. */
+export function checkPosition({ length }: readonly Event[], at: number | undefined): void {
+  if (at !== undefined && at > length)
+    throw new InputError(`There are ${length} events. Give --at a position from 1 to ${length}.`);
+}
+
 /** The report of a run in the store, or of the first run in an export. */
 export async function reportFrom(name: string, options: CommonOptions): Promise<Report> {
   let chosen: string | undefined;

@@ -98,7 +98,7 @@ function machineNamed(name: string): AnyStateMachine {
 }
 
 async function chartOfRun(name: string, run: string, options: Options): Promise<ChartToDraw> {
-  const [{ eventsOf }, { gradingOf }, { trace }, { marksOfRules }] = await Promise.all([
+  const [{ checkPosition, eventsOf }, { gradingOf }, { trace }, { marksOfRules }] = await Promise.all([
     import('../source.ts'),
     import('../worlds.ts'),
     import('../../charts/trace.ts'),
@@ -106,8 +106,7 @@ async function chartOfRun(name: string, run: string, options: Options): Promise<
   ]);
   const events = await eventsOf(run, options.episode, options);
   const { at = events.length } = options;
-  if (at > events.length)
-    throw new InputError(`There are ${events.length} events. Give --at a position from 1 to ${events.length}.`);
+  checkPosition(events, at);
 
   const framesSoFar = async () => [...trace(events.slice(0, at), await gradingOf(events, options))];
   const rules = isScenarioFile(name) ? await rulesIn(name) : undefined;

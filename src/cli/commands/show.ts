@@ -1,7 +1,6 @@
 import { DateTime } from 'luxon';
 import colors from 'picocolors';
 import type { Judgement } from '../../../events/episode-events.ts';
-import { InputError } from '../../../events/errors.ts';
 import type { Event } from '../../../events/event.ts';
 import { utc } from '../../../events/time.ts';
 import { type Moment, momentAt } from '../../../snapshots/moment.ts';
@@ -11,7 +10,7 @@ import { ruleStateTexts } from '../../reports/rule-text.ts';
 import { when } from '../../reports/scope.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, visible } from '../output.ts';
-import { eventsOf } from '../source.ts';
+import { checkPosition, eventsOf } from '../source.ts';
 import type { CommonOptions } from '../store.ts';
 import { gradingOf, type WorldOptions } from '../worlds.ts';
 
@@ -32,8 +31,7 @@ export default async function show(
 ): Promise<number> {
   const all = await eventsOf(name, episode, options);
   const { at } = options;
-  if (at !== undefined && at > all.length)
-    throw new InputError(`There are ${all.length} events. Give --at a position from 1 to ${all.length}.`);
+  checkPosition(all, at);
   const events = all.slice(0, at);
   const scenario = all[0]?.type === 'episode.started' ? all[0].data.scenario : undefined;
   const moment = at === undefined ? undefined : momentAt(all, at, await gradingOf(all, options));
