@@ -169,6 +169,15 @@ test.each([
   expect(meaningOfError(message, { path: 'timeout 503.md' })).toBe(meaning);
 });
 
+test.each([
+  ['HTTP 502', { issue: 2 }, 'trouble'],
+  ['Request timed out', { owner: 'me' }, 'trouble'],
+  ['Not found', { id: 'o' }, 'missing'],
+  ['Issue 502 not found', { issue: 502 }, 'missing'],
+])('a short argument does not change what "%s" means', (message, args, meaning) => {
+  expect(meaningOfError(message, args)).toBe(meaning);
+});
+
 describe('pairing by names', () => {
   const tool = (name, ...fields) => ({
     name,

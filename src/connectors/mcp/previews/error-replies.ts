@@ -18,7 +18,15 @@ export function meaningOfError(message: string, args: unknown): 'missing' | 'tro
     .flat()
     .map(String)
     .filter(Boolean);
-  const words = names.reduce((rest, name) => rest.replaceAll(name, ''), message).replace(/\S*[\\/]\S*/g, '');
+  const words = names.reduce(withoutWord, message).replace(/\S*[\\/]\S*/g, '');
   if (PASSING.test(words)) return 'trouble';
   return MISSING.test(words) ? 'missing' : 'other';
 }
+
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+
+/** Takes a name out only where it stands alone. The id 2 is no part of "HTTP 502". */
+const withoutWord = (text: string, name: string): string =>
+  text.replaceAll(name, (_, at: number) =>
+    WORD_CHARACTER.test(text.charAt(at - 1) + text.charAt(at + name.length)) ? name : '',
+  );
