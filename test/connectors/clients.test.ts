@@ -78,6 +78,17 @@ test("an editor's variables, prompts and envFile reach the server, and no value 
   expect(started().env).toEqual({ A: 'from file', B: 'own', T: 'typed' });
 });
 
+test('an envFile is decoded like every other file that a user writes', () => {
+  const a = { command: 'x', envFile: '.env' };
+  const { home, started } = given({ 'p/.vscode/mcp.json': { servers: { a } } });
+  for (const encoding of ['utf8', 'utf16le']) {
+    writeFileSync(join(home, 'p/.env'), '\ufeffPLACE=café\r\n', encoding);
+    expect(started().env).toEqual({ PLACE: 'café' });
+  }
+  writeFileSync(join(home, 'p/.env'), 'PLACE=café', 'latin1');
+  expect(started).toThrow('Windows-1252');
+});
+
 test("Codex's keys for headers, tools and times are carried over", () => {
   const { started, carried } = given({
     '.codex/config.toml': `[mcp_servers.a]\nurl = "https://mcp.example.test/"\nbearer_token_env_var = "KEY"\nhttp_headers = { A = "\${KEY}" }\nenv_http_headers = { B = "KEY" }\nenabled_tools = ["x", "y"]\ndisabled_tools = ["y"]\ntool_timeout_sec = 120`,

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { InputError, messageOf } from '../../../events/errors.ts';
+import { decodeTextFile } from '../../../events/text-file.ts';
 import type { ServerEntry } from '../config.ts';
 import type { McpServerConfig } from '../config-schema.ts';
 import { EXPLICIT_VARIABLE, VARIABLE } from '../variables.ts';
@@ -25,8 +26,9 @@ export function filledServer({ file, name, server }: ServerEntry): McpServerConf
     );
   function readEnvFile(path: string) {
     try {
-      return Object(parseEnv(readFileSync(path, 'utf8')));
+      return Object(parseEnv(decodeTextFile(path, readFileSync(path))));
     } catch (error) {
+      if (error instanceof InputError) throw error;
       throw wrong('envFile', `${messageOf(error)}. Create the file, or correct its path.`);
     }
   }
