@@ -1,4 +1,4 @@
-import { linkSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { linkSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openForTest } from '../events/locations.ts';
@@ -54,6 +54,7 @@ test.skipIf(process.platform === 'win32')(
     expect(contents()).toEqual(before);
     expect(await json('runs', '--store', 's.db')).toHaveLength(1);
     for (const _ of ['new', 'again']) expect((await interlock('view', 'run.jsonl', '--out', 'run.html')).code).toBe(0);
+    expect(['run.jsonl', 'run.html'].map((name) => statSync(at(name)).mode & 0o777)).toEqual([0o600, 0o600]);
   },
   120_000,
 );

@@ -73,7 +73,8 @@ async function present(store: Store, start: ViewTarget, options: ViewOptions, fi
   if (out !== undefined) {
     prepare();
     const { html, leftOut } = await offlinePage(library, start);
-    await writeOut(out, html);
+    // The page holds what an export holds, such as the text of real mail.
+    await writeOut(out, html, 0o600);
     if (json) printJson({ out, leftOut });
     else print(`Wrote ${visible(out)}`, ...(leftOut ? [leftOut] : []));
     return EXIT.ok;
