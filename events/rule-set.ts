@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { durationText, msOfDuration } from './duration.ts';
+import { msOfDuration } from './duration.ts';
+import { durationText } from './duration-text.ts';
 import { jsonObject } from './fields.ts';
 import { DAY_MS } from './time.ts';
 

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import { durationText, msOfDuration } from '../../events/duration.ts';
+import { msOfDuration } from '../../events/duration.ts';
+import { durationText } from '../../events/duration-text.ts';
 import { utc } from '../../events/time.ts';
 import { awaitGateQuestion, type ConnectorQuestion } from '../connectors/gate-question.ts';
 import { enablementMs } from '../guard/going-live.ts';

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { msOfDuration } from '../../events/duration.ts';
 import type { MinPass } from '../reports/gates.ts';
 import type { Prices } from '../reports/usage.ts';
 
@@ -17,12 +18,12 @@ export function decimal(text: string): number {
   throw new InvalidArgumentError('Give a number, such as 0.7.');
 }
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const DURATION = /^((\d+|\d*\.\d+) ?(ms|[smhd]) ?)+$/;
 
 /** A bare number is in seconds. It gives NaN for a text that is no length of time. */
 export function readDurationMs(text: string): number {
-  const [, amount, unit = 's'] = /^(\d*\.?\d+) ?(ms|s|m|h|d)?$/.exec(text) ?? [];
-  return Math.round(Number(amount) * (UNIT_MS[unit] ?? 0));
+  const withUnit = /^[\d.]+ ?$/.test(text) ? `${text}s` : text;
+  return DURATION.test(withUnit) ? msOfDuration(withUnit) : Number.NaN;
 }
 
 export function durationMs(text: string): number {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { durationText, msOfDuration } from '../../../events/duration.ts';
+import { msOfDuration } from '../../../events/duration.ts';
+import { durationText } from '../../../events/duration-text.ts';
 import { messageOf } from '../../../events/errors.ts';
 import { json, jsonObject } from '../../../events/fields.ts';
 import { scenario } from '../../../events/scenario.ts';
