@@ -1,20 +1,19 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { liveStore } from '../../events/stores/open-store.ts';
 import type { FormatCommand } from '../connectors/mcp/advice.ts';
 import { quoted } from './output.ts';
-import { type CommonOptions, live, locationOf } from './store.ts';
+import { absoluteLocation, type CommonOptions, isUrl, live, locationOf } from './store.ts';
 
 /** The arguments that name this store from any folder, or none for the default store. A password is left out. */
 export function storeWords(options: CommonOptions): string[] {
-  const location = locationOf(live(options));
-  if (/^postgres(ql)?:/i.test(location))
+  const location = absoluteLocation(locationOf(live(options)));
+  if (isUrl(location))
     return [
       '--store',
       location.replace(/^([^/]*\/\/[^:/@]*):.*@/, '$1@').replace(/(?<=[?&])\w*password=[^&]*&?/gi, ''),
     ];
-  const path = location === ':memory:' ? location : resolve(location);
-  return path === liveStore() ? [] : ['--store', path];
+  return location === liveStore() ? [] : ['--store', location];
 }
 
 /** The same arguments as text, to append to a command. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../events/errors.ts';
 import { useFileAs } from '../../events/file-roles.ts';
+import { MEMORY } from '../../events/stores/memory-store.ts';
 import { isPostgres, liveLocation, openStore } from '../../events/stores/open-store.ts';
 import type { Store } from '../../events/stores/store.ts';
 
@@ -17,8 +18,10 @@ export const live = <T extends CommonOptions>(options: T): T => ({
   store: options.store ?? liveLocation(),
 });
 
+export const isUrl = (location: string): boolean => location.includes('://');
+
 export const storeExists = (options: CommonOptions): boolean =>
-  locationOf(options).includes('://') || existsSync(locationOf(options));
+  isUrl(locationOf(options)) || existsSync(locationOf(options));
 
 /** For a command that is as likely meant for runs as for live work. It takes the default store that exists. */
 export function onlyStore<T extends CommonOptions>(options: T): T {
@@ -31,6 +34,13 @@ export function onlyStore<T extends CommonOptions>(options: T): T {
 /** A URL may hold a password. */
 export const shownLocation = (options: CommonOptions): string =>
   isPostgres(locationOf(options)) ? 'the PostgreSQL store' : locationOf(options);
+
+/** What stands for a store in a command that is printed for the user. A URL may hold a password. */
+export const storeArgument = (location: string): string => (isUrl(location) ? 'URL' : location);
+
+/** A store's location that means the same in any folder. */
+export const absoluteLocation = (location: string): string =>
+  location === MEMORY || isUrl(location) ? location : resolve(location);
 
 /** Commands that only read pass `create: false`, so that they never create an empty store. */
 export async function withStore<T>(

@@ -3,7 +3,7 @@ import { type ApprovalsOptions, withApprover } from '../approver.ts';
 import { EXIT } from '../exit.ts';
 import { storeText } from '../format-command.ts';
 import { print, printJson, visible } from '../output.ts';
-import { live, locationOf, storeExists } from '../store.ts';
+import { live, shownLocation, storeExists } from '../store.ts';
 
 export default async function list(options: ApprovalsOptions): Promise<number> {
   const { approvals, unknown, damaged } = storeExists(live(options))
@@ -14,11 +14,10 @@ export default async function list(options: ApprovalsOptions): Promise<number> {
       }))
     : { approvals: [], unknown: [], damaged: [] };
 
-  const location = locationOf(live(options));
   if (options.json)
     printJson([...approvals, ...unknown.map((write) => ({ ...write, state: 'unknown', expiresAt: null }))]);
   else if (approvals.length + unknown.length === 0)
-    print(`Nothing waits for you in ${location.includes('://') ? 'this store' : visible(location)}.`);
+    print(`Nothing waits for you in ${visible(shownLocation(live(options)))}.`);
   else {
     const store = storeText(options);
     const inState = (wanted: string) => approvals.filter(({ state }) => state === wanted);

@@ -7,7 +7,7 @@ import { type AgentOptions, flagOf, withRecordedDefaults } from '../agent.ts';
 import type { CommandOptions } from '../agent-command.ts';
 import { EXIT } from '../exit.ts';
 import { print, printJson, quoted, visible } from '../output.ts';
-import { type CommonOptions, storeExists, withStore } from '../store.ts';
+import { type CommonOptions, storeArgument, storeExists, withStore } from '../store.ts';
 
 export default async function closure(options: CommonOptions & { model: string }): Promise<number> {
   const { model } = options;
@@ -53,8 +53,7 @@ function commandFor(
   const { timeout: _, ...options } = settings ? optionsOf(settings.agent) : withNoRuns;
   const system = settings?.system ? 'FILE' : undefined;
   const rules = settings?.rules ? 'FILE' : undefined;
-  // A server's address may hold a password.
-  const flags = Object.entries({ ...options, approvals, system, rules, store: store?.includes('://') ? 'URL' : store });
+  const flags = Object.entries({ ...options, approvals, system, rules, store: store && storeArgument(store) });
   const words = flags.flatMap(([name, value]) =>
     [value ?? []].flat().map((each) => `${flagOf(name)} ${quoted(String(each))}`),
   );

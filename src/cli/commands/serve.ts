@@ -14,7 +14,7 @@ import { EXIT } from '../exit.ts';
 import { quoted, visible } from '../output.ts';
 import { exitCodeOf } from '../present.ts';
 import { reportText } from '../report/text.ts';
-import { type CommonOptions, locationOf, withStore } from '../store.ts';
+import { absoluteLocation, type CommonOptions, locationOf, storeArgument, withStore } from '../store.ts';
 import { loadWorld, type WorldOptions } from '../worlds.ts';
 
 type Options = CommonOptions & WorldOptions & { name: string; scripted?: boolean };
@@ -27,9 +27,7 @@ export default async function serve(source: string, options: Options): Promise<n
   checkName(name);
   const world = await loadWorld(options);
   const scenario = (await scenarioById(world, source)) ?? (await inFile(world, source));
-  const location = locationOf(options);
-  // A database's address may hold a password.
-  const place = location.includes('://') ? 'URL' : location === ':memory:' ? location : quoted(resolve(location));
+  const place = quoted(storeArgument(absoluteLocation(locationOf(options))));
 
   return withStore(options, true, async (store) => {
     console.error(visible(`Serving ${scenario.id}. The run will be kept in --store ${place}`));

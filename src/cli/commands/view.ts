@@ -16,7 +16,7 @@ import { writeOut } from '../files.ts';
 import { interruptible } from '../interrupt.ts';
 import { print, printJson, visible } from '../output.ts';
 import { isFile, storeHolding } from '../source.ts';
-import { type CommonOptions, live, withStore } from '../store.ts';
+import { type CommonOptions, live, storeArgument, withStore } from '../store.ts';
 import { gradingOf, loadWorld, type WorldOptions } from '../worlds.ts';
 
 type ViewOptions = CommonOptions &
@@ -62,9 +62,9 @@ const placeOf = (stream: string): ViewTarget =>
 
 async function present(store: Store, start: ViewTarget, options: ViewOptions, file?: string): Promise<number> {
   const { out, world, port, json } = options;
-  // The page's commands never show a store's URL, which may hold a password. An exported page names no store at all.
-  const location = file || out !== undefined ? undefined : options.store?.includes('://') ? 'URL' : options.store;
-  const flags = [...(location ? ['--store', location] : []), ...(world ? ['--world', world] : [])];
+  // An exported page names no store.
+  const location = file || out !== undefined ? undefined : options.store;
+  const flags = [...(location ? ['--store', storeArgument(location)] : []), ...(world ? ['--world', world] : [])];
   const library = new Library({ store, start, file, flags, gradingOf: (events) => gradingOf(events, options) });
 
   // This only loads the run early. Any error comes again, and is reported, when the page asks for the run.
