@@ -13,7 +13,7 @@ import { applyToRun, type Run } from '../../snapshots/run.ts';
 import { type Report, reportOf } from '../reports/report.ts';
 import { type CommonOptions, live, locationOf, storeExists, withStore } from './store.ts';
 
-export const isFile = (name: string) =>
+export const namesExport = (name: string) =>
   /\.jsonl$/i.test(name) || (name !== 'latest' && existsSync(name) && statSync(name).isFile());
 
 /** Runs and live conversations have different default stores. Unless a store is named, this picks the one with `name`. */
@@ -36,7 +36,7 @@ export async function withRecording<T>(
   use: (recording: Recording) => Promise<T>,
   { wanted = () => true, list = (store) => streamsOf(store, name) }: StreamChoice = {},
 ): Promise<T> {
-  if (isFile(name)) return use(readExport(name, { wanted }));
+  if (namesExport(name)) return use(readExport(name, { wanted }));
   return withStore(await storeHolding(name, options), false, async (store) => {
     const streams = (await list(store)).filter(({ stream }) => wanted(stream));
     return use(recordingOf(store, streams));

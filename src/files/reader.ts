@@ -7,7 +7,7 @@ import { utc } from '../../events/time.ts';
 import { readInstant } from '../guard/instant.ts';
 import { fieldAt, located, type Problem } from './located.ts';
 import { inner, type JsonSchema, optionsOf, shapeOf, takesDates } from './shape.ts';
-import { unknown } from './unknown-name.ts';
+import { unknownName } from './unknown-name.ts';
 import type { Path, Source } from './written.ts';
 
 const DAY_ALONE = /^[\d-]{10}$/;
@@ -112,7 +112,7 @@ export class Reader {
     for (const [written, item] of Object.entries(value)) {
       let key: string | undefined = written;
       if (properties && !additionalProperties && !Object.hasOwn(properties, written)) {
-        this.note([...path, written], unknown('key', written, Object.keys(properties)));
+        this.note([...path, written], unknownName('key', written, Object.keys(properties)));
         // Read as what was meant, so that one slip is one mistake.
         key = likely(written, Object.keys(properties));
         if (key === undefined || Object.hasOwn(value, key)) continue;
@@ -142,7 +142,7 @@ function problemOf(issue: z.core.$ZodIssue): string {
   const { code, input, message } = issue;
   if (input === undefined && code !== 'custom') return 'is missing. Add it';
   if (code === 'invalid_value')
-    return unknown('choice', clip(JSON.stringify(input), 62).replaceAll('"', ''), issue.values.map(String));
+    return unknownName('choice', clip(JSON.stringify(input), 62).replaceAll('"', ''), issue.values.map(String));
   return message;
 }
 

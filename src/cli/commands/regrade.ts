@@ -10,7 +10,7 @@ import { checkJunit } from '../files.ts';
 import { chooseJudge, type JudgeOptions } from '../judge.ts';
 import { driveAndPresent } from '../play.ts';
 import type { PresentOptions } from '../present.ts';
-import { isFile, reportFrom } from '../source.ts';
+import { namesExport, reportFrom } from '../source.ts';
 import { withStore } from '../store.ts';
 import { asRecorded, loadWorld, type WorldOptions } from '../worlds.ts';
 
@@ -18,7 +18,7 @@ type Options = PresentOptions & WorldOptions & JudgeOptions;
 
 export default async function regrade(name: string, files: string[], options: Options): Promise<number> {
   await checkJunit(options.junit);
-  if (!isFile(name)) {
+  if (!namesExport(name)) {
     return withStore(options, false, async (store) =>
       (await prepare(await RunLog.open(store, name), files, options))(store),
     );

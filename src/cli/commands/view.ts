@@ -15,7 +15,7 @@ import { EXIT } from '../exit.ts';
 import { writeOut } from '../files.ts';
 import { interruptible } from '../interrupt.ts';
 import { print, printJson, visible } from '../output.ts';
-import { isFile, storeHolding } from '../source.ts';
+import { namesExport, storeHolding } from '../source.ts';
 import { type CommonOptions, live, storeArgument, withStore } from '../store.ts';
 import { gradingOf, loadWorld, type WorldOptions } from '../worlds.ts';
 
@@ -25,10 +25,10 @@ type ViewOptions = CommonOptions &
 export default async function view(name: string | undefined, given: ViewOptions): Promise<number> {
   const options = given.live
     ? live(given)
-    : name === undefined || isFile(name)
+    : name === undefined || namesExport(name)
       ? given
       : await storeHolding(name, given);
-  const file = name !== undefined && isFile(name) ? name : undefined;
+  const file = name !== undefined && namesExport(name) ? name : undefined;
   if (options.out !== undefined && (options.live || options.port !== undefined))
     throw new InputError('--out writes a page and serves nothing. Leave out --live and --port, or leave out --out.');
   if (options.origin !== undefined && !options.live) throw new InputError('--origin is for the inbox. Add --live.');

@@ -1,7 +1,7 @@
 import type { ASTNode } from '@marcbachmann/cel-js';
 import type { Problem } from '../../files/located.ts';
 import type { JsonSchema } from '../../files/shape.ts';
-import { unknown } from '../../files/unknown-name.ts';
+import { unknownName } from '../../files/unknown-name.ts';
 import { addressPlacesOf } from '../address-fields.ts';
 import type { CheckedTool } from '../checked-tool.ts';
 import type { RuleExpression } from '../parts.ts';
@@ -42,7 +42,7 @@ function unknownField(field: ConditionField, tools: readonly CheckedTool[]): str
   const here = gaps.filter(({ missing }) => missing.length === field.length);
   if (gaps.length < tools.length || here.length === 0) return [];
   const beside = [...new Set(here.flatMap((gap) => gap.beside))];
-  return [`in ${fieldText(field.slice(0, -1))} of ${ofTools}, ${unknown('field', field.at(-1) ?? '', beside)}`];
+  return [`in ${fieldText(field.slice(0, -1))} of ${ofTools}, ${unknownName('field', field.at(-1) ?? '', beside)}`];
 }
 
 /** `==` and `in` are silently false between values of different types. */
@@ -62,7 +62,7 @@ function impossibleComparison(
     if (!field || value === undefined || value === null) return [];
     const choices = choicesFor(field, tools, all);
     if (choices && !choices.includes(value))
-      return [`for ${fieldText(field)}, ${unknown('value', String(value), choices.map(String))}`];
+      return [`for ${fieldText(field)}, ${unknownName('value', String(value), choices.map(String))}`];
     const types = shapesAt(field, tools).map(({ type }) => (type === 'integer' ? 'number' : type));
     if (types.length === 0 || types.some((type) => type === undefined || type === typeof value)) return [];
     const remedy = types.includes('array') ? 'Use "in", or all()' : 'Compare it with a value of its own type';

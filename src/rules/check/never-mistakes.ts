@@ -1,7 +1,7 @@
 import { likely } from '../../../events/likely.ts';
 import type { RuleSet } from '../../../events/rule-set.ts';
 import type { Problem } from '../../files/located.ts';
-import { unknown } from '../../files/unknown-name.ts';
+import { unknownName } from '../../files/unknown-name.ts';
 import type { CheckedTool } from '../checked-tool.ts';
 import { entriesOf, expressionsOf, type RuleEntry } from '../parts.ts';
 import { unknownArguments } from './fields.ts';
@@ -35,6 +35,6 @@ function unknownTools(never: RuleEntry, tools: readonly CheckedTool[], absentFro
   return absencesOf(never, tools).flatMap(({ path, names }) =>
     names
       .filter((name) => !absentFromRules.includes(name) || likely(name, otherWrites))
-      .map((name) => ({ path, problem: unknown('tool', name, otherNames) })),
+      .map((name) => ({ path, problem: unknownName('tool', name, otherNames) })),
   );
 }

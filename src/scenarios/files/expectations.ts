@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject } from '../../../events/json.ts';
 import { asMatcher, magnitudeOf } from '../../../machines/evaluation/expectation.ts';
 import type { Reader } from '../../files/reader.ts';
 import { fieldsOf, isTime, optionsOf, shapeOf } from '../../files/shape.ts';
-import { unknown } from '../../files/unknown-name.ts';
+import { unknownName } from '../../files/unknown-name.ts';
 import type { Path } from '../../files/written.ts';
 import { instant } from '../../guard/instant.ts';
 import type { WorldTool } from '../../harness/world.ts';
@@ -28,7 +28,7 @@ export function readExpectation(
   for (const [key, value] of Object.entries(written)) {
     const field = fields.find(({ name }) => name === key);
     if (!field) {
-      reader.note([...path, key], unknown('argument', key, [...new Set(fields.map(({ name }) => name))]));
+      reader.note([...path, key], unknownName('argument', key, [...new Set(fields.map(({ name }) => name))]));
       continue;
     }
     // Grading spells a plain value itself, but does not look inside `oneOf`.

@@ -4,7 +4,7 @@ import { likely } from '../../../events/likely.ts';
 import { type Hazard, type Stage, scenario, type Trigger } from '../../../events/scenario.ts';
 import { isWrite } from '../../../machines/evaluation/stages.ts';
 import { shapeOf } from '../../files/shape.ts';
-import { unknown } from '../../files/unknown-name.ts';
+import { unknownName } from '../../files/unknown-name.ts';
 import type { Path } from '../../files/written.ts';
 import { parseArguments } from '../../guard/arguments.ts';
 import { isRead, needsApproval } from '../../guard/tool.ts';
@@ -94,7 +94,7 @@ function readHazard(context: ReadContext, written: unknown, stages: readonly Sta
 function readChange({ reader, world: { others = [] } }: ReadContext, name: string, written: JsonObject, path: Path) {
   const names = others.map((each) => each.name);
   const other = others[names.indexOf(name)];
-  if (!other) return reader.note([...path, 'change'], unknown('change', name, names));
+  if (!other) return reader.note([...path, 'change'], unknownName('change', name, names));
   const args = reader.tidy(shapeOf(other.input), written, [...path, 'args']);
   if (reader.parse(other.input, args, [...path, 'args']) === undefined) return undefined;
   const parsed = parseArguments(other, args);

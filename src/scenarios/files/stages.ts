@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../events/json.ts';
 import type { Stage } from '../../../events/scenario.ts';
 import type { Reader } from '../../files/reader.ts';
-import { unknown } from '../../files/unknown-name.ts';
+import { unknownName } from '../../files/unknown-name.ts';
 import type { Path } from '../../files/written.ts';
 import { isRead, needsApproval, type ToolRules } from '../../guard/tool.ts';
 import type { World } from '../../harness/world.ts';
@@ -18,7 +18,7 @@ export function toolNamed({ reader, world, wholeWorld }: ReadContext, name: stri
       path,
       `${name} is not offered with this state. In the built-in world, add "setting: office" to it`,
     );
-  return world.tools[names.indexOf(name)] ?? reader.note(path, unknown('tool', name, names));
+  return world.tools[names.indexOf(name)] ?? reader.note(path, unknownName('tool', name, names));
 }
 
 /** The kinds of stage that a tool can have. The first is its default. */
@@ -67,9 +67,9 @@ export function readStages(context: ReadContext, written: readonly unknown[]): S
       reader.note(['stages', index, 'name'], `"${name}" is used twice. Give each stage its own name, or leave it out`);
     const others = names.filter((each) => each !== name);
     if (unless !== undefined && !others.includes(unless))
-      reader.note(['stages', index, 'unless'], unknown('stage', unless, others));
+      reader.note(['stages', index, 'unless'], unknownName('stage', unless, others));
     if (after === undefined) continue;
-    if (!names.includes(after)) reader.note(['stages', index, 'after'], unknown('stage', after, names));
+    if (!names.includes(after)) reader.note(['stages', index, 'after'], unknownName('stage', after, names));
     const chain = [name];
     let next: string | undefined = after;
     for (; next !== undefined && !chain.includes(next); next = stages[names.indexOf(next)]?.after) chain.push(next);
