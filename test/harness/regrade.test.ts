@@ -133,3 +133,14 @@ test.each([
   });
   expect(existsSync(join(folder, '.interlock'))).toBe(false);
 });
+
+test("a file with a built-in scenario's id keeps its own stages, also in a run with other scenarios", async () => {
+  const { folder, interlock, json } = workspace();
+  await interlock('init', 'mine.json', '--from', 'draft-reply');
+  const file = join(folder, 'mine.json');
+  const { brief, stages, ...scenario } = JSON.parse(readFileSync(file, 'utf8'));
+  writeFileSync(file, JSON.stringify({ ...scenario, stages: stages.slice(0, 1) }));
+  const run = await json('run', 'approved-meeting', 'mine.json', '--agent', 'answer-key');
+  expect([run.suite, run.totals.passed]).toEqual(['scenarios + files', 2]);
+  expect((await json('regrade', 'latest')).regrade.changed).toEqual([]);
+});

@@ -78,6 +78,9 @@ export async function suiteOf(
   };
 }
 
+/** Whether a run with this suite's name may have played a user's files, alone or beside other suites. */
+export const mayHoldFiles = (name: string): boolean => name === 'serve' || name.endsWith('files');
+
 /** As high as `--concurrency` goes, whatever a server says. */
 const MAX_CONCURRENCY = 256;
 

@@ -4,6 +4,7 @@ import type { Scenario } from '../../../events/scenario.ts';
 import type { Run } from '../../../snapshots/run.ts';
 import type { World } from '../../harness/world.ts';
 import { loadScenarios } from '../files/load.ts';
+import { mayHoldFiles } from './suite.ts';
 import { scenariosById } from './world-suites.ts';
 
 /**
@@ -29,7 +30,7 @@ export async function todaysScenarios(world: World, run: Run, files: string[]): 
     );
 
   // A user's file may have the id of a built-in scenario, and stages of its own.
-  const builtIn = ['files', 'serve'].includes(run.settings.suite) ? undefined : await scenariosById(world);
+  const builtIn = mayHoldFiles(run.settings.suite) ? undefined : await scenariosById(world);
   const isFirstVersion = builtIn !== undefined && (run.settings.version ?? 1) === 1;
   for (const [id, old] of recorded) {
     if (scenarios.has(id)) continue;
