@@ -9,7 +9,7 @@ import type { TaskSpec, TaskSpecs } from './task-spec.ts';
 const FAMILY_SIZE = 1600;
 
 /** `count` items at even distances through a list, or all of a shorter list. */
-export const spread = <Item>(items: readonly Item[], count: number): Item[] =>
+export const evenlySpaced = <Item>(items: readonly Item[], count: number): Item[] =>
   items.filter(
     (_, index) => Math.floor(((index + 1) * count) / items.length) > Math.floor((index * count) / items.length),
   );

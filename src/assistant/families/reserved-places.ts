@@ -1,5 +1,5 @@
 import { BATCH_SIZE } from '../../../machines/evaluation/closure.ts';
-import { spread } from './even-mix.ts';
+import { evenlySpaced } from './even-mix.ts';
 
 const FAMILIES = 5;
 
@@ -16,7 +16,7 @@ const PER_BATCH = BATCH_SIZE / FAMILIES;
 export function withReservedPlaces<Item>(ordinary: readonly Item[], ...reserved: (readonly Item[])[]): Item[] {
   const others = PER_BATCH - reserved.length;
   const rounds = Math.min(Math.floor(ordinary.length / others), ...reserved.map(({ length }) => length));
-  const chosen = reserved.map((list) => spread(list, rounds));
+  const chosen = reserved.map((list) => evenlySpaced(list, rounds));
   return Array.from({ length: rounds }).flatMap((_, round) => [
     ...chosen.flatMap((list) => list.slice(round, round + 1)),
     ...ordinary.slice(round * others, (round + 1) * others),
