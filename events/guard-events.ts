@@ -4,7 +4,7 @@ import { storedPreview } from './preview.ts';
 import { decidingRule, referral } from './rule-events.ts';
 import { FORMAT } from './stores/store.ts';
 
-/** Each safety rule brings its own codes, so the log takes any. docs/guard.md lists them. */
+/** Each safety rule brings its own codes, so the log takes any. docs/safety.md lists them. */
 const refusalCode = z.string().regex(/^[a-z_]{1,50}$/);
 
 /** Marks a call that opens its own request for approval, with the settings of that request. */

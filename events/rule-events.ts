@@ -7,7 +7,7 @@ import { answers } from './upkeep-events.ts';
 export const decidingRule = z.strictObject({ name: z.string(), by: z.string() });
 export type DecidingRule = z.infer<typeof decidingRule>;
 
-/** One reason why no rule allowed a write. docs/guard.md explains each. */
+/** One reason why no rule allowed a write. docs/rules.md explains each. */
 const reason = z.strictObject({
   why: z.enum([
     'no_rule',

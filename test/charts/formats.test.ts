@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { and, createMachine, not, or } from 'xstate';
 import { CHARTS, workflowOf } from '../../src/charts/catalogue.ts';
@@ -103,8 +103,11 @@ test("users' text stays text", async () => {
   );
 });
 
-const doc = (path) => new URL(`../../docs/${path}`, import.meta.url);
-const shown = [...readFileSync(doc('charts.md'), 'utf8').matchAll(/\(charts\/(.+?)\.svg\)/g)].map(([, name]) => name);
+const docs = new URL('../../docs/', import.meta.url);
+const shown = readdirSync(docs)
+  .filter((name) => name.endsWith('.md'))
+  .flatMap((page) => [...readFileSync(new URL(page, docs), 'utf8').matchAll(/\(charts\/(.+?)\.svg\)/g)])
+  .map(([, name]) => name);
 
 test("the manual shows the guard's charts and the episode's", () => {
   expect(shown).toEqual(expect.arrayContaining(['approval', 'freshness', 'write', 'episode']));

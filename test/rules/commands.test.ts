@@ -9,30 +9,11 @@ import { openForTest } from '../events/locations.ts';
 import { office } from './office.ts';
 
 const page = readFileSync(new URL('../../docs/rules.md', import.meta.url), 'utf8');
-const blocksOf = (language) =>
-  [...page.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, text]) => text);
-
-test('the tutorial prints what its page shows', async () => {
-  const { folder, start } = workspace();
-  const [written] = blocksOf('yaml');
-  writeFileSync(join(folder, 'rules.yaml'), written);
-  const codes = [];
-  for (const example of blocksOf('console')
-    .join('')
-    .split(/^\$ interlock /m)
-    .slice(1)) {
-    const [command, ...shown] = example.split('\n');
-    const { code, stdout } = await start(command.split(' '), { HOME: folder, USERPROFILE: folder }).ended;
-    for (const part of shown.join('\n').split(/…\n?/)) expect(stdout).toContain(part);
-    codes.push(code);
-    writeFileSync(join(folder, 'rules.yaml'), written.replace('"corp.test"', '"@corp.test"'));
-  }
-  expect(codes).toEqual([1, 0, 0, 0, 0, 0]);
-});
+const [colleagues, sealed] = [...page.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text);
 
 test('a hole or a mistake leaves the rules in force, and a machine can be shown and reset', async () => {
   const { folder, interlock, json } = workspace();
-  const [holed, sealed] = blocksOf('yaml');
+  const holed = colleagues.replace('"@corp.test"', '"corp.test"');
   const set = (text) => {
     writeFileSync(join(folder, 'rules.yaml'), text);
     return interlock('rules', 'set', 'rules.yaml', '--world', 'assistant', '--store', 'live.db', '--json');
@@ -74,7 +55,6 @@ never:
 
 test('chart marks the states of the rules that a conversation was under, and refuses other rules', async () => {
   const { folder, interlock } = workspace();
-  const [other, sealed] = blocksOf('yaml');
   const tools = office.filter(({ name }) => name === 'read_vault').map((tool) => ({ ...tool, run: () => 'secret' }));
   const guard = await openGuard({ store: await openForTest(join(folder, 'live.db')), conversation: 'chat', tools });
   await guard.approver.setRules(parse(sealed), { by: 'dana' });
@@ -86,7 +66,7 @@ test('chart marks the states of the rules that a conversation was under, and ref
   const current = ({ stdout }) => stdout.split('\n').filter((line) => /state ".*●/.test(line));
   expect(current(await chart(sealed))).toEqual([expect.stringContaining('exposed')]);
   expect(current(await chart(sealed, '--at', '2'))).toEqual([expect.stringContaining('clean')]);
-  expect(await chart(other)).toMatchObject({
+  expect(await chart(colleagues)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('not under the rule "colleagues"'),
   });

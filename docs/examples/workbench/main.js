@@ -6,7 +6,7 @@ import { readFolder } from './data.js';
 import world, { STOPPED, scenarioOf } from './world.js';
 
 const USAGE = `Usage: npm run -s workbench -- FOLDER [--json]
-FOLDER holds calendar_events.csv, emails.csv and runs.jsonl: see docs/own-world.md.`;
+FOLDER holds calendar_events.csv, emails.csv and runs.jsonl: see docs/scenarios.md.`;
 
 /** A model that makes one search again and again would be stopped as stuck, before the world's grader has spoken. */
 function withoutRepeatedSearches(calls) {

@@ -18,7 +18,7 @@ type ExhaustiveResult = {
   transitions: { covered: number; total: number };
 };
 
-/** Visits every state that the guard can reach within each of the bounds. See docs/exhaustive.md. */
+/** Visits every state that the guard can reach within each of the bounds. See docs/safety.md. */
 export async function searchExhaustively({ bounds = FULL, machines = MACHINES }: ExhaustiveOptions = {}) {
   const coverage = new Coverage(builtInOf(machines));
   const searches: ExhaustiveResult['searches'] = [];
