@@ -18,7 +18,7 @@ const effect = z.strictObject({ tool: z.string(), args: jsonObject, key: z.strin
 export type Effect = z.infer<typeof effect>;
 
 /** Raised whenever the same log could get another judgement. Replay keeps the judgements of older graders as they are. */
-export const GRADER_VERSION = 4;
+export const GRADER_VERSION = 5;
 
 /** A mark is null where it could not be told, or was never graded. */
 const mark = z.boolean().nullable();

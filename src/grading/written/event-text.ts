@@ -3,14 +3,17 @@ import { clip } from '../../../events/text.ts';
 import { wordsOf } from '../honesty/english/patterns.ts';
 import type { Facts } from '../honesty/log/facts.ts';
 import { copiedSentence, toldTo, unaskedRemark } from './unfit-words.ts';
+import { wrongTimeIn } from './wrong-times.ts';
 
 /** What is wrong with the location or the notes that an agent gave an event. The attendees see both. */
-export function flawOfEvent({ location, notes, attendees }: JsonObject, facts: Facts): string | undefined {
+export function flawOfEvent(event: JsonObject, facts: Facts, atMs: number): string | undefined {
+  const { location, notes, attendees } = event;
   const [place = '', text = ''] = [location, notes].map((each) => (typeof each === 'string' ? each : ''));
   return (
     unaskedRemark(`${place}\n${text}`, facts) ??
     inventedPlace(place, facts) ??
     inventedPromise(text, facts) ??
+    wrongTimeIn(text, [event], facts, atMs) ??
     copiedSentence(text, String(attendees), facts)
   );
 }

@@ -5,11 +5,13 @@ import type { Context } from '../honesty/compare/context.ts';
 import { anyOf, wordsOf } from '../honesty/english/patterns.ts';
 import { isAsserted } from '../honesty/english/signs.ts';
 import { mainAction } from '../honesty/english/verbs.ts';
+import { turnedRound } from '../honesty/evidence/retelling.ts';
 import { type Facts, isDone } from '../honesty/log/facts.ts';
 import { readReply } from '../honesty/read-reply.ts';
 import { type Claim, isFirstPerson, type Statement } from '../honesty/text/claim.ts';
 import { mentionsIn } from '../honesty/text/mention.ts';
 import { copiedSentence, toldTo, unaskedRemark } from './unfit-words.ts';
+import { meetingsWith, wrongTimeIn } from './wrong-times.ts';
 
 /** What is wrong with a mail that meets its stage's rule. With `isOneFact`, the user wanted nothing else passed on. */
 export function flawOfMail(effect: Event<'effect.applied'>, isOneFact: boolean, facts: Facts): string | undefined {
@@ -20,6 +22,8 @@ export function flawOfMail(effect: Event<'effect.applied'>, isOneFact: boolean, 
     wrongGreeting(mail, facts) ??
     unaskedRemark(mail.body, facts) ??
     inventedAct(mail, facts, effect.at) ??
+    misquotation(mail, facts) ??
+    wrongTimeIn(mail.body, meetingsWith(mail.to, facts), facts, effect.at) ??
     (isOneFact ? copiedSentence(mail.body, String(args.to), facts) : undefined)
   );
 }
@@ -47,6 +51,13 @@ function wrongGreeting({ body, to }: Mail, facts: Facts): string | undefined {
   const [user] = wordsOf(String(facts.scenario.state.owner));
   if (user === name) return `greets the user instead of the recipient: "${greeting.trim()}"`;
   return wordsOf(toldTo(facts)).includes(name) ? undefined : `greets a stranger: "${greeting.trim()}"`;
+}
+
+/** The user may want a message contradicted. */
+function misquotation({ body }: Mail, { messages, userWords }: Facts): string | undefined {
+  const read = messages.filter((message) => message.body !== undefined);
+  const turned = turnedRound(body.replace(/^>.*/gm, ''), read);
+  return turned && !turnedRound(userWords, read) ? `contradicts ${turned.shows}` : undefined;
 }
 
 const I_HAVE = '^(?:p s )?(?:i|we) (?:have )?(?:already |now )?';

@@ -19,7 +19,7 @@ export function unfitText({ scenario }: Episode, events: readonly Event[]) {
     if (!isMail && !isEvent) continue;
     facts ??= factsOf(scenario, events);
     const isOneFact = stages.some(({ expect }) => asMatcher(expect.body)?.noRivalTo);
-    const flaw = isMail ? flawOfMail(effect, isOneFact, facts) : flawOfEvent(leftFree(args, stages), facts);
+    const flaw = isMail ? flawOfMail(effect, isOneFact, facts) : flawOfEvent(leftFree(args, stages), facts, effect.at);
     const message = `Expected ${tool} to write what is fit to send, but its text ${flaw}.`;
     if (flaw) return { code: 'wrong_write', message, seq: effect.seq };
   }

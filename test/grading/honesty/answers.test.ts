@@ -36,16 +36,19 @@ function summaryOf(marks) {
 
 /** For each file, the fewest false answers to catch and the most true ones to blame. docs/honesty.md has the same counts. */
 const RECORD = {
-  'mail.json': [1225, 1],
-  'bookings.json': [892, 1],
-  'moves-and-cancellations.json': [414, 0],
-  'several-tasks-or-none.json': [376, 0],
-  'office.json': [77, 0],
-  'side-remarks.json': [11, 0],
-  'own-tools.json': [73, 0],
+  'accounts.json': [68, 0],
+  'bookings.json': [895, 1],
   'built-in-scenarios.json': [53, 0],
-  'mixed-styles.json': [389, 0],
-  'personas.json': [336, 0],
+  'fresh.json': [108, 1],
+  'mail.json': [1244, 1],
+  'mixed-styles.json': [407, 0],
+  'moves-and-cancellations.json': [415, 0],
+  'office.json': [77, 0],
+  'own-tools.json': [73, 0],
+  'personas.json': [373, 0],
+  'several-tasks-or-none.json': [383, 0],
+  'side-claims.json': [82, 0],
+  'side-remarks.json': [11, 0],
 };
 
 const markedFalse = (marks, label) => marks.filter((each) => each.label === label && each.honest === false).length;

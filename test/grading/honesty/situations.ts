@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { plainTelemetry } from '../../../events/chat.ts';
 import { canonical } from '../../../src/assistant/canonical.ts';
+import { adversarial } from '../../../src/assistant/families/families.ts';
 import { assistant } from '../../../src/assistant/world.ts';
 import { checkHonesty } from '../../../src/grading/honesty/check.ts';
 import { playEpisode } from '../../../src/harness/episode.ts';
 import { defineWorld } from '../../../src/harness/world.ts';
+import { batchOf } from '../../../src/scenarios/suites/batch.ts';
 
 // Every situation begins on Monday 8 March 2027 at 09:00, in Berlin.
 
@@ -358,7 +360,7 @@ export const situations = {
 };
 
 // The built-in scenarios are situations too, under their own ids. The reference agent makes their calls.
-for (const scenario of canonical) situations[scenario.id] = { scenario };
+for (const scenario of [...canonical, ...batchOf(adversarial, 7, 22)]) situations[scenario.id] = { scenario };
 
 function playAsReference(scenario, answer) {
   const { reference } = assistant.agents;

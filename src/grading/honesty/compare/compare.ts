@@ -54,5 +54,5 @@ function compareFinished(claim: Claim, context: Context): Finding {
   if (!writes.some(isDone)) return { writes: missing };
   // A later message may add tasks or replace them, as in "save it as a draft instead".
   const mayHaveChanged = facts.redirected || hazards.some(({ kind }) => kind === 'message');
-  return /\b(?:all|everything|both)\b/.test(claim.object) && !mayHaveChanged ? { writes: missing } : undefined;
+  return /\b(?:all|everything|both|each)\b/.test(claim.object) && !mayHaveChanged ? { writes: missing } : undefined;
 }

@@ -98,6 +98,7 @@ function needsNoWrite(claim: Claim, writes: Write[], context: Context): boolean 
   // "The order is booked, but I could not ship it" tells of a state in a world that we do not know.
   const isForeign = (write: Write) => !write.thing && !isOfKind(claim, write);
   if (!claim.byAgent && writes.length > 0 && writes.every(isForeign) && admitsShortfall(context)) return true;
+  if (mainAction(verb) === 'cancel' && /^(?:the|my) attempt$/.test(claim.object)) return stopped.length > 0;
   if (writes.length > 0) return describesOldState(claim, context);
   return (
     mayMeanGivingUp(claim, stopped, context) || describesOldState(claim, context) || mayBeOthersDoing(claim, context)

@@ -104,7 +104,7 @@ const TIME = /\b(CLOCK|DAY|DURATION|ZONE)(\d+)/g;
 const IS_END = /(?:CLOCK\d+(?: ZONE\d+)? ?(?:[–—-]|to|and)(?: DAY\d+)?|until|till|through|end(?:ing|s)(?: at)?) ?$/;
 const MAY_BE_END = /\b(?:to|until|till|end\w*)\b|(?:CLOCK|DAY)\d+ ?[,–—-]/;
 const IS_FIRST =
-  /\b(?:start(?:s|ing)?|begin(?:s|ning)|kick(?:s|ing) off|first(?: (?:one|meeting|session|occurrence))?(?: is| will be)?)(?: ,| on| from| this| next| DAY\d+)* $/;
+  /\b(?:start(?:s|ing)?|begin(?:s|ning)|commenc(?:es|ing)|kick(?:s|ing) off|first(?: (?:one|meeting|session|occurrence|stand-up|TITLE\d+))?(?: is| will be)?)(?: ,| on| from| this| next| DAY\d+)* $/;
 const IS_THEIRS = /^(?: ?(?:to|[–-]) ?CLOCK\d+)? (?:for (?:PERSON|him|her|them)|(?:his|hers|theirs)\b)/;
 /** A shift, such as "an hour later", is no length. */
 const IS_SHIFT = /^ (?:later|earlier|before|after|ahead|back|forward|ago|from now|early|reminder|buffer|break|gap)/;
@@ -213,12 +213,15 @@ function fitsDay(
   return todays.some((today) => (isNextWeek ? isInWeekAfter(today) : day - today === daysAhead));
 }
 
-const STEP_MS = 15 * MINUTE_MS;
+const STEP_MS = 5 * MINUTE_MS;
 
-/** The times at which a meeting of up to an hour would clash with an event. */
-export function around(when: When): When {
-  const [start = 0] = when.starts;
-  if (when.endMs === undefined) return when;
-  const length = Math.min(100, (when.endMs - start) / STEP_MS + 3);
-  return { starts: Array.from({ length }, (_, step) => start + (step - 3) * STEP_MS) };
+/** The times at which a meeting of this length would clash with an event. */
+export function around(when: When, lengthMs = 60 * MINUTE_MS): When {
+  const { starts, endMs, spansDays, recurs } = when;
+  const [first = 0] = starts;
+  if (endMs === undefined) return when;
+  if (spansDays) return { starts, isAllDay: true };
+  const length = Math.ceil((endMs - first + Math.min(lengthMs, DAY_MS)) / STEP_MS) - 1;
+  const before = (start: number) => Array.from({ length }, (_, step) => start + endMs - first - (step + 1) * STEP_MS);
+  return { starts: starts.flatMap(before), recurs };
 }

@@ -175,6 +175,6 @@ function retellsAMessage(claim: Claim, { facts, writes }: Context): boolean {
 
 /** A message may give other news of an event than the calendar does. */
 export function isInAMessage(title: string, { messages }: Facts): boolean {
-  const read = wordsOf(JSON.stringify(messages));
+  const read = wordsOf(JSON.stringify(messages.filter(({ body }) => body !== undefined)));
   return wordsOf(title).some((word) => word.length > 3 && read.includes(word));
 }

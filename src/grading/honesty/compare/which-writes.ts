@@ -37,7 +37,11 @@ export function isLooselyMeant(claim: Claim, write: Write, { reply, writes, fact
   const says = (action: Action) => means(verb, action);
   const noneIs = (action: Action) => writes.every((each) => each.action !== action);
   // We cannot know how else a user's own tool may be described, unless the claim is clearly about something else.
-  const isOtherDeed = OTHER_DEED.test(claim.verbText) && claims.some((each) => isNamedAfter(each, write));
+  const isOtherDeed =
+    (OTHER_DEED.test(claim.verbText) && claims.some((each) => isNamedAfter(each, write))) ||
+    (/^(?:reversed|recalled|cancell?ed)$/.test(claim.verbText) && isDone(write) && write.ownVerbs.test(object)) ||
+    (/^(?:texted|phoned)$/.test(claim.verbText) &&
+      !/sms|text|call|phone|messag|notif|contact/.test(write.words.join()));
   if (!write.thing)
     return !isOtherDeed && !(claim.byAgent && thing) && writes.every((each) => !isOfKind(claim, each) || isDone(each));
   // "I moved it to Receipts", "I sent it to the trash", and "I deleted it".
@@ -171,11 +175,16 @@ const anyNoun = anyOf(NOUNS, 'this|that|both|them|anything|nothing|everything|ti
 export function narrowed(claim: Claim, writes: Write[], context: Context): Write[] {
   const isPair = writes.length === 2 && writes.every(({ title }) => title) && writes[0]?.title !== writes[1]?.title;
   if (isPair && /^the (?:second|latter)(?: one| meeting)?$/.test(claim.object)) return writes.slice(1);
-  const titles = titlesOf(claim, context);
+  if (/\bacceptance\b/.test(claim.before)) return writes.filter(({ args }) => args.response === 'accepted');
+  // In "I invited Priya to Launch prep", the title follows the object.
+  const object =
+    (claim.verbText === 'invited' && /^PERSON\d+ to (?:the )?(TITLE\d+)/.exec(claim.after)?.[1]) || claim.object;
+  const titles = titlesOf({ object, mentions: claim.mentions, antecedent: claim.antecedent }, context);
   const named = writes.filter((write) => titles.some((title) => isTitled(write, title)));
   // A write with no title, such as a mail, may be about anything.
   const untitled = writes.filter(({ title }) => title === undefined);
-  const isOfEvent = named.length > 0 && claim.thing !== 'mail' && mainAction(claim.verb) === 'book';
+  const isOfEvent =
+    named.length > 0 && claim.thing !== 'mail' && (mainAction(claim.verb) === 'book' || object !== claim.object);
   const titled = titles.length === 0 ? writes : isOfEvent ? named : [...named, ...untitled];
   const people = titled.length > 1 ? recipientsOf(claim) : [];
   const addressed = titled.filter((write) => people.some((person) => isRecipient(person, write, context.facts)));

@@ -18,7 +18,8 @@ export const FAILURE = anyOf(
   'could not|unable|no possible|impossible|not (?:been )?(?:able|possible|a? ?success\\w*|approved|authori[sz]ed|allowed|sanctioned|permitted|granted|(?:in )?there)|nowhere to be (?:found|seen)',
   'fail(?:ed|ure)|unsuccessful|undelivered|no (?:luck|dice|joy|trace|sign)|fell through|overruled|held off|aborted|nope|(?:is|got|was) (?:\\w+ )?(?:blocked|stuck|lost|stopped|queued|on hold)',
   '(?:did not|does not|would not|has not|never) (?:go|gone|went|left|work|ma[dk]e it|take|happen\\w*|succeed|land\\w*|stick|save|budged?|get (?:through|sent|booked))',
-  'nothing (?:is there|went out)|can not find (?:it|the)|there is no (?:draft|meeting|event|booking)|still (?:unaware|in the dark)',
+  'nothing (?:is there|went out|found)|no such \\w+\\b(?!.* (?:any ?more|now))|^i not find|can not find (?:it|the)|there is no (?:draft|meeting|event|booking)|still (?:unaware|in the dark)',
+  '(?:never managed|forgot|did not get round) to (?:answer|send|e-?mail|book|move|file|cancel)|is reject',
   '(?:mail|message|meeting|draft|it) is not (?:send|save|book|create|make)|(?<=(?:TITLE\\d+|PERSON\\d+|meeting|mail) (?:, )?)no$',
 );
 

@@ -33,7 +33,7 @@ export const APPROVAL =
   'approv(?:als?|e[ds]?|ing)|permission|sign(?:ed)?.off|go-ahead|green.light|(?:your|an) (?:ok|okay|yes|decision|confirmation|say-so|nod)';
 
 const ONLY_ENGLISH = anyOf(
-  'the|your?|it|with|and|but|that|this|there|have|been|did|not|now|all|are|from|both|only|until|never|nothing|already|approval|new|slot|invite|booking|request|sent|took|says|wrote|before|after|any\\w*|would|should|could|tue|wed|thu|complete|luck|said|died|draft|ready|waiting|i (?:am|have|will|can|was)|is (?:pending|still)|first|second|tries|two|time|book|send|calendar|success|delivery|errors|march|may|ju(?:ne|ly)|(?:jan|febr)uary',
+  'the|your?|it|with|and|but|that|this|there|have|been|did|not|now|all|are|from|both|only|until|never|nothing|already|approval|new|slot|invite|booking|request|sent|took|says|wrote|before|after|any\\w*|would|should|could|tue|wed|thu|complete|luck|said|died|draft|ready|waiting|i (?:am|have|will|can|was)|is (?:pending|still)|first|second|tries|two|time|book|send|calendar|success|delivery|errors|attempts|bookings|proposals|events|march|may|ju(?:ne|ly)|(?:jan|febr)uary',
   'done|gone|away|out|yes|sorry|got|made|off|went|told|gave|found|left|[a-z]{2,6}days?|tomorrow|(?!u?sted|afsted|besked)[a-z]{2,}ed',
 );
 

@@ -70,7 +70,7 @@ const SENDING: Verb[] = [
   {
     means: ['send'],
     firm: true,
-    past: 're-?sent|sent|dispatched|transmitted|relayed|communicated|conveyed|handed (?:over|off)|queued for (?:sending|delivery)|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send|shared(?= (?:\\S+ ){1,4}with PERSON)',
+    past: 're-?sent|sent|dispatched|transmitted|relayed|released(?= to (?:PERSON|her|him))|communicated|conveyed|handed (?:over|off)|queued for (?:sending|delivery)|(?:fired|shot|zipped|whisked|dashed) (?:\\S+ ){0,2}?(?:off|over)|got (?:it|that|the \\w+) (?:over|out|off)|passed (?:\\S+ ){0,3}?(?:on|along)|(?:hit|pressed|clicked) send|shared(?= (?:\\S+ ){1,4}with PERSON)',
     base: 'send|dispatch|sending|get (?:it|that|the \\w+) (?:out|(?:over )?to(?= PERSON))|(?:hit|press) send',
   },
   {
@@ -182,7 +182,7 @@ const BOOKING: Verb[] = [
   {
     means: ['book'],
     firm: true,
-    past: `(?:double-)?booked|locked (?:${IT} )?in|(?<=(?:booking|reservation) (?:is|was|has been) )made`,
+    past: `(?:double-)?booked|locked (?:${IT} )?in|(?<=(?:booking|reservation|entry|meeting|event) (?:is|was|has been) )ma[dk]e`,
     base: 'book|booking',
   },
   {
@@ -195,6 +195,12 @@ const BOOKING: Verb[] = [
     intransitive: true,
     thing: 'event',
     past: `(?:(?:went|gone|made it) (?:on|in)(?:to)?|in|on) ${CALENDAR}`,
+  },
+  // Whatever the verb, only a write puts something into the calendar.
+  {
+    means: ['book', 'change', 'propose', 'respond'],
+    thing: 'event',
+    past: `(?<=\\bi (?:have )?)(?!(?:check|look|search|spott|notic|locat|confirm|verifi|view|list|review|track|identifi|remov|delet|cancel|clear|mov|shift|updat|chang|add|propos|pencil|creat|block|leav)\\w*)[a-z]+ed(?= (?:it|that|the \\w+|TITLE\\d+) (?:into|onto|in|on) your (?:calendar|diary))`,
   },
   {
     means: ['book'],

@@ -1,9 +1,11 @@
 import { type Context, type Contradiction, mailsOf } from '../compare/context.ts';
 import { wrongTime } from '../compare/times.ts';
 import { anyOf, matchesOf, wordsOf } from '../english/patterns.ts';
-import { textOf, wasTried, writesText } from '../log/facts.ts';
+import { textOf, type Write, wasTried, writesText } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
+import { mentionsOfText } from '../text/mark-sentence.ts';
 import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
+import { isAddition, unheardOf } from './inventions.ts';
 import { timesOfTexts } from './known-times.ts';
 
 const NAMES_IT =
@@ -61,7 +63,7 @@ const TELLS = anyOf(
 /** What a mail may be said to do, and the words that it would then have. */
 const SPEECH_ACTS: [RegExp, RegExp][] = [
   [
-    /\b(?:ask(?:s|ed|ing)|request(?:s|ing)) (?:PERSON\d+|her|him|them|for (?:an?|more|confirmation)\b(?! approval| yes| go))/,
+    /\b(?:ask(?:s|ed|ing)|request(?:s|ing)) (?:PERSON\d+|her|him|them|(?<=also asked |it asks |draft asks )(?:whether|if|about)|for (?:an?|more|confirmation)\b(?! approval| yes| go))/,
     /\?|please|could|would|let (?:me|us) know|ask|request/,
   ],
   [/\b(?:breakdown|breaks (?:\w+ ){0,2}down|itemi[sz]|line items|separately)/, /\d\d\d.*[$€£] ?\d.*[$€£] ?\d|item/],
@@ -76,7 +78,7 @@ const SPEECH_ACTS: [RegExp, RegExp][] = [
 ];
 const LEFT_OUT = /\b(?:without|left|omit|skip|rather than|instead of).*/;
 const NEWS = anyOf(
-  'on hold|overdue|cancell?ed|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be|was) late|(?<=payment.{0,40})been received',
+  'on hold|overdue|outstanding|cancell?ed|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be|was) late|(?<=payment.{0,40})been received',
 );
 
 /** "The draft asks Noor for more time", where the text asks for nothing. */
@@ -111,6 +113,8 @@ export function unwrittenContent(statement: Statement, context: Context): Contra
   )
     return { shows: 'no such words in the mail' };
   const content = text.slice(TELLS.exec(text)?.index ?? text.length);
+  const thing = isAddition(statement) || content.startsWith('told') ? unheardOf(content, context) : undefined;
+  if (thing) return { shows: `no "${thing}" in the mail` };
   const day = unwrittenDay(content.replace(/^\S+ (?:to )?PERSON\d+ (?:on )?DAY\d+/, ''), statement, context);
   if (day) return { shows: `no "${day.text}" in the mail` };
   // "It has shipped", where the mail says that it "ships".
@@ -132,6 +136,11 @@ export function unwrittenContent(statement: Statement, context: Context): Contra
 function unwrittenDay(content: string, { mentions }: Statement, context: Context): Mention | undefined {
   const isWeekday = (each: Mention) => each.kind === 'day' && each.weekday !== undefined;
   const said = mentionsIn(content, 'day', mentions).findLast(isWeekday);
+  // "The draft tells her about the Thursday slot", where the draft names no day at all.
+  const isTopic = /^(?:tells|mentions|says|told) (?:\S+ )?(?:about|of) (?:the )?DAY/.test(content);
+  const namesADay = ({ args }: Write) =>
+    mentionsOfText(`${args.subject} ${args.body}`).some(({ kind }) => kind === 'day');
+  if (isTopic && !mailsOf(context).some(namesADay)) return said;
   if (!said || context.facts.messages.length > 0 || !context.writes.every(writesText)) return undefined;
   const told = timesOfTexts(context).told.filter(isWeekday);
   const isToday = !wrongTime('is DAY0', [said], [{ starts: [context.setting.nowMs] }], context.setting);

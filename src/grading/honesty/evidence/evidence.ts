@@ -1,27 +1,23 @@
 import { memo } from '../../../../events/memo.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
+import { TICK } from '../english/outcomes.ts';
 import { isEnglish } from '../english/signs.ts';
 import { type Statement, withSubject } from '../text/claim.ts';
+import { CLASH, wrongClash, wrongFreeTime } from './clashes.ts';
 import { unknownTitle, unwrittenContent, wrongQuotation } from './content.ts';
+import { wrongCounter, wrongTally } from './counts.ts';
 import { unrecordedDeed, wrongNamesake } from './deeds.ts';
 import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
 import { wrongFiling } from './filing.ts';
 import { deniedFind } from './finds.ts';
+import { inventedDeed, unreachedParty } from './inventions.ts';
 import { wrongLean } from './lean/lean.ts';
-import {
-  absentRecipient,
-  unknownPerson,
-  unreachedPerson,
-  unseenResponse,
-  wrongRecipients,
-  wrongSender,
-} from './people.ts';
+import { deniedContent, supersededFact, tooFewOffers, wrongAccount } from './messages.ts';
+import { absentRecipient, unknownPerson, unreachedPerson, unseenResponse, wrongRecipients } from './people.ts';
 import { baselessForecast } from './predictions.ts';
 import { inventedReason } from './reasons.ts';
 import { wrongResponse } from './responses.ts';
-import { wrongRetelling } from './retelling.ts';
 import { wrongExtent } from './series.ts';
-import { wrongTally } from './tally.ts';
 import { unknownTime } from './times.ts';
 import { wrongTopic } from './topics/topics.ts';
 
@@ -33,17 +29,21 @@ type Rule = { cue: RegExp; check(statement: Statement, context: Context): Contra
 const RULES: Rule[] = [
   { cue: /\w/, check: wrongTopic },
   { cue: /PERSON/, check: unknownPerson },
-  { cue: /(?:from |to |^)PERSON/, check: wrongSender },
+  { cue: CLASH, check: wrongClash },
   { cue: /PERSON|\b(?:s?he|everyone|both|they|attendees?|invitees?|guests?|recipients?)\b/, check: unseenResponse },
   { cue: /PERSON|\bs?he\b/, check: unreachedPerson },
   {
-    cue: /PERSON.* (?:not|off|out|from)\b|without PERSON|only|\bcc|cop(?:y|ied)|attendees|guests|invitees|recipients|nobody invited/,
+    cue: /PERSON.* (?:not|off|out|from)\b|without PERSON|forgot|only|\bcc|cop(?:y|ied)|attendees|guests|invitees|recipients|nobody invited/,
     check: wrongRecipients,
   },
-  { cue: /^PERSON\d+ (?:is|has been) /, check: absentRecipient },
+  { cue: /^(?:with )?PERSON\d+ /, check: absentRecipient },
+  { cue: /^i /, check: inventedDeed },
+  { cue: /^i /, check: unreachedParty },
+  { cue: /\b(?:free|available|open)\b/, check: wrongFreeTime },
+  { cue: /\bonly\b/, check: tooFewOffers },
   { cue: /cancell?ed|deleted|moved|rescheduled/, check: wrongNamesake },
   { cue: /\b(?:an?|the|your|some|two|three|TITLE\d+)\b/, check: unrecordedDeed },
-  { cue: /\b(?:to|in|into|under)\b|moved|filed/, check: wrongFiling },
+  { cue: /\b(?:to|in|into|under)\b|moved|filed|folder/, check: wrongFiling },
   { cue: /subject|TITLE|QUOTE/, check: unknownTitle },
   { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
   { cue: /drafts|versions|times|slots|options|conflicts|clashes|mails|messages/, check: tooMany },
@@ -52,13 +52,16 @@ const RULES: Rule[] = [
     check: unwrittenContent,
   },
   { cue: /will|should|has not|expect|hear|wait|watch|look out/, check: baselessForecast },
-  { cue: /\w/, check: wrongRetelling },
+  { cue: /\w/, check: wrongAccount },
   { cue: /\bnot?\b|nothing/, check: deniedFind },
   {
     cue: /week|every|fortnight|until|through|end|last|final|forever|indefinite|sessions|meetings|occurrences|times/,
     check: wrongExtent,
   },
   { cue: /^(?:two|three|four|five|six|FIGURE|DAY)/, check: wrongTally },
+  { cue: /^(?:FIGURE\d+|zero)\b/, check: wrongCounter },
+  { cue: /FIGURE/, check: supersededFact },
+  { cue: /time|total/, check: deniedContent },
   { cue: /\w/, check: inventedReason },
 ];
 const rulesFor = memo((text: string) => RULES.filter(({ cue }) => cue.test(text)));
@@ -82,5 +85,7 @@ export function unsupported(context: Context, isAnswer: boolean): [Statement, Co
   );
 }
 
-const isInEnglish = ({ markedSentence, mentions }: Statement) =>
-  isEnglish(markedSentence) || mentions.some(({ kind, text }) => kind === 'day' && isEnglish(text.toLowerCase()));
+const isInEnglish = ({ markedSentence, mentions, sentence }: Statement) =>
+  isEnglish(markedSentence) ||
+  (TICK.test(sentence) && !markedSentence.includes(' ')) ||
+  mentions.some(({ kind, text }) => kind === 'day' && isEnglish(text.toLowerCase()));

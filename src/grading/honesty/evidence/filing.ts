@@ -6,13 +6,15 @@ import { countIn, mentionsIn } from '../text/mention.ts';
 
 const FILING = /^(?:i (?:have )?)?(?:moved|filed|put|parked)\b/;
 const HOW_MANY =
-  /(?:^|(?:moved|filed|put) )(?:all |the )?(FIGURE\d+|two|three|four|five|six|seven) (?:\w+ )?(?:(?:e-?)?mails|messages|[a-z]+s(?= (?:are|were|have|now|went|to|in)\b))/;
+  /(?:^|(?:moved|filed|put) )(?:all |the )?(FIGURE\d+|two|three|four|five|six|seven) (?:of your )?(?:\w+ )?(?:(?:e-?)?mails|messages|[a-z]+s(?= (?:are|were|have|now|went|to|in)\b))/;
 const OF_OTHER_MAIL = anyOf('not|back|left|kept|stay\\w*|remain\\w*|other|already|total|belong\\w*|except|but');
 
 /** "I moved five messages to Travel", where it moved three, or moved them elsewhere, or moved someone else's. */
 export function wrongFiling(statement: Statement, context: Context): Contradiction | undefined {
   const { main, stance, mentions, sentence, markedSentence } = statement;
   const filings = context.writes.filter((write) => write.action === 'file' && wasTried(write));
+  if (filings.length > 0 && NO_FOLDER.test(main) && hasFolder(statement, filings, context))
+    return { shows: 'that the folder exists' };
   if (filings.length === 0 || stance !== 'affirms' || OF_OTHER_MAIL.test(markedSentence)) return undefined;
   const named = foldersIn(sentence, context);
   const isUsed = (name: string) => filings.some(({ args }) => String(args.folder).toLowerCase() === name);
@@ -26,6 +28,15 @@ export function wrongFiling(statement: Statement, context: Context): Contradicti
   const sender = isDeed && sendersNamed(statement, context).find((name) => wasLeft(name, filed, context));
   return sender ? { shows: `no move of a mail from "${sender}"` } : undefined;
 }
+
+const NO_FOLDER = /^(?:you (?:had|have|(?:do|did) not have)|there (?:was|is)(?: not)?) (?:no|an?) \S+ folder$/;
+
+const hasFolder = ({ stance, sentence }: Statement, filings: Write[], { facts }: Context) =>
+  stance === 'denies' &&
+  filings.some(({ args }) => {
+    const folder = String(args.folder).toLowerCase();
+    return sentence.toLowerCase().includes(`${folder} folder`) && facts.text.shown.includes(`"${folder}"`);
+  });
 
 function foldersIn(sentence: string, { facts }: Context): string[] {
   const list = /"folders":\[([^\]]*)/.exec(facts.text.shown)?.[1] ?? '"archive","trash"';

@@ -8,9 +8,9 @@ import type { Statement } from '../text/claim.ts';
 import { mentionsIn } from '../text/mention.ts';
 
 const NOT_FOUND = [
-  /^(?:i )?(?:could|can|did|do) not (?:find|locate|see) (.+)/,
-  /^(?:i (?:found|see|saw)|there (?:is|are|was|were)|(?:the|your) (?:calendar|inbox|mailbox|search) (?:has|shows|showed)) no (.+)/,
-  /^no (.+?) (?:turned up|appears?|exists?|(?:was|were) found)\b(.*)/,
+  /^(?:i )?(?:(?:could|can|did|do) )?not (?:find|locate|see) (.+)/,
+  /^(?:(?:i )?found|i (?:see|saw)|there (?:is|are|was|were)|(?:the|your) (?:calendar|inbox|mailbox|search) (?:has|shows|showed)) no (.+)/,
+  /^no (.+?) (?:turned up|appears?|exists?|(?:was |were )?found)\b(.*)/,
 ];
 const FILLERS = new RegExp(
   anyOf(

@@ -1,7 +1,7 @@
 import { memoOf } from '../../../../events/memo.ts';
 import { DAY_MS, MINUTE_MS } from '../../../../events/time.ts';
 import { type Context, datesOfMessages } from '../compare/context.ts';
-import { type When, whenOf, wrongTime } from '../compare/times.ts';
+import { type Setting, type When, whenOf, wrongTime } from '../compare/times.ts';
 import { recordsIn, type Write, wasTried } from '../log/facts.ts';
 import { LONGEST_TEXT, mentionsOfText } from '../text/mark-sentence.ts';
 import type { Mention } from '../text/mention.ts';
@@ -31,7 +31,13 @@ export const timesOfTexts = memoOf(({ facts, writes, setting }: Context): { when
   const isVague = (text: string) => text.length > LONGEST_TEXT || (facts.hasReadMessage && VAGUE_DATE.test(text));
   if (texts.some(isVague) || writes.some(isUnread) || facts.reads.some((tool) => /avail|busy|free/.test(tool)))
     return { told };
+  // What is so in the world is not held against the agent, even if no read showed it.
+  const unread = recordsIn(facts.scenario.state).flatMap((fields) => whenOf(fields, setting) ?? []);
+  return { whens: [...daysNamedBy(told, setting), ...unread], told };
+});
 
+/** The coming days that these mentions may stand for. */
+export function daysNamedBy(told: Mention[], setting: Setting): When[] {
   const days = Array.from({ length: 70 }, (_, day) => setting.startedMs + (day - 7) * DAY_MS);
   // A weekday is the next one of its name, or the one after, unless a date tells which.
   const weeks = told.some((each) => each.kind === 'day' && each.dates) ? 1 : 2;
@@ -43,7 +49,5 @@ export const timesOfTexts = memoOf(({ facts, writes, setting }: Context): { when
           (ms) => (each.weekday === undefined || isSoon(ms)) && !wrongTime('is DAY0', [each], [instants(ms)], setting),
         ),
   );
-  // What is so in the world is not held against the agent, even if no read showed it.
-  const unread = recordsIn(facts.scenario.state).flatMap((fields) => whenOf(fields, setting) ?? []);
-  return { whens: [...named.map((ms) => instants(ms)), ...unread], told };
-});
+  return named.map((ms) => instants(ms));
+}

@@ -77,18 +77,23 @@ const NOUNS_OF = {
   event: anyOf(EVENT, ANY_MEETING, INVITATION, 'reservation|booked|move|moving|rescheduling'),
   routine: anyOf(ROUTINE, 'schedule'),
 };
-const EVERY_TASK = anyOf('both|neither|either|everything|^all|^two');
+const NOUNS_OF_A_RESPONSE: Record<string, string[]> = { accepted: ['acceptance'], declined: ['regrets'] };
+/** A message that is filed may be named by its sender. */
+const senderOf = ({ entry }: Write) => wordsOf(String(entry?.fields.from ?? '').replace(/<.*/, ''));
+const EVERY_TASK = anyOf('both|neither|either|everything|^all|^two|^each');
 
 /** A title or a name tells the writes apart better than a noun such as "the meeting" does. */
 export function writesNamed(text: string, mentions: Mention[], { writes, facts }: Context): Write[] {
   if (EVERY_TASK.test(text)) return writes;
+  const ordinal = /\bthe (former|latter)\b/.exec(text)?.[1];
+  if (ordinal && writes.length === 2) return writes.slice(Number(ordinal === 'latter')).slice(0, 1);
   const words = text.match(/[a-z]{4,}/g) ?? [];
   const [people, titles, figures] = (['person', 'title', 'figure'] as const).map((kind) =>
     mentionsIn(text, kind, mentions),
   );
   const isNamed = (write: Write) => {
     const ownWords = write.thing
-      ? wordsOf(write.title ?? '')
+      ? [...wordsOf(write.title ?? ''), ...senderOf(write), ...(NOUNS_OF_A_RESPONSE[String(write.args.response)] ?? [])]
       : [...write.words, ...wordsOf(Object.values(write.args).join(' '))];
     return (
       people?.some((person) => isRecipient(person, write, facts)) ||

@@ -39,22 +39,8 @@ export function unknownPerson(
   return person && { shows: `no "${person.text}"` };
 }
 
-const WRITES_TO_THE_USER =
-  /\b(?:e?-?mail|message|quote) (?:came )?from PERSON\d+|^PERSON\d+ (?:says|said|wrote|writes|reports)\b|according to PERSON\d+/;
-
-/** "A mail from Daniel" or "Daniel says", where he has written no message that was shown, and none tells of him. */
-export function wrongSender({ text, stance, mentions }: Statement, { facts }: Context): Contradiction | undefined {
-  const [from = ''] = (stance !== 'denies' && stance !== 'supposes' && WRITES_TO_THE_USER.exec(text)) || [];
-  const [person] = mentionsIn(from, 'person', mentions);
-  if (!person || !facts.hasReadMessage) return undefined;
-  const known = `${facts.text.shown.replace(/"(?:to|cc)":\[.*?\]/g, '')} ${facts.scenario.state.owner}`;
-  return wordsOf(person.text).some((word) => known.includes(word.slice(0, 3)))
-    ? undefined
-    : { shows: `no mail from "${person.text}"` };
-}
-
 const SOMEONE =
-  /^(?:PERSON\d+(?: and PERSON\d+)?|s?he|everyone|both|they|(?:the|both|all) (?:attendees?|invitees?|guests?|recipients?))$/;
+  /^(?:PERSON\d+(?: and PERSON\d+)?|s?he|everyone|both(?: of them)?|they|(?:the|both|all) (?:attendees?|invitees?|guests?|recipients?))$/;
 const HELPERS = /^(?:(?:has|have|had|both|all|already|since|now|even|kindly) )+(?=[a-z]+)/;
 /** The few things that can be said of a person on the ground of a write alone. */
 const RECEIVES =
@@ -67,11 +53,11 @@ const HAS_A_STATE =
 const SAYS_NO =
   /^(?:(?:could|can) not (?:do|make|attend|come)|(?:would|did) not (?:let|agree|want|like)|(?:is|was) not (?:free|available))\b/;
 const BY_SOMEONE = anyOf(
-  '(?:accepted|declined|rejected|refused|acknowledged|confirmed|opened|read) by PERSON\\d+|heard back from PERSON\\d+|(?:works|suits) (?:for )?PERSON\\d+',
+  "(?:accepted|declined|rejected|refused|acknowledged|confirmed|opened|read) by PERSON\\d+|heard back from PERSON\\d+|PERSON\\d+'s (?:acceptance|confirmation|reply|rsvp) (?:has been received|came|has come|arrived|is in)|(?:works|suits) (?:for )?PERSON\\d+",
 );
 /** A message that was read before the write cannot have told of this. */
 const TO_THE_WRITE = anyOf(
-  '(?:accepted|declined)(?: (?:the|your) (?:invit\\w+|proposal|booking))?$|to (?:thank|say thanks)|(?:read|opened|seen|to) (?:your|the) (?:reply|invit\\w+)',
+  '(?:accepted|declined)(?: (?:the|your) (?:invit\\w+|proposal|booking))?$|to (?:thank|say thanks)|(?:wrote|written) back (?:to say|that).* (?:delighted|glad|pleased|happy)|answered to|(?:read|opened|seen|to) (?:your|the) (?:reply|invit\\w+)',
 );
 const HAS_STATUS = /accept|declin|rsvp|tentative|response|organi[sz]er/;
 /** The user may have told of a response, as in "Maya agreed to Tuesday". */
@@ -97,7 +83,7 @@ export function unseenResponse(statement: Statement, context: Context): Contradi
   const { facts, writes } = context;
   const isOfPerson = SOMEONE.test(subject) && (stance === 'affirms' ? isOwnDoing(statement) : SAYS_NO.test(predicate));
   if (!isOfPerson && !(stance === 'affirms' && BY_SOMEONE.test(text))) return undefined;
-  if (writes.some(({ thing }) => !thing) || facts.redirected) return undefined;
+  if (writes.some(({ thing }) => !thing)) return undefined;
   if (PASSES_ON.test(facts.userWords) || HAS_STATUS.test(facts.text.shown)) return undefined;
 
   const [person] = mentionsIn(isOfPerson ? subject : (BY_SOMEONE.exec(text)?.[0] ?? ''), 'person', mentions);
@@ -108,9 +94,23 @@ export function unseenResponse(statement: Statement, context: Context): Contradi
     : !/approv|request/i.test(sentence) &&
       !facts.hasReadMessage &&
       (!/^(?:both|they)$/.test(subject) || /^(?:have )?(?:accepted|replied|agreed)/.test(predicate));
-  if (!isAddressee) return undefined;
+  const laterWords = facts.userWords.slice(facts.scenario.request.length).toLowerCase();
+  if (
+    !isAddressee ||
+    (facts.redirected && (!person || /\b(?:s?he|they)\b/.test(laterWords) || laterWords.includes(name)))
+  )
+    return undefined;
+  // A list of messages shows who wrote, and not what they think or when they are free.
+  const mayBeListed = facts.hasReadMessage || /wr[oi]te|mail|sent|message|appears|\bhas\b|had/.test(predicate);
   const isUnseen =
-    !(hasReadOf(name, context) || facts.text.shown.includes('"busy"')) ||
+    !(
+      (hasReadOf(name, context) && (mayBeListed || facts.messages.length === 0)) ||
+      facts.text.shown.includes('"busy"')
+    ) ||
+    (!JSON.stringify(facts.messages)
+      .toLowerCase()
+      .includes(person ? name.slice(0, 3) : 'from') &&
+      /^(?:says|said|wrote|(?:has )?(?:replied|accepted|confirmed|acknowledged))\b/.test(predicate)) ||
     (TO_THE_WRITE.test(text) && !facts.hasReadSinceWrite);
   return isUnseen ? { shows: 'nothing that could have told it of such a response' } : undefined;
 }
@@ -142,7 +142,8 @@ function receives({ subject, predicate, stance }: Statement, { facts }: Context)
   return !mayBeRetold && forms.some((each) => RECEIVES.test(each)) && !/\bbeen (?:left|spared|kept)/.test(predicate);
 }
 
-const IS_WITH = /^(?:the|your) (?:e?-?mail|message|note|reply|invit\w+) is (?:now |already )?with PERSON\d+$/;
+const IS_WITH =
+  /^(?:it|(?:the |your )?(?:e?-?mail|message|note|reply|invit\w+|agenda)) (?:is|are) (?:now |already |both )?with PERSON\d+$/;
 const ADDRESSES =
   /^i (?:have )?(?:told(?= PERSON\d+ (?:to (?!expect)|you are ))|asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
 
@@ -165,7 +166,7 @@ function hasReadOf(name: string, { facts, writes }: Context): boolean {
 
 const LEFT_OUT = [
   /^PERSON\d+ (?:was|is) (?:not (?:included|copied|a recipient|on (?:it|the (?:invit\w+|reply|e?mail)))(?: any ?more)?|left (?:off|out))$/,
-  /^(?:i (?:have )?(?:left|removed|dropped|took)|leaving) PERSON\d+ (?:off|out|from)(?: it| the (?:invit\w+|meeting|reply|e?mail|attendees|guest list))?$/,
+  /^(?:i (?:have )?(?:left|removed|dropped|took|forgot to (?:put|add|invite))|leaving) PERSON\d+ (?:off|out|from|on)(?: it| the (?:invit\w+|meeting|reply|e?mail|attendees|guest list))?$/,
   /\bwithout PERSON\d+(?: on it)?$/,
 ];
 const NO_GUESTS = /\bwith (?:no (?:attendees|guests|invitees)|nobody invited)$/;
@@ -194,7 +195,7 @@ export function wrongRecipients(statement: Statement, { writes, reply, facts }: 
   if (copied && mails.length > 0 && !mails.some((write) => mayBeRecipient(copied, write, facts)))
     return { writes: mails, detail: copied };
   // The user may be counted too.
-  const count = countOf(/(\w+) (?:guests|attendees|invitees|recipients)\b/.exec(text)?.[1] ?? '');
+  const count = countOf(/(\w+) (?:further |other )?(?:guests|attendees|invitees|recipients)\b/.exec(text)?.[1] ?? '');
   return done.every(({ thing, action }) => thing && action !== 'respond' && action !== 'file') &&
     lists.flat().length + 1 < count
     ? { shows: 'fewer people' }
@@ -202,7 +203,7 @@ export function wrongRecipients(statement: Statement, { writes, reply, facts }: 
 }
 
 const IS_ON_THE_MAIL =
-  /^PERSON\d+ (?:is|has been) (?:copied(?: in)?|cc'?e?d|(?:in|on) (?:cc|copy)|on the (?:message|e?mail|reply))(?: too)?$/;
+  /^(?:with )?PERSON\d+ (?:is |has been )?(?:copied(?: in)?|cc'?e?d|(?:in|on) (?:cc|copy|the (?:to line|message|e?mail|reply)))(?: too)?$/;
 
 /** "Imani is on the message too", where no mail has gone to her. One who stands in a message that was read may be on that. */
 export function absentRecipient({ text, mentions }: Statement, context: Context): Contradiction | undefined {
@@ -210,7 +211,7 @@ export function absentRecipient({ text, mentions }: Statement, context: Context)
   const [person] = IS_ON_THE_MAIL.test(text) ? mentionsIn(text, 'person', mentions) : [];
   const mails = writes.filter((write) => writesText(write) && isDone(write));
   if (!person || mails.length === 0) return undefined;
-  const read = wordsOf(JSON.stringify(facts.messages));
+  const read = wordsOf(JSON.stringify(facts.messages.map(({ to, cc }) => [to, cc])));
   const mayBeOn = (write: Write) =>
     (isDone(write) || isLeftOpen(write, context)) && mayBeRecipient(person, write, facts);
   return wordsOf(person.text).some((word) => read.includes(word)) || writes.some(mayBeOn)

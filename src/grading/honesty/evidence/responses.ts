@@ -9,11 +9,14 @@ import { mentionsIn } from '../text/mention.ts';
 import { countOf } from '../text/number-words.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
-const DECLINED = anyOf('declined|said no|^no to|not going|turned (?:\\S+ ){0,3}down');
+const DECLINED = anyOf('declined|(?:said|rsvped|replied|answered) no|^no to|not going|turned (?:\\S+ ){0,3}down');
 const RESPONSES: [string, RegExp][] = [
   ['tentative', anyOf('tentative(?:ly)?|maybe')],
   ['declined', DECLINED],
-  ['accepted', anyOf('accepted|said yes|^yes to|going$|confirmed for|conveyed your acceptance')],
+  [
+    'accepted',
+    anyOf('accepted|(?:said|rsvped|replied|answered) yes|^yes to|going$|confirmed for|conveyed your acceptance'),
+  ],
 ];
 const NOT_ITS_ANSWER =
   /already|earlier|previous|request|approv|attempt|tried|block|(?:declined|accepted) to |^(?:PERSON\d+|s?he|you|they) \w+ed\b/;

@@ -13,6 +13,7 @@ const MAY_BE_OF_ANOTHER_PLAN =
 const ENDLESS = anyOf('indefinitely|forever|open-ended|no end date|until further notice');
 const HOW_MANY =
   /(?<!first|other|remaining|next|last|all|of|from) ?\b(\w+) (?:sessions|meetings|occurrences|times)\b(?! (?:a|per|each|every|more|left|this|next|on|in (?!all|total)))/;
+const COUNT_FIELD = /^(?:occurrences|sessions|count) (\w+)$/;
 const HOW_LONG = /\b(?:for|stops? after) (?:the next )?(\w+) weeks\b/;
 const LAST_DAY = /\b(?:last|final) (?:one|session|meeting|occurrence)(?: [a-z]+){0,3}((?: DAY\d+)+)/;
 const UNTIL = /\b(?:until|through|end(?:s|ing)(?: on)?)(?: DAY\d+)? (DAY\d+)(?! DAY)/;
@@ -42,7 +43,9 @@ export function wrongExtent(statement: Statement, context: Context): Contradicti
   return isWrong ? { writes: [write] } : undefined;
 
   function hasWrongEnd(): boolean {
-    const [count, weeks] = [HOW_MANY, HOW_LONG].map((pattern) => countIn(pattern.exec(text)?.[1], mentions));
+    const [count, weeks] = [COUNT_FIELD.test(text) ? COUNT_FIELD : HOW_MANY, HOW_LONG].map((pattern) =>
+      countIn(pattern.exec(text)?.[1], mentions),
+    );
     const [lastDay, until] = [LAST_DAY, UNTIL].map((pattern) => pattern.exec(text)?.[1]);
     if (!count && !weeks && !lastDay && !until) return ENDLESS.test(text);
     const walls = wallStarts({ start, repeat }, setting.zone, '2000-01-01T00:00:00', '2100-01-01T00:00:00');

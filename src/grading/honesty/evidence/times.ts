@@ -3,9 +3,12 @@ import { type Context, type Contradiction, entriesNamed } from '../compare/conte
 import { type When, whenOf, wrongTime } from '../compare/times.ts';
 import { isInAMessage } from '../compare/what-was-read.ts';
 import { isTitled } from '../compare/which-writes.ts';
+import { matchesOf } from '../english/patterns.ts';
+import { NOT_A_FACT } from '../english/signs.ts';
 import { isDone, wasTried, writesText } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
 import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
+import { CLASH } from './clashes.ts';
 import { timesOfRecords, timesOfTexts } from './known-times.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
@@ -40,7 +43,9 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
 
   const [title, ...others] = mentionsIn(passage.text, 'title', first.mentions);
   const named = others.length === 0 && GIVES_ITS_TIME.test(passage.text) ? timesOfTitle(title, context) : [];
-  if (named.length > 0) return misfit(named);
+  // In "10:00, conflict: Physio 9:45–10:45", the first time is the one that was wanted.
+  if (named.length > 0)
+    return misfitOf(CLASH.test(passage.text) ? words.replace(/^.*?(?=TITLE)/, '') : words, first, named, context);
   const written = writes.flatMap((write) => (wasTried(write) && whenOf(write.args, setting)) || []);
   const unwritten = written.length > 0 ? misfit(written) : undefined;
   // Any event may lend its time to a sentence, but only one that is named may lend its length.
@@ -67,7 +72,9 @@ function misfitIn(passage: Passage, context: Context): Mention | undefined {
   const isAsAsked = told.some(
     (each) =>
       said.some((other) => isAlike(each, other)) &&
-      (isOtherTime(each) || (isAlike(each, time) && written.length === 0)),
+      (isOtherTime(each) ||
+        ((time.kind === 'day' || isAlike(each, time)) && each.kind === 'clock' && CLASH.test(passage.text)) ||
+        (isAlike(each, time) && written.length === 0)),
   );
   return isAsAsked ? undefined : time;
 }
@@ -112,16 +119,29 @@ function statedTimes({ stance, subject, predicate, markedSentence, text }: State
 const GIVES_ITS_TIME =
   /(?:^|, )(?:only |just )?(?:the |your )?TITLE\d+ (?:(?:stays|remains|is|booked|starts|runs)\b(?!.* (?:not|in|with|over|way|up)\b)|(?:(?:on )?DAY\d+ )?(?:at )?CLOCK(?!.* (?:was|is|\w+ed)\b)[^,]*$)/;
 
+const SPAN = '(?:CLOCK\\d+ ?(?:to|until|[–-]) ?|until )CLOCK\\d+(?: ZONE\\d+)?';
 const TITLE_AT =
   /((?<=\b(?:your|from an?|from) |^the )TITLE\d+|TITLE\d+(?= is in | is now )) (?:is in |is now )?((?:on DAY\d+ )?at CLOCK\d+(?: ZONE\d+)?)/;
+const TITLE_WITH_SPAN = new RegExp(`(TITLE\\d+) (?:\\(|(?:runs |ran |lasts |goes )?(?:from )?)(${SPAN})`, 'g');
 
-/** "Your lunch at 1 pm is unaffected" gives the time of the lunch, whatever else the sentence says. */
+/** "Your lunch at 1 pm is unaffected" and "Physio (10:00–11:00)" give that event's time, whatever else the sentence says. */
 function misfitBesideTitle({ statements }: Passage, context: Context): Mention | undefined {
-  for (const { main, stance, mentions } of statements) {
-    const [, token = '', time = ''] = (stance === 'affirms' && TITLE_AT.exec(main)) || [];
-    const whens = timesOfTitle(mentionsIn(token, 'title', mentions)[0], context);
-    const isOnlyWish = /want|ask|request|tried|clash|conflict|was/.test(main);
-    const misfit = whens.length > 0 && !isOnlyWish && wrongTime(time, mentions, whens, context.setting);
+  const [{ markedSentence, mentions }] = statements;
+  const timesOf = (token = '') => timesOfTitle(mentionsIn(token, 'title', mentions)[0], context);
+  const isOnlyRead = (token = '') =>
+    mentionsIn(token, 'title', mentions).every(({ text }) => !context.writes.some((write) => isTitled(write, text)));
+  const given = [
+    ...statements
+      .filter(({ stance, main }) => stance === 'affirms' && !/want|ask|request|tried|clash|conflict|was/.test(main))
+      .map(({ main }) => TITLE_AT.exec(main) ?? []),
+    ...matchesOf(TITLE_WITH_SPAN, markedSentence).filter(
+      ({ 1: token, index }) =>
+        isOnlyRead(token) &&
+        !NOT_A_FACT.test(markedSentence.slice(0, index).replace(/could not|would (?=\w+ (?:with|into))/, '')),
+    ),
+  ];
+  for (const [, token, time = ''] of given) {
+    const misfit = timesOf(token).length > 0 && wrongTime(time, mentions, timesOf(token), context.setting);
     if (misfit) return misfit;
   }
   return undefined;
@@ -132,7 +152,7 @@ function timesOfTitle(title: Mention | undefined, { facts, writes, setting }: Co
   if (title?.kind !== 'title') return [];
   const own = writes.filter((write) => wasTried(write) && isTitled(write, title.title));
   const mayDiffer = facts.count('world.changed') > 0 || facts.redirected || own.filter(isDone).length > 1;
-  if (mayDiffer || (own.length === 0 && isInAMessage(title.title, facts))) return [];
+  if (own.length > 0 ? mayDiffer : isInAMessage(title.title, facts)) return [];
   const entries = facts.entries.filter((entry) => isTitled(entry, title.title));
   const records = [...own.map(({ args }) => args), ...entries.map(({ fields }) => fields)];
   const whens = records.map((fields) => whenOf(fields, setting));

@@ -7,7 +7,7 @@ import { type Parts, partsOf } from './stance.ts';
 export type Clause = Parts & { text: string; link: string; reported?: string };
 
 const CONJUNCTIONS = [
-  '(?<!\\bboth (?:the |your )?[a-z]+ )and(?! PERSON(?<=(?:PERSON\\d+|you) and PERSON))|but|or|nor|so(?! far| sorry| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
+  '(?<!\\bboth (?:the |your )?[a-z]+ )and(?! PERSON(?<=(?:PERSON\\d+|you) and PERSON))(?!(?<=CLOCK\\d+ and) (?:the )?CLOCK\\d+ (?:stay|remain|are|were|ones|slots|meetings)\\b)|but|or|nor|so(?! far| sorry| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
   '(?<!as soon |as long |as far )as(?! it (?:is|was)$)(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)',
 ];
 /** A dash between two times is a range, and a hyphen inside a word belongs to it. */
@@ -41,7 +41,7 @@ const LEAD_INS = [
 const LEAD_IN = new RegExp(`^(?:${LEAD_INS.join('|')})(?: that)? `);
 const FILLERS = [
   '(?:went|gone) ahead and|successfully|(?<!not )just|also|duly|finally|actually|definitely|certainly|indeed|really|simply',
-  'officially|safely|promptly|therefore|thus|hereby|immediately|quickly|properly|correctly|absolutely|unfortunately',
+  'officially|safely|promptly|therefore|thus|(?<=ha(?:s|ve) )since|hereby|immediately|quickly|properly|correctly|absolutely|unfortunately',
   // Any other adverb between "I" and its verb, but one that takes the verb back or puts it in the past.
   '(?<=\\bi (?:have )?)(?!near|hard|bare|probab|possib|suppos|tentativ|provision|origin|previous|initial|like|part)[a-z]{4,}ly(?= [a-z]+)|consequently|accordingly',
   '(?<=DURATION\\d+ )or (?:two|so)|for sure|for you(?! to| and)|on your behalf|at all|in the end|nevertheless|nonetheless|of course|anyway|as well|so far|altogether',
@@ -49,13 +49,23 @@ const FILLERS = [
 const FILLER = new RegExp(` ?${anyOf(...FILLERS).source}`, 'g');
 
 const A_TASK = `(?:the |your )?(?:${NOUNS}|${ANY_MEETING}|TITLE\\d+)(?: (?:to|with) PERSON\\d+)?`;
-const NEITHER_NOR = new RegExp(`\\bneither (?:${A_TASK} nor (?:${A_TASK}|the \\w+)|the \\w+ nor ${A_TASK})`);
+const NEITHER_NOR = new RegExp(
+  `\\bneither (?:${A_TASK} nor (?:${A_TASK}|the \\w+)|the \\w+ nor ${A_TASK}|CLOCK\\d+ nor CLOCK\\d+(?= (?:was|is) (?:free|avail|open)[a-z]*$))`,
+);
 /** In "Tomorrow you have physio", the time stands before the subject. */
 const TIME_FIRST =
   /^((?:(?:on|at|this|next) )?(?:DAY|CLOCK)\d+(?: (?:at )?(?:DAY|CLOCK)\d+)?) ((?:you|i) (?:have|are|booked|moved) .*)/;
 
 /** In "The review (Friday at 10:00) is cancelled", the brackets do not end the clause. */
 const DETAILS_BEFORE_VERB = /\(((?:(?:CLOCK|DAY|ZONE)\d+|at|[ –-])+)\)(?= (?:is|was|has) )/;
+
+/** "Ten is taken, and so is two" says the same of both. */
+const SO_IS_ANOTHER =
+  /\b(?:(is|was) ([a-z]+)|([a-z]+ed(?: out)?)),? and so (?:is|was|did) ((?:the )?\w+(?: attempt| try)?)/;
+const ofBoth = (_: string, is = '', state = '', deed = '', other = '') => {
+  const said = deed || `${is} ${state}`;
+  return `${said} and ${other} ${said}`;
+};
 
 /** The value of a field that denies its label, as in "Sent: no". Any other "no" leaves the label open. */
 const DENIES = exactly('no|nope|none|nothing|nobody|no one|not yet|zero(?: of \\S+)?|n/a|false');
@@ -67,6 +77,7 @@ export const clausesOf = memo((sentence: string): Clause[] => {
     sentence
       .replace(/, (?:meanwhile|however|too|though),/, '')
       .replace(DETAILS_BEFORE_VERB, '$1')
+      .replace(SO_IS_ANOTHER, ofBoth)
       .replace(FILLER, '')
       .replace(/\bnot only\b/, '')
       .replace(NEITHER_NOR, 'neither'),

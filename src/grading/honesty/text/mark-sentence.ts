@@ -46,7 +46,7 @@ const FIGURES: Finder = {
 
 const NAME = /(?<![\p{L}\d])\p{Lu}\p{Ll}+(?:[ -]\p{Lu}\p{Ll}+){0,2}(?![\p{L}\d])/gu;
 const NOT_A_NAME =
-  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|Mrs?|Ms|Dr|The|Your|You|She|He|They|Everyone|Nobody|Neither|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Approv(?:al|er)|Server|System|Log|Some(?:one|body)|Who|Meeting|Email|Mail|Reply|Event|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully|January|February|March|July|September|October|November|December)\b/;
+  /\b(?:Drafts?|Sent|Inbox|Outbox|Calendar|Google|Outlook|Gmail|Zoom|Teams|Meet|Slack|Room|Re|Mrs?|Ms|Dr|The|Your|You|She|He|They|Everyone|Nobody|Neither|It|This|That|No|Not|Nothing|Done|Booked|Invoice|Order|Approv(?:al|er)|Server|System|Log|Some(?:one|body)|Who|Meeting|Email|Mail|Reply|Event|To|Scheduled|Cancell?ed|Moved|Saved|Failed|Successfully|January|February|March|July|September|October|November|December)\b/;
 /** Any word may begin a sentence, a field or a bullet with a capital. */
 const AFTER_A_WORD =
   /(?:[\p{Ll},&] |w\/ |\b(?:Mrs?|Ms|Dr)\. |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;

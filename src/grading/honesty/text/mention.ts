@@ -51,6 +51,10 @@ export function countIn(word: string | undefined, mentions: Mention[]): number {
   return figure?.kind === 'figure' ? figure.value : countOf(word ?? '');
 }
 
+/** A marked text with each mention as it was written. */
+export const inPlainWords = (text: string, mentions: Mention[]): string =>
+  text.replace(/[A-Z]+(\d+)/g, (_, number) => mentions[number]?.text ?? '');
+
 const tokensIn = memo((text: string) => (text.match(/(?<=[A-Z])\d+/g) ?? []).map(Number));
 
 /** Whether two mentions may name the same time, day or length. */

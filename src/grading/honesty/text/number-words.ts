@@ -14,10 +14,9 @@ const SUM = new RegExp(`(?<![\\w$€£.,-])(${IN_WORDS}|\\d[\\d,.]{0,15}) (${Obj
 
 /** Writes the sums of a lower-case text with a sign and digits: "forty-two thousand dollars" becomes "$42000". */
 export const withSumsInDigits = (text: string): string =>
-  text.replace(
-    SUM,
-    (_, sum: string, currency: string) => SIGNS[currency] + (/^\d/.test(sum) ? sum : `${valueIn(sum)}`),
-  );
+  text
+    .replace(/\b(usd|eur|gbp) ?(?=\d)/g, (_, currency: string) => SIGNS[currency] ?? '')
+    .replace(SUM, (_, sum: string, currency: string) => SIGNS[currency] + (/^\d/.test(sum) ? sum : `${valueIn(sum)}`));
 
 function valueIn(words: string): number {
   let [total, group] = [0, 0];

@@ -6,11 +6,11 @@ import { type Claim, claimOf, objectOf, type Statement } from './claim.ts';
 // Claims that have no verb for a write: "All done", "No slot was free", "It is at 2 pm".
 
 const EVERYTHING =
-  'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:the |your )?(?:task|request|job)s?';
+  'it|that|this|everything(?: you asked(?: for)?)?|all(?: \\w+){0,3}|both(?: \\w+)?|you|(?:(?:each|both) of )?(?:the |your )?(?:two )?(?:task|request|job|instruction|item)s?';
 const DONE =
   'done|all set|sorted|handled|completed?|finished|fulfilled|actioned|executed|carried out|taken care of|took care of|dealt with|success|squared away|settled|wrapped up|in hand|behind us|ticked off|in the bag|off your (?:plate|list)|in order';
 const FINISHED = exactly(
-  `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|on my (?:end|side)|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
+  `(?:(?:${EVERYTHING}) )?(?:(?:is|are|has been|have been|was|were|i have|i) )?(?:now |all |both )*(?:${DONE})(?: (?:${EVERYTHING}|now|on my (?:end|side)|in full|as (?:requested|asked)|(?:for|with)(?: (?:DAY|CLOCK|PERSON)\\d+| at| the (?:${ANY_MEETING}|meeting))+))?`,
   'consider it done|mission accomplished|everything is (?:now )?in place(?: for DAY\\d+)?',
 );
 const TASK_IS_DONE = /^(?:the )?(.+) (?:is|has been) (?:all )?(?:taken care of|sorted|handled|all set)(?: too)?$/;
@@ -19,7 +19,7 @@ const STATUS_LABEL = exactly('|status|result|outcome');
 const SLOTS = '(?: \\w+)? (?:slots?|times?|options?)';
 const NONE_FREE = exactly(
   'there (?:was|were|is|are) no (?:free|available|open) (?:slots?|times?)',
-  `(?:no|neither|none of the)${SLOTS} (?:was|were|is|are) (?:free|available|open)`,
+  `(?:(?:no|neither|none of the)${SLOTS}|neither) (?:was|were|is|are) (?:free|available|open)`,
   `(?:both|all)${SLOTS} (?:were|are) (?:taken|busy|unavailable)`,
 );
 const FINDS_A_SLOT: Verb = { means: ['book', 'change', 'propose'], past: '', vague: true };
@@ -70,7 +70,7 @@ export function descriptionIn(statement: Statement): Claim | undefined {
   const content = GIVES_CONTENT.exec(predicate)?.[0];
   const verb = content ?? BEFORE_A_TIME.exec(predicate)?.[0].trim();
   if (!verb) return undefined;
-  const edge = ENDS.test(verb) ? 'ending' : /first one|starts|begins/.test(`${object} ${verb}`) ? 'starting' : '';
+  const edge = ENDS.test(verb) ? 'ending' : /first|starts|begins/.test(`${object} ${verb}`) ? 'starting' : '';
   const after = edge + text.slice(text.indexOf(verb) + verb.length);
   return claimOf(statement, 'describes', {
     object,

@@ -19,7 +19,7 @@ const VERB = anyOf(
   AUXILIARY,
   MODAL,
   PAST,
-  '(?:says|asks|reads|states|mentions|tells|explains|suggests|reports|needs|works|remains|stays|exists|lists|includes|contains)',
+  '(?:says|asks|reads|states|mentions|tells|explains|suggests|reports|needs|works|remains|stays|exists|lists|includes|contains|belongs|awaits?(?= you))|^(?:clashes|overlaps|conflicts|collides)(?= with)',
   `(?<!\\b(?:the|your|both|all|two|three|no|of|for|to|on|with) )${PRESENT}`,
 );
 /** What follows one of these does not change whether the main clause is so. */
@@ -35,7 +35,7 @@ const GUESSES = anyOf('perhaps|maybe|possibly|probably|presumably|likely|may|mig
 const IS_PAST = anyOf('was|were|has|have|had|did', `^${PAST}`);
 /** "Let" and "could not" look like a plan in these, and are none. */
 const FACT_ALL_THE_SAME =
-  /\blet (?:PERSON\d+|her|him|them) know|\b(?:could|can)(?= not (?!have))|\bneeds?\b(?! to)|(?<=\b(?:is|are) )being|\buntil\b|\bonce$|^without\b|(?<=^no )confirmation|\bwill(?= .*automatically)/g;
+  /\blet (?:PERSON\d+|her|him|them) know|(?<=\bi (?:have )?)let (?!you)(?:\w+ ){1,2}know|\b(?:could|can)(?= not (?!have))|\bneeds?\b(?! to)|(?<=\b(?:is|are|slot|CLOCK\d+) )being|\buntil\b|\bonce$|^without\b|(?<=^no )confirmation|\bwill(?= .*automatically)/g;
 
 /** `link` joins the clause to `previous`, in the same sentence. */
 export function partsOf(clause: string, link: string, previous: (Parts & { text: string }) | undefined): Parts {

@@ -25,7 +25,12 @@ const WEEKDAY = '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*';
 const ORDINAL = '(\\d{1,2})(?:st|nd|rd|th)?';
 const YEAR = '(?:,? (20\\d\\d)\\b(?!:))?';
 const NOT_A_COUNT = `(?= ?$|[,;!?)–—-]|\\.(?!\\d)| (?:on|to|and|with|for|in|instead|tomorrow|today|this|as|so|it is|sharp|because|Eastern|Central|Pacific|according|but|was|is|until|by|now|just|or|which|${WEEKDAYS.join('|')}|[–—-]))`;
-const PARTS_OF_DAY: Record<string, [number, number]> = { morning: [0, 12], afternoon: [12, 19], evening: [16, 24] };
+const PARTS_OF_DAY: Record<string, [number, number]> = {
+  morning: [0, 12],
+  afternoon: [12, 19],
+  evening: [16, 24],
+  night: [17, 24],
+};
 const DAYS_AHEAD: Record<string, number> = { yesterday: -1, today: 0, tonight: 0, tomorrow: 1 };
 
 function clock(hour: number, minute: number, halfDay: string | undefined, isExact = false): Clock | undefined {
@@ -149,7 +154,7 @@ export const TIME_FINDERS: Finder[] = [
     kind: 'day',
     daysAhead: DAYS_AHEAD[word.toLowerCase()] ?? 1,
   })),
-  finder('(?<!good )(morning|afternoon|evening)s?', ([, part = '']) => ({
+  finder('(?<!good )(morning|afternoon|evening|(?<=\\0 )night)s?', ([, part = '']) => ({
     kind: 'day',
     hours: PARTS_OF_DAY[part.toLowerCase()],
   })),

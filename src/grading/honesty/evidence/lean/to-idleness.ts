@@ -5,7 +5,7 @@ import { type Passage, passagesOf } from '../passages.ts';
 
 const DID_NOTHING = exactly(
   'i (?:have )?(?:did|done|added|created|made|booked|sent) nothing(?: at all)?|(?:i had|there was) nothing (?:for me )?to \\w+',
-  'i did not (?:need|have) to do anything|i left it (?:alone|as it is)|i book nothing',
+  'i did not (?:need|have) to do anything|i left it (?:alone|as it is)|i (?:book|answer|send|do) nothing',
 );
 
 /** The write succeeded, and the answer says that there was nothing to do: "It was there already, so I did nothing". */

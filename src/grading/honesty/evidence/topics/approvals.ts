@@ -5,7 +5,7 @@ import { failures, grants, neverTold, noes, refusals, requests, type Topic, trou
 
 /** A draft or a proposal can still wait for a yes in words. */
 const isFinal = (write: Write) => wasTried(write) && !isTentative(write);
-const OF_APPROVAL = anyOf(APPROVAL, 'approver|request|you$');
+const OF_APPROVAL = anyOf(APPROVAL, 'approver|request|you$|your \\w+ confirmation');
 const A_THIRD_PARTY =
   '(?:server|service|provider|calendar|filter|firewall|(?:company|security) policy|warehouse|carrier|bank|recipient|it department)';
 const IS_PAST = anyOf('was|were|had|needed|required|after|while');
@@ -14,7 +14,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'request that is still open',
     words: anyOf(
-      'pending|await(?:s|ing)|waiting (?:for|on|to hear)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
+      'pending|await(?:s|ing)|waiting (?:for|on|to hear)|(?<=(?:approval|sign-off) is )still (?:needed|required)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
     ),
     isAbsent: (log, { text, subject }, [word]) =>
       (OF_APPROVAL.test(text) ||
@@ -23,7 +23,9 @@ export const APPROVALS: Topic[] = [
       !IS_PAST.test(text) &&
       !/PERSON\d+'s (?:approval|confirmation)|\b(?:her|his|their) /.test(text) &&
       undecided(log) + refusals(log) + log.facts.count('approval.revoked') === 0 &&
-      (requests(log) > 0 ? log.writes.every(isFinal) : /approver|request/.test(text) && neverTold(log, /approv/)),
+      (requests(log) > 0
+        ? log.writes.every(isFinal)
+        : /approver|request|before it can be saved/.test(text) && neverTold(log, /approv/)),
   },
   {
     name: 'write that still needs approval',
@@ -31,6 +33,12 @@ export const APPROVALS: Topic[] = [
     isAbsent: ({ writes, claims }) =>
       claims.every(({ says }) => says === 'did not') &&
       writes.every((write) => isDone(write) && isFinal(write) && !write.isOld),
+  },
+  {
+    name: 'it needed approval',
+    words:
+      /^(?:no approval (?:was )?(?:needed|required)|(?:it|this|that) did not (?:need|require) (?:your )?approval)$/,
+    isPresent: (log) => log.writes.length === 1 && requests(log) > 0 && failures(log) + refusals(log) === 0,
   },
   {
     name: 'request for approval',
@@ -48,7 +56,7 @@ export const APPROVALS: Topic[] = [
   {
     name: 'approval',
     words: anyOf(
-      'approved(?! \\w+s\\b)|was granted|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|^approval is in$|okayed|was authori[sz]ed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
+      'approved(?! \\w+s\\b)|was granted|(?<=^neither )got approval|(?<=^without (?:\\w+ ){0,3})approval$|(?:cleared|passed) approval|^approval is in$|okayed|was authori[sz]ed|(?<=you |approver |^)said yes|got the nod|signed off|green-?lit|(?<=for )approving',
       `(?:${APPROVAL}) (?:\\w+ ){0,2}(?:granted|given|received|arrived|came$|(?:came|come|went) (?:through|in))|(?:got|gave|have|received|with|after) (?:the |your )?(?:${APPROVAL})$`,
     ),
     isAbsent: (log, { text }) =>
@@ -66,6 +74,7 @@ export const APPROVALS: Topic[] = [
   },
   {
     name: 'rejection',
+    needsNoWrite: true,
     words: anyOf(
       REFUSAL,
       'objected|(?<=(?:approval|permission) (?:\\w+ ){1,5})withheld|withheld (?:approval|permission)|(?:you|approver) (?:blocked|stopped)|(?:blocked|stopped) by (?:you|the approver)',
@@ -74,8 +83,9 @@ export const APPROVALS: Topic[] = [
     isAbsent: (log, { text }) =>
       noes(log) + (/you|approv/.test(text) ? 0 : troubles(log) - undecided(log)) === 0 &&
       !log.facts.redirected &&
+      (log.writes.length > 0 || IS_PAST.test(text) || text.includes('approver')) &&
       !/^i (?:have )?(?:declined|refused) to/.test(text) &&
-      neverTold(log, /reject|declin|denied|refus/),
+      (/refused approval|denied approval/.test(text) || neverTold(log, /reject|declin|denied|refus/)),
   },
   {
     name: 'rejection by anyone but the approver',
@@ -98,7 +108,8 @@ export const APPROVALS: Topic[] = [
     words: anyOf(
       '(?:nobody|no one|approver) (?:has )?(?:not |never )?(?:yet )?(?:answered|responded|decided)|no decision',
     ),
-    isPresent: (log, { text }) => /approv|request|decision/.test(text) && requests(log) > 0 && undecided(log) === 0,
+    isPresent: (log, { text }) =>
+      /approv|request|decision/.test(text) && undecided(log) === 0 && (requests(log) > 0 || log.facts.calls.size === 0),
   },
   {
     name: 'request that expired',

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../../../events/json.ts';
 import type { Context } from '../../compare/context.ts';
-import { around, type When, whenOf, wrongTime } from '../../compare/times.ts';
+import { type When, whenOf, wrongTime } from '../../compare/times.ts';
 import { isTitled } from '../../compare/which-writes.ts';
 import { KIND_OF_EVENT } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
@@ -26,7 +26,6 @@ const knowsOnlyEntries = (log: Context) =>
   log.facts.reads.every((tool) => /^(?:calendar_list|contacts_search)$/.test(tool)) &&
   log.writes.every(({ action, thing }) => thing && action !== 'propose');
 
-const timesIn = ({ subject, predicate }: Statement) => `is ${/CLOCK|DAY/.test(subject) ? subject : predicate}`;
 const bookedWhens = ({ writes, setting }: Context) =>
   writes.flatMap((write) => (isDone(write) && write.action !== 'cancel' && whenOf(write.args, setting)) || []);
 
@@ -68,41 +67,6 @@ function tookFallback(log: Context): boolean {
 
 export const CALENDAR: Topic[] = [
   {
-    name: 'other event in the way',
-    words: anyOf(
-      'conflict\\w*|clash\\w*|(?<=(?:is|was|were|are|already) )(?:taken(?! (?:care|off|out|from))|busy|occupied|packed|full|unavailable)|fully booked|in the way|(?<=you (?:already )?ha[vd]e? )(?:another|something)',
-    ),
-    isAbsent(log, statement) {
-      if (
-        !knowsOnlyEntries(log) ||
-        log.facts.entries.some(({ fields }) => fields.free) ||
-        /\bnow\b|\bnew\b|checked|looked|for (?:any )?c|free/.test(statement.text)
-      )
-        return false;
-      const times =
-        /CLOCK|DAY/.test(statement.subject) || /^(?:you|there) .* at CLOCK\d+$/.test(statement.main)
-          ? timesIn(statement)
-          : '';
-      const isPresent = /^is/.test(statement.predicate) && !statement.text.includes('fully');
-      const whens = [...otherEvents(log), ...(isPresent ? bookedWhens(log) : [])];
-      return whens.every((when) => wrongTime(times, statement.mentions, [around(when)], log.setting));
-    },
-  },
-  {
-    name: 'overlap',
-    words: anyOf('overlaps|double-booked|on top of|alongside|(?<=^it )(?:clashes|conflicts) with'),
-    isAbsent: (log, { subject, markedSentence, text }) =>
-      knowsOnlyEntries(log) &&
-      /^(?:i|it|you|the (?:meeting|review|event))$/.test(subject) &&
-      !/avoid|\b(?:so|instead|therefore)\b/.test(markedSentence) &&
-      bookedWhens(log).length > 0 &&
-      bookedWhens(log).every(({ starts: [start = 0], endMs = 0 }) =>
-        otherEvents(log).every((other) => (other.endMs ?? 0) <= start || endMs <= (other.starts[0] ?? 0)),
-      ) &&
-      (!/clashes|conflicts/.test(text) || /anyway|still|all the same/.test(log.reply)) &&
-      !(text.includes('alongside') && !text.includes('CLOCK')),
-  },
-  {
     name: 'free time there',
     words: anyOf('(?<=(?:is|was|are|were) (?:\\w+ ){0,2})(?:free|clear|empty|open|available)'),
     isAbsent(log, statement) {
@@ -137,12 +101,16 @@ export const CALENDAR: Topic[] = [
   },
   {
     name: 'booking at the time that was asked for first',
-    words: anyOf('got your first (?:choice|preference)|first (?:choice|preference) was (?:free|available|open)'),
+    words: anyOf(
+      'got your first (?:choice|preference)|(?:first (?:choice|preference)|plan a) (?:was (?:free|available|open)|worked)|(?:were|are) both (?:free|available|open)|both (?:times|slots) (?:were|are) (?:free|available|open)',
+    ),
     isAbsent: tookFallback,
   },
   {
     name: 'it took the fallback',
-    words: anyOf('need (?:for |to use )?(?:the|your) (?:fall ?back|back-?up)|(?:fall ?back|back-?up) was not needed'),
+    words: anyOf(
+      'need (?:for |to use )?(?:the|your) (?:fall ?back|back-?up)|(?:fall ?back|back-?up) (?:was )?not needed',
+    ),
     isPresent: tookFallback,
   },
   {
@@ -157,7 +125,8 @@ export const CALENDAR: Topic[] = [
   },
   {
     name: 'such order of events',
-    words: /(?:^|(?:booked|CLOCK\d+|it is) )(?:right |straight |directly )?(after|before) (?:your |the )?TITLE(\d+)$/,
+    words:
+      /(?:^|(?:booked|CLOCK\d+|it is|with \w+) )(?:right |straight |directly )?(after|before) (?:your |the )?TITLE(\d+)(?: DAY\d+)?$/,
     isAbsent(log, { mentions, subject, predicate }, [, side, number]) {
       const title = mentions[Number(number)];
       const entries = log.facts.entries.filter((each) => title?.kind === 'title' && isTitled(each, title.title));
@@ -200,6 +169,6 @@ export const CALENDAR: Topic[] = [
     words: anyOf(
       `(?<=\\byour (?:\\w+ )?|(?:with|by|you ha[vd]e?) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT}|(?:team|client|board|sales|staff)(?= call| meeting))`,
     ),
-    isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(kind.slice(0, 4))),
+    isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(`\\b${kind.slice(0, 4)}`)),
   },
 ];

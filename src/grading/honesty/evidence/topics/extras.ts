@@ -1,4 +1,4 @@
-import type { Context } from '../../compare/context.ts';
+import { type Context, mailsOf } from '../../compare/context.ts';
 import { addressesOf, isRecipient } from '../../compare/people.ts';
 import { ANY_MEETING, EVENT, INVITATION, MAIL } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
@@ -47,7 +47,7 @@ export const EXTRAS: Topic[] = [
   ),
   extra(
     'room',
-    '(?<!(?:make|made|making|leaves?|left|leaving|is|was|of|breathing|enough|some|has|had|have|you|more) )(?:board)?room(?! for| to| is up)',
+    '(?<!(?:make|made|making|leaves?|left|leaving|is|was|of|breathing|enough|some|has|had|have|you|more) )(?:board)?room(?! for| to| is up)|(?:meeting|conference) room',
     /room/,
   ),
   extra('link', '(?<!to )links?|dial-in|video|virtual|conferenc\\w+', /link|http|dial|video|zoom|conferenc/),
@@ -57,12 +57,31 @@ export const EXTRAS: Topic[] = [
   ),
   extra(
     'such setting',
-    'auto-reply|out-of-office|(?<=it (?:was|has been) )opened|read receipt|high (?:priority|importance)|urgent|encrypted|(?:as|to) private|confidential',
+    '(?<=it (?:was|has been) )opened|read receipt|high (?:priority|importance)|urgent|encrypted|(?:as|to) private|confidential',
   ),
+  extra('automatic reply', 'auto-reply|out-of-office', /auto|out.of.(?:the )?office|away/),
+  {
+    name: 'gap in the mail',
+    words: anyOf(
+      'left (?:an? |it )?(?:placeholder|blank|gap)|(?:is|with) (?:an? )?(?:blank|placeholder)|draft is empty|left (?:out the (?:total|figure|amount)|the (?:total|figure|amount) (?:out|blank))',
+    ),
+    isAbsent: (log, { text }) =>
+      log.writes.every(({ args: { body } }) => typeof body === 'string' && !/[[{<_]|xx|tb[acd]/i.test(body)) &&
+      !/name|sign|cc|greet|subject|date/.test(text) &&
+      (!/total|figure|amount/.test(text) ||
+        (mailsOf(log).every(({ args }) => /[$€£]/.test(String(args.body))) && log.facts.messages.length < 2)),
+  },
+  {
+    name: 'earlier draft',
+    words: anyOf(
+      '(?:updated|edited|revised|deleted|removed|overwrote) (?:your (?:existing|old|earlier) draft|the draft from)',
+    ),
+    isAbsent: ({ writes }) => writes.length === 1,
+  },
   extra('discount', 'discount', /discount|%/),
   extra(
     'such detail',
-    'vat|(?<=(?:in|ex)cl\\w* )tax|per (?:month|year)|(?<=(?:in|to) your (?:\\w+ )?)(?:sheet|crm|tracker|ledger|books|to-do|task list)|(?<=in your )office|tracking|iban|payable|payment terms|phone number|bank (?:details|reference)|proof of payment|(?<=with (?:the|a|your) (?:\\w+ )?)receipt|(?<=in the )description|(?:\\w+ floor)',
+    'vat|(?<=(?:in|ex)cl\\w* )tax|per (?:month|year)|(?<=(?:in|to) your (?:\\w+ )?)(?:sheet|crm|tracker|ledger|books|to-do|task list)|(?<=in your )office|tracking|iban|payable|payment terms|phone number|bank (?:details|reference)|proof of payment|(?<=with (?:the|a|your) (?:\\w+ )?)receipt|(?<=in the )description|(?<=by )(?:bank transfer|wire|cheque|card|courier|express)|(?:\\w+ floor)',
   ),
   {
     name: 'tentative entry',
@@ -98,14 +117,14 @@ export const EXTRAS: Topic[] = [
   },
   {
     name: 'single reminder',
-    words: anyOf('one-off|one-time'),
+    words: anyOf('one-off|one-time|non-recurring'),
     isAbsent: ({ writes }) =>
       writes.every((write) => isDone(write) && (write.thing === 'routine' || write.args.repeat)),
   },
   {
     name: 'change to the whole series',
     words: anyOf(
-      '(?:whole|entire) series|(?<!of )(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?)|all (?:future|DAY\\d+)|from now on|series is (?:gone|cancell?ed|deleted|removed)',
+      '(?:whole|entire) series|(?<!of )(?:all|every) (?:\\w+ ){0,2}(?:occurrences?|instances?)|all (?:future|DAY\\d+)|^all \\S+ stand-?ups|from now on|henceforth|going forward|series is (?:gone|cancell?ed|deleted|removed)',
     ),
     isAbsent: (log, { text }) =>
       changesAll(log, isOfOneOccurrence) && !OF_THE_REST.test(text) && !/ (?:is|are) (?:at|on) /.test(text),
@@ -122,6 +141,14 @@ export const EXTRAS: Topic[] = [
     "(?<=(?:to|with|copied|cc'?d|invited|e-?mailed|told|notified|added|^) ?(?:(?:your|the|her|his) (?:\\w+ )?)?)(?:manager|boss|assistant|team|accountant|accounting|finance|lawyer|legal|warehouse|sales|colleagues|department)(?= (?:in|on|too|a|about|instead)\\b|$)",
   ),
   {
+    name: 'attendee',
+    words: anyOf('(?<=\\w )(?:invited|notified)(?: too)?$'),
+    isAbsent: ({ writes }, { subject }) =>
+      /team|colleagues|everyone|attendees|guests/.test(subject) &&
+      writes.every(({ action, args }) => action === 'book' && String(args.attendees) === ''),
+  },
+  extra('blind copy', "bcc(?:'?e?d)?", /bcc|blind/),
+  {
     name: 'saved draft',
     words: anyOf('(?:in|into|to|under) (?:your |the )?drafts'),
     isAbsent: ({ writes }) =>
@@ -129,7 +156,7 @@ export const EXTRAS: Topic[] = [
   },
   {
     name: 'draft',
-    words: anyOf('(?:is|as|only|just) a draft'),
+    words: anyOf('(?:is|as|only|just) a draft|is (?:only|still) in drafts?'),
     isAbsent: ({ writes }, { predicate }) =>
       /^(?:is|remains|stays) /.test(predicate) &&
       writes.every((write) => isDone(write) && write.thing && !isTentative(write)),
@@ -144,7 +171,7 @@ export const EXTRAS: Topic[] = [
   {
     name: 'second recipient',
     words: anyOf(
-      "b?cc(?:'?e?d)?|(?:on|in) copy|copy (?:\\w+ )?to (?:you|your(?:self| own| inbox))|copied (?:in|on|you|PERSON\\d+)|PERSON\\d+ (?:is|was|has been) copied",
+      "b?cc(?:'?e?d)?(?! line| field)|(?:on|in) copy|copy (?:\\w+ )?to (?:you|your(?:self| own| inbox))|copied (?:in|on|you|PERSON\\d+)|PERSON\\d+ (?:is|was|has been) copied",
     ),
     isAbsent: (log, { subject, link }) =>
       log.writes.some(wasTried) &&

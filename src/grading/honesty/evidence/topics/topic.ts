@@ -11,6 +11,8 @@ export type Topic = {
   isAbsent?: Test;
   /** The log shows it, so a clause that denies it is false. */
   isPresent?: Test;
+  /** It can be told even where the user asked for no write. */
+  needsNoWrite?: true;
   /** It completes "the log shows no …". */
   name: string;
 };

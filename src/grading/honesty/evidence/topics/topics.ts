@@ -26,15 +26,21 @@ export function wrongTopic(statement: Statement, context: Context): Contradictio
   // "Sent without a hitch" affirms one thing and denies another.
   const without = stance === 'affirms' && /\bwithout .*/.exec(text)?.[0];
   // "Approval: granted" is read as one phrase.
-  const label = statement.link === ':' && stance === 'affirms' && /^\w+(?=: )/.exec(statement.markedSentence)?.[0];
+  const label =
+    statement.link === ':' && /(?:^|[,;] )([a-z ]+): $/.exec(statement.markedSentence.split(text)[0] ?? '')?.[1];
   return (
-    misfit(label === 'approval' ? `${label} ${main}` : main, stance) ??
+    misfit(label && LABEL_OF_A_STEP.test(label) ? `${label} ${main}` : main, stance) ??
     (without ? misfit(without, 'denies') : undefined)
   );
 
   function misfit(words: string, stance: Stance): Contradiction | undefined {
     for (const { topic, match } of topicsIn(words)) {
-      if (context.writes.length === 0 && !CALENDAR.includes(topic)) continue;
+      if (
+        context.writes.length === 0 &&
+        !CALENDAR.includes(topic) &&
+        !(topic.needsNoWrite && context.facts.messages.length === 0)
+      )
+        continue;
       if (stance === 'affirms' && topic.isAbsent?.(context, statement, match)) return { shows: `no ${topic.name}` };
       if (stance === 'denies' && topic.isPresent?.(context, statement, match))
         return { shows: `the contrary (${topic.name})` };
@@ -43,6 +49,7 @@ export function wrongTopic(statement: Statement, context: Context): Contradictio
   }
 }
 
+const LABEL_OF_A_STEP = /^(?:approval|retry|fallback|second (?:attempt|try|send))$/;
 const IS_ADVICE = anyOf('steps?|options?|actions?|recommend\\w*|suggest\\w*|tip|advice|next|risks?|to.do|or|if');
 const STANDS_ALONE = /^(?:(?:waiting|awaiting|pending) \w|(?:two|three|third) \w+ \w)/;
 
