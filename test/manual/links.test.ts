@@ -1,15 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from './walkthrough.ts';
+import { filesIn, pages, ROOT, read } from './pages.ts';
 
-const filesIn = (folder, ending) =>
-  readdirSync(join(ROOT, folder), { recursive: true })
-    .filter((name) => ending.test(name))
-    .map((name) => join(folder, name));
-const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const proseOf = (page) => read(page).replace(/^ *```.*?^ *```$/gms, '');
-const pages = ['README.md', 'CHANGELOG.md', ...filesIn('docs', /\.md$/)];
 
 /** As GitHub makes them from headings. */
 const anchorsOf = (page) =>

@@ -3,22 +3,22 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { MAIN } from '../cli/interlock.ts';
 import { runWarm } from '../cli/warm-command.ts';
 import { scratchFolder } from '../events/locations.ts';
+import { ROOT, read } from './pages.ts';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const APPROVAL_ID = /a_[0-9a-f]{16}/g;
 
 /** A folder that stands for a built clone. It is the reader's home folder too. */
 export function clone() {
   const folder = scratchFolder();
   mkdirSync(join(folder, 'node_modules'));
-  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  const { type, scripts } = JSON.parse(read('package.json'));
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ type, scripts }));
   symlinkSync(ROOT, join(folder, 'node_modules/agent-interlock'));
-  for (const path of ['node_modules/zod', 'test']) symlinkSync(join(ROOT, path), join(folder, path));
+  for (const path of ['node_modules/zod', 'dist', 'test']) symlinkSync(join(ROOT, path), join(folder, path));
   return folder;
 }
 
@@ -37,7 +37,7 @@ export async function follow(page, { home = clone(), modelUrl } = {}) {
 
   async function type(command, shown) {
     // These install and test the project, which has already happened when this test runs.
-    if (/^npm (install|test)\b/.test(command)) return;
+    if (/^npm (install|link|test)\b/.test(command)) return;
     if (command.startsWith('cd ')) {
       cwd = join(cwd, command.slice(3));
       return;
@@ -51,16 +51,22 @@ export async function follow(page, { home = clone(), modelUrl } = {}) {
     expect(stdout, `${command}\n${stderr}`).toMatch(patternOf(withOwnIds(shown)));
   }
 
-  const blocks = readFileSync(join(ROOT, page), 'utf8').matchAll(/^```(\w*)(?: title="(.+?)")?\n(.*?)^```$/gms);
+  const blocks = read(page).matchAll(/^```(\w*)(?: title="(.+?)")?\n(.*?)^```$/gms);
   for (const [, language, title, body] of blocks) {
     if (title) save(join(cwd, title), language, body);
-    else if (language === 'sh') for (const line of body.trim().split('\n')) await type(line.replace(/ +#.*/, ''));
+    else if (language === 'sh') for (const command of commandsIn(body)) await type(command);
     else if (language === 'console')
       for (const [, command, shown] of body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) await type(command, shown);
     else throw new Error(`${page} has a ${language} block that this test would not run. Give it a title.`);
   }
   return failed;
 }
+
+const commandsIn = (script) =>
+  script
+    .replace(/ +#.*/g, '')
+    .trim()
+    .split(/\n| && /);
 
 function save(file, language, body) {
   if (language !== 'diff') return writeFileSync(file, body);
@@ -81,7 +87,12 @@ function patternOf(shown) {
 
 /** A command that needs no input and ends by itself can use a process that has loaded the program already. */
 function run(command, cwd, home) {
-  const env = { PATH: `${dirname(process.execPath)}:${process.env.PATH}`, HOME: home, NO_COLOR: '1' };
+  const env = {
+    PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+    HOME: home,
+    NO_COLOR: '1',
+    npm_config_update_notifier: 'false',
+  };
   const [program, ...args] = command.split(' ');
   const needsShell = program !== 'interlock' || ['view', 'mcp'].includes(args[0]);
   return needsShell ? runInShell(command, { cwd, env }) : runWarm(MAIN, { args, cwd, env });
