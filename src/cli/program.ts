@@ -11,7 +11,7 @@ export const program = createCommand('interlock')
   .exitOverride()
   .configureOutput({ outputError: () => {} })
   // The list of commands leaves out "[options]" and "[command]", to make room for the descriptions.
-  .configureHelp({ subcommandTerm: (each) => `${each.name()}${each.usage().replace(/ ?\[(options|command)]/g, '')}` });
+  .configureHelp({ subcommandTerm: (each) => `${each.name()} ${each.usage()}`.replace(/ \[(options|command)]/g, '') });
 
 addTestingCommands(program.commandsGroup('Test a model:'));
 addScenarioCommands(program.commandsGroup('Write and serve scenarios:'));

@@ -17,4 +17,9 @@ test('--help groups the commands by job', async () => {
     'Look after a store: export import backup erase verify',
     'Get help: help',
   ]);
+  expect(stdout.match(/^ {2}(?:doctor|show|help).*?(?= {2})/gm)).toEqual([
+    '  doctor',
+    '  show <run> [episode]',
+    '  help [name]',
+  ]);
 });
