@@ -4,6 +4,7 @@ export const RUNS = 'run/';
 export const runStream = (runId: string): string => RUNS + runId;
 export const episodeStream = (runId: string, episodeId: string): string => `episode/${runId}/${episodeId}`;
 export const conversationStream = (name: string): string => `conversation/${name}`;
+export const conversationName = (stream: string): string => stream.slice(conversationStream('').length);
 
 export const RULE_STREAMS = 'rules/';
 /** The rules that hold for the whole store, and the calls of its connectors that moved one of them. */

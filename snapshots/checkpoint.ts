@@ -33,6 +33,9 @@ export const storeKey = (name: string): string => (name === ROOT ? ROOT : digest
 
 const CHECKSUM_CHARS = 16;
 
+/** The position at which an entry says that it was saved, or NaN. Only `unseal` shows that the entry is sound. */
+export const savedAt = (text: string): number => Number(/^\{"seq":(\d+),/.exec(text.slice(CHECKSUM_CHARS))?.[1]);
+
 /** A conversation's state, and how it is written as a checkpoint: a root, and an entry for each key of its tables. */
 export class SavedState {
   readonly state: Conversation;

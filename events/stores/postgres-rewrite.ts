@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { PoolClient } from 'pg';
+import { addCaches } from './postgres-index.ts';
 import { connectServer } from './postgres-server.ts';
 import { claimFormat, insertRows, listStreams, readRows, WAIT_FOR_TURN } from './postgres-tables.ts';
 import type { Rewrite, Row } from './store.ts';
@@ -16,6 +17,8 @@ export function rewritePostgres<T>(url: string, work: (rewrite: Rewrite) => Prom
   return inTransaction(url, async (client, explained) => {
     const writer = randomUUID();
     await explained(client.query(`${WAIT_FOR_TURN}; LOCK interlock_streams IN EXCLUSIVE MODE; ${triggers('DISABLE')}`));
+    // Their triggers are what takes erased text out of the caches.
+    await explained(addCaches(client));
     const result = await work({
       read: (stream, after, limit) => explained(readRows(client, stream, after, limit)),
       streams: (prefix) => explained(listStreams(client, prefix)),

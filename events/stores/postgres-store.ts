@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { PoolClient } from 'pg';
 import { ERASURES_STREAM } from '../streams.ts';
+import { conversationIndex, type StoredSummary } from './conversation-index.ts';
 import { ErasureWatch } from './erasure-watch.ts';
+import { mentions, newest, saveSummaries, withTopics } from './postgres-index.ts';
+import { loadReplaced } from './postgres-replaced.ts';
 import { connectServer, type PostgresServer } from './postgres-server.ts';
 import {
   appendRows,
@@ -16,7 +19,7 @@ import {
   WAIT_FOR_TURN,
   wroteRow,
 } from './postgres-tables.ts';
-import { type Checkpoint, FORMAT, type Row, type Store } from './store.ts';
+import { type Checkpoint, FORMAT, type Row, type Store, type StoreReader, type StreamInfo } from './store.ts';
 import { closedError } from './store-rules.ts';
 
 const CHUNK_ROWS = 2000;
@@ -139,30 +142,51 @@ function storeOn(server: PostgresServer, formatAtOpen: number, erasures: Erasure
       () => UNKNOWN,
     );
 
+  const isOlder = async (client: PoolClient) => mayBeOlder && (await storedFormat(client)) < FORMAT;
+
   async function saveUnlessOlder(client: PoolClient, stream: string, checkpoint: Checkpoint, base?: number) {
-    if (mayBeOlder && (await storedFormat(client)) < FORMAT) return false;
+    if (await isOlder(client)) return false;
     // This waits for an erasure that is under way, and makes one that comes later wait.
     await client.query('LOCK interlock_streams IN ROW SHARE MODE');
     await refuseErased(client, [{ stream }]);
     return saveCheckpoint(client, stream, checkpoint, base);
   }
 
+  const list = <Found extends StreamInfo[] | undefined>(query: (client: PoolClient) => Promise<Found>) =>
+    retried(async (client) => {
+      const found = await query(client);
+      await refuseErased(client, found ?? []);
+      return found;
+    });
+
+  const reader: StoreReader = {
+    read: (stream, after, limit) => retried((client) => readRows(client, stream, after, limit)),
+    streams: (prefix) => list((client) => listStreams(client, prefix)),
+  };
+
+  async function saveSummariesUnlessOlder(client: PoolClient, summaries: StoredSummary[]): Promise<void> {
+    if (!(await isOlder(client))) await saveSummaries(client, summaries);
+  }
+
+  const { index, save: saveIndex } = conversationIndex(reader, {
+    save: (summaries) => server.transaction((client) => saveSummariesUnlessOlder(client, summaries)),
+    withTopics: (sums) => list((client) => withTopics(client, sums)),
+    newest: (limit) => list((client) => newest(client, limit)),
+    mentions: (text) => list((client) => mentions(client, text)),
+  });
+
   return {
+    ...reader,
+    index,
     append,
     insert,
-    read: (stream, after, limit) => retried((client) => readRows(client, stream, after, limit)),
-    streams: (prefix) =>
-      retried(async (client) => {
-        const found = await listStreams(client, prefix);
-        await refuseErased(client, found);
-        return found;
-      }),
     loadCheckpoint: (stream, key) => retried((client) => loadCheckpoint(client, stream, key)),
+    loadReplaced: (stream, key, from) => retried((client) => loadReplaced(client, stream, key, from)),
     // A cache is not worth waiting for a server that has gone away.
     saveCheckpoint: (stream, checkpoint, base) =>
       call(() => server.transaction((client) => saveUnlessOlder(client, stream, checkpoint, base))),
     close() {
-      closing ??= Promise.allSettled(running).then(server.end);
+      closing ??= Promise.allSettled([...running, saveIndex()]).then(server.end);
       return closing;
     },
   };

@@ -1,5 +1,6 @@
 import type { PoolClient } from 'pg';
 import { ERASURES_STREAM } from '../streams.ts';
+import { addCaches } from './postgres-index.ts';
 import { keptAs } from './postgres-server.ts';
 import { type Checkpoint, FORMAT, type Row, type Stamp, type StreamInfo } from './store.ts';
 import { canExtend, checkFormat, isNewRow, missingError } from './store-rules.ts';
@@ -53,7 +54,7 @@ export async function setUp(client: PoolClient, name: string, create: boolean): 
   if (!(await exists())) {
     if (!create) throw missingError(name);
     await client.query(WAIT_FOR_TURN);
-    if (!(await exists())) await client.query(SCHEMA);
+    if (!(await exists())) await client.query(SCHEMA).then(() => addCaches(client));
   }
   const format = await storedFormat(client);
   checkFormat(name, format);
@@ -193,12 +194,15 @@ export async function saveCheckpoint(client: PoolClient, stream: string, checkpo
   const stamp = 'SELECT rules, seq FROM interlock_checkpoints WHERE stream = $1 FOR UPDATE';
   if (base === undefined) await client.query('DELETE FROM interlock_checkpoint_entries WHERE stream = $1', [stream]);
   else if (!canExtend((await client.query<Stamp>(stamp, [stream])).rows[0], checkpoint, base)) return false;
+  // The stamp comes last, since a replaced entry is kept with the old one.
   await client.query(
-    `WITH stamp AS (
-      INSERT INTO interlock_checkpoints VALUES ($1, $2, $3) ON CONFLICT (stream) DO UPDATE SET rules = $2, seq = $3
-    ) INSERT INTO interlock_checkpoint_entries SELECT $1, * FROM unnest($4::text[], $5::text[])
+    `INSERT INTO interlock_checkpoint_entries SELECT $1, * FROM unnest($2::text[], $3::text[])
       ON CONFLICT (stream, key) DO UPDATE SET text = excluded.text`,
-    [stream, rules, seq, entries.map(([key]) => key), entries.map(([, text]) => text)],
+    [stream, entries.map(([key]) => key), entries.map(([, text]) => text)],
+  );
+  await client.query(
+    'INSERT INTO interlock_checkpoints VALUES ($1, $2, $3) ON CONFLICT (stream) DO UPDATE SET rules = $2, seq = $3',
+    [stream, rules, seq],
   );
   return true;
 }

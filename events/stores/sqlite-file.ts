@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from 'better-sqlite3';
 import { InputError, messageOf, StoreError } from '../errors.ts';
+import { addCaches } from './sqlite-caches.ts';
 import { FORMAT } from './store.ts';
 import { checkFormat } from './store-rules.ts';
 
@@ -131,7 +132,7 @@ function setUp(db: Database): void {
   if (blank) chmodSync(db.name, 0o600); // The -wal and -shm files take their mode from it.
   db.pragma('journal_mode = WAL');
   if (!blank) return;
-  db.transaction(() => isBlank(db) && db.exec(SCHEMA)).immediate();
+  db.transaction(() => isBlank(db) && addCaches(db.exec(SCHEMA))).immediate();
   flushLog(db);
 }
 

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { addCaches } from './sqlite-caches.ts';
 import { APPEND_ONLY, flushLog, openFile, retryWhileLocked } from './sqlite-file.ts';
 import { LAST_SEQ, prepare } from './sqlite-statements.ts';
 import type { Rewrite } from './store.ts';
@@ -7,6 +8,8 @@ export function rewriteSqlite<T>(path: string, work: (rewrite: Rewrite) => Promi
   return withFile(path, async (db, use) => {
     await use(() => db.exec('BEGIN IMMEDIATE'));
     await use(() => db.exec('DROP TRIGGER IF EXISTS events_no_update; DROP TRIGGER IF EXISTS events_no_delete'));
+    // Their triggers are what takes erased text out of the caches.
+    await use(() => addCaches(db));
     const sql = prepare(db);
     const run = (statement: string, stream: string) => db.prepare(statement).run(stream);
     const update = db.prepare(

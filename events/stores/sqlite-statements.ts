@@ -4,7 +4,9 @@ import { canExtend, checkFormat, isNewRow } from './store-rules.ts';
 
 export const LAST_SEQ = 0xffffffff;
 const UP_TO_LAST = `e.id <= (s.id << 32 | ${LAST_SEQ})`;
-const VERSION = `(SELECT e.id & ${LAST_SEQ} FROM events e WHERE e.id > (s.id << 32) AND ${UP_TO_LAST} ORDER BY e.id DESC LIMIT 1)`;
+/** Whether the event `e` belongs to the stream `s`, and the version of `s`. */
+export const OF_STREAM = `e.id > (s.id << 32) AND ${UP_TO_LAST}`;
+export const VERSION = `(SELECT e.id & ${LAST_SEQ} FROM events e WHERE ${OF_STREAM} ORDER BY e.id DESC LIMIT 1)`;
 
 type StreamEnd = { id?: number | bigint; version: number };
 

@@ -1,10 +1,12 @@
 import { ERASURES_STREAM } from '../streams.ts';
+import { conversationIndex, type StoredSummary } from './conversation-index.ts';
 import { ErasureWatch } from './erasure-watch.ts';
 import { MEMORY, memoryStore } from './memory-store.ts';
+import { prepareCaches } from './sqlite-caches.ts';
 import { openFile, retryWhileLocked } from './sqlite-file.ts';
 import { prepare } from './sqlite-statements.ts';
 import { FileWatch } from './sqlite-watch.ts';
-import { type Checkpoint, FORMAT, type Row, type Store, type StreamInfo } from './store.ts';
+import { type Checkpoint, FORMAT, type Row, type Store, type StoreReader, type StreamInfo } from './store.ts';
 import { closedError } from './store-rules.ts';
 
 /** A store in one file, which the processes of one machine may share. The file and its folders are made if missing. */
@@ -12,6 +14,7 @@ export async function sqliteStore(path: string): Promise<Store> {
   if (path === MEMORY) return memoryStore();
   const db = await openFile(path);
   const sql = await retryWhileLocked(path, () => prepare(db));
+  const caches = prepareCaches(db);
   const watch = await retryWhileLocked(path, () => new FileWatch(db));
   const erasures = new ErasureWatch(path, await retryWhileLocked(path, () => sql.versionOf(ERASURES_STREAM)));
   let inserting: Promise<unknown> | undefined;
@@ -44,11 +47,12 @@ export async function sqliteStore(path: string): Promise<Store> {
     return write();
   }).immediate;
 
-  function streams(prefix: string): StreamInfo[] {
-    const found = sql.streams(prefix);
-    refuseErased(found);
-    return found;
-  }
+  const list = <Found extends StreamInfo[] | undefined>(query: () => Found): Promise<Found> =>
+    use(() => {
+      const found = query();
+      refuseErased(found ?? []);
+      return found;
+    });
 
   function append(rows: readonly Row[], sync: boolean): boolean {
     setSync(sync);
@@ -81,10 +85,31 @@ export async function sqliteStore(path: string): Promise<Store> {
     }
   }
 
-  return {
-    append: (rows, sync) => afterInsert(() => use(() => append(rows, sync))),
+  const reader: StoreReader = {
     read: (stream, after, limit) => use(() => sql.read(stream, after, limit)),
-    streams: (prefix) => use(() => streams(prefix)),
+    streams: (prefix) => list(() => sql.streams(prefix)),
+  };
+
+  /** It fails at once if the file is locked: a cache is not worth a wait. */
+  async function saveSummaries(summaries: StoredSummary[]): Promise<void> {
+    watch.check();
+    if (sql.storedFormat() < FORMAT) return;
+    setSync(false);
+    db.transaction(caches.save).immediate(summaries);
+    watch.flushWhenIdle();
+  }
+
+  const { index, save: saveIndex } = conversationIndex(reader, {
+    save: saveSummaries,
+    withTopics: (sums) => list(() => caches.withTopics(sums)),
+    newest: (limit) => list(() => caches.newest(limit)),
+    mentions: (text) => list(() => caches.mentions(text)),
+  });
+
+  return {
+    ...reader,
+    index,
+    append: (rows, sync) => afterInsert(() => use(() => append(rows, sync))),
     insert: (batches) =>
       afterInsert(() => {
         const count = insert(batches).finally(() => {
@@ -94,8 +119,9 @@ export async function sqliteStore(path: string): Promise<Store> {
         return count;
       }),
     loadCheckpoint: (stream, key) => use(() => sql.loadCheckpoint(stream, key)),
+    loadReplaced: (stream, key, from) => use(() => caches.loadReplaced(stream, key, from)),
     saveCheckpoint: (stream, checkpoint, base) =>
       afterInsert(() => use(() => saveCheckpoint(stream, checkpoint, base))),
-    close: () => retryWhileLocked(path, () => watch.close()),
+    close: () => saveIndex().then(() => retryWhileLocked(path, () => watch.close())),
   };
 }

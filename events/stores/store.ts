@@ -11,6 +11,37 @@ export type StreamInfo = { stream: string; version: number };
 export type Stamp = { rules: string; seq: number };
 export type Checkpoint = Stamp & { entries: readonly (readonly [key: string, text: string])[] };
 
+/** A database can go back to the first checkpoint that it saved in each stretch of this many events. */
+export const REPLACED_EVERY_EVENTS = 1000;
+
+/** A text that an entry had in the checkpoint at `seq`, and lost with the next one. */
+export type ReplacedEntry = Stamp & { text: string };
+
+/** What a conversation may hold: something open that time or a person must end, a gate in use, or users' rules. */
+export type Topic = 'open' | 'gate' | 'rules';
+
+/** A conversation, with the time of its last event. */
+export type Dated = StreamInfo & { at: number };
+/** A conversation without a summary is listed under every topic, until someone has folded it and noted one. */
+export type Listed = StreamInfo & { hasSummary?: boolean };
+/** A conversation, with the position of its first event that holds some text. */
+export type Mention = StreamInfo & { seq: number };
+
+/**
+ * Finds the few conversations that matter among many. It is a cache of numbers, with no text in it. A summary holds
+ * only until its conversation's next event.
+ */
+export type ConversationIndex = {
+  /** Says what a conversation holds at one version. It is saved a moment later, if that can be done at once. */
+  note(summary: Dated & { topics: Topic[] }): void;
+  /** The conversations that may hold any of these topics, oldest first. */
+  withTopics(topics: Topic[]): Promise<Listed[]>;
+  /** The conversations whose last events are the newest, newest first. */
+  newest(limit: number): Promise<Dated[]>;
+  /** The conversations whose stored JSON holds this text, oldest first. It searches every event, and folds none. */
+  mentions(text: string): Promise<Mention[]>;
+};
+
 /**
  * Append-only streams. A store that cannot do what is asked throws `StoreError` and has changed nothing, unless a
  * server went away during an append: those rows may be there, so no effect runs, and the next read tells.
@@ -41,6 +72,13 @@ export interface Store {
    * format also answers false, so that reading it changes nothing.
    */
   saveCheckpoint(stream: string, checkpoint: Checkpoint, base?: number): Promise<boolean>;
+  /**
+   * The first text that an entry lost in a stretch of events, from the checkpoint at `from` on. Only a database keeps
+   * these, and only for as long as its checkpoint is added to.
+   */
+  loadReplaced?(stream: string, key: string, from: number): Promise<ReplacedEntry | undefined>;
+  /** Only a database has one. `indexOf` serves every store. */
+  index?: ConversationIndex;
   close(): Promise<void>;
 }
 

@@ -4,6 +4,7 @@ import { utc } from '../../events/time.ts';
 import { gateOf, isInDryRun } from '../../machines/guard/gate.ts';
 import { findPin, type Gate, hasPin, liveTools } from '../../machines/guard/gate-machine.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
+import { hasUsedGate } from '../../snapshots/topics.ts';
 import { type Decision, type DecisionResult, decision, malformedDecision } from './decision.ts';
 import { decideClosing, decideEnabling } from './gate.ts';
 import { enablementMs } from './going-live.ts';
@@ -54,12 +55,8 @@ export function statusOf(gate: Gate, pins: readonly Pinned[]): GateStatus {
 /** The status of the tools that have been rehearsed. It is undefined for a conversation that has made no use of its gate. */
 export function loggedStatusOf(state: Conversation): GateStatus | undefined {
   const gate = gateOf(state);
-  const { rehearsed, checked } = gate.context;
-  const isUsed =
-    gate.value !== 'dryRun' ||
-    rehearsed.length + checked.length > 0 ||
-    state.live.all().some(({ context }) => context.dryRun);
-  return isUsed ? statusOf(gate, rehearsed) : undefined;
+  const isUsed = hasUsedGate(state) || state.live.all().some(({ context }) => context.dryRun);
+  return isUsed ? statusOf(gate, gate.context.rehearsed) : undefined;
 }
 
 /** Disables the gate, or takes it back to dry run. If it is in that state already, this succeeds and records nothing. */

@@ -8,6 +8,7 @@ import { isUnusedBackup } from '../../machines/guard/restore.ts';
 import { movingActivityOf } from '../../machines/rules/activity.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import type { Needs } from '../../snapshots/lookups.ts';
+import { summaryForIndex } from '../../snapshots/topics.ts';
 import { CheckpointedFold, type FoldOptions } from './checkpointed-fold.ts';
 import { Clock } from './clock.ts';
 import { decideLapses } from './decide.ts';
@@ -75,12 +76,14 @@ export async function openLedger(
 
   const shared = isConnector ? new SharedActivity(store) : undefined;
 
-  function append(facts: Fact[], at: number, movesRule = false): Promise<boolean> {
+  async function append(facts: Fact[], at: number, movesRule = false): Promise<boolean> {
     const events = facts.map((fact, index) => placed(fact, stream, fold.state.seq + index + 1, at));
     // An event that could not be read back would lock everyone out of the conversation.
     for (const event of events) checkEvent(event);
     const sync = movesRule || facts.some(({ type }) => SYNCED.has(type));
-    return fold.append(events, sync);
+    const isStored = await fold.append(events, sync);
+    if (isStored) store.index?.note(summaryForIndex(stream, fold.state));
+    return isStored;
   }
 
   while (fold.state.seq === 0) {

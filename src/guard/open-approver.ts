@@ -1,18 +1,20 @@
 import { z } from 'zod';
-import { InputError, LogError } from '../../events/errors.ts';
+import { InputError } from '../../events/errors.ts';
 import type { Store } from '../../events/stores/store.ts';
-import { conversationStream } from '../../events/streams.ts';
+import { conversationName } from '../../events/streams.ts';
 import { clip } from '../../events/text.ts';
 import { approvalMachine } from '../../machines/guard/approval.ts';
 import { gateOf } from '../../machines/guard/gate.ts';
 import { instancesOf } from '../../machines/guard/known.ts';
 import type { ApprovalView, UnknownWrite } from '../../snapshots/approvals.ts';
+import { hasOpenWork } from '../../snapshots/topics.ts';
 import { type ApproverSide, approverSide, unknownApproval, withoutOptions } from './approver.ts';
+import { Conversations, type Wanted } from './conversations.ts';
 import type { Decision, DecisionResult } from './decision.ts';
 import { closeGate, enableTool, type GateStatus, loggedStatusOf, type ToolEnabling } from './gate-switches.ts';
 import { type GateAnswers, type GateQuestion, gateAnswers, noSuchQuestion, questionsOf } from './going-live.ts';
 import { guardOptions } from './guard.ts';
-import { type Ledger, look, openLedger } from './ledger.ts';
+import { type Ledger, look } from './ledger.ts';
 import { type Refusal, refusal } from './refusal.ts';
 import { type ReopenResult, reopen } from './reopen.ts';
 import { namedRuleCommands, type StoreRuleCommands, storeRuleCommands } from './rules-across.ts';
@@ -47,46 +49,21 @@ export type ApproverOptions = { store: Store; conversations?: readonly string[];
 
 const options = guardOptions.pick({ store: true, now: true }).extend({ conversations: z.array(z.string()).optional() });
 
+const OPEN: Wanted = { topics: ['open'] };
+
 /** The approver's side of every conversation in a store, or of the ones named. It needs no tool code. */
 export async function openApprover(given: ApproverOptions): Promise<Approver> {
   const parsed = options.safeParse(given);
   if (!parsed.success) throw new InputError(`openApprover was given wrong options.\n${z.prettifyError(parsed.error)}`);
-  const { store, conversations, now = () => Date.now() } = parsed.data;
-  const named = conversations && new Set(conversations);
-  const prefix = conversationStream('');
-  const opened = new Map<string, Ledger>();
-  const damage = new Map<string, LogError>();
-
-  /**
-   * Visits each conversation that can be read. The list is fetched every time, because a conversation may begin or be
-   * repaired at any moment.
-   */
-  async function visitAll<T>(visit: (ledger: Ledger, conversation: string) => T[] | Promise<T[]>): Promise<T[]> {
-    const found: T[][] = [];
-    for (const { stream, version } of await store.streams(prefix)) {
-      const conversation = stream.slice(prefix.length);
-      if (named && !named.has(conversation)) continue;
-      try {
-        const ledger = opened.get(stream) ?? (await openLedger(store, stream, now));
-        opened.set(stream, ledger);
-        if (ledger.state.seq !== version) await look(ledger, () => {});
-        found.push(await visit(ledger, conversation));
-        damage.delete(conversation);
-      } catch (error) {
-        if (!(error instanceof LogError)) throw error;
-        if (!damage.has(conversation)) process.emitWarning(`A damaged conversation is left out. ${error.message}`);
-        damage.set(conversation, error);
-        opened.delete(stream);
-      }
-    }
-    return found.flat();
-  }
+  const { store, conversations: names, now = () => Date.now() } = parsed.data;
+  const named = names && new Set(names);
+  const conversations = new Conversations(store, now, named);
 
   const list = <T>(of: (side: ApproverSide) => Promise<T[]>) =>
     withoutOptions(
       (): Promise<InConversation<T>[]> =>
-        visitAll(async (ledger, conversation) => {
-          if (ledger.state.live.all().length + ledger.state.unsettled.size === 0) return [];
+        conversations.visit(OPEN, async (ledger, conversation) => {
+          if (!hasOpenWork(ledger.state)) return [];
           return (await of(approverSide(ledger))).map((item) => ({ ...item, conversation }));
         }),
     );
@@ -101,12 +78,12 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
       look(ledger, (state) => state.approvals.get(id) ?? state.subjects.get(id), { approval: id, write: id });
     const hasLiveApproval = ({ state }: Ledger) => instancesOf(state, approvalMachine).unsettled.has(id);
     const owner =
-      [...opened.values()].find(hasLiveApproval) ??
-      (await visitAll((ledger) => (hasLiveApproval(ledger) ? [ledger] : [])))[0] ??
-      (await visitAll(async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
+      conversations.findOpened(hasLiveApproval) ??
+      (await conversations.visit(OPEN, (ledger) => (hasLiveApproval(ledger) ? [ledger] : [])))[0] ??
+      (await conversations.visit({ id }, async (ledger) => ((await knows(ledger)) ? [ledger] : [])))[0];
     if (owner) return decide(approverSide(owner), owner);
     // The id may belong to a conversation that cannot be read.
-    const [error] = damage.values();
+    const [error] = conversations.damage.values();
     if (error) throw error;
     return unknownApproval(id);
   }
@@ -116,17 +93,17 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     const owns = ({ state }: Ledger) =>
       instancesOf(state, approvalMachine).unsettled.has(id) ||
       gateOf(state).context.questions.some(({ approval }) => approval === id);
-    return (await visitAll((ledger) => (owns(ledger) ? [gateAnswers(ledger)] : [])))[0];
+    return (await conversations.visit(OPEN, (ledger) => (owns(ledger) ? [gateAnswers(ledger)] : [])))[0];
   }
 
   async function decideAtGate(name: string, decide: (ledger: Ledger) => Promise<DecisionResult>) {
-    const [ledger] = await visitAll((each, conversation) => (conversation === name ? [each] : []));
+    const [ledger] = await conversations.visit({ name }, (found) => [found]);
     return ledger
       ? decide(ledger)
       : refusal('invalid_arguments', `There is no connector "${clip(String(name), 200)}".`);
   }
 
-  const across = { store, now, visitAll };
+  const across = { store, now, conversations };
   return {
     ...(named ? namedRuleCommands(across, named) : storeRuleCommands(across)),
     pending: list((side) => side.pending()),
@@ -139,7 +116,7 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     resolve: (id, decision) => decideInOwner(id, (side) => side.resolve(id, decision)),
     reopen: (id) => decideInOwner(id, (_, ledger) => reopen(ledger, id)),
     connectors: withoutOptions(() =>
-      visitAll(async (ledger, conversation) => {
+      conversations.visit({ topics: ['open', 'gate'] }, async (ledger, conversation) => {
         const status = loggedStatusOf(ledger.state) && (await look(ledger, loggedStatusOf));
         return status ? [{ ...status, conversation }] : [];
       }),
@@ -148,25 +125,29 @@ export async function openApprover(given: ApproverOptions): Promise<Approver> {
     reset: (name, decision) => decideAtGate(name, (ledger) => closeGate(ledger, 'reset', decision)),
     enableTool: (name, enabling) => decideAtGate(name, (ledger) => enableTool(ledger, enabling)),
     gateQuestions: withoutOptions(() =>
-      visitAll(async (ledger, conversation) => (await questionsOf(ledger)).map((each) => ({ ...each, conversation }))),
+      conversations.visit(OPEN, async (ledger, conversation) =>
+        (await questionsOf(ledger)).map((each) => ({ ...each, conversation })),
+      ),
     ),
     stayForQuestion: async (id) => (await gateFor(id))?.stayForQuestion(id) ?? false,
     goLive: async (id, answer) => (await gateFor(id))?.goLive(id, answer) ?? noSuchQuestion(),
     stayInDryRun: async (id, answer) => (await gateFor(id))?.stayInDryRun(id, answer) ?? noSuchQuestion(),
     damaged: withoutOptions(async () => {
-      await visitAll(() => []);
-      return [...damage].map(([conversation, { message }]) => ({ conversation, message }));
+      await conversations.visit(OPEN, () => []);
+      // Another process may have read one of these since, and found nothing open in it.
+      for (const name of [...conversations.damage.keys()]) await conversations.visit({ name }, () => []);
+      return [...conversations.damage].map(([conversation, { message }]) => ({ conversation, message }));
     }),
     async markFresh(resource, given) {
       const { conversation: wanted, ...decision } = { ...given };
-      const healthy = await visitAll((ledger, conversation) => [{ conversation, ledger }]);
-      const all = [...healthy, ...[...damage].map(([conversation, error]) => ({ conversation, error }))];
-      const [only, other] = all.filter(({ conversation }) => conversation === (wanted ?? conversation));
-      if (only && !other) {
-        if ('error' in only) throw only.error;
-        return approverSide(only.ledger).markFresh(resource, decision);
+      const all = (await conversations.list('all')).map(({ stream }) => conversationName(stream));
+      const [name, other] = all.filter((each) => each === (wanted ?? each));
+      if (name !== undefined && other === undefined) {
+        const [ledger] = await conversations.visit({ name }, (found) => [found]);
+        if (!ledger) throw conversations.damage.get(name);
+        return approverSide(ledger).markFresh(resource, decision);
       }
-      const names = clip(all.map(({ conversation }) => conversation).join(', '), 500);
+      const names = clip(all.join(', '), 500);
       return refusal(
         'invalid_arguments',
         `Name the conversation in which ${resource} is fresh. There are: ${names || 'none'}.`,

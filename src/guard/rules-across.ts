@@ -3,7 +3,8 @@ import { conversationStream } from '../../events/streams.ts';
 import { utc } from '../../events/time.ts';
 import { hasRules, rulebookOf } from '../../machines/rules/rulebook.ts';
 import type { RulesInForce, RulesView } from '../../snapshots/rules.ts';
-import { type Ledger, openLedger } from './ledger.ts';
+import type { Conversations } from './conversations.ts';
+import { openLedger } from './ledger.ts';
 import { decideReset, type RuleCommands, ruleCommands, setResultOf, signRules } from './rule-commands.ts';
 import { addStoreCommand, copyStoreCommands, type StoreCommand, storeCommandsOf } from './store-commands.ts';
 
@@ -12,19 +13,15 @@ export type StoreRuleCommands = RuleCommands & {
   rules(): Promise<{ set?: RulesInForce; conversations: (RulesView & { conversation: string })[] }>;
 };
 
-/** `visitAll` goes through the conversations that can be read. No guard can open the others. */
-type Across = {
-  store: Store;
-  now(): number;
-  visitAll<T>(visit: (ledger: Ledger, conversation: string) => Promise<T[]>): Promise<T[]>;
-};
+/** A conversation that cannot be read is left out. No guard can open it either. */
+type Across = { store: Store; now(): number; conversations: Conversations };
 
 /** Commands that hold for every conversation of a store, those that begin later included. */
 export function storeRuleCommands(across: Across): StoreRuleCommands {
-  const { store, now, visitAll } = across;
+  const { store, now, conversations } = across;
   async function command(fact: StoreCommand): Promise<string[]> {
     const commands = await addStoreCommand(store, fact, now());
-    return visitAll((ledger) => copyStoreCommands(ledger, commands));
+    return conversations.visit('all', (ledger) => copyStoreCommands(ledger, commands));
   }
   return {
     async setRules(set, given) {
@@ -43,7 +40,7 @@ export function storeRuleCommands(across: Across): StoreRuleCommands {
 
 /** Commands for the named conversations alone. Setting rules begins any of them that does not exist yet. */
 export function namedRuleCommands(across: Across, names: ReadonlySet<string>): StoreRuleCommands {
-  const { store, now, visitAll } = across;
+  const { store, now, conversations } = across;
   return {
     async setRules(set, given) {
       const data = signRules(set, given);
@@ -56,10 +53,10 @@ export function namedRuleCommands(across: Across, names: ReadonlySet<string>): S
       return setResultOf(forgotten);
     },
     async resetRule(name, given) {
-      const rules = await visitAll(async ({ state }) => rulebookOf(state).rules);
+      const rules = await conversations.visit('all', async ({ state }) => rulebookOf(state).rules);
       const fact = decideReset({ rules }, name, given);
       if ('ok' in fact) return fact;
-      await visitAll(async (ledger) => [await ruleCommands(ledger).resetRule(name, given)]);
+      await conversations.visit('all', async (ledger) => [await ruleCommands(ledger).resetRule(name, given)]);
       return { ok: true };
     },
     rules: () => rulesAcross(across),
@@ -73,10 +70,10 @@ async function newestSetOf(store: Store): Promise<RulesInForce | undefined> {
   return { rules, never, by, setAt: utc(newest.at) };
 }
 
-async function rulesAcross({ store, visitAll }: Across): ReturnType<StoreRuleCommands['rules']> {
-  const conversations = await visitAll(async (ledger, conversation) => {
+async function rulesAcross({ store, conversations }: Across): ReturnType<StoreRuleCommands['rules']> {
+  const views = await conversations.visit({ topics: ['rules'] }, async (ledger, conversation) => {
     const view = hasRules(ledger.state) && (await ruleCommands(ledger).rules());
     return view ? [{ ...view, conversation }] : [];
   });
-  return { set: await newestSetOf(store), conversations };
+  return { set: await newestSetOf(store), conversations: views };
 }

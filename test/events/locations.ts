@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
 import pg from 'pg';
 import { onTestFinished } from 'vitest';
-import { openStore } from '../../events/stores/open-store.ts';
+import { isPostgres, openStore } from '../../events/stores/open-store.ts';
 
 export const SHARED_KINDS = ['sqlite', 'postgres'];
 export const STORE_KINDS = ['memory', ...SHARED_KINDS];
@@ -52,4 +53,10 @@ export async function query(url, text) {
   } finally {
     await client.end();
   }
+}
+
+/** Changes a store behind Interlock's back, with the statements for its kind. */
+export async function execute(location, statements) {
+  if (isPostgres(location)) await query(location, statements.postgres);
+  else new Sqlite(location).exec(statements.sqlite).close();
 }

@@ -2,9 +2,10 @@ import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readEvents } from '../../events/log.ts';
+import { scrubStore } from '../../events/stores/rewrite-store.ts';
 import { patternOf } from '../../src/upkeep/erase/spellings.ts';
 import { workspace } from '../cli/interlock.ts';
-import { freshLocation, query, SHARED_KINDS } from '../events/locations.ts';
+import { execute, freshLocation, query, SHARED_KINDS } from '../events/locations.ts';
 import { dana, lose, TTL } from '../guard/fixture.ts';
 import { expectReplays, rule } from '../guard/rules-fixture.ts';
 import { contentsOf, eraseIn, mailer, mailTo, using } from './fixture.ts';
@@ -62,6 +63,23 @@ describe.each(SHARED_KINDS)('in a %s store', (kind) => {
     expect([await after.send(mailTo(BO, 'New')), await after.send(mailTo(AL, 'New'))]).toEqual(['stale_read', 'ok']);
     expect(after.sent).toHaveLength(1);
     await expectReplays(after.store);
+  });
+
+  test('a text goes from the entries that checkpoints have replaced, though a trigger is lost', async (context) => {
+    const { location, erase } = await given(context);
+    const { ask, approver, send, store, close } = await mailer(location);
+    const id = await ask(mailTo(BO));
+    for (let n = 0; n < 40; n++) await send(mailTo(AL, `Hello ${n}`));
+    await approver.reject(id, dana);
+    expect((await store.loadReplaced('conversation/c', 'root', 0)).text).toContain(BO);
+    await close();
+    await execute(location, {
+      sqlite: 'DROP TRIGGER checkpoint_deleted',
+      postgres: 'DROP TRIGGER checkpoint_deleted ON interlock_checkpoints',
+    });
+    await erase(BO);
+    await scrubStore(location);
+    expect(await contentsOf(location)).not.toContain('quill');
   });
 
   test('a process that had it open neither writes nor saves a checkpoint, and goes on elsewhere', async (context) => {

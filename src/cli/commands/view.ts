@@ -4,7 +4,7 @@ import { readExport } from '../../../events/read-export.ts';
 import { streamNamed } from '../../../events/recording.ts';
 import { memoryStore } from '../../../events/stores/memory-store.ts';
 import type { Store } from '../../../events/stores/store.ts';
-import { conversationStream, RUNS } from '../../../events/streams.ts';
+import { conversationName, conversationStream, RUNS } from '../../../events/streams.ts';
 import { openApprover } from '../../guard/open-approver.ts';
 import { Inbox } from '../../viewer/inbox/inbox.ts';
 import { Library, type ViewTarget } from '../../viewer/library.ts';
@@ -56,9 +56,7 @@ function tunnelOf(origin: string): URL {
 }
 
 const placeOf = (stream: string): ViewTarget =>
-  stream.startsWith(RUNS)
-    ? { run: stream.slice(RUNS.length) }
-    : { conversation: stream.slice(conversationStream('').length) };
+  stream.startsWith(RUNS) ? { run: stream.slice(RUNS.length) } : { conversation: conversationName(stream) };
 
 async function present(store: Store, start: ViewTarget, options: ViewOptions, file?: string): Promise<number> {
   const { out, world, port, json } = options;
