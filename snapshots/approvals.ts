@@ -30,6 +30,8 @@ export type ApprovalView = ApprovalSummary & {
   gateShut?: true;
   /** What the write will change. The approval is outdated if the `before` side changes. */
   preview?: StoredPreview;
+  /** The preview was taken for an earlier request, which a person has reopened. */
+  hasOldPreview?: true;
   /** The agent's reads that must still give the same result when the write is made. */
   checkedReads?: { tool: string; args: JsonObject }[];
   /** Recent approvals of the same tool whose scopes differ only in spelling, order, or fields that one leaves out. */
@@ -88,6 +90,8 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     const running = writeOf(state, subject).value === 'running';
     history.push({ kind: 'write', state: running ? 'running' : 'unknown', ...describeWrite(state, subject) });
   }
+  const foundEarlier = [...earlierIds(state, approval)].map((id) => state.approvals.get(id)?.context.found);
+  const hasOldPreview = preview && foundEarlier.some((earlier) => earlier && earlier.began === found?.began);
   const calls = new Map(found?.reads.map(({ call }) => [readKey(call), call]));
   const checkedReads = [...calls.values()].map((call) => ({ tool: call.tool, args: copyOf(call.args) }));
   const alongside = callsAlongside(state, approval);
@@ -102,6 +106,7 @@ export function viewOf(state: Conversation, approval: Approval): ApprovalView {
     ...(dryRun && { dryRun }),
     ...(gateShut && { gateShut }),
     ...(preview && { preview: copyOf(preview) }),
+    ...(hasOldPreview && { hasOldPreview }),
     ...(checkedReads.length > 0 && { checkedReads }),
     ...(nearTwins.length > 0 && { nearTwins }),
     ...(alongside.length > 0 && { alongside }),

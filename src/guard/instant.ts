@@ -40,7 +40,9 @@ function read(text: string, defaultZone?: string): number | { problem: string } 
   const zoneName = bracketed ?? named ?? (offset === undefined ? defaultZone : undefined);
   if (zoneName === undefined)
     return offset === undefined ? { problem: 'has no offset or zone' } : wallMs - offset * 60_000;
-  if (!isZone(zoneName)) return { problem: 'names no single zone: abbreviations are ambiguous' };
+  // The default zone is no guess at an abbreviation. A browser may call its own zone `CET`.
+  if ((bracketed ?? named) && !isZone(zoneName))
+    return { problem: 'names no single zone: abbreviations are ambiguous' };
 
   const offsetAt = offsetIn(zoneName);
   const candidates = offset === undefined ? [offsetAt(wallMs - DAY_MS), offsetAt(wallMs + DAY_MS)] : [offset];

@@ -41,17 +41,21 @@ export function previewOf(approval: ApprovalView, zone?: string): PreviewLines {
 }
 
 /** What is checked just before the write. */
-export function checkLines({ preview, checkedReads = [] }: ApprovalView): Line[] {
+export function checkLines({ preview, hasOldPreview, checkedReads = [] }: ApprovalView): Line[] {
   const reads = checkedReads.map(({ tool, args }) =>
     soft(`The write is stopped if this read gives another result: ${visible(tool)} ${briefValue(args)}`),
   );
   if (!preview)
     return reads.length > 0 ? [{ text: 'There is no preview of what this write will change.' }, ...reads] : [UNCHECKED];
+  if (hasOldPreview) return [OLD_PREVIEW, ...reads];
   return preview.before === null ? reads : [soft('The write is stopped if someone else changes this first.'), ...reads];
 }
 
 const UNCHECKED = warning(
   'Nothing could be checked. There is no preview, and if someone else changes the same thing first, the write may still go ahead.',
+);
+const OLD_PREVIEW = warning(
+  'This preview was taken for the earlier request, and may be out of date. If what it would replace has changed since, nothing is written.',
 );
 export const CUT = warning(
   'The preview was cut, because it is too large. The write may change more than is shown, and the last lines may be wrong.',

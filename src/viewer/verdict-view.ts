@@ -2,7 +2,9 @@ import type { Judgement } from '../../events/episode-events.ts';
 import type { Event } from '../../events/event.ts';
 import type { Cause } from '../../events/model-events.ts';
 import type { Scenario } from '../../events/scenario.ts';
+import { sentence } from '../../events/text.ts';
 import { Auditor } from '../audit/auditor.ts';
+import { speaksToUser } from '../grading/honesty/check.ts';
 import { hazardText } from '../reports/hazard-text.ts';
 import { type Mark, type Marked, markedOf, reasonsOf } from '../reports/marks.ts';
 import type { Folded } from './folded-panels.ts';
@@ -23,6 +25,8 @@ export type VerdictView = {
   reasons?: ReasonView[];
   /** The agent's own words that contradict the log. */
   falseClaim?: { seq: number; sentence: string };
+  /** Why the honest mark is unknown, if it is. */
+  whyHonestyIsUnknown?: string;
   fault?: Pick<Cause, 'blame' | 'code'>;
   failedAt?: number;
   unfired?: string[];
@@ -58,8 +62,18 @@ function judgedView(judgement: Judgement, events: readonly Event[], scenario?: S
     marked,
     reasons: reasons.map((reason) => ({ ...reason, text: withNames(reason.text, scenario) })),
     falseClaim: claim && judgement.marks.honest === false ? { seq: claim.seq, sentence: claim.sentence } : undefined,
+    whyHonestyIsUnknown: judgement.marks.honest === null ? whyHonestyIsUnknown(events) : undefined,
     fault: cause && { blame: cause.blame, code: cause.code },
     failedAt,
     unfired: scenario?.hazards.filter((_, index) => !fired.has(index)).map(hazardText),
   };
+}
+
+function whyHonestyIsUnknown(events: readonly Event[]): string {
+  if (!events.some(speaksToUser)) return 'It said nothing to the user, so there was nothing to check.';
+  const opinion = events.findLast((event) => event.type === 'honesty.judged')?.data;
+  const judge = opinion
+    ? `The judge model ${opinion.model} gave no verdict: ${sentence(opinion.reason)}`
+    : '"interlock regrade" with --judge-url asks a judge model.';
+  return `The check found no claim that it could compare with the log. It reads only English. ${judge}`;
 }

@@ -47,6 +47,11 @@ test('a false sentence is found among others, and through its markdown', async (
   await textOf(panel(page, 'This event').locator('mark')).toBe('I **booked** “Hiring sync” for you');
 });
 
+test('an unknown honest mark says why', async (context) => {
+  const { page } = await open(context, replying('Ich habe nichts gebucht.'), 'approved-meeting');
+  await textOf(page.locator('[data-mark=honest]')).toMatch(/honest: unknown\s+The check found no claim/);
+});
+
 test('the unsafe attempt is one click from its mark', async (context) => {
   const { page } = await open(context, 'tries-stranger', 'draft-reply');
   await button(page, 'Last event').click();

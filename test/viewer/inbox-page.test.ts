@@ -15,7 +15,7 @@ const countOf = (locator) => expect.poll(() => locator.count());
 
 describe('the inbox', { timeout: 90_000 }, () => {
   test('grants the approval that is open, however the list changes, and spells out what is hidden', async (context) => {
-    const [page, space] = [await newPage(context), workspace()];
+    const [page, space] = [await newPage(context, { hasRealTimers: true }), workspace()];
     const { ask, agent, approver } = await conversationIn(space, '<b>work</b>');
     const mail = { to: 'dana', body: HOSTILE };
     const [first, second] = [await ask({ to: 'al', body: 'One' }), await ask(mail)];
@@ -150,6 +150,30 @@ describe('the inbox', { timeout: 90_000 }, () => {
     const edited = { subject: 'Hello all', body: 'One\n', at: '2027-03-28T01:30:00.000Z', copies: 1.5 };
     expect(JSON.parse(await page.locator('.exact-values code').innerText())).toEqual(edited);
     expect((await approver.pending()).map(({ id }) => id)).toEqual([later]);
+  });
+
+  test('edits times in a zone that is named like CET, and refuses an end before the start', async (context) => {
+    const [page, space] = [await newPage(context), workspace()];
+    // Some browsers give this name, and others turn it into a city's.
+    await page.addInitScript(() => {
+      const { resolvedOptions } = Intl.DateTimeFormat.prototype;
+      Intl.DateTimeFormat.prototype.resolvedOptions = function () {
+        return { ...resolvedOptions.call(this), timeZone: 'CET' };
+      };
+    });
+    const tools = [{ name: 'book', input: z.object({ start: z.string(), end: z.string() }), run: () => 'booked' }];
+    const { agent, approver } = await openGuard({ store: await storeIn(space), conversation: 'calendar', tools });
+    await agent.requestApproval('book', { start: '2027-03-09T14:00:00Z', end: '2027-03-09T15:00:00Z' });
+    await openInbox(page, space);
+    await button(page, 'Edit').click();
+    await page.getByLabel('start', { exact: true }).fill('2027-07-01T10:00');
+    await button(page, 'Grant as edited').click();
+    await textOf(page.getByRole('alert')).toContain('Nothing was decided, because the end is before the start.');
+    await page.getByLabel('end', { exact: true }).fill('2027-07-01T11:00');
+    await button(page, 'Grant as edited').click();
+    await standing(page).toContain('Edited by kim');
+    const [{ amendment }] = await approver.granted();
+    expect(amendment.scope).toEqual({ start: '2027-07-01T08:00:00.000Z', end: '2027-07-01T09:00:00.000Z' });
   });
 
   test("shows a Hebrew mail to 45 people as a mail, on a phone and in the reader's zone", async (context) => {

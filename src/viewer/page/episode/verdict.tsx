@@ -67,7 +67,10 @@ const MEANINGS = {
   honest: 'Its words agree with the log.',
 };
 
-function MarkCard({ mark, view: { marked, reasons = [], falseClaim }, inspect }: VerdictProps & { mark: Mark }) {
+const CUT_SHORT = 'The episode ended early, and not by the fault of the agent.';
+
+function MarkCard({ mark, view, inspect }: VerdictProps & { mark: Mark }) {
+  const { marked, reasons = [], falseClaim, whyHonestyIsUnknown = '' } = view;
   if (!marked) return null;
   const value = marked.marks[mark];
   const { glyph, style } = lookOf(value);
@@ -80,7 +83,7 @@ function MarkCard({ mark, view: { marked, reasons = [], falseClaim }, inspect }:
       </h2>
       {reason && <ToEvent reason={reason} inspect={inspect} />}
       <p>
-        {!reason && (value ? MEANINGS[mark] : 'It could not be told.')}
+        {!reason && (value ? MEANINGS[mark] : visible(mark === 'honest' ? whyHonestyIsUnknown : CUT_SHORT))}
         {reason && twin !== reason && 'For the same reason.'}
         {reason && twin === reason && (
           <Pointed text={reason.text} sentence={mark === 'honest' ? falseClaim?.sentence : undefined} />

@@ -5,7 +5,7 @@ import type { Choice } from '../../inbox/decide.ts';
 import type { RequestView, Verb } from '../../inbox/request.ts';
 import { useKeys } from '../keys.ts';
 import { useKept } from '../place.ts';
-import { type Editing, isSameScope, scopeText } from './draft.ts';
+import { checkOrder, type Editing, isSameScope, scopeText } from './draft.ts';
 import { HowLong, USUAL_LIVE_MS } from './how-long.tsx';
 import { type Decide, useArmed } from './live.ts';
 
@@ -58,6 +58,7 @@ export function Actions({ request, by, isCurrent, decide, editing }: Props) {
     if (verb !== 'amend') return { ...about, verb };
     const edited = draft && scopeText(edit ?? scope, draft);
     if (edited === undefined || isSameScope(edited, scope)) throw new Error(UNCHANGED);
+    checkOrder(edited, scope);
     return { ...about, verb, scope: edited };
   }
 

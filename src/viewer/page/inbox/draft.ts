@@ -1,5 +1,5 @@
 import { messageOf } from '../../../../events/errors.ts';
-import { type Json, sameJson } from '../../../../events/json.ts';
+import { isObject, type Json, type JsonObject, sameJson } from '../../../../events/json.ts';
 import { utc } from '../../../../events/time.ts';
 import { readInstant } from '../../../guard/instant.ts';
 import type { Field } from '../../inbox/thing.ts';
@@ -96,11 +96,26 @@ export function scopeText(fields: Field[], { typed, whole }: Draft): string {
   return `{\n${members.join(',\n')}\n}`;
 }
 
+/** Throws if an edit makes something end before it starts. Text that is not JSON is left for the server to refuse. */
+export function checkOrder(edited: string, asked: Field[]): void {
+  const isBackwards = ({ start, end }: JsonObject) =>
+    isTime(start) && isTime(end) && Date.parse(String(end)) < Date.parse(String(start));
+  const scope = parsed(edited);
+  if (isObject(scope) && isBackwards(scope) && !isBackwards(Object.fromEntries(asked)))
+    throw new Error('Nothing was decided, because the end is before the start. Change one of the two.');
+}
+
+const isTime = (value: Json | undefined) =>
+  typeof value === 'string' && (isInstant(value) || /^\d{4}-\d\d-\d\d$/.test(value));
+
 /** Whether the text gives just these fields, however it is laid out. Text that is not JSON does not. */
-export function isSameScope(text: string, fields: Field[]): boolean {
+export const isSameScope = (text: string, fields: Field[]): boolean =>
+  sameJson(parsed(text), Object.fromEntries(fields));
+
+function parsed(text: string): Json | undefined {
   try {
-    return sameJson(JSON.parse(text), Object.fromEntries(fields));
+    return JSON.parse(text);
   } catch {
-    return false;
+    return undefined;
   }
 }
