@@ -5,27 +5,32 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { lacking } from '../events/locations.ts';
-import { oncePerFile } from '../once-per-file.ts';
 
 /** The first of these programs that is on PATH. */
 export const findProgram = (...names) =>
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
+  names
+    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
 
-const executablePath =
-  process.env.INTERLOCK_TEST_CHROMIUM || findProgram('chromium', 'chromium-browser', 'google-chrome', 'chrome.exe');
+// The shell is the same engine without a window's own controls, which cost more to open than a test's page.
+const CHROMIUM = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
+const executablePath = process.env.INTERLOCK_TEST_CHROMIUM || findProgram(...CHROMIUM);
 
-const launched = oncePerFile(
-  () => chromium.launch({ executablePath }),
-  (browser) => browser.close(),
-);
+/** One browser serves all the files of a worker, and ends with it. */
+let launched;
+
+/** Runs in the page, so that a test does not sit out its pauses between requests and before a button works. */
+function hurryTimers() {
+  const { setTimeout } = window;
+  window.setTimeout = (work, ms = 0, ...rest) => setTimeout(work, ms <= 1000 ? ms / 4 : ms, ...rest);
+}
 
 /** A page whose test fails on any script error or breach of the security policy. */
-export async function newPage(context, options = {}) {
+export async function newPage(context, { hasRealTimers, ...options } = {}) {
   if (!executablePath) return lacking(context, 'Chromium on PATH, or its path in INTERLOCK_TEST_CHROMIUM');
-  const page = await (await launched()).newPage({ viewport: { width: 1366, height: 768 }, ...options });
+  launched ??= chromium.launch({ executablePath });
+  const page = await (await launched).newPage({ viewport: { width: 1366, height: 768 }, ...options });
+  if (!hasRealTimers) await page.addInitScript(hurryTimers);
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.text().includes('Content Security Policy') && errors.push(message.text()));
