@@ -58,6 +58,8 @@ export type Life = {
   conversation: string;
   /** The tool and the scope. Read it with `splitSubject`. */
   subject: string;
+  /** The order of the tool's fields. */
+  fieldOrder?: string[];
   preview?: StoredPreview;
   /** Its newest approval, and the position at which that was requested. */
   approval?: { id: string; state: ApprovalState; seq: number; dryRun?: true };
@@ -67,6 +69,8 @@ export type Life = {
   steps: [LifeStep, ...LifeStep[]];
   /** The id of the life in which the same call was asked for next. */
   next?: string;
+  /** Its request came before the first event that was read, so this is only the rest of its life. */
+  beganEarlier?: true;
 };
 
 export const hasOpenApproval = ({ approval }: Life): boolean =>

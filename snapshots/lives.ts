@@ -14,7 +14,8 @@ const MOST_RECENT = 200;
 /** Refusals that are about what became of the same call before. They belong to that life. */
 const REFUSED_AS_REPEAT = /^(approval_(rejected|revoked|expired|outdated)|already_done|outcome_unknown|in_progress)$/;
 
-const subjectOfCall = ({ tool, args }: Pick<Call, 'tool' | 'args'>) => subjectOf({ tool, scope: scopeText(args) });
+export const subjectOfCall = ({ tool, args }: Pick<Call, 'tool' | 'args'>) =>
+  subjectOf({ tool, scope: scopeText(args) });
 
 /**
  * The life of each call in one conversation. It retells what the guard has recorded and decides nothing, so it may
@@ -26,8 +27,8 @@ export class Lives {
   readonly open = new Set<Life>();
   /** The writes and requests that changed last. */
   readonly recent = new Set<Life>();
-  /** For each tool, the order of its fields. */
-  readonly fieldOrders = new Map<string, string[]>();
+  /** For each tool, the order of its fields. Not every request has it. */
+  readonly #fieldOrders = new Map<string, string[]>();
   readonly #conversation: string;
   readonly #byId = new Map<string, Life>();
   readonly #bySubject = new Map<string, Life>();
@@ -80,13 +81,9 @@ export class Lives {
         this.#note(this.find(id), { ...place, kind: 'decidedTooLate', by, code: verb });
         break;
       }
-      case 'write.rehearsed': {
-        const life = this.find(data.approval);
-        if (life?.approval) life.approval.state = 'used';
-        if (life) this.#note(life, { ...place, kind: 'rehearsed' }, 'rehearsed');
-        else this.#begin(subjectOfCall(data.call), { ...place, kind: 'rehearsed' }, 'rehearsed');
+      case 'write.rehearsed':
+        this.#rehearse(data, place);
         break;
-      }
       case 'write.started':
         this.#start(data, place);
         break;
@@ -134,6 +131,7 @@ export class Lives {
   #request(data: Data<'approval.requested'>, place: Place): void {
     const { id, tool, scope, dryRun, preview, fieldOrder, amends, maxPending } = data;
     const subject = subjectOfCall({ tool, args: scope });
+    if (fieldOrder) this.#fieldOrders.set(tool, fieldOrder);
     const earlier = this.#bySubject.get(subject);
     const goesLive = earlier?.outcome === 'rehearsed' && earlier.approval && !dryRun && maxPending === undefined;
     const continued = this.find(amends) ?? (goesLive ? earlier : undefined);
@@ -143,7 +141,7 @@ export class Lives {
       life.steps.push({ ...place, kind: amends ? 'askedAsEdited' : 'askedForReal' });
     }
     if (earlier && earlier !== life) earlier.next = life.id;
-    if (fieldOrder) this.fieldOrders.set(tool, fieldOrder);
+    if (amends !== undefined && !continued) life.beganEarlier = true;
     life.subject = subject;
     life.preview = preview;
     life.outcome = undefined;
@@ -167,12 +165,22 @@ export class Lives {
     this.#note(life, step);
   }
 
+  #rehearse({ approval, call }: Data<'write.rehearsed'>, place: Place): void {
+    const step: LifeStep = { ...place, kind: 'rehearsed' };
+    const known = this.find(approval);
+    const life = known ?? this.#begin(subjectOfCall(call), step, 'rehearsed');
+    if (life.approval) life.approval.state = 'used';
+    if (known) this.#note(life, step, 'rehearsed');
+    else if (approval !== undefined) life.beganEarlier = true;
+  }
+
   #start({ id, approval, call }: Data<'write.started'>, place: Place): void {
     const retried = this.find(id);
     const known = this.find(approval) ?? retried;
     const step: LifeStep = { ...place, kind: retried ? 'retried' : 'running' };
     const life = known ?? this.#begin(subjectOfCall(call), step, 'running', id);
     if (known) this.#note(life, step, 'running');
+    else if (approval !== undefined) life.beganEarlier = true;
     if (retried && retried !== life) {
       retried.next = life.id;
       this.#note(retried, { ...place, kind: 'continued' }, 'continued');
@@ -215,7 +223,8 @@ export class Lives {
   }
 
   #add(subject: string, step: LifeStep, id = `${this.#conversation}:${step.seq}`): Life {
-    const life: Life = { id, conversation: this.#conversation, subject, steps: [step] };
+    const fieldOrder = this.#fieldOrders.get(subject.slice(0, subject.indexOf('\n')));
+    const life: Life = { id, conversation: this.#conversation, subject, fieldOrder, steps: [step] };
     this.all.push(life);
     this.#byId.set(id, life);
     return life;

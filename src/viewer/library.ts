@@ -4,7 +4,7 @@ import { findStream, listRuns } from '../../events/list-runs.ts';
 import { readEvents } from '../../events/log.ts';
 import type { Scenario } from '../../events/scenario.ts';
 import type { Store } from '../../events/stores/store.ts';
-import { conversationStream, episodeStream, runStream } from '../../events/streams.ts';
+import { conversationName, conversationStream, episodeStream, runStream } from '../../events/streams.ts';
 import { closureOf } from '../../snapshots/closure.ts';
 import type { NormaliseArguments } from '../../snapshots/episode.ts';
 import { rulesSetIn } from '../charts/rule-marks.ts';
@@ -35,6 +35,7 @@ export type LibrarySource = {
 };
 
 export type LibraryIndex = Awaited<ReturnType<Library['index']>>;
+export type ConversationsView = Awaited<ReturnType<Library['conversations']>>;
 export type EpisodeView = Awaited<ReturnType<Library['episode']>>;
 export type BegunView = Awaited<ReturnType<Library['begun']>>;
 export type ClosureView = Awaited<ReturnType<Library['closure']>>;
@@ -62,15 +63,15 @@ export class Library {
 
   async index() {
     const { store, start } = this.#source;
-    const prefix = conversationStream('');
     const runs = (await listRuns(store)).map((run) => ({ ...run, agent: withoutAddress(run.agent) }));
+    return { start, runs, trends: trendsOf(runs) };
+  }
+
+  /** Newest first. They are not in the index, which every screen asks for every second. */
+  async conversations() {
+    const streams = await this.#source.store.streams(conversationStream(''));
     return {
-      start,
-      runs,
-      trends: trendsOf(runs),
-      conversations: (await store.streams(prefix))
-        .map(({ stream, version }) => ({ name: stream.slice(prefix.length), events: version }))
-        .reverse(),
+      all: streams.map(({ stream, version }) => ({ name: conversationName(stream), events: version })).reverse(),
     };
   }
 

@@ -27,7 +27,7 @@ export async function offlinePage(library: Library, start: ViewTarget): Promise<
 
   const { run } = start;
   let leftOut: string | undefined;
-  keep(addressOf('index'), { start, runs: [], trends: [], conversations: [] });
+  keep(addressOf('index'), { start, runs: [], trends: [] });
   if (run === undefined) {
     const { length } = await keepEpisode(start);
     let page = length > MOST_EVENTS_WHOLE ? pageHolding(length) : 0;

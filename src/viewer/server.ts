@@ -66,6 +66,7 @@ export async function serveViewer(library: Library, { port = 0, inbox, tunnel }:
 
   app.get('/', (c) => c.html(html));
   app.get('/api/index', async (c) => c.json(await library.index()));
+  app.get('/api/conversations', async (c) => c.json(await library.conversations()));
   app.get(
     '/api/summary',
     onlyIfNew((c) => library.summary(field(c, 'run'))),

@@ -286,16 +286,20 @@ test('a grant by a rule names the rule, and a denied call is in Activity', async
 });
 
 test('a reopened request warns of its past, and holds only for what was shown', async () => {
-  const { decide, request, thing, approver, call, runs, inbox, store } = await asked();
+  const { decide, request, thing, approver, ask, call, runs, inbox, store } = await asked();
   await decide('reject');
   const { id } = await decide('reopen');
   expect(await request()).toMatchObject({ next: id, offers: [] });
   expect(await decide('reopen')).toEqual({ ok: true, id });
-  const { warnings } = (await inbox.requests({ id, zone: 'Asia/Tokyo' })).request;
+  const { warnings, checks } = (await inbox.requests({ id, zone: 'Asia/Tokyo' })).request;
+  expect(checks[0].text).toMatch(/^! This preview was taken for the earlier request/);
   expect(warnings[0].text).toBe('! the same call was rejected before (Mon 1 Mar 2027, 09:00 UTC+09:00, kim)');
   await approver.grant(id, dana);
   thing.title = 'Newer';
   expect([(await call()).code, runs]).toEqual(['approval_outdated', []]);
+  expect((await request(await ask())).checks.map(({ text }) => text)).toEqual([
+    'The write is stopped if someone else changes this first.',
+  ]);
   await expectReplays(store);
 });
 
@@ -400,7 +404,7 @@ describe('a long history', () => {
     return { ...guard, id, read, inbox: await inboxOf({ ...guard, store: counting }) };
   }
 
-  test('is followed from its newest events, and read whole only for an old address', async () => {
+  test('is followed from its newest events, and an old address finds its request', async () => {
     const { inbox, id, read, ask, store } = await after2500Reads(async (guard) => {
       const written = await guard.approve();
       await guard.call();
@@ -416,8 +420,7 @@ describe('a long history', () => {
     expect((await inbox.requests({ after: String(seq) })).rows).toHaveLength(1);
     expect(read.rows).toBeLessThan(20);
 
-    expect(await inbox.requests({ id })).toMatchObject({ isSearching: true, request: undefined });
-    await expect.poll(async () => (await inbox.requests({ id })).request?.status.label).toBe('Written');
+    expect((await inbox.requests({ id })).request.status.label).toBe('Written');
   });
 
   test('hides no request that is older than those events and still open', async () => {

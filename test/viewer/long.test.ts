@@ -11,6 +11,7 @@ import { LongConversation } from '../../src/viewer/long/long-conversation.ts';
 import { MOST_EVENTS_WHOLE, PAGE_EVENTS, pageHolding } from '../../src/viewer/long/pages.ts';
 import { holdingAt } from '../../src/viewer/span.ts';
 import { workspace } from '../cli/interlock.ts';
+import { execute, freshLocation, openForTest, SHARED_KINDS } from '../events/locations.ts';
 import { dana } from '../guard/fixture.ts';
 import { rule } from '../guard/rules-fixture.ts';
 import { eraseIn, mailer, mailTo } from '../upkeep/fixture.ts';
@@ -64,6 +65,31 @@ function expectAsWhole(page, whole) {
 test('each page, in any order, shows what a fold of the whole log does', async () => {
   const conversation = new LongConversation(store, STREAM);
   for (const page of [3, pageHolding(length), 1, 2, 4]) expectAsWhole(await conversation.page(page, length), whole);
+});
+
+test.for(SHARED_KINDS)("on %s, a page is folded from the store's checkpoint just before it", async (kind, context) => {
+  const location = await freshLocation(kind, context);
+  const grown = await openForTest(location);
+  const fold = await CheckpointedFold.open(grown, STREAM, {});
+  for (let after = 0; after < length; after += 130) {
+    await grown.append(await store.read(STREAM, after, 130), false);
+    await fold.catchUp();
+  }
+  const firstRead = async (page) => {
+    let earliest = length;
+    const read = (stream, after, limit) => {
+      earliest = Math.min(earliest, after);
+      return grown.read(stream, after, limit);
+    };
+    expectAsWhole(await new LongConversation({ ...grown, read }, STREAM).page(page, length), whole);
+    return earliest + 1;
+  };
+  expect([await firstRead(2), await firstRead(4)]).toEqual([130, 1040]);
+
+  // Without one of the replaced entries, the others would give a wrong state.
+  const lose = (table) => `DELETE FROM ${table} WHERE key = (SELECT min(key) FROM ${table})`;
+  await execute(location, { sqlite: lose('replaced_entries'), postgres: lose('interlock_replaced_entries') });
+  expect(await firstRead(4)).toBe(1);
 });
 
 test("the newest events get their states from the store's checkpoint, and nothing earlier is read", async () => {

@@ -5,7 +5,8 @@ import type { Line } from '../../reports/lines.ts';
 import { CUT, checkLines } from '../../reports/preview.ts';
 import { referralLines } from '../../reports/referral.ts';
 import type { Choice } from './decide.ts';
-import type { Follower, Lists } from './follower.ts';
+import type { Follower } from './follower.ts';
+import type { Lists } from './lists.ts';
 import { callOf, type Row, rowOf } from './row.ts';
 import { stepText } from './step-text.ts';
 import { type Field, type Thing, thingOf } from './thing.ts';
@@ -35,12 +36,12 @@ export type RequestView = Row & {
 /** `zone` is the reader's, for the times that stand within sentences. */
 export function requestOf(life: Life, follower: Follower, lists: Lists, zone?: string): RequestView {
   const { approval, preview, write, next } = life;
-  const row = rowOf(life, follower, lists);
+  const row = rowOf(life, lists);
   const { stage } = row.status;
   const listed = hasOpenApproval(life) ? lists.approvals.get(approval?.id ?? '') : undefined;
   // Once the write has started, the warnings would be about the write itself.
   const ahead = life.outcome ? undefined : listed;
-  const { fields: scope, edit, isUnchecked, preview: shownPreview } = callOf(life, follower, lists);
+  const { fields: scope, edit, isUnchecked, preview: shownPreview } = callOf(life, lists);
   return {
     ...row,
     thing: thingOf(scope, shownPreview, zone),

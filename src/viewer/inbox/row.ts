@@ -3,7 +3,7 @@ import { isObject, type Json } from '../../../events/json.ts';
 import { clip } from '../../../events/text.ts';
 import { splitSubject } from '../../../machines/guard/binding.ts';
 import { isOpen, type Life } from '../../../snapshots/life.ts';
-import type { Follower, Lists } from './follower.ts';
+import type { Lists } from './lists.ts';
 import { type Status, statusOf } from './status.ts';
 import { type Field, fieldsOf, isEvent, mailOf } from './thing.ts';
 
@@ -29,9 +29,9 @@ export type Row = {
 };
 
 /** The call that is shown, and the person's last edit. An edit that has yet to be checked will run, and has no preview. */
-export function callOf({ conversation, subject, approval, preview }: Life, follower: Follower, lists: Lists) {
+export function callOf({ subject, fieldOrder, approval, preview }: Life, lists: Lists) {
   const { tool, scope } = splitSubject(subject);
-  const asked = fieldsOf(scope, follower.histories.get(conversation)?.lives.fieldOrders.get(tool));
+  const asked = fieldsOf(scope, fieldOrder);
   const listed = lists.approvals.get(approval?.id ?? '');
   const order = asked.map(([name]) => name);
   const edit = listed?.amendment && fieldsOf(listed.amendment.scope, order);
@@ -39,9 +39,9 @@ export function callOf({ conversation, subject, approval, preview }: Life, follo
   return { tool, edit, isUnchecked: !!unchecked, fields: unchecked ?? asked, preview: unchecked ? undefined : preview };
 }
 
-export function rowOf(life: Life, follower: Follower, lists: Lists): Row {
+export function rowOf(life: Life, lists: Lists): Row {
   const { id, conversation, approval, steps } = life;
-  const { tool, fields, preview } = callOf(life, follower, lists);
+  const { tool, fields, preview } = callOf(life, lists);
   const status = statusOf(life, lists);
   const listed = lists.approvals.get(approval?.id ?? '');
   const { title = preview?.title ?? tool, detail, start } = summaryOf({ ...life, preview }, tool, fields);

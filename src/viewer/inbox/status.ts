@@ -1,5 +1,5 @@
 import { hasOpenApproval, type Life, type LifeStep, lastStepOf } from '../../../snapshots/life.ts';
-import type { Lists } from './follower.ts';
+import type { Lists } from './lists.ts';
 import { stepText } from './step-text.ts';
 
 /** `waits` is for a person, `busy` for the assistant or the service, and the others have ended. */

@@ -24,13 +24,16 @@ export async function request<T>(address: string, init?: RequestInit): Promise<T
 /** Charts are cached, since they never change and are needed again at almost every move of the cursor. */
 const charts: Record<string, unknown> = {};
 
-/** These small documents are parts of a list. Their last copy is shown until a new one comes, so the list keeps its place. */
-const LIST_PARTS = ['summary', 'closure'];
+/** These documents are lists, or parts of one. Their last copy is shown until a new one comes, so the list keeps its place. */
+const LIST_PARTS = ['summary', 'closure', 'conversations'];
 const lastCopies = new Map<string, unknown>();
 
 type Loaded<T> = { data?: T; error?: string };
 
-/** Asks again every second while a document says that it is `growing`, or with `watch` always. With no `name`, it asks for nothing. */
+/**
+ * Asks again every second while a document says that it is `growing`, or with `watch` always. The rest of one that
+ * `isPartial` is asked for at once. With no `name`, it asks for nothing.
+ */
 export function useDocument<T extends object>(
   name: string | undefined,
   fields: Record<string, string | undefined> = {},
@@ -44,7 +47,7 @@ export function useDocument<T extends object>(
     const unmounted = new AbortController();
     const { signal } = unmounted;
     (async () => {
-      let data: (T & { seq?: number; growing?: boolean }) | undefined;
+      let data: (T & { seq?: number; growing?: boolean; isPartial?: boolean }) | undefined;
       let error: string | undefined;
       do {
         const [began, before, errorBefore] = [performance.now(), data, error];
@@ -59,7 +62,8 @@ export function useDocument<T extends object>(
         if (signal.aborted) return;
         if (data !== before || error !== errorBefore) setLoaded({ address, data, error });
         // A large run is asked for less often, so that watching it does not slow it.
-        await new Promise((resolve) => setTimeout(resolve, Math.max(POLL_MS, 3 * (performance.now() - began))));
+        const pauseMs = data?.isPartial && !error ? 0 : Math.max(POLL_MS, 3 * (performance.now() - began));
+        await new Promise((resolve) => setTimeout(resolve, pauseMs));
       } while (!signal.aborted && (watch || data?.growing || error));
     })();
     return () => unmounted.abort();

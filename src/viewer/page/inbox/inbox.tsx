@@ -38,7 +38,7 @@ export function Inbox({ id }: { id?: string }) {
     if ('id' in answer) goTo({ view: 'inbox', id: answer.id });
     return answer;
   };
-  const isLoaded = data.asked === id && !data.isSearching;
+  const isLoaded = data.asked === id;
   const request = isLoaded ? data.request : undefined;
   return (
     <main class={`inbox panes ${id ? 'opened' : ''}`}>

@@ -2,11 +2,11 @@ import { groupBy } from '../../../../events/group.ts';
 import { MARKS } from '../../../reports/marks.ts';
 import { NO_PERMIT, settingsText } from '../../../reports/results.ts';
 import { number, visible } from '../../../reports/text.ts';
-import type { LibraryIndex } from '../../library.ts';
+import type { ConversationsView, LibraryIndex } from '../../library.ts';
 import type { RunSummaryView } from '../../run-view.ts';
 import { boot, useDocument } from '../documents.ts';
 import { MarkTally } from '../marks.tsx';
-import { Agent, Head, Interval, Origin, usePage } from '../parts.tsx';
+import { Agent, Head, Interval, Origin, usePage, Wait } from '../parts.tsx';
 import { useKept, useKeptScroll, useTitle } from '../place.ts';
 import { linkTo } from '../route.ts';
 import { Time } from '../time.tsx';
@@ -17,11 +17,14 @@ import { Trends } from './trends.tsx';
 type ListedRun = LibraryIndex['runs'][number];
 
 export function Runs({ index }: { index: LibraryIndex }) {
-  const { runs, conversations } = index;
+  const { runs } = index;
+  const { data, error } = useDocument<ConversationsView>('conversations', {}, true);
+  const conversations = data?.all ?? [];
   // A store of live work has no runs, and is not meant to.
   const showsRuns = runs.length > 0 || (conversations.length === 0 && !boot.live);
   useTitle(showsRuns ? 'Runs' : 'Conversations');
-  useKeptScroll('runs');
+  useKeptScroll(`runs ${!!data}`);
+  if (!data) return <Wait error={error} />;
   return (
     <main class="sheet">
       {showsRuns && <RunList index={index} />}
@@ -136,7 +139,7 @@ const Scores = ({
   </dl>
 );
 
-function Conversations({ all }: { all: LibraryIndex['conversations'] }) {
+function Conversations({ all }: { all: ConversationsView['all'] }) {
   const [shown, pager] = usePage('conversations', all, 50);
   return (
     <>
