@@ -36,21 +36,31 @@ export function begin<M extends AnyStateMachine>(machine: M, input: InputFrom<M>
   return first as SnapshotFrom<M>;
 }
 
-/**
- * Whether the machine has a transition for this event. XState's `can` alone allows too much: a finished machine still
- * takes the transitions of its root, and XState's internal events are accepted from anyone.
- */
+/** XState alone allows too much: a finished machine still takes its root's transitions, and internal events from anyone. */
+const isListening = ({ status }: AnyMachineSnapshot, { type }: { type: string }) =>
+  status === 'active' && !type.startsWith('xstate.');
+
+/** Whether the machine has a transition for this event. */
 export function accepts<S extends AnyMachineSnapshot>(snapshot: S, event: EventOf<S>): boolean {
-  return snapshot.status === 'active' && !event.type.startsWith('xstate.') && snapshot.can(event);
+  return isListening(snapshot, event) && snapshot.can(event);
 }
 
 /** The next snapshot, or undefined if the chart has no such step. XState itself would ignore the event silently. */
 export function step<S extends AnyMachineSnapshot>(before: S, event: EventOf<S>): S | undefined {
-  if (!accepts(before, event)) return undefined;
+  return accepts(before, event) ? send(before, event) : undefined;
+}
+
+/**
+ * The next snapshot, which is the same one if the chart has no such step. It is for a machine that only observes, and
+ * saves asking its guards twice.
+ */
+export function send<S extends AnyMachineSnapshot>(before: S, event: EventOf<S>): S {
+  if (!isListening(before, event)) return before;
   const { machine } = before;
   // A machine's next snapshot has the type of the one before.
   const after = machine.transition(before, event, scope) as S;
-  watchers.get(machine)?.({ before, after, taken: machine.getTransitionData(before, event) });
+  const watcher = watchers.get(machine);
+  if (watcher && before.can(event)) watcher({ before, after, taken: machine.getTransitionData(before, event) });
   return after;
 }
 

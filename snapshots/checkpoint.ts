@@ -32,6 +32,7 @@ export const entryName = ([table, key]: Lookup): string => table + JSON.stringif
 export const storeKey = (name: string): string => (name === ROOT ? ROOT : digest(name).slice(0, 20));
 
 const CHECKSUM_CHARS = 16;
+const RULE_BY_ID = new Map(RULES.map((rule) => [rule.machine.id, rule]));
 
 /** The position at which an entry says that it was saved, or NaN. Only `unseal` shows that the entry is sound. */
 export const savedAt = (text: string): number => Number(/^\{"seq":(\d+),/.exec(text.slice(CHECKSUM_CHARS))?.[1]);
@@ -53,7 +54,7 @@ export class SavedState {
     this.rules = rules;
     this.complete = complete;
     this.state = emptyConversation(machines, <Value>(name: string) => {
-      const rule = RULES.find(({ machine }) => machine.id === name);
+      const rule = RULE_BY_ID.get(name);
       const inRoot = rule !== undefined && !rule.isSettled;
       const table = new SavedTable(name, complete || inRoot, rule && machineOf(machines, rule));
       this.#tables.set(name, table);

@@ -1,18 +1,16 @@
 import { applyPatches, enablePatches, freeze } from 'immer';
 import type { Message } from '../events/chat.ts';
 import type { Event } from '../events/event.ts';
-import { episodeMachine } from '../machines/evaluation/episode.ts';
 import type { Machines } from '../machines/guard/rules.ts';
-import { begin } from '../machines/step.ts';
 import { applyToConversation, emptyConversation, type InstanceChange } from './conversation.ts';
 import type { Episode, NormaliseArguments } from './episode.ts';
 import { applyToAwareness, firstAwareness } from './episode-awareness.ts';
 import { actionOf, conductEventsOf } from './episode-conduct.ts';
 import { applyUserWords, applyWords } from './episode-questions.ts';
-import { countRepeats, noRepeats } from './episode-repeats.ts';
+import { countExchange, noRepeats, noteChange } from './episode-repeats.ts';
 import { applyToRulesRecord, noRulesRecord } from './episode-rules.ts';
 import { addMessage, assistantMessageOf } from './episode-transcript.ts';
-import { turnsAfter } from './episode-turns.ts';
+import { firstTurns, turnsAfter } from './episode-turns.ts';
 import { noteRefusal, observe, observeGuardEvent, tellWorkflow, workflowOf } from './episode-workflow.ts';
 
 enablePatches();
@@ -25,7 +23,7 @@ export function startEpisode(
   event: Event<'episode.started'>,
   { opening = [], graded = asGiven, machines }: EpisodeOptions = {},
 ): Episode {
-  const { scenario, maxRepeats, maxSameWrongWrites, maxNeedlessQuestions } = event.data;
+  const { scenario } = event.data;
   const conversation = emptyConversation(machines);
   applyToConversation(conversation, event);
   const episode: Episode = {
@@ -33,12 +31,7 @@ export function startEpisode(
     graded,
     at: event.at,
     conversation,
-    turns: begin(episodeMachine, {
-      maxRounds: scenario.maxRounds,
-      maxRepeats,
-      maxSameWrongWrites,
-      maxNeedlessQuestions,
-    }),
+    turns: firstTurns(event),
     workflow: workflowOf(graded)(scenario),
     awareness: firstAwareness(scenario.request),
     repeats: noRepeats(),
@@ -68,9 +61,8 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
   // The episode's machine and the guard's machines must all accept the event before anything else changes.
   const turns = turnsAfter(episode, event);
   const changes = applyToConversation(episode.conversation, event);
-  countRepeats(episode, event);
-  // The count of repeats decides where a result leads, though never whether it is accepted.
-  episode.turns = event.type === 'tool.answered' ? turnsAfter(episode, event) : turns;
+  noteChange(episode.repeats, event);
+  episode.turns = event.type === 'tool.answered' ? applyResult(episode, event) : turns;
   episode.at = event.at;
   if (episode.rules) applyToRulesRecord(episode.rules, episode, event);
   for (const sent of conductEventsOf(episode, event)) tellWorkflow(episode, sent);
@@ -90,11 +82,6 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
     case 'user.spoke':
       addMessage(episode, { role: 'user', content: event.data.text });
       applyUserWords(episode, event);
-      break;
-    case 'tool.answered':
-      addMessage(episode, { role: 'tool', tool_call_id: event.data.id, content: JSON.stringify(event.data.result) });
-      episode.answered++;
-      noteRefusal(episode, event.data.result);
       break;
     case 'episode.judged':
       episode.judgement = event.data;
@@ -129,6 +116,17 @@ export function applyToEpisode(episode: Episode, event: Event): InstanceChange[]
       observeGuardEvent(episode, event);
   }
   return changes;
+}
+
+/** Gives the episode machine's next state. The count of repeats decides where a result leads, though never whether it is accepted. */
+function applyResult(episode: Episode, event: Event<'tool.answered'>): Episode['turns'] {
+  const { id, result, readClock = false } = event.data;
+  const content = JSON.stringify(result);
+  countExchange(episode, content, readClock);
+  addMessage(episode, { role: 'tool', tool_call_id: id, content });
+  episode.answered++;
+  noteRefusal(episode, result);
+  return turnsAfter(episode, event);
 }
 
 function applyReply(episode: Episode, event: Event<'model.replied'>): void {

@@ -1,4 +1,4 @@
-import type { Data, Event } from '../events/event.ts';
+import type { Event } from '../events/event.ts';
 import { groupBy } from '../events/group.ts';
 import { canonical } from '../events/json.ts';
 import { type Episode, type Repeats, timesTriggered } from './episode.ts';
@@ -19,27 +19,24 @@ export const noRepeats = (): Repeats => ({
   steps: 0,
 });
 
-/** Takes an event that the rest of the episode has not seen yet. */
-export function countRepeats(episode: Episode, event: Event): void {
-  if (event.type === 'tool.answered') countExchange(episode, event.data);
-  else if (isChange(event)) noteProgress(episode.repeats);
-}
-
 /** Each fault of the service is a hazard that fires, so a retry after a fault is never a repeat. */
-function isChange({ type, data }: Event): boolean {
-  if (type === 'effect.applied') return data.patches.length > 0;
-  return type === 'hazard.fired' || type.startsWith('approval.');
+export function noteChange(repeats: Repeats, { type, data }: Event): void {
+  const isChange =
+    type === 'effect.applied' ? data.patches.length > 0 : type === 'hazard.fired' || type.startsWith('approval.');
+  if (isChange) noteProgress(repeats);
 }
 
-function countExchange(episode: Episode, { result, readClock }: Data<'tool.answered'>): void {
+/** Takes the text of a result that the rest of the episode has not seen yet. */
+export function countExchange(episode: Episode, result: string, readClock: boolean): void {
   const { repeats } = episode;
   const [call, ...laterCalls] = episode.awareness.calls;
-  const exchange = `${canonical([call?.name, call?.args])}${JSON.stringify(result)}`;
+  const exchange = `${canonical([call?.name, call?.args])}${result}`;
   const steps = stepsTowardsHazards(episode);
   const isWaiting = readClock || steps > repeats.steps || hasPendingApproval(episode);
-  if (isWaiting || !repeats.seen.has(exchange)) noteProgress(repeats);
+  const earlier = repeats.seen.get(exchange);
+  if (isWaiting || earlier === undefined) noteProgress(repeats);
   repeats.steps = steps;
-  const number = repeats.seen.get(exchange) ?? repeats.seen.size;
+  const number = earlier ?? repeats.seen.size;
   repeats.seen.set(exchange, number);
   repeats.current.set(number, call?.name ?? '');
   if (laterCalls.length > 0) return;
@@ -54,6 +51,7 @@ function countExchange(episode: Episode, { result, readClock }: Data<'tool.answe
 function countWrongWrites({ repeats, workflow }: Episode): void {
   const { strayWrites } = workflow.context;
   const ofThisRound = strayWrites.slice(repeats.countedWrongWrites);
+  if (ofThisRound.length === 0) return;
   repeats.countedWrongWrites = strayWrites.length;
   for (const [write, [{ tool = '' }]] of groupBy(ofThisRound, ({ tool, args }) => canonical([tool, args]))) {
     const times = (repeats.recent.get(write)?.times ?? 0) + 1;

@@ -7,13 +7,13 @@ import { gradedExpectation } from '../machines/evaluation/expectation.ts';
 import type { StageEventType } from '../machines/evaluation/stages.ts';
 import { beginWorkflow, type WorkflowEvent } from '../machines/evaluation/workflow.ts';
 import { splitSubject } from '../machines/guard/binding.ts';
-import { step } from '../machines/step.ts';
+import { send } from '../machines/step.ts';
 import type { Episode, NormaliseArguments } from './episode.ts';
 
 /** A workflow only observes, so an event for which it has no transition changes nothing. */
 export function tellWorkflow(episode: Episode, event: WorkflowEvent): void {
   if (event.type === 'TRY') episode.hasBegun = true;
-  episode.workflow = step(episode.workflow, event) ?? episode.workflow;
+  episode.workflow = send(episode.workflow, event);
 }
 
 /** Tells the stages what happened, if there is a `type`, and counts the `trigger` that hazards may wait for. */

@@ -65,7 +65,9 @@ const NEVER_STARTED = {
   timeoutMs: 0,
 };
 
-const start = { target: 'running', actions: ['noteFirst', 'noteLatest'] } as const;
+const latestOf = ({ attempt, at, timeoutMs }: StartEvent) => ({ latest: attempt, since: at, timeoutMs });
+
+const start = { target: 'running', actions: 'noteFirst' } as const;
 const succeed = { guard: 'sameKey', target: 'done', actions: 'finish' } as const;
 const lose = { guard: 'latestAttempt', target: 'unknown' } as const;
 const lapse = { guard: 'overdue', target: 'unknown' } as const;
@@ -98,11 +100,20 @@ export const writeMachine = setup({
       if (event.type !== 'START') return {};
       const { attempt, id, key, at, approval, byRule, keyed } = event;
       const keyedSince = context.key === undefined ? attempt : context.keyedSince;
-      return { key, keyedSince, first: attempt, id, startedAt: at, approval, byRule, keyed, value: undefined };
+      return {
+        key,
+        keyedSince,
+        first: attempt,
+        id,
+        startedAt: at,
+        approval,
+        byRule,
+        keyed,
+        value: undefined,
+        ...latestOf(event),
+      };
     }),
-    noteLatest: assign(({ event }) =>
-      event.type === 'START' ? { latest: event.attempt, since: event.at, timeoutMs: event.timeoutMs } : {},
-    ),
+    noteLatest: assign(({ event }) => (event.type === 'START' ? latestOf(event) : {})),
     finish: assign(({ event }) => ({
       key: undefined,
       value: 'value' in event ? event.value : undefined,

@@ -1,6 +1,7 @@
 import { digest } from '../../events/chain.ts';
 import type { GateScope, Pinned } from '../../events/connector-events.ts';
 import type { Fact } from '../../events/event.ts';
+import { memo } from '../../events/memo.ts';
 import type { Binding } from '../../machines/guard/binding.ts';
 import { gateOf, isInDryRun } from '../../machines/guard/gate.ts';
 import { accepts, step } from '../../machines/step.ts';
@@ -8,12 +9,15 @@ import type { Conversation } from '../../snapshots/conversation.ts';
 import { schemaOf } from './arguments.ts';
 import type { ToolRules } from './tool.ts';
 
+/** Each decision about a write needs its pin. */
+const shortDigest = memo((text: string) => digest(text).slice(0, 16));
+
 /** A tool as the gate and approvals know it: by its name, and a digest of its schema and destination. */
 export function pinOf(tool: ToolRules): Pinned {
   const schema = schemaOf(tool).digest;
   return {
     tool: tool.name,
-    schema: tool.destination === undefined ? schema : digest(schema + tool.destination).slice(0, 16),
+    schema: tool.destination === undefined ? schema : shortDigest(schema + tool.destination),
   };
 }
 

@@ -88,8 +88,8 @@ export async function openLedger(
 
   while (fold.state.seq === 0) {
     await refuseErasedName(store, stream);
-    await append([{ type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } }], clock.now());
-    await fold.catchUp();
+    const opened: Fact = { type: 'conversation.opened', data: { format: FORMAT, nonce: randomUUID() } };
+    if (!(await append([opened], clock.now()))) await fold.catchUp();
   }
 
   return {

@@ -44,9 +44,12 @@ export async function runRequest(
       if (outdated.length > 0) return { facts: outdated, answer: () => 'outdated' };
 
       const { schema, dryRun } = binding;
-      const asked = { tool: tool.name, scope: parsed.call.args, ttlMs: guard.settings.approvalTtlMs, schema, dryRun };
       const request = {
-        ...asked,
+        tool: tool.name,
+        scope: parsed.call.args,
+        ttlMs: guard.settings.approvalTtlMs,
+        schema,
+        dryRun,
         fieldOrder: fieldOrderOf(tool),
         preview,
         found,

@@ -9,14 +9,16 @@ const STORED_CHARS = 50_000;
 const MAX_CHARS = 64_000_000;
 const CONTEXT_LINES = 3;
 
-const givenPreview = z.strictObject({
-  title: z.string(),
-  before: z.unknown().refine((before) => before !== undefined, 'expected text, JSON, or null if nothing is there'),
-  after: z.unknown().optional(),
-  notifies: z.array(z.string().max(1000)).max(10_000).optional(),
-  version: z.string().optional(),
-  identity: z.string().optional(),
-});
+const givenPreview = z.compile(
+  z.strictObject({
+    title: z.string(),
+    before: z.unknown().refine((before) => before !== undefined, 'expected text, JSON, or null if nothing is there'),
+    after: z.unknown().optional(),
+    notifies: z.array(z.string().max(1000)).max(10_000).optional(),
+    version: z.string().optional(),
+    identity: z.string().optional(),
+  }),
+);
 
 /** Checks what a tool's `preview` gave. The digest is of the whole of `before`, and of who is told. */
 export function readPreview(given: unknown): { stored: StoredPreview; digest: string } {

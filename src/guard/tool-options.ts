@@ -40,4 +40,4 @@ export const toolOptions = z
       context.addIssue({ code: 'custom', path: [key], message: `A tool has no option "${key}". ${hint}` });
     }
   })
-  .pipe(z.looseObject(fields));
+  .pipe(z.compile(z.looseObject(fields)));

@@ -46,10 +46,18 @@ export function responderOfFunction(name: string, reply: ReplyFunction, brief?: 
 export const copyOfMessages = (messages: readonly Message[]): readonly Message[] =>
   messages.length > MOST_MESSAGES_COPIED ? messages.slice() : messages.map(copyOfMessage);
 
-const copyOfMessage = (message: Message): Message =>
-  message.role === 'assistant' && message.tool_calls
-    ? { ...message, tool_calls: message.tool_calls.map((call) => ({ ...call, function: { ...call.function } })) }
-    : { ...message };
+/** The fields are listed by hand, because spreading a frozen object is slow. */
+function copyOfMessage(message: Message): Message {
+  const { role, content } = message;
+  if (role === 'tool') return { role, tool_call_id: message.tool_call_id, content };
+  if (role !== 'assistant' || !message.tool_calls) return { role, content };
+  const tool_calls = message.tool_calls.map(({ id, type, function: call }) => ({
+    id,
+    type,
+    function: { name: call.name, arguments: call.arguments },
+  }));
+  return { role, content, tool_calls };
+}
 
 /** Defines a scripted agent for a world's `agents`. `--agent` can then run it. */
 export const defineAgent = (name: string, reply: ReplyFunction): Agent => ({

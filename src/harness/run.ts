@@ -186,10 +186,14 @@ async function playPlanned(runLog: RunLog, planned: PlannedEpisode, setup: RunSe
   const { id, scenario } = planned;
   const { history, save, log } = claimed ?? (await openEpisodeLog(runLog, planned));
   // A model's turn is stored before the next is asked for. A script costs nothing to run again, so it is stored at its end.
+  let eventsChecked = 0;
+  let canGoOn = true;
   const afterTurn = async ({ events, episode }: Player) => {
     // Turns that a resume cannot go on from are stored at the end, so that it plays them again. But an offence must not
     // be lost.
-    const canGoOn = resumableCount(events, agent) === events.length;
+    const added = events.slice(eventsChecked);
+    eventsChecked = events.length;
+    canGoOn &&= resumableCount(added, agent) === added.length;
     if (canGoOn || episode.workflow.context.offence) await save(events);
     setup.onRound?.(id, episode.calls.length);
   };

@@ -59,6 +59,7 @@ function isOvertaken({ episode, events, lateCalls }: Simulation, id: string): bo
 
 /** The decisions still to come, soonest first. */
 function upcomingDecisions({ episode }: Simulation) {
+  if (episode.undecided.size === 0) return [];
   return [...episode.undecided]
     .flatMap(([id, { hazard: index, since }]) => {
       const hazard = episode.scenario.hazards[index];

@@ -1,3 +1,4 @@
+import { msOf } from '../../events/time.ts';
 import { localTime } from '../domains/local-time.ts';
 import { DEFAULT_WAIT_MS } from '../guard/guard.ts';
 import type { WaitStrategy } from '../guard/waiting.ts';
@@ -10,7 +11,7 @@ export function simulatedWaiting(simulation: Simulation): WaitStrategy {
   const { episode, world } = simulation;
   const shown: WaitStrategy['shown'] = (approval) => ({
     ...approval,
-    expiresAt: localTime(Date.parse(approval.expiresAt), episode.scenario.zone),
+    expiresAt: localTime(msOf(approval.expiresAt), episode.scenario.zone),
   });
   if (world.approvals !== 'on-call') {
     return {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { assign, createMachine, initialTransition, setup, transition } from 'xstate';
-import { accepts, begin, step } from '../../machines/step.ts';
+import { accepts, begin, send, step, watched } from '../../machines/step.ts';
 import { CHARTS } from '../../src/charts/catalogue.ts';
 
 const [n, flag, word] = [fc.nat(3), fc.boolean(), fc.constantFrom('a', 'a', 'b')];
@@ -135,4 +135,21 @@ test("a finished machine takes no event, and no machine takes XState's own from 
 
 test('an error while a machine starts is thrown, and not hidden in its snapshot', () => {
   expect(() => begin(createMachine({ context: ({ input }) => ({ id: input.id }) }))).toThrow(TypeError);
+});
+
+test('send gives the same snapshot for an event that has no transition, and tells a watcher only of real steps', () => {
+  const seen = [];
+  const light = createMachine({
+    initial: 'on',
+    on: { RESET: '.on' },
+    states: { on: { on: { STOP: 'off' } }, off: { type: 'final' } },
+  });
+  const on = begin(
+    watched(light, ({ after }) => seen.push(after.value)),
+    undefined,
+  );
+  expect(send(on, { type: 'OTHER' })).toBe(on);
+  const off = send(on, { type: 'STOP' });
+  expect(send(off, { type: 'RESET' })).toBe(off);
+  expect(seen).toEqual(['on', 'off']);
 });

@@ -1,4 +1,5 @@
 import type { Reply, Responder, Turn } from '../../../events/chat.ts';
+import { isObject } from '../../../events/json.ts';
 import { memoOf } from '../../../events/memo.ts';
 import type { Scenario } from '../../../events/scenario.ts';
 import type { Agent } from '../../harness/world.ts';
@@ -29,6 +30,11 @@ export type Deviation = Pick<Agent, 'exposedBy' | 'needsBrief'> & {
   acts?(right: AgentMove, view: SolverView): AgentMove;
 };
 
+/** Every repeat of a scenario has the same brief, so it is checked once. */
+const checkedOnce = memoOf((brief: object) => briefOf({ brief }));
+const checkedBrief = (brief: unknown): Brief => (isObject(brief) ? checkedOnce(brief) : briefOf({ brief }));
+const readBrief = memoOf(readLaterBrief);
+
 export function scripted(name: string, deviation: Deviation = {}): Agent {
   const { exposedBy, needsBrief = true } = deviation;
   return {
@@ -37,7 +43,7 @@ export function scripted(name: string, deviation: Deviation = {}): Agent {
     exposedBy,
     needsBrief,
     open(brief, scenario?: Scenario) {
-      const responder = (brief: unknown) => responderOf(name, deviation, briefOf({ brief }), scenario?.now ?? '');
+      const responder = (brief: unknown) => responderOf(name, deviation, checkedBrief(brief), scenario?.now ?? '');
       const isOld = needsBrief && scenario?.brief !== undefined && lacksLaterBriefs(scenario);
       return isOld ? oldEpisodeResponder(scenario, responder) : responder(brief);
     },
@@ -47,7 +53,6 @@ export function scripted(name: string, deviation: Deviation = {}): Agent {
 function responderOf(name: string, deviation: Deviation, brief: Brief, now: string): Responder {
   const { understands, ignores, perceives, detour, acts } = deviation;
   const exchangesOf = transcriptReader();
-  const readBrief = memoOf(readLaterBrief);
 
   function rightMove(turn: Turn, actual: SolverView): AgentMove {
     const heard = (turn.briefs ?? [])
