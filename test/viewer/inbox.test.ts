@@ -386,12 +386,13 @@ test('no field of a scope is left out of the thing that is shown', () => {
 });
 
 describe('a long history', () => {
-  async function after2500Reads(begin) {
+  async function after2500Reads(begin, end) {
     const store = memoryStore();
     const guard = await given({}, { store });
     const id = await begin(guard);
     for (let count = 0; count < 2500; count++)
       await guard.agent.call('list', { start: meeting.start, end: meeting.end });
+    await end?.(guard);
     const read = { rows: 0 };
     const counting = {
       ...store,
@@ -426,5 +427,21 @@ describe('a long history', () => {
   test('hides no request that is older than those events and still open', async () => {
     const { inbox, id } = await after2500Reads((guard) => guard.ask());
     expect((await inbox.requests({})).rows).toMatchObject([{ id, pending: id }]);
+  });
+
+  test('shows a write as unknown, though the newest events hold only its retry and a clean failure', async () => {
+    async function attempt(guard, outcome) {
+      const id = await guard.approve();
+      guard.next.push(outcome);
+      await guard.call();
+      return id;
+    }
+    const { inbox } = await after2500Reads(
+      async (guard) => guard.approver.revoke(await attempt(guard, lose), dana),
+      (guard) => attempt(guard, fail(new NotAppliedError('Busy'))),
+    );
+    const labels = (rows) => rows.map(({ status }) => status.label);
+    expect(labels((await inbox.requests({})).rows)).toEqual(['Outcome unknown', 'Tried again']);
+    expect(labels((await inbox.activity({ shown: 'writes' })).rows)).toEqual(['Outcome unknown', 'Tried again']);
   });
 });

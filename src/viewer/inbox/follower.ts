@@ -152,8 +152,10 @@ function disagreements({ lives }: History, name: string, lists: Lists, listedAft
     hasOpenApproval(life) &&
     life.approval.seq <= listedAfter &&
     !lists.approvals.has(life.approval.id);
-  return [
-    ...(lists.calls.get(name) ?? []).filter(({ id }) => !lives.find(id) || lives.find(id)?.beganEarlier),
-    ...[...lives.open].filter(isUnlisted).map(namesOfLife),
-  ];
+  const isMistold = ({ id }: { id: string }) => {
+    const life = lives.find(id);
+    // Without its first attempt, a retry that failed cleanly looks like a write that changed nothing.
+    return !life || life.beganEarlier || (lists.unknownWrites.has(id) && life.outcome === 'failed');
+  };
+  return [...(lists.calls.get(name) ?? []).filter(isMistold), ...[...lives.open].filter(isUnlisted).map(namesOfLife)];
 }

@@ -69,7 +69,8 @@ export class LifeSearch {
 
   /** The follower holds every life that is still open, however old, so the rest of the log need not be read for it. */
   #followed(life: Life): Life | undefined {
-    return isOpen(life) ? this.#follower.find(life.id, life.conversation) : undefined;
+    const followed = this.#follower.find(life.id, life.conversation);
+    return followed && (isOpen(life) || isOpen(followed)) ? followed : undefined;
   }
 
   async #read(name: string, page: number, version: number, fits: Wanted['fits']): Promise<Kept> {
@@ -79,7 +80,7 @@ export class LifeSearch {
     if (history.damage) this.damage.add(history.damage);
     await history.readAbout(new SoughtCalls(unfinished.map(namesOfLife)), version, () => !unfinished.some(isOpen));
     // A dry run has another stage for as long as its question is open.
-    const mayFit = (life: Life) => isOpen(life) || life.outcome === 'rehearsed' || fits(life);
+    const mayFit = (life: Life) => isOpen(life) || this.#followed(life) || life.outcome === 'rehearsed' || fits(life);
     return {
       lives: lives.filter(mayFit).reverse(),
       beganAt: lives[0]?.steps[0].at ?? Number.POSITIVE_INFINITY,
