@@ -175,4 +175,7 @@ export const guardEvents = {
   /** Its time ran out and its process never reported back. */
   'write.lapsed': z.strictObject({ id: z.string() }),
   'write.resolved': decision.extend({ applied: z.boolean() }),
+  /** A process tells a tool, through `onApplied`, that a person has resolved this write as applied. */
+  'follow_up.started': z.strictObject({ id: z.string() }),
+  'follow_up.finished': z.strictObject({ id: z.string() }),
 };

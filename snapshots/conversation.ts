@@ -17,6 +17,7 @@ import { noteDeclined } from '../machines/rules/declined.ts';
 import { recipientsOf } from '../machines/rules/recipients.ts';
 import { begin, type EventOf, step } from '../machines/step.ts';
 import { byDigest } from './erased-keys.ts';
+import { type FollowUp, followUpsAfter } from './follow-ups.ts';
 import { LiveApprovals } from './live-approvals.ts';
 
 /**
@@ -37,14 +38,16 @@ export type Progress = {
   clockJumpedAt: number;
   /** The ids of the newest approvals, whatever became of them. */
   recentApprovals: readonly string[];
+  followUps: readonly FollowUp[];
   /** Content has been erased from it. */
   erased?: true;
 };
 
 const RECENT_APPROVALS = 100;
 
-export function progressOf({ nonce, firstNonce, seq, at, clockJumpedAt, recentApprovals, erased }: Progress): Progress {
-  return { nonce, firstNonce, seq, at, clockJumpedAt, recentApprovals, erased };
+export function progressOf(progress: Progress): Progress {
+  const { nonce, firstNonce, seq, at, clockJumpedAt, recentApprovals, followUps, erased } = progress;
+  return { nonce, firstNonce, seq, at, clockJumpedAt, recentApprovals, followUps, erased };
 }
 
 /** Makes a table. Its name is the id of a rule's machine, `latest`, `subjects`, `contacts` or `declined`. */
@@ -72,6 +75,7 @@ export function emptyConversation(machines = MACHINES, newTable: TableMaker = ()
     at: 0,
     clockJumpedAt: 0,
     recentApprovals: [],
+    followUps: [],
     erased: undefined,
     answers: undefined,
     instances,
@@ -116,6 +120,7 @@ export function applyToConversation(state: Conversation, event: Event): Instance
   state.answers = event.erased?.answers;
   const changes = isUnknownToTheGuard(event) ? [] : changesBy(state, event);
   state.answers = undefined;
+  state.followUps = followUpsAfter(state.followUps, state, event);
   for (const change of changes) putInstance(state, change);
 
   if (event.type === 'backup.restored') state.firstNonce ??= state.nonce;

@@ -3,6 +3,7 @@ import { messageOf } from '../../events/errors.ts';
 import { clip, sentence } from '../../events/text.ts';
 import { hasRules } from '../../machines/rules/rulebook.ts';
 import { type ParsedCall, parseArguments, withTarget } from './arguments.ts';
+import { followUp, wantsFollowUps } from './follow-ups.ts';
 import { bindingNow } from './gate.ts';
 import { dependsOnReads } from './inspect.ts';
 import { type Ledger, look, record } from './ledger.ts';
@@ -86,6 +87,7 @@ export class CallHandler implements GuardParts {
     if (!isRead(tool)) return this.#write(tool, parsed, seen, signal);
     this.#readsRunning++;
     try {
+      if (wantsFollowUps(this)) await followUp(this);
       return await runRead(this.ledger, tool, parsed, this.#reading);
     } finally {
       this.#readsRunning--;

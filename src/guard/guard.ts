@@ -10,6 +10,7 @@ import { type AgentSide, agentSide } from './agent.ts';
 import { type ApproverSide, approverSide } from './approver.ts';
 import { runToCompletion } from './attempt.ts';
 import { CallHandler } from './calls.ts';
+import { followUp, followUpUntil } from './follow-ups.ts';
 import { type Ledger, type LedgerOptions, openLedger, record } from './ledger.ts';
 import { byName, offeredTools } from './offered-tools.ts';
 import type { GuardSettings } from './settings.ts';
@@ -127,14 +128,16 @@ const toolboxOptions = z.strictObject({
 /** Builds a guard on any ledger. `openGuard` and the fuzzer both use it. */
 export function guardOver(ledger: Ledger, tools: ReadonlyMap<string, Tool>, settings: GuardSettings): Guard {
   const calls = new CallHandler(ledger, tools, settings);
+  const approver = approverSide(ledger);
   return {
     agent: agentSide(calls),
-    approver: approverSide(ledger),
+    approver: { ...approver, resolve: (...ruling) => approver.resolve(...ruling).finally(() => followUp(calls)) },
     toolbox(given = {}) {
       const parsed = toolboxOptions.safeParse(given);
       if (!parsed.success) throw new InputError(`toolbox was given wrong options.\n${z.prettifyError(parsed.error)}`);
       const { approvals, waitMs, runLateUntil } = parsed.data;
       const offered = offeredTools([...tools.values()], approvals);
+      if (runLateUntil) void followUpUntil(calls, runLateUntil);
       return toolboxOf({ calls, tools: offered, approvals, waiting: waitByPolling(ledger, waitMs, runLateUntil) });
     },
     async markStale(resource) {

@@ -8,6 +8,7 @@ import { askingRule, wholeBefore } from '../../machines/rules/verdict.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { fieldOrderOf } from './arguments.ts';
 import { decideWrite, factsOf, uniqueKey, type WriteDecision } from './decide.ts';
+import { followUp, wantsFollowUps } from './follow-ups.ts';
 import { bindingNow } from './gate.ts';
 import { hasLiveApproval } from './held-call.ts';
 import { readsBefore } from './inspect.ts';
@@ -32,6 +33,12 @@ export async function runWrite(guard: GuardParts, wanted: WantedWrite): Promise<
   const subject = subjectOf({ tool: tool.name, scope: parsed.text });
   const fieldOrder = fieldOrderOf(tool);
   let { seen } = wanted;
+
+  if (wantsFollowUps(guard)) {
+    // A read that finishes during the follow-up must not count as seen.
+    seen ??= await look(ledger, (state) => state.seq);
+    await followUp(guard);
+  }
 
   let wasUnknown = false;
   if (tool.reconcile) {

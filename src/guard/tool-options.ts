@@ -18,6 +18,7 @@ const fields = {
   fieldOrder: z.array(z.string()).optional(),
   run: anyFunction,
   reconcile: anyFunction.optional(),
+  onApplied: anyFunction.optional(),
   preview: anyFunction.optional(),
   dependsOn: anyFunction.optional(),
   mayShow: z.array(z.string()).optional(),

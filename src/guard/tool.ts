@@ -86,11 +86,15 @@ export type Tool<Input extends z.ZodType = z.ZodType> = ToolRules<Input> & {
    * Checks on a write whose outcome is unknown. Return its result if it landed at or after `startedAt`, and otherwise
    * undefined.
    */
-  reconcile?(
-    args: z.output<Input>,
-    context: { idempotencyKey: string; startedAt: string; signal: AbortSignal },
-  ): unknown;
+  reconcile?(args: z.output<Input>, context: EarlierWrite): unknown;
+  /**
+   * Called once a person has resolved one of this tool's writes as applied, for what `run` would have done after the
+   * effect, such as keeping a copy. If it throws, it is called again later, so it must be safe to repeat.
+   */
+  onApplied?(args: z.output<Input>, context: EarlierWrite): unknown;
 };
+
+export type EarlierWrite = { idempotencyKey: string; startedAt: string; signal: AbortSignal };
 
 export const defineTool = <Input extends z.ZodType>(tool: Tool<Input>): Tool<Input> => tool;
 

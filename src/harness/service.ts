@@ -50,7 +50,8 @@ export function simulatedTool(simulation: Simulation, tool: AnyWorldTool): Tool 
     preview: preview && ((args) => runWorldCode(simulation, () => preview(args, contextOf(simulation)))),
     // The simulated service reports staleness by itself, as a real calendar does.
     dependsOn: preview && NO_DEPENDENCIES,
-  } satisfies Record<Exclude<keyof Tool, 'description' | 'fieldOrder' | 'lists' | 'mayShow'>, unknown> & Tool;
+  } satisfies Record<Exclude<keyof Tool, 'description' | 'fieldOrder' | 'lists' | 'mayShow' | 'onApplied'>, unknown> &
+    Tool;
 }
 
 function reconcileOf(simulation: Simulation, { reconcile, keyed, preview }: AnyWorldTool): Tool['reconcile'] {

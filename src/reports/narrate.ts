@@ -124,6 +124,10 @@ export function narrate(
       return ['guard', `the clock went back by ${data.backMs / 1000} s, so open deadlines come forward`];
     case 'write.observed':
       return ['guard', `notes what write ${data.id} left behind`];
+    case 'follow_up.started':
+      return ['guard', `tells the tool that write ${data.id} was resolved as applied`];
+    case 'follow_up.finished':
+      return ['guard', `the tool has finished what was left of write ${data.id}`];
     case 'decision.refused':
       return ['guard', `refuses to let ${data.ruling.by} ${data.ruling.verb} ${data.ruling.id}: ${data.code}`];
     case 'input.refused':

@@ -13,7 +13,13 @@ export const messageIdFor = (key: string, { address }: Account): string =>
   `<${key}@${domainToASCII(address.slice(address.lastIndexOf('@') + 1))}>`;
 
 /** The message as it goes over the wire. A model's words reach only the subject and the text. */
-export function compose(mail: OutgoingMail, messageId: string, account: Account, answered?: Message): Promise<Buffer> {
+export function compose(
+  mail: OutgoingMail,
+  messageId: string,
+  account: Account,
+  answered?: Message,
+  date?: Date,
+): Promise<Buffer> {
   const people = (list: string[] = []) => list.map((address) => ({ name: '', address }));
   const [first, ...later] = [...(answered?.ancestors ?? []), answered?.messageId ?? []].flat();
   return new MailComposer({
@@ -22,6 +28,7 @@ export function compose(mail: OutgoingMail, messageId: string, account: Account,
     cc: people(mail.cc),
     subject: encoded(asSent(mail).subject),
     text: mail.body.replace(/\r\n?|\n/g, '\r\n'),
+    date,
     messageId,
     inReplyTo: answered?.messageId,
     references: first && [first, ...later.slice(-LAST_REFERENCES)],

@@ -7,10 +7,19 @@ import { type Message, messagesAt } from './messages.ts';
 export const copiesOf = (messageId: string): SearchObject[] =>
   ['message-id', 'x-microsoft-original-message-id'].map((header) => ({ header: { [header]: messageId } }));
 
-export async function copyIn(session: Session, name: string, messageId: string): Promise<Message | undefined> {
+/** Marks a copy that was filed on a person's word alone. Such a copy is never proof that the mail went out. */
+export const UNCONFIRMED_HEADER = 'X-Interlock-Unconfirmed';
+export const ONLY_PROOF: SearchObject = { not: { header: { [UNCONFIRMED_HEADER]: true } } };
+
+export async function copyIn(
+  session: Session,
+  name: string,
+  messageId: string,
+  only?: SearchObject,
+): Promise<Message | undefined> {
   const folder = session.folders.find((each) => each.name === name);
   if (!folder) return undefined;
-  const uids = await uidsIn(session, folder, { or: copiesOf(messageId) });
+  const uids = await uidsIn(session, folder, { ...only, or: copiesOf(messageId) });
   return (await messagesAt(session, { folder, uids: uids.slice(0, 1) }))[0];
 }
 

@@ -1,10 +1,10 @@
 import { canonical } from '../../../events/json.ts';
 import { fullMailSend, mailPreview, type OutgoingMail, recipientsOf } from '../../domains/mail-full.ts';
 import { forApprover, SENT } from '../../domains/mail-results.ts';
-import { defineTool, type Preview, StaleError, type Tool } from '../../guard/tool.ts';
+import { defineTool, type EarlierWrite, type Preview, StaleError, type Tool } from '../../guard/tool.ts';
 import type { Account } from './account.ts';
 import { asSent, compose, messageIdFor } from './compose.ts';
-import { copiesOf, copyIn } from './copies.ts';
+import { copiesOf, copyIn, ONLY_PROOF } from './copies.ts';
 import { searchEach } from './fetch.ts';
 import { isOutgoing } from './folders.ts';
 import type { Imap, Session } from './imap.ts';
@@ -19,7 +19,7 @@ const LOST_ANSWER = "The server's answer was lost, so it may have refused some o
 
 /** SMTP has no idempotency key. So the message is offered once, and a doubt is settled only by proof or by a person. */
 export function sendTool(imap: Imap, account: Account): Tool {
-  const keepCopy = sentFolder(imap, account);
+  const sent = sentFolder(imap, account);
 
   async function inspect(session: Session, mail: OutgoingMail): Promise<{ preview: Preview; answered?: Message }> {
     if (!mail.inReplyTo) return { preview: mailPreview(asSent(mail)) };
@@ -33,7 +33,7 @@ export function sendTool(imap: Imap, account: Account): Tool {
   /** It runs after the sign-in to the SMTP server, so that as little time as possible follows the look at the thread. */
   async function prepare(session: Session, mail: OutgoingMail, messageId: string, checked?: Preview) {
     // A person may have ruled by mistake that an earlier attempt did not land.
-    const earlier = await copyIn(session, SENT, messageId);
+    const earlier = await copyIn(session, SENT, messageId, ONLY_PROOF);
     if (earlier) return { earlier };
     const { preview, answered } = await inspect(session, mail);
     if (checked && canonical(Object(checked.before)) !== canonical(Object(preview.before)))
@@ -45,7 +45,17 @@ export function sendTool(imap: Imap, account: Account): Tool {
   async function hasTrace(session: Session, messageId: string): Promise<boolean> {
     const answers = ['in-reply-to', 'references'].map((header) => ({ header: { [header]: messageId } }));
     const folders = session.folders.filter((folder) => !isOutgoing(folder));
-    return (await searchEach(session, folders, { or: [...copiesOf(messageId), ...answers] })).matches.length > 0;
+    const { matches } = await searchEach(session, folders, { ...ONLY_PROOF, or: [...copiesOf(messageId), ...answers] });
+    return matches.length > 0;
+  }
+
+  /** The message of an earlier attempt. If the one that it answers has gone since, it names no thread. */
+  async function composeAgain(mail: OutgoingMail, { idempotencyKey, startedAt, signal }: EarlierWrite) {
+    const { inReplyTo } = mail;
+    const answered = inReplyTo
+      ? await imap(signal, (session) => messageWith(session, inReplyTo)).catch(() => undefined)
+      : undefined;
+    return compose(mail, messageIdFor(idempotencyKey, account), account, answered, new Date(startedAt));
   }
 
   return defineTool({
@@ -65,7 +75,7 @@ export function sendTool(imap: Imap, account: Account): Tool {
         if (prepared.earlier) return resultFrom(prepared.earlier, mail);
         const refused = await smtp.send(prepared.message, recipientsOf(mail), signal);
         return {
-          ...(await keepCopy(messageId, prepared.message, refused)),
+          ...(await sent.keepConfirmed(messageId, prepared.message, refused)),
           status: 'sent',
           ...refusals(refused, mail),
         };
@@ -74,18 +84,17 @@ export function sendTool(imap: Imap, account: Account): Tool {
       }
     },
 
-    async reconcile(mail, { idempotencyKey, signal }) {
-      const messageId = messageIdFor(idempotencyKey, account);
-      const copy = await imap(signal, (session) => copyIn(session, SENT, messageId));
+    async reconcile(mail, write) {
+      const messageId = messageIdFor(write.idempotencyKey, account);
+      const copy = await imap(write.signal, (session) => copyIn(session, SENT, messageId, ONLY_PROOF));
       if (copy) return resultFrom(copy, mail);
-      if (!(await imap(signal, (session) => hasTrace(session, messageId)))) return undefined;
-      const { inReplyTo } = mail;
-      const answered = inReplyTo
-        ? await imap(signal, (session) => messageWith(session, inReplyTo)).catch(() => undefined)
-        : undefined;
-      const kept = await keepCopy(messageId, await compose(mail, messageId, account, answered));
+      if (!(await imap(write.signal, (session) => hasTrace(session, messageId)))) return undefined;
+      const kept = await sent.keepConfirmed(messageId, await composeAgain(mail, write));
       return { ...kept, status: 'sent', ...refusals(undefined, mail) };
     },
+
+    onApplied: async (mail, write) =>
+      sent.keepUnconfirmed(messageIdFor(write.idempotencyKey, account), await composeAgain(mail, write), write.signal),
   });
 }
 

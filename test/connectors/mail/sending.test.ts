@@ -1,6 +1,6 @@
 import PostalMime from 'postal-mime';
 import { describe, expect, test } from 'vitest';
-import { mail } from '../../../src/index.ts';
+import { mail, openApprover } from '../../../src/index.ts';
 import { dana } from '../../guard/fixture.ts';
 import { given, SENT } from './fixture.ts';
 import { SMTP_STEPS } from './relay.js';
@@ -126,7 +126,7 @@ describe('refused recipients', () => {
     const send = (await mail(options)).tools.find(({ name }) => name === 'mail_send');
     const call = [
       { ...note, to: [ana, `nobody@${domain}`] },
-      { idempotencyKey: 'k1', signal: new AbortController().signal },
+      { idempotencyKey: 'k1', startedAt: '2027-01-05T10:00:00Z', signal: new AbortController().signal },
     ];
     await send.run(...call);
     expect((await send.reconcile(...call)).refused).toEqual([{ address: `nobody@${domain}` }]);
@@ -169,6 +169,75 @@ describe('Sent holds one copy', () => {
     const first = searches();
     await approved('send', { ...note, subject: 'Second' });
     expect([first, searches(), await copies()]).toEqual([8, 3, [2, 2]]);
+  });
+
+  describe('if a person resolves the send as applied', () => {
+    async function inDoubt(context, changes) {
+      const box = await ready(context, changes);
+      box.smtp.strike(END, { lose: 'reply' });
+      await box.approved('send', box.note);
+      const [{ id }] = await box.approver.unknown();
+      const resolveBy = (approver) => approver.resolve(id, { ...dana, applied: true });
+      return { ...box, resolveBy, resolveApart: async () => resolveBy(await openApprover({ store: box.store })) };
+    }
+
+    test('at once, where the tools are at hand', async (context) => {
+      const { approver, resolveBy, copies, stored, me, ana } = await inDoubt(context);
+      await resolveBy(approver);
+      expect(await copies()).toEqual([1, 1]);
+      const [[copy], [arrived]] = [await stored(me, SENT), await stored(ana)];
+      const { messageId, subject, to } = await PostalMime.parse(arrived);
+      expect(await PostalMime.parse(copy)).toMatchObject({ messageId, subject, to });
+    });
+
+    test('at the next call of any process, and not again once the user has deleted it', async (context) => {
+      const { resolveApart, restart, call, note, other, copies } = await inDoubt(context);
+      await resolveApart();
+      expect(await copies()).toEqual([1, 0]);
+      const others = [await restart(), await restart(), await restart()];
+      await Promise.all(others.map(({ found }) => found()));
+      expect(await copies()).toEqual([1, 1]);
+      await other.mailboxOpen(SENT);
+      await other.messageDelete('1');
+      expect([(await call('send', note)).code, await copies()]).toEqual(['already_done', [1, 0]]);
+    });
+
+    test('with no call, in a process that runs late grants, as the proxy does', async (context) => {
+      const { toolbox, resolveApart, copies } = await inDoubt(context);
+      const leaving = new AbortController();
+      context.onTestFinished(() => leaving.abort());
+      await resolveApart();
+      toolbox({ runLateUntil: leaving.signal });
+      await expect.poll(copies).toEqual([1, 1]);
+    });
+
+    test.for(['request', 'reply'])('later, if the %s of its APPEND is lost', async (lose, context) => {
+      const { imap, approver, resolveBy, restart, copies } = await inDoubt(context);
+      imap.strike(/^\r\n/, { skip: 1, lose });
+      expect(await resolveBy(approver)).toEqual({ ok: true });
+      expect(imap.faults).toEqual([]);
+      await (await restart({}, { now: () => Date.now() + 61_000 })).found();
+      expect(await copies()).toEqual([1, 1]);
+    });
+
+    test('but none is added to another account, or where the server saves sent mail', async (context) => {
+      const { resolveApart, restart, stored, bo, copies } = await inDoubt(context);
+      await resolveApart();
+      await (await restart({ address: bo })).found();
+      await (await restart({ serverSavesSent: true })).found();
+      expect([await stored(bo, SENT), await copies()]).toEqual([[], [1, 0]]);
+    });
+
+    test('and that copy is no proof, wherever it is moved', async (context) => {
+      const { options, note, other, copies } = await ready(context);
+      const send = (await mail(options)).tools.find(({ name }) => name === 'mail_send');
+      const write = { idempotencyKey: 'k1', startedAt: '2027-01-05T10:00:00Z', signal: new AbortController().signal };
+      await send.onApplied(note, write);
+      expect([await copies(), await send.reconcile(note, write)]).toEqual([[0, 1], undefined]);
+      await other.mailboxOpen(SENT);
+      await other.messageMove('1', 'Archive');
+      expect(await send.reconcile(note, write)).toBeUndefined();
+    });
   });
 
   test('or the result says that it may not', async (context) => {

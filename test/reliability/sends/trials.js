@@ -7,8 +7,6 @@ import fc from 'fast-check';
 import { SMTP_STEPS, startRelay } from '../../connectors/mail/relay.js';
 import { PASSWORD, startMailServers, until } from '../../connectors/mail/servers.js';
 
-const ME = 'me@example.test';
-
 /** Each is a server, the line that is struck, and how many such lines pass first. */
 const STEPS = {
   ...Object.fromEntries(Object.entries(SMTP_STEPS).map(([name, line]) => [name, ['smtp', line]])),
@@ -18,12 +16,14 @@ const STEPS = {
   'read the copy': ['imap', / FETCH /],
 };
 
+const SMTP_PORTS = ['smtp', 'smtpStepwise'];
+
 const plans = fc.record({
   // The end of the message is where a mistake would deliver twice, so it is struck more often.
   step: fc.constantFrom(...Object.keys(STEPS), 'end of message', 'end of message'),
   side: fc.constantFrom('request', 'reply'),
   blow: fc.constantFrom('cut', 'kill'),
-  relay: fc.constantFrom('smtp', 'smtpStepwise'),
+  relay: fc.constantFrom(...SMTP_PORTS),
 });
 
 /** A worker that starts again after a kill, with a clock by which the write of the one before has timed out. */
@@ -56,29 +56,35 @@ function workerOn(file, options) {
 export async function trySends(count, seed) {
   const servers = await startMailServers();
   const folder = mkdtempSync(join(tmpdir(), 'interlock-'));
-  servers.addUser(ME);
-  const imap = await startRelay(servers.ports.imap);
-  const senders = {};
-  for (const name of ['smtp', 'smtpStepwise']) {
-    const smtp = await startRelay(servers.ports[name]);
-    const addresses = { imap: `imap://127.0.0.1:${imap.port}`, smtp: `smtp://127.0.0.1:${smtp.port}` };
-    const options = { address: ME, ...addresses, passwordEnv: 'PASSWORD', serverSavesSent: false };
-    senders[name] = { relays: { imap, smtp }, worker: workerOn(join(folder, `${name}.db`), options) };
-  }
+  const sends = [...fc.sample(fc.noBias(plans), { seed, numRuns: count }).entries()];
   const report = { faults: [], strikes: {}, endings: {} };
-  try {
-    for (const [number, plan] of fc.sample(fc.noBias(plans), { seed, numRuns: count }).entries()) {
-      const { ending, faults } = await trySend(servers, senders[plan.relay], number, plan);
-      report.faults.push(...faults.map((fault) => `send ${number}, ${JSON.stringify(plan)}: ${fault}`));
-      for (const [tally, name] of [
-        [report.strikes, `${plan.blow} at ${plan.step}`],
-        [report.endings, ending],
-      ])
-        tally[name] = (tally[name] ?? 0) + 1;
+
+  /** Each SMTP port has a sender of its own, and the two work side by side. */
+  async function sendThrough(port) {
+    const address = `${port.toLowerCase()}@example.test`;
+    servers.addUser(address);
+    const [imap, smtp] = await Promise.all(['imap', port].map((name) => startRelay(servers.ports[name])));
+    const urls = { imap: `imap://127.0.0.1:${imap.port}`, smtp: `smtp://127.0.0.1:${smtp.port}` };
+    const options = { address, ...urls, passwordEnv: 'PASSWORD', serverSavesSent: false };
+    const worker = workerOn(join(folder, `${port}.db`), options);
+    try {
+      for (const [number, plan] of sends.filter(([, { relay }]) => relay === port)) {
+        const { ending, faults } = await trySend(servers, { address, worker, relays: { imap, smtp } }, number, plan);
+        report.faults.push(...faults.map((fault) => `send ${number}, ${JSON.stringify(plan)}: ${fault}`));
+        for (const [tally, name] of [
+          [report.strikes, `${plan.blow} at ${plan.step}`],
+          [report.endings, ending],
+        ])
+          tally[name] = (tally[name] ?? 0) + 1;
+      }
+    } finally {
+      await Promise.all([worker.kill(), imap.close(), smtp.close()]);
     }
+  }
+
+  try {
+    await Promise.all(SMTP_PORTS.map(sendThrough));
   } finally {
-    for (const { worker, relays } of Object.values(senders)) await Promise.all([worker.kill(), relays.smtp.close()]);
-    imap.close();
     await servers.stop();
     rmSync(folder, { recursive: true });
   }
@@ -86,7 +92,7 @@ export async function trySends(count, seed) {
 }
 
 /** The agent repeats its call whatever it is told. If the outcome stays unknown, a person asks the recipient. */
-async function trySend(servers, { worker, relays }, number, { step, side, blow }) {
+async function trySend(servers, { address, worker, relays }, number, { step, side, blow }) {
   const args = { to: [`to${number}@example.test`], subject: `Number ${number}.`, body: 'Hello' };
   servers.addUser(args.to[0]);
   const faults = [];
@@ -94,12 +100,15 @@ async function trySend(servers, { worker, relays }, number, { step, side, blow }
     await until('the SMTP server has hung up', relays.smtp.isIdle);
     return (await servers.stored(args.to[0])).length;
   }
+  const inSent = async () =>
+    (await servers.stored(address, 'Sent Items')).filter((text) => text.includes(args.subject)).length;
   async function call() {
     const { ok, code } = await worker.ask('call', args);
     const copies = await arrived();
     const answer = ok || code === 'already_done' ? 'sent' : code;
     const possible = { sent: [1], tool_failed: [0], outcome_unknown: [0, 1], killed: [0, 1] }[answer];
     if (!possible?.includes(copies)) faults.push(`the answer was ${answer}, and ${copies} arrived`);
+    if ((await inSent()) > copies) faults.push(`Sent holds ${await inSent()} copies, and ${copies} arrived`);
     return answer;
   }
 
@@ -117,9 +126,7 @@ async function trySend(servers, { worker, relays }, number, { step, side, blow }
     if (!hadArrived) await worker.ask('approve', args);
     await call();
   }
-  const inSent = (await servers.stored(ME, 'Sent Items')).filter((text) => text.includes(args.subject)).length;
-  const wasNeverConfirmed = last === 'outcome_unknown' && hadArrived;
-  if (inSent !== (wasNeverConfirmed ? 0 : 1)) faults.push(`Sent holds ${inSent} copies`);
+  if ((await inSent()) !== 1) faults.push(`Sent holds ${await inSent()} copies`);
   if ((await arrived()) !== 1) faults.push(`${await arrived()} arrived in the end`);
   const settled =
     last === 'outcome_unknown' ? [`a person finds that it ${hadArrived ? 'arrived' : 'did not arrive'}`] : [];
