@@ -14,10 +14,11 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort } from '../free-port.js';
 
 export const PASSWORD = 'app-password-7f3k9q';
 export const TOKEN = 'ya29.token-of-dana-4h8s';
@@ -145,14 +146,6 @@ xoauth2:
   server_condition = \${if match{$auth1}{auth=Bearer ${TOKEN}}}
 `;
 
-async function freePorts(...names) {
-  const servers = names.map(() => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = Object.fromEntries(names.map((name, at) => [name, servers[at].address().port]));
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
-
 export async function until(what, holds) {
   for (const end = Date.now() + 30_000; !(await holds()); await sleep(10))
     if (Date.now() > end) throw new Error(`Waited in vain until ${what}.`);
@@ -168,7 +161,8 @@ function greets(port) {
 export async function startMailServers() {
   const folder = mkdtempSync(join(tmpdir(), 'interlock-'));
   const who = owner();
-  const ports = await freePorts('imap', 'imaps', 'smtp', 'smtps', 'smtpStepwise');
+  const ports = {};
+  for (const name of ['imap', 'imaps', 'smtp', 'smtps', 'smtpStepwise']) ports[name] = await freePort();
   const own = (path) => chownSync(path, who.uid, who.gid);
   own(folder);
   const as = { uid: who.uid, gid: who.gid, cwd: folder, stdio: 'ignore' };
