@@ -1,10 +1,11 @@
 import type { FetchMessageObject, FetchQueryObject, SearchObject } from 'imapflow';
+import { lastOf } from './criteria.ts';
 import type { Folder } from './folders.ts';
 import type { Session } from './imap.ts';
 import { MailServerError } from './problems.ts';
 
 /** Servers limit the length of a command. */
-const UIDS_PER_FETCH = 500;
+export const UIDS_PER_COMMAND = 500;
 
 /** Enough to find three damaged messages among a million. */
 const MOST_REFUSALS = 60;
@@ -41,24 +42,31 @@ export async function uidsIn(session: Session, folder: Folder, criteria: SearchO
   return aroundDamage(all);
 }
 
-/** One folder that the server cannot search hides no other. It is named in `failed`. `last` limits each to its last messages. */
-export async function searchEach(session: Session, folders: Folder[], criteria: SearchObject, last = Infinity) {
+/** One folder that the server cannot search hides no other. It is named in `failed`. */
+export async function searchEach(
+  session: Session,
+  folders: Folder[],
+  criteria: SearchObject,
+  reach: 'all' | 'last messages' = 'all',
+) {
   const [matches, failed]: [Matches[], Folder[]] = [[], []];
-  for (const folder of folders) {
+  // Opening a large folder is slow. The Inbox comes first in the list, so this leaves it open for the next step.
+  for (const folder of folders.toReversed()) {
     try {
       const { exists: count } = await session.open(folder);
-      const range = count > last && { seq: `${count - last + 1}:*` };
-      const uids = await uidsIn(session, folder, { ...criteria, ...range, ...(folder.holdsAll && { draft: false }) });
-      if (uids.length > 0) matches.push({ folder, uids });
+      if (count === 0) continue;
+      const range = reach === 'last messages' && lastOf(count);
+      const uids = await uidsIn(session, folder, { ...range, ...criteria, ...(folder.holdsAll && { draft: false }) });
+      if (uids.length > 0) matches.unshift({ folder, uids });
     } catch (error) {
       if (folders.length === 1 || !isRefusal(error)) throw error;
-      failed.push(folder);
+      failed.unshift(folder);
     }
   }
   return { matches, failed };
 }
 
-const isRefusal = (error: unknown): boolean =>
+export const isRefusal = (error: unknown): boolean =>
   error instanceof MailServerError || Object(error).responseStatus === 'NO';
 
 /**
@@ -85,8 +93,8 @@ export async function fetchEach(
   const unreadable = (uid: number) => session.open(folder).then(() => [{ uid }]);
 
   const rows: Fetched[] = [];
-  for (let at = 0; at < uids.length; at += UIDS_PER_FETCH) {
-    const some = uids.slice(at, at + UIDS_PER_FETCH);
+  for (let at = 0; at < uids.length; at += UIDS_PER_COMMAND) {
+    const some = uids.slice(at, at + UIDS_PER_COMMAND);
     rows.push(...(await fetchOr(some, () => oneByOne(some))));
   }
   return rows;

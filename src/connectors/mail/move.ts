@@ -54,7 +54,7 @@ export const moveTool = (imap: Imap, zone: string): Tool =>
 async function moveOf(session: Session, { id, folder }: { id: string; folder: string }): Promise<Move> {
   const message = await messageWith(session, id);
   const target = folderNamed(session.folders, folder);
-  // A copy in Sent is taken as proof of a send, and one in Drafts of a draft.
+  // A lost send or draft is looked for in these folders, so nothing may be moved into them or out of them.
   const closed = [message.folder, target].find(isOutgoing);
   if (closed) throw new NotAppliedError(mailRefusals.readOnly(closed.name));
   const { capabilities } = await session.client();

@@ -1,7 +1,8 @@
 import type { SearchObject } from 'imapflow';
 import { type FoundMail, pageSizeOf } from '../../domains/mail-results.ts';
 import { countIn, keywordsOf, plain } from '../../domains/search.ts';
-import { allOf, criteriaFor, looseCriteriaFor } from './criteria.ts';
+import { accentedSpellings } from './accents.ts';
+import { allOf, criteriaFor, joinedCriteriaFor, looseCriteriaFor } from './criteria.ts';
 import { type Matches, searchEach } from './fetch.ts';
 import { type Folder, isOutgoing } from './folders.ts';
 import type { Session } from './imap.ts';
@@ -13,8 +14,6 @@ import { textsOf } from './text.ts';
 const MOST_FALSE_MATCHES = 500;
 /** Most matches of a loose request are false, so fewer are checked. */
 const MOST_FALSE_LOOSE_MATCHES = 100;
-/** A loose request costs the server about three times as much, so it covers only the last messages of a folder. */
-const LAST_SEARCHED_LOOSELY = 5000;
 const BATCH = 50;
 
 /** `own` is the user's address. */
@@ -26,10 +25,12 @@ export async function search(session: Session, wanted: Search): Promise<FoundMai
   const folders = named ? [named] : session.folders.filter((folder) => !isOutgoing(folder)).sort(byPreference);
   const keywords = keywordsOf(query);
   const person = named && isOutgoing(named) ? 'to' : 'from';
-  const criteria = criteriaFor(query, person);
+  const criteria = criteriaFor(query, person, await accentedSpellings(session, folders, keywords, person));
+  const joined = joinedCriteriaFor(query, person);
   async function having(least: number, asked: SearchObject, isLoose = false) {
-    const { matches, failed } = await searchEach(session, folders, asked, isLoose ? LAST_SEARCHED_LOOSELY : undefined);
-    return { ...(await pageOf(session, matches, wanted, { keywords, least, isLoose })), failed };
+    const { matches, failed } = await searchEach(session, folders, asked, isLoose ? 'last messages' : 'all');
+    const narrower = joined.length > 0 && !isLoose ? allOf(joined) : undefined;
+    return { ...(await pageOf(session, matches, wanted, { keywords, least, isLoose, narrower })), failed };
   }
 
   const whole = await having(keywords.length, allOf(criteria));
@@ -40,8 +41,11 @@ export async function search(session: Session, wanted: Search): Promise<FoundMai
   return { ...some, partial: some.total > 0 };
 }
 
-/** A message must have at `least` so many of the keywords. With `isLoose`, the server's match alone says little. */
-type Demand = { keywords: string[]; least: number; isLoose: boolean };
+/**
+ * A message must have at `least` so many of the keywords. With `isLoose`, the server's match alone says little. Once
+ * too many matches have proved false, only those that also meet `narrower` are still checked.
+ */
+type Demand = { keywords: string[]; least: number; isLoose: boolean; narrower?: SearchObject };
 
 /** Checks the server's matches from the newest on, until the page is full. */
 async function pageOf(session: Session, matches: Matches[], { named, skip, own }: Search, demand: Demand) {
@@ -49,7 +53,8 @@ async function pageOf(session: Session, matches: Matches[], { named, skip, own }
   const seen = new Map<string, Folder>();
   const first: Message[] = [];
   const mostFalse = demand.isLoose ? MOST_FALSE_LOOSE_MATCHES : MOST_FALSE_MATCHES;
-  let [left, passed, dropped] = [matches, 0, 0];
+  let [left, passed, dropped, setAside] = [matches, 0, 0, 0];
+  let { narrower } = demand;
   while (left.length > 0 && first.length < size && dropped < mostFalse) {
     const next = await takeNewest(session, left, Math.max(skip + size - passed, dropped > 0 ? BATCH : 0));
     left = next.taken.length > 0 ? next.left : [];
@@ -62,9 +67,13 @@ async function pageOf(session: Session, matches: Matches[], { named, skip, own }
       passed += good.length;
       dropped += places.length - good.length;
     }
+    if (narrower && dropped >= mostFalse && first.length < size) {
+      const likely = await narrowed(session, left, narrower);
+      [left, setAside, dropped, narrower] = [likely, countOf(left) - countOf(likely), 0, undefined];
+    }
   }
   const hasGivenUp = demand.isLoose && first.length < size;
-  const unchecked = hasGivenUp ? 0 : left.reduce((sum, { uids }) => sum + uids.length, 0);
+  const unchecked = hasGivenUp ? 0 : countOf(left) + setAside;
   const hasCopies = matches.some(({ folder }) => folder.holdsAll);
   return {
     first: first.map(({ listed }) => listed),
@@ -72,6 +81,20 @@ async function pageOf(session: Session, matches: Matches[], { named, skip, own }
     count: Math.max(0, passed + unchecked - skip),
     mayBeFewer: unchecked > 0 && (demand.least > 0 || hasCopies),
   };
+}
+
+const countOf = (matches: Matches[]): number => matches.reduce((sum, { uids }) => sum + uids.length, 0);
+
+async function narrowed(session: Session, matches: Matches[], criteria: SearchObject): Promise<Matches[]> {
+  const found = await searchEach(
+    session,
+    matches.map(({ folder }) => folder),
+    criteria,
+  );
+  return found.matches.map(({ folder, uids }) => {
+    const wider = new Set(matches.find((each) => each.folder === folder)?.uids);
+    return { folder, uids: uids.filter((uid) => wider.has(uid)) };
+  });
 }
 
 async function inOrder(session: Session, places: Place[]): Promise<Message[]> {

@@ -1,8 +1,8 @@
 import type { SearchObject } from 'imapflow';
 import { DAY_MS } from '../../../events/time.ts';
 import { INBOX } from '../../domains/mail-results.ts';
-import { searchEach } from './fetch.ts';
-import { DRAFTS } from './folders.ts';
+import { isRefusal, searchEach } from './fetch.ts';
+import { DRAFTS, type Folder } from './folders.ts';
 import type { Session } from './imap.ts';
 import { type Message, messagesAt, withoutCopies } from './messages.ts';
 import { MailServerError } from './problems.ts';
@@ -25,23 +25,34 @@ export async function threadOf(session: Session, message: Message): Promise<Mess
  * and such links are followed one round at a time.
  */
 async function linkedTo(session: Session, message: Message, since?: Date): Promise<Message[]> {
-  const folders = session.folders.filter(({ name }) => name !== DRAFTS);
+  // The message's own folder is open already.
+  const folders = [...new Set([message.folder, ...session.folders])].filter(({ name }) => name !== DRAFTS);
   const members = [message];
   const asked = new Set<string>();
   for (let round = 0; round < MOST.rounds; round++) {
     const ids = [...new Set(members.flatMap(idsOf))].filter((id) => !asked.has(id)).slice(-MOST.idsPerRound);
     if (ids.length === 0) break;
     const criteria = round === 0 ? firstCriteria(message, ids) : laterCriteria(members, ids);
-    const { matches, failed } = await searchEach(session, folders, { since, ...criteria });
-    if (failed.some(({ name }) => name === INBOX))
-      throw new MailServerError('The server could not search the Inbox for the thread.');
     for (const id of ids) asked.add(id);
-    for (const { folder, uids } of matches) {
+    for (const folder of folders) {
+      const uids = await linkedIn(session, folder, { since, ...criteria });
       const isNew = (uid: number) => !members.some((each) => each.folder === folder && each.uid === uid);
-      members.push(...(await messagesAt(session, { folder, uids: uids.slice(-MOST.messagesPerFolder).filter(isNew) })));
+      const added = uids.slice(-MOST.messagesPerFolder).filter(isNew);
+      if (added.length > 0) members.push(...(await messagesAt(session, { folder, uids: added })));
     }
   }
   return members;
+}
+
+/** A folder that the server cannot search is passed over. The Inbox is not, since a new answer would arrive there. */
+async function linkedIn(session: Session, folder: Folder, criteria: SearchObject): Promise<number[]> {
+  try {
+    return (await searchEach(session, [folder], criteria)).matches.flatMap(({ uids }) => uids);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (folder.name === INBOX) throw new MailServerError('The server could not search the Inbox for the thread.');
+    return [];
+  }
 }
 
 const idsOf = ({ ancestors, messageId }: Message): string[] => (messageId ? [...ancestors, messageId] : ancestors);

@@ -138,6 +138,28 @@ describe.each([
     });
   });
 
+  test('a search finds a word with and without its accents, and "R&D" by its two letters', async (context) => {
+    const { arrive, subjects, cy } = await open(context);
+    const letters = [
+      { subject: 'Named', from: `Eva Müller <${cy}>` },
+      { subject: 'In a text', body: 'Ask MÜLLER for the résumé of Dvořák.' },
+      { subject: 'Plain', body: 'Muller sent his resume. Dvorak too.' },
+      { subject: 'Others', body: 'A seller of multiple müsli bars.' },
+      { subject: 'R&D', body: 'Costs' },
+      { subject: 'Apart', body: 'Research, development' },
+    ];
+    for (const [at, letter] of letters.entries()) await arrive({ ...letter, date: day(at + 1) });
+    const expected = {
+      muller: ['Plain', 'In a text', 'Named'],
+      Müller: ['Plain', 'In a text', 'Named'],
+      'muller resume': ['Plain', 'In a text'],
+      dvorak: ['Plain', 'In a text'],
+      'R&D': ['Apart', 'R&D', 'Plain', 'In a text'],
+    };
+    for (const [query, found] of Object.entries(expected))
+      expect([query, await subjects(query)]).toEqual([query, found]);
+  });
+
   test('a long list comes in pages', async (context) => {
     const { arrive, value, subjects } = await open(context);
     for (const number of [5, 11, 1, 2, 3, 4, 6, 7, 8, 9, 10])

@@ -117,7 +117,7 @@ describe('one line, with no secret, and nothing changed', () => {
 
   test('for a server that goes silent, after which the next call works', async (context) => {
     const { imap, call } = await given(context, { timeoutMs: 1500 });
-    imap.strike(/ SEARCH /, { lose: 'silently' });
+    imap.strike(/ EXAMINE /, { lose: 'silently' });
     expect((await call('search', { query: '' })).message).toMatch(
       /^mail_search failed: The IMAP server at \S+ did not answer in time.$/,
     );

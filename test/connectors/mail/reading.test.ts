@@ -181,9 +181,31 @@ describe('a search finds the words that a read shows', () => {
       expect([query, await subjects(query)]).toEqual([query, ['Plain', 'Marked up']]);
   });
 
+  test('behind thousands of newer messages that nearly match', async (context) => {
+    const { servers, me, subjects } = await given(context);
+    const plant = (number, ...lines) => servers.plant(me, lines.join('\n'), new Date(+day(1) + number * 1000));
+    plant(0, 'Subject: Text', 'Content-Type: text/plain; charset=utf-8', '', 'Ask Müller');
+    plant(1, 'Subject: Name', 'From: =?utf-8?Q?Eva_M=C3=BCller?= <eva@x>', '', 'Hi');
+    plant(2, 'Subject: Costs', 'Content-Type: text/html', '', 'of R&amp;D');
+    for (let number = 3; number < 2100; number++) plant(number, 'Subject: Order', '', 'A seller');
+    plant(2100, 'Subject: Plain', '', 'Muller');
+    expect([await subjects('muller'), await subjects('R&D')]).toEqual([['Plain', 'Name', 'Text'], ['Costs']]);
+  });
+
+  test('on a server that refuses to search for accents', async (context) => {
+    const { put, subjects, imap } = await given(context);
+    await put({ subject: 'Muller' });
+    imap.rewrite = (text) =>
+      imap.lines.findLast((line) => / SEARCH /.test(line))?.match(/CHARSET|\{\d+/)
+        ? text.replace(/ OK Search/, ' NO [BADCHARSET]')
+        : text;
+    expect(await subjects('muller')).toEqual(['Muller']);
+    expect(imap.lines.join('')).toMatch(/SEARCH.*(CHARSET|\{\d+)/);
+  });
+
   test('and neither lists nor counts mail that has only half of a word', async (context) => {
-    const { put, value } = await given(context);
-    for (let number = 0; number < 120; number++) await put(bytes(`Subject: ${number}`, '', 'A library'));
+    const { put, value, servers, me } = await given(context);
+    for (let number = 0; number < 120; number++) servers.plant(me, `Subject: ${number}\n\nA library`, day(1));
     await put(bytes('Subject: Huge', '', 'A library\r\n'.repeat(30_000)));
     expect(await value('search', { query: 'zebra' })).toEqual({ messages: [] });
   });
