@@ -21,6 +21,13 @@ class OpenDirectory extends Sabre\DAVACL\Plugin {
     }
 }
 
+// The server's mail goes into a file, and nowhere else.
+class MailToFile extends Sabre\CalDAV\Schedule\IMip {
+    protected function mail($to, $subject, $body, array $headers) {
+        file_put_contents('mailed', "$to\n", FILE_APPEND);
+    }
+}
+
 $database = new PDO('sqlite:sabre.db');
 $database->exec('PRAGMA synchronous = OFF');
 $principals = new Sabre\DAVACL\PrincipalBackend\PDO($database);
@@ -31,5 +38,7 @@ $server = new Sabre\DAV\Server([
 $server->setBaseUri('/');
 $server->addPlugin(new Sabre\DAV\Auth\Plugin(new OnePassword(), 'test'));
 $server->addPlugin(new OpenDirectory());
-$server->addPlugin(new Sabre\CalDAV\Plugin());
+$calendars = new Sabre\CalDAV\Plugin();
+$calendars->setIMipHandler(new MailToFile('calendar@example.test'));
+$server->addPlugin($calendars);
 $server->exec();

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Database from 'better-sqlite3';
@@ -8,7 +8,8 @@ import { oncePerFile } from '../../once-per-file.ts';
 import { clientOf, PASSWORD } from './client.ts';
 import { newUsername, startServer } from './process.ts';
 
-// Debian's sabre/dav is 1.8. It knows its users' addresses and shares their busy times, and sends no invitations.
+// Debian's sabre/dav is 1.8. It knows its users' addresses and shares their busy times. It mails an invitation only
+// if a client posts it to the outbox, and never because of a write.
 
 const TABLES = {
   principals: 'uri, email, displayname, vcardurl',
@@ -32,6 +33,7 @@ function start() {
   if (spawnSync('php', ['-r', 'require "Sabre/autoload.php"; new PDO("sqlite::memory:");']).status !== 0) return null;
   return startServer((folder, host) => {
     writeFileSync(join(folder, 'password'), PASSWORD);
+    writeFileSync(join(folder, 'mailed'), '');
     inDatabase(folder, (database) => {
       for (const [table, columns] of Object.entries(TABLES))
         database.exec(`CREATE TABLE ${table} (id integer primary key, ${columns})`);
@@ -52,5 +54,6 @@ export async function sabreAccount(context, name = 'dana') {
   );
   const client = clientOf(server.origin, `/calendars/${username}/work/`, username);
   await client.make('Work');
-  return { ...client, address };
+  const mailed = () => readFileSync(join(server.folder, 'mailed'), 'utf8').split('\n').slice(0, -1);
+  return { ...client, address, mailed };
 }

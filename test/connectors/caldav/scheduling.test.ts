@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { vevent } from './client.ts';
+import { describe, expect, test } from 'vitest';
+import { authorizationOf, calendarFile, vevent } from './client.ts';
 import { cyrusAccount } from './cyrus.ts';
 import { connectedTo } from './fixture.ts';
 import { newUsername } from './process.ts';
@@ -161,3 +161,55 @@ test.for([cyrusAccount, sabreAccount])(
     ]);
   },
 );
+
+describe('on sabre/dav, which has an outbox and a mailer, and does not schedule by itself', () => {
+  const [ann, cy] = ['ann@guests.test', 'cy@guests.test'];
+
+  test.for([
+    ['nobody is said to be told', undefined, 'notNotified'],
+    ['nobody is said to have been told, even if it announces that it does', 'calendar-auto-schedule', 'unconfirmed'],
+  ])('%s', async ([, announced, outcome], context) => {
+    const [dana, bo] = [await sabreAccount(context), await sabreAccount(context, 'bo')];
+    const invited = [`ORGANIZER;SCHEDULE-STATUS=1.2:mailto:${cy}`, `ATTENDEE:mailto:${dana.address}`];
+    await dana.put('theirs.ics', lunchWith(...invited));
+    // Another server, from which this event was imported, has noted a delivery.
+    await dana.put(
+      'own.ics',
+      lunchWith(`ORGANIZER:mailto:${dana.address}`, `ATTENDEE;SCHEDULE-STATUS=1.2:mailto:${ann}`),
+    );
+    const { relay, list, shown, approved } = await connectedTo(dana);
+    if (announced) relay.next('OPTIONS', { headers: { dav: `1, calendar-access, ${announced}` } });
+    const own = (await list(MARCH)).find(({ id }) => id === 'own.ics');
+    const mailedBefore = dana.mailed().length;
+
+    async function expectUntold(people, verb, args) {
+      const { notifies } = await shown(verb, args);
+      const { value } = await approved(verb, args);
+      expect([notifies, value.notified, value[outcome]]).toEqual([announced ? people : [], undefined, people]);
+      expect(value.note).toContain('Tell the user');
+      return value;
+    }
+    const plan = { title: 'Plan', ...at('05', 14, 15), attendees: [ann, bo.address] };
+    const { id } = await expectUntold(plan.attendees, 'create', plan);
+    await expectUntold(plan.attendees, 'update', { id, ...plan, title: 'Review' });
+    await expectUntold(plan.attendees, 'cancel', { id, ...plan, title: 'Review' });
+    await expectUntold([ann], 'update', { ...own, title: 'Brunch' });
+    await expectUntold([cy], 'respond', { id: 'theirs.ics', response: 'declined' });
+    expect([dana.mailed().slice(mailedBefore), await bo.files()]).toEqual([[], []]);
+  });
+
+  test('its mailer works, for a client that posts an invitation to the outbox', async (context) => {
+    const { origin, username, address, mailed } = await sabreAccount(context);
+    await fetch(`${origin}/calendars/${username}/outbox`, {
+      method: 'POST',
+      headers: {
+        authorization: authorizationOf(username),
+        'content-type': 'text/calendar',
+        originator: `mailto:${address}`,
+        recipient: `mailto:${ann}`,
+      },
+      body: calendarFile('lunch', 'METHOD:REQUEST', lunchWith(`ORGANIZER:mailto:${address}`)),
+    });
+    expect(mailed().at(-1)).toBe(ann);
+  });
+});
