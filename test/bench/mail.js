@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { mail, memoryStore, openGuard } from '../../dist/src/index.js';
-import { startRelay } from '../connectors/mail/relay.js';
 import { PASSWORD, startMailServers } from '../connectors/mail/servers.js';
 
 process.env.BENCH_PASSWORD = PASSWORD;
@@ -14,6 +13,7 @@ const QUERIES = {
   'a common word': 'budget',
   'a rare name and a word': "Zelda's budget",
   'a word that nobody wrote': 'zebra',
+  'two words that nobody wrote': 'zebra quartz',
 };
 const WORDS = 'budget venue invoice launch review travel contract hiring roadmap lunch report order'.split(' ');
 
@@ -46,7 +46,10 @@ async function toolsOn(address, port) {
   };
 }
 
-/** Each case is a call, and the least that a client could ask this server for a like answer, in the Inbox alone. */
+/**
+ * Each case is a call, and the one command that asks this server for a like answer in the Inbox alone. Where no message
+ * has all of several words, the tool also looks for those that have some, and that is a second command.
+ */
 async function casesFor(call) {
   const read = async (query) => {
     const { id } = (await call('mail_search', { query })).messages[0];
@@ -54,7 +57,11 @@ async function casesFor(call) {
   };
   const search = (query) => {
     const words = query.match(/\w{3,}/g)?.map((word) => `TEXT ${word}`) ?? ['ALL'];
-    return [['mail_search', { query }], [`UID SORT (REVERSE ARRIVAL) UTF-8 ${words.join(' ')}`]];
+    const keys = [
+      words.join(' '),
+      ...(query === QUERIES['two words that nobody wrote'] ? [`OR ${words.join(' ')}`] : []),
+    ];
+    return [['mail_search', { query }], keys.map((each) => `UID SORT (REVERSE ARRIVAL) UTF-8 ${each}`)];
   };
   return [
     ...Object.entries(QUERIES).map(([name, query]) => [`search, ${name}`, ...search(query)]),
@@ -71,7 +78,7 @@ async function bareClient(address, port) {
     for (const command of commands) {
       socket.write(`tag ${command}\r\n`);
       let tail = '\n';
-      while (!/\ntag .*\r\n$/.test(tail)) tail = (tail + (await once(socket, 'data'))).slice(-500);
+      while (!/\ntag .*\r\n$/.test(tail)) tail = (tail + (await once(socket, 'data'))).slice(-1000);
       if (!tail.includes('\ntag OK')) throw new Error(`${command}: ${tail}`);
     }
   }
@@ -93,34 +100,17 @@ async function medians(...works) {
 }
 
 async function timesOf(address, port) {
-  const relay = await startRelay(port);
-  const [call, recordedCall, bare] = [
-    await toolsOn(address, port),
-    await toolsOn(address, relay.port),
-    await bareClient(address, port),
-  ];
-  await recordedCall('mail_folders', {});
+  const [call, bare] = [await toolsOn(address, port), await bareClient(address, port)];
   const rows = {};
-  for (const [name, request, least] of await casesFor(call)) {
-    relay.lines.length = 0;
-    await recordedCall(...request);
-    const commands = relay.lines.map((line) => line.replace(/^\S+ |\r\n/g, ''));
-    const [ours, server, leastMs] = await medians(
+  for (const [name, request, commands] of await casesFor(call)) {
+    const [ours, server] = await medians(
       () => call(...request),
-      () => bare.run(commands),
-      () => bare.run(['EXAMINE INBOX', ...least]),
+      () => bare.run(['EXAMINE INBOX', ...commands]),
     );
     const limit = Math.round(1.5 * server + 50);
-    rows[name] = {
-      'call, ms': ours,
-      'its commands, ms': server,
-      limit,
-      within: ours <= limit,
-      'least command, ms': leastMs,
-    };
+    rows[name] = { 'call, ms': ours, 'server, ms': server, limit, within: ours <= limit };
     if (ours > limit) process.exitCode = 1;
   }
-  relay.close();
   bare.close();
   return rows;
 }
