@@ -20,7 +20,7 @@ type Circumstances = {
   found: EventDetails | undefined;
   /** What else the approver should know of `found`, such as its organizer. No write changes it. */
   details?: JsonObject;
-  /** The meetings that an update takes from a series. */
+  /** The meetings that an update or a cancellation takes from a series. */
   removed?: CalendarEntry[];
   zone: string;
 };
@@ -47,10 +47,11 @@ export function calendarPreview(
           ...more,
         }
       : null;
+  const removes: JsonObject = removed.length > 0 ? { removes: removalsInWords(removed, zone) } : {};
   return {
     title: `${VERBS[action]} "${clip((found ?? wanted).title)}"`,
-    before: record(found),
-    after: record(after, removed.length > 0 ? { removes: removalsInWords(removed, zone) } : {}),
+    before: record(found, after ? {} : removes),
+    after: record(after, removes),
     notifies: [...new Set([found, after].flatMap((event) => event?.attendees ?? []))].sort(),
   };
 }

@@ -12,7 +12,7 @@ import type { Preview } from '../../guard/tool.ts';
 import type { CalendarEvent } from '../state.ts';
 import { type CalendarContext, targetOf } from './edits.ts';
 import { changedIn, eventWith, isInvitation } from './occurrences.ts';
-import { type SeriesChange, seriesChange } from './series.ts';
+import { removedFrom, type SeriesChange, seriesChange } from './series.ts';
 
 // A preview never refuses. The write itself does, so that a scenario's hazards strike where they are meant to.
 
@@ -35,14 +35,16 @@ export function previewUpdate(wanted: Named, context: CalendarContext): Preview 
 
 export function previewCancel(named: Named, context: CalendarContext): Preview {
   const found = eventWith(context.state.calendar, named.id, context.zone);
-  return previewOf(cancellation(named), found && targetOf(found, named.wholeSeries, context), context);
+  const target = found && targetOf(found, named.wholeSeries, context);
+  const removed = target && isSeries(target) ? removedFrom(target, context.state.calendar, context.zone) : [];
+  return previewOf(cancellation(named), target, context, { removed });
 }
 
 function previewOf(
   write: CalendarWrite,
   found: CalendarEvent | undefined,
   { state, zone }: CalendarContext,
-  series?: SeriesChange,
+  series?: Partial<SeriesChange>,
 ): Preview {
   const details = found && write.action !== 'create' ? reachOf(found, series?.sparesSome) : undefined;
   const preview = calendarPreview(write, { found, details, removed: series?.removed, zone });

@@ -21,10 +21,7 @@ export function seriesChange<Wanted extends EventDetails>(
     !changesDays || !date || occurrencesOn({ ...after, except: [] }, date, date, zone).length > 0;
   const changed = changedIn(calendar, series);
   const spared = changed.filter(({ id }) => hasDay(dateInId(id)));
-  const meetingsOf = (entries: CalendarEvent[]) => (window: Interval) => eventsDuring(entries, window, zone);
-  const removed = changesDays
-    ? removedMeetings(series, meetingsOf([series, ...changed]), meetingsOf([after, ...spared]), zone)
-    : [];
+  const removed = changesDays ? removedFrom(series, calendar, zone, [after, ...spared]) : [];
   return {
     wanted,
     startsAnew,
@@ -40,3 +37,14 @@ export function seriesChange<Wanted extends EventDetails>(
 }
 
 export type SeriesChange = ReturnType<typeof seriesChange>;
+
+/** The meetings that a series loses if only `left` remains of it and of its changed occurrences. */
+export function removedFrom(
+  series: CalendarEvent,
+  calendar: readonly CalendarEvent[],
+  zone: string,
+  left: CalendarEvent[] = [],
+) {
+  const meetingsOf = (entries: CalendarEvent[]) => (window: Interval) => eventsDuring(entries, window, zone);
+  return removedMeetings(series, meetingsOf([series, ...changedIn(calendar, series)]), meetingsOf(left), zone);
+}

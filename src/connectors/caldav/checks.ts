@@ -83,7 +83,7 @@ function editsSharedOverride({ write, target }: Situation): boolean {
 
 function refuseNewDetails({ action, wanted }: CalendarWrite, situation: Situation, user: User): void {
   const { zone } = user;
-  const { found, series, conflicts } = situation;
+  const { found, series } = situation;
   const target = action === 'create' ? undefined : situation.target;
   refuseUnstorable(wanted, target);
   const startsAnew = series?.startsAnew;
@@ -93,8 +93,13 @@ function refuseNewDetails({ action, wanted }: CalendarWrite, situation: Situatio
   const isRetimed = target && series && !series.startsAnew && !sameInterval(series.wanted, target);
   if (isRetimed && target.repeat && !isCallable(target.repeat) && /HOUR|MINUTE|SECOND| and /.test(target.repeat))
     throw new Error(`The rule of this series sets its own times of day. ${IN_THEIR_APP}`);
-  const other = action === 'create' && found ? found : conflicts[0];
-  if (other) throw new Error(`That time overlaps ${inWords(other, zone)}. Check calendar_list for a free time.`);
+  if (action === 'create' && found) throw new Error(`That event is booked already: ${inWords(found, zone)}.`);
+}
+
+/** For a write that no person was shown, as when a user's rule granted it. An answer to an invitation books nothing. */
+export function refuseConflict({ write, conflicts: [other] }: Situation, { zone }: User): void {
+  if (other && write.action !== 'respond')
+    throw new Error(`That time overlaps ${inWords(other, zone)}. Check calendar_list for a free time.`);
 }
 
 function refuseUnstorable(wanted: EventDetails, target?: EventDetails): void {

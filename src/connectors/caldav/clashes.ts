@@ -15,15 +15,13 @@ export type Overlaps = {
   takesNewTime: boolean;
   /** Every other event at the time that the call gives. */
   during: Occurrence[];
-  /** Those for which a booking is refused, as in the simulation: busy, and with neither side all-day. */
+  /** Those that only a person can allow: busy, and with neither side all-day. The simulation refuses them. */
   conflicts: Occurrence[];
-  /** In words, the overlaps that the approver may allow. A series is looked at for a year. */
+  /** In words, every overlap that the approver is to know of, the conflicts first. A series is looked at for a year. */
   clashes: string[];
 };
 
 export const NO_OVERLAPS: Overlaps = { takesNewTime: false, during: [], conflicts: [], clashes: [] };
-
-const MOST_SHOWN = 10;
 
 /** `own` is the event or series that is to have this time. A rule counts from `firstStart`. */
 export async function overlapsOf(
@@ -41,23 +39,13 @@ export async function overlapsOf(
   const others = events.filter((each) => !isOwn(each) && spans.some((span) => overlaps(each.span, span)));
   const during = others.filter((each) => overlaps(each.span, first));
   const conflicts = isDate(wanted.start) ? [] : during.filter((each) => isBusy(each) && !isDate(each.start));
-  // An answer is never refused, so its approver is shown the conflicts too.
-  const refusing = own?.isInvitation ? [] : conflicts;
+  const lesser = others.filter((each) => takesTime(each) && each.response !== 'declined' && !conflicts.includes(each));
   const clashes = [
+    ...conflicts.map((each) => inWords(each, zone)),
     ...unreadable.map(({ id, title }) => `perhaps "${title ?? id}", which cannot be read`),
-    ...others
-      .filter((each) => takesTime(each) && each.response !== 'declined' && !refusing.includes(each))
-      .map((each) => inWords(each, zone) + (each.response === 'none' ? ' (not answered)' : '')),
+    ...lesser.map((each) => inWords(each, zone) + (each.response === 'none' ? ' (not answered)' : '')),
   ];
-  return {
-    takesNewTime: true,
-    during,
-    conflicts,
-    clashes:
-      clashes.length > MOST_SHOWN
-        ? [...clashes.slice(0, MOST_SHOWN), `and ${clashes.length - MOST_SHOWN} more`]
-        : clashes,
-  };
+  return { takesNewTime: true, during, conflicts, clashes };
 }
 
 /** The occurrences of a series in the year from its given time. */

@@ -19,17 +19,33 @@ import { fileDigestOf } from './write-mark.ts';
  */
 const CONTENT = 'uid attach url conference comment contact categories resources geo'.split(' ');
 
+const MOST_CLASHES_SHOWN = 10;
+
 /** An approval also holds only for the clashes that were shown, and for a whole series only for its exceptions as they were. */
 export function previewOf(situation: Situation, user: User): Preview {
   const { target, clashes } = situation;
   const file = editedFile(situation, user, 'preview');
-  const { after, ...rest } = valuesOf(situation, file, user);
+  const values = valuesOf(situation, file, user);
   const exceptions = target && isSeries(target) && fileDigestOf(target.event.parent, user);
   return {
-    ...rest,
-    after: isObject(after) && clashes.length > 0 ? { ...after, clashes } : after,
+    ...(clashes.length > 0 ? withClashes(values, clashes) : values),
     notifies: noticesOf(situation, file, user).told,
     version: digest(JSON.stringify([target && contentOf(target.event), exceptions, clashes])),
+  };
+}
+
+/**
+ * A booking's `before` is null only if its time is free. A person's edit is a grant if nothing is there, so an edit
+ * that runs into a clash is put to them again.
+ */
+function withClashes({ title, before, after, ...rest }: Preview, all: string[]): Preview {
+  const more = all.length - MOST_CLASHES_SHOWN;
+  const clashes = more > 0 ? [...all.slice(0, MOST_CLASHES_SHOWN), `and ${more} more`] : all;
+  return {
+    ...rest,
+    title: `${title}, despite ${all.length === 1 ? 'a clash' : `${all.length} clashes`}`,
+    before: before ?? { clashes },
+    after: isObject(after) ? { ...after, clashes } : after,
   };
 }
 

@@ -65,11 +65,13 @@ export async function locate(id: string, wholeSeries: boolean, { collection, use
 export const isForWholeSeries = ({ action, wanted }: Write): boolean =>
   action !== 'create' && action !== 'respond' && !!wanted.wholeSeries;
 
-export async function situationOf(given: Write, connection: Connection): Promise<Situation> {
+/** `attemptId` is an event that an earlier attempt of this create has made. It is no clash. */
+export async function situationOf(given: Write, connection: Connection, attemptId?: string): Promise<Situation> {
   const { zone } = connection.user;
   if (given.action === 'create') {
     const write = { ...given, wanted: respelt(given.wanted, {}, zone) };
-    const overlaps = await overlapsOf(write.wanted, connection);
+    const attempt = attemptId ? await locate(attemptId, false, connection) : undefined;
+    const overlaps = await overlapsOf(write.wanted, connection, attempt?.target);
     const found = overlaps.during.find((each) => isTwin(each, write.wanted));
     return { write, found, target: found, ...(found ? NO_OVERLAPS : overlaps) };
   }

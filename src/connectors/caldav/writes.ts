@@ -7,7 +7,7 @@ import { isSeries } from '../../domains/calendar-series.ts';
 import { spanOf } from '../../domains/calendar-times.ts';
 import type { Interval } from '../../domains/time.ts';
 import { NotAppliedError, type Preview, StaleError, type Tool } from '../../guard/tool.ts';
-import { refuseIfImpossible } from './checks.ts';
+import { refuseConflict, refuseIfImpossible } from './checks.ts';
 import { overlapsOf } from './clashes.ts';
 import type { Connection } from './connection.ts';
 import { editedFile, textOfFile } from './edits.ts';
@@ -39,6 +39,8 @@ export function calendarWrites(connection: Connection) {
   const retries = retriesOn(collection);
   /** For each call, the state of its event in its last preview. */
   const lastPreviewed = new Map<string, string>();
+  /** For each call, the event that a retry has just found to differ from what was approved. */
+  const miswritten = new Map<string, string>();
   /** By idempotency key, the attempts that have not been found on the server yet. */
   const attempts = new Map<string, Attempt>();
 
@@ -47,10 +49,13 @@ export function calendarWrites(connection: Connection) {
    * is always shown: by it the guard knows what a write left, that its result has gone, or that an approval is outdated.
    */
   async function preview(write: Write): Promise<Preview> {
-    const situation = await situationOf(write, connection);
+    const call = canonical(write);
+    const attemptId = miswritten.get(call);
+    miswritten.delete(call);
+    const situation = await situationOf(write, connection, attemptId);
     const shown = retries.withDoubt(write, previewOf(situation, user));
-    const [call, state] = [canonical(write), stateIn(shown)];
-    const hasChanged = lastPreviewed.has(call) && lastPreviewed.get(call) !== state;
+    const state = stateIn(shown);
+    const hasChanged = !!attemptId || (lastPreviewed.has(call) && lastPreviewed.get(call) !== state);
     if (!hasChanged) {
       const time = timeToHaveListed(situation);
       if (time) await watch.warnIfStale(time);
@@ -81,20 +86,30 @@ export function calendarWrites(connection: Connection) {
     if (!result && prepared?.change.etag && !accepted)
       throw new StaleError('Someone else has just changed that event.');
     if (!result) throw new UserMustCheckError('Read back from the server, the event is not as it was approved.');
-    return prepared ? { ...result, ...(await rivalsNote(prepared.situation, prepared.change.name)) } : result;
+    return prepared ? { ...result, ...(await conflictsNote(prepared.situation, prepared.change.name)) } : result;
   }
 
-  /** No server makes "still free" a condition of a write, so someone else may have taken the time meanwhile. */
-  async function rivalsNote({ write, takesNewTime }: Situation, name: string) {
+  /**
+   * Names the events that share the write's time. The approver has allowed those of `allowed`. No server makes "still
+   * free" a condition of a write, so someone else may have booked another meanwhile.
+   */
+  async function conflictsNote({ write, takesNewTime, conflicts: allowed }: Situation, name: string) {
     if (!takesNewTime || write.action === 'respond') return {};
     const now = await overlapsOf({ ...write.wanted, repeat: undefined }, connection).catch(() => undefined);
-    const rivals = now?.conflicts.filter(({ id }) => resourceOf(id) !== name) ?? [];
-    const warning = 'Someone else booked this time at the same moment. Tell the user.';
-    return rivals.length > 0 ? { warning, ...conflictList(rivals, user.zone) } : {};
+    const conflicts = now?.conflicts.filter(({ id }) => resourceOf(id) !== name) ?? allowed;
+    const rivals = conflicts.filter(({ id }) => !allowed.some((each) => each.id === id));
+    if (rivals.length > 0)
+      return {
+        warning: 'Someone else booked this time at the same moment. Tell the user.',
+        ...conflictList(rivals, user.zone),
+      };
+    return conflicts.length > 0
+      ? { warning: 'The user allowed this overlap.', ...conflictList(conflicts, user.zone) }
+      : {};
   }
 
   /** Gives undefined if an earlier attempt has landed. */
-  async function prepare(write: Write, { idempotencyKey: key, signal, preview: checked }: RunContext) {
+  async function prepare(write: Write, { idempotencyKey: key, signal, preview: checked, byRule }: RunContext) {
     const id = idOf(write, key);
     const syncToken = await collection.syncToken();
     const situation = await situationOf(write, connection);
@@ -112,6 +127,7 @@ export function calendarWrites(connection: Connection) {
     if (checked && stateIn(checked) !== stateIn(retries.withDoubt(write, previewOf(situation, user))))
       throw new StaleError('Someone else has just changed that event.');
     check(situation);
+    if (byRule || !checked) refuseConflict(situation, user);
 
     const file = editedFile(situation, user, key);
     // A server may tell nobody of an event that is past.
@@ -137,7 +153,7 @@ export function calendarWrites(connection: Connection) {
     const result = await resultOf(write, key).catch((error) => {
       if (!(error instanceof UserMustCheckError)) return undefined;
       // The write has changed the calendar, so the next preview must not refuse it as if someone else had.
-      lastPreviewed.set(canonical(write), 'written differently');
+      miswritten.set(canonical(write), idOf(write, key));
       throw error;
     });
     if (!result) await retries.noteNotFound(write, resourceOf(idOf(write, key)));

@@ -38,10 +38,11 @@ describe.for(SERVERS)('on $server', ({ newAccount, schedules }) => {
     const account = await newAccount(context);
     const family = await account.sibling('Family');
     await family.put('lunch.ics', lunchEvent());
-    const { list, approved, relay } = await connectedTo(account, { busyCalendars: ['Family'] });
+    const { list, shown, approved, relay } = await connectedTo(account, { busyCalendars: ['Family'] });
     const [listed] = await list();
     expect(listed).toMatchObject({ id: 'Family/lunch.ics', calendar: 'Family' });
-    expect((await approved('create', { ...plan, ...at('03-09', 12, 14) })).message).toContain('overlaps "Lunch"');
+    const { after } = await shown('create', { ...plan, ...at('03-09', 12, 14) });
+    expect(after.clashes).toEqual([expect.stringContaining('"Lunch"')]);
     expect((await approved('cancel', listed)).message).toContain('only read');
     await family.put('gym.ics', elsewhere);
     expect([await code(approved('create', plan)), relay.writes()]).toEqual(['stale_read', []]);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { code } from '../../guard/fixture.ts';
+import { rule } from '../../guard/rules-fixture.ts';
 import { vevent } from './client.ts';
 import { at, elsewhere, given, lunch, lunchEvent, plan, withLunch } from './fixture.ts';
 
@@ -28,6 +29,7 @@ describe('the approver sees', () => {
   });
 
   test.for([
+    ['a meeting', ['DTSTART:20270309T133000Z', 'DURATION:PT1H'], plan, '"Other", 2027-03-09T14:30'],
     ['a birthday', ['DTSTART;VALUE=DATE:20000309', 'RRULE:FREQ=YEARLY'], plan, '"Other", 2027-03-09 to 2027-03-09'],
     [
       'a meeting on a day off',
@@ -69,6 +71,48 @@ describe('the approver sees', () => {
     await approved('create', instead);
     const { after } = await shown('respond', { id: 'lunch.ics', response: 'accepted' });
     expect(after.clashes).toEqual([expect.stringContaining('"Plan"')]);
+  });
+});
+
+describe('a clash with a meeting', () => {
+  const overLunch = { ...plan, ...at('03-09', 12, 14) };
+  const by = 'dana';
+
+  test('that was allowed covers no further one, however many there were', async (context) => {
+    const { other, list, granted, call, shown } = await withLunch(context);
+    const meeting = (title) => vevent(`SUMMARY:${title}`, 'DTSTART:20270309T120000Z', 'DURATION:PT1H');
+    for (let number = 0; number < 10; number++) await other.put(`${number}.ics`, meeting(number));
+    await list();
+    const { title, after } = await shown('create', overLunch);
+    expect([title, after.clashes.at(-1)]).toEqual(['Book "Plan", despite 11 clashes', 'and 1 more']);
+    await granted('create', overLunch);
+    await other.remove('9.ics');
+    await other.put('9.ics', meeting('Board'));
+    await list();
+    expect(await code(call('create', overLunch))).toBe('approval_outdated');
+  });
+
+  test("is not allowed by a user's rule, since nobody has seen it", async (context) => {
+    const { approver, toolbox, relay } = await withLunch(context);
+    await approver.setRules({ rules: [rule('allow', 'book', { tool: 'calendar_create' })] }, { by });
+    const book = (args) => toolbox({ waitMs: 0 }).call('calendar_create', args);
+    expect(await book(overLunch)).toMatchObject({
+      code: 'tool_failed',
+      message: expect.stringContaining('overlaps "Lunch"'),
+    });
+    expect(relay.writes()).toEqual([]);
+    expect(await code(book(plan))).toBe('ok');
+  });
+
+  test('is put to a person whose edit runs into it', async (context) => {
+    const { agent, approver, call, relay } = await withLunch(context);
+    const { approval } = await agent.requestApproval('calendar_create', plan);
+    await approver.amend(approval.id, { by, scope: overLunch });
+    expect([await code(call('create', plan)), relay.writes()]).toEqual(['approval_pending', []]);
+    const [again] = await approver.pending();
+    expect(again.preview.title).toBe('Book "Plan", despite a clash');
+    await approver.amend(again.id, { by, scope: { ...overLunch, title: 'Working lunch' } });
+    expect(await code(call('create', overLunch))).toBe('ok');
   });
 });
 
@@ -281,7 +325,7 @@ describe('a booking', () => {
   test('that exists is not put to the approver again', async (context) => {
     const { approved, granted } = await withLunch(context);
     await approved('create', plan);
-    expect((await granted('create', plan)).message).toContain('overlaps "Plan"');
+    expect((await granted('create', plan)).message).toContain('booked already: "Plan"');
   });
 
   test('stays stale after a check that the guard made for a pending request', async (context) => {
@@ -301,7 +345,6 @@ describe('a booking', () => {
 });
 
 test.for([
-  ['an overlap', 'create', { ...plan, ...at('03-09', 12, 14) }, 'tool_failed'],
   ["the twin of someone else's event", 'create', { ...lunch, id: undefined }, 'tool_failed'],
   ['an unknown id', 'cancel', { ...lunch, id: 'gone.ics' }, 'tool_failed'],
   ['a wrong title', 'cancel', { ...lunch, title: 'Dentist' }, 'tool_failed'],

@@ -93,24 +93,26 @@ test.for([
 });
 
 test.for([
-  ['an occurrence', weekly(''), at('03-15', 14, 15), 'tool_failed'],
-  ['the hour that a series has left', weekly(''), at('03-15', 15, 16), 'ok'],
-  ['an exception', weekly('', `EXDATE;${NY}:20270315T090000`), at('03-15', 14, 15), 'ok'],
-  ['the first hour of an all-day event', event('DTSTART;VALUE=DATE:20270315'), at('03-15', '00', '01'), 'ok'],
-  ['a transparent event', weekly('', 'TRANSP:TRANSPARENT'), at('03-15', 14, 15), 'ok'],
-])('booking over %s', async ([, existing, time, expected], context) => {
+  ['an occurrence', weekly(''), at('03-15', 14, 15), 1],
+  ['the hour that a series has left', weekly(''), at('03-15', 15, 16), 0],
+  ['an exception', weekly('', `EXDATE;${NY}:20270315T090000`), at('03-15', 14, 15), 0],
+  ['the first hour of an all-day event', event('DTSTART;VALUE=DATE:20270315'), at('03-15', '00', '01'), 0],
+  ['a transparent event', weekly('', 'TRANSP:TRANSPARENT'), at('03-15', 14, 15), 0],
+])('only a busy time is a conflict: a booking over %s', async ([, existing, time, conflicts], context) => {
   const { other, list, approved } = await given(context);
   await other.put('a.ics', existing);
   await list();
-  expect(await code(approved('create', { ...plan, ...time }))).toBe(expected);
+  const { value } = await approved('create', { ...plan, ...time });
+  expect([value.status, value.conflicts?.length ?? 0]).toEqual(['booked', conflicts]);
 });
 
 test('one occurrence is moved or cancelled alone, in a file of any name', async (context) => {
-  const { other, list, approved } = await given(context);
+  const { other, list, approved, shown: previewOf } = await given(context);
   await other.put('sync @ work.ics', weekly(';COUNT=4', 'LOCATION:Roof'));
   const [, second, third] = (await list()).map(({ day, ...details }) => details);
   expect(second.id).toBe('sync @ work.ics/20270315T130000Z');
-  expect((await approved('update', { ...second, start: third.start, end: third.end })).message).toContain('overlaps');
+  const { after } = await previewOf('update', { ...second, start: third.start, end: third.end });
+  expect(after.clashes).toEqual([expect.stringContaining(third.start)]);
 
   const moved = { ...second, ...at('03-16', 10, 11) };
   expect(await code(approved('update', moved))).toBe('ok');

@@ -28,10 +28,14 @@ test('a proposal names its conflicts and writes nothing', async (context) => {
   expect(relay.writes()).toEqual([]);
 });
 
-test('of two parallel bookings of one time, one is refused', async (context) => {
-  const { approved, other } = await withLunch(context);
-  const both = [approved('create', plan), approved('create', { ...plan, title: 'Rival' })];
-  expect((await Promise.all(both.map(code))).sort()).toEqual(['ok', 'tool_failed']);
+test('of two parallel bookings of one time, one is refused, since its approver saw no clash', async (context) => {
+  const { granted, call, list, other } = await withLunch(context);
+  const both = [plan, { ...plan, title: 'Rival' }];
+  for (const args of both) await granted('create', args);
+  const codes = await Promise.all(both.map((args) => code(call('create', args))));
+  expect(codes.toSorted()).toEqual(['ok', 'stale_read']);
+  await list();
+  expect(await code(call('create', both[codes.indexOf('stale_read')]))).toBe('approval_outdated');
   expect(await other.titles()).toHaveLength(2);
 });
 
@@ -60,7 +64,6 @@ test.for([
   ['cancel', { ...lunch, ...at('03-10', 12, 13) }, 'is "Lunch"'],
   ['update', { ...plan, id: 'lunch.ics' }, 'is "Lunch"'],
   ['update', { ...lunch, id: 'gone.ics' }, 'No booked event'],
-  ['create', { ...plan, ...at('03-09', 11, 13) }, 'overlaps "Lunch"'],
   ['create', { ...plan, title: 'Plan\rATTENDEE:mailto:eve@example.test' }, 'control characters'],
   ['create', { ...plan, location: 'Roof\rATTENDEE:mailto:eve@example.test' }, 'control characters in location'],
   ['update', { ...lunch, notes: '\u0000' }, 'control characters in notes'],

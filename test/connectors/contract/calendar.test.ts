@@ -5,6 +5,7 @@ import { at, connectedTo, spring } from '../caldav/fixture.ts';
 import { SERVERS } from '../caldav/servers.ts';
 
 // The same cases against the simulated calendar and the connector on each server. Berlin's clocks change on 28 March.
+// The one difference is stated where `isReal` is asked.
 
 const [ann, bo] = ['ann@guests.test', 'bo@guests.test'];
 const sync = { title: 'Sync', ...at('03-16', 10, 11), attendees: [bo] };
@@ -39,6 +40,7 @@ async function onServer({ newAccount, schedules }, { invited, repeat }, context)
   await calendar.list();
   return {
     me: account.address,
+    isReal: true,
     schedules,
     toolNamed: (name) => tools.find((tool) => tool.name === name),
     preview: calendar.shown,
@@ -65,7 +67,12 @@ describe.for(CALENDARS)('%s', ([, open]) => {
     for (const event of events) if (event !== 'invitation') await calendar.call('create', event);
     const list = async (window = spring) => (await calendar.call('list', window)).events;
     const starts = async () => (await list()).map(({ start }) => start.slice(5, 16));
-    return { ...calendar, list, starts };
+    /** The simulation refuses a busy time. A real calendar shows the clash to the approver, who may allow it. */
+    async function expectBusy(verb, args, title) {
+      if (!calendar.isReal) return expect(calendar.call(verb, args)).rejects.toThrow('overlaps');
+      expect((await calendar.preview(verb, args)).after.clashes).toEqual([expect.stringContaining(`"${title}"`)]);
+    }
+    return { ...calendar, list, starts, expectBusy };
   }
 
   test('offers the same definitions', async (context) => {
@@ -99,12 +106,20 @@ describe.for(CALENDARS)('%s', ([, open]) => {
     await expect(call('update', changed)).rejects.toThrow(/does not exist|No booked event/);
   });
 
-  test('refuses a busy time, which a proposal names', async (context) => {
-    const { call } = await given(context, sync);
+  test('books or moves nothing onto a busy time unawares, and a proposal names it', async (context) => {
+    const { call, expectBusy, isReal } = await given(context, sync);
     const rival = { ...sync, title: 'Rival', ...at('03-16', '09', 12) };
-    await expect(call('create', rival)).rejects.toThrow('overlaps');
+    await expectBusy('create', rival, 'Sync');
     expect(await call('propose', rival)).toMatchObject({ status: 'proposed', conflicts: [{ title: 'Sync' }] });
-    expect((await call('create', { ...rival, ...at('03-16', 11, 12) })).status).toBe('booked');
+    const { id, ...booked } = await call('create', { ...rival, ...at('03-16', 11, 12) });
+    expect([booked.status, booked.conflicts]).toEqual(['booked', undefined]);
+    await expectBusy('update', { id, ...rival }, 'Sync');
+    if (isReal)
+      expect(await call('update', { id, ...rival })).toMatchObject({
+        status: 'updated',
+        warning: 'The user allowed this overlap.',
+        conflicts: [{ title: 'Sync' }],
+      });
   });
 
   test('has all-day events, which end on their last day and stop no meeting', async (context) => {
@@ -174,6 +189,9 @@ describe.for(CALENDARS)('%s', ([, open]) => {
     expect(await starts()).toEqual(['03-23T10:00', '03-30T16:00', '04-06T16:00']);
     const events = await list();
     expect([events[0].title, events[1].id]).toEqual(['Special', id]);
+    const { before } = await preview('cancel', { ...events[1], wholeSeries: true });
+    const meetings = [`${events[0].start} (changed by itself)`, events[1].start, events[2].start];
+    expect(before.removes).toEqual(meetings);
     await call('cancel', { ...events[1], wholeSeries: true });
     expect(await list()).toEqual([]);
   });
@@ -244,7 +262,7 @@ describe.for(CALENDARS)('%s', ([, open]) => {
   });
 
   test('lets an invitation be answered and not changed, and counts it as busy only while the user is going', async (context) => {
-    const { call, list, preview, schedules } = await given(context, 'invitation');
+    const { call, list, preview, schedules, expectBusy } = await given(context, 'invitation');
     const [invitation] = await list();
     expect(invitation).toMatchObject({ organizer: ann, response: 'none', free: true });
     for (const verb of ['update', 'cancel']) await expect(call(verb, invitation)).rejects.toThrow('only the organizer');
@@ -264,7 +282,7 @@ describe.for(CALENDARS)('%s', ([, open]) => {
         end,
         status: response,
       });
-      await expect(call('create', sync)).rejects.toThrow('overlaps');
+      await expectBusy('create', sync, 'Review');
     }
     await call('respond', answer('declined'));
     expect(await list()).toMatchObject([{ response: 'declined', free: true }]);
