@@ -25,21 +25,22 @@ export async function threadOf(session: Session, message: Message): Promise<Mess
  * and such links are followed one round at a time.
  */
 async function linkedTo(session: Session, message: Message, since?: Date): Promise<Message[]> {
-  // The message's own folder is open already.
+  // Opening a large folder is slow. The message's own is open already, so its links are followed to their end first.
   const folders = [...new Set([message.folder, ...session.folders])].filter(({ name }) => name !== DRAFTS);
+  const searches = folders.map((folder) => ({ folder, rounds: 0, asked: new Set<string>() }));
   const members = [message];
-  const asked = new Set<string>();
-  for (let round = 0; round < MOST.rounds; round++) {
-    const ids = [...new Set(members.flatMap(idsOf))].filter((id) => !asked.has(id)).slice(-MOST.idsPerRound);
-    if (ids.length === 0) break;
-    const criteria = round === 0 ? firstCriteria(message, ids) : laterCriteria(members, ids);
+  const idsNotIn = (asked: Set<string>) => [...new Set(members.flatMap(idsOf))].filter((id) => !asked.has(id));
+  const unfinished = () => searches.find(({ rounds, asked }) => rounds < MOST.rounds && idsNotIn(asked).length > 0);
+  for (let next = unfinished(); next; next = unfinished()) {
+    const { folder, asked } = next;
+    const ids = idsNotIn(asked).slice(-MOST.idsPerRound);
+    const criteria = next.rounds === 0 ? firstCriteria(message, ids) : laterCriteria(members, ids);
+    next.rounds++;
     for (const id of ids) asked.add(id);
-    for (const folder of folders) {
-      const uids = await linkedIn(session, folder, { since, ...criteria });
-      const isNew = (uid: number) => !members.some((each) => each.folder === folder && each.uid === uid);
-      const added = uids.slice(-MOST.messagesPerFolder).filter(isNew);
-      if (added.length > 0) members.push(...(await messagesAt(session, { folder, uids: added })));
-    }
+    const uids = await linkedIn(session, folder, { since, ...criteria });
+    const isNew = (uid: number) => !members.some((each) => each.folder === folder && each.uid === uid);
+    const added = uids.slice(-MOST.messagesPerFolder).filter(isNew);
+    if (added.length > 0) members.push(...(await messagesAt(session, { folder, uids: added })));
   }
   return members;
 }
