@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { lacking } from '../../events/locations.ts';
@@ -23,7 +22,7 @@ export async function serve(handler) {
 const started = oncePerFile(start);
 
 function start() {
-  if (spawnSync('radicale', ['--version']).error) return null;
+  if (!process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, 'radicale')))) return null;
   return startServer((folder, host) => {
     writeFileSync(join(folder, 'users'), `dana:${PASSWORD}\n`);
     const settings = [

@@ -81,8 +81,13 @@ service anvil {
     mode = 0
   }
 }
+service imap {
+  process_limit = 100
+  service_count = 0
+}
 service imap-login {
   chroot =
+  service_count = 0
   inet_listener imap {
     port = ${ports.imap}
   }
