@@ -9,7 +9,8 @@ import { recordingOf } from '../../dist/events/recording.js';
 import { memoryStore, openGuard, sqliteStore } from '../../dist/src/index.js';
 
 const OPEN = Number(process.argv[2] ?? 3000);
-const [ROUNDS, CALLS] = [12, 100];
+// With this much open, a checkpoint is large and thousands of events apart. A shorter run would hit or miss one by chance.
+const [WARM_UP_ROUNDS, ROUNDS, EVENTS_A_ROUND] = [20, 200, 100];
 const folder = mkdtempSync(join(tmpdir(), 'interlock-open-'));
 
 const input = z.object({ hour: z.number(), title: z.string() });
@@ -48,6 +49,7 @@ const CALL = {
   },
   'refused write': (guard, title) => refused(guard, { hour, title }),
 };
+const EVENTS_A_CALL = { read: 1, 'approved write': 4, 'refused write': 1 };
 
 let stores = 0;
 
@@ -61,11 +63,11 @@ async function conversation(leaveOpen) {
   await store.insert(recordingOf(memory, await memory.streams('')).rows);
   const guard = await open(store);
   let made = 0;
-  async function processorUs(call) {
+  async function processorUs(call, calls) {
     const began = process.cpuUsage();
-    for (let count = 0; count < CALLS; count++) await call(guard, `Meeting ${made++}`);
+    for (let count = 0; count < calls; count++) await call(guard, `Meeting ${made++}`);
     const { user, system } = process.cpuUsage(began);
-    return user + system;
+    return (user + system) / calls;
   }
   return { processorUs, close: () => store.close() };
 }
@@ -77,10 +79,10 @@ for (const [things, leaveOpen] of Object.entries(LEAVE_OPEN)) {
   for (const [kind, call] of Object.entries(CALL)) {
     const spent = { open: 0, none: 0 };
     // The two take turns. The first rounds warm up, and the sum of the others takes in checkpoints and collections.
-    for (let round = -3; round < ROUNDS; round++) {
+    for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
       for (const [name, side] of Object.entries(sides)) {
-        const us = await side.processorUs(call);
-        if (round >= 0) spent[name] += us / (ROUNDS * CALLS);
+        const us = await side.processorUs(call, EVENTS_A_ROUND / EVENTS_A_CALL[kind]);
+        if (round >= 0) spent[name] += us / ROUNDS;
       }
     }
     result[things][kind] = { ...spent, ratio: spent.open / spent.none };
