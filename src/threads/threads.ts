@@ -1,4 +1,4 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import type { Tinypool } from 'tinypool';
 import { messageOf } from '../../events/errors.ts';
 
@@ -6,6 +6,8 @@ import { messageOf } from '../../events/errors.ts';
 const START_AFTER_MS = 1000;
 /** Each thread has a heap of its own, and the main thread must hand out all of their jobs. */
 const MAX_CORES = 8;
+/** A container may see all of its host's cores, and have the memory for only one thread. */
+const BYTES_PER_CORE = 512 * 2 ** 20;
 /** A thread holds a few jobs, so that it does not run dry while the main thread does one itself. */
 const JOBS_PER_THREAD = 4;
 
@@ -22,7 +24,7 @@ export class Threads {
   #cpuAtFirstJob?: NodeJS.CpuUsage;
 
   /** The module `file` finds `setup` in its `workerData`. It exports `ready`, and by default the function that does a job. */
-  constructor(file: URL, setup: unknown, count = Math.min(availableParallelism(), MAX_CORES) - 1) {
+  constructor(file: URL, setup: unknown, count = threadCount()) {
     this.#file = file;
     this.#setup = setup;
     this.count = count;
@@ -79,4 +81,10 @@ export class Threads {
     this.#cpuAtFirstJob ??= process.cpuUsage();
     return process.cpuUsage(this.#cpuAtFirstJob).user / 1000 >= START_AFTER_MS;
   }
+}
+
+/** How many threads may help the main one. Node reports no limit on memory as 0, as nothing, or as a huge number. */
+export function threadCount(cores = availableParallelism(), limitBytes = process.constrainedMemory()): number {
+  const bytes = Math.min(totalmem(), limitBytes || Infinity);
+  return Math.max(1, Math.min(cores, MAX_CORES, Math.floor(bytes / BYTES_PER_CORE))) - 1;
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { spread } from '../../src/threads/spread.ts';
-import { Threads } from '../../src/threads/threads.ts';
+import { Threads, threadCount } from '../../src/threads/threads.ts';
 import square from './squares.js';
 import { startedThreads } from './started.ts';
 
@@ -27,6 +27,15 @@ test.each([1, 3])('with %i threads, the results come in the order of the jobs', 
   const threads = await startedThreads({}, { file, count });
   expect(await outcomeOf(spread(numbers, square, threads))).toEqual({ seen: numbers.map((n) => n * n) });
   expect(threads.jobsDone).toBeGreaterThanOrEqual(4 * count);
+});
+
+test.each([
+  ['one core', 1, 0, 0],
+  ['two cores and no limit on memory', 2, 0, 1],
+  ['64 cores and 256 MB', 64, 2 ** 28, 0],
+  ['64 cores and 1 GB', 64, 2 ** 30, 1],
+])('%s: the threads fit both', (_, cores, limitBytes, count) => {
+  expect(threadCount(cores, limitBytes)).toBe(count);
 });
 
 test('a small input starts no thread', async () => {
