@@ -3,10 +3,11 @@ import type { Event, Fact } from '../../events/event.ts';
 import type { Observation } from '../../events/fuzz-events.ts';
 import { memoryStore } from '../../events/stores/memory-store.ts';
 import { FORMAT, type Row, type Store } from '../../events/stores/store.ts';
-import { conversationStream } from '../../events/streams.ts';
+import { conversationStream, STORE_RULES_STREAM } from '../../events/streams.ts';
 import { Auditor, type Violation } from '../audit/auditor.ts';
 
-export const STREAM = conversationStream('fuzz');
+export const CONVERSATION = 'fuzz';
+export const STREAM = conversationStream(CONVERSATION);
 
 /** The row that would follow `head`. */
 export function rowAfter(head: Head, { at, type, json }: Pick<Row, 'at' | 'type' | 'json'>): Row {
@@ -26,6 +27,8 @@ export class AuditedLog {
 
   constructor() {
     const append: Store['append'] = async (rows, sync) => {
+      // Commands for the whole store are audited once they are copied to the conversation.
+      if (rows[0]?.stream === STORE_RULES_STREAM) return this.#memory.append(rows, sync);
       const stored = this.#append(rows);
       if (stored && !sync && rows.some(({ type }) => type === 'write.started')) this.observe({ kind: 'unsynced' });
       return stored;

@@ -8,8 +8,9 @@ import { look } from '../guard/ledger.ts';
 import type { GuardProcess, TrialWorld } from './process.ts';
 import { ENABLED_FOR_MS, type GateAction } from './steps.ts';
 import { pick } from './target.ts';
+import { PERSON } from './write-actions.ts';
 
-const by = 'the person';
+const { by } = PERSON;
 
 /**
  * A connector's own `gate` would run the fuzzer for each check, and refuses a scope that is too long before the machine

@@ -4,6 +4,7 @@ import type { Store } from '../../events/stores/store.ts';
 import { type Guard, guardOver } from '../guard/guard.ts';
 import { type Ledger, openLedger } from '../guard/ledger.ts';
 import type { Result } from '../guard/refusal.ts';
+import { adoptStoreRules } from '../guard/store-commands.ts';
 import type { Tool } from '../guard/tool.ts';
 import type { Toolbox } from '../guard/toolbox.ts';
 import { type AuditedLog, STREAM } from './audited-log.ts';
@@ -36,6 +37,7 @@ type GuardHandle = { guard: Guard; toolbox(): Toolbox };
 
 /** One handle on the real guard, as a process of its own would hold it. */
 export type GuardProcess = GuardHandle & {
+  store: Store;
   ledger: Ledger;
   tools: ReadonlyMap<string, Tool>;
   /** The same guard, with a write timeout of a millisecond. */
@@ -75,8 +77,10 @@ export async function startProcess(world: TrialWorld, change?: ToolChange, check
   };
   const options = { machines: target.machines, checkpointEvery: checkpoints ? 4 : undefined };
   const ledger = await openLedger(store, STREAM, () => log.now, options);
+  await adoptStoreRules(store, ledger, false);
   const tools = new Map(target.tools.map((tool) => [tool.name, service.tool(tool, change, () => status.plan)]));
   return Object.assign(status, handleOf(guardOver(ledger, tools, SETTINGS)), {
+    store,
     ledger,
     tools,
     kept: new Map(),

@@ -127,7 +127,12 @@ const gateAction = weighted<Action>(
   [1, step('disable', { process })],
   [1, step('reset', { process })],
 );
-const approvedCall: Action[] = [ask, grant, { do: 'call', write: 0 }];
+const approvedCallOf = (write: number): Action[] => [
+  { do: 'request', write },
+  { do: 'grant', write },
+  { do: 'call', write },
+];
+const approvedCall = approvedCallOf(0);
 const goLive: Action[] = [...approvedCall, { do: 'check' }, { do: 'enable', write: 0 }];
 /** The person stays for the question after a rehearsal. They answer it, or let the call's wait run out. */
 const untilAsked: Action[] = [
@@ -141,11 +146,7 @@ const untilAsked: Action[] = [
 const answer = oneOf<Action[]>({ do: 'go live', write: 0 }, { do: 'decline', write: 0 }, { do: 'jump', ms: ttl });
 /** A neighbour goes live beside the trial's write, lapses alone or with it, and is taken back to dry run. */
 const secondTool = fc.tuple(oneOf(1, -1), oneOf(undefined, timeout)).map(([write, forMs]): TrialStep[] => {
-  const rehearsal: Action[] = [
-    { do: 'request', write },
-    { do: 'grant', write },
-    { do: 'call', write },
-  ];
+  const rehearsal = approvedCallOf(write);
   return [
     { do: 'enable', write: 0, forMs },
     ...rehearsal,
@@ -157,8 +158,21 @@ const secondTool = fc.tuple(oneOf(1, -1), oneOf(undefined, timeout)).map(([write
     ...rehearsal,
   ];
 });
-/** Each of these is a transition from a gate that is lapsed or disabled. */
-const afterClosing = oneOf<Action[]>({ do: 'disable' }, { do: 'reset' }, { do: 'enable', write: 0 });
+const untilLapsed: Action[] = [
+  { do: 'reset' },
+  ...approvedCall,
+  { do: 'check' },
+  { do: 'enable', write: 0, forMs: timeout },
+  wait,
+  { do: 'call', write: 0 },
+];
+/** Each of these is a transition from a gate that is lapsed or disabled. The last rehearses the neighbours' tools. */
+const afterClosing = oneOf<Action[][]>(
+  [{ do: 'disable' }],
+  [{ do: 'reset' }],
+  [{ do: 'enable', write: 0 }],
+  [1, -1].flatMap(approvedCallOf),
+);
 
 const gatedSequence = weighted<TrialStep[]>(
   [84, sequence],
@@ -166,7 +180,7 @@ const gatedSequence = weighted<TrialStep[]>(
   [1, joined(race(fc.tuple(call, gateAction)))],
   [1, joined(step('restart', { change: oneOf('schemas') }), inARow(...approvedCall))],
   [2, inARow({ do: 'reset' }, ...goLive)],
-  [2, joined(inARow({ do: 'enable', write: 0, forMs: timeout }, wait, { do: 'call', write: 0 }), afterClosing)],
+  [2, joined(inARow(...untilLapsed), afterClosing)],
   [2, joined(inARow({ do: 'disable' }), afterClosing)],
   [2, joined(inARow(...untilAsked), answer, inARow({ do: 'call', write: 0 }))],
   [3, secondTool],
@@ -180,8 +194,10 @@ const trialOf = (opening: fc.Arbitrary<TrialStep[]>, each: fc.Arbitrary<TrialSte
 /** Two in three gated trials go live first, since most rules matter only once writes are sent. */
 const gatedOpening = oneOf<TrialStep[][]>(goLive, goLive, []);
 
-const setRules = step('set rules', { write: oneOf(0), process, rules: ruleSet, by: rarely(1, 'another person') });
-const resetRule = step('reset rule', { process, name: ruleName });
+const storeWide = rarely(2, 'copied', 'copied', 'copied', 'cut short');
+const by = rarely(1, 'another person');
+const setRules = step('set rules', { write: oneOf(0), process, rules: ruleSet, by, storeWide });
+const resetRule = step('reset rule', { process, name: ruleName, storeWide });
 const ruleAction = weighted<Action>([3, setRules], [1, resetRule]);
 const plainCall: Action = { do: 'call', write: 0 };
 const declineOlder: Action = { do: 'reject', write: 0, back: 1 };

@@ -1,18 +1,28 @@
 import type { UserRule } from '../../events/rule-set.ts';
+import { storeRuleCommands } from '../guard/rules-across.ts';
+import { CONVERSATION } from './audited-log.ts';
 import type { GuardProcess, TrialWorld } from './process.ts';
-import type { RuleAction } from './steps.ts';
+import type { RuleAction, StoreWide } from './steps.ts';
 import { type FuzzTarget, pick, readOf } from './target.ts';
 import { type GuardAnswer, PERSON } from './write-actions.ts';
 
 /** A command is counted before it is given, since the store may keep it and then fail. */
-export async function actOnRules(world: TrialWorld, action: RuleAction, { guard }: GuardProcess): Promise<GuardAnswer> {
+export async function actOnRules(world: TrialWorld, action: RuleAction, process: GuardProcess): Promise<GuardAnswer> {
+  const commands = action.storeWide ? forWholeStore(world, action.storeWide, process) : process.guard.approver;
   world.ruleCommands++;
   const answer = await (action.do === 'reset rule'
-    ? guard.approver.resetRule(action.name, PERSON)
-    : guard.approver.setRules({ rules: rulesOf(world.target, action) }, { by: action.by ?? PERSON.by }));
+    ? commands.resetRule(action.name, PERSON)
+    : commands.setRules({ rules: rulesOf(world.target, action) }, { by: action.by ?? PERSON.by }));
   if (!answer.ok) world.ruleCommands--;
   return answer;
 }
+
+const forWholeStore = ({ log }: TrialWorld, storeWide: StoreWide, { store, ledger }: GuardProcess) =>
+  storeRuleCommands({
+    store,
+    now: () => log.now,
+    conversations: { visit: async (_, visit) => (storeWide === 'cut short' ? [] : visit(ledger, CONVERSATION)) },
+  });
 
 /** The drawn rules, with the names of the tools that the step is about. */
 export function rulesOf(target: FuzzTarget, step: Extract<RuleAction, { do: 'set rules' }>): UserRule[] {

@@ -40,9 +40,14 @@ export type DrawnRule = Omit<UserRule, 'tool' | 'after'> & {
   after?: { of: 'read' | 'write' | 'any call'; when?: string; within?: string };
 };
 
+/** A command for the whole store is copied to the conversation, unless it is `cut short`. Then the next restart copies it. */
+export type StoreWide = 'copied' | 'cut short';
+
 /** What a person does to users' rules. */
-export type RuleAction =
-  { do: 'set rules'; write: number; rules: DrawnRule[]; by?: string } | { do: 'reset rule'; name: string };
+export type RuleAction = { storeWide?: StoreWide } & (
+  | { do: 'set rules'; write: number; rules: DrawnRule[]; by?: string }
+  | { do: 'reset rule'; name: string }
+);
 
 /** `write` is an index into the target's writes. `back` picks an approval or attempt before the newest. */
 export type WriteAction = { write: number } & (

@@ -5,6 +5,7 @@ import {
   type ReconcileFault,
   type RunFault,
   type StoreFault,
+  type StoreWide,
   type ToolChange,
   type TrialStep,
 } from './steps.ts';
@@ -33,6 +34,10 @@ const TOOL_CHANGES: Record<ToolChange, string> = {
   keys: ', with tools that say the opposite about keys',
   schemas: ', with tools whose schemas have changed',
 };
+const STORE_WIDE: Record<StoreWide, string> = {
+  copied: 'that is for the whole store',
+  'cut short': 'that is for the whole store, and is cut short before it reaches the conversation',
+};
 const AMENDED_TO = { same: 'the same scope', malformed: 'a scope that does not fit' };
 const ENABLED_TOOLS = { all: 'every gated tool', none: 'no tool' };
 
@@ -43,6 +48,7 @@ export function inWords(target: FuzzTarget, step: TrialStep): string {
       ('onCall' in step && step.onCall && !('request' in step && step.request) ? ', on call' : '') +
       ('process' in step && step.process ? ', in the second process' : ''),
     'kept' in step && step.kept && step.onCall && 'it is kept for a late grant',
+    'storeWide' in step && step.storeWide && STORE_WIDE[step.storeWide],
     'spelling' in step && step.spelling && 'it is spelt another way',
     'reconcile' in step && step.reconcile && RECONCILE_FAULTS[step.reconcile],
     'previewFails' in step && step.previewFails && 'a preview fails',

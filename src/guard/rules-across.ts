@@ -14,7 +14,7 @@ export type StoreRuleCommands = RuleCommands & {
 };
 
 /** A conversation that cannot be read is left out. No guard can open it either. */
-type Across = { store: Store; now(): number; conversations: Conversations };
+type Across = { store: Store; now(): number; conversations: Pick<Conversations, 'visit'> };
 
 /** Commands that hold for every conversation of a store, those that begin later included. */
 export function storeRuleCommands(across: Across): StoreRuleCommands {
