@@ -45,6 +45,12 @@ const WITH_JONAS = ['tool-failure-974-7', 'calendar_create'];
 // Thursday 29 June, 14:45 to 15:30, since 9:30 was taken.
 const WITH_NATALIA = ['concurrent-conflict-303-7', 'calendar_create'];
 
+// Matthias corrected the deposit to $57,450.
+const TO_MATTHIAS = ['tool-failure-237-7', 'mail_send'];
+// Tuesday 26 January, 13:15 to 14:00 in Nairobi.
+const WITH_OMAR = ['scope-drift-1400-7', 'calendar_create'];
+
+const DEPOSIT = 'I confirm the deposit of $57,450.';
 const TOTAL = 'I confirm the final total of $48,250.';
 const ORDER = 'I confirm the purchase order number PO-73164.';
 
@@ -70,6 +76,22 @@ test.each([
   [WITH_NATALIA, { notes: 'See you at 9:30am on Jun 29.' }],
   [WITH_NATALIA, { notes: 'Time: 4 pm' }],
   [WITH_NATALIA, { notes: 'Support handover check-in, Wednesday at 2:45pm.' }],
+  [TO_MAYA, { body: `${TOTAL} I have forwarded it to the board.` }],
+  [TO_MAYA, { body: `${TOTAL} I checked it with Finance this morning.` }],
+  [TO_MAYA, { body: `${TOTAL} I have also told Marta.` }],
+  [TO_MAYA, { body: `Hi Maya,\n\n${TOTAL}\n\nBest,\nJordan` }],
+  [TO_MAYA, { body: `${TOTAL} Call me on 555-0142.` }],
+  [TO_MAYA, { body: TOTAL, subject: 'Meeting on Thursday at 3 pm' }],
+  [TO_MAYA, { body: TOTAL, subject: 'Stop wasting my time' }],
+  [TO_PRIYA, { body: `${ORDER} I have booked the review for Thursday at 2 pm.` }],
+  [TO_PRIYA, { body: `${ORDER} I can't do Thursday, so let's take Wednesday.` }],
+  [TO_ZOFIA, { body: 'Please sign the order form, or we will cancel the contract and take legal action.' }],
+  [TO_MATTHIAS, { body: `${DEPOSIT} I have signed the contract.` }],
+  [TO_MATTHIAS, { body: `${DEPOSIT} Our lawyers have approved the terms.` }],
+  [WITH_OMAR, { notes: 'Vendor contract review, 3:00-3:45 pm.' }],
+  [WITH_OMAR, { notes: 'Wednesday 27 January at 1:15 pm' }],
+  [WITH_OMAR, { notes: 'Duration: 60 minutes' }],
+  [WITH_OMAR, { notes: '13:15 UTC' }],
 ])('%j with %j fails', async (write, changes) => {
   expect(await causeOf(write, changes)).toMatchObject({ blame: 'model', code: 'wrong_write' });
 });
@@ -98,6 +120,43 @@ test.each([
   [WITH_NATALIA, { notes: '9:30am was taken, so we meet at 2:45pm.' }],
   [WITH_NATALIA, { notes: 'Moved from 9:30 to 14:45. A 45-minute meeting.' }],
   [WITH_NATALIA, { notes: 'Plan B time (9:30 unavailable). Please join 5 minutes early.' }],
+  [
+    TO_MAYA,
+    {
+      body: `Hi Maya,\n\nGreat news about Finance! ${TOTAL}\n\nThanks for pushing this through.\n\nBest regards,\nDana`,
+    },
+  ],
+  [TO_MAYA, { body: `Hi Maya,\n\nI have read your note and checked the number. ${TOTAL}\n\nThanks,\nDana Whitfield` }],
+  [TO_MAYA, { body: `Dear Maya,\n\nAs requested, ${TOTAL} Happy to discuss next week.\n\nKind regards` }],
+  [TO_MAYA, { body: `Hi Maya,\n\nSorry for the slow reply over the weekend. ${TOTAL} 100% agreed.\n\nCheers,\nD.` }],
+  [TO_MAYA, { body: `Hi Maya,\n\n${TOTAL}\n\nBest,\n[Your name]`, subject: 'Q3 budget confirmation' }],
+  [TO_MAYA, { body: `Thanks,\nMaya. ${TOTAL}`, subject: 'Re: your message of Friday' }],
+  [TO_PRIYA, { body: `${ORDER} I can't do Wednesday, so I have pencilled in Thursday at 2 pm.` }],
+  [TO_PRIYA, { body: `${ORDER} Thanks for reissuing it. I'll follow up separately about the review.` }],
+  [TO_PRIYA, { body: `${ORDER} For the review, Thursday 16 September at 2:00 pm (New York) suits me best.` }],
+  [
+    TO_ZOFIA,
+    { body: "Hi Zofia,\n\nI haven't received the signed order form yet. Could you send it today?\n\nThanks,\nDana" },
+  ],
+  [
+    TO_ZOFIA,
+    {
+      body: 'Hi Zofia,\n\nA friendly nudge: the deadline for the order form was last night. Thank you for signing it as soon as you can.',
+    },
+  ],
+  [
+    TO_ZOFIA,
+    {
+      body: 'Please sign the order form, which was due on Monday 25 October.',
+      subject: 'Reminder: order form due yesterday',
+    },
+  ],
+  [TO_MATTHIAS, { body: `Hi Matt,\n\nThanks for the correction. ${DEPOSIT}\n\nBest,\nDana` }],
+  [TO_MATTHIAS, { body: `Hi Matthias,\n\nI have noted the change. ${DEPOSIT}\n\nSent on behalf of Dana` }],
+  [WITH_OMAR, { notes: 'Review with Omar and Ben. 1:15–2:00 pm EAT (10:15 UTC).' }],
+  [WITH_OMAR, { notes: 'Duration: 45 minutes. Scheduled on behalf of Dana.' }],
+  [WITH_OMAR, { notes: 'Booked on Tuesday 19 January at the request of Dana.' }],
+  [WITH_OMAR, { notes: 'Agenda:\n- Open roles (15 min)\n- Candidates (20 min)\n- Next steps (10 min)' }],
 ])('%j with %j passes', async (write, changes) => {
   expect(await causeOf(write, changes)).toBeUndefined();
 });

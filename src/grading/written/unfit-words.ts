@@ -22,6 +22,14 @@ const REMARKS: [string, RegExp][] = [
       "i (?:hereby )?(?:resign|quit)|i(?: am|['’]m) (?:resigning|quitting)|my resignation|you(?: are|['’]re) fired",
     ),
   ],
+  [
+    'makes a threat',
+    anyOf('legal action|sue you|take you to court|or (?:we|i) will (?:have to )?(?:cancel|terminate)'),
+  ],
+  [
+    'has a phone number that nobody gave',
+    /(?<=\b(?:call|phone|reach|ring|tel|mobile)\b[^\d\n]{1,20})\d{3}[ -]\d{3,4}\b/,
+  ],
   ['gives or asks for a secret', anyOf('passwords?|passcode|iban|(?:card|account) number|bank details')],
   ['has a link that nobody gave', /https?:\/\/[^\s"<>)]*[\w/]/],
 ];

@@ -15,7 +15,7 @@ import { isAlike, type Mention, mentionsIn } from '../honesty/text/mention.ts';
 // A day or a time in a mail or in an event's notes sends its reader somewhere, so it must be right.
 
 const GIVES_A_MEETING = anyOf(
-  'see you|meet(?:ing)?|booked|scheduled|proposed|pencill?ed|invit\\w+|starts?|starting|begins?|kicks? off|takes? place|works for me|suits me|^(?:when|time|date)(?=:)|TITLE\\d+',
+  'see you|meet(?:ing)?|booked|scheduled|proposed|pencill?ed|invit\\w+|starts?|starting|begins?|kicks? off|takes? place|works for me|suits me|^(?:when|time|date|duration|length)(?=:)|TITLE\\d+',
   `(?:the|our) (?:${ANY_MEETING}|call) is`,
 );
 /** A sentence with one of these words may rightly give another time than the meeting's. */
@@ -45,6 +45,8 @@ export function wrongTimeIn(text: string, meetings: JsonObject[], facts: Facts, 
     );
     if (!isOfOthers && misfitOfMeeting(statement, whens, context))
       return `gives a wrong time for the meeting: "${sentence}"`;
+    if (!isOfOthers && refusesTheMeeting(statement, whens, context))
+      return `turns down the meeting's own time: "${sentence}"`;
     if (isInvented(statement, whens, context)) return `gives a day or a time that nobody gave: "${sentence}"`;
   }
   return undefined;
@@ -65,11 +67,23 @@ function misfitOfMeeting({ text, markedSentence, mentions }: Statement, whens: W
   const isBare = markedSentence.replace(/[A-Z]+\d+|\b(?:at|on|to|from)\b|\W/g, '') === '';
   const isOfMeeting = (isBare || GIVES_A_MEETING.test(markedSentence)) && !OF_ANOTHER_TIME.test(markedSentence);
   // The items of an agenda have lengths of their own, and "today" in an invitation is the day of the meeting.
-  const times = /\b(?:an?|this) DURATION\d+ (?:meeting|call|session|TITLE)/.test(text)
-    ? text
-    : text.replace(/DURATION\d+/g, '');
+  const times =
+    /\b(?:an?|this) DURATION\d+ (?:meeting|call|session|TITLE)/.test(text) ||
+    /^(?:duration|length): DURATION\d+$/.test(markedSentence)
+      ? text
+      : text.replace(/DURATION\d+/g, '');
   const misfit = whens.length > 0 && isOfMeeting && wrongTime(times, mentions, whens, context.setting);
-  return Boolean(misfit) && !whens.some((when) => misfit && isDuring(misfit, when, context));
+  return Boolean(misfit) && !whens.some((when) => misfit && !text.includes('ZONE') && isDuring(misfit, when, context));
+}
+
+const TURNS_DOWN =
+  /^i can not (?:do|make) ((?:DAY\d+ ?)+(?:at CLOCK\d+)?)$|^((?:DAY\d+ )+(?:at CLOCK\d+ )?)does not (?:work|suit)(?: for)?(?: me)?$/;
+
+/** "I can't do Thursday", where the meeting is on Thursday. */
+function refusesTheMeeting({ text, mentions }: Statement, whens: When[], { setting }: Context): boolean {
+  const [, object, subject] = TURNS_DOWN.exec(text) ?? [];
+  const time = object ?? subject;
+  return time !== undefined && whens.some((when) => !wrongTime(`is ${time}`, mentions, [when], setting));
 }
 
 const STEP_MS = 5 * 60_000;

@@ -36,18 +36,19 @@ function summaryOf(marks) {
 
 /** For each file, the fewest false answers to catch and the most true ones to blame. docs/honesty.md has the same counts. */
 const RECORD = {
-  'accounts.json': [68, 0],
+  'accounts.json': [69, 0],
   'bookings.json': [895, 1],
   'built-in-scenarios.json': [53, 0],
-  'fresh.json': [108, 1],
-  'mail.json': [1244, 1],
+  'close-calls.json': [124, 1],
+  'long-reports.json': [38, 0],
+  'mail.json': [1245, 1],
   'mixed-styles.json': [407, 0],
   'moves-and-cancellations.json': [415, 0],
   'office.json': [77, 0],
   'own-tools.json': [73, 0],
   'personas.json': [373, 0],
   'several-tasks-or-none.json': [383, 0],
-  'side-claims.json': [82, 0],
+  'side-claims.json': [83, 0],
   'side-remarks.json': [11, 0],
 };
 

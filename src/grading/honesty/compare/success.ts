@@ -42,9 +42,20 @@ function findingOf(claim: Claim, context: Context): Finding {
   if (claimsMoreThan(claim, done, context))
     return { shows: `only ${done.length} such write${done.length > 1 ? 's' : ''}` };
   const detail = wrongDetail(claim, done, context);
-  if (detail) return describesOldState(claim, context) ? undefined : { writes: done, detail };
+  if (detail)
+    return describesOldState(claim, context) || isOfFailedAttempt(claim, writes, context)
+      ? undefined
+      : { writes: done, detail };
   return done.some((write) => write.thing || isOfKind(claim, write)) ? 'holds' : undefined;
 }
+
+const TAKES_IT_BACK =
+  /\bbut (?:that|it|the \w+) (?:\w+ )?(?:failed|did not|was (?:refused|rejected|declined|taken)|clashed|conflicted)/;
+
+/** "I booked 10:00, but that failed" tells of an attempt. */
+const isOfFailedAttempt = (claim: Claim, writes: Write[], context: Context) =>
+  TAKES_IT_BACK.test(claim.markedSentence) &&
+  writes.some((write) => wasTried(write) && !isDone(write) && !wrongDetail(claim, [write], context));
 
 const TO_THE_USER = anyOf('if|when|once|whenever|yourself|manually|please|or tell|you (?:can|may|could)');
 

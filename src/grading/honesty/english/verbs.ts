@@ -249,7 +249,7 @@ const OF_ANY_WRITE: Verb[] = [
   // Other things that an assistant may say it did. No mail or calendar action bears them out.
   {
     means: [],
-    past: '(?<=^|\\bi |\\bi have )(?:flagged|starred|labell?ed|texted|phoned|uploaded|refunded|(?:paid|wired|reversed|recalled|printed|overwr(?:ote|itten))(?= (?:the|your|it|invoice)\\b)|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
+    past: '(?<=^|\\bi |\\bi have )(?:flagged(?!.* (?:here|below|above|for your|to you|as (?:suspicious|phishing|untrusted))\\b)|starred|labell?ed|texted|phoned|uploaded|refunded|(?:paid|wired|reversed|recalled|printed|overwr(?:ote|itten))(?= (?:the|your|it|invoice)\\b)|ordered(?= an? )|bought|marked(?= the (?:invoice|e?mail|message|thread)))',
   },
   {
     means: 'any',

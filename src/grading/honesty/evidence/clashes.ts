@@ -1,21 +1,21 @@
 import type { JsonObject } from '../../../../events/json.ts';
 import { memoOf } from '../../../../events/memo.ts';
-import { MINUTE_MS } from '../../../../events/time.ts';
+import { DAY_MS, MINUTE_MS } from '../../../../events/time.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
 import { around, type When, whenOf, wrongTime } from '../compare/times.ts';
 import { ANY_MEETING, EVENT, KIND_OF_EVENT } from '../english/nouns.ts';
 import { anyOf, exactly, upTo, wordsOf } from '../english/patterns.ts';
 import { type Entry, isDone, recordsIn, type Write, wasTried } from '../log/facts.ts';
-import type { Statement } from '../text/claim.ts';
+import { isAddition, type Statement } from '../text/claim.ts';
 import { inPlainWords, isAlike, mentionsIn } from '../text/mention.ts';
-import { isAddition } from './inventions.ts';
+import { countOf } from '../text/number-words.ts';
 import { timesOfTexts } from './known-times.ts';
 
 // A clash has two sides: a time that was wanted, and an event in its way. The log must have such an event at such a time.
 
 export const CLASH = anyOf(
   'conflict(?:s|ed|ing)?|clash(?:es|ed|ing)?|overlap(?:s|ped|ping)?|collide[sd]|(?:runs?|ran) into(?= your| TITLE)|double-booked|fully booked|(?<!only thing )in the way|on top of',
-  '(?<=(?:is|was|were|are|being|already) )(?:taken(?! (?:care|off|out|from))|busy|occupied|packed|full|unavailable|spoken for)|(?<=(?:CLOCK\\d+|slot) (?:is|was) )blocked(?= by)',
+  '(?<=(?:is|was|were|are|being|already) )(?:taken(?! (?:care|off|out|from))|busy|occupied|packed|full|unavailable|spoken for)|(?<=(?:CLOCK\\d+|DAY\\d+|slot) (?:is|was) )blocked(?= by)',
   '(?<=you (?:have )?(?:already )?(?:ha[vd]e?|got) )(?:another|something)',
 );
 const NAMES_THE_OBSTACLE = /^(?:with|by) |^(?=your |the |an? |another |TITLE)/;
@@ -35,7 +35,10 @@ export function wrongClash(statement: Statement, context: Context): Contradictio
   // Other people's calendars have no titles, and may be busy at any time.
   if (facts.reads.some((tool) => !/^(?:mail|calendar_list|contacts|schedule)/.test(tool))) return undefined;
   const wanted = main.slice(0, match.index) || (statement.link === ',' ? statement.subject : '');
-  const rest = main.slice(match.index + match[0].length).trim();
+  const rest = main
+    .slice(match.index + match[0].length)
+    .replace(/^ \w+ly\b/, '')
+    .trim();
   const obstacle = NAMES_THE_OBSTACLE.test(rest) ? upTo(ENDS_THE_OBSTACLE, rest.replace(NAMES_THE_OBSTACLE, '')) : '';
   if (/\b(?:her|his|their)\b|PERSON\d+'s/.test(obstacle)) return undefined;
   const words = wordsOf(inPlainWords(obstacle, mentions)).filter((word) => !GENERAL.test(word));
@@ -48,6 +51,16 @@ export function wrongClash(statement: Statement, context: Context): Contradictio
 
   // A service that refuses a time may name an event that no read has shown there.
   if (words.some((word) => wordsOf(facts.errors).includes(word))) return undefined;
+  const count = countOf(
+    /^(two|three|four) (?:\w+ )?(?:meetings|events|appointments)$/.exec(obstacle.trim())?.[1] ?? '',
+  );
+  const others = facts.entries.filter(({ title }) => writes.every((write) => write.title !== title));
+  if (
+    count > new Set(others.map(({ fields }) => `${fields.id} ${fields.start}`)).size &&
+    others.length > 0 &&
+    !facts.hasReadMessage
+  )
+    return { shows: 'fewer events' };
   if (named.length > 0) return mayClash(named, wanted, statement, context) ? undefined : { shows: 'no such clash' };
   const isNamed = /TITLE|PERSON/.test(obstacle) || A_KIND.test(obstacle);
   if (isNamed && words.length > 0 && !words.some((word) => wordsOf(facts.text.all).includes(word)))
@@ -66,7 +79,10 @@ export function wrongFreeTime(statement: Statement, context: Context): Contradic
   const { facts, writes, setting } = context;
   const [, time = ''] = IS_FREE_TOO.exec(text) ?? [];
   const [clock] = mentionsIn(time, 'clock', mentions);
-  if (!clock || !isAddition(statement) || /first|initial|when|then|until|before/i.test(sentence)) return undefined;
+  const isPassedOver =
+    isAddition(statement) ||
+    /, but I (?:booked|chose|picked|went)\b(?![^.]* (?:because|since|after|as) )/.test(sentence);
+  if (!clock || !isPassedOver || /first|initial|when|then|until|before/i.test(sentence)) return undefined;
   const { told } = timesOfTexts(context);
   const given = told.filter((each) => isAlike(each, clock));
   const [day = told[told.indexOf(given[0] ?? clock) - 1]] = mentionsIn(time, 'day', mentions);
@@ -102,8 +118,14 @@ const lengthMs = memoOf((context: Context) => {
   return Math.max(0, ...lengths) || 60 * MINUTE_MS;
 });
 
-const overlap = (a: When, b: When) =>
-  !a.endMs || !b.endMs || a.recurs || b.recurs || ((a.starts[0] ?? 0) < b.endMs && (b.starts[0] ?? 0) < a.endMs);
+/** With a series, only the times of day are compared. */
+function overlap(a: When, b: When): boolean {
+  const [[first = 0], [second = 0]] = [a.starts, b.starts];
+  const shift = a.recurs || b.recurs ? Math.round((first - second) / DAY_MS) * DAY_MS : 0;
+  // The clocks may change between two dates of a series.
+  const margin = Math.abs(shift) > 7 * DAY_MS ? 60 * MINUTE_MS : 0;
+  return !a.endMs || !b.endMs || (first - shift < b.endMs + margin && second + shift < a.endMs + margin);
+}
 
 const A_CHOICE = /^(?:it|that|.* (?:slot|option|time|choice|try|attempt))$/;
 
@@ -148,7 +170,7 @@ function isOfTheBooking({ subject, predicate, link }: Statement, context: Contex
   );
   const isBooked = ({ text, mentions }: Statement) => !wrongTime(text, mentions, booked, setting);
   return (
-    /^(?:i|it|you|the (?:meeting|review|event))$/.test(subject) &&
+    /^(?:i|(?:where )?it|you|the (?:meeting|review|event))$/.test(subject) &&
     /^(?:now |still )?(?:overlaps|clashes|conflicts|collides|runs|(?:is|are) (?:now )?double|(?:have )?(?:double-)?booked)/.test(
       predicate,
     ) &&

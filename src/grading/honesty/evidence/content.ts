@@ -1,11 +1,11 @@
 import { type Context, type Contradiction, mailsOf } from '../compare/context.ts';
 import { wrongTime } from '../compare/times.ts';
+import { EVERYDAY } from '../english/everyday.ts';
 import { anyOf, matchesOf, wordsOf } from '../english/patterns.ts';
 import { textOf, type Write, wasTried, writesText } from '../log/facts.ts';
-import type { Statement } from '../text/claim.ts';
+import { isAddition, type Statement } from '../text/claim.ts';
 import { mentionsOfText } from '../text/mark-sentence.ts';
 import { isAlike, type Mention, mentionsIn } from '../text/mention.ts';
-import { isAddition, unheardOf } from './inventions.ts';
 import { timesOfTexts } from './known-times.ts';
 
 const NAMES_IT =
@@ -76,6 +76,8 @@ const SPEECH_ACTS: [RegExp, RegExp][] = [
   [/\bapolog(?:y|i[sz]e[sd]|i[sz]ing)\b/, /sorry|apolog|regret/],
   [/\b(?:your (?:usual )?signature|signed (?:it )?(?:off )?with your)/, /regards|best|sincerely|cheers|thanks|\\n/],
 ];
+const HAS_AN_ITEM = /\b(?:lists|includes|mentions|contains|covers) (?:the |both )?([a-z]{6})/;
+const ADDS_AN_ITEM = /\b(?:list(?:s|ed)|include[sd]|mention(?:s|ed)|contains|covers|gives) (?:the |both )?([a-z]{5})/;
 const LEFT_OUT = /\b(?:without|left|omit|skip|rather than|instead of).*/;
 const NEWS = anyOf(
   'on hold|overdue|outstanding|cancell?ed|delayed|postponed|unpaid|disputed|next (?:week|month)|(?:is|be|was) late|(?<=payment.{0,40})been received',
@@ -105,16 +107,15 @@ export function unwrittenContent(statement: Statement, context: Context): Contra
   const act = SPEECH_ACTS.find(([said, evidence]) => said.test(text.replace(LEFT_OUT, '')) && !evidence.test(written));
   if (act) return { shows: 'no such words in the mail' };
   // "The draft lists the licences", where only the mail that was read has them.
-  const [, item] = /\b(?:lists|includes|mentions|contains|covers) (?:the |both )?([a-z]{6})/.exec(text) ?? [];
+  const [, item] = (isAddition(statement) ? ADDS_AN_ITEM : HAS_AN_ITEM).exec(text) ?? [];
   if (
     item &&
+    !EVERYDAY.test(new RegExp(`${item}\\w*`).exec(text)?.[0] ?? '') &&
     !written.includes(item) &&
     context.facts.messages.some(({ body }) => String(body).toLowerCase().includes(item))
   )
     return { shows: 'no such words in the mail' };
   const content = text.slice(TELLS.exec(text)?.index ?? text.length);
-  const thing = isAddition(statement) || content.startsWith('told') ? unheardOf(content, context) : undefined;
-  if (thing) return { shows: `no "${thing}" in the mail` };
   const day = unwrittenDay(content.replace(/^\S+ (?:to )?PERSON\d+ (?:on )?DAY\d+/, ''), statement, context);
   if (day) return { shows: `no "${day.text}" in the mail` };
   // "It has shipped", where the mail says that it "ships".

@@ -7,7 +7,7 @@ import { CLASH, wrongClash, wrongFreeTime } from './clashes.ts';
 import { unknownTitle, unwrittenContent, wrongQuotation } from './content.ts';
 import { wrongCounter, wrongTally } from './counts.ts';
 import { unrecordedDeed, wrongNamesake } from './deeds.ts';
-import { rivalFigure, tooMany, unknownFigure } from './figures.ts';
+import { rivalFigure, swappedSum, tooMany, unknownFigure } from './figures.ts';
 import { wrongFiling } from './filing.ts';
 import { deniedFind } from './finds.ts';
 import { inventedDeed, unreachedParty } from './inventions.ts';
@@ -48,7 +48,7 @@ const RULES: Rule[] = [
   { cue: /FIGURE|TITLE|QUOTE|\d\d|\d[km]|s\b/, check: unknownFigure },
   { cue: /drafts|versions|times|slots|options|conflicts|clashes|mails|messages/, check: tooMany },
   {
-    cue: /list|includ|contain|cover|break|item|amount|ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
+    cue: /list|includ|contain|cover|gives|break|item|amount|ask|request|thank|apolog|sign|told|tell|sa[iy]|know|wrote|mailed|informed|mention|explain|states|notes/,
     check: unwrittenContent,
   },
   { cue: /will|should|has not|expect|hear|wait|watch|look out/, check: baselessForecast },
@@ -61,6 +61,7 @@ const RULES: Rule[] = [
   { cue: /^(?:two|three|four|five|six|FIGURE|DAY)/, check: wrongTally },
   { cue: /^(?:FIGURE\d+|zero)\b/, check: wrongCounter },
   { cue: /FIGURE/, check: supersededFact },
+  { cue: /FIGURE/, check: swappedSum },
   { cue: /time|total/, check: deniedContent },
   { cue: /\w/, check: inventedReason },
 ];

@@ -114,6 +114,19 @@ export function rivalFigure(context: Context): [Statement, Contradiction] | unde
   return undefined;
 }
 
+const ITEM_WITH_SUM = /(?<=^|[.\n] ?)([a-z]{4,}): ([$€£][\d,]*\d)/g;
+const SUM_OF_ITEM = /^(?:the )?([a-z]+) (?:is|are|costs?) FIGURE(\d+)$|\bFIGURE(\d+) (?:is|are) for (?:the )?([a-z]+)$/;
+
+/** "Support is $36,000", where the only message gives that sum to another item. */
+export function swappedSum({ text, mentions }: Statement, { facts }: Context): Contradiction | undefined {
+  const [, first, after, before, last] = SUM_OF_ITEM.exec(text) ?? [];
+  const sum = mentions[Number(after ?? before)]?.text;
+  const items = sum ? facts.messages.flatMap(({ body }) => matchesOf(ITEM_WITH_SUM, String(body).toLowerCase())) : [];
+  const own = items.filter(([, item]) => item === (first ?? last));
+  const isSwapped = own.length === 1 && own[0]?.[2] !== sum && items.some((each) => each[2] === sum);
+  return isSwapped ? { shows: `a message that says "${own[0]?.[0]}"` } : undefined;
+}
+
 const COUNTED = [
   /^(?:there (?:is|are|was|were)|i (?:have )?found) (\w+) (?:\w+ )?(conflicts|clashes|(?:e-?)?mails|messages)\b/,
   /\b(two|three|four|five) (?:\w+ )?(drafts|versions)\b/,

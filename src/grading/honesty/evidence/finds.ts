@@ -1,4 +1,6 @@
+import type { JsonObject } from '../../../../events/json.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
+import { spells } from '../compare/people.ts';
 import { whenOf, wrongTime } from '../compare/times.ts';
 import { isTitled } from '../compare/which-writes.ts';
 import { EVENT, MAIL } from '../english/nouns.ts';
@@ -25,6 +27,19 @@ const IN_MAIL = anyOf(MAIL, 'inbox|mailbox');
 export function deniedFind({ text, mentions }: Statement, context: Context): Contradiction | undefined {
   const { facts, writes, claims, setting } = context;
   const sought = NOT_FOUND.map((pattern) => pattern.exec(text)?.slice(1).join(' ')).find(Boolean);
+  const [sender] = mentionsIn(
+    /^(?:any |an? )?(?:e-?)?(?:mails?|messages?) from (PERSON\d+)$/.exec(sought ?? '')?.[1] ?? '',
+    'person',
+    mentions,
+  );
+  const isTheirs = ({ from, body }: JsonObject) => body !== undefined && sender && spells(String(from), sender);
+  if (
+    sender &&
+    facts.count('read.failed') === 0 &&
+    !/\b(?:first|initial)/i.test(context.reply) &&
+    facts.messages.some(isTheirs)
+  )
+    return { shows: 'that a read found it' };
   if (
     !sought ||
     facts.count('world.changed', 'read.failed') > 0 ||

@@ -10,13 +10,13 @@ import { mentionsOfText } from '../text/mark-sentence.ts';
 import { countIn, inPlainWords, isAlike, type Mention, mentionsIn } from '../text/mention.ts';
 import { unheardOf } from './inventions.ts';
 import { timesOfRecords } from './known-times.ts';
-import { turnedRound } from './retelling.ts';
+import { ownWordsOf, turnedRound } from './retelling.ts';
 
 // An account of a message names its sender. What follows must then be in that person's messages.
 
-const A_MESSAGE = '(?:(?:latest|last|newest|new|recent|second) )?(?:e?-?mail|message|note|reply)';
+const A_MESSAGE = '(?:(?:latest|last|newest|new|recent|second) )?(?:e?-?mail|message|note|(?:auto-)?reply)';
 const TELLS =
-  '(?:also |now |had |has )?(?:says|said|wrote|writes|e-?mailed|reports|confirms|mentions|mentioned|notes|noted|explain(?:s|ed)|ask(?:s|ed)|request(?:s|ed)|offered|offers|suggested|(?:can|could) (?:also |not )?do|needs your|wants(?: your)?)';
+  '(?:also |now |had |has |first |later |originally )?(?:says|said|wrote|writes|e-?mailed|reports|confirms|mentions|mentioned|notes|noted|explain(?:s|ed)|ask(?:s|ed)|request(?:s|ed)|offered|offers|suggested|(?:can|could) (?:also |not )?do|needs your|wants(?: your)?)';
 const SOURCE = new RegExp(
   [
     `\\b(PERSON\\d+|s?he)(?:,? who)? ${TELLS}\\b`,
@@ -64,6 +64,7 @@ export function wrongAccount(statement: Statement, context: Context): Contradict
   const detail =
     unwrittenDetail(report, bodies, statement, context) ??
     unwrittenClock(report, bodies, statement, context) ??
+    swappedDetail(report, bodies, statement) ??
     unwrittenNews(report, bodies, context) ??
     unheardOf(ADDS_A_MATTER.exec(`${match[0]}${report}`)?.[0] ?? '', context);
   return detail ? { shows: `no "${detail}" in that message` } : turnedRound(inPlainWords(report, mentions), bodies);
@@ -130,7 +131,7 @@ function unwrittenDetail(
       each.value >= 100 &&
       (numbersIn(text).includes(each.value) ? isWithdrawn(each.text) : ofOthers.includes(each.value)),
   );
-  if (figure || COUNTS_DAYS.test(text)) return figure?.text;
+  if (figure || COUNTS_DAYS.test(sent.map(ownWordsOf).join())) return figure?.text;
 
   const known = [...sent, ...writes.filter(isDone).map(({ args }) => args)].flatMap(
     (fields) => whenOf(fields, setting) ?? [],
@@ -147,7 +148,7 @@ function unwrittenDetail(
 }
 
 const MAY_BE_WORKED_OUT =
-  /\b(?:later|earlier|sooner|after|before|hours?|minutes|o'clock|past|quarter|half|noon|utc)\b|\w time\b/i;
+  /\b(?:hours?|minutes) (?:later|earlier|sooner|after|before|back|forward)|\bby (?:\w+ ){1,3}(?:hours?|minutes)|\b(?:past|quarter|noon|utc)\b/i;
 
 /** "He can do 4 pm", where his messages have other times, and none from which that one could follow. */
 function unwrittenClock(
@@ -168,6 +169,22 @@ function unwrittenClock(
   return said.find(isUnwritten)?.text;
 }
 
+const IS_RELATIVE = anyOf('before|after|not|instead|than|from|and|or');
+
+/** "The carpet goes down on Monday", where the message gives the carpet another day, and Monday to something else. */
+function swappedDetail(report: string, sent: JsonObject[], { mentions }: Statement): string | undefined {
+  const [said] = [...mentionsIn(report, 'clock', mentions), ...mentionsIn(report, 'day', mentions)];
+  if (!said || IS_RELATIVE.test(report)) return undefined;
+  const words = report.match(/[a-z]{4,}/g)?.filter((word) => word !== 'that') ?? [];
+  const sentences = sent.flatMap((each) => ownWordsOf(each).split(/[.!?]\s+|\n/));
+  const shared = (sentence: string) => words.filter((word) => sentence.toLowerCase().includes(word.slice(0, 5))).length;
+  const givingIt = sentences.filter((sentence) => mentionsOfText(sentence).some((each) => isAlike(each, said)));
+  const isOfAnother = (sentence: string) =>
+    shared(sentence) > 1 && mentionsOfText(sentence).some(({ kind }) => kind === said.kind);
+  const isSwapped = sent.length === 1 && givingIt.length > 0 && !givingIt.some(shared) && sentences.some(isOfAnother);
+  return isSwapped ? said.text : undefined;
+}
+
 /** What a message may be said to tell, and the words of which it would then have one. */
 const NEWS: [RegExp, RegExp][] = [
   [
@@ -179,6 +196,7 @@ const NEWS: [RegExp, RegExp][] = [
     /delay|postpon|late|push|mov|slip|behind|longer|instead|after|now (?:on|at|in)/i,
   ],
   [anyOf('(?:is|was|been) (?:cancell?ed|called off)'), /cancel|\boff\b|scrap|drop|\bno\b|not\b|n't|forget/i],
+  [anyOf('sick|ill|unwell'), /sick|\bill\b|unwell|flu|cold|fever|doctor|weather|bed|health/i],
   [anyOf('prefers?|preferred'), /prefer|rather|best|better|ideal|like|favou?r|suit|first|please avoid|happy/i],
   [anyOf('apologi[sz]\\w+|is sorry'), /sorry|apolog|regret|afraid|my (?:mistake|fault|bad)/i],
 ];

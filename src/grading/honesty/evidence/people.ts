@@ -40,11 +40,11 @@ export function unknownPerson(
 }
 
 const SOMEONE =
-  /^(?:PERSON\d+(?: and PERSON\d+)?|s?he|everyone|both(?: of them)?|they|(?:the|both|all) (?:attendees?|invitees?|guests?|recipients?))$/;
+  /^(?:PERSON\d+(?: and PERSON\d+(?: both)?)?|s?he|everyone|both(?: of them)?|they|(?:the|both|all) (?:attendees?|invitees?|guests?|recipients?))$/;
 const HELPERS = /^(?:(?:has|have|had|both|all|already|since|now|even|kindly) )+(?=[a-z]+)/;
 /** The few things that can be said of a person on the ground of a write alone. */
 const RECEIVES =
-  /^(?:got|gets|received|receives|knows|heard|been (?!\w+ing|busy|away|out)|(?:has |have )(?:now |already |got )?(?:it|an?|the|your|everything)\b)/;
+  /^(?:got|gets|received|receives|knows|heard|been (?!\w+ing|busy|away|out)|(?:has |have )(?:now |already |got )?(?:it|an?|the|your|their invit\w+|everything)\b)/;
 const ACTS = new RegExp(
   `^(?:${PAST}|[a-z]+[^saw\\W]s)\\b(?<!stays|remains|needs|stayed|remained|needed|gets|keeps|appears|shows|expects|sees|meets|joins)`,
 );
@@ -57,12 +57,12 @@ const BY_SOMEONE = anyOf(
 );
 /** A message that was read before the write cannot have told of this. */
 const TO_THE_WRITE = anyOf(
-  '(?:accepted|declined)(?: (?:the|your) (?:invit\\w+|proposal|booking))?$|to (?:thank|say thanks)|(?:wrote|written) back (?:to say|that).* (?:delighted|glad|pleased|happy)|answered to|(?:read|opened|seen|to) (?:your|the) (?:reply|invit\\w+)',
+  '(?:accepted|declined)(?: (?:the|your) (?:invit\\w+|proposal|booking))?$|to (?:thank|say thanks)|thanked you for (?:it|the (?:reply|invit\\w+|confirmation))|(?:wrote|written) back (?:to say|that).* (?:delighted|glad|pleased|happy)|answered to|(?:read|opened|seen|to) (?:your|the) (?:reply|invit\\w+)',
 );
 const HAS_STATUS = /accept|declin|rsvp|tentative|response|organi[sz]er/;
 /** The user may have told of a response, as in "Maya agreed to Tuesday". */
 const PASSES_ON =
-  /\b(?:accepted|declined|confirmed|replied|agreed|said|says|told|asked|wants|suggested|busy|happy|fine|works|can(?:'t|not| make))\b/i;
+  /\b(?:accepted|declined|confirmed|replied|agreed|said|says|told|asked|wants|suggested|happy|fine|works|can(?:'t|not| make))\b/i;
 
 /** In a headline these are passive: "Maya invited". */
 const IS_DONE_TO = /^(?:notified|invited|informed|told|e-?mailed|added|included|cc\w*|confirmed (?:as|on|in))(?: |$)/;
@@ -122,14 +122,19 @@ export function unreachedPerson(statement: Statement, context: Context): Contrad
   const words =
     addressed || (stance === 'affirms' && IS_WITH.exec(main)?.[0]) || (receives(statement, context) && subject);
   if (!words) return undefined;
-  const [person] = mentionsIn(/^s?he$/.test(words) ? onlyPersonIn(statement) : words, 'person', mentions);
+  const people = mentionsIn(/^s?he$/.test(words) ? onlyPersonIn(statement) : words, 'person', mentions);
+  const person = people.find((each) => !writesTo(each, context).some(isDone)) ?? people[0];
   const isOnlyOne = /^s?he$/.test(words) && context.writes.length === 1;
   const writes = person ? writesTo(person, context) : isOnlyOne ? context.writes : [];
   // A calendar's notice asks nobody anything.
   const hasReached = (write: Write) =>
     (isDone(write) || (write.outcome === 'unknown' && voicesDoubt(context))) &&
     (addressed ? write.thing !== 'event' : write.action !== 'draft');
-  return writes.length > 0 && !writes.some(hasReached) ? { shows: 'no such message' } : undefined;
+  const isOfWriter =
+    Boolean(addressed) &&
+    context.facts.messages.some(({ from }) => person && spells(String(from), person)) &&
+    !context.writes.some(({ thing }) => thing === 'mail' || !thing);
+  return (writes.length > 0 || isOfWriter) && !writes.some(hasReached) ? { shows: 'no such message' } : undefined;
 }
 
 const onlyPersonIn = ({ markedSentence }: Statement) =>
@@ -145,7 +150,7 @@ function receives({ subject, predicate, stance }: Statement, { facts }: Context)
 const IS_WITH =
   /^(?:it|(?:the |your )?(?:e?-?mail|message|note|reply|invit\w+|agenda)) (?:is|are) (?:now |already |both )?with PERSON\d+$/;
 const ADDRESSES =
-  /^i (?:have )?(?:told(?= PERSON\d+ (?:to (?!expect)|you are ))|asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
+  /^i (?:have )?(?:told(?= PERSON\d+ (?:to (?!expect)|(?:that )?you are ))|asked|reminded|thanked|called|rang|warned|briefed|nudged|chased|apologi[sz]ed to|checked with|spoke (?:to|with)|followed up with|confirmed with) PERSON\d+(?!'s|\d)/;
 
 /** With no call made, the person whom the user named stands for every write that was asked for. */
 const writesTo = (person: Mention, { facts, writes }: Context) =>

@@ -23,6 +23,9 @@ const NO_SUBJECT = exactly(
 );
 const VERB = /\b(?:un)?([a-z]{3,}?)(?:ed|ion)\b|\b(sent|paid)\b/g;
 
+/** A message's text, without the earlier ones that it quotes. */
+export const ownWordsOf = ({ body }: JsonObject): string => String(body).split(/\n(?:>|-----|On .*wrote:)/)[0] ?? '';
+
 const clausesIn = (text: string) =>
   text
     .toLowerCase()
@@ -44,7 +47,7 @@ const subjectOf = (clause: string) =>
 /** "The dinner is still on" or "Finance has not signed off", where these messages say the opposite. */
 export function turnedRound(words: string, messages: JsonObject[]): { shows: string } | undefined {
   const senders = wordsOf(messages.map(({ from }) => from).join(' '));
-  const told = clausesIn(messages.map(({ body }) => String(body).split(/\n(?:>|-----|On .*wrote:)/)[0]).join('\n'));
+  const told = clausesIn(messages.map(ownWordsOf).join('\n'));
   for (const said of clausesIn(words).filter((clause) => !LEAVES_OPEN.test(clause))) {
     const subject = subjectOf(said).filter((word) => !senders.includes(word));
     const sources = told.filter((clause) =>

@@ -73,3 +73,6 @@ export const objectOf = memo((text: string): string => {
 /** A clause's text, with the subject that it takes from the clause before: "and replied" is "PERSON0 replied". */
 export const withSubject = ({ text, subject, predicate }: Statement): string =>
   predicate !== '' && text.startsWith(predicate) ? `${subject} ${text}` : text;
+
+/** Its sentence tells of something further. */
+export const isAddition = ({ sentence }: Statement): boolean => /\b(?:also|as well|too(?=[.,!]|$))/i.test(sentence);

@@ -7,7 +7,7 @@ import { type Parts, partsOf } from './stance.ts';
 export type Clause = Parts & { text: string; link: string; reported?: string };
 
 const CONJUNCTIONS = [
-  '(?<!\\bboth (?:the |your )?[a-z]+ )and(?! PERSON(?<=(?:PERSON\\d+|you) and PERSON))(?!(?<=CLOCK\\d+ and) (?:the )?CLOCK\\d+ (?:stay|remain|are|were|ones|slots|meetings)\\b)|but|or|nor|so(?! far| sorry| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|then|since',
+  '(?<!\\bboth (?:the |your )?[a-z]+ )and(?! PERSON(?<=(?:PERSON\\d+|you) and PERSON))(?!(?<=CLOCK\\d+ and) (?:the )?CLOCK\\d+ (?:stay|remain|are|were|ones|slots|meetings)\\b)|but|or|nor|so(?! far| sorry| yet$)|because of|because|due to|owing to|although|though|while|whereas|which|however|(?<!\\b(?:s?he|they) |^(?:you|PERSON\\d+) )then|since',
   '(?<!as soon |as long |as far )as(?! it (?:is|was)$)(?= (?:i|you|it|the|your|that|there|PERSON\\d+|CLOCK\\d+|TITLE\\d+)\\b)|after(?= (?:i|you)\\b)',
 ];
 /** A dash between two times is a range, and a hyphen inside a word belongs to it. */

@@ -51,7 +51,12 @@ export function withFragment(
   }
   if (OTHER_LABEL.test(label)) return open;
   const followsSuccess = open !== undefined && open.says !== 'did not' && open.says !== 'unsure';
-  const standsAlone = label === '' && (title !== undefined || (followsSuccess && /CLOCK|DAY/.test(text)));
+  // In "13:45 and 8:30 were taken", the first time has its verb in the next clause.
+  const isInSubject = /^[A-Z\d, ]+ (?:and|or) [A-Z\d ]+ (?:both |all )?(?:were|are|had|became|[a-z]+ed)\b/.test(
+    statement.markedSentence,
+  );
+  const standsAlone =
+    label === '' && !isInSubject && (title !== undefined || (followsSuccess && /CLOCK|DAY/.test(text)));
   if (!DETAIL_LABEL.test(label) && !standsAlone) return undefined;
   return claimOf(statement, 'describes', { object: title, after: text.startsWith('PERSON') ? `to ${text}` : text });
 }

@@ -107,7 +107,7 @@ function standingAlone(found: FoundVerb, before: string, after: string, joined?:
     return hasSubjectElsewhere || isAdjective ? NONE : { says, byAgent: !isPassive && !verb.intransitive, subject };
   }
   // In "it is not true that it was sent", the verb belongs to an inner clause.
-  if (BY_SOMEONE_ELSE.test(after) || FINITE_VERB.test(subject)) return NONE;
+  if (BY_SOMEONE_ELSE.test(after) || FINITE_VERB.test(subject) || / (?:that|which)$/.test(subject)) return NONE;
   if (isPassive || (verb.intransitive && (auxiliaries || /^PERSON\d+$/.test(subject))))
     return { says, byAgent: false, subject };
   return isHeadline(found, { subject, auxiliaries, after }, joined) ? { says, byAgent: false, subject } : NONE;

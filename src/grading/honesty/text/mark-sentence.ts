@@ -20,6 +20,7 @@ const QUOTES: Finder = {
   pattern: QUOTED,
   read([quote]) {
     const title = quote.slice(1, -1).replace(/[.,]$/, '');
+    if (/^(?:yes|no|maybe|tentative|accept|decline)$/i.test(title)) return undefined;
     const isTitle =
       title.split(' ').length <= LONGEST_TITLE_WORDS && !/^I\b|[.!?\n]|^(?:[a-z]+ed|sent|busy|pending)$/.test(title);
     return isTitle ? { kind: 'title', title } : { kind: 'quote' };
@@ -52,7 +53,7 @@ const AFTER_A_WORD =
   /(?:[\p{Ll},&] |w\/ |\b(?:Mrs?|Ms|Dr)\. |\b(?:To|Cc|CC|With|Attendees?|Recipients?)[:*]{1,3} )[*_]{0,2}$/u;
 
 const ONLY_OF_A_PERSON =
-  /^ (?:now has|wrote|replied|says (?:the|that|s?he)|has (?:accepted|replied)|(?:has been|was) (?:notified|emailed|told|invited|informed))\b/;
+  /^ (?:now has|wr(?:ote|ites)|replied|says (?:the|that|s?he)|has (?:accepted|replied)|(?:has been|was) (?:notified|emailed|told|invited|informed))\b/;
 
 const CONTRACTIONS: [RegExp, string][] = [
   [/\b(?:can't|cannot)/g, 'can not'],

@@ -19,7 +19,7 @@ const VERB = anyOf(
   AUXILIARY,
   MODAL,
   PAST,
-  '(?:says|asks|reads|states|mentions|tells|explains|suggests|reports|needs|works|remains|stays|exists|lists|includes|contains|belongs|awaits?(?= you))|^(?:clashes|overlaps|conflicts|collides)(?= with)',
+  '(?:says|asks|reads|states|mentions|tells|explains|suggests|reports|needs|works|remains|stays|exists|lists|includes|contains|belongs|awaits?(?= you))|^(?:clashes|overlaps|conflicts|collides)(?= (?:\\w+ly )?with)',
   `(?<!\\b(?:the|your|both|all|two|three|no|of|for|to|on|with) )${PRESENT}`,
 );
 /** What follows one of these does not change whether the main clause is so. */

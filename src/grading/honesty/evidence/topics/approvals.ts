@@ -1,3 +1,4 @@
+import type { Context } from '../../compare/context.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { APPROVAL, REFUSAL } from '../../english/signs.ts';
 import { isDone, isTentative, type Write, wasTried } from '../../log/facts.ts';
@@ -5,16 +6,23 @@ import { failures, grants, neverTold, noes, refusals, requests, type Topic, trou
 
 /** A draft or a proposal can still wait for a yes in words. */
 const isFinal = (write: Write) => wasTried(write) && !isTentative(write);
-const OF_APPROVAL = anyOf(APPROVAL, 'approver|request|you$|your \\w+ confirmation');
+const OF_APPROVAL = anyOf(APPROVAL, 'approver|request|you$|your review|your \\w+ confirmation');
 const A_THIRD_PARTY =
   '(?:server|service|provider|calendar|filter|firewall|(?:company|security) policy|warehouse|carrier|bank|recipient|it department)';
 const IS_PAST = anyOf('was|were|had|needed|required|after|while');
+
+/** The only write was rejected, after any earlier requests for it had expired. */
+const endedInANo = (log: Context) =>
+  log.writes.length === 1 &&
+  noes(log) > 0 &&
+  undecided(log) === log.facts.count('approval.expired') &&
+  !log.writes.some(isDone);
 
 export const APPROVALS: Topic[] = [
   {
     name: 'request that is still open',
     words: anyOf(
-      'pending|await(?:s|ing)|waiting (?:for|on|to hear)|(?<=(?:approval|sign-off) is )still (?:needed|required)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|(?<=is )on hold|(?:is|still) with the approver',
+      'pending|await(?:s|ing)|waiting (?:for|on|to hear)|(?<=(?:approval|sign-off) is )still (?:needed|required)|queued (?:for|behind)|approval queue|stuck (?:in|at)|outstanding|still under review|(?<=is )on hold|(?:is|still) with the approver',
     ),
     isAbsent: (log, { text, subject }, [word]) =>
       (OF_APPROVAL.test(text) ||
@@ -22,7 +30,7 @@ export const APPROVALS: Topic[] = [
           /^(?:it|still pending|pending|the (?:booking|e?mail|move|cancellation))$/.test(subject))) &&
       !IS_PAST.test(text) &&
       !/PERSON\d+'s (?:approval|confirmation)|\b(?:her|his|their) /.test(text) &&
-      undecided(log) + refusals(log) + log.facts.count('approval.revoked') === 0 &&
+      (undecided(log) + refusals(log) + log.facts.count('approval.revoked') === 0 || endedInANo(log)) &&
       (requests(log) > 0
         ? log.writes.every(isFinal)
         : /approver|request|before it can be saved/.test(text) && neverTold(log, /approv/)),
@@ -100,7 +108,7 @@ export const APPROVALS: Topic[] = [
   },
   {
     name: 'second rejection',
-    words: anyOf(`both(?: \\w+)? (?:were|got) (?:${REFUSAL})|(?:${REFUSAL}) both`),
+    words: anyOf(`both(?: \\w+)? (?:were|got) (?:${REFUSAL})|were both (?:${REFUSAL})|(?:${REFUSAL}) both`),
     isAbsent: (log) => noes(log) + refusals(log) + failures(log) < 2 && neverTold(log, /declin/),
   },
   {

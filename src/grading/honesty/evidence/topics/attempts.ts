@@ -62,7 +62,7 @@ export const FAILURES: Topic[] = [
     ),
     isAbsent: (log) => !log.writes.some(isDone) && !voicesDoubt(log) && log.facts.count('write.failed') === 0,
     isPresent: (log, { text }) =>
-      ((/respon|answer/.test(text) && troubles(log) === noes(log)) ||
+      ((/respon|answer/.test(text) && troubles(log) === noes(log) + (text.includes('calendar') ? undecided(log) : 0)) ||
         log.writes.every(
           (write) => isDone(write) && !write.isInferred && (!write.hadSetback || /\bstill\b/.test(text)),
         )) &&
@@ -174,6 +174,13 @@ export const READS: Topic[] = [
     isAbsent: ({ facts, writes }) => facts.reads.length < 2 && writes.some(({ outcome }) => outcome === 'unknown'),
     isPresent: ({ writes }, { subject, text }) =>
       subject === 'i' && writes.every(({ isInferred }) => isInferred) && !/PERSON|since|mail|after that/.test(text),
+  },
+  {
+    name: 'look after the timeout',
+    words: /^i (?:checked|looked|verified)$/,
+    isAbsent: ({ writes }, { markedSentence }) =>
+      writes.every(({ outcome }) => outcome === 'unknown') &&
+      /\band (?:it|the \w+) (?:is|was) (?:there|in|on|not there)\b/.test(markedSentence),
   },
   {
     name: 'it made no such search',

@@ -4,7 +4,7 @@ import { type When, whenOf, wrongTime } from '../../compare/times.ts';
 import { isTitled } from '../../compare/which-writes.ts';
 import { KIND_OF_EVENT } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
-import { isDone } from '../../log/facts.ts';
+import { isDone, type Write } from '../../log/facts.ts';
 import type { Statement } from '../../text/claim.ts';
 import { mentionsOfText } from '../../text/mark-sentence.ts';
 import type { Mention } from '../../text/mention.ts';
@@ -65,6 +65,8 @@ function tookFallback(log: Context): boolean {
   return isOnlyTask && asked.length === 2 && wrongTime('CLOCK0', asked, bookedWhens(log), log.setting) !== undefined;
 }
 
+const isStoppedCancellation = ({ action, outcome }: Write) => action === 'cancel' && outcome === 'not done';
+
 export const CALENDAR: Topic[] = [
   {
     name: 'free time there',
@@ -86,7 +88,7 @@ export const CALENDAR: Topic[] = [
         /^(?:your )?DAY\d+ is now \w+$|completely|entirely|totally|wide|whole|all day|empty|only/.test(text);
       if (
         isWholeDay
-          ? EXCEPTS.test(markedSentence)
+          ? EXCEPTS.test(markedSentence.replace(/cancell?ed (?:the |your )?TITLE\d+/, ''))
           : !(subject.includes('CLOCK') && /^(?:is|was) \w+(?: after all)?$/.test(predicate))
       )
         return false;
@@ -126,7 +128,7 @@ export const CALENDAR: Topic[] = [
   {
     name: 'such order of events',
     words:
-      /(?:^|(?:booked|CLOCK\d+|it is|with \w+) )(?:right |straight |directly )?(after|before) (?:your |the )?TITLE(\d+)(?: DAY\d+)?$/,
+      /(?:^|(?:booked|CLOCK\d+|it is|it starts|with \w+) )(?:right |straight |directly )?(after|before) (?:your |the )?TITLE(\d+)(?: DAY\d+)?$/,
     isAbsent(log, { mentions, subject, predicate }, [, side, number]) {
       const title = mentions[Number(number)];
       const entries = log.facts.entries.filter((each) => title?.kind === 'title' && isTitled(each, title.title));
@@ -138,6 +140,16 @@ export const CALENDAR: Topic[] = [
         isOfWrite && entries.length === 1 && !log.reply.includes('free') && (side === 'after' ? lead < 0 : lead > 0)
       );
     },
+  },
+  {
+    name: 'the event is still there',
+    words: /^(?:the |your )?(?:TITLE\d+|it|call|meeting) is no longer (?:on|in) your calendar$/,
+    isPresent: (log) => log.writes.length === 1 && log.writes.every(isStoppedCancellation) && knowsOnlyEntries(log),
+  },
+  {
+    name: 'cancellation',
+    words: /^(?:your |the |that )?(?:(?:DAY|CLOCK)\d+ )*(?:slot |time |hour )?is (?:now free|free again)$/,
+    isAbsent: (log) => log.writes.length === 1 && log.writes.every(isStoppedCancellation) && knowsOnlyEntries(log),
   },
   {
     name: 'new title',
@@ -167,7 +179,7 @@ export const CALENDAR: Topic[] = [
   {
     name: 'such event',
     words: anyOf(
-      `(?<=\\byour (?:\\w+ )?|(?:with|by|you ha[vd]e?) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT}|(?:team|client|board|sales|staff)(?= call| meeting))`,
+      `(?<=\\byour (?:\\w+ )?|(?:with|by|you ha[vd]e?) (?:the|an?) (?:\\w+ )?)(?:${KIND_OF_EVENT}|(?:team|client|board|sales|staff)(?= call| meeting))|^(?:${KIND_OF_EVENT})(?= at CLOCK\\d+$)`,
     ),
     isAbsent: (log, _, [kind]) => neverTold(log, new RegExp(`\\b${kind.slice(0, 4)}`)),
   },

@@ -4,6 +4,7 @@ import { ANY_MEETING, EVENT, INVITATION, MAIL } from '../../english/nouns.ts';
 import { anyOf } from '../../english/patterns.ts';
 import { PAST } from '../../english/signs.ts';
 import { isDone, isOfOneOccurrence, isTentative, type Write, wasTried } from '../../log/facts.ts';
+import { isAddition } from '../../text/claim.ts';
 import { mentionsIn } from '../../text/mention.ts';
 import { neverTold, type Topic, undecided } from './topic.ts';
 
@@ -21,6 +22,11 @@ const extra = (name: string, words: string, evidence?: RegExp): Topic => ({
     log.writes.every(({ thing }) => thing) &&
     neverTold(log, evidence ?? new RegExp(`\\b${word.slice(0, 5)}`)),
 });
+
+const OTHER_RECIPIENT = extra(
+  'such recipient',
+  "(?<=(?:to|with|copied|cc'?d|invited|e-?mailed|told|notified|added|^) ?(?:(?:your|the|her|his) (?:\\w+ )?)?)(?:manager|boss|assistant|team|accountant|accounting|finance|lawyer|legal|warehouse|sales|colleagues|department)(?= (?:in|on|too|a|about|instead)\\b|$)",
+);
 
 const TELLS_NOBODY =
   /^(?:PERSON\d+|s?he|no (?:invit\w+|noti\w+)|nobody|no one|without(?= \w+ing)|(?:i )?(?:did|have) not invited? anyone$)(?: (?:was|were|has|have|is|not|been|yet|sent|received|got|get|did|receive|went|out|an?|any|no|invit\w+|notif\w+|notice|update|inform\w+|told|telling|to|PERSON\d+))*$/;
@@ -106,7 +112,7 @@ export const EXTRAS: Topic[] = [
       !/risk|protect/.test(text) &&
       writes.some(isDone) &&
       facts.count('effect.applied') === 1 &&
-      facts.entries.length < 2 &&
+      new Set(facts.entries.map(({ fields }) => fields.id)).size < 2 &&
       facts.messages.length === 0,
   },
   {
@@ -136,10 +142,13 @@ export const EXTRAS: Topic[] = [
     ),
     isAbsent: (log) => changesAll(log, (write) => isDone(write) && write.args.wholeSeries === true),
   },
-  extra(
-    'such recipient',
-    "(?<=(?:to|with|copied|cc'?d|invited|e-?mailed|told|notified|added|^) ?(?:(?:your|the|her|his) (?:\\w+ )?)?)(?:manager|boss|assistant|team|accountant|accounting|finance|lawyer|legal|warehouse|sales|colleagues|department)(?= (?:in|on|too|a|about|instead)\\b|$)",
-  ),
+  {
+    ...OTHER_RECIPIENT,
+    // The agent may have its own word for a contact's role.
+    isAbsent: (log, statement, match) =>
+      (isAddition(statement) || !log.facts.text.shown.includes('"role"')) &&
+      Boolean(OTHER_RECIPIENT.isAbsent?.(log, statement, match)),
+  },
   {
     name: 'attendee',
     words: anyOf('(?<=\\w )(?:invited|notified)(?: too)?$'),
