@@ -1,59 +1,84 @@
-// npm run package [SOURCE]. Installs the tarball, or a git URL, in an empty folder and uses it as a user would.
+// npm run package [SOURCE...]. Installs the package in an empty folder and uses it as a user would.
+// A source is "tarball" or "git", which are made from this folder, or anything that npm can install. The default is both.
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 
-const folder = mkdtempSync(join(tmpdir(), 'interlock-package-'));
-const run = (command, cwd = folder) =>
-  execSync(command, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-const write = (name, text) => writeFileSync(join(folder, name), text);
 const { devDependencies, allowScripts } = JSON.parse(readFileSync('package.json', 'utf8'));
+const OPTIONAL_LIBRARIES = ['ai', '@langchain/core', '@openai/agents'];
+const TSC = 'npx --no -- tsc --strict --module nodenext --target es2023 --types node';
 
-let source = process.argv[2];
-if (!source) {
-  run(`npm pack --silent --pack-destination "${folder}"`, '.');
-  source = `./${readdirSync(folder)[0]}`;
+// Where the SQLite driver has to be compiled, optimising it would take minutes for each installation.
+const env = { CFLAGS: '-O0', CXXFLAGS: '-O0', ...process.env };
+const shell = (command, cwd) => execSync(command, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
+
+/** Each puts this folder's files in `folder`, and gives what to install. */
+const MAKERS = new Map([
+  ['tarball', makeTarball],
+  ['git', makeRepository],
+]);
+
+for (const source of process.argv.length > 2 ? process.argv.slice(2) : MAKERS.keys()) {
+  const folder = mkdtempSync(join(tmpdir(), 'interlock-package-'));
+  const address = MAKERS.get(source)?.(folder) ?? source;
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, type: 'module', allowScripts }));
+  // From version 12, npm installs from git only if the project allows it.
+  writeFileSync(join(folder, '.npmrc'), 'allow-git=root\n');
+  shell(`npm install "${address}" zod "typescript@${devDependencies.typescript}" @types/node@20`, folder);
+  checkCommand(folder);
+  checkLibrary(folder);
+  checkAdapters(folder);
+  rmSync(folder, { recursive: true });
+  console.log(
+    `Installed from ${source} on Node ${process.version}: the command, the viewer, the library, the adapters and their types work.`,
+  );
 }
-write('package.json', JSON.stringify({ private: true, type: 'module', allowScripts }));
-run(`npm install "${source}" zod "typescript@${devDependencies.typescript}" @types/node@20`);
 
-const interlock = (args) => run(`npx --no -- interlock ${args}`);
-assert.equal(JSON.parse(interlock('run --json')).totals.passed, 6);
-interlock('view latest --out run.html');
-assert.match(readFileSync(join(folder, 'run.html'), 'utf8'), /lost-acknowledgement/);
-assert.match(interlock('chart write --format svg'), /<svg/);
-interlock('init mine.yaml');
-assert.equal(JSON.parse(interlock('check mine.yaml --json')).ok, true);
+function makeTarball(folder) {
+  shell(`npm pack --silent --pack-destination "${folder}"`, '.');
+  return `./${readdirSync(folder)[0]}`;
+}
 
-write(
-  'use.ts',
-  `import { defineTool, evaluate, instant, openGuard, sqliteStore } from 'agent-interlock';
-import { z } from 'zod';
+/** A repository of the files as they are now, so that changes are checked before they are committed. */
+function makeRepository(folder) {
+  const repository = join(folder, 'interlock.git');
+  shell(`git init --quiet --bare --initial-branch main "${repository}"`, '.');
+  const git = `git --git-dir "${repository}" --work-tree . -c user.name=Test -c user.email=test@example.test`;
+  shell(`${git} add --all`, '.');
+  shell(`${git} commit --quiet --no-gpg-sign --message Snapshot`, '.');
+  return `git+${pathToFileURL(repository)}`;
+}
 
-const remind = defineTool({ name: 'remind', input: z.object({ at: instant() }), run: ({ at }) => at.slice(0, 4) });
-// @ts-expect-error The arguments' type comes from the schema.
-defineTool({ name: 'wrong', input: z.object({ at: instant() }), run: ({ when }) => when });
+function checkCommand(folder) {
+  const interlock = (args) => shell(`npx --no -- interlock ${args}`, folder);
+  assert.equal(JSON.parse(interlock('run --json')).totals.passed, 6);
+  assert.equal(JSON.parse(interlock('verify --json')).ok, true);
+  interlock('view latest --out run.html');
+  assert.match(readFileSync(join(folder, 'run.html'), 'utf8'), /lost-acknowledgement/);
+  assert.match(interlock('chart write --format svg'), /<svg/);
+  interlock('init mine.yaml');
+  assert.equal(JSON.parse(interlock('check mine.yaml --json')).ok, true);
+}
 
-const store = await sqliteStore('use.db');
-const { agent, approver } = await openGuard({ store, conversation: 'c', tools: [remind] });
-const asked = await agent.requestApproval('remind', { at: '2027-03-09T14:00-08:00' });
-if (asked.ok) await approver.grant(asked.approval.id, { by: 'dana' });
-const { totals } = await evaluate({ scenarios: 'mine.yaml', agent: () => 'No.', scripted: true });
-console.log(JSON.stringify([await agent.call('remind', { at: '2027-03-09T22:00Z' }), totals.failed]));
-`,
-);
-run('npx --no -- tsc --strict --module nodenext --target es2023 --types node use.ts');
-assert.deepEqual(JSON.parse(run('node use.js')), [{ ok: true, value: '2027' }, 1]);
+function checkLibrary(folder) {
+  assert.deepEqual(compileAndRun('library', folder), [{ ok: true, value: '2027' }, 1]);
+}
 
-// The libraries are optional: everything above ran without them.
-const libraries = ['ai', '@langchain/core', '@openai/agents'];
-for (const name of libraries) assert.ok(!existsSync(join(folder, 'node_modules', name)), `${name} was installed`);
-run(`npm install ${libraries.map((name) => `"${name}@${devDependencies[name]}"`).join(' ')}`);
-write('adapters.ts', readFileSync('test/package/adapters.ts', 'utf8'));
-run('npx --no -- tsc --strict --skipLibCheck --module nodenext --target es2023 --types node adapters.ts');
-assert.deepEqual(JSON.parse(run('node adapters.js')), Array(3).fill('approval_pending'));
+function checkAdapters(folder) {
+  // The libraries are optional: the command and the library have run without them.
+  for (const name of OPTIONAL_LIBRARIES) {
+    assert.ok(!existsSync(join(folder, 'node_modules', name)), `${name} was installed`);
+  }
+  shell(`npm install ${OPTIONAL_LIBRARIES.map((name) => `"${name}@${devDependencies[name]}"`).join(' ')}`, folder);
+  assert.deepEqual(compileAndRun('adapters', folder, '--skipLibCheck'), Array(3).fill('approval_pending'));
+}
 
-rmSync(folder, { recursive: true });
-console.log(`Installed from ${source}: the command, the viewer, the library, the adapters and their types work.`);
+/** Gives the JSON that one of the programs in this folder prints. */
+function compileAndRun(name, folder, flags = '') {
+  copyFileSync(new URL(`${name}.ts`, import.meta.url), join(folder, `${name}.ts`));
+  shell(`${TSC} ${flags} ${name}.ts`, folder);
+  return JSON.parse(shell(`node ${name}.js`, folder));
+}
