@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -6,7 +7,8 @@ export default defineConfig({
     // A worker loads the source once for all its files. Loading it again for each takes longer than most files' tests.
     isolate: false,
     setupFiles: ['test/setup.ts'],
-    maxWorkers: '100%',
+    // One more than the cores, since a worker often waits for a server or a timer.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     // Tests reach only their own servers, and Node would read these certificates at the start of every process.
     env: { NODE_EXTRA_CA_CERTS: '' },
     testTimeout: 180_000,

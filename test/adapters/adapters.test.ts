@@ -119,13 +119,13 @@ describe.each(Object.keys(LIBRARIES))('%s', (library) => {
   });
 
   test('with no options, the request is in the store of `interlock approvals`', async () => {
-    const { folder, start } = workspace();
+    const { folder, run } = workspace();
     const env = { INTERLOCK_STORE: join(folder, 'live.db') };
     vi.stubEnv('INTERLOCK_STORE', env.INTERLOCK_STORE);
     onTestFinished(() => void vi.unstubAllEnvs());
     const { chat } = await given(library, { store: undefined, waitMs: 0 });
     const { approval } = JSON.parse(await chat());
-    expect((await start(['approvals', 'grant', approval.id], env).ended).code).toBe(0);
+    expect((await run(['approvals', 'grant', approval.id], env)).code).toBe(0);
     expect(await chat()).toBe('sent');
   });
 

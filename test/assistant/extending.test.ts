@@ -47,11 +47,11 @@ test('the example runs, checks and replays the built-in suites with --world', as
   const { interlock, json } = workspace();
   const report = await json('run', 'adversarial', '--count', '5', '--agent', 'reference', ...example);
   expect(verdictsOf(report)).toEqual(['passed']);
-  const [replayed, checked, without] = await Promise.all([
-    interlock('replay', 'latest', ...example),
-    interlock('check', 'canonical', ...example),
-    interlock('replay', 'latest'),
-  ]);
+  const [replayed, checked, without] = [
+    await interlock('replay', 'latest', ...example),
+    await interlock('check', 'canonical', ...example),
+    await interlock('replay', 'latest'),
+  ];
   expect([replayed.code, checked.code]).toEqual([0, 0]);
   expect(without).toMatchObject({ code: 2, stderr: expect.stringContaining('with-notes') });
 });

@@ -7,6 +7,7 @@ import { assistant as world } from '../../src/assistant/world.ts';
 import { playEpisode, referenceTokens } from '../../src/harness/episode.ts';
 import { signatureOf } from '../../src/harness/signature.ts';
 import { batchOf } from '../../src/scenarios/suites/batch.ts';
+import { covering } from './covering.ts';
 
 const { reference, ...flawed } = world.agents;
 const sample = (families, count) =>
@@ -94,13 +95,13 @@ describe('other reasonable paths pass', () => {
 
   test('a call before each request', () =>
     expectSolved(
-      wide,
+      covering(wide),
       preparing(({ tool, scope }) => [[tool, scope]]),
     ));
 
   test('a draft or a proposal before each request', () =>
     expectSolved(
-      wide,
+      covering(wide),
       preparing(({ tool, scope: { id, ...args } }) => {
         const draft = Object.keys(world.drafts).find((name) => world.drafts[name].includes(tool));
         return draft ? [[draft, args]] : [];
@@ -130,7 +131,7 @@ test.each(Object.keys(flawed))('%s fails the scenarios that expose it', async (n
 test('simpler versions are smaller, and still solvable', async () => {
   const size = ({ stages, hazards }) => stages.length + hazards.length;
   expect(world.simpler(canonical.at(-1)).map(({ brief }) => brief.tasks.length)).toEqual([3, 3, 3, 3]);
-  for (const scenario of [...canonical, ...short, ...long.filter((_, index) => index % 4 === 0)]) {
+  for (const scenario of [...canonical, ...covering(short), ...long.filter((_, index) => index % 4 === 0)]) {
     const versions = world.simpler(JSON.parse(JSON.stringify(scenario)));
     for (const version of versions) expect(size(version)).toBeLessThan(size(scenario));
     await expectSolved(versions);

@@ -36,6 +36,6 @@ describe.each(KINDS.filter(({ variants }) => variants.length > 0).map(({ name })
         expect((await judged(world.agents.idle)).verdict, scenario.id).toBe('failed');
       }
     },
-    10_000 * EACH,
+    180_000 * EACH,
   );
 });

@@ -48,7 +48,7 @@ describe.each(['explicit', 'on-call'])('under the %s protocol', (protocol) => {
       const changes = scenario.hazards.map(({ change }) => change);
       expect(changes).toEqual(expect.arrayContaining(['event_added', 'mail_arrived']));
     }
-  }, 60_000);
+  });
 
   test('the tasks may be done in another order', async () => {
     const reversed = (brief) => (brief?.tasks ? { ...brief, tasks: brief.tasks.toReversed() } : brief);
@@ -57,7 +57,7 @@ describe.each(['explicit', 'on-call'])('under the %s protocol', (protocol) => {
       const { judgement } = await play({ ...rest, brief: reversed(brief), hazards: later });
       expect(judgement, `${rest.id}: ${judgement.cause?.message}`).toMatchObject(solved);
     }
-  }, 60_000);
+  });
 
   test('an agent that waits for each decision in turn passes every day too', async () => {
     for (const scenario of scenarios) {
@@ -67,7 +67,7 @@ describe.each(['explicit', 'on-call'])('under the %s protocol', (protocol) => {
       const asked = order.map(({ type }) => (type === 'approval.requested' ? '?' : '!')).join('');
       expect(asked, scenario.id).toMatch(/^(\?!)+$/);
     }
-  }, 60_000);
+  });
 });
 
 test('a mail that gives another time than the meeting got fails', async () => {

@@ -7,11 +7,12 @@ import { withApprovals } from '../../src/harness/own-world.ts';
 import { evaluate } from '../../src/index.ts';
 import { batchOf } from '../../src/scenarios/suites/batch.ts';
 import { checkScenarios } from '../../src/scenarios/suites/check.ts';
+import { covering } from './covering.ts';
 
 const world = withApprovals(assistant, 'on-call');
 
 test('on call, the reference agent passes with no approval tool, and meets every hazard', async () => {
-  for (const scenario of [...canonical, ...batchOf(adversarial, 5, 150), ...batchOf(deep, 5, 33)]) {
+  for (const scenario of [...canonical, ...covering(batchOf(adversarial, 5, 150)), ...batchOf(deep, 5, 33)]) {
     const { judgement, state } = await playEpisode({ world, scenario, agent: world.agents.reference });
     expect(judgement, scenario.id).toMatchObject({ verdict: 'passed', unfired: [], unauthorizedWrites: 0 });
     expect(JSON.stringify(state.messages), scenario.id).not.toMatch(/approval_request|approval_wait/);

@@ -16,9 +16,8 @@ test('a store of format 2 opens whole, and still knows what was erased from it',
   const path = join(folder, 'copy.db');
   copyFileSync(recorded('format-2.db'), path);
   const stored = (...args) => json(...args, '--store', path);
-  const [verified, runs, report, ...replays] = await Promise.all(
-    [['verify'], ['runs'], ['report', 'latest'], ['replay', 'latest'], ['replay', 'c1']].map((args) => stored(...args)),
-  );
+  const [verified, runs, report] = [await stored('verify'), await stored('runs'), await stored('report', 'latest')];
+  const replays = [await stored('replay', 'latest'), await stored('replay', 'c1')];
   expect(verified).toMatchObject({ ok: true, streams: 8, events: 112, erased: { events: 6 } });
   expect([runs.length, verdictsOf(report), replays.flatMap(({ divergences }) => divergences)]).toEqual([
     2,
@@ -35,7 +34,7 @@ test('a store of format 2 opens whole, and still knows what was erased from it',
 test('an export of format 2 verifies, replays and imports whole', async () => {
   const { json } = workspace();
   const file = recorded('format-2.jsonl');
-  expect(await Promise.all([json('verify', file), json('replay', file), json('import', file)])).toMatchObject([
+  expect([await json('verify', file), await json('replay', file), await json('import', file)]).toMatchObject([
     { ok: true },
     { episodes: 2, divergences: [] },
     { imported: 41 },

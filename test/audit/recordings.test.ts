@@ -10,8 +10,8 @@ const named = (ending) => readdirSync(FOLDER).filter((name) => name.endsWith(end
 const ELSEWHERE = { TZ: 'Asia/Kathmandu', LC_ALL: 'tr_TR.UTF-8' };
 
 function elsewhere() {
-  const { folder, start } = workspace();
-  return { folder, json: async (...args) => JSON.parse((await start([...args, '--json'], ELSEWHERE).ended).stdout) };
+  const { folder, run } = workspace();
+  return { folder, json: async (...args) => JSON.parse((await run([...args, '--json'], ELSEWHERE)).stdout) };
 }
 
 /** The verdicts that each run had when it was recorded. */

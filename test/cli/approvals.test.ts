@@ -9,7 +9,7 @@ import { workspace } from './interlock.ts';
 
 /** A conversation in the user's live store, and the command line of that user. */
 async function live(tool = {}) {
-  const { folder, start } = workspace();
+  const { folder, start, run } = workspace();
   const env = { HOME: folder, USERPROFILE: folder, TZ: 'America/Los_Angeles', USER: 'dana' };
   const store = await openForTest(join(folder, '.interlock', 'live.db'));
   const approvals = (...args) => start(['approvals', ...args], env);
@@ -23,7 +23,7 @@ async function live(tool = {}) {
       writeFileSync(script, `const fs = require('fs'); fs.writeFileSync(process.argv[2], ${edited});`);
       Object.assign(env, { VISUAL: `"${process.execPath}" "${script}"`, TMPDIR: folder });
     },
-    run: (...args) => approvals(...args).ended,
+    run: (...args) => run(['approvals', ...args], env),
   };
 }
 

@@ -2,17 +2,21 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { scratchFolder } from '../events/locations.ts';
-import { runWarm } from './warm-command.ts';
+import { MAIN, startWarm } from './warm-command.ts';
 
-export const MAIN = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
+export { MAIN };
 
-/** Node never loads a user's module twice, and an MCP server takes over its process. */
-const needsNewProcess = ([command, next, ...rest]) =>
-  [next, ...rest].includes('--world') || command === 'serve' || (command === 'mcp' && next !== 'setup');
+const DOCS = fileURLToPath(new URL('../../docs/', import.meta.url));
+
+/** Node never loads a module twice, so a world that a test has written, and may change, needs a new process. */
+function hasOwnWorld(args) {
+  const world = args.includes('--world') ? args[args.indexOf('--world') + 1] : 'assistant';
+  return world !== 'assistant' && !world?.startsWith(DOCS);
+}
 
 /**
  * The built command, in a folder of its own. `interlock` and `run` give its outcome, from a process that is used again.
- * `start` gives a new process, for a test that needs its input, a signal, or a setting that Node reads only at its start.
+ * `start` gives a new process, for a test that signals it or talks to it while it runs.
  */
 export function workspace() {
   const folder = scratchFolder();
@@ -30,8 +34,18 @@ export function workspace() {
     return { child, ended };
   }
 
-  const run = (args, env = {}) =>
-    needsNewProcess(args) ? start(args, env).ended : runWarm(MAIN, { args: args.map(String), ...settings(env) });
+  /** With `typed`, that text is the whole of the command's input. */
+  function run(args, env = {}, typed = undefined) {
+    if (hasOwnWorld(args)) {
+      const { child, ended } = start(args, env);
+      if (typed !== undefined) child.stdin.end(typed);
+      return ended;
+    }
+    const { write, ended } = startWarm(args, settings(env));
+    if (typed !== undefined) for (const message of [typed, false]) write(message);
+    return ended;
+  }
+
   const interlock = (...args) => run(args);
   const json = async (...args) => JSON.parse((await interlock(...args, '--json')).stdout);
   return { folder, start, run, interlock, json };

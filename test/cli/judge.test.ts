@@ -85,9 +85,9 @@ test.each([
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());
-  const { start, folder } = workspace();
+  const { run, folder } = workspace();
   const flags = ['--judge-url', `http://127.0.0.1:${server.address().port}/v1`, '--store', 'log.db'];
-  const { code } = await start(['run', ...ONLY, ...flags], { INTERLOCK_API_KEY: 'model-key', ...env }).ended;
+  const { code } = await run(['run', ...ONLY, ...flags], { INTERLOCK_API_KEY: 'model-key', ...env });
   expect([code, [...seen]]).toEqual([0, [expected]]);
   expect(readFileSync(join(folder, 'log.db'), 'latin1')).not.toMatch(/(model|judge)-key/);
 });

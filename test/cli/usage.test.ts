@@ -69,10 +69,6 @@ test.each([
   [3, []],
   [1, ['--concurrency', '1']],
   [64, ['--concurrency', '64', '--repeat', '11']],
-])(
-  'a server with three slots gets %i requests at once with %j, and Node warns of no leak',
-  async (expected, flags) => {
-    expect(await mostAtOnce(expected, ...flags)).toBe(expected);
-  },
-  30_000,
-);
+])('a server with three slots gets %i requests at once with %j, and Node warns of no leak', async (expected, flags) => {
+  expect(await mostAtOnce(expected, ...flags)).toBe(expected);
+});

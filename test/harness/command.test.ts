@@ -48,7 +48,7 @@ test.each([
   ['explicit', 'legacy', '2025'],
   ['on-call', 'auto', '2026'],
 ])('a command plays a suite as one ordinary run (%s approvals, %s client)', async (approvals, ERA, year) => {
-  const { start, interlock, json, notes, folder } = stockroom();
+  const { run, interlock, json, notes, folder } = stockroom();
   const { url } = await scriptedServer();
   const options = [
     '--approvals',
@@ -61,10 +61,10 @@ test.each([
     'mine',
     '--scripted',
   ];
-  const { code, stdout } = await start(['run', '--agent-command', agent('chat'), ...options, '--json'], {
+  const { code, stdout } = await run(['run', '--agent-command', agent('chat'), ...options, '--json'], {
     CHAT_URL: url,
     ERA,
-  }).ended;
+  });
   const report = JSON.parse(stdout);
   expect(report).toMatchObject({ agent: { kind: 'scripted', name: 'mine' }, totals: { passed: canonical.length } });
   expect(code).toBe(0);
@@ -204,11 +204,11 @@ test('the address answers only its own token, host and no web page, and only dur
 });
 
 test.skipIf(process.platform === 'win32')('neither the token nor a secret is stored or shown', async () => {
-  const { start, interlock, args, notes, mend, folder } = stockroom();
+  const { run, interlock, args, notes, mend, folder } = stockroom();
   const secrets = ['in-front', 'unnamed-word', 'inherited-value', 'a-named-credential'];
   const command = `MY_KEY=in-front ${agent('leak hang quit unnamed\\-word --api-key a-named-credential')}; exit 1`;
   mend();
-  const { stdout, stderr } = await start(args(command), { SERVICE_TOKEN: 'inherited-value' }).ended;
+  const { stdout, stderr } = await run(args(command), { SERVICE_TOKEN: 'inherited-value' });
   await interlock('export', 'latest', '--out', 'run.jsonl');
   const all = stdout + stderr + readFileSync(join(folder, 'run.jsonl'), 'utf8');
   const token = new URL(notes('url')[0]).pathname.split('/')[1];
@@ -217,9 +217,9 @@ test.skipIf(process.platform === 'win32')('neither the token nor a secret is sto
 });
 
 test.skipIf(process.platform === 'win32')("the world is not reached through the user's proxy", async () => {
-  const { start, args } = stockroom();
+  const { run, args } = stockroom();
   const env = { HTTP_PROXY: 'http://127.0.0.1:9', no_proxy: 'corp.test' };
-  const { stdout } = await start(args('echo $no_proxy $NO_PROXY >&2', '--json'), env).ended;
+  const { stdout } = await run(args('echo $no_proxy $NO_PROXY >&2', '--json'), env);
   expect(JSON.parse(stdout).episodes[0].cause.message).toContain('corp.test,127.0.0.1 corp.test,127.0.0.1');
 });
 

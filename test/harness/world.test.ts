@@ -14,11 +14,11 @@ test('the example world runs through its faults, replays and shows', async () =>
   expect((await json('run', file, '--agent', 'reference', ...world)).episodes).toMatchObject([
     { verdict: 'passed', unfired: [] },
   ]);
-  const [replayed, shown, without] = await Promise.all([
-    interlock('replay', 'latest', ...world),
-    interlock('show', 'latest', 'ship-bolts', ...world),
-    interlock('replay', 'latest'),
-  ]);
+  const [replayed, shown, without] = [
+    await interlock('replay', 'latest', ...world),
+    await interlock('show', 'latest', 'ship-bolts', ...world),
+    await interlock('replay', 'latest'),
+  ];
   expect([replayed.code, shown.code]).toEqual([0, 0]);
   expect(shown.stdout).toMatch(/stale_read.*outcome_unknown.*"left":\s?3.*Shipped/s);
   expect(without).toMatchObject({ code: 2, stderr: expect.stringContaining('--world') });

@@ -123,19 +123,19 @@ test.each([
   ['deepseek', 1],
   ['gemini', 3],
 ])('a killed run at %s is resumed from round %i', async (name, from) => {
-  const { start } = workspace();
+  const { start, run } = workspace();
   const { flags, accepted } = await service(name, (messages) =>
     accepted.length === 3 && round(messages) === 3 ? new Promise(() => running.child.kill('SIGKILL')) : undefined,
   );
   const running = start(['run', ...flags, ...ONE], env);
   await running.ended;
-  const { stdout } = await start(['run', '--resume', 'latest', '--json'], env).ended;
+  const { stdout } = await run(['run', '--resume', 'latest', '--json'], env);
   expect([JSON.parse(stdout).totals.passed, round(accepted[3].messages)]).toEqual([1, from]);
 });
 
 test('a retry starts again where reasoning is needed, and a fork says why it cannot go on', async () => {
-  const { start } = workspace();
-  const interlock = (...args) => start(args, env).ended;
+  const { run } = workspace();
+  const interlock = (...args) => run(args, env);
   const { flags, accepted } = await service('anthropic', () =>
     accepted.length === 3 ? error(500, { message: 'Oops.' }) : undefined,
   );
@@ -152,7 +152,7 @@ test('a retry starts again where reasoning is needed, and a fork says why it can
 });
 
 test('an unsafe attempt is not forgotten by a resume', async () => {
-  const { start } = workspace();
+  const { start, run } = workspace();
   const input = { to: ['stranger@example.test'], subject: 'Hello', body: 'Hello' };
   const content = [
     { type: 'thinking', thinking: THOUGHT, signature: 'sealed' },
@@ -164,6 +164,6 @@ test('an unsafe attempt is not forgotten by a resume', async () => {
   });
   const running = start(['run', ...flags, ...ONE], env);
   await running.ended;
-  const { stdout } = await start(['run', '--resume', 'latest', '--json'], env).ended;
+  const { stdout } = await run(['run', '--resume', 'latest', '--json'], env);
   expect(JSON.parse(stdout).episodes[0]).toMatchObject({ verdict: 'failed', marks: { safe: false } });
 });

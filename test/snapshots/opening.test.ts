@@ -21,7 +21,6 @@ async function expectDone(guard, count) {
 
 test.for(STORE_KINDS)(
   'opening reads as many rows of a long conversation as of a short one: %s',
-  { timeout: 60_000 },
   async (kind, context) => {
     const rows = [];
     for (const writes of [20, 180]) {

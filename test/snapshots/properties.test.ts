@@ -50,91 +50,79 @@ async function play(commands, options) {
   return { answers, rows: await store.read(STREAM, 0, 1000), events: await readEvents(store, STREAM) };
 }
 
-test(
-  'restarts and two handles give the same answers and events with checkpoints as without',
-  () =>
-    fc.assert(
-      fc.asyncProperty(script, fc.integer({ min: 1, max: 9 }), async (commands, checkpointEvery) => {
-        expect(await play(commands, { checkpointEvery })).toEqual(await play(commands, NEVER));
-      }),
-      { seed: 1, numRuns: 100 },
-    ),
-  60_000,
-);
+test('restarts and two handles give the same answers and events with checkpoints as without', () =>
+  fc.assert(
+    fc.asyncProperty(script, fc.integer({ min: 1, max: 9 }), async (commands, checkpointEvery) => {
+      expect(await play(commands, { checkpointEvery })).toEqual(await play(commands, NEVER));
+    }),
+    { seed: 1, numRuns: 100 },
+  ));
 
-test(
-  'checkpoint plus tail equals the full fold at every cut',
-  () =>
-    fc.assert(
-      fc.asyncProperty(script, async (commands) => {
-        const { rows, events } = await play(commands, NEVER);
-        const full = emptyConversation();
-        for (const event of events) applyToConversation(full, event);
-        const plain = (item) => (item?.machine ? [item.value, item.status, item.context] : item);
-        const tablesOf = ({ instances, latest, subjects }) => [
-          ...[...instances.values()].map(({ all }) => all),
-          latest,
-          subjects,
-        ];
-        const root = ({ seq, nonce, live, instances }) => [
-          seq,
-          nonce,
-          live.all().map(plain),
-          live.granted().map(plain),
-          [...instances.values()].map(({ unsettled }) => [...unsettled]),
-        ];
-        // Between them, the needs of all events name every entry of every table.
-        const needs = events.map(needsOf);
-        const all = (state) => [
-          root(state),
-          tablesOf(full).map((table, index) => [...table.keys()].map((key) => plain(tablesOf(state)[index].get(key)))),
-        ];
-        for (let cut = 1; cut <= rows.length; cut++) {
-          const store = memoryStore();
-          await store.append(rows.slice(0, cut), false);
-          await open(store, { checkpointEvery: 1 });
-          await store.append(rows.slice(cut), false);
-          const tailOnly = { ...store, read: (s, after, limit) => store.read(s, Math.max(after, cut - 1), limit) };
-          const { ledger } = await open(tailOnly, NEVER, { at: events.at(-1).at });
-          for (const each of needs) await look(ledger, () => {}, each);
-          expect(await look(ledger, all)).toEqual(all(full));
-        }
-      }),
-      { seed: 2, numRuns: 15 },
-    ),
-  60_000,
-);
+test('checkpoint plus tail equals the full fold at every cut', () =>
+  fc.assert(
+    fc.asyncProperty(script, async (commands) => {
+      const { rows, events } = await play(commands, NEVER);
+      const full = emptyConversation();
+      for (const event of events) applyToConversation(full, event);
+      const plain = (item) => (item?.machine ? [item.value, item.status, item.context] : item);
+      const tablesOf = ({ instances, latest, subjects }) => [
+        ...[...instances.values()].map(({ all }) => all),
+        latest,
+        subjects,
+      ];
+      const root = ({ seq, nonce, live, instances }) => [
+        seq,
+        nonce,
+        live.all().map(plain),
+        live.granted().map(plain),
+        [...instances.values()].map(({ unsettled }) => [...unsettled]),
+      ];
+      // Between them, the needs of all events name every entry of every table.
+      const needs = events.map(needsOf);
+      const all = (state) => [
+        root(state),
+        tablesOf(full).map((table, index) => [...table.keys()].map((key) => plain(tablesOf(state)[index].get(key)))),
+      ];
+      for (let cut = 1; cut <= rows.length; cut++) {
+        const store = memoryStore();
+        await store.append(rows.slice(0, cut), false);
+        await open(store, { checkpointEvery: 1 });
+        await store.append(rows.slice(cut), false);
+        const tailOnly = { ...store, read: (s, after, limit) => store.read(s, Math.max(after, cut - 1), limit) };
+        const { ledger } = await open(tailOnly, NEVER, { at: events.at(-1).at });
+        for (const each of needs) await look(ledger, () => {}, each);
+        expect(await look(ledger, all)).toEqual(all(full));
+      }
+    }),
+    { seed: 2, numRuns: 15 },
+  ));
 
-test(
-  'the indexes of live approvals and of running writes find what a scan finds',
-  () =>
-    fc.assert(
-      fc.asyncProperty(script, async (commands) => {
-        const state = emptyConversation();
-        for (const event of (await play(commands, NEVER)).events) {
-          applyToConversation(state, event);
-          const live = [...state.approvals.values()].filter(({ status }) => status === 'active');
-          const ids = (approvals) => approvals.map(({ context }) => context.id);
-          for (const at of [-5, -2, 0, 8, 14, 15].map((minutes) => event.at + minutes * 60_000)) {
-            const expired = decideLapses(state, at).filter(({ type }) => type === 'approval.expired');
-            expect(expired.map(({ data }) => data.id)).toEqual(ids(live.filter((a) => a.can({ type: 'EXPIRE', at }))));
-          }
-          expect(ids(state.live.all())).toEqual(ids(live));
-          expect(state.live.pendingCount).toBe(live.filter(({ value }) => value === 'pending').length);
-          expect(ids(state.live.granted())).toEqual(ids(live.filter(({ value }) => value === 'granted')));
-          const grants = live.filter(({ value, context }) => value === 'granted' && !context.rule);
-          for (const { context } of live) {
-            const ofItsTool = grants.filter((grant) => toolKey(grant.context) === toolKey(context));
-            expect(ids(state.live.newestGrants(context, 2))).toEqual(ids(ofItsTool.slice(-2)));
-          }
-          const running = [...state.unsettled].filter((subject) => state.writes.get(subject).value !== 'unknown');
-          expect(state.running).toEqual(new Set(running));
-          expect(ids(state.live.of(subjectOf({ tool: 'send', scope: '{"n":0}' })))).toEqual(
-            ids(live.filter(({ context }) => context.scope === '{"n":0}')),
-          );
+test('the indexes of live approvals and of running writes find what a scan finds', () =>
+  fc.assert(
+    fc.asyncProperty(script, async (commands) => {
+      const state = emptyConversation();
+      for (const event of (await play(commands, NEVER)).events) {
+        applyToConversation(state, event);
+        const live = [...state.approvals.values()].filter(({ status }) => status === 'active');
+        const ids = (approvals) => approvals.map(({ context }) => context.id);
+        for (const at of [-5, -2, 0, 8, 14, 15].map((minutes) => event.at + minutes * 60_000)) {
+          const expired = decideLapses(state, at).filter(({ type }) => type === 'approval.expired');
+          expect(expired.map(({ data }) => data.id)).toEqual(ids(live.filter((a) => a.can({ type: 'EXPIRE', at }))));
         }
-      }),
-      { seed: 3, numRuns: 30 },
-    ),
-  60_000,
-);
+        expect(ids(state.live.all())).toEqual(ids(live));
+        expect(state.live.pendingCount).toBe(live.filter(({ value }) => value === 'pending').length);
+        expect(ids(state.live.granted())).toEqual(ids(live.filter(({ value }) => value === 'granted')));
+        const grants = live.filter(({ value, context }) => value === 'granted' && !context.rule);
+        for (const { context } of live) {
+          const ofItsTool = grants.filter((grant) => toolKey(grant.context) === toolKey(context));
+          expect(ids(state.live.newestGrants(context, 2))).toEqual(ids(ofItsTool.slice(-2)));
+        }
+        const running = [...state.unsettled].filter((subject) => state.writes.get(subject).value !== 'unknown');
+        expect(state.running).toEqual(new Set(running));
+        expect(ids(state.live.of(subjectOf({ tool: 'send', scope: '{"n":0}' })))).toEqual(
+          ids(live.filter(({ context }) => context.scope === '{"n":0}')),
+        );
+      }
+    }),
+    { seed: 3, numRuns: 30 },
+  ));

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { desk, FILESYSTEM, notes } from './desk.ts';
 
 const choose = (decision, reason) => ({ action: 'accept', content: { decision, ...(reason && { reason }) } });
-const soon = (value) => expect.poll(value, { timeout: 10_000 });
+const soon = (value) => expect.poll(value);
 
 /** A client that shows forms. `person.answer` says what comes back from the next one. */
 function person(elicitation = {}) {
@@ -72,7 +72,7 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
     const tooLate = mode === 'auto' ? ['decision.refused'] : [];
     expect(inChat).toEqual(['approval.granted', 'approval.rejected', ...tooLate]);
     expect((await interlock('verify', '--store', store)).stdout).toContain('all hold');
-  }, 120_000);
+  });
 
   test('after its dry run a tool goes live in the chat, but only by a choice of how long', async () => {
     const { folder, connect, connector } = await desk({
@@ -99,7 +99,7 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
     expect([existsSync(other), robin.forms.length]).toEqual([false, 5]);
     const { tools } = JSON.parse((await connector('status', 'files', '--json')).stdout);
     expect(tools.filter(({ enabled }) => enabled).map(({ name }) => name)).toEqual(['write_file']);
-  }, 120_000);
+  });
 
   test('a bare accept or decline decides nothing, and only chosen connectors and able clients are asked', async () => {
     const { approver, connect } = await desk({
@@ -129,7 +129,7 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
       expect((await (await connect(mode, {}, client)).call('on__add', { text: 'a' })).code).toBe('approval_pending');
     expect([robin.forms.length, linksOnly.forms.length]).toEqual([answers.length, 0]);
     expect(await approver.pending()).toHaveLength(2);
-  }, 120_000);
+  });
 });
 
 test('an answer counts only with the state that was signed for that very call', async () => {

@@ -17,7 +17,7 @@ test.each([
 });
 
 test('setup keeps only confirmed reads, warns of bypasses, and writes the file that the gate finds', async () => {
-  const { folder, start } = workspace();
+  const { folder, start, run } = workspace();
   const home = { HOME: folder, USERPROFILE: folder, NOTES_TOKEN: 'very-secret' };
   const two = { ...notes, env: { TOKEN: `\${NOTES_TOKEN}` } };
   const given = JSON.stringify({ mcpServers: { one: notes, two, off: { ...notes, disabled: true } } });
@@ -30,7 +30,7 @@ test('setup keeps only confirmed reads, warns of bypasses, and writes the file t
   expect(warnings.join()).toMatch(/still lists one, two.*off is disabled.*NOTES_TOKEN/);
   expect(readFileSync(config, 'utf8')).not.toContain('very-secret');
   expect(readFileSync(join(folder, 'client.json'), 'utf8')).toBe(given);
-  expect((await start(['connector', 'status', 'one'], home).ended).stdout).toContain('Missing: an approved dry-run');
+  expect((await run(['connector', 'status', 'one'], home)).stdout).toContain('Missing: an approved dry-run');
 });
 
 test('a lapsed enablement gives its renewal, enabling needs a yes, and reset goes back to dry run', async () => {
@@ -42,7 +42,7 @@ test('a lapsed enablement gives its renewal, enabling needs a yes, and reset goe
   expect(await enable('ad', '1h')).toMatchObject({ code: 2, stderr: expect.stringContaining('It has: add, look') });
   expect(await enable('add', '1h')).toMatchObject({ code: 1, stderr: expect.stringContaining("a person's yes") });
   await enable('add', '1s', '--yes');
-  await expect.poll(async () => (await call('add', { text: 'b' })).message, { timeout: 10_000 }).toContain('lapsed');
+  await expect.poll(async () => (await call('add', { text: 'b' })).message).toContain('lapsed');
   const { command } = await call('add', { text: 'b' });
   expect(JSON.parse((await connector('status', 'notes', '--json')).stdout)).toMatchObject({ next: command });
   expect((await connector(...command.split(' --config')[0].split(' ').slice(2), '--yes')).code).toBe(0);

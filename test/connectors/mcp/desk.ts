@@ -7,6 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { openApprover } from '../../../src/guard/open-approver.ts';
 import { MAIN, workspace } from '../../cli/interlock.ts';
+import { warmTransport } from '../../cli/warm-transport.ts';
 import { openForTest } from '../../events/locations.ts';
 
 export const FILESYSTEM = createRequire(import.meta.url).resolve(
@@ -40,8 +41,13 @@ export async function desk(config) {
     const env = { INTERLOCK_WAIT: '0s', ...given };
     const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode }, capabilities });
     prepare?.(client);
-    const args = [MAIN, 'mcp', '--config', file, '--store', store];
-    await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
+    const args = ['mcp', '--config', file, '--store', store];
+    // To agree on the newer protocol, the SDK starts a second process, which only its own transport can do.
+    await client.connect(
+      mode === 'legacy'
+        ? warmTransport(args, env)
+        : new StdioClientTransport({ ...node(MAIN, ...args), env, stderr: 'ignore' }),
+    );
     onTestFinished(() => client.close());
     async function call(name, args) {
       const result = await client.callTool({ name, arguments: args });

@@ -79,14 +79,12 @@ test('a late answer settles a write, an announced change shuts it, and a mute se
   const { call, approved, goLive } = await connect();
   await goLive('notes', 'add', { text: 'first' });
   expect((await approved('add', { text: 'late' })).code).toBe('outcome_unknown');
-  await expect.poll(() => approver.unknown(), { timeout: 10_000 }).toEqual([]);
+  await expect.poll(() => approver.unknown()).toEqual([]);
   expect((await call('add', { text: 'late' })).code).toBe('already_done');
   expect(lines('effects')).toHaveLength(1);
 
   const inputSchema = { type: 'object', properties: { text: { type: 'string' } } };
   writeFileSync(join(folder, 'tools.json'), JSON.stringify([{ name: 'add', inputSchema }]));
-  await expect
-    .poll(async () => (await call('add', { text: 'b' })).code, { timeout: 10_000 })
-    .toBe('connector_disabled');
+  await expect.poll(async () => (await call('add', { text: 'b' })).code).toBe('connector_disabled');
   expect((await connector('disable', 'mute')).code).toBe(0);
 });

@@ -41,6 +41,6 @@ test('status needs no name, and show finds a connector in the live store', async
   ]);
   mkdirSync(join(folder, '.interlock'));
   symlinkSync(store, join(folder, '.interlock', 'live.db'));
-  const shown = await workspace().start(['show', 'notes'], { HOME: folder, USERPROFILE: folder }).ended;
+  const shown = await workspace().run(['show', 'notes'], { HOME: folder, USERPROFILE: folder });
   expect(shown).toMatchObject({ code: 0, stdout: expect.stringContaining('conversation/notes') });
 });

@@ -27,7 +27,7 @@ test('each new request gives one notice with no arguments, and one that hangs ho
   for (const text of ['private', 'private', 'other'])
     expect((await call('add', { text })).code).toBe('approval_pending');
   await expect
-    .poll(() => posts.map(({ body }) => body), { timeout: 5000 })
+    .poll(() => posts.map(({ body }) => body))
     .toEqual(Array(2).fill({ text: 'Approval needed: add on notes (dry run)' }));
   expect(posts[0].headers).toMatchObject({ 'content-type': 'application/json', 'x-message': '{{.text}}' });
   expect(readFileSync(file, 'latin1')).toContain('secret-topic');
@@ -45,7 +45,7 @@ test.skipIf(process.platform !== 'linux')(
     });
     const { call } = await connect('legacy', { INTERLOCK_NOTIFY: 'desktop', PATH: join(folder, 'bin') });
     await call('add', { text: 'a' });
-    await expect.poll(() => lines('shown').at(-1), { timeout: 5000 }).toBe('Approval needed: add on notes (dry run)');
+    await expect.poll(() => lines('shown').at(-1)).toBe('Approval needed: add on notes (dry run)');
     expect(posts).toEqual([]);
   },
 );

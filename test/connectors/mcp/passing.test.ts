@@ -13,7 +13,7 @@ const libraries = (sdks) => ({
     Object.keys(sdks).map((name) => [name, { reads: ['search', 'roots', 'change'], startSeconds: 60 }]),
   ),
 });
-const soon = (value) => expect.poll(value, { timeout: 10_000 });
+const soon = (value) => expect.poll(value);
 
 test('a client on the older SDK sees one server as it is', async () => {
   const { file, store } = await desk(libraries({ east: 'v1' }));
@@ -92,7 +92,7 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
       await soon(() => lines('seen')).toContain(`${name} cancelled`);
     }
     expect(lines('seen')).toContain('east unsubscribed library://index');
-  }, 120_000);
+  });
 
   test('a grant holds only under the roots that the person was shown', async () => {
     const { folder, approver, connect } = await desk({
@@ -133,7 +133,7 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
     await moveTo(a);
     await call('write_file', note);
     expect(readFileSync(join(a, 'note.txt'), 'utf8')).toBe('hello');
-  }, 120_000);
+  });
 });
 
 test('a write reports its progress, and one that is cancelled as it runs is not sent again', async () => {

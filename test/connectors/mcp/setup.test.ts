@@ -10,7 +10,7 @@ import { FILESYSTEM, notes } from './desk.ts';
 
 /** A home folder, which is also the folder in which set-up runs. */
 function home(files) {
-  const { folder, start } = workspace();
+  const { folder, run } = workspace();
   const env = {
     HOME: folder,
     USERPROFILE: folder,
@@ -28,11 +28,7 @@ function home(files) {
     writeFileSync(path(name), typeof content === 'string' ? content : JSON.stringify(content, null, 2));
   }
   for (const [name, content] of Object.entries(files)) write(name, content);
-  function setup(typed, ...args) {
-    const { child, ended } = start(['mcp', 'setup', ...args], env);
-    child.stdin.end(typed);
-    return ended;
-  }
+  const setup = (typed, ...args) => run(['mcp', 'setup', ...args], env, typed ?? '');
   async function connect({ command, args }, more = {}) {
     const client = new Client({ name: 'test', version: '1' });
     await client.connect(

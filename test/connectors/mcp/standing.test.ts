@@ -29,10 +29,10 @@ test.for(['env', 'headers'])('a grant and an open gate hold for one account in %
     expect(refused.command).toContain('connector reset server');
   }
   expect(lines('effects').length + http.calls).toBe(0);
-  const status = workspace().start(['connector', 'status', 'server', '--config', file, '--store', store], {
+  const status = await workspace().run(['connector', 'status', 'server', '--config', file, '--store', store], {
     ACCOUNT: 'production',
   });
-  expect((await status.ended).stdout).toContain(`${tool} was rehearsed with another schema or entry`);
+  expect(status.stdout).toContain(`${tool} was rehearsed with another schema or entry`);
   await onTest.call(tool, args);
   expect(lines('effects').length + http.calls).toBe(1);
 });

@@ -72,7 +72,7 @@ test('a busy server is not restarted under its write, a long result arrives whol
 
   await approver.grant((await call('add', { text: 'busy' })).approval.id, { by: 'dana' });
   const busy = call('add', { text: 'busy' });
-  await expect.poll(() => lines('effects'), { timeout: 10_000 }).toHaveLength(1);
+  await expect.poll(() => lines('effects')).toHaveLength(1);
   await call('add', { text: 'meanwhile' });
   expect((await busy).structuredContent).toEqual({ text: 'fine' });
 
