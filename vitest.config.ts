@@ -6,6 +6,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // A worker loads the source once for all its files. Loading it again for each takes longer than most files' tests.
     isolate: false,
+    globalSetup: ['test/global-setup.ts'],
     setupFiles: ['test/setup.ts'],
     // One more than the cores, since a worker often waits for a server or a timer.
     maxWorkers: Math.min(availableParallelism() + 1, 8),

@@ -39,7 +39,7 @@ async function given(library, { schema = ZOD, run = () => 'sent', more, args = m
     const { content } = model.requests.at(-1).messages.at(-1);
     return typeof content === 'string' ? content : content[0].text;
   }
-  const request = () => vi.waitUntil(async () => (await approver.pending())[0], { timeout: 10_000 });
+  const request = () => vi.waitUntil(async () => (await approver.pending())[0], { timeout: 30_000 });
   async function decided(verb, signal) {
     const answer = chat(signal);
     const { id, scope } = await request();

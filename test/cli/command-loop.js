@@ -4,17 +4,11 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 
 const [main, endMark] = process.argv.slice(2);
-const [exit, usualConsole] = [process.exit, console];
+const usualConsole = console;
 let count = 0;
 let input;
-let forcedExit;
 
-// A command that exits by force gets a moment to end by itself. If it leaves anything running, the process does exit.
-process.exit = (code) => {
-  forcedExit = { code, timer: setTimeout(() => exit(code), 200).unref() };
-};
-
-process.on('disconnect', () => exit());
+process.on('disconnect', () => process.exit());
 process.on('message', (message) => {
   if (message === false) input.push(null);
   else if (typeof message === 'string') input.push(message);
@@ -34,9 +28,7 @@ async function run(command) {
   process.channel.unref();
   await once(process, 'beforeExit');
   process.channel.ref();
-  clearTimeout(forcedExit?.timer);
-  const code = forcedExit?.code ?? process.exitCode ?? 0;
-  for (const stream of [process.stdout, process.stderr]) stream.write(`${endMark}${code}\n`);
+  for (const stream of [process.stdout, process.stderr]) stream.write(`${endMark}${process.exitCode ?? 0}\n`);
 }
 
 function prepareFor({ args, cwd, env }) {
@@ -45,7 +37,6 @@ function prepareFor({ args, cwd, env }) {
   Object.assign(process.env, env);
   process.argv.splice(2, Infinity, ...args);
   process.exitCode = undefined;
-  forcedExit = undefined;
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal);
   process.stdout.removeAllListeners('error');
   globalThis.console = usualConsole;

@@ -1,10 +1,14 @@
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { bundled } from '../bundled.js';
 import { scratchFolder } from '../events/locations.ts';
 import { MAIN, startWarm } from './warm-command.ts';
 
 export { MAIN };
+
+/** Node's arguments for the command in a new process. A world imports the package, and must share the command's modules. */
+export const nodeArgs = (...args) => [args.includes('--world') ? MAIN : bundled('dist/src/cli/main.js'), ...args];
 
 const DOCS = fileURLToPath(new URL('../../docs/', import.meta.url));
 
@@ -24,7 +28,7 @@ export function workspace() {
   const settings = (env) => ({ cwd: folder, env: { ...inherited, NO_COLOR: '1', ...env } });
 
   function start(args, env = {}) {
-    const child = spawn(process.execPath, [MAIN, ...args], settings(env));
+    const child = spawn(process.execPath, nodeArgs(...args), settings(env));
     onTestFinished(() => void child.kill('SIGKILL'));
     let stdout = '';
     let stderr = '';
@@ -36,7 +40,7 @@ export function workspace() {
 
   /** With `typed`, that text is the whole of the command's input. */
   function run(args, env = {}, typed = undefined) {
-    if (hasOwnWorld(args)) {
+    if (hasOwnWorld(args) || args[0] === 'serve') {
       const { child, ended } = start(args, env);
       if (typed !== undefined) child.stdin.end(typed);
       return ended;

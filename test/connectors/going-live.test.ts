@@ -84,7 +84,7 @@ async function given({ waitMs = 60_000, checked = true } = {}) {
   };
 }
 
-test('the check runs by itself, and a yes sends the call that waited', SLOW, async () => {
+test('the check runs by itself, and a yes sends the call that waited', async () => {
   const s = await given({ checked: false });
   expect([await s.goLive('post', HOUR), s.sent]).toEqual([{ ok: true, value: 1 }, ['post']]);
   expect([await s.states(), await s.approver.gateQuestions()]).toEqual([['live', 'dry-run'], []]);

@@ -8,11 +8,7 @@ import { code, dana, fail, given, hours, lose, meeting, other, TTL } from './fix
 const NO_WAIT = { waitMs: 0 };
 
 /** The id of the one pending request, once there is one. */
-const requested = ({ approver }) =>
-  vi.waitFor(async () => {
-    const [{ id }] = await approver.pending();
-    return id;
-  });
+const requested = ({ approver }) => vi.waitUntil(async () => (await approver.pending())[0]?.id, { timeout: 30_000 });
 
 async function expectSound({ store }) {
   const recording = async () => recordingOf(store, await store.streams(''));

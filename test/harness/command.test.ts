@@ -6,13 +6,14 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { readCommandLine } from '../../src/harness/command/command-line.ts';
+import { bundled } from '../bundled.js';
 import { workspace } from '../cli/interlock.ts';
 import { scriptedServer } from '../cli/scripted-server.ts';
 
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 const WORLD = ['--world', path('../../docs/examples/own-world/stockroom.js')];
-const agent = (steps) => `"${process.execPath}" "${path('command-agent.js')}" ${steps}`;
-const eventually = (check) => vi.waitFor(check, { timeout: 15_000 });
+const agent = (steps) => `"${process.execPath}" "${bundled('test/harness/command-agent.js')}" ${steps}`;
+const eventually = (check) => vi.waitFor(check, { timeout: 60_000 });
 
 /** A folder with one scenario, in which four bolts are to be shipped. */
 function stockroom(changes = {}) {

@@ -5,7 +5,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
 import { canonical } from '../../src/assistant/canonical.ts';
-import { MAIN, workspace } from '../cli/interlock.ts';
+import { nodeArgs, workspace } from '../cli/interlock.ts';
 import { referenceMessage } from '../cli/scripted-server.ts';
 
 const example = (name) => fileURLToPath(new URL(`../../docs/examples/own-world/${name}`, import.meta.url));
@@ -14,7 +14,7 @@ const parcel = { item: 'bolts', count: 4 };
 async function connect(args, { mode = 'legacy', place = workspace() } = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [MAIN, 'serve', ...args, '--scripted'],
+    args: nodeArgs('serve', ...args, '--scripted'),
     cwd: place.folder,
     stderr: 'pipe',
   });

@@ -12,6 +12,7 @@ import { openStore } from '../../dist/events/stores/open-store.js';
 import { findDivergences } from '../../dist/src/audit/replay.js';
 import { openApprover } from '../../dist/src/index.js';
 import { seeded } from '../../dist/src/scenarios/random.js';
+import { bundled } from '../bundled.js';
 
 const TOOLS = ['send', 'pay', 'note'];
 const rule = (then, tool, limit) => ({ name: tool, tool, limit: { ...limit, per: '1d' }, then });
@@ -31,7 +32,7 @@ export async function raceForLimits(location, { limit, kills, seed }) {
   const random = seeded(seed);
   let [started, killed, doomed] = [0, 0, 0];
   async function start() {
-    const worker = fork(fileURLToPath(new URL('limit-worker.js', import.meta.url)), [location, journal, started++]);
+    const worker = fork(bundled('test/reliability/limit-worker.js'), [location, journal, started++]);
     await once(worker, 'message');
     return worker;
   }

@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { on, once } from 'node:events';
 import { text } from 'node:stream/consumers';
+import { bundled } from '../bundled.js';
 import { journalsOf } from './journal.js';
 
 export const numbers = (length) => Array.from({ length }, (_, index) => index);
@@ -16,7 +17,7 @@ export function newTrial(location, folder, conversation = 'c1') {
    * at `pauseAt`. It speaks once it has passed `tellAfter` points, and waits whenever the store throws.
    */
   function start(plan) {
-    const child = fork(new URL('worker.js', import.meta.url), [JSON.stringify({ ...place, life: lives++, ...plan })], {
+    const child = fork(bundled('test/reliability/worker.js'), [JSON.stringify({ ...place, life: lives++, ...plan })], {
       execArgv: [],
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       timeout: 55_000,

@@ -1,21 +1,18 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
 import { openApprover } from '../../../src/guard/open-approver.ts';
-import { MAIN, workspace } from '../../cli/interlock.ts';
-import { warmTransport } from '../../cli/warm-transport.ts';
+import { bundled } from '../../bundled.js';
+import { nodeArgs, workspace } from '../../cli/interlock.ts';
 import { openForTest } from '../../events/locations.ts';
 
-export const FILESYSTEM = createRequire(import.meta.url).resolve(
-  '@modelcontextprotocol/server-filesystem/dist/index.js',
-);
-export const MEMORY = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-memory/dist/index.js');
+export const FILESYSTEM = bundled('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
+export const MEMORY = bundled('node_modules/@modelcontextprotocol/server-memory/dist/index.js');
 const NOTES = fileURLToPath(new URL('notes-server.js', import.meta.url));
-export const LIBRARY = fileURLToPath(new URL('library-server.js', import.meta.url));
+export const LIBRARY = bundled('test/connectors/mcp/library-server.js');
 export const node = (...args) => ({ command: process.execPath, args });
 export const notes = node(NOTES, '.');
 
@@ -41,13 +38,8 @@ export async function desk(config) {
     const env = { INTERLOCK_WAIT: '0s', ...given };
     const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode }, capabilities });
     prepare?.(client);
-    const args = ['mcp', '--config', file, '--store', store];
-    // To agree on the newer protocol, the SDK starts a second process, which only its own transport can do.
-    await client.connect(
-      mode === 'legacy'
-        ? warmTransport(args, env)
-        : new StdioClientTransport({ ...node(MAIN, ...args), env, stderr: 'ignore' }),
-    );
+    const args = nodeArgs('mcp', '--config', file, '--store', store);
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
     onTestFinished(() => client.close());
     async function call(name, args) {
       const result = await client.callTool({ name, arguments: args });

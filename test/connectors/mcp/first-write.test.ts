@@ -6,7 +6,7 @@ import { desk, FILESYSTEM, notes } from './desk.ts';
 
 const SLOW = { timeout: 90_000 };
 
-test('a grant and one answer in watch make the first live write, and the call gets its result', SLOW, async () => {
+test('a grant and one answer in watch make the first live write, and the call gets its result', async () => {
   const files = { command: process.execPath, args: [FILESYSTEM, 'scratch'] };
   const { connect, folder, store } = await desk({ mcpServers: { files } });
   const { client } = await connect('legacy', { INTERLOCK_WAIT: '80s' });

@@ -1,13 +1,13 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { dependenciesOf } from '../../../src/connectors/mcp/previews/dependencies.ts';
 import { meaningOfError } from '../../../src/connectors/mcp/previews/error-replies.ts';
 import { guessPairing } from '../../../src/connectors/mcp/previews/guess-pairing.ts';
 import { PairedRead } from '../../../src/connectors/mcp/previews/paired-read.ts';
 import { NotAppliedError } from '../../../src/guard/tool.ts';
+import { bundled } from '../../bundled.js';
 import { desk, FILESYSTEM } from './desk.ts';
 
 const dana = { by: 'dana' };
@@ -104,7 +104,7 @@ test.each([
 });
 
 test('clocks are left out, a hanging preview stops its write, and a cancelled call is not sent', async () => {
-  const server = fileURLToPath(new URL('record-server.js', import.meta.url));
+  const server = bundled('test/connectors/mcp/record-server.js');
   const { folder, approver, connect, lines } = await desk({
     mcpServers: { records: { command: process.execPath, args: [server] } },
     interlock: { records: { reads: ['get_ticket', 'ticket_age'], timeoutSeconds: 2 } },

@@ -2,10 +2,10 @@
 // A trial has the model's `reads` and its `write`, two changes, and `kept`, which says that the first change survived.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { bundled } from '../../bundled.js';
 
-const official = (name) => createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`);
+const official = (name) => bundled(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const THEIRS = 'added by someone else';
 const holdsTheirs = (path) => existsSync(path) && readFileSync(path, 'utf8').includes(THEIRS);
 

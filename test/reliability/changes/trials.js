@@ -3,14 +3,14 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { openApprover, sqliteStore } from '../../../dist/src/index.js';
 import { seeded } from '../../../dist/src/scenarios/random.js';
+import { bundled } from '../../bundled.js';
 import { SERVERS } from './servers.js';
 
-const MAIN = fileURLToPath(new URL('../../../dist/src/cli/main.js', import.meta.url));
+const MAIN = bundled('dist/src/cli/main.js');
 const MOMENTS = ['after the read', 'during the request', 'before the grant', 'after the grant'];
 
 /**

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { bundled } from '../../bundled.js';
 import { SMTP_STEPS, startRelay } from '../../connectors/mail/relay.js';
 import { PASSWORD, startMailServers, until } from '../../connectors/mail/servers.js';
 
@@ -38,7 +39,7 @@ function workerOn(file, options) {
     async ask(...request) {
       if (!child) {
         const settings = JSON.stringify({ file, options, clockAheadMs: starts++ * 120_000 });
-        child = fork(new URL('worker.js', import.meta.url), [settings], { env: { PASSWORD }, execArgv: [] });
+        child = fork(bundled('test/reliability/sends/worker.js'), [settings], { env: { PASSWORD }, execArgv: [] });
         await answer();
       }
       child.send(request);
