@@ -7,6 +7,7 @@ import { Auditor } from '../../src/audit/auditor.ts';
 import { replay } from '../../src/harness/replay.ts';
 import { memoryStore, openConnector, openGuard } from '../../src/index.ts';
 import { code, dana } from '../guard/fixture.ts';
+import { recordPassedCheck } from './passed-check.ts';
 
 const DAY = 86_400_000;
 const note = { text: 'hi' };
@@ -31,7 +32,7 @@ async function given() {
   const enable = (tools = ['post']) => guard.gate.enable({ tools, forMs: DAY, ...dana });
   async function goLive() {
     await write();
-    await guard.gate.check();
+    await recordPassedCheck(store, 'c', options.now);
     await enable();
   }
   return { ...guard, store, sent, clock, probe, tool, options, open, approve, write, enable, goLive };

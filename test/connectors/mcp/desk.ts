@@ -8,6 +8,7 @@ import { openApprover } from '../../../src/guard/open-approver.ts';
 import { bundled } from '../../bundled.js';
 import { nodeArgs, workspace } from '../../cli/interlock.ts';
 import { openForTest } from '../../events/locations.ts';
+import { recordPassedCheck } from '../passed-check.ts';
 
 export const FILESYSTEM = bundled('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
 export const MEMORY = bundled('node_modules/@modelcontextprotocol/server-memory/dist/index.js');
@@ -28,7 +29,8 @@ export async function desk(config) {
   const [file, store] = [join(folder, 'mcp.json'), join(folder, 'live.db')];
   mkdirSync(join(folder, 'scratch'));
   writeFileSync(file, `\uFEFF${JSON.stringify(config, null, 2).replaceAll('\n', '\r\n')}`);
-  const approver = await openApprover({ store: await openForTest(store) });
+  const opened = await openForTest(store);
+  const approver = await openApprover({ store: opened });
   const connector = (...args) => interlock('connector', ...args, '--config', file, '--store', store);
   const lines = (name) =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8').trim().split('\n') : [];
@@ -50,10 +52,17 @@ export async function desk(config) {
       await approver.grant((await call(name, args)).approval.id, { by: 'dana' });
       return call(name, args);
     }
-    async function goLive(server, name, args) {
-      expect((await approved(name, args)).code).toBe('dry_run');
-      const checked = await connector('check', server);
-      expect(checked.code, checked.stdout + checked.stderr).toBe(0);
+    /** The check takes seconds, so it runs only with `check`. One test of each kind of server and config asks for that. */
+    async function goLive(server, name, args, { check = false } = {}) {
+      const { approval } = await call(name, args);
+      // This comes before the rehearsal, or the proxy would start a check of its own.
+      await recordPassedCheck(opened, server);
+      await approver.grant(approval.id, { by: 'dana' });
+      expect((await call(name, args)).code).toBe('dry_run');
+      if (check) {
+        const checked = await connector('check', server);
+        expect(checked.code, checked.stdout + checked.stderr).toBe(0);
+      }
       expect(await connector('enable', server, '--tools', name, '--for', '1h', '--yes')).toMatchObject({ code: 0 });
     }
     return { client, call, approved, goLive };

@@ -17,7 +17,7 @@ test('a write goes from dry run to live once, across two eras, two proxies and a
   const edit = { path: note.path, edits: [{ oldText: 'a', newText: 'b', all: true }] };
   expect((await old.call('edit_file', edit)).message).toContain('edits.0.all');
   expect((await connector('enable', 'files', '--tools', 'write_file', '--for', '7d', '--yes')).code).toBe(1);
-  await old.goLive('files', 'write_file', note);
+  await old.goLive('files', 'write_file', note, { check: true });
   expect(existsSync(note.path)).toBe(false);
 
   const { approval, command } = await old.call('write_file', note);

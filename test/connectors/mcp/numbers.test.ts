@@ -82,7 +82,7 @@ test.for(['stdio', 'json', 'event', 'sse'])("a server's numbers reach the client
 test("the log keeps the digits of a write's result", async () => {
   const { connect } = await desk({ mcpServers: { echo } });
   const { call, approved, goLive } = await connect();
-  await goLive('echo', 'put', { id: 1 });
+  await goLive('echo', 'put', { id: 1 }, { check: true });
   const args = { result: `{"content":[{"type":"text","text":"made"}],"structuredContent":{"id":${ID}}}` };
   await approved('put', args);
   expect(await call('put', args)).toMatchObject({ code: 'already_done', value: { structuredContent: { id: ID } } });

@@ -101,7 +101,7 @@ test('a server that has forgotten the connection is reconnected, and no write la
     interlock: { notes: { reads: ['look'], tools: { add: { preview: false } } } },
   });
   const { call, approved, goLive } = await connect();
-  await goLive('notes', 'add', { text: 'first' });
+  await goLive('notes', 'add', { text: 'first' }, { check: true });
   const look = async () => (await call('look', {})).content?.[0].text;
   expect(await look()).toBe('fine');
   server.session++;

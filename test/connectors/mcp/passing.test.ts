@@ -139,7 +139,7 @@ describe.each(['legacy', 'auto'])('with a %s client', (mode) => {
 test('a write reports its progress, and one that is cancelled as it runs is not sent again', async () => {
   const { approver, connect, lines } = await desk(libraries({ east: 'v1' }));
   const { client, call, goLive } = await connect();
-  await goLive('east', 'shelve', { how: 'first' });
+  await goLive('east', 'shelve', { how: 'first' }, { check: true });
   await approver.grant((await call('shelve', { how: 'slowly' })).approval.id, { by: 'dana' });
   const cancel = new AbortController();
   const options = { signal: cancel.signal, onprogress: () => cancel.abort() };

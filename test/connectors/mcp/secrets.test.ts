@@ -55,7 +55,7 @@ test("a server that quotes its settings leaks none to the client's errors or the
     interlock: { server: { reads: ['get'] } },
   });
   const { call, approved, goLive } = await connect();
-  await goLive('server', 'put', { id: 1 });
+  await goLive('server', 'put', { id: 1 }, { check: true });
   const quoting = (isError) => ({
     result: JSON.stringify({ isError, content: [{ type: 'text', text: '$SETTINGS' }] }),
   });

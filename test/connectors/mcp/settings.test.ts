@@ -42,7 +42,7 @@ test("a tool's settings shape its scope and its staleness, through $ref and anyO
   writeFileSync(join(folder, 'tools.json'), JSON.stringify(tools));
   const { call, approved, goLive } = await connect();
   const plain = { room: 'A', slot: hours(13, 14) };
-  await goLive('notes', 'book', plain);
+  await goLive('notes', 'book', plain, { check: true });
   for (const [wrong, words] of [
     [{ slot: hours(14, 13) }, 'after the start'],
     [{ slot: { ...plain.slot, start: '2027-03-09T13:00' } }, 'no offset'],

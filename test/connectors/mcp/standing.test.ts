@@ -21,7 +21,7 @@ test.for(['env', 'headers'])('a grant and an open gate hold for one account in %
     mcpServers: { server: { ...server, [part]: values } },
   });
   const [onTest, onProduction] = [await connect(), await connect('legacy', { ACCOUNT: 'production' })];
-  await onTest.goLive('server', tool, { [field]: 'rehearsal' });
+  await onTest.goLive('server', tool, { [field]: 'rehearsal' }, { check: true });
   const { id } = (await onTest.call(tool, args)).approval;
   await approver.grant(id, dana);
   for (const refused of [await onProduction.call(tool, args), await onProduction.call('interlock_execute', { id })]) {

@@ -90,7 +90,7 @@ test('a calendar in the file goes from dry run to one live event', async (contex
   });
   const { call, approved, goLive } = await connect('legacy', { TEST_CALDAV_PASSWORD: PASSWORD });
   expect(JSON.parse((await call('calendar_list', spring)).content[0].text)).toMatchObject({ value: { events: [] } });
-  await goLive('work', 'calendar_create', plan);
+  await goLive('work', 'calendar_create', plan, { check: true });
   expect(await other.titles()).toEqual([]);
   await call('calendar_list', spring);
   expect(await approved('calendar_create', plan)).toHaveProperty('content');
