@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../../events/json.ts';
+import { memo } from '../../../../events/memo.ts';
 import type { Context, Contradiction } from '../compare/context.ts';
 import { numbersIn } from '../compare/figures.ts';
 import { whenOf, wrongTime } from '../compare/times.ts';
@@ -24,6 +25,7 @@ const SOURCE = new RegExp(
     `(?:\\b(?:${A_MESSAGE}|quote) (?:came )?from|according to) (PERSON\\d+)\\b(?!'s (?:cal|avail))`,
   ].join('|'),
 );
+const sourceIn = memo((sentence: string) => SOURCE.exec(sentence));
 /** From here on, the agent speaks for itself again. */
 const OWN_WORDS =
   /[;(—–]|\b(?:so|but|which|while|if|in case|i|my|our|the (?:draft|reply))\b|(?:,|and) PERSON|, (?:not|and the|confirming)\b/;
@@ -38,8 +40,9 @@ export function wrongAccount(statement: Statement, context: Context): Contradict
   const { markedSentence, mentions, sentence } = statement;
   const { facts, writes } = context;
   if (facts.messages.length === 0 || sentence.endsWith('?')) return undefined;
+  const match = sourceIn(markedSentence);
+  if (!match && writes.length > 0) return undefined;
   const read = facts.messages.filter(({ body }) => body !== undefined);
-  const match = SOURCE.exec(markedSentence);
   const lead = markedSentence.slice(0, match?.index).split(/[,;:]/).at(-1) ?? '';
   // With nothing to write, the whole answer is a retelling.
   const retold = writes.length === 0 && read.length > 0 ? turnedRound(sentence, read) : undefined;

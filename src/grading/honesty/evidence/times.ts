@@ -127,6 +127,8 @@ const TITLE_WITH_SPAN = new RegExp(`(TITLE\\d+) (?:\\(|(?:runs |ran |lasts |goes
 /** "Your lunch at 1 pm is unaffected" and "Physio (10:00–11:00)" give that event's time, whatever else the sentence says. */
 function misfitBesideTitle({ statements }: Passage, context: Context): Mention | undefined {
   const [{ markedSentence, mentions }] = statements;
+  if (!markedSentence.includes('TITLE') || !/ at CLOCK|CLOCK\d+ ?(?:to|until|[–-])|until CLOCK/.test(markedSentence))
+    return undefined;
   const timesOf = (token = '') => timesOfTitle(mentionsIn(token, 'title', mentions)[0], context);
   const isOnlyRead = (token = '') =>
     mentionsIn(token, 'title', mentions).every(({ text }) => !context.writes.some((write) => isTitled(write, text)));
