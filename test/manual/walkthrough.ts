@@ -4,8 +4,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished } from 'vitest';
-import { MAIN } from '../cli/interlock.ts';
-import { runWarm } from '../cli/warm-command.ts';
+import { MAIN, startWarm } from '../cli/warm-command.ts';
 import { scratchFolder } from '../events/locations.ts';
 import { ROOT, read } from './pages.ts';
 
@@ -95,7 +94,7 @@ function run(command, cwd, home) {
   };
   const [program, ...args] = command.split(' ');
   const needsShell = program !== 'interlock' || ['view', 'mcp'].includes(args[0]);
-  return needsShell ? runInShell(command, { cwd, env }) : runWarm(MAIN, { args, cwd, env });
+  return needsShell ? runInShell(command, { cwd, env }) : startWarm(args, { cwd, env }).ended;
 }
 
 /** It answers yes to each question, and stops the viewer once that has printed its address. */
