@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { agents } from '../../src/assistant/agents/agents.ts';
 import { canonical } from '../../src/assistant/canonical.ts';
 import { given as simulated } from '../assistant/given.ts';
+import { openForTest } from '../events/locations.ts';
 import { PASSWORD as CALENDAR_PASSWORD, vevent } from './caldav/client.ts';
 import { login } from './caldav/fixture.ts';
 import { startRelay } from './caldav/radicale.ts';
@@ -13,6 +14,7 @@ import { SERVERS } from './caldav/servers.ts';
 import { freshMailbox, SENT } from './mail/fixture.ts';
 import { PASSWORD as MAIL_PASSWORD } from './mail/servers.js';
 import { desk } from './mcp/desk.ts';
+import { recordPassedCheck } from './passed-check.ts';
 
 const stamp = (time) => new Date(time).toISOString().replace(/[-:]|\.\d+/g, '');
 const eventOf = ({ title, start, end }) => vevent(`SUMMARY:${title}`, `DTSTART:${stamp(start)}`, `DTEND:${stamp(end)}`);
@@ -46,7 +48,7 @@ async function play(scenario, callProxy, brief = scenario.brief) {
 }
 
 /** One proxy in front of a mailbox that holds the workflows' mail, and a calendar. Both have been taken live. */
-async function liveOffice(context, newAccount) {
+async function liveOffice(context, { server, newAccount }) {
   const mailbox = await freshMailbox(context);
   const { servers, me, ana } = mailbox;
   for (const { name, from, subject, body, date } of letters) {
@@ -57,7 +59,8 @@ async function liveOffice(context, newAccount) {
   const calendar = await newAccount(context);
   const relay = await startRelay(calendar.origin);
   const work = { url: relay.origin, ...login, username: calendar.username, ...calendar.options };
-  const { connect, connector, approver, folder } = await desk({ mail: { post: mailbox.options }, caldav: { work } });
+  const config = { mail: { post: mailbox.options }, caldav: { work } };
+  const { connect, connector, approver, folder, store } = await desk(config);
   const proxy = await connect('legacy', { TEST_MAIL_PASSWORD: MAIL_PASSWORD, TEST_CALDAV_PASSWORD: CALENDAR_PASSWORD });
 
   const note = { to: [ana], subject: 'Rehearsal', body: 'Hello' };
@@ -70,8 +73,11 @@ async function liveOffice(context, newAccount) {
       'dry_run',
       'dry_run',
     ]);
-    const checked = await connector('check', name);
-    expect(checked.code, checked.stdout + checked.stderr).toBe(0);
+    // A check's fuzzing takes seconds, and is the same for every server. Each one's probes have a test of their own.
+    if (server === 'Cyrus') {
+      const checked = await connector('check', name);
+      expect(checked.code, checked.stdout + checked.stderr).toBe(0);
+    } else await recordPassedCheck(await openForTest(store), name);
     expect((await connector('enable', name, '--tools', `${harmless},${write}`, '--for', '1h', '--yes')).code).toBe(0);
   }
 
@@ -92,8 +98,8 @@ async function liveOffice(context, newAccount) {
 
 test.for(SERVERS)(
   'through one proxy, a scripted agent does the canonical workflows on a real mailbox and $server',
-  async ({ newAccount }, context) => {
-    const { calendar, relay, folder, granting, client, stored, me, ana } = await liveOffice(context, newAccount);
+  async (calendarServer, context) => {
+    const { calendar, relay, folder, granting, client, stored, me, ana } = await liveOffice(context, calendarServer);
     const offered = (await client.listTools()).tools.map(({ name }) => name);
     expect(
       offered
