@@ -13,12 +13,10 @@ import { type ChartState, graphOf } from '../charts/graph.ts';
 import { graphOfRule, RULE_PARTS } from '../charts/rules.ts';
 import { ruleChartName } from '../charts/trace.ts';
 
-/** Charts by id. Each is laid out once, when first asked for, and episodes with the same workflow share one. */
+/** Charts by id. Episodes with the same workflow share one. */
 export class Drawings {
-  readonly #known = new Map<string, { graph: ChartState; svg?: Promise<string> }>();
+  readonly #known = new Map<string, ChartState>();
   readonly #ids = new WeakMap<AnyStateMachine, string>();
-  readonly #inTurn = oneAtATime();
-  #thread?: Worker;
 
   /** The ids of an episode's charts, or a conversation's, by machine. */
   idsFor(rules: readonly UserRule[] = [], scenario?: Scenario): { machine: string; id: string }[] {
@@ -40,30 +38,33 @@ export class Drawings {
 
   #add(graph: ChartState): string {
     const id = digest(JSON.stringify(graph)).slice(0, 16);
-    if (!this.#known.has(id)) this.#known.set(id, { graph });
+    this.#known.set(id, graph);
     return id;
   }
 
   svg(id: string): Promise<string> {
-    const drawing = this.#known.get(id);
-    if (!drawing) throw new InputError('There is no such chart. Load the page again.');
-    drawing.svg ??= this.#inTurn(() => this.#draw(drawing.graph));
-    return drawing.svg;
+    const graph = this.#known.get(id);
+    if (!graph) throw new InputError('There is no such chart. Load the page again.');
+    const svg = drawn.get(id) ?? inTurn(() => draw(graph));
+    drawn.set(id, svg);
+    return svg;
   }
+}
 
-  /**
-   * An idle thread does not keep the process alive. A thread that throws is not put back, so the next call starts a new
-   * one.
-   */
-  async #draw(graph: ChartState): Promise<string> {
-    const thread = this.#thread ?? new Worker(new URL('./drawing-thread.js', import.meta.url));
-    this.#thread = undefined;
-    thread.ref();
-    thread.postMessage(graph);
-    const [svg] = await once(thread, 'message');
-    thread.unref();
-    this.#thread = thread;
-    // The page holds the charts' style once, where its security policy allows it.
-    return svg.replace(/<style>.*?<\/style>/s, '');
-  }
+/** A process lays out each chart once, when it is first asked for, and has one thread for that. */
+const drawn = new Map<string, Promise<string>>();
+const inTurn = oneAtATime();
+let idleThread: Worker | undefined;
+
+/** An idle thread does not keep the process alive. A thread that throws is not put back, so the next call starts a new one. */
+async function draw(graph: ChartState): Promise<string> {
+  const thread = idleThread ?? new Worker(new URL('./drawing-thread.js', import.meta.url));
+  idleThread = undefined;
+  thread.ref();
+  thread.postMessage(graph);
+  const [svg] = await once(thread, 'message');
+  thread.unref();
+  idleThread = thread;
+  // The page holds the charts' style once, where its security policy allows it.
+  return svg.replace(/<style>.*?<\/style>/s, '');
 }
