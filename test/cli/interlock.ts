@@ -52,5 +52,7 @@ export function workspace() {
 
   const interlock = (...args) => run(args);
   const json = async (...args) => JSON.parse((await interlock(...args, '--json')).stdout);
-  return { folder, start, run, interlock, json };
+  /** Like `start`, in a process that is used again if the command ends cleanly. */
+  const warm = (args) => startWarm(args, settings());
+  return { folder, start, warm, run, interlock, json };
 }

@@ -41,12 +41,16 @@ export async function newPage(context, { hasRealTimers, ...options } = {}) {
   return page;
 }
 
-/** Starts `interlock view` in a workspace, and gives its URL. */
-export async function view({ start }, ...args) {
-  const { child, ended } = start(['view', ...args, '--json']);
+/** Starts `interlock view` in a workspace, and gives its URL. It must stop cleanly at the end of the test. */
+export async function view({ warm }, ...args) {
+  const { child, ended } = warm(['view', ...args, '--json']);
   const [text] = await Promise.race([once(child.stdout, 'data'), ended.then(({ stdout }) => [stdout])]);
   const { url, error } = JSON.parse(text);
   if (error) throw new Error(error);
+  onTestFinished(async () => {
+    child.kill('SIGINT');
+    expect((await ended).code).toBe(0);
+  });
   return url;
 }
 

@@ -9,6 +9,8 @@ import { radicaleAccount } from '../connectors/caldav/radicale.ts';
 import { freshMailbox } from '../connectors/mail/fixture.ts';
 import { PASSWORD as MAIL_PASSWORD } from '../connectors/mail/servers.js';
 import { desk, FILESYSTEM, node } from '../connectors/mcp/desk.ts';
+import { recordPassedCheck } from '../connectors/passed-check.ts';
+import { openForTest } from '../events/locations.ts';
 import { accessibilityFaults, button, newPage, overflowAt, panel, textOf, view } from './browser.ts';
 
 /** A folder for a screenshot of each stop, at each width, in light and dark. docs/inbox.png is `event-1440-light.png`. */
@@ -64,6 +66,8 @@ test('a person takes mail, a calendar and files live from the inbox, behind a re
   await call('calendar_update', { ...lunch, ...at('03-09', 13, 14), attendees: [ana, cy], location: 'Noodle bar' });
   await call('read_text_file', { path: todo });
   await call('write_file', { path: todo, content: TODO.replace('Item 15 of the move', 'Item 15 of the trip') });
+  // A real check takes seconds, so only the mail connector is left to run its own.
+  for (const name of ['calendar', 'files']) await recordPassedCheck(await openForTest(store), name);
   await page.goto(await view(space, '--live', '--by', 'dana', '--store', store));
 
   const request = panel(page, 'Request');

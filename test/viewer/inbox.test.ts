@@ -248,21 +248,20 @@ test('at every event of fuzzed logs, the lives agree with the machines', { timeo
       applyToConversation(state, event);
       lives.apply(event);
       const approvals = lives.all.flatMap(({ approval }) => approval ?? []);
-      const stateOfWrite = ({ subject }) => writeOf(state, subject).value.replace('retrying', 'running');
+      const stateOfWrite = (subject) => writeOf(state, subject).value.replace('retrying', 'running');
       const unsettled = lives.all.filter(({ outcome }) => outcome === 'running' || outcome === 'unknown');
-      const where = `trial ${count}, event ${event.seq}`;
-      expect(
+      const told = [
         approvals.map(({ state }) => state),
-        where,
-      ).toEqual(approvals.map(({ id }) => state.approvals.get(id).value));
-      expect(unsettled.map(({ subject, outcome }) => [subject, outcome]).sort(), where).toEqual(
-        [...state.unsettled].map((subject) => [subject, stateOfWrite({ subject })]).sort(),
-      );
-      for (const { outcome } of lives.all) outcomes.add(outcome);
-      expect(
+        unsettled.map(({ subject, outcome }) => [subject, outcome]).sort(),
         lives.all.filter(({ approval, outcome }) => approval?.state === 'used' && !outcome),
-        where,
-      ).toEqual([]);
+      ];
+      const folded = [
+        approvals.map(({ id }) => state.approvals.get(id).value),
+        [...state.unsettled].map((subject) => [subject, stateOfWrite(subject)]).sort(),
+        [],
+      ];
+      expect(JSON.stringify(told), `trial ${count}, event ${event.seq}`).toBe(JSON.stringify(folded));
+      for (const { outcome } of lives.all) outcomes.add(outcome);
     }
   }
   expect([...outcomes]).toEqual(expect.arrayContaining(['written', 'failed', 'unknown', 'notApplied', 'rehearsed']));
