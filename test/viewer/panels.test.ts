@@ -31,25 +31,16 @@ async function readEveryEvent(length) {
       .find(({ textContent }) => label.test(textContent))
       ?.click();
   const lineOf = (element, text) => `${element.dataset.machine} ${text}`.replace(/ \([^(]*(\(.*\))?\)$/, '');
+  const stepTo = (at) => {
+    dispatchEvent(new KeyboardEvent('keydown', { key: at === 1 ? 'Home' : 'ArrowRight' }));
+    return drawn();
+  };
   const seen = [];
   for (let at = 1; at <= length; at++) {
-    dispatchEvent(new KeyboardEvent('keydown', { key: at === 1 ? 'Home' : 'ArrowRight' }));
-    await drawn();
+    await stepTo(at);
     click('[aria-label=States]', /more$/);
     click('[aria-label=World]', /Mailbox/);
     await drawn();
-    const charts = [];
-    for (const tab of all('.charts .tabs button').filter(({ textContent }) =>
-      /^(workflow|approval|write|freshness)$/.test(textContent),
-    )) {
-      tab.click();
-      await drawn();
-      while (!document.querySelector('.drawing svg')) await new Promise((resolve) => setTimeout(resolve, 10));
-      const current = all('.drawing [data-state].current').map(({ dataset }) => dataset.state);
-      charts.push({ machine: tab.textContent, instance: textAt('.caption b')?.slice(0, -2), current: current.sort() });
-      tab.click();
-      await drawn();
-    }
     seen.push({
       position: textAt('.position'),
       chip: document.querySelector('.chip[aria-pressed=true]').title,
@@ -62,8 +53,20 @@ async function readEveryEvent(length) {
       mail: all('[data-entry]').map((entry) => JSON.parse(textAt('.formatted code', entry))),
       round: textAt('[aria-label=Tokens] > p'),
       commands: textAt('.commands'),
-      charts,
+      charts: [],
     });
+  }
+  // Each chart gets a pass of its own, since changing the chart costs far more than a step.
+  for (const tab of all('.charts .tabs button')) {
+    if (!/^(workflow|approval|write|freshness)$/.test(tab.textContent)) continue;
+    tab.click();
+    for (let at = 1; at <= length; at++) {
+      await stepTo(at);
+      while (!document.querySelector('.drawing svg')) await new Promise((resolve) => setTimeout(resolve, 10));
+      const current = all('.drawing [data-state].current').map(({ dataset }) => dataset.state);
+      const instance = textAt('.caption b')?.slice(0, -2);
+      seen[at - 1].charts.push({ machine: tab.textContent, instance, current: current.sort() });
+    }
   }
   return seen;
 }
@@ -117,6 +120,7 @@ async function expectEveryEvent(page, space, url, place) {
     expect(seen.chip, where).toContain(`Event ${at}:`);
     expect(Date.parse(seen.time), where).toBe(time);
     expect(seen.states.filter((line) => !line.startsWith('stray write')).sort(), where).toEqual(lines.toSorted());
+    expect(seen.charts, where).not.toEqual([]);
     for (const chart of seen.charts) expectChart(chart, states);
 
     expect(lines, where).toEqual(expect.arrayContaining(seen.scopeStates));
