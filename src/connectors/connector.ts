@@ -3,7 +3,7 @@ import { gateOf, waitsToGoLive } from '../../machines/guard/gate.ts';
 import { hasPin } from '../../machines/guard/gate-machine.ts';
 import type { Conversation } from '../../snapshots/conversation.ts';
 import { type Guard, type GuardOptions, guardOver, openConversation } from '../guard/guard.ts';
-import { isRead } from '../guard/tool.ts';
+import { isRead, type Tool } from '../guard/tool.ts';
 import type { Connector } from './connector-type.ts';
 import { type GateSide, gateSide } from './gate.ts';
 
@@ -13,6 +13,7 @@ export type ConnectorOptions = Connector & Omit<GuardOptions, 'tools'>;
 export async function openConnector({
   examples,
   probes,
+  fixedTools,
   ...options
 }: ConnectorOptions): Promise<Guard & { gate: GateSide }> {
   let isChecking = false;
@@ -23,10 +24,17 @@ export async function openConnector({
     await gate.check().catch(() => {});
     isChecking = false;
   });
-  for (const [name, tool] of tools) if (!isRead(tool)) tools.set(name, { ...tool, gated: true });
-  const gate = gateSide(ledger, { tools: [...tools.values()], examples, probes });
+  for (const [name, tool] of tools) tools.set(name, behindGate(tool));
+  const gate = gateSide(ledger, {
+    tools: [...tools.values()],
+    fixedTools: fixedTools && (() => fixedTools().map(behindGate)),
+    examples,
+    probes,
+  });
   return { ...guardOver(ledger, tools, settings), gate };
 }
+
+const behindGate = (tool: Tool): Tool => (isRead(tool) ? tool : { ...tool, gated: true });
 
 /**
  * The check runs by itself after the rehearsal of an unchecked tool, if the call came through a toolbox or a person

@@ -38,7 +38,7 @@ const enabling = decision.extend({
   add: z.boolean().optional(),
 });
 
-export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector): GateSide {
+export function gateSide(ledger: Ledger, { tools, fixedTools, examples, probes }: Connector): GateSide {
   const writes = tools.filter((tool) => !isRead(tool));
   let pinned: Pinned[] | undefined;
   const pins = () => {
@@ -55,7 +55,7 @@ export function gateSide(ledger: Ledger, { tools, examples, probes }: Connector)
     async check() {
       // fast-check is loaded only now, so that a proxy does not pay for it.
       const { fuzzEach } = await import('./fuzz-each.ts');
-      const fuzzed = await fuzzEach(tools, examples);
+      const fuzzed = await fuzzEach(fixedTools?.() ?? tools, examples);
       const made = [...fuzzed.probes];
       try {
         made.push(...((await probes?.()) ?? []));

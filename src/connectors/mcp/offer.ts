@@ -78,16 +78,24 @@ export function serverOffer(entry: ServerEntry, upstream: Upstream, listed: List
     ];
   }
 
+  const rootsNow = () => upstream.link?.roots?.fields;
+  const toolsUnder = (roots: typeof rootsNow) => [
+    ...withPreviews(
+      listed.map((tool) => serverTool(entry, upstream, tool, roots)),
+      pairingsOf(entry, listed),
+      upstream.hide,
+    ),
+    ...contentReads(upstream, offered, possibleReads),
+  ];
+
   return {
     connector: {
-      tools: [
-        ...withPreviews(
-          listed.map((tool) => serverTool(entry, upstream, tool)),
-          pairingsOf(entry, listed),
-          upstream.hide,
-        ),
-        ...contentReads(upstream, offered, possibleReads),
-      ],
+      tools: toolsUnder(rootsNow),
+      // The fuzzer works out each scope once. If the roots in it then changed, that would look like a broken rule.
+      fixedTools() {
+        const roots = rootsNow();
+        return toolsUnder(() => roots);
+      },
       examples: Object.fromEntries(examples),
       probes,
     },

@@ -10,12 +10,18 @@ import { currentCaller } from './caller.ts';
 import { inputOf, targetOf } from './input.ts';
 import { MissingError, meaningOfError } from './previews/error-replies.ts';
 import { replyOf } from './previews/reply.ts';
+import type { RootFields } from './roots.ts';
 import { hiddenIn } from './secrets.ts';
 import type { Upstream } from './upstream.ts';
 import { keepWholeResult } from './whole-result.ts';
 
 /** One of a server's tools, as a tool of the guard. */
-export function serverTool({ name, file, server, settings }: ServerEntry, upstream: Upstream, listed: Listed): Tool {
+export function serverTool(
+  { name, file, server, settings }: ServerEntry,
+  upstream: Upstream,
+  listed: Listed,
+  rootsNow: () => RootFields | undefined,
+): Tool {
   const ownSettings = toolSettings.parse(Object.hasOwn(settings.tools, listed.name) ? settings.tools[listed.name] : {});
   const read = settings.reads.includes(listed.name);
   const account = upstream.account === undefined ? [] : [upstream.account];
@@ -25,7 +31,7 @@ export function serverTool({ name, file, server, settings }: ServerEntry, upstre
       listed.inputSchema,
       ownSettings,
       `${file}, at interlock.${name}.tools.${listed.name}`,
-      read ? undefined : () => upstream.link?.roots?.fields,
+      read ? undefined : rootsNow,
     ),
     // `input` has its fields sorted.
     fieldOrder: Object.keys(listed.inputSchema.properties ?? {}),

@@ -83,7 +83,9 @@ export class Upstream {
     return this.#link.hide.inResults(text);
   };
 
-  restart(): Promise<Listed[]> {
+  /** It waits for running calls, since a write that is cut off has an unknown outcome. */
+  async restart(): Promise<Listed[]> {
+    while (this.#link?.calls.size) await Promise.all(this.#link.calls);
     this.#drop();
     return this.tools(true);
   }
