@@ -6,7 +6,12 @@ import { adviceLines, statusWithAdvice } from './status.ts';
 
 export async function check(invocation: Invocation): Promise<number> {
   const { ok, probes } = await (await invocation.guarded.open()).guard.gate.check();
-  const after = await statusWithAdvice(invocation);
+  // A check that could not be made is not recorded, so the status alone may still advise going live.
+  const checkAgain = {
+    missing: 'a passed check. Correct what failed',
+    next: invocation.formatCommand('connector', 'check', invocation.guarded.name),
+  };
+  const after = { ...(await statusWithAdvice(invocation)), ...(!ok && checkAgain) };
   if (invocation.options.json) printJson({ ok, probes, ...after });
   else {
     print(...probes.map(({ name, passed, detail }) => visible(`${passed ? 'passed' : 'FAILED'}  ${name}: ${detail}`)));
