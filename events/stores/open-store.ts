@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../errors.ts';
@@ -6,7 +5,6 @@ import { MEMORY } from './memory-store.ts';
 import { postgresStore } from './postgres-store.ts';
 import { sqliteStore } from './sqlite-store.ts';
 import type { Store } from './store.ts';
-import { missingError } from './store-rules.ts';
 
 export const isPostgres = (location: string): boolean => /^postgres(ql)?:/i.test(location);
 
@@ -19,8 +17,7 @@ export async function openStore(location: string, { create = true }: { create?: 
     const found = scheme ? `a ${scheme}:// address` : 'an empty name';
     throw new InputError(`A store cannot be ${found}. Give a file's path, ${MEMORY} or postgres://…`);
   }
-  if (!create && location !== MEMORY && !existsSync(location)) throw missingError(location);
-  return sqliteStore(location);
+  return sqliteStore(location, { create });
 }
 
 /** The store for real tools. It is in the home folder, because MCP clients start servers from any folder. */

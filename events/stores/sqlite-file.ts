@@ -5,7 +5,7 @@ import type { Database } from 'better-sqlite3';
 import { InputError, messageOf, StoreError } from '../errors.ts';
 import { addCaches } from './sqlite-caches.ts';
 import { FORMAT } from './store.ts';
-import { checkFormat } from './store-rules.ts';
+import { checkFormat, missingError } from './store-rules.ts';
 
 /** SQLite keeps files with these endings beside a database. */
 export const SIDE_FILE = /-(wal|shm|journal)$/;
@@ -69,12 +69,19 @@ export function isSqliteFile(path: string): boolean {
   }
 }
 
-/** Connects to the store in a file, and makes it first if need be. */
-export async function openFile(path: string): Promise<Database> {
+/** Whether there is nothing at this path, or only an empty file. */
+export function isMissingOrEmpty(path: string): boolean {
+  const stats = existsSync(path) && statSync(path);
+  return !stats || (stats.isFile() && stats.size === 0);
+}
+
+/** Connects to the store in a file. With `create`, it makes the store first if need be. */
+export async function openFile(path: string, create = true): Promise<Database> {
   const { default: Sqlite } = await import('better-sqlite3');
   const file = resolve(path).trim(); // The driver trims it too.
   const connect = (readonly: boolean) => new Sqlite(file, { readonly, fileMustExist: true, timeout: 0 });
   return retryWhileLocked(path, () => {
+    if (!create && isMissingOrEmpty(file)) throw missingError(path);
     ensureFile(file);
     if (existsSync(`${file}-wal`)) {
       // Closing a writable connection would fold the WAL into a file that we may have to refuse.
@@ -87,6 +94,7 @@ export async function openFile(path: string): Promise<Database> {
     }
     const db = connect(false);
     try {
+      if (!create && isBlank(db)) throw missingError(path);
       setUp(db);
       return db;
     } catch (error) {

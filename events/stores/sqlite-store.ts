@@ -9,10 +9,10 @@ import { FileWatch } from './sqlite-watch.ts';
 import { type Checkpoint, FORMAT, type Row, type Store, type StoreReader, type StreamInfo } from './store.ts';
 import { closedError } from './store-rules.ts';
 
-/** A store in one file, which the processes of one machine may share. The file and its folders are made if missing. */
-export async function sqliteStore(path: string): Promise<Store> {
+/** A store in one file, which the processes of one machine may share. With `create`, a missing file and its folders are made. */
+export async function sqliteStore(path: string, { create = true }: { create?: boolean } = {}): Promise<Store> {
   if (path === MEMORY) return memoryStore();
-  const db = await openFile(path);
+  const db = await openFile(path, create);
   const sql = await retryWhileLocked(path, () => prepare(db));
   const caches = prepareCaches(db);
   const watch = await retryWhileLocked(path, () => new FileWatch(db));

@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../../events/errors.ts';
 import { useFileAs } from '../../events/file-roles.ts';
 import { MEMORY } from '../../events/stores/memory-store.ts';
 import { isPostgres, liveLocation, openStore } from '../../events/stores/open-store.ts';
+import { isMissingOrEmpty } from '../../events/stores/sqlite-file.ts';
 import type { Store } from '../../events/stores/store.ts';
 
 /** The options that every command takes. */
@@ -21,7 +21,7 @@ export const live = <T extends CommonOptions>(options: T): T => ({
 export const isUrl = (location: string): boolean => location.includes('://');
 
 export const storeExists = (options: CommonOptions): boolean =>
-  isUrl(locationOf(options)) || existsSync(locationOf(options));
+  isUrl(locationOf(options)) || !isMissingOrEmpty(locationOf(options));
 
 /** For a command that is as likely meant for runs as for live work. It takes the default store that exists. */
 export function onlyStore<T extends CommonOptions>(options: T): T {

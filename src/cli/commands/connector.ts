@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { MEMORY } from '../../../events/stores/memory-store.ts';
 import { entryOf, readConfig } from '../../connectors/config.ts';
 import { GuardedConnector } from '../../connectors/mcp/guarded-connector.ts';
 import { check } from '../connector/check.ts';
@@ -7,7 +8,7 @@ import type { ConnectorOptions, Invocation } from '../connector/invocation.ts';
 import { reopen } from '../connector/reopen.ts';
 import { status, statusOfAll } from '../connector/status.ts';
 import { commandFormatter, usualConfig } from '../format-command.ts';
-import { live, withStore } from '../store.ts';
+import { live, storeExists, withStore } from '../store.ts';
 
 const VERBS: Record<string, (invocation: Invocation) => Promise<number>> = { status, check, enable, reopen };
 
@@ -22,7 +23,9 @@ export default async function connector(...given: unknown[]): Promise<number> {
   const config = await readConfig(options.config ?? usualConfig());
   const entries = name === undefined ? config.entries : [entryOf(config, name)];
   const formatCommand = commandFormatter(options, config.file);
-  return withStore(live(options), true, async (store) => {
+  // Asking for the status makes no store. An empty one in memory gives the same answer.
+  const needsStore = command.name() !== 'status' || storeExists(live(options));
+  return withStore(needsStore ? live(options) : { store: MEMORY }, true, async (store) => {
     const all = entries.map((entry) => ({ guarded: new GuardedConnector(entry, store), options, formatCommand, id }));
     const [first] = all;
     const running = name === undefined || !first ? statusOfAll(all, options) : (VERBS[command.name()] ?? status)(first);
