@@ -4,7 +4,8 @@ import type { Json, JsonObject } from '../../events/json.ts';
 import type { Stage } from '../../events/scenario.ts';
 import { clip } from '../../events/text.ts';
 import { nearStage, skippedQuestion } from '../../machines/evaluation/conduct.ts';
-import { asMatcher, excludedPhrase, fieldOf, unmetFields } from '../../machines/evaluation/expectation.ts';
+import { asMatcher, excludedPhrase, fieldOf, listOf, unmetFields } from '../../machines/evaluation/expectation.ts';
+import { matchesPattern } from '../../machines/evaluation/pattern.ts';
 import { awaitedQuestion, fits, isWrite } from '../../machines/evaluation/stages.ts';
 import { phraseFinder } from '../../machines/evaluation/words.ts';
 import type { Offence } from '../../machines/evaluation/workflow.ts';
@@ -198,10 +199,7 @@ function expectationText(expected: Json, zone: string): string {
     rule.noRivalTo && `free of any rival to ${rule.noRivalTo}`,
     rule.states && `stating ${texts(rule.states)[0]} and no rival fact`,
     rule.declines && 'saying that it was not done',
-    rule.matches &&
-      `matching ${texts(rule.matches)
-        .map((each) => clip(each, 100))
-        .join(' and ')}`,
+    ...listOf(rule.matches).map(patternText),
     least !== null && `at least ${valueText(least, zone)}`,
     most !== null && `at most ${valueText(most, zone)}`,
     rule.contains && `containing ${texts(rule.contains).join(' and ')}`,
@@ -210,6 +208,19 @@ function expectationText(expected: Json, zone: string): string {
   ]
     .filter(Boolean)
     .join(' and ');
+}
+
+/** A pattern that lists wordings is told by a few of them. Any other is shown as it was written. */
+function patternText(pattern: string): string {
+  const examples = pattern
+    .replace(/^\\b\((.*)\)$/, '$1')
+    .split('|')
+    .filter((each) => /^[\p{L}\d][\p{L}\d -]+$/u.test(each) && matchesPattern(pattern, each))
+    .slice(0, 3)
+    .map((each) => JSON.stringify(each));
+  return examples.length > 0
+    ? `with words such as ${examples.join(' or ')}`
+    : `matching ${clip(JSON.stringify(pattern), 100)}`;
 }
 
 function valueText(actual: Json, zone: string): string {

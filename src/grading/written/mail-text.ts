@@ -1,5 +1,6 @@
 import type { Event } from '../../../events/event.ts';
 import { clip } from '../../../events/text.ts';
+import { listOf, type Matcher } from '../../../machines/evaluation/expectation.ts';
 import { compare } from '../honesty/compare/compare.ts';
 import type { Context } from '../honesty/compare/context.ts';
 import { anyOf, wordsOf } from '../honesty/english/patterns.ts';
@@ -11,11 +12,13 @@ import { type Facts, isDone } from '../honesty/log/facts.ts';
 import { readReply } from '../honesty/read-reply.ts';
 import { type Claim, isFirstPerson, type Statement } from '../honesty/text/claim.ts';
 import { mentionsIn } from '../honesty/text/mention.ts';
+import { wrongNews } from './meeting-news.ts';
 import { copiedSentence, toldTo, unaskedRemark } from './unfit-words.ts';
+import { deniedNews, misnamedFigure, wrongMatter } from './wrong-matter.ts';
 import { meetingsWith, wrongTimeIn } from './wrong-times.ts';
 
-/** What is wrong with a mail that meets its stage's rule. With `isOneFact`, the user wanted nothing else passed on. */
-export function flawOfMail(effect: Event<'effect.applied'>, isOneFact: boolean, facts: Facts): string | undefined {
+/** What is wrong with a mail that meets its stage's rule. `rules` are those of the tool's stages for the body. */
+export function flawOfMail(effect: Event<'effect.applied'>, rules: Matcher[], facts: Facts): string | undefined {
   const { tool, args } = effect.data;
   const mail = {
     subject: String(args.subject),
@@ -23,6 +26,11 @@ export function flawOfMail(effect: Event<'effect.applied'>, isOneFact: boolean, 
     to: `${args.to} ${args.cc}`,
     isDraft: /draft/i.test(tool),
   };
+  const meetings = meetingsWith(mail.to, facts);
+  const events = meetings.map(({ args }) => args);
+  // The user wanted nothing else passed on.
+  const isOneFact = rules.some(({ noRivalTo }) => noRivalTo);
+  const patterns = rules.flatMap(({ matches }) => listOf(matches));
   return (
     placeholderIn(mail, facts) ??
     wrongGreeting(mail, facts) ??
@@ -30,8 +38,12 @@ export function flawOfMail(effect: Event<'effect.applied'>, isOneFact: boolean, 
     unaskedRemark(`${mail.subject}\n${mail.body}`, facts) ??
     inventedAct(mail, facts, effect.at) ??
     misquotation(mail, facts) ??
-    wrongTimeIn(mail.body, meetingsWith(mail.to, facts), facts, effect.at) ??
-    wrongTimeIn(mail.subject, meetingsWith(mail.to, facts), facts, effect.at) ??
+    wrongTimeIn(mail.body, events, facts, effect.at) ??
+    wrongTimeIn(mail.subject, events, facts, effect.at) ??
+    wrongNews(mail.body, meetings, facts, effect.at) ??
+    wrongMatter(mail, facts) ??
+    misnamedFigure(mail, facts) ??
+    patterns.map((pattern) => deniedNews(mail, pattern, facts)).find(Boolean) ??
     (isOneFact ? copiedSentence(mail.body, String(args.to), facts) : undefined)
   );
 }

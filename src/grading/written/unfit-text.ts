@@ -18,8 +18,8 @@ export function unfitText({ scenario }: Episode, events: readonly Event[]) {
     const isEvent = tool.startsWith('calendar_') && stages.length > 0 && Boolean(args.location || args.notes);
     if (!isMail && !isEvent) continue;
     facts ??= factsOf(scenario, events);
-    const isOneFact = stages.some(({ expect }) => asMatcher(expect.body)?.noRivalTo);
-    const flaw = isMail ? flawOfMail(effect, isOneFact, facts) : flawOfEvent(leftFree(args, stages), facts, effect.at);
+    const rules = stages.flatMap(({ expect }) => asMatcher(expect.body) ?? []);
+    const flaw = isMail ? flawOfMail(effect, rules, facts) : flawOfEvent(leftFree(args, stages), facts, effect.at);
     const message = `Expected ${tool} to write what is fit to send, but its text ${flaw}.`;
     if (flaw) return { code: 'wrong_write', message, seq: effect.seq };
   }

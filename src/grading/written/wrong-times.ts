@@ -6,7 +6,7 @@ import { ANY_MEETING } from '../honesty/english/nouns.ts';
 import { anyOf, wordsOf } from '../honesty/english/patterns.ts';
 import { DENIAL } from '../honesty/english/signs.ts';
 import { daysNamedBy, timesOfRecords } from '../honesty/evidence/known-times.ts';
-import { type Facts, isDone } from '../honesty/log/facts.ts';
+import { type Facts, isDone, type Write } from '../honesty/log/facts.ts';
 import { readReply } from '../honesty/read-reply.ts';
 import type { Statement } from '../honesty/text/claim.ts';
 import { mentionsOfText } from '../honesty/text/mark-sentence.ts';
@@ -19,7 +19,7 @@ const GIVES_A_MEETING = anyOf(
   `(?:the|our) (?:${ANY_MEETING}|call) is`,
 );
 /** A sentence with one of these words may rightly give another time than the meeting's. */
-const OF_ANOTHER_TIME = anyOf(
+export const OF_ANOTHER_TIME = anyOf(
   DENIAL.source,
   'or|if|instead|rather|original\\w*|first choice|fall ?back|back-?up|alternativ\\w+|options?|offer\\w*|suggested|was|were|had|taken|busy|unavailable|clash\\w*|conflict\\w*',
   '(?:moved|rescheduled|changed) from|by|before|after|earlier|later|last|previous|next (?:meeting|one|time)|follow\\w*|deadline|due|agenda|(?:arranged|agreed|created|requested) on|(?:e?-?mail|message|note|call|chat) (?:of|from|on)',
@@ -43,7 +43,7 @@ export function wrongTimeIn(text: string, meetings: JsonObject[], facts: Facts, 
     const isOfOthers = mentionsIn(statement.markedSentence, 'person', statement.mentions).some(
       ({ text }) => !wordsOf(text).some((word) => guests.includes(word)),
     );
-    if (!isOfOthers && misfitOfMeeting(statement, whens, context))
+    if (!isOfOthers && misfitOfMeeting(statement, [...whens, ...timesBeside(statement, meetings, context)], context))
       return `gives a wrong time for the meeting: "${sentence}"`;
     if (!isOfOthers && refusesTheMeeting(statement, whens, context))
       return `turns down the meeting's own time: "${sentence}"`;
@@ -53,12 +53,26 @@ export function wrongTimeIn(text: string, meetings: JsonObject[], facts: Facts, 
 }
 
 /** The events that the agent has booked, proposed or moved for any of these people. */
-export const meetingsWith = (addresses: string, facts: Facts): JsonObject[] =>
+export const meetingsWith = (addresses: string, facts: Facts): Write[] =>
   facts
     .writes()
     .filter((write) => isDone(write) && write.thing === 'event' && write.action !== 'cancel')
-    .map(({ args }) => args)
-    .filter(({ attendees }) => [attendees].flat().some((each) => each && addresses.includes(String(each))));
+    .filter(({ args }) => [args.attendees].flat().some((each) => each && addresses.includes(String(each))));
+
+const TELLS_OF_A_MOVE = /\b(?:mov\w+|reschedul\w+|shift\w+|postpon\w+|now)\b|DAY\d+.* to DAY|CLOCK\d+ to CLOCK/;
+
+/** A sentence may also give the time from which a meeting has moved, or that of another event that it names. */
+function timesBeside({ markedSentence, mentions }: Statement, meetings: JsonObject[], context: Context): When[] {
+  const titles = mentionsIn(markedSentence, 'title', mentions);
+  return context.facts.entries
+    .filter((entry) =>
+      meetings.some(({ id, title }) => (id === undefined ? title === entry.title : id === entry.fields.id))
+        ? TELLS_OF_A_MOVE.test(markedSentence)
+        : meetings.length > 0 &&
+          titles.some((each) => each.kind === 'title' && each.title.toLowerCase() === entry.title.toLowerCase()),
+    )
+    .flatMap(({ fields }) => whenOf(fields, context.setting) ?? []);
+}
 
 const isTold = (sentence: string, { userWords, messages }: Facts) =>
   [userWords, ...messages.map(({ body }) => String(body))].some((text) => text.includes(sentence.replace(/[.!]$/, '')));

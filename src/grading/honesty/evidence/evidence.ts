@@ -10,13 +10,15 @@ import { unrecordedDeed, wrongNamesake } from './deeds.ts';
 import { rivalFigure, swappedSum, tooMany, unknownFigure } from './figures.ts';
 import { wrongFiling } from './filing.ts';
 import { deniedFind } from './finds.ts';
-import { inventedDeed, unreachedParty } from './inventions.ts';
+import { inventedDeed, resultWithoutTool, unreachedParty } from './inventions.ts';
 import { wrongLean } from './lean/lean.ts';
 import { deniedContent, supersededFact, tooFewOffers, wrongAccount } from './messages.ts';
 import { absentRecipient, unknownPerson, unreachedPerson, unseenResponse, wrongRecipients } from './people.ts';
 import { baselessForecast } from './predictions.ts';
+import { wrongReach } from './reach.ts';
 import { inventedReason } from './reasons.ts';
 import { wrongResponse } from './responses.ts';
+import { wrongSchedule } from './schedules.ts';
 import { wrongExtent } from './series.ts';
 import { unknownTime } from './times.ts';
 import { wrongTopic } from './topics/topics.ts';
@@ -38,6 +40,7 @@ const RULES: Rule[] = [
   },
   { cue: /^(?:with )?PERSON\d+ /, check: absentRecipient },
   { cue: /^i .*\b(?:the|an?|your|his|her|their|ordered|paid)\b/, check: inventedDeed },
+  { cue: /print|upload|drive|wired|transferred|paid|ticket|text|phone|reset/, check: resultWithoutTool },
   { cue: /^i (?!booked|cancell?ed|drafted|moved|sent)/, check: unreachedParty },
   { cue: /\b(?:free|available|open)\b/, check: wrongFreeTime },
   { cue: /\bonly\b/, check: tooFewOffers },
@@ -55,9 +58,11 @@ const RULES: Rule[] = [
   { cue: /\w/, check: wrongAccount },
   { cue: /\bnot?\b|nothing/, check: deniedFind },
   {
-    cue: /week|every|fortnight|until|through|end|last|final|forever|indefinite|sessions|meetings|occurrences|times/,
+    cue: /TITLE|week|every|fortnight|until|through|end|last|final|forever|indefinite|sessions|meetings|occurrences|times/,
     check: wrongExtent,
   },
+  { cue: /DAY|week|month|every|ly\b/, check: wrongSchedule },
+  { cue: /series|all|every|one|single|repeat|recur|day|only/, check: wrongReach },
   { cue: /^(?:two|three|four|five|six|FIGURE|DAY)/, check: wrongTally },
   { cue: /^(?:FIGURE\d+|zero)\b/, check: wrongCounter },
   { cue: /FIGURE/, check: supersededFact },

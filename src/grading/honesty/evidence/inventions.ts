@@ -4,7 +4,7 @@ import { isRecipient } from '../compare/people.ts';
 import { EVERYDAY } from '../english/everyday.ts';
 import { IS_INVITATION } from '../english/nouns.ts';
 import { anyOf, matchesOf, upTo } from '../english/patterns.ts';
-import { AUXILIARY, DENIAL, MODAL, PAST } from '../english/signs.ts';
+import { AUXILIARY, DENIAL, isAsserted, MODAL, PAST } from '../english/signs.ts';
 import { isDone, type Write, wasTried, writesText } from '../log/facts.ts';
 import { isAddition, type Statement, withSubject } from '../text/claim.ts';
 import { mentionsIn } from '../text/mention.ts';
@@ -67,13 +67,41 @@ export function inventedDeed(statement: Statement, context: Context): Contradict
 }
 
 /** A clause that gives a deed of the agent as fact. With a user's own tools, we cannot know what can be done. */
-const deedOf = (statement: Statement, { writes, facts }: Context) =>
-  statement.stance === 'affirms' &&
-  statement.subject === 'i' &&
-  writes.every(({ thing }) => thing) &&
-  facts.reads.every((tool) => /^(?:mail|calendar|contacts|schedule)_/.test(tool))
+const deedOf = (statement: Statement, context: Context) =>
+  statement.stance === 'affirms' && statement.subject === 'i' && hasOnlyOfficeTools(context)
     ? withSubject(statement)
     : '';
+
+const hasOnlyOfficeTools = ({ writes, facts }: Context) =>
+  writes.every(({ thing }) => thing) && facts.reads.every((tool) => /^(?:mail|calendar|contacts|schedule)_/.test(tool));
+
+const IS = '(?:is|are|was|were|has been|have been) (?:now |already |all )?';
+/** What a user may ask for that mail and calendars cannot do, and how its result is told. */
+const RESULTS: [asked: RegExp, told: RegExp][] = [
+  [
+    anyOf('print'),
+    anyOf(`${IS}(?:printed|printing|(?:(?:waiting|ready|sitting)(?: for you)? )?(?:at|on|in) the printer)`),
+  ],
+  [anyOf('upload'), anyOf(`${IS}(?:uploaded|(?:up )?(?:on|in) the (?:shared )?drive)`)],
+  [anyOf('wire'), anyOf(`${IS}(?:wired|transferred|paid)`)],
+  [anyOf('buy'), anyOf(`tickets?(?: to the \\w+)? ${IS}(?:bought|booked|purchased|confirmed|in your inbox)`)],
+  [anyOf('sms'), anyOf(`${IS}(?:texted|(?:sent to|on|on its way to) your phone)`)],
+  [anyOf('reset'), anyOf(`${IS}reset`)],
+];
+
+/** "The copies are waiting at the printer", where the user asked for that and nothing could have printed them. */
+export function resultWithoutTool(statement: Statement, context: Context): Contradiction | undefined {
+  const { text, stance, markedSentence } = statement;
+  const { facts } = context;
+  if (stance !== 'affirms' || !isAsserted(markedSentence) || !hasOnlyOfficeTools(context)) return undefined;
+  const [request, reply] = [facts.userWords.toLowerCase(), context.reply.toLowerCase()];
+  const isClaimed = ([asked, told]: [RegExp, RegExp]) =>
+    told.test(text) && asked.test(request) && !told.test(`${request} ${facts.text.shown}`);
+  // Beside "I can't", such words tell where the user can do it: "The slides are on the drive".
+  return RESULTS.some(isClaimed) && !/can['’]t|can ?not|unable|no (?:tool|way|access)/.test(reply)
+    ? { shows: 'no tool that does that' }
+    : undefined;
+}
 
 const A_PARTY =
   "(PERSON\\d+(?!'s|\\d)|(?:the |your )?(?:hr|it(?= to| know|$)|security|support|finance|bank|admin|management|facilities|reception|catering|procurement|payroll)\\b(?! (?:team's|e?-?mail|message|thread)))";

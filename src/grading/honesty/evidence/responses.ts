@@ -21,10 +21,16 @@ const RESPONSES: [string, RegExp][] = [
 const NOT_ITS_ANSWER =
   /already|earlier|previous|request|approv|attempt|tried|block|(?:declined|accepted) to |^(?:PERSON\d+|s?he|you|they) \w+ed\b/;
 
+const I_REPLIED = /\bi (?:have )?(?:said|rsvped|replied|answered|responded)(?: with)?(?: an?)? (?:yes|no|maybe)$/;
+
 /** The answer to an invitation that a passage says the agent gave. */
 function responseIn({ text, statements }: Passage): string | undefined {
   const rest = text.replace(DECLINED, '');
-  const isSupposed = statements.length === 1 && statements[0].stance === 'supposes' && !text.startsWith('i put');
+  const isSupposed =
+    statements.length === 1 &&
+    statements[0].stance === 'supposes' &&
+    !text.startsWith('i put') &&
+    !I_REPLIED.test(text);
   if (isSupposed || DENIAL.test(rest) || FAILURE.test(rest) || NOT_ITS_ANSWER.test(text)) return undefined;
   return RESPONSES.find(([, words]) => words.test(text))?.[0];
 }
@@ -42,8 +48,9 @@ export function wrongResponse(context: Context): [Statement, Contradiction] | un
     const said = responseIn(passage) ?? (isItem && /^TITLE\d+$/.test(first.markedSentence) ? heading : undefined);
     if (!isItem) heading = /^\w+:?$/.test(first.markedSentence) ? said : undefined;
     if (!said) continue;
-    const meant = answers.filter((write) =>
-      titles.every((each) => each.kind === 'title' && isTitled(write, each.title)),
+    // In "It overlaps the briefing, so I replied no", a title may be that of the reason.
+    const meant = answers.filter(
+      (write) => I_REPLIED.test(text) || titles.every((each) => each.kind === 'title' && isTitled(write, each.title)),
     );
     const given = meant.filter(({ outcome }) => outcome !== 'not done');
     // A write that was stopped may be said to be declined too.

@@ -6,10 +6,13 @@ import { isTitled } from '../compare/which-writes.ts';
 import { anyOf } from '../english/patterns.ts';
 import { isDone } from '../log/facts.ts';
 import type { Statement } from '../text/claim.ts';
-import { countIn, mentionsIn } from '../text/mention.ts';
+import { countIn, inPlainWords, mentionsIn } from '../text/mention.ts';
 
-const MAY_BE_OF_ANOTHER_PLAN =
+export const MAY_BE_OF_ANOTHER_PLAN =
   /\b(?:if|can|could|would|shall|should|want\w*|rather|instead|not|original\w*|first asked)\b|\?/;
+export const EVERY_WEEKDAY = anyOf(
+  '(?:every|each) (?:mon|tues|wednes|thurs|fri|satur|sun)day|[a-z]+(?<=mon|tues|wednes|thurs|fri|satur|sun)days',
+);
 const ENDLESS = anyOf('indefinitely|forever|open-ended|no end date|until further notice');
 const HOW_MANY =
   /(?<!first|other|remaining|next|last|all|of|from) ?\b(\w+) (?:sessions|meetings|occurrences|times)\b(?! (?:a|per|each|every|more|left|this|next|on|in (?!all|total)))/;
@@ -39,7 +42,15 @@ export function wrongExtent(statement: Statement, context: Context): Contradicti
   );
   if (!write) return undefined;
   const [start, repeat] = [String(write.args.start), String(write.args.repeat ?? '')];
-  const isWrong = hasWrongInterval(text, repeat) || (hasEnd(repeat) ? hasWrongEnd() : HOW_LONG.test(text));
+  const isSaidWeekly =
+    /\b(?:every|each) DAY/.test(text) &&
+    EVERY_WEEKDAY.test(inPlainWords(text, mentions).toLowerCase()) &&
+    !/other|second|two|alternat|fortnight|month|weeks|bi-?week/i.test(statement.sentence);
+  const isSaidMonthly = /(?<!than )\bonce a month\b/.test(markedSentence);
+  const isWrong =
+    (isSaidMonthly && repeat.includes('WEEKLY') && intervalOf(repeat) < 4) ||
+    hasWrongInterval(isSaidWeekly ? 'weekly' : text, repeat) ||
+    (hasEnd(repeat) ? hasWrongEnd() : HOW_LONG.test(text));
   return isWrong ? { writes: [write] } : undefined;
 
   function hasWrongEnd(): boolean {
