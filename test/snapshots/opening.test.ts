@@ -144,6 +144,8 @@ test('a store that cannot keep checkpoints still decides', async () => {
 test('a damaged conversation is reported, and the others can still be decided', async (context) => {
   const { store, db } = await onFile(context);
   await openGuard({ store, conversation: 'bad', tools: [] });
+  // A writer saves its summary for the index a moment after its event. Listing saves it now, before the damage.
+  await store.index.withTopics(['open']);
   db.exec('DROP TRIGGER events_no_update; UPDATE events SET at = 1');
   const id = await (await open(store)).ask(1);
   const approver = await openApprover({ store, now: () => 0 });
