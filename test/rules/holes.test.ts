@@ -4,8 +4,9 @@ import { parse } from 'yaml';
 import { checkRules } from '../../src/index.ts';
 import { office } from './office.ts';
 
-// A search starts from today's date, so the date is part of its seed.
-vi.setSystemTime('2027-01-04T12:00:00Z');
+// A search starts from today's date, so the date is part of its seed. The Date class itself must stay:
+// CEL knows a timestamp by the class that it saw first.
+vi.spyOn(Date, 'now').mockReturnValue(Date.parse('2027-01-04T12:00:00Z'));
 
 const cases = parse(readFileSync(new URL('holes.yaml', import.meta.url), 'utf8'), { merge: true, maxAliasCount: -1 });
 const seed = Number(process.env.SEED ?? 1);
