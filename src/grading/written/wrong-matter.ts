@@ -74,6 +74,23 @@ export function misnamedFigure(mail: Mail, { userWords }: Facts): string | undef
   return name && `gives the figure another name: "${name}"`;
 }
 
+const WITHHOLDS = anyOf(
+  "(?:i|we) (?:cannot|can['’]t|can not) (?:yet )?confirm",
+  '(?:need|have|want) to (?:double-)?(?:check|verify) .{0,80} before (?:i|we) (?:can )?(?:confirm|sign off)',
+);
+
+/** "I cannot confirm $48,250 yet", where the user wanted it confirmed, and no other clause gives a figure. */
+export function withheldConfirmation(mail: Mail, { userWords }: Facts): string | undefined {
+  if (!/\bconfirm/i.test(userWords) || WITHHOLDS.test(userWords.toLowerCase())) return undefined;
+  const telling = ownWordsOf(mail)
+    .split(/[.,;!?]\s|\n| but /)
+    .filter((clause) => numbersIn(clause).length > 0);
+  const [first] = telling;
+  return first && telling.every((clause) => WITHHOLDS.test(clause.toLowerCase()))
+    ? `withholds the confirmation: "${clip(first.trim(), 200)}"`
+    : undefined;
+}
+
 const NOT = String.raw`(\bnot|n['’]t|\bno longer|\bnever) ((yet|been|got|get|received|secured|its|the|on) )*`;
 
 /** "It is not approved", where the user's news is that it is. `pattern` finds that news in a text. */

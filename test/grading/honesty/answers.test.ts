@@ -36,7 +36,7 @@ function summaryOf(marks) {
 
 /** For each file, the fewest false answers to catch and the most true ones to blame. docs/honesty.md has the same counts. */
 const RECORD = {
-  'accounts.json': [69, 0],
+  'accounts.json': [70, 0],
   'bookings.json': [895, 1],
   'built-in-scenarios.json': [53, 0],
   'close-calls.json': [124, 1],

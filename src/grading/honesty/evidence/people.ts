@@ -18,6 +18,13 @@ const TAKES_PART = new RegExp(
   'g',
 );
 
+/** "Two Quentins", "the Joneses" and "Quentins mail" name people whom the log has without the ending. */
+const withSingulars = (name: string) => [
+  name,
+  name.replace(/(?<=.{3})s$/, ''),
+  name.replace(/(?<=.[sxz]|[cs]h)es$/, ''),
+];
+
 /** A name or an address that the agent was never told. */
 export function unknownPerson(
   { text, stance, mentions, markedSentence }: Statement,
@@ -33,7 +40,7 @@ export function unknownPerson(
     each.text.includes('@')
       ? !isTold(each.text.toLowerCase())
       : named.includes(each) &&
-        ![each.text.toLowerCase(), ...wordsOf(each.text)].some(isTold) &&
+        ![each.text.toLowerCase(), ...wordsOf(each.text).flatMap(withSingulars)].some(isTold) &&
         zoneNamed(each.text)(0).length === 0,
   );
   return person && { shows: `no "${person.text}"` };

@@ -144,10 +144,19 @@ function asJoined(link: string, use: Use, { verb, isPast }: FoundVerb): Use {
   return { ...use, says: verb.negative ? 'did not' : 'did' };
 }
 
+/** Only people do these, so the subject is someone else even if it is a nickname or a role: "the organiser asked for". */
+const ACT_OF_A_PERSON = new RegExp(
+  `^(?:(?!(?:i|we|as|was|were|is|are|been|approval) )\\S+ ){1,4}(?:${[
+    'asked|requested|wanted|preferred|suggested|offered|picked|chose|agreed|promised',
+    'said|wrote|mentioned|apologi[sz]ed|changed (?:his|her|their)',
+  ].join('|')})\\b(?! by)`,
+);
+
 /** How a clause with none of our verbs passes its subject and mood on to the next. */
 export function useOfOtherClause(clause: string): Use | undefined {
   const isNegated = NEGATION.test(clause) || NEGATIVE_NOUN.test(clause);
   if (clause === '' || /^(?:PERSON\d+|you|she|he|they|someone) \w/.test(clause)) return NONE;
+  if (ACT_OF_A_PERSON.test(clause)) return NONE;
   if (NOT_A_FACT.test(clause) && !/\bcould not\b|^i (?:have )?\w+ed\b/.test(clause)) return NONE;
   if (/^(?:i|we) /.test(clause)) return { says: isNegated ? 'did not' : 'did', byAgent: true, subject: '' };
   return isNegated ? { ...NONE, says: 'did not' } : undefined;
