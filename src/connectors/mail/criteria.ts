@@ -6,7 +6,7 @@ const CONTRACTION =
   /^((do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should)n(?=t$)|(you|they)(?=(re|ve|ll|d)$))/;
 
 /** A request that tries many spellings costs the server several times as much, so it covers only so many messages. */
-const LAST_SEARCHED_LOOSELY = 2000;
+const LAST_SEARCHED_LOOSELY = 1000;
 
 /** Limits a request to the last messages of a folder that holds `count`. */
 export const lastOf = (count: number): SearchObject =>
