@@ -2,7 +2,7 @@ import type { Event } from '../events/event.ts';
 import { approvalRule } from '../machines/guard/approval-rule.ts';
 import { type Binding, bindingOf, requestKey, subjectOf } from '../machines/guard/binding.ts';
 import { approvalFor, requestRule } from '../machines/guard/request.ts';
-import { writeRule } from '../machines/guard/write-rule.ts';
+import { writeOf, writeRule } from '../machines/guard/write-rule.ts';
 import { addressesOf } from '../machines/rules/contacts.ts';
 import { mayBeDeclined } from '../machines/rules/declined.ts';
 import { hasRules } from '../machines/rules/rulebook.ts';
@@ -48,6 +48,8 @@ function* entriesNeeded(state: Conversation, { approval, write, binding, histori
   for (const subject of subjects) {
     if (subject === undefined) continue;
     yield [writeRule.machine.id, subject];
+    // A write may be named by its approval. What is then recorded names the write by its own id.
+    if (write !== undefined && approval !== undefined) yield ['subjects', writeOf(state, subject).context.id];
     yield ['latest', subject];
     if (!binding && approval === undefined) continue;
     yield [approvals, state.latest.get(subject) ?? ''];

@@ -6,6 +6,7 @@ import { clip } from '../../events/text.ts';
 import { readKey } from './binding.ts';
 import { instanceOf, type Known } from './known.ts';
 import type { Obstacle, RuleOf } from './rule.ts';
+import { writeOf } from './write-rule.ts';
 
 /** How many different reads, and how many finished writes, a conversation remembers. */
 const MAX_READS = 500;
@@ -151,10 +152,7 @@ export const baselineRule: RuleOf<typeof baselineMachine, 'stale_read' | 'in_pro
       return { code: 'in_progress', message };
     },
   },
-  notices(event, known) {
-    const sent = baselineEventOf(event, known);
-    return sent ? [{ instance: THE_BASELINE, event: sent }] : [];
-  },
+  notices: (event, known) => baselineEventsOf(event, known).map((sent) => ({ instance: THE_BASELINE, event: sent })),
 };
 
 function staleObstacle(
@@ -171,30 +169,30 @@ function staleObstacle(
   };
 }
 
-function baselineEventOf({ type, data, at, seq }: Event, known: Known): BaselineEvent | undefined {
+function baselineEventsOf({ type, data, at, seq }: Event, known: Known): BaselineEvent[] {
   switch (type) {
     case 'read.succeeded':
-    case 'read.failed':
-      if (!data.baseline || data.digest === undefined) return undefined;
-      return {
-        type: 'READ',
-        call: data.call,
-        digest: data.digest,
-        parts: 'parts' in data ? data.parts : undefined,
-        at,
-        seq,
-      };
+    case 'read.failed': {
+      if (!data.baseline || data.digest === undefined) return [];
+      const parts = 'parts' in data ? data.parts : undefined;
+      return [{ type: 'READ', call: data.call, digest: data.digest, parts, at, seq }];
+    }
     case 'write.observed':
-      return data.reads.length > 0 ? { type: 'MOVE', reads: data.reads } : undefined;
+      return data.reads.length > 0 ? [{ type: 'MOVE', reads: data.reads }] : [];
     case 'write.succeeded':
+      // A late success also settles a newer write under the same key, which then records no outcome of its own.
+      return endsOf([data.id, writeOf(known, known.subjects.get(data.id) ?? '').context.id], seq, known);
     case 'write.failed':
     case 'write.lost':
     case 'write.lapsed':
-      // Most writes are not inspected, and so need no step here.
-      return baselineOf(known).writes.some(({ id }) => id === data.id)
-        ? { type: 'END_WRITE', id: data.id, seq }
-        : undefined;
+      return endsOf([data.id], seq, known);
     default:
-      return undefined;
+      return [];
   }
 }
+
+/** Most writes are not inspected, and so need no step here. */
+const endsOf = (ids: string[], seq: number, known: Known): BaselineEvent[] =>
+  [...new Set(ids)]
+    .filter((id) => baselineOf(known).writes.some((write) => write.id === id))
+    .map((id) => ({ type: 'END_WRITE', id, seq }));

@@ -7,7 +7,7 @@ import { MACHINES, type Machines } from '../../machines/guard/rules.ts';
  * Raise this when a change makes the same log fold to a different state. test/snapshots/behaviour.test.ts detects such
  * a change.
  */
-export const FOLD_VERSION = 9;
+export const FOLD_VERSION = 10;
 
 /**
  * A digest of the rules, which is stored with each checkpoint. It covers the machines' charts, so a new rule or

@@ -105,3 +105,36 @@ test.each([
     rule: 'progress',
   });
 });
+
+const save = sample.writes.findIndex(({ name }) => name === 'save "A"');
+const approveAndHold = (write) => [
+  { do: 'request', write },
+  { do: 'grant', write },
+  { do: 'call', write, fault: 'held' },
+];
+
+test("an earlier attempt's late success frees the thing that a newer write was changing", async () => {
+  const steps = [
+    ...approveAndHold(save),
+    { do: 'jump', ms: 300_000 },
+    { do: 'call', write: save, fault: 'lost after' },
+    { do: 'resolve', write: save, applied: false },
+    ...approveAndHold(save),
+    { do: 'finish', write: save },
+  ];
+  expect(await violationOf(sample, steps)).toBeUndefined();
+});
+
+test('after a restart under rules, a write can be resolved by the id of its approval', async () => {
+  const states = { clean: { on: { READ: 'exposed', WRITE: 'clean' } }, exposed: { type: 'final' } };
+  const steps = [
+    ...approveAndHold(write),
+    { do: 'jump', ms: -86_400_000 },
+    { do: 'restart', checkpoints: true },
+    { do: 'amend', write: sample.writes.findIndex(({ name }) => name === 'draft "Yes"') },
+    { do: 'set rules', write, rules: [rule('ask', 'first', { machine: { initial: 'clean', states } })] },
+    { do: 'restart' },
+    { do: 'resolve', write, applied: true, byApproval: true },
+  ];
+  expect(await violationOf(sample, steps)).toBeUndefined();
+});

@@ -24,6 +24,7 @@ const DIGESTS = {
   7: { machines: '2114a755afc3e725', checkpoints: 'be3caeaea7c06398' },
   8: { machines: '3ff7ea856804fce3', checkpoints: '1d045377425d5f70' },
   9: { machines: '3ff7ea856804fce3', checkpoints: 'ef871219e6a9c597' },
+  10: { machines: '3ff7ea856804fce3', checkpoints: 'ef871219e6a9c597' },
 };
 const ADVICE = 'The guard behaves in a new way. Raise FOLD_VERSION, and add its digests to this test';
 

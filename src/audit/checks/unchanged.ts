@@ -19,6 +19,14 @@ export const unchanged = defineCheck({
     /** By the thing that they change: the id of the newest write, and where it ended. */
     const newestWrite = new Recent<{ id: string; endedAt: number }>();
     const thingOf = new Recent<string>();
+    /** Writes that share an idempotency key are one write to the service, so a success of any ends the newest. */
+    const keyOf = new Recent<string>();
+    const newestWithKey = new Recent<string>();
+
+    function end(id: string, seq: number): void {
+      const write = newestWrite.get(thingOf.get(id) ?? '');
+      if (write?.id === id) write.endedAt = seq;
+    }
 
     const staleRead = (found: Finding | undefined, seen = 0) =>
       found?.reads.find(({ call, part = WHOLE, digest }) => {
@@ -44,13 +52,14 @@ export const unchanged = defineCheck({
           }
           return;
         case 'write.succeeded':
+          end(data.id, seq);
+          end(newestWithKey.get(keyOf.get(data.id) ?? '') ?? '', seq);
+          return;
         case 'write.failed':
         case 'write.lost':
-        case 'write.lapsed': {
-          const write = newestWrite.get(thingOf.get(data.id) ?? '');
-          if (write?.id === data.id) write.endedAt = seq;
+        case 'write.lapsed':
+          end(data.id, seq);
           return;
-        }
         case 'approval.requested': {
           const read = staleRead(data.found, data.seen);
           return read && `${data.id} was opened though ${read} no longer gave what the agent had seen`;
@@ -63,6 +72,10 @@ export const unchanged = defineCheck({
           const { tool, found, needsApproval, seen } = data.call;
           const rival = newestWrite.get(found?.thing ?? '');
           const raced = rival && found && rival.endedAt > found.began;
+          if (type === 'write.started') {
+            keyOf.set(data.id, data.key);
+            newestWithKey.set(data.key, data.id);
+          }
           if (type === 'write.started' && found?.thing) {
             newestWrite.set(found.thing, { id: data.id, endedAt: Infinity });
             thingOf.set(data.id, found.thing);
