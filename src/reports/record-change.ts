@@ -23,10 +23,14 @@ export function recordChange(before: Json | undefined, after: Json, zone?: strin
     isRecord(before) && isRecord(after)
       ? Object.entries(before).filter(([key, value]) => sameJson(value, fieldOf(after, key)))
       : [];
+  // The approver allows clashes by granting, so they are never shortened.
+  const clashes = kept.filter(([key]) => key === 'clashes');
+  const reminders = kept.filter((field) => !clashes.includes(field));
   const paths = new Set(found.map(({ path }) => path || 'the value'));
   return {
     lines: [
-      ...atMost(MOST_UNCHANGED_FIELDS, onSide('kept', briefLines(kept, zone)), 'unchanged field'),
+      ...atMost(MOST_UNCHANGED_FIELDS, onSide('kept', briefLines(reminders, zone)), 'unchanged field'),
+      ...clashes.flatMap(([key, value]) => valueLines('kept', value, zone, key)),
       ...found.flatMap((difference) => differenceLines(difference, zone)),
     ],
     inShort: `changes ${clip([...paths].join(', '), 200)}`,

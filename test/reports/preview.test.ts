@@ -140,3 +140,9 @@ test('every change is shown, and no content brings a hidden character or begins 
   });
   fc.assert(property, { seed: 14, numRuns: 500 });
 });
+
+test('every clash that a grant would allow is shown whole', () => {
+  const clashes = ['Trip', 'Dentist', 'Lunch', 'Review'].map((title) => `${title}, 2027-03-24 from 14:00 until 15:00`);
+  const text = change({ clashes }, { title: 'Plan', clashes }).join('\n');
+  for (const clash of clashes) expect(text).toContain(clash);
+});
