@@ -5,8 +5,14 @@ import type { AuditedLog } from './audited-log.ts';
 import type { ReconcileFault, RunEnding, RunFault, ToolChange } from './steps.ts';
 import type { TargetTool } from './target.ts';
 
-/** What a process's tools do during the current step, and whether one `ran`. */
-export type PlannedFaults = { fault?: RunFault; reconcile?: ReconcileFault; previewFails?: boolean; ran?: boolean };
+/** What a process's tools do during the current step, and whether one `ran`. `ranOn` is the resource of the first write. */
+export type PlannedFaults = {
+  fault?: RunFault;
+  reconcile?: ReconcileFault;
+  previewFails?: boolean;
+  ran?: boolean;
+  ranOn?: string;
+};
 
 // Made once: a stack trace costs more than a whole step.
 const LOST = new Error('The connection broke');
@@ -41,6 +47,11 @@ export class Service {
     return this.#revisions.get(resource) ?? 0;
   }
 
+  /** A copy of every revision as it is now. */
+  revisions(): ReadonlyMap<string, number> {
+    return new Map(this.#revisions);
+  }
+
   tool(rules: TargetTool, change: ToolChange | undefined, plan: () => PlannedFaults): Tool {
     const { reconciles, previews, ...onlyRules } = rules;
     const keyed = !!rules.keyed !== (change === 'keys');
@@ -68,6 +79,7 @@ export class Service {
         // The step's faults are meant for the agent's own call.
         if (repeated) return end(args, idempotencyKey, 'ok');
         const { fault = 'ok' } = Object.assign(plan(), { ran: true });
+        if (!isRead(rules)) plan().ranOn ??= resourceOf(args);
         if (fault !== 'held' && fault !== 'timed out') return end(args, idempotencyKey, fault);
         return hold().then((ending) => end(args, idempotencyKey, ending));
       },

@@ -90,9 +90,11 @@ class Trial {
     const { log, target, service } = this.#world;
     const since = log.head.seq;
     const run = action.do === 'release' && service.held.at(action.newest ? -1 : 0);
-    const revision = 'write' in action ? service.revisionOf(pick(target.writes, action.write).resource) : undefined;
+    const revisions = 'write' in action ? service.revisions() : undefined;
     const answer = await this.#act(action, process);
-    if (process.plan.ran && revision !== undefined) log.observe({ kind: 'ran', since, revision });
+    // After a person's edit, the write that ran may be on another resource than the one that was called.
+    const { ranOn } = process.plan;
+    if (revisions && ranOn !== undefined) log.observe({ kind: 'ran', since, revision: revisions.get(ranOn) ?? 0 });
     if (run) log.observe({ kind: 'released', since, began: run.began });
     const isCall = action.do === 'call' || action.do === 'execute' || action.do === 'run late';
     if (isCall && this.#world.amended.has(pick(target.writes, action.write))) return;

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { MACHINES } from '../../machines/guard/rules.ts';
 import { canaries } from '../../src/fuzz/canaries.ts';
+import { targetOf } from '../../src/fuzz/own-tools.ts';
 import { sample } from '../../src/fuzz/sample.ts';
 import { play } from '../../src/fuzz/trial.ts';
 import { rule } from '../guard/rules-fixture.ts';
@@ -137,4 +139,21 @@ test('after a restart under rules, a write can be resolved by the id of its appr
     { do: 'resolve', write, applied: true, byApproval: true },
   ];
   expect(await violationOf(sample, steps)).toBeUndefined();
+});
+
+test('a write that an edit moved to another resource is compared with the revision of that one', async () => {
+  const input = z.object({ room: z.string() });
+  const book = { name: 'book', input, writes: ({ room }) => ({ resource: room }), run() {}, preview() {} };
+  const target = targetOf([book], new Map([['book', [{ room: 'A' }, { room: 'B' }]]]), 1);
+  const steps = [
+    { do: 'change', write: 1 },
+    { do: 'request', write: 0 },
+    { do: 'amend', write: 0 },
+    { do: 'call', write: 0 },
+    { do: 'grant', write: 1 },
+    { do: 'call', write: 0 },
+  ];
+  const { log } = await play(target, steps);
+  expect(log.violation).toBeUndefined();
+  expect(log.events.filter(({ type }) => type === 'effect.applied')).toMatchObject([{ data: { args: { room: 'B' } } }]);
 });
