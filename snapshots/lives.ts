@@ -3,7 +3,7 @@ import type { Data, Event } from '../events/event.ts';
 import type { Call } from '../events/guard-events.ts';
 import { differingKeys, scopeText } from '../events/json.ts';
 import type { ApprovalState } from '../machines/guard/approval.ts';
-import { splitSubject, subjectOf } from '../machines/guard/binding.ts';
+import { splitSubject, subjectOf, toolOfSubject } from '../machines/guard/binding.ts';
 import { hasOpenApproval, isOpen, type Life, type LifeStep, lastStepOf, type Outcome } from './life.ts';
 
 /** An event's place, which every step has. */
@@ -223,7 +223,7 @@ export class Lives {
   }
 
   #add(subject: string, step: LifeStep, id = `${this.#conversation}:${step.seq}`): Life {
-    const fieldOrder = this.#fieldOrders.get(subject.slice(0, subject.indexOf('\n')));
+    const fieldOrder = this.#fieldOrders.get(toolOfSubject(subject));
     const life: Life = { id, conversation: this.#conversation, subject, fieldOrder, steps: [step] };
     this.all.push(life);
     this.#byId.set(id, life);

@@ -30,9 +30,11 @@ export const readKey = ({ tool, args }: Pick<Call, 'tool' | 'args'>): string =>
 export const partKey = ({ call, part = '' }: ReadPart): string => `${readKey(call)}\n${part}`;
 
 export function splitSubject(subject: string): { tool: string; scope: JsonObject } {
-  const cut = subject.lastIndexOf('\n');
-  return { tool: subject.slice(0, cut), scope: JSON.parse(subject.slice(cut + 1)) };
+  const tool = toolOfSubject(subject);
+  return { tool, scope: JSON.parse(subject.slice(tool.length + 1)) };
 }
+
+export const toolOfSubject = (subject: string): string => subject.slice(0, subject.lastIndexOf('\n'));
 
 export const MOST_COMPARED = 50;
 
